@@ -1,0 +1,56 @@
+// Package formatter turns the text of a field into a column value, and back.
+//
+// A format is steps joined by "|": any number of text steps, then at most one
+// typed step. A [Registry] compiles a format into a [Chain].
+package formatter
+
+// Type is a PostgreSQL column type, spelled as in CREATE TABLE.
+type Type string
+
+// The types that a Formatter may give.
+const (
+	Text        Type = "text"
+	Bigint      Type = "bigint"
+	Numeric     Type = "numeric"
+	Date        Type = "date"
+	Time        Type = "time"
+	Timestamp   Type = "timestamp"
+	Timestamptz Type = "timestamptz"
+	Boolean     Type = "boolean"
+)
+
+// Value is a column value, as PostgreSQL prints it with DateStyle=ISO and
+// TimeZone=UTC. The zero Value is NULL.
+type Value struct {
+	Text  string
+	Valid bool
+}
+
+// Of returns the Value that PostgreSQL prints as text.
+func Of(text string) Value { return Value{Text: text, Valid: true} }
+
+// A Formatter is a typed step. It keeps four laws:
+//
+//  1. Canonical: PostgreSQL accepts what Parse returns, and prints it unchanged.
+//  2. Stable: if Parse gives v, Format accepts v, and parsing what it writes gives
+//     v again. Only zeros at the end of a number's decimals may be added.
+//  3. Faithful: neither method rounds, truncates or guesses. Each fails instead.
+//  4. Pure: the same argument gives the same result, in any goroutine and in any
+//     later release, because stored documents are regenerated with it.
+//
+// Format need not give back the text that Parse read. The residue holds the difference.
+type Formatter interface {
+	// Type returns the type of the column.
+	Type() Type
+	// Parse reads the text of a field. Its error says what was expected; the caller adds the text and its place.
+	Parse(text string) (Value, error)
+	// Format writes a value. If present is false, which only NULL may cause, the field is left out.
+	Format(value Value) (text string, present bool, err error)
+}
+
+// A Cutter is a text step. Its result stands in for the inbound text, so what
+// it removes is gone from the tables and from export. It must be pure.
+type Cutter interface {
+	// Cut returns the text to go on with, or NULL, which ends the chain.
+	Cut(text string) Value
+}

@@ -1,0 +1,18 @@
+// Package tree is a document's content without its markup, whatever form it
+// came in. It is what diff compares and what mappings are inferred from.
+package tree
+
+// Node is an element, an attribute, a segment or a field.
+type Node struct {
+	Name      string // the local name; an attribute's starts with @
+	Prefix    string
+	Namespace string
+	// Text is the node's own character data, unescaped. Beside child elements,
+	// runs that are only white space do not count.
+	Text     string
+	Children []*Node // attributes first; namespace declarations are markup
+	Line     int
+}
+
+// IsAttribute reports whether n is an attribute.
+func (n *Node) IsAttribute() bool { return n.Name[0] == '@' }

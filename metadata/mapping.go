@@ -1,0 +1,107 @@
+// Package metadata is the mapping: which documents it claims, and how their
+// elements become tables and columns.
+package metadata
+
+import (
+	"regexp"
+
+	"example.com/idocdb/formatter"
+)
+
+// Mapping is the validated metadata of one document type. It does not change
+// once parsed, so goroutines may share it.
+type Mapping struct {
+	Name string // also the PostgreSQL schema
+
+	// Exactly one of IDoc, Document and Records selects the documents.
+	IDoc      string         // an IDOCTYP
+	Document  string         // a path of local names: /Invoice, //Invoice, /Batch/Invoice
+	Namespace string         // of the document element; empty matches any
+	Records   *regexp.Regexp // matches the start of a record's first line
+
+	Key            []*Element        // fields whose first occurrences identify a document
+	RejectUnmapped bool              // content without a column rejects its document
+	Namespaces     map[string]string // prefix to URI
+
+	Root     *Element   // the document element
+	Elements []*Element // all of them, parents first, indexed by ID
+	Tables   []*Table   // all of them, parents first, indexed by Index; the first is "document"
+
+	File   string // where it was read from, for messages
+	Source string // the YAML as written, with parameters filled in
+}
+
+// Element is a mapped element or attribute.
+type Element struct {
+	ID        int
+	Name      string // its key in the mapping: POSEX, cbc:ID, @SEGMENT, @xml:lang
+	Local     string // Name without @ and prefix
+	Prefix    string
+	Namespace string // the URI of Prefix
+	Attribute bool
+	Path      string // the names from below the document element down to it, joined by "/"; empty for the root
+
+	Parent   *Element
+	Children []*Element // in outbound order
+
+	Table   *Table // the table whose rows hold it
+	Repeats bool   // each occurrence is a row of Table; true for the root
+
+	// An element's text has a Column, is Fixed, or is not mapped.
+	Column      *Column
+	Fixed       formatter.Value
+	KeepInvalid bool // text that the format cannot read is NULL in the column and kept in the residue
+	Irregular   bool // differences here are known, and left to the residue
+
+	Width       int      // of a field in a flat file; 0 if unknown
+	Definitions []string // a segment's names in a flat file, such as E2EDK01005; the first is written
+	Description string
+
+	Position Position // of its key in Source
+}
+
+// Table is the shape of a table, less the columns that every table has.
+type Table struct {
+	Index   int
+	Name    string
+	Parent  *Table // nil for "document"
+	Element *Element
+	Columns []*Column // the fields in mapping order, then the derived columns
+	View    *View     // nil without a qualifier
+}
+
+// Column is a field's column or a derived one.
+type Column struct {
+	Index int
+	Name  string
+	Type  formatter.Type
+
+	Element    *Element         // nil for a derived column
+	Format     *formatter.Chain // nil for a derived column
+	FormatText string           // Format as the mapping spells it, such as ITEM_NO
+	Parts      []Part           // of a derived column; several are concatenated as text
+}
+
+// Part is a field of the same row, read through a format.
+type Part struct {
+	Source *Element
+	Format *formatter.Chain
+}
+
+// View pivots a table by its qualifier: a row for each parent row, with the
+// columns of the first child row that has each of the wanted values.
+type View struct {
+	Name      string // such as e1edka1_by_parvw
+	Qualifier *Column
+	Columns   []ViewColumn
+}
+
+// ViewColumn is a column of a View, such as ag_name1.
+type ViewColumn struct {
+	Name   string
+	Value  string // the qualifier's column value, as PostgreSQL prints it
+	Source *Column
+}
+
+// Position is a place in a mapping's YAML, counted from 1.
+type Position struct{ Line, Column int }
