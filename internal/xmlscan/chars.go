@@ -1,0 +1,111 @@
+package xmlscan
+
+import (
+	"strings"
+	"unicode/utf8"
+)
+
+// A class is a set of ASCII bytes. Bytes beyond ASCII belong to none, so that
+// every tight loop stops at them and leaves them to be decoded.
+type class uint8
+
+const (
+	blank     class = 1 << iota
+	nameStart       // may begin a name
+	namePart        // may continue a name
+	legal           // may appear in a document
+	plain           // stands for itself, and has no other usual spelling
+)
+
+// classes is never written after this.
+var classes = func() (table [256]class) {
+	add := func(c class, members string) {
+		for _, b := range []byte(members) {
+			table[b] |= c
+		}
+	}
+	for b := ' '; b < utf8.RuneSelf; b++ {
+		table[b] = legal
+		if !strings.ContainsRune(`<>&"'`, b) {
+			table[b] |= plain
+		}
+	}
+	add(legal|blank, " \t\n\r")
+	add(plain, "\t\n")
+	add(nameStart|namePart, "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz_:")
+	add(namePart, "0123456789-.")
+	return table
+}()
+
+// skip returns the index of the first byte from i on that is not in c.
+func skip(text string, i int, c class) int {
+	for uint(i) < uint(len(text)) && classes[text[i]]&c != 0 {
+		i++
+	}
+	return i
+}
+
+// is reports whether text has the byte b at index i.
+func is(text string, i int, b byte) bool {
+	return uint(i) < uint(len(text)) && text[i] == b
+}
+
+// IsBlank reports whether s holds nothing but XML white space.
+func IsBlank(s string) bool { return skip(s, 0, blank) == len(s) }
+
+// IsChar reports whether XML 1.0 allows r, raw or as a reference.
+func IsChar(r rune) bool {
+	return 0x20 <= r && r <= 0xD7FF || r == '\t' || r == '\n' || r == '\r' ||
+		0xE000 <= r && r <= 0xFFFD || 0x10000 <= r && r <= utf8.MaxRune
+}
+
+// IsName reports whether s is an XML name of at most [MaxName] bytes.
+func IsName(s string) bool {
+	return s != "" && len(s) <= MaxName && nameEnd(s, 0) == len(s)
+}
+
+// SplitName cuts a name at its first colon. A name that has none, or nothing
+// on one side of it, is all local.
+func SplitName(name string) (prefix, local string) {
+	if i := strings.IndexByte(name, ':'); 0 < i && i < len(name)-1 {
+		return name[:i], name[i+1:]
+	}
+	return "", name
+}
+
+// nameEnd returns the index after the name at text[start], or start if there
+// is none.
+func nameEnd(text string, start int) int {
+	i := start
+	for i < len(text) {
+		r, size := utf8.DecodeRuneInString(text[i:])
+		if r == utf8.RuneError && size == 1 || !isNameStart(r) && (i == start || !isNamePart(r)) {
+			break
+		}
+		i = skip(text, i+size, namePart)
+	}
+	return i
+}
+
+func isNameStart(r rune) bool {
+	if r < utf8.RuneSelf {
+		return classes[r]&nameStart != 0
+	}
+	return 0xC0 <= r && r <= 0x2FF && r != 0xD7 && r != 0xF7 ||
+		0x370 <= r && r <= 0x1FFF && r != 0x37E ||
+		r == 0x200C || r == 0x200D ||
+		0x2070 <= r && r <= 0x218F ||
+		0x2C00 <= r && r <= 0x2FEF ||
+		0x3001 <= r && r <= 0xD7FF ||
+		0xF900 <= r && r <= 0xFDCF ||
+		0xFDF0 <= r && r <= 0xFFFD ||
+		0x10000 <= r && r <= 0xEFFFF
+}
+
+// isNamePart covers the characters that may continue a name but not begin one.
+func isNamePart(r rune) bool {
+	if r < utf8.RuneSelf {
+		return classes[r]&namePart != 0
+	}
+	return r == 0xB7 || 0x300 <= r && r <= 0x36F || r == 0x203F || r == 0x2040
+}

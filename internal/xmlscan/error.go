@@ -1,0 +1,78 @@
+package xmlscan
+
+import (
+	"fmt"
+	"strings"
+	"unicode/utf8"
+)
+
+// Error says where and why the input is not well-formed, or exceeds a limit.
+type Error struct {
+	Line, Column int    // from 1; columns count characters
+	Path         string // the open elements, as a/b/c
+	Near         string // a short excerpt, always valid UTF-8 without control characters
+	Message      string // the cause, and what to do
+}
+
+func (e *Error) Error() string {
+	text := fmt.Sprintf("line %d, column %d", e.Line, e.Column)
+	if e.Path != "" {
+		text += ", in " + e.Path
+	}
+	if e.Near != "" {
+		text += ", near `" + e.Near + "`"
+	}
+	return text + ": " + e.Message
+}
+
+// A fault is what stopped the scanning of a token, at an index of the window.
+type fault struct {
+	at      int
+	message string
+	// truncated means that the window ended first. That is an error only if
+	// the input ends there too.
+	truncated bool
+}
+
+func faultf(at int, format string, args ...any) *fault {
+	return &fault{at: at, message: fmt.Sprintf(format, args...)}
+}
+
+func truncated(text string) *fault {
+	return &fault{at: len(text), truncated: true}
+}
+
+func tooLarge(at int) *fault {
+	return faultf(at, "a single document or piece of text is larger than %d MiB; split it", MaxHeld>>20)
+}
+
+// expected reports that text[i] is not what the grammar wants. A missing or
+// illegal character is the better explanation, so it comes first.
+func expected(text string, i int, what string) *fault {
+	r, _, f := scanChar(text, i)
+	if f != nil {
+		return f
+	}
+	return faultf(i, "expected %s, found %q", what, r)
+}
+
+// excerpt returns the text around index i, fit to be printed on one line.
+func excerpt(text string, i int) string {
+	const reach = 20
+	from, to := max(i-reach, 0), min(i+reach, len(text))
+	for from < i && !utf8.RuneStart(text[from]) {
+		from++
+	}
+	for to > i+1 && to < len(text) && !utf8.RuneStart(text[to]) {
+		to--
+	}
+	return strings.TrimSpace(strings.Map(func(r rune) rune {
+		switch {
+		case r == '\t' || r == '\n' || r == '\r':
+			return ' '
+		case r < ' ' || 0x7F <= r && r <= 0x9F:
+			return utf8.RuneError
+		}
+		return r
+	}, text[from:to]))
+}

@@ -1,0 +1,68 @@
+package xmlscan
+
+import "strings"
+
+// Unescape returns the value of raw content that has no child elements:
+// references are resolved, CDATA is unwrapped, comments and instructions are
+// dropped, and line ends become LF. What is ill-formed stays as it is. If
+// nothing changes, nothing is allocated.
+func Unescape(raw string) string { return unescape(raw, "&<\r", '\n') }
+
+// UnescapeAttribute returns the value of a raw attribute: references are
+// resolved, and each literal tab or line end becomes a blank.
+func UnescapeAttribute(raw string) string { return unescape(raw, "&\t\n\r", ' ') }
+
+// unescape interprets the bytes in special; white space among them becomes space.
+func unescape(raw, special string, space byte) string {
+	i := strings.IndexAny(raw, special)
+	if i < 0 {
+		return raw
+	}
+	var value strings.Builder
+	value.Grow(len(raw))
+	for ; i >= 0; i = strings.IndexAny(raw, special) {
+		value.WriteString(raw[:i])
+		raw = raw[i:]
+		switch {
+		case raw[0] == '&':
+			r, end, f := scanReference(raw, 0)
+			if f != nil {
+				r, end = '&', 1
+			}
+			value.WriteRune(r)
+			raw = raw[end:]
+		case raw[0] == '<':
+			var text string
+			text, raw = cutMarkup(raw)
+			value.WriteString(text)
+		case strings.HasPrefix(raw, "\r\n"):
+			value.WriteByte(space)
+			raw = raw[2:]
+		default:
+			value.WriteByte(space)
+			raw = raw[1:]
+		}
+	}
+	value.WriteString(raw)
+	return value.String()
+}
+
+// cutMarkup returns the text of the markup that raw begins with, and what follows.
+func cutMarkup(raw string) (text, rest string) {
+	var closed bool
+	switch {
+	case strings.HasPrefix(raw, "<![CDATA["):
+		text, rest, closed = strings.Cut(raw[len("<![CDATA["):], "]]>")
+		text = unescape(text, "\r", '\n')
+	case strings.HasPrefix(raw, "<!--"):
+		_, rest, closed = strings.Cut(raw[len("<!--"):], "-->")
+	case strings.HasPrefix(raw, "<?"):
+		_, rest, closed = strings.Cut(raw[len("<?"):], "?>")
+	default:
+		return "<", raw[1:]
+	}
+	if !closed {
+		return raw, ""
+	}
+	return text, rest
+}
