@@ -1,0 +1,82 @@
+package formatter
+
+import "slices"
+
+// Args are the arguments of one use of a [Step], with defaults filled in.
+type Args struct {
+	step   string
+	byName map[string]argument
+	offset int // of the step
+}
+
+// Int returns the argument for p, or 0 if it is unset.
+func (a Args) Int(p IntParam) int { return a.byName[p.Name].value.number }
+
+// String returns the argument for p, or "" if it is unset.
+func (a Args) String(p StringParam) string { return a.byName[p.Name].value.text }
+
+// Has reports whether p has an argument. Only an [Optional] one may lack it.
+func (a Args) Has(p Param) bool {
+	_, ok := a.byName[p.describe().name]
+	return ok
+}
+
+// Refuse returns an error that points at the argument for p. The reason goes
+// on from the parameter's name: "must not be empty".
+func (a Args) Refuse(p Param, reason string) error {
+	name, offset := p.describe().name, a.offset
+	if arg, ok := a.byName[name]; ok {
+		offset = arg.offset
+	}
+	return errorAt(offset, "%s: %s %s", a.step, name, reason)
+}
+
+// bind matches the arguments of a call to the parameters of its step.
+func bind(step Step, c call) (Args, error) {
+	params := step.params()
+	args := Args{step: step.Name, byName: map[string]argument{}, offset: c.offset}
+	for position, arg := range c.arguments {
+		if arg.name != "" {
+			position = slices.IndexFunc(params, func(p Param) bool { return p.describe().name == arg.name })
+		}
+		switch {
+		case len(params) == 0:
+			return Args{}, errorAt(arg.offset, "%s takes no arguments", step.Name)
+		case position < 0:
+			return Args{}, errorAt(arg.offset, "%s has no argument %s; it is %s", step.Name, arg.name, step.signature())
+		case position >= len(params):
+			return Args{}, errorAt(arg.offset, "too many arguments for %s", step.signature())
+		}
+		param := params[position]
+		name := param.describe().name
+		if args.Has(param) {
+			return Args{}, errorAt(arg.offset, "%s: %s is given twice", step.Name, name)
+		}
+		args.byName[name] = arg
+		if err := param.check(arg.value); err != nil {
+			return Args{}, args.Refuse(param, err.Error())
+		}
+	}
+	for _, param := range params {
+		switch p := param.describe(); {
+		case args.Has(param):
+		case p.need == Required:
+			return Args{}, args.Refuse(param, "is missing; the step is "+step.signature())
+		case p.need == Defaulted:
+			args.byName[p.name] = argument{value: p.fallback, offset: c.offset}
+		}
+	}
+	return args, nil
+}
+
+// canonical spells the step with every argument named, in the order of params.
+func (a Args) canonical(params []Param) string {
+	var arguments []string
+	for _, param := range params {
+		name := param.describe().name
+		if arg, ok := a.byName[name]; ok {
+			arguments = append(arguments, name+"="+arg.value.String())
+		}
+	}
+	return spellCall(a.step, arguments)
+}

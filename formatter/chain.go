@@ -1,0 +1,103 @@
+package formatter
+
+import "strings"
+
+// A Chain is a compiled format: text steps, then one typed step. It is a
+// [Formatter], though the laws hold only for the text that its text steps
+// leave. Any number of goroutines may use it.
+type Chain struct {
+	cutters    []Cutter
+	typed      Formatter
+	spellings  []string // canonical: one for each cutter, then one for typed
+	deriveOnly bool
+}
+
+// A Stage is the result of one step of a [Chain].
+type Stage struct {
+	Step  string // in canonical spelling
+	Value Value
+}
+
+// Type returns the type of the column.
+func (c *Chain) Type() Type { return c.typed.Type() }
+
+// Parse applies the text steps, then the typed step.
+func (c *Chain) Parse(text string) (Value, error) {
+	cut := c.Cut(text)
+	if !cut.Valid {
+		return Value{}, nil
+	}
+	return c.typed.Parse(cut.Text)
+}
+
+// Format writes a value with the typed step. Text steps have no way back.
+func (c *Chain) Format(value Value) (text string, present bool, err error) {
+	return c.typed.Format(value)
+}
+
+// Cut applies the text steps alone.
+func (c *Chain) Cut(text string) Value {
+	for _, cutter := range c.cutters {
+		cut := cutter.Cut(text)
+		if !cut.Valid {
+			return Value{}
+		}
+		text = cut.Text
+	}
+	return Of(text)
+}
+
+// Cuts reports whether the chain has a text step.
+func (c *Chain) Cuts() bool { return len(c.cutters) > 0 }
+
+// Typed returns the typed step.
+func (c *Chain) Typed() Formatter { return c.typed }
+
+// Verbatim reports whether the typed step is plain text. The chain may still cut.
+func (c *Chain) Verbatim() bool {
+	_, ok := c.typed.(verbatim)
+	return ok
+}
+
+// DeriveOnly reports whether the chain has a step, such as identifier, that a
+// mapping may use only for a derived column.
+func (c *Chain) DeriveOnly() bool { return c.deriveOnly }
+
+// String returns the canonical format: names expanded, the typed step stated,
+// and every argument named, with defaults filled in. Formats that differ only in
+// spelling give the same string, and compiling it gives the same chain.
+func (c *Chain) String() string { return strings.Join(c.spellings, " | ") }
+
+// Trace is Parse with the result after each step. It stops after a step that
+// gives NULL. With an error, it returns the stages before the step that failed.
+func (c *Chain) Trace(text string) ([]Stage, error) {
+	var stages []Stage
+	for i, cutter := range c.cutters {
+		cut := cutter.Cut(text)
+		stages = append(stages, Stage{c.spellings[i], cut})
+		if !cut.Valid {
+			return stages, nil
+		}
+		text = cut.Text
+	}
+	value, err := c.typed.Parse(text)
+	if err != nil {
+		return stages, err
+	}
+	return append(stages, Stage{c.spellings[len(c.cutters)], value}), nil
+}
+
+// add makes a step from its arguments and appends it. After an error the chain is unusable.
+func (c *Chain) add(step Step, args Args) (err error) {
+	c.spellings = append(c.spellings, args.canonical(step.params()))
+	c.deriveOnly = c.deriveOnly || step.DeriveOnly
+	if step.Text != nil {
+		cutter, err := step.Text(args)
+		c.cutters = append(c.cutters, cutter)
+		return err
+	}
+	if c.typed, err = step.Typed(args); err == nil && step.Nullable {
+		c.typed, err = withNull(c.typed, args)
+	}
+	return err
+}

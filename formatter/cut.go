@@ -1,0 +1,77 @@
+package formatter
+
+import (
+	"errors"
+	"math"
+	"strings"
+	"unicode/utf8"
+)
+
+func substringStep() Step {
+	var (
+		size      = IntParam{Name: "size", Max: math.MaxInt32}
+		separator = StringParam{Name: "separator"}
+	)
+	return Step{
+		Name:   "substring",
+		Params: []Param{size, separator},
+		Text: func(args Args) (Cutter, error) {
+			s := substring{size: args.Int(size), separator: args.String(separator)}
+			if s == (substring{}) {
+				return nil, errors.New("give a size above 0, a separator or both")
+			}
+			return s, nil
+		},
+	}
+}
+
+// substring keeps the start of a text. Either limit is unset at its zero value.
+type substring struct {
+	size      int
+	separator string
+}
+
+func (s substring) Cut(text string) Value {
+	if s.separator != "" {
+		text, _, _ = strings.Cut(text, s.separator)
+	}
+	if s.size > 0 {
+		text, _ = splitChars(text, s.size)
+	}
+	return Of(text)
+}
+
+func cutStep() Step {
+	var (
+		from = IntParam{Name: "from"}
+		to   = IntParam{Name: "to", Need: Required}
+	)
+	return Step{
+		Name:   "cut",
+		Params: []Param{from, to},
+		Text:   func(args Args) (Cutter, error) { return cut{args.Int(from), args.Int(to)}, nil },
+	}
+}
+
+// cut is Pentaho's Strings cut, oddities included, but counting characters and not UTF-16 units.
+type cut struct{ from, to int }
+
+func (c cut) Cut(text string) Value {
+	n := utf8.RuneCountInString(text)
+	switch {
+	case n == 0, c.from == 0 && c.to == 0:
+		return Of(text)
+	case c.from >= 0 && c.to >= 0:
+		if c.from > n || c.to < c.from {
+			return Value{}
+		}
+		return Of(sliceChars(text, c.from, c.to-c.from))
+	case c.from <= 0 && c.to < 0: // both count from the end, so to is the left edge
+		if c.from < -n || c.from < c.to {
+			return Value{}
+		}
+		start := max(n+c.to, 0)
+		return Of(sliceChars(text, start, n+c.from-start))
+	}
+	return Of(text)
+}

@@ -1,0 +1,18 @@
+package formatter
+
+import "fmt"
+
+// An Error is a mistake in a format.
+type Error struct {
+	// Offset counts the characters of the format before the mistake. A mistake
+	// inside a named formatter is at the use of the name.
+	Offset  int
+	Message string
+}
+
+// Error returns the message alone, since only the caller knows where the format stands.
+func (e *Error) Error() string { return e.Message }
+
+func errorAt(offset int, format string, operands ...any) error {
+	return &Error{Offset: offset, Message: fmt.Sprintf(format, operands...)}
+}

@@ -1,0 +1,182 @@
+package formatter
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+)
+
+// A layout is one way to spell a moment.
+type layout struct {
+	name   string // as messages show it
+	fields []field
+	tail   string // the literal after the last field
+	has    [unitCount]bool
+	// fractionDigits is the length of the run of f, if there is one.
+	fractionDigits int
+	// freeFraction lets a point and any number of digits follow, as ISO 8601 and PostgreSQL do.
+	freeFraction bool
+}
+
+// A field is a fixed number of digits, and the literal before them.
+type field struct {
+	lead   string
+	unit   unit
+	digits int
+}
+
+// unitLetters has the letter of each unit, in order.
+const unitLetters = "YMDhmsf"
+
+// token returns how a layout spells the unit. The one for microsecond may repeat.
+func (u unit) token() string {
+	return [unitCount]string{"YYYY", "MM", "DD", "hh", "mm", "ss", "f"}[u]
+}
+
+// scanLayout takes each run of a unit's letter for a field, and all else for literals.
+func scanLayout(pattern string) layout {
+	l := layout{name: pattern}
+	for {
+		start := strings.IndexAny(pattern, unitLetters)
+		if start < 0 {
+			l.tail = pattern
+			return l
+		}
+		letter := pattern[start : start+1]
+		rest := strings.TrimLeft(pattern[start:], letter)
+		f := field{lead: pattern[:start], unit: unit(strings.Index(unitLetters, letter)), digits: len(pattern) - start - len(rest)}
+		l.fields = append(l.fields, f)
+		l.has[f.unit] = true
+		if f.unit == microsecond {
+			l.fractionDigits = f.digits
+		}
+		pattern = rest
+	}
+}
+
+// standardLayout is scanLayout with a free fraction after the seconds, if there are any.
+func standardLayout(pattern string) layout {
+	l := scanLayout(pattern)
+	l.freeFraction = l.has[second]
+	return l
+}
+
+// check reports why the layout cannot spell a type whose units run from first to last.
+// Only seconds and their fraction may be left out, since anything more would be a guess.
+func (l *layout) check(first, last unit) error {
+	if l.name != trimBlanks(l.name) {
+		return errors.New("must not begin or end with a blank")
+	}
+	var seen [unitCount]bool
+	for _, f := range l.fields {
+		token := f.unit.token()
+		switch run := repeat(token[:1], f.digits); {
+		case f.unit < first || f.unit > last:
+			return fmt.Errorf("cannot have %s here; MM is the month and mm the minute, and only timestamp takes both", run)
+		case f.unit != microsecond && run != token:
+			return fmt.Errorf("has %s; write %s", run, token)
+		case seen[f.unit]:
+			return fmt.Errorf("has %s twice", token)
+		}
+		seen[f.unit] = true
+	}
+	for u := first; u <= min(last, second); u++ {
+		if !seen[u] && (u < second || seen[microsecond]) {
+			return fmt.Errorf(`lacks %s; use YYYY MM DD hh mm ss f in just this case, or "iso"`, u.token())
+		}
+	}
+	return nil
+}
+
+// read sets m from the start of text, and returns what follows. It does not check the calendar.
+func (l *layout) read(m *moment, text string) (rest string, err error) {
+	var fraction string
+	for i := range l.fields {
+		f := &l.fields[i]
+		end := len(f.lead) + f.digits
+		if len(text) < end || f.lead != "" && text[:len(f.lead)] != f.lead {
+			return "", l.mismatch()
+		}
+		switch digits := text[len(f.lead):end]; {
+		case !isDigits(digits):
+			return "", l.mismatch()
+		case f.unit == microsecond:
+			fraction = digits
+		default:
+			m[f.unit] = digitsValue(digits)
+		}
+		text = text[end:]
+	}
+	rest, ok := strings.CutPrefix(text, l.tail)
+	if l.freeFraction && strings.HasPrefix(rest, ".") {
+		fraction, rest = cutDigits(rest[1:])
+		ok = fraction != ""
+	}
+	if !ok {
+		return "", l.mismatch()
+	}
+	if fraction != "" {
+		m[microsecond], err = microseconds(fraction)
+	}
+	return rest, err
+}
+
+func (l *layout) mismatch() error { return errors.New("expected the layout " + l.name) }
+
+func microseconds(fraction string) (int, error) {
+	kept := min(len(fraction), microsecondDigits)
+	if !isZeros(fraction[kept:]) {
+		return 0, errors.New("expected only zeros beyond six decimals, since PostgreSQL keeps microseconds")
+	}
+	return digitsValue(fraction[:kept]) * powerOfTen(microsecondDigits-kept), nil
+}
+
+// holds reports whether the layout can spell m without losing any of it.
+func (l *layout) holds(m *moment) bool {
+	lostDigits := microsecondDigits - min(l.fractionDigits, microsecondDigits)
+	return (m[second] == 0 || l.has[second]) &&
+		(m[microsecond] == 0 || l.freeFraction || m[microsecond]%powerOfTen(lostDigits) == 0)
+}
+
+// append spells m, which the layout must hold.
+func (l *layout) append(b []byte, m *moment) []byte {
+	for i := range l.fields {
+		f := &l.fields[i]
+		if f.lead != "" {
+			b = append(b, f.lead...)
+		}
+		if f.unit == microsecond {
+			b = appendDigits(b, m[microsecond], microsecondDigits)
+			b = append(b, repeat("0", f.digits-microsecondDigits)...)
+			b = b[:len(b)-max(microsecondDigits-f.digits, 0)]
+		} else {
+			b = appendDigits(b, m[f.unit], f.digits)
+		}
+	}
+	if l.freeFraction && m[microsecond] != 0 {
+		b = appendDigits(append(b, '.'), m[microsecond], microsecondDigits)
+		for b[len(b)-1] == '0' {
+			b = b[:len(b)-1]
+		}
+	}
+	return append(b, l.tail...)
+}
+
+// appendDigits appends n, padded with zeros to a count of digits that it does not exceed.
+func appendDigits(b []byte, n, digits int) []byte {
+	for range digits {
+		b = append(b, '0')
+	}
+	for i := len(b) - 1; n > 0; i, n = i-1, n/10 {
+		b[i] += byte(n % 10)
+	}
+	return b
+}
+
+func powerOfTen(exponent int) int {
+	n := 1
+	for range exponent {
+		n *= 10
+	}
+	return n
+}

@@ -1,0 +1,74 @@
+package formatter
+
+import (
+	"errors"
+	"time"
+)
+
+// A unit is one of the numbers in a date or time.
+type unit int
+
+const (
+	year unit = iota
+	month
+	day
+	hour
+	minute
+	second
+	microsecond
+	unitCount
+)
+
+const (
+	maxYear           = 9999
+	microsecondDigits = 6
+)
+
+// A moment is what a calendar and a clock show. Unlike a time.Time it can be
+// all zeros or 24:00:00, and it never turns 30 February into March.
+type moment [unitCount]int
+
+func momentOf(t time.Time) moment {
+	y, mo, d := t.Date()
+	h, mi, s := t.Clock()
+	return moment{y, int(mo), d, h, mi, s, t.Nanosecond() / int(time.Microsecond)}
+}
+
+func (m *moment) in(location *time.Location) time.Time {
+	return time.Date(m[year], time.Month(m[month]), m[day], m[hour], m[minute], m[second], m[microsecond]*int(time.Microsecond), location)
+}
+
+func (m *moment) hasFourDigitYear() bool { return 1 <= m[year] && m[year] <= maxYear }
+
+func (m *moment) checkDate() error {
+	switch {
+	case !m.hasFourDigitYear():
+		return errors.New("expected a year from 0001 to 9999")
+	case m[month] < 1 || m[month] > 12:
+		return errors.New("expected a month from 01 to 12")
+	case m[day] < 1 || m[day] > m.daysInMonth():
+		return errors.New("expected a day that the month has")
+	}
+	return nil
+}
+
+func (m *moment) checkClock() error {
+	endOfDay := m[hour] == 24 && m[minute] == 0 && m[second] == 0 && m[microsecond] == 0
+	if !endOfDay && (m[hour] > 23 || m[minute] > 59 || m[second] > 59) {
+		return errors.New("expected a time from 00:00:00 to 24:00:00, with minutes and seconds below 60")
+	}
+	return nil
+}
+
+func (m *moment) daysInMonth() int {
+	switch m[month] {
+	case 4, 6, 9, 11:
+		return 30
+	case 2:
+		if y := m[year]; y%4 == 0 && (y%100 != 0 || y%400 == 0) {
+			return 29
+		}
+		return 28
+	}
+	return 31
+}

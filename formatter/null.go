@@ -1,0 +1,52 @@
+package formatter
+
+import "fmt"
+
+// noData is SAP's mark for a field that the receiver should leave untouched.
+const noData = "/"
+
+// content returns text without the blanks around it, and whether that is a value at all.
+func content(text string) (string, bool) {
+	text = trimBlanks(text)
+	return text, text != "" && text != noData
+}
+
+func nullParam() StringParam { return StringParam{Name: "null", Need: Optional} }
+
+// withNull applies the argument null, if there is one. A text that already
+// means a value is refused, or that value would come back as NULL.
+func withNull(f Formatter, args Args) (Formatter, error) {
+	param := nullParam()
+	if !args.Has(param) {
+		return f, nil
+	}
+	null := args.String(param)
+	if value, err := f.Parse(null); err == nil && value.Valid {
+		return nil, args.Refuse(param, fmt.Sprintf("cannot be %q, which is the value %s", null, value.Text))
+	}
+	return spelledNull{f, null}, nil
+}
+
+// spelledNull writes NULL as a text instead of leaving the field out.
+type spelledNull struct {
+	Formatter
+	null string
+}
+
+func (s spelledNull) Parse(text string) (Value, error) {
+	if text == s.null {
+		return Value{}, nil
+	}
+	value, err := s.Formatter.Parse(text)
+	if err != nil && trimBlanks(text) == trimBlanks(s.null) {
+		return Value{}, nil
+	}
+	return value, err
+}
+
+func (s spelledNull) Format(value Value) (string, bool, error) {
+	if !value.Valid {
+		return s.null, true, nil
+	}
+	return s.Formatter.Format(value)
+}

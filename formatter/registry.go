@@ -1,0 +1,63 @@
+package formatter
+
+import (
+	"fmt"
+	"slices"
+)
+
+// A Registry holds the steps that formats may use. Once its steps are
+// registered, any number of goroutines may use it.
+type Registry struct {
+	steps      []Step
+	predefined map[string]string
+}
+
+// NewRegistry returns a Registry with the built-in steps and the predefined names.
+func NewRegistry() *Registry {
+	return &Registry{
+		steps: []Step{
+			textStep(), alphaStep(), integerStep(), leadingZerosStep(), decimalStep(),
+			dateStep(), timeStep(), timestampStep(), flagStep(),
+			stripBlanksStep(), trimStep(), removeStep(), substringStep(), cutStep(), identifierStep(),
+		},
+		predefined: map[string]string{
+			"ITEM_NO":      "leading_zeros(6)",
+			"LINE_NO":      "leading_zeros(4)",
+			"MATNR":        "alpha(18)",
+			"STRIP_BLANKS": "strip_blanks",
+			"DATS":         "date",
+			"TIMS":         "time",
+		},
+	}
+}
+
+// Register adds a step. It never replaces one, since stored documents are
+// regenerated with the steps that loaded them.
+func (r *Registry) Register(step Step) error {
+	if err := step.validate(); err != nil {
+		return fmt.Errorf("formatter: step %q: %w", step.Name, err)
+	}
+	if _, taken := r.step(step.Name); taken || r.predefined[step.Name] != "" {
+		return fmt.Errorf("formatter: step %q: the name is taken", step.Name)
+	}
+	r.steps = append(r.steps, step)
+	return nil
+}
+
+// Steps returns the signature of each step, in the order of registration. A
+// parameter stands with its default, bare if required, or in brackets if optional.
+func (r *Registry) Steps() []string {
+	signatures := make([]string, len(r.steps))
+	for i, step := range r.steps {
+		signatures[i] = step.signature()
+	}
+	return signatures
+}
+
+func (r *Registry) step(name string) (Step, bool) {
+	i := slices.IndexFunc(r.steps, func(s Step) bool { return s.Name == name })
+	if i < 0 {
+		return Step{}, false
+	}
+	return r.steps[i], true
+}

@@ -1,0 +1,82 @@
+package formatter
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// A Step declares a word of the format language. Exactly one of Typed and Text
+// is set. Compile calls it with arguments that already fit Params, so it need
+// only check what Params cannot say.
+type Step struct {
+	Name string
+	// Params are in the order of positional arguments.
+	Params []Param
+	// Typed makes a typed step.
+	Typed func(Args) (Formatter, error)
+	// Text makes a text step.
+	Text func(Args) (Cutter, error)
+	// Nullable gives a typed step the last parameter "null": the text that is
+	// written for NULL, and read as NULL.
+	Nullable bool
+	// DeriveOnly marks a step whose result must not replace a field's text.
+	DeriveOnly bool
+}
+
+// params returns the declared parameters and the implied one.
+func (s Step) params() []Param {
+	if s.Nullable {
+		return append(slices.Clip(s.Params), nullParam())
+	}
+	return s.Params
+}
+
+// signature returns the step as help shows it: date(layout="YYYYMMDD", [null]).
+func (s Step) signature() string {
+	var params []string
+	for _, param := range s.params() {
+		switch p := param.describe(); p.need {
+		case Defaulted:
+			params = append(params, p.name+"="+p.fallback.String())
+		case Required:
+			params = append(params, p.name)
+		case Optional:
+			params = append(params, "["+p.name+"]")
+		}
+	}
+	return spellCall(s.Name, params)
+}
+
+// validate reports what would keep the step from being called, or its
+// canonical spelling from being compiled again.
+func (s Step) validate() error {
+	switch {
+	case !isName(s.Name):
+		return errors.New("its name must be letters, digits and _, and not start with a digit")
+	case (s.Typed == nil) == (s.Text == nil):
+		return errors.New("set exactly one of Typed and Text")
+	case s.Nullable && s.Typed == nil:
+		return errors.New("only a typed step can be Nullable")
+	}
+	seen := map[string]bool{}
+	for _, param := range s.params() {
+		p := param.describe()
+		if !isName(p.name) || seen[p.name] {
+			return fmt.Errorf("the parameter name %q is unusable or repeated", p.name)
+		}
+		seen[p.name] = true
+		if err := param.check(p.fallback); err != nil && p.need == Defaulted {
+			return fmt.Errorf("the default of %s %w", p.name, err)
+		}
+	}
+	return nil
+}
+
+func spellCall(name string, arguments []string) string {
+	if len(arguments) == 0 {
+		return name
+	}
+	return name + "(" + strings.Join(arguments, ", ") + ")"
+}

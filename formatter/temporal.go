@@ -1,0 +1,159 @@
+package formatter
+
+import (
+	"errors"
+	"strings"
+	"time"
+)
+
+// isoLayout is the layout argument that stands for ISO 8601's extended format.
+const isoLayout = "iso"
+
+func dateStep() Step {
+	layout := StringParam{Name: "layout", Default: "YYYYMMDD"}
+	return Step{
+		Name:     "date",
+		Params:   []Param{layout},
+		Nullable: true,
+		Typed:    func(args Args) (Formatter, error) { return newTemporal(Date, "YYYY-MM-DD", args, layout) },
+	}
+}
+
+func timeStep() Step {
+	layout := StringParam{Name: "layout", Default: "hhmmss"}
+	return Step{
+		Name:     "time",
+		Params:   []Param{layout},
+		Nullable: true,
+		Typed:    func(args Args) (Formatter, error) { return newTemporal(Time, "hh:mm:ss", args, layout) },
+	}
+}
+
+func timestampStep() Step {
+	var (
+		layout = StringParam{Name: "layout", Default: "YYYYMMDDhhmmss"}
+		zone   = StringParam{Name: "zone"}
+	)
+	return Step{
+		Name:     "timestamp",
+		Params:   []Param{layout, zone},
+		Nullable: true,
+		Typed: func(args Args) (Formatter, error) {
+			local, err := newTemporal(Timestamp, "YYYY-MM-DD hh:mm:ss", args, layout)
+			if err != nil || args.String(zone) == "" {
+				return local, err
+			}
+			location, ok := loadZone(args.String(zone))
+			if !ok {
+				return nil, args.Refuse(zone, `must be "UTC", "Z", an offset such as "+01:00" or an IANA name such as "Europe/Berlin"`)
+			}
+			return zoned{local, location}, nil
+		},
+	}
+}
+
+// temporal is a date, a time or a timestamp without a zone.
+type temporal struct {
+	typ    Type
+	field  layout // in documents
+	column layout // as PostgreSQL prints it
+	iso    bool
+}
+
+func newTemporal(typ Type, printed string, args Args, param StringParam) (*temporal, error) {
+	pattern := args.String(param)
+	t := &temporal{typ: typ, column: standardLayout(printed), iso: pattern == isoLayout}
+	if t.iso {
+		t.field = standardLayout(strings.Replace(printed, " ", "T", 1))
+		return t, nil
+	}
+	first, last := year, microsecond
+	if typ == Date {
+		last = day
+	}
+	if typ == Time {
+		first = hour
+	}
+	t.field = scanLayout(pattern)
+	if err := t.field.check(first, last); err != nil {
+		return nil, args.Refuse(param, err.Error())
+	}
+	return t, nil
+}
+
+func (t *temporal) Type() Type { return t.typ }
+
+func (t *temporal) Parse(text string) (Value, error) {
+	var m moment
+	suffix, ok, err := t.read(&m, text)
+	switch {
+	case !ok:
+		return Value{}, err
+	case suffix != "" && t.typ == Timestamp:
+		return Value{}, errors.New(`expected no offset; to read one, give the step a zone, such as zone="UTC"`)
+	case suffix != "":
+		return Value{}, errors.New("expected no offset, which a " + string(t.typ) + " column cannot hold")
+	}
+	var buffer [32]byte
+	return Of(suffixOrCopy(text, t.column.append(buffer[:0], &m))), nil
+}
+
+// read sets m from a field, and returns the ISO 8601 offset after it, if there
+// is one. It is not ok if the field is NULL or wrong.
+func (t *temporal) read(m *moment, text string) (offset string, ok bool, err error) {
+	text, ok = content(text)
+	dated, clocked := t.column.has[year], t.column.has[hour]
+	if !ok || dated && isZeros(text) {
+		return "", false, nil
+	}
+	if offset, err = t.field.read(m, text); err != nil {
+		return "", false, err
+	}
+	if _, isOffset := parseOffset(offset); offset != "" && (!t.iso || !isOffset) {
+		return "", false, t.field.mismatch()
+	}
+	if dated && *m == (moment{}) {
+		return "", false, nil
+	}
+	if dated {
+		err = m.checkDate()
+	}
+	if clocked && err == nil {
+		err = m.checkClock()
+	}
+	if dated && err == nil && m[hour] == 24 { // PostgreSQL prints it as the next day
+		*m = momentOf(m.in(time.UTC))
+		err = m.checkDate()
+	}
+	return offset, err == nil, err
+}
+
+func (t *temporal) Format(value Value) (string, bool, error) {
+	if !value.Valid {
+		return "", false, nil
+	}
+	var m moment
+	if err := t.readColumn(&m, value.Text, ""); err != nil {
+		return "", false, err
+	}
+	if err := t.checkHeld(&m); err != nil {
+		return "", false, err
+	}
+	var buffer [32]byte
+	return suffixOrCopy(value.Text, t.field.append(buffer[:0], &m)), true, nil
+}
+
+// readColumn sets m from a value that ends in suffix. Infinity, BC and five-digit years do not match.
+func (t *temporal) readColumn(m *moment, value, suffix string) error {
+	if rest, err := t.column.read(m, value); err != nil || rest != suffix {
+		return errors.New("only a finite " + string(t.typ) + " in the years 0001 to 9999 can be written")
+	}
+	return nil
+}
+
+func (t *temporal) checkHeld(m *moment) error {
+	if !t.field.holds(m) {
+		return errors.New("the layout " + t.field.name + " cannot hold the value's seconds or their fraction")
+	}
+	return nil
+}
