@@ -1,0 +1,84 @@
+package localdb
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"os/user"
+	"runtime"
+	"strconv"
+	"syscall"
+)
+
+// An account is the user that PostgreSQL runs as: the caller, unless that is
+// root, which PostgreSQL refuses.
+type account struct{ uid, gid uint32 }
+
+func isRoot() bool { return os.Geteuid() == 0 }
+
+// accountForNewCluster prefers an account that few other programs run as.
+func accountForNewCluster() (account, error) {
+	if !isRoot() {
+		return account{uint32(os.Geteuid()), uint32(os.Getegid())}, nil
+	}
+	for _, name := range []string{"idocdb", "postgres", "nobody"} {
+		if u, err := user.Lookup(name); err == nil {
+			uid, uidErr := strconv.ParseUint(u.Uid, 10, 32)
+			gid, gidErr := strconv.ParseUint(u.Gid, 10, 32)
+			return account{uint32(uid), uint32(gid)}, errors.Join(uidErr, gidErr)
+		}
+	}
+	return account{}, errors.New("PostgreSQL does not run as root: create an account named idocdb for it")
+}
+
+// ownerOf returns the account that an existing cluster must be run as.
+func ownerOf(cluster string) (account, error) {
+	info, err := os.Stat(cluster)
+	if err != nil {
+		return account{}, err
+	}
+	switch stat := info.Sys().(*syscall.Stat_t); {
+	case !isRoot() && int(stat.Uid) != os.Geteuid():
+		return account{}, fmt.Errorf("%s belongs to another user", cluster)
+	case stat.Uid == 0:
+		return account{}, fmt.Errorf("PostgreSQL does not run as root: give %s to another user with chown -R", cluster)
+	default:
+		return account{stat.Uid, stat.Gid}, nil
+	}
+}
+
+// command prepares a program to run as a. It is in a session of its own, out
+// of reach of the terminal's Ctrl-C, and has neither the caller's working
+// directory nor its secrets and PG* settings.
+func (a account) command(ctx context.Context, program string, args ...string) *exec.Cmd {
+	cmd := exec.CommandContext(ctx, program, args...)
+	cmd.Dir = "/"
+	cmd.Env = []string{"LC_ALL=C"}
+	for _, name := range []string{"PATH", "LD_LIBRARY_PATH", "TZ"} {
+		if value, ok := os.LookupEnv(name); ok {
+			cmd.Env = append(cmd.Env, name+"="+value)
+		}
+	}
+	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
+	if isRoot() {
+		cmd.SysProcAttr.Credential = &syscall.Credential{Uid: a.uid, Gid: a.gid}
+	}
+	cmd.Cancel = func() error { return syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL) }
+	return cmd
+}
+
+// pathTo returns a path to dir for a command of a's that has dir open as its
+// first extra file. Where a folder above dir keeps a out, as root's home does,
+// Linux offers a way in through that descriptor, so no permission is loosened.
+func (a account) pathTo(ctx context.Context, dir string) (string, error) {
+	switch {
+	case !isRoot() || a.command(ctx, shell, "-c", `test -d "$0"`, dir).Run() == nil:
+		return dir, nil
+	case runtime.GOOS == "linux":
+		return "/proc/self/fd/3", nil
+	default:
+		return "", fmt.Errorf("the server runs as user %d, who cannot reach %s: choose another data directory", a.uid, dir)
+	}
+}

@@ -1,0 +1,137 @@
+package localdb
+
+import (
+	"context"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+
+	embeddedpostgres "github.com/fergusstrange/embedded-postgres/v2"
+)
+
+const (
+	oldestMajor = 15
+	anyMajor    = 0
+)
+
+// findBinaries returns a folder with an initdb and a postgres of the major
+// version that a can run: an installed one, or else a download.
+func findBinaries(ctx context.Context, a account, major int) (string, error) {
+	for _, dir := range installDirs() {
+		if found := majorIn(ctx, a, dir); found >= oldestMajor && (major == anyMajor || major == found) {
+			return dir, nil
+		}
+	}
+	if err := ctx.Err(); err != nil {
+		return "", err
+	}
+	dir, err := download(ctx, major)
+	if err != nil {
+		return "", fmt.Errorf("install PostgreSQL or put its bin folder on PATH: none that fits was found, and %w", err)
+	}
+	return dir, nil
+}
+
+// installDirs lists PATH, then the packagers' folders, each with its newest
+// version first.
+func installDirs() []string {
+	dirs := slices.DeleteFunc(filepath.SplitList(os.Getenv("PATH")), func(dir string) bool { return !filepath.IsAbs(dir) })
+	for _, pattern := range []string{
+		"/usr/lib/postgresql/*/bin",         // Debian
+		"/usr/pgsql-*/bin",                  // Red Hat
+		"/usr/libexec/postgresql*",          // Alpine
+		"/opt/homebrew/opt/postgresql*/bin", // Homebrew
+		"/usr/local/opt/postgresql*/bin",    // Homebrew on Intel
+		"/Applications/Postgres.app/Contents/Versions/*/bin",
+	} {
+		matches, _ := filepath.Glob(pattern) // fails only on a malformed pattern
+		slices.Reverse(matches)
+		dirs = append(dirs, matches...)
+	}
+	return dirs
+}
+
+// majorIn returns the major version of the server in dir, or 0 if dir has none
+// that a can run.
+func majorIn(ctx context.Context, a account, dir string) (major int) {
+	if _, err := os.Stat(filepath.Join(dir, "initdb")); err != nil {
+		return 0
+	}
+	version, err := a.command(ctx, filepath.Join(dir, "postgres"), "--version").Output()
+	if err != nil {
+		return 0
+	}
+	if _, err := fmt.Sscanf(string(version), "postgres (PostgreSQL) %d", &major); err != nil {
+		return 0
+	}
+	return major
+}
+
+// download fetches a build whose checksum is pinned, unless it is cached.
+func download(ctx context.Context, major int) (string, error) {
+	version, ok := map[int]embeddedpostgres.PostgresVersion{
+		15:       embeddedpostgres.V15,
+		16:       embeddedpostgres.V16,
+		17:       embeddedpostgres.V17,
+		18:       embeddedpostgres.V18,
+		anyMajor: embeddedpostgres.V18,
+	}[major]
+	if !ok {
+		return "", fmt.Errorf("there is no download of version %d", major)
+	}
+	dir, err := acquire(ctx, version)
+	if err != nil {
+		return "", fmt.Errorf("the download of version %s failed: %w", version, err)
+	}
+	return filepath.Join(dir, "bin"), nil
+}
+
+func acquire(ctx context.Context, version embeddedpostgres.PostgresVersion) (string, error) {
+	cache, err := cacheDir()
+	if err != nil {
+		return "", err
+	}
+	if err := makeDirs(cache); err != nil {
+		return "", err
+	}
+	request := embeddedpostgres.BinaryRequest{Version: version, GOOS: runtime.GOOS, GOARCH: runtime.GOARCH}
+	installation, err := embeddedpostgres.DownloadProvider{CacheDir: cache}.Acquire(ctx, request)
+	if err != nil {
+		return "", err
+	}
+	// The lease only guards against pruning, and nothing prunes this cache.
+	if err := installation.Release(); err != nil {
+		return "", err
+	}
+	if isRoot() {
+		// The provider unpacks into a folder that only root can enter.
+		err = makeReadable(filepath.Dir(installation.Dir))
+	}
+	return installation.Dir, err
+}
+
+func cacheDir() (string, error) {
+	if isRoot() {
+		return "/var/cache/idocdb/postgresql", nil
+	}
+	dir, err := os.UserCacheDir()
+	return filepath.Join(dir, "idocdb", "postgresql"), err
+}
+
+// makeReadable lets everyone read and run what the owner of the tree can.
+func makeReadable(tree string) error {
+	return filepath.WalkDir(tree, func(path string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.Type() == fs.ModeSymlink {
+			return err
+		}
+		info, err := entry.Info()
+		if err != nil {
+			return err
+		}
+		readAndRun := info.Mode() & 0o500
+		return os.Chmod(path, info.Mode()|readAndRun>>3|readAndRun>>6)
+	})
+}

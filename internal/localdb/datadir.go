@@ -1,0 +1,101 @@
+package localdb
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"runtime"
+
+	"golang.org/x/sys/unix"
+)
+
+// What a data directory holds.
+const (
+	clusterDir   = "postgres"      // PostgreSQL's own files, and its socket
+	stagingDir   = "postgres.init" // the cluster, until initdb has finished
+	logFile      = "postgres.log"  // the output of the latest server
+	gateFile     = "gate.lock"     // locked by whoever is joining or leaving
+	presenceFile = "users.lock"    // locked shared by every user
+	lifelineFile = "users.fifo"    // held open by every user, read by the watchdog
+	echoFile     = "users.echo"    // the watchdog's answer to the user who is joining
+)
+
+// DefaultDir returns the data directory of the current user. Root's is outside
+// its home, which the server's unprivileged account cannot enter.
+func DefaultDir() (string, error) {
+	const darwin = runtime.GOOS == "darwin"
+	switch xdg := os.Getenv("XDG_DATA_HOME"); {
+	case isRoot() && darwin:
+		return "/Library/Application Support/idocdb", nil
+	case isRoot():
+		return "/var/lib/idocdb", nil
+	case filepath.IsAbs(xdg):
+		return filepath.Join(xdg, "idocdb"), nil
+	}
+	home, err := os.UserHomeDir()
+	if err != nil {
+		return "", fmt.Errorf("find the user's data directory: %w", err)
+	}
+	if darwin {
+		return filepath.Join(home, "Library", "Application Support", "idocdb"), nil
+	}
+	return filepath.Join(home, ".local", "share", "idocdb"), nil
+}
+
+// A dataDir is the absolute path of a data directory.
+type dataDir string
+
+func makeDataDir(path string) (dataDir, error) {
+	if path == "" {
+		return "", errors.New("the data directory has no name")
+	}
+	path, err := filepath.Abs(path)
+	if err != nil {
+		return "", err
+	}
+	return dataDir(path), makeDirs(path)
+}
+
+// makeDirs creates the missing folders of path, so that the server's account
+// can pass through them. It leaves existing folders as they are.
+func makeDirs(path string) error {
+	if isRoot() {
+		return os.MkdirAll(path, 0o711)
+	}
+	return os.MkdirAll(path, 0o700)
+}
+
+func (d dataDir) path(name string) string { return filepath.Join(string(d), name) }
+
+// open follows no symbolic link, since root may be in another user's folder.
+func (d dataDir) open(name string, flag int) (*os.File, error) {
+	return os.OpenFile(d.path(name), flag|unix.O_NOFOLLOW, 0o600)
+}
+
+// running reports whether any process of a server is alive. They all inherit
+// a lock on the cluster, which unlike a pid file cannot go stale.
+func (d dataDir) running() (bool, error) {
+	cluster, err := os.Open(d.path(clusterDir))
+	if errors.Is(err, fs.ErrNotExist) {
+		return false, nil
+	}
+	if err != nil {
+		return false, err
+	}
+	defer unlock(cluster)
+	free, err := tryLock(cluster, shared)
+	return !free, err
+}
+
+// logTail returns the last lines of the server's log, for an error message.
+func (d dataDir) logTail() string {
+	log, err := os.ReadFile(d.path(logFile))
+	if err != nil {
+		return err.Error()
+	}
+	lines := bytes.SplitAfter(bytes.TrimSpace(log), []byte("\n"))
+	return string(bytes.Join(lines[max(0, len(lines)-6):], nil))
+}

@@ -1,0 +1,109 @@
+// Package pgtest gives each test a PostgreSQL database of its own.
+//
+// The server is the one that IDOCDB_TEST_DB names, or else a container where
+// Docker answers, or else a private server in a temporary folder. A test that
+// cannot get a database fails; it never skips. A package that uses pgtest needs
+//
+//	func TestMain(m *testing.M) { pgtest.Main(m) }
+package pgtest
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"sync"
+	"testing"
+
+	"github.com/jackc/pgx/v5/pgconn"
+)
+
+// shared is the test binary's one server, opened when a test first needs it.
+var shared struct {
+	managed bool // Run will close it
+	once    sync.Once
+	server  *server
+	err     error
+}
+
+// Main runs the tests, cleans up and exits.
+func Main(m *testing.M) { os.Exit(Run(m.Run)) }
+
+// Run calls run, cleans up and returns the exit status. It serves a TestMain
+// that leaves exiting to something else, such as testscript.Main.
+func Run(run func() int) int {
+	shared.managed = true
+	status := run()
+	if shared.server != nil {
+		if err := shared.server.close(); err != nil {
+			fmt.Fprintln(os.Stderr, "pgtest:", err)
+			return max(status, 1)
+		}
+	}
+	return status
+}
+
+// URL creates an empty UTF-8 database and returns its connection URL. The
+// database is dropped when the test ends, even if it still has connections.
+func URL(t testing.TB) string {
+	t.Helper()
+	ctx := context.Background() // t's is canceled before cleanup
+	s, err := sharedServer(ctx)
+	if err != nil {
+		t.Fatalf("pgtest: no server: %v", err)
+	}
+	name, err := s.createDatabase(ctx)
+	if err != nil {
+		t.Fatalf("pgtest: create a database: %v", err)
+	}
+	t.Cleanup(func() {
+		if err := s.dropDatabase(ctx, name); err != nil {
+			t.Errorf("pgtest: drop database %s: %v", name, err)
+		}
+	})
+	return withDatabase(s.url, name)
+}
+
+func sharedServer(ctx context.Context) (*server, error) {
+	if !shared.managed {
+		return nil, errors.New("the package's TestMain must call pgtest.Main or pgtest.Run")
+	}
+	shared.once.Do(func() { shared.server, shared.err = openServer(ctx) })
+	return shared.server, shared.err
+}
+
+// Query runs a script on a new connection and returns the rows of its last
+// statement as PostgreSQL prints them, with ISO dates in UTC: "|" between
+// columns, a newline between rows, and nothing for NULL. An error fails the test.
+func Query(t testing.TB, url, sql string) string {
+	t.Helper()
+	results, err := execute(context.Background(), url, sql)
+	if err != nil {
+		t.Fatalf("pgtest: %v\n%s", err, sql)
+	}
+	if len(results) == 0 {
+		return ""
+	}
+	var lines [][]byte
+	for _, row := range results[len(results)-1].Rows {
+		lines = append(lines, bytes.Join(row, []byte("|")))
+	}
+	return string(bytes.Join(lines, []byte("\n")))
+}
+
+func execute(ctx context.Context, url, sql string) ([]*pgconn.Result, error) {
+	config, err := pgconn.ParseConfig(url)
+	if err != nil {
+		return nil, err
+	}
+	config.RuntimeParams["client_encoding"] = "UTF8"
+	config.RuntimeParams["datestyle"] = "ISO"
+	config.RuntimeParams["timezone"] = "UTC"
+	conn, err := pgconn.ConnectConfig(ctx, config)
+	if err != nil {
+		return nil, err
+	}
+	defer conn.Close(ctx)
+	return conn.Exec(ctx, sql).ReadAll()
+}

@@ -1,0 +1,88 @@
+package pgtest
+
+import (
+	"context"
+	"errors"
+	"os"
+
+	"github.com/testcontainers/testcontainers-go"
+	"github.com/testcontainers/testcontainers-go/modules/postgres"
+
+	"example.com/idocdb/internal/localdb"
+)
+
+const (
+	urlVariable = "IDOCDB_TEST_DB"
+	image       = "postgres:15-alpine" // the oldest supported version
+)
+
+// testSettings trade durability for speed, and admit many tests at once.
+func testSettings() []string {
+	return []string{"fsync=off", "full_page_writes=off", "synchronous_commit=off", "max_connections=500"}
+}
+
+// provide returns the URL of a server, and a function that removes whatever
+// was set up for it.
+func provide(ctx context.Context) (url string, stop func() error, err error) {
+	if url := os.Getenv(urlVariable); url != "" {
+		return url, func() error { return nil }, nil
+	}
+	if dockerAnswers(ctx) {
+		return startContainer(ctx)
+	}
+	return startPrivate(ctx)
+}
+
+func dockerAnswers(ctx context.Context) bool {
+	docker, err := testcontainers.NewDockerProvider()
+	if err != nil {
+		return false
+	}
+	defer docker.Close()
+	return docker.Health(ctx) == nil
+}
+
+func startContainer(ctx context.Context) (url string, stop func() error, err error) {
+	options := []testcontainers.ContainerCustomizer{postgres.BasicWaitStrategies()}
+	for _, setting := range testSettings() {
+		options = append(options, testcontainers.WithCmdArgs("-c", setting))
+	}
+	container, err := postgres.Run(ctx, image, options...)
+	stop = func() error { return testcontainers.TerminateContainer(container) }
+	if err == nil {
+		url, err = container.ConnectionString(ctx, "sslmode=disable")
+	}
+	if err != nil {
+		return "", nil, errors.Join(err, stop())
+	}
+	return url, stop, nil
+}
+
+func startPrivate(ctx context.Context) (url string, stop func() error, err error) {
+	dir, err := os.MkdirTemp("", "pgtest-")
+	if err != nil {
+		return "", nil, err
+	}
+	var private *localdb.Server
+	if err = configurePrivate(ctx, dir); err == nil {
+		private, err = localdb.Start(ctx, dir)
+	}
+	if err != nil {
+		return "", nil, errors.Join(err, os.RemoveAll(dir))
+	}
+	return private.URL(), func() error { return errors.Join(private.Close(), os.RemoveAll(dir)) }, nil
+}
+
+// configurePrivate leaves the server stopped: max_connections needs a restart.
+func configurePrivate(ctx context.Context, dir string) error {
+	private, err := localdb.Start(ctx, dir)
+	if err != nil {
+		return err
+	}
+	for _, setting := range testSettings() {
+		if _, err := execute(ctx, private.URL(), "ALTER SYSTEM SET "+setting); err != nil {
+			return errors.Join(err, private.Close())
+		}
+	}
+	return private.Close()
+}
