@@ -71,6 +71,9 @@ func (t *Tree) Parse(element string) error {
 			t.openElement(token)
 		case token.Kind == End:
 			t.closeElement(token)
+			if len(t.open) == 0 && s.pos == len(element) {
+				return nil
+			}
 		case len(t.open) > 0 && (token.Kind != Text || token.Escaped):
 			t.innermost().Plain = false
 		}

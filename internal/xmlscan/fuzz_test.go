@@ -1,0 +1,114 @@
+package xmlscan
+
+import (
+	"encoding/xml"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+	"testing"
+	"unicode/utf8"
+)
+
+// FuzzScanner checks that all ways of scanning agree, and that encoding/xml
+// reads the same names and values from whatever they accept.
+func FuzzScanner(f *testing.F) {
+	for _, input := range wellFormed {
+		f.Add(input)
+	}
+	for _, tc := range illFormed {
+		f.Add(tc.input)
+	}
+	f.Fuzz(func(t *testing.T, input string) {
+		if len(Unescape(input)) > len(input) || len(UnescapeAttribute(input)) > len(input) {
+			t.Fatal("unescaping made the text longer")
+		}
+		all, err := agreedTokens(t, input)
+		if err != nil {
+			return
+		}
+		want, err := standardEvents(input, all)
+		if err != nil && !isStandardLimitation(err, all) {
+			t.Fatalf("accepted, but encoding/xml says: %v", err)
+		}
+		if got := events(all); err == nil && !slices.Equal(got, want) {
+			t.Fatalf("got  %q\nwant %q", got, want)
+		}
+	})
+}
+
+// isStandardLimitation recognises well-formed input that encoding/xml refuses.
+func isStandardLimitation(err error, all []Token) bool {
+	// It reads only version 1.0, though XML 1.0 says to read any 1.x as that.
+	if strings.Contains(err.Error(), "unsupported version") {
+		return true
+	}
+	// It knows only the fourth edition's letters.
+	if _, name, ok := strings.Cut(err.Error(), "invalid XML name: "); ok {
+		return utf8.RuneCountInString(name) < len(name)
+	}
+	// It allows a name one colon, which is a rule of namespaces.
+	return slices.ContainsFunc(all, func(t Token) bool {
+		return strings.Count(t.Name, ":") > 1 ||
+			slices.ContainsFunc(t.Attributes, func(a Attribute) bool { return strings.Count(a.Name, ":") > 1 })
+	})
+}
+
+// blanked hides that encoding/xml does not normalise attribute values.
+func blanked(value string) string {
+	return strings.NewReplacer("\t", " ", "\n", " ", "\r", " ").Replace(value)
+}
+
+func events(all []Token) []string {
+	name := func(raw string) xml.Name {
+		prefix, local := SplitName(raw)
+		return xml.Name{Space: prefix, Local: local}
+	}
+	var list []string
+	for _, t := range all {
+		switch t.Kind {
+		case Start:
+			list = append(list, fmt.Sprint("start ", name(t.Name)))
+			for _, a := range t.Attributes {
+				list = append(list, fmt.Sprint(name(a.Name), blanked(UnescapeAttribute(a.Value))))
+			}
+		case End:
+			list = append(list, fmt.Sprint("end ", name(t.Name)))
+		case Text, CData:
+			list = append(list, "text "+Unescape(t.Raw))
+		case Comment, Instruction, Doctype:
+		}
+	}
+	return list
+}
+
+func standardEvents(input string, all []Token) ([]string, error) {
+	// encoding/xml loses its way at quotes in a DOCTYPE's instructions.
+	if i := slices.IndexFunc(all, func(t Token) bool { return t.Kind == Doctype && strings.Contains(t.Raw, "<?") }); i >= 0 {
+		input = input[:all[i].Offset] + "<!DOCTYPE a>" + input[all[i+1].Offset:]
+	}
+	decoder := xml.NewDecoder(strings.NewReader(input))
+	decoder.CharsetReader = func(_ string, r io.Reader) (io.Reader, error) { return r, nil }
+	var list []string
+	for {
+		token, err := decoder.RawToken()
+		if errors.Is(err, io.EOF) {
+			return list, nil
+		}
+		if err != nil {
+			return nil, err
+		}
+		switch t := token.(type) {
+		case xml.StartElement:
+			list = append(list, fmt.Sprint("start ", t.Name))
+			for _, a := range t.Attr {
+				list = append(list, fmt.Sprint(a.Name, blanked(a.Value)))
+			}
+		case xml.EndElement:
+			list = append(list, fmt.Sprint("end ", t.Name))
+		case xml.CharData:
+			list = append(list, "text "+string(t))
+		}
+	}
+}
