@@ -4,6 +4,8 @@ package metadata
 
 import (
 	"regexp"
+	"slices"
+	"strings"
 
 	"example.com/idocdb/formatter"
 )
@@ -29,7 +31,20 @@ type Mapping struct {
 
 	File   string // where it was read from, for messages
 	Source string // the YAML as written, with parameters filled in
+
+	spec *Spec
 }
+
+// Find returns the element whose [Element.Path] is path, or nil.
+func (m *Mapping) Find(path string) *Element {
+	if path == "" {
+		return m.Root
+	}
+	return m.Root.descendant(path)
+}
+
+// Spec returns the mapping as it was written. The result is the caller's to change.
+func (m *Mapping) Spec() *Spec { return m.spec.clone() }
 
 // Element is a mapped element or attribute.
 type Element struct {
@@ -58,6 +73,34 @@ type Element struct {
 	Description string
 
 	Position Position // of its key in Source
+
+	spec *ElementSpec
+}
+
+// Child returns the first child element or attribute with that local name, or nil.
+func (e *Element) Child(local string, attribute bool) *Element {
+	for _, child := range e.Children {
+		if child.Local == local && child.Attribute == attribute {
+			return child
+		}
+	}
+	return nil
+}
+
+// Spec returns the element and its descendants as they were written. The result
+// is the caller's to change.
+func (e *Element) Spec() *ElementSpec { return e.spec.clone() }
+
+// descendant follows a path of names down from e. It returns nil if there is no such element.
+func (e *Element) descendant(path string) *Element {
+	for name := range strings.SplitSeq(path, "/") {
+		i := slices.IndexFunc(e.Children, func(child *Element) bool { return child.Name == name })
+		if i < 0 {
+			return nil
+		}
+		e = e.Children[i]
+	}
+	return e
 }
 
 // Table is the shape of a table, less the columns that every table has.

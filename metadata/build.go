@@ -1,0 +1,246 @@
+package metadata
+
+import (
+	"errors"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+
+	"example.com/idocdb/formatter"
+)
+
+const (
+	maxColumns = 1500 // PostgreSQL allows 1,600, with those that every table has and those dropped
+	maxTables  = 1000
+	maxDepth   = 200
+	maxWidth   = 1_000_000
+
+	defaultFormat = "text"
+	documentTable = "document"
+	recordField   = "record"
+	ownText       = "." // the path from an element to itself
+)
+
+var formatterName = regexp.MustCompile(`^[A-Za-z_]\w*$`)
+
+// A builder makes a Mapping of a Spec, and stops at the first mistake.
+type builder struct {
+	mapping  *Mapping
+	spec     *Spec
+	origins  origins
+	registry *formatter.Registry
+
+	chains    map[string]*formatter.Chain // by format; most fields share a few
+	relations map[string]Position         // tables and views share their names
+	columns   map[columnName]Position
+}
+
+type columnName struct {
+	table *Table
+	name  string
+}
+
+func build(spec *Spec, origins origins, registry *formatter.Registry) (*Mapping, error) {
+	b := &builder{
+		mapping: &Mapping{
+			Name:           spec.Name,
+			IDoc:           spec.IDoc,
+			Document:       spec.Document,
+			Namespace:      spec.Namespace,
+			RejectUnmapped: spec.Unmapped == Reject,
+			Namespaces:     maps.Clone(spec.Namespaces),
+			spec:           spec,
+		},
+		spec:      spec,
+		origins:   origins,
+		registry:  registry,
+		chains:    map[string]*formatter.Chain{},
+		relations: map[string]Position{},
+		columns:   map[columnName]Position{},
+	}
+	top := origins[&spec.Root]
+	for _, step := range []func(top entry) error{b.checkName, b.addSelector, b.checkNamespaces, b.checkFormatters, b.addRoot, b.addKey} {
+		if err := step(top); err != nil {
+			return nil, err
+		}
+	}
+	return b.mapping, nil
+}
+
+func (b *builder) checkName(top entry) error {
+	if b.spec.Name == "" {
+		return top.key.errorf("the mapping needs name:, which is also its PostgreSQL schema")
+	}
+	if err := CheckSchemaName(b.spec.Name); err != nil {
+		return top.field("name").value.errorf("%v; choose another name", err)
+	}
+	return nil
+}
+
+func (b *builder) addSelector(top entry) error {
+	var selectors []entry
+	for _, field := range top.value.entries {
+		if key := field.key.text; key == "idoc" || key == "document" || key == "records" {
+			selectors = append(selectors, field)
+		}
+	}
+	switch {
+	case len(selectors) == 0:
+		return top.key.errorf("say which documents the mapping is for, with idoc:, document: or records:")
+	case len(selectors) > 1:
+		return selectors[1].key.errorf("%s and %s both select documents; keep one", selectors[0].key.text, selectors[1].key.text)
+	case b.spec.Namespace != "" && b.spec.Document == "":
+		return top.field("namespace").key.errorf("namespace goes with document:; remove it")
+	}
+	value := selectors[0].value
+	switch {
+	case b.spec.Records != "":
+		return b.addRecords(top, value)
+	case b.spec.Document != "" && !isDocumentPath(b.spec.Document):
+		return value.errorf("document must be a path of names without prefixes, such as /Invoice, /Batch/Invoice or //Invoice")
+	case b.spec.IDoc != "" && !isWord(b.spec.IDoc):
+		return value.errorf("idoc must be an IDoc type without blanks, such as ORDERS05")
+	}
+	return nil
+}
+
+func isDocumentPath(path string) bool {
+	names, rooted := strings.CutPrefix(path, "/")
+	steps := strings.Split(strings.TrimPrefix(names, "/"), "/")
+	return rooted && !slices.ContainsFunc(steps, func(name string) bool { return !isLocalName(name) })
+}
+
+func (b *builder) addRecords(top entry, pattern *node) error {
+	for _, key := range []string{"elements", "key", "namespaces", "format", "column", "invalid"} {
+		if top.value.has(key) {
+			return top.field(key).key.errorf("a records mapping has no %s; its text is the column record, which derive: can read", key)
+		}
+	}
+	if !strings.HasPrefix(pattern.text, "^") {
+		return pattern.errorf("records must begin with ^, because it is tried at the start of each line")
+	}
+	var err error
+	if b.mapping.Records, err = regexp.Compile(pattern.text); err != nil {
+		return pattern.errorf("%v; records takes Go's syntax", err)
+	}
+	return nil
+}
+
+func (b *builder) checkNamespaces(top entry) error {
+	for _, field := range top.field("namespaces").value.entries {
+		prefix, uri := field.key.text, field.value.text
+		switch {
+		case !isLocalName(prefix):
+			return field.key.errorf("%q is not a prefix; write an XML name without a colon", prefix)
+		case prefix == "xmlns" || (prefix == "xml") != (uri == xmlNamespace):
+			return field.key.errorf("XML reserves the prefixes xml and xmlns, and the namespace of xml; remove this line")
+		case !isXMLText(uri):
+			return field.value.errorf("the namespace has a character that XML does not allow; remove it")
+		}
+	}
+	return nil
+}
+
+// checkFormatters compiles each named format, so that a mistake is found where it is made, used or not.
+func (b *builder) checkFormatters(top entry) error {
+	for _, field := range top.field("formatters").value.entries {
+		if !formatterName.MatchString(field.key.text) {
+			return field.key.errorf("%q cannot name a formatter; use letters, digits and _, as in AMOUNT", field.key.text)
+		}
+		if _, err := b.compile(field.value.text, field.value, 0); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// compile compiles a format that stands in a scalar, from a byte offset on.
+func (b *builder) compile(format string, in *node, offset int) (*formatter.Chain, error) {
+	if chain, ok := b.chains[format]; ok {
+		return chain, nil
+	}
+	chain, err := b.registry.Compile(format, b.spec.Formatters)
+	if mistake, ok := errors.AsType[*formatter.Error](err); ok {
+		return nil, in.within(offset+mistake.Offset).errorf("%s", mistake.Message)
+	}
+	if err != nil {
+		return nil, in.errorf("%v", err)
+	}
+	b.chains[format] = chain
+	return chain, nil
+}
+
+func (b *builder) addRoot(top entry) error {
+	m := b.mapping
+	name := documentTable // a text record has no element
+	switch {
+	case m.IDoc != "":
+		name = "IDOC"
+	case m.Document != "":
+		name = m.Document[strings.LastIndexByte(m.Document, '/')+1:]
+	}
+	m.Root = &Element{Name: name, Local: name, Namespace: m.Namespace, Repeats: true, Position: top.key.Position, spec: &b.spec.Root}
+	m.Root.Table = &Table{Name: documentTable, Element: m.Root}
+	m.Tables = []*Table{m.Root.Table}
+
+	children := b.spec.Root.Children
+	if m.Records != nil {
+		record := &ElementSpec{Name: recordField, Format: defaultFormat}
+		at := top.field("records").key
+		b.origins[record] = entry{at, at}
+		children = []*ElementSpec{record}
+	}
+	return b.addElement(m.Root, children, 0)
+}
+
+func (b *builder) addKey(top entry) error {
+	m := b.mapping
+	for i, path := range b.spec.Key {
+		at := top.field("key").value.list()[i]
+		field, err := findField(m.Root, path, at)
+		if err != nil {
+			return err
+		}
+		if slices.Contains(m.Key, field) {
+			return at.errorf("%s is already in the key; remove one of them", path)
+		}
+		m.Key = append(m.Key, field)
+	}
+	return nil
+}
+
+// findField returns the element with a column that path leads to.
+func findField(from *Element, path string, at *node) (*Element, error) {
+	field := from
+	if path != ownText {
+		field = from.descendant(path)
+	}
+	if field == nil {
+		if suggestion := suggestField(from, path); suggestion != "" {
+			return nil, at.errorf("there is no field %q; did you mean %s?", path, suggestion)
+		}
+		return nil, at.errorf("there is no field %q; give a path of names under elements:, joined by /", path)
+	}
+	if field.Column == nil {
+		return nil, at.errorf("%q has no column; name a field that has a format", path)
+	}
+	return field, nil
+}
+
+// suggestField returns the field below from that path misspells, or names without its parents.
+func suggestField(from *Element, path string) string {
+	var paths []string
+	for queue := slices.Clone(from.Children); len(queue) > 0; queue = queue[1:] {
+		e := queue[0]
+		queue = append(queue, e.Children...)
+		if e.Column == nil {
+			continue
+		}
+		if e.Local == path || e.Column.Name == path {
+			return relativePath(from, e)
+		}
+		paths = append(paths, relativePath(from, e))
+	}
+	return nearest(path, paths)
+}

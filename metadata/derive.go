@@ -1,0 +1,58 @@
+package metadata
+
+import (
+	"strings"
+
+	"example.com/idocdb/formatter"
+)
+
+// addDerived adds e's derived columns. All the fields of its table exist by now, so these come last.
+func (b *builder) addDerived(e *Element) error {
+	for i, spec := range e.spec.Derive {
+		origin := b.origins[e.spec].field("derive").value.entries[i]
+		column := &Column{Name: spec.Name, Type: formatter.Text}
+		for _, text := range origin.value.list() {
+			part, err := b.newPart(e, text)
+			if err != nil {
+				return err
+			}
+			column.Parts = append(column.Parts, part)
+		}
+		switch len(column.Parts) {
+		case 0:
+			return origin.value.errorf("%s needs a field to read, as in PATH | format", spec.Name)
+		case 1:
+			column.Type = column.Parts[0].Format.Type()
+		}
+		if err := b.addColumn(e.Table, column, origin.key.Position); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// newPart reads "PATH" or "PATH | format".
+func (b *builder) newPart(e *Element, in *node) (Part, error) {
+	path, format, piped := strings.Cut(in.text, "|")
+	if !piped {
+		format = defaultFormat
+	}
+	source, err := findFieldInRow(e, strings.TrimSpace(path), in)
+	if err != nil {
+		return Part{}, err
+	}
+	chain, err := b.compile(format, in, len(path)+len("|"))
+	return Part{Source: source, Format: chain}, err
+}
+
+// findFieldInRow is findField, for a field of from's own table.
+func findFieldInRow(from *Element, path string, at *node) (*Element, error) {
+	field, err := findField(from, path, at)
+	if err != nil {
+		return nil, err
+	}
+	if field.Table != from.Table {
+		return nil, at.errorf("%s is in table %s; name a field of table %s", path, field.Table.Name, from.Table.Name)
+	}
+	return field, nil
+}

@@ -1,0 +1,195 @@
+package metadata
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+)
+
+// addElement completes e, which has its name and table, and adds all that is below it.
+func (b *builder) addElement(e *Element, children []*ElementSpec, depth int) error {
+	if depth > maxDepth {
+		return e.Position.errorf("elements nest more than %d deep; leave the deeper ones unmapped", maxDepth)
+	}
+	spec := e.spec
+	e.ID = len(b.mapping.Elements)
+	e.Fixed = spec.Fixed
+	e.KeepInvalid = spec.Invalid == Keep
+	e.Irregular = spec.Irregular
+	e.Width = spec.Width
+	e.Definitions = spec.Definitions
+	e.Description = spec.Description
+	b.mapping.Elements = append(b.mapping.Elements, e)
+
+	if err := b.addField(e); err != nil {
+		return err
+	}
+	if err := b.addChildren(e, children, depth+1); err != nil {
+		return err
+	}
+	if err := b.addDerived(e); err != nil {
+		return err
+	}
+	return b.addView(e)
+}
+
+func (b *builder) addChildren(parent *Element, children []*ElementSpec, depth int) error {
+	type identity struct {
+		namespace, local string
+		attribute        bool
+	}
+	siblings := map[identity]*Element{}
+	for _, spec := range children {
+		e, err := b.newChild(parent, spec)
+		if err != nil {
+			return err
+		}
+		id := identity{e.Namespace, e.Local, e.Attribute}
+		if twin := siblings[id]; twin != nil {
+			return e.Position.errorf("%s is the same name as %s on line %d; remove one of them", e.Name, twin.Name, twin.Position.Line)
+		}
+		siblings[id] = e
+		parent.Children = append(parent.Children, e)
+
+		if err := checkKeys(e, b.origins[spec]); err != nil {
+			return err
+		}
+		if err := b.addTable(e); err != nil {
+			return err
+		}
+		if err := b.addElement(e, spec.Children, depth); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// newChild returns an element that has its names, and its parent's table.
+func (b *builder) newChild(parent *Element, spec *ElementSpec) (*Element, error) {
+	at := b.origins[spec].key.Position
+	e := &Element{Name: spec.Name, Path: spec.Name, Parent: parent, Table: parent.Table, Position: at, spec: spec}
+	if parent.Path != "" {
+		e.Path = parent.Path + "/" + e.Name
+	}
+	e.Local, e.Attribute = strings.CutPrefix(e.Name, "@")
+	prefix, local, prefixed := strings.Cut(e.Local, ":")
+	if prefixed {
+		e.Prefix, e.Local, e.Namespace = prefix, local, b.spec.Namespaces[prefix]
+	}
+	switch {
+	case !isLocalName(e.Local) || prefixed && !isLocalName(prefix):
+		return nil, at.errorf("%q is not an XML name; write NAME, prefix:NAME or, for an attribute, @NAME", e.Name)
+	case e.Prefix == "xmlns" || e.Name == "@xmlns":
+		return nil, at.errorf("namespace declarations are kept without being mapped; remove %s", e.Name)
+	case e.Prefix == "xml":
+		e.Namespace = xmlNamespace
+	case prefixed && e.Namespace == "":
+		return nil, at.errorf("the prefix %s is not declared; add it under namespaces:", prefix)
+	}
+	return e, nil
+}
+
+// checkKeys refuses keys that do not go together, and text that could not be written.
+func checkKeys(e *Element, origin entry) error {
+	for _, field := range origin.value.entries {
+		key := field.key
+		switch {
+		case e.Attribute && slices.Contains([]string{"table", "elements", "derive"}, key.text):
+			return key.errorf("an attribute has no %s; remove it", key.text)
+		case e.spec.Fixed.Valid && slices.Contains([]string{"format", "column", "table"}, key.text):
+			return key.errorf("a fixed value has no %s; remove one of them", key.text)
+		case e.spec.Table == "" && slices.Contains([]string{"derive", "qualifier", "values"}, key.text):
+			return key.errorf("%s stands on an element that has table:; move it there", key.text)
+		}
+	}
+	if !isXMLText(e.spec.Fixed.Text) {
+		return origin.field("fixed").value.errorf("the fixed value has a character that XML does not allow; remove it")
+	}
+	for i, name := range e.spec.Definitions {
+		if !isWord(name) {
+			return origin.field("definition").value.list()[i].errorf("a definition is a name without blanks, such as E2EDK01005")
+		}
+	}
+	return nil
+}
+
+// addTable gives e the table that it asks for, if any.
+func (b *builder) addTable(e *Element) error {
+	name := e.spec.Table
+	if name == "" {
+		return nil
+	}
+	m := b.mapping
+	at := b.origins[e.spec].field("table").value.Position
+	if len(m.Tables) == maxTables {
+		return at.errorf("a mapping has at most %d tables; leave some elements unmapped", maxTables)
+	}
+	if err := b.claimRelation(name, at); err != nil {
+		return err
+	}
+	e.Table = &Table{Index: len(m.Tables), Name: name, Parent: e.Parent.Table, Element: e}
+	e.Repeats = true
+	m.Tables = append(m.Tables, e.Table)
+	return nil
+}
+
+// claimRelation takes the name of a table or view.
+func (b *builder) claimRelation(name string, at Position) error {
+	if err := CheckName(name); err != nil {
+		return at.errorf("%v; choose another name with table:", err)
+	}
+	if name == documentTable {
+		return at.errorf("the table %s holds the document's own row; choose another name", name)
+	}
+	if first, taken := b.relations[name]; taken {
+		return at.errorf("the table or view %s is already made on line %d; choose another name with table:", name, first.Line)
+	}
+	b.relations[name] = at
+	return nil
+}
+
+// addField gives e's text its column, if it has one.
+func (b *builder) addField(e *Element) error {
+	spec, origin := e.spec, b.origins[e.spec]
+	if !spec.hasColumn() {
+		if spec.Invalid != "" {
+			return origin.field("invalid").key.errorf("invalid applies to a field with a column; add format: or remove it")
+		}
+		return nil
+	}
+	format, in := cmp.Or(spec.Format, defaultFormat), origin.field("format").value
+	chain, err := b.compile(format, in, 0)
+	if err != nil {
+		return err
+	}
+	if chain.DeriveOnly() {
+		return in.errorf("identifier cannot be written back, so it is allowed only under derive:; move it there")
+	}
+	name, at := DefaultName(e.Local), e.Position
+	if spec.Column != "" {
+		name, at = spec.Column, origin.field("column").value.Position
+	}
+	e.Column = &Column{Name: name, Type: chain.Type(), Element: e, Format: chain, FormatText: format}
+	return b.addColumn(e.Table, e.Column, at)
+}
+
+func (b *builder) addColumn(table *Table, column *Column, at Position) error {
+	advice := "choose another name"
+	if column.Element != nil && column.Element.spec.Column == "" {
+		advice = "add column: with another name"
+	}
+	if err := CheckName(column.Name); err != nil {
+		return at.errorf("%v; %s", err, advice)
+	}
+	name := columnName{table, column.Name}
+	if first, taken := b.columns[name]; taken {
+		return at.errorf("table %s already has a column %s, from line %d; %s", table.Name, column.Name, first.Line, advice)
+	}
+	if len(table.Columns) == maxColumns {
+		return at.errorf("table %s has more than %d columns; give a group of its fields a table: of their own", table.Name, maxColumns)
+	}
+	b.columns[name] = at
+	column.Index = len(table.Columns)
+	table.Columns = append(table.Columns, column)
+	return nil
+}

@@ -1,0 +1,115 @@
+package metadata
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"example.com/idocdb/formatter"
+)
+
+// Options say how to read a mapping. The zero value is ready to use.
+type Options struct {
+	Registry *formatter.Registry // the steps that formats may use; nil means the built-in ones
+	Params   map[string]string   // the value of each ${NAME}
+}
+
+// Parse reads and validates one mapping: YAML in UTF-8 or, after a byte order
+// mark, UTF-16. The file name only serves messages. Any error is an [*Error].
+func Parse(file string, source []byte, options Options) (*Mapping, error) {
+	m, err := parse(source, options)
+	if err != nil {
+		if mistake, ok := errors.AsType[*Error](err); ok {
+			mistake.File = file
+		}
+		return nil, err
+	}
+	m.File = file
+	return m, nil
+}
+
+func parse(source []byte, options Options) (*Mapping, error) {
+	text, err := decodeText(source)
+	if err != nil {
+		return nil, err
+	}
+	text, top, err := fillParams(text, options.Params)
+	if err != nil {
+		return nil, err
+	}
+	spec, origins, err := decodeSpec(top)
+	if err != nil {
+		return nil, err
+	}
+	registry := options.Registry
+	if registry == nil {
+		registry = formatter.NewRegistry()
+	}
+	m, err := build(spec, origins, registry)
+	if err != nil {
+		return nil, err
+	}
+	m.Source = text
+	return m, nil
+}
+
+// Load reads the mappings in paths, and checks them with [CheckSet]. A folder
+// stands for the .yaml and .yml files directly in it, in name order, except
+// hidden ones. A file that is named twice is read once.
+func Load(paths []string, options Options) ([]*Mapping, error) {
+	var mappings []*Mapping
+	seen := map[string]bool{}
+	for _, path := range paths {
+		files, err := mappingFiles(path)
+		if err != nil {
+			return nil, err
+		}
+		for _, file := range files {
+			if seen[file] {
+				continue
+			}
+			seen[file] = true
+			source, err := os.ReadFile(file)
+			if err != nil {
+				return nil, fmt.Errorf("read mapping: %w", err)
+			}
+			m, err := Parse(file, source, options)
+			if err != nil {
+				return nil, err
+			}
+			mappings = append(mappings, m)
+		}
+	}
+	if err := CheckSet(mappings); err != nil {
+		return nil, err
+	}
+	return mappings, nil
+}
+
+func mappingFiles(path string) ([]string, error) {
+	info, err := os.Stat(path)
+	if err != nil {
+		return nil, fmt.Errorf("read mapping: %w", err)
+	}
+	if !info.IsDir() {
+		return []string{filepath.Clean(path)}, nil
+	}
+	entries, err := os.ReadDir(path)
+	if err != nil {
+		return nil, fmt.Errorf("read mappings: %w", err)
+	}
+	var files []string
+	for _, entry := range entries {
+		name := entry.Name()
+		extension := strings.ToLower(filepath.Ext(name))
+		if (extension == ".yaml" || extension == ".yml") && !entry.IsDir() && !strings.HasPrefix(name, ".") {
+			files = append(files, filepath.Join(path, name))
+		}
+	}
+	if len(files) == 0 {
+		return nil, &Error{File: path, Message: "no .yaml or .yml file in this folder; idocdb infer writes mappings from samples"}
+	}
+	return files, nil
+}

@@ -1,0 +1,82 @@
+package metadata
+
+import (
+	"maps"
+	"slices"
+
+	"example.com/idocdb/formatter"
+)
+
+// The values of [Spec.Unmapped] and [ElementSpec.Invalid].
+const (
+	Keep   = "keep"
+	Reject = "reject"
+)
+
+// Spec is a mapping as it is written, for programs that write mappings. A zero
+// field is a key left out. Nothing checks a Spec until its YAML is parsed.
+type Spec struct {
+	Name       string
+	IDoc       string
+	Document   string
+	Namespace  string
+	Records    string
+	Key        []string          // paths of fields
+	Unmapped   string            // Keep, the default, or Reject
+	Formatters map[string]string // name to format
+	Namespaces map[string]string // prefix to URI
+
+	// Root is the document element, whose keys stand at the top level. It may have
+	// Format, Column, Invalid, Irregular, Description, Children and Derive.
+	Root ElementSpec
+}
+
+// ElementSpec is an entry under elements. Its text has a column if it has a Format or a Column.
+type ElementSpec struct {
+	Name        string // POSEX, cbc:ID, @SEGMENT
+	Format      string
+	Column      string
+	Table       string
+	Fixed       formatter.Value
+	Invalid     string // Reject, the default, or Keep
+	Irregular   bool
+	Width       int
+	Definitions []string
+	Description string
+	Qualifier   string // the path of a field, from this element
+	Values      []string
+	Derive      []DeriveSpec
+	Children    []*ElementSpec
+}
+
+// DeriveSpec is an entry under derive.
+type DeriveSpec struct {
+	Name  string   // of the column
+	Parts []string // each "PATH" or "PATH | format"
+}
+
+func (e *ElementSpec) hasColumn() bool { return e.Format != "" || e.Column != "" }
+
+func (s *Spec) clone() *Spec {
+	c := *s
+	c.Key = slices.Clone(s.Key)
+	c.Formatters = maps.Clone(s.Formatters)
+	c.Namespaces = maps.Clone(s.Namespaces)
+	c.Root = *s.Root.clone()
+	return &c
+}
+
+func (e *ElementSpec) clone() *ElementSpec {
+	c := *e
+	c.Definitions = slices.Clone(e.Definitions)
+	c.Values = slices.Clone(e.Values)
+	c.Derive = slices.Clone(e.Derive)
+	for i, derived := range e.Derive {
+		c.Derive[i].Parts = slices.Clone(derived.Parts)
+	}
+	c.Children = slices.Clone(e.Children)
+	for i, child := range e.Children {
+		c.Children[i] = child.clone()
+	}
+	return &c
+}

@@ -1,0 +1,36 @@
+package metadata
+
+import (
+	"strings"
+	"unicode/utf8"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+// decodeText returns source as UTF-8 with \n line ends and no byte order mark.
+// The result holds only characters that XML allows, so U+FFFF is free to mark places in it.
+func decodeText(source []byte) (string, error) {
+	decoded, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), source)
+	if err != nil {
+		return "", Position{1, 1}.errorf("%v; save the file as UTF-8", err)
+	}
+	text := strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(decoded))
+	for i, r := range text {
+		if r == utf8.RuneError && !strings.HasPrefix(text[i:], string(utf8.RuneError)) {
+			return "", positionOf(text, i).errorf("byte %#x is not UTF-8; save the file as UTF-8", text[i])
+		}
+		if !isXMLChar(r) {
+			return "", positionOf(text, i).errorf("character %U is not allowed; remove it, or save the file as UTF-8", r)
+		}
+	}
+	// A mark that stayed would be dropped when the text is read again.
+	return strings.TrimLeft(text, "\uFEFF"), nil
+}
+
+// positionOf returns the place of a byte offset in text.
+func positionOf(text string, offset int) Position {
+	before := text[:offset]
+	line := before[strings.LastIndexByte(before, '\n')+1:]
+	return Position{Line: strings.Count(before, "\n") + 1, Column: utf8.RuneCountInString(line) + 1}
+}

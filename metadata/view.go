@@ -1,0 +1,81 @@
+package metadata
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// addView gives e's table the view that its qualifier asks for, if any.
+func (b *builder) addView(e *Element) error {
+	spec, origin := e.spec, b.origins[e.spec]
+	switch {
+	case spec.Qualifier == "" && len(spec.Values) == 0:
+		return nil
+	case spec.Qualifier == "":
+		return origin.field("values").key.errorf("values needs qualifier:, the field that holds them")
+	case len(spec.Values) == 0:
+		return origin.field("qualifier").key.errorf("qualifier needs the values wanted, as in values: [AG, WE]")
+	}
+	at := origin.field("qualifier").value
+	qualifier, err := findFieldInRow(e, spec.Qualifier, at)
+	if err != nil {
+		return err
+	}
+	view := &View{Name: e.Table.Name + "_by_" + qualifier.Column.Name, Qualifier: qualifier.Column}
+	if err := b.claimRelation(view.Name, at.Position); err != nil {
+		return err
+	}
+	for _, value := range origin.field("values").value.list() {
+		if err := view.addValue(value, e.Table); err != nil {
+			return err
+		}
+	}
+	e.Table.View = view
+	return nil
+}
+
+// addValue adds the columns for one value of the qualifier.
+func (v *View) addValue(text *node, table *Table) error {
+	value, err := v.Qualifier.Format.Parse(text.text)
+	switch {
+	case err != nil:
+		return text.errorf("the qualifier's format cannot read %q: %v", text.text, err)
+	case !value.Valid:
+		return text.errorf("the qualifier's format reads %q as NULL, which selects no row; remove it", text.text)
+	case slices.ContainsFunc(v.Columns, func(c ViewColumn) bool { return c.Value == value.Text }):
+		return text.errorf("the value %q is already listed; remove one of them", text.text)
+	}
+	for _, source := range table.Columns {
+		if source == v.Qualifier {
+			continue
+		}
+		name := valuePrefix(text.text) + "_" + source.Name
+		if err := CheckName(name); err != nil {
+			return text.errorf("in view %s, %v; shorten %s with column:", v.Name, err, source.Name)
+		}
+		if slices.ContainsFunc(v.Columns, func(c ViewColumn) bool { return c.Name == name }) {
+			return text.errorf("view %s already has a column %s; remove this value or rename the column", v.Name, name)
+		}
+		if len(v.Columns) == maxColumns {
+			return text.errorf("view %s has more than %d columns; list fewer values", v.Name, maxColumns)
+		}
+		v.Columns = append(v.Columns, ViewColumn{Name: name, Value: value.Text, Source: source})
+	}
+	return nil
+}
+
+// valuePrefix starts with a letter, so that SQL needs no quotes: AG gives ag, and 001 gives q001.
+func valuePrefix(value string) string {
+	prefix := strings.Map(func(r rune) rune {
+		if isAlphanumeric(r) {
+			return unicode.ToLower(r)
+		}
+		return '_'
+	}, value)
+	if first, _ := utf8.DecodeRuneInString(prefix); !unicode.IsLetter(first) {
+		return "q" + prefix
+	}
+	return prefix
+}

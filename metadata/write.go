@@ -1,0 +1,149 @@
+package metadata
+
+import (
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+const indentStep = "  "
+
+// YAML returns the mapping's text, with one line for each field.
+func (s *Spec) YAML() string {
+	top := settings{layout: inBlock}
+	top.text("name", s.Name)
+	top.text("idoc", s.IDoc)
+	top.text("document", s.Document)
+	top.text("namespace", s.Namespace)
+	top.text("records", s.Records)
+	top.list("key", s.Key)
+	top.text("unmapped", s.Unmapped)
+
+	var w writer
+	w.lines("", top.pairs)
+	w.lines("", s.Root.settings(inBlock))
+	w.textMap("formatters", s.Formatters)
+	w.textMap("namespaces", s.Namespaces)
+	w.content("", &s.Root)
+	return w.String()
+}
+
+// YAML returns the entry with its descendants. Each line starts with indent and ends with a newline.
+func (e *ElementSpec) YAML(indent string) string {
+	var w writer
+	w.element(indent, e)
+	return w.String()
+}
+
+// settings returns, as "key: value", all but the element's children and derived columns.
+func (e *ElementSpec) settings(where layout) []string {
+	s := settings{layout: where}
+	s.text("table", e.Table)
+	s.text("column", e.Column)
+	s.text("format", e.Format)
+	if e.Fixed.Valid {
+		s.add("fixed", yamlText(e.Fixed.Text, where))
+	}
+	s.text("invalid", e.Invalid)
+	if e.Irregular {
+		s.add("irregular", "true")
+	}
+	if e.Width != 0 {
+		s.add("width", strconv.Itoa(e.Width))
+	}
+	if len(e.Definitions) == 1 {
+		s.text("definition", e.Definitions[0])
+	} else {
+		s.list("definition", e.Definitions)
+	}
+	s.text("qualifier", e.Qualifier)
+	s.list("values", e.Values)
+	s.text("description", e.Description)
+	if e.Name != "" && len(e.Children) == 0 && !e.hasColumn() && !e.Fixed.Valid {
+		s.add("elements", "{}") // or it would be read as a text field
+	}
+	return s.pairs
+}
+
+// settings collects the keys whose values fit on a line, leaving out empty ones.
+type settings struct {
+	layout layout
+	pairs  []string
+}
+
+func (s *settings) add(key, yaml string) { s.pairs = append(s.pairs, key+": "+yaml) }
+
+func (s *settings) text(key, value string) {
+	if value != "" {
+		s.add(key, yamlText(value, s.layout))
+	}
+}
+
+func (s *settings) list(key string, values []string) {
+	if len(values) > 0 {
+		s.add(key, yamlList(values))
+	}
+}
+
+type writer struct{ strings.Builder }
+
+func (w *writer) line(indent, text string) { w.WriteString(indent + text + "\n") }
+
+func (w *writer) lines(indent string, texts []string) {
+	for _, text := range texts {
+		w.line(indent, text)
+	}
+}
+
+func (w *writer) pair(indent, key, value string) {
+	w.line(indent, yamlText(key, inBlock)+": "+yamlText(value, inBlock))
+}
+
+func (w *writer) textMap(key string, values map[string]string) {
+	if len(values) > 0 {
+		w.line("", key+":")
+	}
+	for _, name := range slices.Sorted(maps.Keys(values)) {
+		w.pair(indentStep, name, values[name])
+	}
+}
+
+func (w *writer) element(indent string, e *ElementSpec) {
+	key := yamlText(e.Name, inBlock) + ":"
+	if len(e.Children) > 0 || len(e.Derive) > 0 {
+		w.line(indent, key)
+		w.lines(indent+indentStep, e.settings(inBlock))
+		w.content(indent+indentStep, e)
+		return
+	}
+	if pairs := e.settings(inFlow); len(pairs) == 1 && e.Format != "" {
+		w.pair(indent, e.Name, e.Format)
+	} else {
+		w.line(indent, key+" {"+strings.Join(pairs, ", ")+"}")
+	}
+}
+
+// content writes an element's children and derived columns.
+func (w *writer) content(indent string, e *ElementSpec) {
+	inner := indent + indentStep
+	if len(e.Children) > 0 {
+		w.line(indent, "elements:")
+	}
+	for _, child := range e.Children {
+		w.element(inner, child)
+	}
+	if len(e.Derive) > 0 {
+		w.line(indent, "derive:")
+	}
+	for _, derived := range e.Derive {
+		if len(derived.Parts) == 1 {
+			w.pair(inner, derived.Name, derived.Parts[0])
+			continue
+		}
+		w.line(inner, yamlText(derived.Name, inBlock)+":")
+		for _, part := range derived.Parts {
+			w.line(inner+indentStep, "- "+yamlText(part, inBlock))
+		}
+	}
+}
