@@ -1,0 +1,154 @@
+package formatter_test
+
+import (
+	"errors"
+	"flag"
+	"strings"
+	"testing"
+	"unicode/utf8"
+
+	"pgregory.net/rapid"
+
+	"example.com/idocdb/formatter"
+)
+
+// A subject is a format, and a pattern of texts that it mostly accepts.
+type subject struct{ format, texts string }
+
+func subjects() []subject {
+	const (
+		anything = `[ 0-9a-cö😀#/\t\\-]{0,12}`
+		whole    = ` ?[+-]?[0-9]{0,20}-? ?`
+		number   = ` ?[+-]?[0-9]{0,9}(\.[0-9]{0,9})?([eE][+-]?[0-9]{1,2})?-?`
+		date     = `(0000|0001|9999|1893|19[0-9]{2}|20[0-9]{2})-(0[1-9]|1[0-2])-([0-2][0-9]|3[01])`
+		clock    = `(24:00:00|([01][0-9]|2[0-3]):[0-5][0-9]:[0-5][0-9])`
+		iso      = date + `T` + clock + `(\.[0-9]{1,6}0?)?`
+		offset   = `(Z|[+-](0[0-9]|1[0-5]):?[0-5][0-9])?`
+	)
+	compact := strings.NewReplacer(")-(", ")(", ":", "").Replace
+	return []subject{
+		{"text", anything},
+		{"alpha(6)", `[0-9]{0,8}a?`},
+		{"integer", whole},
+		{`leading_zeros(6, null="")`, whole},
+		{"leading_zeros(20)", whole},
+		{"decimal", number},
+		{`decimal(3, "trailing", 12)`, number},
+		{`decimal(width=12, pad="0", null="-")`, number},
+		{`decimal(2, point=",", group=".")`, `-?[0-9]{1,3}(\.[0-9]{3}){0,3}(,[0-9]{0,4})?`},
+		{`decimal(width=15, group=" ")`, number},
+		{`date(null="00000000")`, compact(date)},
+		{`date("iso")`, date},
+		{"time", compact(clock)},
+		{`time("iso")`, clock + `(\.[0-9]{1,7})?`},
+		{`time("hh:mm:ss,fff")`, clock + `,[0-9]{3}`},
+		{"timestamp", compact(date + clock)},
+		{`timestamp("iso")`, iso},
+		{`timestamp("iso", "UTC")`, iso + offset},
+		{`timestamp("iso", "-03:30")`, iso + offset},
+		{`timestamp("iso", "Europe/Berlin")`, iso + offset},
+		{`timestamp(zone="America/New_York")`, compact(date+clock) + `|2026(0308|1101)0[0-3][0-5]000`},
+		{"flag", ` ?[X/]? ?`},
+		{`flag("true", "false", null="")`, `true|false|0|1|/`},
+		{"strip_blanks", anything},
+		{"trim", anything},
+		{`remove("ö#")`, anything},
+		{`substring(4, "#")`, anything},
+		{"cut(1, 4)", anything},
+		{"cut(-1, -4)", anything},
+		{`identifier("[^#]*#?(.*)", len=4, prefix="é")`, anything},
+	}
+}
+
+// checkLaws checks what the laws say about one text, short of asking PostgreSQL.
+func checkLaws(t rapid.TB, chain *formatter.Chain, text string) {
+	t.Helper()
+	value, err := chain.Parse(text)
+	if again, errAgain := chain.Parse(text); again != value || (err == nil) != (errAgain == nil) {
+		t.Fatalf("%s: %q gave %v, then %v", chain, text, value, again)
+	}
+	if err != nil {
+		return
+	}
+	if !utf8.ValidString(value.Text) || strings.Contains(value.Text, "\x00") {
+		t.Fatalf("%s: %q gave %q, which PostgreSQL refuses", chain, text, value.Text)
+	}
+	out, present, err := chain.Format(value)
+	if err != nil || !present && value.Valid {
+		t.Fatalf("%s: %q gave %v, which is not written: %v", chain, text, value, err)
+	}
+	if !present {
+		return
+	}
+	back, err := chain.Typed().Parse(out)
+	padded := chain.Type() == formatter.Numeric && value.Valid && addsOnlyDecimalZeros(value.Text, back.Text)
+	if err != nil || back != value && !padded {
+		t.Fatalf("%s: %q gave %v, written %q, read as %v: %v", chain, text, value, out, back, err)
+	}
+}
+
+func addsOnlyDecimalZeros(before, after string) bool {
+	if !strings.Contains(before, ".") {
+		before += "."
+	}
+	added, ok := strings.CutPrefix(after, before)
+	return ok && strings.Trim(added, "0") == ""
+}
+
+func TestLaws(t *testing.T) {
+	if seed := flag.Lookup("rapid.seed").Value; seed.String() == "0" { // rapid would pick one at random
+		if err := seed.Set("1"); err != nil {
+			t.Fatal(err)
+		}
+	}
+	for _, s := range subjects() {
+		t.Run(s.format, func(t *testing.T) {
+			chain, texts := compile(t, s.format), rapid.SliceOfN(rapid.StringMatching(s.texts), 10, 10)
+			rapid.Check(t, func(t *rapid.T) {
+				for _, text := range texts.Draw(t, "texts") {
+					checkLaws(t, chain, text)
+				}
+			})
+		})
+	}
+}
+
+func FuzzParseFormat(f *testing.F) {
+	for _, s := range subjects() {
+		f.Add(s.format, rapid.StringMatching(s.texts).Example(1))
+	}
+	registry := formatter.NewRegistry()
+	f.Fuzz(func(t *testing.T, format, text string) {
+		chain, err := registry.Compile(format, nil)
+		if err != nil {
+			t.Skip()
+		}
+		checkLaws(t, chain, text)
+		if written(chain, text) == absent && text != null {
+			t.Errorf("%s left out the value %q", chain, text)
+		}
+	})
+}
+
+func FuzzCompile(f *testing.F) {
+	for _, s := range subjects() {
+		f.Add("A | "+s.format, "trim")
+	}
+	registry := formatter.NewRegistry()
+	f.Fuzz(func(t *testing.T, format, a string) {
+		chain, err := registry.Compile(format, map[string]string{"A": a})
+		if err != nil {
+			placed, ok := errors.AsType[*formatter.Error](err)
+			if !ok || placed.Offset < 0 || placed.Offset > utf8.RuneCountInString(format) {
+				t.Fatalf("%#v does not point into %q", err, format)
+			}
+			return
+		}
+		if again := compile(t, chain.String()); again.String() != chain.String() {
+			t.Errorf("%s compiles to %s", chain, again)
+		}
+		if _, err := formatter.Split(format); err != nil {
+			t.Errorf("%q compiles but does not split: %v", format, err)
+		}
+	})
+}
