@@ -1,0 +1,101 @@
+// Package diff finds where the content of two documents differs.
+//
+// It shares no code with the loader's scanner, so that a bug there cannot hide
+// itself by being made on both sides of a comparison.
+package diff
+
+import (
+	"hash/maphash"
+	"slices"
+
+	"example.com/idocdb/internal/tree"
+)
+
+// Kind says how two documents differ at a path.
+type Kind string
+
+// The kinds of difference.
+const (
+	Changed Kind = "changed" // the text differs, or the root's name
+	Missing Kind = "missing" // the node and all below it are only in a
+	Added   Kind = "added"   // the node and all below it are only in b
+	Order   Kind = "order"   // the node has the same children in another order
+)
+
+// Difference is one way in which document b departs from document a.
+type Difference struct {
+	// Path joins the local names from below the root with "/". An attribute's
+	// starts with @. The root's own path is empty.
+	Path string
+	Kind Kind
+	// A and B are the text on each side. For a Missing or Added node that has
+	// child elements, one is a short summary. For Order, they list the names
+	// around the first departure, numbered as in a if names alone read the same.
+	A, B string
+	Line int        // in a; the parent's if Added
+	Node *tree.Node // in a; in b if Added
+}
+
+// Compare returns the differences between a and b, or none if they are equal
+// but for markup: prefixes, namespaces and the order of attributes. Siblings of
+// one name are paired by content, so that inserting, deleting, editing or moving
+// one is one difference. The time is near-linear in the number of siblings.
+func Compare(a, b *tree.Node) []Difference {
+	var c comparison
+	if a.Name != b.Name {
+		c.report(Changed, "", a, a.Name, b.Name)
+	}
+	seed := maphash.MakeSeed()
+	c.compare("", newSubtree(a, seed), newSubtree(b, seed))
+	return c.differences
+}
+
+type comparison struct {
+	differences []Difference
+}
+
+func (c *comparison) report(kind Kind, path string, n *tree.Node, a, b string) {
+	c.differences = append(c.differences, Difference{Path: path, Kind: kind, A: a, B: b, Line: n.Line, Node: n})
+}
+
+func (c *comparison) compare(path string, a, b *subtree) {
+	if textBeside(a, b) != textBeside(b, a) {
+		c.report(Changed, path, a.Node, a.Text, b.Text)
+	}
+	c.compareChildren(path, a, pair(a.attributes, b.attributes))
+	elements := pair(a.elements, b.elements)
+	if inA, inB := elements.orders(); !slices.Equal(inA, inB) {
+		namesA, namesB := departure(a.elements, inA, inB)
+		c.report(Order, path, a.Node, namesA, namesB)
+	}
+	c.compareChildren(path, a, elements)
+}
+
+func (c *comparison) compareChildren(path string, parent *subtree, p pairing) {
+	if path != "" {
+		path += "/"
+	}
+	for i, a := range p.a {
+		if j := p.inB[i]; j == unpaired {
+			c.report(Missing, path+a.Name, a.Node, summary(a), "")
+		} else if a.digest != p.b[j].digest {
+			c.compare(path+a.Name, a, p.b[j])
+		}
+	}
+	for j, b := range p.b {
+		if p.inA[j] == unpaired {
+			c.differences = append(c.differences, Difference{
+				Path: path + b.Name, Kind: Added, B: summary(b), Line: parent.Line, Node: b.Node,
+			})
+		}
+	}
+}
+
+// textBeside returns the text of s that counts against other. White space alone
+// is only indentation if other has child elements in its place.
+func textBeside(s, other *subtree) string {
+	if len(s.elements) == 0 && len(other.elements) > 0 && isBlank(s.Text) {
+		return ""
+	}
+	return s.Text
+}

@@ -1,0 +1,55 @@
+package diff
+
+import (
+	"strings"
+
+	"github.com/aymanbagabas/go-udiff"
+)
+
+// Unified returns a unified diff of two texts, which is empty only if they are
+// equal. If either is XML with a very long line, both are first broken between
+// tags; the diff is then for reading, and not for patch.
+func Unified(nameA, a, nameB, b string) string {
+	if isDenseXML(a) || isDenseXML(b) {
+		// Breaking must not erase the only difference: line ends between tags.
+		if brokenA, brokenB := breakBetweenTags(a), breakBetweenTags(b); brokenA != brokenB {
+			a, b = brokenA, brokenB
+		}
+	}
+	return udiff.Unified(nameA, nameB, a, b)
+}
+
+func isDenseXML(text string) bool {
+	const longLine = 200
+	if !strings.HasPrefix(strings.TrimLeft(text, "\uFEFF \t\r\n"), "<") {
+		return false
+	}
+	for line := range strings.Lines(text) {
+		if len(line) > longLine && strings.Contains(line, "><") {
+			return true
+		}
+	}
+	return false
+}
+
+// breakBetweenTags ends a line wherever two tags touch, except within <a></a>.
+func breakBetweenTags(text string) string {
+	var out strings.Builder
+	for {
+		i := strings.Index(text, "><")
+		if i < 0 {
+			return out.String() + text
+		}
+		done, rest := text[:i+1], text[i+1:]
+		out.WriteString(done)
+		if !endsInStartTag(done) || !strings.HasPrefix(rest, "</") {
+			out.WriteByte('\n')
+		}
+		text = rest
+	}
+}
+
+func endsInStartTag(text string) bool {
+	tag := text[strings.LastIndexByte(text, '<')+1:]
+	return !strings.ContainsAny(tag[:1], "/!?") && !strings.HasSuffix(tag, "/>")
+}
