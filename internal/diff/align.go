@@ -34,12 +34,12 @@ func (p pairing) backbone() []link {
 		}
 		ends[n] = i
 	}
+	if len(ends) == 0 {
+		return nil
+	}
 	links := make([]link, len(ends))
-	for n := len(ends) - 1; n >= 0; n-- {
-		links[n] = link{ends[n], p.inB[ends[n]]}
-		if n > 0 {
-			ends[n-1] = previous[ends[n]]
-		}
+	for n, i := len(ends)-1, ends[len(ends)-1]; n >= 0; n, i = n-1, previous[i] {
+		links[n] = link{i, p.inB[i]}
 	}
 	return links
 }

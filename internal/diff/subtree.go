@@ -80,16 +80,15 @@ func similarity(a, b *subtree) int64 {
 	if a.digest == b.digest {
 		return identical
 	}
-	x, y := a.facts(), b.facts()
-	total, common := int64(len(x)+len(y)), int64(0)
-	for len(x) > 0 && len(y) > 0 {
-		switch {
-		case x[0] < y[0]:
-			x = x[1:]
-		case x[0] > y[0]:
-			y = y[1:]
-		default:
-			x, y, common = x[1:], y[1:], common+2
+	fewer, more := a.facts(), b.facts()
+	if len(fewer) > len(more) {
+		fewer, more = more, fewer
+	}
+	total, common := int64(len(fewer)+len(more)), int64(0)
+	for _, fact := range fewer { // so that one huge sibling is cheap to compare with many
+		i, found := slices.BinarySearch(more, fact)
+		if more = more[i:]; found {
+			more, common = more[1:], common+2
 		}
 	}
 	return (identical - 1) * common / total

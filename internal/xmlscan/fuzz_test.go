@@ -20,22 +20,37 @@ func FuzzScanner(f *testing.F) {
 	for _, tc := range illFormed {
 		f.Add(tc.input)
 	}
-	f.Fuzz(func(t *testing.T, input string) {
-		if len(Unescape(input)) > len(input) || len(UnescapeAttribute(input)) > len(input) {
-			t.Fatal("unescaping made the text longer")
+	f.Fuzz(checkInput)
+}
+
+// TestNearlyWellFormed tries each input cut short, and damaged, at every byte.
+func TestNearlyWellFormed(t *testing.T) {
+	for _, input := range wellFormed {
+		for i := range len(input) {
+			checkInput(t, input[:i])
+			for _, damage := range []string{"", "<", ">", "/", `"`, "&", " ", "\xc3"} {
+				checkInput(t, input[:i]+damage+input[i+1:])
+			}
 		}
-		all, err := agreedTokens(t, input)
-		if err != nil {
-			return
-		}
-		want, err := standardEvents(input, all)
-		if err != nil && !isStandardLimitation(err, all) {
-			t.Fatalf("accepted, but encoding/xml says: %v", err)
-		}
-		if got := events(all); err == nil && !slices.Equal(got, want) {
-			t.Fatalf("got  %q\nwant %q", got, want)
-		}
-	})
+	}
+}
+
+func checkInput(t *testing.T, input string) {
+	t.Helper()
+	if len(Unescape(input)) > len(input) || len(UnescapeAttribute(input)) > len(input) {
+		t.Fatalf("unescaping made %q longer", input)
+	}
+	all, err := agreedTokens(t, input)
+	if err != nil {
+		return
+	}
+	want, err := standardEvents(input, all)
+	if err != nil && !isStandardLimitation(err, all) {
+		t.Fatalf("accepted %q, but encoding/xml says: %v", input, err)
+	}
+	if got := events(all); err == nil && !slices.Equal(got, want) {
+		t.Fatalf("%q:\ngot  %q\nwant %q", input, got, want)
+	}
 }
 
 // isStandardLimitation recognises well-formed input that encoding/xml refuses.

@@ -119,12 +119,8 @@ func (s *Scanner) scanAttribute(lead, start int) (int, *fault) {
 	if f != nil {
 		return 0, f
 	}
-	t.Attributes = append(t.Attributes, Attribute{
-		Lead:   text[lead:start],
-		Name:   name,
-		Assign: text[assign : quote+1],
-		Value:  text[quote+1 : end],
-	})
+	a := extend(&t.Attributes)
+	a.Lead, a.Name, a.Assign, a.Value = text[lead:start], name, text[assign:quote+1], text[quote+1:end]
 	return end + 1, nil
 }
 
@@ -218,4 +214,12 @@ func (s *Scanner) checkDeclaration(raw string) *fault {
 		return faultf(s.pos, `malformed XML declaration; write it as <?xml version="1.0" encoding="UTF-8"?>`)
 	}
 	return nil
+}
+
+// extend appends an item for the caller to fill in place, which is much faster
+// than copying one that was just built.
+func extend[T any](list *[]T) *T {
+	var zero T
+	*list = append(*list, zero)
+	return &(*list)[len(*list)-1]
 }

@@ -32,7 +32,7 @@ const (
 // New returns a Scanner that streams r in windows of about 1 MiB.
 func New(r io.Reader) *Scanner {
 	return &Scanner{
-		window: window{source: r, read: firstRead, readLimit: largestRead, buffer: make([]byte, 2*firstRead)},
+		window: window{source: r, read: firstRead, readLimit: largestRead},
 		hold:   NoHold,
 	}
 }
@@ -57,21 +57,19 @@ func (s *Scanner) reset(text string) {
 // Next returns the next token, which the next call to Next or Skip overwrites.
 // The error is io.EOF after a complete document, an [*Error], or the reader's.
 func (s *Scanner) Next() (*Token, error) {
-	t := &s.token
 	for s.err == nil {
-		start := s.pos
 		end, f := s.scan()
 		if f != nil {
 			s.err = s.overcome(f)
 			continue
 		}
-		t.Raw, t.Offset = s.text[start:end], s.origin.offset+int64(start)
-		s.pos = end
-		if s.origin.offset+int64(end)-min(s.hold, t.Offset) > MaxHeld {
-			s.err = s.explain(tooLarge(s.index(min(s.hold, t.Offset))))
+		if end > MaxHeld && end-s.firstKept() > MaxHeld {
+			s.err = s.explain(tooLarge(s.firstKept()))
 			break
 		}
-		return t, nil
+		s.token.Raw, s.token.Offset = s.text[s.pos:end], s.origin.offset+int64(s.pos)
+		s.pos = end
+		return &s.token, nil
 	}
 	return nil, s.err
 }
@@ -122,10 +120,13 @@ func (s *Scanner) Text(from, to int64) string { return s.text[s.index(from):s.in
 // calls together take linear time.
 func (s *Scanner) Line(offset int64) int { return s.locate(s.index(offset)).line + 1 }
 
+// firstKept returns the index of the first byte that is held or yet to be returned.
+func (s *Scanner) firstKept() int { return s.index(min(s.hold, s.origin.offset+int64(s.pos))) }
+
 // overcome reads on if f is only the end of the window. Otherwise it returns
 // the error that ends the scan.
 func (s *Scanner) overcome(f *fault) error {
-	keep := s.index(min(s.hold, s.origin.offset+int64(s.pos)))
+	keep := s.firstKept()
 	switch {
 	case !f.truncated:
 		return s.explain(f)

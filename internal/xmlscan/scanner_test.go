@@ -10,7 +10,6 @@ import (
 	"testing/iotest"
 
 	"github.com/google/go-cmp/cmp"
-	"github.com/google/go-cmp/cmp/cmpopts"
 )
 
 var wellFormed = map[string]string{
@@ -193,9 +192,8 @@ func agreedTokens(t *testing.T, input string) ([]Token, error) {
 	want, wantErr := tokens(NewString(input))
 	agree := func(way string, err error) {
 		t.Helper()
-		// An excerpt ends where its window does.
-		if diff := cmp.Diff(wantErr, err, cmpopts.IgnoreFields(Error{}, "Near")); diff != "" {
-			t.Fatalf("%s disagrees on %q:\n%s", way, input, diff)
+		if withoutExcerpt(err) != withoutExcerpt(wantErr) {
+			t.Fatalf("%s disagrees on %q:\ngot  %v\nwant %v", way, input, err, wantErr)
 		}
 	}
 	for _, s := range scanners(input) {
@@ -219,6 +217,14 @@ func agreedTokens(t *testing.T, input string) ([]Token, error) {
 		checkTree(t, &tree, want)
 	}
 	return want, wantErr
+}
+
+// withoutExcerpt leaves out the one part of an error that depends on the window.
+func withoutExcerpt(err error) string {
+	if e, ok := errors.AsType[*Error](err); ok {
+		return fmt.Sprintln(e.Line, e.Column, e.Path, e.Message)
+	}
+	return fmt.Sprint(err)
 }
 
 func equalTokens(a, b Token) bool {

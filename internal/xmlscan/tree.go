@@ -82,13 +82,6 @@ func (t *Tree) Parse(element string) error {
 
 func (t *Tree) innermost() *Element { return &t.Elements[t.open[len(t.open)-1]] }
 
-// add appends an element for the caller to fill in place, which is much faster
-// than copying one that was just built.
-func (t *Tree) add() *Element {
-	t.Elements = append(t.Elements, Element{})
-	return &t.Elements[len(t.Elements)-1]
-}
-
 // addLeaves adds the run of simple elements at start, and returns its end.
 func (t *Tree) addLeaves(start int) int {
 	for {
@@ -96,7 +89,7 @@ func (t *Tree) addLeaves(start int) int {
 		if end == 0 {
 			return start
 		}
-		e := t.add()
+		e := extend(&t.Elements)
 		e.Start, e.NameEnd, e.AttributesEnd, e.Open = int32(start), int32(nameEnd), int32(nameEnd), int32(nameEnd+1)
 		e.Close, e.End = int32(end-(nameEnd-start)-len("/>")), int32(end)
 		e.FirstAttribute, e.Next, e.Plain = int32(len(t.Attributes)), int32(len(t.Elements)), true
@@ -106,7 +99,7 @@ func (t *Tree) addLeaves(start int) int {
 
 func (t *Tree) openElement(tag *Token) {
 	t.open = append(t.open, int32(len(t.Elements)))
-	e := t.add()
+	e := extend(&t.Elements)
 	e.Start = int32(tag.Offset)
 	e.NameEnd = e.Start + int32(len("<")+len(tag.Name))
 	e.AttributesEnd = e.NameEnd

@@ -8,7 +8,7 @@ import (
 	"strings"
 )
 
-// NoHold, passed to [Scanner.Hold], holds nothing. That is how a Scanner starts.
+// NoHold makes [Scanner.Hold] hold nothing, which is how a Scanner starts.
 const NoHold int64 = math.MaxInt64
 
 // Reads start small, so that a small message costs little, and then double.
@@ -38,6 +38,9 @@ func (w *window) slide(keep int) {
 	want := min(max(w.read, len(kept)), MaxHeld+1-len(kept))
 	w.read = min(2*w.read, w.readLimit)
 
+	if w.buffer == nil {
+		w.buffer = make([]byte, want)
+	}
 	var text strings.Builder
 	text.Grow(len(kept) + want)
 	text.WriteString(kept)

@@ -1,0 +1,57 @@
+package diff
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"example.com/idocdb/internal/tree"
+)
+
+func TestParseXML(t *testing.T) {
+	const text = "\uFEFF\n<?xml version='1.1'\n encoding='UTF-16'?>\r" +
+		"<!DOCTYPE r [<!ENTITY e '<x>]'><!-- it's <y> --><?p it's?>]>\r\n" +
+		"<r xmlns='urn:d' xmlns:p='urn:p' p:a='1\r\n2\t3&#10;>' b=\"'\">\n" +
+		"  <!-- <z> --> <p:c> <!-- --><![CDATA[<ä>\r\n]]>&amp;</p:c>\n" +
+		"  <q:d> </q:d>mixed <?p?> <e/>\n" +
+		"</r>\n"
+	want := &tree.Node{Name: "r", Namespace: "urn:d", Text: "mixed  ", Line: 5, Children: []*tree.Node{
+		{Name: "@a", Prefix: "p", Namespace: "urn:p", Text: "1 2 3\n>", Line: 5},
+		{Name: "@b", Text: "'", Line: 5},
+		{Name: "c", Prefix: "p", Namespace: "urn:p", Text: " <ä>\n&", Line: 7},
+		{Name: "d", Prefix: "q", Text: " ", Line: 9},
+		{Name: "e", Namespace: "urn:d", Line: 9},
+	}}
+	if diff := cmp.Diff(want, parse(t, text)); diff != "" {
+		t.Errorf("(-want +got):\n%s", diff)
+	}
+}
+
+func TestParseXMLRefuses(t *testing.T) {
+	for _, tc := range []struct{ name, text, message string }{
+		{"nothing", " ", "no root"},
+		{"two roots", "<a/><b/>", "more than one root"},
+		{"text outside", "<a/>x", "outside"},
+		{"mismatched tags", "<a x='\n'>\n</b>", "line 3"},
+		{"unclosed element", "<a>", "unexpected EOF"},
+		{"unclosed value", "<a x='", "unexpected EOF"},
+		{"unclosed instruction", "<a/><?p", "unexpected EOF"},
+		{"unknown entity", "<a>&e;</a>", "&e;"},
+	} {
+		t.Run(tc.name, func(t *testing.T) {
+			if _, err := ParseXML(tc.text); err == nil || !strings.Contains(err.Error(), tc.message) {
+				t.Errorf("got %v, want %q", err, tc.message)
+			}
+		})
+	}
+}
+
+func parse(t testing.TB, text string) *tree.Node {
+	t.Helper()
+	n, err := ParseXML(text)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return n
+}
