@@ -1,6 +1,7 @@
 package formatter_test
 
 import (
+	"context"
 	"testing"
 
 	"github.com/jackc/pgx/v5"
@@ -18,7 +19,7 @@ func connect(t *testing.T) *pgx.Conn {
 	if err != nil {
 		t.Fatal(err)
 	}
-	t.Cleanup(func() { _ = conn.PgConn().Conn().Close() })
+	t.Cleanup(func() { _ = conn.Close(context.WithoutCancel(t.Context())) })
 	if _, err := conn.Exec(t.Context(), "SET DateStyle = ISO; SET TimeZone = UTC"); err != nil {
 		t.Fatal(err)
 	}
