@@ -1,0 +1,98 @@
+// Package charset converts messages to UTF-8 and back without losing a byte.
+package charset
+
+import (
+	"fmt"
+	"io"
+	"regexp"
+	"strings"
+	"unicode/utf8"
+
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/charmap"
+	"golang.org/x/text/encoding/ianaindex"
+	"golang.org/x/text/transform"
+)
+
+// BOM is the byte order mark. It is decoded like any character, so it comes back with the text.
+const BOM = "\uFEFF"
+
+// Charset is a character encoding. The zero Charset is UTF-8.
+type Charset struct {
+	name     string
+	encoding encoding.Encoding
+}
+
+// spellings maps names that programs write to the ones that IANA lists.
+var spellings = strings.NewReplacer("utf8", "utf-8", "us-ascii", "us-ascii", "ascii", "us-ascii",
+	"cp125", "windows-125", "latin-1", "latin1", "iso8859", "iso-8859")
+
+// Lookup returns the charset with an IANA name or alias. The empty name is UTF-8.
+func Lookup(name string) (Charset, error) {
+	listed := spellings.Replace(strings.ToLower(name))
+	if listed == "" || listed == "utf-8" {
+		return Charset{}, nil
+	}
+	if listed == "utf-16" {
+		listed = "utf-16be" // a byte order mark, if there is one, has overruled this name
+	}
+	found, err := ianaindex.IANA.Encoding(listed)
+	if err != nil || found == nil {
+		return Charset{}, fmt.Errorf("the encoding %q is not supported; use a name such as UTF-8, ISO-8859-1 or windows-1252", name)
+	}
+	canonical, err := ianaindex.MIME.Name(found)
+	return Charset{canonical, found}, err
+}
+
+var declaration = regexp.MustCompile(`^\s*<\?xml\s[^>]*?\bencoding\s*=\s*["']([^"']*)`)
+
+// Of returns the charset of a message that starts with head. As in RFC 7303, a
+// byte order mark decides, then the given name, then an XML declaration.
+func Of(head, given string) (Charset, error) {
+	switch {
+	case strings.HasPrefix(head, BOM):
+		return Charset{}, nil
+	case strings.HasPrefix(head, "\xFF\xFE"), strings.HasPrefix(head, "<\x00"):
+		return Lookup("UTF-16LE")
+	case strings.HasPrefix(head, "\xFE\xFF"), strings.HasPrefix(head, "\x00<"):
+		return Lookup("UTF-16BE")
+	case given != "":
+		return Lookup(given)
+	}
+	// A declaration that can be read bytewise is not in UTF-16, whatever it says.
+	if match := declaration.FindStringSubmatch(head); match != nil && !strings.HasPrefix(strings.ToUpper(match[1]), "UTF-16") {
+		return Lookup(match[1])
+	}
+	return Charset{}, nil
+}
+
+// Name returns the name under which Lookup finds c. It is empty for UTF-8.
+func (c Charset) Name() string { return c.name }
+
+// IsUnicode reports whether c has every character.
+func (c Charset) IsUnicode() bool { return c.encoding == nil || strings.HasPrefix(c.name, "UTF-") }
+
+// Has reports whether c can encode r.
+func (c Charset) Has(r rune) bool {
+	if r < utf8.RuneSelf || c.IsUnicode() {
+		return true
+	}
+	if table, ok := c.encoding.(*charmap.Charmap); ok {
+		_, has := table.EncodeRune(r)
+		return has
+	}
+	_, err := c.encoding.NewEncoder().String(string(r))
+	return err == nil
+}
+
+// NewWriter returns a writer that encodes UTF-8 into w. Close flushes it and leaves w open.
+func (c Charset) NewWriter(w io.Writer) io.WriteCloser {
+	if c.encoding == nil {
+		return unchanged{w}
+	}
+	return transform.NewWriter(w, c.encoding.NewEncoder())
+}
+
+type unchanged struct{ io.Writer }
+
+func (unchanged) Close() error { return nil }

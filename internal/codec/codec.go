@@ -1,0 +1,156 @@
+// Package codec turns the bytes of a message into rows, and rows into bytes.
+//
+// Writing is the definition: rows, their residues and the message's style give
+// bytes. Reading finds the rows, and notes in a residue each place where the
+// writer, left to its defaults, would depart from the input. What this package
+// writes by default is therefore part of the storage format.
+package codec
+
+import (
+	"iter"
+
+	"example.com/idocdb/internal/tree"
+	"example.com/idocdb/metadata"
+	"example.com/idocdb/record"
+)
+
+// Form is the syntax of a message.
+type Form string
+
+// The forms of a message.
+const (
+	XML Form = "xml"
+)
+
+// A form is one syntax. All else (plans, values, order, the residue) is shared.
+type form interface {
+	// split cuts a message into documents. If layout is not nil, it also learns the style and the envelope.
+	split(set *Set, text source, layout *layout) iter.Seq2[Piece, error]
+	// decode reads the decoder's piece into its rows.
+	decode(d *decoder)
+	// encode writes the encoder's document.
+	encode(e *encoder)
+	// tree returns a document's content, for comparing and inferring.
+	tree(c *Coder, style *Style, piece Piece) (*tree.Node, error)
+}
+
+func (f Form) implementation() form {
+	return xmlForm{}
+}
+
+// Piece is the text of one document, cut out of its message.
+type Piece struct {
+	Text     string // in UTF-8, with the white space that leads up to it
+	Position int
+	Line     int               // where Text starts
+	Type     string            // the IDoc type, if it is an IDoc
+	Mapping  *metadata.Mapping // nil if none claims it
+}
+
+// Set is the mappings that compete for documents. Goroutines may share it.
+type Set struct {
+	mappings []*metadata.Mapping
+	idocs    map[string]*metadata.Mapping
+}
+
+// NewSet returns the set of mappings, which must have passed [metadata.CheckSet].
+func NewSet(mappings []*metadata.Mapping) *Set {
+	s := &Set{mappings: mappings, idocs: map[string]*metadata.Mapping{}}
+	for _, m := range mappings {
+		if m.IDoc != "" {
+			s.idocs[m.IDoc] = m
+		}
+	}
+	return s
+}
+
+// Claim returns the mapping for a document that was cut out of its message
+// earlier: the one for its IDoc type, or else the one with the given name.
+func (s *Set) Claim(idocType, name string) *metadata.Mapping {
+	if idocType != "" {
+		return s.idocs[idocType]
+	}
+	for _, m := range s.mappings {
+		if m.Name == name {
+			return m
+		}
+	}
+	return nil
+}
+
+// Coder reads and writes documents, reusing its buffers. The zero Coder is
+// ready for use, by one goroutine at a time.
+type Coder struct {
+	plans   map[*metadata.Mapping]*plan
+	styles  map[string]*Style
+	decoder decoder
+	encoder encoder
+	written []byte
+}
+
+// Decode reads a piece of a message into rows. If it cannot, the arrival has a
+// Problem, and still has its identity.
+func (c *Coder) Decode(message *record.Message, style *Style, piece Piece) *record.Arrival {
+	a := &record.Arrival{
+		Document: record.Document{Mapping: piece.Mapping},
+		Message:  message, Position: piece.Position, Line: piece.Line, Type: piece.Type, Input: piece.Text,
+	}
+	d := &c.decoder
+	d.begin(c.plan(piece.Mapping), style, a)
+	style.Form.implementation().decode(d)
+	d.end()
+	switch {
+	case a.Problem != nil:
+		a.Rows = nil
+	case d.cut || d.noted:
+		c.prove(a, style, d.cut)
+	default:
+		a.Digest = sumString(a.Input)
+	}
+	return a
+}
+
+// prove writes an irregular document back, so that none is stored on trust.
+func (c *Coder) prove(a *record.Arrival, style *Style, cut bool) {
+	var err error
+	c.written, err = c.Encode(c.written[:0], style, &a.Document)
+	a.Digest = record.Sum(c.written)
+	switch {
+	case err != nil:
+		c.decoder.reject(record.Invalid, 0, "", "", "it could not be exported: "+err.Error())
+	case !cut && string(c.written) != a.Input:
+		c.decoder.reject(record.Malformed, 0, "", "", "it would not come back exactly, which is a fault in idocdb; please report it")
+	}
+}
+
+// Encode appends a document to dst, in UTF-8. It sorts the document's rows.
+// If a value cannot be written it returns dst as it was, and names the column.
+func (c *Coder) Encode(dst []byte, style *Style, document *record.Document) ([]byte, error) {
+	e := &c.encoder
+	e.begin(c.plan(document.Mapping), style, document, dst)
+	style.Form.implementation().encode(e)
+	if e.err != nil {
+		return dst, e.err
+	}
+	return e.out, nil
+}
+
+// Tree returns the content of a piece, without its markup.
+func (c *Coder) Tree(style *Style, piece Piece) (*tree.Node, error) {
+	return style.Form.implementation().tree(c, style, piece)
+}
+
+func (c *Coder) plan(m *metadata.Mapping) *plan {
+	if m == nil {
+		return nil
+	}
+	p := c.plans[m]
+	if p == nil {
+		if c.plans == nil {
+			c.plans = map[*metadata.Mapping]*plan{}
+		}
+		p = newPlan(m)
+		c.plans[m] = p
+	}
+	return p
+}

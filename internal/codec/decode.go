@@ -1,0 +1,222 @@
+package codec
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"strings"
+	"unsafe"
+
+	"example.com/idocdb/formatter"
+	"example.com/idocdb/metadata"
+	"example.com/idocdb/record"
+)
+
+// decoder builds the rows of one document from what a form finds in it.
+type decoder struct {
+	plan    *plan // nil if no mapping claims the document
+	style   *Style
+	arrival *record.Arrival
+	cut     bool // a text step changed a value
+	noted   bool // a row has a residue
+
+	content  []byte // what the document says, markup aside
+	key      []formatter.Value
+	stamp    int // numbers documents and rows, so that no scratch state needs clearing
+	document int // its stamp
+	rows     []record.Row
+	values   []formatter.Value // a slab for the rows to come
+	children []child           // a stack: those of the open elements
+	scratch  []byte
+
+	xml xmlReader
+}
+
+// openRow is a row while it is being read.
+type openRow struct {
+	index   int
+	seq     int32
+	stamp   int
+	values  []formatter.Value
+	residue residueWriter
+}
+
+func (d *decoder) begin(p *plan, style *Style, a *record.Arrival) {
+	d.stamp++
+	d.plan, d.style, d.arrival, d.document = p, style, a, d.stamp
+	d.cut, d.noted = false, false
+	d.content, d.key, d.rows, d.children = d.content[:0], d.key[:0], d.rows[:0], d.children[:0]
+	if p == nil {
+		d.reject(record.Unclaimed, 0, "", a.Type, "no mapping claims this IDoc type; write one with `idocdb infer` and pass it with -m")
+		return
+	}
+	d.key = append(d.key, make([]formatter.Value, len(p.Key))...)
+}
+
+func (d *decoder) end() {
+	a := d.arrival
+	a.Rows = append([]record.Row(nil), d.rows...)
+	a.Content = record.Sum(d.content)
+	if n := len(d.key); n > 0 && strings.Trim(d.key[n-1].Text, "0") != "" {
+		for _, part := range d.key {
+			a.Key = append(a.Key, part.Text)
+		}
+	}
+}
+
+// open starts a row of n's table.
+func (d *decoder) open(n *node, parentSeq int32) openRow {
+	table := &d.plan.tables[n.Table.Index]
+	if table.document != d.document {
+		table.document, table.lastSeq = d.document, 0
+	}
+	if n != d.plan.root {
+		table.lastSeq++
+	}
+	width := len(n.Table.Columns)
+	if len(d.values) < width {
+		d.values = make([]formatter.Value, max(width, 2048))
+	}
+	d.stamp++
+	r := openRow{index: len(d.rows), seq: table.lastSeq, stamp: d.stamp, values: d.values[:width:width]}
+	d.values = d.values[width:]
+	d.rows = append(d.rows, record.Row{Table: n.Table.Index, Seq: r.seq, Parent: parentSeq, Values: r.values})
+	return r
+}
+
+// close ends a row that starts at offset at.
+func (d *decoder) close(n *node, r *openRow, at int) {
+	for _, column := range d.plan.tables[n.Table.Index].derived {
+		r.values[column.Index] = d.derive(column, r, at)
+	}
+	d.rows[r.index].Residue = r.residue.bytes
+	d.noted = d.noted || r.residue.bytes != nil
+}
+
+// derive computes a column from the inbound text of its parts. It is NULL if any of them is.
+func (d *decoder) derive(column *metadata.Column, r *openRow, at int) formatter.Value {
+	joined := ""
+	for _, part := range column.Parts {
+		source := d.plan.nodes[part.Source.ID]
+		if source.seenIn != r.stamp {
+			return formatter.Value{}
+		}
+		value, err := part.Format.Parse(source.inbound)
+		if err != nil && !source.KeepInvalid {
+			d.reject(record.Invalid, at, source.Path, source.inbound,
+				fmt.Sprintf("the derived column %s: %v; mend its format, or give the field `invalid: keep`", column.Name, err))
+		}
+		if err != nil || !value.Valid {
+			return formatter.Value{}
+		}
+		joined += value.Text
+	}
+	return formatter.Of(joined)
+}
+
+// meet registers an occurrence of n in a row, and rejects a second one.
+func (d *decoder) meet(n *node, r *openRow, at int) {
+	if n.seenIn == r.stamp {
+		d.reject(record.Repeated, at, n.Path, "", "it occurs more than once, and a column holds one value; give it a `table`, as `idocdb tune` does")
+	}
+	n.seenIn, n.inbound = r.stamp, ""
+}
+
+// reading is the outcome of reading a field.
+type reading struct {
+	text    string // after the cuts
+	slot    slot   // where the raw text goes, if the writer would spell it otherwise
+	regular bool   // the format writes text for the value
+}
+
+// read puts the text of a field into its column.
+func (d *decoder) read(n *node, r *openRow, text string, at int) reading {
+	n.inbound = text
+	if n.keyPart >= 0 && !d.key[n.keyPart].Valid {
+		d.key[n.keyPart] = formatter.Of(strings.TrimSpace(text))
+	}
+	if n.column < 0 {
+		if text != n.Fixed.Text {
+			d.unmapped(at, n.Path, text)
+			return reading{text, slotInvalid, false}
+		}
+		return reading{text, slotNull, true}
+	}
+	if n.cuts {
+		kept := n.Column.Format.Cut(text)
+		d.cut = d.cut || kept.Text != text
+		if text = kept.Text; !kept.Valid {
+			return reading{text, slotNull, n.null.Text == ""}
+		}
+	}
+	if n.verbatim {
+		r.values[n.column] = formatter.Of(text)
+		return reading{text, slotValue, true}
+	}
+	value, err := n.typed.Parse(text)
+	switch {
+	case err != nil:
+		if !n.KeepInvalid {
+			d.reject(record.Invalid, at, n.Path, n.inbound,
+				fmt.Sprintf("%v; mend the value, or the format %s with `idocdb tune`", err, n.Column.FormatText))
+		}
+		return reading{text, slotInvalid, false}
+	case !value.Valid:
+		return reading{text, slotNull, text == n.null.Text}
+	}
+	r.values[n.column] = value
+	written, _, err := n.typed.Format(value)
+	return reading{text, slotValue, err == nil && written == text}
+}
+
+// noteChildren records how the children since the stack's height base depart from the mapping, and pops them.
+func (d *decoder) noteChildren(n *node, r *openRow, s slot, of *siblings, base int) {
+	if children := d.children[base:]; !atHome(children) {
+		for _, in := range insertionsFor(children) {
+			r.residue.add(s, n, in.String())
+		}
+	}
+	d.children = d.children[:base]
+	for _, implied := range of.implied {
+		if implied.seenIn != r.stamp {
+			r.residue.add(slotAbsent, implied, "")
+		}
+	}
+}
+
+// unmapped meets content that has no column.
+func (d *decoder) unmapped(at int, path, text string) {
+	if d.plan.RejectUnmapped {
+		d.reject(record.Unmapped, at, path, text, "the mapping has no column for it, and says `unmapped: reject`; add it with `idocdb tune`")
+	}
+}
+
+// reject keeps the document's first problem. Reading goes on, to find its key.
+func (d *decoder) reject(reason record.Reason, at int, path, value, cause string) {
+	if a := d.arrival; a.Problem == nil {
+		at = max(at, len(a.Input)-len(strings.TrimLeft(a.Input, blanks)))
+		a.Problem = &record.Problem{
+			Reason: reason, File: a.Message.Name, Line: a.Line + lineEnds(a.Input[:at]),
+			Path: path, Value: record.Excerpt(value), Cause: cause,
+		}
+	}
+}
+
+const blanks = " \t\r\n"
+
+// lineEnds counts LF, CRLF and lone CR.
+func lineEnds(text string) int {
+	return strings.Count(text, "\n") + strings.Count(text, "\r") - strings.Count(text, "\r\n")
+}
+
+func joinPath(parent, name string) string {
+	if parent == "" || name == "" {
+		return parent + name
+	}
+	return parent + "/" + name
+}
+
+// sumString is record.Sum without a copy of the text.
+func sumString(text string) record.Digest {
+	sum := sha256.Sum256(unsafe.Slice(unsafe.StringData(text), len(text)))
+	return record.Digest(sum[:])
+}

@@ -1,0 +1,145 @@
+package codec
+
+import (
+	"errors"
+	"fmt"
+	"sort"
+
+	"example.com/idocdb/formatter"
+	"example.com/idocdb/record"
+)
+
+// encoder gives a form the rows, marks and values of one document.
+type encoder struct {
+	plan   *plan
+	style  *Style
+	rows   []record.Row
+	out    []byte
+	err    error   // the first; writing goes on regardless
+	marked []*node // a stack: the nodes with marks from the open rows
+
+	xml xmlWriter
+}
+
+func (e *encoder) begin(p *plan, style *Style, document *record.Document, dst []byte) {
+	document.Sort()
+	e.plan, e.style, e.rows, e.out, e.err = p, style, document.Rows, dst, nil
+}
+
+// root returns the document's own row, or nil after an error.
+func (e *encoder) root() *record.Row {
+	if len(e.rows) == 0 || e.rows[0].Table != 0 {
+		e.err = errors.New("it has no row in the table document")
+		return nil
+	}
+	return &e.rows[0]
+}
+
+// enter makes a row's residue the marks of its nodes, until leave is called with the result.
+func (e *encoder) enter(row *record.Row) (height int) {
+	height = len(e.marked)
+	if row.Residue != nil {
+		var err error
+		if e.marked, err = readResidue(e.marked, &e.plan.tables[row.Table], row.Residue); err != nil {
+			e.leave(height)
+			e.fail(fmt.Errorf("%s.%s, _seq %d: %w", e.plan.Name, e.plan.Tables[row.Table].Name, row.Seq, err))
+		}
+	}
+	return height
+}
+
+func (e *encoder) leave(height int) {
+	unmark(e.marked[height:])
+	e.marked = e.marked[:height]
+}
+
+// rowsOf returns the rows of n's table that belong to a parent.
+func (e *encoder) rowsOf(n *node, parent *record.Row) []record.Row {
+	table := n.Table.Index
+	from := sort.Search(len(e.rows), func(i int) bool {
+		r := &e.rows[i]
+		return r.Table > table || r.Table == table && r.Parent >= parent.Seq
+	})
+	to := from
+	for to < len(e.rows) && e.rows[to].Table == table && e.rows[to].Parent == parent.Seq {
+		to++
+	}
+	return e.rows[from:to]
+}
+
+// eachChild visits, in outbound order, whatever among s may have something to write.
+func (e *encoder) eachChild(s *siblings, row *record.Row, insertions []insertion, visit func(child)) {
+	if len(insertions) > 0 {
+		var home []child
+		e.eachChild(s, row, nil, func(c child) { home = append(home, c) })
+		for _, c := range rearrange(home, insertions) {
+			visit(c)
+		}
+		return
+	}
+	for _, n := range s.nodes {
+		switch {
+		case n.bare && !n.marks.any && !row.Values[n.column].Valid:
+		case n.isText || !n.Repeats:
+			visit(child{node: n, row: row})
+		default:
+			rows := e.rowsOf(n, row)
+			for i := range rows {
+				visit(child{node: n, seq: rows[i].Seq, row: &rows[i]})
+			}
+		}
+	}
+}
+
+// spelling is the text of a field on its way out.
+type spelling struct {
+	text  string
+	raw   bool // it is the inbound text from the residue, in the form's own syntax
+	solid bool // it gives the field a reason to be written
+}
+
+// spell returns the text for a field. The residue's text is used only while
+// it stands for the column's value; unescape reads it in the form's syntax.
+func (e *encoder) spell(n *node, row *record.Row, unescape func(string) string) spelling {
+	var value formatter.Value
+	if n.column >= 0 {
+		value = row.Values[n.column]
+	}
+	m := &n.marks
+	switch {
+	case !value.Valid && (m.is(slotNull) || m.is(slotInvalid)):
+		return spelling{m.or(slotNull, m.texts[slotInvalid]), true, true}
+	case !value.Valid:
+		return spelling{text: n.null.Text}
+	case m.is(slotValue):
+		if was, err := n.typed.Parse(unescape(m.texts[slotValue])); err == nil && was == value {
+			return spelling{m.texts[slotValue], true, true}
+		}
+	}
+	if n.verbatim {
+		return spelling{text: value.Text, solid: true}
+	}
+	text, _, err := n.typed.Format(value)
+	if err != nil {
+		e.failAt(n, row, value.Text, err)
+	}
+	return spelling{text: text, solid: true}
+}
+
+// failAt reports a value that cannot be written.
+func (e *encoder) failAt(n *node, row *record.Row, value string, err error) {
+	column := n.Name
+	if n.Column != nil {
+		column = n.Column.Name
+	}
+	e.fail(fmt.Errorf("%s.%s.%s, _seq %d: %q: %w; change the value in SQL",
+		e.plan.Name, n.Table.Name, column, row.Seq, record.Excerpt(value), err))
+}
+
+func (e *encoder) fail(err error) {
+	if e.err == nil {
+		e.err = err
+	}
+}
+
+func (e *encoder) write(text string) { e.out = append(e.out, text...) }

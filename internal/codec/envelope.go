@@ -1,0 +1,73 @@
+package codec
+
+import (
+	"encoding/binary"
+	"errors"
+	"io"
+	"math"
+)
+
+// An envelope is the text of a message outside its documents: for each stretch,
+// the position of the document that it precedes, and the text.
+
+// MaxEnvelope is the most text that a message may have outside its documents.
+const MaxEnvelope = 32 << 20
+
+// layout is what the first reading of a message learns about it.
+type layout struct {
+	style    Style
+	envelope []byte
+}
+
+// outside adds text that precedes the document at a position.
+func (l *layout) outside(position int, text string) {
+	if text != "" {
+		l.envelope = appendString(binary.AppendUvarint(l.envelope, uint64(position)), text)
+	}
+}
+
+// Writer writes one message: its envelope, around any of its documents.
+type Writer struct {
+	out      io.WriteCloser
+	envelope fieldReader
+}
+
+// NewWriter returns a Writer that encodes a message into w.
+func NewWriter(w io.Writer, style *Style, envelope []byte) *Writer {
+	return &Writer{out: style.charset.NewWriter(w), envelope: fieldReader{rest: string(envelope)}}
+}
+
+// Document writes the result of [Coder.Encode]. Positions must rise.
+func (w *Writer) Document(position int, text []byte) error {
+	if err := w.envelopeUpTo(uint64(position)); err != nil {
+		return err
+	}
+	_, err := w.out.Write(text)
+	return err
+}
+
+// Close writes the rest of the envelope. It leaves the underlying writer open.
+func (w *Writer) Close() error {
+	if err := w.envelopeUpTo(math.MaxUint64); err != nil {
+		return err
+	}
+	return w.out.Close()
+}
+
+func (w *Writer) envelopeUpTo(position uint64) error {
+	for w.envelope.rest != "" {
+		next := w.envelope
+		if next.number() > position {
+			break
+		}
+		text := next.string()
+		if next.failed {
+			return errors.New("the message's envelope is damaged")
+		}
+		w.envelope = next
+		if _, err := io.WriteString(w.out, text); err != nil {
+			return err
+		}
+	}
+	return nil
+}

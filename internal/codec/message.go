@@ -1,0 +1,174 @@
+package codec
+
+import (
+	"crypto/sha256"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"iter"
+	"slices"
+	"strings"
+	"unsafe"
+
+	"example.com/idocdb/internal/charset"
+	"example.com/idocdb/record"
+)
+
+// inMemory is the size up to which a message is read once, and kept. A larger one is streamed twice.
+const inMemory = 8 << 20
+
+// Message is an input that has been read through once.
+type Message struct {
+	*record.Message
+	// Problem, if set, rejects the message whole. It then has no style and no pieces.
+	Problem *record.Problem
+	// Root is the element that a mapping would have to claim, if none claims any.
+	Root  *Root
+	Style *Style
+	Count int // of its documents
+
+	set    *Set
+	input  record.Input
+	raw    string  // if it is small
+	pieces []Piece // if it is small
+}
+
+// source is a message in UTF-8: whole if it is small, else a stream.
+type source struct {
+	whole  string
+	stream io.Reader
+}
+
+// Open checks that an input is well-formed, and learns its style and envelope.
+// The error is for input that cannot be read; bad input has a Problem.
+func (s *Set) Open(input record.Input) (*Message, error) {
+	m := &Message{Message: &record.Message{Name: input.Name, Size: input.Size, Encoding: input.Encoding}, set: s, input: input}
+	if err := m.digest(); err != nil {
+		return nil, fmt.Errorf("%s: %w", input.Name, err)
+	}
+	err := m.survey()
+	var loss *charset.LossError
+	var unclaimed *unclaimedError
+	switch {
+	case err == nil:
+		return m, nil
+	case errors.As(err, &loss):
+		m.Problem = &record.Problem{Reason: record.Malformed, Line: loss.Line, Cause: loss.Error()}
+	case errors.As(err, &unclaimed):
+		m.Problem, m.Root = unclaimed.problem(), &unclaimed.Root
+	case !errors.As(err, &m.Problem):
+		return nil, fmt.Errorf("%s: %w", input.Name, err)
+	}
+	m.Problem.File, m.Problem.Line = input.Name, max(m.Problem.Line, 1)+input.Line
+	m.Fingerprint, m.Style, m.Count, m.pieces = m.Digest, nil, 0, nil
+	return m, nil
+}
+
+func (m *Message) small() bool { return m.Size <= inMemory }
+
+func (m *Message) digest() error {
+	body := io.NewSectionReader(m.input.Body, 0, m.Size)
+	if m.small() {
+		raw := make([]byte, m.Size)
+		_, err := io.ReadFull(body, raw)
+		m.raw, m.Digest = unsafe.String(unsafe.SliceData(raw), len(raw)), record.Sum(raw)
+		return err
+	}
+	hash := sha256.New()
+	_, err := io.Copy(hash, body)
+	m.Digest = record.Digest(hash.Sum(nil))
+	return err
+}
+
+// Raw returns a reader of the message as received.
+func (m *Message) Raw() io.Reader {
+	if m.small() {
+		return strings.NewReader(m.raw)
+	}
+	return io.NewSectionReader(m.input.Body, 0, m.Size)
+}
+
+func (m *Message) text(c charset.Charset) (source, error) {
+	switch {
+	case !m.small():
+		return source{stream: c.NewReader(m.Raw())}, nil
+	case c.Name() == "":
+		return source{whole: m.raw}, nil
+	}
+	var text strings.Builder
+	_, err := io.Copy(&text, c.NewReader(m.Raw()))
+	return source{whole: text.String()}, err
+}
+
+func (m *Message) survey() error {
+	head, err := prefix(m.Raw())
+	if err != nil {
+		return err
+	}
+	encoding, err := charset.Of(head, m.input.Encoding)
+	if err != nil {
+		return &record.Problem{Reason: record.Malformed, Cause: err.Error()}
+	}
+	text, err := m.text(encoding)
+	if err != nil {
+		return err
+	}
+	l := layout{style: Style{Form: XML, Encoding: encoding.Name()}, envelope: []byte{}}
+	for piece, err := range l.style.Form.implementation().split(m.set, text, &l) {
+		if err != nil {
+			return err
+		}
+		if m.Count++; m.small() {
+			m.pieces = append(m.pieces, piece)
+		}
+	}
+	m.Style, m.Envelope = &l.style, l.envelope
+	if m.Message.Style, err = json.Marshal(m.Style); err != nil {
+		return err
+	}
+	m.Fingerprint = record.Sum(slices.Concat(m.Digest[:], m.Message.Style, m.Envelope))
+	return m.Style.prepare()
+}
+
+// prefix returns enough of r's start to tell what it holds.
+func prefix(r io.Reader) (string, error) {
+	var head [512]byte
+	n, err := io.ReadFull(r, head[:])
+	if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
+		err = nil
+	}
+	return string(head[:n]), err
+}
+
+// Pieces yields the documents of the message, in order.
+func (m *Message) Pieces() iter.Seq2[Piece, error] {
+	return func(yield func(Piece, error) bool) {
+		emit := func(piece Piece) bool {
+			piece.Line += m.input.Line
+			return yield(piece, nil)
+		}
+		if m.small() || m.Problem != nil {
+			for _, piece := range m.pieces {
+				if !emit(piece) {
+					return
+				}
+			}
+			return
+		}
+		hash := sha256.New()
+		text := source{stream: m.Style.charset.NewReader(io.TeeReader(m.Raw(), hash))}
+		for piece, err := range m.Style.Form.implementation().split(m.set, text, nil) {
+			if err != nil {
+				yield(Piece{}, fmt.Errorf("%s: reading it a second time: %v", m.Name, err)) //nolint:errorlint // no longer a reason to reject it
+				return
+			}
+			if !emit(piece) {
+				return
+			}
+		}
+		if record.Digest(hash.Sum(nil)) != m.Digest {
+			yield(Piece{}, fmt.Errorf("%s changed while it was read; load it again once it is complete", m.Name))
+		}
+	}
+}

@@ -1,0 +1,181 @@
+package codec
+
+import (
+	"encoding/binary"
+	"math"
+	"slices"
+	"sort"
+
+	"example.com/idocdb/record"
+)
+
+// An element's children have a home order: that of the mapping, then of _seq.
+// Input departs from it by insertions: extras that the mapping has no place
+// for, and runs of children that came elsewhere. An insertion is anchored at a
+// place in the home order, which outlives the child that stands there.
+
+// extraKind says what an insertion holds. The numbers are stored.
+type extraKind uint8
+
+const (
+	movedRun         extraKind = iota // mapped children
+	extraMarkup                       // comments, processing instructions, blank lines
+	extraDeclaration                  // a namespace declaration
+	extraContent                      // an unknown element, attribute, segment or text
+)
+
+// child is one thing in an element: a mapped child, or an extra.
+type child struct {
+	node *node
+	seq  int32       // if the node repeats
+	row  *record.Row // the same, when writing
+	kind extraKind
+	raw  string // an extra's text, with the white space before it
+}
+
+type insertion struct {
+	anchor    *node // nil for the end
+	anchorSeq int32
+	child           // an extra, or the node of a run and the seq where it starts
+	until     int32 // a run holds the seqs below this; so the last run of a name gets the inserted rows
+}
+
+// precedes reports whether the insertion is written before the home of a child.
+func (in *insertion) precedes(c child) bool {
+	return in.anchor != nil && (in.anchor.rank < c.node.rank || in.anchor == c.node && in.anchorSeq <= c.seq)
+}
+
+// atHome reports whether children need no insertions.
+func atHome(children []child) bool {
+	rank := 0
+	for i := range children {
+		n := children[i].node
+		if n == nil || n.rank < rank {
+			return false
+		}
+		rank = n.rank
+	}
+	return true
+}
+
+// insertionsFor returns the fewest insertions that turn the home order into that of children.
+func insertionsFor(children []child) []insertion {
+	var runs []insertion
+	latest := map[*node]int{}
+	for i, c := range children {
+		if c.node != nil && i > 0 && children[i-1].node == c.node {
+			continue
+		}
+		if c.node != nil {
+			if previous, ok := latest[c.node]; ok {
+				runs[previous].until = c.seq
+			}
+			latest[c.node] = len(runs)
+		}
+		runs = append(runs, insertion{child: c, until: math.MaxInt32})
+	}
+	home := longestInOrder(runs)
+	var insertions []insertion
+	var next child
+	for i, run := range slices.Backward(runs) {
+		if home[i] {
+			next = run.child
+			continue
+		}
+		run.anchor, run.anchorSeq = next.node, next.seq
+		insertions = append(insertions, run)
+	}
+	slices.Reverse(insertions)
+	return insertions
+}
+
+// longestInOrder marks a longest series of runs whose ranks never fall.
+func longestInOrder(runs []insertion) []bool {
+	var tails []int // tails[k] ends the best series of k+1 runs
+	before := make([]int, len(runs))
+	for i, run := range runs {
+		if run.node == nil {
+			continue
+		}
+		k := sort.Search(len(tails), func(k int) bool { return runs[tails[k]].node.rank > run.node.rank })
+		before[i] = -1
+		if k > 0 {
+			before[i] = tails[k-1]
+		}
+		if k == len(tails) {
+			tails = append(tails, 0)
+		}
+		tails[k] = i
+	}
+	chosen := make([]bool, len(runs))
+	if len(tails) > 0 {
+		for i := tails[len(tails)-1]; i >= 0; i = before[i] {
+			chosen[i] = true
+		}
+	}
+	return chosen
+}
+
+// rearrange applies insertions to children that are in the home order.
+func rearrange(home []child, insertions []insertion) []child {
+	runsOf := map[*node][]int{}
+	for i := range insertions {
+		if n := insertions[i].node; n != nil {
+			runsOf[n] = append(runsOf[n], i)
+		}
+	}
+	moved := make([][]child, len(insertions))
+	home = slices.DeleteFunc(home, func(c child) bool {
+		runs := runsOf[c.node]
+		k := sort.Search(len(runs), func(k int) bool { return insertions[runs[k]].until > c.seq })
+		if k == len(runs) || insertions[runs[k]].seq > c.seq {
+			return false
+		}
+		moved[runs[k]] = append(moved[runs[k]], c)
+		return true
+	})
+	arranged := make([]child, 0, len(home)+len(insertions))
+	for i := range insertions {
+		for len(home) > 0 && !insertions[i].precedes(home[0]) {
+			arranged, home = append(arranged, home[0]), home[1:]
+		}
+		if insertions[i].node == nil {
+			arranged = append(arranged, insertions[i].child)
+		}
+		arranged = append(arranged, moved[i]...)
+	}
+	return append(arranged, home...)
+}
+
+// String returns the stored form: the anchor, the kind, and a text or a run.
+func (in *insertion) String() string {
+	var anchor string
+	if in.anchor != nil {
+		anchor = in.anchor.siblingName()
+	}
+	b := append(binary.AppendUvarint(appendString(nil, anchor), uint64(in.anchorSeq)), byte(in.kind))
+	if in.node == nil {
+		return string(b) + in.raw
+	}
+	b = binary.AppendUvarint(b, uint64(in.seq))
+	b = binary.AppendUvarint(b, uint64(in.until%math.MaxInt32)) // 0 for no end
+	return string(b) + in.node.siblingName()
+}
+
+// appendInsertion parses the stored form of an insertion among s.
+func appendInsertion(list []insertion, s *siblings, stored string) (_ []insertion, ok bool) {
+	r := fieldReader{rest: stored}
+	anchor := r.string()
+	in := insertion{anchor: s.named(anchor), anchorSeq: int32(r.number()), child: child{kind: extraKind(r.byte())}}
+	if in.kind == movedRun {
+		in.seq, in.until = int32(r.number()), int32(r.number())
+		if in.until == 0 {
+			in.until = math.MaxInt32
+		}
+		in.node = s.named(r.rest)
+	} else {
+		in.raw = r.rest
+	}
+	ok = !r.failed && in.kind <= extraContent && (in.anchor != nil) == (anchor != "") && (in.node != nil || in.raw != "")
+	return append(list, in), ok
+}

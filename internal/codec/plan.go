@@ -1,0 +1,140 @@
+package codec
+
+import (
+	"slices"
+	"strings"
+
+	"example.com/idocdb/formatter"
+	"example.com/idocdb/metadata"
+)
+
+// plan is a mapping arranged for reading and writing, with the scratch state of one Coder.
+type plan struct {
+	*metadata.Mapping
+	root   *node
+	nodes  []*node // by element ID
+	tables []planTable
+}
+
+type planTable struct {
+	nodes   map[string]*node // by their names in a residue
+	derived []*metadata.Column
+
+	lastSeq  int32 // of the document being read,
+	document int   // if this is its stamp
+}
+
+// node is a mapped element or attribute, or an element's text.
+type node struct {
+	*metadata.Element
+	attributes, content siblings
+	text                *node // the first of content, if the element's text is mapped
+	isText              bool
+
+	depth    int
+	rank     int    // among its siblings
+	rowPath  string // from its row's element down to it
+	keyPart  int    // -1 if it is none
+	column   int    // -1 if it has none
+	typed    formatter.Formatter
+	verbatim bool
+	cuts     bool
+	// null is the text that is written without a value: a fixed one, or the
+	// format's spelling of NULL. It makes the node implied by its parent.
+	null formatter.Value
+	// bare is true if a NULL column and no marks leave nothing to write.
+	bare bool
+
+	seenIn  int    // the stamp of the last row read that held it
+	inbound string // its text there
+	marks   marks  // of the row being written
+}
+
+// siblings are the attributes or the content of an element, in outbound order.
+type siblings struct {
+	nodes   []*node
+	byLocal map[string][]*node
+	implied []*node
+}
+
+// textName stands for an element's own text among its children.
+const textName = "#text"
+
+func newPlan(m *metadata.Mapping) *plan {
+	p := &plan{Mapping: m, nodes: make([]*node, len(m.Elements)), tables: make([]planTable, len(m.Tables))}
+	for i, table := range m.Tables {
+		p.tables[i].nodes = map[string]*node{}
+		for _, column := range table.Columns {
+			if column.Element == nil {
+				p.tables[i].derived = append(p.tables[i].derived, column)
+			}
+		}
+	}
+	p.root = p.add(m.Root, 0)
+	return p
+}
+
+func (p *plan) add(e *metadata.Element, depth int) *node {
+	n := &node{Element: e, depth: depth, column: -1, keyPart: slices.Index(p.Key, e), null: e.Fixed}
+	n.rowPath = strings.TrimPrefix(strings.TrimPrefix(e.Path, e.Table.Element.Path), "/")
+	p.nodes[e.ID] = n
+	p.tables[e.Table.Index].nodes[n.rowPath] = n
+	if c := e.Column; c != nil {
+		n.column, n.typed, n.verbatim, n.cuts = c.Index, c.Format.Typed(), c.Format.Verbatim(), c.Format.Cuts()
+		if text, present, err := n.typed.Format(formatter.Value{}); err == nil && present {
+			n.null = formatter.Of(text)
+		}
+	}
+	if n.hasText() && !e.Attribute {
+		n.text = &node{Element: e, isText: true}
+		n.content.nodes = []*node{n.text}
+	}
+	for _, child := range e.Children {
+		if child.Attribute {
+			n.attributes.add(p.add(child, depth+1))
+		} else {
+			n.content.add(p.add(child, depth+1))
+		}
+	}
+	n.bare = n.column >= 0 && len(e.Children) == 0 && !e.Repeats && !n.null.Valid
+	return n
+}
+
+func (n *node) hasText() bool { return n.Column != nil || n.Fixed.Valid }
+
+// implied reports whether n is written whenever its parent is.
+func (n *node) implied() bool { return n.null.Valid && !n.Repeats }
+
+// siblingName is how a residue names n among its siblings.
+func (n *node) siblingName() string {
+	if n.isText {
+		return textName
+	}
+	return n.Name
+}
+
+func (s *siblings) add(n *node) {
+	n.rank = len(s.nodes)
+	s.nodes = append(s.nodes, n)
+	if s.byLocal == nil {
+		s.byLocal = map[string][]*node{}
+	}
+	s.byLocal[n.Local] = append(s.byLocal[n.Local], n)
+	if n.implied() {
+		s.implied = append(s.implied, n)
+	}
+}
+
+// named returns the sibling that a residue calls name, or nil.
+func (s *siblings) named(name string) *node {
+	if name == textName && len(s.nodes) > 0 && s.nodes[0].isText {
+		return s.nodes[0]
+	}
+	local := name[strings.LastIndexAny(name, "@:")+1:]
+	for _, n := range s.byLocal[local] {
+		if n.Name == name {
+			return n
+		}
+	}
+	return nil
+}

@@ -1,0 +1,71 @@
+package codec
+
+import (
+	"strings"
+
+	"example.com/idocdb/internal/xmlscan"
+	"example.com/idocdb/record"
+)
+
+// Remarks appends what a document's residues hold beyond markup.
+func (c *Coder) Remarks(dst []record.Remark, document *record.Document) []record.Remark {
+	var marked []*node
+	for i := range document.Rows {
+		row := &document.Rows[i]
+		if row.Residue == nil {
+			continue
+		}
+		var err error
+		marked, err = readResidue(marked[:0], &c.plan(document.Mapping).tables[row.Table], row.Residue)
+		for _, n := range marked {
+			if err == nil { // export reports a damaged residue
+				dst = n.remarks(dst, row)
+			}
+		}
+		unmark(marked)
+	}
+	return dst
+}
+
+func (n *node) remarks(dst []record.Remark, row *record.Row) []record.Remark {
+	m := &n.marks
+	null := n.column < 0 || !row.Values[n.column].Valid
+	irregular := false
+	switch {
+	case null && m.is(slotInvalid) && n.column < 0:
+		dst = append(dst, record.Remark{Path: n.Path, Kind: record.NoColumn})
+	case null && m.is(slotInvalid):
+		dst = append(dst, record.Remark{Path: n.Path, Kind: record.KeptInvalid})
+	case null:
+		irregular = m.is(slotNull) || m.is(slotPresent) || m.is(slotAbsent)
+	case m.is(slotValue) && !n.verbatim:
+		// Blanks and zeros are irregular; a character reference is only markup.
+		written, _, err := n.typed.Format(row.Values[n.column])
+		irregular = err == nil && written != xmlscan.Unescape(m.texts[slotValue])
+	}
+	for _, in := range m.amongAttributes {
+		if in.kind == extraContent {
+			name, _, _ := strings.Cut(in.raw, "=")
+			dst = append(dst, record.Remark{Path: joinPath(n.Path, "@"+strings.TrimSpace(name)), Kind: record.NoColumn})
+		}
+	}
+	for _, in := range m.amongContent {
+		irregular = irregular || in.kind == movedRun
+		if in.kind == extraContent {
+			dst = append(dst, record.Remark{Path: joinPath(n.Path, elementName(in.raw)), Kind: record.NoColumn})
+		}
+	}
+	if irregular {
+		dst = append(dst, record.Remark{Path: n.Path, Kind: record.Irregular})
+	}
+	return dst
+}
+
+// elementName returns the name of the element that raw starts with, or "" for text.
+func elementName(raw string) string {
+	tag, ok := strings.CutPrefix(strings.TrimLeft(raw, blanks), "<")
+	if end := strings.IndexAny(tag, blanks+"/>"); ok && end > 0 && xmlscan.IsName(tag[:end]) {
+		return tag[:end]
+	}
+	return ""
+}

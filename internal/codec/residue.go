@@ -1,0 +1,165 @@
+package codec
+
+import (
+	"encoding/binary"
+	"errors"
+)
+
+// A residue is a version byte, then entries. An entry is a slot byte, the path
+// of a node from the row's element (left out if samePath is set), and a text.
+// Strings have a uvarint length before them. Nodes are named, not numbered, so
+// a residue stays valid when a mapping gains elements.
+const (
+	residueVersion = 1
+	samePath       = 0x80
+)
+
+// slot says what an entry overrides. The numbers are stored.
+type slot uint8
+
+const (
+	slotValue   slot = iota // the raw text, used while it parses to the column's value
+	slotNull                // the raw text, used while the column is NULL
+	slotInvalid             // the same, for text that the format could not read
+	slotPresent             // it was there, though it holds nothing
+	slotAbsent              // it was not there, though its parent implies it
+
+	slotLead         // white space before it
+	slotPrefix       // its namespace prefix
+	slotAssign       // an attribute's equals sign and quote
+	slotOpenSpace    // white space before the > of its start tag
+	slotEmpty        // how it ends if it is empty
+	slotCloseLead    // white space before its end tag
+	slotCloseSpace   // white space before the > of its end tag
+	slotDeclarations // the document element lacks the style's namespace declarations
+
+	textSlots // the slots above occur once for a node
+
+	slotAmongAttributes slot = 0x40 // an insertion
+	slotAmongContent    slot = 0x41 // an insertion
+)
+
+var errResidue = errors.New("its _residue is damaged or belongs to another table; set it to NULL to write the columns alone")
+
+// marks are the entries of a residue that concern one node.
+type marks struct {
+	has                           uint32
+	texts                         [textSlots]string
+	amongAttributes, amongContent []insertion
+	any                           bool
+}
+
+func (m *marks) is(s slot) bool { return m.has&(1<<s) != 0 }
+
+// or returns the text of a slot, or the default.
+func (m *marks) or(s slot, otherwise string) string {
+	if m.is(s) {
+		return m.texts[s]
+	}
+	return otherwise
+}
+
+// residueWriter builds the residue of one row.
+type residueWriter struct {
+	bytes []byte
+	last  *node
+}
+
+func (w *residueWriter) add(s slot, n *node, text string) {
+	if w.bytes == nil {
+		w.bytes = append(make([]byte, 0, 32+len(text)), residueVersion)
+	}
+	if n == w.last {
+		w.bytes = append(w.bytes, byte(s)|samePath)
+	} else {
+		w.bytes = appendString(append(w.bytes, byte(s)), n.rowPath)
+	}
+	w.bytes, w.last = appendString(w.bytes, text), n
+}
+
+// readResidue sets the marks of a table's nodes, and appends those nodes to marked.
+func readResidue(marked []*node, table *planTable, residue []byte) ([]*node, error) {
+	r := fieldReader{rest: string(residue)}
+	if r.byte() != residueVersion {
+		return marked, errResidue
+	}
+	var n *node
+	for r.rest != "" {
+		head := r.byte()
+		if head&samePath == 0 {
+			n = table.nodes[r.string()]
+		}
+		s, text := slot(head&^samePath), r.string()
+		if n == nil || r.failed {
+			return marked, errResidue
+		}
+		if !n.marks.any {
+			n.marks.any, marked = true, append(marked, n)
+		}
+		if !n.mark(s, text) {
+			return marked, errResidue
+		}
+	}
+	return marked, nil
+}
+
+func (n *node) mark(s slot, text string) (ok bool) {
+	m := &n.marks
+	switch {
+	case s < textSlots:
+		m.has, m.texts[s] = m.has|1<<s, text
+		return s != slotAssign || text != ""
+	case s == slotAmongAttributes:
+		m.amongAttributes, ok = appendInsertion(m.amongAttributes, &n.attributes, text)
+	case s == slotAmongContent:
+		m.amongContent, ok = appendInsertion(m.amongContent, &n.content, text)
+	}
+	return ok
+}
+
+func unmark(nodes []*node) {
+	for _, n := range nodes {
+		m := &n.marks
+		m.has, m.any, m.amongAttributes, m.amongContent = 0, false, m.amongAttributes[:0], m.amongContent[:0]
+	}
+}
+
+func appendString(dst []byte, s string) []byte {
+	return append(binary.AppendUvarint(dst, uint64(len(s))), s...)
+}
+
+// fieldReader takes apart what appendString and binary.AppendUvarint wrote.
+// After an error it gives zero values.
+type fieldReader struct {
+	rest   string
+	failed bool
+}
+
+func (r *fieldReader) take(n uint64) string {
+	if n > uint64(len(r.rest)) {
+		*r = fieldReader{failed: true}
+		return ""
+	}
+	taken := r.rest[:n]
+	r.rest = r.rest[n:]
+	return taken
+}
+
+func (r *fieldReader) byte() byte {
+	if b := r.take(1); b != "" {
+		return b[0]
+	}
+	return 0
+}
+
+func (r *fieldReader) number() uint64 {
+	value, size := binary.Uvarint([]byte(r.rest[:min(len(r.rest), binary.MaxVarintLen64)]))
+	if size <= 0 {
+		*r = fieldReader{failed: true}
+		return 0
+	}
+	r.rest = r.rest[size:]
+	return value
+}
+
+func (r *fieldReader) string() string { return r.take(r.number()) }

@@ -1,0 +1,77 @@
+package codec
+
+import (
+	"encoding/json"
+	"fmt"
+
+	"example.com/idocdb/internal/charset"
+)
+
+// Style is the habits of a message's author, which the writer follows so that
+// residues need not repeat them. It is stored as JSON, and does not depend on
+// the mapping's elements. Goroutines may share one.
+type Style struct {
+	Form     Form   `json:"form"`
+	Encoding string `json:"encoding,omitempty"`
+	xmlStyle
+
+	charset charset.Charset
+}
+
+// Charset returns the encoding of the message.
+func (s *Style) Charset() charset.Charset { return s.charset }
+
+// prepare fills in what follows from the stored fields.
+func (s *Style) prepare() (err error) {
+	s.charset, err = charset.Lookup(s.Encoding)
+	s.xmlStyle.prepare()
+	return err
+}
+
+// Style parses a stored style.
+func (c *Coder) Style(stored []byte) (*Style, error) {
+	if s := c.styles[string(stored)]; s != nil {
+		return s, nil
+	}
+	s := new(Style)
+	if err := json.Unmarshal(stored, s); err != nil {
+		return nil, fmt.Errorf("the message's style is damaged: %w", err)
+	}
+	if err := s.prepare(); err != nil {
+		return nil, err
+	}
+	if c.styles == nil || len(c.styles) > 100 {
+		c.styles = map[string]*Style{}
+	}
+	c.styles[string(stored)] = s
+	return s, nil
+}
+
+// poll finds the most frequent of a few spellings.
+type poll[T comparable] struct {
+	spellings []T
+	votes     []int
+}
+
+func (p *poll[T]) vote(spelling T) {
+	for i, known := range p.spellings {
+		if known == spelling {
+			p.votes[i]++
+			return
+		}
+	}
+	if len(p.spellings) < 16 {
+		p.spellings, p.votes = append(p.spellings, spelling), append(p.votes, 1)
+	}
+}
+
+// winner returns the earliest of the most frequent spellings, or otherwise if there was no vote.
+func (p *poll[T]) winner(otherwise T) T {
+	most := 0
+	for i, votes := range p.votes {
+		if votes > most {
+			otherwise, most = p.spellings[i], votes
+		}
+	}
+	return otherwise
+}

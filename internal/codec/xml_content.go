@@ -1,0 +1,129 @@
+package codec
+
+import (
+	"iter"
+	"slices"
+	"strings"
+
+	"example.com/idocdb/internal/tree"
+	"example.com/idocdb/internal/xmlscan"
+)
+
+// The content of a document is digested as names and texts between these bytes, which XML cannot hold.
+const (
+	contentOpen byte = iota
+	contentText
+	contentAttribute
+	contentClose
+)
+
+// runs yields the offset and the value of the text between the children of element i, unless it is blank.
+func (x *xmlReader) runs(i int32) iter.Seq2[int32, string] {
+	return func(yield func(int32, string) bool) {
+		elements := x.tree.Elements
+		run := func(from, to int32) bool {
+			raw := x.tree.Text[from:to]
+			if xmlscan.IsBlank(raw) {
+				return true
+			}
+			text := xmlscan.Unescape(raw)
+			return xmlscan.IsBlank(text) || yield(from, text)
+		}
+		from := elements[i].Open
+		for j := i + 1; j < elements[i].Next; j = elements[j].Next {
+			if !run(from, elements[j].Start) {
+				return
+			}
+			from = elements[j].End
+		}
+		run(from, elements[i].Close)
+	}
+}
+
+// textOf returns the text of element i, as tree.Node defines it.
+func (x *xmlReader) textOf(i int32) string {
+	e := &x.tree.Elements[i]
+	switch raw := x.tree.Text[e.Open:e.Close]; {
+	case e.Plain:
+		return raw
+	case e.Next == i+1:
+		return xmlscan.Unescape(raw)
+	}
+	var text strings.Builder
+	for _, run := range x.runs(i) {
+		text.WriteString(run)
+	}
+	return text.String()
+}
+
+// appendContent appends what element i says, in a spelling that is free of markup.
+func (x *xmlReader) appendContent(dst []byte, i int32) []byte {
+	e := &x.tree.Elements[i]
+	dst = append(append(dst, contentOpen), localName(x.tree.Name(e))...)
+	attributes := x.tree.AttributesOf(e)
+	if len(attributes) > 1 {
+		attributes = slices.SortedStableFunc(slices.Values(attributes), func(a, b xmlscan.Attribute) int {
+			return strings.Compare(localName(a.Name), localName(b.Name))
+		})
+	}
+	for k := range attributes {
+		if a := &attributes[k]; !isDeclaration(a.Name) {
+			dst = append(append(dst, contentAttribute), localName(a.Name)...)
+			dst = append(append(dst, contentText), xmlscan.UnescapeAttribute(a.Value)...)
+		}
+	}
+	// A line break alone in an element is indentation.
+	if text := x.textOf(i); text != "" && (text[0] != '\n' || !xmlscan.IsBlank(text)) {
+		dst = append(append(dst, contentText), text...)
+	}
+	for j := i + 1; j < e.Next; j = x.tree.Elements[j].Next {
+		dst = x.appendContent(dst, j)
+	}
+	return append(dst, contentClose)
+}
+
+func (xmlForm) tree(c *Coder, style *Style, piece Piece) (*tree.Node, error) {
+	x := &c.decoder.xml
+	lead, err := x.parse(piece.Text, style)
+	if err != nil {
+		return nil, err
+	}
+	b := treeBuilder{xmlReader: x, line: piece.Line + lineEnds(lead)}
+	b.nodes = make([]tree.Node, 0, len(x.tree.Elements)+len(x.tree.Attributes))
+	return b.element(0), nil
+}
+
+type treeBuilder struct {
+	*xmlReader
+	nodes   []tree.Node // has room for all
+	line    int
+	counted int32 // the offset that line belongs to
+}
+
+func (b *treeBuilder) add(name, mark, text string) *tree.Node {
+	prefix, local := xmlscan.SplitName(name)
+	n := tree.Node{Name: mark + local, Prefix: prefix, Text: text, Line: b.line}
+	if prefix != "" || mark == "" {
+		n.Namespace = b.scope.uri(prefix)
+	}
+	b.nodes = append(b.nodes, n)
+	return &b.nodes[len(b.nodes)-1]
+}
+
+func (b *treeBuilder) element(i int32) *tree.Node {
+	e := &b.tree.Elements[i]
+	b.line, b.counted = b.line+lineEnds(b.tree.Text[b.counted:e.Start]), e.Start
+	height, attributes := len(b.scope), b.tree.AttributesOf(e)
+	b.scope.declareAmong(attributes)
+	n := b.add(b.tree.Name(e), "", b.textOf(i))
+	for k := range attributes {
+		if a := &attributes[k]; !isDeclaration(a.Name) {
+			n.Children = append(n.Children, b.add(a.Name, "@", xmlscan.UnescapeAttribute(a.Value)))
+		}
+	}
+	for j := i + 1; j < e.Next; j = b.tree.Elements[j].Next {
+		n.Children = append(n.Children, b.element(j))
+	}
+	b.scope = b.scope[:height]
+	return n
+}

@@ -1,0 +1,305 @@
+package codec
+
+import (
+	"slices"
+	"strings"
+
+	"example.com/idocdb/internal/xmlscan"
+	"example.com/idocdb/record"
+)
+
+// xmlReader reads an XML document into a decoder. It mirrors xmlWriter: each
+// comparison with a default here is a marks.or there.
+type xmlReader struct {
+	*decoder
+	tree  xmlscan.Tree
+	scope scope
+	base  int // where the tree's text starts in the piece
+}
+
+func (xmlForm) decode(d *decoder) {
+	x := &d.xml
+	lead, err := x.parse(d.arrival.Input, d.style)
+	x.decoder = d
+	if err != nil {
+		d.reject(record.Malformed, 0, "", "", err.Error())
+		return
+	}
+	d.content = x.appendContent(d.content, 0)
+	if d.plan != nil {
+		x.row(d.plan.root, 0, lead, 0)
+	}
+}
+
+func (x *xmlReader) parse(piece string, style *Style) (lead string, err error) {
+	element := strings.TrimLeft(piece, blanks)
+	x.base = len(piece) - len(element)
+	x.scope = x.scope[:0]
+	x.scope.declare(style.Scope...)
+	return piece[:x.base], x.tree.Parse(element)
+}
+
+func (x *xmlReader) at(offset int32) int { return x.base + int(offset) }
+
+// row reads element i as a row of n's table, and returns its seq.
+func (x *xmlReader) row(n *node, i int32, lead string, parentSeq int32) int32 {
+	r := x.open(n, parentSeq)
+	x.element(n, i, lead, &r)
+	x.close(n, &r, x.at(x.tree.Elements[i].Start))
+	return r.seq
+}
+
+// element reads element i, and reports whether it is solid: whether the writer has a reason to write it.
+func (x *xmlReader) element(n *node, i int32, lead string, r *openRow) (solid bool) {
+	e, text := &x.tree.Elements[i], x.tree.Text
+	x.meet(n, r, x.at(e.Start))
+	if lead != x.style.lead(n.depth) {
+		r.residue.add(slotLead, n, lead)
+	}
+	height := len(x.scope)
+	if e.AttributeCount > 0 || len(n.attributes.nodes) > 0 || n.depth == 0 {
+		solid = x.attributes(n, e, r)
+	}
+	name := text[e.Start+1 : e.NameEnd]
+	x.notePrefix(n, r, name)
+
+	if n.text != nil && e.Next == i+1 && len(n.content.implied) == 0 {
+		solid = x.value(n, r, text[e.Open:e.Close], e.Plain, inText, x.at(e.Start)) || solid
+	} else {
+		solid = x.elementContent(n, i, r) || solid
+	}
+	x.scope = x.scope[:height]
+
+	ending := pairedTags
+	if e.Close == e.End {
+		ending = text[e.AttributesEnd:e.End]
+	} else {
+		if space := text[e.AttributesEnd : e.Open-1]; space != "" {
+			r.residue.add(slotOpenSpace, n, space)
+		}
+		if space := text[int(e.Close)+len("</")+len(name) : e.End-1]; space != "" {
+			r.residue.add(slotCloseSpace, n, space)
+		}
+	}
+	if e.Open == e.Close && ending != x.style.empty() {
+		r.residue.add(slotEmpty, n, ending)
+	}
+	return x.notePresence(n, r, solid)
+}
+
+func (x *xmlReader) notePrefix(n *node, r *openRow, name string) {
+	prefix := ""
+	if len(name) != len(n.Local) || n.depth == 0 {
+		prefix, _ = xmlscan.SplitName(name)
+	}
+	if usual, ok := x.scope.prefixOf(n, &x.style.xmlStyle); !ok || prefix != usual {
+		r.residue.add(slotPrefix, n, prefix)
+	}
+}
+
+// notePresence marks a node that the writer would leave out, and returns whether it is solid then.
+func (d *decoder) notePresence(n *node, r *openRow, solid bool) bool {
+	if solid || n.Repeats || n.implied() {
+		return solid
+	}
+	r.residue.add(slotPresent, n, "")
+	return true
+}
+
+func (x *xmlReader) attributes(n *node, e *xmlscan.Element, r *openRow) (solid bool) {
+	attributes := x.tree.AttributesOf(e)
+	x.scope.declareAmong(attributes)
+	if n.depth == 0 {
+		attributes = x.skipDeclarations(n, r, attributes)
+	}
+	base := len(x.children)
+	for i := range attributes {
+		a := &attributes[i]
+		if isDeclaration(a.Name) {
+			x.children = append(x.children, child{kind: extraDeclaration, raw: rawAttribute(a)})
+		} else if mapped := x.matchAttribute(n, a.Name, r); mapped != nil {
+			solid = x.attribute(mapped, a, r, x.at(e.Start)) || solid
+			x.children = append(x.children, child{node: mapped})
+		} else {
+			x.unmapped(x.at(e.Start), joinPath(n.Path, "@"+a.Name), a.Value)
+			x.children, solid = append(x.children, child{kind: extraContent, raw: rawAttribute(a)}), true
+		}
+	}
+	x.noteChildren(n, r, slotAmongAttributes, &n.attributes, base)
+	return solid
+}
+
+// skipDeclarations returns the document element's attributes after those that the style gives it.
+func (x *xmlReader) skipDeclarations(n *node, r *openRow, attributes []xmlscan.Attribute) []xmlscan.Attribute {
+	usual := x.style.Declarations
+	same := func(a xmlscan.Attribute, raw string) bool { return rawAttribute(&a) == raw }
+	if len(attributes) >= len(usual) && slices.EqualFunc(attributes[:len(usual)], usual, same) {
+		return attributes[len(usual):]
+	}
+	r.residue.add(slotDeclarations, n, "")
+	return attributes
+}
+
+// matchAttribute tells lang from xml:lang, since one element may have both.
+func (x *xmlReader) matchAttribute(n *node, name string, r *openRow) *node {
+	prefix, local := xmlscan.SplitName(name)
+	var found *node
+	for _, candidate := range n.attributes.byLocal[local] {
+		if candidate.seenIn != r.stamp && (candidate.Prefix == "") == (prefix == "") &&
+			(found == nil || candidate.Namespace == x.scope.uri(prefix)) {
+			found = candidate
+		}
+	}
+	return found
+}
+
+func (x *xmlReader) attribute(n *node, a *xmlscan.Attribute, r *openRow, at int) (solid bool) {
+	x.meet(n, r, at)
+	if a.Lead != " " {
+		r.residue.add(slotLead, n, a.Lead)
+	}
+	x.notePrefix(n, r, a.Name)
+	if a.Assign != x.style.assign() {
+		r.residue.add(slotAssign, n, a.Assign)
+	}
+	plain := !strings.ContainsAny(a.Value, escapable+"\t\r\n")
+	return x.notePresence(n, r, x.value(n, r, a.Value, plain, a.Assign[len(a.Assign)-1], at))
+}
+
+// value reads the raw text of a field. Plain text has no references and no characters that might be one.
+func (x *xmlReader) value(n *node, r *openRow, raw string, plain bool, quote byte, at int) (solid bool) {
+	text := raw
+	switch {
+	case plain:
+		plain = x.style.newline == "\n" || !strings.Contains(raw, "\n")
+	case quote == inText:
+		text = xmlscan.Unescape(raw)
+	default:
+		text = xmlscan.UnescapeAttribute(raw)
+	}
+	read := x.read(n, r, text, at)
+	if !plain || read.text != text {
+		// Text that was read from XML can be written as XML; Coder.prove catches what a cut adds.
+		x.scratch, _ = x.style.appendEscaped(x.scratch[:0], read.text, quote)
+		if read.text != text {
+			raw = string(x.scratch)
+		}
+		read.regular = read.regular && raw == string(x.scratch)
+	}
+	if !read.regular {
+		r.residue.add(read.slot, n, raw)
+	}
+	return !read.regular || read.slot == slotValue
+}
+
+// elementContent reads the children of element i, and what lies between them.
+func (x *xmlReader) elementContent(n *node, i int32, r *openRow) (solid bool) {
+	e, text := &x.tree.Elements[i], x.tree.Text
+	textAt := x.soleText(n, i)
+	base, from, lead := len(x.children), e.Open, ""
+	var previous *node
+	for j := i + 1; ; j = x.tree.Elements[j].Next {
+		to := e.Close
+		if j < e.Next {
+			to = x.tree.Elements[j].Start
+		}
+		switch lead = text[from:to]; {
+		case from == textAt:
+			solid = x.value(n, r, lead, false, inText, x.at(from)) || solid
+			if lead != "" {
+				x.children, lead = append(x.children, child{node: n.text}), ""
+			}
+		case !xmlscan.IsBlank(lead):
+			lead, solid = x.between(n, lead, from), true
+		}
+		if j == e.Next {
+			break
+		}
+		c := &x.tree.Elements[j]
+		from = c.End
+		switch previous = x.match(n, c, previous); {
+		case previous == nil:
+			x.unmapped(x.at(c.Start), joinPath(n.Path, x.tree.Name(c)), "")
+			x.children, solid = append(x.children, child{kind: extraContent, raw: text[int(c.Start)-len(lead) : c.End]}), true
+		case previous.Repeats:
+			seq := x.row(previous, j, lead, r.seq)
+			x.children, solid = append(x.children, child{node: previous, seq: seq}), true
+		default:
+			solid = x.element(previous, j, lead, r) || solid
+			x.children = append(x.children, child{node: previous})
+		}
+	}
+	if textAt < 0 && n.text != nil && n.null.Text != "" {
+		r.residue.add(slotNull, n, "")
+		solid = true
+	}
+	usual := ""
+	if last := len(x.children) - 1; last >= base && (n.text == nil || x.children[last].node != n.text) {
+		usual = x.style.indent(n.depth)
+	}
+	if lead != usual {
+		r.residue.add(slotCloseLead, n, lead)
+	}
+	x.noteChildren(n, r, slotAmongContent, &n.content, base)
+	return solid
+}
+
+// soleText returns where the text of a field starts. It is -1 if child elements
+// leave none, or cut it into several runs, of which a column could hold only one.
+func (x *xmlReader) soleText(n *node, i int32) int32 {
+	e := &x.tree.Elements[i]
+	switch {
+	case n.text == nil:
+		return -1
+	case e.Next == i+1:
+		return e.Open
+	}
+	found := int32(-1)
+	for from := range x.runs(i) {
+		if found >= 0 {
+			return -1
+		}
+		found = from
+	}
+	return found
+}
+
+// between keeps comments and stray text, and returns the white space after them.
+func (x *xmlReader) between(n *node, gap string, at int32) (lead string) {
+	extra := child{kind: extraMarkup, raw: strings.TrimRight(gap, blanks)}
+	if text := xmlscan.Unescape(gap); !xmlscan.IsBlank(text) {
+		extra.kind = extraContent
+		x.unmapped(x.at(at)+len(gap)-len(strings.TrimLeft(gap, blanks)), n.Path, strings.TrimSpace(text))
+	}
+	x.children = append(x.children, extra)
+	return gap[len(extra.raw):]
+}
+
+// match finds the node of a child element by its local name, and by its namespace only among namesakes.
+func (x *xmlReader) match(n *node, c *xmlscan.Element, previous *node) *node {
+	name := x.tree.Name(c)
+	if len(x.plan.Namespaces) == 0 && previous != nil {
+		// Most children are the one before again, or one soon after it.
+		for _, near := range n.content.nodes[previous.rank:min(previous.rank+4, len(n.content.nodes))] {
+			if near.Local == name {
+				return near
+			}
+		}
+	}
+	prefix, local := xmlscan.SplitName(name)
+	candidates := n.content.byLocal[local]
+	switch len(candidates) {
+	case 0:
+		return nil
+	case 1:
+		return candidates[0]
+	}
+	inner := x.scope
+	inner.declareAmong(x.tree.AttributesOf(c))
+	for _, namespace := range []string{inner.uri(prefix), ""} {
+		if k := slices.IndexFunc(candidates, func(n *node) bool { return n.Namespace == namespace }); k >= 0 {
+			return candidates[k]
+		}
+	}
+	return nil
+}

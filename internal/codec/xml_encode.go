@@ -1,0 +1,191 @@
+package codec
+
+import (
+	"example.com/idocdb/internal/xmlscan"
+	"example.com/idocdb/record"
+)
+
+// xmlWriter writes an encoder's document as XML. It writes an element first,
+// and takes it back if nothing in it turns out to be solid.
+type xmlWriter struct {
+	*encoder
+	scope scope
+}
+
+func (xmlForm) encode(e *encoder) {
+	x := &e.xml
+	x.encoder, x.scope = e, x.scope[:0]
+	x.scope.declare(e.style.Scope...)
+	if root := e.root(); root != nil {
+		x.row(e.plan.root, root)
+	}
+}
+
+func (x *xmlWriter) row(n *node, row *record.Row) {
+	height := x.enter(row)
+	x.element(n, row)
+	x.leave(height)
+}
+
+// element writes n, and reports whether it is solid: a reason to write its parent.
+func (x *xmlWriter) element(n *node, row *record.Row) (solid bool) {
+	m, start, height := &n.marks, len(x.out), len(x.scope)
+	var declarations []string
+	if n.depth == 0 && !m.is(slotDeclarations) {
+		declarations = x.style.Declarations
+		x.scope.declare(declarations...)
+	}
+	for i := range m.amongAttributes {
+		if in := &m.amongAttributes[i]; in.kind == extraDeclaration {
+			x.scope.declare(in.raw)
+		}
+	}
+
+	x.write(m.or(slotLead, x.style.lead(n.depth)))
+	x.write("<")
+	prefix, declaration := x.prefix(n)
+	x.name(prefix, n)
+	x.write(declaration)
+	for _, raw := range declarations {
+		x.write(raw)
+	}
+	if len(n.attributes.nodes) > 0 || m.any {
+		solid = x.attributes(n, row)
+	}
+	attributesEnd := len(x.out)
+	x.write(m.or(slotOpenSpace, ""))
+	x.write(">")
+
+	open := len(x.out)
+	solid = x.content(n, row) || solid
+	if ending := m.or(slotEmpty, x.style.empty()); len(x.out) == open && ending != pairedTags {
+		x.out = append(x.out[:attributesEnd], ending...)
+	} else {
+		x.write("</")
+		x.name(prefix, n)
+		x.write(m.or(slotCloseSpace, ""))
+		x.write(">")
+	}
+	x.scope = x.scope[:height]
+	return x.keep(n, start, solid)
+}
+
+// keep takes back what was written since start unless n has a reason to be there, and returns whether n is solid.
+func (e *encoder) keep(n *node, start int, solid bool) bool {
+	solid = solid || n.Repeats || n.marks.is(slotPresent)
+	if !solid && (!n.implied() || n.marks.is(slotAbsent)) {
+		e.out = e.out[:start]
+	}
+	return solid
+}
+
+// prefix returns n's prefix, and its declaration if the message has none in scope.
+func (x *xmlWriter) prefix(n *node) (prefix, declaration string) {
+	if n.marks.is(slotPrefix) {
+		return n.marks.texts[slotPrefix], ""
+	}
+	prefix, ok := x.scope.prefixOf(n, &x.style.xmlStyle)
+	if ok {
+		return prefix, ""
+	}
+	prefix = x.scope.unused(n.Prefix)
+	x.scope = append(x.scope, binding{prefix, n.Namespace})
+	return prefix, x.style.declaration(prefix, n.Namespace)
+}
+
+// declaration returns a namespace declaration, with a blank before it.
+func (s *Style) declaration(prefix, uri string) string {
+	name := " xmlns"
+	if prefix != "" {
+		name += ":" + prefix
+	}
+	escaped, _ := s.appendEscaped(nil, uri, '"') // a mapping holds no illegal characters
+	return name + `="` + string(escaped) + `"`
+}
+
+func (x *xmlWriter) name(prefix string, n *node) {
+	if prefix != "" {
+		x.write(prefix)
+		x.write(":")
+	}
+	x.write(n.Local)
+}
+
+func (x *xmlWriter) attributes(n *node, row *record.Row) (solid bool) {
+	x.eachChild(&n.attributes, row, n.marks.amongAttributes, func(c child) {
+		if c.node == nil {
+			x.write(c.raw)
+			solid = solid || c.kind != extraDeclaration
+		} else {
+			solid = x.attribute(c.node, row) || solid
+		}
+	})
+	return solid
+}
+
+func (x *xmlWriter) attribute(n *node, row *record.Row) (solid bool) {
+	start, height := len(x.out), len(x.scope)
+	prefix, declaration := x.prefix(n)
+	x.write(declaration)
+	x.write(n.marks.or(slotLead, " "))
+	x.name(prefix, n)
+	assign := n.marks.or(slotAssign, x.style.assign())
+	quote := assign[len(assign)-1]
+	x.write(assign)
+	solid = x.value(n, row, quote)
+	x.out = append(x.out, quote)
+	if solid = x.keep(n, start, solid); len(x.out) == start {
+		x.scope = x.scope[:height]
+	}
+	return solid
+}
+
+func (x *xmlWriter) content(n *node, row *record.Row) (solid bool) {
+	m := &n.marks
+	if n.text != nil && len(n.content.nodes) == 1 && !m.any {
+		return x.value(n, row, inText)
+	}
+	endsInTag := false
+	x.eachChild(&n.content, row, m.amongContent, func(c child) {
+		before := len(x.out)
+		switch {
+		case c.node == nil:
+			x.write(c.raw)
+			solid = true
+		case c.node.isText:
+			solid = x.value(n, row, inText) || solid
+		case c.node.Repeats:
+			x.row(c.node, c.row)
+			solid = true
+		default:
+			solid = x.element(c.node, row) || solid
+		}
+		if len(x.out) > before {
+			endsInTag = c.node == nil || !c.node.isText
+		}
+	})
+	switch {
+	case endsInTag:
+		x.write(m.or(slotCloseLead, x.style.indent(n.depth)))
+	case n.text == nil: // else it would become part of the value
+		x.write(m.or(slotCloseLead, ""))
+	}
+	return solid
+}
+
+func (x *xmlWriter) value(n *node, row *record.Row, quote byte) (solid bool) {
+	unescape := xmlscan.UnescapeAttribute
+	if quote == inText {
+		unescape = xmlscan.Unescape
+	}
+	s := x.spell(n, row, unescape)
+	if s.raw {
+		x.write(s.text)
+		return true
+	}
+	var err error
+	if x.out, err = x.style.appendEscaped(x.out, s.text, quote); err != nil {
+		x.failAt(n, row, s.text, err)
+	}
+	return s.solid
+}

@@ -1,0 +1,65 @@
+package codec
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"example.com/idocdb/internal/xmlscan"
+)
+
+// needsCare marks the bytes that are not always written as they are.
+var needsCare = func() (table [256]bool) {
+	for b := range table {
+		table[b] = b < ' ' || b >= utf8.RuneSelf || strings.IndexByte(escapable, byte(b)) >= 0
+	}
+	return table
+}()
+
+// inText is the quote of a value that is no attribute's.
+const inText = 0
+
+// appendEscaped appends a value in the style's spelling, as an element's text or between quotes.
+func (s *Style) appendEscaped(dst []byte, value string, quote byte) ([]byte, error) {
+	done := 0
+	for i := 0; i < len(value); {
+		if !needsCare[value[i]] {
+			i++
+			continue
+		}
+		r, size := utf8.DecodeRuneInString(value[i:])
+		if !xmlscan.IsChar(r) {
+			return dst, fmt.Errorf("XML cannot hold the character %U", r)
+		}
+		if spelling := s.escape(r, value[:i], quote); spelling != "" {
+			dst, done = append(append(dst, value[done:i]...), spelling...), i+size
+		}
+		i += size
+	}
+	return append(dst, value[done:]...), nil
+}
+
+// escape returns the spelling of a character that needs care, or "" for the character itself.
+func (s *Style) escape(r rune, before string, quote byte) string {
+	switch {
+	case r >= utf8.RuneSelf && s.charset.Has(r), r == '\t' && quote == inText:
+		return ""
+	case r == '\n' && quote == inText:
+		return s.newline
+	case r >= utf8.RuneSelf, r < ' ':
+		return "&#" + strconv.Itoa(int(r)) + ";"
+	}
+	spelling := s.escapes[strings.IndexByte(escapable, byte(r))]
+	switch {
+	case len(spelling) > 1:
+		return spelling
+	case r == '>' && strings.HasSuffix(before, "]]"):
+		return "&gt;"
+	case r == '"' && quote == '"':
+		return "&quot;"
+	case r == '\'' && quote == '\'':
+		return "&apos;"
+	}
+	return ""
+}

@@ -1,0 +1,80 @@
+package codec
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"example.com/idocdb/internal/xmlscan"
+)
+
+const xmlNamespace = "http://www.w3.org/XML/1998/namespace"
+
+// scope is the namespace declarations in force, the innermost last.
+type scope []binding
+
+type binding struct{ prefix, uri string }
+
+func isDeclaration(name string) bool {
+	return strings.HasPrefix(name, "xmlns") && (len(name) == 5 || name[5] == ':')
+}
+
+// declare adds declarations as they were written, such as ` xmlns:a="urn:a"`.
+func (s *scope) declare(declarations ...string) {
+	for _, raw := range declarations {
+		name, quoted, _ := strings.Cut(raw, "=")
+		_, prefix, _ := strings.Cut(strings.TrimSpace(name), ":")
+		if quoted = strings.TrimSpace(quoted); len(quoted) >= 2 {
+			*s = append(*s, binding{prefix, xmlscan.UnescapeAttribute(quoted[1 : len(quoted)-1])})
+		}
+	}
+}
+
+// declareAmong adds the declarations among an element's attributes.
+func (s *scope) declareAmong(attributes []xmlscan.Attribute) {
+	for i := range attributes {
+		if a := &attributes[i]; isDeclaration(a.Name) {
+			*s = append(*s, binding{strings.TrimPrefix(a.Name[5:], ":"), xmlscan.UnescapeAttribute(a.Value)})
+		}
+	}
+}
+
+// uri returns the namespace that a prefix stands for.
+func (s scope) uri(prefix string) string {
+	if prefix == "xml" {
+		return xmlNamespace
+	}
+	for _, b := range slices.Backward(s) {
+		if b.prefix == prefix {
+			return b.uri
+		}
+	}
+	return ""
+}
+
+// prefixOf returns the prefix with which the writer spells n. It fails if n's namespace is not declared.
+func (s scope) prefixOf(n *node, style *xmlStyle) (prefix string, ok bool) {
+	switch {
+	case n.depth == 0, n.Namespace == "" && style.Qualified && !n.Attribute:
+		return style.Prefix, true
+	case n.Namespace == "":
+		return "", true
+	case n.Namespace == xmlNamespace:
+		return "xml", true
+	}
+	for _, b := range slices.Backward(s) {
+		if b.uri == n.Namespace && (b.prefix != "" || !n.Attribute) && s.uri(b.prefix) == b.uri {
+			return b.prefix, true
+		}
+	}
+	return "", false
+}
+
+// unused returns a prefix like wanted that hides no declaration.
+func (s scope) unused(wanted string) string {
+	prefix := wanted
+	for i := 2; s.uri(prefix) != ""; i++ {
+		prefix = wanted + strconv.Itoa(i)
+	}
+	return prefix
+}

@@ -1,0 +1,255 @@
+package codec
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"iter"
+	"strings"
+
+	"example.com/idocdb/internal/xmlscan"
+	"example.com/idocdb/metadata"
+	"example.com/idocdb/record"
+)
+
+// Root is the outermost element of a message, or of a SOAP body.
+type Root struct {
+	Name, Namespace string
+	InSOAP          bool
+	Line            int
+}
+
+// unclaimedError rejects a message in which no document was found.
+type unclaimedError struct{ Root }
+
+func (e *unclaimedError) Error() string { return e.problem().Error() }
+
+func (e *unclaimedError) problem() *record.Problem {
+	return &record.Problem{
+		Reason: record.Unclaimed, Line: e.Line, Path: e.Name, Value: e.Namespace,
+		Cause: "it holds no IDoc, and no mapping claims this element; write one with `idocdb infer` and pass it with -m",
+	}
+}
+
+// xmlSplitter walks the envelope of a message, and cuts out the documents.
+type xmlSplitter struct {
+	set     *Set
+	scanner *xmlscan.Scanner
+	layout  *layout    // nil on a second reading
+	survey  *xmlSurvey // likewise
+
+	path         []string // the local names of the open elements
+	declarations []string // on them
+	heights      []int    // of declarations, before each of them
+	root         Root
+	position     int
+	gap          int64 // where the last document ended
+	end          int64 // where the last token ended
+}
+
+func (xmlForm) split(set *Set, text source, l *layout) iter.Seq2[Piece, error] {
+	return func(yield func(Piece, error) bool) {
+		s := xmlSplitter{set: set, layout: l}
+		if s.scanner = xmlscan.NewString(text.whole); text.stream != nil {
+			s.scanner = xmlscan.New(text.stream)
+		}
+		if l != nil {
+			s.survey = &xmlSurvey{style: &l.style.xmlStyle}
+		}
+		for {
+			piece, err := s.next()
+			var syntax *xmlscan.Error
+			if errors.As(err, &syntax) {
+				err = &record.Problem{Reason: record.Malformed, Line: syntax.Line, Path: syntax.Path, Value: syntax.Near, Cause: syntax.Message}
+			}
+			if errors.Is(err, io.EOF) || !yield(piece, err) || err != nil {
+				return
+			}
+		}
+	}
+}
+
+func (s *xmlSplitter) next() (Piece, error) {
+	s.scanner.Hold(s.gap)
+	for {
+		t, err := s.scanner.Next()
+		if errors.Is(err, io.EOF) {
+			return Piece{}, s.finish()
+		}
+		if err != nil {
+			return Piece{}, err
+		}
+		s.end = t.Offset + int64(len(t.Raw))
+		switch t.Kind {
+		case xmlscan.Start:
+			if mapping, isIDoc := s.enter(t); mapping != nil || isIDoc {
+				return s.document(t, mapping)
+			}
+		case xmlscan.End:
+			s.leave()
+		}
+		if s.layout != nil && int64(len(s.layout.envelope))+s.end-s.gap > MaxEnvelope {
+			return Piece{}, s.tooMuchOutside()
+		}
+	}
+}
+
+// enter opens an element of the envelope, and tells whether it is a document.
+func (s *xmlSplitter) enter(t *xmlscan.Token) (claimant *metadata.Mapping, isIDoc bool) {
+	prefix, local := xmlscan.SplitName(t.Name)
+	s.path, s.heights = append(s.path, local), append(s.heights, len(s.declarations))
+	for i := range t.Attributes {
+		if isDeclaration(t.Attributes[i].Name) {
+			s.declarations = append(s.declarations, rawAttribute(&t.Attributes[i]))
+		}
+	}
+	namespace := func() string {
+		var in scope
+		in.declare(s.declarations...)
+		return in.uri(prefix)
+	}
+	inSOAP := len(s.path) == 3 && s.path[0] == "Envelope" && s.path[1] == "Body"
+	if len(s.path) == 1 || inSOAP && !s.root.InSOAP {
+		s.root = Root{Name: local, Namespace: namespace(), InSOAP: inSOAP, Line: s.scanner.Line(t.Offset)}
+	}
+	for _, m := range s.set.mappings {
+		if m.Document != "" && pathMatches(m.Document, s.path) && (m.Namespace == "" || m.Namespace == namespace()) {
+			return m, false
+		}
+	}
+	return nil, local == "IDOC"
+}
+
+func (s *xmlSplitter) leave() {
+	last := len(s.path) - 1
+	s.path, s.declarations, s.heights = s.path[:last], s.declarations[:s.heights[last]], s.heights[:last]
+}
+
+// pathMatches reports whether a pattern such as /a/b or //b selects the element at path.
+func pathMatches(pattern string, path []string) bool {
+	if pattern == "" || len(path) == 0 {
+		return pattern == "" && len(path) == 0
+	}
+	slash := strings.LastIndexByte(pattern, '/')
+	if pattern[slash+1:] != path[len(path)-1] {
+		return false
+	}
+	above, anyDepth := strings.CutSuffix(pattern[:slash], "/")
+	for n := len(path) - 1; n >= 0; n-- {
+		if matches := pathMatches(above, path[:n]); matches || !anyDepth {
+			return matches
+		}
+	}
+	return false
+}
+
+// document reads from a document's start tag to its end.
+func (s *xmlSplitter) document(start *xmlscan.Token, mapping *metadata.Mapping) (Piece, error) {
+	s.leave()
+	before := s.scanner.Text(s.gap, start.Offset)
+	outside := before
+	if len(s.path) > 0 {
+		outside = strings.TrimRight(before, blanks)
+	}
+	from := s.gap + int64(len(outside))
+	piece := Piece{Position: s.position, Line: s.scanner.Line(from), Mapping: mapping}
+	if s.layout != nil {
+		s.layout.outside(s.position, outside)
+	}
+	if s.survey.wantsMore() {
+		s.survey.document(before[len(outside):], start, s.declarations)
+	}
+	s.scanner.Hold(from)
+	idocType, err := s.readThrough(mapping == nil)
+	if err != nil {
+		return Piece{}, err
+	}
+	if mapping == nil {
+		if piece.Type = idocType; idocType == "" {
+			piece.Type = s.typeOfParent()
+		}
+		piece.Mapping = s.set.idocs[piece.Type]
+	}
+	if s.end-from > xmlscan.MaxHeld {
+		return Piece{}, &record.Problem{Reason: record.Malformed, Line: piece.Line, Cause: tooLarge}
+	}
+	piece.Text = s.scanner.Text(from, s.end)
+	s.gap = s.end
+	s.position++
+	return piece, nil
+}
+
+// MaxDocument is the size of the largest document, in UTF-8.
+const MaxDocument = xmlscan.MaxHeld
+
+var tooLarge = fmt.Sprintf("the document is larger than the limit of %d MiB; split it at its source", MaxDocument>>20)
+
+// readThrough reads the rest of a document, looking at tokens only while the
+// survey wants them or the IDoc's type is still to come.
+func (s *xmlSplitter) readThrough(wantType bool) (idocType string, err error) {
+	inControl, typeFrom := false, int64(-1)
+	for depth := 0; depth >= 0; {
+		if !wantType && !s.survey.wantsMore() {
+			if s.end, err = s.scanner.Skip(); err != nil {
+				return "", err
+			}
+			depth--
+			continue
+		}
+		t, err := s.scanner.Next()
+		if err != nil {
+			return "", err
+		}
+		s.end = t.Offset + int64(len(t.Raw))
+		if t.Kind == xmlscan.Start {
+			depth++
+		}
+		if s.survey.wantsMore() {
+			s.survey.token(t, depth)
+		}
+		switch {
+		case !wantType:
+		case t.Kind == xmlscan.Start && depth == 1:
+			inControl = strings.HasPrefix(localName(t.Name), "EDI_DC")
+		case t.Kind == xmlscan.Start && depth == 2 && inControl && localName(t.Name) == "IDOCTYP":
+			typeFrom = s.end
+		case t.Kind == xmlscan.End && typeFrom >= 0:
+			idocType, wantType = strings.TrimSpace(xmlscan.Unescape(s.scanner.Text(typeFrom, t.Offset))), false
+		case t.Kind == xmlscan.End && depth == 1 && inControl:
+			wantType = false
+		}
+		if t.Kind == xmlscan.End {
+			depth--
+		}
+	}
+	return idocType, nil
+}
+
+// typeOfParent is the type of an IDoc without IDOCTYP. In names, SAP writes a slash as "_-".
+func (s *xmlSplitter) typeOfParent() string {
+	if len(s.path) == 0 {
+		return "IDOC"
+	}
+	return strings.ReplaceAll(s.path[len(s.path)-1], "_-", "/")
+}
+
+func (s *xmlSplitter) finish() error {
+	if s.position == 0 {
+		return &unclaimedError{s.root}
+	}
+	if s.layout != nil {
+		s.layout.outside(s.position, s.scanner.Text(s.gap, s.end))
+		s.survey.finish()
+	}
+	return io.EOF
+}
+
+func (s *xmlSplitter) tooMuchOutside() error {
+	if s.position == 0 && s.root.Name != "" {
+		return &unclaimedError{s.root}
+	}
+	return &record.Problem{
+		Reason: record.Malformed, Line: s.scanner.Line(s.end), Path: strings.Join(s.path, "/"),
+		Cause: fmt.Sprintf("more than %d MiB of the message lie outside its documents; map the elements that hold them, or split it", MaxEnvelope>>20),
+	}
+}

@@ -1,0 +1,59 @@
+package record
+
+import (
+	"fmt"
+	"strings"
+	"unicode/utf8"
+)
+
+// Reason classifies why input is rejected.
+type Reason string
+
+// The reasons for rejecting input.
+const (
+	Malformed Reason = "malformed" // the message is not well-formed, or is past a limit
+	Unclaimed Reason = "unclaimed" // no mapping selects it
+	Invalid   Reason = "invalid"   // a formatter cannot read a value
+	Repeated  Reason = "repeated"  // an element without a table occurs twice
+	Unmapped  Reason = "unmapped"  // it has content without a column, which the mapping forbids
+	Conflict  Reason = "conflict"  // a stored document has its key, and other content
+	Refused   Reason = "refused"   // PostgreSQL would not take its rows
+)
+
+// Problem says why input is rejected, and where.
+type Problem struct {
+	Reason Reason `json:"reason"`
+	File   string `json:"file"`
+	Line   int    `json:"line,omitempty"`
+	Path   string `json:"path,omitempty"`
+	Value  string `json:"value,omitempty"` // an [Excerpt]
+	Cause  string `json:"cause"`           // what is wrong, and what to do next
+}
+
+// Error returns the problem on one line: file:line: path: "value": cause.
+func (p *Problem) Error() string {
+	var b strings.Builder
+	b.WriteString(p.File)
+	if p.Line > 0 {
+		fmt.Fprintf(&b, ":%d", p.Line)
+	}
+	if p.Path != "" {
+		b.WriteString(": " + p.Path)
+	}
+	if p.Value != "" {
+		fmt.Fprintf(&b, ": %q", p.Value)
+	}
+	return b.String() + ": " + p.Cause
+}
+
+// Excerpt shortens text to what a message can show.
+func Excerpt(text string) string {
+	end := 200
+	if len(text) <= end {
+		return text
+	}
+	for end > 0 && !utf8.RuneStart(text[end]) {
+		end--
+	}
+	return text[:end] + "…"
+}

@@ -1,0 +1,83 @@
+// Package record holds what travels between the codecs and the store: rows,
+// documents and messages. Residues, styles and envelopes are opaque bytes here.
+package record
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"example.com/idocdb/formatter"
+	"example.com/idocdb/metadata"
+)
+
+// Row is a row of a mapped table.
+type Row struct {
+	Table   int   // an index into the mapping's tables
+	Seq     int32 // orders the rows of one document in the table
+	Parent  int32 // the enclosing row's Seq
+	Values  []formatter.Value
+	Residue []byte // nil unless the values fall short of the inbound bytes
+}
+
+// Document is the rows of one document.
+type Document struct {
+	ID      int64 // 0 until it is stored
+	Mapping *metadata.Mapping
+	Rows    []Row
+}
+
+// Sort orders the rows by table, parent and sequence.
+func (d *Document) Sort() {
+	slices.SortFunc(d.Rows, func(a, b Row) int {
+		if a.Table != b.Table {
+			return a.Table - b.Table
+		}
+		return cmp.Or(cmp.Compare(a.Parent, b.Parent), cmp.Compare(a.Seq, b.Seq))
+	})
+}
+
+// Message is one file or request body, less its documents.
+type Message struct {
+	ID   int64  // 0 until it is stored
+	Name string // of its file or sender
+	Size int64
+	// Encoding is the one that was given with it, if any.
+	Encoding string
+	// Digest is of the bytes as received. Fingerprint also covers where they
+	// were cut into documents, so loading a file again finds its message.
+	Digest, Fingerprint Digest
+	Style, Envelope     []byte // both nil if the message was rejected whole
+}
+
+// Arrival is a document as it was received: read into rows, or refused.
+type Arrival struct {
+	Document // Mapping is nil if none claims it
+	Message  *Message
+	Position int    // among the documents of the message, from 0; Whole for a message rejected whole
+	Line     int    // where Input starts in its file
+	Type     string // the IDoc type, if it is an IDoc
+	Input    string // in UTF-8
+
+	Key        []string // nil if the document is identified by its content
+	Content    Digest   // of what it says, markup aside
+	Occurrence int      // how many equal documents precede it in the message
+	Digest     Digest   // of what export writes for it before any edit
+
+	Problem *Problem // why it is rejected
+}
+
+// Whole is the Position of an Arrival that stands for its entire message.
+const Whole = -1
+
+// Chunk is a compressed part of a message as received.
+type Chunk struct {
+	Message *Message
+	Number  int
+	Data    []byte
+}
+
+// FirstLine returns the line of the document's first character that is not white space.
+func (a *Arrival) FirstLine() int {
+	return a.Line + strings.Count(a.Input[:len(a.Input)-len(strings.TrimLeft(a.Input, " \t\r\n"))], "\n")
+}

@@ -1,0 +1,39 @@
+package store
+
+import (
+	"errors"
+	"strings"
+
+	"github.com/jackc/pgx/v5/pgconn"
+
+	"example.com/idocdb/record"
+)
+
+// bisect calls try on the range from up to to. Where PostgreSQL refuses some
+// document's data, it halves the range until it can blame that one alone.
+func bisect(from, to int, try func(from, to int) error, blame func(at int, refusal error) error) error {
+	err := try(from, to)
+	// Bad data, a violated constraint, a limit, or an exception from a user's trigger.
+	if from == to || !hasCode(err, "22", "23", "54", "P0") {
+		return err
+	}
+	if to-from == 1 {
+		return blame(from, err)
+	}
+	middle := (from + to) / 2
+	if err := bisect(from, middle, try, blame); err != nil {
+		return err
+	}
+	return bisect(middle, to, try, blame)
+}
+
+func refused(a *record.Arrival, refusal error) *record.Problem {
+	problem := &record.Problem{Reason: record.Refused, File: a.Message.Name, Line: a.FirstLine(), Cause: refusal.Error()}
+	var failure *pgconn.PgError
+	if errors.As(refusal, &failure) {
+		place, _, _ := strings.Cut(failure.Where, ",")
+		problem.Path = strings.TrimPrefix(place, "COPY ")
+		problem.Cause = "PostgreSQL refused its rows: " + failure.Message + "; change the table or the mapping, then run `idocdb replay`"
+	}
+	return problem
+}

@@ -1,0 +1,179 @@
+package store
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/jackc/pgx/v5"
+
+	"example.com/idocdb/metadata"
+)
+
+// Catalog is the mappings that were current at one moment.
+type Catalog struct {
+	Mappings []*metadata.Mapping // by name
+	revision int                 // how many versions there were; none is ever removed
+}
+
+// ErrStale says that a mapping was added or changed since the Catalog was read. Nothing was done.
+var ErrStale = errors.New("the mappings have changed meanwhile")
+
+// ChangedError refuses a mapping that differs from the current one of its name.
+type ChangedError struct{ Mapping *metadata.Mapping }
+
+func (e *ChangedError) Error() string {
+	return fmt.Sprintf("%s: the mapping %s differs from the one in the database; convert the stored documents with `idocdb apply -m %[1]s`",
+		e.Mapping.File, e.Mapping.Name)
+}
+
+type storedMapping struct {
+	version int
+	mapping *metadata.Mapping
+}
+
+// Catalog returns the current mappings. One that has not changed stays the same pointer.
+func (s *Store) Catalog(ctx context.Context) (catalog *Catalog, err error) {
+	err = s.session(ctx, func(conn *pgx.Conn) error {
+		catalog, err = s.readCatalog(ctx, conn)
+		return err
+	})
+	return catalog, err
+}
+
+func (s *Store) readCatalog(ctx context.Context, conn *pgx.Conn) (*Catalog, error) {
+	rows, _ := conn.Query(ctx, `
+		select distinct on (name) name, version, source, canonical, count(*) over ()
+		from idocdb.mappings order by name, version desc`)
+	var catalog Catalog
+	var name, source, canonical string
+	var version int
+	_, err := pgx.ForEachRow(rows, []any{&name, &version, &source, &canonical, &catalog.revision}, func() error {
+		m, err := s.parse(name, version, source, canonical)
+		catalog.Mappings = append(catalog.Mappings, m)
+		return err
+	})
+	return &catalog, err
+}
+
+// parse prefers the user's own words, as long as they mean what they did when they were stored.
+func (s *Store) parse(name string, version int, source, canonical string) (*metadata.Mapping, error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if known := s.parsed[name]; known.version == version {
+		return known.mapping, nil
+	}
+	file, options := "the stored mapping "+name, metadata.Options{Registry: s.registry}
+	m, err := metadata.Parse(file, []byte(source), options)
+	if err != nil || m.Canonical() != canonical {
+		if m, err = metadata.Parse(file, []byte(canonical), options); err != nil {
+			return nil, err
+		}
+	}
+	s.parsed[name] = storedMapping{version, m}
+	return m, nil
+}
+
+// Named returns the mapping with exactly this name, or nil.
+func (c *Catalog) Named(name string) *metadata.Mapping {
+	if i := slices.IndexFunc(c.Mappings, func(m *metadata.Mapping) bool { return m.Name == name }); i >= 0 {
+		return c.Mappings[i]
+	}
+	return nil
+}
+
+// Type returns the mapping that a user means by a name or an IDoc type.
+func (c *Catalog) Type(name string) (*metadata.Mapping, error) {
+	if m := c.Named(name); m != nil {
+		return m, nil
+	}
+	for _, m := range c.Mappings {
+		if strings.EqualFold(m.Name, name) || name != "" && m.IDoc == name {
+			return m, nil
+		}
+	}
+	return nil, &NotFoundError{fmt.Sprintf("there is no type %q; the database has: %s", name, strings.Join(names(c.Mappings), ", "))}
+}
+
+// NotFoundError says that what was asked for by name or id does not exist.
+type NotFoundError struct{ Message string }
+
+func (e *NotFoundError) Error() string { return e.Message }
+
+func names(mappings []*metadata.Mapping) []string {
+	return each(mappings, func(m *metadata.Mapping) string { return m.Name })
+}
+
+// queueCheck fails the batch with ErrStale unless c is current.
+func (c *Catalog) queueCheck(batch *pgx.Batch) {
+	batch.Queue(`select count(*) from idocdb.mappings`).QueryRow(func(row pgx.Row) error {
+		var revision int
+		if err := row.Scan(&revision); err != nil || revision == c.revision {
+			return err
+		}
+		return ErrStale
+	})
+}
+
+// Register creates the tables of the mappings that are new. If one has changed
+// it returns a [*ChangedError], and creates nothing.
+func (s *Store) Register(ctx context.Context, mappings ...*metadata.Mapping) error {
+	return s.session(ctx, func(conn *pgx.Conn) error {
+		if added, err := s.newAmong(ctx, conn, mappings); err != nil || len(added) == 0 {
+			return err
+		}
+		if _, err := conn.Exec(ctx, "begin; "+lockMappings); err != nil {
+			return err
+		}
+		added, err := s.newAmong(ctx, conn, mappings)
+		if err != nil {
+			return err
+		}
+		for _, m := range added {
+			if err := create(ctx, conn, m); err != nil {
+				return err
+			}
+		}
+		_, err = conn.Exec(ctx, "commit")
+		return err
+	})
+}
+
+// lockMappings lets one transaction at a time check the set of mappings and add to it. Readers go on.
+const lockMappings = `lock idocdb.mappings in exclusive mode`
+
+func (s *Store) newAmong(ctx context.Context, conn *pgx.Conn, mappings []*metadata.Mapping) ([]*metadata.Mapping, error) {
+	catalog, err := s.readCatalog(ctx, conn)
+	if err != nil {
+		return nil, err
+	}
+	var added []*metadata.Mapping
+	for _, m := range mappings {
+		switch current := catalog.Named(m.Name); {
+		case current == nil:
+			added = append(added, m)
+		case current.Canonical() != m.Canonical():
+			return nil, &ChangedError{m}
+		}
+	}
+	return added, metadata.CheckSet(append(catalog.Mappings, added...))
+}
+
+func create(ctx context.Context, conn *pgx.Conn, m *metadata.Mapping) error {
+	const duplicateSchema = "42P06"
+	if _, err := conn.Exec(ctx, DDL(m)); hasCode(err, duplicateSchema) {
+		return fmt.Errorf("%s: the schema %s exists, and idocdb did not create it; give the mapping another name", m.File, m.Name)
+	} else if err != nil {
+		return fmt.Errorf("%s: creating the tables: %w", m.File, err)
+	}
+	return addVersion(ctx, conn, m)
+}
+
+func addVersion(ctx context.Context, conn *pgx.Conn, m *metadata.Mapping) error {
+	_, err := conn.Exec(ctx, `
+		insert into idocdb.mappings (name, version, source, canonical)
+		select $1, count(*) + 1, $2, $3 from idocdb.mappings where name = $1`, m.Name, m.Source, m.Canonical())
+	return err
+}

@@ -1,0 +1,190 @@
+package store
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgtype"
+
+	"example.com/idocdb/metadata"
+	"example.com/idocdb/record"
+)
+
+// claim is an identity that a load wants, and the document that has it.
+type claim struct {
+	identity record.Digest
+	first    *record.Arrival // that has it in the batch
+
+	id, message int64
+	content     record.Digest
+	added       bool            // this load inserted it, for first
+	exists      bool            // it has a row in the table document, or will have
+	winner      *record.Arrival // whose rows are to be stored
+}
+
+// claim inserts the identities that are free, and locks and reads the others.
+func (l *load) claim(ctx context.Context) error {
+	l.claimOf = make([]*claim, len(l.Arrivals))
+	byIdentity := make(map[record.Digest]*claim, len(l.Arrivals))
+	for i, a := range l.Arrivals {
+		if a.Problem != nil {
+			continue
+		}
+		identity := a.Identity()
+		if byIdentity[identity] == nil {
+			byIdentity[identity] = &claim{identity: identity, first: a, winner: a}
+			l.claims = append(l.claims, byIdentity[identity])
+		}
+		l.claimOf[i] = byIdentity[identity]
+	}
+	if len(l.claims) == 0 {
+		return nil
+	}
+	rows, _ := l.conn.Query(ctx, `
+		with numbered as materialized (select nextval('idocdb.document_ids') as id, * from `+documentArrays+`)
+		insert into idocdb.documents (id, `+documentColumns+`)
+		select * from numbered order by identity
+		on conflict (identity) do nothing returning id, identity`, l.documentArguments(l.claims)...)
+	err := forEachID(rows, func(id int64, identity record.Digest) {
+		c := byIdentity[identity]
+		c.id, c.added = id, true
+	})
+	if err != nil {
+		return err
+	}
+	taken := map[*metadata.Mapping][]pgtype.UUID{}
+	for _, c := range l.claims {
+		if c.winner = nil; !c.added {
+			taken[c.first.Mapping] = append(taken[c.first.Mapping], uuid(c.identity))
+		}
+	}
+	return l.readTaken(ctx, taken, byIdentity)
+}
+
+func (l *load) readTaken(ctx context.Context, taken map[*metadata.Mapping][]pgtype.UUID, claims map[record.Digest]*claim) error {
+	if len(taken) == 0 {
+		return nil
+	}
+	var batch pgx.Batch
+	for _, m := range l.Catalog.Mappings {
+		if taken[m] == nil {
+			continue
+		}
+		// Lock first: only a later statement sees the rows of a load that we waited for.
+		batch.Queue(`select from idocdb.documents where identity = any($1) order by identity for update`, taken[m])
+		batch.Queue(`
+			select identity, id, message, content, exists (select from `+inSchema(m, m.Tables[0])+` where _doc = d.id)
+			from idocdb.documents d where identity = any($1)`, taken[m],
+		).Query(func(rows pgx.Rows) error {
+			var identity, content pgtype.UUID
+			var found claim
+			_, err := pgx.ForEachRow(rows, []any{&identity, &found.id, &found.message, &content, &found.exists}, func() error {
+				c := claims[identity.Bytes]
+				c.id, c.message, c.content, c.exists = found.id, found.message, content.Bytes, found.exists
+				return nil
+			})
+			if err == nil && rows.CommandTag().RowsAffected() != int64(len(taken[m])) {
+				return ErrStale // deleted from the catalog by hand just now; a second try finds them free
+			}
+			return err
+		})
+	}
+	return l.conn.SendBatch(ctx, &batch).Close()
+}
+
+// decide gives each arrival its outcome, in order, and queues what follows for the catalog.
+func (l *load) decide(batch *pgx.Batch) {
+	var copied, holders []int64
+	copyIn := func(c *claim, message, current int64) {
+		if message != current && message != 0 {
+			copied, holders = append(copied, c.id), append(holders, message)
+		}
+	}
+	for i, a := range l.Arrivals {
+		c, message := l.claimOf[i], l.messageID(a.Message)
+		switch {
+		case c == nil:
+			l.outcomes[i] = Outcome{Status: Rejected, Problem: a.Problem}
+		case c.exists && c.content == a.Content:
+			l.outcomes[i] = Outcome{Status: Duplicate, ID: c.id}
+			copyIn(c, message, c.message)
+		case c.exists && !l.Replace:
+			l.outcomes[i] = Outcome{Status: Rejected, Problem: conflict(a, c.id)}
+		default:
+			l.outcomes[i] = Outcome{Status: Stored, ID: c.id}
+			copyIn(c, c.message, message)
+			c.winner, c.message, c.content, c.exists = a, message, a.Content, true
+		}
+	}
+	if len(copied) > 0 {
+		batch.Queue(`insert into idocdb.copies select * from unnest($1::bigint[], $2::bigint[]) order by 1, 2 on conflict do nothing`, copied, holders)
+	}
+	l.queueReplacements(batch)
+}
+
+func conflict(a *record.Arrival, stored int64) *record.Problem {
+	return &record.Problem{
+		Reason: record.Conflict, File: a.Message.Name, Line: a.FirstLine(), Value: record.Excerpt(keyText(a).String),
+		Path:  strings.Join(each(a.Mapping.Key, func(e *metadata.Element) string { return e.Path }), ", "),
+		Cause: fmt.Sprintf("document %d has this key and other content; replace it with --on-conflict replace, or change the mapping's key", stored),
+	}
+}
+
+// queueReplacements hands stored documents' ids to the arrivals that replace them.
+func (l *load) queueReplacements(batch *pgx.Batch) {
+	var replaced []*claim
+	emptied := map[*metadata.Mapping][]int64{}
+	for _, c := range l.claims {
+		if c.winner != nil && (!c.added || c.winner != c.first) {
+			replaced = append(replaced, c)
+			emptied[c.first.Mapping] = append(emptied[c.first.Mapping], c.id)
+		}
+	}
+	if len(replaced) == 0 {
+		return
+	}
+	batch.Queue(`
+		update idocdb.documents d set (received_at, `+documentColumns+`) = (select now(), a.*)
+		from `+documentArrays+` where d.identity = a.identity`, l.documentArguments(replaced)...)
+	for m, ids := range emptied {
+		queueDeleteRows(batch, m, ids)
+	}
+}
+
+const (
+	documentColumns = `identity, content, digest, message, position, occurrence, size, mapping, key, number`
+	documentArrays  = `unnest($1::uuid[], $2::uuid[], $3::uuid[], $4::bigint[], $5::int[], $6::int[], $7::int[], $8::text[], $9::text[], $10::text[])
+		as a (` + documentColumns + `)`
+)
+
+// documentArguments describes the claims' winners, as documentArrays wants.
+func (l *load) documentArguments(claims []*claim) []any {
+	return []any{
+		each(claims, func(c *claim) pgtype.UUID { return uuid(c.identity) }),
+		each(claims, func(c *claim) pgtype.UUID { return uuid(c.winner.Content) }),
+		each(claims, func(c *claim) pgtype.UUID { return uuid(c.winner.Digest) }),
+		each(claims, func(c *claim) int64 { return l.messageID(c.winner.Message) }),
+		each(claims, func(c *claim) int32 { return int32(c.winner.Position) }),
+		each(claims, func(c *claim) int32 { return int32(c.winner.Occurrence) }),
+		each(claims, func(c *claim) int32 { return int32(len(c.winner.Input)) }),
+		each(claims, func(c *claim) string { return c.winner.Mapping.Name }),
+		each(claims, func(c *claim) pgtype.Text { return keyText(c.winner) }),
+		each(claims, func(c *claim) pgtype.Text { return keyNumber(c.winner) }),
+	}
+}
+
+func keyText(a *record.Arrival) pgtype.Text {
+	return pgtype.Text{String: strings.Join(a.Key, "/"), Valid: a.Key != nil}
+}
+
+func keyNumber(a *record.Arrival) pgtype.Text {
+	if a.Key == nil {
+		return pgtype.Text{}
+	}
+	return pgtype.Text{String: searchable(a.Key[len(a.Key)-1]), Valid: true}
+}
+
+// searchable is a document number as people type it, and short enough for an index.
+func searchable(number string) string { return record.Excerpt(strings.TrimLeft(number, "0")) }

@@ -1,0 +1,167 @@
+package store
+
+import (
+	"context"
+	"slices"
+
+	"github.com/jackc/pgx/v5"
+
+	"example.com/idocdb/record"
+)
+
+// Batch is what one call of Load commits.
+type Batch struct {
+	Catalog  *Catalog // that the arrivals were read with
+	Chunks   []record.Chunk
+	Arrivals []*record.Arrival
+	Replace  bool // a conflict replaces the stored document
+	// Claimed, if set, is called once or more when the identities are taken.
+	// From then on, a batch that competes for one waits for this batch.
+	Claimed func()
+}
+
+// Status is what became of a document.
+type Status string
+
+// Every document that is received has one of these.
+const (
+	Stored    Status = "stored"
+	Duplicate Status = "duplicate"
+	Rejected  Status = "rejected"
+)
+
+// Outcome is what became of an Arrival.
+type Outcome struct {
+	Status  Status          `json:"status"`
+	ID      int64           `json:"id,omitempty"` // of the stored document, or of the one that it duplicates
+	Problem *record.Problem `json:"problem,omitempty"`
+}
+
+// Loaded is the result of Load.
+type Loaded struct {
+	Outcomes []Outcome // one for each arrival
+	// Superseded are messages that were once rejected whole, and have now been
+	// read. Pass them to [Store.Forget] when all their documents are committed.
+	Superseded []int64
+}
+
+// Load stores or rejects each arrival, durably. It returns [ErrStale] if the
+// mappings have changed. After any error, loading the batch again is safe.
+func (s *Store) Load(ctx context.Context, b Batch) (Loaded, error) {
+	loaded := Loaded{Outcomes: make([]Outcome, len(b.Arrivals))}
+	try := func(from, to int) error {
+		part := b
+		part.Arrivals = b.Arrivals[from:to]
+		err := s.commit(ctx, part, loaded.Outcomes[from:to], &loaded.Superseded)
+		if err == nil {
+			b.Chunks = nil
+		}
+		return err
+	}
+	err := bisect(0, len(b.Arrivals), try, func(at int, refusal error) error {
+		rejected := *b.Arrivals[at]
+		rejected.Problem = refused(&rejected, refusal)
+		b.Arrivals = slices.Clone(b.Arrivals)
+		b.Arrivals[at] = &rejected
+		return try(at, at+1)
+	})
+	return loaded, err
+}
+
+// commit loads a batch in one transaction. Locks are taken in sorted order, but
+// users' indexes and transactions can still deadlock with it.
+func (s *Store) commit(ctx context.Context, b Batch, outcomes []Outcome, superseded *[]int64) error {
+	const deadlock, attempts = "40P01", 5
+	for attempt := 1; ; attempt++ {
+		l := load{Batch: b, outcomes: outcomes}
+		err := s.session(ctx, func(conn *pgx.Conn) error {
+			l.conn = conn
+			return l.run(ctx)
+		})
+		if err == nil {
+			*superseded = append(*superseded, l.superseded...)
+		}
+		if !hasCode(err, deadlock) || attempt == attempts {
+			return err
+		}
+	}
+}
+
+// load is one transaction of Load.
+type load struct {
+	Batch
+	conn       *pgx.Conn
+	outcomes   []Outcome
+	messages   map[record.Digest]messageRow // by fingerprint
+	superseded []int64
+	claims     []*claim // in order of arrival
+	claimOf    []*claim // for each arrival; nil if it came with a problem
+}
+
+func (l *load) run(ctx context.Context) error {
+	if err := l.begin(ctx); err != nil {
+		return err
+	}
+	if err := l.addMessages(ctx); err != nil {
+		return err
+	}
+	if err := l.claim(ctx); err != nil {
+		return err
+	}
+	if l.Claimed != nil {
+		l.Claimed()
+	}
+	var batch pgx.Batch
+	l.decide(&batch)
+	l.queueChunks(&batch)
+	l.queueRejects(&batch)
+	l.queueIntake(&batch)
+	if err := l.conn.SendBatch(ctx, &batch).Close(); err != nil {
+		return err
+	}
+	var rows copier
+	for _, c := range l.claims {
+		if c.winner != nil {
+			rows.add(c.id, &c.winner.Document)
+		}
+	}
+	return rows.send(ctx, l.conn.PgConn(), inSchema, "commit")
+}
+
+func (l *load) begin(ctx context.Context) error {
+	locks := []string{catalogLock}
+	for _, a := range l.Arrivals {
+		if a.Mapping != nil && a.Mapping.Name != locks[len(locks)-1] {
+			locks = append(locks, a.Mapping.Name)
+		}
+	}
+	var batch pgx.Batch
+	batch.Queue("begin isolation level read committed")
+	batch.Queue(byIndex)
+	queueLocks(&batch, lockShared, locks...)
+	l.Catalog.queueCheck(&batch)
+	l.queueFindMessages(&batch)
+	return l.conn.SendBatch(ctx, &batch).Close()
+}
+
+func (l *load) queueIntake(batch *pgx.Batch) {
+	counts := map[string]map[Status]int{}
+	for i, a := range l.Arrivals {
+		name := mappingName(a)
+		if counts[name] == nil {
+			counts[name] = map[Status]int{}
+		}
+		counts[name][l.outcomes[i].Status]++
+	}
+	for name, n := range counts {
+		batch.Queue(`insert into idocdb.intake (mapping, stored, duplicates, rejected) values ($1, $2, $3, $4)`,
+			name, n[Stored], n[Duplicate], n[Rejected])
+	}
+}
+
+func mappingName(a *record.Arrival) string {
+	if a.Mapping == nil {
+		return ""
+	}
+	return a.Mapping.Name
+}

@@ -1,0 +1,81 @@
+package store
+
+import (
+	"context"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"io"
+	"sync"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/klauspost/compress/zstd"
+
+	"example.com/idocdb/record"
+)
+
+// ChunkSize is how many bytes of a message go into each chunk but the last.
+// A load that is resumed relies on it.
+const ChunkSize = 1 << 20
+
+var (
+	compressor = sync.OnceValues(func() (*zstd.Encoder, error) {
+		return zstd.NewWriter(nil, zstd.WithEncoderLevel(zstd.SpeedFastest), zstd.WithWindowSize(ChunkSize), zstd.WithEncoderCRC(false))
+	})
+	decompressor = sync.OnceValues(func() (*zstd.Decoder, error) {
+		return zstd.NewReader(nil, zstd.WithDecoderMaxMemory(2*ChunkSize))
+	})
+)
+
+// NewChunk compresses the part of a message that starts at number times ChunkSize.
+func NewChunk(m *record.Message, number int, raw []byte) (record.Chunk, error) {
+	encoder, err := compressor()
+	if err != nil {
+		return record.Chunk{}, err
+	}
+	return record.Chunk{Message: m, Number: number, Data: encoder.EncodeAll(raw, make([]byte, 0, len(raw)/4))}, nil
+}
+
+func (l *load) queueChunks(batch *pgx.Batch) {
+	if len(l.Chunks) == 0 {
+		return
+	}
+	batch.Queue(`insert into idocdb.originals select * from unnest($1::bigint[], $2::int[], $3::bytea[]) order by 1, 2 on conflict do nothing`,
+		each(l.Chunks, func(c record.Chunk) int64 { return l.messageID(c.Message) }),
+		each(l.Chunks, func(c record.Chunk) int32 { return int32(c.Number) }),
+		each(l.Chunks, func(c record.Chunk) []byte { return c.Data }))
+}
+
+// ErrNoOriginal says that a message's original is not, or not wholly, in the database.
+var ErrNoOriginal = errors.New("its original is not kept; to keep it, load the file again without --no-originals")
+
+// Original writes a message as it was received. If it returns [ErrNoOriginal], it has written nothing.
+func (s *Store) Original(ctx context.Context, m *record.Message, w io.Writer) error {
+	decoder, err := decompressor()
+	if err != nil {
+		return err
+	}
+	chunks := (m.Size + ChunkSize - 1) / ChunkSize
+	rows, _ := s.pool.Query(ctx, `
+		select data from idocdb.originals
+		where message = $1 and (select count(*) from idocdb.originals where message = $1) = $2 order by chunk`, m.ID, chunks)
+	hash := sha256.New()
+	var data, raw []byte
+	found, err := pgx.ForEachRow(rows, []any{&data}, func() (err error) {
+		if raw, err = decoder.DecodeAll(data, raw[:0]); err != nil {
+			return fmt.Errorf("the original of %s is damaged: %w", m.Name, err)
+		}
+		hash.Write(raw)
+		_, err = w.Write(raw)
+		return err
+	})
+	switch {
+	case err != nil:
+		return err
+	case found.RowsAffected() != chunks || m.Digest == record.Digest{}:
+		return ErrNoOriginal
+	case record.Digest(hash.Sum(nil)) != m.Digest:
+		return fmt.Errorf("the original of %s is damaged: it does not match its digest", m.Name)
+	}
+	return nil
+}

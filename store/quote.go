@@ -1,0 +1,53 @@
+package store
+
+import (
+	"strings"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgtype"
+
+	"example.com/idocdb/metadata"
+	"example.com/idocdb/record"
+)
+
+func identifier(parts ...string) string { return pgx.Identifier(parts).Sanitize() }
+
+// literal quotes text for the statements that take no parameters.
+func literal(text string) string {
+	quoted := "'" + strings.ReplaceAll(storable(text), "'", "''") + "'"
+	if strings.Contains(text, `\`) {
+		return "E" + strings.ReplaceAll(quoted, `\`, `\\`)
+	}
+	return quoted
+}
+
+// storable makes a name or a message fit a text column.
+func storable(text string) string {
+	return strings.ReplaceAll(strings.ToValidUTF8(text, "\uFFFD"), "\x00", "\uFFFD")
+}
+
+// uuid is NULL for the zero digest.
+func uuid(d record.Digest) pgtype.UUID { return pgtype.UUID{Bytes: d, Valid: d != record.Digest{}} }
+
+// tableNamer says where a mapping's tables are.
+type tableNamer func(*metadata.Mapping, *metadata.Table) string
+
+func inSchema(m *metadata.Mapping, t *metadata.Table) string { return identifier(m.Name, t.Name) }
+
+// columnList names the columns of t in the order that rows are copied and read in.
+func columnList(t *metadata.Table) string {
+	names := []string{"_doc", "_seq", "_parent", "_residue"}
+	for _, c := range t.Columns {
+		names = append(names, identifier(c.Name))
+	}
+	return strings.Join(names, ", ")
+}
+
+// each returns one column of a statement that takes its rows as arrays.
+func each[T, V any](rows []T, column func(T) V) []V {
+	values := make([]V, len(rows))
+	for i, row := range rows {
+		values[i] = column(row)
+	}
+	return values
+}

@@ -1,0 +1,208 @@
+package store
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"iter"
+	"slices"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgtype"
+
+	"example.com/idocdb/metadata"
+	"example.com/idocdb/record"
+)
+
+// Documents are read in batches that end at either of these limits.
+const (
+	batchDocuments = 500
+	batchBytes     = 2 << 20
+)
+
+// Document is a stored document.
+type Document struct {
+	record.Document
+	Message  *record.Message // nil if it was written in SQL
+	Position int
+	Key      string
+	Digest   record.Digest // of its export before any edit; zero if it was written in SQL
+	Missing  bool          // it is in the catalog, and its row in the table document is gone
+
+	messageID int64
+	weight    int // its size when it was loaded
+	envelope  int // the size of its message's
+}
+
+// Read yields the selected documents in batches, by message and position, all
+// as they were at one moment. It fails with a [*NotFoundError] before the first
+// batch if one of the selection's ids is not among them.
+func (s *Store) Read(ctx context.Context, sel Selection) iter.Seq2[[]*Document, error] {
+	return func(yield func([]*Document, error) bool) {
+		err := s.session(ctx, func(conn *pgx.Conn) error {
+			mappings, release, err := s.snapshot(ctx, conn, sel)
+			defer release()
+			if err != nil {
+				return err
+			}
+			return readDocuments(ctx, conn, sel, mappings, func(batch []*Document) bool { return yield(batch, nil) })
+		})
+		if err != nil {
+			yield(nil, err)
+		}
+	}
+}
+
+// snapshot begins a transaction in which the selection's mappings cannot change.
+// The locks come before BEGIN: an older snapshot would see a rewritten table as empty.
+func (s *Store) snapshot(ctx context.Context, conn *pgx.Conn, sel Selection) (_ []*metadata.Mapping, release func(), _ error) {
+	release = func() {
+		if _, err := conn.Exec(ctx, "rollback; select pg_advisory_unlock_all()"); err != nil {
+			_ = conn.Close(ctx)
+		}
+	}
+	for {
+		catalog, err := s.readCatalog(ctx, conn)
+		if err != nil {
+			return nil, release, err
+		}
+		mappings, err := sel.mappings(catalog)
+		if err != nil {
+			return nil, release, err
+		}
+		var locks, begin pgx.Batch
+		queueLocks(&locks, lockSessionShared, names(mappings)...)
+		if err := conn.SendBatch(ctx, &locks).Close(); err != nil {
+			return nil, release, err
+		}
+		if _, err := conn.Exec(ctx, "begin isolation level repeatable read read only"); err != nil {
+			return nil, release, err
+		}
+		catalog.queueCheck(&begin)
+		if err := conn.SendBatch(ctx, &begin).Close(); !errors.Is(err, ErrStale) {
+			return mappings, release, err
+		}
+		release()
+	}
+}
+
+// readDocuments reads a selection within the connection's transaction, until visit returns false.
+func readDocuments(ctx context.Context, conn *pgx.Conn, sel Selection, mappings []*metadata.Mapping, visit func([]*Document) bool) error {
+	if err := declareSelection(ctx, conn, sel, mappings); err != nil {
+		return err
+	}
+	var pending []*Document
+	var message *record.Message // the last one read, which the next batch may go on with
+	for exhausted := false; ; {
+		if len(pending) < batchDocuments && !exhausted {
+			fetched, err := fetchSelection(ctx, conn, mappings)
+			if err != nil {
+				return err
+			}
+			pending, exhausted = slices.Concat(pending, fetched), len(fetched) < fetchSize
+		}
+		if len(pending) == 0 {
+			_, err := conn.Exec(ctx, "close selection")
+			return err
+		}
+		batch := slices.Clone(pending[:batchEnd(pending)])
+		clear(pending[:len(batch)])
+		pending = pending[len(batch):]
+		if err := fill(ctx, conn, batch, message); err != nil {
+			return err
+		}
+		if message = batch[len(batch)-1].Message; !visit(batch) {
+			return nil
+		}
+	}
+}
+
+func declareSelection(ctx context.Context, conn *pgx.Conn, sel Selection, mappings []*metadata.Mapping) error {
+	if _, err := conn.Exec(ctx, "set local jit = off; set local cursor_tuple_fraction = 1; "+searchPath(mappings)); err != nil {
+		return err
+	}
+	if err := checkIDs(ctx, conn, sel, mappings); err != nil {
+		return err
+	}
+	// ExecParams takes one statement only, whatever the condition holds.
+	_, err := conn.PgConn().ExecParams(ctx, `
+		declare selection no scroll cursor for
+		select s.id, s.mapping, s.missing, coalesce(m.id, 0), coalesce(d.position, 0), coalesce(d.size, 0),
+			coalesce(octet_length(m.envelope), 0), coalesce(d.key, ''), d.digest
+		from (`+sel.query(mappings)+`) s
+		left join idocdb.documents d on d.id = s.id
+		left join idocdb.messages m on m.id = d.message
+		order by m.id, d.position, s.id`, nil, nil, nil, nil).Close()
+	if err != nil {
+		return fmt.Errorf("selecting documents: %w", err)
+	}
+	_, err = conn.Exec(ctx, byIndex)
+	return err
+}
+
+func checkIDs(ctx context.Context, conn *pgx.Conn, sel Selection, mappings []*metadata.Mapping) error {
+	if sel.IDs == nil {
+		return nil
+	}
+	var absent pgtype.Int8
+	known := Selection{IDs: sel.IDs, WithMissing: sel.WithMissing}.query(mappings)
+	err := conn.QueryRow(ctx, `select min(id) from (select unnest($1::bigint[]) as id except select id from (`+known+`) s) absent`,
+		pgx.QueryExecModeExec, sel.IDs).Scan(&absent)
+	if err == nil && absent.Valid {
+		return &NotFoundError{fmt.Sprintf("there is no document %d", absent.Int64)}
+	}
+	return err
+}
+
+const fetchSize = 2000
+
+func fetchSelection(ctx context.Context, conn *pgx.Conn, mappings []*metadata.Mapping) ([]*Document, error) {
+	rows, _ := conn.Query(ctx, fmt.Sprintf("fetch %d from selection", fetchSize), pgx.QueryExecModeDescribeExec)
+	return pgx.CollectRows(rows, func(row pgx.CollectableRow) (*Document, error) {
+		var d Document
+		var mapping int
+		var digest pgtype.UUID
+		if err := row.Scan(&d.ID, &mapping, &d.Missing, &d.messageID, &d.Position, &d.weight, &d.envelope, &d.Key, &digest); err != nil {
+			return nil, err
+		}
+		d.Mapping, d.Digest = mappings[mapping], digest.Bytes
+		return &d, nil
+	})
+}
+
+// batchEnd returns how many of the documents make a batch.
+func batchEnd(documents []*Document) int {
+	size := 0
+	for i, d := range documents {
+		if i == batchDocuments || size >= batchBytes {
+			return i
+		}
+		if size += d.weight; i > 0 && d.messageID != documents[i-1].messageID {
+			size += d.envelope
+		}
+	}
+	return len(documents)
+}
+
+// fill reads the rows and messages of a batch. A message is one pointer, even across batches.
+func fill(ctx context.Context, conn *pgx.Conn, batch []*Document, last *record.Message) error {
+	var ids []int64
+	for _, d := range batch {
+		if d.messageID != 0 && (last == nil || d.messageID != last.ID) {
+			ids = append(ids, d.messageID)
+		}
+	}
+	messages, err := readMessages(ctx, conn, slices.Compact(ids))
+	if err != nil {
+		return err
+	}
+	if last != nil {
+		messages[last.ID] = last
+	}
+	for _, d := range batch {
+		const bytesPerRow = 128 // a guess that saves most of the growing
+		d.Message, d.Rows = messages[d.messageID], make([]record.Row, 0, min(d.weight/bytesPerRow+1, 1024))
+	}
+	documents := each(batch, func(d *Document) *record.Document { return &d.Document })
+	return readRows(ctx, conn.PgConn(), inSchema, tablesOf(documents), documents)
+}

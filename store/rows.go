@@ -1,0 +1,128 @@
+package store
+
+import (
+	"bytes"
+	"context"
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgconn"
+
+	"example.com/idocdb/formatter"
+	"example.com/idocdb/metadata"
+	"example.com/idocdb/record"
+)
+
+// mappedTable is a table of a mapping.
+type mappedTable struct {
+	mapping *metadata.Mapping
+	table   *metadata.Table
+}
+
+// tablesOf returns all the tables of the documents' mappings.
+func tablesOf(documents []*record.Document) []mappedTable {
+	var tables []mappedTable
+	seen := map[*metadata.Mapping]bool{}
+	for _, d := range documents {
+		if !seen[d.Mapping] {
+			seen[d.Mapping] = true
+			for _, t := range d.Mapping.Tables {
+				tables = append(tables, mappedTable{d.Mapping, t})
+			}
+		}
+	}
+	return tables
+}
+
+// readRows fills in the rows that the documents have in the tables, in one round trip.
+// The statements are not prepared, because columns change type.
+func readRows(ctx context.Context, conn *pgconn.PgConn, name tableNamer, tables []mappedTable, documents []*record.Document) error {
+	r := rowReader{documents: make(map[int64]*record.Document, len(documents))}
+	ids := map[*metadata.Mapping][]byte{}
+	for _, d := range documents {
+		r.documents[d.ID] = d
+		ids[d.Mapping] = strconv.AppendInt(append(ids[d.Mapping], ','), d.ID, 10)
+	}
+	var batch pgconn.Batch
+	for _, t := range tables {
+		formats := make([]int16, ownColumns+len(t.table.Columns))
+		for i := range ownColumns {
+			formats[i] = pgx.BinaryFormatCode
+		}
+		query := fmt.Sprintf("select %s from %s where _doc = any($1::bigint[])", columnList(t.table), name(t.mapping, t.table))
+		batch.ExecParams(query, [][]byte{fmt.Appendf(nil, "{%s}", ids[t.mapping][1:])}, nil, nil, formats)
+	}
+	if len(tables) == 0 {
+		return nil
+	}
+	results := conn.ExecBatch(ctx, &batch)
+	for i := 0; results.NextResult(); i++ {
+		rows := results.ResultReader()
+		for rows.NextRow() {
+			if err := r.add(tables[i].table, rows.Values()); err != nil {
+				return errors.Join(err, results.Close())
+			}
+		}
+	}
+	return results.Close()
+}
+
+// ownColumns is how many columns precede a table's mapped ones in columnList.
+const ownColumns = 4
+
+// rowReader builds rows in slabs, so that a value costs no allocation of its own.
+type rowReader struct {
+	documents map[int64]*record.Document
+	last      *record.Document
+	values    []formatter.Value
+	text      strings.Builder
+}
+
+func (r *rowReader) add(t *metadata.Table, fields [][]byte) error {
+	if len(fields[0]) != 8 || len(fields[1]) != 4 || len(fields[2]) != 4 {
+		return fmt.Errorf("the table %s has a _doc, _seq or _parent that is NULL or of another type", t.Name)
+	}
+	if id := int64(binary.BigEndian.Uint64(fields[0])); r.last == nil || r.last.ID != id {
+		r.last = r.documents[id]
+	}
+	width := len(t.Columns)
+	if len(r.values) < width {
+		r.values = make([]formatter.Value, max(width, 2048))
+	}
+	values := r.values[:width:width]
+	r.values = r.values[width:]
+	for i, field := range fields[ownColumns:] {
+		if field != nil {
+			values[i] = formatter.Of(r.keep(field))
+		}
+	}
+	r.last.Rows = append(r.last.Rows, record.Row{
+		Table:   t.Index,
+		Seq:     int32(binary.BigEndian.Uint32(fields[1])),
+		Parent:  int32(binary.BigEndian.Uint32(fields[2])),
+		Residue: bytes.Clone(fields[3]),
+		Values:  values,
+	})
+	return nil
+}
+
+func (r *rowReader) keep(field []byte) string {
+	if r.text.Cap()-r.text.Len() < len(field) {
+		r.text = strings.Builder{}
+		r.text.Grow(max(len(field), 32<<10))
+	}
+	start := r.text.Len()
+	r.text.Write(field)
+	return r.text.String()[start:]
+}
+
+// queueDeleteRows removes all rows of some documents of a mapping, orphans too.
+func queueDeleteRows(batch *pgx.Batch, m *metadata.Mapping, ids []int64) {
+	for _, t := range m.Tables {
+		batch.Queue("delete from "+inSchema(m, t)+" where _doc = any($1)", ids)
+	}
+}
