@@ -1,0 +1,145 @@
+package tune
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"example.com/idocdb/formatter"
+	"example.com/idocdb/metadata"
+)
+
+const xmlNamespace = "http://www.w3.org/XML/1998/namespace"
+
+// A drafter turns an observation into a mapping.
+type drafter struct {
+	spec     *metadata.Spec
+	formats  *formats
+	sap      bool
+	prefixes map[string]string // by namespace
+}
+
+func draft(name string, o *observation, formats *formats) *metadata.Spec {
+	spec := &metadata.Spec{Name: name, IDoc: o.idoc, Document: o.document, Namespace: o.namespace, Namespaces: map[string]string{}}
+	d := &drafter{spec: spec, formats: formats, sap: o.idoc != "", prefixes: map[string]string{xmlNamespace: "xml"}}
+	if d.sap {
+		spec.Key = completeKey(o.root)
+	}
+	root, _ := d.element(o.root, nil)
+	splitWideRows(root)
+	nameTables(root)
+	nameColumns(root)
+	spec.Root = *root
+	spec.Root.Name, spec.Root.Table = "", ""
+	return spec
+}
+
+// element drafts e and all below it; parent is nil for the root. An element is
+// hollow if some occurrence may leave no trace in the tables, and so gives export
+// no reason to write its parent.
+func (d *drafter) element(e, parent *element) (_ *metadata.ElementSpec, hollow bool) {
+	spec := &metadata.ElementSpec{Name: d.key(e)}
+	if d.sap && isMarker(e.local) && isConstant(e, parent) {
+		spec.Fixed = formatter.Of(markerText)
+		return spec, true
+	}
+	isRow := parent == nil || d.isRow(e, parent)
+	if isRow {
+		spec.Table = metadata.DefaultName(e.local)
+	}
+	hollowChild := d.addChildren(spec, e)
+	hollow = !isRow && e.vacant > 0 && (e.bare > 0 || hollowChild)
+
+	switch {
+	case !d.hasColumn(e, parent):
+		spaces := e.texts.any(func(text string) bool { return text != "" })
+		spec.Irregular = spec.Irregular || hollow || spaces
+	case e.hasChildElements():
+		// A column holds one run of text, and does not say where among the children it stood.
+		spec.Format, spec.Irregular = textFormat, true
+	default:
+		fit := d.formats.fit(d.field(e, parent, isRow))
+		spec.Format, spec.Irregular = fit.format, fit.misses > 0
+		hollow = hollow && len(fit.nulls) > 0
+	}
+	return spec, hollow
+}
+
+// addChildren drafts the children of e in outbound order, and reports whether any is hollow.
+func (d *drafter) addChildren(spec *metadata.ElementSpec, e *element) (anyHollow bool) {
+	var attributes, elements, segments []*element
+	for _, child := range e.children {
+		switch {
+		case child.isAttribute():
+			attributes = append(attributes, child)
+		case d.sap && isSegment(child):
+			segments = append(segments, child) // after the fields, unless a sample says otherwise
+		default:
+			elements = append(elements, child)
+		}
+	}
+	attributes, _ = mergeOrders(attributes) // their order is only markup
+	elements, regular := mergeOrders(append(elements, segments...))
+	spec.Irregular = !regular
+	for _, child := range append(attributes, elements...) {
+		childSpec, hollow := d.element(child, e)
+		spec.Children, anyHollow = append(spec.Children, childSpec), anyHollow || hollow
+	}
+	return anyHollow
+}
+
+func (d *drafter) isRow(e, parent *element) bool {
+	switch {
+	case e.isAttribute():
+		return false
+	case e.repeats():
+		return true
+	case d.sap:
+		return isSegment(e) && !isControl(e.local)
+	}
+	return mayRepeat(e.local, parent.local)
+}
+
+// hasColumn reports whether e is a field, and not just a wrapper of elements or attributes.
+func (d *drafter) hasColumn(e, parent *element) bool {
+	switch {
+	case !e.texts.blank():
+		return true
+	case parent == nil:
+		return false
+	case d.sap:
+		return !isSegment(e) || isControl(parent.local) && keyFields.has(e.local)
+	}
+	isNil := func(attribute *element) bool { return attribute.local == "@nil" }
+	return !e.hasChildElements() && (e.bare > 0 || slices.ContainsFunc(e.children, isNil))
+}
+
+func (d *drafter) field(e, parent *element, isRow bool) field {
+	f := field{texts: &e.texts, sap: d.sap, anchored: isRow || e.vacant == 0}
+	if !isRow {
+		f.absent = parent.seen - e.parents
+	}
+	switch {
+	case d.sap:
+		f.meaning = sapMeaning(e.local)
+	case parent != nil:
+		f.meaning = meaningOf(e.local, parent.local)
+	}
+	return f
+}
+
+// key returns e's name in the mapping, and declares its prefix.
+func (d *drafter) key(e *element) string {
+	if e.namespace == "" {
+		return e.local
+	}
+	prefix, known := d.prefixes[e.namespace]
+	if !known {
+		prefix = numbered(cmp.Or(e.prefix, "ns"), func(p string) bool { return d.spec.Namespaces[p] == "" })
+		d.prefixes[e.namespace], d.spec.Namespaces[prefix] = prefix, e.namespace
+	}
+	if local, ok := strings.CutPrefix(e.local, "@"); ok {
+		return "@" + prefix + ":" + local
+	}
+	return prefix + ":" + e.local
+}

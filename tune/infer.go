@@ -1,0 +1,78 @@
+// Package tune writes mappings from sample documents.
+//
+// It works in stages that know little of each other. Samples are observed, in
+// bounded memory. A format is fitted to each field's texts and an order to each
+// element's children. The draft that results gets its tables and its names.
+package tune
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+
+	"example.com/idocdb/formatter"
+	"example.com/idocdb/metadata"
+	"example.com/idocdb/record"
+)
+
+// Options say how to infer. The zero value is ready to use.
+type Options struct {
+	Registry *formatter.Registry // nil means the built-in steps
+	// Progress is told of each further stretch of input that has been observed.
+	// The stretches add up to the size of the inputs.
+	Progress func(bytes int64)
+}
+
+// Inference is what a set of samples gave.
+type Inference struct {
+	// Mappings has one mapping for each document type, ordered by name. Source
+	// is the YAML to write, and File is the name with ".yaml".
+	Mappings  []*metadata.Mapping
+	Documents map[string]int    // how many samples each mapping came from, by its name
+	Problems  []*record.Problem // input that was passed over
+}
+
+// Infer writes a mapping for each type of document in inputs, which it may go
+// through more than once. The mappings pass [metadata.CheckSet] and reject none
+// of their samples. Wherever the formatters alone would not reproduce a sample,
+// the mapping says irregular.
+//
+// The error is for input that cannot be read; bad input is in Problems.
+func Infer(ctx context.Context, inputs record.Inputs, options Options) (*Inference, error) {
+	if options.Registry == nil {
+		options.Registry = formatter.NewRegistry()
+	}
+	formats := newFormats(options.Registry)
+	s := &sampler{formats: formats, progress: options.Progress}
+	if err := s.read(ctx, inputs); err != nil {
+		return nil, err
+	}
+
+	inference := &Inference{Documents: map[string]int{}, Problems: s.problems}
+	observations := s.sorted()
+	for i, name := range mappingNames(observations) {
+		o := observations[i]
+		source := heading(o.root.seen) + draft(name, o, formats).YAML()
+		m, err := metadata.Parse(name+".yaml", []byte(source), metadata.Options{Registry: options.Registry})
+		if err != nil {
+			inference.Problems = append(inference.Problems, &record.Problem{
+				Reason: record.Unclaimed, File: o.file, Line: o.line,
+				Cause: fmt.Sprintf("no mapping can be inferred for this type of document: %v", err),
+			})
+			continue
+		}
+		inference.Mappings = append(inference.Mappings, m)
+		inference.Documents[name] = o.root.seen
+	}
+	slices.SortFunc(inference.Mappings, func(a, b *metadata.Mapping) int { return cmp.Compare(a.Name, b.Name) })
+	return inference, nil
+}
+
+func heading(samples int) string {
+	noun := "samples"
+	if samples == 1 {
+		noun = "sample"
+	}
+	return fmt.Sprintf("# Inferred from %d %s. Edit it freely, and check it with idocdb reselect.\n", samples, noun)
+}

@@ -1,0 +1,101 @@
+package tune
+
+import (
+	"slices"
+	"strings"
+
+	"example.com/idocdb/metadata"
+)
+
+// A meaning is what a field's name says that it holds. It only proposes a type:
+// every sample must agree. Those of moments are the names of their steps.
+type meaning string
+
+const (
+	unknown   meaning = ""
+	label     meaning = "label"   // an identifier, a code or prose: text, whatever it looks like
+	amount    meaning = "amount"  // or a quantity, a weight, a rate
+	counter   meaning = "counter" // an item number or a count
+	date      meaning = "date"
+	clock     meaning = "time"
+	timestamp meaning = "timestamp"
+)
+
+// momentSteps returns the steps that may read bare digits in a field of this meaning.
+func (m meaning) momentSteps() []string {
+	switch m {
+	case date, timestamp:
+		return []string{"date", "timestamp"}
+	case clock:
+		return []string{"time", "timestamp"}
+	}
+	return nil
+}
+
+// A wordList is words with white space between them.
+type wordList string
+
+func (l wordList) any(holds func(word string) bool) bool {
+	for word := range strings.FieldsSeq(string(l)) {
+		if holds(word) {
+			return true
+		}
+	}
+	return false
+}
+
+func (l wordList) has(word string) bool {
+	return l.any(func(w string) bool { return w == word })
+}
+
+// ends reports whether name ends in one of the words.
+func (l wordList) ends(name string) bool {
+	return l.any(func(w string) bool { return strings.HasSuffix(name, w) })
+}
+
+// The last words of names, in English and in the abbreviations of ISO 20022.
+const (
+	labelWords wordList = `id ids identifier identity nr no nb num number code cd version vrsn release revision ref
+		reference key name nm description desc text txt note comment comments remark line title subject type tp zone zip
+		postcode phone telephone fax sku ean gtin iban account classification format value extrinsic password secret`
+	amountWords wordList = `amount amt quantity qty price pric cost total subtotal sum balance money fee charge discount
+		tax rate percent percentage pct factor weight volume measure length width height numeric`
+	dateWords  wordList = `date dt datum datetime dob birthday`
+	clockWords wordList = `time tm`
+	// neutralWords say nothing themselves: an <Amount><Value> is an amount.
+	neutralWords wordList = `value val string content`
+	// counterNames end like labels, or say in their first words what they are.
+	counterNames wordList = `line_number line_no line_num position_number`
+)
+
+// wordsOf returns the words of an XML name in lower case, without prefix or @.
+func wordsOf(name string) []string {
+	return strings.Split(metadata.DefaultName(name[strings.LastIndexAny(name, "@:")+1:]), "_")
+}
+
+// meaningOf reads the name of a field, and that of its parent if it says too little.
+func meaningOf(name, parent string) meaning {
+	words := wordsOf(name)
+	if len(words) == 1 && neutralWords.has(words[0]) {
+		if m := meaningOf(parent, ""); m != unknown {
+			return m
+		}
+	}
+	joined := strings.Join(words, "_")
+	last := strings.TrimRight(words[len(words)-1], "0123456789")
+	switch {
+	case last == "count", counterNames.ends(joined), strings.HasPrefix(joined, "nb_of_"):
+		return counter
+	case labelWords.has(last):
+		return label
+	case last == "timestamp", strings.Contains(joined, "date_time"), strings.Contains(joined, "dt_tm"):
+		return timestamp
+	case amountWords.has(last):
+		return amount
+	case clockWords.has(last):
+		return clock
+	case slices.ContainsFunc(words, dateWords.has):
+		return date
+	}
+	return unknown
+}

@@ -1,0 +1,176 @@
+package tune
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"example.com/idocdb/metadata"
+)
+
+// A namespace hands out SQL names: each once, and none that would need quotes.
+type namespace map[string]bool
+
+func isPlain(name string) bool {
+	return metadata.CheckName(name) == nil && !metadata.IsReserved(name) && !isDigit(name[0])
+}
+
+// take returns the first choice that can be had, or else the last with a number.
+func (taken namespace) take(choices ...string) string {
+	free := func(name string) bool { return isPlain(name) && !taken[name] }
+	name := choices[len(choices)-1]
+	if i := slices.IndexFunc(choices, free); i >= 0 {
+		name = choices[i]
+	} else if isDigit(name[0]) {
+		name = "n" + name
+	}
+	name = numbered(name, free)
+	taken[name] = true
+	return name
+}
+
+// numbered returns the first that is free of name, name_2 and so on, each cut to fit.
+func numbered(name string, free func(string) bool) string {
+	candidate := cutMiddle(name, metadata.MaxNameLength)
+	for n := 2; !free(candidate); n++ {
+		suffix := "_" + strconv.Itoa(n)
+		candidate = cutMiddle(name, metadata.MaxNameLength-len(suffix)) + suffix
+	}
+	return candidate
+}
+
+// A place is an element with the path that leads to it.
+type place struct {
+	*metadata.ElementSpec
+	path path
+}
+
+// placesBelow lists the descendants of e in mapping order, without going below those where stop holds.
+func placesBelow(e *metadata.ElementSpec, above path, stop func(*metadata.ElementSpec) bool) []place {
+	var places []place
+	for _, child := range e.Children {
+		p := place{child, append(slices.Clip(above), wordsOf(child.Name))}
+		if places = append(places, p); !stop(child) {
+			places = append(places, placesBelow(child, p.path, stop)...)
+		}
+	}
+	return places
+}
+
+func isTable(e *metadata.ElementSpec) bool { return e.Table != "" }
+
+// nameTables names each table after its element. Namesakes get as many of their
+// ancestors in front as it takes to tell them apart.
+func nameTables(root *metadata.ElementSpec) {
+	tables := placesBelow(root, nil, func(*metadata.ElementSpec) bool { return false })
+	tables = slices.DeleteFunc(tables, func(p place) bool { return !isTable(p.ElementSpec) })
+	paths := make([]path, len(tables))
+	for i, table := range tables {
+		steps := 1
+		shared := func(other place) bool {
+			return other.ElementSpec != table.ElementSpec && other.path.tail(steps).equal(table.path.tail(steps))
+		}
+		for steps < len(table.path) && slices.ContainsFunc(tables, shared) {
+			steps++
+		}
+		paths[i] = table.path.tail(steps)
+	}
+	taken := namespace{"document": true}
+	for i, name := range abridge(paths) {
+		full := append(path{wordsOf(root.Name)}, tables[i].path...)
+		tables[i].Table = taken.take(name, full.tail(len(paths[i])+1).String())
+	}
+}
+
+// nameColumns names the columns of row's table and of the tables below it. A
+// field in a wrapper is named by its whole path from the row: the shortest unique
+// name would pass the seller's street off as the invoice's.
+func nameColumns(row *metadata.ElementSpec) {
+	var fields []place
+	for _, p := range placesBelow(row, nil, isTable) {
+		if isTable(p.ElementSpec) {
+			nameColumns(p.ElementSpec)
+		} else if p.Format != "" {
+			fields = append(fields, p)
+		}
+	}
+	// Fields near the row have the first pick, and elements before attributes.
+	slices.SortStableFunc(fields, func(a, b place) int {
+		return cmp.Or(len(a.path)-len(b.path), strings.Count(a.Name, "@")-strings.Count(b.Name, "@"))
+	})
+	paths := make([]path, len(fields))
+	for i, f := range fields {
+		if paths[i] = f.path.withoutStutter(); isControl(strings.ToUpper(f.path[:1].String())) && len(f.path) == 2 {
+			paths[i] = f.path.tail(1)
+		}
+	}
+
+	taken, rowName := namespace{}, path{wordsOf(row.Name)}
+	if row.Format != "" {
+		setColumn(row, taken.take(rowName.String(), rowName.String()+"_text"))
+	}
+	for i, name := range abridge(paths) {
+		f := fields[i]
+		fallback := f.path
+		if len(f.path) == 1 {
+			fallback = slices.Concat(rowName, f.path)
+		}
+		setColumn(f.ElementSpec, taken.take(name, fallback.String()))
+	}
+}
+
+// setColumn states a column's name unless it goes without saying.
+func setColumn(e *metadata.ElementSpec, name string) {
+	if name != strings.Join(wordsOf(e.Name), "_") {
+		e.Column = name
+	}
+}
+
+// vagueRoots are root elements that do not say what a document is.
+const vagueRoots wordList = `document doc root message data request response`
+
+// mappingNames names the mapping of each observation after its type or root, or
+// after its namespace where that says more.
+func mappingNames(observations []*observation) []string {
+	stems, uses := make([]string, len(observations)), map[string]int{}
+	for i, o := range observations {
+		words := wordsOf(cmp.Or(o.idoc, o.rootName()))
+		if len(words) > 1 && len(words[0]) == 1 { // cXML, eInvoice
+			words = append([]string{words[0] + words[1]}, words[2:]...)
+		}
+		stems[i] = strings.Join(words, "_")
+		uses[stems[i]]++
+	}
+	names, taken := make([]string, len(observations)), namespace{}
+	for i, o := range observations {
+		name, topic := stems[i], topicOf(o.namespace)
+		switch {
+		case topic == "":
+		case vagueRoots.has(name), uses[name] > 1 && strings.Contains(topic, name):
+			name = topic
+		case uses[name] > 1:
+			name += "_" + topic
+		}
+		switch {
+		case metadata.IsReserved(name):
+			name += "_document"
+		case metadata.CheckSchemaName(cutMiddle(name, metadata.MaxNameLength)) != nil:
+			name = "xml_" + name
+		}
+		names[i] = taken.take(name)
+	}
+	return names
+}
+
+// topicOf returns the end of a namespace, from its last part that is more than
+// a version: camt_053_001_08 for urn:iso:std:iso:20022:tech:xsd:camt.053.001.08.
+func topicOf(uri string) string {
+	parts := strings.FieldsFunc(uri, func(r rune) bool { return r == ':' || r == '/' || r == '#' })
+	for i, part := range slices.Backward(parts) {
+		if strings.Trim(part, "vV0123456789.-_") != "" {
+			return metadata.DefaultName(strings.Join(parts[i:], "_"))
+		}
+	}
+	return ""
+}

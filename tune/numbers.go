@@ -1,0 +1,110 @@
+package tune
+
+import (
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// bigintDigits is the most digits that always fit a bigint.
+const bigintDigits = 18
+
+var (
+	fraction   = regexp.MustCompile(`^\s*[-+]?(0|[1-9]\d*)\.\d+([eE][-+]\d+)?[-+]?\s*$`)
+	zeroPadded = regexp.MustCompile(`^-?0\d`)
+)
+
+// areFractions reports whether texts are decimals beyond doubt, whatever their field is called.
+func areFractions(texts []string) bool {
+	return len(texts) > 0 && !slices.ContainsFunc(texts, func(text string) bool { return !fraction.MatchString(text) })
+}
+
+func integersFor(texts []string) []step {
+	steps := []step{newStep("integer")}
+	for _, text := range texts {
+		if len(text) > bigintDigits {
+			return nil
+		}
+		if zeroPadded.MatchString(text) {
+			steps = appendNew(steps, newStep("leading_zeros", strconv.Itoa(len(text))))
+		}
+	}
+	return steps
+}
+
+func (f *formats) decimalsFor(field field) []step {
+	texts := field.filled()
+	point, notation, ok := f.notationOf(field)
+	if !ok {
+		return nil
+	}
+	base := newStep("decimal")
+	if scale := paddedScale(texts, point); scale > 0 {
+		base = base.with("scale=" + strconv.Itoa(scale))
+	}
+	signs := []step{base, base.with(`sign="trailing"`)}
+	if field.sap {
+		slices.Reverse(signs)
+	}
+	var steps []step
+	for _, padding := range paddings(texts) {
+		for _, signed := range signs {
+			steps = appendNew(steps, signed.with(padding...).with(notation...))
+		}
+	}
+	return steps
+}
+
+// notationOf returns a field's decimal point, and the arguments that say so. It
+// is not ok if a comma could be the point as well as between thousands: 1,250
+// comes back the same either way, so no round trip would show a wrong guess.
+func (f *formats) notationOf(field field) (point string, args []string, ok bool) {
+	if !field.any(func(text string) bool { return strings.Contains(text, ",") }) {
+		return ".", nil, true
+	}
+	reads := func(args []string) bool {
+		_, ok := f.measure(newStep("decimal", args...).String(), field)
+		return ok
+	}
+	english, continental := []string{`group=","`}, []string{`point=","`}
+	if !reads(continental) {
+		continental = append(continental, `group="."`)
+	}
+	if reads(english) {
+		return ".", english, !reads(continental)
+	}
+	return ",", continental, true
+}
+
+// paddedScale returns the number of decimals that every text has, if one of
+// them ends in a zero and so shows that the sender pads to it. Otherwise it is 0.
+func paddedScale(texts []string, point string) int {
+	scale, padded := 0, false
+	for i, text := range texts {
+		_, decimals, _ := strings.Cut(strings.TrimRight(text, blanks+"+-"), point)
+		if i > 0 && len(decimals) != scale || strings.ContainsAny(text, "eE") {
+			return 0
+		}
+		scale, padded = len(decimals), padded || strings.HasSuffix(decimals, "0")
+	}
+	if !padded {
+		return 0
+	}
+	return scale
+}
+
+// paddings returns the arguments for no padding, and for each that texts show.
+func paddings(texts []string) [][]string {
+	all := [][]string{nil}
+	for _, text := range texts {
+		width := "width=" + strconv.Itoa(len(text))
+		switch {
+		case text[0] == ' ':
+			all = append(all, []string{width})
+		case zeroPadded.MatchString(text):
+			all = append(all, []string{width, `pad="0"`})
+		}
+	}
+	return all
+}

@@ -1,0 +1,144 @@
+package tune
+
+import (
+	"slices"
+	"strings"
+
+	"example.com/idocdb/internal/tree"
+)
+
+// What lies beyond these limits is not observed, and so stays unmapped.
+const (
+	maxDepth    = 200
+	maxSiblings = 1400
+	maxElements = 20_000
+)
+
+// An observation sums up the samples of one type. Its size depends on how
+// varied they are, and not on how many.
+type observation struct {
+	docType
+	root *element
+	file string // of the first sample
+	line int
+
+	formats  *formats
+	elements int
+	home     string // the namespace of the current sample's root
+}
+
+// A name is that of an element or, with an @, an attribute. An element in the
+// root's namespace counts as having none.
+type name struct{ local, namespace string }
+
+func (n name) isAttribute() bool { return n.local[0] == '@' }
+
+// An element sums up the occurrences of an element or attribute at one path.
+type element struct {
+	name
+	prefix   string     // as first seen
+	children []*element // as first seen
+	byName   map[name]*element
+
+	seen       int
+	parents    int // how many occurrences of its parent held it
+	lastParent int // the number of the latest of them
+	bare       int // occurrences with neither attributes nor child elements
+	vacant     int // occurrences in which nothing is sure to give a column a value
+	texts      texts
+
+	first, next successors // among its children, and among its siblings
+}
+
+// successors count the siblings that came directly after one.
+type successors []successor
+
+type successor struct {
+	*element
+	count int
+}
+
+func (e *element) repeats() bool { return e.seen > e.parents }
+
+func (e *element) hasChildElements() bool {
+	return slices.ContainsFunc(e.children, func(c *element) bool { return !c.isAttribute() })
+}
+
+// adopt returns the child with that name, which it adds if need be.
+func (e *element) adopt(n name) *element {
+	child := e.byName[n]
+	if child == nil {
+		// A name is a slice of its whole message, which must not be kept alive.
+		child = &element{name: name{strings.Clone(n.local), strings.Clone(n.namespace)}}
+		if e.byName == nil {
+			e.byName = map[name]*element{}
+		}
+		e.byName[child.name], e.children = child, append(e.children, child)
+	}
+	return child
+}
+
+func newObservation(t docType, formats *formats) *observation {
+	return &observation{docType: t, formats: formats, root: &element{name: name{local: t.rootName()}}}
+}
+
+// add observes one document.
+func (o *observation) add(root *tree.Node) {
+	o.home = root.Namespace
+	o.visit(o.root, root, 0)
+}
+
+// visit observes an occurrence of e, and reports whether it is vacant.
+func (o *observation) visit(e *element, n *tree.Node, depth int) (vacant bool) {
+	e.seen++
+	vacant = true
+	isLeaf, expected := true, &e.first
+	for _, c := range n.Children {
+		isLeaf = isLeaf && c.IsAttribute()
+		child := o.follow(expected, e, c, depth)
+		if child == nil {
+			continue
+		}
+		if child.lastParent != e.seen {
+			child.lastParent = e.seen
+			child.parents++
+		}
+		vacant = o.visit(child, c, depth+1) && vacant
+		expected = &child.next
+	}
+	if isLeaf || n.Text != "" {
+		e.texts.add(n.Text, o.formats)
+	}
+	if len(n.Children) == 0 {
+		e.bare++
+	}
+	if vacant = vacant && (!isLeaf || mayBeNull(n.Text) || isMarker(n.Name)); vacant {
+		e.vacant++
+	}
+	return vacant
+}
+
+// follow counts n as one of the expected, and returns its element, or nil beyond the limits.
+func (o *observation) follow(expected *successors, parent *element, n *tree.Node, depth int) *element {
+	id := name{n.Name, n.Namespace}
+	if id.namespace == o.home && !n.IsAttribute() {
+		id.namespace = ""
+	}
+	for i := range *expected {
+		if s := &(*expected)[i]; s.name == id {
+			s.count++
+			return s.element
+		}
+	}
+	child := parent.byName[id]
+	if child == nil {
+		if depth == maxDepth || len(parent.children) == maxSiblings || o.elements == maxElements {
+			return nil
+		}
+		o.elements++
+		child = parent.adopt(id)
+		child.prefix = strings.Clone(n.Prefix)
+	}
+	*expected = append(*expected, successor{child, 1})
+	return child
+}

@@ -1,0 +1,142 @@
+package tune
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"slices"
+	"strings"
+
+	"example.com/idocdb/internal/codec"
+	"example.com/idocdb/internal/tree"
+	"example.com/idocdb/record"
+)
+
+// A docType is an IDoc type, or the path and namespace of a document element.
+type docType struct{ idoc, document, namespace string }
+
+// rootName returns the local name of the document element.
+func (t docType) rootName() string {
+	return cmp.Or(strings.TrimLeft(t.document, "/"), idocElement)
+}
+
+// A sampler cuts inputs into documents, and observes each under its type.
+type sampler struct {
+	formats  *formats
+	progress func(int64)
+	reported int64
+	claims   claims
+	coder    codec.Coder
+
+	pass
+}
+
+// A pass is what one reading of the inputs has found.
+type pass struct {
+	observations map[docType]*observation
+	problems     []*record.Problem
+	position     int64 // in the inputs, taken end to end
+	// stale means that the claims changed after documents were observed. The
+	// rest of the pass only looks for more types.
+	stale bool
+}
+
+// read goes through the inputs until one set of claims has held for a whole
+// pass, so that each document is observed by the mapping that will load it.
+func (s *sampler) read(ctx context.Context, inputs record.Inputs) error {
+	for {
+		s.pass = pass{observations: map[docType]*observation{}}
+		for input, err := range inputs {
+			if err := cmp.Or(err, ctx.Err()); err != nil {
+				return err
+			}
+			if err := s.readInput(ctx, input); err != nil {
+				return err
+			}
+		}
+		if !s.stale {
+			return nil
+		}
+	}
+}
+
+func (s *sampler) readInput(ctx context.Context, input record.Input) error {
+	message, err := s.open(input)
+	if err != nil || s.stale {
+		return err
+	}
+	if message.Problem != nil {
+		s.problems = append(s.problems, message.Problem)
+	}
+	end := s.position + input.Size
+	for piece, err := range message.Pieces() {
+		if err := cmp.Or(err, ctx.Err()); err != nil {
+			return err
+		}
+		if err := s.observe(message, piece); err != nil || s.stale {
+			return err
+		}
+		s.advance(min(s.position+int64(len(piece.Text)), end))
+	}
+	s.advance(end)
+	return nil
+}
+
+// open opens an input, and claims its root if nothing in it is claimed yet.
+func (s *sampler) open(input record.Input) (*codec.Message, error) {
+	message, err := s.claims.set().Open(input)
+	if err != nil || message.Root == nil {
+		return message, err
+	}
+	if !s.claims.add(*message.Root) {
+		message.Problem.Cause = "it is an envelope with no document in it"
+		return message, nil
+	}
+	s.stale = s.stale || s.position > 0
+	return s.claims.set().Open(input)
+}
+
+func (s *sampler) observe(message *codec.Message, piece codec.Piece) error {
+	root, err := s.coder.Tree(message.Style, piece)
+	if err != nil {
+		return err
+	}
+	t := docType{idoc: piece.Type}
+	if m := piece.Mapping; m != nil {
+		if holdsIDoc(root) {
+			s.claims.withdraw(m)
+			s.stale = true
+			return nil
+		}
+		t = docType{document: m.Document, namespace: m.Namespace}
+	}
+	o := s.observations[t]
+	if o == nil {
+		t.idoc = strings.Clone(t.idoc)
+		o = newObservation(t, s.formats)
+		o.file, o.line = message.Name, root.Line
+		s.observations[t] = o
+	}
+	o.add(root)
+	return nil
+}
+
+func holdsIDoc(n *tree.Node) bool {
+	return n.Name == idocElement || slices.ContainsFunc(n.Children, holdsIDoc)
+}
+
+// advance reports progress, except over ground that an earlier pass covered.
+func (s *sampler) advance(position int64) {
+	s.position = position
+	if s.progress != nil && position > s.reported {
+		s.progress(position - s.reported)
+		s.reported = position
+	}
+}
+
+// sorted returns the observations in an order that does not depend on that of the inputs.
+func (s *sampler) sorted() []*observation {
+	return slices.SortedFunc(maps.Values(s.observations), func(a, b *observation) int {
+		return cmp.Or(cmp.Compare(a.document, b.document), cmp.Compare(a.namespace, b.namespace), cmp.Compare(a.idoc, b.idoc))
+	})
+}

@@ -1,0 +1,170 @@
+package tune
+
+import (
+	"slices"
+	"strings"
+
+	"example.com/idocdb/formatter"
+	"example.com/idocdb/record"
+)
+
+const (
+	maxPatterns      = 512 // for one field
+	maxPatternLength = 64
+	blanks           = " \t\r\n"
+)
+
+// texts stand in for all the texts of one field. Every format that fitting
+// tries does the same with a witness as with the texts that it stands for.
+type texts struct {
+	witnesses []*witness // as first seen
+	shapes    map[string]*shape
+	// prose is the first of the texts that have no pattern, or that came after
+	// too many patterns. It is not among the witnesses: only text fits it.
+	prose witness
+	// varied means that some text differs from the first.
+	varied bool
+}
+
+// A witness is the first of count texts that are alike.
+type witness struct {
+	text  string
+	count int
+}
+
+// A shape is the texts of one pattern. Whether they are dates and times does not
+// show in a pattern, so they are told apart by what such formats make of them.
+type shape struct {
+	probes    []*formatter.Chain
+	witnesses []*witness
+	verdicts  []int // of the probes, on each witness
+}
+
+func (t *texts) add(text string, formats *formats) {
+	s := t.shapeOf(text, formats)
+	if s == nil {
+		if t.prose.count++; t.prose.count == 1 {
+			t.prose.text = strings.Clone(record.Excerpt(text))
+		}
+		return
+	}
+	t.varied = t.varied || len(t.witnesses) > 0 && text != t.witnesses[0].text
+	verdict := 0
+	for _, probe := range s.probes {
+		verdict = verdict*int(outcomes) + int(try(probe, text))
+	}
+	if i := slices.Index(s.verdicts, verdict); i >= 0 {
+		s.witnesses[i].count++
+		return
+	}
+	w := &witness{strings.Clone(text), 1}
+	s.witnesses, s.verdicts, t.witnesses = append(s.witnesses, w), append(s.verdicts, verdict), append(t.witnesses, w)
+}
+
+// shapeOf returns nil for prose.
+func (t *texts) shapeOf(text string, formats *formats) *shape {
+	var buffer [maxPatternLength + 1]byte
+	pattern, ok := appendPattern(buffer[:0], text)
+	if !ok {
+		return nil
+	}
+	s := t.shapes[string(pattern)]
+	if s != nil || len(t.shapes) == maxPatterns {
+		return s
+	}
+	s = &shape{}
+	for _, m := range momentsFor(text) {
+		if probe := formats.compile(m.String()); probe != nil {
+			s.probes = append(s.probes, probe)
+		}
+	}
+	if t.shapes == nil {
+		t.shapes = map[string]*shape{}
+	}
+	t.shapes[string(pattern)] = s
+	return s
+}
+
+// appendPattern appends text with a 9 for each digit whose value has no bearing
+// on its spelling. What bears on it is a leading zero, a zero that ends a
+// fraction, an exponent, a zone's offset, and whether all digits are zeros.
+// It is not ok if text is no number, date, time or boolean.
+func appendPattern(dst []byte, text string) (pattern []byte, ok bool) {
+	if len(text) > maxPatternLength {
+		return nil, false
+	}
+	if isBoolean(text) {
+		return append(dst, text...), true
+	}
+	var started, inFraction, inClock, inSuffix, nonzero bool
+	for i := range len(text) {
+		c := text[i]
+		switch c {
+		case '0':
+			endsFraction := inFraction && (i+1 == len(text) || !isDigit(text[i+1]))
+			if started && !endsFraction && !inSuffix {
+				c = '9'
+			}
+			started = true
+		case '1', '2', '3', '4', '5', '6', '7', '8', '9':
+			if started, nonzero = true, true; !inSuffix {
+				c = '9'
+			}
+		case '.', ',':
+			inFraction = true
+		case ':':
+			inClock = true
+		case '+', '-':
+			inSuffix = inSuffix || inClock
+		case 'E', 'e':
+			inSuffix = true
+		case 'T', 'Z', '/', ' ', '\t', '\r', '\n':
+		default:
+			return nil, false
+		}
+		dst = append(dst, c)
+	}
+	if nonzero {
+		dst = append(dst, '!')
+	}
+	return dst, true
+}
+
+func (t *texts) any(holds func(text string) bool) bool {
+	return slices.ContainsFunc(t.witnesses, func(w *witness) bool { return holds(w.text) })
+}
+
+// only reports whether there is no other text than the given one, which has a pattern.
+func (t *texts) only(text string) bool {
+	return t.prose.count == 0 && !t.varied && !t.any(func(other string) bool { return other != text })
+}
+
+// blank reports whether no text is more than white space.
+func (t *texts) blank() bool {
+	return t.prose.count == 0 && !t.any(func(text string) bool { return trim(text) != "" })
+}
+
+// filled returns the witnesses' texts, less those that every typed step reads as NULL.
+func (t *texts) filled() []string {
+	var filled []string
+	for _, w := range t.witnesses {
+		if text := trim(w.text); text != "" && text != "/" {
+			filled = append(filled, w.text)
+		}
+	}
+	return filled
+}
+
+// mayBeNull is true of every text that a built-in step reads as NULL, and of a few more.
+func mayBeNull(text string) bool {
+	for i := range len(text) {
+		if c := text[i]; c > '0' && c != ':' && c != 'T' && c != 'Z' {
+			return i > 0 && strings.Contains(text, "0000-00-00T")
+		}
+	}
+	return true
+}
+
+func trim(text string) string    { return strings.Trim(text, blanks) }
+func isDigit(c byte) bool        { return '0' <= c && c <= '9' }
+func isBoolean(text string) bool { return text == "true" || text == "false" }
