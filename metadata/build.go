@@ -155,7 +155,7 @@ func (b *builder) checkFormatters(top entry) error {
 	return nil
 }
 
-// compile compiles a format that stands in a scalar, from a byte offset on.
+// compile compiles a format that stands in a scalar, from a character offset on.
 func (b *builder) compile(format string, in *node, offset int) (*formatter.Chain, error) {
 	if chain, ok := b.chains[format]; ok {
 		return chain, nil

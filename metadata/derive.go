@@ -2,6 +2,7 @@ package metadata
 
 import (
 	"strings"
+	"unicode/utf8"
 
 	"example.com/idocdb/formatter"
 )
@@ -41,7 +42,7 @@ func (b *builder) newPart(e *Element, in *node) (Part, error) {
 	if err != nil {
 		return Part{}, err
 	}
-	chain, err := b.compile(format, in, len(path)+len("|"))
+	chain, err := b.compile(format, in, utf8.RuneCountInString(path+"|"))
 	return Part{Source: source, Format: chain}, err
 }
 

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/goccy/go-yaml"
 	"github.com/goccy/go-yaml/ast"
@@ -64,12 +63,12 @@ func (n *node) list() []*node {
 	return []*node{n}
 }
 
-// within returns the place of a byte offset in n's text, or of n if escapes or line breaks hide it.
+// within returns the place of a character offset in n's text, or of n if escapes or line breaks hide it.
 func (n *node) within(offset int) Position {
-	if n.start == 0 || offset < 0 || offset > len(n.text) {
+	if n.start == 0 {
 		return n.Position
 	}
-	return Position{n.Line, n.start + utf8.RuneCountInString(n.text[:offset])}
+	return Position{n.Line, n.start + offset}
 }
 
 // scalars returns every scalar at or below n, keys included, in source order.

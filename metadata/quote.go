@@ -39,7 +39,7 @@ func needsQuotes(text string, where layout) bool {
 		strings.ContainsAny(text[:1], indicators) || strings.HasPrefix(text, "...") ||
 		strings.ContainsAny(text[len(text)-1:], " :") ||
 		strings.Contains(text, ": ") || strings.Contains(text, " #") || strings.Contains(text, "<<") ||
-		where == inFlow && strings.ContainsAny(text, ",[]{}") ||
+		where == inFlow && strings.ContainsAny(text, ",:[]{}") ||
 		token.New(text, text, &token.Position{}).Type != token.StringType
 }
 

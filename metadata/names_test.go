@@ -1,0 +1,36 @@
+package metadata_test
+
+import (
+	"strings"
+	"testing"
+
+	"example.com/idocdb/metadata"
+)
+
+func TestDefaultName(t *testing.T) {
+	for local, want := range map[string]string{
+		"IssueDate": "issue_date", "currencyID": "currency_id", "UBLVersionID": "ubl_version_id", "Line1Text": "line1_text",
+		"E1EDP01": "e1edp01", "SPRAS_ISO": "spras_iso", "_-POSDW_-E1X": "posdw_e1x", "a.b-c": "a_b_c", "Größe": "größe", "_": "field",
+	} {
+		equal(t, local, metadata.DefaultName(local), want)
+	}
+}
+
+func TestNameChecks(t *testing.T) {
+	type verdict struct{ Column, Schema, Reserved bool }
+	for name, want := range map[string]verdict{
+		"posex":                 {Column: true, Schema: true},
+		strings.Repeat("a", 63): {Column: true, Schema: true},
+		"order":                 {Column: true, Schema: true, Reserved: true},
+		"public":                {Column: true},
+		"idocdb":                {Column: true},
+		"pg_temp":               {Column: true},
+		"xmin":                  {Schema: true},
+		strings.Repeat("ä", 32): {},
+		"":                      {},
+		"_doc":                  {},
+		"a\nb":                  {},
+	} {
+		equal(t, name, verdict{metadata.CheckName(name) == nil, metadata.CheckSchemaName(name) == nil, metadata.IsReserved(name)}, want)
+	}
+}
