@@ -67,6 +67,7 @@ linters:
             - example.com/idocdb/remap
             - example.com/idocdb/inbound
             - example.com/idocdb/outbound
+            - example.com/idocdb/internal/pipeline
             - example.com/idocdb/store
             - example.com/idocdb/internal/codec
             - example.com/idocdb/record
@@ -94,6 +95,7 @@ linters:
             - example.com/idocdb/remap
             - example.com/idocdb/inbound
             - example.com/idocdb/outbound
+            - example.com/idocdb/internal/pipeline
             - example.com/idocdb/store
             - example.com/idocdb/internal/codec
             - example.com/idocdb/record
@@ -120,6 +122,7 @@ linters:
           allow:
             - example.com/idocdb/inbound
             - example.com/idocdb/outbound
+            - example.com/idocdb/internal/pipeline
             - example.com/idocdb/store
             - example.com/idocdb/internal/codec
             - example.com/idocdb/record
@@ -144,7 +147,30 @@ linters:
           deny:
             - {pkg: example.com/idocdb/, desc: import only from lower layers}
           allow:
+            - example.com/idocdb/internal/pipeline
             - example.com/idocdb/store
+            - example.com/idocdb/internal/codec
+            - example.com/idocdb/record
+            - example.com/idocdb/metadata
+            - example.com/idocdb/formatter
+            - example.com/idocdb/internal/pgtest
+            - example.com/idocdb/migrations
+            - example.com/idocdb/internal/xmlscan
+            - example.com/idocdb/internal/split
+            - example.com/idocdb/internal/diff
+            - example.com/idocdb/internal/localdb
+            - example.com/idocdb/internal/charset
+            - example.com/idocdb/internal/atomicfile
+            - example.com/idocdb/internal/ordergen
+            - example.com/idocdb/internal/tree
+        pipeline:
+          list-mode: lax
+          files:
+            - "!$test"
+            - "${config-path}/internal/pipeline/*.go"
+          deny:
+            - {pkg: example.com/idocdb/, desc: import only from lower layers}
+          allow:
             - example.com/idocdb/internal/codec
             - example.com/idocdb/record
             - example.com/idocdb/metadata

@@ -1,9 +1,12 @@
 GOLANGCI_LINT ?= golangci-lint
 
-.PHONY: build test lint
+.PHONY: demo build test lint
 
 build:
 	go build -o bin/idocdb ./cmd/idocdb
+
+demo: build
+	@examples/demo.sh bin/idocdb
 
 test:
 	go test ./...

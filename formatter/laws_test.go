@@ -33,6 +33,8 @@ func subjects() []subject {
 		{`leading_zeros(6, null="")`, whole},
 		{"leading_zeros(20)", whole},
 		{"decimal", number},
+		{"scientific", number},
+		{"scientific(0)", number},
 		{`decimal(3, "trailing", 12)`, number},
 		{`decimal(width=12, pad="0", null="-")`, number},
 		{`decimal(2, point=",", group=".")`, `-?[0-9]{1,3}(\.[0-9]{3}){0,3}(,[0-9]{0,4})?`},

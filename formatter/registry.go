@@ -16,7 +16,7 @@ type Registry struct {
 func NewRegistry() *Registry {
 	return &Registry{
 		steps: []Step{
-			textStep(), alphaStep(), integerStep(), leadingZerosStep(), decimalStep(),
+			textStep(), alphaStep(), integerStep(), leadingZerosStep(), decimalStep(), scientificStep(),
 			dateStep(), timeStep(), timestampStep(), flagStep(),
 			stripBlanksStep(), trimStep(), removeStep(), substringStep(), cutStep(), identifierStep(),
 		},

@@ -20,25 +20,31 @@ type Results interface {
 	Done(tag string) error
 }
 
-// Query runs a user's SQL script as one query, so as one transaction unless it says otherwise.
-func (s *Store) Query(ctx context.Context, script string, results Results) error {
+// Console is a connection for a user's own SQL.
+type Console struct{ conn *pgx.Conn }
+
+// Console takes a connection out of the pool for good, since users change settings that we rely on.
+func (s *Store) Console(ctx context.Context) (*Console, error) {
 	pooled, err := s.pool.Acquire(ctx)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	conn := pooled.Hijack() // the script may change settings that we rely on
-	defer conn.Close(ctx)
-	if err := runScript(ctx, conn, script, results); err != nil {
-		return err
-	}
-	if conn.PgConn().TxStatus() != 'I' {
-		return errors.New("the script left a transaction open, so it was rolled back; end it with COMMIT")
-	}
-	return nil
+	return &Console{pooled.Hijack()}, nil
 }
 
-func runScript(ctx context.Context, conn *pgx.Conn, script string, results Results) error {
-	statements := conn.PgConn().Exec(ctx, script)
+// Close ends the connection. It is an error if that rolls back a transaction.
+func (c *Console) Close(ctx context.Context) error {
+	open := c.conn.PgConn().TxStatus() == 'T'
+	if err := c.conn.Close(ctx); err != nil || !open {
+		return err
+	}
+	return errors.New("a transaction was left open, so it was rolled back; end it with COMMIT")
+}
+
+// Run runs a script as one query, so as one transaction unless it says otherwise.
+func (c *Console) Run(ctx context.Context, script string, results Results) error {
+	statements := c.conn.PgConn().Exec(ctx, script)
+	defer statements.Close()
 	for statements.NextResult() {
 		rows := statements.ResultReader()
 		if fields := rows.FieldDescriptions(); len(fields) > 0 {

@@ -108,8 +108,13 @@ func readDocuments(ctx context.Context, conn *pgx.Conn, sel Selection, mappings 
 		batch := slices.Clone(pending[:batchEnd(pending)])
 		clear(pending[:len(batch)])
 		pending = pending[len(batch):]
-		if err := fill(ctx, conn, batch, message); err != nil {
+		if err := fillMessages(ctx, conn, batch, message); err != nil {
 			return err
+		}
+		if !sel.WithoutRows {
+			if err := fillRows(ctx, conn, batch); err != nil {
+				return err
+			}
 		}
 		if message = batch[len(batch)-1].Message; !visit(batch) {
 			return nil
@@ -184,8 +189,8 @@ func batchEnd(documents []*Document) int {
 	return len(documents)
 }
 
-// fill reads the rows and messages of a batch. A message is one pointer, even across batches.
-func fill(ctx context.Context, conn *pgx.Conn, batch []*Document, last *record.Message) error {
+// fillMessages gives each message one pointer, even across batches.
+func fillMessages(ctx context.Context, conn *pgx.Conn, batch []*Document, last *record.Message) error {
 	var ids []int64
 	for _, d := range batch {
 		if d.messageID != 0 && (last == nil || d.messageID != last.ID) {
@@ -200,8 +205,15 @@ func fill(ctx context.Context, conn *pgx.Conn, batch []*Document, last *record.M
 		messages[last.ID] = last
 	}
 	for _, d := range batch {
+		d.Message = messages[d.messageID]
+	}
+	return nil
+}
+
+func fillRows(ctx context.Context, conn *pgx.Conn, batch []*Document) error {
+	for _, d := range batch {
 		const bytesPerRow = 128 // a guess that saves most of the growing
-		d.Message, d.Rows = messages[d.messageID], make([]record.Row, 0, min(d.weight/bytesPerRow+1, 1024))
+		d.Rows = make([]record.Row, 0, min(d.weight/bytesPerRow+1, 1024))
 	}
 	documents := each(batch, func(d *Document) *record.Document { return &d.Document })
 	return readRows(ctx, conn.PgConn(), inSchema, tablesOf(documents), documents)

@@ -20,6 +20,8 @@ type Selection struct {
 	WithResidue bool
 	// WithMissing adds the documents of the catalog whose row in the table document is gone.
 	WithMissing bool
+	// WithoutRows reads only what the catalog knows of the documents.
+	WithoutRows bool
 }
 
 // mappings returns those whose documents may be chosen.

@@ -58,7 +58,7 @@ func Open(ctx context.Context, url string, options Options) (*Store, error) {
 	return s, nil
 }
 
-// Connect is Open without the catalog. It is enough for [Store.RoundTrip] and [Store.Query].
+// Connect is Open without the catalog. It is enough for [Store.RoundTrip] and [Store.Console].
 func Connect(ctx context.Context, url string, options Options) (*Store, error) {
 	config, err := pgxpool.ParseConfig(url)
 	if err != nil {

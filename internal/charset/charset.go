@@ -2,6 +2,7 @@
 package charset
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"regexp"
@@ -68,6 +69,9 @@ func Of(head, given string) (Charset, error) {
 
 // Name returns the name under which Lookup finds c. It is empty for UTF-8.
 func (c Charset) Name() string { return c.name }
+
+// String returns the name for people, and for overruling a declaration.
+func (c Charset) String() string { return cmp.Or(c.name, "UTF-8") }
 
 // IsUnicode reports whether c has every character.
 func (c Charset) IsUnicode() bool { return c.encoding == nil || strings.HasPrefix(c.name, "UTF-") }

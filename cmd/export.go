@@ -1,0 +1,76 @@
+package cmd
+
+import (
+	"github.com/spf13/cobra"
+
+	"example.com/idocdb/outbound"
+)
+
+func (a *app) export() *cobra.Command {
+	var selection selectionFlags
+	var out string
+	var original bool
+	c := &cobra.Command{
+		Use:   "export (--all | --id N | --type T | --where SQL)",
+		Short: "Write stored documents out again",
+		Long: `Write documents from their tables, each in the envelope of the message that it came in:
+byte for byte as they arrived, but for what was changed in SQL or cut by the mapping.`,
+		Example: `  idocdb export --id 42
+  idocdb export --all --out outbox/
+  idocdb export --type orders05 --where "credat >= '2026-01-01'"
+  idocdb export --id 42 --original`,
+		Args: selection.required,
+		RunE: func(c *cobra.Command, _ []string) (err error) {
+			if a.json && out == "" {
+				return usageError(c, "--json needs --out, since the documents would go to stdout too")
+			}
+			s, err := a.open(c.Context())
+			if err != nil {
+				return err
+			}
+			to, options := outbound.Stream(a.data), outbound.Options{}
+			if out != "" {
+				if to, err = outbound.Folder(out); err != nil {
+					return err
+				}
+			}
+			if out != "" || !a.toTerminal {
+				options.Progress = a.documentProgress("exporting", -1)
+			}
+			write := outbound.Export
+			if original {
+				write = outbound.Originals
+			}
+			report, err := write(c.Context(), s, selection.Selection, to, options)
+			if err != nil {
+				return err
+			}
+			return a.printExport(report, out)
+		},
+	}
+	selection.add(c)
+	c.Flags().StringVarP(&out, "out", "o", "", "write a file for each message into this `folder`, not to stdout")
+	c.Flags().BoolVar(&original, "original", false, "write the messages as they were received")
+	return c
+}
+
+func (a *app) printExport(report outbound.Report, out string) error {
+	for _, failure := range report.Failures[:min(len(report.Failures), shown)] {
+		a.notef("%v", failure)
+	}
+	if n := len(report.Failures); n > shown {
+		a.notef("and %d more could not be written", n-shown)
+	}
+	err := a.result(report, func() {
+		switch {
+		case out != "":
+			a.printf("%s written to %s in %s", count(report.Documents, "document"), count(report.Messages, "file"), out)
+		case report.Documents+len(report.Failures) == 0:
+			a.notef("No document was selected.")
+		}
+	})
+	if err != nil {
+		return err
+	}
+	return findingsIf(len(report.Failures) > 0)
+}

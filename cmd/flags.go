@@ -1,0 +1,156 @@
+package cmd
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"example.com/idocdb/inbound"
+	"example.com/idocdb/internal/charset"
+	"example.com/idocdb/metadata"
+	"example.com/idocdb/record"
+	"example.com/idocdb/store"
+)
+
+// mappingFlags name the mappings of a command.
+type mappingFlags struct {
+	paths, params []string
+}
+
+func (f *mappingFlags) add(c *cobra.Command) {
+	c.Flags().StringArrayVarP(&f.paths, "mapping", "m", nil, "a mapping `file`, or a folder of them; may repeat")
+	c.Flags().StringArrayVar(&f.params, "param", nil, "`NAME=VALUE` for ${NAME} in the mappings; may repeat")
+}
+
+func (f *mappingFlags) addRequired(c *cobra.Command) {
+	f.add(c)
+	_ = c.MarkFlagRequired("mapping")
+}
+
+func (a *app) mappingOptions(f mappingFlags) (metadata.Options, error) {
+	params, err := assignments("--param", f.params)
+	return metadata.Options{Registry: a.registry, Params: params}, err
+}
+
+func (a *app) loadMappings(f mappingFlags) ([]*metadata.Mapping, error) {
+	options, err := a.mappingOptions(f)
+	if err != nil {
+		return nil, err
+	}
+	return metadata.Load(f.paths, options)
+}
+
+func assignments(flag string, pairs []string) (map[string]string, error) {
+	values := map[string]string{}
+	for _, pair := range pairs {
+		name, value, ok := strings.Cut(pair, "=")
+		if !ok || name == "" {
+			return nil, fmt.Errorf("%s %s: write it as NAME=VALUE", flag, pair)
+		}
+		values[name] = value
+	}
+	return values, nil
+}
+
+// inputFlags say how to read the INPUT arguments.
+type inputFlags struct {
+	encoding string
+}
+
+func (f *inputFlags) add(c *cobra.Command) {
+	c.Flags().StringVar(&f.encoding, "encoding", "", "the inputs' `encoding`, such as ISO-8859-1 (default what they declare, else UTF-8)")
+}
+
+// inputs returns the messages that the arguments name, and their size.
+func (a *app) inputs(ctx context.Context, f inputFlags, paths []string) (record.Inputs, int64, error) {
+	if _, err := charset.Lookup(f.encoding); err != nil {
+		return nil, 0, fmt.Errorf("--encoding: %w", err)
+	}
+	files, err := inbound.Find(ctx, paths, a.stdin)
+	if err != nil {
+		return nil, 0, err
+	}
+	a.closers = append(a.closers, files.Close)
+	files.Encoding = f.encoding
+	return files.Inputs(), files.Size, nil
+}
+
+func needsInputs(c *cobra.Command, args []string) error {
+	if len(args) == 0 {
+		return usageError(c, "name the input: files, folders, or - for stdin")
+	}
+	return nil
+}
+
+// selectionFlags choose stored documents.
+type selectionFlags struct {
+	store.Selection
+	all bool
+}
+
+func (f *selectionFlags) add(c *cobra.Command) {
+	flags := c.Flags()
+	flags.BoolVar(&f.all, "all", false, "every stored document")
+	flags.Int64SliceVar(&f.IDs, "id", nil, "the document with this `id`, its _doc; may repeat")
+	flags.StringVar(&f.Type, "type", "", "the documents of this `mapping` or IDoc type")
+	flags.StringVar(&f.Where, "where", "", "the documents whose row in the table document meets this SQL `condition`")
+	for _, narrower := range []string{"id", "type", "where"} {
+		c.MarkFlagsMutuallyExclusive("all", narrower)
+	}
+}
+
+// required is an Args function for commands that must not act on everything by accident.
+func (f *selectionFlags) required(c *cobra.Command, args []string) error {
+	if err := cobra.NoArgs(c, args); err != nil {
+		return err
+	}
+	// An empty value, as from an unset shell variable, must not widen the selection.
+	for name, value := range map[string]string{"type": f.Type, "where": f.Where} {
+		if c.Flags().Changed(name) && strings.TrimSpace(value) == "" {
+			return usageError(c, "--"+name+" is empty")
+		}
+	}
+	if !f.all && len(f.IDs) == 0 && f.Type == "" && f.Where == "" {
+		return usageError(c, "choose the documents with --all, --id, --type or --where")
+	}
+	return nil
+}
+
+// conflictFlag is --on-conflict. It is true for replace.
+type conflictFlag bool
+
+func (f *conflictFlag) add(c *cobra.Command) {
+	c.Flags().Var(f, "on-conflict", "what to do with a document that has a stored one's key and other content")
+}
+
+func (f *conflictFlag) Type() string { return "reject|replace" }
+
+func (f *conflictFlag) String() string {
+	if *f {
+		return "replace"
+	}
+	return "reject"
+}
+
+func (f *conflictFlag) Set(value string) error {
+	if value != "reject" && value != "replace" {
+		return fmt.Errorf("it is %s", f.Type())
+	}
+	*f = value == "replace"
+	return nil
+}
+
+// maxJobs stays below the store's limit of connections.
+const maxJobs = 32
+
+func addJobs(c *cobra.Command, jobs *int) {
+	c.Flags().IntVarP(jobs, "jobs", "j", 0, "how many batches to work on at once, each on a connection (default up to 4)")
+	c.PreRunE = func(*cobra.Command, []string) error {
+		if *jobs < 0 || *jobs > maxJobs {
+			return usageError(c, fmt.Sprintf("--jobs is at most %d, and not negative", maxJobs))
+		}
+		return nil
+	}
+}

@@ -1,0 +1,108 @@
+package cmd
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+
+	"github.com/spf13/cobra"
+
+	"example.com/idocdb/internal/atomicfile"
+	"example.com/idocdb/record"
+	"example.com/idocdb/tune"
+)
+
+type inferResult struct {
+	Mappings []inferredMapping `json:"mappings"`
+	Problems []*record.Problem `json:"problems"`
+}
+
+type inferredMapping struct {
+	Name      string `json:"name"`
+	File      string `json:"file"`
+	Documents int    `json:"documents"`
+	Tables    int    `json:"tables"`
+	Columns   int    `json:"columns"`
+}
+
+func (a *app) infer() *cobra.Command {
+	var input inputFlags
+	var out string
+	var force bool
+	c := &cobra.Command{
+		Use:   "infer INPUT... --out DIR",
+		Short: "Write mappings from sample documents",
+		Long: `Write a mapping for each document type among the inputs. Dates, times, amounts and item
+numbers get their types, and identifiers stay text. More samples give a better mapping.`,
+		Example: "  idocdb infer samples/ --out mappings/",
+		Args:    needsInputs,
+		RunE: func(c *cobra.Command, args []string) error {
+			inputs, size, err := a.inputs(c.Context(), input, args)
+			if err != nil {
+				return err
+			}
+			inference, err := a.inferFrom(c.Context(), inputs, size)
+			if err != nil {
+				return err
+			}
+			for _, problem := range inference.Problems {
+				a.notef("%v", problem)
+			}
+			if len(inference.Mappings) == 0 {
+				return errors.New("the input holds no document to infer a mapping from")
+			}
+			result, err := writeMappings(inference, out, force)
+			if err != nil {
+				return err
+			}
+			if err := a.result(result, func() { a.printInferred(result) }); err != nil {
+				return err
+			}
+			return findingsIf(len(result.Problems) > 0)
+		},
+	}
+	input.add(c)
+	c.Flags().StringVarP(&out, "out", "o", "", "the `folder` for the mappings")
+	c.Flags().BoolVar(&force, "force", false, "replace mapping files that are there")
+	_ = c.MarkFlagRequired("out")
+	return c
+}
+
+func (a *app) inferFrom(ctx context.Context, inputs record.Inputs, size int64) (*tune.Inference, error) {
+	return tune.Infer(ctx, inputs, tune.Options{Registry: a.registry, Progress: a.bytesProgress("inferring", size)})
+}
+
+// writeMappings writes none if one would replace a file, which may have been tuned by hand.
+func writeMappings(inference *tune.Inference, folder string, force bool) (inferResult, error) {
+	result := inferResult{Problems: append([]*record.Problem{}, inference.Problems...)}
+	for _, m := range inference.Mappings {
+		written := inferredMapping{Name: m.Name, File: filepath.Join(folder, m.File), Documents: inference.Documents[m.Name], Tables: len(m.Tables)}
+		if present, err := os.ReadFile(written.File); err == nil && string(present) != m.Source && !force {
+			return result, fmt.Errorf("%s exists; mend it with `idocdb tune`, or replace it with --force", written.File)
+		}
+		for _, t := range m.Tables {
+			written.Columns += len(t.Columns)
+		}
+		result.Mappings = append(result.Mappings, written)
+	}
+	if err := os.MkdirAll(folder, 0o777); err != nil {
+		return result, err
+	}
+	for i, m := range inference.Mappings {
+		if err := atomicfile.Write(result.Mappings[i].File, []byte(m.Source)); err != nil {
+			return result, err
+		}
+	}
+	return result, nil
+}
+
+func (a *app) printInferred(r inferResult) {
+	a.table(func(w io.Writer) {
+		for _, m := range r.Mappings {
+			fmt.Fprintf(w, "%s\t%s, %s, from %s\n", m.File, count(m.Tables, "table"), count(m.Columns, "column"), count(m.Documents, "document"))
+		}
+	})
+}

@@ -1,0 +1,151 @@
+package cmd
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+
+	"github.com/spf13/cobra"
+
+	"example.com/idocdb/inbound"
+	"example.com/idocdb/record"
+	"example.com/idocdb/store"
+)
+
+func (a *app) ingest() *cobra.Command {
+	var mappings mappingFlags
+	var input inputFlags
+	var load loadFlags
+	c := &cobra.Command{
+		Use:   "ingest [-m MAPPING] INPUT...",
+		Short: "Load documents into the database",
+		Long: `Load files, folders or stdin (-). Each document is stored, a duplicate, or rejected
+and kept with the reason. A load that was interrupted is finished by running it again.
+
+A new mapping gets its tables. Without -m, the mappings in the database are used.`,
+		Example: `  idocdb ingest -m mappings/ inbox/
+  idocdb ingest --on-conflict replace corrected.xml
+  gunzip -c packet.xml.gz | idocdb ingest -`,
+		Args: needsInputs,
+		RunE: func(c *cobra.Command, args []string) error {
+			ctx := c.Context()
+			inputs, size, err := a.inputs(ctx, input, args)
+			if err != nil {
+				return err
+			}
+			s, err := a.openWith(ctx, mappings)
+			if err != nil {
+				return err
+			}
+			return a.load(load, func(options inbound.Options) (inbound.Report, error) {
+				options.Progress = a.bytesProgress("loading", size)
+				return inbound.Ingest(ctx, s, inputs, options)
+			})
+		},
+	}
+	mappings.add(c)
+	input.add(c)
+	load.add(c)
+	return c
+}
+
+// openWith opens the database and registers the mappings. It fails if there are none then.
+func (a *app) openWith(ctx context.Context, f mappingFlags) (*store.Store, error) {
+	mappings, err := a.loadMappings(f)
+	if err != nil {
+		return nil, err
+	}
+	s, err := a.open(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if len(mappings) > 0 {
+		return s, s.Register(ctx, mappings...)
+	}
+	catalog, err := s.Catalog(ctx)
+	if err == nil && len(catalog.Mappings) == 0 {
+		err = errors.New("the database has no mapping yet; write one with `idocdb infer`, and pass it with -m")
+	}
+	return s, err
+}
+
+// loadFlags are those of the commands that load documents.
+type loadFlags struct {
+	replace     conflictFlag
+	noOriginals bool
+	jobs        int
+}
+
+func (f *loadFlags) add(c *cobra.Command) {
+	f.replace.add(c)
+	c.Flags().BoolVar(&f.noOriginals, "no-originals", false, "do not keep the messages as they were received")
+	addJobs(c, &f.jobs)
+}
+
+func (f loadFlags) options() inbound.Options {
+	return inbound.Options{Replace: bool(f.replace), NoOriginals: f.noOriginals, Jobs: f.jobs}
+}
+
+// shown is how many problems or fields a command lists before it points to the rest.
+const shown = 20
+
+// load runs a load, and reports on it.
+func (a *app) load(f loadFlags, run func(inbound.Options) (inbound.Report, error)) error {
+	result := struct {
+		inbound.Report
+		Problems []*record.Problem `json:"problems"` // the first few
+	}{Problems: []*record.Problem{}}
+	options := f.options()
+	options.Rejected = func(p *record.Problem) {
+		if len(result.Problems) < shown {
+			result.Problems = append(result.Problems, p)
+			a.notef("%v", p)
+		}
+	}
+	report, err := run(options)
+	if err != nil {
+		if report.Received > 0 {
+			a.notef("Before it stopped: %s", loadSummary(report))
+		}
+		return err
+	}
+	result.Report = report
+	if err := a.result(result, func() { a.printLoad(report) }); err != nil {
+		return err
+	}
+	return findingsIf(report.Rejected > 0)
+}
+
+func loadSummary(r inbound.Report) string {
+	return fmt.Sprintf("%d received: %d stored, %s, %d rejected", r.Received, r.Stored, count(r.Duplicates, "duplicate"), r.Rejected)
+}
+
+func (a *app) printLoad(r inbound.Report) {
+	a.printf("%s", loadSummary(r))
+	if r.Unmapped > 0 {
+		a.printf("\nContent without a column is kept for export in %s; `idocdb tune` maps it:", count(r.Unmapped, "document"))
+		a.printTallies(r.Fields)
+	}
+	if r.Rejected > 0 {
+		a.notef("Rejected input is kept; `idocdb rejects` lists it.")
+	}
+}
+
+func (a *app) printTallies(tallies []record.Tally) {
+	a.table(func(w io.Writer) {
+		for _, t := range tallies[:min(len(tallies), shown)] {
+			fmt.Fprintf(w, "  %s\t%s\t%s\t%s\n", t.Mapping, pathText(t.Path), t.Kind, count(t.Documents, "document"))
+		}
+	})
+	if len(tallies) > shown {
+		a.printf("  and %d more, which --json lists", len(tallies)-shown)
+	}
+}
+
+func pathText(path string) string {
+	if path == "" || path == "." {
+		return "(document)"
+	}
+	return path
+}

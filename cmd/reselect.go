@@ -1,0 +1,183 @@
+package cmd
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"example.com/idocdb/internal/diff"
+	"example.com/idocdb/metadata"
+	"example.com/idocdb/outbound"
+	"example.com/idocdb/record"
+	"example.com/idocdb/reselect"
+)
+
+type reselectFlags struct {
+	mappings mappingFlags
+	input    inputFlags
+	out      string
+	diff     bool
+	jobs     int
+}
+
+func (a *app) reselect() *cobra.Command {
+	var f reselectFlags
+	c := &cobra.Command{
+		Use:   "reselect [-m MAPPING] INPUT...",
+		Short: "Test the round trip, and show what the formatters get wrong",
+		Long: `Insert the documents into temporary tables, select them, regenerate them and compare.
+Nothing is left behind. Without -m, a mapping is inferred from the inputs.
+
+Each document is graded by what the columns and formatters give without the residue:
+  identical   the same bytes
+  equivalent  only markup differs: white space, comments, quoting, escapes, prefixes
+  accepted    it differs only where the mapping cuts text, or says irregular
+  different   the findings say where
+  rejected    ingest would not store it`,
+		Example: `  idocdb reselect samples/
+  idocdb reselect -m mappings/ samples/ --diff`,
+		Args: needsInputs,
+		RunE: func(c *cobra.Command, args []string) error { return a.runReselect(c.Context(), f, args) },
+	}
+	f.mappings.add(c)
+	f.input.add(c)
+	addJobs(c, &f.jobs)
+	c.Flags().StringVarP(&f.out, "out", "o", "", "keep what the formatters alone wrote, in this `folder`")
+	c.Flags().BoolVar(&f.diff, "diff", false, "also print a unified diff of each document that is not identical")
+	return c
+}
+
+func (a *app) runReselect(ctx context.Context, f reselectFlags, paths []string) error {
+	inputs, size, err := a.inputs(ctx, f.input, paths)
+	if err != nil {
+		return err
+	}
+	mappings, err := a.loadOrInfer(ctx, f.mappings, inputs, size)
+	if err != nil {
+		return err
+	}
+	s, err := a.connect(ctx)
+	if err != nil {
+		return err
+	}
+	options := reselect.Options{Jobs: f.jobs, Progress: a.bytesProgress("reselecting", size)}
+	if f.out != "" {
+		if options.Out, err = outbound.Folder(f.out); err != nil {
+			return err
+		}
+	}
+	var diffs strings.Builder
+	if f.diff {
+		options.Each = func(r *reselect.Result) error {
+			diffs.WriteString(unified(r))
+			return nil
+		}
+	}
+	report, err := reselect.Run(ctx, s, mappings, inputs, options)
+	if err != nil {
+		return err
+	}
+	if report.Documents == 0 {
+		return errors.New("the input holds no file to test")
+	}
+	result := struct {
+		*reselect.Report
+		Diff string `json:"diff,omitempty"`
+	}{report, diffs.String()}
+	err = a.result(result, func() {
+		a.printReselect(report)
+		if result.Diff != "" {
+			_, _ = io.WriteString(a.data, "\n"+result.Diff)
+		}
+	})
+	if err != nil {
+		return err
+	}
+	return findingsIf(!report.Clean())
+}
+
+func (a *app) loadOrInfer(ctx context.Context, f mappingFlags, inputs record.Inputs, size int64) ([]*metadata.Mapping, error) {
+	if len(f.paths) > 0 {
+		return a.loadMappings(f)
+	}
+	inference, err := a.inferFrom(ctx, inputs, size)
+	if err != nil {
+		return nil, err
+	}
+	a.notef("Using %s inferred from the input (-m names yours).", count(len(inference.Mappings), "mapping"))
+	return inference.Mappings, nil
+}
+
+func unified(r *reselect.Result) string {
+	if r.Grade == reselect.Rejected {
+		return ""
+	}
+	name := fmt.Sprintf("%s:%d", r.Message.Name, r.FirstLine())
+	lines := func(text string) string { return strings.TrimLeft(text, "\r\n") + "\n" }
+	return diff.Unified(name+" (inbound)", lines(r.Input), name+" (outbound)", lines(r.Outbound))
+}
+
+func (a *app) printReselect(r *reselect.Report) {
+	verdict := "Clean"
+	if !r.Clean() {
+		verdict = count(len(r.Findings), "finding")
+	}
+	var grades []string
+	for _, g := range []struct {
+		n     int
+		grade reselect.Grade
+	}{
+		{r.Identical, reselect.Identical}, {r.Equivalent, reselect.Equivalent}, {r.Accepted, reselect.Accepted},
+		{r.Different, reselect.Different}, {r.Rejected, reselect.Rejected},
+	} {
+		if g.n > 0 {
+			grades = append(grades, fmt.Sprintf("%d %s", g.n, g.grade))
+		}
+	}
+	line := fmt.Sprintf("%s: %s, %s", verdict, count(r.Documents, "document"), strings.Join(grades, ", "))
+	if r.Identical < r.Documents {
+		line += fmt.Sprintf("; with the residue, %d of %d exact", r.Restored, r.Documents)
+	}
+	a.printf("%s", line)
+	a.printFindings(r.Findings)
+	if len(r.Tolerated) > 0 {
+		a.printf("\nAccepted by the mapping:")
+		a.table(func(w io.Writer) {
+			for _, f := range r.Tolerated[:min(len(r.Tolerated), shown)] {
+				fmt.Fprintf(w, "  %d×\t%s %s\t%s\n", f.Count, f.Mapping, pathText(f.Path), f.Kind)
+			}
+		})
+		if len(r.Tolerated) > shown {
+			a.printf("  and %d more, which --json lists", len(r.Tolerated)-shown)
+		}
+	}
+}
+
+func (a *app) printFindings(findings []reselect.Finding) {
+	for _, f := range findings {
+		a.printf("\n%d× %s: %s", f.Count, strings.TrimSpace(f.Mapping+" "+pathText(f.Path)), f.Explanation())
+		inbound, outbound := fmt.Sprintf("%q", f.Inbound), fmt.Sprintf("%q", f.Outbound)
+		switch f.Kind {
+		case reselect.Added:
+			inbound = "(absent)"
+		case reselect.Dropped, reselect.Unmapped, reselect.Invalid:
+			if f.Outbound == "" {
+				outbound = "(absent)"
+			}
+		}
+		if f.Cause == "" || f.Inbound != "" {
+			a.printf("    inbound   %s", inbound)
+		}
+		if f.Cause == "" {
+			a.printf("    outbound  %s", outbound)
+		}
+		a.printf("    first at  %s:%d", f.File, f.Line)
+		if f.Proposal != "" {
+			a.printf("    proposal  %s", f.Proposal)
+		}
+	}
+}

@@ -1,0 +1,132 @@
+// Package cmd is the command line of idocdb: flags and printing, a file for each command.
+//
+// A program with formatters of its own calls [Main] with its registry, and is idocdb with them.
+package cmd
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"runtime/debug"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"example.com/idocdb/formatter"
+)
+
+// Options is what a program may add to the commands.
+type Options struct {
+	// Registry holds the steps that formats may use. Nil has the built-in ones.
+	Registry *formatter.Registry
+}
+
+// The exit statuses.
+const (
+	exitOK       = 0
+	exitFindings = 1 // differences or rejections
+	exitFailure  = 2 // it could not run
+)
+
+// errFindings ends a command that has run, and has reported differences or rejections.
+var errFindings = errors.New("findings")
+
+func findingsIf(found bool) error {
+	if found {
+		return errFindings
+	}
+	return nil
+}
+
+// version is set by the linker in release builds.
+var version string
+
+// Main runs the command in os.Args, and exits.
+func Main(options Options) {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	context.AfterFunc(ctx, stop)                            // a second Ctrl-C ends the program at once
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE) // a closed pipe is an error like any other
+	os.Exit(Run(ctx, os.Args[1:], os.Stdin, os.Stdout, os.Stderr, options))
+}
+
+// Run runs one command, and returns its exit status: 0 if all is well, 1 for
+// differences or rejections, 2 if it could not run.
+func Run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer, options Options) int {
+	a := &app{registry: options.Registry, stdin: stdin, streams: newStreams(stdout, stderr)}
+	if a.registry == nil {
+		a.registry = formatter.NewRegistry()
+	}
+	root := a.root()
+	root.SetArgs(args)
+	err := root.ExecuteContext(ctx)
+	if cleanup := errors.Join(a.close(), a.flush()); cleanup != nil && (err == nil || errors.Is(err, errFindings)) {
+		err = cleanup
+	}
+	switch {
+	case err == nil:
+		return exitOK
+	case errors.Is(err, errFindings):
+		return exitFindings
+	case ctx.Err() != nil:
+		err = errors.New("interrupted; what was committed stays, and running the command again finishes the job")
+	}
+	a.notef("idocdb: %v", err)
+	if a.json && !a.printedJSON {
+		_ = a.printJSON(map[string]string{"error": err.Error()})
+		_ = a.flush()
+	}
+	return exitFailure
+}
+
+func (a *app) root() *cobra.Command {
+	root := &cobra.Command{
+		Use:   "idocdb",
+		Short: "Load IDocs and other business documents into typed PostgreSQL tables, and get the same bytes back",
+		Long: `idocdb loads IDocs and other business documents into typed PostgreSQL tables, and
+writes them back out byte for byte. Without --db it runs a private PostgreSQL.
+
+Exit status: 0 all is well, 1 differences or rejections, 2 it could not run.`,
+		Example: `  idocdb infer samples/ --out mappings/
+  idocdb reselect -m mappings/ samples/
+  idocdb ingest -m mappings/ inbox/
+  idocdb sql 'select docnum, credat from orders05.document'
+  idocdb export --all --out outbox/`,
+		Version:       versionText(),
+		SilenceUsage:  true,
+		SilenceErrors: true,
+	}
+	root.SetIn(a.stdin)
+	root.SetOut(a.data)
+	root.SetErr(a.messages)
+	root.SetFlagErrorFunc(func(c *cobra.Command, err error) error { return usageError(c, err.Error()) })
+	flags := root.PersistentFlags()
+	flags.StringVar(&a.db, "db", "", "`URL` of a PostgreSQL server (default $IDOCDB_DB, else a private server)")
+	flags.StringVar(&a.dataDir, "data-dir", "", "`folder` of the private server (default $IDOCDB_DATA_DIR, else the user's data folder)")
+	flags.BoolVar(&a.json, "json", false, "print the result as one JSON object")
+
+	group := func(title string, commands ...*cobra.Command) {
+		root.AddGroup(&cobra.Group{ID: title, Title: title + ":"})
+		for _, c := range commands {
+			c.GroupID = title
+			root.AddCommand(c)
+		}
+	}
+	group("Make and test mappings", a.infer(), a.reselect(), a.format(), a.ddl())
+	group("Move documents", a.ingest(), a.export())
+	group("Look after the database", a.status(), a.sql(), a.rejects(), a.verify())
+	return root
+}
+
+func usageError(c *cobra.Command, message string) error {
+	return fmt.Errorf("%s; see `%s --help`", message, c.CommandPath())
+}
+
+func versionText() string {
+	if info, ok := debug.ReadBuildInfo(); ok && version == "" && info.Main.Version != "" {
+		return info.Main.Version
+	}
+	return version
+}

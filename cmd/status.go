@@ -1,0 +1,65 @@
+package cmd
+
+import (
+	"fmt"
+	"io"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"example.com/idocdb/outbound"
+	"example.com/idocdb/record"
+	"example.com/idocdb/store"
+)
+
+type statusResult struct {
+	store.Counts
+	Fields []record.Tally `json:"fields"`
+}
+
+func (a *app) status() *cobra.Command {
+	return &cobra.Command{
+		Use:     "status",
+		Short:   "Count the documents and rejects of each type",
+		Long:    "Count the documents and rejects of each type, and list the fields that only the residue holds in full.",
+		Example: "  idocdb status",
+		Args:    cobra.NoArgs,
+		RunE: func(c *cobra.Command, _ []string) error {
+			s, err := a.open(c.Context())
+			if err != nil {
+				return err
+			}
+			var status statusResult
+			if status.Counts, err = s.Counts(c.Context()); err != nil {
+				return err
+			}
+			if status.Fields, err = outbound.Remarks(c.Context(), s, store.Selection{}); err != nil {
+				return err
+			}
+			return a.result(status, func() { a.printStatus(status) })
+		},
+	}
+}
+
+func (a *app) printStatus(s statusResult) {
+	if len(s.Types) == 0 {
+		a.printf("The database has no mapping yet. Start with `idocdb infer`, then `idocdb ingest`.")
+		return
+	}
+	a.table(func(w io.Writer) {
+		fmt.Fprintln(w, "TYPE\tVERSION\tDOCUMENTS\tREJECTS\tLAST RECEIVED")
+		for _, t := range s.Types {
+			last := "never"
+			if t.LastReceived != nil {
+				last = t.LastReceived.Local().Format(time.DateTime)
+			}
+			fmt.Fprintf(w, "%s\t%d\t%d\t%d\t%s\n", t.Mapping, t.Version, t.Documents, t.Rejects, last)
+		}
+	})
+	a.printf("\nIn all: %s, %s, %s, %.1f MB of originals",
+		count(s.Documents, "document"), count(s.Rejects, "reject"), count(s.Messages, "message"), float64(s.OriginalBytes)/1e6)
+	if len(s.Fields) > 0 {
+		a.printf("\nFields that need the residue:")
+		a.printTallies(s.Fields)
+	}
+}

@@ -1,0 +1,139 @@
+package cmd
+
+import (
+	"bufio"
+	"encoding/json"
+	"fmt"
+	"io"
+	"os"
+	"text/tabwriter"
+	"time"
+	"unicode"
+
+	"github.com/schollz/progressbar/v3"
+	"golang.org/x/term"
+	"golang.org/x/text/runes"
+	"golang.org/x/text/transform"
+)
+
+// streams keeps results on stdout and all else on stderr, and keeps what
+// documents hold from steering a terminal.
+type streams struct {
+	data     io.Writer // stdout, byte for byte unless it is a terminal
+	text     io.Writer // stdout, for people
+	messages io.Writer // stderr
+
+	stdout      *bufio.Writer
+	stderr      io.Writer
+	bar         *progressbar.ProgressBar
+	toTerminal  bool
+	printedJSON bool
+}
+
+func newStreams(stdout, stderr io.Writer) *streams {
+	s := &streams{stdout: bufio.NewWriterSize(stdout, 256<<10), stderr: stderr, messages: harmless(stderr)}
+	s.data, s.text = s.stdout, harmless(s.stdout)
+	if s.toTerminal = isTerminal(stdout); s.toTerminal {
+		s.data = s.text
+	}
+	return s
+}
+
+// harmless shows control characters as their symbols, such as ␛.
+func harmless(w io.Writer) io.Writer {
+	return transform.NewWriter(w, runes.Map(func(r rune) rune {
+		switch {
+		case r == '\n' || r == '\t' || !unicode.IsControl(r):
+			return r
+		case r < ' ':
+			return '␀' + r
+		}
+		return unicode.ReplacementChar
+	}))
+}
+
+func isTerminal[T any](stream T) bool {
+	file, ok := any(stream).(*os.File)
+	return ok && term.IsTerminal(int(file.Fd()))
+}
+
+// flush returns any error that writing to stdout has met.
+func (s *streams) flush() error { return s.stdout.Flush() }
+
+// printf prints a line of the result.
+func (s *streams) printf(format string, args ...any) {
+	s.endProgress()
+	fmt.Fprintf(s.text, format+"\n", args...)
+}
+
+// notef prints a line on stderr, after the result so far.
+func (s *streams) notef(format string, args ...any) {
+	if s.bar != nil {
+		_ = s.bar.Clear()
+	}
+	_ = s.flush() // the error stays for the last flush
+	fmt.Fprintf(s.messages, format+"\n", args...)
+}
+
+// table prints aligned columns: what rows writes with tabs between the cells.
+func (s *streams) table(rows func(w io.Writer)) {
+	s.endProgress()
+	w := tabwriter.NewWriter(s.text, 0, 0, 2, ' ', 0)
+	rows(w)
+	_ = w.Flush()
+}
+
+func (s *streams) printJSON(result any) error {
+	s.endProgress()
+	s.printedJSON = true
+	encoder := json.NewEncoder(s.data)
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", "  ")
+	return encoder.Encode(result)
+}
+
+// result prints a command's result as JSON, or calls print.
+func (a *app) result(result any, print func()) error {
+	if a.json {
+		return a.printJSON(result)
+	}
+	print()
+	return nil
+}
+
+// bytesProgress shows a bar if stderr is a terminal, and returns the function that advances it.
+func (s *streams) bytesProgress(label string, total int64) func(int64) {
+	return s.progress(label, total, progressbar.OptionShowBytes(true))
+}
+
+// documentProgress is bytesProgress for a number of documents; -1 if it is unknown.
+func (s *streams) documentProgress(label string, total int64) func(int) {
+	advance := s.progress(label, total, progressbar.OptionShowCount())
+	return func(n int) { advance(int64(n)) }
+}
+
+func (s *streams) progress(label string, total int64, unit progressbar.Option) func(int64) {
+	s.endProgress()
+	if !isTerminal(s.stderr) || total == 0 {
+		return func(int64) {}
+	}
+	bar := progressbar.NewOptions64(total, unit, progressbar.OptionSetWriter(s.stderr), progressbar.OptionSetDescription(label),
+		progressbar.OptionThrottle(100*time.Millisecond), progressbar.OptionClearOnFinish(), progressbar.OptionSetSpinnerChangeInterval(0))
+	s.bar = bar
+	return func(n int64) { _ = bar.Add64(n) }
+}
+
+func (s *streams) endProgress() {
+	if s.bar != nil {
+		_ = s.bar.Finish()
+		s.bar = nil
+	}
+}
+
+// count returns "1 document" or "2 documents".
+func count[N int | int64](n N, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
+}

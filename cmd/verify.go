@@ -1,0 +1,79 @@
+package cmd
+
+import (
+	"fmt"
+	"io"
+
+	"github.com/spf13/cobra"
+
+	"example.com/idocdb/outbound"
+)
+
+func (a *app) verify() *cobra.Command {
+	var selection selectionFlags
+	c := &cobra.Command{
+		Use:   "verify",
+		Short: "Check that stored documents still come back as they were loaded",
+		Long: `Regenerate the stored documents, check them against the digests taken at load, and show
+how the edited ones differ from their originals. Without a selection it checks all.`,
+		Example: `  idocdb verify
+  idocdb verify --type orders05 --json`,
+		Args: cobra.NoArgs,
+		RunE: func(c *cobra.Command, _ []string) error {
+			s, err := a.open(c.Context())
+			if err != nil {
+				return err
+			}
+			v, err := outbound.Verify(c.Context(), s, selection.Selection, outbound.Options{Progress: a.documentProgress("verifying", -1)})
+			if err != nil {
+				return err
+			}
+			if err := a.result(v, func() { a.printVerification(v) }); err != nil {
+				return err
+			}
+			return findingsIf(v.Intact < v.Documents)
+		},
+	}
+	selection.add(c)
+	return c
+}
+
+func (a *app) printVerification(v outbound.Verification) {
+	a.printf("%s: %d intact, %d edited, %d missing", count(v.Documents, "document"), v.Intact, v.Edited, v.Missing)
+	if v.Authored > 0 {
+		a.printf("%s written in SQL, with nothing to check against", count(v.Authored, "more document"))
+	}
+	for _, d := range v.Changed {
+		name := fmt.Sprintf("\ndocument %d (%s", d.ID, d.Mapping)
+		if d.Key != "" {
+			name += " " + d.Key
+		}
+		switch {
+		case d.Missing:
+			a.printf("%s) is missing: its row in %s.document was deleted", name, d.Mapping)
+		case d.Note != "":
+			a.printf("%s) is edited; %s", name, d.Note)
+		default:
+			a.printf("%s) is edited:", name)
+			a.printChanges(d.Changes)
+		}
+	}
+	if more := v.Edited + v.Missing - len(v.Changed); more > 0 {
+		a.printf("\nand %d more; narrow them with --type or --where", more)
+	}
+}
+
+func (a *app) printChanges(changes []outbound.Change) {
+	a.table(func(w io.Writer) {
+		for _, c := range changes {
+			switch c.Kind {
+			case "missing":
+				fmt.Fprintf(w, "  %s\tremoved %q\n", c.Path, c.Was)
+			case "added":
+				fmt.Fprintf(w, "  %s\tadded %q\n", c.Path, c.Is)
+			default:
+				fmt.Fprintf(w, "  %s\t%q is now %q\n", pathText(c.Path), c.Was, c.Is)
+			}
+		}
+	})
+}

@@ -1,0 +1,152 @@
+package inbound
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"example.com/idocdb/internal/pipeline"
+	"example.com/idocdb/record"
+)
+
+// Files is a list of messages in files.
+type Files struct {
+	Encoding string // if set, overrules what the messages declare
+	Size     int64  // of them all
+
+	files []file
+}
+
+type file struct {
+	name  string
+	spool *pipeline.Spool // of a stream
+}
+
+// Find lists the files that paths stand for. A folder stands for the files at
+// any depth in it, in name order, except hidden ones; "-" stands for stdin.
+// Streams are read to their end at once. Close the result.
+func Find(ctx context.Context, paths []string, stdin io.Reader) (*Files, error) {
+	f := &Files{}
+	for _, path := range paths {
+		if err := f.add(ctx, path, stdin); err != nil {
+			f.Close()
+			return nil, err
+		}
+	}
+	return f, nil
+}
+
+func (f *Files) add(ctx context.Context, path string, stdin io.Reader) error {
+	if path == "-" {
+		return f.addStream(ctx, "stdin", stdin)
+	}
+	info, err := os.Stat(path)
+	switch {
+	case err != nil:
+		return err
+	case info.IsDir():
+		return f.addFolder(path, []fs.FileInfo{info})
+	case info.Mode().IsRegular():
+		f.files, f.Size = append(f.files, file{name: path}), f.Size+info.Size()
+		return nil
+	}
+	stream, err := os.Open(path)
+	if err != nil {
+		return err
+	}
+	defer stream.Close()
+	return f.addStream(ctx, path, stream)
+}
+
+// addFolder follows symbolic links, except those back to a folder above.
+func (f *Files) addFolder(folder string, above []fs.FileInfo) error {
+	entries, err := os.ReadDir(folder)
+	if err != nil {
+		return err
+	}
+	for _, entry := range entries {
+		if strings.HasPrefix(entry.Name(), ".") {
+			continue
+		}
+		path := filepath.Join(folder, entry.Name())
+		info, err := os.Stat(path)
+		switch {
+		case err != nil:
+			return err
+		case info.Mode().IsRegular():
+			f.files, f.Size = append(f.files, file{name: path}), f.Size+info.Size()
+		case info.IsDir() && !slices.ContainsFunc(above, func(a fs.FileInfo) bool { return os.SameFile(a, info) }):
+			if err := f.addFolder(path, append(above, info)); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func (f *Files) addStream(ctx context.Context, name string, stream io.Reader) error {
+	spool, copied := &pipeline.Spool{}, make(chan error, 1)
+	go func() { // a read from a terminal or a pipe cannot be interrupted
+		_, err := io.Copy(spool, stream)
+		copied <- err
+	}()
+	select {
+	case <-ctx.Done():
+		return ctx.Err()
+	case err := <-copied:
+		_, size := spool.Body()
+		f.files, f.Size = append(f.files, file{name, spool}), f.Size+size
+		if err != nil {
+			return fmt.Errorf("%s: %w", name, err)
+		}
+		return nil
+	}
+}
+
+// Inputs opens the files one at a time.
+func (f *Files) Inputs() record.Inputs {
+	return func(yield func(record.Input, error) bool) {
+		for _, file := range f.files {
+			if !file.yield(record.Input{Name: file.name, Encoding: f.Encoding}, yield) {
+				return
+			}
+		}
+	}
+}
+
+func (f file) yield(input record.Input, yield func(record.Input, error) bool) bool {
+	if f.spool != nil {
+		input.Body, input.Size = f.spool.Body()
+		return yield(input, nil)
+	}
+	opened, err := os.Open(f.name)
+	if err != nil {
+		return yield(input, err)
+	}
+	defer opened.Close()
+	input.Body = opened
+	input.Size, err = opened.Seek(0, io.SeekEnd)
+	return yield(input, err)
+}
+
+// Close frees the copies of streams.
+func (f *Files) Close() {
+	for _, file := range f.files {
+		if file.spool != nil {
+			file.spool.Close()
+		}
+	}
+}
+
+// Bytes returns one message that is in memory.
+func Bytes(name string, message []byte) record.Inputs {
+	return func(yield func(record.Input, error) bool) {
+		yield(record.Input{Name: name, Body: bytes.NewReader(message), Size: int64(len(message))}, nil)
+	}
+}

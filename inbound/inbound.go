@@ -1,0 +1,101 @@
+// Package inbound loads messages into a store.
+//
+// Each document received is stored, a duplicate, or rejected and kept with the
+// reason. Documents are committed in batches, so a load that was interrupted is
+// finished by running it again.
+package inbound
+
+import (
+	"context"
+	"iter"
+
+	"example.com/idocdb/internal/codec"
+	"example.com/idocdb/internal/pipeline"
+	"example.com/idocdb/record"
+	"example.com/idocdb/store"
+)
+
+// Options says how to load. The zero value is safe.
+type Options struct {
+	Replace     bool // a document with a stored one's key and other content replaces it, and is not rejected
+	NoOriginals bool // messages are not kept as received, unless they are rejected whole
+	Jobs        int  // how many batches are loaded at once, each on a connection; 0 chooses
+
+	// Progress and Rejected, if set, are called from the caller's goroutine, in the order of the input.
+	Progress func(bytes int64)
+	Rejected func(*record.Problem)
+}
+
+// Report counts the documents of a load. A message that is rejected whole counts as one.
+type Report struct {
+	Received   int `json:"received"`
+	Stored     int `json:"stored"`
+	Duplicates int `json:"duplicates"`
+	Rejected   int `json:"rejected"`
+	// Unmapped counts the stored documents with content that has no column:
+	// unknown elements, and values that are kept though invalid.
+	Unmapped int `json:"unmapped"`
+	// Fields says which content that is.
+	Fields []record.Tally `json:"unmapped_fields"`
+}
+
+// Ingest loads messages with the store's current mappings; see [store.Store.Register].
+// Bad input is no error: it is rejected. With an error, the report counts what was committed before it.
+func Ingest(ctx context.Context, s *store.Store, inputs record.Inputs, options Options) (Report, error) {
+	l, err := newLoader(ctx, s, options)
+	if err != nil {
+		return Report{}, err
+	}
+	return l.run(ctx, func(ctx context.Context) iter.Seq2[*job, error] { return l.jobsFor(ctx, inputs) })
+}
+
+func (l *loader) jobsFor(ctx context.Context, inputs record.Inputs) iter.Seq2[*job, error] {
+	open := func(input record.Input) (*codec.Message, error) { return l.mappings.Load().set.Open(input) }
+	originals := pipeline.Originals{PartSize: store.ChunkSize, All: !l.options.NoOriginals}
+	return func(yield func(*job, error) bool) {
+		for batch, err := range pipeline.Batches(ctx, inputs, open, originals) {
+			if !yield(&job{Batch: batch}, err) {
+				return
+			}
+		}
+	}
+}
+
+// run loads the jobs side by side, and sums up their results.
+func (l *loader) run(ctx context.Context, jobs func(context.Context) iter.Seq2[*job, error]) (report Report, err error) {
+	var fields record.Tallies
+	var superseded []int64
+	defer func() { report.Fields = fields.Sorted() }()
+	for result, err := range pipeline.Map(ctx, pipeline.Jobs(l.options.Jobs), inTurn(jobs), l.load) {
+		if err != nil {
+			return report, err
+		}
+		for _, outcome := range result.Outcomes {
+			report.count(outcome.Status)
+			if outcome.Problem != nil && l.options.Rejected != nil {
+				l.options.Rejected(outcome.Problem)
+			}
+		}
+		for _, u := range result.unmapped {
+			report.Unmapped++
+			fields.Add(u.mapping, u.remarks)
+		}
+		superseded = append(superseded, result.Superseded...)
+		if l.options.Progress != nil {
+			l.options.Progress(result.bytes)
+		}
+	}
+	return report, l.store.Forget(ctx, superseded)
+}
+
+func (r *Report) count(status store.Status) {
+	r.Received++
+	switch status {
+	case store.Stored:
+		r.Stored++
+	case store.Duplicate:
+		r.Duplicates++
+	case store.Rejected:
+		r.Rejected++
+	}
+}

@@ -1,0 +1,154 @@
+package inbound
+
+import (
+	"context"
+	"errors"
+	"iter"
+	"slices"
+	"sync"
+	"sync/atomic"
+
+	"example.com/idocdb/internal/codec"
+	"example.com/idocdb/internal/pipeline"
+	"example.com/idocdb/record"
+	"example.com/idocdb/store"
+)
+
+// loader decodes and commits batches, and follows the mappings as they change.
+type loader struct {
+	store    *store.Store
+	options  Options
+	mappings atomic.Pointer[mappings]
+}
+
+type mappings struct {
+	catalog *store.Catalog
+	set     *codec.Set
+}
+
+func newLoader(ctx context.Context, s *store.Store, options Options) (*loader, error) {
+	l := &loader{store: s, options: options}
+	return l, l.refresh(ctx)
+}
+
+func (l *loader) refresh(ctx context.Context) error {
+	catalog, err := l.store.Catalog(ctx)
+	if err == nil {
+		l.mappings.Store(&mappings{catalog, codec.NewSet(catalog.Mappings)})
+	}
+	return err
+}
+
+// job is a batch in line. Jobs are decoded and copied side by side, but claim
+// their identities in turn, so that the outcome is that of loading one by one.
+type job struct {
+	*pipeline.Batch
+	occurrences []int // of its items, if they are known
+
+	turn  <-chan struct{}
+	pass  func()
+	equal *equalDocuments // shared by all jobs, and used only in turn
+}
+
+func inTurn(jobs func(context.Context) iter.Seq2[*job, error]) func(context.Context) iter.Seq2[*job, error] {
+	return func(ctx context.Context) iter.Seq2[*job, error] {
+		return func(yield func(*job, error) bool) {
+			turn, equal := make(chan struct{}), &equalDocuments{}
+			close(turn)
+			for j, err := range jobs(ctx) {
+				if err == nil {
+					next := make(chan struct{})
+					j.turn, j.pass, j.equal = turn, sync.OnceFunc(func() { close(next) }), equal
+					turn = next
+				}
+				if !yield(j, err) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// equalDocuments numbers the documents of a message that have the same content and no key.
+type equalDocuments struct {
+	message *record.Message
+	seen    map[record.Digest]int32
+}
+
+func (e *equalDocuments) number(a *record.Arrival) int {
+	if a.Key != nil && a.Problem == nil {
+		return 0
+	}
+	if a.Message != e.message {
+		e.message, e.seen = a.Message, map[record.Digest]int32{}
+	}
+	e.seen[a.Content]++
+	return int(e.seen[a.Content]) - 1
+}
+
+// result is what is left of a job once it is committed.
+type result struct {
+	store.Loaded
+	unmapped []unmapped
+	bytes    int64
+}
+
+// unmapped is what one stored document has beyond its columns.
+type unmapped struct {
+	mapping string
+	remarks []record.Remark
+}
+
+func (l *loader) load(ctx context.Context, coder *codec.Coder, j *job) (result, error) {
+	batch := store.Batch{Replace: l.options.Replace, Claimed: j.pass}
+	for _, part := range j.Parts {
+		chunk, err := store.NewChunk(part.Message, part.Number, part.Raw)
+		if err != nil {
+			return result{}, err
+		}
+		batch.Chunks = append(batch.Chunks, chunk)
+	}
+	j.Parts = nil
+	for {
+		current := l.mappings.Load()
+		batch.Catalog, batch.Arrivals = current.catalog, make([]*record.Arrival, len(j.Items))
+		for i := range j.Items {
+			batch.Arrivals[i] = j.Items[i].Decode(coder, current.set)
+		}
+		select {
+		case <-j.turn:
+		case <-ctx.Done():
+			return result{}, ctx.Err()
+		}
+		for i, a := range batch.Arrivals {
+			if i == len(j.occurrences) {
+				j.occurrences = append(j.occurrences, j.equal.number(a))
+			}
+			a.Occurrence = j.occurrences[i]
+		}
+		loaded, err := l.store.Load(ctx, batch)
+		if err == nil {
+			return result{loaded, unmappedAmong(coder, batch.Arrivals, loaded.Outcomes), j.Bytes}, nil
+		}
+		if !errors.Is(err, store.ErrStale) {
+			return result{}, err
+		}
+		if err := l.refresh(ctx); err != nil {
+			return result{}, err
+		}
+	}
+}
+
+func unmappedAmong(coder *codec.Coder, arrivals []*record.Arrival, outcomes []store.Outcome) []unmapped {
+	var found []unmapped
+	for i, a := range arrivals {
+		if outcomes[i].Status != store.Stored {
+			continue
+		}
+		remarks := slices.DeleteFunc(coder.Remarks(nil, &a.Document), func(r record.Remark) bool { return r.Kind == record.Irregular })
+		if len(remarks) > 0 {
+			found = append(found, unmapped{a.Mapping.Name, remarks})
+		}
+	}
+	return found
+}

@@ -1,0 +1,83 @@
+// Package atomicfile writes files that appear whole or not at all.
+package atomicfile
+
+import (
+	"bufio"
+	"crypto/rand"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+)
+
+// File is a file that is being written under a hidden name.
+type File struct {
+	buffer    *bufio.Writer
+	temporary *os.File
+	path      string
+}
+
+// Create starts a file that will be at path. One that is there already lends
+// it its permissions, and a symbolic link stays a link.
+func Create(path string) (*File, error) {
+	mode := fs.FileMode(0o666)
+	if info, err := os.Stat(path); err == nil {
+		if path, err = filepath.EvalSymlinks(path); err != nil {
+			return nil, err
+		}
+		mode = info.Mode().Perm()
+	}
+	hidden := filepath.Join(filepath.Dir(path), ".idocdb-"+rand.Text())
+	temporary, err := os.OpenFile(hidden, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
+	f := &File{bufio.NewWriterSize(temporary, 16<<10), temporary, path}
+	if err != nil {
+		return nil, f.named(err)
+	}
+	return f, nil
+}
+
+// Write implements io.Writer.
+func (f *File) Write(p []byte) (int, error) {
+	n, err := f.buffer.Write(p)
+	return n, f.named(err)
+}
+
+// Commit gives the file its name, in place of any that had it.
+func (f *File) Commit() error {
+	defer f.Discard()
+	if err := f.buffer.Flush(); err != nil {
+		return f.named(err)
+	}
+	if err := f.temporary.Close(); err != nil {
+		return f.named(err)
+	}
+	return os.Rename(f.temporary.Name(), f.path)
+}
+
+// Discard removes the file, unless it was committed.
+func (f *File) Discard() {
+	_ = f.temporary.Close()
+	_ = os.Remove(f.temporary.Name())
+}
+
+// named puts the name that the user knows into an error.
+func (f *File) named(err error) error {
+	var failure *fs.PathError
+	if errors.As(err, &failure) {
+		return &fs.PathError{Op: "write", Path: f.path, Err: failure.Err}
+	}
+	return err
+}
+
+// Write replaces the file at path with data.
+func Write(path string, data []byte) error {
+	f, err := Create(path)
+	if err != nil {
+		return err
+	}
+	defer f.Discard()
+	if _, err := f.Write(data); err != nil {
+		return err
+	}
+	return f.Commit()
+}

@@ -1,0 +1,64 @@
+package outbound_test
+
+import (
+	"strings"
+	"testing"
+
+	"example.com/idocdb/inbound"
+	"example.com/idocdb/internal/pgtest"
+	"example.com/idocdb/metadata"
+	"example.com/idocdb/outbound"
+	"example.com/idocdb/store"
+)
+
+func TestMain(m *testing.M) { pgtest.Main(m) }
+
+// database is a fresh database with one mapping.
+type database struct {
+	t     *testing.T
+	url   string
+	store *store.Store
+}
+
+func newDatabase(t *testing.T, mapping string) *database {
+	t.Helper()
+	db := &database{t: t, url: pgtest.URL(t)}
+	m, err := metadata.Parse("mapping.yaml", []byte(mapping), metadata.Options{})
+	db.check(err)
+	db.store, err = store.Open(t.Context(), db.url, store.Options{})
+	db.check(err)
+	t.Cleanup(db.store.Close)
+	db.check(db.store.Register(t.Context(), m))
+	return db
+}
+
+func (db *database) check(err error) {
+	db.t.Helper()
+	if err != nil {
+		db.t.Fatal(err)
+	}
+}
+
+func (db *database) query(sql string) string {
+	db.t.Helper()
+	return pgtest.Query(db.t, db.url, sql)
+}
+
+// ingest keeps no original, so that export has only the tables to go by.
+func (db *database) ingest(message string) inbound.Report {
+	db.t.Helper()
+	report, err := inbound.Ingest(db.t.Context(), db.store, inbound.Bytes("in.xml", []byte(message)), inbound.Options{NoOriginals: true})
+	db.check(err)
+	return report
+}
+
+func (db *database) export(sel store.Selection) string {
+	db.t.Helper()
+	var out strings.Builder
+	report, err := outbound.Export(db.t.Context(), db.store, sel, outbound.Stream(&out), outbound.Options{})
+	db.check(err)
+	if len(report.Failures) > 0 {
+		db.t.Fatal(report.Failures)
+	}
+	return out.String()
+}

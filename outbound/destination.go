@@ -1,0 +1,51 @@
+package outbound
+
+import (
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+	"unicode"
+
+	"example.com/idocdb/internal/atomicfile"
+	"example.com/idocdb/record"
+)
+
+// Stream returns a destination that writes one message after another to w.
+func Stream(w io.Writer) record.Destination { return stream{w} }
+
+type stream struct{ io.Writer }
+
+func (s stream) Create(*record.Message) (record.Output, error) { return s, nil }
+func (stream) Commit() error                                   { return nil }
+func (stream) Discard()                                        {}
+
+// Folder returns a destination that writes a file for each message, named by
+// [FileName], into a folder that it creates. A file appears whole or not at all.
+func Folder(path string) (record.Destination, error) {
+	return folder(path), os.MkdirAll(path, 0o777)
+}
+
+type folder string
+
+func (f folder) Create(m *record.Message) (record.Output, error) {
+	return atomicfile.Create(filepath.Join(string(f), FileName(m)))
+}
+
+// FileName returns a safe name for a message, such as 000012-orders.xml. The
+// id keeps messages of one name apart, and an export from replacing its input.
+func FileName(m *record.Message) string {
+	name := []rune(strings.Map(func(r rune) rune {
+		if unicode.IsLetter(r) || unicode.IsDigit(r) || strings.ContainsRune(".-_", r) {
+			return r
+		}
+		return '_'
+	}, filepath.Base(m.Name)))
+	const longest = 60 // characters of up to four bytes; file systems stop at 255
+	name = name[max(0, len(name)-longest):]
+	if m.ID == 0 {
+		return strings.TrimLeft(string(name), ".-")
+	}
+	return fmt.Sprintf("%06d-%s", m.ID, string(name))
+}

@@ -1,0 +1,93 @@
+// Package outbound writes stored documents out again, from their tables alone.
+package outbound
+
+import (
+	"context"
+	"errors"
+
+	"example.com/idocdb/internal/pipeline"
+	"example.com/idocdb/record"
+	"example.com/idocdb/store"
+)
+
+// Options says how to write. The zero value is fine.
+type Options struct {
+	// Progress, if set, is called with the number of documents since the last call.
+	Progress func(documents int)
+}
+
+// Report counts what was written.
+type Report struct {
+	Documents int       `json:"documents"`
+	Messages  int       `json:"messages"`
+	Failures  []Failure `json:"failures"`
+}
+
+// Export writes each message that holds selected documents: its envelope
+// around those documents. One that cannot be written is left out, and reported.
+func Export(ctx context.Context, s *store.Store, sel store.Selection, to record.Destination, options Options) (Report, error) {
+	report := Report{Failures: []Failure{}}
+	out := pipeline.Messages{To: to}
+	defer out.Discard()
+	for w, err := range regenerate(ctx, s, sel, options) {
+		if err != nil {
+			return report, err
+		}
+		if w.err != nil {
+			report.Failures = append(report.Failures, Failure{w.ID, w.err.Error()})
+			continue
+		}
+		if err := out.Write(w.message, w.style, w.Position, w.text); err != nil {
+			return report, err
+		}
+		report.Documents, report.Messages = report.Documents+1, out.Count
+	}
+	return report, out.Close()
+}
+
+// Originals writes, as they were received, the messages that hold selected
+// documents. They are whole, so they may hold other documents too.
+func Originals(ctx context.Context, s *store.Store, sel store.Selection, to record.Destination, options Options) (Report, error) {
+	report := Report{Failures: []Failure{}}
+	sel.WithMissing, sel.WithoutRows = true, true
+	var last *record.Message
+	var lastErr error
+	for batch, err := range s.Read(ctx, sel) {
+		if err != nil {
+			return report, err
+		}
+		for _, d := range batch {
+			if d.Message != last || last == nil {
+				if last, lastErr = d.Message, writeOriginal(ctx, s, d.Message, to); lastErr == nil {
+					report.Messages++
+				} else if errors.Is(lastErr, store.ErrNoOriginal) {
+					report.Failures = append(report.Failures, Failure{d.ID, lastErr.Error()})
+				} else {
+					return report, lastErr
+				}
+			}
+			if lastErr == nil {
+				report.Documents++
+			}
+		}
+		if options.Progress != nil {
+			options.Progress(len(batch))
+		}
+	}
+	return report, nil
+}
+
+func writeOriginal(ctx context.Context, s *store.Store, m *record.Message, to record.Destination) error {
+	if m == nil {
+		return store.ErrNoOriginal
+	}
+	output, err := to.Create(m)
+	if err != nil {
+		return err
+	}
+	defer output.Discard()
+	if err := s.Original(ctx, m, output); err != nil {
+		return err
+	}
+	return output.Commit()
+}

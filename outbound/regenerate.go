@@ -1,0 +1,76 @@
+package outbound
+
+import (
+	"context"
+	"fmt"
+	"iter"
+
+	"example.com/idocdb/internal/codec"
+	"example.com/idocdb/internal/pipeline"
+	"example.com/idocdb/record"
+	"example.com/idocdb/store"
+)
+
+// written is a document that was regenerated from its rows.
+type written struct {
+	*store.Document
+	message *record.Message // the document's, or a new one
+	style   *codec.Style
+	text    []byte
+	err     error // why there is no text
+}
+
+// Failure is a document or message that could not be written.
+type Failure struct {
+	ID    int64  `json:"id"` // of the document
+	Cause string `json:"cause"`
+}
+
+func (f Failure) Error() string { return fmt.Sprintf("document %d: %s", f.ID, f.Cause) }
+
+// regenerate yields the selected documents in order, writing them while the next are read.
+func regenerate(ctx context.Context, s *store.Store, sel store.Selection, options Options) iter.Seq2[*written, error] {
+	read := func(ctx context.Context) iter.Seq2[[]*store.Document, error] { return s.Read(ctx, sel) }
+	return func(yield func(*written, error) bool) {
+		for batch, err := range pipeline.Map(ctx, pipeline.Jobs(0)-1, read, writeBatch) {
+			if err != nil {
+				yield(nil, err)
+				return
+			}
+			for i := range batch {
+				if !yield(&batch[i], nil) {
+					return
+				}
+			}
+			if options.Progress != nil {
+				options.Progress(len(batch))
+			}
+		}
+	}
+}
+
+// batchWriter is the state of a worker.
+type batchWriter struct {
+	coder codec.Coder
+	size  int // of its last batch's text
+}
+
+func writeBatch(_ context.Context, w *batchWriter, documents []*store.Document) ([]written, error) {
+	batch := make([]written, len(documents))
+	text := make([]byte, 0, w.size+w.size/8)
+	for i, d := range documents {
+		out := &batch[i]
+		out.Document, out.message = d, d.Message
+		if d.Message == nil {
+			out.message = &record.Message{Name: fmt.Sprintf("%s-%d.xml", d.Mapping.Name, d.ID)}
+			out.style, out.message.Envelope = codec.Fresh(d.Mapping)
+		} else if out.style, out.err = w.coder.Style(d.Message.Style); out.err != nil {
+			continue
+		}
+		start := len(text)
+		text, out.err = w.coder.Encode(text, out.style, &d.Document)
+		out.text, d.Rows = text[start:], nil
+	}
+	w.size = len(text)
+	return batch, nil
+}

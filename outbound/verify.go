@@ -1,0 +1,174 @@
+package outbound
+
+import (
+	"context"
+	"errors"
+	"iter"
+
+	"example.com/idocdb/internal/codec"
+	"example.com/idocdb/internal/pipeline"
+	"example.com/idocdb/record"
+	"example.com/idocdb/store"
+)
+
+// Verification counts the stored documents by what became of them since they were loaded.
+type Verification struct {
+	Documents int `json:"documents"`
+	Intact    int `json:"intact"`  // export writes what it would have written then
+	Edited    int `json:"edited"`  // it writes something else, or fails
+	Missing   int `json:"missing"` // the row in the table document was deleted
+	// Authored counts the documents that were written in SQL. They have no digest, and are not among Documents.
+	Authored int `json:"authored"`
+	// Changed describes the first of the edited and missing documents.
+	Changed []Changed `json:"changed"`
+}
+
+// maxChanged bounds a report, and the time spent on reading originals.
+const maxChanged = 1000
+
+// Changed is a document that is not as it was loaded.
+type Changed struct {
+	ID      int64    `json:"id"`
+	Mapping string   `json:"mapping"`
+	Key     string   `json:"key,omitempty"`
+	Missing bool     `json:"missing"`
+	Changes []Change `json:"changes"`
+	Note    string   `json:"note,omitempty"` // why there are no changes to show
+}
+
+// Change is a difference between a document as it was loaded and as it is.
+type Change struct {
+	Path string `json:"path"`
+	Kind string `json:"kind"` // changed, missing, added or order
+	Was  string `json:"was"`
+	Is   string `json:"is"`
+	Line int    `json:"line"` // in the original
+}
+
+// Verify regenerates the selected documents, checks their digests, and compares the edited ones with their originals.
+func Verify(ctx context.Context, s *store.Store, sel store.Selection, options Options) (Verification, error) {
+	v := Verification{Changed: []Changed{}}
+	sel.WithMissing = true
+	originals := originalReader{store: s}
+	defer originals.close()
+	for w, err := range regenerate(ctx, s, sel, options) {
+		switch {
+		case err != nil:
+			return v, err
+		case w.Digest == record.Digest{}:
+			if !w.Missing {
+				v.Authored++
+			}
+			continue
+		case w.Missing:
+			v.Missing++
+		case w.err != nil || record.Sum(w.text) != w.Digest:
+			v.Edited++
+		default:
+			v.Documents, v.Intact = v.Documents+1, v.Intact+1
+			continue
+		}
+		if v.Documents++; len(v.Changed) < maxChanged {
+			changed, err := originals.describe(ctx, w)
+			if err != nil {
+				return v, err
+			}
+			v.Changed = append(v.Changed, changed)
+		}
+	}
+	return v, nil
+}
+
+// originalReader finds documents in their originals, in the order of export, reading each message once.
+type originalReader struct {
+	store   *store.Store
+	coder   codec.Coder
+	message *record.Message
+	spool   *pipeline.Spool
+	next    func() (codec.Piece, error, bool) // nil if the message has no original to go by
+	stop    func()
+}
+
+func (r *originalReader) describe(ctx context.Context, w *written) (Changed, error) {
+	changed := Changed{ID: w.ID, Mapping: w.Mapping.Name, Key: w.Key, Missing: w.Missing, Changes: []Change{}}
+	if w.Missing {
+		return changed, nil
+	}
+	if w.err != nil {
+		changed.Note = "it cannot be exported: " + w.err.Error()
+		return changed, nil
+	}
+	piece, found, err := r.asLoaded(ctx, w)
+	if err != nil || !found {
+		changed.Note = "there is no original to compare it with"
+		return changed, err
+	}
+	differences, err := r.coder.Compare(w.style, piece, string(w.text))
+	switch {
+	case err != nil:
+		changed.Note = "it cannot be compared with its original: " + err.Error()
+	case len(differences) == 0:
+		changed.Note = "only its markup differs from the original"
+	}
+	for _, d := range differences {
+		changed.Changes = append(changed.Changes, Change{d.Path, string(d.Kind), record.Excerpt(d.A), record.Excerpt(d.B), d.Line})
+	}
+	return changed, nil
+}
+
+// asLoaded returns the document's original text, after the mapping's cuts.
+func (r *originalReader) asLoaded(ctx context.Context, w *written) (_ codec.Piece, found bool, _ error) {
+	if w.Message != r.message {
+		if err := r.open(ctx, w); err != nil {
+			return codec.Piece{}, false, err
+		}
+	}
+	for r.next != nil {
+		piece, err, ok := r.next()
+		if err != nil || !ok {
+			return piece, false, err
+		}
+		if piece.Position != w.Position {
+			continue
+		}
+		piece.Mapping = w.Mapping
+		if a := r.coder.Decode(w.Message, w.style, piece); a.Problem == nil {
+			text, err := r.coder.Encode(nil, w.style, &a.Document)
+			piece.Text = string(text)
+			return piece, true, err
+		}
+		return piece, true, nil
+	}
+	return codec.Piece{}, false, nil
+}
+
+func (r *originalReader) open(ctx context.Context, w *written) error {
+	r.close()
+	r.message, r.spool = w.Message, &pipeline.Spool{}
+	if err := r.store.Original(ctx, w.Message, r.spool); errors.Is(err, store.ErrNoOriginal) {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	catalog, err := r.store.Catalog(ctx)
+	if err != nil {
+		return err
+	}
+	input := record.Input{Name: w.Message.Name, Encoding: w.style.Charset().String()}
+	input.Body, input.Size = r.spool.Body()
+	message, err := codec.NewSet(catalog.Mappings).Open(input)
+	if err == nil && message.Fingerprint == w.Message.Fingerprint { // else today's mappings cut it elsewhere
+		r.next, r.stop = iter.Pull2(message.Pieces())
+	}
+	return err
+}
+
+func (r *originalReader) close() {
+	if r.stop != nil {
+		r.stop()
+	}
+	if r.spool != nil {
+		r.spool.Close()
+	}
+	r.next, r.stop = nil, nil
+}

@@ -1,0 +1,18 @@
+package record
+
+import "io"
+
+// Destination is where messages are written to.
+type Destination interface {
+	// Create starts a message. The one before it has been committed or discarded.
+	Create(m *Message) (Output, error)
+}
+
+// Output is one message on its way out.
+type Output interface {
+	io.Writer
+	// Commit says that the message is complete.
+	Commit() error
+	// Discard takes back what it can of a message that was not committed.
+	Discard()
+}

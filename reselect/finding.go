@@ -1,0 +1,171 @@
+package reselect
+
+import (
+	"cmp"
+	"strings"
+
+	"example.com/idocdb/internal/diff"
+	"example.com/idocdb/metadata"
+	"example.com/idocdb/record"
+)
+
+// Kind is the cause of a finding. For a rejection it is the [record.Reason].
+type Kind string
+
+// The causes of a difference.
+const (
+	Spelling Kind = "spelling" // the format writes the value otherwise
+	Dropped  Kind = "dropped"  // it is empty or stands for NULL, and is not written
+	Added    Kind = "added"    // it is absent, and a fixed value or a spelling of NULL is written
+	Order    Kind = "order"    // its children come in another order than the mapping's
+	Unmapped Kind = "unmapped" // the mapping has no place for it
+	Invalid  Kind = "invalid"  // the format cannot read it
+	Cut      Kind = "cut"      // a text step removed some of it
+	Lost     Kind = "lost"     // PostgreSQL gave back another value, which a lawful formatter rules out
+)
+
+// Finding is what goes wrong at one field for one cause, with its first example.
+type Finding struct {
+	Mapping  string `json:"mapping,omitempty"`
+	Path     string `json:"path"` // as in the mapping; "." is the document element
+	Kind     Kind   `json:"kind"`
+	Count    int    `json:"count"`
+	Inbound  string `json:"inbound"`
+	Outbound string `json:"outbound"`
+	File     string `json:"file"`
+	Line     int    `json:"line"`
+	Format   string `json:"format,omitempty"` // the field's, if it has one
+	Cause    string `json:"cause,omitempty"`  // set if it rejects the document
+	// Proposal is the entry that would mend it. Package tune fills it in.
+	Proposal string `json:"proposal"`
+
+	accepted bool
+}
+
+// RootPath is the Path of a finding at the document element.
+const RootPath = "."
+
+func rejection(a *record.Arrival) Finding {
+	p := a.Problem
+	f := Finding{Path: cmp.Or(p.Path, RootPath), Kind: Kind(p.Reason), Count: 1, Inbound: p.Value, File: p.File, Line: p.Line, Cause: p.Cause}
+	if a.Mapping != nil {
+		f.Mapping = a.Mapping.Name
+		if e := a.Mapping.Find(p.Path); e != nil && e.Column != nil {
+			f.Format = e.Column.FormatText
+		}
+	}
+	return f
+}
+
+// explainer appends the findings that a difference amounts to.
+type explainer func([]Finding, *record.Arrival, diff.Difference) []Finding
+
+// locate returns a finding at the place of a difference, and the element there if it is mapped.
+func locate(a *record.Arrival, d diff.Difference) (Finding, *metadata.Element) {
+	f := Finding{
+		Mapping: a.Mapping.Name, Count: 1, File: a.Message.Name, Line: d.Line,
+		Inbound: record.Excerpt(d.A), Outbound: record.Excerpt(d.B),
+	}
+	e := a.Mapping.Root
+	for rest := d.Path; rest != ""; {
+		name, below, _ := strings.Cut(rest, "/")
+		local, attribute := strings.CutPrefix(name, "@")
+		child := e.Child(local, attribute)
+		if child == nil {
+			f.Path = strings.TrimPrefix(e.Path+"/"+rest, "/")
+			return f, nil
+		}
+		e, rest = child, below
+	}
+	if f.Path = cmp.Or(e.Path, RootPath); e.Column != nil {
+		f.Format = e.Column.FormatText
+	}
+	return f, e
+}
+
+// explainLoss is for a difference between the input and its export.
+func explainLoss(findings []Finding, a *record.Arrival, d diff.Difference) []Finding {
+	f, e := locate(a, d)
+	f.Kind = Lost
+	if e != nil && e.Column != nil && e.Column.Format.Cuts() {
+		f.Kind, f.accepted = Cut, true
+	}
+	return append(findings, f)
+}
+
+// explainFormat is for a difference between the export and what the formatters write alone.
+func explainFormat(findings []Finding, a *record.Arrival, d diff.Difference) []Finding {
+	f, e := locate(a, d)
+	if e != nil && d.Kind == diff.Missing && !e.Irregular {
+		if explained := explainVanished(findings, a, e, d); len(explained) > len(findings) {
+			if d.Node.Text == "" {
+				return explained
+			}
+			findings, f.Inbound = explained, record.Excerpt(d.Node.Text)
+		}
+	}
+	switch {
+	case d.Kind == diff.Order:
+		f.Kind = Order
+	case d.Kind == diff.Added:
+		f.Kind = Added
+	case e == nil, e.Column == nil && !e.Fixed.Valid && d.Kind == diff.Changed:
+		f.Kind = Unmapped
+	case unreadable(e, d.Node.Text):
+		f.Kind = Invalid
+	case d.Kind == diff.Missing:
+		f.Kind = Dropped
+	default:
+		f.Kind = Spelling
+	}
+	f.accepted = e != nil && e.Irregular
+	return append(findings, f)
+}
+
+// explainVanished blames an element that is not written on its children, which gave no reason to.
+func explainVanished(findings []Finding, a *record.Arrival, e *metadata.Element, d diff.Difference) []Finding {
+	for _, child := range d.Node.Children {
+		mapped := e.Child(strings.TrimPrefix(child.Name, "@"), child.IsAttribute())
+		if mapped == nil || mapped.Fixed.Text != child.Text || !mapped.Fixed.Valid {
+			findings = explainFormat(findings, a, diff.Difference{
+				Path: d.Path + "/" + child.Name, Kind: diff.Missing, A: child.Text, Line: d.Line + child.Line - d.Node.Line, Node: child,
+			})
+		}
+	}
+	return findings
+}
+
+func unreadable(e *metadata.Element, text string) bool {
+	if e.Column == nil {
+		return false
+	}
+	_, err := e.Column.Format.Typed().Parse(text)
+	return err != nil
+}
+
+// Explanation says in a few words what the finding means.
+func (f Finding) Explanation() string {
+	if f.Cause != "" {
+		return "rejected: " + f.Cause
+	}
+	switch f.Kind {
+	case Spelling:
+		if f.Format == "" {
+			return "the text differs"
+		}
+		return "the format " + f.Format + " spells it otherwise"
+	case Dropped:
+		return "it is not written"
+	case Added:
+		return "it is written, and was not there"
+	case Order:
+		return "its children come in another order"
+	case Unmapped:
+		return "the mapping has no place for it"
+	case Invalid:
+		return "the format " + f.Format + " cannot read it"
+	case Cut:
+		return "the format " + f.Format + " cuts it"
+	}
+	return "PostgreSQL gives back another value than the format " + f.Format + " made"
+}

@@ -1,0 +1,96 @@
+package reselect
+
+import (
+	"slices"
+	"strings"
+)
+
+// Report sums up a run. Documents is the sum of the five grades.
+type Report struct {
+	Documents  int `json:"documents"`
+	Identical  int `json:"identical"`
+	Equivalent int `json:"equivalent"`
+	Accepted   int `json:"accepted"`
+	Different  int `json:"different"`
+	Rejected   int `json:"rejected"`
+	// Restored counts the documents that come back exactly with the residue.
+	Restored int `json:"restored"`
+	// Findings is what needs mending, the most frequent first.
+	Findings []Finding `json:"findings"`
+	// Tolerated is the differences that the mappings accept.
+	Tolerated []Finding `json:"tolerated"`
+}
+
+// Clean reports whether nothing needs mending.
+func (r *Report) Clean() bool { return r.Different == 0 && r.Rejected == 0 }
+
+// maxFindings bounds the memory that documents with ever new names can take.
+const maxFindings = 10_000
+
+// summary groups findings by field and cause.
+type summary struct {
+	counts   Report
+	findings []Finding
+	index    map[findingKey]int
+}
+
+type findingKey struct {
+	mapping, path, unclaimed string
+	kind                     Kind
+	rejects                  bool
+}
+
+func (s *summary) add(result *Result) {
+	r := &s.counts
+	r.Documents++
+	switch result.Grade {
+	case Identical:
+		r.Identical++
+	case Equivalent:
+		r.Equivalent++
+	case Accepted:
+		r.Accepted++
+	case Different:
+		r.Different++
+	case Rejected:
+		r.Rejected++
+	}
+	if result.Restored {
+		r.Restored++
+	}
+	for _, f := range result.Findings {
+		s.addFinding(f)
+	}
+}
+
+func (s *summary) addFinding(f Finding) {
+	key := findingKey{mapping: f.Mapping, path: f.Path, kind: f.Kind, rejects: f.Cause != ""}
+	if key.rejects && f.Mapping == "" {
+		key.unclaimed = f.Inbound + f.Cause // no field tells these apart
+	}
+	if i, ok := s.index[key]; ok {
+		s.findings[i].Count++
+		return
+	}
+	if s.index == nil {
+		s.index = map[findingKey]int{}
+	}
+	if len(s.findings) < maxFindings {
+		f.Inbound, f.Outbound = strings.Clone(f.Inbound), strings.Clone(f.Outbound) // let go of the message
+		s.index[key], s.findings = len(s.findings), append(s.findings, f)
+	}
+}
+
+func (s *summary) report() *Report {
+	r := s.counts
+	r.Findings, r.Tolerated = []Finding{}, []Finding{}
+	slices.SortStableFunc(s.findings, func(a, b Finding) int { return b.Count - a.Count })
+	for _, f := range s.findings {
+		if f.accepted {
+			r.Tolerated = append(r.Tolerated, f)
+		} else {
+			r.Findings = append(r.Findings, f)
+		}
+	}
+	return &r
+}
