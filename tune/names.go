@@ -9,15 +9,15 @@ import (
 	"example.com/idocdb/metadata"
 )
 
-// A namespace hands out SQL names: each once, and none that would need quotes.
-type namespace map[string]bool
+// A nameSet hands out SQL names: each once, and none that would need quotes.
+type nameSet map[string]bool
 
 func isPlain(name string) bool {
 	return metadata.CheckName(name) == nil && !metadata.IsReserved(name) && !isDigit(name[0])
 }
 
 // take returns the first choice that can be had, or else the last with a number.
-func (taken namespace) take(choices ...string) string {
+func (taken nameSet) take(choices ...string) string {
 	free := func(name string) bool { return isPlain(name) && !taken[name] }
 	name := choices[len(choices)-1]
 	if i := slices.IndexFunc(choices, free); i >= 0 {
@@ -43,16 +43,21 @@ func numbered(name string, free func(string) bool) string {
 // A place is an element with the path that leads to it.
 type place struct {
 	*metadata.ElementSpec
-	path path
+	path   path
+	parent *metadata.ElementSpec
+	inRow  int // how many steps of the path lie below the enclosing table's element
 }
 
 // placesBelow lists the descendants of e in mapping order, without going below those where stop holds.
-func placesBelow(e *metadata.ElementSpec, above path, stop func(*metadata.ElementSpec) bool) []place {
+func placesBelow(e place, stop func(*metadata.ElementSpec) bool) []place {
 	var places []place
 	for _, child := range e.Children {
-		p := place{child, append(slices.Clip(above), wordsOf(child.Name))}
+		p := place{child, append(slices.Clip(e.path), wordsOf(child.Name)), e.ElementSpec, 1}
+		if !isTable(e.ElementSpec) {
+			p.inRow += e.inRow
+		}
 		if places = append(places, p); !stop(child) {
-			places = append(places, placesBelow(child, p.path, stop)...)
+			places = append(places, placesBelow(p, stop)...)
 		}
 	}
 	return places
@@ -60,14 +65,27 @@ func placesBelow(e *metadata.ElementSpec, above path, stop func(*metadata.Elemen
 
 func isTable(e *metadata.ElementSpec) bool { return e.Table != "" }
 
-// nameTables names each table after its element. Namesakes get as many of their
-// ancestors in front as it takes to tell them apart.
+// roleWords say whose something is.
+const roleWords wordList = `buyer seller supplier customer vendor payee payer sender receiver recipient ship bill
+	dbtr cdtr ownr svcr rcpt`
+
+// stepsFromRole counts the steps from the wrapper that says whose p is, or else is 1.
+func (p place) stepsFromRole() int {
+	isRole := func(step []string) bool { return slices.ContainsFunc(step, roleWords.has) }
+	if i := slices.IndexFunc(p.path.tail(p.inRow), isRole); i >= 0 {
+		return p.inRow - i
+	}
+	return 1
+}
+
+// nameTables names each table after its element, and the party that it belongs
+// to. Namesakes get as many ancestors in front as it takes to tell them apart.
 func nameTables(root *metadata.ElementSpec) {
-	tables := placesBelow(root, nil, func(*metadata.ElementSpec) bool { return false })
+	tables := placesBelow(place{ElementSpec: root}, func(*metadata.ElementSpec) bool { return false })
 	tables = slices.DeleteFunc(tables, func(p place) bool { return !isTable(p.ElementSpec) })
 	paths := make([]path, len(tables))
 	for i, table := range tables {
-		steps := 1
+		steps := table.stepsFromRole()
 		shared := func(other place) bool {
 			return other.ElementSpec != table.ElementSpec && other.path.tail(steps).equal(table.path.tail(steps))
 		}
@@ -76,10 +94,10 @@ func nameTables(root *metadata.ElementSpec) {
 		}
 		paths[i] = table.path.tail(steps)
 	}
-	taken := namespace{"document": true}
+	taken := nameSet{"document": true}
 	for i, name := range abridge(paths) {
 		full := append(path{wordsOf(root.Name)}, tables[i].path...)
-		tables[i].Table = taken.take(name, full.tail(len(paths[i])+1).String())
+		tables[i].Table = taken.take(name, paths[i].String(), full.tail(len(paths[i])+1).String())
 	}
 }
 
@@ -88,7 +106,7 @@ func nameTables(root *metadata.ElementSpec) {
 // name would pass the seller's street off as the invoice's.
 func nameColumns(row *metadata.ElementSpec) {
 	var fields []place
-	for _, p := range placesBelow(row, nil, isTable) {
+	for _, p := range placesBelow(place{ElementSpec: row}, isTable) {
 		if isTable(p.ElementSpec) {
 			nameColumns(p.ElementSpec)
 		} else if p.Format != "" {
@@ -101,12 +119,12 @@ func nameColumns(row *metadata.ElementSpec) {
 	})
 	paths := make([]path, len(fields))
 	for i, f := range fields {
-		if paths[i] = f.path.withoutStutter(); isControl(strings.ToUpper(f.path[:1].String())) && len(f.path) == 2 {
+		if paths[i] = f.path; isControl(f.parent.Name) && len(f.path) == 2 {
 			paths[i] = f.path.tail(1)
 		}
 	}
 
-	taken, rowName := namespace{}, path{wordsOf(row.Name)}
+	taken, rowName := nameSet{}, path{wordsOf(row.Name)}
 	if row.Format != "" {
 		setColumn(row, taken.take(rowName.String(), rowName.String()+"_text"))
 	}
@@ -142,7 +160,7 @@ func mappingNames(observations []*observation) []string {
 		stems[i] = strings.Join(words, "_")
 		uses[stems[i]]++
 	}
-	names, taken := make([]string, len(observations)), namespace{}
+	names, taken := make([]string, len(observations)), nameSet{}
 	for i, o := range observations {
 		name, topic := stems[i], topicOf(o.namespace)
 		switch {

@@ -40,7 +40,8 @@ func (f *formats) decimalsFor(field field) []step {
 		return nil
 	}
 	base := newStep("decimal")
-	if scale := paddedScale(texts, point); scale > 0 {
+	// Outside SAP, 100.0 is how a program prints a float, and no agreed scale.
+	if scale := paddedScale(texts, point); scale > 1 || scale == 1 && field.sap {
 		base = base.with("scale=" + strconv.Itoa(scale))
 	}
 	signs := []step{base, base.with(`sign="trailing"`)}

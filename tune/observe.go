@@ -9,7 +9,6 @@ import (
 
 // What lies beyond these limits is not observed, and so stays unmapped.
 const (
-	maxDepth    = 200
 	maxSiblings = 1400
 	maxElements = 20_000
 )
@@ -85,17 +84,17 @@ func newObservation(t docType, formats *formats) *observation {
 // add observes one document.
 func (o *observation) add(root *tree.Node) {
 	o.home = root.Namespace
-	o.visit(o.root, root, 0)
+	o.visit(o.root, root)
 }
 
 // visit observes an occurrence of e, and reports whether it is vacant.
-func (o *observation) visit(e *element, n *tree.Node, depth int) (vacant bool) {
+func (o *observation) visit(e *element, n *tree.Node) (vacant bool) {
 	e.seen++
 	vacant = true
 	isLeaf, expected := true, &e.first
 	for _, c := range n.Children {
 		isLeaf = isLeaf && c.IsAttribute()
-		child := o.follow(expected, e, c, depth)
+		child := o.follow(expected, e, c)
 		if child == nil {
 			continue
 		}
@@ -103,7 +102,7 @@ func (o *observation) visit(e *element, n *tree.Node, depth int) (vacant bool) {
 			child.lastParent = e.seen
 			child.parents++
 		}
-		vacant = o.visit(child, c, depth+1) && vacant
+		vacant = o.visit(child, c) && vacant
 		expected = &child.next
 	}
 	if isLeaf || n.Text != "" {
@@ -119,7 +118,7 @@ func (o *observation) visit(e *element, n *tree.Node, depth int) (vacant bool) {
 }
 
 // follow counts n as one of the expected, and returns its element, or nil beyond the limits.
-func (o *observation) follow(expected *successors, parent *element, n *tree.Node, depth int) *element {
+func (o *observation) follow(expected *successors, parent *element, n *tree.Node) *element {
 	id := name{n.Name, n.Namespace}
 	if id.namespace == o.home && !n.IsAttribute() {
 		id.namespace = ""
@@ -132,7 +131,7 @@ func (o *observation) follow(expected *successors, parent *element, n *tree.Node
 	}
 	child := parent.byName[id]
 	if child == nil {
-		if depth == maxDepth || len(parent.children) == maxSiblings || o.elements == maxElements {
+		if len(parent.children) == maxSiblings || o.elements == maxElements {
 			return nil
 		}
 		o.elements++

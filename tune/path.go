@@ -19,20 +19,20 @@ func (p path) tail(steps int) path { return p[max(len(p)-steps, 0):] }
 
 func (p path) equal(q path) bool { return slices.EqualFunc(p, q, slices.Equal) }
 
-// withoutStutter drops the end of a step where the next starts with it, so that
-// SupplierParty/Party/PartyName/Name is supplier_party_name.
+// withoutStutter drops a step, or its last word, where the next starts with it,
+// so that SupplierParty/Party/PartyName/Name is supplier_party_name.
 func (p path) withoutStutter() path {
-	fluent := slices.Clone(p)
+	var fluent path
 	for i, step := range p[:len(p)-1] {
-		next := p[i+1]
-		for n := min(len(step), len(next)); n > 0; n-- {
-			if slices.Equal(step[len(step)-n:], next[:n]) {
-				fluent[i] = step[:len(step)-n]
-				break
-			}
+		switch next, last := p[i+1], len(step)-1; {
+		case slices.Equal(step, next[:min(len(step), len(next))]):
+		case step[last] == next[0]:
+			fluent = append(fluent, step[:last])
+		default:
+			fluent = append(fluent, step)
 		}
 	}
-	return fluent
+	return append(fluent, p[len(p)-1])
 }
 
 // abridge returns a name for each path. While any is too long for PostgreSQL, it
@@ -43,7 +43,7 @@ func abridge(paths []path) []string {
 	paths = slices.Clone(paths)
 	uses := map[string]int{}
 	for i, p := range paths {
-		paths[i] = slices.Clone(p)
+		paths[i] = p.withoutStutter()
 		for _, word := range slices.Concat(p[:len(p)-1]...) {
 			uses[word]++
 		}
@@ -60,7 +60,7 @@ func abridge(paths []path) []string {
 	}
 	names := make([]string, len(paths))
 	for i, p := range paths {
-		names[i] = cutMiddle(p.String(), metadata.MaxNameLength)
+		names[i] = cutMiddle(p.withoutStutter().String(), metadata.MaxNameLength)
 	}
 	return names
 }

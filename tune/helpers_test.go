@@ -1,0 +1,112 @@
+package tune_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"example.com/idocdb/internal/codec"
+	"example.com/idocdb/internal/diff"
+	"example.com/idocdb/internal/tree"
+	"example.com/idocdb/metadata"
+	"example.com/idocdb/record"
+	"example.com/idocdb/tune"
+)
+
+func inputsOf(messages ...string) record.Inputs {
+	return func(yield func(record.Input, error) bool) {
+		for i, text := range messages {
+			if !yield(record.Input{Name: fmt.Sprintf("%d.xml", i+1), Body: strings.NewReader(text), Size: int64(len(text))}, nil) {
+				return
+			}
+		}
+	}
+}
+
+func inferAsIs(t *testing.T, messages ...string) *tune.Inference {
+	t.Helper()
+	inference, err := tune.Infer(t.Context(), inputsOf(messages...), tune.Options{})
+	if err != nil {
+		t.Fatalf("Infer: %v", err)
+	}
+	return inference
+}
+
+// infer infers mappings from sound messages, and holds them to the guarantee.
+func infer(t *testing.T, messages ...string) *tune.Inference {
+	t.Helper()
+	inference := inferAsIs(t, messages...)
+	if len(inference.Problems) > 0 {
+		t.Fatalf("problems: %v", inference.Problems)
+	}
+	if err := metadata.CheckSet(inference.Mappings); err != nil {
+		t.Fatalf("CheckSet: %v", err)
+	}
+	set := codec.NewSet(inference.Mappings)
+	for input := range inputsOf(messages...) {
+		message, err := set.Open(input)
+		if err != nil || message.Problem != nil {
+			t.Fatalf("Open: %+v, %v", message, err)
+		}
+		for piece, err := range message.Pieces() {
+			if err != nil {
+				t.Fatalf("Pieces: %v", err)
+			}
+			checkGuarantee(t, message, piece)
+		}
+	}
+	return inference
+}
+
+// checkGuarantee fails if a document is rejected, or if the formatters alone
+// depart from it where the mapping does not say irregular.
+func checkGuarantee(t *testing.T, message *codec.Message, piece codec.Piece) {
+	t.Helper()
+	var coder codec.Coder
+	arrival := coder.Decode(message.Message, message.Style, piece)
+	if arrival.Problem != nil {
+		t.Fatalf("rejected: %v\n%s", arrival.Problem, piece.Text)
+	}
+	for i := range arrival.Rows {
+		arrival.Rows[i].Residue = nil
+	}
+	written, err := coder.Encode(nil, message.Style, &arrival.Document)
+	if err != nil {
+		t.Fatalf("Encode: %v", err)
+	}
+	in, errIn := diff.ParseXML(piece.Text)
+	out, errOut := diff.ParseXML(string(written))
+	if errIn != nil || errOut != nil {
+		t.Fatalf("ParseXML: %v, %v", errIn, errOut)
+	}
+	numberNamesakes(in)
+	numberNamesakes(out)
+	for _, d := range diff.Compare(in, out) {
+		if e := at(piece.Mapping, d.Path); e == nil || !e.Irregular {
+			t.Fatalf("%s at %q is not irregular\n in: %s\nout: %s\n%s", d.Kind, d.Path, piece.Text, written, piece.Mapping.Source)
+		}
+	}
+}
+
+// numberNamesakes makes the diff pair siblings by position, which is how export
+// writes them. Left to guess, it may take a row that both moved and changed for two.
+func numberNamesakes(n *tree.Node) {
+	seen := map[string]int{}
+	for _, child := range n.Children {
+		seen[child.Name]++
+		child.Name = fmt.Sprintf("%s#%d", child.Name, seen[child.Name])
+		numberNamesakes(child)
+	}
+}
+
+// at follows a path of numbered names. It returns nil if there is no such element.
+func at(m *metadata.Mapping, path string) *metadata.Element {
+	e := m.Root
+	for step := range strings.FieldsFuncSeq(path, func(r rune) bool { return r == '/' }) {
+		step, _, _ = strings.Cut(step, "#")
+		if e = e.Child(strings.CutPrefix(step, "@")); e == nil {
+			return nil
+		}
+	}
+	return e
+}
