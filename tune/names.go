@@ -96,8 +96,11 @@ func nameTables(root *metadata.ElementSpec) {
 	}
 	taken := nameSet{"document": true}
 	for i, name := range abridge(paths) {
+		if name == paths[i].tail(1).String() {
+			name = paths[i].String() // in a recursion, the stutter is what tells the levels apart
+		}
 		full := append(path{wordsOf(root.Name)}, tables[i].path...)
-		tables[i].Table = taken.take(name, paths[i].String(), full.tail(len(paths[i])+1).String())
+		tables[i].Table = taken.take(name, full.tail(len(paths[i])+1).String())
 	}
 }
 

@@ -19,20 +19,27 @@ func (p path) tail(steps int) path { return p[max(len(p)-steps, 0):] }
 
 func (p path) equal(q path) bool { return slices.EqualFunc(p, q, slices.Equal) }
 
-// withoutStutter drops a step, or its last word, where the next starts with it,
-// so that SupplierParty/Party/PartyName/Name is supplier_party_name.
+// withoutStutter drops the end of a step where the next starts with it, so that
+// SupplierParty/Party/PartyName/Name is supplier_party_name.
 func (p path) withoutStutter() path {
 	var fluent path
 	for i, step := range p[:len(p)-1] {
-		switch next, last := p[i+1], len(step)-1; {
-		case slices.Equal(step, next[:min(len(step), len(next))]):
-		case step[last] == next[0]:
-			fluent = append(fluent, step[:last])
-		default:
-			fluent = append(fluent, step)
+		if rest := step[:len(step)-overlap(step, p[i+1])]; len(rest) > 0 {
+			fluent = append(fluent, rest)
 		}
 	}
 	return append(fluent, p[len(p)-1])
+}
+
+// overlap counts the words that both end step and start next. A "to" is never
+// one too many: in FromToDate/ToDate it says which end is meant.
+func overlap(step, next []string) int {
+	for n := min(len(step), len(next)); n > 0 && next[0] != "to"; n-- {
+		if slices.Equal(step[len(step)-n:], next[:n]) {
+			return n
+		}
+	}
+	return 0
 }
 
 // abridge returns a name for each path. While any is too long for PostgreSQL, it
@@ -70,7 +77,7 @@ func (p path) without(word string) path {
 	shorter := slices.Clone(p)
 	for i, step := range p[:len(p)-1] {
 		if rest := slices.DeleteFunc(slices.Clone(step), func(w string) bool { return w == word }); len(rest) > 0 {
-			shorter[i] = rest
+			shorter[i] = slices.Compact(rest)
 		}
 	}
 	return shorter

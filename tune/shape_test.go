@@ -67,6 +67,10 @@ func TestShapes(t *testing.T) {
 		},
 		{"mixed content", []string{`<R><P>a <B>b</B> c</P></R>`}, "document(p p_b) !/P"},
 		{"attributes alone", []string{`<R><Link href="x"/></R>`}, "document(link_href)"},
+		{
+			"words that overlap", []string{`<R><EndDateTime><DateTimeString/></EndDateTime><FrToDt><ToDt/></FrToDt></R>`},
+			"document(end_date_time_string fr_to_dt_to_dt)",
+		},
 		{"recursion", []string{`<R><N><N/><N/></N><N/></R>`}, "document() n() n_n(n)"},
 		{
 			"things that plainly repeat", []string{`<R><Boxes><Box>1</Box></Boxes><OrderLine><Item><Name>x</Name></Item></OrderLine></R>`},
