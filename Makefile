@@ -1,6 +1,6 @@
 GOLANGCI_LINT ?= golangci-lint
 
-.PHONY: demo build test lint
+.PHONY: bench demo build test lint
 
 build:
 	go build -o bin/idocdb ./cmd/idocdb
@@ -10,6 +10,9 @@ demo: build
 
 test:
 	go test ./...
+
+bench: build
+	go run ./internal/bench -idocdb bin/idocdb $(BENCH)
 
 lint:
 	go vet ./...

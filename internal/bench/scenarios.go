@@ -1,0 +1,108 @@
+package main
+
+import (
+	"fmt"
+	"os"
+	"time"
+
+	"example.com/idocdb/internal/ordergen"
+	"example.com/idocdb/metadata"
+)
+
+const perPacket = 500
+
+func (b *bench) regular() string {
+	return b.generate("packets", ordergen.Options{}, b.documents, perPacket)
+}
+
+// againstFloor loads and exports a folder, and returns how long the two took together.
+func (b *bench) againstFloor(what, mapping, folder string) time.Duration {
+	t := b.medians(func() []time.Duration {
+		return []time.Duration{b.ingest(mapping, folder, b.documents).time, b.idocdb("export", "--all").time, b.floorOut(), b.floorIn()}
+	})
+	b.compare("ingest, "+what, t[0], "COPY FROM", t[3])
+	b.compare("export, "+what, t[1], "COPY TO", t[2])
+	return t[0] + t[1]
+}
+
+func (b *bench) packets() {
+	both := b.againstFloor("packets of 500", b.mapping.File, b.regular())
+	t := b.medians(func() []time.Duration {
+		return []time.Duration{b.idocdb("reselect", "-m", b.mapping.File, b.regular()).time}
+	})
+	b.compare("reselect", t[0], "ingest plus export", both)
+}
+
+func (b *bench) files() {
+	b.againstFloor("one document a file", b.mapping.File, b.generate("files", ordergen.Options{}, b.documents, 1))
+}
+
+func (b *bench) xmltable() {
+	b.ingest(b.mapping.File, b.regular(), b.documents)
+	b.floorOut()
+	floor := b.floorIn()
+	b.createFloor()
+	took := b.timePsql(xmltableLoad(b.mapping, b.regular()))
+	if differing := b.psql(b.forTables("select 'NAME' where (select count(*) from floor.NAME) <> (select count(*) from orders05.NAME);")); differing != "" {
+		b.check(fmt.Errorf("XMLTABLE loaded other rows into %s", differing))
+	}
+	b.compare("XMLTABLE load, one run", took, "COPY FROM", floor)
+}
+
+// variant compares loading and exporting other input, or with another mapping, to the regular case.
+func (b *bench) variant(what, mapping, folder string) {
+	t := b.medians(func() []time.Duration {
+		return []time.Duration{
+			b.ingest(b.mapping.File, b.regular(), b.documents).time, b.idocdb("export", "--all").time,
+			b.ingest(mapping, folder, b.documents).time, b.idocdb("export", "--all").time,
+		}
+	})
+	b.compare("ingest, "+what, t[2], "regular", t[0])
+	b.compare("export, "+what, t[3], "regular", t[1])
+}
+
+func (b *bench) spellings() {
+	b.variant("indented", b.mapping.File, b.generate("indented", ordergen.Options{Indented: true}, b.documents, perPacket))
+	b.variant("a residue in each", b.mapping.File, b.generate("irregular", ordergen.Options{Irregular: true}, b.documents, perPacket))
+}
+
+func (b *bench) shapes() {
+	const segmentsPerItem = 5
+	oneDocument := func(segments int) []time.Duration {
+		folder := b.generate(fmt.Sprint(segments), ordergen.Options{Items: segments / segmentsPerItem}, 1, 1)
+		return b.medians(func() []time.Duration {
+			return []time.Duration{b.ingest(b.mapping.File, folder, 1).time, b.idocdb("export", "--all").time}
+		})
+	}
+	large, larger := oneDocument(50_000), oneDocument(200_000)
+	b.compare("ingest, 200,000 segments in one", larger[0], "50,000", large[0])
+	b.compare("export, 200,000 segments in one", larger[1], "50,000", large[1])
+
+	wide := b.mapping.Spec()
+	for i := len(b.mapping.Tables); i < 200; i++ {
+		wide.Root.Children = append(wide.Root.Children, &metadata.ElementSpec{
+			Name: fmt.Sprintf("Z1SEG%03d", i), Table: fmt.Sprintf("z1seg%03d", i), Children: []*metadata.ElementSpec{{Name: "ZTEXT", Format: "text"}},
+		})
+	}
+	b.check(os.WriteFile(b.path("wide.yaml"), []byte(wide.YAML()), 0o644))
+	b.variant("mapping of 200 tables", b.path("wide.yaml"), b.regular())
+}
+
+func (b *bench) memory() {
+	sizes := []int{60_000}
+	if b.huge {
+		sizes = append(sizes, 600_000)
+	}
+	for _, documents := range sizes {
+		folder := b.generate("large", ordergen.Options{}, documents, documents)
+		show := func(what string, used usage) {
+			if b.err == nil {
+				fmt.Printf("  %-34s %6.2f s  %d MiB, %.0f documents a second\n",
+					fmt.Sprintf("%s, %d in one packet", what, documents), used.time.Seconds(), used.memory>>20, float64(documents)/used.time.Seconds())
+			}
+		}
+		show("ingest", b.ingest(b.mapping.File, folder, documents))
+		show("export", b.idocdb("export", "--all"))
+		b.check(os.RemoveAll(folder))
+	}
+}

@@ -1,0 +1,180 @@
+// Package ordergen invents ORDERS05 IDocs for benchmarks and tests. The same
+// options give the same bytes. An order has about 58 segments and 8 KB.
+package ordergen
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"strings"
+	"time"
+)
+
+// Options varies the orders.
+type Options struct {
+	Seed      uint64
+	Indented  bool
+	Irregular bool // each order has a comment, an unknown segment and an oddly spelled number
+	Items     int  // in each order; 0 varies it from 1 to 20
+}
+
+// Generator makes orders with rising document numbers.
+type Generator struct {
+	options Options
+	random  *rand.Rand
+	number  int
+	out     []byte
+	depth   int
+}
+
+// New returns a generator.
+func New(options Options) *Generator {
+	return &Generator{options: options, random: rand.New(rand.NewPCG(options.Seed, 0))}
+}
+
+// Head and Tail are the envelope of a packet.
+const (
+	Head = `<?xml version="1.0" encoding="UTF-8"?>` + "\n<ORDERS05>"
+	Tail = "</ORDERS05>\n"
+)
+
+// Packet returns a message with the next n orders.
+func (g *Generator) Packet(n int) []byte {
+	packet := []byte(Head)
+	for range n {
+		packet = append(packet, g.Order()...)
+	}
+	return append(packet, Tail...)
+}
+
+// Order returns the next IDOC element. It is valid until the next call.
+func (g *Generator) Order() []byte {
+	g.number++
+	g.out, g.depth = g.out[:0], 1
+	day := time.Date(2025, 1, 1+g.random.IntN(730), 0, 0, 0, 0, time.UTC)
+	g.line(`<IDOC BEGIN="1">`)
+	g.depth++
+	g.header(day)
+	items, total := g.options.Items, 0
+	if items == 0 {
+		items = min(20, 1+int(g.random.ExpFloat64()*8))
+	}
+	for position := 1; position <= items; position++ {
+		total += g.item(position, day)
+	}
+	g.segment("E1EDS01", nil, "SUMID", "001", "SUMME", fmt.Sprint(items))
+	g.segment("E1EDS01", nil, "SUMID", "002", "SUMME", money(total), "SUNIT", "EUR")
+	if g.options.Irregular {
+		g.line("<!-- checked -->")
+		g.segment("Z1AUDIT", nil, "ZUSER", g.digits(6))
+	}
+	g.depth--
+	g.line("</IDOC>")
+	return g.out
+}
+
+func (g *Generator) header(day time.Time) {
+	order := "45" + g.digits(8)
+	g.segment("EDI_DC40", nil, "TABNAM", "EDI_DC40", "MANDT", "100", "DOCNUM", fmt.Sprintf("%016d", g.number), "DOCREL", "758",
+		"STATUS", "30", "DIRECT", "1", "OUTMOD", "2", "IDOCTYP", "ORDERS05", "MESTYP", "ORDERS", "SNDPOR", "SAPERP", "SNDPRT", "LS",
+		"SNDPRN", "ERPCLNT100", "RCVPOR", "XMLPORT", "RCVPRT", "LI", "RCVPFC", "LF", "RCVPRN", "000000"+g.digits(4),
+		"CREDAT", dats(day), "CRETIM", g.clock(), "SERIAL", dats(day)+g.clock())
+	g.segment("E1EDK01", nil, "CURCY", "EUR", "HWAER", "EUR", "WKURS", "1.00000", "ZTERM", g.pick("0001", "NT30"), "BSART", "NB",
+		"BELNR", order, "RECIPNT_NO", g.maybe("000000"+g.digits(4)))
+	for _, qualifier := range g.some(3, "014", "009", "013", "011") {
+		g.segment("E1EDK14", nil, "QUALF", qualifier, "ORGID", "00"+g.digits(2))
+	}
+	for _, qualifier := range g.some(2, "012", "011", "002") {
+		g.segment("E1EDK03", nil, "IDDAT", qualifier, "DATUM", dats(day), "UZEIT", g.maybe(g.clock()))
+	}
+	for _, role := range g.some(3, "AG", "LF", "WE", "RE") {
+		g.segment("E1EDKA1", nil, "PARVW", role, "PARTN", "00000"+g.digits(5),
+			"NAME1", g.pick("Halvenbrück Pumpen GmbH", "Tessel &amp; Marr Fittings", "Orrowfield Cycles Ltd", "Żurawnik Stal Sp. z o.o.", "灯岬工業株式会社"),
+			"NAME2", g.maybe("Goods inward"), "STRAS", g.pick("Am Wehrgraben ", "Marr Wharf ")+g.digits(2), "ORT01", g.pick("Halvenbrück", "Eastmere"),
+			"PSTLZ", g.digits(5), "LAND1", g.pick("DE", "GB", "PL"), "TELF1", g.maybe("555-01"+g.digits(2)), "SPRAS", g.maybe("E"))
+	}
+	for _, qualifier := range g.some(1, "001", "004", "017") {
+		g.segment("E1EDK02", nil, "QUALF", qualifier, "BELNR", order, "DATUM", dats(day), "UZEIT", g.maybe(g.clock()))
+	}
+}
+
+// item writes an item, and returns its value in cents.
+func (g *Generator) item(position int, day time.Time) int {
+	quantity, price := 1+g.random.IntN(250), 5+g.random.IntN(50_000)
+	number, amount := fmt.Sprintf("%06d", position*10), fmt.Sprintf("%d.000", quantity)
+	if g.options.Irregular && position == 1 {
+		number = "10"
+	}
+	children := func() {
+		for range 1 + g.random.IntN(5)/3 + g.random.IntN(5)/4 {
+			g.segment("E1EDP20", nil, "WMENG", amount, "AMENG", g.maybe("0.000"), "EDATU", dats(day.AddDate(0, 0, 3+g.random.IntN(90))))
+		}
+		for _, qualifier := range g.some(1, "001", "002") {
+			g.segment("E1EDP19", nil, "QUALF", qualifier, "IDTNR", "000000000000"+g.digits(6),
+				"KTEXT", g.maybe(g.pick("Flange DN50, stainless", "Dichtring Ø 40 mm, ölfest", "Clamp &amp; sleeve set", "Drive belt 1250 mm")))
+		}
+		if g.random.IntN(5) < 2 {
+			g.segment("E1EDPT1", g.notes, "TDID", "F01", "TSSPRAS", "E", "TSSPRAS_ISO", "EN")
+		}
+	}
+	g.segment("E1EDP01", children, "POSEX", number, "ACTION", g.maybe("001"), "PSTYP", "0", "MENGE", amount, "MENEE", "PCE",
+		"BMNG2", g.maybe(amount), "PMENE", "PCE", "VPREI", money(price), "PEINH", "1", "NETWR", money(price*quantity),
+		"NTGEW", g.maybe(money(g.random.IntN(90_000))+"0"), "GEWEI", g.maybe("KGM"), "MATKL", g.maybe(g.digits(5)),
+		"WERKS", "00"+g.digits(2), "LGORT", g.maybe("000"+g.digits(1)))
+	return price * quantity
+}
+
+func (g *Generator) notes() {
+	for _, note := range g.some(1, "Unload at the rear ramp before noon.", "Store dry and at &lt; 30 °C at all times.", "Lieferschein außen anbringen.") {
+		g.segment("E1EDPT2", nil, "TDLINE", note, "TDFORMAT", g.maybe("*"))
+	}
+}
+
+// segment writes fields, given as names and values, except the empty ones.
+func (g *Generator) segment(name string, children func(), fields ...string) {
+	g.line("<", name, ` SEGMENT="1">`)
+	g.depth++
+	for i := 0; i < len(fields); i += 2 {
+		if fields[i+1] != "" {
+			g.line("<", fields[i], ">", fields[i+1], "</", fields[i], ">")
+		}
+	}
+	if children != nil {
+		children()
+	}
+	g.depth--
+	g.line("</", name, ">")
+}
+
+func (g *Generator) line(parts ...string) {
+	if g.options.Indented {
+		g.out = append(append(g.out, '\n'), strings.Repeat("  ", g.depth)...)
+	}
+	for _, part := range parts {
+		g.out = append(g.out, part...)
+	}
+}
+
+func (g *Generator) pick(options ...string) string { return options[g.random.IntN(len(options))] }
+
+func (g *Generator) maybe(value string) string { return g.pick(value, value, "") }
+
+// some returns the first few of all, and at least so many.
+func (g *Generator) some(least int, all ...string) []string {
+	return all[:least+g.random.IntN(len(all)-least+1)]
+}
+
+func (g *Generator) digits(n int) string {
+	digits := make([]byte, n)
+	for i := range digits {
+		digits[i] = byte('0' + g.random.IntN(10))
+	}
+	return string(digits)
+}
+
+func (g *Generator) clock() string {
+	return fmt.Sprintf("%02d%02d%02d", g.random.IntN(24), g.random.IntN(60), g.random.IntN(60))
+}
+
+func dats(day time.Time) string { return day.Format("20060102") }
+
+func money(cents int) string { return fmt.Sprintf("%d.%02d", cents/100, cents%100) }
