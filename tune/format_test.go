@@ -60,7 +60,7 @@ func TestFormatsOfIDocFields(t *testing.T) {
 		{"right-aligned", "UPRBS", "       1|     100", `decimal(sign="trailing", width=8)`},
 		{"zero-filled", "BETRG", "0012.5|1234.5", `decimal(sign="trailing", width=6, pad="0")`},
 		{"negative zero", "NETWR", "0.10-|0.00-", `decimal(scale=2, sign="trailing") irregular`},
-		{"float", "ZZRATE", "1.500000000000000E+01", `decimal(sign="trailing") irregular`},
+		{"float", "ZZRATE", "1.500000000000000E+01", "scientific(15)"},
 		{"always there, sometimes empty", "NTGEW", "|1.5", `decimal(sign="trailing", null="")`},
 		{"only empty", "EDATU", "", `date(null="")`},
 		{"no-data mark", "EDATU", "/|20260131", `date(null="/")`},

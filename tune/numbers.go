@@ -12,6 +12,7 @@ const bigintDigits = 18
 
 var (
 	fraction   = regexp.MustCompile(`^\s*[-+]?(0|[1-9]\d*)\.\d+([eE][-+]\d+)?[-+]?\s*$`)
+	scientific = regexp.MustCompile(`^-?\d\.(\d+)E[-+]\d\d+$`)
 	zeroPadded = regexp.MustCompile(`^-?0\d`)
 )
 
@@ -52,6 +53,11 @@ func (f *formats) decimalsFor(field field) []step {
 	for _, padding := range paddings(texts) {
 		for _, signed := range signs {
 			steps = appendNew(steps, signed.with(padding...).with(notation...))
+		}
+	}
+	for _, text := range texts {
+		if match := scientific.FindStringSubmatch(text); match != nil {
+			steps = appendNew(steps, newStep("scientific", strconv.Itoa(len(match[1]))))
 		}
 	}
 	return steps

@@ -48,6 +48,12 @@ func pair(a, b []*subtree) pairing {
 			p.pairInTurn(g)
 		}
 	}
+	// A sibling that both moved and changed is left over on each side.
+	for _, g := range p.groupBy(p.rest(), func(s *subtree) uint64 { return s.name }) {
+		if len(g.a) == 1 && len(g.b) == 1 && similarity(p.a[g.a[0]], p.b[g.b[0]]) >= identical/2-1 {
+			p.pairInTurn(g)
+		}
+	}
 	return p
 }
 
