@@ -7,10 +7,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"example.com/idocdb/inbound"
 	"example.com/idocdb/internal/charset"
 	"example.com/idocdb/metadata"
-	"example.com/idocdb/record"
 	"example.com/idocdb/store"
 )
 
@@ -52,36 +50,6 @@ func assignments(flag string, pairs []string) (map[string]string, error) {
 		values[name] = value
 	}
 	return values, nil
-}
-
-// inputFlags say how to read the INPUT arguments.
-type inputFlags struct {
-	encoding string
-}
-
-func (f *inputFlags) add(c *cobra.Command) {
-	c.Flags().StringVar(&f.encoding, "encoding", "", "the inputs' `encoding`, such as ISO-8859-1 (default what they declare, else UTF-8)")
-}
-
-// inputs returns the messages that the arguments name, and their size.
-func (a *app) inputs(ctx context.Context, f inputFlags, paths []string) (record.Inputs, int64, error) {
-	if _, err := charset.Lookup(f.encoding); err != nil {
-		return nil, 0, fmt.Errorf("--encoding: %w", err)
-	}
-	files, err := inbound.Find(ctx, paths, a.stdin)
-	if err != nil {
-		return nil, 0, err
-	}
-	a.closers = append(a.closers, files.Close)
-	files.Encoding = f.encoding
-	return files.Inputs(), files.Size, nil
-}
-
-func needsInputs(c *cobra.Command, args []string) error {
-	if len(args) == 0 {
-		return usageError(c, "name the input: files, folders, or - for stdin")
-	}
-	return nil
 }
 
 // selectionFlags choose stored documents.
@@ -153,4 +121,32 @@ func addJobs(c *cobra.Command, jobs *int) {
 		}
 		return nil
 	}
+}
+
+// encodingFlag is --encoding.
+type encodingFlag string
+
+func (f *encodingFlag) Type() string   { return "encoding" }
+func (f *encodingFlag) String() string { return string(*f) }
+
+func (f *encodingFlag) Set(name string) error {
+	*f = encodingFlag(name)
+	_, err := charset.Lookup(name)
+	return err
+}
+
+// mappingName resolves a --type, which may be empty.
+func mappingName(ctx context.Context, s *store.Store, typeName string) (string, error) {
+	if typeName == "" {
+		return "", nil
+	}
+	catalog, err := s.Catalog(ctx)
+	if err != nil {
+		return "", err
+	}
+	m, err := catalog.Type(typeName)
+	if err != nil {
+		return "", err
+	}
+	return m.Name, nil
 }

@@ -27,6 +27,9 @@ was received, or a document in its envelope. The reason then goes to stderr.`,
 			if len(args) == 1 {
 				return a.showReject(c, s, args[0])
 			}
+			if filter.Mapping, err = mappingName(c.Context(), s, filter.Mapping); err != nil {
+				return err
+			}
 			rejects, err := s.Rejects(c.Context(), filter)
 			if err != nil {
 				return err
@@ -37,7 +40,7 @@ was received, or a document in its envelope. The reason then goes to stderr.`,
 			return a.result(map[string][]store.Reject{"rejects": rejects}, func() { a.printRejects(rejects) })
 		},
 	}
-	c.Flags().StringVar(&filter.Mapping, "type", "", "only the rejects of this `mapping`")
+	c.Flags().StringVar(&filter.Mapping, "type", "", "only the rejects of this `mapping` or IDoc type")
 	c.Flags().Int64Var(&filter.After, "after", 0, "only the rejects after this `id`")
 	c.Flags().IntVar(&filter.Limit, "limit", 1000, "list at most this `many`; 0 for all")
 	return c

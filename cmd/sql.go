@@ -13,6 +13,7 @@ import (
 
 	"example.com/idocdb/formatter"
 	"example.com/idocdb/internal/charset"
+	"example.com/idocdb/internal/pipeline"
 	"example.com/idocdb/store"
 )
 
@@ -43,7 +44,7 @@ for statements. Changes to the tables show in the next export.`,
 			case isTerminal(a.stdin):
 				return a.promptSQL(ctx, console)
 			}
-			script, err := io.ReadAll(a.stdin)
+			script, err := io.ReadAll(pipeline.Interruptible(ctx, a.stdin))
 			if err != nil {
 				return err
 			}
@@ -65,8 +66,8 @@ func (a *app) runSQL(ctx context.Context, console *store.Console, script string)
 
 func (a *app) promptSQL(ctx context.Context, console *store.Console) error {
 	a.notef("End a statement with a semicolon, and the session with Ctrl-D.")
-	lines, script := bufio.NewScanner(a.stdin), ""
-	for fmt.Fprint(a.messages, "sql> "); lines.Scan() && ctx.Err() == nil; fmt.Fprint(a.messages, "sql> ") {
+	lines, script := bufio.NewScanner(pipeline.Interruptible(ctx, a.stdin)), ""
+	for fmt.Fprint(a.messages, "sql> "); lines.Scan(); fmt.Fprint(a.messages, "sql> ") {
 		if script += lines.Text() + "\n"; strings.HasSuffix(strings.TrimSpace(script), ";") {
 			if err := a.runSQL(ctx, console, script); err != nil {
 				a.notef("%v", err)

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"sync"
 	"text/tabwriter"
 	"time"
 	"unicode"
@@ -28,6 +29,7 @@ type streams struct {
 	bar         *progressbar.ProgressBar
 	toTerminal  bool
 	printedJSON bool
+	noting      sync.Mutex
 }
 
 func newStreams(stdout, stderr io.Writer) *streams {
@@ -66,8 +68,10 @@ func (s *streams) printf(format string, args ...any) {
 	fmt.Fprintf(s.text, format+"\n", args...)
 }
 
-// notef prints a line on stderr, after the result so far.
+// notef prints a line on stderr, after the result so far. Goroutines may call it at once.
 func (s *streams) notef(format string, args ...any) {
+	s.noting.Lock()
+	defer s.noting.Unlock()
 	if s.bar != nil {
 		_ = s.bar.Clear()
 	}

@@ -3,7 +3,6 @@ package inbound
 import (
 	"bytes"
 	"context"
-	"fmt"
 	"io"
 	"io/fs"
 	"os"
@@ -18,7 +17,8 @@ import (
 // Files is a list of messages in files.
 type Files struct {
 	Encoding string // if set, overrules what the messages declare
-	Size     int64  // of them all
+	Inspect  record.Inspector
+	Size     int64 // of them all
 
 	files []file
 }
@@ -91,29 +91,17 @@ func (f *Files) addFolder(folder string, above []fs.FileInfo) error {
 }
 
 func (f *Files) addStream(ctx context.Context, name string, stream io.Reader) error {
-	spool, copied := &pipeline.Spool{}, make(chan error, 1)
-	go func() { // a read from a terminal or a pipe cannot be interrupted
-		_, err := io.Copy(spool, stream)
-		copied <- err
-	}()
-	select {
-	case <-ctx.Done():
-		return ctx.Err()
-	case err := <-copied:
-		_, size := spool.Body()
-		f.files, f.Size = append(f.files, file{name, spool}), f.Size+size
-		if err != nil {
-			return fmt.Errorf("%s: %w", name, err)
-		}
-		return nil
-	}
+	spool := &pipeline.Spool{}
+	size, err := io.Copy(spool, pipeline.Interruptible(ctx, stream))
+	f.files, f.Size = append(f.files, file{name, spool}), f.Size+size
+	return placed(name, err)
 }
 
 // Inputs opens the files one at a time.
 func (f *Files) Inputs() record.Inputs {
 	return func(yield func(record.Input, error) bool) {
 		for _, file := range f.files {
-			if !file.yield(record.Input{Name: file.name, Encoding: f.Encoding}, yield) {
+			if !file.yield(record.Input{Name: file.name, Encoding: f.Encoding, Inspect: f.Inspect}, yield) {
 				return
 			}
 		}

@@ -45,20 +45,21 @@ type job struct {
 	*pipeline.Batch
 	occurrences []int // of its items, if they are known
 
-	turn  <-chan struct{}
-	pass  func()
-	equal *equalDocuments // shared by all jobs, and used only in turn
+	turn   <-chan struct{}
+	pass   func()
+	equal  *equalDocuments // shared by all jobs, and used only in turn
+	rivals *rivals         // likewise
 }
 
 func inTurn(jobs func(context.Context) iter.Seq2[*job, error]) func(context.Context) iter.Seq2[*job, error] {
 	return func(ctx context.Context) iter.Seq2[*job, error] {
 		return func(yield func(*job, error) bool) {
-			turn, equal := make(chan struct{}), &equalDocuments{}
+			turn, equal, rivals := make(chan struct{}), &equalDocuments{}, &rivals{}
 			close(turn)
 			for j, err := range jobs(ctx) {
 				if err == nil {
 					next := make(chan struct{})
-					j.turn, j.pass, j.equal = turn, sync.OnceFunc(func() { close(next) }), equal
+					j.turn, j.pass, j.equal, j.rivals = turn, sync.OnceFunc(func() { close(next) }), equal, rivals
 					turn = next
 				}
 				if !yield(j, err) {
@@ -109,6 +110,7 @@ func (l *loader) load(ctx context.Context, coder *codec.Coder, j *job) (result, 
 		batch.Chunks = append(batch.Chunks, chunk)
 	}
 	j.Parts = nil
+	var committed chan struct{}
 	for {
 		current := l.mappings.Load()
 		batch.Catalog, batch.Arrivals = current.catalog, make([]*record.Arrival, len(j.Items))
@@ -126,8 +128,15 @@ func (l *loader) load(ctx context.Context, coder *codec.Coder, j *job) (result, 
 			}
 			a.Occurrence = j.occurrences[i]
 		}
+		if committed == nil { // on a second try, the turn may have passed
+			committed = make(chan struct{})
+			if err := j.rivals.await(ctx, batch.Arrivals, committed); err != nil {
+				return result{}, err
+			}
+		}
 		loaded, err := l.store.Load(ctx, batch)
 		if err == nil {
+			close(committed)
 			return result{loaded, unmappedAmong(coder, batch.Arrivals, loaded.Outcomes), j.Bytes}, nil
 		}
 		if !errors.Is(err, store.ErrStale) {

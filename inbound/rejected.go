@@ -6,7 +6,6 @@ import (
 	"io"
 
 	"example.com/idocdb/internal/codec"
-	"example.com/idocdb/record"
 	"example.com/idocdb/store"
 )
 
@@ -20,8 +19,11 @@ func WriteRejected(ctx context.Context, s *store.Store, id int64, w io.Writer) e
 	if len(found) == 0 {
 		return &store.NotFoundError{Message: fmt.Sprintf("there is no reject %d", id)}
 	}
-	r := found[0]
-	if r.Position == record.Whole {
+	return writeRejected(ctx, s, found[0], w)
+}
+
+func writeRejected(ctx context.Context, s *store.Store, r *store.RejectedInput, w io.Writer) error {
+	if r.IsWhole() {
 		return s.Original(ctx, r.Message, w)
 	}
 	style, err := new(codec.Coder).Style(r.Message.Style)

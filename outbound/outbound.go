@@ -37,6 +37,7 @@ func Export(ctx context.Context, s *store.Store, sel store.Selection, to record.
 			report.Failures = append(report.Failures, Failure{w.ID, w.err.Error()})
 			continue
 		}
+		w.message.Encoding = w.style.Charset().String()
 		if err := out.Write(w.message, w.style, w.Position, w.text); err != nil {
 			return report, err
 		}

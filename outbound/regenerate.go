@@ -62,8 +62,9 @@ func writeBatch(_ context.Context, w *batchWriter, documents []*store.Document) 
 		out := &batch[i]
 		out.Document, out.message = d, d.Message
 		if d.Message == nil {
-			out.message = &record.Message{Name: fmt.Sprintf("%s-%d.xml", d.Mapping.Name, d.ID)}
+			out.message = &record.Message{}
 			out.style, out.message.Envelope = codec.Fresh(d.Mapping)
+			out.message.Name = fmt.Sprintf("%s-%d%s", d.Mapping.Name, d.ID, out.style.Form.Extension())
 		} else if out.style, out.err = w.coder.Style(d.Message.Style); out.err != nil {
 			continue
 		}

@@ -3,6 +3,8 @@ package record
 import (
 	"io"
 	"iter"
+
+	"example.com/idocdb/internal/split"
 )
 
 // Input is the bytes of one message.
@@ -12,6 +14,26 @@ type Input struct {
 	Size     int64
 	Encoding string // if set, overrules what the message declares
 	Line     int    // how many lines of its file precede it
+	// IsRecord says that it was cut out of a stream by a pattern, so that no mapping cuts it again.
+	IsRecord bool
+	// Inspect watches a mapping cut it into text records.
+	Inspect Inspector
+}
+
+// Inspector sees what enters and leaves the record splitter. Either function may be nil.
+type Inspector struct {
+	Line, Record func(file string, line int, text string)
+}
+
+// Of returns the inspector for one file.
+func (i Inspector) Of(file string) split.Inspector {
+	bind := func(see func(string, int, string)) func(split.Record) {
+		if see == nil {
+			return nil
+		}
+		return func(r split.Record) { see(file, r.Line, r.Text) }
+	}
+	return split.Inspector{Input: bind(i.Line), Output: bind(i.Record)}
 }
 
 // Inputs is a series of messages that can be gone through more than once.

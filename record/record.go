@@ -81,3 +81,6 @@ type Chunk struct {
 func (a *Arrival) FirstLine() int {
 	return a.Line + strings.Count(a.Input[:len(a.Input)-len(strings.TrimLeft(a.Input, " \t\r\n"))], "\n")
 }
+
+// IsWhole reports whether the arrival stands for its entire message.
+func (a *Arrival) IsWhole() bool { return a.Position == Whole }

@@ -3,6 +3,7 @@ package store
 import (
 	"context"
 	"errors"
+	"regexp"
 
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgconn"
@@ -41,8 +42,17 @@ func (c *Console) Close(ctx context.Context) error {
 	return errors.New("a transaction was left open, so it was rolled back; end it with COMMIT")
 }
 
+// In a plain query, pgx waits for ever on COPY FROM STDIN, and drops the rows of COPY TO STDOUT.
+var (
+	clientCopy      = regexp.MustCompile(`(?i)(^|;)\s*copy\b[^;]*\b(from\s+stdin|to\s+stdout)\b`)
+	quotedOrComment = regexp.MustCompile(`(?s)'[^']*'|"[^"]*"|--[^\n]*|/\*.*?\*/`)
+)
+
 // Run runs a script as one query, so as one transaction unless it says otherwise.
 func (c *Console) Run(ctx context.Context, script string, results Results) error {
+	if clientCopy.MatchString(quotedOrComment.ReplaceAllString(script, " ")) {
+		return errors.New("COPY from stdin or to stdout is not supported here, and nothing was run; use psql, or SELECT with --json")
+	}
 	statements := c.conn.PgConn().Exec(ctx, script)
 	defer statements.Close()
 	for statements.NextResult() {

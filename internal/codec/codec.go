@@ -9,6 +9,7 @@ package codec
 import (
 	"iter"
 
+	"example.com/idocdb/internal/split"
 	"example.com/idocdb/internal/tree"
 	"example.com/idocdb/metadata"
 	"example.com/idocdb/record"
@@ -19,8 +20,17 @@ type Form string
 
 // The forms of a message.
 const (
-	XML Form = "xml"
+	XML  Form = "xml"
+	Text Form = "text" // records of one or more lines
 )
+
+// Extension returns the usual ending of a file's name.
+func (f Form) Extension() string {
+	if f == XML {
+		return ".xml"
+	}
+	return ".txt"
+}
 
 // A form is one syntax. All else (plans, values, order, the residue) is shared.
 type form interface {
@@ -35,6 +45,9 @@ type form interface {
 }
 
 func (f Form) implementation() form {
+	if f == Text {
+		return textForm{}
+	}
 	return xmlForm{}
 }
 
@@ -51,6 +64,7 @@ type Piece struct {
 type Set struct {
 	mappings []*metadata.Mapping
 	idocs    map[string]*metadata.Mapping
+	records  []recordsMapping
 }
 
 // NewSet returns the set of mappings, which must have passed [metadata.CheckSet].
@@ -59,6 +73,10 @@ func NewSet(mappings []*metadata.Mapping) *Set {
 	for _, m := range mappings {
 		if m.IDoc != "" {
 			s.idocs[m.IDoc] = m
+		}
+		if m.Records != nil {
+			start, _ := split.Compile(m.Records.String()) // metadata has checked it
+			s.records = append(s.records, recordsMapping{m, start})
 		}
 	}
 	return s

@@ -5,6 +5,8 @@ import (
 	"errors"
 	"io"
 	"math"
+
+	"example.com/idocdb/internal/split"
 )
 
 // An envelope is the text of a message outside its documents: for each stretch,
@@ -17,6 +19,8 @@ const MaxEnvelope = 32 << 20
 type layout struct {
 	style    Style
 	envelope []byte
+	claimed  bool // a document has begun, so the form is the right one
+	inspect  split.Inspector
 }
 
 // outside adds text that precedes the document at a position.

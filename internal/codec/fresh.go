@@ -12,6 +12,9 @@ import (
 // Fresh returns the style and envelope of a new message around one document,
 // such as a document that was written in SQL.
 func Fresh(m *metadata.Mapping) (*Style, []byte) {
+	if m.Records != nil {
+		return &Style{Form: Text, Newline: "\n"}, nil
+	}
 	l := layout{style: Style{Form: XML}}
 	style := &l.style
 	wrappers := []string{strings.ReplaceAll(m.IDoc, "/", "_-")}

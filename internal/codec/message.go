@@ -1,6 +1,7 @@
 package codec
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/json"
 	"errors"
@@ -38,6 +39,13 @@ type Message struct {
 type source struct {
 	whole  string
 	stream io.Reader
+}
+
+func (s source) reader() io.Reader {
+	if s.stream != nil {
+		return s.stream
+	}
+	return strings.NewReader(s.whole)
 }
 
 // Open checks that an input is well-formed, and learns its style and envelope.
@@ -110,18 +118,12 @@ func (m *Message) survey() error {
 	if err != nil {
 		return &record.Problem{Reason: record.Malformed, Cause: err.Error()}
 	}
-	text, err := m.text(encoding)
+	l, err := m.surveyAs(XML, encoding)
+	if err != nil && !l.claimed && !m.input.IsRecord {
+		l, err = m.surveyAsText(encoding, err)
+	}
 	if err != nil {
 		return err
-	}
-	l := layout{style: Style{Form: XML, Encoding: encoding.Name()}, envelope: []byte{}}
-	for piece, err := range l.style.Form.implementation().split(m.set, text, &l) {
-		if err != nil {
-			return err
-		}
-		if m.Count++; m.small() {
-			m.pieces = append(m.pieces, piece)
-		}
 	}
 	m.Style, m.Envelope = &l.style, l.envelope
 	if m.Message.Style, err = json.Marshal(m.Style); err != nil {
@@ -129,6 +131,33 @@ func (m *Message) survey() error {
 	}
 	m.Fingerprint = record.Sum(slices.Concat(m.Digest[:], m.Message.Style, m.Envelope))
 	return m.Style.prepare()
+}
+
+func (m *Message) surveyAs(form Form, encoding charset.Charset) (*layout, error) {
+	l := &layout{style: Style{Form: form, Encoding: encoding.Name()}, envelope: []byte{}, inspect: m.input.Inspect.Of(m.Name)}
+	text, err := m.text(encoding)
+	if err != nil {
+		return l, err
+	}
+	for piece, err := range form.implementation().split(m.set, text, l) {
+		if err != nil {
+			return l, err
+		}
+		if m.Count++; m.small() {
+			m.pieces = append(m.pieces, piece)
+		}
+	}
+	return l, nil
+}
+
+// surveyAsText gives a message in which XML has found no document to the mappings of text records.
+func (m *Message) surveyAsText(encoding charset.Charset, notXML error) (*layout, error) {
+	chosen, err := m.set.chooseRecords(encoding.NewReader(m.Raw()))
+	if chosen == nil {
+		return nil, cmp.Or(err, notXML)
+	}
+	m.set = chosen
+	return m.surveyAs(Text, encoding)
 }
 
 // prefix returns enough of r's start to tell what it holds.

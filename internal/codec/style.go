@@ -13,6 +13,7 @@ import (
 type Style struct {
 	Form     Form   `json:"form"`
 	Encoding string `json:"encoding,omitempty"`
+	Newline  string `json:"newline,omitempty"` // ends a record, in the forms that have them
 	xmlStyle
 
 	charset charset.Charset

@@ -73,10 +73,19 @@ func (x *xmlReader) appendContent(dst []byte, i int32) []byte {
 		}
 	}
 	// A line break alone in an element is indentation.
+	j := i + 1
 	if text := x.textOf(i); text != "" && (text[0] != '\n' || !xmlscan.IsBlank(text)) {
-		dst = append(append(dst, contentText), text...)
+		if j == e.Next {
+			return append(append(append(dst, contentText), text...), contentClose)
+		}
+		for from, run := range x.runs(i) { // where text stands among the children is content too
+			for ; j < e.Next && x.tree.Elements[j].Start < from; j = x.tree.Elements[j].Next {
+				dst = x.appendContent(dst, j)
+			}
+			dst = append(append(dst, contentText), run...)
+		}
 	}
-	for j := i + 1; j < e.Next; j = x.tree.Elements[j].Next {
+	for ; j < e.Next; j = x.tree.Elements[j].Next {
 		dst = x.appendContent(dst, j)
 	}
 	return append(dst, contentClose)

@@ -1,6 +1,9 @@
 package codec
 
 import (
+	"fmt"
+	"unicode/utf8"
+
 	"example.com/idocdb/internal/xmlscan"
 	"example.com/idocdb/record"
 )
@@ -16,8 +19,18 @@ func (xmlForm) encode(e *encoder) {
 	x := &e.xml
 	x.encoder, x.scope = e, x.scope[:0]
 	x.scope.declare(e.style.Scope...)
+	start := len(e.out)
 	if root := e.root(); root != nil {
 		x.row(e.plan.root, root)
+	}
+	// Values have character references. Names and residues cannot.
+	if encoding := e.style.charset; !encoding.IsUnicode() {
+		for _, r := range string(e.out[start:]) {
+			if r >= utf8.RuneSelf && !encoding.Has(r) {
+				e.fail(fmt.Errorf("a name or a _residue holds %q, which the message's encoding %s lacks; set that column or _residue to NULL", r, encoding))
+				return
+			}
+		}
 	}
 }
 

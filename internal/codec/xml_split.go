@@ -155,6 +155,7 @@ func (s *xmlSplitter) document(start *xmlscan.Token, mapping *metadata.Mapping) 
 	piece := Piece{Position: s.position, Line: s.scanner.Line(from), Mapping: mapping}
 	if s.layout != nil {
 		s.layout.outside(s.position, outside)
+		s.layout.claimed = true
 	}
 	if s.survey.wantsMore() {
 		s.survey.document(before[len(outside):], start, s.declarations)

@@ -2,9 +2,12 @@ package pipeline
 
 import (
 	"bytes"
+	"context"
 	"fmt"
 	"io"
 	"os"
+
+	"example.com/idocdb/record"
 )
 
 // spoolInMemory is how much a Spool holds before it moves to a file.
@@ -58,9 +61,28 @@ func (s *Spool) Body() (io.ReaderAt, int64) {
 	return bytes.NewReader(s.memory), s.size
 }
 
+// Input returns what was written as the bytes of a message.
+func (s *Spool) Input(m *record.Message) record.Input {
+	body, size := s.Body()
+	return record.Input{Name: m.Name, Body: body, Size: size, Encoding: m.Encoding}
+}
+
 // Close frees the file, if there is one.
 func (s *Spool) Close() {
 	if s.file != nil {
 		_ = s.file.Close()
 	}
+}
+
+// Interruptible returns a reader of r that fails once ctx is done, even in a
+// read from a terminal or a pipe. Read it to its end, or cancel ctx.
+func Interruptible(ctx context.Context, r io.Reader) io.Reader {
+	reader, writer := io.Pipe()
+	stop := context.AfterFunc(ctx, func() { writer.CloseWithError(ctx.Err()) })
+	go func() {
+		defer stop()
+		_, err := io.Copy(writer, r)
+		writer.CloseWithError(err)
+	}()
+	return reader
 }

@@ -1,0 +1,48 @@
+package cmd
+
+import (
+	"github.com/spf13/cobra"
+
+	"example.com/idocdb/inbound"
+	"example.com/idocdb/store"
+)
+
+func (a *app) replay() *cobra.Command {
+	var filter store.RejectFilter
+	var load loadFlags
+	var encoding encodingFlag
+	c := &cobra.Command{
+		Use:   "replay",
+		Short: "Try rejected input again",
+		Long: `Load the rejects again, each once, with the mappings in the database. A document that is
+taken goes back to its place in its message. The others stay rejected, with today's reason.`,
+		Example: `  idocdb replay
+  idocdb replay --id 7 --on-conflict replace
+  idocdb replay --id 9 --encoding ISO-8859-1`,
+		Args: cobra.NoArgs,
+		RunE: func(c *cobra.Command, _ []string) error {
+			ctx := c.Context()
+			s, err := a.open(ctx)
+			if err != nil {
+				return err
+			}
+			for _, id := range filter.IDs {
+				if _, err := s.Reject(ctx, id); err != nil {
+					return err
+				}
+			}
+			if filter.Mapping, err = mappingName(ctx, s, filter.Mapping); err != nil {
+				return err
+			}
+			return a.load(load, func(options inbound.Options) (inbound.Report, error) {
+				options.Progress = a.bytesProgress("replaying", -1)
+				return inbound.Replay(ctx, s, filter, string(encoding), options)
+			})
+		},
+	}
+	c.Flags().Int64SliceVar(&filter.IDs, "id", nil, "only the reject with this `id`; may repeat")
+	c.Flags().StringVar(&filter.Mapping, "type", "", "only the rejects of this `mapping` or IDoc type")
+	c.Flags().Var(&encoding, "encoding", "the encoding of the messages that were rejected whole")
+	load.add(c)
+	return c
+}

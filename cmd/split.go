@@ -1,0 +1,170 @@
+package cmd
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"io"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/spf13/cobra"
+
+	"example.com/idocdb/inbound"
+	"example.com/idocdb/internal/pipeline"
+	"example.com/idocdb/outbound"
+	"example.com/idocdb/record"
+)
+
+func (a *app) split() *cobra.Command {
+	var input inputFlags
+	var out string
+	var null bool
+	c := &cobra.Command{
+		Use:   "split --start REGEXP INPUT...",
+		Short: "Cut a stream into records",
+		Long: `Cut text into records. A line that matches the pattern opens a record, other lines continue
+it, and text before the first match is a record of its own. It needs no database.`,
+		Example: `  idocdb split --start '^\d{4}-\d\d-\d\d ' server.log
+  idocdb split --start '^<\?xml' --out messages/ concatenated.xml
+  tail -f server.log | idocdb split --start '^\S' --null - | xargs -0 -n 1 logger`,
+		Args: needsInputs,
+		RunE: func(c *cobra.Command, args []string) (err error) {
+			printer := recordPrinter{app: a, null: null}
+			if out != "" {
+				if printer.folder, err = outbound.Folder(out); err != nil {
+					return err
+				}
+			}
+			for _, path := range args {
+				if err := a.splitPath(c.Context(), input, path, printer.print); err != nil {
+					return printer.abort(err)
+				}
+			}
+			return printer.finish(out)
+		},
+	}
+	input.add(c)
+	c.Flags().StringVarP(&out, "out", "o", "", "write a file for each record into this `folder`")
+	c.Flags().BoolVarP(&null, "null", "0", false, "end each record with a NUL, and print no headings")
+	c.MarkFlagsMutuallyExclusive("out", "null")
+	_ = c.MarkFlagRequired("start")
+	return c
+}
+
+// splitPath reads stdin as it comes, where other commands first read it to its end.
+func (a *app) splitPath(ctx context.Context, f inputFlags, path string, print func(string, inbound.Record) error) error {
+	inspect, err := a.inspector(f)
+	if err != nil {
+		return err
+	}
+	stream := func(name string, r io.Reader) error {
+		for r, err := range f.start.splitter.Records(record.Input{Name: name, Encoding: string(f.encoding), Inspect: inspect}, r) {
+			if err == nil {
+				err = print(name, r)
+			}
+			if err != nil {
+				return err
+			}
+		}
+		return nil
+	}
+	if path == "-" {
+		return stream("stdin", hookedReader{pipeline.Interruptible(ctx, a.stdin), a.flush})
+	}
+	files, err := inbound.Find(ctx, []string{path}, nil)
+	if err != nil {
+		return err
+	}
+	defer files.Close()
+	for input, err := range files.Inputs() {
+		if err == nil {
+			err = stream(input.Name, hookedReader{io.NewSectionReader(input.Body, 0, input.Size), ctx.Err})
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// hookedReader calls before ahead of each read, which may wait.
+type hookedReader struct {
+	io.Reader
+	before func() error
+}
+
+func (r hookedReader) Read(p []byte) (int, error) {
+	if err := r.before(); err != nil {
+		return 0, err
+	}
+	return r.Reader.Read(p)
+}
+
+// recordPrinter prints records as they come, also as JSON, so that memory does not follow the input.
+type recordPrinter struct {
+	*app
+	null   bool
+	folder record.Destination
+	count  int64
+}
+
+func (p *recordPrinter) print(file string, r inbound.Record) error {
+	p.count++
+	if p.folder != nil {
+		if err := p.save(file, r); err != nil {
+			return err
+		}
+	}
+	var err error
+	switch {
+	case p.json && !utf8.ValidString(r.Text):
+		err = fmt.Errorf("%s:%d: the record is not UTF-8, as JSON must be; name its encoding with --encoding", file, r.Line)
+	case p.json:
+		text, _ := json.Marshal(r.Text)
+		before := ","
+		if !p.printedJSON {
+			before, p.printedJSON = `{"records": [`, true
+		}
+		_, err = fmt.Fprintf(p.data, "%s\n  %s", before, text)
+	case p.null:
+		_, err = io.WriteString(p.data, r.Text+"\x00")
+	case p.folder == nil:
+		p.printf("--- record %d, %s:%d", p.count, file, r.Line)
+		_, err = io.WriteString(p.data, strings.TrimSuffix(r.Text, "\n")+"\n")
+	}
+	return err
+}
+
+func (p *recordPrinter) save(file string, r inbound.Record) error {
+	output, err := p.folder.Create(&record.Message{ID: p.count, Name: file})
+	if err != nil {
+		return err
+	}
+	defer output.Discard()
+	if _, err := output.Write(r.Bytes()); err != nil {
+		return err
+	}
+	return output.Commit()
+}
+
+func (p *recordPrinter) finish(out string) error {
+	switch {
+	case p.printedJSON:
+		p.printf("\n]}")
+	case p.json:
+		return p.printJSON(map[string][]string{"records": {}})
+	case p.folder != nil:
+		p.printf("%s written to %s", count(p.count, "record"), out)
+	}
+	return nil
+}
+
+// abort leaves stdout one JSON object.
+func (p *recordPrinter) abort(err error) error {
+	if p.printedJSON {
+		message, _ := json.Marshal(err.Error())
+		p.printf("\n], \"error\": %s}", message)
+	}
+	return err
+}

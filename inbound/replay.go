@@ -1,0 +1,124 @@
+package inbound
+
+import (
+	"cmp"
+	"context"
+	"iter"
+
+	"example.com/idocdb/internal/codec"
+	"example.com/idocdb/internal/pipeline"
+	"example.com/idocdb/record"
+	"example.com/idocdb/store"
+)
+
+// Replay tries the selected rejects again, each once, with the current
+// mappings. A document that is taken goes back to its place in its message, and
+// its reject goes. The encoding, if set, is for messages that were rejected whole.
+func Replay(ctx context.Context, s *store.Store, filter store.RejectFilter, encoding string, options Options) (Report, error) {
+	l, err := newLoader(ctx, s, options)
+	if err != nil {
+		return Report{}, err
+	}
+	return l.run(ctx, func(ctx context.Context) iter.Seq2[*job, error] {
+		return func(yield func(*job, error) bool) {
+			var coder codec.Coder
+			for page, err := range rejectPages(ctx, s, filter) {
+				if err != nil {
+					yield(nil, err)
+					return
+				}
+				for len(page) > 0 {
+					var jobs iter.Seq2[*job, error]
+					jobs, page = l.replayFirst(ctx, &coder, page, encoding)
+					for j, err := range jobs {
+						if !yield(j, err) {
+							return
+						}
+					}
+				}
+			}
+		}
+	})
+}
+
+// replayFirst returns the jobs for the rejects of one kind, whole or not, that a page starts with.
+func (l *loader) replayFirst(ctx context.Context, coder *codec.Coder, page []*store.RejectedInput, encoding string) (iter.Seq2[*job, error], []*store.RejectedInput) {
+	n := 1
+	for n < len(page) && page[n].IsWhole() == page[0].IsWhole() {
+		n++
+	}
+	if page[0].IsWhole() {
+		return l.jobsFor(ctx, rejectedMessages(ctx, l.store, page[:n], encoding)), page[n:]
+	}
+	return func(yield func(*job, error) bool) { yield(l.replayJob(coder, page[:n])) }, page[n:]
+}
+
+func (l *loader) replayJob(coder *codec.Coder, rejects []*store.RejectedInput) (*job, error) {
+	j, set := &job{Batch: &pipeline.Batch{}}, l.mappings.Load().set
+	for _, r := range rejects {
+		style, err := coder.Style(r.Message.Style)
+		if err != nil {
+			return nil, err
+		}
+		piece := codec.Piece{Text: r.Input, Position: r.Position, Line: r.Line, Type: r.Type, Mapping: set.Claim(r.Type, r.Mapping)}
+		j.Items = append(j.Items, pipeline.Item{Message: r.Message, Style: style, Piece: piece})
+		j.occurrences, j.Bytes = append(j.occurrences, r.Occurrence), j.Bytes+int64(len(r.Input))
+	}
+	return j, nil
+}
+
+// rejectPages goes through the rejects that there are when it starts.
+func rejectPages(ctx context.Context, s *store.Store, filter store.RejectFilter) iter.Seq2[[]*store.RejectedInput, error] {
+	return func(yield func([]*store.RejectedInput, error) bool) {
+		filter, page := filter, []*store.RejectedInput(nil)
+		var err error
+		for filter.Through, err = s.LastReject(ctx); err == nil && filter.Through > 0; filter.After = page[len(page)-1].ID {
+			if page, err = s.RejectedInputs(ctx, filter); len(page) == 0 || err != nil {
+				break
+			}
+			if !yield(page, nil) {
+				return
+			}
+		}
+		if err != nil {
+			yield(nil, err)
+		}
+	}
+}
+
+// Rejected returns the selected rejects as input for tuning or testing a mapping.
+func Rejected(ctx context.Context, s *store.Store, filter store.RejectFilter) record.Inputs {
+	return func(yield func(record.Input, error) bool) {
+		for page, err := range rejectPages(ctx, s, filter) {
+			if err != nil {
+				yield(record.Input{}, err)
+				return
+			}
+			for input, err := range rejectedMessages(ctx, s, page, "") {
+				if !yield(input, err) {
+					return
+				}
+			}
+		}
+	}
+}
+
+func rejectedMessages(ctx context.Context, s *store.Store, rejects []*store.RejectedInput, encoding string) record.Inputs {
+	one := func(r *store.RejectedInput, yield func(record.Input, error) bool) bool {
+		var spool pipeline.Spool
+		defer spool.Close()
+		err := writeRejected(ctx, s, r, &spool)
+		input := spool.Input(r.Message)
+		if r.IsWhole() {
+			input.Line, input.Encoding = r.Line-1, cmp.Or(encoding, input.Encoding)
+		}
+		return yield(input, err)
+	}
+	return func(yield func(record.Input, error) bool) {
+		for _, r := range rejects {
+			if !one(r, yield) {
+				return
+			}
+		}
+	}
+}

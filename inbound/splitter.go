@@ -1,0 +1,123 @@
+package inbound
+
+import (
+	"bufio"
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"iter"
+	"strings"
+
+	"example.com/idocdb/internal/charset"
+	"example.com/idocdb/internal/split"
+	"example.com/idocdb/record"
+)
+
+// Splitter cuts streams into records. A line that matches its pattern opens a
+// record, other lines continue it, and text before the first match is a record of its own.
+type Splitter struct{ start *split.Pattern }
+
+// NewSplitter takes a regular expression in Go's syntax, which must begin with ^.
+func NewSplitter(start string) (*Splitter, error) {
+	pattern, err := split.Compile(start)
+	if err != nil {
+		return nil, err
+	}
+	return &Splitter{pattern}, nil
+}
+
+// Record is some lines of a stream, with their line ends.
+type Record struct {
+	// Text is in UTF-8 if the stream is, or if its encoding is known. Otherwise it is the bytes as they came.
+	Text    string
+	Line    int // the number of the first
+	charset charset.Charset
+}
+
+// Bytes returns the record as it was in the stream.
+func (r Record) Bytes() []byte {
+	var raw bytes.Buffer
+	w := r.charset.NewWriter(&raw)
+	_, _ = io.WriteString(w, r.Text) // the reader has checked that it encodes
+	_ = w.Close()
+	return raw.Bytes()
+}
+
+// Records yields each record of a stream as soon as the next one starts. Of
+// the input it takes the name, the encoding and the inspector.
+func (s *Splitter) Records(input record.Input, stream io.Reader) iter.Seq2[Record, error] {
+	return func(yield func(Record, error) bool) {
+		buffered := bufio.NewReader(stream)
+		mark, _ := buffered.Peek(len(charset.BOM)) // an error comes again on reading
+		// An XML declaration speaks for its own record only, so it has no say here.
+		encoding, err := charset.Of(string(mark), cmp.Or(input.Encoding, "UTF-8"))
+		if err != nil {
+			yield(Record{}, err)
+			return
+		}
+		for r, err := range split.Records(encoding.NewReader(buffered), s.start, input.Inspect.Of(input.Name)) {
+			if !yield(Record{r.Text, r.Line, encoding}, placed(input.Name, err)) {
+				return
+			}
+		}
+	}
+}
+
+func placed(file string, err error) error {
+	var tooLarge *split.TooLargeError
+	var loss *charset.LossError
+	switch {
+	case err == nil:
+		return nil
+	case errors.As(err, &tooLarge):
+		return fmt.Errorf("%s:%d: %w", file, tooLarge.Line, err)
+	case errors.As(err, &loss):
+		return fmt.Errorf("%s:%d: %w", file, loss.Line, err)
+	}
+	return fmt.Errorf("%s: %w", file, err)
+}
+
+// Messages makes a message of each record of the inputs, as for XML files that
+// were concatenated. Blank lines before the first go with it.
+func (s *Splitter) Messages(inputs record.Inputs) record.Inputs {
+	return func(yield func(record.Input, error) bool) {
+		for input, err := range inputs {
+			if err != nil {
+				yield(input, err)
+				return
+			}
+			if !s.yieldMessages(input, yield) {
+				return
+			}
+		}
+	}
+}
+
+func (s *Splitter) yieldMessages(input record.Input, yield func(record.Input, error) bool) bool {
+	message := func(r Record) bool {
+		raw := r.Bytes()
+		return yield(record.Input{
+			Name: input.Name, Body: bytes.NewReader(raw), Size: int64(len(raw)), Line: r.Line - 1,
+			Encoding: cmp.Or(r.charset.Name(), input.Encoding), IsRecord: true,
+		}, nil)
+	}
+	blank, some := Record{Line: 1}, false
+	for r, err := range s.Records(input, io.NewSectionReader(input.Body, 0, input.Size)) {
+		if err != nil {
+			yield(input, err)
+			return false
+		}
+		if !some {
+			if r.Text, r.Line = blank.Text+r.Text, 1; strings.Trim(r.Text, charset.BOM+" \t\r\n") == "" {
+				blank = r
+				continue
+			}
+		}
+		if some = true; !message(r) {
+			return false
+		}
+	}
+	return some || message(blank) // an empty file is rejected, as it is without a pattern
+}

@@ -1,0 +1,181 @@
+package codec
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"iter"
+	"strings"
+	"unicode/utf8"
+
+	"example.com/idocdb/internal/charset"
+	"example.com/idocdb/internal/split"
+	"example.com/idocdb/internal/tree"
+	"example.com/idocdb/metadata"
+	"example.com/idocdb/record"
+)
+
+// textForm is a stream of records, such as a log. Each is a document with one field.
+type textForm struct{}
+
+// recordsMapping is a mapping of text records.
+type recordsMapping struct {
+	*metadata.Mapping
+	start *split.Pattern
+}
+
+// chooseRecords returns the set of the one mapping whose pattern matches earliest
+// in a text. Text that starts like XML is taken only at its first line. With no
+// such mapping it returns nil, and an error unless XML has more to say.
+func (s *Set) chooseRecords(text io.Reader) (*Set, error) {
+	number, read, begun := 0, 0, false
+	for line, err := range split.Lines(text) {
+		if number, read = number+1, read+len(line); err != nil || read > split.MaxRecord {
+			return nil, nil
+		}
+		var matching []*metadata.Mapping
+		for _, m := range s.records {
+			if m.start.Matches(line) {
+				matching = append(matching, m.Mapping)
+			}
+		}
+		if len(matching) == 1 {
+			return NewSet(matching), nil
+		}
+		if len(matching) > 1 {
+			return nil, &record.Problem{Reason: record.Unclaimed, Line: number, Cause: fmt.Sprintf(
+				"the patterns of both %s and %s match this line first; make one of them narrower", matching[0].Name, matching[1].Name)}
+		}
+		if start := bytes.TrimLeft(line, charset.BOM+blanks); !begun && len(start) > 0 {
+			if begun = true; start[0] == '<' || len(s.records) == 0 {
+				return nil, nil
+			}
+		}
+	}
+	if !begun {
+		return nil, nil
+	}
+	return nil, &record.Problem{Reason: record.Unclaimed, Cause: "it is not XML, and no line matches the pattern of a `records` mapping; try the pattern with `idocdb split`"}
+}
+
+func (textForm) split(set *Set, text source, l *layout) iter.Seq2[Piece, error] {
+	mapping := set.records[0]
+	if l == nil {
+		l = &layout{}
+	}
+	return func(yield func(Piece, error) bool) {
+		position := 0
+		for r, err := range split.Records(text.reader(), mapping.start, l.inspect) {
+			var tooLarge *split.TooLargeError
+			if errors.As(err, &tooLarge) {
+				err = &record.Problem{Reason: record.Malformed, Line: tooLarge.Line, Cause: err.Error()}
+			} else if err == nil {
+				err = checkUTF8(r.Text, r.Line)
+			}
+			if err != nil {
+				yield(Piece{}, err)
+				return
+			}
+			if r.Line == 1 {
+				if r.Text = l.cutPreamble(r.Text, mapping.start); r.Text == "" {
+					continue
+				}
+			}
+			if l.style.Newline == "" {
+				l.style.Newline = lineEnd(r.Text)
+			}
+			if !yield(Piece{Text: r.Text, Position: position, Line: r.Line, Mapping: mapping.Mapping}, nil) {
+				return
+			}
+			position++
+		}
+	}
+}
+
+// cutPreamble moves a byte order mark, and blank lines that are no record, into the envelope.
+func (l *layout) cutPreamble(first string, start *split.Pattern) (rest string) {
+	rest = strings.TrimPrefix(first, charset.BOM)
+	if strings.Trim(rest, blanks) == "" && !start.Matches([]byte(rest)) {
+		rest = ""
+	}
+	l.outside(0, first[:len(first)-len(rest)])
+	return rest
+}
+
+// checkUTF8 rejects a message whose text, which starts at a line, is in another encoding.
+func checkUTF8(text string, line int) error {
+	if utf8.ValidString(text) {
+		return nil
+	}
+	valid := 0
+	for {
+		r, size := utf8.DecodeRuneInString(text[valid:])
+		if r == utf8.RuneError && size == 1 {
+			break
+		}
+		valid += size
+	}
+	return &record.Problem{
+		Reason: record.Malformed, Line: line + lineEnds(text[:valid]),
+		Cause: fmt.Sprintf("the byte 0x%02X is not UTF-8; name the file's encoding with --encoding, such as ISO-8859-1", text[valid]),
+	}
+}
+
+// lineEnd returns the line end that text ends in, if any.
+func lineEnd(text string) string {
+	return text[len(strings.TrimSuffix(strings.TrimSuffix(text, "\n"), "\r")):]
+}
+
+func (textForm) decode(d *decoder) {
+	text := d.arrival.Input
+	// Line ends are markup, and a log that grows gives its last line one.
+	d.content = append(d.content, strings.TrimRight(strings.ReplaceAll(text, "\r\n", "\n"), "\r\n")...)
+	if d.plan == nil {
+		return
+	}
+	root := d.plan.root
+	field := root.content.nodes[0]
+	if at := strings.IndexByte(text, 0); at >= 0 {
+		d.reject(record.Invalid, at, field.Path, text, "it holds a NUL character, which PostgreSQL cannot store; remove it")
+	}
+	r := d.open(root, 0)
+	d.meet(field, &r, 0)
+	d.read(field, &r, text, 0)
+	if lineEnd(text) == "" {
+		r.residue.add(slotCloseLead, root, "")
+	}
+	d.close(root, &r, 0)
+}
+
+// encode ends an edited record with a line end, so that it does not run into the next.
+func (textForm) encode(e *encoder) {
+	row := e.root()
+	if row == nil || !row.Values[0].Valid {
+		return
+	}
+	defer e.leave(e.enter(row))
+	text := row.Values[0].Text
+	e.checkEncodable(e.plan.root.content.nodes[0], row, text)
+	e.write(text)
+	if lineEnd(text) == "" {
+		e.write(e.plan.root.marks.or(slotCloseLead, e.style.Newline))
+	}
+}
+
+// checkEncodable fails a value in a form that has no character references.
+func (e *encoder) checkEncodable(n *node, row *record.Row, text string) {
+	if e.style.charset.IsUnicode() {
+		return
+	}
+	for _, r := range text {
+		if !e.style.charset.Has(r) {
+			e.failAt(n, row, text, fmt.Errorf("%s has no %q", e.style.charset, r))
+		}
+	}
+}
+
+func (textForm) tree(_ *Coder, _ *Style, piece Piece) (*tree.Node, error) {
+	field := &tree.Node{Name: "record", Text: piece.Text, Line: piece.Line}
+	return &tree.Node{Name: "document", Line: piece.Line, Children: []*tree.Node{field}}, nil
+}

@@ -1,0 +1,136 @@
+// Package split cuts a stream into records at the lines that match a pattern.
+//
+// A match at the start of a line opens a record, and other lines continue it.
+// Text before the first match is a record of its own. The records, joined, are the stream.
+package split
+
+import (
+	"bufio"
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"iter"
+	"regexp"
+	"regexp/syntax"
+	"strings"
+)
+
+// MaxRecord is the size of the largest record, in bytes.
+const MaxRecord = 64 << 20
+
+// TooLargeError refuses a record that is past MaxRecord.
+type TooLargeError struct{ Line int }
+
+func (e *TooLargeError) Error() string {
+	return fmt.Sprintf("the record that starts here is larger than the limit of %d MiB; check that the pattern matches the first line of each record", MaxRecord>>20)
+}
+
+// Pattern matches the first line of a record.
+type Pattern struct{ anchored *regexp.Regexp }
+
+// Compile parses a regular expression in Go's syntax, which must begin with ^.
+// Each of its alternatives is tried at the start of a line only.
+func Compile(expression string) (*Pattern, error) {
+	if !strings.HasPrefix(expression, "^") {
+		return nil, errors.New("the pattern must begin with ^, since it is tried at the start of each line")
+	}
+	parsed, err := syntax.Parse(expression, syntax.Perl&^syntax.OneLine)
+	if err != nil {
+		return nil, err
+	}
+	anchored, err := regexp.Compile(`\A(?:` + parsed.String() + `)`)
+	return &Pattern{anchored}, err
+}
+
+// Matches reports whether a line opens a record. The pattern sees any line end
+// as \n, and does not see a byte order mark.
+func (p *Pattern) Matches(line []byte) bool {
+	line = bytes.TrimPrefix(line, []byte("\uFEFF"))
+	if text, ok := bytes.CutSuffix(bytes.TrimSuffix(line, []byte("\n")), []byte("\r")); ok {
+		line = append(text[:len(text):len(text)], '\n')
+	}
+	return p.anchored.Match(line)
+}
+
+// Record is one or more lines, with their line ends.
+type Record struct {
+	Text string
+	Line int // the number of the first, from 1
+}
+
+// Inspector sees each line that enters the splitter, and each record that leaves it. Either may be nil.
+type Inspector struct {
+	Input, Output func(Record)
+}
+
+// Records yields each record of r as soon as the next one starts.
+func Records(r io.Reader, start *Pattern, inspect Inspector) iter.Seq2[Record, error] {
+	return func(yield func(Record, error) bool) {
+		var text strings.Builder
+		first, number := 1, 0
+		emit := func() bool {
+			record := Record{text.String(), first}
+			if text, first = (strings.Builder{}), number; inspect.Output != nil {
+				inspect.Output(record)
+			}
+			return yield(record, nil)
+		}
+		for line, err := range Lines(r) {
+			if number++; err != nil {
+				yield(Record{}, err)
+				return
+			}
+			if inspect.Input != nil {
+				inspect.Input(Record{string(line), number})
+			}
+			if text.Len() > 0 && start.Matches(line) && !emit() {
+				return
+			}
+			if text.Len()+len(line) > MaxRecord {
+				yield(Record{}, &TooLargeError{first})
+				return
+			}
+			text.Write(line)
+		}
+		if text.Len() > 0 {
+			emit()
+		}
+	}
+}
+
+// Lines yields the lines of r with their ends: LF, CRLF or CR. Each is valid until the next.
+func Lines(r io.Reader) iter.Seq2[[]byte, error] {
+	return func(yield func([]byte, error) bool) {
+		lines := bufio.NewScanner(r)
+		lines.Buffer(make([]byte, 16<<10), MaxRecord+1)
+		searched, number := 0, 1 // a long line arrives in parts, and none is searched twice
+		lines.Split(func(data []byte, atEOF bool) (int, []byte, error) {
+			end := len(data)
+			if at := bytes.IndexAny(data[searched:], "\r\n"); at >= 0 {
+				end = searched + at
+			}
+			switch {
+			case bytes.HasPrefix(data[end:], []byte("\r\n")):
+				end += 2
+			case end < len(data) && (data[end] == '\n' || end+1 < len(data) || atEOF):
+				end++
+			case !atEOF || end == 0:
+				searched = end
+				return 0, nil, nil
+			}
+			searched = 0
+			return end, data[:end], nil
+		})
+		for ; lines.Scan(); number++ {
+			if !yield(lines.Bytes(), nil) {
+				return
+			}
+		}
+		if err := lines.Err(); errors.Is(err, bufio.ErrTooLong) {
+			yield(nil, &TooLargeError{number})
+		} else if err != nil {
+			yield(nil, err)
+		}
+	}
+}
