@@ -1,0 +1,96 @@
+package inbound_test
+
+import (
+	"fmt"
+	"sync"
+	"testing"
+
+	"example.com/idocdb/inbound"
+)
+
+func TestDuplicateIsJudgedAsReceived(t *testing.T) {
+	db := newDatabase(t)
+	db.ingest(packet(note(1, "a"), note(1, "a")), inbound.Options{}, counts{stored: 1, duplicates: 1})
+	db.sql(`update note.document set text = 'edited'`, "")
+	db.ingest("<note>\n <id>1</id><!-- again --><text>&#97;</text><line>1</line></note>", inbound.Options{}, counts{duplicates: 1})
+	db.exports(packet(note(1, "edited")))
+}
+
+func TestDeletedDocumentLoadsAgain(t *testing.T) {
+	db := newDatabase(t)
+	message := packet(notes(2, "a"))
+	db.ingest(message, inbound.Options{}, counts{stored: 2})
+	db.sql(`delete from note.document where id = 1`, "")
+	db.ingest(message, inbound.Options{}, counts{stored: 1, duplicates: 1})
+	db.exports(message)
+}
+
+func TestConflictsAreSettledInOrder(t *testing.T) {
+	const n = 700 // more than a batch
+	message := packet(notes(n, "first"), note(n, "near"), notes(n, "second"), notes(n, "last"))
+	for _, jobs := range []int{1, 4} {
+		t.Run(fmt.Sprintf("reject with %d jobs", jobs), func(t *testing.T) {
+			db := newDatabase(t)
+			db.ingest(message, inbound.Options{Jobs: jobs}, counts{stored: n, rejected: 2*n + 1})
+			db.exports(packet(notes(n, "first")))
+			db.sql(`select reason, count(*) from idocdb.rejects group by 1`, "conflict|1401")
+		})
+		t.Run(fmt.Sprintf("replace with %d jobs", jobs), func(t *testing.T) {
+			db := newDatabase(t)
+			db.ingest(message, inbound.Options{Jobs: jobs, Replace: true}, counts{stored: 3*n + 1})
+			db.exports(packet(notes(n, "last")))
+			db.sql(`select count(*) from note.line`, "700")
+		})
+	}
+}
+
+func TestRefusalDoesNotLetALaterVersionOvertake(t *testing.T) {
+	db := newDatabase(t)
+	db.sql(`alter table note.document add check (text <> 'bad')`, "")
+	const n = 499 // with the bad one, a batch
+	message := packet(note(9999, "bad"), notes(n, "first"), notes(n, "second"))
+	db.ingest(message, inbound.Options{Jobs: 4}, counts{stored: n, rejected: n + 1})
+	db.sql(`select text, count(*) from note.document group by 1`, "first|499")
+}
+
+func TestEqualDocumentsWithoutAKeyAreAllKept(t *testing.T) {
+	db := newDatabase(t)
+	equal := make([]string, 1100)
+	for i := range equal {
+		equal[i] = note(0, "a")
+	}
+	message := packet(equal...)
+	db.ingest(message, inbound.Options{Jobs: 4}, counts{stored: 1100})
+	db.ingest(message, inbound.Options{Jobs: 4}, counts{duplicates: 1100})
+	db.exports(message)
+	db.ingest(packet(append(equal, note(0, "a"), note(0, "b"))...), inbound.Options{}, counts{stored: 2, duplicates: 1100})
+}
+
+func TestRacingLoadersStoreEachDocumentOnce(t *testing.T) {
+	db := newDatabase(t)
+	const n = 600
+	backwards := make([]string, n)
+	for i := range backwards {
+		backwards[i] = note(n-i, "a")
+	}
+	messages := []string{packet(notes(n, "a")), packet(backwards...)}
+	var reports [4]inbound.Report
+	var running sync.WaitGroup
+	for i := range reports {
+		running.Go(func() {
+			var err error
+			if reports[i], err = inbound.Ingest(t.Context(), db.store, inbound.Bytes("in.xml", []byte(messages[i%2])), inbound.Options{}); err != nil {
+				t.Error(err)
+			}
+		})
+	}
+	running.Wait()
+	var sum counts
+	for _, r := range reports {
+		sum = counts{sum.stored + r.Stored, sum.duplicates + r.Duplicates, sum.rejected + r.Rejected}
+	}
+	if sum != (counts{stored: n, duplicates: 3 * n}) {
+		t.Errorf("in all: %+v", sum)
+	}
+	db.sql(`select count(*), count(distinct id), (select count(*) from idocdb.messages) from note.document join note.line using (_doc)`, "600|600|2")
+}

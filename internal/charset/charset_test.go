@@ -1,0 +1,61 @@
+package charset_test
+
+import (
+	"errors"
+	"io"
+	"strings"
+	"testing"
+	"testing/iotest"
+
+	"example.com/idocdb/internal/charset"
+)
+
+func TestOf(t *testing.T) {
+	const latin = `<?xml version="1.0" encoding='iso8859-1'?>`
+	for _, c := range []struct{ name, head, given, want string }{
+		{"nothing said", "<a/>", "", "UTF-8"},
+		{"declared", "\n" + latin, "", "ISO-8859-1"},
+		{"given overrules declared", latin, "cp1252", "windows-1252"},
+		{"a mark overrules both", charset.BOM + latin, "cp1252", "UTF-8"},
+		{"UTF-16 with a mark", "\xFE\xFF\x00<", "", "UTF-16BE"},
+		{"UTF-16 without one", "<\x00a\x00", "", "UTF-16LE"},
+		{"UTF-16 in name only", `<?xml version="1.0" encoding="utf-16"?>`, "", "UTF-8"},
+		{"an attribute is no declaration", `<?xml version="1.0"?><a encoding="latin1"/>`, "", "UTF-8"},
+	} {
+		if got, err := charset.Of(c.head, c.given); err != nil || got.String() != c.want {
+			t.Errorf("%s: got %v, %v, want %s", c.name, got, err, c.want)
+		}
+	}
+}
+
+func TestBytesComeBackOrAreRefused(t *testing.T) {
+	for _, c := range []struct {
+		name, raw, text string
+		lossAt          int
+	}{
+		{"latin1", "\xE4\x80\n", "ä\u0080\n", 0},
+		{"UTF-16LE", "\xFF\xFE\n\x00\x3D\xD8\x00\xDE", charset.BOM + "\n😀", 0},
+		{"Shift_JIS", "\x93\xFA", "日", 0},
+		{"ascii", "a\nb\n\xE4", "", 3},
+		{"UTF-16LE", "\n\x00\x3D\xD8a\x00", "", 2},
+		{"UTF-16BE", "\x00a\x00", "", 1},
+	} {
+		encoding, err := charset.Lookup(c.name)
+		if err != nil {
+			t.Fatal(err)
+		}
+		text, err := io.ReadAll(encoding.NewReader(iotest.OneByteReader(strings.NewReader(c.raw))))
+		if c.lossAt > 0 {
+			if loss := new(charset.LossError); !errors.As(err, &loss) || loss.Line != c.lossAt {
+				t.Errorf("%s %q: got %#v, want a loss in line %d", c.name, c.raw, err, c.lossAt)
+			}
+			continue
+		}
+		var raw strings.Builder
+		w := encoding.NewWriter(&raw)
+		_, writeErr := w.Write(text)
+		if err := errors.Join(err, writeErr, w.Close()); err != nil || string(text) != c.text || raw.String() != c.raw {
+			t.Errorf("%s %q: read %q, wrote %q, %v", c.name, c.raw, text, raw.String(), err)
+		}
+	}
+}

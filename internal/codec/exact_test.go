@@ -1,0 +1,53 @@
+package codec_test
+
+import (
+	"testing"
+
+	"example.com/idocdb/record"
+)
+
+// lenientMapping has every kind of node, and keeps whatever it cannot read.
+const lenientMapping = `
+name: lenient
+document: //order
+namespaces: {p: "urn:p"}
+elements:
+  "@version": {fixed: "1"}
+  "@note": text
+  "@p:n": {format: integer, invalid: keep}
+  id: {table: id, format: text}
+  p:id: {table: p_id, format: text}
+  day: {table: day, format: 'date(null="00000000")', invalid: keep}
+  head:
+    table: head
+    elements:
+      name: text
+      f: {fixed: x}
+      remark: {format: text, elements: {b: {table: b, format: text}}}
+      w: {elements: {d: {format: 'date(null="")', invalid: keep}, t: {format: flag, invalid: keep, elements: {f: {fixed: ""}}}}}
+  item:
+    table: item
+    elements:
+      no: {format: ITEM_NO, invalid: keep}
+      price: {format: decimal(scale=2), invalid: keep, elements: {"@unit": text}}
+      tag: {table: tag, format: text}
+`
+
+// FuzzExact holds that a well-formed message comes back exactly, unless a field repeats.
+func FuzzExact(f *testing.F) {
+	for _, c := range spellings {
+		f.Add(c.text)
+	}
+	f.Add("<?xml version='1.0' encoding='latin1'?><a xmlns:p='urn:p'>\n<order p:n='01'><p:id>\xE4</p:id></order> <order/></a>")
+	f.Add("<order><head><f/><w><d/><t>X<f/></t></w></head><head><w> <t><f> </f> </t></w><f>x</f></head></order>")
+	set := newSet(f, lenientMapping)
+	f.Fuzz(func(t *testing.T, text string) {
+		l := load(t, set, text)
+		if p := l.problem(); p != nil && (l.message.Problem != nil || p.Reason == record.Repeated || p.Reason == record.Unclaimed) {
+			return
+		}
+		if got := l.export(); got != text {
+			t.Errorf("exported %q", got)
+		}
+	})
+}

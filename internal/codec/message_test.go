@@ -1,0 +1,116 @@
+package codec_test
+
+import (
+	"slices"
+	"testing"
+
+	"example.com/idocdb/record"
+)
+
+const idocMapping = `
+name: zdemo
+idoc: /ACME/DEMO
+elements:
+  EDI_DC40: {elements: {IDOCTYP: text}}
+`
+
+func TestEnvelopesComeBack(t *testing.T) {
+	set := newSet(t, orderMapping, idocMapping)
+	for _, c := range []struct {
+		name, text string
+		claimed    []string
+	}{
+		{"prolog and epilog", "\n\n<?xml version='1.0'?>\n<!DOCTYPE order SYSTEM 'order.dtd'><?p?><order/>\n<!-- end -->", []string{"orders"}},
+		{"text between documents", "<all n='2'>\n <order/><!-- c -->x<other/>\n <in><order/></in>\n</all>", []string{"orders", "orders"}},
+		{"SOAP", `<s:Envelope xmlns:s="urn:s"><s:Header>h</s:Header><s:Body><order/></s:Body></s:Envelope>`, []string{"orders"}},
+		{"a document in a document", `<order><order/></order>`, []string{"orders"}},
+		{"IDOCTYP decides", `<ZEXT><IDOC><EDI_DC40><IDOCTYP> /ACME/DEMO </IDOCTYP></EDI_DC40></IDOC><order/></ZEXT>`, []string{"zdemo", "orders"}},
+		{"else the parent's name", `<_-ACME_-DEMO><IDOC/></_-ACME_-DEMO>`, []string{"zdemo"}},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			l := load(t, set, c.text)
+			if got := l.export(); got != c.text {
+				t.Errorf("exported %q", got)
+			}
+			var claimed []string
+			for _, a := range l.arrivals {
+				claimed = append(claimed, a.Mapping.Name)
+			}
+			if !slices.Equal(claimed, c.claimed) {
+				t.Errorf("claimed by %v, want %v", claimed, c.claimed)
+			}
+		})
+	}
+}
+
+func TestEncodings(t *testing.T) {
+	set := newSet(t, orderMapping)
+	declared := func(name string) func(string) string {
+		return func(id string) string {
+			return `<?xml version="1.0" encoding="` + name + `"?><order><id>` + id + `</id></order>`
+		}
+	}
+	utf16 := func(id string) string {
+		wide := func(ascii string) (text string) {
+			for _, r := range ascii {
+				text += string(r) + "\x00"
+			}
+			return text
+		}
+		return "\xFF\xFE" + wide("<order><id>") + id + wide("</id></order>")
+	}
+	for _, c := range []struct {
+		name             string
+		message          func(id string) string
+		raw, value, euro string
+	}{
+		{"Latin-1", declared("ISO-8859-1"), "\xE4", "ä", "&#8364;"},
+		{"Windows", declared("windows-1252"), "\x9C", "œ", "\x80"},
+		{"Shift JIS", declared("Shift_JIS"), "\x93\xFA", "日", "&#8364;"},
+		{"UTF-8 that says UTF-16", declared("utf-16"), "ä", "ä", "€"},
+		{"UTF-8 with a mark", func(id string) string { return "\uFEFF" + declared("ISO-8859-1")(id) }, "ä", "ä", "€"},
+		{"UTF-16", utf16, "\x3D\xD8\x00\xDE", "😀", "\xAC\x20"},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			l := load(t, set, c.message(c.raw))
+			if got := *l.column("id"); got != value(c.value) {
+				t.Errorf("id = %+v, want %s", got, c.value)
+			}
+			if got := l.export(); got != c.message(c.raw) {
+				t.Errorf("exported %q", got)
+			}
+			*l.column("id") = value("€")
+			if got, want := l.export(), c.message(c.euro); got != want {
+				t.Errorf("after the edit, exported %q, want %q", got, want)
+			}
+		})
+	}
+}
+
+func TestProblems(t *testing.T) {
+	set := newSet(t, orderMapping, idocMapping, "{name: strict, document: /strict, unmapped: reject, elements: {a: text}}")
+	for _, c := range []struct {
+		name, text string
+		reason     record.Reason
+		line       int
+		path       string
+	}{
+		{"empty", "", record.Malformed, 1, ""},
+		{"broken after a good document", "<all><order/>\n<order></all>", record.Malformed, 2, "all/order"},
+		{"declared entity", "<!DOCTYPE order [<!ENTITY e 'x'>]>\n<order>&e;</order>", record.Malformed, 2, "order"},
+		{"unknown encoding", `<?xml version="1.0" encoding="morse"?><order/>`, record.Malformed, 1, ""},
+		{"not in its encoding", "<?xml version='1.0' encoding='US-ASCII'?>\n<order>\xE4</order>", record.Malformed, 2, ""},
+		{"unknown root", "\n<letter/>", record.Unclaimed, 2, "letter"},
+		{"unknown IDoc", "<MATMAS05>\n<IDOC/></MATMAS05>", record.Unclaimed, 2, ""},
+		{"bad value", "<all>\n<order>\r\n<item><no>ten</no></item></order></all>", record.Invalid, 3, "item/no"},
+		{"repeated field", "<order><id>1</id>\n<id>1</id></order>", record.Repeated, 2, "id"},
+		{"forbidden extra", "<strict>\n<b/></strict>", record.Unmapped, 2, "b"},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			p := load(t, set, c.text).problem()
+			if p == nil || p.Reason != c.reason || p.File != "in.xml" || p.Line != c.line || p.Path != c.path {
+				t.Errorf("got %#v, want %s at line %d, path %q", p, c.reason, c.line, c.path)
+			}
+		})
+	}
+}
