@@ -80,6 +80,7 @@ linters:
             - example.com/idocdb/internal/diff
             - example.com/idocdb/internal/localdb
             - example.com/idocdb/internal/charset
+            - example.com/idocdb/internal/definition
             - example.com/idocdb/internal/atomicfile
             - example.com/idocdb/internal/ordergen
             - example.com/idocdb/internal/tree
@@ -108,6 +109,7 @@ linters:
             - example.com/idocdb/internal/diff
             - example.com/idocdb/internal/localdb
             - example.com/idocdb/internal/charset
+            - example.com/idocdb/internal/definition
             - example.com/idocdb/internal/atomicfile
             - example.com/idocdb/internal/ordergen
             - example.com/idocdb/internal/tree
@@ -135,6 +137,7 @@ linters:
             - example.com/idocdb/internal/diff
             - example.com/idocdb/internal/localdb
             - example.com/idocdb/internal/charset
+            - example.com/idocdb/internal/definition
             - example.com/idocdb/internal/atomicfile
             - example.com/idocdb/internal/ordergen
             - example.com/idocdb/internal/tree
@@ -160,6 +163,7 @@ linters:
             - example.com/idocdb/internal/diff
             - example.com/idocdb/internal/localdb
             - example.com/idocdb/internal/charset
+            - example.com/idocdb/internal/definition
             - example.com/idocdb/internal/atomicfile
             - example.com/idocdb/internal/ordergen
             - example.com/idocdb/internal/tree
@@ -182,6 +186,7 @@ linters:
             - example.com/idocdb/internal/diff
             - example.com/idocdb/internal/localdb
             - example.com/idocdb/internal/charset
+            - example.com/idocdb/internal/definition
             - example.com/idocdb/internal/atomicfile
             - example.com/idocdb/internal/ordergen
             - example.com/idocdb/internal/tree
@@ -204,6 +209,7 @@ linters:
             - example.com/idocdb/internal/diff
             - example.com/idocdb/internal/localdb
             - example.com/idocdb/internal/charset
+            - example.com/idocdb/internal/definition
             - example.com/idocdb/internal/atomicfile
             - example.com/idocdb/internal/ordergen
             - example.com/idocdb/internal/tree
@@ -224,6 +230,7 @@ linters:
             - example.com/idocdb/internal/diff
             - example.com/idocdb/internal/localdb
             - example.com/idocdb/internal/charset
+            - example.com/idocdb/internal/definition
             - example.com/idocdb/internal/atomicfile
             - example.com/idocdb/internal/ordergen
             - example.com/idocdb/internal/tree
@@ -243,6 +250,7 @@ linters:
             - example.com/idocdb/internal/diff
             - example.com/idocdb/internal/localdb
             - example.com/idocdb/internal/charset
+            - example.com/idocdb/internal/definition
             - example.com/idocdb/internal/atomicfile
             - example.com/idocdb/internal/ordergen
             - example.com/idocdb/internal/tree
@@ -261,6 +269,7 @@ linters:
             - example.com/idocdb/internal/diff
             - example.com/idocdb/internal/localdb
             - example.com/idocdb/internal/charset
+            - example.com/idocdb/internal/definition
             - example.com/idocdb/internal/atomicfile
             - example.com/idocdb/internal/ordergen
             - example.com/idocdb/internal/tree
@@ -278,9 +287,19 @@ linters:
             - example.com/idocdb/internal/diff
             - example.com/idocdb/internal/localdb
             - example.com/idocdb/internal/charset
+            - example.com/idocdb/internal/definition
             - example.com/idocdb/internal/atomicfile
             - example.com/idocdb/internal/ordergen
             - example.com/idocdb/internal/tree
+        definition:
+          list-mode: lax
+          files:
+            - "!$test"
+            - "${config-path}/internal/definition/*.go"
+          deny:
+            - {pkg: example.com/idocdb/, desc: import only from lower layers}
+          allow:
+            - example.com/idocdb/internal/charset
         migrations:
           list-mode: lax
           files:

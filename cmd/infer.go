@@ -21,11 +21,22 @@ type inferResult struct {
 }
 
 type inferredMapping struct {
-	Name      string `json:"name"`
-	File      string `json:"file"`
-	Documents int    `json:"documents"`
-	Tables    int    `json:"tables"`
-	Columns   int    `json:"columns"`
+	Name        string `json:"name"`
+	File        string `json:"file"`
+	Documents   int    `json:"documents"`
+	Definitions int    `json:"definitions"`
+	Tables      int    `json:"tables"`
+	Columns     int    `json:"columns"`
+}
+
+func (m inferredMapping) sources() string {
+	switch {
+	case m.Definitions == 0:
+		return count(m.Documents, "document")
+	case m.Documents == 0:
+		return count(m.Definitions, "definition")
+	}
+	return count(m.Definitions, "definition") + " and " + count(m.Documents, "document")
 }
 
 func (a *app) infer() *cobra.Command {
@@ -34,10 +45,13 @@ func (a *app) infer() *cobra.Command {
 	var force bool
 	c := &cobra.Command{
 		Use:   "infer INPUT... --out DIR",
-		Short: "Write mappings from sample documents",
+		Short: "Write mappings from sample documents and IDoc definitions",
 		Long: `Write a mapping for each document type among the inputs. Dates, times, amounts and item
-numbers get their types, and identifiers stay text. More samples give a better mapping.`,
-		Example: "  idocdb infer samples/ --out mappings/",
+numbers get their types, and identifiers stay text. More samples give a better mapping.
+
+An input may also be an IDoc definition: an XSD, a WSDL or a parser export of WE60. It gives
+every segment and field, their descriptions, and the widths that flat files need.`,
+		Example: "  idocdb infer samples/ --out mappings/\n  idocdb infer ORDERS05.xsd samples/ --out mappings/",
 		Args:    needsInputs,
 		RunE: func(c *cobra.Command, args []string) error {
 			inputs, size, err := a.inputs(c.Context(), input, args)
@@ -52,7 +66,7 @@ numbers get their types, and identifiers stay text. More samples give a better m
 				a.notef("%v", problem)
 			}
 			if len(inference.Mappings) == 0 {
-				return errors.New("the input holds no document to infer a mapping from")
+				return errors.New("the input holds no document or definition to infer a mapping from")
 			}
 			result, err := writeMappings(inference, out, force)
 			if err != nil {
@@ -79,7 +93,10 @@ func (a *app) inferFrom(ctx context.Context, inputs record.Inputs, size int64) (
 func writeMappings(inference *tune.Inference, folder string, force bool) (inferResult, error) {
 	result := inferResult{Problems: append([]*record.Problem{}, inference.Problems...)}
 	for _, m := range inference.Mappings {
-		written := inferredMapping{Name: m.Name, File: filepath.Join(folder, m.File), Documents: inference.Documents[m.Name], Tables: len(m.Tables)}
+		written := inferredMapping{
+			Name: m.Name, File: filepath.Join(folder, m.File), Tables: len(m.Tables),
+			Documents: inference.Documents[m.Name], Definitions: inference.Definitions[m.Name],
+		}
 		if present, err := os.ReadFile(written.File); err == nil && string(present) != m.Source && !force {
 			return result, fmt.Errorf("%s exists; mend it with `idocdb tune`, or replace it with --force", written.File)
 		}
@@ -102,7 +119,7 @@ func writeMappings(inference *tune.Inference, folder string, force bool) (inferR
 func (a *app) printInferred(r inferResult) {
 	a.table(func(w io.Writer) {
 		for _, m := range r.Mappings {
-			fmt.Fprintf(w, "%s\t%s, %s, from %s\n", m.File, count(m.Tables, "table"), count(m.Columns, "column"), count(m.Documents, "document"))
+			fmt.Fprintf(w, "%s\t%s, %s, from %s\n", m.File, count(m.Tables, "table"), count(m.Columns, "column"), m.sources())
 		}
 	})
 }

@@ -8,14 +8,15 @@ import (
 	"example.com/idocdb/metadata"
 )
 
-// claims are the types of document, other than IDocs, that the samples have
-// shown. No two of them overlap. The zero value claims nothing.
+// claims are the IDoc types that are defined, and the other types of document that
+// the samples have shown. No two of them overlap. The zero value claims nothing.
 type claims struct {
+	defined   []*metadata.Mapping // from definitions alone; flat samples are read by their widths
 	stubs     []*metadata.Mapping // only their selectors are set
 	envelopes []string            // names of elements that were seen around IDocs
 }
 
-func (c *claims) set() *codec.Set { return codec.NewSet(c.stubs) }
+func (c *claims) set() *codec.Set { return codec.NewSet(slices.Concat(c.defined, c.stubs)) }
 
 // add claims the documents that have this root, unless it is an envelope. It
 // reports whether the claims changed.

@@ -3,6 +3,7 @@ package tune
 import (
 	"cmp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"example.com/idocdb/formatter"
@@ -17,11 +18,16 @@ type drafter struct {
 	formats  *formats
 	sap      bool
 	prefixes map[string]string // by namespace
+	defined  blueprint
 }
 
 func draft(name string, o *observation, formats *formats) *metadata.Spec {
 	spec := &metadata.Spec{Name: name, IDoc: o.idoc, Document: o.document, Namespace: o.namespace, Namespaces: map[string]string{}}
 	d := &drafter{spec: spec, formats: formats, sap: o.idoc != "", prefixes: map[string]string{xmlNamespace: "xml"}}
+	if o.definition != nil {
+		d.defined = blueprint{}
+		d.defined.add(o.root, o.definition.Root, beginMarker)
+	}
 	if d.sap {
 		spec.Key = completeKey(o.root)
 	}
@@ -38,7 +44,7 @@ func draft(name string, o *observation, formats *formats) *metadata.Spec {
 // hollow if some occurrence may leave no trace in the tables, and so gives export
 // no reason to write its parent.
 func (d *drafter) element(e, parent *element) (_ *metadata.ElementSpec, hollow bool) {
-	spec := &metadata.ElementSpec{Name: d.key(e)}
+	spec := d.defined.spec(e, d.key(e))
 	if d.sap && isMarker(e.local) && isConstant(e, parent) {
 		spec.Fixed = formatter.Of(markerText)
 		return spec, true
@@ -48,6 +54,9 @@ func (d *drafter) element(e, parent *element) (_ *metadata.ElementSpec, hollow b
 		spec.Table = metadata.DefaultName(e.local)
 	}
 	hollowChild := d.addChildren(spec, e)
+	if d.defined[e].isSegment {
+		spillFields(spec)
+	}
 	hollow = !isRow && e.vacant > 0 && (e.bare > 0 || hollowChild)
 
 	switch {
@@ -57,6 +66,8 @@ func (d *drafter) element(e, parent *element) (_ *metadata.ElementSpec, hollow b
 	case e.hasChildElements():
 		// A column holds one run of text, and does not say where among the children it stood.
 		spec.Format, spec.Irregular = textFormat, true
+	case e.seen == 0 && spec.Width > 0 && sapItemNumbers.has(e.local) && counter.suits(spec.Width):
+		spec.Format = newStep("leading_zeros", strconv.Itoa(spec.Width)).String()
 	default:
 		fit := d.formats.fit(d.field(e, parent, isRow))
 		spec.Format, spec.Irregular = fit.format, fit.misses > 0
@@ -72,7 +83,7 @@ func (d *drafter) addChildren(spec *metadata.ElementSpec, e *element) (anyHollow
 		switch {
 		case child.isAttribute():
 			attributes = append(attributes, child)
-		case d.sap && isSegment(child):
+		case d.sap && d.isSegment(child):
 			segments = append(segments, child) // after the fields, unless a sample says otherwise
 		default:
 			elements = append(elements, child)
@@ -95,9 +106,17 @@ func (d *drafter) isRow(e, parent *element) bool {
 	case e.repeats():
 		return true
 	case d.sap:
-		return isSegment(e) && !isControl(e.local)
+		return d.isSegment(e) && !isControl(e.local)
 	}
 	return mayRepeat(e.local, parent.local)
+}
+
+// isSegment believes a definition, unless samples show elements inside its field.
+func (d *drafter) isSegment(e *element) bool {
+	if part, ok := d.defined[e]; ok {
+		return part.isSegment || e.hasChildElements()
+	}
+	return isSegment(e)
 }
 
 // hasColumn reports whether e is a field, and not just a wrapper of elements or attributes.
@@ -108,7 +127,7 @@ func (d *drafter) hasColumn(e, parent *element) bool {
 	case parent == nil:
 		return false
 	case d.sap:
-		return !isSegment(e) || isControl(parent.local) && keyFields.has(e.local)
+		return !d.isSegment(e) || isControl(parent.local) && keyFields.has(e.local)
 	}
 	isNil := func(attribute *element) bool { return attribute.local == "@nil" }
 	return !e.hasChildElements() && (e.bare > 0 || slices.ContainsFunc(e.children, isNil))
@@ -122,6 +141,9 @@ func (d *drafter) field(e, parent *element, isRow bool) field {
 	switch {
 	case d.sap:
 		f.meaning = sapMeaning(e.local)
+		if len(f.filled()) == 0 && !f.meaning.suits(d.defined[e].width) {
+			f.meaning = label
+		}
 	case parent != nil:
 		f.meaning = meaningOf(e.local, parent.local)
 	}

@@ -4,19 +4,18 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"example.com/idocdb/internal/definition"
 )
 
 const (
 	idocElement   = "IDOC"
-	controlRecord = "EDI_DC40"
+	controlRecord = definition.ControlRecord
 	beginMarker   = "@BEGIN"
 	segmentMarker = "@SEGMENT"
 	markerText    = "1"
 
-	keyFields     wordList = `SNDPRN MANDT DOCNUM`
-	controlFields wordList = `TABNAM MANDT DOCNUM DOCREL STATUS DIRECT OUTMOD EXPRSS TEST IDOCTYP CIMTYP MESTYP MESCOD
-		MESFCT STD STDVRS STDMES SNDPOR SNDPRT SNDPFC SNDPRN SNDSAD SNDLAD RCVPOR RCVPRT RCVPFC RCVPRN RCVSAD RCVLAD CREDAT
-		CRETIM REFINT REFGRP REFMES ARCKEY SERIAL`
+	keyFields wordList = `SNDPRN MANDT DOCNUM`
 )
 
 var segmentName = regexp.MustCompile(`^[EYZ]1[A-Z_]`)
@@ -57,6 +56,10 @@ func completeKey(root *element) (key []string) {
 		control.adopt(name{local: field})
 		key = append(key, control.local+"/"+field)
 	}
-	suggestOrder(control, strings.Fields(string(controlFields)))
+	var usualOrder []string
+	for _, field := range definition.ControlFields() {
+		usualOrder = append(usualOrder, field.Name)
+	}
+	suggestOrder(control, usualOrder)
 	return key
 }

@@ -1,4 +1,4 @@
-// Package tune writes mappings from sample documents.
+// Package tune writes mappings from sample documents and IDoc definitions.
 //
 // It works in stages that know little of each other. Samples are observed, in
 // bounded memory. A format is fitted to each field's texts and an order to each
@@ -10,6 +10,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 
 	"example.com/idocdb/formatter"
 	"example.com/idocdb/metadata"
@@ -24,19 +25,22 @@ type Options struct {
 	Progress func(bytes int64)
 }
 
-// Inference is what a set of samples gave.
+// Inference is what a set of samples and definitions gave.
 type Inference struct {
 	// Mappings has one mapping for each document type, ordered by name. Source
 	// is the YAML to write, and File is the name with ".yaml".
-	Mappings  []*metadata.Mapping
-	Documents map[string]int    // how many samples each mapping came from, by its name
-	Problems  []*record.Problem // input that was passed over
+	Mappings    []*metadata.Mapping
+	Documents   map[string]int    // how many samples each mapping came from, by its name
+	Definitions map[string]int    // and how many definitions
+	Problems    []*record.Problem // input that was passed over
 }
 
 // Infer writes a mapping for each type of document in inputs, which it may go
-// through more than once. The mappings pass [metadata.CheckSet] and reject none
-// of their samples. Wherever the formatters alone would not reproduce a sample,
-// the mapping says irregular.
+// through more than once. An input is a sample or, as its content shows, an IDoc
+// definition: an XSD, a WSDL or a WE60 parser export.
+//
+// The mappings pass [metadata.CheckSet] and reject none of their samples. Wherever
+// the formatters alone would not reproduce a sample, the mapping says irregular.
 //
 // The error is for input that cannot be read; bad input is in Problems.
 func Infer(ctx context.Context, inputs record.Inputs, options Options) (*Inference, error) {
@@ -44,16 +48,24 @@ func Infer(ctx context.Context, inputs record.Inputs, options Options) (*Inferen
 		options.Registry = formatter.NewRegistry()
 	}
 	formats := newFormats(options.Registry)
-	s := &sampler{formats: formats, progress: options.Progress}
+	library, err := readLibrary(ctx, inputs)
+	if err != nil {
+		return nil, err
+	}
+	s := &sampler{formats: formats, library: library, claims: claims{defined: library.mappings(formats)}, progress: options.Progress}
 	if err := s.read(ctx, inputs); err != nil {
 		return nil, err
 	}
 
-	inference := &Inference{Documents: map[string]int{}, Problems: s.problems}
+	inference := &Inference{Documents: map[string]int{}, Definitions: map[string]int{}, Problems: slices.Concat(library.problems, s.problems)}
 	observations := s.sorted()
 	for i, name := range mappingNames(observations) {
 		o := observations[i]
-		source := heading(o.root.seen) + draft(name, o, formats).YAML()
+		spec := draft(name, o, formats)
+		if o.idoc != "" {
+			s.qualifiers.addViews(&spec.Root, o.root)
+		}
+		source := heading(library.counts[o.idoc], o.root.seen) + spec.YAML()
 		m, err := metadata.Parse(name+".yaml", []byte(source), metadata.Options{Registry: options.Registry})
 		if err != nil {
 			inference.Problems = append(inference.Problems, &record.Problem{
@@ -63,16 +75,23 @@ func Infer(ctx context.Context, inputs record.Inputs, options Options) (*Inferen
 			continue
 		}
 		inference.Mappings = append(inference.Mappings, m)
-		inference.Documents[name] = o.root.seen
+		inference.Documents[name], inference.Definitions[name] = o.root.seen, library.counts[o.idoc]
 	}
 	slices.SortFunc(inference.Mappings, func(a, b *metadata.Mapping) int { return cmp.Compare(a.Name, b.Name) })
 	return inference, nil
 }
 
-func heading(samples int) string {
-	noun := "samples"
-	if samples == 1 {
-		noun = "sample"
+func heading(definitions, samples int) string {
+	var sources []string
+	count := func(n int, noun string) {
+		if n > 1 {
+			noun += "s"
+		}
+		if n > 0 {
+			sources = append(sources, fmt.Sprintf("%d %s", n, noun))
+		}
 	}
-	return fmt.Sprintf("# Inferred from %d %s. Edit it freely, and check it with idocdb reselect.\n", samples, noun)
+	count(definitions, "definition")
+	count(samples, "sample")
+	return "# Inferred from " + strings.Join(sources, " and ") + ". Edit it freely, and check it with idocdb reselect.\n"
 }

@@ -32,6 +32,25 @@ func (m meaning) momentSteps() []string {
 	return nil
 }
 
+// suits reports whether a field of an IDoc with this width, or 0 if that is
+// unknown, can have the meaning. BAPIs give a flag the name of the field that it marks.
+func (m meaning) suits(width int) bool {
+	const longestPacked = 33 // 31 digits, a point and a sign
+	switch {
+	case width == 0:
+		return true
+	case m == date:
+		return width == len("YYYYMMDD")
+	case m == clock:
+		return width == len("hhmmss")
+	case m == timestamp:
+		return width == len("YYYYMMDDhhmmss")
+	case m == counter:
+		return 1 < width && width <= bigintDigits
+	}
+	return 1 < width && width <= longestPacked
+}
+
 // A wordList is words with white space between them.
 type wordList string
 

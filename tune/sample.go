@@ -3,17 +3,22 @@ package tune
 import (
 	"cmp"
 	"context"
+	"errors"
 	"maps"
 	"slices"
 	"strings"
 
 	"example.com/idocdb/internal/codec"
+	"example.com/idocdb/internal/definition"
 	"example.com/idocdb/internal/tree"
 	"example.com/idocdb/record"
 )
 
 // A docType is an IDoc type, or the path and namespace of a document element.
-type docType struct{ idoc, document, namespace string }
+type docType struct {
+	idoc, document, namespace string
+	definition                *definition.IDoc // nil if only samples show it
+}
 
 // rootName returns the local name of the document element.
 func (t docType) rootName() string {
@@ -23,6 +28,7 @@ func (t docType) rootName() string {
 // A sampler cuts inputs into documents, and observes each under its type.
 type sampler struct {
 	formats  *formats
+	library  library
 	progress func(int64)
 	reported int64
 	claims   claims
@@ -34,6 +40,7 @@ type sampler struct {
 // A pass is what one reading of the inputs has found.
 type pass struct {
 	observations map[docType]*observation
+	qualifiers   qualifiers
 	problems     []*record.Problem
 	position     int64 // in the inputs, taken end to end
 	// stale means that the claims changed after documents were observed. The
@@ -45,19 +52,33 @@ type pass struct {
 // pass, so that each document is observed by the mapping that will load it.
 func (s *sampler) read(ctx context.Context, inputs record.Inputs) error {
 	for {
-		s.pass = pass{observations: map[docType]*observation{}}
-		for input, err := range inputs {
-			if err := cmp.Or(err, ctx.Err()); err != nil {
-				return err
+		s.pass = pass{observations: s.library.observations(s.formats), qualifiers: qualifiers{}}
+		err := eachInput(ctx, inputs, func(number int, input record.Input) error {
+			if s.library.inputs[number] {
+				s.advance(s.position + input.Size)
+				return nil
 			}
-			if err := s.readInput(ctx, input); err != nil {
-				return err
-			}
-		}
-		if !s.stale {
-			return nil
+			return s.readInput(ctx, input)
+		})
+		if err != nil || !s.stale {
+			return err
 		}
 	}
+}
+
+// eachInput numbers the inputs from zero, and stops at the first error.
+func eachInput(ctx context.Context, inputs record.Inputs, visit func(number int, input record.Input) error) error {
+	number := 0
+	for input, err := range inputs {
+		if err := cmp.Or(err, ctx.Err()); err != nil {
+			return err
+		}
+		if err := visit(number, input); err != nil {
+			return err
+		}
+		number++
+	}
+	return nil
 }
 
 func (s *sampler) readInput(ctx context.Context, input record.Input) error {
@@ -98,11 +119,19 @@ func (s *sampler) open(input record.Input) (*codec.Message, error) {
 
 func (s *sampler) observe(message *codec.Message, piece codec.Piece) error {
 	root, err := s.coder.Tree(message.Style, piece)
+	if problem, ok := errors.AsType[*record.Problem](err); ok {
+		problem.File, problem.Line = message.Name, cmp.Or(problem.Line, piece.Line)
+		s.problems = append(s.problems, problem)
+		return nil
+	}
 	if err != nil {
 		return err
 	}
-	t := docType{idoc: piece.Type}
-	if m := piece.Mapping; m != nil {
+	t := docType{idoc: piece.Type, definition: s.library.idocs[piece.Type]}
+	if t.definition != nil && message.Style.Form != codec.XML {
+		root = asXML(root, t.definition.Root, beginMarker)
+	}
+	if m := piece.Mapping; m != nil && m.IDoc == "" {
 		if holdsIDoc(root) {
 			s.claims.withdraw(m)
 			s.stale = true
@@ -118,6 +147,9 @@ func (s *sampler) observe(message *codec.Message, piece codec.Piece) error {
 		s.observations[t] = o
 	}
 	o.add(root)
+	if o.idoc != "" {
+		s.qualifiers.add(o.root, root)
+	}
 	return nil
 }
 

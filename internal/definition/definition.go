@@ -1,0 +1,139 @@
+// Package definition reads SAP's descriptions of IDoc types: XML schemas, alone
+// or in a WSDL, and the parser exports of transaction WE60.
+//
+// A type is read whole or not at all, because one field left out would shift all
+// that follow it in a flat file. What stands in the way is named in an [Error].
+package definition
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+)
+
+// No IDoc type comes near these limits, and no mapping could hold more.
+const (
+	maxSegments = 1000 // in a type
+	maxFields   = 1400 // in a segment
+	maxWidth    = 1_000_000
+)
+
+const idocElement = "IDOC"
+
+// IDoc is the structure of one IDoc type.
+type IDoc struct {
+	Type string // the basic type, as IDOCTYP spells it
+	File string
+	Line int      // 0 if unknown
+	Root *Segment // the IDOC element, whose first segment is the control record
+}
+
+// Segment is a record of fields, and the segments that may follow it as its children.
+type Segment struct {
+	Name        string // of its type, as XML spells it
+	Description string
+	Definitions []string // its names in flat files, the latest version first
+	Fields      []Field
+	Segments    []*Segment
+}
+
+// Field is a text in a segment.
+type Field struct {
+	Name        string // as XML spells it
+	Description string
+	Width       int // 0 if unknown
+
+	fixed string // the only value that a schema allows
+}
+
+// Error says what keeps a definition from being used, and where it is.
+type Error struct {
+	File  string
+	Line  int    // 0 if unknown
+	Path  string // of element names; may be empty
+	Cause string
+}
+
+func errorAt(path, format string, args ...any) *Error {
+	return &Error{Path: path, Cause: fmt.Sprintf(format, args...)}
+}
+
+// Field returns the field with that name, or nil.
+func (s *Segment) Field(name string) *Field {
+	if i := slices.IndexFunc(s.Fields, func(f Field) bool { return f.Name == name }); i >= 0 {
+		return &s.Fields[i]
+	}
+	return nil
+}
+
+// Segment returns the child with that name, or nil.
+func (s *Segment) Segment(name string) *Segment {
+	if i := s.indexOf(name); i >= 0 {
+		return s.Segments[i]
+	}
+	return nil
+}
+
+func (s *Segment) indexOf(name string) int {
+	return slices.IndexFunc(s.Segments, func(child *Segment) bool { return child.Name == name })
+}
+
+// size counts the segments and the fields below s.
+func (s *Segment) size() (segments, fields int) {
+	segments, fields = len(s.Segments), len(s.Fields)
+	for _, child := range s.Segments {
+		moreSegments, moreFields := child.size()
+		segments, fields = segments+moreSegments, fields+moreFields
+	}
+	return segments, fields
+}
+
+// newIDoc checks what a reader has found, and gives it the whole control record.
+func newIDoc(idocType string, root *Segment) (*IDoc, *Error) {
+	if idocType == "" || strings.ContainsFunc(idocType, isBlank) {
+		return nil, errorAt("", "%q is not the name of an IDoc type", idocType)
+	}
+	if segments, _ := root.size(); segments > maxSegments {
+		return nil, errorAt(idocType, "it has more than %d segments", maxSegments)
+	}
+	if err := root.check(idocType); err != nil {
+		return nil, err
+	}
+	completeControl(root)
+	return &IDoc{Type: idocType, Root: root}, nil
+}
+
+var xmlName = regexp.MustCompile(`^[\pL_][\pL\d_.-]*$`)
+
+func (s *Segment) check(path string) *Error {
+	if len(s.Fields) > maxFields {
+		return errorAt(path, "it has more than %d fields", maxFields)
+	}
+	var names []string
+	for _, f := range s.Fields {
+		names = append(names, f.Name)
+	}
+	for _, child := range s.Segments {
+		if err := child.check(path + "/" + child.Name); err != nil {
+			return err
+		}
+		names = append(names, child.Name)
+	}
+	slices.Sort(names)
+	for i, name := range names {
+		switch {
+		case !xmlName.MatchString(name):
+			return errorAt(path, "%q is not the name of a field or segment", name)
+		case i > 0 && name == names[i-1]:
+			return errorAt(path, "it has %s twice", name)
+		}
+	}
+	return nil
+}
+
+// oneLine makes a description fit for a mapping and for a comment in SQL.
+func oneLine(text string) string { return strings.Join(strings.FieldsFunc(text, isBlank), " ") }
+
+func isBlank(r rune) bool { return unicode.IsSpace(r) || !unicode.IsGraphic(r) }

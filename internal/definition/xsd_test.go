@@ -1,0 +1,101 @@
+package definition_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+)
+
+const xsd = "http://www.w3.org/2001/XMLSchema"
+
+func schemaOf(declarations ...string) string {
+	return `<x:schema xmlns:x="` + xsd + `">` + strings.Join(declarations, "") + `</x:schema>`
+}
+
+func wsdlOf(schemas ...string) string {
+	return `<definitions xmlns="http://schemas.xmlsoap.org/wsdl/" xmlns:a="urn:a"><types>` + strings.Join(schemas, "") + `</types><message name="m"/></definitions>`
+}
+
+func sequence(particles ...string) string {
+	return `<x:sequence>` + strings.Join(particles, "") + `</x:sequence>`
+}
+
+func element(name string, particles ...string) string {
+	return `<x:element name="` + name + `"><x:complexType>` + sequence(particles...) + `</x:complexType></x:element>`
+}
+
+func packet(name string, segments ...string) string {
+	return element(name, element("IDOC", segments...))
+}
+
+func complexType(name string, content ...string) string {
+	return `<x:complexType name="` + name + `">` + strings.Join(content, "") + `</x:complexType>`
+}
+
+func typed(name, typeName string) string {
+	return `<x:element name="` + name + `" type="` + typeName + `"/>`
+}
+
+func restricted(name, facets string) string {
+	return `<x:element name="` + name + `"><x:simpleType><x:restriction base="x:string">` + facets + `</x:restriction></x:simpleType></x:element>`
+}
+
+func field(name string, width int) string {
+	return restricted(name, fmt.Sprintf(`<x:maxLength value="%d"/>`, width))
+}
+
+func note(text string) string {
+	return `<x:annotation><x:documentation>` + text + `</x:documentation></x:annotation>`
+}
+
+func TestSchemas(t *testing.T) {
+	x := field("X", 3)
+	inSegment := func(particles ...string) string { return schemaOf(packet("T", element("E1A", particles...))) }
+	ofType := func(name string, declarations ...string) string {
+		return schemaOf(append(declarations, packet("T", typed("E1A", name)))...)
+	}
+	inNamespace := func(schema string) string { return strings.Replace(schema, ">", ` targetNamespace="urn:a">`, 1) }
+	withType := func(idocType string) string { return schemaOf(packet("ZT", element("EDI_DC40", idocType))) }
+	named := complexType("A", note("An\n a"), sequence(x), `<x:attribute name="SEGMENT" fixed="1"/>`)
+	doubling := []string{complexType("T60")}
+	for i := range 60 {
+		next := fmt.Sprintf("T%d", i+1)
+		doubling = append(doubling, complexType(fmt.Sprintf("T%d", i), sequence(typed("L", next), typed("R", next))))
+	}
+	checkCases(t, []readCase{
+		{"anonymous types", inSegment(x, element("E1B", x), element("E1C")), "T(E1A(X/3 E1B(X/3) E1C()))"},
+		{"a named type", ofType("A", named), "T(E1A'An a'(X/3))"},
+		{"no prefix", strings.NewReplacer("x:", "", ":x", "").Replace(ofType("A", named)), "T(E1A'An a'(X/3))"},
+		{"references", schemaOf(element("T", `<x:element ref="IDOC"/>`), element("IDOC", `<x:element ref="E1A"/>`), element("E1A", `<x:element ref="X"/>`), x), "T(E1A(X/3))"},
+		{"named simple types", schemaOf(packet("T", element("E1A", typed("X", "S"))),
+			`<x:simpleType name="S"><x:restriction base="B"/></x:simpleType>`,
+			`<x:simpleType name="B"><x:restriction base="x:string"><x:length value="4"/></x:restriction></x:simpleType>`), "T(E1A(X/4))"},
+		{"no length", inSegment(typed("X", "x:string"), restricted("Y", `<x:enumeration value="1"/>`)), "T(E1A(X/0 Y/0))"},
+		{"an extension", withType(`<x:element name="IDOCTYP" fixed="T"/>`), "T()"},
+		{"an enumerated type", withType(restricted("IDOCTYP", `<x:enumeration value="T"/>`)), "T()"},
+		{"slashes", schemaOf(packet("_-N_-T", element("_-N_-E1A"))), "/N/T(_-N_-E1A())"},
+		{"a WSDL", wsdlOf(
+			schemaOf(`<x:import namespace="urn:a"/>`, packet("T", typed("E1A", "a:A")), packet("U"),
+				element("TResponse", `<x:choice/>`), typed("UResponse", "a:Elsewhere")),
+			inNamespace(schemaOf(named))), "T(E1A'An a'(X/3))\nU()"},
+
+		{"a choice", inSegment(`<x:choice>` + x + `</x:choice>`), "f:0:T/IDOC/E1A: <x:choice> is not read…"},
+		{"any", inSegment(`<x:any/>`), "f:0:T/IDOC/E1A: <x:any> is not read…"},
+		{"a group", inSegment(`<x:group ref="G"/>`), "f:0:T/IDOC/E1A: <x:group G> is not read…"},
+		{"another attribute", ofType("A", complexType("A", `<x:attribute name="id"/>`)), "f:0:T/IDOC/E1A: <x:attribute id> is not read…"},
+		{"a derived type", ofType("A", complexType("A", `<x:complexContent/>`)), "f:0:T/IDOC/E1A: <x:complexContent> is not read…"},
+		{"a union", ofType("A", `<x:simpleType name="A"><x:union/></x:simpleType>`), "f:0:T/IDOC/E1A: <x:union> is not read…"},
+		{"a field that repeats", inSegment(`<x:element name="X" maxOccurs="2"/>`), "f:0:T/IDOC/E1A/X: a field that repeats…"},
+		{"a field after a segment", inSegment(element("E1B"), x), "f:0:T/IDOC/E1A/X: a field after a segment…"},
+		{"a bad length", inSegment(field("X", 0)), "f:0:T/IDOC/E1A/X: maxLength must be a number…"},
+		{"an include", schemaOf(`<x:include schemaLocation="o.xsd"/>`), `f:0:/schema: <x:include> of "o.xsd" is not read…`},
+		{"an import that is needed", wsdlOf(ofType("a:A", `<x:import namespace="urn:a" schemaLocation="o.xsd"/>`)), `f:0:T/IDOC/E1A: a:A comes from the import of "o.xsd"…`},
+		{"an unknown type", ofType("A"), "f:0:T/IDOC/E1A: A is not declared in this file"},
+		{"a recursive type", ofType("A", complexType("A", sequence(typed("E1B", "A")))), "f:0:T/IDOC/E1A/E1B: its type is recursive…"},
+		{"a recursive base", ofType("A", `<x:simpleType name="A"><x:restriction base="A"/></x:simpleType>`), "f:0:T/IDOC/E1A: its type is recursive…"},
+		{"types that double", ofType("T0", doubling...), "f:0:T/IDOC/E1A/L/L/L/L/…"},
+		{"no IDoc", schemaOf(element("Invoice", x)), "f:0:/schema: it defines no IDoc…"},
+		{"a good neighbour", schemaOf(packet("T", `<x:any/>`), packet("U")), "U()\nf:0:T/IDOC: <x:any> is not read…"},
+		{"not well-formed", schemaOf("\n<a b>"), "f:2:: the schema is not well-formed…"},
+	})
+}

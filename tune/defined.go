@@ -1,0 +1,96 @@
+package tune
+
+import (
+	"math"
+	"slices"
+	"unicode/utf8"
+
+	"example.com/idocdb/internal/definition"
+	"example.com/idocdb/internal/tree"
+	"example.com/idocdb/metadata"
+)
+
+// A blueprint is what a definition says of the observed elements. It may be nil.
+type blueprint map[*element]part
+
+// A part is a segment or a field of a definition.
+type part struct {
+	isSegment   bool
+	width       int
+	description string
+	definitions []string
+}
+
+// add makes e a segment with a marker and all that s has in it, whether samples showed it or not.
+func (b blueprint) add(e *element, s *definition.Segment, marker string) {
+	b[e] = part{isSegment: true, description: s.Description, definitions: s.Definitions}
+	e.adopt(name{local: marker})
+	var defined []*element
+	for _, f := range s.Fields {
+		child := e.adopt(name{local: f.Name})
+		b[child], defined = part{width: f.Width, description: f.Description}, append(defined, child)
+	}
+	for _, segment := range s.Segments {
+		child := e.adopt(name{local: segment.Name})
+		b.add(child, segment, segmentMarker)
+		defined = append(defined, child)
+	}
+	// Flat files depend on this order, so no number of samples outweighs it.
+	for i := 1; i < len(defined); i++ {
+		defined[i-1].next = append(defined[i-1].next, successor{defined[i], math.MaxInt})
+	}
+	// What only samples have goes as late as they allow, where SAP appends new fields.
+	e.children = slices.Concat(defined, slices.DeleteFunc(e.children, b.has))
+}
+
+func (b blueprint) has(e *element) bool {
+	_, ok := b[e]
+	return ok
+}
+
+// spec starts the entry for e, under the given key.
+func (b blueprint) spec(e *element, key string) *metadata.ElementSpec {
+	p := b[e]
+	return &metadata.ElementSpec{Name: key, Width: p.width, Description: p.description, Definitions: p.definitions}
+}
+
+// The room in a row of PostgreSQL, less its header and our own columns, and
+// what a value may take of it: a longer one is moved out of line.
+const (
+	rowBytes    = 7800
+	columnBytes = 24
+)
+
+// spillFields gives a table to each field that a full segment's row has no room for.
+// SAP's own segments have at most 1,000 characters, and so need none.
+func spillFields(segment *metadata.ElementSpec) {
+	size := 0
+	for _, field := range segment.Children {
+		switch {
+		case field.Format == "" || isTable(field):
+			continue
+		case field.Format == textFormat && field.Width > 0:
+			size += min(1+field.Width*utf8.UTFMax, columnBytes)
+		default:
+			size += columnBytes
+		}
+		if size > rowBytes {
+			field.Table = metadata.DefaultName(field.Name)
+		}
+	}
+}
+
+// asXML returns a segment of a flat sample as SAP would have sent it in XML, so
+// that the lack of markers is not held against them. What s does not define is
+// left out: without a width, it could not be read into a column.
+func asXML(n *tree.Node, s *definition.Segment, marker string) *tree.Node {
+	marked := &tree.Node{Name: n.Name, Line: n.Line, Children: []*tree.Node{{Name: marker, Text: markerText}}}
+	for _, child := range n.Children {
+		if segment := s.Segment(child.Name); segment != nil {
+			marked.Children = append(marked.Children, asXML(child, segment, segmentMarker))
+		} else if s.Field(child.Name) != nil {
+			marked.Children = append(marked.Children, child)
+		}
+	}
+	return marked
+}

@@ -1,0 +1,76 @@
+package tune
+
+import (
+	"context"
+	"fmt"
+	"io"
+
+	"example.com/idocdb/internal/definition"
+	"example.com/idocdb/metadata"
+	"example.com/idocdb/record"
+)
+
+// A library is the IDoc definitions among the inputs. The zero value has none.
+type library struct {
+	idocs    map[string]*definition.IDoc // by type
+	counts   map[string]int              // how many definitions each was merged from
+	inputs   map[int]bool                // the numbers of the inputs that are no samples
+	problems []*record.Problem
+}
+
+// readLibrary takes a pass of its own, because a flat sample cannot be read before its definition.
+func readLibrary(ctx context.Context, inputs record.Inputs) (library, error) {
+	l := library{idocs: map[string]*definition.IDoc{}, counts: map[string]int{}, inputs: map[int]bool{}}
+	var idocs []*definition.IDoc
+	err := eachInput(ctx, inputs, func(number int, input record.Input) error {
+		file, err := definition.Read(input.Name, io.NewSectionReader(input.Body, 0, input.Size), input.Encoding)
+		if err != nil {
+			return fmt.Errorf("%s: %w", input.Name, err)
+		}
+		if file != nil {
+			l.inputs[number], idocs = true, append(idocs, file.IDocs...)
+			l.report(file.Errors)
+		}
+		return nil
+	})
+	for _, idoc := range idocs {
+		l.counts[idoc.Type]++
+	}
+	merged, conflicts := definition.Merge(idocs)
+	for _, idoc := range merged {
+		l.idocs[idoc.Type] = idoc
+	}
+	l.report(conflicts)
+	return l, err
+}
+
+func (l *library) report(errs []*definition.Error) {
+	for _, err := range errs {
+		l.problems = append(l.problems, &record.Problem{
+			Reason: record.Malformed, File: err.File, Line: err.Line, Path: record.Excerpt(err.Path), Cause: err.Cause,
+		})
+	}
+}
+
+// observations returns one for each defined type, with no samples yet.
+func (l *library) observations(formats *formats) map[docType]*observation {
+	observations := map[docType]*observation{}
+	for _, idoc := range l.idocs {
+		o := newObservation(docType{idoc: idoc.Type, definition: idoc}, formats)
+		o.file, o.line = idoc.File, idoc.Line
+		observations[o.docType] = o
+	}
+	return observations
+}
+
+// mappings returns what the definitions give without samples. A type that
+// can have no mapping is left out here, and reported when it is drafted again.
+func (l *library) mappings(formats *formats) (mappings []*metadata.Mapping) {
+	for _, o := range l.observations(formats) {
+		source := draft(fmt.Sprintf("defined_%d", len(mappings)), o, formats).YAML()
+		if m, err := metadata.Parse(o.file, []byte(source), metadata.Options{Registry: formats.registry}); err == nil {
+			mappings = append(mappings, m)
+		}
+	}
+	return mappings
+}

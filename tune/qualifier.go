@@ -1,0 +1,147 @@
+package tune
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+	"strings"
+
+	"example.com/idocdb/internal/tree"
+	"example.com/idocdb/metadata"
+)
+
+const (
+	maxViewValues  = 24
+	maxViewColumns = 1000 // leaves room for fields that come later
+
+	// beforeQualifier are the flags that some segments have in front of their qualifier.
+	beforeQualifier wordList = `MSGFN ALCKZ`
+)
+
+// usualValues returns the common values of one of SAP's qualifiers, and none for any other field.
+func usualValues(field string) wordList {
+	switch field {
+	case "PARVW", "PARTNER_Q":
+		return `AG WE RE RG LF`
+	case "QUALF", "QUALP", "QUALZ", "QUAL", "QUALIFIER":
+		return `001 002 003 004 005 006 007 008 009 010 011 012`
+	case "IDDAT":
+		return `001 002 011 012 022 026`
+	case "SUMID":
+		return `001 002 005 010 011`
+	case "TDID":
+		return `0001 0002 F01 F02`
+	case "KSCHL":
+		return `PR00 PB00 MWST`
+	}
+	return ""
+}
+
+// qualifierValue matches the values that can start a column's name. Having no
+// underscore, two of them cannot make the same name with different columns.
+var qualifierValue = regexp.MustCompile(`^[A-Za-z0-9]{1,16}$`)
+
+// qualifiers are the values seen in each qualifier field: the lowest, in order,
+// so that the order of the samples does not matter.
+type qualifiers map[*element][]string
+
+// add notes the values below n, which has been observed as e.
+func (q qualifiers) add(e *element, n *tree.Node) {
+	for _, child := range n.Children {
+		isQualifier := usualValues(child.Name) != ""
+		if !isQualifier && len(child.Children) == 0 {
+			continue
+		}
+		switch field := e.byName[name{local: child.Name}]; {
+		case field == nil:
+		case isQualifier:
+			q.note(field, child.Text)
+		default:
+			q.add(field, child)
+		}
+	}
+}
+
+func (q qualifiers) note(field *element, value string) {
+	if i, found := slices.BinarySearch(q[field], value); !found && i < maxViewValues && qualifierValue.MatchString(value) {
+		values := slices.Insert(q[field], i, strings.Clone(value))
+		q[field] = values[:min(len(values), maxViewValues)]
+	}
+}
+
+// addViews asks for a view of each table of an IDoc that starts with a qualifier.
+// Tables and columns must have their names.
+func (q qualifiers) addViews(root *metadata.ElementSpec, observed *element) {
+	taken := nameSet{}
+	for _, p := range placesBelow(place{ElementSpec: root}, func(*metadata.ElementSpec) bool { return false }) {
+		taken[p.Table] = true
+	}
+	var visit func(*metadata.ElementSpec, *element)
+	visit = func(parent *metadata.ElementSpec, e *element) {
+		for _, spec := range parent.Children {
+			if child := e.byName[name{local: spec.Name}]; child != nil && isTable(spec) {
+				q.addView(spec, child, taken)
+				visit(spec, child)
+			}
+		}
+	}
+	visit(root, observed)
+}
+
+func (q qualifiers) addView(table *metadata.ElementSpec, e *element, taken nameSet) {
+	qualifier := leadingQualifier(table)
+	if qualifier == nil {
+		return
+	}
+	field := e.byName[name{local: qualifier.Name}]
+	values := q[field]
+	if field.texts.blank() {
+		values = strings.Fields(string(usualValues(qualifier.Name)))
+	}
+	view := table.Table + "_by_" + columnName(qualifier)
+	if values = valuesThatFit(values, table); len(values) > 0 && isPlain(view) && !taken[view] {
+		table.Qualifier, table.Values, taken[view] = qualifier.Name, values, true
+	}
+}
+
+// leadingQualifier returns a table's first field, if that is a qualifier.
+func leadingQualifier(table *metadata.ElementSpec) *metadata.ElementSpec {
+	for _, field := range table.Children {
+		switch {
+		case isMarker(field.Name), beforeQualifier.has(field.Name):
+		case usualValues(field.Name) != "" && field.Format == textFormat && !isTable(field):
+			return field
+		default:
+			return nil
+		}
+	}
+	return nil
+}
+
+// valuesThatFit returns the values whose columns in table's view have distinct names, and stay within the limits.
+func valuesThatFit(values []string, table *metadata.ElementSpec) (fitting []string) {
+	columns, longest := 0, 0
+	for _, p := range append(placesBelow(place{ElementSpec: table}, isTable), place{ElementSpec: table}) {
+		if p.Format != "" && (p.ElementSpec == table || !isTable(p.ElementSpec)) {
+			columns, longest = columns+1, max(longest, len(columnName(p.ElementSpec)))
+		}
+	}
+	if columns == 1 {
+		return nil // there is only the qualifier
+	}
+	prefixes := nameSet{}
+	for _, value := range values {
+		prefix := strings.ToLower(value) + "_"
+		if isDigit(value[0]) {
+			prefix = "q" + prefix
+		}
+		if !prefixes[prefix] && len(prefix)+longest <= metadata.MaxNameLength && (len(fitting)+1)*columns <= maxViewColumns {
+			fitting, prefixes[prefix] = append(fitting, value), true
+		}
+	}
+	return fitting
+}
+
+func columnName(field *metadata.ElementSpec) string {
+	return cmp.Or(field.Column, strings.Join(wordsOf(field.Name), "_"))
+}
