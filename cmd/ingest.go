@@ -123,9 +123,12 @@ func loadSummary(r inbound.Report) string {
 
 func (a *app) printLoad(r inbound.Report) {
 	a.printf("%s", loadSummary(r))
-	if r.Unmapped > 0 {
-		a.printf("\nContent without a column is kept for export in %s; `idocdb tune` maps it:", count(r.Unmapped, "document"))
+	if len(r.Fields) > 0 {
+		a.printf("\nThis content has no column, and is kept for export:")
 		a.printTallies(r.Fields)
+	}
+	if r.Unmapped > 0 {
+		a.notef("`idocdb tune` maps it.")
 	}
 	if r.Rejected > 0 {
 		a.notef("Rejected input is kept; `idocdb rejects` lists it.")

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -19,8 +20,12 @@ type inputFlags struct {
 	inspect  string
 }
 
-func (f *inputFlags) add(c *cobra.Command) {
+func (f *inputFlags) addEncoding(c *cobra.Command) {
 	c.Flags().Var(&f.encoding, "encoding", "the inputs' encoding, such as ISO-8859-1 (default what they declare, else UTF-8)")
+}
+
+func (f *inputFlags) add(c *cobra.Command) {
+	f.addEncoding(c)
 	c.Flags().Var(&f.start, "start", "cut each input into records, at the lines that match this `regexp`, which begins with ^")
 	c.Flags().StringVar(&f.inspect, "inspect", "none", "log what enters and leaves the record splitter to stderr: `none|input|output|both`")
 }
@@ -45,7 +50,7 @@ func (f *startFlag) Set(expression string) (err error) {
 
 // inspector returns what --inspect asks for.
 func (a *app) inspector(f inputFlags) (inspect record.Inspector, err error) {
-	if !slices.Contains([]string{"none", "input", "output", "both"}, f.inspect) {
+	if !slices.Contains([]string{"", "none", "input", "output", "both"}, f.inspect) {
 		return inspect, fmt.Errorf("--inspect %s: it is none, input, output or both", f.inspect)
 	}
 	log := func(side string) func(string, int, string) {
@@ -68,6 +73,9 @@ func (a *app) inputs(ctx context.Context, f inputFlags, paths []string) (record.
 		return nil, 0, err
 	}
 	a.closers = append(a.closers, files.Close)
+	if files.Len() == 0 && len(paths) > 0 {
+		a.notef("There is no file in %s.", strings.Join(paths, ", "))
+	}
 	files.Encoding, files.Inspect = string(f.encoding), inspect
 	if f.start.splitter != nil {
 		return f.start.splitter.Messages(files.Inputs()), files.Size, nil

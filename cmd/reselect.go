@@ -22,6 +22,7 @@ type reselectFlags struct {
 	out      string
 	diff     bool
 	jobs     int
+	expect   reselect.Expect
 }
 
 func (a *app) reselect() *cobra.Command {
@@ -39,7 +40,8 @@ Each document is graded by what the columns and formatters give without the resi
   different   the findings say where
   rejected    ingest would not store it`,
 		Example: `  idocdb reselect samples/
-  idocdb reselect -m mappings/ samples/ --diff`,
+  idocdb reselect -m mappings/ samples/ --diff
+  idocdb reselect -m mappings/ samples/ --expect golden/ --update`,
 		Args: needsInputs,
 		RunE: func(c *cobra.Command, args []string) error { return a.runReselect(c.Context(), f, args) },
 	}
@@ -48,10 +50,15 @@ Each document is graded by what the columns and formatters give without the resi
 	addJobs(c, &f.jobs)
 	c.Flags().StringVarP(&f.out, "out", "o", "", "keep what the formatters alone wrote, in this `folder`")
 	c.Flags().BoolVar(&f.diff, "diff", false, "also print a unified diff of each document that is not identical")
+	c.Flags().StringVar(&f.expect.Dir, "expect", "", "also compare the rows with the golden files in this `folder`")
+	c.Flags().BoolVar(&f.expect.Update, "update", false, "with --expect, write the golden files")
 	return c
 }
 
 func (a *app) runReselect(ctx context.Context, f reselectFlags, paths []string) error {
+	if f.expect.Update && f.expect.Dir == "" {
+		return errors.New("--update needs --expect, which names the folder of the golden files")
+	}
 	inputs, size, err := a.inputs(ctx, f.input, paths)
 	if err != nil {
 		return err
@@ -64,7 +71,7 @@ func (a *app) runReselect(ctx context.Context, f reselectFlags, paths []string) 
 	if err != nil {
 		return err
 	}
-	options := reselect.Options{Jobs: f.jobs, Progress: a.bytesProgress("reselecting", size)}
+	options := reselect.Options{Jobs: f.jobs, Expect: f.expect, Progress: a.bytesProgress("reselecting", size)}
 	if f.out != "" {
 		if options.Out, err = outbound.Folder(f.out); err != nil {
 			return err
@@ -164,16 +171,20 @@ func (a *app) printFindings(findings []reselect.Finding) {
 		switch f.Kind {
 		case reselect.Added:
 			inbound = "(absent)"
-		case reselect.Dropped, reselect.Unmapped, reselect.Invalid:
+		case reselect.Missing, reselect.Unmapped, reselect.Invalid:
 			if f.Outbound == "" {
 				outbound = "(absent)"
 			}
 		}
+		left, right := "inbound ", "outbound"
+		if f.Kind == reselect.Unexpected {
+			left, right = "expected", "found   "
+		}
 		if f.Cause == "" || f.Inbound != "" {
-			a.printf("    inbound   %s", inbound)
+			a.printf("    %s  %s", left, inbound)
 		}
 		if f.Cause == "" {
-			a.printf("    outbound  %s", outbound)
+			a.printf("    %s  %s", right, outbound)
 		}
 		a.printf("    first at  %s:%d", f.File, f.Line)
 		if f.Proposal != "" {

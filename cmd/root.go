@@ -71,7 +71,7 @@ func Run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 	case errors.Is(err, errFindings):
 		return exitFindings
 	case ctx.Err() != nil:
-		err = errors.New("interrupted; what was committed stays, and running the command again finishes the job")
+		err = errors.New("interrupted; what was committed stays, and nothing is left half done")
 	}
 	a.notef("idocdb: %v", err)
 	if a.json && !a.printedJSON {
@@ -114,7 +114,7 @@ Exit status: 0 all is well, 1 differences or rejections, 2 it could not run.`,
 			root.AddCommand(c)
 		}
 	}
-	group("Make and test mappings", a.infer(), a.reselect(), a.format(), a.split(), a.ddl())
+	group("Make and test mappings", a.infer(), a.reselect(), a.apply(), a.diff(), a.format(), a.split(), a.ddl())
 	group("Move documents", a.ingest(), a.replay(), a.export())
 	group("Look after the database", a.status(), a.sql(), a.rejects(), a.verify())
 	return root

@@ -50,6 +50,16 @@ func (c *Chain) Cut(text string) Value {
 // Cuts reports whether the chain has a text step.
 func (c *Chain) Cuts() bool { return len(c.cutters) > 0 }
 
+// After returns the chain without the text steps that it starts with in common
+// with another. It reads text that the other has cut, and does not cut it twice.
+func (c *Chain) After(other *Chain) *Chain {
+	n := 0
+	for n < min(len(c.cutters), len(other.cutters)) && c.spellings[n] == other.spellings[n] {
+		n++
+	}
+	return &Chain{c.cutters[n:], c.typed, c.spellings[n:], c.deriveOnly}
+}
+
 // Typed returns the typed step.
 func (c *Chain) Typed() Formatter { return c.typed }
 

@@ -97,6 +97,9 @@ func (f *Files) addStream(ctx context.Context, name string, stream io.Reader) er
 	return placed(name, err)
 }
 
+// Len returns the number of files.
+func (f *Files) Len() int { return len(f.files) }
+
 // Inputs opens the files one at a time.
 func (f *Files) Inputs() record.Inputs {
 	return func(yield func(record.Input, error) bool) {

@@ -35,7 +35,7 @@ type Report struct {
 	// Unmapped counts the stored documents with content that has no column:
 	// unknown elements, and values that are kept though invalid.
 	Unmapped int `json:"unmapped"`
-	// Fields says which content that is.
+	// Fields says which content that is, and what lies unclaimed beside the documents.
 	Fields []record.Tally `json:"unmapped_fields"`
 }
 
@@ -77,7 +77,9 @@ func (l *loader) run(ctx context.Context, jobs func(context.Context) iter.Seq2[*
 			}
 		}
 		for _, u := range result.unmapped {
-			report.Unmapped++
+			if u.inDocument {
+				report.Unmapped++
+			}
 			fields.Add(u.mapping, u.remarks)
 		}
 		superseded = append(superseded, result.Superseded...)

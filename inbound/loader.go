@@ -96,8 +96,9 @@ type result struct {
 
 // unmapped is what one stored document has beyond its columns.
 type unmapped struct {
-	mapping string
-	remarks []record.Remark
+	mapping    string
+	remarks    []record.Remark
+	inDocument bool // and not only in its envelope
 }
 
 func (l *loader) load(ctx context.Context, coder *codec.Coder, j *job) (result, error) {
@@ -155,8 +156,12 @@ func unmappedAmong(coder *codec.Coder, arrivals []*record.Arrival, outcomes []st
 			continue
 		}
 		remarks := slices.DeleteFunc(coder.Remarks(nil, &a.Document), func(r record.Remark) bool { return r.Kind == record.Irregular })
+		inDocument := len(remarks) > 0
+		for _, path := range a.Message.Beside {
+			remarks = append(remarks, record.Remark{Path: path, Kind: record.InEnvelope})
+		}
 		if len(remarks) > 0 {
-			found = append(found, unmapped{a.Mapping.Name, remarks})
+			found = append(found, unmapped{a.Mapping.Name, remarks, inDocument})
 		}
 	}
 	return found

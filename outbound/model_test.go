@@ -60,10 +60,11 @@ func (e *element) String() string {
 	if e.markup != "" {
 		return e.lead + e.markup
 	}
-	content := e.text
+	parts := []string{e.text}
 	for _, child := range e.children {
-		content += child.String()
+		parts = append(parts, child.String())
 	}
+	content := strings.Join(parts, "")
 	if content == "" && e.selfClosing {
 		return e.lead + "<" + e.name + e.attributes + e.space + "/>"
 	}

@@ -60,12 +60,8 @@ func writeBatch(_ context.Context, w *batchWriter, documents []*store.Document) 
 	text := make([]byte, 0, w.size+w.size/8)
 	for i, d := range documents {
 		out := &batch[i]
-		out.Document, out.message = d, d.Message
-		if d.Message == nil {
-			out.message = &record.Message{}
-			out.style, out.message.Envelope = codec.Fresh(d.Mapping)
-			out.message.Name = fmt.Sprintf("%s-%d%s", d.Mapping.Name, d.ID, out.style.Form.Extension())
-		} else if out.style, out.err = w.coder.Style(d.Message.Style); out.err != nil {
+		out.Document = d
+		if out.message, out.style, out.err = w.coder.Home(d.Message, &d.Document); out.err != nil {
 			continue
 		}
 		start := len(text)

@@ -48,6 +48,8 @@ type Message struct {
 	// were cut into documents, so loading a file again finds its message.
 	Digest, Fingerprint Digest
 	Style, Envelope     []byte // both nil if the message was rejected whole
+	// Beside has the paths of elements in the envelope that neither hold a document nor are a SOAP header. It is not stored.
+	Beside []string
 }
 
 // Arrival is a document as it was received: read into rows, or refused.

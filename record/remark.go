@@ -13,6 +13,7 @@ const (
 	NoColumn    RemarkKind = "unmapped"  // the mapping has no place for it
 	KeptInvalid RemarkKind = "invalid"   // its format cannot read it, and the mapping says to keep it
 	Irregular   RemarkKind = "irregular" // the formatters alone would spell or order it otherwise
+	InEnvelope  RemarkKind = "envelope"  // it lies outside the documents, where no mapping claims it
 )
 
 // Remark is content of a document that only its residue holds.

@@ -14,14 +14,16 @@ type Kind string
 
 // The causes of a difference.
 const (
-	Spelling Kind = "spelling" // the format writes the value otherwise
-	Dropped  Kind = "dropped"  // it is empty or stands for NULL, and is not written
+	Changed  Kind = "changed"  // the format writes the value otherwise
+	Missing  Kind = "missing"  // it is empty or stands for NULL, and is not written
 	Added    Kind = "added"    // it is absent, and a fixed value or a spelling of NULL is written
 	Order    Kind = "order"    // its children come in another order than the mapping's
 	Unmapped Kind = "unmapped" // the mapping has no place for it
 	Invalid  Kind = "invalid"  // the format cannot read it
 	Cut      Kind = "cut"      // a text step removed some of it
 	Lost     Kind = "lost"     // PostgreSQL gave back another value, which a lawful formatter rules out
+	// Unexpected is a column that differs from the golden file. Inbound is what that has, and Outbound what the table has.
+	Unexpected Kind = "unexpected"
 )
 
 // Finding is what goes wrong at one field for one cause, with its first example.
@@ -114,9 +116,9 @@ func explainFormat(findings []Finding, a *record.Arrival, d diff.Difference) []F
 	case unreadable(e, d.Node.Text):
 		f.Kind = Invalid
 	case d.Kind == diff.Missing:
-		f.Kind = Dropped
+		f.Kind = Missing
 	default:
-		f.Kind = Spelling
+		f.Kind = Changed
 	}
 	f.accepted = e != nil && e.Irregular
 	return append(findings, f)
@@ -145,16 +147,19 @@ func unreadable(e *metadata.Element, text string) bool {
 
 // Explanation says in a few words what the finding means.
 func (f Finding) Explanation() string {
-	if f.Cause != "" {
+	switch {
+	case f.Kind == Unexpected:
+		return cmp.Or(f.Cause, "the column differs from the golden file")
+	case f.Cause != "":
 		return "rejected: " + f.Cause
 	}
 	switch f.Kind {
-	case Spelling:
+	case Changed:
 		if f.Format == "" {
 			return "the text differs"
 		}
 		return "the format " + f.Format + " spells it otherwise"
-	case Dropped:
+	case Missing:
 		return "it is not written"
 	case Added:
 		return "it is written, and was not there"

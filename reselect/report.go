@@ -22,7 +22,7 @@ type Report struct {
 }
 
 // Clean reports whether nothing needs mending.
-func (r *Report) Clean() bool { return r.Different == 0 && r.Rejected == 0 }
+func (r *Report) Clean() bool { return len(r.Findings) == 0 && r.Different == 0 && r.Rejected == 0 }
 
 // maxFindings bounds the memory that documents with ever new names can take.
 const maxFindings = 10_000
@@ -58,7 +58,11 @@ func (s *summary) add(result *Result) {
 	if result.Restored {
 		r.Restored++
 	}
-	for _, f := range result.Findings {
+	s.addFindings(result.Findings)
+}
+
+func (s *summary) addFindings(findings []Finding) {
+	for _, f := range findings {
 		s.addFinding(f)
 	}
 }

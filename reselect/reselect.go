@@ -7,6 +7,7 @@ package reselect
 
 import (
 	"context"
+	"errors"
 	"iter"
 	"slices"
 
@@ -21,7 +22,8 @@ import (
 type Options struct {
 	Jobs int // how many batches are tried at once; 0 chooses
 	// Out, if set, gets each message as the formatters alone write it.
-	Out record.Destination
+	Out    record.Destination
+	Expect Expect // if it has a Dir
 	// Progress and Each, if set, are called from the caller's goroutine, in the order of the input.
 	Progress func(bytes int64)
 	Each     func(*Result) error
@@ -59,22 +61,14 @@ func Run(ctx context.Context, s *store.Store, mappings []*metadata.Mapping, inpu
 	batches := func(ctx context.Context) iter.Seq2[*pipeline.Batch, error] {
 		return pipeline.Batches(ctx, inputs, r.open, pipeline.Originals{})
 	}
-	var summary summary
-	out := pipeline.Messages{To: options.Out}
-	defer out.Discard()
+	c := collector{Options: options, out: pipeline.Messages{To: options.Out}, golden: golden{Expect: options.Expect, uses: map[string]int{}}}
+	defer c.out.Discard()
 	for batch, err := range pipeline.Map(ctx, pipeline.Jobs(options.Jobs), batches, r.try) {
 		if err != nil {
 			return nil, err
 		}
 		for _, result := range batch.results {
-			summary.add(result)
-			if options.Out != nil && result.Grade != Rejected {
-				err = out.Write(result.Message, result.style, result.Position, []byte(result.Outbound))
-			}
-			if err == nil && options.Each != nil {
-				err = options.Each(result)
-			}
-			if err != nil {
+			if err := c.add(result); err != nil {
 				return nil, err
 			}
 		}
@@ -82,7 +76,39 @@ func Run(ctx context.Context, s *store.Store, mappings []*metadata.Mapping, inpu
 			options.Progress(batch.bytes)
 		}
 	}
-	return summary.report(), out.Close()
+	last, err := c.golden.finish()
+	c.summary.addFindings(last)
+	return c.summary.report(), errors.Join(err, c.out.Close())
+}
+
+// collector takes the results in the order of the input.
+type collector struct {
+	Options
+	summary summary
+	out     pipeline.Messages
+	golden  golden
+}
+
+func (c *collector) add(result *Result) error {
+	if c.Expect.Dir != "" {
+		ofDocument, ofFile, err := c.golden.check(result.Arrival)
+		if err != nil {
+			return err
+		}
+		if c.summary.addFindings(ofFile); len(ofDocument) > 0 {
+			result.Grade, result.Findings = Different, append(result.Findings, ofDocument...)
+		}
+	}
+	c.summary.add(result)
+	if c.Out != nil && result.Grade != Rejected {
+		if err := c.out.Write(result.Message, result.style, result.Position, []byte(result.Outbound)); err != nil {
+			return err
+		}
+	}
+	if c.Each != nil {
+		return c.Each(result)
+	}
+	return nil
 }
 
 type run struct {

@@ -45,12 +45,17 @@ func (s *Store) Catalog(ctx context.Context) (catalog *Catalog, err error) {
 
 func (s *Store) readCatalog(ctx context.Context, conn *pgx.Conn) (*Catalog, error) {
 	rows, _ := conn.Query(ctx, `
-		select distinct on (name) name, version, source, canonical, count(*) over ()
+		select distinct on (name) name, version, source, canonical, count(*) over (),
+			exists (select from pg_namespace where nspname = name)
 		from idocdb.mappings order by name, version desc`)
 	var catalog Catalog
 	var name, source, canonical string
 	var version int
-	_, err := pgx.ForEachRow(rows, []any{&name, &version, &source, &canonical, &catalog.revision}, func() error {
+	var exists bool
+	_, err := pgx.ForEachRow(rows, []any{&name, &version, &source, &canonical, &catalog.revision, &exists}, func() error {
+		if !exists { // dropping its schema retires a mapping
+			return nil
+		}
 		m, err := s.parse(name, version, source, canonical)
 		catalog.Mappings = append(catalog.Mappings, m)
 		return err

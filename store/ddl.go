@@ -18,7 +18,7 @@ func DDL(m *metadata.Mapping) string {
 	}
 	for _, t := range m.Tables {
 		if t.View != nil {
-			statements = append(statements, createView(m, t))
+			statements = append(statements, createView(m, t, t.View.Columns))
 		}
 	}
 	return strings.Join(statements, "\n")
@@ -41,31 +41,55 @@ func columnDefinitions(t *metadata.Table) []string {
 	return each(t.Columns, func(c *metadata.Column) string { return identifier(c.Name) + " " + string(c.Type) })
 }
 
+// createTemporary returns a table with t's columns that lasts for the transaction.
+func createTemporary(name string, t *metadata.Table) string {
+	columns := append([]string{"_doc bigint", "_seq integer", "_parent integer", "_residue bytea"}, columnDefinitions(t)...)
+	return fmt.Sprintf("create temporary table %s (%s) on commit drop;", name, strings.Join(columns, ", "))
+}
+
 func comments(m *metadata.Mapping, t *metadata.Table) string {
 	var b strings.Builder
 	if text := t.Element.Description; text != "" {
-		fmt.Fprintf(&b, "comment on table %s is %s;\n", inSchema(m, t), literal(text))
+		b.WriteString(comment("table", inSchema(m, t), text))
 	}
 	for _, c := range t.Columns {
-		if c.Element != nil && c.Element.Description != "" {
-			fmt.Fprintf(&b, "comment on column %s is %s;\n", identifier(m.Name, t.Name, c.Name), literal(c.Element.Description))
+		if text := description(c); text != "" {
+			b.WriteString(comment("column", identifier(m.Name, t.Name, c.Name), text))
 		}
 	}
 	return b.String()
 }
 
+func comment(kind, name, text string) string {
+	return fmt.Sprintf("comment on %s %s is %s;\n", kind, name, literal(text))
+}
+
+// description is empty for a derived column, and for none.
+func description(c *metadata.Column) string {
+	if c == nil || c.Element == nil {
+		return ""
+	}
+	return c.Element.Description
+}
+
 // createView gives the view the parent's _doc and _seq, so that it joins with USING.
 // PostgreSQL skips the lookups of the values that a query does not use.
-func createView(m *metadata.Mapping, t *metadata.Table) string {
+func createView(m *metadata.Mapping, t *metadata.Table, inOrder []metadata.ViewColumn) string {
 	columns, joins := []string{"parent._doc", "parent._seq"}, ""
+	sources := []string{"_doc"}
+	for _, c := range t.Columns {
+		if c != t.View.Qualifier {
+			sources = append(sources, identifier(c.Name))
+		}
+	}
 	aliases := map[string]string{}
-	for _, c := range t.View.Columns {
+	for _, c := range inOrder {
 		alias, ok := aliases[c.Value]
 		if !ok {
 			alias = fmt.Sprintf("q%d", len(aliases)+1)
 			aliases[c.Value] = alias
-			joins += fmt.Sprintf("\nleft join lateral (select distinct on (_doc) * from %s\n    where _doc = parent._doc and _parent = parent._seq and %s = %s order by _doc, _seq) %s using (_doc)",
-				inSchema(m, t), identifier(t.View.Qualifier.Name), literal(c.Value), alias)
+			joins += fmt.Sprintf("\nleft join lateral (select distinct on (_doc) %s from %s\n    where _doc = parent._doc and _parent = parent._seq and %s = %s order by _doc, _seq) %s using (_doc)",
+				strings.Join(sources, ", "), inSchema(m, t), identifier(t.View.Qualifier.Name), literal(c.Value), alias)
 		}
 		columns = append(columns, fmt.Sprintf("%s.%s as %s", alias, identifier(c.Source.Name), identifier(c.Name)))
 	}

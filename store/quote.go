@@ -34,14 +34,12 @@ type tableNamer func(*metadata.Mapping, *metadata.Table) string
 
 func inSchema(m *metadata.Mapping, t *metadata.Table) string { return identifier(m.Name, t.Name) }
 
-// columnList names the columns of t in the order that rows are copied and read in.
-func columnList(t *metadata.Table) string {
-	names := []string{"_doc", "_seq", "_parent", "_residue"}
-	for _, c := range t.Columns {
-		names = append(names, identifier(c.Name))
-	}
-	return strings.Join(names, ", ")
+// columnNames are those of t, quoted, in the order that rows are copied and read in.
+func columnNames(t *metadata.Table) []string {
+	return append([]string{"_doc", "_seq", "_parent", "_residue"}, each(t.Columns, func(c *metadata.Column) string { return identifier(c.Name) })...)
 }
+
+func columnList(t *metadata.Table) string { return strings.Join(columnNames(t), ", ") }
 
 // each returns one column of a statement that takes its rows as arrays.
 func each[T, V any](rows []T, column func(T) V) []V {

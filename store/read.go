@@ -23,11 +23,13 @@ const (
 // Document is a stored document.
 type Document struct {
 	record.Document
-	Message  *record.Message // nil if it was written in SQL
-	Position int
-	Key      string
-	Digest   record.Digest // of its export before any edit; zero if it was written in SQL
-	Missing  bool          // it is in the catalog, and its row in the table document is gone
+	Message    *record.Message // nil if it was written in SQL
+	Position   int
+	Key        string
+	Digest     record.Digest // of its export before any edit; zero if it was written in SQL
+	Content    record.Digest // and Occurrence identify it if it has no key
+	Occurrence int
+	Missing    bool // it is in the catalog, and its row in the table document is gone
 
 	messageID int64
 	weight    int // its size when it was loaded
@@ -133,7 +135,7 @@ func declareSelection(ctx context.Context, conn *pgx.Conn, sel Selection, mappin
 	_, err := conn.PgConn().ExecParams(ctx, `
 		declare selection no scroll cursor for
 		select s.id, s.mapping, s.missing, coalesce(m.id, 0), coalesce(d.position, 0), coalesce(d.size, 0),
-			coalesce(octet_length(m.envelope), 0), coalesce(d.key, ''), d.digest
+			coalesce(octet_length(m.envelope), 0), coalesce(d.key, ''), d.digest, d.content, coalesce(d.occurrence, 0)
 		from (`+sel.query(mappings)+`) s
 		left join idocdb.documents d on d.id = s.id
 		left join idocdb.messages m on m.id = d.message
@@ -166,11 +168,11 @@ func fetchSelection(ctx context.Context, conn *pgx.Conn, mappings []*metadata.Ma
 	return pgx.CollectRows(rows, func(row pgx.CollectableRow) (*Document, error) {
 		var d Document
 		var mapping int
-		var digest pgtype.UUID
-		if err := row.Scan(&d.ID, &mapping, &d.Missing, &d.messageID, &d.Position, &d.weight, &d.envelope, &d.Key, &digest); err != nil {
+		var digest, content pgtype.UUID
+		if err := row.Scan(&d.ID, &mapping, &d.Missing, &d.messageID, &d.Position, &d.weight, &d.envelope, &d.Key, &digest, &content, &d.Occurrence); err != nil {
 			return nil, err
 		}
-		d.Mapping, d.Digest = mappings[mapping], digest.Bytes
+		d.Mapping, d.Digest, d.Content = mappings[mapping], digest.Bytes, content.Bytes
 		return &d, nil
 	})
 }

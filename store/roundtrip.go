@@ -3,7 +3,6 @@ package store
 import (
 	"context"
 	"fmt"
-	"strings"
 
 	"github.com/jackc/pgx/v5"
 
@@ -38,8 +37,7 @@ func roundTrip(ctx context.Context, conn *pgx.Conn, arrivals []*record.Arrival) 
 	create := "begin; set local jit = off;"
 	for i, t := range tables {
 		temporary[t.table] = identifier("pg_temp", fmt.Sprintf("%d %.50s", i, t.table.Name))
-		columns := append([]string{"_doc bigint", "_seq integer", "_parent integer", "_residue bytea"}, columnDefinitions(t.table)...)
-		create += fmt.Sprintf("create table %s (%s);", temporary[t.table], strings.Join(columns, ", "))
+		create += createTemporary(temporary[t.table], t.table)
 	}
 	if _, err := conn.Exec(ctx, create); err != nil {
 		return err

@@ -136,3 +136,12 @@ func hasCode(err error, prefixes ...string) bool {
 	}
 	return false
 }
+
+// withDetail adds to a server's error what it says about the object in the way.
+func withDetail(err error) error {
+	var failure *pgconn.PgError
+	if errors.As(err, &failure) && failure.Detail != "" {
+		return fmt.Errorf("%w: %s", err, failure.Detail)
+	}
+	return err
+}

@@ -109,15 +109,8 @@ type Coder struct {
 // Decode reads a piece of a message into rows. If it cannot, the arrival has a
 // Problem, and still has its identity.
 func (c *Coder) Decode(message *record.Message, style *Style, piece Piece) *record.Arrival {
-	a := &record.Arrival{
-		Document: record.Document{Mapping: piece.Mapping},
-		Message:  message, Position: piece.Position, Line: piece.Line, Type: piece.Type, Input: piece.Text,
-	}
-	d := &c.decoder
-	d.begin(c.plan(piece.Mapping), style, a)
-	style.Form.implementation().decode(d)
-	d.end()
-	switch {
+	a := c.read(c.plan(piece.Mapping), message, style, piece)
+	switch d := &c.decoder; {
 	case a.Problem != nil:
 		a.Rows = nil
 	case d.cut || d.noted:
@@ -125,6 +118,18 @@ func (c *Coder) Decode(message *record.Message, style *Style, piece Piece) *reco
 	default:
 		a.Digest = sumString(a.Input)
 	}
+	return a
+}
+
+func (c *Coder) read(p *plan, message *record.Message, style *Style, piece Piece) *record.Arrival {
+	a := &record.Arrival{
+		Document: record.Document{Mapping: piece.Mapping},
+		Message:  message, Position: piece.Position, Line: piece.Line, Type: piece.Type, Input: piece.Text,
+	}
+	d := &c.decoder
+	d.begin(p, style, a)
+	style.Form.implementation().decode(d)
+	d.end()
 	return a
 }
 

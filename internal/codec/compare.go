@@ -7,27 +7,34 @@ import (
 
 // Compare returns how the content of another text of a document departs from the piece.
 func (c *Coder) Compare(style *Style, piece Piece, other string) ([]diff.Difference, error) {
-	a, err := c.independentTree(style, piece)
+	a, err := c.IndependentTree(style, piece)
 	if err != nil {
 		return nil, err
 	}
 	piece.Text = other
-	b, err := c.independentTree(style, piece)
+	b, err := c.IndependentTree(style, piece)
 	if err != nil {
 		return nil, err
 	}
-	differences := diff.Compare(a, b)
-	for i := range differences {
-		differences[i].Line += piece.Line - 1
-	}
-	return differences, nil
+	return diff.Compare(a, b), nil
 }
 
-// independentTree reads XML with another parser than ours, so that a fault in ours cannot hide itself.
-func (c *Coder) independentTree(style *Style, piece Piece) (*tree.Node, error) {
-	if style.Form == XML {
-		return diff.ParseXML(piece.Text)
+// IndependentTree is Tree for comparing. It reads XML with another parser than
+// ours, so that a fault in ours cannot hide itself.
+func (c *Coder) IndependentTree(style *Style, piece Piece) (*tree.Node, error) {
+	if style.Form != XML {
+		return c.Tree(style, piece)
 	}
-	piece.Line = 1
-	return c.Tree(style, piece)
+	root, err := diff.ParseXML(piece.Text)
+	if err == nil {
+		moveDown(root, piece.Line-1)
+	}
+	return root, err
+}
+
+func moveDown(n *tree.Node, lines int) {
+	n.Line += lines
+	for _, child := range n.Children {
+		moveDown(child, lines)
+	}
 }

@@ -67,17 +67,21 @@ func (d *decoder) end() {
 func (d *decoder) open(n *node, parentSeq int32) openRow {
 	table := &d.plan.tables[n.Table.Index]
 	if table.document != d.document {
-		table.document, table.lastSeq = d.document, 0
+		table.document, table.count = d.document, 0
 	}
-	if n != d.plan.root {
-		table.lastSeq++
+	table.count++
+	seq := int32(table.count)
+	if n == d.plan.root {
+		seq = 0
+	} else if table.count <= len(table.former) {
+		seq = table.former[table.count-1].Seq
 	}
 	width := len(n.Table.Columns)
 	if len(d.values) < width {
 		d.values = make([]formatter.Value, max(width, 2048))
 	}
 	d.stamp++
-	r := openRow{index: len(d.rows), seq: table.lastSeq, stamp: d.stamp, values: d.values[:width:width]}
+	r := openRow{index: len(d.rows), seq: seq, stamp: d.stamp, values: d.values[:width:width]}
 	d.values = d.values[width:]
 	d.rows = append(d.rows, record.Row{Table: n.Table.Index, Seq: r.seq, Parent: parentSeq, Values: r.values})
 	return r
@@ -141,9 +145,11 @@ func (d *decoder) read(n *node, r *openRow, text string, at int) reading {
 		}
 		return reading{text, slotNull, true}
 	}
-	if n.cuts {
-		kept := n.Column.Format.Cut(text)
-		d.cut = d.cut || kept.Text != text
+	if n.cuts != nil {
+		kept := n.cuts.Cut(text)
+		if d.cut = d.cut || kept.Text != text; kept.Text != text && d.plan.rejectCuts {
+			d.reject(Loss, at, n.Path, text, fmt.Sprintf("the format %s would cut it to %q; permit that with --allow-loss", n.Column.FormatText, record.Excerpt(kept.Text)))
+		}
 		if text = kept.Text; !kept.Valid {
 			return reading{text, slotNull, n.null.Text == ""}
 		}
@@ -185,7 +191,7 @@ func (d *decoder) noteChildren(n *node, r *openRow, s slot, of *siblings, base i
 
 // unmapped meets content that has no column.
 func (d *decoder) unmapped(at int, path, text string) {
-	if d.plan.RejectUnmapped {
+	if d.plan.rejectUnmapped {
 		d.reject(record.Unmapped, at, path, text, "the mapping has no column for it, and says `unmapped: reject`; add it with `idocdb tune`")
 	}
 }

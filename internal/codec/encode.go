@@ -11,12 +11,13 @@ import (
 
 // encoder gives a form the rows, marks and values of one document.
 type encoder struct {
-	plan   *plan
-	style  *Style
-	rows   []record.Row
-	out    []byte
-	err    error   // the first; writing goes on regardless
-	marked []*node // a stack: the nodes with marks from the open rows
+	plan    *plan
+	style   *Style
+	rows    []record.Row
+	out     []byte
+	err     error         // the first; writing goes on regardless
+	marked  []*node       // a stack: the nodes with marks from the open rows
+	visited []*record.Row // in the order written
 
 	xml xmlWriter
 }
@@ -24,6 +25,8 @@ type encoder struct {
 func (e *encoder) begin(p *plan, style *Style, document *record.Document, dst []byte) {
 	document.Sort()
 	e.plan, e.style, e.rows, e.out, e.err = p, style, document.Rows, dst, nil
+	clear(e.visited)
+	e.visited = e.visited[:0]
 }
 
 // root returns the document's own row, or nil after an error.
@@ -37,7 +40,7 @@ func (e *encoder) root() *record.Row {
 
 // enter makes a row's residue the marks of its nodes, until leave is called with the result.
 func (e *encoder) enter(row *record.Row) (height int) {
-	height = len(e.marked)
+	height, e.visited = len(e.marked), append(e.visited, row)
 	if row.Residue != nil {
 		var err error
 		if e.marked, err = readResidue(e.marked, &e.plan.tables[row.Table], row.Residue); err != nil {

@@ -19,6 +19,7 @@ const MaxEnvelope = 32 << 20
 type layout struct {
 	style    Style
 	envelope []byte
+	beside   []string
 	claimed  bool // a document has begun, so the form is the right one
 	inspect  split.Inspector
 }

@@ -1,17 +1,28 @@
 package codec
 
 import (
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
 
 	"example.com/idocdb/internal/xmlscan"
 	"example.com/idocdb/metadata"
+	"example.com/idocdb/record"
 )
 
-// Fresh returns the style and envelope of a new message around one document,
-// such as a document that was written in SQL.
-func Fresh(m *metadata.Mapping) (*Style, []byte) {
+// Home returns a stored document's message and style. One that was written in SQL has no message, and gets a new one.
+func (c *Coder) Home(stored *record.Message, d *record.Document) (*record.Message, *Style, error) {
+	if stored != nil {
+		style, err := c.Style(stored.Style)
+		return stored, style, err
+	}
+	style, envelope := fresh(d.Mapping)
+	return &record.Message{Name: fmt.Sprintf("%s-%d%s", d.Mapping.Name, d.ID, style.Form.Extension()), Envelope: envelope}, style, nil
+}
+
+// fresh returns the style and envelope of a new message around one document.
+func fresh(m *metadata.Mapping) (*Style, []byte) {
 	if m.Records != nil {
 		return &Style{Form: Text, Newline: "\n"}, nil
 	}

@@ -114,6 +114,9 @@ func (m *Message) survey() error {
 	if err != nil {
 		return err
 	}
+	if strings.HasPrefix(head, "\x1f\x8b") || strings.HasPrefix(head, "PK\x03\x04") {
+		return &record.Problem{Reason: record.Malformed, Cause: "it is compressed; unpack it first, as with `gunzip -c FILE | idocdb ingest -`"}
+	}
 	encoding, err := charset.Of(head, m.input.Encoding)
 	if err != nil {
 		return &record.Problem{Reason: record.Malformed, Cause: err.Error()}
@@ -125,7 +128,7 @@ func (m *Message) survey() error {
 	if err != nil {
 		return err
 	}
-	m.Style, m.Envelope = &l.style, l.envelope
+	m.Style, m.Envelope, m.Beside = &l.style, l.envelope, l.beside
 	if m.Message.Style, err = json.Marshal(m.Style); err != nil {
 		return err
 	}

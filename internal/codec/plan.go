@@ -6,6 +6,7 @@ import (
 
 	"example.com/idocdb/formatter"
 	"example.com/idocdb/metadata"
+	"example.com/idocdb/record"
 )
 
 // plan is a mapping arranged for reading and writing, with the scratch state of one Coder.
@@ -14,14 +15,18 @@ type plan struct {
 	root   *node
 	nodes  []*node // by element ID
 	tables []planTable
+
+	rejectUnmapped, rejectCuts bool
 }
 
 type planTable struct {
 	nodes   map[string]*node // by their names in a residue
 	derived []*metadata.Column
 
-	lastSeq  int32 // of the document being read,
-	document int   // if this is its stamp
+	count    int // of rows in the document being read,
+	document int // if this is its stamp
+	// former are the rows that the document has had in this table, if it is being converted. They lend their Seq.
+	former []*record.Row
 }
 
 // node is a mapped element or attribute, or an element's text.
@@ -38,7 +43,7 @@ type node struct {
 	column   int    // -1 if it has none
 	typed    formatter.Formatter
 	verbatim bool
-	cuts     bool
+	cuts     *formatter.Chain // nil if it has no text steps
 	// null is the text that is written without a value: a fixed one, or the
 	// format's spelling of NULL. It makes the node implied by its parent.
 	null formatter.Value
@@ -61,7 +66,7 @@ type siblings struct {
 const textName = "#text"
 
 func newPlan(m *metadata.Mapping) *plan {
-	p := &plan{Mapping: m, nodes: make([]*node, len(m.Elements)), tables: make([]planTable, len(m.Tables))}
+	p := &plan{Mapping: m, nodes: make([]*node, len(m.Elements)), tables: make([]planTable, len(m.Tables)), rejectUnmapped: m.RejectUnmapped}
 	for i, table := range m.Tables {
 		p.tables[i].nodes = map[string]*node{}
 		for _, column := range table.Columns {
@@ -80,7 +85,7 @@ func (p *plan) add(e *metadata.Element, depth int) *node {
 	p.nodes[e.ID] = n
 	p.tables[e.Table.Index].nodes[n.rowPath] = n
 	if c := e.Column; c != nil {
-		n.column, n.typed, n.verbatim, n.cuts = c.Index, c.Format.Typed(), c.Format.Verbatim(), c.Format.Cuts()
+		n.column, n.typed, n.verbatim, n.cuts = c.Index, c.Format.Typed(), c.Format.Verbatim(), cutsOf(c.Format)
 		if text, present, err := n.typed.Format(formatter.Value{}); err == nil && present {
 			n.null = formatter.Of(text)
 		}
@@ -98,6 +103,13 @@ func (p *plan) add(e *metadata.Element, depth int) *node {
 	}
 	n.bare = n.column >= 0 && len(e.Children) == 0 && !e.Repeats && !n.null.Valid
 	return n
+}
+
+func cutsOf(format *formatter.Chain) *formatter.Chain {
+	if !format.Cuts() {
+		return nil
+	}
+	return format
 }
 
 func (n *node) hasText() bool { return n.Column != nil || n.Fixed.Valid }

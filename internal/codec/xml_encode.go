@@ -2,6 +2,7 @@ package codec
 
 import (
 	"fmt"
+	"strings"
 	"unicode/utf8"
 
 	"example.com/idocdb/internal/xmlscan"
@@ -12,12 +13,13 @@ import (
 // and takes it back if nothing in it turns out to be solid.
 type xmlWriter struct {
 	*encoder
-	scope scope
+	scope   scope
+	textEnd int // where the last text ended; white space right after it would join the value
 }
 
 func (xmlForm) encode(e *encoder) {
 	x := &e.xml
-	x.encoder, x.scope = e, x.scope[:0]
+	x.encoder, x.scope, x.textEnd = e, x.scope[:0], -1
 	x.scope.declare(e.style.Scope...)
 	start := len(e.out)
 	if root := e.root(); root != nil {
@@ -54,7 +56,9 @@ func (x *xmlWriter) element(n *node, row *record.Row) (solid bool) {
 		}
 	}
 
-	x.write(m.or(slotLead, x.style.lead(n.depth)))
+	if start != x.textEnd {
+		x.write(m.or(slotLead, x.style.lead(n.depth)))
+	}
 	x.write("<")
 	prefix, declaration := x.prefix(n)
 	x.name(prefix, n)
@@ -158,15 +162,19 @@ func (x *xmlWriter) content(n *node, row *record.Row) (solid bool) {
 	if n.text != nil && len(n.content.nodes) == 1 && !m.any {
 		return x.value(n, row, inText)
 	}
-	endsInTag := false
+	outerText, endsInTag := x.textEnd, false
 	x.eachChild(&n.content, row, m.amongContent, func(c child) {
 		before := len(x.out)
 		switch {
 		case c.node == nil:
+			if solid = true; before == x.textEnd {
+				c.raw = strings.TrimLeft(c.raw, blanks)
+			}
 			x.write(c.raw)
-			solid = true
 		case c.node.isText:
-			solid = x.value(n, row, inText) || solid
+			if solid = x.value(n, row, inText) || solid; len(x.out) > before {
+				x.textEnd = len(x.out)
+			}
 		case c.node.Repeats:
 			x.row(c.node, c.row)
 			solid = true
@@ -177,6 +185,7 @@ func (x *xmlWriter) content(n *node, row *record.Row) (solid bool) {
 			endsInTag = c.node == nil || !c.node.isText
 		}
 	})
+	x.textEnd = outerText // this element may yet be taken back
 	switch {
 	case endsInTag:
 		x.write(m.or(slotCloseLead, x.style.indent(n.depth)))

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"iter"
+	"slices"
 	"strings"
 
 	"example.com/idocdb/internal/xmlscan"
@@ -38,14 +39,18 @@ type xmlSplitter struct {
 	layout  *layout    // nil on a second reading
 	survey  *xmlSurvey // likewise
 
-	path         []string // the local names of the open elements
-	declarations []string // on them
-	heights      []int    // of declarations, before each of them
+	path         []string  // the local names of the open elements
+	declarations []string  // on them
+	opened       []opening // one for each of them
+	beside       []string  // see record.Message
 	root         Root
 	position     int
 	gap          int64 // where the last document ended
 	end          int64 // where the last token ended
 }
+
+// opening is how long the splitter's lists were when an element began.
+type opening struct{ declarations, beside, position int }
 
 func (xmlForm) split(set *Set, text source, l *layout) iter.Seq2[Piece, error] {
 	return func(yield func(Piece, error) bool) {
@@ -86,6 +91,7 @@ func (s *xmlSplitter) next() (Piece, error) {
 				return s.document(t, mapping)
 			}
 		case xmlscan.End:
+			s.noteBeside()
 			s.leave()
 		}
 		if s.layout != nil && int64(len(s.layout.envelope))+s.end-s.gap > MaxEnvelope {
@@ -97,7 +103,7 @@ func (s *xmlSplitter) next() (Piece, error) {
 // enter opens an element of the envelope, and tells whether it is a document.
 func (s *xmlSplitter) enter(t *xmlscan.Token) (claimant *metadata.Mapping, isIDoc bool) {
 	prefix, local := xmlscan.SplitName(t.Name)
-	s.path, s.heights = append(s.path, local), append(s.heights, len(s.declarations))
+	s.path, s.opened = append(s.path, local), append(s.opened, opening{len(s.declarations), len(s.beside), s.position})
 	for i := range t.Attributes {
 		if isDeclaration(t.Attributes[i].Name) {
 			s.declarations = append(s.declarations, rawAttribute(&t.Attributes[i]))
@@ -122,7 +128,20 @@ func (s *xmlSplitter) enter(t *xmlscan.Token) (claimant *metadata.Mapping, isIDo
 
 func (s *xmlSplitter) leave() {
 	last := len(s.path) - 1
-	s.path, s.declarations, s.heights = s.path[:last], s.declarations[:s.heights[last]], s.heights[:last]
+	s.path, s.declarations, s.opened = s.path[:last], s.declarations[:s.opened[last].declarations], s.opened[:last]
+}
+
+// noteBeside remembers the element that ends, in place of its children, if it held no document.
+func (s *xmlSplitter) noteBeside() {
+	began := s.opened[len(s.opened)-1]
+	if s.layout == nil || began.position != s.position {
+		return
+	}
+	const most = 20
+	s.beside = s.beside[:began.beside]
+	if path := "/" + strings.Join(s.path, "/"); path != "/Envelope/Header" && len(s.beside) < most && !slices.Contains(s.beside, path) {
+		s.beside = append(s.beside, path)
+	}
 }
 
 // pathMatches reports whether a pattern such as /a/b or //b selects the element at path.
@@ -241,6 +260,7 @@ func (s *xmlSplitter) finish() error {
 	if s.layout != nil {
 		s.layout.outside(s.position, s.scanner.Text(s.gap, s.end))
 		s.survey.finish()
+		s.layout.beside = s.beside
 	}
 	return io.EOF
 }

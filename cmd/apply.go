@@ -1,0 +1,87 @@
+package cmd
+
+import (
+	"github.com/spf13/cobra"
+
+	"example.com/idocdb/remap"
+)
+
+func (a *app) apply() *cobra.Command {
+	var flags mappingFlags
+	var options remap.Options
+	c := &cobra.Command{
+		Use:   "apply -m MAPPING",
+		Short: "Make a changed mapping current, and convert the stored documents",
+		Long: `Print a plan, then change the tables in place and convert the stored documents. Export
+writes the same bytes afterwards. SQL edits, ids, and your views, indexes and grants survive.
+
+A change that would lose or cannot read a stored value is refused. Each mapping is applied
+whole or not at all; its loads and exports wait meanwhile.`,
+		Example: `  idocdb apply -m mappings/orders05.yaml --dry-run
+  idocdb apply -m mappings/ && idocdb replay`,
+		Args: cobra.NoArgs,
+		RunE: func(c *cobra.Command, _ []string) error {
+			mappings, err := a.loadMappings(flags)
+			if err != nil {
+				return err
+			}
+			s, err := a.open(c.Context())
+			if err != nil {
+				return err
+			}
+			var advance func(int)
+			options.Progress = func(documents int) { advance(documents) }
+			options.Planned = func(r *remap.Result) {
+				if !a.json {
+					a.printPlan(r)
+				}
+				advance = a.documentProgress("converting", -1)
+			}
+			results, refused := []*remap.Result{}, false
+			for _, m := range mappings {
+				result, err := remap.Apply(c.Context(), s, m, options)
+				if err != nil {
+					return err
+				}
+				if results, refused = append(results, result), refused || len(result.Obstacles) > 0; !a.json {
+					a.printApplied(result)
+				}
+			}
+			if err := a.result(map[string][]*remap.Result{"mappings": results}, func() {}); err != nil {
+				return err
+			}
+			return findingsIf(refused)
+		},
+	}
+	flags.addRequired(c)
+	c.Flags().BoolVar(&options.DryRun, "dry-run", false, "print the plan and check the documents, but change nothing")
+	c.Flags().BoolVar(&options.AllowLoss, "allow-loss", false, "let new text steps cut stored values")
+	return c
+}
+
+func (a *app) printPlan(r *remap.Result) {
+	if len(r.Steps) == 0 {
+		a.printf("%s is current.", r.Mapping)
+		return
+	}
+	a.printf("Plan for %s:", r.Mapping)
+	for _, step := range r.Steps {
+		a.printf("  %s", step)
+	}
+	_ = a.flush() // before the wait; an error stays for the last flush
+}
+
+func (a *app) printApplied(r *remap.Result) {
+	switch {
+	case len(r.Obstacles) > 0:
+		a.printf("Refused, and nothing changed:")
+		for _, obstacle := range r.Obstacles {
+			a.printf("  %v", obstacle)
+		}
+	case len(r.Steps) == 0:
+	case r.Applied:
+		a.printf("Applied: %s rewritten.", count(r.Rewritten, "document"))
+	default:
+		a.printf("Dry run: %s would be rewritten.", count(r.Rewritten, "document"))
+	}
+}

@@ -1,0 +1,184 @@
+package codec
+
+import (
+	"bytes"
+	"slices"
+
+	"example.com/idocdb/formatter"
+	"example.com/idocdb/metadata"
+	"example.com/idocdb/record"
+)
+
+// Loss is the reason for refusing a conversion that would cut stored text.
+const Loss record.Reason = "loss"
+
+// Reach says which stored documents a change of their mapping may bear on.
+type Reach int
+
+// Each reach includes those before it.
+const (
+	NoDocument Reach = iota
+	WithResidue
+	EveryDocument
+)
+
+// Converter gives stored documents the rows that a changed mapping wants, by
+// writing them with the old mapping and reading them with the new. It is for one goroutine.
+type Converter struct {
+	change *metadata.Change
+	coder  Coder
+	plan   *plan
+	kept   [][]int // by table and column: the old column whose values stay, or -1
+	text   []byte
+}
+
+// NewConverter returns a converter that refuses to cut text, unless loss is allowed.
+func NewConverter(change *metadata.Change, allowLoss bool) *Converter {
+	c := &Converter{change: change, plan: newPlan(change.New)}
+	c.plan.rejectUnmapped, c.plan.rejectCuts = false, !allowLoss // what is stored stays stored
+	for _, n := range c.plan.nodes {
+		if old := change.Elements.Old(n.Element); old != nil && old.Column != nil && n.Column != nil {
+			n.cuts = cutsOf(n.Column.Format.After(old.Column.Format))
+		}
+	}
+	for _, t := range change.New.Tables {
+		kept := slices.Repeat([]int{-1}, len(t.Columns))
+		for i, column := range t.Columns {
+			if change.Keeps(column) {
+				kept[i] = change.Columns.Old(column).Index
+			}
+		}
+		c.kept = append(c.kept, kept)
+	}
+	return c
+}
+
+// Reach returns which documents need Convert. The others are written the same, and have the same rows.
+func (c *Converter) Reach() Reach {
+	change, reach := c.change, NoDocument
+	removed := func(e *metadata.Element) bool { return change.Elements.New(e) == nil }
+	if change.Rekeys() || slices.ContainsFunc(change.Old.Elements, removed) || !c.sameDocuments() {
+		return EveryDocument
+	}
+	for _, n := range c.plan.nodes {
+		reach = max(reach, c.reachOf(n))
+	}
+	for i, table := range c.plan.tables {
+		if slices.ContainsFunc(table.derived, func(column *metadata.Column) bool { return c.kept[i][column.Index] < 0 }) {
+			return EveryDocument
+		}
+	}
+	return reach
+}
+
+func (c *Converter) sameDocuments() bool {
+	before, after := c.change.Old, c.change.New
+	return before.Root.Local == after.Root.Local && (before.Records == nil) == (after.Records == nil)
+}
+
+func (c *Converter) reachOf(n *node) Reach {
+	old := c.change.Elements.Old(n.Element)
+	if old == nil {
+		if parent := c.change.Elements.Old(n.Parent); parent != nil && (n.implied() || c.displaces(n, parent)) {
+			return EveryDocument
+		}
+		return WithResidue
+	}
+	sameText := old.Fixed == n.Fixed && (old.Column == nil) == (n.Column == nil) && (n.Column == nil || c.change.Keeps(n.Column))
+	samePlace := old.Repeats == n.Repeats && old.Namespace == n.Namespace && old.Width == n.Width && slices.Equal(old.Definitions, n.Definitions)
+	switch {
+	case !sameText || !samePlace || c.change.Reorders(n.Element):
+		return EveryDocument
+	case old.KeepInvalid && !n.KeepInvalid:
+		return WithResidue
+	}
+	return NoDocument
+}
+
+// displaces reports whether a new node may take what another element has held so far.
+func (c *Converter) displaces(n *node, oldParent *metadata.Element) bool {
+	return oldParent.Child(n.Local, n.Attribute) != nil
+}
+
+// Converted is a document under the new mapping.
+type Converted struct {
+	*record.Arrival
+	Before  record.Digest // of what the old mapping wrote
+	Changed bool          // its rows need more than their tables' new shape
+}
+
+// Convert converts a document. What export writes stays the same but for new
+// cuts, rows keep their Seq, and a column that is computed as before keeps its values.
+func (c *Converter) Convert(style *Style, document *record.Document) Converted {
+	message := &record.Message{}
+	refuse := func(cause string) Converted {
+		return Converted{Arrival: &record.Arrival{Problem: &record.Problem{Reason: record.Invalid, Cause: cause}}}
+	}
+	if !c.sameDocuments() {
+		return refuse("the new mapping selects another kind of document; give it another name")
+	}
+	var err error
+	if c.text, err = c.coder.Encode(c.text[:0], style, document); err != nil {
+		return refuse("it cannot be written as it is: " + err.Error())
+	}
+	for i := range c.plan.tables {
+		c.plan.tables[i].former = c.plan.tables[i].former[:0]
+	}
+	for _, row := range c.coder.encoder.visited {
+		if t := c.change.Tables.New(c.change.Old.Tables[row.Table]); t != nil {
+			c.plan.tables[t.Index].former = append(c.plan.tables[t.Index].former, row)
+		}
+	}
+	piece := Piece{Text: string(c.text), Line: 1, Mapping: c.change.New}
+	a := c.coder.read(c.plan, message, style, piece)
+	if a.Problem == nil && c.forgetMiscounted() {
+		a = c.coder.read(c.plan, message, style, piece)
+	}
+	converted := Converted{Arrival: a, Before: record.Sum(c.text)}
+	if a.ID = document.ID; a.Problem == nil {
+		converted.Changed = c.carryOver(a.Rows) || len(a.Rows) != len(document.Rows)
+		c.coder.prove(a, style, c.coder.decoder.cut)
+	}
+	return converted
+}
+
+// forgetMiscounted gives up the old rows of each table that has gained or lost some, since they no longer line up.
+func (c *Converter) forgetMiscounted() (some bool) {
+	for i := range c.plan.tables {
+		t := &c.plan.tables[i]
+		if len(t.former) > 0 && (t.document != c.coder.decoder.document || t.count != len(t.former)) {
+			t.former, some = nil, true
+		}
+	}
+	return some
+}
+
+// carryOver keeps the values that text does not tell, such as edits to a derived
+// column. It takes the rows in document order, and reports whether any is not as it was.
+func (c *Converter) carryOver(rows []record.Row) (changed bool) {
+	seen := map[int]int{}
+	for i := range rows {
+		row := &rows[i]
+		former := c.plan.tables[row.Table].former
+		if len(former) == 0 {
+			changed = true
+			continue
+		}
+		old := former[seen[row.Table]]
+		seen[row.Table]++
+		changed = changed || row.Parent != old.Parent || !bytes.Equal(row.Residue, old.Residue)
+		for k, column := range c.change.New.Tables[row.Table].Columns {
+			if from := c.kept[row.Table][k]; from >= 0 {
+				row.Values[k] = old.Values[from]
+				continue
+			}
+			var was formatter.Value
+			before := c.change.Columns.Old(column)
+			if before != nil {
+				was = old.Values[before.Index]
+			}
+			changed = changed || row.Values[k] != was || was.Valid && before.Type != column.Type
+		}
+	}
+	return changed
+}

@@ -1,0 +1,87 @@
+package metadata
+
+import "slices"
+
+// Change pairs the parts of two versions of a mapping. Elements are the same
+// if they stand at the same path, and tables and columns if they hold the same
+// element. So a new name for a table or a column is a renaming.
+type Change struct {
+	Old, New *Mapping
+	Elements Pairs[Element]
+	Tables   Pairs[Table]
+	Columns  Pairs[Column]
+}
+
+// Pairs relates parts of an old mapping to parts of a new one.
+type Pairs[T any] struct{ old, new map[*T]*T }
+
+// Old returns what a part of the new mapping was, or nil if it is added.
+func (p Pairs[T]) Old(part *T) *T { return p.old[part] }
+
+// New returns what a part of the old mapping becomes, or nil if it is removed.
+func (p Pairs[T]) New(part *T) *T { return p.new[part] }
+
+func (p *Pairs[T]) add(before, after *T) {
+	if p.old == nil {
+		p.old, p.new = map[*T]*T{}, map[*T]*T{}
+	}
+	p.old[after], p.new[before] = before, after
+}
+
+// Compare returns the change from one version of a mapping to another.
+func Compare(before, after *Mapping) *Change {
+	c := &Change{Old: before, New: after}
+	c.pair(before.Root, after.Root)
+	return c
+}
+
+func (c *Change) pair(before, after *Element) {
+	c.Elements.add(before, after)
+	if before.Repeats && after.Repeats {
+		c.Tables.add(before.Table, after.Table)
+		for _, column := range after.Table.Columns {
+			sameName := func(old *Column) bool { return old.Element == nil && old.Name == column.Name }
+			if i := slices.IndexFunc(before.Table.Columns, sameName); i >= 0 && column.Element == nil {
+				c.Columns.add(before.Table.Columns[i], column)
+			}
+		}
+	}
+	if before.Column != nil && after.Column != nil && c.Tables.Old(after.Table) == before.Table {
+		c.Columns.add(before.Column, after.Column)
+	}
+	for _, child := range after.Children {
+		if i := slices.IndexFunc(before.Children, func(old *Element) bool { return old.Name == child.Name }); i >= 0 {
+			c.pair(before.Children[i], child)
+		}
+	}
+}
+
+// Keeps reports whether a column of the new mapping is computed as it was, so that its values stay.
+func (c *Change) Keeps(column *Column) bool {
+	old := c.Columns.Old(column)
+	if old == nil || column.Element != nil {
+		return old != nil && old.Format.String() == column.Format.String()
+	}
+	return slices.EqualFunc(old.Parts, column.Parts, func(a, b Part) bool {
+		return c.Elements.New(a.Source) == b.Source && a.Format.String() == b.Format.String()
+	})
+}
+
+// Reorders reports whether the children that an element of the new mapping had before now come in another order.
+func (c *Change) Reorders(e *Element) bool {
+	last := map[bool]int{} // attributes and elements have an order each
+	for _, child := range e.Children {
+		if old := c.Elements.Old(child); old != nil {
+			if old.ID < last[old.Attribute] {
+				return true
+			}
+			last[old.Attribute] = old.ID
+		}
+	}
+	return false
+}
+
+// Rekeys reports whether documents are identified otherwise.
+func (c *Change) Rekeys() bool {
+	return !slices.EqualFunc(c.Old.Key, c.New.Key, func(a, b *Element) bool { return c.Elements.New(a) == b })
+}

@@ -1,0 +1,131 @@
+package remap
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"example.com/idocdb/metadata"
+)
+
+// plan collects the steps of a change, in words.
+type plan struct {
+	*metadata.Change
+	steps []string
+}
+
+func (p *plan) add(format string, args ...any) {
+	p.steps = append(p.steps, fmt.Sprintf(format, args...))
+}
+
+func creation(m *metadata.Mapping) []string {
+	names := make([]string, len(m.Tables))
+	for i, t := range m.Tables {
+		names[i] = t.Name
+	}
+	return []string{fmt.Sprintf("create the schema %s, with the tables %s", m.Name, strings.Join(names, ", "))}
+}
+
+func steps(change *metadata.Change) []string {
+	p := &plan{Change: change}
+	if p.Rekeys() {
+		p.add("identify documents by %s", keyText(p.New))
+	}
+	for _, t := range p.New.Tables {
+		p.table(t)
+	}
+	for _, old := range p.Old.Tables {
+		p.drops(old)
+	}
+	for _, e := range p.New.Elements {
+		p.element(e)
+	}
+	if len(p.steps) == 0 {
+		p.add("store the new settings; no table changes")
+	}
+	return p.steps
+}
+
+func keyText(m *metadata.Mapping) string {
+	var paths []string
+	for _, e := range m.Key {
+		paths = append(paths, e.Path)
+	}
+	return cmp.Or(strings.Join(paths, ", "), "their content")
+}
+
+func (p *plan) table(t *metadata.Table) {
+	old := p.Tables.Old(t)
+	switch {
+	case old == nil:
+		p.add("create the table %s, for %s", t.Name, t.Element.Path)
+		return
+	case old.Name != t.Name:
+		p.add("rename the table %s to %s", old.Name, t.Name)
+	}
+	for _, c := range t.Columns {
+		name, before := t.Name+"."+c.Name, p.Columns.Old(c)
+		if before == nil {
+			p.add("add the column %s %s", name, c.Type)
+			continue
+		}
+		if before.Name != c.Name {
+			p.add("rename the column %s.%s to %s", t.Name, before.Name, c.Name)
+		}
+		how := "derive it anew"
+		if c.Element != nil {
+			how = fmt.Sprintf("read %s with %s, not %s", cmp.Or(c.Element.Path, "its text"), c.FormatText, before.FormatText)
+		}
+		if before.Type != c.Type {
+			p.add("change the column %s from %s to %s: %s", name, before.Type, c.Type, how)
+		} else if !p.Keeps(c) {
+			p.add("refill the column %s: %s", name, how)
+		}
+	}
+	if t.View != nil && (old.View == nil || len(old.View.Columns) != len(t.View.Columns)) {
+		p.add("give the view %s %d columns", t.View.Name, len(t.View.Columns))
+	}
+}
+
+func (p *plan) drops(old *metadata.Table) {
+	t := p.Tables.New(old)
+	if old.View != nil && (t == nil || t.View == nil) {
+		p.add("drop the view %s", old.View.Name)
+	}
+	if t == nil {
+		p.add("drop the table %s; %s", old.Name, p.fate(old.Element))
+		return
+	}
+	for _, c := range old.Columns {
+		if p.Columns.New(c) == nil {
+			p.add("drop the column %s.%s; %s", old.Name, c.Name, p.fate(c.Element))
+		}
+	}
+}
+
+// fate says where the content of an element goes when its table or column does.
+func (p *plan) fate(old *metadata.Element) string {
+	if old == nil {
+		return "it was derived"
+	}
+	if e := p.Elements.New(old); e != nil && (e.Column != nil || old.Column == nil) {
+		return "its content moves to the table " + e.Table.Name
+	}
+	return "its content moves to the residue"
+}
+
+func (p *plan) element(e *metadata.Element) {
+	old, path := p.Elements.Old(e), cmp.Or(e.Path, "the document")
+	if e.Fixed.Valid && (old == nil && p.Elements.Old(e.Parent) != nil || old != nil && old.Fixed != e.Fixed) {
+		p.add("fix %s at %q", path, e.Fixed.Text)
+	}
+	if old == nil {
+		return
+	}
+	if p.Reorders(e) {
+		p.add("reorder the children of %s", path)
+	}
+	if old.Width != e.Width {
+		p.add("make %s %d wide in flat files", path, e.Width)
+	}
+}

@@ -1,0 +1,219 @@
+// Package remap makes a changed mapping current, and converts the stored documents to it.
+//
+// A document is written with the old mapping and read with the new, so export
+// gives the same bytes before and after, SQL edits included.
+package remap
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"example.com/idocdb/internal/codec"
+	"example.com/idocdb/metadata"
+	"example.com/idocdb/record"
+	"example.com/idocdb/store"
+)
+
+// Options says how to apply. The zero value is safe.
+type Options struct {
+	DryRun    bool // check every document, and change nothing
+	AllowLoss bool // new text steps may cut stored text
+	// Planned, if set, is called with the plan before the work starts.
+	Planned func(*Result)
+	// Progress, if set, is called with the number of documents since the last call.
+	Progress func(documents int)
+}
+
+// Result is the plan for one mapping, and what came of it.
+type Result struct {
+	Mapping string   `json:"mapping"`
+	New     bool     `json:"new"`   // the database had no mapping of this name
+	Steps   []string `json:"steps"` // none if it is the current one
+	// Scope says which documents have to be looked at: none, those with a residue, or all.
+	Scope     Scope `json:"scope"`
+	Examined  int   `json:"examined"`
+	Rewritten int   `json:"rewritten"`
+	// Obstacles say why it was refused. Nothing has changed then.
+	Obstacles []Obstacle `json:"obstacles"`
+	Applied   bool       `json:"applied"`
+}
+
+// Scope is the documents that a change may bear on.
+type Scope string
+
+// The scopes, from the cheapest.
+const (
+	None        Scope = "none"
+	WithResidue Scope = "with_residue"
+	All         Scope = "all"
+)
+
+// Obstacle is a field whose stored values the new mapping would lose or cannot read, or a view in the way.
+type Obstacle struct {
+	Path      string  `json:"path,omitempty"`
+	Value     string  `json:"value,omitempty"` // the first example
+	Cause     string  `json:"cause"`
+	Count     int     `json:"count,omitempty"`     // of documents
+	Documents []int64 `json:"documents,omitempty"` // the first few
+
+	reason record.Reason
+}
+
+func (o Obstacle) String() string {
+	text := o.Cause
+	if o.Path != "" {
+		text = fmt.Sprintf("%s: %q: %s", o.Path, o.Value, o.Cause)
+	}
+	if o.Count == 0 {
+		return text
+	}
+	ids := strings.ReplaceAll(strings.Trim(fmt.Sprint(o.Documents), "[]"), " ", ", ")
+	switch {
+	case o.Count == 1:
+		return text + " (document " + ids + ")"
+	case o.Count > len(o.Documents):
+		ids += fmt.Sprintf(" and %d more", o.Count-len(o.Documents))
+	}
+	return text + " (documents " + ids + ")"
+}
+
+// Apply makes m the current mapping of its name. It is all or nothing: killed,
+// failed or refused, it leaves the old mapping working. A refusal is no error;
+// the result has Obstacles.
+func Apply(ctx context.Context, s *store.Store, m *metadata.Mapping, options Options) (*Result, error) {
+	for {
+		result, err := apply(ctx, s, m, options)
+		var changed *store.ChangedError
+		if !errors.Is(err, store.ErrStale) && !errors.As(err, &changed) { // else another apply came first
+			return result, err
+		}
+	}
+}
+
+func apply(ctx context.Context, s *store.Store, m *metadata.Mapping, options Options) (*Result, error) {
+	catalog, err := s.Catalog(ctx)
+	if err != nil {
+		return nil, err
+	}
+	result := &Result{Mapping: m.Name, Steps: []string{}, Scope: None, Obstacles: []Obstacle{}}
+	var do func() error
+	switch old := catalog.Named(m.Name); {
+	case old == nil:
+		result.New, result.Steps = true, creation(m)
+		do = func() error {
+			if options.DryRun {
+				return metadata.CheckSet(append(catalog.Mappings, m))
+			}
+			return s.Register(ctx, m)
+		}
+	case old.Canonical() == m.Canonical():
+		do = func() error {
+			if options.DryRun {
+				return nil
+			}
+			return s.Reword(ctx, m)
+		}
+	default:
+		alteration := newConversion(metadata.Compare(old, m), result, options)
+		do = func() error { return s.Alter(ctx, alteration) }
+	}
+	if options.Planned != nil {
+		options.Planned(result)
+	}
+	var blocked *store.BlockedError
+	switch err := do(); {
+	case errors.As(err, &blocked):
+		for _, reason := range blocked.Reasons {
+			result.Obstacles = append(result.Obstacles, Obstacle{Cause: reason})
+		}
+	case err != nil && !errors.Is(err, errRefused):
+		return nil, err
+	}
+	result.Applied = len(result.Obstacles) == 0 && !options.DryRun
+	return result, nil
+}
+
+var errRefused = errors.New("refused")
+
+// conversion converts the documents for one change.
+type conversion struct {
+	change    *metadata.Change
+	converter *codec.Converter
+	coder     codec.Coder
+	result    *Result
+	options   Options
+}
+
+func newConversion(change *metadata.Change, result *Result, options Options) store.Alteration {
+	c := &conversion{change: change, converter: codec.NewConverter(change, options.AllowLoss), result: result, options: options}
+	alteration := store.Alteration{Change: change, Convert: c.convert, Approve: c.approve, DryRun: options.DryRun}
+	result.Steps = steps(change)
+	switch c.converter.Reach() {
+	case codec.WithResidue:
+		result.Scope, alteration.Selection = WithResidue, &store.Selection{WithResidue: true}
+	case codec.EveryDocument:
+		result.Scope, alteration.Selection = All, &store.Selection{}
+	}
+	return alteration
+}
+
+func (c *conversion) convert(batch []*store.Document) (rewrites []store.Rewrite, _ error) {
+	for _, d := range batch {
+		if c.result.Examined++; c.result.Scope == WithResidue && !c.hasContentInResidue(d) {
+			continue
+		}
+		_, style, err := c.coder.Home(d.Message, &d.Document)
+		if err != nil {
+			return nil, fmt.Errorf("document %d: %w", d.ID, err)
+		}
+		converted := c.converter.Convert(style, &d.Document)
+		if converted.Problem != nil {
+			c.obstruct(d.ID, converted.Problem)
+			continue
+		}
+		// A document that was edited stays edited, and its identity stays that of what arrived.
+		if converted.Content, converted.Occurrence = d.Content, d.Occurrence; converted.Before != d.Digest {
+			converted.Digest = d.Digest
+		}
+		if converted.Changed {
+			c.result.Rewritten++
+		}
+		if converted.Changed || converted.Digest != d.Digest || c.change.Rekeys() {
+			rewrites = append(rewrites, store.Rewrite{Arrival: converted.Arrival, NewRows: converted.Changed})
+		}
+	}
+	if c.options.Progress != nil {
+		c.options.Progress(len(batch))
+	}
+	if len(c.result.Obstacles) > 0 {
+		return nil, nil // go on only to name them all
+	}
+	return rewrites, nil
+}
+
+func (c *conversion) hasContentInResidue(d *store.Document) bool {
+	return slices.ContainsFunc(c.coder.Remarks(nil, &d.Document), func(r record.Remark) bool { return r.Kind != record.Irregular })
+}
+
+func (c *conversion) obstruct(id int64, p *record.Problem) {
+	obstacles := &c.result.Obstacles
+	i := slices.IndexFunc(*obstacles, func(o Obstacle) bool { return o.Path == p.Path && o.reason == p.Reason })
+	if i < 0 {
+		i, *obstacles = len(*obstacles), append(*obstacles, Obstacle{Path: p.Path, Value: p.Value, Cause: p.Cause, reason: p.Reason})
+	}
+	const named = 10
+	o := &(*obstacles)[i]
+	if o.Count++; o.Count <= named {
+		o.Documents = append(o.Documents, id)
+	}
+}
+
+func (c *conversion) approve() error {
+	if len(c.result.Obstacles) > 0 {
+		return errRefused
+	}
+	return nil
+}

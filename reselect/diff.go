@@ -1,0 +1,60 @@
+package reselect
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"example.com/idocdb/internal/codec"
+	"example.com/idocdb/internal/diff"
+	"example.com/idocdb/internal/tree"
+	"example.com/idocdb/metadata"
+	"example.com/idocdb/record"
+)
+
+// Content is what the documents of a message say, without its markup and envelope.
+type Content struct {
+	name      string
+	documents *tree.Node
+}
+
+// Read returns the content of a message. IDocs in XML need no mapping, and other XML is one document without one.
+func Read(mappings []*metadata.Mapping, input record.Input) (*Content, error) {
+	message, err := codec.NewSet(mappings).Open(input)
+	if err == nil && message.Root != nil {
+		message, err = codec.NewSet([]*metadata.Mapping{{Document: "//" + message.Root.Name}}).Open(input)
+	}
+	if err != nil {
+		return nil, err
+	}
+	if message.Problem != nil {
+		return nil, message.Problem
+	}
+	content := &Content{input.Name, &tree.Node{Name: "message", Line: 1}}
+	var coder codec.Coder
+	for piece, err := range message.Pieces() {
+		var document *tree.Node
+		if err == nil {
+			document, err = coder.IndependentTree(message.Style, piece)
+		}
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", input.Name, err)
+		}
+		content.documents.Children = append(content.documents.Children, document)
+	}
+	return content, nil
+}
+
+// Diff returns how b departs from a, as findings: a is inbound, and b outbound.
+// Repeated segments and documents are aligned, so an inserted one is one difference.
+func Diff(a, b *Content) []Finding {
+	var s summary
+	for _, d := range diff.Compare(a.documents, b.documents) {
+		_, path, _ := strings.Cut(d.Path, "/")
+		s.addFinding(Finding{
+			Path: cmp.Or(path, RootPath), Kind: Kind(d.Kind), Count: 1, File: a.name, Line: d.Line,
+			Inbound: record.Excerpt(d.A), Outbound: record.Excerpt(d.B),
+		})
+	}
+	return s.report().Findings
+}

@@ -1,0 +1,158 @@
+package reselect
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"example.com/idocdb/internal/atomicfile"
+	"example.com/idocdb/internal/charset"
+	"example.com/idocdb/record"
+)
+
+// Expect compares the rows with golden files, because two columns that were
+// swapped make the round trip perfectly.
+//
+// An input file NAME has the golden file NAME.rows. After a line `document 1`,
+// it has a line `table[seq].column = "value"` for each value that is not NULL.
+type Expect struct {
+	Dir    string
+	Update bool // write the golden files, and compare nothing
+}
+
+// golden is the golden file of the input that is being read.
+type golden struct {
+	Expect
+	uses map[string]int // of each file name
+
+	input    string
+	path     string
+	number   int                       // of the current document in the input
+	expected map[int]map[string]string // by number; nil if the file is missing
+	updated  bytes.Buffer
+}
+
+// check returns the findings that a document gives, and those of the input before it if it starts the next.
+func (g *golden) check(a *record.Arrival) (ofDocument, ofFile []Finding, err error) {
+	if a.Message.Name != g.input {
+		if ofFile, err = g.finish(); err != nil {
+			return nil, nil, err
+		}
+		if err := g.start(a.Message.Name); err != nil {
+			return nil, nil, err
+		}
+	}
+	g.number++
+	if g.Update {
+		fmt.Fprintf(&g.updated, "document %d\n", g.number)
+	}
+	expected := g.expected[g.number]
+	delete(g.expected, g.number)
+	if a.Problem != nil || g.expected == nil && !g.Update {
+		return nil, ofFile, nil
+	}
+	differs := func(cell, want, got string) {
+		table, _, _ := strings.Cut(cell, "[")
+		_, column, _ := strings.Cut(cell, "]")
+		ofDocument = append(ofDocument, Finding{
+			Mapping: a.Mapping.Name, Path: table + column, Kind: Unexpected, Count: 1, File: a.Message.Name, Line: a.FirstLine(),
+			Inbound: want, Outbound: got,
+		})
+	}
+	for _, c := range cells(&a.Document) {
+		if g.Update {
+			fmt.Fprintf(&g.updated, "  %s = %q\n", c.name, c.value)
+		} else if want, ok := expected[c.name]; !ok {
+			differs(c.name, null, c.value)
+		} else if delete(expected, c.name); want != c.value {
+			differs(c.name, want, c.value)
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(expected)) {
+		differs(name, expected[name], null)
+	}
+	return ofDocument, ofFile, nil
+}
+
+const null = "NULL"
+
+type cell struct{ name, value string }
+
+func cells(d *record.Document) []cell {
+	var cells []cell
+	d.Sort()
+	for _, row := range d.Rows {
+		table := d.Mapping.Tables[row.Table]
+		prefix := fmt.Sprintf("%s[%d].", table.Name, row.Seq)
+		if table.Parent != nil {
+			cells = append(cells, cell{prefix + "_parent", strconv.Itoa(int(row.Parent))})
+		}
+		for i, value := range row.Values {
+			if value.Valid {
+				cells = append(cells, cell{prefix + table.Columns[i].Name, value.Text})
+			}
+		}
+	}
+	return cells
+}
+
+func (g *golden) start(input string) error {
+	name := filepath.Base(input)
+	if g.uses[name]++; g.uses[name] > 1 { // in another folder
+		name += "~" + strconv.Itoa(g.uses[name])
+	}
+	g.input, g.path, g.number, g.expected = input, filepath.Join(g.Dir, name+".rows"), 0, nil
+	if g.updated.Reset(); g.Update {
+		return os.MkdirAll(g.Dir, 0o777)
+	}
+	text, err := os.ReadFile(g.path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	if err == nil {
+		g.expected, err = parseGolden(g.path, string(text))
+	}
+	return err
+}
+
+func parseGolden(path, text string) (map[int]map[string]string, error) {
+	documents := map[int]map[string]string{}
+	var current map[string]string
+	for i, line := range strings.Split(strings.TrimPrefix(text, charset.BOM), "\n") {
+		line = strings.TrimSpace(line)
+		name, quoted, _ := strings.Cut(line, " = ")
+		if value, err := strconv.Unquote(quoted); err == nil && current != nil {
+			current[name] = value
+		} else if number, err := strconv.Atoi(strings.TrimPrefix(line, "document ")); err == nil {
+			current = map[string]string{}
+			documents[number] = current
+		} else if line != "" {
+			return nil, fmt.Errorf(`%s:%d: %q: expected "document N" or table[seq].column = "value"; write the file again with --update`, path, i+1, record.Excerpt(line))
+		}
+	}
+	return documents, nil
+}
+
+// finish ends the current input, if there is one.
+func (g *golden) finish() ([]Finding, error) {
+	about := func(cause string) []Finding {
+		return []Finding{{Path: RootPath, Kind: Unexpected, Count: 1, File: g.input, Line: 1, Cause: cause + "; if that is right, run with --update"}}
+	}
+	switch {
+	case g.input == "":
+	case g.Update:
+		return nil, atomicfile.Write(g.path, g.updated.Bytes())
+	case g.expected == nil:
+		return about("there is no golden file " + g.path), nil
+	case len(g.expected) > 0:
+		return about(g.path + " has more documents than the input"), nil
+	}
+	return nil, nil
+}

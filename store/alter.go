@@ -1,0 +1,237 @@
+package store
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgtype"
+
+	"example.com/idocdb/metadata"
+	"example.com/idocdb/record"
+)
+
+// Alteration makes a changed mapping current.
+type Alteration struct {
+	Change *metadata.Change // Old must be the current mapping, from a Catalog
+	// Selection is the documents that Convert gets; nil for none. Its Type is implied.
+	Selection *Selection
+	// Convert returns the documents of a batch that change.
+	Convert func([]*Document) ([]Rewrite, error)
+	// Approve is called after the last batch. An error undoes everything.
+	Approve func() error
+	DryRun  bool // stop before the first change, and hold up nobody
+}
+
+// Rewrite is a document under the new mapping. Its Digest is zero if it has none.
+type Rewrite struct {
+	*record.Arrival
+	NewRows bool // else only the catalog changes
+}
+
+// Alter converts the stored documents and changes the tables in place, in one
+// transaction: users' views, indexes, grants and columns survive, and nobody
+// sees half of it. Loads and exports of the mapping wait meanwhile.
+//
+// The new rows are first staged in temporary tables, so memory stays flat.
+func (s *Store) Alter(ctx context.Context, a Alteration) error {
+	return s.session(ctx, func(conn *pgx.Conn) error {
+		w := alterer{Alteration: a, conn: conn, staged: map[*metadata.Table]bool{}}
+		release, err := s.beginAlter(ctx, &w)
+		defer release()
+		if err != nil {
+			return err
+		}
+		if err := w.checkViews(ctx); err != nil {
+			return err
+		}
+		if err := w.convert(ctx); err != nil {
+			return err
+		}
+		if err := a.Approve(); err != nil || a.DryRun {
+			return err
+		}
+		if err := w.finish(ctx); err != nil {
+			return fmt.Errorf("changing the tables of %s: %w", a.Change.New.Name, withDetail(err))
+		}
+		if _, err := conn.Exec(ctx, lockMappings); err != nil {
+			return err
+		}
+		if err := s.checkChange(ctx, conn, a.Change); err != nil {
+			return err
+		}
+		if err := addVersion(ctx, conn, a.Change.New); err != nil {
+			return err
+		}
+		_, err = conn.Exec(ctx, "commit")
+		return err
+	})
+}
+
+// alterer is one transaction of Alter.
+type alterer struct {
+	Alteration
+	conn   *pgx.Conn
+	staged map[*metadata.Table]bool // the tables that have new rows
+}
+
+// noticeDeath has the server give up a long statement soon after its client is killed. Windows cannot.
+const noticeDeath = `do $$ begin set local client_connection_check_interval = '1s'; exception when invalid_parameter_value then end $$`
+
+func (s *Store) beginAlter(ctx context.Context, w *alterer) (release func(), err error) {
+	old, release := w.Change.Old, func() {}
+	if w.DryRun {
+		_, release, err = s.snapshot(ctx, w.conn, Selection{Type: old.Name})
+	} else {
+		var batch pgx.Batch
+		batch.Queue("begin isolation level read committed")
+		batch.Queue(noticeDeath)
+		queueLocks(&batch, lockAlone, old.Name)
+		err = w.conn.SendBatch(ctx, &batch).Close()
+	}
+	if err == nil {
+		err = s.checkChange(ctx, w.conn, w.Change)
+	}
+	if err != nil || w.DryRun {
+		return release, err
+	}
+	// An edit in SQL must not fall between reading a row and rewriting it.
+	tables := each(old.Tables, func(t *metadata.Table) string { return inSchema(old, t) })
+	_, err = w.conn.Exec(ctx, "lock "+strings.Join(tables, ", ")+` in exclusive mode;
+		create temporary table rewritten (id bigint, new_rows boolean, digest uuid, identity uuid, key text, number text) on commit drop`)
+	return release, err
+}
+
+func (s *Store) checkChange(ctx context.Context, conn *pgx.Conn, change *metadata.Change) error {
+	catalog, err := s.readCatalog(ctx, conn)
+	if err != nil {
+		return err
+	}
+	i := slices.Index(catalog.Mappings, change.Old)
+	if i < 0 {
+		return ErrStale
+	}
+	return metadata.CheckSet(append(slices.Delete(catalog.Mappings, i, i+1), change.New))
+}
+
+func (w *alterer) convert(ctx context.Context) error {
+	if w.Selection == nil {
+		return nil
+	}
+	var failure error
+	err := readDocuments(ctx, w.conn, *w.Selection, []*metadata.Mapping{w.Change.Old}, func(batch []*Document) bool {
+		var rewrites []Rewrite
+		if rewrites, failure = w.Convert(batch); failure == nil && len(rewrites) > 0 && !w.DryRun {
+			failure = w.stage(ctx, rewrites)
+		}
+		return failure == nil
+	})
+	return errors.Join(err, failure)
+}
+
+func stagingTable(_ *metadata.Mapping, t *metadata.Table) string {
+	return fmt.Sprintf("pg_temp.staged_%d", t.Index)
+}
+
+func (w *alterer) stage(ctx context.Context, rewrites []Rewrite) error {
+	var rows copier
+	for _, r := range rewrites {
+		if r.NewRows {
+			rows.add(r.ID, &r.Document)
+		}
+	}
+	for _, t := range rows.tables {
+		if !w.staged[t.table] {
+			w.staged[t.table] = true
+			if _, err := w.conn.Exec(ctx, createTemporary(stagingTable(nil, t.table), t.table)); err != nil {
+				return err
+			}
+		}
+	}
+	_, err := w.conn.Exec(ctx, `insert into pg_temp.rewritten select * from unnest($1::bigint[], $2::boolean[], $3::uuid[], $4::uuid[], $5::text[], $6::text[])`,
+		each(rewrites, func(r Rewrite) int64 { return r.ID }),
+		each(rewrites, func(r Rewrite) bool { return r.NewRows }),
+		each(rewrites, func(r Rewrite) pgtype.UUID { return uuid(r.Digest) }),
+		each(rewrites, func(r Rewrite) pgtype.UUID { return uuid(r.Identity()) }),
+		each(rewrites, func(r Rewrite) pgtype.Text { return keyText(r.Arrival) }),
+		each(rewrites, func(r Rewrite) pgtype.Text { return keyNumber(r.Arrival) }))
+	if err != nil {
+		return err
+	}
+	return rows.send(ctx, w.conn.PgConn(), stagingTable, "")
+}
+
+func (w *alterer) finish(ctx context.Context) error {
+	script := []string{"set local enable_seqscan = on", "analyze pg_temp.rewritten"}
+	for t := range w.staged {
+		script = append(script, fmt.Sprintf("create unique index on %s (_doc, _seq); analyze %[1]s", stagingTable(nil, t)))
+	}
+	before, after, err := w.viewStatements(ctx)
+	if err != nil {
+		return err
+	}
+	script = slices.Concat(script, before, w.reshape(), w.merges(), after, []string{`
+		update idocdb.documents d set digest = r.digest from pg_temp.rewritten r where d.id = r.id and d.digest <> r.digest`})
+	if _, err := w.conn.Exec(ctx, strings.Join(script, ";\n")); err != nil || !w.Change.Rekeys() {
+		return err
+	}
+	return w.rekey(ctx)
+}
+
+// merges update rows in place, so that what users have attached to them stays.
+func (w *alterer) merges() []string {
+	var statements []string
+	for _, t := range w.Change.New.Tables {
+		table, staging := inSchema(w.Change.New, t), stagingTable(nil, t)
+		unwanted := "delete from " + table + " t using pg_temp.rewritten r where t._doc = r.id and r.new_rows"
+		if !w.staged[t] {
+			statements = append(statements, unwanted)
+			continue
+		}
+		columns := columnNames(t)
+		of := func(alias string) string { return alias + "." + strings.Join(columns, ", "+alias+".") }
+		// The rows are compared as text, to which 1.50 is not 1.5.
+		statements = append(statements,
+			unwanted+" and not exists (select from "+staging+" s where (s._doc, s._seq) = (t._doc, t._seq))",
+			fmt.Sprintf(`merge into %s t using %s s on (s._doc, s._seq) = (t._doc, t._seq)
+				when matched and row(%s)::text <> row(%s)::text then update set (%s) = row(%[4]s)
+				when not matched then insert (%[5]s) values (%[4]s)`, table, staging, of("t"), of("s"), columnList(t)))
+	}
+	return statements
+}
+
+// BlockedError refuses a change that the database's content or its users' objects stand in the way of.
+type BlockedError struct{ Reasons []string }
+
+func (e *BlockedError) Error() string { return strings.Join(e.Reasons, "\n") }
+
+func (w *alterer) rekey(ctx context.Context) error {
+	var key string
+	var ids []int64
+	err := w.conn.QueryRow(ctx, `
+		select coalesce(min(key), ''), (array_agg(id order by id))[:5] from pg_temp.rewritten
+		where digest is not null group by identity having count(*) > 1 order by 2 limit 1`).Scan(&key, &ids)
+	if err == nil {
+		return &BlockedError{[]string{fmt.Sprintf("the documents %v would have one identity (key %q); choose a key that tells them apart, or delete all but one", ids, key)}}
+	}
+	if !errors.Is(err, pgx.ErrNoRows) {
+		return err
+	}
+	_, err = w.conn.Exec(ctx, `
+		update idocdb.documents set identity = null where mapping = `+literal(w.Change.New.Name)+`;
+		update idocdb.documents d set (identity, key, number) = (r.identity, r.key, r.number)
+		from pg_temp.rewritten r where d.id = r.id and r.digest is not null`)
+	return err
+}
+
+// Reword stores other words, such as new comments, for a mapping that means the same as the current one.
+func (s *Store) Reword(ctx context.Context, m *metadata.Mapping) error {
+	_, err := s.pool.Exec(ctx, `
+		update idocdb.mappings set source = $2
+		where name = $1 and canonical = $3 and source <> $2 and version = (select max(version) from idocdb.mappings where name = $1)`,
+		m.Name, m.Source, m.Canonical())
+	return err
+}

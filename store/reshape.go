@@ -1,0 +1,85 @@
+package store
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"example.com/idocdb/metadata"
+)
+
+// reshape returns the statements that turn the old tables into the new ones.
+// Nothing cascades. Names pass through spare ones, so that they may be swapped.
+func (w *alterer) reshape() []string {
+	change, schema := w.Change, w.Change.New.Name
+	var drops, park, unpark, rest []string
+	for _, old := range change.Old.Tables {
+		t := change.Tables.New(old)
+		switch {
+		case t == nil:
+			drops = append(drops, "drop table "+inSchema(change.Old, old))
+		case t.Name != old.Name:
+			spare := fmt.Sprintf("_renamed_%d", old.Index)
+			park = append(park, "alter table "+inSchema(change.Old, old)+" rename to "+spare)
+			unpark = append(unpark, "alter table "+identifier(schema, spare)+" rename to "+identifier(t.Name))
+		}
+	}
+	for _, t := range change.New.Tables {
+		if old := change.Tables.Old(t); old == nil {
+			rest = append(rest, createTable(change.New, t)+comments(change.New, t))
+		} else {
+			rest = append(append(rest, w.reshapeColumns(old, t)...), w.recomment(old, t)...)
+		}
+	}
+	return slices.Concat(drops, park, unpark, rest)
+}
+
+func (w *alterer) reshapeColumns(old, t *metadata.Table) []string {
+	alter := "alter table " + inSchema(w.Change.New, t)
+	var statements, unpark, actions []string
+	for _, before := range old.Columns {
+		switch c := w.Change.Columns.New(before); {
+		case c == nil:
+			statements = append(statements, alter+" drop "+identifier(before.Name))
+		case c.Name != before.Name:
+			spare := fmt.Sprintf("_renamed_%d", before.Index)
+			statements = append(statements, alter+" rename "+identifier(before.Name)+" to "+spare)
+			unpark = append(unpark, alter+" rename "+spare+" to "+identifier(c.Name))
+		}
+	}
+	statements = append(statements, unpark...)
+	for _, c := range t.Columns {
+		name := identifier(c.Name)
+		switch before := w.Change.Columns.Old(c); {
+		case before == nil:
+			actions = append(actions, fmt.Sprintf("add %s %s", name, c.Type))
+		case before.Type == c.Type:
+		case !w.staged[t]:
+			actions = append(actions, fmt.Sprintf("alter %s type %s using null", name, c.Type))
+		default:
+			// The table is rewritten once, with its final values, which users' constraints then see.
+			lookup := fmt.Sprintf("pg_temp.staged_%d_%d_%s", t.Index, c.Index, c.Type)
+			statements = append(statements, fmt.Sprintf("create or replace function %s(bigint, integer) returns %s language sql stable as %s", lookup, c.Type,
+				literal(fmt.Sprintf("select %s from %s where _doc = $1 and _seq = $2", name, stagingTable(nil, t)))))
+			actions = append(actions, fmt.Sprintf("alter %s type %s using %s(_doc, _seq)", name, c.Type, lookup))
+		}
+	}
+	if len(actions) > 0 {
+		statements = append(statements, alter+" "+strings.Join(actions, ", "))
+	}
+	return statements
+}
+
+// recomment leaves a user's own comment alone unless the description has changed.
+func (w *alterer) recomment(old, t *metadata.Table) []string {
+	var statements []string
+	if text := t.Element.Description; text != old.Element.Description {
+		statements = append(statements, comment("table", inSchema(w.Change.New, t), text))
+	}
+	for _, c := range t.Columns {
+		if text := description(c); text != description(w.Change.Columns.Old(c)) {
+			statements = append(statements, comment("column", identifier(w.Change.New.Name, t.Name, c.Name), text))
+		}
+	}
+	return statements
+}
