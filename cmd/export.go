@@ -1,6 +1,8 @@
 package cmd
 
 import (
+	"slices"
+
 	"github.com/spf13/cobra"
 
 	"example.com/idocdb/outbound"
@@ -8,7 +10,7 @@ import (
 
 func (a *app) export() *cobra.Command {
 	var selection selectionFlags
-	var out string
+	var out, format string
 	var original bool
 	c := &cobra.Command{
 		Use:   "export (--all | --id N | --type T | --where SQL)",
@@ -18,17 +20,22 @@ byte for byte as they arrived, but for what was changed in SQL or cut by the map
 		Example: `  idocdb export --id 42
   idocdb export --all --out outbox/
   idocdb export --type orders05 --where "credat >= '2026-01-01'"
+  idocdb export --id 42 --format flat
   idocdb export --id 42 --original`,
 		Args: selection.required,
 		RunE: func(c *cobra.Command, _ []string) (err error) {
 			if a.json && out == "" {
 				return usageError(c, "--json needs --out, since the documents would go to stdout too")
 			}
+			options := outbound.Options{Format: outbound.Format(format)}
+			if !slices.Contains([]outbound.Format{"", outbound.XML, outbound.Flat}, options.Format) {
+				return usageError(c, "--format is xml or flat")
+			}
 			s, err := a.open(c.Context())
 			if err != nil {
 				return err
 			}
-			to, options := outbound.Stream(a.data), outbound.Options{}
+			to := outbound.Stream(a.data)
 			if out != "" {
 				if to, err = outbound.Folder(out); err != nil {
 					return err
@@ -51,6 +58,8 @@ byte for byte as they arrived, but for what was changed in SQL or cut by the map
 	selection.add(c)
 	c.Flags().StringVarP(&out, "out", "o", "", "write a file for each message into this `folder`, not to stdout")
 	c.Flags().BoolVar(&original, "original", false, "write the messages as they were received")
+	c.Flags().StringVar(&format, "format", "", "convert IDocs to `xml|flat` (default the form that they came in)")
+	c.MarkFlagsMutuallyExclusive("original", "format")
 	return c
 }
 

@@ -166,9 +166,13 @@ func readBool(into *bool) reader {
 
 func readWidth(into *int) reader {
 	return func(field entry) error {
+		if field.value.text == "none" {
+			*into = NotFlat
+			return nil
+		}
 		width, err := strconv.Atoi(field.value.text)
 		if err != nil || width < 1 || width > maxWidth {
-			return field.value.errorf("width must be a number from 1 to %d", maxWidth)
+			return field.value.errorf("width must be a number from 1 to %d, or none", maxWidth)
 		}
 		*into = width
 		return nil

@@ -68,7 +68,7 @@ type Element struct {
 	KeepInvalid bool // text that the format cannot read is NULL in the column and kept in the residue
 	Irregular   bool // differences here are known, and left to the residue
 
-	Width       int      // of a field in a flat file; 0 if unknown
+	Width       int      // of a field in a flat file; 0 if unknown, or NotFlat
 	Definitions []string // a segment's names in a flat file, such as E2EDK01005; the first is written
 	Description string
 
@@ -102,6 +102,9 @@ func (e *Element) descendant(path string) *Element {
 	}
 	return e
 }
+
+// NotFlat is the Width of a field that only XML has: `width: none`.
+const NotFlat = -1
 
 // Table is the shape of a table, less the columns that every table has.
 type Table struct {

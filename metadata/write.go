@@ -49,7 +49,9 @@ func (e *ElementSpec) settings(where layout) []string {
 	if e.Irregular {
 		s.add("irregular", "true")
 	}
-	if e.Width != 0 {
+	if e.Width == NotFlat {
+		s.add("width", "none")
+	} else if e.Width != 0 {
 		s.add("width", strconv.Itoa(e.Width))
 	}
 	if len(e.Definitions) == 1 {

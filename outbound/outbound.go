@@ -2,9 +2,13 @@
 package outbound
 
 import (
+	"bytes"
 	"context"
 	"errors"
+	"fmt"
+	"strings"
 
+	"example.com/idocdb/internal/codec"
 	"example.com/idocdb/internal/pipeline"
 	"example.com/idocdb/record"
 	"example.com/idocdb/store"
@@ -12,9 +16,20 @@ import (
 
 // Options says how to write. The zero value is fine.
 type Options struct {
+	// Format, if set, converts the IDocs that came in the other form.
+	Format Format
 	// Progress, if set, is called with the number of documents since the last call.
 	Progress func(documents int)
 }
+
+// Format is a form of IDocs.
+type Format string
+
+// The formats. Flat has one record on each line.
+const (
+	XML  = Format(codec.XML)
+	Flat = Format(codec.Flat)
+)
 
 // Report counts what was written.
 type Report struct {
@@ -29,6 +44,7 @@ func Export(ctx context.Context, s *store.Store, sel store.Selection, to record.
 	report := Report{Failures: []Failure{}}
 	out := pipeline.Messages{To: to}
 	defer out.Discard()
+	var last *written
 	for w, err := range regenerate(ctx, s, sel, options) {
 		if err != nil {
 			return report, err
@@ -37,6 +53,14 @@ func Export(ctx context.Context, s *store.Store, sel store.Selection, to record.
 			report.Failures = append(report.Failures, Failure{w.ID, w.err.Error()})
 			continue
 		}
+		if last != nil && w.Message != nil && w.Message == last.Message && w.message != last.message { // both are converted
+			if bytes.Equal(w.message.Envelope, last.message.Envelope) {
+				w.message = last.message
+			} else { // XML has a packet for each IDoc type
+				w.message.Name = fmt.Sprintf("%s-%d.xml", strings.TrimSuffix(w.message.Name, ".xml"), w.ID)
+			}
+		}
+		last = w
 		w.message.Encoding = w.style.Charset().String()
 		if err := out.Write(w.message, w.style, w.Position, w.text); err != nil {
 			return report, err

@@ -32,7 +32,7 @@ func (f Failure) Error() string { return fmt.Sprintf("document %d: %s", f.ID, f.
 func regenerate(ctx context.Context, s *store.Store, sel store.Selection, options Options) iter.Seq2[*written, error] {
 	read := func(ctx context.Context) iter.Seq2[[]*store.Document, error] { return s.Read(ctx, sel) }
 	return func(yield func(*written, error) bool) {
-		for batch, err := range pipeline.Map(ctx, pipeline.Jobs(0)-1, read, writeBatch) {
+		for batch, err := range pipeline.Map(ctx, pipeline.Jobs(0)-1, read, options.writeBatch) {
 			if err != nil {
 				yield(nil, err)
 				return
@@ -55,13 +55,17 @@ type batchWriter struct {
 	size  int // of its last batch's text
 }
 
-func writeBatch(_ context.Context, w *batchWriter, documents []*store.Document) ([]written, error) {
+func (o Options) writeBatch(_ context.Context, w *batchWriter, documents []*store.Document) ([]written, error) {
 	batch := make([]written, len(documents))
 	text := make([]byte, 0, w.size+w.size/8)
 	for i, d := range documents {
 		out := &batch[i]
 		out.Document = d
-		if out.message, out.style, out.err = w.coder.Home(d.Message, &d.Document); out.err != nil {
+		out.message, out.style, out.err = w.coder.Home(d.Message, &d.Document)
+		if out.err == nil && o.Format != "" {
+			out.message, out.style, out.err = w.coder.Translate(out.message, out.style, &d.Document, codec.Form(o.Format))
+		}
+		if out.err != nil {
 			continue
 		}
 		start := len(text)

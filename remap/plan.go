@@ -126,6 +126,6 @@ func (p *plan) element(e *metadata.Element) {
 		p.add("reorder the children of %s", path)
 	}
 	if old.Width != e.Width {
-		p.add("make %s %d wide in flat files", path, e.Width)
+		p.add("change the width of %s in flat files", path)
 	}
 }

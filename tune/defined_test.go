@@ -66,8 +66,8 @@ func TestDefinedFields(t *testing.T) {
 		{"other widths stay text", "IDDAT/3 SCANTIME/14 QUANTITY/1 PO_ITEM/1", nil, "1 IDDAT/3:text SCANTIME/14:text QUANTITY/1:text PO_ITEM/1:text"},
 		{"a field may be named like a segment", "Z1_FLAG/1", nil, "1 Z1_FLAG/1:text"},
 		{"samples overrule the dictionary", "POSEX/6 DATUM/8", []string{segmentsA("POSEX=00001 DATUM=soon")}, "1 POSEX/6:leading_zeros(5) DATUM/8:text"},
-		{"a new field goes last", "A/1 B/1", []string{segmentsA("A=x Z=x")}, "1 A/1:text B/1:text Z/0:text"},
-		{"unless it came earlier", "A/1 B/1", []string{segmentsA("Z=x B=x")}, "1 A/1:text Z/0:text B/1:text"},
+		{"a new field goes last", "A/1 B/1", []string{segmentsA("A=x Z=x")}, "1 A/1:text B/1:text Z/-1:text"},
+		{"unless it came earlier", "A/1 B/1", []string{segmentsA("Z=x B=x")}, "1 A/1:text Z/-1:text B/1:text"},
 		{"the order holds", "A/1 B/1 C/1", []string{segmentsA("C=x A=x", "C=x A=x")}, "1 A/1:text B/1:text C/1:text irregular"},
 		{"samples without markers", "A/1", []string{idoc("<E1A><A>x</A></E1A>")}, "SEGMENT/0:text A/1:text"},
 	} {

@@ -94,6 +94,9 @@ func (d *drafter) addChildren(spec *metadata.ElementSpec, e *element) (anyHollow
 	spec.Irregular = !regular
 	for _, child := range append(attributes, elements...) {
 		childSpec, hollow := d.element(child, e)
+		if d.defined.has(e) && !d.defined.has(child) && childSpec.Format != "" && !child.isAttribute() {
+			childSpec.Width = metadata.NotFlat
+		}
 		spec.Children, anyHollow = append(spec.Children, childSpec), anyHollow || hollow
 	}
 	return anyHollow

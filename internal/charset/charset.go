@@ -89,6 +89,14 @@ func (c Charset) Has(r rune) bool {
 	return err == nil
 }
 
+// Preview decodes the start of a text as well as it can, to tell what it holds.
+func (c Charset) Preview(head string) string {
+	if c.encoding != nil {
+		head, _ = c.encoding.NewDecoder().String(head)
+	}
+	return head
+}
+
 // NewWriter returns a writer that encodes UTF-8 into w. Close flushes it and leaves w open.
 func (c Charset) NewWriter(w io.Writer) io.WriteCloser {
 	if c.encoding == nil {

@@ -21,6 +21,7 @@ type Form string
 // The forms of a message.
 const (
 	XML  Form = "xml"
+	Flat Form = "flat" // IDocs in records of fixed width
 	Text Form = "text" // records of one or more lines
 )
 
@@ -45,7 +46,10 @@ type form interface {
 }
 
 func (f Form) implementation() form {
-	if f == Text {
+	switch f {
+	case Flat:
+		return flatForm{}
+	case Text:
 		return textForm{}
 	}
 	return xmlForm{}

@@ -97,7 +97,10 @@ func (c *Converter) reachOf(n *node) Reach {
 
 // displaces reports whether a new node may take what another element has held so far.
 func (c *Converter) displaces(n *node, oldParent *metadata.Element) bool {
-	return oldParent.Child(n.Local, n.Attribute) != nil
+	isNew := func(n *node) bool { return c.change.Elements.Old(n.Element) == nil }
+	sized := func(e *metadata.Element) bool { return e.Width > 0 }
+	return oldParent.Child(n.Local, n.Attribute) != nil ||
+		slices.ContainsFunc(c.change.Old.Elements, sized) && c.plan.flat().shifts(n, isNew, c.coder.plan(c.change.Old).flat())
 }
 
 // Converted is a document under the new mapping.

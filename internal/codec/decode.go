@@ -1,7 +1,6 @@
 package codec
 
 import (
-	"crypto/sha256"
 	"fmt"
 	"strings"
 	"unsafe"
@@ -28,7 +27,8 @@ type decoder struct {
 	children []child           // a stack: those of the open elements
 	scratch  []byte
 
-	xml xmlReader
+	xml  xmlReader
+	flat flatReader
 }
 
 // openRow is a row while it is being read.
@@ -46,7 +46,11 @@ func (d *decoder) begin(p *plan, style *Style, a *record.Arrival) {
 	d.cut, d.noted = false, false
 	d.content, d.key, d.rows, d.children = d.content[:0], d.key[:0], d.rows[:0], d.children[:0]
 	if p == nil {
-		d.reject(record.Unclaimed, 0, "", a.Type, "no mapping claims this IDoc type; write one with `idocdb infer` and pass it with -m")
+		advice := "write one with `idocdb infer` and pass it with -m"
+		if style.Form == Flat {
+			advice = "a flat file needs one with field widths: " + whichExport
+		}
+		d.reject(record.Unclaimed, 0, "", a.Type, "no mapping claims this IDoc type; "+advice)
 		return
 	}
 	d.key = append(d.key, make([]formatter.Value, len(p.Key))...)
@@ -132,6 +136,9 @@ type reading struct {
 	regular bool   // the format writes text for the value
 }
 
+// solid reports whether the field gives the writer a reason to write it.
+func (r reading) solid() bool { return !r.regular || r.slot == slotValue }
+
 // read puts the text of a field into its column.
 func (d *decoder) read(n *node, r *openRow, text string, at int) reading {
 	n.inbound = text
@@ -174,19 +181,23 @@ func (d *decoder) read(n *node, r *openRow, text string, at int) reading {
 	return reading{text, slotValue, err == nil && written == text}
 }
 
-// noteChildren records how the children since the stack's height base depart from the mapping, and pops them.
-func (d *decoder) noteChildren(n *node, r *openRow, s slot, of *siblings, base int) {
+// noteOrder records how the children since the stack's height base depart from the mapping, and pops them.
+func (d *decoder) noteOrder(n *node, r *openRow, s slot, base int) {
 	if children := d.children[base:]; !atHome(children) {
 		for _, in := range insertionsFor(children) {
 			r.residue.add(s, n, in.String())
 		}
 	}
 	d.children = d.children[:base]
-	for _, implied := range of.implied {
-		if implied.seenIn != r.stamp {
-			r.residue.add(slotAbsent, implied, "")
-		}
+}
+
+// notePresence marks a node that the writer would leave out, and returns whether it is solid then.
+func (d *decoder) notePresence(n *node, r *openRow, solid bool) bool {
+	if solid || n.Repeats || n.implied() {
+		return solid
 	}
+	r.residue.add(slotPresent, n, "")
+	return true
 }
 
 // unmapped meets content that has no column.
@@ -223,6 +234,8 @@ func joinPath(parent, name string) string {
 
 // sumString is record.Sum without a copy of the text.
 func sumString(text string) record.Digest {
-	sum := sha256.Sum256(unsafe.Slice(unsafe.StringData(text), len(text)))
-	return record.Digest(sum[:])
+	return record.Sum(unsafe.Slice(unsafe.StringData(text), len(text)))
 }
+
+// asString shares b's bytes, which must not change while the string is in use.
+func asString(b []byte) string { return unsafe.String(unsafe.SliceData(b), len(b)) }

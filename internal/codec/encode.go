@@ -19,7 +19,8 @@ type encoder struct {
 	marked  []*node       // a stack: the nodes with marks from the open rows
 	visited []*record.Row // in the order written
 
-	xml xmlWriter
+	xml  xmlWriter
+	flat flatWriter
 }
 
 func (e *encoder) begin(p *plan, style *Style, document *record.Document, dst []byte) {
@@ -146,3 +147,24 @@ func (e *encoder) fail(err error) {
 }
 
 func (e *encoder) write(text string) { e.out = append(e.out, text...) }
+
+// keep takes back what was written since start unless n has a reason to be there, and returns whether n is solid.
+func (e *encoder) keep(n *node, start int, solid bool) bool {
+	solid = solid || n.Repeats || n.marks.is(slotPresent)
+	if !solid && (!n.implied() || n.marks.is(slotAbsent)) {
+		e.out = e.out[:start]
+	}
+	return solid
+}
+
+// checkEncodable fails a value in a form that has no character references.
+func (e *encoder) checkEncodable(n *node, row *record.Row, text string) {
+	if e.style.charset.IsUnicode() {
+		return
+	}
+	for _, r := range text {
+		if !e.style.charset.Has(r) {
+			e.failAt(n, row, text, fmt.Errorf("%s has no %q", e.style.charset, r))
+		}
+	}
+}

@@ -3,6 +3,7 @@ package codec
 import (
 	"fmt"
 	"maps"
+	"math"
 	"slices"
 	"strings"
 
@@ -26,13 +27,16 @@ func fresh(m *metadata.Mapping) (*Style, []byte) {
 	if m.Records != nil {
 		return &Style{Form: Text, Newline: "\n"}, nil
 	}
+	if m.IDoc != "" {
+		return freshXML(m, []string{xmlName(m.IDoc)})
+	}
+	path := strings.FieldsFunc(m.Document, func(r rune) bool { return r == '/' })
+	return freshXML(m, path[:len(path)-1])
+}
+
+func freshXML(m *metadata.Mapping, wrappers []string) (*Style, []byte) {
 	l := layout{style: Style{Form: XML}}
 	style := &l.style
-	wrappers := []string{strings.ReplaceAll(m.IDoc, "/", "_-")}
-	if m.IDoc == "" {
-		wrappers = strings.FieldsFunc(m.Document, func(r rune) bool { return r == '/' })
-		wrappers = wrappers[:len(wrappers)-1]
-	}
 	head, tail, indent := `<?xml version="1.0" encoding="UTF-8"?>`, "\n", "\n"
 	for _, name := range wrappers {
 		if xmlscan.IsName(name) {
@@ -50,6 +54,6 @@ func fresh(m *metadata.Mapping) (*Style, []byte) {
 		}
 	}
 	l.outside(0, head)
-	l.outside(1, tail)
+	l.outside(math.MaxInt32, tail)
 	return style, l.envelope
 }

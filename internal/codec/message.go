@@ -10,7 +10,6 @@ import (
 	"iter"
 	"slices"
 	"strings"
-	"unsafe"
 
 	"example.com/idocdb/internal/charset"
 	"example.com/idocdb/record"
@@ -80,7 +79,7 @@ func (m *Message) digest() error {
 	if m.small() {
 		raw := make([]byte, m.Size)
 		_, err := io.ReadFull(body, raw)
-		m.raw, m.Digest = unsafe.String(unsafe.SliceData(raw), len(raw)), record.Sum(raw)
+		m.raw, m.Digest = asString(raw), record.Sum(raw)
 		return err
 	}
 	hash := sha256.New()
@@ -121,7 +120,11 @@ func (m *Message) survey() error {
 	if err != nil {
 		return &record.Problem{Reason: record.Malformed, Cause: err.Error()}
 	}
-	l, err := m.surveyAs(XML, encoding)
+	form := XML
+	if looksFlat(encoding.Preview(head)) {
+		form = Flat
+	}
+	l, err := m.surveyAs(form, encoding)
 	if err != nil && !l.claimed && !m.input.IsRecord {
 		l, err = m.surveyAsText(encoding, err)
 	}

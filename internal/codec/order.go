@@ -21,7 +21,8 @@ const (
 	movedRun         extraKind = iota // mapped children
 	extraMarkup                       // comments, processing instructions, blank lines
 	extraDeclaration                  // a namespace declaration
-	extraContent                      // an unknown element, attribute, segment or text
+	extraContent                      // an unknown element, attribute or text
+	extraRecord                       // an unknown flat record
 )
 
 // child is one thing in an element: a mapped child, or an extra.
@@ -176,6 +177,6 @@ func appendInsertion(list []insertion, s *siblings, stored string) (_ []insertio
 	} else {
 		in.raw = r.rest
 	}
-	ok = !r.failed && in.kind <= extraContent && (in.anchor != nil) == (anchor != "") && (in.node != nil || in.raw != "")
+	ok = !r.failed && in.kind <= extraRecord && (in.anchor != nil) == (anchor != "") && (in.node != nil || in.raw != "")
 	return append(list, in), ok
 }

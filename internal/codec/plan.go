@@ -12,9 +12,10 @@ import (
 // plan is a mapping arranged for reading and writing, with the scratch state of one Coder.
 type plan struct {
 	*metadata.Mapping
-	root   *node
-	nodes  []*node // by element ID
-	tables []planTable
+	root     *node
+	nodes    []*node // by element ID
+	tables   []planTable
+	flatPlan *flatPlan // made on first use
 
 	rejectUnmapped, rejectCuts bool
 }

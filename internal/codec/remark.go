@@ -43,6 +43,9 @@ func (n *node) remarks(dst []record.Remark, row *record.Row) []record.Remark {
 		written, _, err := n.typed.Format(row.Values[n.column])
 		irregular = err == nil && written != xmlscan.Unescape(m.texts[slotValue])
 	}
+	if m.is(slotRest) {
+		dst = append(dst, record.Remark{Path: n.Path, Kind: record.NoColumn})
+	}
 	for _, in := range m.amongAttributes {
 		if in.kind == extraContent {
 			name, _, _ := strings.Cut(in.raw, "=")
@@ -50,8 +53,13 @@ func (n *node) remarks(dst []record.Remark, row *record.Row) []record.Remark {
 		}
 	}
 	for _, in := range m.amongContent {
-		irregular = irregular || in.kind == movedRun
-		if in.kind == extraContent {
+		switch in.kind {
+		case movedRun:
+			irregular = true
+		case extraRecord:
+			unknown := flatRecord{text: strings.TrimRight(in.raw[1:], blanks)}
+			dst = append(dst, record.Remark{Path: joinPath(n.Path, xmlName(unknown.name())), Kind: record.NoColumn})
+		case extraContent:
 			dst = append(dst, record.Remark{Path: joinPath(n.Path, elementName(in.raw)), Kind: record.NoColumn})
 		}
 	}

@@ -33,6 +33,16 @@ const (
 	slotCloseSpace   // white space before the > of its end tag
 	slotDeclarations // the document element lacks the style's namespace declarations
 
+	slotSegmentName // of a flat record
+	slotIDs         // its MANDT and DOCNUM
+	slotNumbers     // its SEGNUM and PSGNUM, used while the document's slotSeries holds
+	slotLevel       // its HLEVEL
+	slotRest        // its data that has no field in the mapping
+	slotLength      // what it is padded to
+	slotLineEnd
+	slotSeries  // a sum of the document's records as they arrived
+	slotUnended // the document's last line has no line end
+
 	textSlots // the slots above occur once for a node
 
 	slotAmongAttributes slot = 0x40 // an insertion

@@ -15,6 +15,7 @@ type Style struct {
 	Encoding string `json:"encoding,omitempty"`
 	Newline  string `json:"newline,omitempty"` // ends a record, in the forms that have them
 	xmlStyle
+	flatStyle
 
 	charset charset.Charset
 }

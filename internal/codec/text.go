@@ -143,7 +143,7 @@ func (textForm) decode(d *decoder) {
 	d.meet(field, &r, 0)
 	d.read(field, &r, text, 0)
 	if lineEnd(text) == "" {
-		r.residue.add(slotCloseLead, root, "")
+		r.residue.add(slotUnended, root, "")
 	}
 	d.close(root, &r, 0)
 }
@@ -158,20 +158,8 @@ func (textForm) encode(e *encoder) {
 	text := row.Values[0].Text
 	e.checkEncodable(e.plan.root.content.nodes[0], row, text)
 	e.write(text)
-	if lineEnd(text) == "" {
-		e.write(e.plan.root.marks.or(slotCloseLead, e.style.Newline))
-	}
-}
-
-// checkEncodable fails a value in a form that has no character references.
-func (e *encoder) checkEncodable(n *node, row *record.Row, text string) {
-	if e.style.charset.IsUnicode() {
-		return
-	}
-	for _, r := range text {
-		if !e.style.charset.Has(r) {
-			e.failAt(n, row, text, fmt.Errorf("%s has no %q", e.style.charset, r))
-		}
+	if lineEnd(text) == "" && !e.plan.root.marks.is(slotUnended) {
+		e.write(e.style.Newline)
 	}
 }
 

@@ -97,13 +97,14 @@ func (x *xmlReader) notePrefix(n *node, r *openRow, name string) {
 	}
 }
 
-// notePresence marks a node that the writer would leave out, and returns whether it is solid then.
-func (d *decoder) notePresence(n *node, r *openRow, solid bool) bool {
-	if solid || n.Repeats || n.implied() {
-		return solid
+// noteChildren is noteOrder, and marks the children that the writer would add.
+func (x *xmlReader) noteChildren(n *node, r *openRow, s slot, of *siblings, base int) {
+	x.noteOrder(n, r, s, base)
+	for _, implied := range of.implied {
+		if implied.seenIn != r.stamp {
+			r.residue.add(slotAbsent, implied, "")
+		}
 	}
-	r.residue.add(slotPresent, n, "")
-	return true
 }
 
 func (x *xmlReader) attributes(n *node, e *xmlscan.Element, r *openRow) (solid bool) {
@@ -189,7 +190,7 @@ func (x *xmlReader) value(n *node, r *openRow, raw string, plain bool, quote byt
 	if !read.regular {
 		r.residue.add(read.slot, n, raw)
 	}
-	return !read.regular || read.slot == slotValue
+	return read.solid()
 }
 
 // elementContent reads the children of element i, and what lies between them.

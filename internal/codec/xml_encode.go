@@ -87,15 +87,6 @@ func (x *xmlWriter) element(n *node, row *record.Row) (solid bool) {
 	return x.keep(n, start, solid)
 }
 
-// keep takes back what was written since start unless n has a reason to be there, and returns whether n is solid.
-func (e *encoder) keep(n *node, start int, solid bool) bool {
-	solid = solid || n.Repeats || n.marks.is(slotPresent)
-	if !solid && (!n.implied() || n.marks.is(slotAbsent)) {
-		e.out = e.out[:start]
-	}
-	return solid
-}
-
 // prefix returns n's prefix, and its declaration if the message has none in scope.
 func (x *xmlWriter) prefix(n *node) (prefix, declaration string) {
 	if n.marks.is(slotPrefix) {

@@ -245,7 +245,7 @@ func (s *xmlSplitter) readThrough(wantType bool) (idocType string, err error) {
 	return idocType, nil
 }
 
-// typeOfParent is the type of an IDoc without IDOCTYP. In names, SAP writes a slash as "_-".
+// typeOfParent is the type of an IDoc without IDOCTYP. It undoes xmlName.
 func (s *xmlSplitter) typeOfParent() string {
 	if len(s.path) == 0 {
 		return "IDOC"

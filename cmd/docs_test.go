@@ -1,0 +1,63 @@
+package cmd_test
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	"example.com/idocdb/internal/pgtest"
+)
+
+var consoleBlock = regexp.MustCompile("(?ms)^```console\n(.*?)^```$")
+
+// TestDocs runs the console blocks of each page in order, beside a copy of
+// examples and on an empty database. A command starts with "$ " and goes on in
+// lines that start with "> ". In its output, "…" stands for any text.
+func TestDocs(t *testing.T) {
+	pages, err := filepath.Glob("../docs/*.md")
+	if err != nil || len(pages) == 0 {
+		t.Fatal("no pages: ", err)
+	}
+	for _, page := range append(pages, "../README.md") {
+		text, err := os.ReadFile(page)
+		if err != nil {
+			t.Fatal(err)
+		}
+		blocks := consoleBlock.FindAllStringSubmatch(string(text), -1)
+		if len(blocks) == 0 {
+			continue
+		}
+		t.Run(filepath.Base(page), func(t *testing.T) {
+			t.Parallel()
+			dir, db := t.TempDir(), pgtest.URL(t)
+			if err := os.CopyFS(filepath.Join(dir, "examples"), os.DirFS("../examples")); err != nil {
+				t.Fatal(err)
+			}
+			for _, block := range blocks {
+				for _, exchange := range strings.Split("\n"+block[1], "\n$ ")[1:] {
+					runExchange(t, dir, db, exchange)
+				}
+			}
+		})
+	}
+}
+
+func runExchange(t *testing.T, dir, db, exchange string) {
+	t.Helper()
+	command, want, _ := strings.Cut(exchange, "\n")
+	for strings.HasPrefix(want, "> ") {
+		var line string
+		line, want, _ = strings.Cut(want[2:], "\n")
+		command += "\n" + line
+	}
+	shell := exec.CommandContext(t.Context(), "sh", "-c", command)
+	shell.Dir, shell.Env = dir, append(os.Environ(), "IDOCDB_DB="+db)
+	got, err := shell.CombinedOutput()
+	pattern := strings.ReplaceAll(regexp.QuoteMeta(strings.TrimSpace(want)), "…", ".*")
+	if !regexp.MustCompile("(?s)^"+pattern+"$").MatchString(strings.TrimSpace(string(got))) || shell.ProcessState.ExitCode() > 1 {
+		t.Fatalf("$ %s\n%s(%v)\nwant:\n%s", command, got, err, want)
+	}
+}

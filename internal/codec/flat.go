@@ -1,0 +1,176 @@
+package codec
+
+import (
+	"slices"
+	"strings"
+	"unicode/utf16"
+	"unicode/utf8"
+)
+
+// flatForm is SAP's file format since release 4.0: for each IDoc a control
+// record, then a data record for each segment, all in columns of fixed width.
+// Widths count as ABAP does, in UTF-16 units.
+type flatForm struct{}
+
+const (
+	controlName   = "EDI_DC40"
+	controlLength = 524
+	dataLength    = 1063
+	maxFlatRecord = 16 << 10 // bytes; far more than any real one
+
+	// Where the parts of a data record's header start.
+	atIDs    = 30 // MANDT and DOCNUM, as in the control record
+	atNumber = 49 // SEGNUM
+	atParent = 55 // PSGNUM
+	atLevel  = 61 // HLEVEL
+	atData   = 63
+
+	controlIDs  = 10 // where MANDT and DOCNUM start in the control record
+	controlType = 39 // and IDOCTYP
+	typeWidth   = 30
+)
+
+var controlFields = []flatField{
+	{name: "TABNAM", width: 10}, {name: "MANDT", width: 3}, {name: "DOCNUM", width: 16}, {name: "DOCREL", width: 4},
+	{name: "STATUS", width: 2}, {name: "DIRECT", width: 1}, {name: "OUTMOD", width: 1}, {name: "EXPRSS", width: 1},
+	{name: "TEST", width: 1}, {name: "IDOCTYP", width: 30}, {name: "CIMTYP", width: 30}, {name: "MESTYP", width: 30},
+	{name: "MESCOD", width: 3}, {name: "MESFCT", width: 3}, {name: "STD", width: 1}, {name: "STDVRS", width: 6},
+	{name: "STDMES", width: 6}, {name: "SNDPOR", width: 10}, {name: "SNDPRT", width: 2}, {name: "SNDPFC", width: 2},
+	{name: "SNDPRN", width: 10}, {name: "SNDSAD", width: 21}, {name: "SNDLAD", width: 70}, {name: "RCVPOR", width: 10},
+	{name: "RCVPRT", width: 2}, {name: "RCVPFC", width: 2}, {name: "RCVPRN", width: 10}, {name: "RCVSAD", width: 21},
+	{name: "RCVLAD", width: 70}, {name: "CREDAT", width: 8}, {name: "CRETIM", width: 6}, {name: "REFINT", width: 14},
+	{name: "REFGRP", width: 14}, {name: "REFMES", width: 14}, {name: "ARCKEY", width: 70}, {name: "SERIAL", width: 20},
+}
+
+// flatStyle is the part of a Style that concerns flat files. With no Newline, records have fixed lengths.
+type flatStyle struct {
+	// ControlLength is what a control record is padded to.
+	ControlLength int `json:"control_length,omitempty"`
+	// Segments has each segment name of the message, the most frequent first.
+	Segments []segmentStyle `json:"segments,omitempty"`
+	// Padding is how other segments are padded: not at all, paddedToFields or paddedToRecord.
+	Padding string `json:"padding,omitempty"`
+	// These say that a part of the header is blank.
+	NoIDs     bool `json:"no_ids,omitempty"`
+	NoNumbers bool `json:"no_numbers,omitempty"`
+	NoParents bool `json:"no_parents,omitempty"`
+}
+
+const (
+	paddedToFields = "fields"
+	paddedToRecord = "record"
+)
+
+type segmentStyle struct {
+	Name   string `json:"name"`
+	Length int    `json:"length,omitempty"` // that its records are padded to
+	Level  string `json:"level"`
+}
+
+// flatRecord is a line, or its like in a file without line ends.
+type flatRecord struct {
+	text string // without the blanks at its end
+	pad  int    // how many there were
+	end  string // the line end
+}
+
+// cutRecord takes the first record off a text that holds all of it.
+func (s *Style) cutRecord(text string) (r flatRecord, rest string) {
+	line := text[:min(len(text), maxFlatRecord)]
+	if s.Newline == "" {
+		length := dataLength
+		if isControl(line) {
+			length = max(s.ControlLength, controlLength)
+		}
+		line, _ = cutUnits(line, length)
+	}
+	for _, end := range [...]byte{'\n', '\r'} {
+		if at := strings.IndexByte(line, end); at >= 0 {
+			line = line[:at]
+		}
+	}
+	r.text, rest = trimPadding(line), text[len(line):]
+	r.pad = len(line) - len(r.text)
+	if strings.HasPrefix(rest, "\r\n") {
+		r.end = rest[:2]
+	} else if rest != "" && (rest[0] == '\n' || rest[0] == '\r') {
+		r.end = rest[:1]
+	}
+	return r, rest[len(r.end):]
+}
+
+func isControl(record string) bool { return strings.HasPrefix(record, controlName) }
+
+// isBlank is also true of the Ctrl-Z with which DOS ended a file.
+func (r *flatRecord) isBlank() bool {
+	return r.text == "" || r.text[0] <= ' ' && strings.Trim(r.text, " \t\x1a") == ""
+}
+
+func (r *flatRecord) length() int { return units(r.text) + r.pad }
+
+func (r *flatRecord) name() string { return trimPadding(r.text[:min(len(r.text), atIDs)]) }
+
+func (r *flatRecord) data() string { return r.text[min(len(r.text), atData):] }
+
+// columns returns a part of a record that is in ASCII up to its end, with the blanks that it may have lost.
+func columns(record string, from, to int) string {
+	if len(record) >= to {
+		return record[from:to]
+	}
+	return (record + spaces)[from:to]
+}
+
+const spaces = "                                                                                "
+
+// trimPadding is strings.TrimRight for records, most of which is padding.
+func trimPadding(s string) string {
+	for len(s) >= 64 && s[len(s)-64:] == spaces[:64] {
+		s = s[:len(s)-64]
+	}
+	for len(s) >= 8 && s[len(s)-8:] == spaces[:8] {
+		s = s[:len(s)-8]
+	}
+	for len(s) > 0 && s[len(s)-1] == ' ' {
+		s = s[:len(s)-1]
+	}
+	return s
+}
+
+func appendSpaces(dst []byte, n int) []byte {
+	for dst = slices.Grow(dst, max(n, 0)); n > 0; n -= len(spaces) {
+		dst = append(dst, spaces[:min(n, len(spaces))]...)
+	}
+	return dst
+}
+
+// asciiPrefix returns how many bytes of s come before the first that is not ASCII.
+func asciiPrefix(s string) (n int) {
+	for ; len(s)-n >= 8; n += 8 {
+		b := s[n : n+8]
+		if (b[0] | b[1] | b[2] | b[3] | b[4] | b[5] | b[6] | b[7]) >= utf8.RuneSelf {
+			break
+		}
+	}
+	for n < len(s) && s[n] < utf8.RuneSelf {
+		n++
+	}
+	return n
+}
+
+func units(s string) int {
+	n := asciiPrefix(s)
+	for _, r := range s[n:] {
+		n += utf16.RuneLen(r)
+	}
+	return n
+}
+
+// cutUnits cuts s after width units, or one more if a character lies across the cut.
+func cutUnits(s string, width int) (head, rest string) {
+	at := asciiPrefix(s[:min(len(s), width)])
+	for width -= at; width > 0 && at < len(s); {
+		r, size := utf8.DecodeRuneInString(s[at:])
+		at, width = at+size, width-utf16.RuneLen(r)
+	}
+	return s[:at], s[at:]
+}

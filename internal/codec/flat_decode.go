@@ -1,0 +1,205 @@
+package codec
+
+import (
+	"strconv"
+	"strings"
+
+	"example.com/idocdb/record"
+)
+
+// flatReader reads a flat IDoc into a decoder. It mirrors flatWriter.
+type flatReader struct {
+	*decoder
+	flatParser
+	layout  *flatPlan
+	numbers numberer
+	ids     string // that data records usually have
+	next    int    // the index of the record to read
+}
+
+// An unknown record is stored after one of these, which says whether its MANDT and DOCNUM follow the control record's.
+const (
+	usualIDs = "="
+	ownIDs   = "!"
+)
+
+func (flatForm) decode(d *decoder) {
+	f, text := &d.flat, d.arrival.Input
+	f.decoder = d
+	f.cutRecords(d.style, text)
+	f.appendContent()
+	if d.plan == nil {
+		return
+	}
+	if at := strings.IndexByte(text, 0); at >= 0 {
+		d.reject(record.Invalid, at, "", "", "it holds a NUL character, which PostgreSQL cannot store; replace it with a blank")
+	}
+	if r, path, cause := f.place(d.plan); r != nil {
+		d.reject(record.Unclaimed, r.at, path, "", cause)
+		f.records = f.records[:1] // its key is still wanted
+	}
+	if f.layout = d.plan.flat(); f.layout.control == nil {
+		return
+	}
+	control, root := &f.records[0], d.plan.root
+	f.numbers, f.ids, f.next = numberer{style: d.style}, d.style.usualIDs(control.text), 1
+
+	r := d.open(root, 0)
+	d.meet(root, &r, 0)
+	d.meet(f.layout.control, &r, 0)
+	f.fields(f.layout.control, &r, control, control.text)
+	f.ending(f.layout.control, &r, control, d.style.ControlLength, true)
+	f.segments(root, &r, 0, 0)
+	if f.numbers.irregular {
+		r.residue.add(slotSeries, root, f.numbers.sum())
+	}
+	if lineEnd(text) == "" && d.style.Newline != "" {
+		r.residue.add(slotUnended, root, "")
+	}
+	d.close(root, &r, 0)
+}
+
+func (s *Style) usualIDs(control string) string {
+	if s.NoIDs {
+		control = ""
+	}
+	return idsOf(control)
+}
+
+// appendContent leaves out what is markup here: padding, line ends, and the header but for its name.
+func (f *flatReader) appendContent() {
+	for i := range f.records {
+		switch r := &f.records[i]; {
+		case i == 0:
+			f.content = appendSqueezed(f.content, r.text[min(len(r.text), controlIDs):])
+		case !r.isBlank():
+			f.content = appendSqueezed(append(append(append(f.content, '\n'), r.name()...), '\r'), r.data())
+		}
+	}
+}
+
+// appendSqueezed appends text with a NUL for each stretch of eight blanks that starts at a multiple of eight. There is far less to digest then.
+func appendSqueezed(dst []byte, text string) []byte {
+	for ; len(text) >= 8; text = text[8:] {
+		if text[:8] == spaces[:8] {
+			dst = append(dst, 0)
+		} else {
+			dst = append(dst, text[:8]...)
+		}
+	}
+	return append(dst, text...)
+}
+
+// segments reads the records whose parent is the one at an index.
+func (f *flatReader) segments(n *node, r *openRow, index, number int) (solid bool) {
+	base := len(f.children)
+	for f.next < len(f.records) && f.records[f.next].parent == index {
+		i := f.next
+		f.next++
+		switch rec := &f.records[i]; {
+		case rec.node == nil:
+			f.children, solid = append(f.children, f.extra(n, rec)), true
+		case rec.node.Repeats:
+			row := f.open(rec.node, r.seq)
+			f.segment(i, &row, row.seq, number)
+			f.close(rec.node, &row, rec.at)
+			f.children, solid = append(f.children, child{node: rec.node, seq: row.seq}), true
+		default:
+			solid = f.segment(i, r, 0, number) || solid
+			f.children = append(f.children, child{node: rec.node})
+		}
+	}
+	f.noteOrder(n, r, slotAmongContent, base)
+	return solid
+}
+
+func (f *flatReader) extra(parent *node, r *placedRecord) child {
+	raw := f.arrival.Input[r.at:][:len(r.text)+r.pad+len(r.end)]
+	if r.isBlank() {
+		return child{kind: extraMarkup, raw: raw}
+	}
+	f.unmapped(r.at, joinPath(parent.Path, xmlName(r.name())), "")
+	f.numbers.count(0, columns(r.text, atNumber, atLevel))
+	if len(r.text)+r.pad >= atNumber && columns(r.text, atIDs, atNumber) == f.ids {
+		return child{kind: extraRecord, raw: usualIDs + raw}
+	}
+	return child{kind: extraRecord, raw: ownIDs + raw}
+}
+
+// segment reads the record at an index, and those below it.
+func (f *flatReader) segment(i int, r *openRow, seq int32, parentNumber int) (solid bool) {
+	rec := &f.records[i]
+	n := rec.node
+	f.meet(n, r, rec.at)
+	usual, inStyle := f.layout.usual(n, f.style)
+	if !inStyle || rec.name() != usual.Name {
+		r.residue.add(slotSegmentName, n, rec.name())
+	}
+	if ids := columns(rec.text, atIDs, atNumber); ids != f.ids {
+		r.residue.add(slotIDs, n, ids)
+	}
+	own := columns(rec.text, atNumber, atLevel)
+	if f.scratch = f.numbers.appendUsual(f.scratch[:0], parentNumber); own == string(f.scratch) {
+		own = ""
+	} else {
+		r.residue.add(slotNumbers, n, own)
+	}
+	number := f.numbers.count(seq, own)
+	if level := columns(rec.text, atLevel, atData); !inStyle || level != usual.Level {
+		r.residue.add(slotLevel, n, level)
+	}
+	solid = f.fields(n, r, rec, rec.data())
+	f.ending(n, r, rec, usual.Length, inStyle)
+	return f.notePresence(n, r, f.segments(n, r, i, number) || solid)
+}
+
+func (f *flatReader) fields(n *node, r *openRow, rec *placedRecord, data string) (solid bool) {
+	fields := f.layout.segments[n.ID].fields
+	var unmapped []byte
+	rest, ok := eachField(fields, data, func(i int, padded string) {
+		field, text := fields[i].node, trimPadding(padded)
+		switch {
+		case field == nil:
+			if unmapped = append(unmapped, padded...); text != "" {
+				f.unmapped(rec.at, joinPath(n.Path, fields[i].name), text)
+			}
+		case text != "":
+			f.meet(field, r, rec.at)
+			read := f.read(field, r, text, rec.at)
+			if !read.regular {
+				r.residue.add(read.slot, field, read.text)
+			}
+			solid = solid || read.solid()
+		}
+	})
+	if !ok {
+		f.reject(record.Invalid, rec.at, n.Path, "", splitCharacter)
+	}
+	if rest != "" {
+		f.unmapped(rec.at, n.Path, strings.TrimSpace(rest))
+	}
+	if rest = trimPadding(string(unmapped) + rest); rest != "" {
+		r.residue.add(slotRest, n, rest)
+		solid = true
+	}
+	for _, implied := range n.content.implied {
+		if implied.seenIn != r.stamp && implied.null.Text != "" {
+			r.residue.add(slotAbsent, implied, "")
+		}
+	}
+	return solid
+}
+
+// ending notes a record's padding and line end. If the usual length is not the style's, it is not relied on.
+func (f *flatReader) ending(n *node, r *openRow, rec *placedRecord, usualLength int, inStyle bool) {
+	length := rec.length()
+	if !inStyle || length != max(length-rec.pad, usualLength) {
+		if rec.pad == 0 {
+			length = 0
+		}
+		r.residue.add(slotLength, n, strconv.Itoa(length))
+	}
+	if rec.end != f.style.Newline && rec.end != "" {
+		r.residue.add(slotLineEnd, n, rec.end)
+	}
+}

@@ -1,0 +1,232 @@
+package codec
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"strconv"
+	"strings"
+
+	"example.com/idocdb/record"
+)
+
+// flatWriter writes an encoder's document as flat records.
+type flatWriter struct {
+	*encoder
+	layout *flatPlan
+	ids    string
+	flatProgress
+
+	renumber   bool           // the stored numbers no longer hold
+	renumbered map[string]int // the new numbers of unknown records, by their old ones
+}
+
+// flatProgress is what must be restored to take a record back.
+type flatProgress struct {
+	numbers numberer
+	owed    int // blanks that the last record lacks, if another follows it without a line end
+}
+
+func (flatForm) encode(e *encoder) {
+	f, row := &e.flat, e.root()
+	*f = flatWriter{encoder: e, layout: e.plan.flat()}
+	if f.layout.control == nil {
+		e.fail(errors.New("the mapping has no control record without a `table`, which a flat file needs"))
+	}
+	if e.err != nil {
+		return
+	}
+	defer e.leave(e.enter(row))
+	start, visited, m := len(e.out), len(e.visited), &e.plan.root.marks
+	f.document(row)
+	if f.numbers.irregular && f.numbers.sum() != m.or(slotSeries, "") {
+		e.out, e.visited, f.renumber, f.renumbered = e.out[:start], e.visited[:visited], true, map[string]int{}
+		f.document(row)
+	}
+	if m.is(slotUnended) {
+		e.out = e.out[:start+len(bytes.TrimSuffix(e.out[start:], []byte(e.style.Newline)))]
+	}
+}
+
+func (f *flatWriter) document(row *record.Row) {
+	control, start := f.layout.control, len(f.out)
+	f.flatProgress = flatProgress{numbers: numberer{style: f.style}}
+	f.checkOthers(f.plan.root, row)
+	f.fields(control, row)
+	f.ids = f.style.usualIDs(string(f.out[start : start+controlType]))
+	if asciiPrefix(f.ids) < len(f.ids) {
+		f.fail(errors.New("MANDT and DOCNUM must be ASCII, since every record's header repeats them"))
+	}
+	f.end(control, row, start, f.style.ControlLength)
+	f.segments(f.plan.root, row, 0)
+}
+
+func (f *flatWriter) segments(n *node, row *record.Row, number int) (solid bool) {
+	if len(f.layout.segments[n.ID].children) == 0 && !n.marks.any {
+		return false
+	}
+	f.eachChild(&n.content, row, n.marks.amongContent, func(c child) {
+		switch {
+		case c.node == nil:
+			f.extra(c, number)
+			solid = true
+		case c.node.isText || c.node == f.layout.control || !f.layout.segments[c.node.ID].isSegment:
+		case c.node.Repeats:
+			height := f.enter(c.row)
+			solid = f.segment(c.node, c.row, c.seq, number)
+			f.leave(height)
+		default:
+			solid = f.segment(c.node, row, 0, number) || solid
+		}
+	})
+	return solid
+}
+
+func (f *flatWriter) segment(n *node, row *record.Row, seq int32, parentNumber int) (solid bool) {
+	m, before, progress := &n.marks, len(f.out), f.flatProgress
+	usual, _ := f.layout.usual(n, f.style)
+	start := f.begin()
+	f.padded(m.or(slotSegmentName, usual.Name), atIDs)
+	f.padded(m.or(slotIDs, f.ids), atNumber-atIDs)
+	own := m.or(slotNumbers, "")
+	if f.renumber || len(own) != atLevel-atNumber {
+		own, f.out = "", f.numbers.appendUsual(f.out, parentNumber)
+	}
+	f.write(own)
+	number := f.numbers.count(seq, own)
+	f.padded(m.or(slotLevel, usual.Level), atData-atLevel)
+	solid = f.fields(n, row)
+	f.end(n, row, start, usual.Length)
+	solid = f.keep(n, before, f.segments(n, row, number) || solid)
+	if len(f.out) == before {
+		f.flatProgress = progress
+	} else if cause := f.layout.segments[n.ID].unusable; cause != "" {
+		f.fail(fmt.Errorf("%s: %s", n.Path, cause))
+	}
+	return solid
+}
+
+// begin starts a record, and returns where.
+func (f *flatWriter) begin() int {
+	f.out, f.owed = appendSpaces(f.out, f.owed), 0
+	return len(f.out)
+}
+
+// padded writes a part of a header.
+func (f *flatWriter) padded(text string, width int) {
+	if len(text) > width {
+		f.fail(fmt.Errorf("%q does not fit the %d characters that a record's header has for it", text, width))
+	}
+	f.out = appendSpaces(append(f.out, text...), width-len(text))
+}
+
+func unchanged(text string) string { return text }
+
+func (f *flatWriter) fields(n *node, row *record.Row) (solid bool) {
+	rest := n.marks.or(slotRest, "")
+	solid = rest != ""
+	for _, field := range f.layout.segments[n.ID].fields {
+		var text string
+		switch c := field.node; {
+		case c == nil:
+			text, rest = cutUnits(rest, field.width)
+		case !c.bare || c.marks.any || row.Values[c.column].Valid:
+			if s := f.spell(c, row, unchanged); s.solid || !c.marks.is(slotAbsent) {
+				text, solid = trimPadding(s.text), solid || s.solid
+				f.checkField(c, row, text, field.width)
+			}
+		}
+		if n == f.layout.control && trimPadding(text) == "" {
+			text = f.indispensable(field.name)
+		}
+		f.out = appendSpaces(append(f.out, text...), field.width-units(text))
+	}
+	f.write(rest)
+	return f.checkOthers(n, row) || solid
+}
+
+// indispensable returns the text of a control field without which the IDoc could not be read again, or "".
+func (f *flatWriter) indispensable(field string) string {
+	switch field {
+	case "TABNAM":
+		return controlName
+	case "IDOCTYP":
+		return f.plan.IDoc
+	}
+	return ""
+}
+
+func (f *flatWriter) checkField(n *node, row *record.Row, text string, width int) {
+	if len(text) > width && units(text) > width {
+		f.failAt(n, row, text, fmt.Errorf("it has %d characters, and its field in a flat file has %d", units(text), width))
+	}
+	for i := range len(text) {
+		if text[i] == '\n' || text[i] == '\r' {
+			f.failAt(n, row, text, errors.New("a flat record cannot hold a line break"))
+		}
+	}
+	f.checkEncodable(n, row, text)
+}
+
+// checkOthers fails the values that have no place in a segment's record, and reports whether there is one.
+func (f *flatWriter) checkOthers(n *node, row *record.Row) (found bool) {
+	for _, other := range f.layout.segments[n.ID].others {
+		if s := f.spell(other, row, unchanged); s.solid && s.text != "" {
+			found = true
+			f.fail(fmt.Errorf("%s: %s", other.Path, cmp.Or(f.layout.segments[n.ID].unusable,
+				fmt.Sprintf("%q has no place in a flat record, which holds only fields with a `width`; give it one, or set it to NULL", record.Excerpt(s.text)))))
+		}
+	}
+	return found
+}
+
+// end pads the record that began at start, and ends its line.
+func (f *flatWriter) end(n *node, row *record.Row, start, usualLength int) {
+	text := trimPadding(asString(f.out[start:]))
+	length, fixed := units(text), dataLength
+	if n == f.layout.control {
+		fixed = f.style.ControlLength
+	}
+	if n.marks.is(slotLength) {
+		usualLength, _ = strconv.Atoi(n.marks.texts[slotLength])
+	}
+	usualLength = min(usualLength, maxFlatRecord)
+	f.out = appendSpaces(f.out[:start+len(text)], usualLength-length)
+	end := n.marks.or(slotLineEnd, f.style.Newline)
+	if f.write(end); end == "" {
+		if f.owed = fixed - max(length, usualLength); f.owed < 0 {
+			f.fail(fmt.Errorf("%s, _seq %d: its record has %d characters, and a file without line ends has room for %d", n.Path, row.Seq, length, fixed))
+		}
+	}
+}
+
+// extra writes a blank line, or an unknown record with the header that it needs now.
+func (f *flatWriter) extra(c child, parentNumber int) {
+	start, raw := f.begin(), c.raw
+	if c.kind == extraRecord {
+		raw = raw[1:]
+	}
+	end := lineEnd(raw)
+	raw = strings.TrimSuffix(raw, end)
+	f.write(raw)
+	if written := f.out[start:]; c.kind == extraRecord {
+		if strings.HasPrefix(c.raw, usualIDs) && len(raw) >= atNumber {
+			copy(written[atIDs:atNumber], f.ids)
+		}
+		own := columns(raw, atNumber, atLevel)
+		if f.renumber {
+			if parent, ok := f.renumbered[own[atParent-atNumber:]]; ok {
+				parentNumber = parent
+			}
+			if len(raw) >= atLevel {
+				f.numbers.appendUsual(written[:atNumber], parentNumber)
+			}
+			f.renumbered[own[:atParent-atNumber]], own = f.numbers.last+1, ""
+		}
+		f.numbers.count(0, own)
+	}
+	if f.write(cmp.Or(end, f.style.Newline)); end == "" && f.style.Newline == "" {
+		f.owed = dataLength - units(raw)
+	}
+}

@@ -1,0 +1,153 @@
+package codec
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// flatPlan is how a mapping lies in flat records.
+type flatPlan struct {
+	control  *node
+	segments []segment         // by element ID
+	types    map[string]string // by each name that the mapping gives a segment; the type is an element's local name
+
+	style  *Style // that usual belongs to
+	usuals map[string]segmentStyle
+}
+
+// segment is the layout of an element's record. It is zero for a field.
+type segment struct {
+	isSegment bool
+	fields    []flatField
+	width     int
+	others    []*node // have text, and no place in the record
+	children  map[string]*node
+	unusable  string // why its records cannot be read, if they cannot
+}
+
+type flatField struct {
+	name  string
+	width int
+	node  *node // nil for a field of the control record that the mapping lacks
+}
+
+const whichExport = "in SAP, export the IDoc type with transaction WE60 (Documentation, Parser or XML Schema), and pass that file to `idocdb infer`"
+
+func (p *plan) flat() *flatPlan {
+	if p.flatPlan == nil {
+		p.flatPlan = &flatPlan{segments: make([]segment, len(p.nodes)), types: map[string]string{}}
+		p.flatPlan.add(p.root)
+		for _, n := range p.nodes { // a definition's own names come first
+			for _, name := range n.Definitions {
+				p.flatPlan.types[name] = n.Local
+			}
+		}
+	}
+	return p.flatPlan
+}
+
+func isSegment(n *node) bool {
+	return !n.isText && !n.Attribute && (n.Repeats || !n.hasText() || len(n.content.nodes) > 1)
+}
+
+func (f *flatPlan) add(n *node) {
+	s := &f.segments[n.ID]
+	s.isSegment, s.children = true, map[string]*node{}
+	if n.hasText() {
+		s.others = append(s.others, n)
+	}
+	var unsized *node
+	for _, child := range slices.Concat(n.attributes.nodes, n.content.nodes) {
+		switch {
+		case child.isText, child.Name == "@BEGIN", child.Name == "@SEGMENT":
+		case isSegment(child):
+			f.addChild(n, child)
+		case n == f.control && slices.ContainsFunc(controlFields, func(c flatField) bool { return c.name == child.Name }):
+		case child.Width <= 0 || child.Attribute || n == f.control || n.depth == 0:
+			if s.others = append(s.others, child); unsized == nil && child.Width == 0 && !child.Attribute {
+				unsized = child
+			}
+		default:
+			if s.fields, s.width = append(s.fields, flatField{child.Local, child.Width, child}), s.width+child.Width; unsized != nil {
+				s.unusable = fmt.Sprintf("its field %s has no `width`, so the fields after it have no place in a flat record; give it one, or `width: none` if only XML has it", unsized.Name)
+			}
+		}
+	}
+	if n == f.control {
+		s.fields = slices.Clone(controlFields)
+		for i := range s.fields {
+			if field := n.content.named(s.fields[i].name); field != nil && !isSegment(field) {
+				s.fields[i].node = field
+			}
+		}
+	} else if len(s.fields) == 0 && (unsized != nil || n.hasText() && n.Width == 0) {
+		s.unusable = "the mapping has no field widths, which a flat file needs; " + whichExport
+	}
+}
+
+func (f *flatPlan) addChild(parent, n *node) {
+	if parent.depth == 0 && isControl(n.Local) && !n.Repeats && f.control == nil {
+		f.control = n
+	} else if parent != f.control {
+		f.segments[parent.ID].children[n.Local] = n
+		for _, name := range typeNames(n.Local) {
+			f.types[name] = n.Local
+		}
+	}
+	f.add(n)
+}
+
+// typeNames returns a segment's type as SAP spells it, and the stem of its definitions' names: E1EDK01, E2EDK01.
+func typeNames(local string) []string {
+	name := strings.ReplaceAll(local, "_-", "/")
+	if at := strings.LastIndexByte(name, '/') + 2; at < len(name) && name[at] == '1' {
+		return []string{name, name[:at] + "2" + name[at+1:]}
+	}
+	return []string{name}
+}
+
+// typeOf returns the longest known type that fits a record's name, which may end in a version of three digits.
+func (f *flatPlan) typeOf(name string) string {
+	const version = 3
+	if known, ok := f.types[name]; ok || len(name) <= version || strings.Trim(name[len(name)-version:], "0123456789") != "" {
+		return known
+	}
+	return f.types[name[:len(name)-version]]
+}
+
+// usual returns how the writer spells a segment's records. It is not ok if the
+// message has none, so that the answer depends on the mapping.
+func (f *flatPlan) usual(n *node, style *Style) (_ segmentStyle, ok bool) {
+	if f.style != style {
+		f.style, f.usuals = style, map[string]segmentStyle{}
+		for _, s := range slices.Backward(style.Segments) {
+			f.usuals[f.typeOf(s.Name)] = s
+		}
+	}
+	if s, ok := f.usuals[n.Local]; ok {
+		return s, true
+	}
+	s := segmentStyle{Name: slices.Concat(n.Definitions, typeNames(n.Local))[0], Level: "  "}
+	if !style.NoParents {
+		s.Level = fmt.Sprintf("%02d", min(n.depth+1, 99))
+	}
+	switch style.Padding {
+	case paddedToFields:
+		s.Length = atData + f.segments[n.ID].width
+	case paddedToRecord:
+		s.Length = dataLength
+	}
+	return s, false
+}
+
+// shifts reports whether a node that is new to a mapping changes how the old one's flat records are read.
+func (f *flatPlan) shifts(n *node, isNew func(*node) bool, old *flatPlan) bool {
+	if isSegment(n) {
+		return slices.ContainsFunc(slices.Concat(n.Definitions, typeNames(n.Local)), func(name string) bool { return old.typeOf(name) != "" })
+	}
+	fields := f.segments[n.Parent.ID].fields
+	at := slices.IndexFunc(fields, func(field flatField) bool { return field.node == n })
+	return at >= 0 && (f.control == nil || n.Parent != f.control.Element) &&
+		slices.ContainsFunc(fields[at:], func(field flatField) bool { return !isNew(field.node) })
+}

@@ -1,0 +1,236 @@
+package codec
+
+import (
+	"cmp"
+	"errors"
+	"io"
+	"iter"
+	"slices"
+	"strings"
+
+	"example.com/idocdb/internal/charset"
+	"example.com/idocdb/record"
+)
+
+// looksFlat reports whether a text starts with a control record, of any release.
+func looksFlat(head string) bool {
+	return strings.HasPrefix(head[preamble(head):], "EDI_DC")
+}
+
+// preamble returns the length of the byte order mark and the blank lines that a text starts with.
+func preamble(text string) int {
+	n := len(text) - len(strings.TrimPrefix(text, charset.BOM))
+	blank := len(text) - len(strings.TrimLeft(text[n:], blanks))
+	return n + strings.LastIndexAny(text[n:blank], "\r\n") + 1
+}
+
+// flatSplitter reads records through a window that always holds the current document.
+type flatSplitter struct {
+	set    *Set
+	style  *Style
+	survey *flatSurvey // nil on a second reading
+	stream io.Reader   // nil once the window holds the rest
+	window string
+	next   int // in the window
+	line   int // of the next record
+}
+
+func (flatForm) split(set *Set, text source, l *layout) iter.Seq2[Piece, error] {
+	return func(yield func(Piece, error) bool) {
+		s := flatSplitter{set: set, style: &Style{}, stream: text.stream, window: text.whole}
+		err := s.fill()
+		skipped := s.window[:preamble(s.window)]
+		s.window, s.line = s.window[len(skipped):], 1+lineEnds(skipped)
+		if l != nil {
+			l.outside(0, skipped)
+			s.style, s.survey, l.claimed = &l.style, &flatSurvey{}, true
+		}
+		s.style.findFraming(s.window)
+		for position := 0; err == nil && s.window != ""; position++ {
+			piece := Piece{Position: position, Line: s.line}
+			if err = s.document(&piece); err == nil && !yield(piece, nil) {
+				return
+			}
+		}
+		if err != nil {
+			yield(Piece{}, err)
+		} else if l != nil {
+			s.survey.finish(s.style)
+		}
+	}
+}
+
+// findFraming tells from the first record whether there are line ends.
+func (s *Style) findFraming(text string) {
+	s.Newline = "\n"
+	first, _ := s.cutRecord(text)
+	if _, after := cutUnits(first.text, controlLength); after == "" || first.end != "" && first.length() <= dataLength {
+		s.Newline = cmp.Or(first.end, "\n")
+	} else if s.Newline, s.ControlLength = "", controlLength; after[0] == ' ' {
+		s.ControlLength = dataLength
+	}
+}
+
+// fill makes sure that the window holds the next record. It grows by doubling, so a large document is not copied often.
+func (s *flatSplitter) fill() error {
+	if s.stream == nil || len(s.window)-s.next > maxFlatRecord+1 {
+		return nil
+	}
+	var grown strings.Builder
+	more := max(len(s.window), 1<<20)
+	grown.Grow(len(s.window) + more)
+	grown.WriteString(s.window)
+	_, err := io.CopyN(&grown, s.stream, int64(more))
+	if s.window = grown.String(); errors.Is(err, io.EOF) {
+		s.stream, err = nil, nil
+	}
+	return err
+}
+
+// document reads from a control record up to the next.
+func (s *flatSplitter) document(piece *Piece) error {
+	var control flatRecord
+	for s.next < len(s.window) && (s.next == 0 || !isControl(s.window[s.next:])) {
+		r, rest := s.style.cutRecord(s.window[s.next:])
+		if s.next == 0 {
+			control = r
+		}
+		if s.survey != nil {
+			if cause := s.check(&r, rest); cause != "" {
+				return &record.Problem{Reason: record.Malformed, Line: s.line, Value: record.Excerpt(r.name()), Cause: cause}
+			}
+			s.survey.see(&r, control.text)
+		}
+		if s.next = len(s.window) - len(rest); r.end != "" {
+			s.line++
+		}
+		if s.next > MaxDocument {
+			return &record.Problem{Reason: record.Malformed, Line: piece.Line, Cause: tooLarge}
+		}
+		if err := s.fill(); err != nil {
+			return err
+		}
+	}
+	piece.Text, s.window, s.next = s.window[:s.next], s.window[s.next:], 0
+	_, fromType := cutUnits(control.text, controlType)
+	idocType, _ := cutUnits(fromType, typeWidth)
+	piece.Type = cmp.Or(strings.TrimSpace(idocType), "(no IDOCTYP)")
+	if piece.Mapping = s.set.idocs[piece.Type]; s.survey == nil {
+		return nil
+	}
+	return checkUTF8(piece.Text, piece.Line)
+}
+
+// check says what keeps a text from being a record, if anything does.
+func (s *flatSplitter) check(r *flatRecord, rest string) string {
+	header := r.text[:min(len(r.text), atData)]
+	switch {
+	case s.style.Newline != "" && r.end == "" && rest != "":
+		return "this line is far longer than an IDoc record, which has up to 1063 characters"
+	case r.isBlank():
+		return ""
+	case strings.HasPrefix(header, "EDI_DC") && !isControl(header):
+		return "this is the EDI_DC layout of SAP releases before 4.0, which is not supported; in the file port (WE21), choose the record types of release 4.x"
+	case asciiPrefix(header) == len(header) && (isControl(header) || isSegmentName(r.name())):
+		return ""
+	case s.style.Newline == "":
+		return "no segment's name starts here; without line ends, a control record must have 524 characters and a data record 1063, in the right --encoding"
+	}
+	return "the line does not start with a segment's name and header, as a record of a flat IDoc does; remove it, or join it to the line before"
+}
+
+func isSegmentName(name string) bool {
+	for i := range len(name) {
+		if c := name[i]; (c < 'A' || c > 'Z') && (c < '/' || c > '9') && c != '_' && c != '-' {
+			return false
+		}
+	}
+	return name != ""
+}
+
+// flatSurvey learns a style from all the records of a message.
+type flatSurvey struct {
+	control                     lengthPoll
+	segments                    []*segmentSurvey
+	byName                      map[string]*segmentSurvey
+	noIDs, noNumbers, noParents poll[bool]
+}
+
+type segmentSurvey struct {
+	name    string
+	count   int
+	lengths lengthPoll
+	level   poll[string]
+}
+
+// lengthPoll tells records with padding from those that may just be full.
+type lengthPoll struct{ padded, bare poll[int] }
+
+func (p *lengthPoll) vote(r *flatRecord) {
+	if r.pad > 0 {
+		p.padded.vote(r.length())
+	} else {
+		p.bare.vote(r.length())
+	}
+}
+
+func (p *lengthPoll) winner(filePadded bool) int {
+	if !filePadded {
+		return p.padded.winner(0)
+	}
+	return p.padded.winner(p.bare.winner(0))
+}
+
+func (s *flatSurvey) see(r *flatRecord, control string) {
+	const mostNames, enoughVotes = 1000, 100
+	if isControl(r.text) {
+		s.control.vote(r)
+		return
+	}
+	segment := s.byName[r.name()]
+	if segment == nil {
+		if r.isBlank() || len(s.segments) == mostNames {
+			return
+		}
+		if s.byName == nil {
+			s.byName = map[string]*segmentSurvey{}
+		}
+		segment = &segmentSurvey{name: strings.Clone(r.name())}
+		s.byName[segment.name], s.segments = segment, append(s.segments, segment)
+	}
+	if segment.count++; segment.count > enoughVotes {
+		return
+	}
+	segment.lengths.vote(r)
+	segment.level.vote(columns(r.text, atLevel, atData))
+	s.noIDs.vote(trimPadding(columns(r.text, atIDs, atNumber)) == "" && trimPadding(idsOf(control)) != "")
+	s.noNumbers.vote(trimPadding(columns(r.text, atNumber, atParent)) == "")
+	s.noParents.vote(trimPadding(columns(r.text, atParent, atLevel)) == "")
+}
+
+func idsOf(control string) string { return columns(control, controlIDs, controlIDs+atNumber-atIDs) }
+
+func (s *flatSurvey) finish(style *Style) {
+	var padding poll[string]
+	for _, segment := range s.segments {
+		if length := segment.lengths.winner(false); length == dataLength {
+			padding.vote(paddedToRecord)
+		} else if length > 0 {
+			padding.vote(paddedToFields)
+		}
+	}
+	if style.Padding = padding.winner(""); style.Newline == "" {
+		style.Padding = paddedToRecord
+	} else {
+		style.ControlLength = s.control.winner(style.Padding != "")
+	}
+	slices.SortStableFunc(s.segments, func(a, b *segmentSurvey) int { return b.count - a.count })
+	for _, segment := range s.segments {
+		usual := segmentStyle{segment.name, segment.lengths.winner(style.Padding != ""), segment.level.winner("")}
+		if style.Newline == "" {
+			usual.Length = dataLength
+		}
+		style.Segments = append(style.Segments, usual)
+	}
+	style.NoIDs, style.NoNumbers, style.NoParents = s.noIDs.winner(false), s.noNumbers.winner(false), s.noParents.winner(false)
+}

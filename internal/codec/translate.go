@@ -1,0 +1,89 @@
+package codec
+
+import (
+	"cmp"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"example.com/idocdb/internal/xmlscan"
+	"example.com/idocdb/record"
+)
+
+// Translate prepares a stored document for being written in another form, and
+// returns the message and style to write it in. It leaves in the residues what
+// both forms can say, and fails for content that only the old one can hold.
+func (c *Coder) Translate(message *record.Message, style *Style, d *record.Document, to Form) (*record.Message, *Style, error) {
+	switch {
+	case style.Form == Flat && to == Flat && style.Newline == "":
+		lines := *style
+		lines.Newline = "\n"
+		return message, &lines, nil
+	case style.Form == to:
+		return message, style, nil
+	case d.Mapping.IDoc == "":
+		return nil, nil, fmt.Errorf("only IDocs can be converted, and %s has none", d.Mapping.Name)
+	}
+	p := c.plan(d.Mapping)
+	target := &record.Message{ID: message.ID, Name: strings.TrimSuffix(message.Name, path.Ext(message.Name)) + to.Extension()}
+	style = &Style{Form: Flat, Newline: "\n", flatStyle: flatStyle{ControlLength: controlLength, Padding: paddedToFields}}
+	if to == XML {
+		style, target.Envelope = freshXML(d.Mapping, []string{xmlName(cmp.Or(p.extension(d), d.Mapping.IDoc))})
+	}
+	for i := range d.Rows {
+		if row := &d.Rows[i]; row.Residue != nil {
+			if err := translateResidue(p, row, style); err != nil {
+				return nil, nil, err
+			}
+		}
+	}
+	return target, style, nil
+}
+
+// extension returns an IDoc's CIMTYP, which names its root element if it has one.
+func (p *plan) extension(d *record.Document) string {
+	field := p.Find(controlName + "/CIMTYP")
+	root := slices.IndexFunc(d.Rows, func(row record.Row) bool { return row.Table == 0 })
+	if field == nil || field.Column == nil || field.Table.Index != 0 || root < 0 {
+		return ""
+	}
+	return d.Rows[root].Values[field.Column.Index].Text
+}
+
+func translateResidue(p *plan, row *record.Row, to *Style) error {
+	marked, err := readResidue(nil, &p.tables[row.Table], row.Residue)
+	defer unmark(marked)
+	if err != nil {
+		return err
+	}
+	var w residueWriter
+	for _, n := range marked {
+		m := &n.marks
+		for _, remark := range n.remarks(nil, row) {
+			if remark.Kind == record.NoColumn && !(remark.Path == n.Path && m.is(slotInvalid)) {
+				return fmt.Errorf("%s has content without a column, which cannot be converted; map it, and run `idocdb apply`", cmp.Or(remark.Path, n.Name))
+			}
+		}
+		for s := range slotAbsent + 1 {
+			if !m.is(s) {
+				continue
+			}
+			text := xmlscan.Unescape(m.texts[s])
+			if to.Form == XML {
+				escaped, err := to.appendEscaped(nil, m.texts[s], inText)
+				if text = string(escaped); err != nil {
+					return fmt.Errorf("%s: %q: %w", n.Path, m.texts[s], err)
+				}
+			}
+			w.add(s, n, text)
+		}
+		for _, in := range m.amongContent {
+			if in.kind == movedRun {
+				w.add(slotAmongContent, n, in.String())
+			}
+		}
+	}
+	row.Residue = w.bytes
+	return nil
+}
