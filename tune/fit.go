@@ -13,11 +13,12 @@ const textFormat = "text"
 // formats compiles each format once.
 type formats struct {
 	registry *formatter.Registry
+	named    map[string]string // the formatters of a mapping that is being tuned
 	chains   map[string]*formatter.Chain
 }
 
 func newFormats(registry *formatter.Registry) *formats {
-	return &formats{registry, map[string]*formatter.Chain{}}
+	return &formats{registry: registry, chains: map[string]*formatter.Chain{}}
 }
 
 // compile returns nil for a format that the registry refuses, such as one with
@@ -25,7 +26,7 @@ func newFormats(registry *formatter.Registry) *formats {
 func (f *formats) compile(format string) *formatter.Chain {
 	chain, ok := f.chains[format]
 	if !ok {
-		chain, _ = f.registry.Compile(format, nil)
+		chain, _ = f.registry.Compile(format, f.named)
 		f.chains[format] = chain
 	}
 	return chain
@@ -39,10 +40,9 @@ const (
 	dropped            // NULL, and left out
 	altered            // written back in another spelling
 	reproduced
-	outcomes // how many there are
 )
 
-func try(chain *formatter.Chain, text string) outcome {
+func try(chain formatter.Formatter, text string) outcome {
 	value, err := chain.Parse(text)
 	if err != nil {
 		return unreadable
@@ -92,6 +92,7 @@ type field struct {
 	// anchored means that the element is written even if its column is NULL,
 	// because it is a row or has a value in an attribute.
 	anchored bool
+	lenient  bool // a text that cannot be read is kept, and rejects nothing
 }
 
 // A fit is a format that reads all of a field's texts.
@@ -103,7 +104,14 @@ type fit struct {
 
 // fit returns the first of the candidates that miss least, or text if none reads everything.
 func (f *formats) fit(field field) fit {
-	best, found := fit{format: textFormat}, false
+	if best, found := f.best(field, f.candidates(field)); found {
+		return best
+	}
+	return fit{format: textFormat}
+}
+
+// best returns the first that misses least among steps and their spellings of NULL.
+func (f *formats) best(field field, steps []step) (best fit, found bool) {
 	consider := func(s step) fit {
 		result, ok := f.measure(s.String(), field)
 		if ok && (!found || result.misses < best.misses) {
@@ -111,7 +119,7 @@ func (f *formats) fit(field field) fit {
 		}
 		return result
 	}
-	for _, s := range f.candidates(field) {
+	for _, s := range steps {
 		for _, null := range consider(s).nulls {
 			consider(s.with("null=" + strconv.Quote(null)))
 		}
@@ -119,7 +127,7 @@ func (f *formats) fit(field field) fit {
 			break
 		}
 	}
-	return best
+	return best, found
 }
 
 // measure runs a format on a field. It is not ok if a text would be rejected.
@@ -134,12 +142,12 @@ func (f *formats) measure(format string, field field) (_ fit, ok bool) {
 	}
 	for _, w := range field.witnesses {
 		switch outcome := try(chain, w.text); {
-		case outcome == unreadable:
+		case outcome == unreadable && !field.lenient:
 			return fit{}, false
-		case outcome == altered, outcome == dropped && (w.text != "" || !field.anchored):
+		case outcome == unreadable, outcome == altered, outcome == dropped && (w.text != "" || !field.anchored):
 			result.misses += w.count
 		}
-		if value, _ := chain.Parse(w.text); !value.Valid {
+		if value, err := chain.Parse(w.text); err == nil && !value.Valid {
 			result.nulls = append(result.nulls, w.text)
 		}
 	}

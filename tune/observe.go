@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"example.com/idocdb/internal/tree"
+	"example.com/idocdb/metadata"
 )
 
 // What lies beyond these limits is not observed, and so stays unmapped.
@@ -24,6 +25,9 @@ type observation struct {
 	formats  *formats
 	elements int
 	home     string // the namespace of the current sample's root
+	// terse means that the current sample's form has no attributes and no empty
+	// fields, so that it says nothing about what is absent.
+	terse bool
 }
 
 // A name is that of an element or, with an @, an attribute. An element in the
@@ -38,13 +42,17 @@ type element struct {
 	prefix   string     // as first seen
 	children []*element // as first seen
 	byName   map[name]*element
+	mapped   *metadata.Element // what a mapping that is being tuned has for it
 
-	seen       int
-	parents    int // how many occurrences of its parent held it
-	lastParent int // the number of the latest of them
-	bare       int // occurrences with neither attributes nor child elements
-	vacant     int // occurrences in which nothing is sure to give a column a value
-	texts      texts
+	visits     int // occurrences, in samples of any form
+	lastParent int // the number of the latest visit to its parent that held it
+	repeated   bool
+
+	seen    int // occurrences, in samples that are not terse
+	parents int // how many such occurrences of its parent held it
+	bare    int // occurrences with neither attributes nor child elements
+	vacant  int // occurrences in which nothing is sure to give a column a value
+	texts   texts
 
 	first, next successors // among its children, and among its siblings
 }
@@ -57,7 +65,7 @@ type successor struct {
 	count int
 }
 
-func (e *element) repeats() bool { return e.seen > e.parents }
+func (e *element) repeats() bool { return e.repeated }
 
 func (e *element) hasChildElements() bool {
 	return slices.ContainsFunc(e.children, func(c *element) bool { return !c.isAttribute() })
@@ -89,7 +97,11 @@ func (o *observation) add(root *tree.Node) {
 
 // visit observes an occurrence of e, and reports whether it is vacant.
 func (o *observation) visit(e *element, n *tree.Node) (vacant bool) {
-	e.seen++
+	weight := 1
+	if o.terse {
+		weight = 0
+	}
+	e.visits, e.seen = e.visits+1, e.seen+weight
 	vacant = true
 	isLeaf, expected := true, &e.first
 	for _, c := range n.Children {
@@ -98,9 +110,10 @@ func (o *observation) visit(e *element, n *tree.Node) (vacant bool) {
 		if child == nil {
 			continue
 		}
-		if child.lastParent != e.seen {
-			child.lastParent = e.seen
-			child.parents++
+		if child.lastParent == e.visits {
+			child.repeated = true
+		} else {
+			child.lastParent, child.parents = e.visits, child.parents+weight
 		}
 		vacant = o.visit(child, c) && vacant
 		expected = &child.next
@@ -122,6 +135,9 @@ func (o *observation) follow(expected *successors, parent *element, n *tree.Node
 	id := name{n.Name, n.Namespace}
 	if id.namespace == o.home && !n.IsAttribute() {
 		id.namespace = ""
+	}
+	if mapped := match(parent.mapped, n); mapped != nil {
+		id = nameOf(mapped)
 	}
 	for i := range *expected {
 		if s := &(*expected)[i]; s.name == id {

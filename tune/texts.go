@@ -11,6 +11,7 @@ import (
 const (
 	maxPatterns      = 512 // for one field
 	maxPatternLength = 64
+	maxProse         = 32 // texts without a pattern that a mapped field tells apart
 	blanks           = " \t\r\n"
 )
 
@@ -20,10 +21,19 @@ type texts struct {
 	witnesses []*witness // as first seen
 	shapes    map[string]*shape
 	// prose is the first of the texts that have no pattern, or that came after
-	// too many patterns. It is not among the witnesses: only text fits it.
+	// too many patterns. Only text is proposed for it, so it has witnesses only
+	// where a mapping brings formats of its own.
 	prose witness
+	own   *ownFormats
 	// varied means that some text differs from the first.
 	varied bool
+}
+
+// ownFormats are what a mapping that is being tuned does to a field's texts, or might.
+type ownFormats struct {
+	cut    func(string) formatter.Value // the field's text steps; nil if it has none
+	probes []formatter.Formatter
+	prose  int // how many shapes stand for prose
 }
 
 // A witness is the first of count texts that are alike.
@@ -35,30 +45,39 @@ type witness struct {
 // A shape is the texts of one pattern. Whether they are dates and times does not
 // show in a pattern, so they are told apart by what such formats make of them.
 type shape struct {
-	probes    []*formatter.Chain
+	probes    []formatter.Formatter
 	witnesses []*witness
-	verdicts  []int // of the probes, on each witness
+	verdicts  []string // of the probes, on each witness
 }
 
 func (t *texts) add(text string, formats *formats) {
+	if t.own != nil && t.own.cut != nil {
+		kept := t.own.cut(text)
+		if text = kept.Text; !kept.Valid {
+			return
+		}
+	}
 	s := t.shapeOf(text, formats)
 	if s == nil {
 		if t.prose.count++; t.prose.count == 1 {
 			t.prose.text = strings.Clone(record.Excerpt(text))
 		}
-		return
+		if t.own == nil {
+			return
+		}
+		s = t.proseShape(text)
 	}
 	t.varied = t.varied || len(t.witnesses) > 0 && text != t.witnesses[0].text
-	verdict := 0
+	verdict := make([]byte, 0, 16)
 	for _, probe := range s.probes {
-		verdict = verdict*int(outcomes) + int(try(probe, text))
+		verdict = append(verdict, byte(try(probe, text)))
 	}
-	if i := slices.Index(s.verdicts, verdict); i >= 0 {
+	if i := slices.IndexFunc(s.verdicts, func(v string) bool { return v == string(verdict) }); i >= 0 {
 		s.witnesses[i].count++
 		return
 	}
 	w := &witness{strings.Clone(text), 1}
-	s.witnesses, s.verdicts, t.witnesses = append(s.witnesses, w), append(s.verdicts, verdict), append(t.witnesses, w)
+	s.witnesses, s.verdicts, t.witnesses = append(s.witnesses, w), append(s.verdicts, string(verdict)), append(t.witnesses, w)
 }
 
 // shapeOf returns nil for prose.
@@ -69,19 +88,42 @@ func (t *texts) shapeOf(text string, formats *formats) *shape {
 		return nil
 	}
 	s := t.shapes[string(pattern)]
-	if s != nil || len(t.shapes) == maxPatterns {
+	if s != nil || len(t.shapes) >= maxPatterns {
 		return s
 	}
-	s = &shape{}
+	s = t.addShape(string(pattern))
 	for _, m := range momentsFor(text) {
 		if probe := formats.compile(m.String()); probe != nil {
 			s.probes = append(s.probes, probe)
 		}
 	}
+	return s
+}
+
+// proseShape gives each of the first few texts a shape, and one to all the rest.
+// No step that fitting tries reads so many words.
+func (t *texts) proseShape(text string) *shape {
+	const mark = "\x00" // which no pattern has
+	key := mark + record.Excerpt(text)
+	if t.shapes[key] == nil && t.own.prose >= maxProse {
+		key = mark
+	}
+	if s := t.shapes[key]; s != nil {
+		return s
+	}
+	t.own.prose++
+	return t.addShape(key)
+}
+
+func (t *texts) addShape(key string) *shape {
+	s := &shape{}
+	if t.own != nil {
+		s.probes = slices.Clone(t.own.probes)
+	}
 	if t.shapes == nil {
 		t.shapes = map[string]*shape{}
 	}
-	t.shapes[string(pattern)] = s
+	t.shapes[key] = s
 	return s
 }
 
@@ -134,9 +176,9 @@ func (t *texts) any(holds func(text string) bool) bool {
 	return slices.ContainsFunc(t.witnesses, func(w *witness) bool { return holds(w.text) })
 }
 
-// only reports whether there is no other text than the given one, which has a pattern.
+// only reports whether there is no other text than the given one.
 func (t *texts) only(text string) bool {
-	return t.prose.count == 0 && !t.varied && !t.any(func(other string) bool { return other != text })
+	return (t.prose.count == 0 || t.own != nil) && !t.varied && !t.any(func(other string) bool { return other != text })
 }
 
 // blank reports whether no text is more than white space.

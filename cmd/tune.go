@@ -1,0 +1,180 @@
+package cmd
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"example.com/idocdb/internal/atomicfile"
+	"example.com/idocdb/metadata"
+	"example.com/idocdb/record"
+	"example.com/idocdb/reselect"
+	"example.com/idocdb/tune"
+)
+
+type tuneFlags struct {
+	mappings mappingFlags
+	input    inputFlags
+	write    bool
+}
+
+type tuneResult struct {
+	Documents int               `json:"documents"`
+	Changes   int               `json:"changes"`
+	Written   bool              `json:"written"`
+	Mappings  []tunedMapping    `json:"mappings"` // those that change
+	Problems  []*record.Problem `json:"problems"`
+}
+
+type tunedMapping struct {
+	Name    string         `json:"name"`
+	File    string         `json:"file"`
+	Changes []*tune.Change `json:"changes"`
+	Diff    string         `json:"diff"`
+
+	text []byte
+}
+
+func (a *app) tune() *cobra.Command {
+	var f tuneFlags
+	c := &cobra.Command{
+		Use:   "tune -m MAPPING [INPUT...]",
+		Short: "Mend mappings so that they reproduce their documents",
+		Long: `Print the changes that remove the differences and rejections: other formats, new fields and
+segments, tables for what repeats, wider types. What has no finding stays as it is.
+Without inputs, the samples are the stored documents and the rejects.
+
+--write changes only the lines concerned, and keeps comments. The exit status is 1 if there
+are changes that were not written, or input that no change mends.`,
+		Example: `  idocdb tune -m mappings/ samples/
+  idocdb tune -m mappings/ --write`,
+		RunE: func(c *cobra.Command, args []string) error { return a.runTune(c.Context(), f, args) },
+	}
+	f.mappings.addRequired(c)
+	f.input.add(c)
+	c.Flags().BoolVar(&f.write, "write", false, "make the changes in the mapping files")
+	return c
+}
+
+func (a *app) runTune(ctx context.Context, f tuneFlags, paths []string) error {
+	mappings, err := a.loadMappings(f.mappings)
+	if err != nil {
+		return err
+	}
+	inputs, err := a.samples(ctx, f.input, paths, mappings)
+	if err != nil {
+		return err
+	}
+	tuning, err := a.tuneWith(ctx, mappings, inputs)
+	if err != nil {
+		return err
+	}
+	result, err := a.rewriteMappings(tuning, f)
+	if err != nil {
+		return err
+	}
+	if err := a.result(result, func() { a.printTuned(result) }); err != nil {
+		return err
+	}
+	for _, problem := range result.Problems {
+		a.notef("cannot mend %v", problem)
+	}
+	return findingsIf(result.Changes > 0 && !result.Written || len(result.Problems) > 0)
+}
+
+// samples returns the inputs that paths name, or else what the database has.
+func (a *app) samples(ctx context.Context, f inputFlags, paths []string, mappings []*metadata.Mapping) (record.Inputs, error) {
+	if len(paths) > 0 {
+		inputs, _, err := a.inputs(ctx, f, paths)
+		return inputs, err
+	}
+	s, err := a.open(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return tune.Stored(ctx, s, mappings)
+}
+
+func (a *app) tuneWith(ctx context.Context, mappings []*metadata.Mapping, inputs record.Inputs) (*tune.Tuning, error) {
+	return tune.Tune(ctx, mappings, inputs, tune.Options{Registry: a.registry, Progress: a.bytesProgress("tuning", -1)})
+}
+
+// propose adds proposals to a report that has findings. The report stands without them.
+func (a *app) propose(ctx context.Context, report *reselect.Report, mappings []*metadata.Mapping, inputs record.Inputs) {
+	if len(report.Findings) == 0 {
+		return
+	}
+	tuning, err := a.tuneWith(ctx, mappings, inputs)
+	if err != nil {
+		a.notef("No proposals: %v", err)
+		return
+	}
+	tuning.Propose(report)
+}
+
+// rewriteMappings writes no file until every new text is known to be sound.
+func (a *app) rewriteMappings(tuning *tune.Tuning, f tuneFlags) (tuneResult, error) {
+	result := tuneResult{Mappings: []tunedMapping{}, Problems: append([]*record.Problem{}, tuning.Problems...)}
+	options, err := a.mappingOptions(f.mappings)
+	if err != nil {
+		return result, err
+	}
+	for _, t := range tuning.Mappings {
+		result.Documents, result.Changes = result.Documents+t.Documents, result.Changes+len(t.Changes)
+		if len(t.Changes) == 0 {
+			continue
+		}
+		m := tunedMapping{Name: t.Mapping.Name, File: t.Mapping.File, Changes: t.Changes}
+		source, err := os.ReadFile(m.File)
+		if err != nil {
+			return result, err
+		}
+		if m.text, m.Diff, err = t.Rewrite(source, options); err != nil {
+			return result, err
+		}
+		result.Mappings = append(result.Mappings, m)
+	}
+	if result.Written = f.write && result.Changes > 0; result.Written {
+		for _, m := range result.Mappings {
+			if err := atomicfile.Write(m.File, m.text); err != nil {
+				return result, err
+			}
+		}
+	}
+	return result, nil
+}
+
+func (a *app) printTuned(r tuneResult) {
+	for _, m := range r.Mappings {
+		for _, c := range m.Changes {
+			a.printf("%s %s: %s", m.Name, pathText(c.Path), c.Reason)
+			a.printf("    proposal  %s", c.Entry)
+			a.printExceptions(c.Exceptions)
+		}
+		a.printf("\n%s", m.Diff)
+	}
+	changes, documents := count(r.Changes, "change"), count(r.Documents, "document")
+	switch {
+	case r.Written:
+		a.printf("Wrote %s, from %s. For a database, run `idocdb apply` with the mapping, then `idocdb replay`.", changes, documents)
+	case r.Changes > 0:
+		a.printf("%s, from %s; --write makes them.", changes, documents)
+	case r.Documents > 0:
+		a.printf("Nothing to change for %s.", documents)
+	default:
+		a.printf("Nothing to change: there is no document to tune by.")
+	}
+}
+
+func (a *app) printExceptions(texts []string) {
+	quoted := make([]string, len(texts))
+	for i, text := range texts {
+		quoted[i] = fmt.Sprintf("%q", text)
+	}
+	if len(texts) > 0 {
+		a.printf("    except    %s", strings.Join(quoted, ", "))
+	}
+}

@@ -1,0 +1,107 @@
+package tune
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"example.com/idocdb/metadata"
+	"example.com/idocdb/record"
+)
+
+const maxExceptions = 10
+
+// Change is all that tuning does to one entry of a mapping. It can be made
+// without the others.
+type Change struct {
+	Path   string `json:"path"` // as in the mapping; "." is the document element
+	Reason string `json:"reason"`
+	Entry  string `json:"entry"`            // as proposed, on one line, with "…" for its children
+	Format string `json:"format,omitempty"` // the new one, if the field's format changes
+	// Exceptions are some sample texts that the entry does not reproduce.
+	Exceptions []string `json:"exceptions,omitempty"`
+
+	spec, parent *metadata.ElementSpec // as tuned; the document element has no parent
+	namespaces   map[string]string     // those that a new entry uses
+	isNew        bool
+	reordered    bool
+}
+
+// Apply returns source, the bytes of a mapping's file, with the changes made as
+// [metadata.Edit] makes them.
+func Apply(file string, source []byte, options metadata.Options, changes ...*Change) ([]byte, error) {
+	return metadata.Edit(file, source, options, func(s *metadata.Spec) error {
+		for _, c := range changes {
+			if !c.apply(s) {
+				return fmt.Errorf("%s: the change to %s no longer fits the mapping; tune it again", file, c.Path)
+			}
+		}
+		return nil
+	})
+}
+
+func (c *Change) apply(s *metadata.Spec) (ok bool) {
+	if c.isNew {
+		parent := s.Find(strings.TrimSuffix(c.Path, c.spec.Name))
+		if parent == nil || parent.Index(c.spec.Name) >= 0 {
+			return false
+		}
+		insertAfter(parent, c.spec, c.parent.Children[:c.parent.Index(c.spec.Name)])
+		if s.Namespaces == nil {
+			s.Namespaces = map[string]string{}
+		}
+		maps.Copy(s.Namespaces, c.namespaces)
+		return true
+	}
+	e := &s.Root
+	if c.parent != nil {
+		e = s.Find(c.Path)
+	}
+	if e == nil {
+		return false
+	}
+	e.Table, e.Column, e.Format, e.Fixed = c.spec.Table, c.spec.Column, c.spec.Format, c.spec.Fixed
+	e.Invalid, e.Irregular = c.spec.Invalid, c.spec.Irregular
+	if c.reordered {
+		slices.SortStableFunc(e.Children, func(a, b *metadata.ElementSpec) int { return c.spec.Index(a.Name) - c.spec.Index(b.Name) })
+	}
+	return true
+}
+
+// insertAfter puts a child after the last of its predecessors that parent has.
+// Without any, an attribute comes first, and an element after the attributes.
+func insertAfter(parent, child *metadata.ElementSpec, predecessors []*metadata.ElementSpec) {
+	at := 0
+	for !isAttribute(child) && at < len(parent.Children) && isAttribute(parent.Children[at]) {
+		at++
+	}
+	for _, p := range slices.Backward(predecessors) {
+		if i := parent.Index(p.Name); i >= 0 {
+			at = i + 1
+			break
+		}
+	}
+	parent.Children = slices.Insert(parent.Children, at, child)
+}
+
+func isAttribute(e *metadata.ElementSpec) bool { return e.Name[0] == '@' }
+
+// because adds to the reason what it does not say yet.
+func (c *Change) because(reason string) {
+	switch {
+	case c.Reason == "":
+		c.Reason = reason
+	case !strings.Contains(c.Reason, reason):
+		c.Reason += "; " + reason
+	}
+}
+
+func (c *Change) except(text string) {
+	if text = record.Excerpt(text); len(c.Exceptions) < maxExceptions && !slices.Contains(c.Exceptions, text) {
+		c.Exceptions = append(c.Exceptions, strings.Clone(text))
+	}
+}
+
+func quote(text string) string { return strconv.Quote(record.Excerpt(text)) }

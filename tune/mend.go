@@ -1,0 +1,188 @@
+package tune
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"example.com/idocdb/formatter"
+	"example.com/idocdb/metadata"
+)
+
+// mend changes the entry of a mapped element, and those below it, as far as the
+// observation shows a better one. The parent is nil for the root.
+func (r *revision) mend(e, parent *element, spec *metadata.ElementSpec) {
+	if e.visits == 0 {
+		return
+	}
+	if e.repeats() && !e.mapped.Repeats && !e.isAttribute() && !isPinned(e.mapped) {
+		spec.Table, r.unnamed[spec] = metadata.DefaultName(e.local), true
+		r.change(spec).because("it repeats, so it needs a table")
+	}
+	if e.mapped.Column != nil {
+		r.mendFormat(e, parent, spec)
+	} else if reason := r.columnNeeded(e, parent, spec); reason != "" {
+		r.addColumn(e, parent, spec, reason)
+	}
+	for i, child := range spec.Children {
+		r.mend(e.children[i], e, child)
+	}
+	r.arrange(e, spec)
+}
+
+// isPinned reports whether a derived column or a qualifier of the enclosing row
+// reads a field at or below e, which a table of e's own would take out of its reach.
+func isPinned(e *metadata.Element) bool {
+	within := func(field *metadata.Element) bool { return strings.HasPrefix(field.Path+"/", e.Path+"/") }
+	for _, column := range e.Table.Columns {
+		if slices.ContainsFunc(column.Parts, func(p metadata.Part) bool { return within(p.Source) }) {
+			return true
+		}
+	}
+	return e.Table.View != nil && within(e.Table.View.Qualifier.Element)
+}
+
+func (r *revision) mendFormat(e, parent *element, spec *metadata.ElementSpec) {
+	column := e.mapped.Column
+	if column.Format.Verbatim() {
+		return
+	}
+	field := r.drafter.field(e, parent, parent == nil || isTable(spec))
+	field.lenient = e.mapped.KeepInvalid
+	field.anchored = field.anchored || e.bare == 0 // in doubt nothing changes, and the trial decides
+	cuts, typed := r.formats.split(column.FormatText)
+	_, readsAll := r.formats.measure(typed, field)
+	if readsAll && spec.Irregular {
+		return
+	}
+	best := r.formats.refit(field, typed).format
+	if best == typed {
+		return
+	}
+	c := r.change(spec)
+	spec.Format = strings.Join(append(cuts, best), " | ")
+	c.Format = spec.Format
+	reason := r.formats.complaint(typed, field)
+	if wider := r.formats.compile(best).Type(); wider != column.Type {
+		reason += fmt.Sprintf(", so the column becomes %s (or say `invalid: keep`: it stays %s, and is NULL for such values)", wider, column.Type)
+	}
+	c.because(reason)
+}
+
+// columnNeeded says why a wrapper or a fixed value needs a column, or returns "".
+func (r *revision) columnNeeded(e, parent *element, spec *metadata.ElementSpec) string {
+	tolerant := spec.Irregular && !r.mapping.RejectUnmapped
+	switch fixed := spec.Fixed; {
+	case !fixed.Valid && !e.texts.blank() && !tolerant:
+		return "it has text, and no column for it"
+	case !fixed.Valid:
+		return ""
+	case isTable(spec):
+		return "a fixed value cannot have one"
+	case !e.texts.only(fixed.Text) && !tolerant:
+		return fmt.Sprintf("it is not always %s, so it needs a column", quote(fixed.Text))
+	case e.parents < parent.seen && !spec.Irregular:
+		return "it is sometimes absent, so a column has to say when"
+	}
+	return ""
+}
+
+func (r *revision) addColumn(e, parent *element, spec *metadata.ElementSpec, reason string) {
+	spec.Fixed, spec.Format = formatter.Value{}, textFormat
+	if !e.hasChildElements() {
+		spec.Format = r.formats.fit(r.drafter.field(e, parent, parent == nil || isTable(spec))).format
+	}
+	c := r.change(spec)
+	c.Format = spec.Format
+	c.because(reason)
+}
+
+// arrange puts the mapped children of e in the order of the samples, if these
+// agree on one, and adds the new children in their places.
+func (r *revision) arrange(e *element, spec *metadata.ElementSpec) {
+	specs := map[*element]*metadata.ElementSpec{}
+	for i, child := range spec.Children {
+		specs[e.children[i]] = child
+	}
+	attributes, elements, regular := r.order(e)
+	if regular && !spec.Irregular {
+		r.reorder(spec, elements, specs)
+	}
+	for _, siblings := range [][]*element{attributes, elements} {
+		var predecessors []*metadata.ElementSpec
+		for _, child := range siblings {
+			if child.mapped == nil {
+				specs[child] = r.draft(child, e)
+				insertAfter(spec, specs[child], predecessors)
+			}
+			predecessors = append(predecessors, specs[child])
+		}
+	}
+}
+
+// order merges the orders of the mapping and the samples. Where they leave a
+// choice, a new field follows its predecessor at once, and a new segment comes last.
+func (r *revision) order(e *element) (attributes, elements []*element, regular bool) {
+	rank := func(child *element) int {
+		switch {
+		case child.mapped != nil:
+			return 0
+		case r.drafter.sap && !child.isAttribute() && isSegment(child):
+			return 1
+		}
+		return -1
+	}
+	for _, child := range slices.SortedStableFunc(slices.Values(e.children), func(a, b *element) int { return rank(a) - rank(b) }) {
+		if child.isAttribute() {
+			attributes = append(attributes, child)
+		} else {
+			elements = append(elements, child)
+		}
+	}
+	attributes, _ = mergeOrders(attributes)
+	elements, regular = mergeOrders(elements)
+	return attributes, elements, regular
+}
+
+// reorder deals the mapped ones among elements out to the places that elements have in spec.
+func (r *revision) reorder(spec *metadata.ElementSpec, elements []*element, specs map[*element]*metadata.ElementSpec) {
+	elements = slices.DeleteFunc(slices.Clone(elements), func(e *element) bool { return e.mapped == nil })
+	for i, child := range spec.Children {
+		if isAttribute(child) {
+			continue
+		}
+		spec.Children[i], elements = specs[elements[0]], elements[1:]
+		if c := spec.Children[i]; c != child && !r.change(spec).reordered {
+			r.change(spec).reordered = true
+			r.change(spec).because(fmt.Sprintf("the samples agree on another order, with %s before %s", c.Name, child.Name))
+		}
+	}
+}
+
+// draft returns the entry for an element that the mapping lacks, as inference would write it.
+func (r *revision) draft(e, parent *element) *metadata.ElementSpec {
+	spec, _ := r.drafter.element(e, parent)
+	splitWideRows(spec)
+	c := r.change(spec)
+	c.isNew, c.namespaces = true, map[string]string{}
+	c.because("the mapping has no place for it")
+	hasWidths := slices.ContainsFunc(r.mapping.Elements, func(e *metadata.Element) bool { return e.Width > 0 })
+	walk(spec, nil, "", func(added, _ *metadata.ElementSpec, _ string) {
+		r.unnamed[added] = true
+		if prefix, _, ok := strings.Cut(strings.TrimPrefix(added.Name, "@"), ":"); ok && prefix != "xml" {
+			c.namespaces[prefix] = r.spec.Namespaces[prefix]
+		}
+		if hasWidths && added.Format != "" && !isAttribute(added) {
+			c.because("for flat files, give each new field its `width`")
+		}
+	})
+	return spec
+}
+
+// walk visits e and its descendants, parents first. The path is that of e.
+func walk(e, parent *metadata.ElementSpec, path string, visit func(e, parent *metadata.ElementSpec, path string)) {
+	visit(e, parent, path)
+	for _, child := range e.Children {
+		walk(child, e, strings.TrimPrefix(path+"/"+child.Name, "/"), visit)
+	}
+}

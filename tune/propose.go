@@ -1,0 +1,63 @@
+package tune
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"example.com/idocdb/reselect"
+)
+
+var prefixPattern = regexp.MustCompile(`[^/@]+:`)
+
+// Propose fills in the Proposal and the Exceptions of each finding that a change
+// mends. The report must be of the mappings and inputs that were tuned.
+func (t *Tuning) Propose(report *reselect.Report) {
+	for _, tuned := range t.Mappings {
+		places := make([]string, len(tuned.Changes))
+		for i, c := range tuned.Changes {
+			places[i] = placeOf(c.Path)
+		}
+		for i := range report.Findings {
+			if f := &report.Findings[i]; f.Mapping == tuned.Mapping.Name && f.Kind != reselect.Unexpected {
+				propose(f, tuned.Changes, places)
+			}
+		}
+	}
+}
+
+// placeOf spells a path so that those below it start with it. It leaves out the
+// prefixes, because a finding has an unmapped name as its document does.
+func placeOf(path string) string {
+	if path == reselect.RootPath {
+		return ""
+	}
+	return prefixPattern.ReplaceAllString(path, "") + "/"
+}
+
+// propose looks for the change at a finding's place. Failing that, the finding
+// is in an element that is not written at all, or follows from one below it.
+func propose(f *reselect.Finding, changes []*Change, places []string) {
+	place := placeOf(f.Path)
+	if i := slices.Index(places, place); i >= 0 {
+		f.Proposal, f.Exceptions = changes[i].proposal(f.Kind), changes[i].Exceptions
+		return
+	}
+	for i, c := range slices.Backward(changes) {
+		isAbove := c.parent != nil && c.spec.Irregular && strings.HasPrefix(place, places[i])
+		if isAbove || strings.HasPrefix(places[i], place) {
+			f.Proposal = "at " + c.Path + ", " + c.proposal(f.Kind)
+			return
+		}
+	}
+}
+
+func (c *Change) proposal(kind reselect.Kind) string {
+	switch {
+	case c.isNew:
+		return "add " + c.Entry
+	case c.reordered && kind == reselect.Order:
+		return "reorder its children as the samples have them"
+	}
+	return c.spec.Value()
+}

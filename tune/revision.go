@@ -1,0 +1,123 @@
+package tune
+
+import (
+	"cmp"
+	"strings"
+
+	"example.com/idocdb/formatter"
+	"example.com/idocdb/metadata"
+	"example.com/idocdb/reselect"
+)
+
+// A revision is a mapping while it is being tuned.
+type revision struct {
+	mapping     *metadata.Mapping // as it was
+	formats     *formats
+	observation *observation
+	drafter     *drafter
+
+	spec    *metadata.Spec // as it is to be
+	changes map[*metadata.ElementSpec]*Change
+	unnamed map[*metadata.ElementSpec]bool // their tables, if they have any, are new
+}
+
+func newRevision(m *metadata.Mapping, registry *formatter.Registry) *revision {
+	r := &revision{
+		mapping: m, formats: newFormats(registry), spec: m.Spec(),
+		changes: map[*metadata.ElementSpec]*Change{}, unnamed: map[*metadata.ElementSpec]bool{},
+	}
+	r.formats.named = r.spec.Formatters
+	r.observation = &observation{formats: r.formats, root: &element{name: name{local: m.Root.Local}}}
+	r.observation.expect(r.observation.root, m.Root)
+
+	r.drafter = &drafter{spec: r.spec, formats: r.formats, sap: m.IDoc != "", prefixes: map[string]string{xmlNamespace: "xml"}}
+	r.spec.Namespaces = map[string]string{}
+	for prefix, uri := range m.Namespaces {
+		r.spec.Namespaces[prefix], r.drafter.prefixes[uri] = uri, max(prefix, r.drafter.prefixes[uri])
+	}
+	return r
+}
+
+// change returns the change to an entry, which it starts if need be.
+func (r *revision) change(spec *metadata.ElementSpec) *Change {
+	if r.changes[spec] == nil {
+		r.changes[spec] = &Change{spec: spec}
+	}
+	return r.changes[spec]
+}
+
+// name gives the new tables and columns the names that inference would, as far
+// as the mapping has left them free.
+func (r *revision) name() {
+	ideals := map[*metadata.ElementSpec]*metadata.ElementSpec{}
+	walk(&r.spec.Root, nil, "", func(e, parent *metadata.ElementSpec, _ string) {
+		ideals[e] = &metadata.ElementSpec{Name: cmp.Or(e.Name, r.mapping.Root.Name), Table: e.Table, Format: cmp.Or(e.Format, e.Column)}
+		if parent != nil {
+			ideals[parent].Children = append(ideals[parent].Children, ideals[e])
+		}
+	})
+	root := ideals[&r.spec.Root]
+	root.Table = r.mapping.Root.Table.Name
+	nameTables(root)
+	nameColumns(root)
+
+	relations, columns := takenNames(r.mapping)
+	rows := map[*metadata.ElementSpec]nameSet{} // the names that an element's column must avoid
+	walk(&r.spec.Root, nil, "", func(e, parent *metadata.ElementSpec, path string) {
+		ideal, was := ideals[e], r.mapping.Find(path)
+		switch {
+		case was != nil:
+			// Even in a new table the old one's names are avoided, so that each change stands alone.
+			rows[e] = columns[was.Table]
+		case isTable(e):
+			rows[e] = nameSet{}
+		default:
+			rows[e] = rows[parent]
+		}
+		if isTable(e) && r.unnamed[e] {
+			e.Table = relations.take(ideal.Table)
+		}
+		if e.Format != "" && (was == nil || was.Column == nil) {
+			wanted := cmp.Or(ideal.Column, strings.Join(wordsOf(ideal.Name), "_"))
+			if name := rows[e].take(wanted); parent != nil || name != metadata.DefaultName(ideal.Name) {
+				setColumn(e, name)
+			}
+		}
+	})
+}
+
+// takenNames returns the names of a mapping's tables and views, and of each table's columns.
+func takenNames(m *metadata.Mapping) (relations nameSet, columns map[*metadata.Table]nameSet) {
+	relations, columns = nameSet{}, map[*metadata.Table]nameSet{}
+	for _, table := range m.Tables {
+		relations[table.Name], columns[table] = true, nameSet{}
+		if table.View != nil {
+			relations[table.View.Name] = true
+		}
+		for _, column := range table.Columns {
+			columns[table][column.Name] = true
+		}
+	}
+	return relations, columns
+}
+
+// result returns the changes so far in the mapping's order, and the mapping with them made.
+func (r *revision) result() (*Tuned, error) {
+	t := &Tuned{Mapping: r.mapping, Result: r.mapping, Changes: []*Change{}, Documents: r.observation.root.visits}
+	walk(&r.spec.Root, nil, "", func(e, parent *metadata.ElementSpec, path string) {
+		if c := r.changes[e]; c != nil {
+			c.Path, c.Entry, c.parent = cmp.Or(path, reselect.RootPath), e.Entry(), parent
+			t.Changes = append(t.Changes, c)
+		}
+	})
+	if len(t.Changes) == 0 {
+		return t, nil
+	}
+	options := metadata.Options{Registry: r.formats.registry}
+	source, err := Apply(r.mapping.File, []byte(r.mapping.Source), options, t.Changes...)
+	if err != nil {
+		return nil, err
+	}
+	t.Result, err = metadata.Parse(r.mapping.File, source, options)
+	return t, err
+}

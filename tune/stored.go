@@ -1,0 +1,48 @@
+package tune
+
+import (
+	"context"
+
+	"example.com/idocdb/inbound"
+	"example.com/idocdb/metadata"
+	"example.com/idocdb/outbound"
+	"example.com/idocdb/record"
+	"example.com/idocdb/store"
+)
+
+// Stored returns the samples that the database has for the mappings. A type with
+// rejects, or with more than markup in a residue, gives these and all its other
+// documents, lest a format be bent to the few odd ones. Any other type gives none.
+func Stored(ctx context.Context, s *store.Store, mappings []*metadata.Mapping) (record.Inputs, error) {
+	catalog, err := s.Catalog(ctx)
+	if err != nil {
+		return nil, err
+	}
+	var parts []record.Inputs
+	for _, m := range mappings {
+		if catalog.Named(m.Name) == nil || m.Records != nil {
+			continue
+		}
+		documents, rejects := store.Selection{Type: m.Name}, store.RejectFilter{Mapping: m.Name}
+		remarks, err := outbound.Remarks(ctx, s, documents)
+		if err != nil {
+			return nil, err
+		}
+		first, err := s.Rejects(ctx, store.RejectFilter{Mapping: m.Name, Limit: 1})
+		if err != nil {
+			return nil, err
+		}
+		if len(remarks) > 0 || len(first) > 0 {
+			parts = append(parts, outbound.Inputs(ctx, s, documents), inbound.Rejected(ctx, s, rejects))
+		}
+	}
+	return func(yield func(record.Input, error) bool) {
+		for _, part := range parts {
+			for input, err := range part {
+				if !yield(input, err) {
+					return
+				}
+			}
+		}
+	}, nil
+}

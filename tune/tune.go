@@ -1,0 +1,138 @@
+package tune
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+
+	"example.com/idocdb/formatter"
+	"example.com/idocdb/internal/codec"
+	"example.com/idocdb/internal/diff"
+	"example.com/idocdb/internal/tree"
+	"example.com/idocdb/metadata"
+	"example.com/idocdb/record"
+)
+
+// Tuning is what a set of samples asks of a set of mappings.
+type Tuning struct {
+	Mappings []*Tuned          // one for each mapping, in their order
+	Problems []*record.Problem // input that no change mends: broken, or claimed by no mapping
+}
+
+// Tuned is one mapping with its changes.
+type Tuned struct {
+	Mapping *metadata.Mapping // as it was
+	// Result is the mapping with all changes made. Like any Source, its text has
+	// the parameters filled in: [Tuned.Rewrite] is for the file.
+	Result    *metadata.Mapping
+	Changes   []*Change // in the mapping's order
+	Documents int       // how many samples it claimed, text records aside
+}
+
+// Tune returns the changes with which the mappings reproduce the samples that
+// they claim. Apart from the Problems, no sample is then rejected or different,
+// and tuning again changes nothing. An entry without a finding stays as it is.
+//
+// It goes through the inputs at least twice, and tells Options.Progress of each
+// pass. The error is for input that cannot be read.
+func Tune(ctx context.Context, mappings []*metadata.Mapping, inputs record.Inputs, options Options) (*Tuning, error) {
+	if err := metadata.CheckSet(mappings); err != nil {
+		return nil, err
+	}
+	t := &trial{revisions: map[string]*revision{}}
+	for _, m := range mappings {
+		t.revisions[m.Name] = newRevision(m, cmp.Or(options.Registry, formatter.NewRegistry()))
+	}
+	samples := source{inputs: inputs, progress: options.Progress}
+	err := samples.trees(ctx, mappings, func(m *metadata.Mapping, form codec.Form, root *tree.Node) {
+		if o := t.revisions[m.Name].observation; form != codec.Text {
+			o.terse = form != codec.XML
+			o.add(root)
+		}
+	})
+	if err != nil {
+		return nil, err
+	}
+	for _, r := range t.revisions {
+		r.mend(r.observation.root, nil, &r.spec.Root)
+		r.name()
+	}
+
+	samples.broken = t.report
+	for t.incomplete = true; ; {
+		tuning, results := &Tuning{Problems: t.problems}, make([]*metadata.Mapping, len(mappings))
+		for i, m := range mappings {
+			tuned, err := t.revisions[m.Name].result()
+			if err != nil {
+				return nil, fmt.Errorf("the samples need changes that %s cannot take: %w", m.Name, err)
+			}
+			tuning.Mappings, results[i] = append(tuning.Mappings, tuned), tuned.Result
+		}
+		if !t.incomplete {
+			return tuning, nil
+		}
+		t.incomplete, t.problems = false, nil
+		if err := samples.each(ctx, results, t.run); err != nil {
+			return nil, err
+		}
+	}
+}
+
+// Rewrite makes all changes in source, the bytes of the mapping's file. It also
+// returns a unified diff, for showing.
+func (t *Tuned) Rewrite(source []byte, options metadata.Options) (rewritten []byte, unified string, err error) {
+	file := t.Mapping.File
+	if rewritten, err = Apply(file, source, options, t.Changes...); err != nil {
+		return nil, "", err
+	}
+	before, errBefore := metadata.Text(source)
+	after, errAfter := metadata.Text(rewritten)
+	return rewritten, diff.Unified(file, before, file, after), cmp.Or(errBefore, errAfter)
+}
+
+// A source is inputs to be cut into documents. Its functions may be nil.
+type source struct {
+	inputs   record.Inputs
+	progress func(bytes int64)
+	broken   func(*record.Problem) // is told of each message that is rejected whole
+}
+
+// each visits the documents, as the mappings claim them.
+func (s source) each(ctx context.Context, mappings []*metadata.Mapping, visit func(*codec.Message, codec.Piece)) error {
+	set := codec.NewSet(mappings)
+	for input, err := range s.inputs {
+		if err := cmp.Or(err, ctx.Err()); err != nil {
+			return err
+		}
+		message, err := set.Open(input)
+		if err != nil {
+			return err
+		}
+		if message.Problem != nil && s.broken != nil {
+			s.broken(message.Problem)
+		}
+		for piece, err := range message.Pieces() {
+			if err := cmp.Or(err, ctx.Err()); err != nil {
+				return err
+			}
+			visit(message, piece)
+			if s.progress != nil {
+				s.progress(int64(len(piece.Text)))
+			}
+		}
+	}
+	return nil
+}
+
+// trees visits the content of the documents that the mappings claim, and that have any.
+func (s source) trees(ctx context.Context, mappings []*metadata.Mapping, visit func(*metadata.Mapping, codec.Form, *tree.Node)) error {
+	var coder codec.Coder
+	return s.each(ctx, mappings, func(message *codec.Message, piece codec.Piece) {
+		if piece.Mapping == nil {
+			return
+		}
+		if root, err := coder.Tree(message.Style, piece); err == nil {
+			visit(piece.Mapping, message.Style.Form, root)
+		}
+	})
+}
