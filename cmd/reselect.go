@@ -91,6 +91,7 @@ func (a *app) runReselect(ctx context.Context, f reselectFlags, paths []string) 
 	if report.Documents == 0 {
 		return errors.New("the input holds no file to test")
 	}
+	a.propose(ctx, report, mappings, inputs)
 	result := struct {
 		*reselect.Report
 		Diff string `json:"diff,omitempty"`
@@ -189,6 +190,7 @@ func (a *app) printFindings(findings []reselect.Finding) {
 		a.printf("    first at  %s:%d", f.File, f.Line)
 		if f.Proposal != "" {
 			a.printf("    proposal  %s", f.Proposal)
+			a.printExceptions(f.Exceptions)
 		}
 	}
 }

@@ -40,6 +40,8 @@ type Finding struct {
 	Cause    string `json:"cause,omitempty"`  // set if it rejects the document
 	// Proposal is the entry that would mend it. Package tune fills it in.
 	Proposal string `json:"proposal"`
+	// Exceptions are some sample texts that even the proposal does not reproduce.
+	Exceptions []string `json:"exceptions,omitempty"`
 
 	accepted bool
 }
