@@ -26,7 +26,8 @@ type observation struct {
 	elements int
 	home     string // the namespace of the current sample's root
 	// terse means that the current sample's form has no attributes and no empty
-	// fields, so that it says nothing about what is absent.
+	// fields, so that it says nothing about what is absent. Nor does it name or
+	// delimit the fields that its mapping lacks.
 	terse bool
 }
 
@@ -118,7 +119,7 @@ func (o *observation) visit(e *element, n *tree.Node) (vacant bool) {
 		vacant = o.visit(child, c) && vacant
 		expected = &child.next
 	}
-	if isLeaf || n.Text != "" {
+	if (isLeaf || n.Text != "") && (!o.terse || e.mapped.Column != nil || e.mapped.Fixed.Valid) {
 		e.texts.add(n.Text, o.formats)
 	}
 	if len(n.Children) == 0 {
@@ -130,7 +131,7 @@ func (o *observation) visit(e *element, n *tree.Node) (vacant bool) {
 	return vacant
 }
 
-// follow counts n as one of the expected, and returns its element, or nil beyond the limits.
+// follow counts n as one of the expected, and returns its element, or nil if it is not observed.
 func (o *observation) follow(expected *successors, parent *element, n *tree.Node) *element {
 	id := name{n.Name, n.Namespace}
 	if id.namespace == o.home && !n.IsAttribute() {
@@ -138,6 +139,8 @@ func (o *observation) follow(expected *successors, parent *element, n *tree.Node
 	}
 	if mapped := match(parent.mapped, n); mapped != nil {
 		id = nameOf(mapped)
+	} else if o.terse {
+		return nil
 	}
 	for i := range *expected {
 		if s := &(*expected)[i]; s.name == id {

@@ -48,11 +48,17 @@ func (t *trial) run(message *codec.Message, piece codec.Piece) {
 	if err != nil {
 		t.report(&record.Problem{Reason: record.Invalid, File: message.Name, Line: a.FirstLine(), Cause: err.Error()})
 	}
+	unmapped := func(d diff.Difference, cause string) {
+		t.report(&record.Problem{Reason: record.Unmapped, File: message.Name, Line: d.Line, Path: d.Path, Cause: cause})
+	}
 	for _, d := range differences {
 		switch e := locate(piece.Mapping.Root, d.Path); {
+		case e != nil && (e.Irregular || d.Kind == diff.Missing && isExcused(e, d.Node)):
+		case message.Style.Form != codec.XML && (e == nil || e.Column == nil && d.Kind == diff.Changed):
+			unmapped(d, "a flat file does not say which fields it has; add them with their widths, or infer the mapping from a definition")
 		case e == nil:
-			t.report(&record.Problem{Reason: record.Unmapped, File: message.Name, Line: d.Line, Path: d.Path, Cause: "no entry can be proposed for it"})
-		case !e.Irregular && (d.Kind != diff.Missing || !isExcused(e, d.Node)):
+			unmapped(d, "no entry can be proposed for it")
+		default:
 			t.revisions[piece.Mapping.Name].tolerate(e, d)
 		}
 	}

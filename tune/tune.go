@@ -16,7 +16,7 @@ import (
 // Tuning is what a set of samples asks of a set of mappings.
 type Tuning struct {
 	Mappings []*Tuned          // one for each mapping, in their order
-	Problems []*record.Problem // input that no change mends: broken, or claimed by no mapping
+	Problems []*record.Problem // input that no change mends: broken, unclaimed, or flat with an unknown layout
 }
 
 // Tuned is one mapping with its changes.

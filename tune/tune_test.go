@@ -1,6 +1,7 @@
 package tune_test
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 	"testing"
@@ -176,5 +177,28 @@ func TestFieldTexts(t *testing.T) {
 	got, err := tune.FieldTexts(t.Context(), m, "row/F", inputsOf("<d>"+rows("row", "F", []string{"a", " b", absent, " b"})+"</d>"))
 	if want := []tune.TextCount{{" b", 2}, {"a", 1}}; err != nil || !slices.Equal(got, want) {
 		t.Errorf("got %v, %v; want %v", got, err, want)
+	}
+}
+
+func TestTuningByAFlatFile(t *testing.T) {
+	const before = `name: m
+idoc: ZORDER
+elements:
+  EDI_DC40: {elements: {"@SEGMENT": {fixed: "1"}, TABNAM: text, IDOCTYP: text}}
+  E1ITEM:
+    table: item
+    definition: E2ITEM
+    elements:
+      "@SEGMENT": {fixed: "1"}
+      POSEX: {format: integer, width: 6}
+      DATUM: {format: 'date(null="")', width: 8}
+`
+	message := fmt.Sprintf("%-39s%-485s\n%-63s000010\n%-63sunknown\n", "EDI_DC40", "ZORDER", "E2ITEM", "Z2NOTE")
+	tuning := tuneAsIs(t, parseMapping(t, before), message)
+	if diff := cmp.Diff(strings.Replace(before, "integer", "ITEM_NO", 1), tuning.Mappings[0].Result.Source); diff != "" {
+		t.Errorf("(-want +got):\n%s", diff)
+	}
+	if p := tuning.Problems; len(p) != 1 || !strings.Contains(p[0].Error(), "NOTE: a flat file does not say") {
+		t.Errorf("problems are %v, want the unknown segment", p)
 	}
 }
