@@ -1,8 +1,6 @@
 package cmd
 
 import (
-	"slices"
-
 	"github.com/spf13/cobra"
 
 	"example.com/idocdb/outbound"
@@ -10,7 +8,8 @@ import (
 
 func (a *app) export() *cobra.Command {
 	var selection selectionFlags
-	var out, format string
+	var out string
+	var format formatFlag
 	var original bool
 	c := &cobra.Command{
 		Use:   "export (--all | --id N | --type T | --where SQL)",
@@ -28,9 +27,6 @@ byte for byte as they arrived, but for what was changed in SQL or cut by the map
 				return usageError(c, "--json needs --out, since the documents would go to stdout too")
 			}
 			options := outbound.Options{Format: outbound.Format(format)}
-			if !slices.Contains([]outbound.Format{"", outbound.XML, outbound.Flat}, options.Format) {
-				return usageError(c, "--format is xml or flat")
-			}
 			s, err := a.open(c.Context())
 			if err != nil {
 				return err
@@ -58,18 +54,13 @@ byte for byte as they arrived, but for what was changed in SQL or cut by the map
 	selection.add(c)
 	c.Flags().StringVarP(&out, "out", "o", "", "write a file for each message into this `folder`, not to stdout")
 	c.Flags().BoolVar(&original, "original", false, "write the messages as they were received")
-	c.Flags().StringVar(&format, "format", "", "convert IDocs to `xml|flat` (default the form that they came in)")
+	format.add(c)
 	c.MarkFlagsMutuallyExclusive("original", "format")
 	return c
 }
 
 func (a *app) printExport(report outbound.Report, out string) error {
-	for _, failure := range report.Failures[:min(len(report.Failures), shown)] {
-		a.notef("%v", failure)
-	}
-	if n := len(report.Failures); n > shown {
-		a.notef("and %d more could not be written", n-shown)
-	}
+	a.printFailures(report.Failures)
 	err := a.result(report, func() {
 		switch {
 		case out != "":
@@ -82,4 +73,13 @@ func (a *app) printExport(report outbound.Report, out string) error {
 		return err
 	}
 	return findingsIf(len(report.Failures) > 0)
+}
+
+func (a *app) printFailures(failures []outbound.Failure) {
+	for _, failure := range failures[:min(len(failures), shown)] {
+		a.notef("%v", failure)
+	}
+	if len(failures) > shown {
+		a.notef("and more, which --json lists")
+	}
 }

@@ -9,6 +9,7 @@ import (
 
 	"example.com/idocdb/internal/charset"
 	"example.com/idocdb/metadata"
+	"example.com/idocdb/outbound"
 	"example.com/idocdb/store"
 )
 
@@ -149,4 +150,20 @@ func mappingName(ctx context.Context, s *store.Store, typeName string) (string, 
 		return "", err
 	}
 	return m.Name, nil
+}
+
+// formatFlag is --format.
+type formatFlag outbound.Format
+
+func (f *formatFlag) add(c *cobra.Command) {
+	c.Flags().Var(f, "format", "convert IDocs (default the form that they came in)")
+}
+
+func (f *formatFlag) Type() string   { return "xml|flat" }
+func (f *formatFlag) String() string { return string(*f) }
+
+func (f *formatFlag) Set(name string) error {
+	format, err := outbound.ParseFormat(name)
+	*f = formatFlag(format)
+	return err
 }

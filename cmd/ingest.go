@@ -1,6 +1,7 @@
 package cmd
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -38,6 +39,9 @@ A new mapping gets its tables. Without -m, the mappings in the database are used
 			if err != nil {
 				return err
 			}
+			if catalog, err := s.Catalog(ctx); err != nil || len(catalog.Mappings) == 0 {
+				return cmp.Or(err, errors.New("the database has no mapping yet; write one with `idocdb infer`, and pass it with -m"))
+			}
 			return a.load(load, func(options inbound.Options) (inbound.Report, error) {
 				options.Progress = a.bytesProgress("loading", size)
 				return inbound.Ingest(ctx, s, inputs, options)
@@ -50,7 +54,7 @@ A new mapping gets its tables. Without -m, the mappings in the database are used
 	return c
 }
 
-// openWith opens the database and registers the mappings. It fails if there are none then.
+// openWith opens the database and registers the mappings.
 func (a *app) openWith(ctx context.Context, f mappingFlags) (*store.Store, error) {
 	mappings, err := a.loadMappings(f)
 	if err != nil {
@@ -60,14 +64,7 @@ func (a *app) openWith(ctx context.Context, f mappingFlags) (*store.Store, error
 	if err != nil {
 		return nil, err
 	}
-	if len(mappings) > 0 {
-		return s, s.Register(ctx, mappings...)
-	}
-	catalog, err := s.Catalog(ctx)
-	if err == nil && len(catalog.Mappings) == 0 {
-		err = errors.New("the database has no mapping yet; write one with `idocdb infer`, and pass it with -m")
-	}
-	return s, err
+	return s, s.Register(ctx, mappings...)
 }
 
 // loadFlags are those of the commands that load documents.
@@ -78,9 +75,13 @@ type loadFlags struct {
 }
 
 func (f *loadFlags) add(c *cobra.Command) {
+	f.addPolicy(c)
+	addJobs(c, &f.jobs)
+}
+
+func (f *loadFlags) addPolicy(c *cobra.Command) {
 	f.replace.add(c)
 	c.Flags().BoolVar(&f.noOriginals, "no-originals", false, "do not keep the messages as they were received")
-	addJobs(c, &f.jobs)
 }
 
 func (f loadFlags) options() inbound.Options {

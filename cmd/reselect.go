@@ -125,8 +125,7 @@ func unified(r *reselect.Result) string {
 		return ""
 	}
 	name := fmt.Sprintf("%s:%d", r.Message.Name, r.FirstLine())
-	lines := func(text string) string { return strings.TrimLeft(text, "\r\n") + "\n" }
-	return diff.Unified(name+" (inbound)", lines(r.Input), name+" (outbound)", lines(r.Outbound))
+	return diff.Documents(name+" (inbound)", r.Input, name+" (outbound)", r.Outbound)
 }
 
 func (a *app) printReselect(r *reselect.Report) {

@@ -58,6 +58,14 @@ func (a *app) printStatus(s statusResult) {
 	})
 	a.printf("\nIn all: %s, %s, %s, %.1f MB of originals",
 		count(s.Documents, "document"), count(s.Rejects, "reject"), count(s.Messages, "message"), float64(s.OriginalBytes)/1e6)
+	if len(s.Outbox) > 0 {
+		a.printf("\nOutbox:")
+		a.table(func(w io.Writer) {
+			for _, o := range s.Outbox {
+				fmt.Fprintf(w, "  %s\t%s\t%s\n", o.Destination, o.State, count(o.Documents, "document"))
+			}
+		})
+	}
 	if len(s.Fields) > 0 {
 		a.printf("\nFields that need the residue:")
 		a.printTallies(s.Fields)

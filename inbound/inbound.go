@@ -51,9 +51,8 @@ func Ingest(ctx context.Context, s *store.Store, inputs record.Inputs, options O
 
 func (l *loader) jobsFor(ctx context.Context, inputs record.Inputs) iter.Seq2[*job, error] {
 	open := func(input record.Input) (*codec.Message, error) { return l.mappings.Load().set.Open(input) }
-	originals := pipeline.Originals{PartSize: store.ChunkSize, All: !l.options.NoOriginals}
 	return func(yield func(*job, error) bool) {
-		for batch, err := range pipeline.Batches(ctx, inputs, open, originals) {
+		for batch, err := range pipeline.Batches(ctx, inputs, open, l.originals()) {
 			if !yield(&job{Batch: batch}, err) {
 				return
 			}
@@ -61,33 +60,54 @@ func (l *loader) jobsFor(ctx context.Context, inputs record.Inputs) iter.Seq2[*j
 	}
 }
 
+func (l *loader) originals() pipeline.Originals {
+	return pipeline.Originals{PartSize: store.ChunkSize, All: !l.options.NoOriginals}
+}
+
 // run loads the jobs side by side, and sums up their results.
-func (l *loader) run(ctx context.Context, jobs func(context.Context) iter.Seq2[*job, error]) (report Report, err error) {
-	var fields record.Tallies
-	var superseded []int64
-	defer func() { report.Fields = fields.Sorted() }()
+func (l *loader) run(ctx context.Context, jobs func(context.Context) iter.Seq2[*job, error]) (Report, error) {
+	var sum tally
 	for result, err := range pipeline.Map(ctx, pipeline.Jobs(l.options.Jobs), inTurn(jobs), l.load) {
 		if err != nil {
-			return report, err
+			return sum.report(), err
 		}
+		sum.add(result)
 		for _, outcome := range result.Outcomes {
-			report.count(outcome.Status)
 			if outcome.Problem != nil && l.options.Rejected != nil {
 				l.options.Rejected(outcome.Problem)
 			}
 		}
-		for _, u := range result.unmapped {
-			if u.inDocument {
-				report.Unmapped++
-			}
-			fields.Add(u.mapping, u.remarks)
-		}
-		superseded = append(superseded, result.Superseded...)
 		if l.options.Progress != nil {
 			l.options.Progress(result.bytes)
 		}
 	}
-	return report, l.store.Forget(ctx, superseded)
+	return sum.report(), l.store.Forget(ctx, sum.superseded)
+}
+
+// tally sums up committed batches.
+type tally struct {
+	counts     Report
+	fields     record.Tallies
+	superseded []store.Superseded
+}
+
+func (t *tally) add(r result) {
+	for _, outcome := range r.Outcomes {
+		t.counts.count(outcome.Status)
+	}
+	for _, u := range r.unmapped {
+		if u.inDocument {
+			t.counts.Unmapped++
+		}
+		t.fields.Add(u.mapping, u.remarks)
+	}
+	t.superseded = append(t.superseded, r.Superseded...)
+}
+
+func (t *tally) report() Report {
+	report := t.counts
+	report.Fields = t.fields.Sorted()
+	return report
 }
 
 func (r *Report) count(status store.Status) {

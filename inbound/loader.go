@@ -33,7 +33,7 @@ func newLoader(ctx context.Context, s *store.Store, options Options) (*loader, e
 
 func (l *loader) refresh(ctx context.Context) error {
 	catalog, err := l.store.Catalog(ctx)
-	if err == nil {
+	if known := l.mappings.Load(); err == nil && (known == nil || !known.catalog.Equal(catalog)) {
 		l.mappings.Store(&mappings{catalog, codec.NewSet(catalog.Mappings)})
 	}
 	return err
@@ -87,6 +87,16 @@ func (e *equalDocuments) number(a *record.Arrival) int {
 	return int(e.seen[a.Content]) - 1
 }
 
+// number gives the arrivals their occurrences, the same on every try.
+func (j *job) number(arrivals []*record.Arrival) {
+	for i, a := range arrivals {
+		if i == len(j.occurrences) {
+			j.occurrences = append(j.occurrences, j.equal.number(a))
+		}
+		a.Occurrence = j.occurrences[i]
+	}
+}
+
 // result is what is left of a job once it is committed.
 type result struct {
 	store.Loaded
@@ -102,33 +112,21 @@ type unmapped struct {
 }
 
 func (l *loader) load(ctx context.Context, coder *codec.Coder, j *job) (result, error) {
-	batch := store.Batch{Replace: l.options.Replace, Claimed: j.pass}
-	for _, part := range j.Parts {
-		chunk, err := store.NewChunk(part.Message, part.Number, part.Raw)
-		if err != nil {
-			return result{}, err
-		}
-		batch.Chunks = append(batch.Chunks, chunk)
+	chunks, err := compress(j.Batch)
+	if err != nil {
+		return result{}, err
 	}
-	j.Parts = nil
+	batch := store.Batch{Chunks: chunks, Replace: l.options.Replace, Claimed: j.pass}
 	var committed chan struct{}
 	for {
 		current := l.mappings.Load()
-		batch.Catalog, batch.Arrivals = current.catalog, make([]*record.Arrival, len(j.Items))
-		for i := range j.Items {
-			batch.Arrivals[i] = j.Items[i].Decode(coder, current.set)
-		}
+		batch.Catalog, batch.Arrivals = current.catalog, j.Decode(coder, current.set)
 		select {
 		case <-j.turn:
 		case <-ctx.Done():
 			return result{}, ctx.Err()
 		}
-		for i, a := range batch.Arrivals {
-			if i == len(j.occurrences) {
-				j.occurrences = append(j.occurrences, j.equal.number(a))
-			}
-			a.Occurrence = j.occurrences[i]
-		}
+		j.number(batch.Arrivals)
 		if committed == nil { // on a second try, the turn may have passed
 			committed = make(chan struct{})
 			if err := j.rivals.await(ctx, batch.Arrivals, committed); err != nil {
@@ -147,6 +145,19 @@ func (l *loader) load(ctx context.Context, coder *codec.Coder, j *job) (result, 
 			return result{}, err
 		}
 	}
+}
+
+// compress turns a batch's parts into chunks, and lets go of them.
+func compress(batch *pipeline.Batch) (chunks []record.Chunk, _ error) {
+	for _, part := range batch.Parts {
+		chunk, err := store.NewChunk(part.Message, part.Number, part.Raw)
+		if err != nil {
+			return nil, err
+		}
+		chunks = append(chunks, chunk)
+	}
+	batch.Parts = nil
+	return chunks, nil
 }
 
 func unmappedAmong(coder *codec.Coder, arrivals []*record.Arrival, outcomes []store.Outcome) []unmapped {

@@ -7,6 +7,8 @@ create table if not exists idocdb.mappings (
     version    integer     not null,
     source     text        not null,
     canonical  text        not null,
+    idoc_type  text        not null,
+    tables     text[]      not null,
     applied_at timestamptz not null default now(),
     primary key (name, version)
 );
@@ -99,3 +101,75 @@ create table if not exists idocdb.intake (
 );
 create index if not exists intake_by_time on idocdb.intake (at);
 comment on table idocdb.intake is 'How many documents each commit received. mapping is empty where none claimed them.';
+
+create table if not exists idocdb.outbox (
+    id           bigint      primary key generated always as identity,
+    document     bigint      not null,
+    destination  text        not null,
+    state        text        not null check (state in ('pending', 'sent', 'failed', 'unknown')),
+    attempts     integer     not null default 0,
+    detail       text        not null default '',
+    name         text        not null,
+    content_type text        not null,
+    digest       uuid        not null,
+    body         bytea       not null,
+    updated_at   timestamptz not null default now()
+);
+create index if not exists outbox_by_document on idocdb.outbox (document, destination, id);
+comment on table idocdb.outbox is
+    'The bytes that were, or are to be, dispatched. An entry is unknown from just before it is sent until the answer is recorded.';
+
+create or replace function idocdb.new_document(type text) returns bigint language plpgsql as $$
+declare
+    schema_name text;
+    new_id bigint;
+begin
+    select name into schema_name
+    from (select distinct on (name) name, idoc_type from idocdb.mappings order by name, version desc) current
+    where type in (name, nullif(idoc_type, '')) and exists (select from pg_namespace where nspname = name)
+    order by name = type desc;
+    if not found then
+        raise exception 'there is no document type %', quote_nullable(type) using hint = '`idocdb status` lists the types.';
+    end if;
+    insert into idocdb.documents (mapping) values (schema_name) returning id into new_id;
+    execute format('insert into %I.document (_doc) values ($1)', schema_name) using new_id;
+    return new_id;
+end $$;
+comment on function idocdb.new_document is 'Adds an empty document of a mapping or IDoc type, and returns its _doc.';
+
+create or replace function idocdb.copy_document(id bigint) returns bigint language plpgsql as $$
+declare
+    source idocdb.documents;
+    new_id bigint;
+    new_message bigint;
+    statement text;
+    copied boolean;
+begin
+    select * into source from idocdb.documents d where d.id = copy_document.id;
+    if found then
+        -- As a load does, wait for a change of the mapping.
+        perform pg_advisory_xact_lock_shared(hashtext('idocdb'), hashtext(source.mapping));
+        -- The residues are relative to the message's style, so the copy gets a message like it.
+        insert into idocdb.messages (name, size, style, envelope)
+        select m.name, 0, m.style, m.envelope from idocdb.messages m where m.id = source.message
+        returning messages.id into new_message;
+        insert into idocdb.documents (mapping, message, position, size)
+        values (source.mapping, new_message, source.position, source.size) returning documents.id into new_id;
+        -- One statement, so that all tables are read at one moment.
+        select 'with ' || string_agg(format('t%s as (insert into %s (_doc, %s) select $2, %3$s from %2$s where _doc = $1 returning 1)',
+                n, relation, columns), ', ') || ' select exists (select from t1)'
+        into statement
+        from unnest((select m.tables from idocdb.mappings m where m.name = source.mapping order by m.version desc limit 1))
+                with ordinality t (name, n),
+            format('%I.%I', source.mapping, t.name) relation,
+            lateral (select string_agg(quote_ident(attname), ', ') as columns from pg_attribute
+                where attrelid = relation::regclass and attnum > 0 and not attisdropped and attname <> '_doc'
+                    and attgenerated = '' and (attidentity = '' or attname = '_seq')) c;
+        execute statement into copied using source.id, new_id;
+    end if;
+    if copied is not true then
+        raise exception 'there is no document %', copy_document.id;
+    end if;
+    return new_id;
+end $$;
+comment on function idocdb.copy_document is 'Copies a document with all its rows, and returns the _doc of the copy.';

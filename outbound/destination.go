@@ -21,6 +21,9 @@ func (s stream) Create(*record.Message) (record.Output, error) { return s, nil }
 func (stream) Commit() error                                   { return nil }
 func (stream) Discard()                                        {}
 
+// JoinsMessages asks for a line end between two messages, where the last record of the first has none.
+func (stream) JoinsMessages() {}
+
 // Folder returns a destination that writes a file for each message, named by
 // [FileName], into a folder that it creates. A file appears whole or not at all.
 func Folder(path string) (record.Destination, error) {

@@ -20,6 +20,8 @@ type Options struct {
 	Format Format
 	// Progress, if set, is called with the number of documents since the last call.
 	Progress func(documents int)
+
+	prepare func(*written) error // may change the rows and the message before a document is written
 }
 
 // Format is a form of IDocs.
@@ -30,6 +32,14 @@ const (
 	XML  = Format(codec.XML)
 	Flat = Format(codec.Flat)
 )
+
+// ParseFormat returns the format with a name. The empty name converts nothing.
+func ParseFormat(name string) (Format, error) {
+	if f := Format(name); f == "" || f == XML || f == Flat {
+		return f, nil
+	}
+	return "", errors.New("the format is xml or flat")
+}
 
 // Report counts what was written.
 type Report struct {

@@ -65,6 +65,9 @@ func (o Options) writeBatch(_ context.Context, w *batchWriter, documents []*stor
 		if out.err == nil && o.Format != "" {
 			out.message, out.style, out.err = w.coder.Translate(out.message, out.style, &d.Document, codec.Form(o.Format))
 		}
+		if out.err == nil && o.prepare != nil {
+			out.err = o.prepare(out)
+		}
 		if out.err != nil {
 			continue
 		}

@@ -2,11 +2,7 @@ package outbound
 
 import (
 	"context"
-	"errors"
-	"iter"
 
-	"example.com/idocdb/internal/codec"
-	"example.com/idocdb/internal/pipeline"
 	"example.com/idocdb/record"
 	"example.com/idocdb/store"
 )
@@ -79,16 +75,6 @@ func Verify(ctx context.Context, s *store.Store, sel store.Selection, options Op
 	return v, nil
 }
 
-// originalReader finds documents in their originals, in the order of export, reading each message once.
-type originalReader struct {
-	store   *store.Store
-	coder   codec.Coder
-	message *record.Message
-	spool   *pipeline.Spool
-	next    func() (codec.Piece, error, bool) // nil if the message has no original to go by
-	stop    func()
-}
-
 func (r *originalReader) describe(ctx context.Context, w *written) (Changed, error) {
 	changed := Changed{ID: w.ID, Mapping: w.Mapping.Name, Key: w.Key, Missing: w.Missing, Changes: []Change{}}
 	if w.Missing {
@@ -114,61 +100,4 @@ func (r *originalReader) describe(ctx context.Context, w *written) (Changed, err
 		changed.Changes = append(changed.Changes, Change{d.Path, string(d.Kind), record.Excerpt(d.A), record.Excerpt(d.B), d.Line})
 	}
 	return changed, nil
-}
-
-// asLoaded returns the document's original text, after the mapping's cuts.
-func (r *originalReader) asLoaded(ctx context.Context, w *written) (_ codec.Piece, found bool, _ error) {
-	if w.Message != r.message {
-		if err := r.open(ctx, w); err != nil {
-			return codec.Piece{}, false, err
-		}
-	}
-	for r.next != nil {
-		piece, err, ok := r.next()
-		if err != nil || !ok {
-			return piece, false, err
-		}
-		if piece.Position != w.Position {
-			continue
-		}
-		piece.Mapping = w.Mapping
-		if a := r.coder.Decode(w.Message, w.style, piece); a.Problem == nil {
-			text, err := r.coder.Encode(nil, w.style, &a.Document)
-			piece.Text = string(text)
-			return piece, true, err
-		}
-		return piece, true, nil
-	}
-	return codec.Piece{}, false, nil
-}
-
-func (r *originalReader) open(ctx context.Context, w *written) error {
-	r.close()
-	r.message, r.spool = w.Message, &pipeline.Spool{}
-	if err := r.store.Original(ctx, w.Message, r.spool); errors.Is(err, store.ErrNoOriginal) {
-		return nil
-	} else if err != nil {
-		return err
-	}
-	catalog, err := r.store.Catalog(ctx)
-	if err != nil {
-		return err
-	}
-	input := record.Input{Name: w.Message.Name, Encoding: w.style.Charset().String()}
-	input.Body, input.Size = r.spool.Body()
-	message, err := codec.NewSet(catalog.Mappings).Open(input)
-	if err == nil && message.Fingerprint == w.Message.Fingerprint { // else today's mappings cut it elsewhere
-		r.next, r.stop = iter.Pull2(message.Pieces())
-	}
-	return err
-}
-
-func (r *originalReader) close() {
-	if r.stop != nil {
-		r.stop()
-	}
-	if r.spool != nil {
-		r.spool.Close()
-	}
-	r.next, r.stop = nil, nil
 }

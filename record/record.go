@@ -37,6 +37,16 @@ func (d *Document) Sort() {
 	})
 }
 
+// Field returns the value of the field at a path, if it is a column of the document's own row.
+func (d *Document) Field(path string) formatter.Value {
+	field := d.Mapping.Find(path)
+	own := slices.IndexFunc(d.Rows, func(row Row) bool { return row.Table == 0 })
+	if field == nil || field.Column == nil || field.Table.Index != 0 || own < 0 {
+		return formatter.Value{}
+	}
+	return d.Rows[own].Values[field.Column.Index]
+}
+
 // Message is one file or request body, less its documents.
 type Message struct {
 	ID   int64  // 0 until it is stored

@@ -133,10 +133,7 @@ type triedBatch struct {
 }
 
 func (r *run) try(ctx context.Context, g *grader, batch *pipeline.Batch) (triedBatch, error) {
-	arrivals := make([]*record.Arrival, len(batch.Items))
-	for i := range batch.Items {
-		arrivals[i] = batch.Items[i].Decode(&g.coder, r.set)
-	}
+	arrivals := batch.Decode(&g.coder, r.set)
 	if err := r.store.RoundTrip(ctx, arrivals); err != nil {
 		return triedBatch{}, err
 	}

@@ -81,6 +81,11 @@ func (s *Store) parse(name string, version int, source, canonical string) (*meta
 	return m, nil
 }
 
+// Equal reports whether nothing changed between the readings of two catalogs.
+func (c *Catalog) Equal(other *Catalog) bool {
+	return c.revision == other.revision && slices.Equal(c.Mappings, other.Mappings)
+}
+
 // Named returns the mapping with exactly this name, or nil.
 func (c *Catalog) Named(name string) *metadata.Mapping {
 	if i := slices.IndexFunc(c.Mappings, func(m *metadata.Mapping) bool { return m.Name == name }); i >= 0 {
@@ -178,7 +183,8 @@ func create(ctx context.Context, conn *pgx.Conn, m *metadata.Mapping) error {
 
 func addVersion(ctx context.Context, conn *pgx.Conn, m *metadata.Mapping) error {
 	_, err := conn.Exec(ctx, `
-		insert into idocdb.mappings (name, version, source, canonical)
-		select $1, count(*) + 1, $2, $3 from idocdb.mappings where name = $1`, m.Name, m.Source, m.Canonical())
+		insert into idocdb.mappings (name, version, source, canonical, idoc_type, tables)
+		select $1, count(*) + 1, $2, $3, $4, $5 from idocdb.mappings where name = $1`,
+		m.Name, m.Source, m.Canonical(), m.IDoc, each(m.Tables, func(t *metadata.Table) string { return t.Name }))
 	return err
 }

@@ -39,11 +39,13 @@ type Outcome struct {
 
 // Loaded is the result of Load.
 type Loaded struct {
-	Outcomes []Outcome // one for each arrival
-	// Superseded are messages that were once rejected whole, and have now been
-	// read. Pass them to [Store.Forget] when all their documents are committed.
-	Superseded []int64
+	Outcomes   []Outcome // one for each arrival
+	Superseded []Superseded
 }
+
+// Superseded is the digest of a message that was once rejected whole, and has
+// now been read. Pass it to [Store.Forget] when all its documents are committed.
+type Superseded record.Digest
 
 // Load stores or rejects each arrival, durably. It returns [ErrStale] if the
 // mappings have changed. After any error, loading the batch again is safe.
@@ -70,7 +72,7 @@ func (s *Store) Load(ctx context.Context, b Batch) (Loaded, error) {
 
 // commit loads a batch in one transaction. Locks are taken in sorted order, but
 // users' indexes and transactions can still deadlock with it.
-func (s *Store) commit(ctx context.Context, b Batch, outcomes []Outcome, superseded *[]int64) error {
+func (s *Store) commit(ctx context.Context, b Batch, outcomes []Outcome, superseded *[]Superseded) error {
 	const deadlock, attempts = "40P01", 5
 	for attempt := 1; ; attempt++ {
 		l := load{Batch: b, outcomes: outcomes}
@@ -93,7 +95,7 @@ type load struct {
 	conn       *pgx.Conn
 	outcomes   []Outcome
 	messages   map[record.Digest]messageRow // by fingerprint
-	superseded []int64
+	superseded []Superseded
 	claims     []*claim // in order of arrival
 	claimOf    []*claim // for each arrival; nil if it came with a problem
 }

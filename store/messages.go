@@ -51,8 +51,8 @@ func (l *load) queueFindMessages(batch *pgx.Batch) {
 	batch.Queue(`select id, fingerprint from idocdb.messages where fingerprint = any($1)`, wanted).Query(func(rows pgx.Rows) error {
 		return forEachID(rows, func(id int64, fingerprint record.Digest) {
 			l.messages[fingerprint] = messageRow{id: id}
-			if readable[fingerprint] && !slices.Contains(l.superseded, id) {
-				l.superseded = append(l.superseded, id)
+			if readable[fingerprint] && !slices.Contains(l.superseded, Superseded(fingerprint)) {
+				l.superseded = append(l.superseded, Superseded(fingerprint))
 			}
 		})
 	})
@@ -114,14 +114,16 @@ func readMessages(ctx context.Context, conn *pgx.Conn, ids []int64) (map[int64]*
 }
 
 // Forget removes messages that Load has reported as superseded.
-func (s *Store) Forget(ctx context.Context, superseded []int64) error {
+func (s *Store) Forget(ctx context.Context, superseded []Superseded) error {
 	if len(superseded) == 0 {
 		return nil
 	}
 	var batch pgx.Batch // one implicit transaction
 	queueLocks(&batch, lockAlone, catalogLock)
-	batch.Queue(`delete from idocdb.rejects where message = any($1)`, superseded)
-	batch.Queue(`delete from idocdb.originals where message = any($1)`, superseded)
-	batch.Queue(`delete from idocdb.messages where id = any($1)`, superseded)
+	batch.Queue(`
+		with gone as (delete from idocdb.messages where fingerprint = any($1) and style is null returning id),
+			originals as (delete from idocdb.originals where message in (select id from gone))
+		delete from idocdb.rejects where message in (select id from gone)`,
+		each(superseded, func(s Superseded) pgtype.UUID { return uuid(record.Digest(s)) }))
 	return s.pool.SendBatch(ctx, &batch).Close()
 }

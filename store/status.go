@@ -16,13 +16,21 @@ type TypeCount struct {
 	LastReceived *time.Time `json:"last_received"`
 }
 
+// OutboxCount is how many documents' latest dispatch to a destination is in a state.
+type OutboxCount struct {
+	Destination string   `json:"destination"`
+	State       Delivery `json:"state"`
+	Documents   int64    `json:"documents"`
+}
+
 // Counts is how much the database holds.
 type Counts struct {
-	Types         []TypeCount `json:"types"`
-	Documents     int64       `json:"documents"`
-	Rejects       int64       `json:"rejects"` // also those that no mapping claims
-	Messages      int64       `json:"messages"`
-	OriginalBytes int64       `json:"original_bytes"` // compressed
+	Types         []TypeCount   `json:"types"`
+	Documents     int64         `json:"documents"`
+	Rejects       int64         `json:"rejects"` // also those that no mapping claims
+	Messages      int64         `json:"messages"`
+	OriginalBytes int64         `json:"original_bytes"` // compressed
+	Outbox        []OutboxCount `json:"outbox"`
 }
 
 // Counts counts the documents and rejects of each type.
@@ -52,6 +60,14 @@ func (s *Store) Counts(ctx context.Context) (Counts, error) {
 		(select count(*) from idocdb.messages),
 		(select coalesce(sum(octet_length(data)), 0) from idocdb.originals)`,
 	).QueryRow(func(row pgx.Row) error { return row.Scan(&counts.Rejects, &counts.Messages, &counts.OriginalBytes) })
+	batch.Queue(`
+		select destination, state, count(*) from (
+			select distinct on (document, destination) destination, state from idocdb.outbox order by document, destination, id desc) latest
+		group by 1, 2 order by 1, 2`,
+	).Query(func(rows pgx.Rows) (err error) {
+		counts.Outbox, err = pgx.CollectRows(rows, pgx.RowToStructByPos[OutboxCount])
+		return err
+	})
 	err = s.pool.SendBatch(ctx, &batch).Close()
 	return counts, err
 }

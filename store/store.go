@@ -104,6 +104,9 @@ func checkServer(_ context.Context, conn *pgx.Conn) error {
 // Close closes the connections.
 func (s *Store) Close() { s.pool.Close() }
 
+// Reconnect gives up the open connections, as is due after the server has restarted.
+func (s *Store) Reconnect() { s.pool.Reset() }
+
 // Ping reports whether the database answers.
 func (s *Store) Ping(ctx context.Context) error { return s.pool.Ping(ctx) }
 

@@ -54,6 +54,23 @@ func (f *File) Commit() error {
 	return os.Rename(f.temporary.Name(), f.path)
 }
 
+// CommitDurably is Commit for a file that must outlast a power cut.
+func (f *File) CommitDurably() error {
+	defer f.Discard()
+	if err := errors.Join(f.buffer.Flush(), f.temporary.Sync()); err != nil {
+		return f.named(err)
+	}
+	if err := f.Commit(); err != nil {
+		return err
+	}
+	folder, err := os.Open(filepath.Dir(f.path))
+	if err != nil {
+		return err
+	}
+	defer folder.Close()
+	return folder.Sync()
+}
+
 // Discard removes the file, unless it was committed.
 func (f *File) Discard() {
 	_ = f.temporary.Close()

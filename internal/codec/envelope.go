@@ -19,6 +19,7 @@ const MaxEnvelope = 32 << 20
 type layout struct {
 	style    Style
 	envelope []byte
+	soap     *SOAP
 	beside   []string
 	claimed  bool // a document has begun, so the form is the right one
 	inspect  split.Inspector
@@ -35,11 +36,17 @@ func (l *layout) outside(position int, text string) {
 type Writer struct {
 	out      io.WriteCloser
 	envelope fieldReader
+	newline  string // that ends a record, in the forms that have lines
+	unended  bool
 }
 
 // NewWriter returns a Writer that encodes a message into w.
 func NewWriter(w io.Writer, style *Style, envelope []byte) *Writer {
-	return &Writer{out: style.charset.NewWriter(w), envelope: fieldReader{rest: string(envelope)}}
+	newline := style.Newline
+	if style.Form == Text && newline == "" {
+		newline = "\n"
+	}
+	return &Writer{out: style.charset.NewWriter(w), envelope: fieldReader{rest: string(envelope)}, newline: newline}
 }
 
 // Document writes the result of [Coder.Encode]. Positions must rise.
@@ -47,7 +54,18 @@ func (w *Writer) Document(position int, text []byte) error {
 	if err := w.envelopeUpTo(uint64(position)); err != nil {
 		return err
 	}
+	if len(text) > 0 {
+		w.unended = lineEnd(asString(text)) == ""
+	}
 	_, err := w.out.Write(text)
+	return err
+}
+
+// EndLine gives the last record a line end if it lacks one, so that another message can follow.
+func (w *Writer) EndLine() (err error) {
+	if w.unended {
+		_, err = io.WriteString(w.out, w.newline)
+	}
 	return err
 }
 

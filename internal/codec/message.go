@@ -25,6 +25,7 @@ type Message struct {
 	Problem *record.Problem
 	// Root is the element that a mapping would have to claim, if none claims any.
 	Root  *Root
+	SOAP  *SOAP // set if it starts as a SOAP request
 	Style *Style
 	Count int // of its documents
 
@@ -125,8 +126,11 @@ func (m *Message) survey() error {
 		form = Flat
 	}
 	l, err := m.surveyAs(form, encoding)
+	m.SOAP = l.soap
 	if err != nil && !l.claimed && !m.input.IsRecord {
 		l, err = m.surveyAsText(encoding, err)
+	} else if err != nil && !l.claimed {
+		err = m.set.explainRecord(encoding.NewReader(m.Raw()), err)
 	}
 	if err != nil {
 		return err

@@ -23,6 +23,14 @@ type Style struct {
 // Charset returns the encoding of the message.
 func (s *Style) Charset() charset.Charset { return s.charset }
 
+// ContentType returns the media type of a message in this style.
+func (s *Style) ContentType() string {
+	if s.Form == XML {
+		return "text/xml; charset=" + s.charset.String()
+	}
+	return "text/plain; charset=" + s.charset.String()
+}
+
 // prepare fills in what follows from the stored fields.
 func (s *Style) prepare() (err error) {
 	s.charset, err = charset.Lookup(s.Encoding)

@@ -29,11 +29,11 @@ func (c *Coder) Translate(message *record.Message, style *Style, d *record.Docum
 	target := &record.Message{ID: message.ID, Name: strings.TrimSuffix(message.Name, path.Ext(message.Name)) + to.Extension()}
 	style = &Style{Form: Flat, Newline: "\n", flatStyle: flatStyle{ControlLength: controlLength, Padding: paddedToFields}}
 	if to == XML {
-		style, target.Envelope = freshXML(d.Mapping, []string{xmlName(cmp.Or(p.extension(d), d.Mapping.IDoc))})
+		style, target.Envelope = freshXML(d.Mapping, []string{packetName(d)})
 	}
 	for i := range d.Rows {
 		if row := &d.Rows[i]; row.Residue != nil {
-			if err := translateResidue(p, row, style); err != nil {
+			if err := translateResidue(p, row, style); err != nil && !isOrphan(d, row) {
 				return nil, nil, err
 			}
 		}
@@ -41,14 +41,22 @@ func (c *Coder) Translate(message *record.Message, style *Style, d *record.Docum
 	return target, style, nil
 }
 
-// extension returns an IDoc's CIMTYP, which names its root element if it has one.
-func (p *plan) extension(d *record.Document) string {
-	field := p.Find(controlName + "/CIMTYP")
-	root := slices.IndexFunc(d.Rows, func(row record.Row) bool { return row.Table == 0 })
-	if field == nil || field.Column == nil || field.Table.Index != 0 || root < 0 {
-		return ""
+// isOrphan reports whether a row is never written, because one above it is gone.
+func isOrphan(d *record.Document, row *record.Row) bool {
+	above := d.Mapping.Tables[row.Table].Parent
+	if above == nil {
+		return false
 	}
-	return d.Rows[root].Values[field.Column.Index].Text
+	parent := slices.IndexFunc(d.Rows, func(r record.Row) bool { return r.Table == above.Index && r.Seq == row.Parent })
+	return parent < 0 || isOrphan(d, &d.Rows[parent])
+}
+
+// packetName is that of an IDoc's root element: its extension's if it has one.
+func packetName(d *record.Document) string {
+	if name := xmlName(d.Field(controlName + "/CIMTYP").Text); xmlscan.IsName(name) {
+		return name
+	}
+	return xmlName(d.Mapping.IDoc)
 }
 
 func translateResidue(p *plan, row *record.Row, to *Style) error {

@@ -117,6 +117,9 @@ func (s *xmlSplitter) enter(t *xmlscan.Token) (claimant *metadata.Mapping, isIDo
 	inSOAP := len(s.path) == 3 && s.path[0] == "Envelope" && s.path[1] == "Body"
 	if len(s.path) == 1 || inSOAP && !s.root.InSOAP {
 		s.root = Root{Name: local, Namespace: namespace(), InSOAP: inSOAP, Line: s.scanner.Line(t.Offset)}
+		if s.layout != nil {
+			s.layout.noteSOAP(s.root)
+		}
 	}
 	for _, m := range s.set.mappings {
 		if m.Document != "" && pathMatches(m.Document, s.path) && (m.Namespace == "" || m.Namespace == namespace()) {

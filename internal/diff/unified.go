@@ -53,3 +53,14 @@ func endsInStartTag(text string) bool {
 	tag := text[strings.LastIndexByte(text, '<')+1:]
 	return !strings.ContainsAny(tag[:1], "/!?") && !strings.HasSuffix(tag, "/>")
 }
+
+// Documents is Unified for two texts of a document, which may start with a line end and lack one at the end.
+func Documents(nameA, a, nameB, b string) string {
+	lines := func(text string) string {
+		if text = strings.TrimLeft(text, "\r\n"); text != "" && !strings.HasSuffix(text, "\n") {
+			text += "\n"
+		}
+		return text
+	}
+	return Unified(nameA, lines(a), nameB, lines(b))
+}

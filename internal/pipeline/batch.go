@@ -40,8 +40,16 @@ type Part struct {
 	Raw     []byte
 }
 
-// Decode reads the item with the mapping that claims it now.
-func (item *Item) Decode(coder *codec.Coder, set *codec.Set) *record.Arrival {
+// Decode reads the items, each with the mapping that claims it now.
+func (b *Batch) Decode(coder *codec.Coder, set *codec.Set) []*record.Arrival {
+	arrivals := make([]*record.Arrival, len(b.Items))
+	for i := range b.Items {
+		arrivals[i] = b.Items[i].decode(coder, set)
+	}
+	return arrivals
+}
+
+func (item *Item) decode(coder *codec.Coder, set *codec.Set) *record.Arrival {
 	piece := item.Piece
 	if item.Problem != nil {
 		return &record.Arrival{Message: item.Message, Position: record.Whole, Line: piece.Line, Problem: item.Problem}

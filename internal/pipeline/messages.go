@@ -18,6 +18,11 @@ type Messages struct {
 // Write writes a document. Those of one message come together, in order.
 func (m *Messages) Write(message *record.Message, style *codec.Style, position int, text []byte) error {
 	if message != m.message {
+		if _, joins := m.To.(interface{ JoinsMessages() }); joins && m.message != nil {
+			if err := m.writer.EndLine(); err != nil {
+				return err
+			}
+		}
 		if err := m.Close(); err != nil {
 			return err
 		}

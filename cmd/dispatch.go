@@ -1,0 +1,120 @@
+package cmd
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"example.com/idocdb/outbound"
+)
+
+type dispatchFlags struct {
+	selection selectionFlags
+	to        string
+	set       []string
+	format    formatFlag
+	dryRun    bool
+	http      outbound.HTTPOptions
+	options   outbound.DispatchOptions
+}
+
+func (a *app) dispatch() *cobra.Command {
+	var f dispatchFlags
+	c := &cobra.Command{
+		Use:   "dispatch --to URL|DIR (--all | --id N | --type T | --where SQL)",
+		Short: "Deliver documents to a URL or a folder, each once",
+		Long: `Send each selected document as a request or a file of its own. The bytes are frozen in the
+outbox first, and what was already sent there unchanged is not sent again.
+
+A failure before sending is retried. A time-out or a crash after sending leaves the
+document "unknown", and it is sent again only with --resend.`,
+		Example: `  idocdb dispatch --id 42 --to outbox/
+  idocdb dispatch --type orders05 --to 'https://sap.example.com/sap/bc/idoc_xml?sap-client=100' \
+      --user EDI --set EDI_DC40/DIRECT=2 --dry-run`,
+		Args: f.selection.required,
+		RunE: func(c *cobra.Command, _ []string) error { return a.runDispatch(c.Context(), f) },
+	}
+	f.selection.add(c)
+	f.format.add(c)
+	flags := c.Flags()
+	flags.StringVar(&f.to, "to", "", "an http or https `URL`, or a folder")
+	flags.StringArrayVar(&f.set, "set", nil, "`PATH=VALUE` gives a field another text in what is sent; may repeat")
+	flags.StringVar(&f.http.User, "user", "", "the `name` for Basic authentication; the password is $IDOCDB_DISPATCH_PASSWORD")
+	flags.DurationVar(&f.http.Timeout, "timeout", time.Minute, "how long to wait for an answer")
+	flags.IntVar(&f.options.Attempts, "attempts", 5, "how often to try a document that cannot be sent")
+	flags.BoolVar(&f.options.SOAP, "soap", false, "send SOAP requests")
+	flags.BoolVar(&f.options.Resend, "resend", false, "also send the documents that may or may not have arrived")
+	flags.BoolVar(&f.dryRun, "dry-run", false, "show what would go, as a diff against the original, and send nothing")
+	_ = c.MarkFlagRequired("to")
+	return c
+}
+
+func (f dispatchFlags) target() (outbound.Target, error) {
+	if f.to != "" && !strings.Contains(f.to, "://") {
+		return outbound.ToFolder(f.to)
+	}
+	f.http.Password, f.http.SOAP = os.Getenv("IDOCDB_DISPATCH_PASSWORD"), f.options.SOAP
+	target, err := outbound.HTTP(f.to, f.http)
+	if err != nil {
+		return nil, fmt.Errorf("--to: %w", err)
+	}
+	return target, nil
+}
+
+func (a *app) runDispatch(ctx context.Context, f dispatchFlags) error {
+	target, err := f.target()
+	if err != nil {
+		return err
+	}
+	options := f.options
+	if options.Set, err = assignments("--set", f.set); err != nil {
+		return err
+	}
+	s, err := a.open(ctx)
+	if err != nil {
+		return err
+	}
+	var result struct {
+		outbound.Dispatched
+		Diff string `json:"diff,omitempty"`
+	}
+	var diffs strings.Builder
+	if options.Format = outbound.Format(f.format); !f.dryRun {
+		options.Progress = a.documentProgress("sending", -1)
+	} else if options.Preview = previewTo(a.data); a.json {
+		options.Preview = previewTo(&diffs)
+	}
+	result.Dispatched, err = outbound.Dispatch(ctx, s, f.selection.Selection, target, options)
+	a.printFailures(result.Failures)
+	if err != nil {
+		return err
+	}
+	result.Diff = diffs.String()
+	r := result.Dispatched
+	err = a.result(result, func() {
+		done := fmt.Sprintf("%d sent, %d pending", r.Sent, r.Pending)
+		if f.dryRun {
+			done = fmt.Sprintf("%d would be sent", r.Pending)
+		}
+		a.printf("%s for %s: %s, %d sent before, %d failed, %d unknown", count(r.Documents, "document"), target, done, r.Unchanged, r.Failed, r.Unknown)
+	})
+	if err != nil {
+		return err
+	}
+	return findingsIf(len(r.Failures) > 0)
+}
+
+func previewTo(w io.Writer) func(int64, string) error {
+	return func(id int64, diff string) error {
+		if diff == "" {
+			diff = fmt.Sprintf("document %d would go as it arrived\n", id)
+		}
+		_, err := io.WriteString(w, diff)
+		return err
+	}
+}

@@ -1,0 +1,66 @@
+package cmd
+
+import (
+	"log/slog"
+	"os"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"example.com/idocdb/server"
+)
+
+func (a *app) serve() *cobra.Command {
+	var mappings mappingFlags
+	var load loadFlags
+	var encoding encodingFlag
+	var config server.Config
+	var maxBodyMiB int64
+	c := &cobra.Command{
+		Use:   "serve",
+		Short: "Run the service: HTTP intake, a watched folder, the API and the workbench",
+		Long: `Take messages at POST /inbound and from a watched folder, and serve the JSON API at /api
+and the workbench at /. It logs to stderr, as JSON with --json, and drains on SIGTERM.
+
+It listens on loopback unless there are credentials:
+  IDOCDB_TOKEN         guards everything but the health checks, as a Bearer token or a Basic password
+  IDOCDB_INTAKE_TOKEN  may only post to /inbound`,
+		Example: `  idocdb serve -m mappings/ --watch inbox/
+  IDOCDB_TOKEN=... idocdb serve --listen :8443 --tls-cert cert.pem --tls-key key.pem`,
+		Args: cobra.NoArgs,
+		RunE: func(c *cobra.Command, _ []string) error {
+			ctx := c.Context()
+			config.Token, config.IntakeToken = strings.TrimSpace(os.Getenv("IDOCDB_TOKEN")), strings.TrimSpace(os.Getenv("IDOCDB_INTAKE_TOKEN"))
+			config.MaxBody, config.Load, config.WatchEncoding, config.Registry = maxBodyMiB<<20, load.options(), string(encoding), a.registry
+			if config.Log = slog.New(slog.NewTextHandler(a.stderr, nil)); a.json {
+				config.Log = slog.New(slog.NewJSONHandler(a.stderr, nil))
+			}
+			listener, err := config.Listener()
+			if err != nil {
+				return err
+			}
+			defer listener.Close()
+			s, err := a.openWith(ctx, mappings)
+			if err != nil {
+				return err
+			}
+			service, err := server.New(ctx, s, config)
+			if err != nil {
+				return err
+			}
+			return service.Run(ctx, listener)
+		},
+	}
+	mappings.add(c)
+	load.addPolicy(c)
+	flags := c.Flags()
+	flags.StringVar(&config.Listen, "listen", server.DefaultListen, "the `address` to listen on")
+	flags.StringVar(&config.CertFile, "tls-cert", "", "serve HTTPS with the certificate in this `file`")
+	flags.StringVar(&config.KeyFile, "tls-key", "", "the `file` with the certificate's key")
+	flags.Int64Var(&maxBodyMiB, "max-body", server.DefaultMaxBody>>20, "the largest request, in `MiB`, also after decompression")
+	flags.StringVar(&config.Watch, "watch", "", "load the files that appear in this `folder`")
+	flags.DurationVar(&config.Settle, "settle", server.DefaultSettle, "how long a watched file must rest, unless it is well-formed XML")
+	flags.Var(&encoding, "encoding", "the encoding of the watched files (default what they declare, else UTF-8)")
+	c.MarkFlagsRequiredTogether("tls-cert", "tls-key")
+	return c
+}

@@ -1,0 +1,60 @@
+package codec
+
+import (
+	"math"
+	"slices"
+
+	"example.com/idocdb/internal/charset"
+	"example.com/idocdb/record"
+)
+
+// The namespaces of SOAP.
+const (
+	SOAP11   = "http://schemas.xmlsoap.org/soap/envelope/"
+	SOAP12   = "http://www.w3.org/2003/05/soap-envelope"
+	IDocSOAP = "urn:sap-com:document:sap:idoc:soap:messages"
+)
+
+// SOAP is what it takes to answer a SOAP request.
+type SOAP struct {
+	Namespace string // of its envelope
+	Body      Root   // the element in its body, if it got that far
+}
+
+func (l *layout) noteSOAP(root Root) {
+	switch {
+	case root.InSOAP && l.soap != nil:
+		l.soap.Body = root
+	case root.Name == "Envelope" && (root.Namespace == SOAP11 || root.Namespace == SOAP12):
+		l.soap = &SOAP{Namespace: root.Namespace}
+	}
+}
+
+// InSOAP returns the envelope and the style of a SOAP 1.1 request, in UTF-8, around a document in XML.
+func InSOAP(style *Style, d *record.Document) ([]byte, *Style) {
+	request := *style
+	request.Encoding, request.charset = "", charset.Charset{}
+
+	// The document may rely on declarations of its old envelope.
+	var in scope
+	if d.Mapping.IDoc != "" {
+		in = append(in, binding{"", IDocSOAP})
+	}
+	in.declare(style.Scope...)
+	declarations := ""
+	for i, b := range in {
+		if !slices.ContainsFunc(in[i+1:], func(inner binding) bool { return inner.prefix == b.prefix }) {
+			declarations += request.declaration(b.prefix, b.uri)
+		}
+	}
+	soap := in.unused("soap")
+	head := `<?xml version="1.0" encoding="UTF-8"?>` + "\n<" + soap + ":Envelope" + request.declaration(soap, SOAP11) + "><" + soap + ":Body"
+	tail := "</" + soap + ":Body></" + soap + ":Envelope>\n"
+	if d.Mapping.IDoc != "" {
+		head, tail = head+"><"+packetName(d), "</"+packetName(d)+">"+tail
+	}
+	var l layout
+	l.outside(0, head+declarations+">")
+	l.outside(math.MaxInt32, tail)
+	return l.envelope, &request
+}

@@ -1,0 +1,225 @@
+package outbound
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"time"
+
+	"example.com/idocdb/formatter"
+	"example.com/idocdb/internal/codec"
+	"example.com/idocdb/internal/diff"
+	"example.com/idocdb/record"
+	"example.com/idocdb/store"
+)
+
+// Target is where documents are dispatched to.
+type Target interface {
+	// String names it in the outbox. It holds no secret.
+	String() string
+	// Send delivers a parcel once. It says Pending only if that is safe to do again.
+	Send(ctx context.Context, p store.Parcel) (state store.Delivery, detail string)
+}
+
+// DispatchOptions says what to send. The zero value is safe.
+type DispatchOptions struct {
+	Options
+	// Set gives fields, by their paths, other texts in what is sent. An empty text leaves the field out.
+	Set  map[string]string
+	SOAP bool
+	// Resend sends again the documents that may or may not have arrived.
+	Resend bool
+	// Attempts is how often to try a parcel that cannot be sent; 0 means 5. The pause starts at Backoff, or half a second, and doubles.
+	Attempts int
+	Backoff  time.Duration
+	// Preview, if set, gets what would be sent, as a diff against the original. Nothing is sent or recorded then.
+	Preview func(id int64, diff string) error
+}
+
+// Dispatched counts the selected documents. Documents is the sum of the others.
+type Dispatched struct {
+	Documents int `json:"documents"`
+	Sent      int `json:"sent"`
+	Unchanged int `json:"unchanged"` // sent there before, with the same bytes
+	Pending   int `json:"pending"`   // not sent yet; in a preview, those that would be
+	Failed    int `json:"failed"`    // refused by the receiver, or impossible to write
+	Unknown   int `json:"unknown"`   // may have arrived, and waits for Resend
+	// Failures says what happened to the first of those that are not delivered.
+	Failures []Failure `json:"failures"`
+}
+
+func (d *Dispatched) note(count *int, id int64, cause string) {
+	if *count++; len(d.Failures) < maxChanged {
+		d.Failures = append(d.Failures, Failure{id, cause})
+	}
+}
+
+// Dispatch sends each selected document as a message of its own. It first
+// freezes all their bytes in the outbox, then sends them in order, and stops
+// when the target cannot be reached. No document is ever sent twice unasked.
+func Dispatch(ctx context.Context, s *store.Store, sel store.Selection, to Target, options DispatchOptions) (Dispatched, error) {
+	d := dispatcher{DispatchOptions: options, store: s, target: to, result: Dispatched{Failures: []Failure{}}}
+	err := s.Outbox(ctx, to.String(), func(outbox *store.Outbox) error {
+		d.outbox = outbox
+		parcels, err := d.freeze(ctx, sel)
+		for reachable := true; err == nil && reachable && len(parcels) > 0; parcels = parcels[1:] {
+			reachable, err = d.deliver(ctx, parcels[0])
+		}
+		d.result.Pending += len(parcels)
+		return err
+	})
+	return d.result, err
+}
+
+type dispatcher struct {
+	DispatchOptions
+	store  *store.Store
+	target Target
+	outbox *store.Outbox
+	result Dispatched
+}
+
+const waitsForResend = "it may have arrived; check at the receiver, and if it did not, dispatch it with --resend"
+
+// freeze returns the ids of the parcels to send.
+func (d *dispatcher) freeze(ctx context.Context, sel store.Selection) (parcels []int64, _ error) {
+	options := Options{Format: d.Format, prepare: d.prepare}
+	if d.SOAP {
+		options.Format = cmp.Or(d.Format, XML)
+	}
+	originals := originalReader{store: d.store}
+	defer originals.close()
+	for w, err := range regenerate(ctx, d.store, sel, options) {
+		if err != nil {
+			return nil, err
+		}
+		d.result.Documents++
+		parcel, err := pack(w)
+		if err != nil {
+			d.result.note(&d.result.Failed, w.ID, err.Error())
+			continue
+		}
+		switch latest, err := d.outbox.Latest(ctx, w.ID); {
+		case err != nil:
+			return nil, err
+		case latest.State == store.Sent && latest.Digest == record.Sum(parcel.Body):
+			d.result.Unchanged++
+		case latest.State == store.Unknown && !d.Resend:
+			d.result.note(&d.result.Unknown, w.ID, waitsForResend)
+		case d.Preview != nil:
+			d.result.Pending++
+			if err := d.preview(ctx, &originals, w); err != nil {
+				return nil, err
+			}
+		default:
+			id, err := d.outbox.Freeze(ctx, parcel)
+			if parcels = append(parcels, id); err != nil {
+				return nil, err
+			}
+		}
+	}
+	return parcels, nil
+}
+
+// prepare overlays the fields, and puts the document into SOAP.
+func (d *dispatcher) prepare(w *written) error {
+	for _, path := range slices.Sorted(maps.Keys(d.Set)) {
+		if err := overlay(&w.Document.Document, path, d.Set[path]); err != nil {
+			return fmt.Errorf("setting %s: %w", path, err)
+		}
+	}
+	if !d.SOAP {
+		return nil
+	}
+	if w.style.Form != codec.XML {
+		return errors.New("only XML can go in SOAP")
+	}
+	w.message = &record.Message{}
+	w.message.Envelope, w.style = codec.InSOAP(w.style, &w.Document.Document)
+	return nil
+}
+
+// overlay gives a field a text in every row that has a place for it.
+func overlay(d *record.Document, path, text string) (err error) {
+	field := d.Mapping.Find(path)
+	if field == nil || field.Column == nil {
+		return fmt.Errorf("the mapping %s has no column for it; give its whole path, such as EDI_DC40/RCVPRN, or add it to the mapping", d.Mapping.Name)
+	}
+	var value formatter.Value
+	if text != "" {
+		if value, err = field.Column.Format.Typed().Parse(text); err != nil {
+			return fmt.Errorf("%q: %w", text, err)
+		}
+	}
+	err = fmt.Errorf("the document has no %s", field.Table.Element.Path)
+	for i := range d.Rows {
+		if d.Rows[i].Table == field.Table.Index {
+			d.Rows[i].Values[field.Column.Index], err = value, nil
+		}
+	}
+	return err
+}
+
+func pack(w *written) (store.Parcel, error) {
+	if w.err != nil {
+		return store.Parcel{}, w.err
+	}
+	var body bytes.Buffer
+	message := codec.NewWriter(&body, w.style, w.message.Envelope)
+	err := errors.Join(message.Document(w.Position, w.text), message.Close())
+	return store.Parcel{
+		Document: w.ID, Body: body.Bytes(), ContentType: w.style.ContentType(),
+		Name: FileName(&record.Message{Name: fmt.Sprintf("%s-%d%s", w.Mapping.Name, w.ID, w.style.Form.Extension())}),
+	}, err
+}
+
+// preview shows all of a document that has no original.
+func (d *dispatcher) preview(ctx context.Context, originals *originalReader, w *written) error {
+	piece, _, err := originals.find(ctx, w)
+	if err != nil {
+		return err
+	}
+	name := fmt.Sprintf("document %d", w.ID)
+	return d.Preview(w.ID, diff.Documents(name+" (original)", piece.Text, name+" (to send)", string(w.text)))
+}
+
+// deliver sends one parcel, and reports whether it is worth going on with the next.
+func (d *dispatcher) deliver(ctx context.Context, id int64) (reachable bool, _ error) {
+	if d.Progress != nil {
+		defer d.Progress(1)
+	}
+	pause := cmp.Or(d.Backoff, 500*time.Millisecond)
+	for attempt := 1; ; attempt, pause = attempt+1, min(2*pause, time.Minute) {
+		parcel, found, err := d.outbox.Depart(ctx, id)
+		if !found {
+			d.result.Documents--
+			return true, err
+		}
+		state, detail := d.target.Send(ctx, parcel)
+		if err := d.outbox.Mark(context.WithoutCancel(ctx), id, state, detail); err != nil {
+			return false, err
+		}
+		switch r := &d.result; {
+		case state == store.Sent:
+			r.Sent++
+		case state == store.Failed:
+			r.note(&r.Failed, parcel.Document, detail)
+		case state == store.Unknown:
+			r.note(&r.Unknown, parcel.Document, detail+"; "+waitsForResend)
+		case attempt >= cmp.Or(d.Attempts, 5):
+			r.note(&r.Pending, parcel.Document, detail+"; dispatch again later")
+			return false, nil
+		default:
+			select {
+			case <-time.After(pause):
+				continue
+			case <-ctx.Done():
+			}
+		}
+		return true, ctx.Err()
+	}
+}

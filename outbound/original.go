@@ -1,0 +1,89 @@
+package outbound
+
+import (
+	"context"
+	"errors"
+	"iter"
+
+	"example.com/idocdb/internal/codec"
+	"example.com/idocdb/internal/pipeline"
+	"example.com/idocdb/record"
+	"example.com/idocdb/store"
+)
+
+// originalReader finds documents in their originals, in the order of export, reading each message once.
+type originalReader struct {
+	store   *store.Store
+	coder   codec.Coder
+	message *record.Message
+	spool   *pipeline.Spool
+	next    func() (codec.Piece, error, bool) // nil if the message has no original to go by
+	stop    func()
+}
+
+// asLoaded returns the document's original text, after the mapping's cuts.
+func (r *originalReader) asLoaded(ctx context.Context, w *written) (_ codec.Piece, found bool, _ error) {
+	piece, found, err := r.find(ctx, w)
+	if !found {
+		return piece, false, err
+	}
+	piece.Mapping = w.Mapping
+	if a := r.coder.Decode(w.Message, w.style, piece); a.Problem == nil {
+		text, err := r.coder.Encode(nil, w.style, &a.Document)
+		piece.Text = string(text)
+		return piece, true, err
+	}
+	return piece, true, nil
+}
+
+// find returns the document's original text.
+func (r *originalReader) find(ctx context.Context, w *written) (_ codec.Piece, found bool, _ error) {
+	if w.Message != r.message {
+		if err := r.open(ctx, w.Message); err != nil {
+			return codec.Piece{}, false, err
+		}
+	}
+	for r.next != nil {
+		piece, err, ok := r.next()
+		if err != nil || !ok || piece.Position == w.Position {
+			return piece, ok && err == nil, err
+		}
+	}
+	return codec.Piece{}, false, nil
+}
+
+func (r *originalReader) open(ctx context.Context, m *record.Message) error {
+	r.close()
+	if r.message, r.spool = m, (&pipeline.Spool{}); m == nil {
+		return nil
+	}
+	if err := r.store.Original(ctx, m, r.spool); errors.Is(err, store.ErrNoOriginal) {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	catalog, err := r.store.Catalog(ctx)
+	if err != nil {
+		return err
+	}
+	style, err := r.coder.Style(m.Style)
+	if err != nil {
+		return err
+	}
+	input := r.spool.Input(&record.Message{Name: m.Name, Encoding: style.Charset().String()})
+	message, err := codec.NewSet(catalog.Mappings).Open(input)
+	if err == nil && message.Fingerprint == m.Fingerprint { // else today's mappings cut it elsewhere
+		r.next, r.stop = iter.Pull2(message.Pieces())
+	}
+	return err
+}
+
+func (r *originalReader) close() {
+	if r.stop != nil {
+		r.stop()
+	}
+	if r.spool != nil {
+		r.spool.Close()
+	}
+	r.next, r.stop = nil, nil
+}

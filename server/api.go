@@ -1,0 +1,188 @@
+package server
+
+import (
+	"context"
+	_ "embed"
+	"fmt"
+	"io"
+	"net/http"
+
+	"example.com/idocdb/inbound"
+	"example.com/idocdb/outbound"
+	"example.com/idocdb/record"
+	"example.com/idocdb/store"
+)
+
+//go:embed openapi.yaml
+var openAPI []byte
+
+func (s *Server) apiRoutes() []route {
+	return []route{
+		{"GET /api/openapi.yaml", operators, http.HandlerFunc(serveOpenAPI)},
+		{"GET /api/status", operators, answer(s, func(r *http.Request) (store.Counts, error) { return s.store.Counts(r.Context()) })},
+		{"GET /api/documents", operators, answer(s, s.documents)},
+		{"GET /api/documents/{id}", operators, answer(s, s.document)},
+		{"GET /api/documents/{id}/content", operators, s.download(s.content)},
+		{"GET /api/documents/{id}/original", operators, s.download(s.original)},
+		{"GET /api/documents/{id}/rows", operators, answer(s, s.rows)},
+		{"GET /api/rejects", operators, answer(s, s.rejects)},
+		{"GET /api/rejects/{id}", operators, answer(s, s.reject)},
+		{"GET /api/rejects/{id}/input", operators, s.download(s.rejectedInput)},
+		{"POST /api/rejects/replay", operators, answer(s, s.replayAll)},
+		{"POST /api/rejects/{id}/replay", operators, answer(s, s.replayOne)},
+	}
+}
+
+func serveOpenAPI(w http.ResponseWriter, _ *http.Request) {
+	w.Header().Set("Content-Type", "application/yaml")
+	_, _ = w.Write(openAPI)
+}
+
+func (s *Server) documents(r *http.Request) (store.Page, error) {
+	search, err := searchOf(r)
+	if err != nil {
+		return store.Page{}, err
+	}
+	return s.store.Search(r.Context(), search)
+}
+
+func (s *Server) document(r *http.Request) (store.Summary, error) {
+	id, err := idOf(r)
+	if err != nil {
+		return store.Summary{}, err
+	}
+	return s.store.Summary(r.Context(), id)
+}
+
+func (s *Server) content(r *http.Request, w io.Writer) (name string, _ error) {
+	format, err := outbound.ParseFormat(r.FormValue("format"))
+	if err != nil {
+		return "", badRequest("%v", err)
+	}
+	return s.export(r, w, outbound.Export, outbound.Options{Format: format}, http.StatusUnprocessableEntity)
+}
+
+func (s *Server) original(r *http.Request, w io.Writer) (name string, _ error) {
+	return s.export(r, w, outbound.Originals, outbound.Options{}, http.StatusNotFound)
+}
+
+type exporter func(context.Context, *store.Store, store.Selection, record.Destination, outbound.Options) (outbound.Report, error)
+
+// export writes the request's document. If that document cannot be written, the answer has the given status.
+func (s *Server) export(r *http.Request, w io.Writer, write exporter, options outbound.Options, failed int) (name string, _ error) {
+	id, err := idOf(r)
+	if err != nil {
+		return "", err
+	}
+	to := &named{Destination: outbound.Stream(w)}
+	report, err := write(r.Context(), s.store, store.Selection{IDs: []int64{id}}, to, options)
+	if err == nil && len(report.Failures) > 0 {
+		err = &requestError{failed, report.Failures[0].Error()}
+	}
+	return to.name, err
+}
+
+// named is a destination that remembers what its message would be called as a file.
+type named struct {
+	record.Destination
+	name string
+}
+
+func (n *named) Create(m *record.Message) (record.Output, error) {
+	n.name = outbound.FileName(m)
+	return n.Destination.Create(m)
+}
+
+// documentRows is a document's rows by table. Values are text, as PostgreSQL prints them, so that no amount becomes a float.
+type documentRows struct {
+	ID      int64                           `json:"id"`
+	Mapping string                          `json:"mapping"`
+	Tables  map[string][]map[string]*string `json:"tables"`
+}
+
+func (s *Server) rows(r *http.Request) (documentRows, error) {
+	id, err := idOf(r)
+	if err != nil {
+		return documentRows{}, err
+	}
+	d, err := s.store.Document(r.Context(), id)
+	if err != nil {
+		return documentRows{}, err
+	}
+	d.Sort()
+	result := documentRows{ID: id, Mapping: d.Mapping.Name, Tables: map[string][]map[string]*string{}}
+	for _, row := range d.Rows {
+		table := d.Mapping.Tables[row.Table]
+		values := map[string]*string{"_seq": new(fmt.Sprint(row.Seq)), "_parent": new(fmt.Sprint(row.Parent))}
+		for i, value := range row.Values {
+			if values[table.Columns[i].Name] = nil; value.Valid {
+				values[table.Columns[i].Name] = &value.Text
+			}
+		}
+		result.Tables[table.Name] = append(result.Tables[table.Name], values)
+	}
+	return result, nil
+}
+
+type rejectPage struct {
+	Rejects []store.Reject `json:"rejects"`
+	Next    int64          `json:"next,omitempty"`
+}
+
+func (s *Server) rejects(r *http.Request) (page rejectPage, _ error) {
+	filter, err := rejectFilterOf(r)
+	if err != nil {
+		return page, err
+	}
+	filter.Limit++
+	if page.Rejects, err = s.store.Rejects(r.Context(), filter); len(page.Rejects) == filter.Limit {
+		page.Rejects = page.Rejects[:filter.Limit-1]
+		page.Next = page.Rejects[len(page.Rejects)-1].ID
+	}
+	return page, err
+}
+
+func (s *Server) reject(r *http.Request) (store.Reject, error) {
+	id, err := idOf(r)
+	if err != nil {
+		return store.Reject{}, err
+	}
+	return s.store.Reject(r.Context(), id)
+}
+
+func (s *Server) rejectedInput(r *http.Request, w io.Writer) (name string, _ error) {
+	reject, err := s.reject(r)
+	if err != nil {
+		return "", err
+	}
+	return outbound.FileName(&record.Message{ID: reject.ID, Name: reject.File}), inbound.WriteRejected(r.Context(), s.store, reject.ID, w)
+}
+
+func (s *Server) replayOne(r *http.Request) (inbound.Report, error) {
+	reject, err := s.reject(r)
+	if err != nil {
+		return inbound.Report{}, err
+	}
+	return s.replay(r, store.RejectFilter{IDs: []int64{reject.ID}})
+}
+
+func (s *Server) replayAll(r *http.Request) (inbound.Report, error) {
+	filter, err := rejectFilterOf(r)
+	if err != nil {
+		return inbound.Report{}, err
+	}
+	return s.replay(r, filter)
+}
+
+func (s *Server) replay(r *http.Request, filter store.RejectFilter) (inbound.Report, error) {
+	options := s.config.Load
+	switch r.FormValue("on_conflict") {
+	case "", "reject":
+		options.Replace = false
+	case "replace":
+		options.Replace = true
+	default:
+		return inbound.Report{}, badRequest("on_conflict must be reject or replace")
+	}
+	return inbound.Replay(r.Context(), s.store, filter, "", options)
+}

@@ -1,0 +1,88 @@
+package server
+
+import (
+	"cmp"
+	"crypto/tls"
+	"errors"
+	"fmt"
+	"log/slog"
+	"net"
+	"time"
+
+	"example.com/idocdb/formatter"
+	"example.com/idocdb/inbound"
+)
+
+// The defaults of a Config.
+const (
+	DefaultListen  = "127.0.0.1:8080"
+	DefaultMaxBody = 64 << 20
+	DefaultSettle  = 10 * time.Second
+)
+
+// Config says how to serve. The zero value is safe: loopback only.
+type Config struct {
+	Listen            string
+	CertFile, KeyFile string // for TLS
+
+	// Token guards everything but the health checks, and IntakeToken may only
+	// post messages. With neither, only this machine is served.
+	Token, IntakeToken string
+
+	MaxBody int64 // of a request, before and after decompression
+	Load    inbound.Options
+
+	Watch         string        // a folder to load files from
+	WatchEncoding string        // overrules what they declare
+	Settle        time.Duration // how long a file must rest if it does not show that it is complete
+
+	Registry *formatter.Registry // the steps that formats may use; nil has the built-in ones
+	Log      *slog.Logger        // nil logs nothing
+}
+
+func (c Config) withDefaults() Config {
+	c.Listen, c.MaxBody, c.Settle = cmp.Or(c.Listen, DefaultListen), cmp.Or(c.MaxBody, DefaultMaxBody), cmp.Or(c.Settle, DefaultSettle)
+	if c.Registry == nil {
+		c.Registry = formatter.NewRegistry()
+	}
+	if c.Log == nil {
+		c.Log = slog.New(slog.DiscardHandler)
+	}
+	return c
+}
+
+func (c Config) hasCredentials() bool { return c.Token != "" || c.IntakeToken != "" }
+
+// Listener opens the address. Without credentials it refuses any but loopback.
+func (c Config) Listener() (net.Listener, error) {
+	c = c.withDefaults()
+	switch {
+	case c.MaxBody < 0 || c.Settle < 0:
+		return nil, errors.New("the largest request and the time to settle cannot be negative")
+	case c.Token != "" && c.Token == c.IntakeToken:
+		return nil, errors.New("IDOCDB_INTAKE_TOKEN equals IDOCDB_TOKEN, so it could do more than post; choose another")
+	}
+	address, err := net.ResolveTCPAddr("tcp", c.Listen)
+	if err != nil {
+		return nil, fmt.Errorf("%w; an address is like %s", err, DefaultListen)
+	}
+	if !address.IP.IsLoopback() && !c.hasCredentials() {
+		return nil, fmt.Errorf("other machines could reach %s; set IDOCDB_TOKEN or IDOCDB_INTAKE_TOKEN, or listen on 127.0.0.1", c.Listen)
+	}
+	var certificate tls.Certificate
+	if c.CertFile != "" {
+		if certificate, err = tls.LoadX509KeyPair(c.CertFile, c.KeyFile); err != nil {
+			return nil, err
+		}
+	} else if !address.IP.IsLoopback() {
+		c.Log.Warn("without TLS, tokens and documents cross the network as they are")
+	}
+	listener, err := net.ListenTCP("tcp", address)
+	if err != nil {
+		return nil, err
+	}
+	if c.CertFile == "" {
+		return listener, nil
+	}
+	return tls.NewListener(listener, &tls.Config{Certificates: []tls.Certificate{certificate}}), nil
+}

@@ -1,0 +1,129 @@
+package server
+
+import (
+	"compress/gzip"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"mime"
+	"net/http"
+	"strings"
+
+	"example.com/idocdb/inbound"
+	"example.com/idocdb/internal/pipeline"
+	"example.com/idocdb/record"
+)
+
+const (
+	maxAdmitted = 256 // messages in progress; the next gets 503
+	maxLarge    = 2   // of those, how many larger than largeBody are decoded at once; the others wait
+	largeBody   = 256 << 10
+)
+
+// inbound answers only after the commit, since SAP takes 200 as delivered and never sends again.
+func (s *Server) inbound(w http.ResponseWriter, r *http.Request) {
+	select {
+	case s.admitted <- struct{}{}:
+		s.metrics.waiting.Inc()
+		defer func() { s.metrics.waiting.Dec(); <-s.admitted }()
+	default:
+		w.Header().Set("Retry-After", "1")
+		writeError(w, http.StatusServiceUnavailable, "too many messages are waiting; send this one again")
+		return
+	}
+	var sent, unpacked pipeline.Spool
+	defer sent.Close()
+	defer unpacked.Close()
+	body, err := s.readBody(r, &sent, &unpacked)
+	if err != nil {
+		s.fail(w, err)
+		return
+	}
+	receipt, err := s.receive(r.Context(), "http", body.Input(describe(r)))
+	status, trouble := http.StatusOK, ""
+	switch {
+	case err != nil:
+		status, trouble = http.StatusServiceUnavailable, "the database is away, or failed; send the message again, which is safe"
+		w.Header().Set("Retry-After", "5")
+	case receipt.Broken:
+		status = http.StatusBadRequest
+	case receipt.Rejected > 0:
+		status = http.StatusUnprocessableEntity
+	}
+	if receipt.SOAP != nil {
+		writeSOAP(w, status, receipt, trouble)
+		return
+	}
+	writeJSON(w, status, struct {
+		inbound.Receipt
+		Error string `json:"error,omitempty"`
+	}{receipt, trouble})
+}
+
+// describe names a request's message, and takes its encoding from the header.
+func describe(r *http.Request) *record.Message {
+	mediaType, parameters, _ := mime.ParseMediaType(r.Header.Get("Content-Type"))
+	name := "posted.xml"
+	if mediaType == "text/plain" {
+		name = "posted.txt"
+	}
+	return &record.Message{Name: name, Encoding: parameters["charset"]}
+}
+
+// readBody returns the spool that holds the message. A damaged gzip stream is the message as it came, so that it is kept.
+func (s *Server) readBody(r *http.Request, sent, unpacked *pipeline.Spool) (*pipeline.Spool, error) {
+	coding := strings.ToLower(strings.TrimSpace(r.Header.Get("Content-Encoding")))
+	zipped := coding == "gzip" || coding == "x-gzip"
+	if !zipped && coding != "" && coding != "identity" {
+		return nil, &requestError{http.StatusUnsupportedMediaType, "the only Content-Encoding is gzip"}
+	}
+	var tooLarge *http.MaxBytesError
+	var noRoom *fs.PathError
+	if r.ContentLength > s.config.MaxBody {
+		return nil, &http.MaxBytesError{Limit: s.config.MaxBody}
+	}
+	if _, err := io.Copy(sent, r.Body); errors.As(err, &tooLarge) || errors.As(err, &noRoom) {
+		return nil, err
+	} else if err != nil {
+		return nil, &requestError{http.StatusBadRequest, "the request broke off; send it again"}
+	}
+	if !zipped {
+		return sent, nil
+	}
+	body, size := sent.Body()
+	text, err := gzip.NewReader(io.NewSectionReader(body, 0, size))
+	if err == nil {
+		_, err = io.Copy(unpacked, http.MaxBytesReader(nil, text, s.config.MaxBody))
+	}
+	switch {
+	case errors.As(err, &tooLarge), errors.As(err, &noRoom):
+		return nil, err
+	case err != nil:
+		return sent, nil
+	}
+	return unpacked, nil
+}
+
+// receive loads a message from any source, and accounts for it.
+func (s *Server) receive(ctx context.Context, source string, input record.Input) (inbound.Receipt, error) {
+	if input.Size > largeBody {
+		select {
+		case s.large <- struct{}{}:
+			defer func() { <-s.large }()
+		case <-ctx.Done():
+			return inbound.Receipt{}, ctx.Err()
+		}
+	}
+	receipt, err := s.intake.Receive(ctx, input)
+	s.metrics.received(source, receipt.Report)
+	log := s.config.Log
+	if err != nil {
+		log.ErrorContext(ctx, "message not committed", "source", source, "name", input.Name, "error", err)
+		return receipt, fmt.Errorf("loading %s: %w", input.Name, err)
+	}
+	log.InfoContext(ctx, "message", "source", source, "name", input.Name, "bytes", input.Size,
+		"stored", receipt.Stored, "duplicates", receipt.Duplicates, "rejected", receipt.Rejected)
+	return receipt, nil
+}

@@ -1,0 +1,56 @@
+package server
+
+import (
+	"net/http"
+	"strconv"
+	"time"
+
+	"github.com/prometheus/client_golang/prometheus"
+	"github.com/prometheus/client_golang/prometheus/collectors"
+	"github.com/prometheus/client_golang/prometheus/promauto"
+	"github.com/prometheus/client_golang/prometheus/promhttp"
+
+	"example.com/idocdb/inbound"
+	"example.com/idocdb/store"
+)
+
+type metrics struct {
+	registry  *prometheus.Registry
+	requests  *prometheus.CounterVec
+	durations *prometheus.HistogramVec
+	documents *prometheus.CounterVec
+	waiting   prometheus.Gauge
+}
+
+func newMetrics() *metrics {
+	registry := prometheus.NewRegistry()
+	prefixed := prometheus.WrapRegistererWithPrefix("idocdb_", registry)
+	prefixed.MustRegister(collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
+	with := promauto.With(prefixed)
+	return &metrics{
+		registry: registry,
+		requests: with.NewCounterVec(prometheus.CounterOpts{Name: "http_requests_total", Help: "Requests answered."}, []string{"route", "status"}),
+		durations: with.NewHistogramVec(prometheus.HistogramOpts{
+			Name: "http_request_duration_seconds", Help: "Time to answer a request.", Buckets: prometheus.ExponentialBuckets(0.001, 3, 10),
+		}, []string{"route"}),
+		documents: with.NewCounterVec(prometheus.CounterOpts{
+			Name: "documents_total", Help: "Documents received over HTTP or from the watched folder.",
+		}, []string{"source", "status"}),
+		waiting: with.NewGauge(prometheus.GaugeOpts{Name: "intake_requests_in_progress", Help: "Messages that are being read or committed."}),
+	}
+}
+
+func (m *metrics) handler() http.Handler {
+	return promhttp.HandlerFor(m.registry, promhttp.HandlerOpts{})
+}
+
+func (m *metrics) request(route string, status int, took time.Duration) {
+	m.requests.WithLabelValues(route, strconv.Itoa(status)).Inc()
+	m.durations.WithLabelValues(route).Observe(took.Seconds())
+}
+
+func (m *metrics) received(source string, r inbound.Report) {
+	m.documents.WithLabelValues(source, string(store.Stored)).Add(float64(r.Stored))
+	m.documents.WithLabelValues(source, string(store.Duplicate)).Add(float64(r.Duplicates))
+	m.documents.WithLabelValues(source, string(store.Rejected)).Add(float64(r.Rejected))
+}

@@ -1,0 +1,277 @@
+openapi: 3.1.0
+info:
+  title: idocdb
+  version: "1"
+  description: >
+    Any operation may also answer 401 (no valid token), 403 (a request from another site, a foreign Host name, or the
+    intake token elsewhere than at /inbound) and 503 (the database is away), with an Error.
+security: [{bearer: []}, {basic: []}]
+paths:
+  /inbound:
+    post:
+      summary: Load a message, and answer after the commit
+      description: >
+        The body is XML, a flat file or text, and may have Content-Encoding gzip. A charset in Content-Type overrules what
+        it declares. A SOAP request gets a SOAP reply, or a fault, in place of the Receipt.
+      requestBody:
+        required: true
+        content: {"*/*": {}}
+      responses:
+        "200": {$ref: "#/components/responses/Receipt", description: Every document is stored or a duplicate.}
+        "400": {$ref: "#/components/responses/Receipt", description: The message is broken. It is kept as a reject.}
+        "413": {$ref: "#/components/responses/Error", description: The message is too large. It is not kept.}
+        "415": {$ref: "#/components/responses/Error", description: The Content-Encoding is not gzip.}
+        "422": {$ref: "#/components/responses/Receipt", description: Some document is rejected. It is kept as a reject.}
+        "503": {$ref: "#/components/responses/Error", description: The database is away or the queue is full. Sending again is safe.}
+  /healthz:
+    get:
+      summary: Whether the process runs
+      security: []
+      responses:
+        "200": {description: It does.}
+  /readyz:
+    get:
+      summary: Whether the database answers
+      security: []
+      responses:
+        "200": {description: It does.}
+        "503": {description: It does not.}
+  /metrics:
+    get:
+      summary: Prometheus metrics
+      responses:
+        "200": {description: Their names start with idocdb_., content: {text/plain: {}}}
+  /api/openapi.yaml:
+    get:
+      summary: This description
+      responses:
+        "200": {description: It., content: {application/yaml: {}}}
+  /api/status:
+    get:
+      summary: Count the documents and rejects of each type
+      responses:
+        "200":
+          description: The counts.
+          content: {application/json: {schema: {$ref: "#/components/schemas/Counts"}}}
+  /api/documents:
+    get:
+      summary: List documents, the latest first
+      parameters:
+        - {name: type, in: query, schema: {type: string}, description: A mapping or an IDoc type.}
+        - {name: key, in: query, schema: {type: string}, description: "A whole key, or its last part with or without leading zeros."}
+        - {name: from, in: query, schema: {type: string}, description: Received at or after this RFC 3339 time or UTC date.}
+        - {name: to, in: query, schema: {type: string}, description: Received before this time or date.}
+        - {name: after, in: query, schema: {type: string}, description: The next of the page before.}
+        - $ref: "#/components/parameters/limit"
+      responses:
+        "200":
+          description: A page.
+          content: {application/json: {schema: {$ref: "#/components/schemas/DocumentPage"}}}
+        "400": {$ref: "#/components/responses/Error"}
+        "404": {$ref: "#/components/responses/Error"}
+  /api/documents/{id}:
+    get:
+      summary: What the catalog knows of a document
+      parameters: [{$ref: "#/components/parameters/id"}]
+      responses:
+        "200":
+          description: The document.
+          content: {application/json: {schema: {$ref: "#/components/schemas/Document"}}}
+        "404": {$ref: "#/components/responses/Error"}
+  /api/documents/{id}/content:
+    get:
+      summary: A document, regenerated from its tables, in its envelope
+      parameters:
+        - $ref: "#/components/parameters/id"
+        - {name: format, in: query, schema: {enum: [xml, flat]}, description: Convert an IDoc.}
+      responses:
+        "200": {$ref: "#/components/responses/File"}
+        "404": {$ref: "#/components/responses/Error"}
+        "422": {$ref: "#/components/responses/Error", description: A value cannot be written.}
+  /api/documents/{id}/original:
+    get:
+      summary: The whole message that a document came in, as it was received
+      parameters: [{$ref: "#/components/parameters/id"}]
+      responses:
+        "200": {$ref: "#/components/responses/File"}
+        "404": {$ref: "#/components/responses/Error"}
+  /api/documents/{id}/rows:
+    get:
+      summary: A document's rows, by table
+      parameters: [{$ref: "#/components/parameters/id"}]
+      responses:
+        "200":
+          description: The rows.
+          content: {application/json: {schema: {$ref: "#/components/schemas/Rows"}}}
+        "404": {$ref: "#/components/responses/Error"}
+  /api/rejects:
+    get:
+      summary: List rejects, the oldest first
+      parameters:
+        - $ref: "#/components/parameters/mapping"
+        - $ref: "#/components/parameters/reason"
+        - $ref: "#/components/parameters/path"
+        - {name: after, in: query, schema: {type: integer}, description: The next of the page before.}
+        - $ref: "#/components/parameters/limit"
+      responses:
+        "200":
+          description: A page.
+          content: {application/json: {schema: {$ref: "#/components/schemas/RejectPage"}}}
+        "400": {$ref: "#/components/responses/Error"}
+  /api/rejects/{id}:
+    get:
+      summary: Why something was rejected
+      parameters: [{$ref: "#/components/parameters/id"}]
+      responses:
+        "200":
+          description: The reject.
+          content: {application/json: {schema: {$ref: "#/components/schemas/Reject"}}}
+        "404": {$ref: "#/components/responses/Error"}
+  /api/rejects/{id}/input:
+    get:
+      summary: A rejected message as it was received, or a rejected document in its envelope
+      parameters: [{$ref: "#/components/parameters/id"}]
+      responses:
+        "200": {$ref: "#/components/responses/File"}
+        "404": {$ref: "#/components/responses/Error"}
+  /api/rejects/replay:
+    post:
+      summary: Try the rejects again
+      parameters:
+        - $ref: "#/components/parameters/mapping"
+        - $ref: "#/components/parameters/reason"
+        - $ref: "#/components/parameters/path"
+        - $ref: "#/components/parameters/on_conflict"
+      responses:
+        "200": {$ref: "#/components/responses/Report"}
+        "400": {$ref: "#/components/responses/Error"}
+  /api/rejects/{id}/replay:
+    post:
+      summary: Try one reject again
+      parameters:
+        - $ref: "#/components/parameters/id"
+        - $ref: "#/components/parameters/on_conflict"
+      responses:
+        "200": {$ref: "#/components/responses/Report"}
+        "404": {$ref: "#/components/responses/Error"}
+components:
+  securitySchemes:
+    bearer: {type: http, scheme: bearer}
+    basic: {type: http, scheme: basic, description: "The token is the password, with any user name."}
+  parameters:
+    id: {name: id, in: path, required: true, schema: {type: integer}}
+    limit: {name: limit, in: query, schema: {type: integer, minimum: 1, maximum: 1000, default: 50}}
+    mapping: {name: type, in: query, schema: {type: string}, description: A mapping.}
+    reason: {name: reason, in: query, schema: {$ref: "#/components/schemas/Reason"}}
+    path: {name: path, in: query, schema: {type: string}, description: The field at fault.}
+    on_conflict: {name: on_conflict, in: query, schema: {enum: [reject, replace], default: reject}}
+  responses:
+    Error:
+      description: What is wrong.
+      content: {application/json: {schema: {type: object, properties: {error: {type: string}}}}}
+    File:
+      description: An attachment.
+      content: {application/octet-stream: {}}
+    Report:
+      description: What became of the documents.
+      content: {application/json: {schema: {$ref: "#/components/schemas/Report"}}}
+    Receipt:
+      description: What became of each document.
+      content: {application/json: {schema: {$ref: "#/components/schemas/Receipt"}}}
+  schemas:
+    Reason: {enum: [malformed, unclaimed, invalid, repeated, unmapped, conflict, refused]}
+    Problem:
+      type: object
+      properties:
+        reason: {$ref: "#/components/schemas/Reason"}
+        file: {type: string}
+        line: {type: integer}
+        path: {type: string}
+        value: {type: string}
+        cause: {type: string}
+    Reject:
+      allOf: [{$ref: "#/components/schemas/Problem"}]
+      properties:
+        id: {type: integer}
+        mapping: {type: string}
+        whole_message: {type: boolean}
+        rejected_at: {type: string, format: date-time}
+    RejectPage:
+      type: object
+      properties:
+        rejects: {type: array, items: {$ref: "#/components/schemas/Reject"}}
+        next: {type: integer, description: Absent on the last page.}
+    Document:
+      type: object
+      properties:
+        id: {type: integer}
+        mapping: {type: string}
+        key: {type: string}
+        file: {type: string}
+        size: {type: integer}
+        received_at: {type: string, format: date-time}
+        has_original: {type: boolean}
+    DocumentPage:
+      type: object
+      properties:
+        documents: {type: array, items: {$ref: "#/components/schemas/Document"}}
+        next: {type: string, description: Absent on the last page.}
+    Rows:
+      type: object
+      properties:
+        id: {type: integer}
+        mapping: {type: string}
+        tables:
+          type: object
+          description: The tables that have rows. Values are text as PostgreSQL prints them, so that no amount becomes a float.
+          additionalProperties: {type: array, items: {type: object, additionalProperties: {type: [string, "null"]}}}
+    Report:
+      type: object
+      properties:
+        received: {type: integer}
+        stored: {type: integer}
+        duplicates: {type: integer}
+        rejected: {type: integer}
+        unmapped: {type: integer}
+        unmapped_fields:
+          type: array
+          items:
+            type: object
+            properties: {mapping: {type: string}, path: {type: string}, kind: {type: string}, documents: {type: integer}}
+    Receipt:
+      allOf: [{$ref: "#/components/schemas/Report"}]
+      properties:
+        documents:
+          type: array
+          maxItems: 100000
+          items:
+            type: object
+            properties:
+              status: {enum: [stored, duplicate, rejected]}
+              id: {type: integer}
+              mapping: {type: string}
+              key: {type: string}
+              line: {type: integer}
+              problem: {$ref: "#/components/schemas/Problem"}
+    Counts:
+      type: object
+      properties:
+        types:
+          type: array
+          items:
+            type: object
+            properties:
+              mapping: {type: string}
+              version: {type: integer}
+              documents: {type: integer}
+              rejects: {type: integer}
+              last_received: {type: [string, "null"], format: date-time}
+        documents: {type: integer}
+        rejects: {type: integer}
+        messages: {type: integer}
+        original_bytes: {type: integer}
+        outbox:
+          type: array
+          items:
+            type: object
+            properties: {destination: {type: string}, state: {enum: [pending, sent, failed, unknown]}, documents: {type: integer}}

@@ -1,0 +1,168 @@
+// Package server is the service: HTTP intake, a watched folder, a JSON API and the workbench.
+//
+// It holds no state of its own, so several may serve one database. Its logs
+// have no document content and no secrets.
+package server
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"net"
+	"net/http"
+	"sync"
+	"time"
+
+	"example.com/idocdb/inbound"
+	"example.com/idocdb/store"
+)
+
+const (
+	headerTimeout = 10 * time.Second
+	readTimeout   = 5 * time.Minute
+	writeTimeout  = 30 * time.Minute // a request may wait for an apply
+	idleTimeout   = 2 * time.Minute
+	drainTimeout  = 30 * time.Second
+)
+
+// Server is the service. It is an http.Handler.
+type Server struct {
+	config  Config
+	store   *store.Store
+	intake  *inbound.Intake
+	metrics *metrics
+	mux     *http.ServeMux
+
+	// Places in these bound the memory and the disk that requests take.
+	admitted, large chan struct{}
+}
+
+// New returns a server. Call Run, or else Close.
+func New(ctx context.Context, s *store.Store, config Config) (*Server, error) {
+	intake, err := inbound.NewIntake(ctx, s, config.Load)
+	if err != nil {
+		return nil, err
+	}
+	server := &Server{
+		config: config.withDefaults(), store: s, intake: intake, metrics: newMetrics(), mux: http.NewServeMux(),
+		admitted: make(chan struct{}, maxAdmitted), large: make(chan struct{}, maxLarge),
+	}
+	for _, r := range server.routes() {
+		server.mux.Handle(r.pattern, server.guard(r.access, r.handler))
+	}
+	return server, nil
+}
+
+// route is a pattern of net/http, with who may use it.
+type route struct {
+	pattern string
+	access  access
+	handler http.Handler
+}
+
+func (s *Server) routes() []route {
+	return append(s.apiRoutes(),
+		route{"GET /healthz", anyone, http.HandlerFunc(s.healthz)},
+		route{"GET /readyz", anyone, http.HandlerFunc(s.readyz)},
+		route{"GET /metrics", operators, s.metrics.handler()},
+		route{"POST /inbound", senders, http.HandlerFunc(s.inbound)},
+	)
+}
+
+// Close gives up the commits that no request waits for.
+func (s *Server) Close() { s.intake.Close() }
+
+// Run serves until ctx is done, then lets the requests and the file in progress finish.
+func (s *Server) Run(ctx context.Context, listener net.Listener) error {
+	defer s.Close()
+	work, abandon := context.WithCancel(context.WithoutCancel(ctx))
+	defer abandon()
+	ctx, stop := context.WithCancel(ctx)
+	var watching sync.WaitGroup
+	defer watching.Wait()
+	defer stop()
+	if s.config.Watch != "" {
+		w, err := newWatcher(s)
+		if err != nil {
+			return err
+		}
+		watching.Go(func() { w.run(ctx, work) })
+	}
+	web := &http.Server{
+		Handler: s, ReadHeaderTimeout: headerTimeout, ReadTimeout: readTimeout, WriteTimeout: writeTimeout, IdleTimeout: idleTimeout,
+		MaxHeaderBytes: 64 << 10, ErrorLog: slog.NewLogLogger(s.config.Log.Handler(), slog.LevelWarn),
+		BaseContext: func(net.Listener) context.Context { return work },
+	}
+	failed := make(chan error, 1)
+	go func() { failed <- web.Serve(listener) }()
+	scheme := "http"
+	if s.config.CertFile != "" {
+		scheme = "https"
+	}
+	s.config.Log.Info("serving", "url", fmt.Sprintf("%s://%s/", scheme, listener.Addr()))
+	select {
+	case err := <-failed:
+		return err
+	case <-ctx.Done():
+	}
+	s.config.Log.Info("draining")
+	deadline := time.AfterFunc(drainTimeout, abandon)
+	defer deadline.Stop()
+	err := web.Shutdown(work)
+	if watching.Wait(); errors.Is(err, context.Canceled) {
+		s.config.Log.Warn("gave up the requests that had not finished; none of them was acknowledged")
+		return web.Close()
+	}
+	return err
+}
+
+// ServeHTTP implements http.Handler.
+func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	start, recorder := time.Now(), &statusRecorder{ResponseWriter: w, status: http.StatusOK}
+	header := w.Header()
+	header.Set("Content-Security-Policy", contentSecurityPolicy)
+	header.Set("X-Content-Type-Options", "nosniff")
+	header.Set("Cache-Control", "no-store")
+	header.Set("Referrer-Policy", "same-origin")
+	r.Body = http.MaxBytesReader(w, r.Body, s.config.MaxBody)
+	if refusal := s.checkOrigin(r); refusal != "" {
+		writeError(recorder, http.StatusForbidden, refusal)
+	} else {
+		s.mux.ServeHTTP(recorder, r)
+	}
+	s.metrics.request(r.Pattern, recorder.status, time.Since(start))
+	level := slog.LevelDebug
+	if recorder.status >= http.StatusBadRequest {
+		level = slog.LevelWarn
+	}
+	// The pattern, since the URL may hold a key that was searched for.
+	s.config.Log.Log(r.Context(), level, "request", "route", r.Pattern, "status", recorder.status, "remote", r.RemoteAddr, "took", time.Since(start))
+}
+
+const contentSecurityPolicy = "default-src 'none'; style-src 'self'; script-src 'self'; img-src 'self'; connect-src 'self'; " +
+	"form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
+
+type statusRecorder struct {
+	http.ResponseWriter
+	status int
+}
+
+func (r *statusRecorder) WriteHeader(status int) {
+	r.status = status
+	r.ResponseWriter.WriteHeader(status)
+}
+
+func (r *statusRecorder) Unwrap() http.ResponseWriter { return r.ResponseWriter }
+
+func (*Server) healthz(w http.ResponseWriter, _ *http.Request) { fmt.Fprintln(w, "ok") }
+
+func (s *Server) readyz(w http.ResponseWriter, r *http.Request) {
+	ctx, cancel := context.WithTimeout(r.Context(), 2*time.Second)
+	defer cancel()
+	if s.store.Ping(ctx) != nil {
+		http.Error(w, "the database is away", http.StatusServiceUnavailable)
+		return
+	}
+	fmt.Fprintln(w, "ok")
+}

@@ -1,0 +1,198 @@
+package server
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"example.com/idocdb/record"
+)
+
+// A watched file moves into loadingFolder before it is read, so that a new file
+// of its name cannot take its place unread, and out of it only after the commit.
+// What a crash leaves there is loaded again, which adds nothing twice.
+const (
+	loadingFolder  = "loading"
+	doneFolder     = "done"
+	rejectedFolder = "rejected"
+
+	scanEvery  = 250 * time.Millisecond
+	shortRest  = time.Second // is enough for a file that shows that it is complete
+	retryAfter = 5 * time.Second
+)
+
+// unfinished end the names that programs give a file while they write it.
+var unfinished = []string{".tmp", ".part", ".partial", ".filepart", ".crdownload", "~"}
+
+// watcher polls, since notifications do not cross network file systems.
+type watcher struct {
+	*Server
+	seen map[string]*sighting // by path
+}
+
+// sighting is a file as it has been since some time.
+type sighting struct {
+	info      fs.FileInfo
+	since     time.Time
+	notBefore time.Time
+}
+
+func newWatcher(s *Server) (*watcher, error) {
+	w := &watcher{Server: s}
+	for _, folder := range []string{loadingFolder, doneFolder, rejectedFolder} {
+		if err := os.MkdirAll(w.path(folder), 0o777); err != nil {
+			return nil, fmt.Errorf("preparing the watched folder: %w", err)
+		}
+	}
+	return w, nil
+}
+
+func (w *watcher) path(folder string) string { return filepath.Join(w.config.Watch, folder) }
+
+// run starts on no file once ctx is done, and gives up the one in progress when work is.
+func (w *watcher) run(ctx, work context.Context) {
+	for pause := time.Duration(0); ; {
+		select {
+		case <-ctx.Done():
+			return
+		case <-time.After(pause):
+		}
+		pause = scanEvery
+		if err := w.scan(ctx, work); err != nil {
+			w.config.Log.Error("watching", "error", err)
+			pause = retryAfter
+		}
+	}
+}
+
+// scan loads the files that are ready, in name order. It stops at the first that the database does not take.
+func (w *watcher) scan(ctx, work context.Context) error {
+	paths, err := w.look()
+	for _, path := range paths {
+		if ctx.Err() != nil {
+			break
+		}
+		seen := w.seen[path]
+		ready, err := w.ready(path, seen)
+		if ready {
+			err = w.load(work, path, seen.info)
+		}
+		var ofFile *fs.PathError
+		var ofMove *os.LinkError
+		switch {
+		case err == nil, errors.Is(err, fs.ErrNotExist) && (errors.As(err, &ofFile) || errors.As(err, &ofMove)): // another watcher has it
+		case errors.As(err, &ofFile), errors.As(err, &ofMove):
+			w.config.Log.Error("watched file left where it is", "error", err)
+			seen.notBefore = time.Now().Add(time.Minute)
+		default:
+			return err
+		}
+	}
+	return err
+}
+
+// look lists the candidates, and notes since when each is unchanged. Links are none: they could lead anywhere.
+func (w *watcher) look() (paths []string, _ error) {
+	before := w.seen
+	w.seen = map[string]*sighting{}
+	for _, folder := range []string{w.path(loadingFolder), w.config.Watch} {
+		entries, err := os.ReadDir(folder)
+		if err != nil {
+			return nil, err
+		}
+		for _, entry := range entries {
+			name := strings.ToLower(entry.Name())
+			info, err := entry.Info()
+			if err != nil || !info.Mode().IsRegular() || name[0] == '.' ||
+				slices.ContainsFunc(unfinished, func(end string) bool { return strings.HasSuffix(name, end) }) {
+				continue
+			}
+			path := filepath.Join(folder, entry.Name())
+			if w.seen[path] = before[path]; w.seen[path] == nil || !unchanged(before[path].info, info) {
+				w.seen[path] = &sighting{info: info, since: time.Now(), notBefore: time.Now().Add(min(shortRest, w.config.Settle))}
+			}
+			paths = append(paths, path)
+		}
+	}
+	return paths, nil
+}
+
+func unchanged(a, b fs.FileInfo) bool {
+	return os.SameFile(a, b) && a.Size() == b.Size() && a.ModTime().Equal(b.ModTime())
+}
+
+func (w *watcher) input(file *os.File, info fs.FileInfo) record.Input {
+	return record.Input{Name: info.Name(), Body: file, Size: info.Size(), Encoding: w.config.WatchEncoding}
+}
+
+// ready reports whether a file is complete, as far as can be told.
+func (w *watcher) ready(path string, seen *sighting) (bool, error) {
+	if time.Now().Before(seen.notBefore) {
+		return false, nil
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return false, err
+	}
+	defer file.Close()
+	if isBeingWritten(file) {
+		return false, nil
+	}
+	if seen.notBefore = seen.since.Add(w.config.Settle); !time.Now().Before(seen.notBefore) {
+		return true, nil
+	}
+	ends, _ := w.intake.Ends(w.input(file, seen.info)) // if it cannot be read, loading will say so
+	return ends, nil
+}
+
+func (w *watcher) load(ctx context.Context, path string, ready fs.FileInfo) (err error) {
+	if now, err := os.Lstat(path); err != nil || !unchanged(ready, now) {
+		return err
+	}
+	if filepath.Dir(path) != w.path(loadingFolder) {
+		if path, err = w.move(path, loadingFolder); err != nil {
+			return err
+		}
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	asReady := func() bool {
+		now, err := file.Stat()
+		return err == nil && unchanged(ready, now)
+	}
+	if !asReady() {
+		return nil // a later scan finds it there
+	}
+	receipt, err := w.receive(ctx, "folder", w.input(file, ready))
+	if err != nil || !asReady() {
+		return err
+	}
+	folder := doneFolder
+	if receipt.Rejected > 0 {
+		folder = rejectedFolder
+	}
+	_, err = w.move(path, folder)
+	return err
+}
+
+// move puts a file into one of our folders. If its name is taken there, it gets the time in it.
+func (w *watcher) move(path, folder string) (string, error) {
+	name := filepath.Base(path)
+	for target := filepath.Join(w.path(folder), name); ; {
+		if _, err := os.Lstat(target); err != nil {
+			return target, os.Rename(path, target)
+		}
+		stem := strings.TrimSuffix(name, filepath.Ext(name))
+		stem = strings.ToValidUTF8(stem[:min(len(stem), 200)], "")
+		target = filepath.Join(w.path(folder), stem+time.Now().UTC().Format(".20060102T150405.000000")+filepath.Ext(name))
+	}
+}

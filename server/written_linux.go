@@ -1,0 +1,28 @@
+package server
+
+import (
+	"errors"
+	"os"
+
+	"golang.org/x/sys/unix"
+)
+
+// isBeingWritten reports whether a process has the file open for writing: Linux
+// grants no read lease then. It can tell only for our own files, or with CAP_LEASE.
+func isBeingWritten(file *os.File) bool {
+	_, err := unix.FcntlInt(file.Fd(), unix.F_SETLEASE, unix.F_RDLCK)
+	if err == nil {
+		_, _ = unix.FcntlInt(file.Fd(), unix.F_SETLEASE, unix.F_UNLCK) // closing the file ends it too
+	}
+	return errors.Is(err, unix.EAGAIN) && !isRemote(file)
+}
+
+// isRemote is true where a lease is refused whenever the file server has not delegated the file.
+func isRemote(file *os.File) bool {
+	var system unix.Statfs_t
+	if unix.Fstatfs(int(file.Fd()), &system) != nil {
+		return true
+	}
+	kind := uint32(system.Type)
+	return kind == unix.NFS_SUPER_MAGIC || kind == unix.CIFS_SUPER_MAGIC || kind == unix.SMB2_SUPER_MAGIC
+}

@@ -1,0 +1,8 @@
+//go:build !linux
+
+package server
+
+import "os"
+
+// isBeingWritten cannot tell here, so only the time that a file has rested counts.
+func isBeingWritten(*os.File) bool { return false }

@@ -1,0 +1,101 @@
+package store
+
+import (
+	"context"
+	"errors"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgtype"
+
+	"example.com/idocdb/record"
+)
+
+// Delivery is the state of a parcel.
+type Delivery string
+
+// The states of a parcel.
+const (
+	Pending Delivery = "pending" // it has not gone out
+	Sent    Delivery = "sent"    // the receiver took it
+	Failed  Delivery = "failed"  // the receiver refused it
+	Unknown Delivery = "unknown" // it may have arrived
+)
+
+// Parcel is a document as it goes to one destination.
+type Parcel struct {
+	ID          int64
+	Document    int64
+	Name        string // for a file
+	ContentType string
+	Body        []byte
+}
+
+// Outbox is the parcels for one destination. Only one is open at a time, so no two processes send the same parcel.
+type Outbox struct {
+	conn        *pgx.Conn
+	destination string
+}
+
+// Outbox waits for the destination's outbox, and calls work with it. The destination must hold no secret.
+func (s *Store) Outbox(ctx context.Context, destination string, work func(*Outbox) error) error {
+	pooled, err := s.pool.Acquire(ctx)
+	if err != nil {
+		return err
+	}
+	o := &Outbox{pooled.Hijack(), storable(destination)}
+	defer o.conn.Close(context.WithoutCancel(ctx)) // and with it the lock
+	if _, err := o.conn.Exec(ctx, `select pg_advisory_lock(hashtext('idocdb outbox'), hashtext($1))`, o.destination); err != nil {
+		return err
+	}
+	return work(o)
+}
+
+// Latest is the last parcel of a document. It is zero if there is none.
+type Latest struct {
+	ID     int64
+	State  Delivery
+	Digest record.Digest // of its body
+}
+
+// Latest returns a document's last parcel.
+func (o *Outbox) Latest(ctx context.Context, document int64) (latest Latest, _ error) {
+	var digest pgtype.UUID
+	err := o.conn.QueryRow(ctx, `select id, state, digest from idocdb.outbox where document = $1 and destination = $2 order by id desc limit 1`,
+		document, o.destination).Scan(&latest.ID, &latest.State, &digest)
+	if latest.Digest = digest.Bytes; errors.Is(err, pgx.ErrNoRows) {
+		return latest, nil
+	}
+	return latest, err
+}
+
+// Freeze stores a pending parcel, and returns its id. It takes the place of earlier ones that did not arrive.
+func (o *Outbox) Freeze(ctx context.Context, p Parcel) (id int64, _ error) {
+	var batch pgx.Batch
+	// It is flushed with Depart, which comes before anything is sent.
+	batch.Queue(`select set_config('synchronous_commit', 'off', true)`)
+	batch.Queue(`delete from idocdb.outbox where document = $1 and destination = $2 and state in ('pending', 'failed')`, p.Document, o.destination)
+	batch.Queue(`
+		insert into idocdb.outbox (document, destination, state, name, content_type, digest, body)
+		values ($1, $2, 'pending', $3, $4, $5, $6) returning id`,
+		p.Document, o.destination, p.Name, p.ContentType, uuid(record.Sum(p.Body)), append([]byte{}, p.Body...),
+	).QueryRow(func(row pgx.Row) error { return row.Scan(&id) })
+	err := o.conn.SendBatch(ctx, &batch).Close()
+	return id, err
+}
+
+// Depart marks a parcel as unknown, durably, and returns it for sending. It is not found if its document has been deleted.
+func (o *Outbox) Depart(ctx context.Context, id int64) (p Parcel, found bool, _ error) {
+	err := o.conn.QueryRow(ctx, `
+		update idocdb.outbox set state = 'unknown', attempts = attempts + 1, detail = 'no answer was recorded', updated_at = now()
+		where id = $1 returning id, document, name, content_type, body`, id).Scan(&p.ID, &p.Document, &p.Name, &p.ContentType, &p.Body)
+	if errors.Is(err, pgx.ErrNoRows) {
+		return p, false, nil
+	}
+	return p, err == nil, err
+}
+
+// Mark records what came of sending a parcel.
+func (o *Outbox) Mark(ctx context.Context, id int64, state Delivery, detail string) error {
+	_, err := o.conn.Exec(ctx, `update idocdb.outbox set state = $2, detail = $3, updated_at = now() where id = $1`, id, state, storable(detail))
+	return err
+}

@@ -1,0 +1,132 @@
+package store
+
+import (
+	"context"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgtype"
+)
+
+// Search finds documents, the latest first. All that is set must hold. It takes
+// no longer with more documents stored.
+type Search struct {
+	ID       int64
+	Type     string // a mapping's name, or its IDoc type
+	Key      string // a whole key, or its last part; leading zeros do not count there
+	From, To time.Time
+	After    Cursor // the Next of the page before
+	Limit    int
+}
+
+// Cursor is a place in the result of a search. The empty cursor is its start, or says that there is no more.
+type Cursor string
+
+// Summary is what the catalog knows of a document.
+type Summary struct {
+	ID         int64     `json:"id"`
+	Mapping    string    `json:"mapping"`
+	Key        string    `json:"key"`
+	File       string    `json:"file"`
+	Size       int       `json:"size"`
+	ReceivedAt time.Time `json:"received_at"`
+	// HasOriginal says that its message is kept as it was received.
+	HasOriginal bool `json:"has_original"`
+}
+
+// Page is a part of the result of a search.
+type Page struct {
+	Documents []Summary `json:"documents"`
+	Next      Cursor    `json:"next,omitempty"`
+}
+
+// Search returns one page of documents.
+func (s *Store) Search(ctx context.Context, q Search) (Page, error) {
+	catalog, err := s.Catalog(ctx)
+	if err != nil {
+		return Page{}, err
+	}
+	mappings, err := Selection{Type: q.Type}.mappings(catalog)
+	if err != nil || len(mappings) == 0 {
+		return Page{Documents: []Summary{}}, err
+	}
+	where, arguments, err := q.conditions()
+	if err != nil {
+		return Page{}, err
+	}
+	const latestFirst = " order by received_at desc, id desc limit @limit"
+	var parts []string
+	for _, m := range mappings {
+		// OFFSET keeps the test for the row a lookup, which ends with the page.
+		parts = append(parts, fmt.Sprintf("(select * from idocdb.documents d where mapping = %s%s and exists (select from %s where _doc = d.id offset 0)%s)",
+			literal(m.Name), where, inSchema(m, m.Tables[0]), latestFirst))
+	}
+	rows, _ := s.pool.Query(ctx, `
+		select id, mapping, coalesce(key, ''), coalesce((select name from idocdb.messages m where m.id = d.message), ''), size, received_at,
+			exists (select from idocdb.originals o where o.message = d.message offset 0)
+		from (`+strings.Join(parts, " union all ")+`) d`+latestFirst, pgx.QueryExecModeDescribeExec, arguments)
+	found, err := pgx.CollectRows(rows, pgx.RowToStructByPos[Summary])
+	if len(found) <= q.Limit {
+		return Page{Documents: found}, err
+	}
+	last := found[q.Limit-1]
+	return Page{found[:q.Limit], Cursor(fmt.Sprintf("%d-%d", last.ReceivedAt.UnixMicro(), last.ID))}, nil
+}
+
+func (q Search) conditions() (where string, _ pgx.NamedArgs, _ error) {
+	var micros, afterID int64
+	if _, err := fmt.Sscanf(string(q.After), "%d-%d", &micros, &afterID); q.After != "" && err != nil || q.Limit < 1 {
+		return "", nil, &NotFoundError{"there is no such page; start the search again"}
+	}
+	key := storable(strings.TrimSpace(q.Key))
+	// The last part may have slashes of its own, so each end of the key is tried.
+	numbers := []string{searchable(key)}
+	for rest, found := key, true; found && len(numbers) < 10; {
+		if _, rest, found = strings.Cut(rest, "/"); found {
+			numbers = append(numbers, searchable(rest))
+		}
+	}
+	for _, c := range []struct {
+		holds     bool
+		condition string
+	}{
+		{q.ID != 0, "id = @id"},
+		{key != "", "number = any(@numbers) and (number = @number or key = @key)"},
+		{!q.From.IsZero(), "received_at >= @from"},
+		{!q.To.IsZero(), "received_at < @to"},
+		{q.After != "", "(received_at, id) < (@at, @after)"},
+	} {
+		if c.holds {
+			where += " and " + c.condition
+		}
+	}
+	return where, pgx.NamedArgs{
+		"id": q.ID, "numbers": numbers, "number": numbers[0], "key": key, "from": q.From, "to": q.To,
+		"at": pgtype.Timestamptz{Time: time.UnixMicro(micros), Valid: true}, "after": afterID, "limit": q.Limit + 1,
+	}, nil
+}
+
+// Summary returns what the catalog knows of one document.
+func (s *Store) Summary(ctx context.Context, id int64) (Summary, error) {
+	page, err := s.Search(ctx, Search{ID: id, Limit: 1})
+	if err != nil {
+		return Summary{}, err
+	}
+	if len(page.Documents) == 0 || id == 0 {
+		return Summary{}, &NotFoundError{fmt.Sprintf("there is no document %d", id)}
+	}
+	return page.Documents[0], nil
+}
+
+// Document returns one document with its rows.
+func (s *Store) Document(ctx context.Context, id int64) (*Document, error) {
+	for batch, err := range s.Read(ctx, Selection{IDs: []int64{id}}) {
+		if err != nil {
+			return nil, err
+		}
+		return batch[0], nil
+	}
+	return nil, &NotFoundError{fmt.Sprintf("there is no document %d", id)}
+}
