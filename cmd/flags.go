@@ -136,20 +136,25 @@ func (f *encodingFlag) Set(name string) error {
 	return err
 }
 
-// mappingName resolves a --type, which may be empty.
-func mappingName(ctx context.Context, s *store.Store, typeName string) (string, error) {
-	if typeName == "" {
-		return "", nil
+// rejectFilter checks the ids of a filter that a user gave, and resolves its --type.
+func rejectFilter(ctx context.Context, s *store.Store, f store.RejectFilter) (store.RejectFilter, error) {
+	for _, id := range f.IDs {
+		if _, err := s.Reject(ctx, id); err != nil {
+			return f, err
+		}
+	}
+	if f.Mapping == "" {
+		return f, nil
 	}
 	catalog, err := s.Catalog(ctx)
 	if err != nil {
-		return "", err
+		return f, err
 	}
-	m, err := catalog.Type(typeName)
-	if err != nil {
-		return "", err
+	m, err := catalog.Type(f.Mapping)
+	if err == nil {
+		f.Mapping = m.Name
 	}
-	return m.Name, nil
+	return f, err
 }
 
 // formatFlag is --format.

@@ -27,7 +27,7 @@ was received, or a document in its envelope. The reason then goes to stderr.`,
 			if len(args) == 1 {
 				return a.showReject(c, s, args[0])
 			}
-			if filter.Mapping, err = mappingName(c.Context(), s, filter.Mapping); err != nil {
+			if filter, err = rejectFilter(c.Context(), s, filter); err != nil {
 				return err
 			}
 			rejects, err := s.Rejects(c.Context(), filter)

@@ -26,12 +26,7 @@ taken goes back to its place in its message. The others stay rejected, with toda
 			if err != nil {
 				return err
 			}
-			for _, id := range filter.IDs {
-				if _, err := s.Reject(ctx, id); err != nil {
-					return err
-				}
-			}
-			if filter.Mapping, err = mappingName(ctx, s, filter.Mapping); err != nil {
+			if filter, err = rejectFilter(ctx, s, filter); err != nil {
 				return err
 			}
 			return a.load(load, func(options inbound.Options) (inbound.Report, error) {

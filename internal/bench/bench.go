@@ -8,9 +8,11 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"runtime"
+	"regexp"
 	"slices"
+	"strconv"
 	"strings"
+	"sync/atomic"
 	"syscall"
 	"time"
 
@@ -102,15 +104,42 @@ func (b *bench) exec(command *exec.Cmd) usage {
 	var stderr bytes.Buffer
 	command.Stderr = &stderr
 	start := time.Now()
-	if err := command.Run(); err != nil {
+	var peak atomic.Int64
+	err := command.Start()
+	if err == nil {
+		ended := make(chan struct{})
+		go func() {
+			for {
+				select {
+				case <-ended:
+					return
+				case <-time.After(50 * time.Millisecond):
+					peak.Store(max(peak.Load(), peakOf(command.Process.Pid)))
+				}
+			}
+		}()
+		err = command.Wait()
+		close(ended)
+	}
+	if err != nil {
 		b.check(fmt.Errorf("%s: %w\n%s", command.Args[:2], err, &stderr))
 		return usage{time: 1}
 	}
-	peak := command.ProcessState.SysUsage().(*syscall.Rusage).Maxrss
-	if runtime.GOOS == "linux" {
-		peak <<= 10
+	return usage{time.Since(start), peak.Load()}
+}
+
+var highWater = regexp.MustCompile(`VmHWM:\s*(\d+) kB`)
+
+// peakOf returns the most memory that a running process has had, or 0 where
+// there is no /proc. The peak in its rusage would include ours.
+func peakOf(pid int) int64 {
+	status, _ := os.ReadFile(fmt.Sprintf("/proc/%d/status", pid))
+	match := highWater.FindSubmatch(status)
+	if match == nil {
+		return 0
 	}
-	return usage{time.Since(start), peak}
+	kilobytes, _ := strconv.ParseInt(string(match[1]), 10, 64)
+	return kilobytes << 10
 }
 
 func (b *bench) url() string {

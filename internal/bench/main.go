@@ -51,6 +51,8 @@ func (b *bench) run(only string) (err error) {
 		{"xmltable", b.xmltable},
 		{"spellings", b.spellings},
 		{"shapes", b.shapes},
+		{"flat", b.flat},
+		{"service", b.service},
 		{"memory", b.memory},
 	} {
 		if wanted.MatchString(scenario.name) && b.err == nil {

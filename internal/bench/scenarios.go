@@ -3,6 +3,9 @@ package main
 import (
 	"fmt"
 	"os"
+	"path/filepath"
+	"strings"
+	"syscall"
 	"time"
 
 	"example.com/idocdb/internal/ordergen"
@@ -86,6 +89,39 @@ func (b *bench) shapes() {
 	}
 	b.check(os.WriteFile(b.path("wide.yaml"), []byte(wide.YAML()), 0o644))
 	b.variant("mapping of 200 tables", b.path("wide.yaml"), b.regular())
+}
+
+// flat has idocdb convert the orders, under a mapping with widths like SAP's.
+func (b *bench) flat() {
+	spec := b.mapping.Spec()
+	for _, e := range b.mapping.Elements {
+		if e.Column != nil {
+			spec.Find(e.Path).Width = ordergen.Width(e.Name)
+		}
+	}
+	mapping, folder := b.path("flat.yaml"), b.path("flat")
+	b.check(os.WriteFile(mapping, []byte(spec.YAML()), 0o644))
+	b.ingest(mapping, b.regular(), b.documents)
+	b.idocdb("export", "--all", "--format", "flat", "--out", folder)
+	b.againstFloor("padded to their fields", mapping, folder)
+
+	files, err := filepath.Glob(filepath.Join(folder, "*"))
+	b.check(err)
+	for _, file := range files {
+		text, err := os.ReadFile(file)
+		b.check(err)
+		var padded []byte
+		for line := range strings.Lines(string(text)) {
+			length := 1063
+			if strings.HasPrefix(line, "EDI_DC40") {
+				length = 524
+			}
+			padded = fmt.Appendf(padded, "%-*s\n", length, strings.TrimSuffix(line, "\n"))
+		}
+		b.check(os.WriteFile(file, padded, 0o644))
+	}
+	syscall.Sync()
+	b.againstFloor("padded to 1063", mapping, folder)
 }
 
 func (b *bench) memory() {

@@ -178,3 +178,16 @@ func (g *Generator) clock() string {
 func dats(day time.Time) string { return day.Format("20060102") }
 
 func money(cents int) string { return fmt.Sprintf("%d.%02d", cents/100, cents%100) }
+
+// Width returns about the width that SAP gives one of the orders' fields in a flat file.
+func Width(field string) int {
+	switch field {
+	case "TDLINE", "KTEXT":
+		return 70
+	case "NAME1", "NAME2", "STRAS", "ORT01", "BELNR", "IDTNR", "ORGID":
+		return 35
+	case "QUALF", "PARVW", "IDDAT", "SUMID", "ACTION", "MENEE", "PMENE", "GEWEI", "LAND1", "CURCY", "HWAER", "SUNIT", "SPRAS", "PSTYP":
+		return 3
+	}
+	return 15
+}

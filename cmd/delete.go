@@ -1,0 +1,115 @@
+package cmd
+
+import (
+	"bufio"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"example.com/idocdb/internal/pipeline"
+	"example.com/idocdb/store"
+)
+
+func (a *app) delete() *cobra.Command {
+	var selection selectionFlags
+	var flags eraseFlags
+	var rejects bool
+	c := &cobra.Command{
+		Use:   "delete (--all | --id N | --type T | --where SQL)",
+		Short: "Remove every trace of documents, or of rejects",
+		Long: `Remove the documents' rows, their copies in the outbox, the rejects that have their keys, and
+every original that holds them. Other documents of those messages stay, without an original.
+
+With --rejects, the selection is of rejects, and --id is a reject's.`,
+		Example: `  idocdb delete --id 42
+  idocdb delete --type orders05 --where "credat < '2016-01-01'" --dry-run
+  idocdb delete --rejects --id 7`,
+		Args: selection.required,
+		RunE: func(c *cobra.Command, _ []string) error {
+			ctx := c.Context()
+			s, err := a.open(ctx)
+			if err != nil {
+				return err
+			}
+			if !rejects {
+				return a.erase(ctx, flags, func(confirm store.Confirm) (store.Erased, error) { return s.Delete(ctx, selection.Selection, confirm) })
+			}
+			filter, err := rejectFilter(ctx, s, store.RejectFilter{IDs: selection.IDs, Mapping: selection.Type})
+			if err != nil {
+				return err
+			}
+			return a.erase(ctx, flags, func(confirm store.Confirm) (store.Erased, error) { return s.DeleteRejects(ctx, filter, confirm) })
+		},
+	}
+	selection.add(c)
+	flags.add(c)
+	c.Flags().BoolVar(&rejects, "rejects", false, "delete rejects, not documents")
+	c.MarkFlagsMutuallyExclusive("rejects", "where")
+	return c
+}
+
+// eraseFlags are those of the commands that destroy data.
+type eraseFlags struct{ dryRun, yes bool }
+
+func (f *eraseFlags) add(c *cobra.Command) {
+	c.Flags().BoolVar(&f.dryRun, "dry-run", false, "say what would be removed, and remove nothing")
+	c.Flags().BoolVarP(&f.yes, "yes", "y", false, "do not ask, even on a terminal")
+}
+
+// erase runs a deletion. On a terminal it asks first, and then removes no more than it showed.
+func (a *app) erase(ctx context.Context, f eraseFlags, run func(store.Confirm) (store.Erased, error)) error {
+	var confirm store.Confirm
+	agreed := true
+	if f.dryRun || !f.yes && isTerminal(a.stdin) {
+		planned, err := run(func(store.Erased) bool { return false })
+		if err != nil {
+			return err
+		}
+		if f.dryRun {
+			return a.result(planned, func() { a.printf("%s", erasedText("Would remove", "would lose", planned)) })
+		}
+		a.notef("%s\nGo on? [y/N]", erasedText("This removes", "will lose", planned))
+		answer, _ := bufio.NewReader(pipeline.Interruptible(ctx, a.stdin)).ReadString('\n')
+		if !slices.Contains([]string{"y", "yes"}, strings.ToLower(strings.TrimSpace(answer))) {
+			return errors.New("nothing was removed")
+		}
+		confirm = func(now store.Erased) bool {
+			agreed = now.Documents <= planned.Documents && now.Rejects <= planned.Rejects && now.Originals <= planned.Originals
+			return agreed
+		}
+	}
+	erased, err := run(confirm)
+	if err != nil {
+		return err
+	}
+	if !agreed {
+		return errors.New("the selection has grown meanwhile, so nothing was removed; run the command again")
+	}
+	return a.result(erased, func() { a.printf("%s", erasedText("Removed", "lost", erased)) })
+}
+
+func erasedText(removes, loses string, e store.Erased) string {
+	var parts []string
+	for _, part := range []struct {
+		n    int64
+		noun string
+	}{{e.Documents, "document"}, {e.Rejects, "reject"}, {e.Originals, "original"}, {e.Parcels, "outbox parcel"}} {
+		if part.n > 0 {
+			parts = append(parts, count(part.n, part.noun))
+		}
+	}
+	text := removes + " " + cmp.Or(strings.Join(parts, ", "), "nothing") + "."
+	if e.Neighbours == 0 {
+		return text
+	}
+	ids := strings.ReplaceAll(strings.Trim(fmt.Sprint(e.NeighbourIDs[:min(len(e.NeighbourIDs), shown)]), "[]"), " ", ", ")
+	if e.Neighbours > shown {
+		ids += fmt.Sprintf(" and %d more", e.Neighbours-shown)
+	}
+	return fmt.Sprintf("%s\nThese documents stay, and %s their original: %s.", text, loses, ids)
+}

@@ -1,0 +1,169 @@
+package main
+
+import (
+	"bufio"
+	"bytes"
+	"fmt"
+	"io"
+	"net/http"
+	"os"
+	"regexp"
+	"slices"
+	"strings"
+	"sync/atomic"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgconn"
+	"golang.org/x/sync/errgroup"
+
+	"example.com/idocdb/internal/ordergen"
+	"example.com/idocdb/record"
+	"example.com/idocdb/store"
+)
+
+const clients = 16
+
+// service posts single orders, beside a baseline that is given their rows ready
+// made: no HTTP, no parsing, no identities and no originals.
+func (b *bench) service() {
+	g := ordergen.New(ordergen.Options{})
+	messages := make([][]byte, b.documents)
+	for i := range messages {
+		messages[i] = g.Packet(1)
+	}
+	var p99 time.Duration
+	var memory [2]int64
+	t := b.medians(func() []time.Duration {
+		_, _, memory[0] = b.post(messages[:len(messages)/4])
+		var took time.Duration
+		took, p99, memory[1] = b.post(messages)
+		return []time.Duration{took, b.insertBaseline(), p99}
+	})
+	if b.err == nil {
+		rate := func(took time.Duration) float64 { return float64(b.documents) / took.Seconds() }
+		fmt.Printf("  %d clients post %.0f documents a second: %.2f × the rate of INSERTs (%.0f); p99 %.1f ms\n",
+			clients, rate(t[0]), rate(t[0])/rate(t[1]), rate(t[1]), t[2].Seconds()*1000)
+		fmt.Printf("  peak memory %d MiB after a quarter of them, %d MiB after all\n", memory[0]>>20, memory[1]>>20)
+	}
+}
+
+// inParallel has the clients share n calls, and returns how long they took in all and the 99th percentile of one.
+func (b *bench) inParallel(n int, call func(client, i int) error) (took, p99 time.Duration) {
+	var group errgroup.Group
+	var next atomic.Int64
+	times, start := make([]time.Duration, n), time.Now()
+	for client := range clients {
+		group.Go(func() error {
+			for i := int(next.Add(1) - 1); i < n; i = int(next.Add(1) - 1) {
+				began := time.Now()
+				if err := call(client, i); err != nil {
+					return err
+				}
+				times[i] = time.Since(began)
+			}
+			return nil
+		})
+	}
+	b.check(group.Wait())
+	took = time.Since(start)
+	slices.Sort(times)
+	return took, times[n*99/100]
+}
+
+var serving = regexp.MustCompile(`url=(\S+)`)
+
+func (b *bench) post(messages [][]byte) (took, p99 time.Duration, memory int64) {
+	b.empty()
+	command := b.command("serve", "-m", b.mapping.File, "--listen", "127.0.0.1:0")
+	log, err := command.StderrPipe()
+	if !b.check(err) || !b.check(command.Start()) {
+		return 1, 0, 0
+	}
+	defer func() {
+		memory = peakOf(command.Process.Pid)
+		b.check(command.Process.Signal(os.Interrupt))
+		b.check(command.Wait())
+	}()
+	first, _ := bufio.NewReader(log).ReadString('\n')
+	go io.Copy(io.Discard, log) //nolint:errcheck // it ends with the process
+	url := serving.FindStringSubmatch(first)
+	if url == nil {
+		b.check(fmt.Errorf("serve: %s", first))
+		return 1, 0, 0
+	}
+	client := &http.Client{Transport: &http.Transport{MaxIdleConnsPerHost: clients, WriteBufferSize: 64 << 10}}
+	defer client.CloseIdleConnections()
+	took, p99 = b.inParallel(len(messages), func(_, i int) error {
+		response, err := client.Post(url[1]+"inbound", "text/xml", bytes.NewReader(messages[i]))
+		if err != nil {
+			return err
+		}
+		defer response.Body.Close()
+		if _, err = io.Copy(io.Discard, response.Body); response.StatusCode != http.StatusOK {
+			return fmt.Errorf("the service answered %s", response.Status)
+		}
+		return err
+	})
+	return took, p99, 0
+}
+
+// insertBaseline stores the rows that the service has stored again: a transaction for each document, a prepared INSERT for each row.
+func (b *bench) insertBaseline() time.Duration {
+	documents := b.storedRows()
+	b.createFloor()
+	connections := make([]*pgconn.PgConn, clients)
+	for i := range connections {
+		conn, err := pgx.Connect(b.ctx, b.url())
+		if !b.check(err) {
+			return 1
+		}
+		defer conn.Close(b.ctx)
+		connections[i] = conn.PgConn()
+		for _, t := range b.mapping.Tables {
+			values := []string{"$1", "$2", "$3"}
+			for range t.Columns {
+				values = append(values, fmt.Sprintf("$%d", len(values)+1))
+			}
+			_, err := connections[i].Prepare(b.ctx, t.Name, fmt.Sprintf("insert into floor.%s values (%s)", t.Name, strings.Join(values, ", ")), nil)
+			b.check(err)
+		}
+	}
+	took, _ := b.inParallel(b.documents, func(client, i int) error {
+		conn := connections[client]
+		err := conn.Exec(b.ctx, "begin").Close()
+		for _, row := range documents[i].Rows {
+			if err == nil {
+				_, err = conn.ExecPrepared(b.ctx, b.mapping.Tables[row.Table].Name, parameters(documents[i].ID, row), nil, nil).Close()
+			}
+		}
+		if err != nil {
+			return err
+		}
+		return conn.Exec(b.ctx, "commit").Close()
+	})
+	return took
+}
+
+func parameters(document int64, row record.Row) [][]byte {
+	values := [][]byte{fmt.Append(nil, document), fmt.Append(nil, row.Seq), fmt.Append(nil, row.Parent)}
+	for _, value := range row.Values {
+		if values = append(values, nil); value.Valid {
+			values[len(values)-1] = []byte(value.Text)
+		}
+	}
+	return values
+}
+
+func (b *bench) storedRows() (documents []*store.Document) {
+	s, err := store.Open(b.ctx, b.url(), store.Options{})
+	if !b.check(err) {
+		return nil
+	}
+	defer s.Close()
+	for batch, err := range s.Read(b.ctx, store.Selection{}) {
+		b.check(err)
+		documents = append(documents, batch...)
+	}
+	return documents
+}

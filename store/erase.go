@@ -1,0 +1,167 @@
+package store
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+
+	"example.com/idocdb/metadata"
+)
+
+// Erased is what a deletion removes.
+type Erased struct {
+	Documents int64 `json:"documents"`
+	Rejects   int64 `json:"rejects"`
+	Originals int64 `json:"originals"` // of messages
+	Parcels   int64 `json:"outbox_copies"`
+	// Neighbours are the documents that stay, and lose the original that they shared.
+	Neighbours   int64   `json:"neighbours"`
+	NeighbourIDs []int64 `json:"neighbour_ids"` // the first 1000
+}
+
+// Confirm is asked before a deletion takes effect, and may decline it. Nil accepts.
+// Loads wait meanwhile, so ask a person in a first call that declines.
+type Confirm func(Erased) bool
+
+// Delete removes every trace of the selected documents, in one transaction:
+// their rows, orphans and outbox copies, the rejects of their identities, and
+// the originals of all messages that held any version of them.
+func (s *Store) Delete(ctx context.Context, sel Selection, confirm Confirm) (Erased, error) {
+	return s.erase(ctx, confirm, func(conn *pgx.Conn) ([]*metadata.Mapping, error) {
+		mappings, err := s.lockSelection(ctx, conn, sel)
+		if err != nil {
+			return nil, err
+		}
+		sel.WithMissing = true
+		if err := checkIDs(ctx, conn, sel, mappings); err != nil {
+			return nil, err
+		}
+		chosen := "select id from (" + sel.query(mappings) + ") s"
+		if sel.IDs == nil && sel.Type == "" && sel.Where == "" && !sel.WithResidue {
+			chosen += " union select id from idocdb.documents" // also those of retired mappings
+		}
+		if _, err := conn.PgConn().ExecParams(ctx, "insert into pg_temp.doomed_documents "+chosen, nil, nil, nil, nil).Close(); err != nil {
+			return nil, fmt.Errorf("selecting documents: %w", err)
+		}
+		_, err = conn.Exec(ctx, `
+			analyze pg_temp.doomed_documents;
+			insert into pg_temp.doomed_rejects
+			select r.id from pg_temp.doomed_documents join idocdb.documents d using (id) join idocdb.rejects r on r.identity = d.identity`)
+		return mappings, err
+	})
+}
+
+// lockSelection keeps the selection's mappings from changing for the rest of the transaction.
+func (s *Store) lockSelection(ctx context.Context, conn *pgx.Conn, sel Selection) ([]*metadata.Mapping, error) {
+	for {
+		catalog, err := s.readCatalog(ctx, conn)
+		if err != nil {
+			return nil, err
+		}
+		mappings, err := sel.mappings(catalog)
+		if err != nil {
+			return nil, err
+		}
+		var batch pgx.Batch
+		queueLocks(&batch, lockShared, names(mappings)...)
+		catalog.queueCheck(&batch)
+		if err := conn.SendBatch(ctx, &batch).Close(); err == nil {
+			_, err = conn.Exec(ctx, searchPath(mappings))
+			return mappings, err
+		} else if !errors.Is(err, ErrStale) {
+			return nil, err
+		}
+	}
+}
+
+// DeleteRejects removes the selected rejects, and the originals that hold them.
+func (s *Store) DeleteRejects(ctx context.Context, f RejectFilter, confirm Confirm) (Erased, error) {
+	return s.erase(ctx, confirm, func(conn *pgx.Conn) ([]*metadata.Mapping, error) {
+		_, err := conn.Exec(ctx, `insert into pg_temp.doomed_rejects select id from idocdb.rejects where `+rejectFilter,
+			append([]any{pgx.QueryExecModeDescribeExec}, f.arguments()...)...)
+		return nil, err
+	})
+}
+
+// Prune removes the originals of the messages that were received before a time.
+// Those of messages that were rejected whole stay: they are all there is of them.
+func (s *Store) Prune(ctx context.Context, before time.Time, confirm Confirm) (Erased, error) {
+	return s.erase(ctx, confirm, func(conn *pgx.Conn) ([]*metadata.Mapping, error) {
+		_, err := conn.Exec(ctx, `
+			insert into pg_temp.doomed_originals
+			select id from idocdb.messages m
+			where received_at < $1 and style is not null and exists (select from idocdb.originals where message = m.id)`,
+			pgx.QueryExecModeDescribeExec, before)
+		return nil, err
+	})
+}
+
+// erase removes what choose lists in the temporary tables, and all that follows
+// from it. Choose returns the mappings whose tables may have rows to go.
+func (s *Store) erase(ctx context.Context, confirm Confirm, choose func(*pgx.Conn) ([]*metadata.Mapping, error)) (erased Erased, _ error) {
+	err := s.session(ctx, func(conn *pgx.Conn) error {
+		var begin pgx.Batch
+		begin.Queue("begin isolation level read committed")
+		queueLocks(&begin, lockAlone, catalogLock)
+		for _, list := range []string{"documents", "rejects", "originals"} {
+			begin.Queue("create temporary table doomed_" + list + " (id bigint) on commit drop")
+		}
+		if err := conn.SendBatch(ctx, &begin).Close(); err != nil {
+			return err
+		}
+		mappings, err := choose(conn)
+		if err != nil {
+			return err
+		}
+		if _, err := conn.Exec(ctx, doomOriginals); err != nil {
+			return err
+		}
+		e := &erased
+		err = conn.QueryRow(ctx, countDoomed, pgx.QueryExecModeDescribeExec).Scan(&e.Documents, &e.Rejects, &e.Originals, &e.Parcels, &e.Neighbours, &e.NeighbourIDs)
+		if err != nil || confirm != nil && !confirm(erased) {
+			return err
+		}
+		script := ""
+		for _, m := range mappings {
+			for _, t := range slices.Backward(m.Tables) { // children first, in case of a user's foreign keys
+				script += "delete from " + inSchema(m, t) + " where _doc in (select id from pg_temp.doomed_documents);\n"
+			}
+		}
+		_, err = conn.Exec(ctx, script+deleteDoomed+"; commit")
+		return withDetail(err)
+	})
+	return erased, err
+}
+
+const doomOriginals = `
+	analyze pg_temp.doomed_documents, pg_temp.doomed_rejects;
+	insert into pg_temp.doomed_originals
+	select message from idocdb.documents join pg_temp.doomed_documents using (id) where message is not null
+	union select message from idocdb.copies join pg_temp.doomed_documents on id = document
+	union select message from idocdb.rejects join pg_temp.doomed_rejects using (id);
+	analyze pg_temp.doomed_originals`
+
+const countDoomed = `
+	with kept as (select id from pg_temp.doomed_originals m where exists (select from idocdb.originals where message = m.id)),
+	neighbours as (
+		select id from idocdb.documents d
+		where message in (select id from kept) and not exists (select from pg_temp.doomed_documents where id = d.id))
+	select (select count(*) from pg_temp.doomed_documents), (select count(*) from pg_temp.doomed_rejects), (select count(*) from kept),
+		(select count(*) from idocdb.outbox where document in (select id from pg_temp.doomed_documents)),
+		(select count(*) from neighbours), array(select id from neighbours order by id limit 1000)`
+
+const deleteDoomed = `
+	delete from idocdb.outbox where document in (select id from pg_temp.doomed_documents);
+	delete from idocdb.documents where id in (select id from pg_temp.doomed_documents);
+	delete from idocdb.rejects where id in (select id from pg_temp.doomed_rejects);
+	delete from idocdb.originals where message in (select id from pg_temp.doomed_originals);
+	delete from idocdb.messages m where id in (select id from pg_temp.doomed_originals)
+		and not exists (select from idocdb.documents where message = m.id)
+		and not exists (select from idocdb.rejects where message = m.id);
+	delete from idocdb.copies where document in (select id from pg_temp.doomed_documents);
+	delete from idocdb.copies c where message in (select id from pg_temp.doomed_originals)
+		and not exists (select from idocdb.messages where id = c.message)`
