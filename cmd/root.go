@@ -114,7 +114,7 @@ Exit status: 0 all is well, 1 differences or rejections, 2 it could not run.`,
 			root.AddCommand(c)
 		}
 	}
-	group("Make and test mappings", a.infer(), a.reselect(), a.tune(), a.apply(), a.diff(), a.format(), a.split(), a.ddl())
+	group("Make and test mappings", a.infer(), a.reselect(), a.tune(), a.apply(), a.diff(), a.format(), a.split(), a.ddl(), a.schema())
 	group("Move documents", a.ingest(), a.replay(), a.export(), a.dispatch(), a.serve())
 	group("Look after the database", a.status(), a.sql(), a.rejects(), a.verify(), a.delete(), a.prune())
 	return root
