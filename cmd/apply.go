@@ -79,6 +79,8 @@ func (a *app) printApplied(r *remap.Result) {
 			a.printf("  %v", obstacle)
 		}
 	case len(r.Steps) == 0:
+	case r.New && r.Applied:
+		a.printf("Applied.")
 	case r.Applied:
 		a.printf("Applied: %s rewritten.", count(r.Rewritten, "document"))
 	default:

@@ -2,6 +2,7 @@ package cmd
 
 import (
 	"context"
+	"errors"
 	"fmt"
 
 	"github.com/spf13/cobra"
@@ -22,6 +23,9 @@ are aligned, so an inserted one is one difference. It needs no database; flat fi
 		Example: "  idocdb diff sent.xml received.xml",
 		Args:    cobra.ExactArgs(2),
 		RunE: func(c *cobra.Command, args []string) error {
+			if args[0] == "-" && args[1] == "-" {
+				return errors.New("only one of A and B can be standard input")
+			}
 			mappings, err := a.loadMappings(flags)
 			if err != nil {
 				return err

@@ -50,10 +50,26 @@ func (c *Change) pair(before, after *Element) {
 		c.Columns.add(before.Column, after.Column)
 	}
 	for _, child := range after.Children {
-		if i := slices.IndexFunc(before.Children, func(old *Element) bool { return old.Name == child.Name }); i >= 0 {
-			c.pair(before.Children[i], child)
+		if old := counterpart(before, child); old != nil {
+			c.pair(old, child)
 		}
 	}
+}
+
+// counterpart returns the old child that matches what e does. A prefix counts only among namesakes.
+func counterpart(oldParent, e *Element) *Element {
+	if i := slices.IndexFunc(oldParent.Children, func(old *Element) bool { return old.Name == e.Name }); i >= 0 {
+		return oldParent.Children[i]
+	}
+	namesakes := func(parent *Element) []*Element {
+		return slices.DeleteFunc(slices.Clone(parent.Children), func(other *Element) bool {
+			return other.Local != e.Local || other.Attribute != e.Attribute || e.Attribute && (other.Prefix == "") != (e.Prefix == "")
+		})
+	}
+	if old := namesakes(oldParent); len(old) == 1 && len(namesakes(e.Parent)) == 1 {
+		return old[0]
+	}
+	return nil
 }
 
 // Keeps reports whether a column of the new mapping is computed as it was, so that its values stay.

@@ -3,6 +3,7 @@ package remap
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"example.com/idocdb/metadata"
@@ -28,6 +29,9 @@ func creation(m *metadata.Mapping) []string {
 
 func steps(change *metadata.Change) []string {
 	p := &plan{Change: change}
+	if claim(p.Old) != claim(p.New) {
+		p.add("claim %s, not %s; the stored documents stay", claim(p.New), claim(p.Old))
+	}
 	if p.Rekeys() {
 		p.add("identify documents by %s", keyText(p.New))
 	}
@@ -46,6 +50,18 @@ func steps(change *metadata.Change) []string {
 	return p.steps
 }
 
+func claim(m *metadata.Mapping) string {
+	switch {
+	case m.Records != nil:
+		return "the records that match " + m.Records.String()
+	case m.IDoc != "":
+		return "the IDoc type " + m.IDoc
+	case m.Namespace != "":
+		return m.Document + " in " + m.Namespace
+	}
+	return m.Document
+}
+
 func keyText(m *metadata.Mapping) string {
 	var paths []string
 	for _, e := range m.Key {
@@ -59,6 +75,7 @@ func (p *plan) table(t *metadata.Table) {
 	switch {
 	case old == nil:
 		p.add("create the table %s, for %s", t.Name, t.Element.Path)
+		p.view(nil, t.View)
 		return
 	case old.Name != t.Name:
 		p.add("rename the table %s to %s", old.Name, t.Name)
@@ -82,14 +99,23 @@ func (p *plan) table(t *metadata.Table) {
 			p.add("refill the column %s: %s", name, how)
 		}
 	}
-	if t.View != nil && (old.View == nil || len(old.View.Columns) != len(t.View.Columns)) {
-		p.add("give the view %s %d columns", t.View.Name, len(t.View.Columns))
+	p.view(old.View, t.View)
+}
+
+func (p *plan) view(old, v *metadata.View) {
+	same := func(a, b metadata.ViewColumn) bool { return a.Name == b.Name && a.Value == b.Value }
+	switch {
+	case v == nil:
+	case old == nil || old.Name != v.Name:
+		p.add("create the view %s", v.Name)
+	case !slices.EqualFunc(old.Columns, v.Columns, same):
+		p.add("change the columns of the view %s", v.Name)
 	}
 }
 
 func (p *plan) drops(old *metadata.Table) {
 	t := p.Tables.New(old)
-	if old.View != nil && (t == nil || t.View == nil) {
+	if old.View != nil && (t == nil || t.View == nil || t.View.Name != old.View.Name) {
 		p.add("drop the view %s", old.View.Name)
 	}
 	if t == nil {
@@ -124,6 +150,9 @@ func (p *plan) element(e *metadata.Element) {
 	}
 	if p.Reorders(e) {
 		p.add("reorder the children of %s", path)
+	}
+	if old.Description != e.Description {
+		p.add("change the comment on %s", path)
 	}
 	if old.Width != e.Width {
 		p.add("change the width of %s in flat files", path)

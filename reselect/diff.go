@@ -2,6 +2,7 @@ package reselect
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"strings"
 
@@ -37,6 +38,12 @@ func Read(mappings []*metadata.Mapping, input record.Input) (*Content, error) {
 		if err == nil {
 			document, err = coder.IndependentTree(message.Style, piece)
 		}
+		if problem, ok := errors.AsType[*record.Problem](err); ok {
+			if problem.File = input.Name; piece.Mapping == nil {
+				problem.Cause += "; then name that mapping with -m"
+			}
+			return nil, problem
+		}
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", input.Name, err)
 		}
@@ -50,7 +57,13 @@ func Read(mappings []*metadata.Mapping, input record.Input) (*Content, error) {
 func Diff(a, b *Content) []Finding {
 	var s summary
 	for _, d := range diff.Compare(a.documents, b.documents) {
-		_, path, _ := strings.Cut(d.Path, "/")
+		name, path, _ := strings.Cut(d.Path, "/")
+		switch { // a whole document has only its name to tell it from one of another kind
+		case path == "" && d.Kind == diff.Missing:
+			d.A = "<" + name + "> " + d.A
+		case path == "" && d.Kind == diff.Added:
+			d.B = "<" + name + "> " + d.B
+		}
 		s.addFinding(Finding{
 			Path: cmp.Or(path, RootPath), Kind: Kind(d.Kind), Count: 1, File: a.name, Line: d.Line,
 			Inbound: record.Excerpt(d.A), Outbound: record.Excerpt(d.B),

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/jackc/pgx/v5"
@@ -45,13 +46,16 @@ func (s *Store) Alter(ctx context.Context, a Alteration) error {
 		if err != nil {
 			return err
 		}
-		if err := w.checkViews(ctx); err != nil {
+		if err := w.checkUsersObjects(ctx); err != nil {
 			return err
 		}
 		if err := w.convert(ctx); err != nil {
 			return err
 		}
-		if err := a.Approve(); err != nil || a.DryRun {
+		if err := a.Approve(); err != nil {
+			return err
+		}
+		if err := w.checkIdentities(ctx); err != nil || a.DryRun {
 			return err
 		}
 		if err := w.finish(ctx); err != nil {
@@ -81,10 +85,26 @@ type alterer struct {
 // noticeDeath has the server give up a long statement soon after its client is killed. Windows cannot.
 const noticeDeath = `do $$ begin set local client_connection_check_interval = '1s'; exception when invalid_parameter_value then end $$`
 
+const createRewritten = `create temporary table rewritten (id bigint, new_rows boolean, digest uuid, identity uuid, key text, number text)`
+
+// beginDryRun makes its table first, because a snapshot may fill a temporary table but not create one.
+func (s *Store) beginDryRun(ctx context.Context, w *alterer) (release func(), err error) {
+	if _, err := w.conn.Exec(ctx, createRewritten); err != nil {
+		return func() {}, err
+	}
+	_, end, err := s.snapshot(ctx, w.conn, Selection{Type: w.Change.Old.Name})
+	return func() {
+		end()
+		if _, err := w.conn.Exec(ctx, "drop table pg_temp.rewritten"); err != nil {
+			_ = w.conn.Close(ctx)
+		}
+	}, err
+}
+
 func (s *Store) beginAlter(ctx context.Context, w *alterer) (release func(), err error) {
 	old, release := w.Change.Old, func() {}
 	if w.DryRun {
-		_, release, err = s.snapshot(ctx, w.conn, Selection{Type: old.Name})
+		release, err = s.beginDryRun(ctx, w)
 	} else {
 		var batch pgx.Batch
 		batch.Queue("begin isolation level read committed")
@@ -100,8 +120,7 @@ func (s *Store) beginAlter(ctx context.Context, w *alterer) (release func(), err
 	}
 	// An edit in SQL must not fall between reading a row and rewriting it.
 	tables := each(old.Tables, func(t *metadata.Table) string { return inSchema(old, t) })
-	_, err = w.conn.Exec(ctx, "lock "+strings.Join(tables, ", ")+` in exclusive mode;
-		create temporary table rewritten (id bigint, new_rows boolean, digest uuid, identity uuid, key text, number text) on commit drop`)
+	_, err = w.conn.Exec(ctx, "lock "+strings.Join(tables, ", ")+" in exclusive mode; "+createRewritten+" on commit drop")
 	return release, err
 }
 
@@ -124,7 +143,7 @@ func (w *alterer) convert(ctx context.Context) error {
 	var failure error
 	err := readDocuments(ctx, w.conn, *w.Selection, []*metadata.Mapping{w.Change.Old}, func(batch []*Document) bool {
 		var rewrites []Rewrite
-		if rewrites, failure = w.Convert(batch); failure == nil && len(rewrites) > 0 && !w.DryRun {
+		if rewrites, failure = w.Convert(batch); failure == nil && len(rewrites) > 0 {
 			failure = w.stage(ctx, rewrites)
 		}
 		return failure == nil
@@ -139,7 +158,7 @@ func stagingTable(_ *metadata.Mapping, t *metadata.Table) string {
 func (w *alterer) stage(ctx context.Context, rewrites []Rewrite) error {
 	var rows copier
 	for _, r := range rewrites {
-		if r.NewRows {
+		if r.NewRows && !w.DryRun {
 			rows.add(r.ID, &r.Document)
 		}
 	}
@@ -208,19 +227,32 @@ type BlockedError struct{ Reasons []string }
 
 func (e *BlockedError) Error() string { return strings.Join(e.Reasons, "\n") }
 
-func (w *alterer) rekey(ctx context.Context) error {
+// checkIdentities refuses a new key that does not tell the stored documents apart.
+func (w *alterer) checkIdentities(ctx context.Context) error {
+	if !w.Change.Rekeys() {
+		return nil
+	}
 	var key string
 	var ids []int64
 	err := w.conn.QueryRow(ctx, `
 		select coalesce(min(key), ''), (array_agg(id order by id))[:5] from pg_temp.rewritten
 		where digest is not null group by identity having count(*) > 1 order by 2 limit 1`).Scan(&key, &ids)
-	if err == nil {
-		return &BlockedError{[]string{fmt.Sprintf("the documents %v would have one identity (key %q); choose a key that tells them apart, or delete all but one", ids, key)}}
-	}
-	if !errors.Is(err, pgx.ErrNoRows) {
+	switch {
+	case errors.Is(err, pgx.ErrNoRows):
+		return nil
+	case err != nil:
 		return err
 	}
-	_, err = w.conn.Exec(ctx, `
+	shared := fmt.Sprintf("the key %q", key)
+	if key == "" {
+		shared = "the same content and no key"
+	}
+	list := strings.Join(each(ids, func(id int64) string { return strconv.FormatInt(id, 10) }), ", ")
+	return &BlockedError{[]string{fmt.Sprintf("the documents %s would have %s; choose a key that tells them apart, or delete all but one", list, shared)}}
+}
+
+func (w *alterer) rekey(ctx context.Context) error {
+	_, err := w.conn.Exec(ctx, `
 		update idocdb.documents set identity = null where mapping = `+literal(w.Change.New.Name)+`;
 		update idocdb.documents d set (identity, key, number) = (r.identity, r.key, r.number)
 		from pg_temp.rewritten r where d.id = r.id and r.digest is not null`)

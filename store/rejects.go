@@ -78,7 +78,9 @@ type RejectFilter struct {
 }
 
 const rejectFilter = `
-	($1::bigint[] is null or id = any($1)) and $2 in ('', mapping) and $3 in ('', reason) and $4 in ('', path)
+	($1::bigint[] is null or id = any($1)) and $3 in ('', reason) and $4 in ('', path)
+	and ($2 in ('', mapping) or mapping = '' and -- an IDoc that came before its mapping
+		idoc_type = (select nullif(m.idoc_type, '') from idocdb.mappings m where m.name = $2 order by m.version desc limit 1))
 	and id > $5 and ($6::bigint = 0 or id <= $6) order by id limit nullif($7::bigint, 0)`
 
 func (f RejectFilter) arguments() []any {

@@ -30,8 +30,8 @@ func (w *alterer) disturbs(old *metadata.Column) bool {
 	return c == nil || c.Type != old.Type
 }
 
-// checkViews names the users' views that stand in the way, before any work is done.
-func (w *alterer) checkViews(ctx context.Context) error {
+// blockingViews names the users' views that stand in the way.
+func (w *alterer) blockingViews(ctx context.Context) ([]string, error) {
 	old := w.Change.Old
 	var relations, columns, ours []string
 	for _, t := range old.Tables {
@@ -60,11 +60,7 @@ func (w *alterer) checkViews(ctx context.Context) error {
 		join pg_rewrite r on d.classid = 'pg_rewrite'::regclass and r.oid = d.objid and r.ev_class <> d.refobjid
 		where not exists (select from unnest($3::text[]) own where to_regclass(own) = r.ev_class)
 		order by 1`, relations, columns, ours)
-	reasons, err := pgx.CollectRows(rows, pgx.RowTo[string])
-	if err == nil && len(reasons) > 0 {
-		return &BlockedError{reasons}
-	}
-	return err
+	return pgx.CollectRows(rows, pgx.RowTo[string])
 }
 
 // viewStatements returns what must be done to the qualifier views before and after their tables change.

@@ -28,8 +28,41 @@ type Converter struct {
 	change *metadata.Change
 	coder  Coder
 	plan   *plan
-	kept   [][]int // by table and column: the old column whose values stay, or -1
 	text   []byte
+
+	kept, keptFlat keptColumns // the second is for flat IDocs
+}
+
+// keptColumns gives, by table and column, the old column whose values stay, or -1.
+type keptColumns [][]int
+
+func findKept(change *metadata.Change, displaced func(*metadata.Element) bool) (kept keptColumns) {
+	for _, t := range change.New.Tables {
+		from := slices.Repeat([]int{-1}, len(t.Columns))
+		for i, column := range t.Columns {
+			reread := column.Element != nil && displaced(column.Element) ||
+				slices.ContainsFunc(column.Parts, func(p metadata.Part) bool { return displaced(p.Source) })
+			if change.Keeps(column) && !reread {
+				from[i] = change.Columns.Old(column).Index
+			}
+		}
+		kept = append(kept, from)
+	}
+	return kept
+}
+
+// fieldSpans returns where each field starts and ends in its flat record.
+func fieldSpans(p *plan) map[*metadata.Element][2]int {
+	spans := map[*metadata.Element][2]int{}
+	for _, s := range p.flat().segments {
+		at := 0
+		for _, field := range s.fields {
+			if at += field.width; field.node != nil {
+				spans[field.node.Element] = [2]int{at - field.width, at}
+			}
+		}
+	}
+	return spans
 }
 
 // NewConverter returns a converter that refuses to cut text, unless loss is allowed.
@@ -41,15 +74,12 @@ func NewConverter(change *metadata.Change, allowLoss bool) *Converter {
 			n.cuts = cutsOf(n.Column.Format.After(old.Column.Format))
 		}
 	}
-	for _, t := range change.New.Tables {
-		kept := slices.Repeat([]int{-1}, len(t.Columns))
-		for i, column := range t.Columns {
-			if change.Keeps(column) {
-				kept[i] = change.Columns.Old(column).Index
-			}
-		}
-		c.kept = append(c.kept, kept)
-	}
+	before, after := fieldSpans(c.coder.plan(change.Old)), fieldSpans(c.plan)
+	c.kept = findKept(change, func(*metadata.Element) bool { return false })
+	c.keptFlat = findKept(change, func(e *metadata.Element) bool {
+		was, had := before[change.Elements.Old(e)]
+		return had && was != after[e]
+	})
 	return c
 }
 
@@ -63,8 +93,8 @@ func (c *Converter) Reach() Reach {
 	for _, n := range c.plan.nodes {
 		reach = max(reach, c.reachOf(n))
 	}
-	for i, table := range c.plan.tables {
-		if slices.ContainsFunc(table.derived, func(column *metadata.Column) bool { return c.kept[i][column.Index] < 0 }) {
+	for _, t := range change.New.Tables {
+		if slices.ContainsFunc(t.Columns, func(column *metadata.Column) bool { return column.Element == nil && !change.Keeps(column) }) {
 			return EveryDocument
 		}
 	}
@@ -85,7 +115,8 @@ func (c *Converter) reachOf(n *node) Reach {
 		return WithResidue
 	}
 	sameText := old.Fixed == n.Fixed && (old.Column == nil) == (n.Column == nil) && (n.Column == nil || c.change.Keeps(n.Column))
-	samePlace := old.Repeats == n.Repeats && old.Namespace == n.Namespace && old.Width == n.Width && slices.Equal(old.Definitions, n.Definitions)
+	samePlace := old.Repeats == n.Repeats && old.Name == n.Name && old.Namespace == n.Namespace &&
+		old.Width == n.Width && slices.Equal(old.Definitions, n.Definitions)
 	switch {
 	case !sameText || !samePlace || c.change.Reorders(n.Element):
 		return EveryDocument
@@ -113,7 +144,6 @@ type Converted struct {
 // Convert converts a document. What export writes stays the same but for new
 // cuts, rows keep their Seq, and a column that is computed as before keeps its values.
 func (c *Converter) Convert(style *Style, document *record.Document) Converted {
-	message := &record.Message{}
 	refuse := func(cause string) Converted {
 		return Converted{Arrival: &record.Arrival{Problem: &record.Problem{Reason: record.Invalid, Cause: cause}}}
 	}
@@ -132,17 +162,35 @@ func (c *Converter) Convert(style *Style, document *record.Document) Converted {
 			c.plan.tables[t.Index].former = append(c.plan.tables[t.Index].former, row)
 		}
 	}
-	piece := Piece{Text: string(c.text), Line: 1, Mapping: c.change.New}
-	a := c.coder.read(c.plan, message, style, piece)
+	kept := c.kept
+	if style.Form == Flat {
+		kept = c.keptFlat
+	}
+	a := c.read(style, kept)
 	if a.Problem == nil && c.forgetMiscounted() {
-		a = c.coder.read(c.plan, message, style, piece)
+		a = c.read(style, kept)
 	}
 	converted := Converted{Arrival: a, Before: record.Sum(c.text)}
 	if a.ID = document.ID; a.Problem == nil {
-		converted.Changed = c.carryOver(a.Rows) || len(a.Rows) != len(document.Rows)
+		converted.Changed = c.carryOver(a.Rows, kept) || len(a.Rows) != len(document.Rows)
 		c.coder.prove(a, style, c.coder.decoder.cut)
 	}
 	return converted
+}
+
+// read reads the text with the new mapping. It derives no column whose values
+// stay, since the text may have been cut or edited after they were computed.
+func (c *Converter) read(style *Style, kept keptColumns) *record.Arrival {
+	for i, t := range c.change.New.Tables {
+		table := &c.plan.tables[i]
+		table.derived = table.derived[:0]
+		for k, column := range t.Columns {
+			if column.Element == nil && (kept[i][k] < 0 || len(table.former) == 0) {
+				table.derived = append(table.derived, column)
+			}
+		}
+	}
+	return c.coder.read(c.plan, &record.Message{}, style, Piece{Text: string(c.text), Line: 1, Mapping: c.change.New})
 }
 
 // forgetMiscounted gives up the old rows of each table that has gained or lost some, since they no longer line up.
@@ -158,7 +206,7 @@ func (c *Converter) forgetMiscounted() (some bool) {
 
 // carryOver keeps the values that text does not tell, such as edits to a derived
 // column. It takes the rows in document order, and reports whether any is not as it was.
-func (c *Converter) carryOver(rows []record.Row) (changed bool) {
+func (c *Converter) carryOver(rows []record.Row, kept keptColumns) (changed bool) {
 	seen := map[int]int{}
 	for i := range rows {
 		row := &rows[i]
@@ -171,7 +219,7 @@ func (c *Converter) carryOver(rows []record.Row) (changed bool) {
 		seen[row.Table]++
 		changed = changed || row.Parent != old.Parent || !bytes.Equal(row.Residue, old.Residue)
 		for k, column := range c.change.New.Tables[row.Table].Columns {
-			if from := c.kept[row.Table][k]; from >= 0 {
+			if from := kept[row.Table][k]; from >= 0 {
 				row.Values[k] = old.Values[from]
 				continue
 			}

@@ -1,0 +1,93 @@
+package remap_test
+
+import (
+	"context"
+	"fmt"
+	"strings"
+	"sync"
+	"testing"
+
+	"example.com/idocdb/remap"
+	"example.com/idocdb/store"
+)
+
+func TestUsersObjectsSurvive(t *testing.T) {
+	db := newOrders(t)
+	db.query(`
+		alter table o.item add seen text, add constraint positive check (price > 0), alter no set not null;
+		update o.item set seen = kind;
+		create index by_no on o.item (no);
+		create view prices as select _doc, price from o.item;
+		create table review (doc bigint, seq integer, foreign key (doc, seq) references o.item on delete cascade);
+		insert into review values (1, 2), (1, 1000000000);
+		grant select on o.item, o.item_by_kind to public`)
+	db.apply(changed("no: text", "no: {column: line, format: LINE_NO}", "table: item", "table: line"))
+	db.sql("select seen, line from o.line order by _doc, _seq", "A|10\nB|20\nC|40\nA|30")
+	db.sql(`select (select count(*) from review), (select sum(price) from prices), to_regclass('o.by_no'),
+		(select count(*) from pg_constraint where conname = 'positive'),
+		has_table_privilege('public', 'o.line', 'select'), has_table_privilege('public', 'o.line_by_kind', 'select')`, "2|9.00|o.by_no|1|t|t")
+}
+
+func TestQualifierViewGrowsUnderAUsersView(t *testing.T) {
+	db := newOrders(t)
+	db.query("create view v as select _doc, a_no from o.item_by_kind")
+	db.apply(changed("[A]", "[B, A]", "      no: text\n", "      unit: text\n      no: text\n"))
+	db.sql("select v.a_no, b_no, a_unit from v join o.item_by_kind using (_doc) where _doc = 1", "0010|20|")
+}
+
+func TestOnlyRewrittenDocumentsLoseTheirOrphans(t *testing.T) {
+	db := newOrders(t)
+	result := db.apply(changed("  item:\n", "  z: {table: z, elements: {a: text}}\n  item:\n"))
+	db.equal("rewritten", fmt.Sprint(result.Rewritten), "1")
+	db.sql("select count(*) from o.note", "3")
+	db.apply(changed("no: text", "no: integer"))
+	db.sql("select count(*) from o.note", "2")
+}
+
+func TestFailureLeavesTheOldMapping(t *testing.T) {
+	db := newOrders(t)
+	before, mapping := db.outside(store.Selection{}), db.parse(changed("no: text", "no: alpha(4)", "who: text", "who: {column: buyer}"))
+	ctx, cancel := context.WithCancel(t.Context())
+	defer cancel()
+	if _, err := remap.Apply(ctx, db.store, mapping, remap.Options{Progress: func(int) { cancel() }}); err == nil {
+		t.Error("a cancelled apply went on")
+	}
+	db.query("alter table o.item add constraint mine check (no <> '30')")
+	if _, err := remap.Apply(t.Context(), db.store, mapping, remap.Options{}); err == nil || !strings.Contains(err.Error(), `"mine"`) {
+		t.Errorf("got %v, want the constraint named", err)
+	}
+	db.sql("select who, (select max(version) from idocdb.mappings) from o.document where _doc = 1", "Ann|1")
+	db.equal("afterwards", db.outside(store.Selection{}), before)
+}
+
+func TestLoadsAndExportsSeeNoHalfChange(t *testing.T) {
+	db := newOrders(t)
+	db.fatal = t.Error
+	first := store.Selection{IDs: []int64{1, 2, 3}}
+	want, done := db.export(first), make(chan struct{})
+	var beside sync.WaitGroup
+	repeat := func(work func(round int)) {
+		beside.Go(func() {
+			for round := 0; ; round++ {
+				select {
+				case <-done:
+					return
+				default:
+					work(round)
+				}
+			}
+		})
+	}
+	repeat(func(int) { db.equal("export", db.export(first), want) })
+	repeat(func(round int) {
+		report := db.ingest(fmt.Sprintf("<order><id>n%d</id><item><no>0077</no></item></order>", round))
+		db.equal("stored", fmt.Sprint(report.Stored), "1")
+	})
+	for range 4 {
+		db.apply(changed("no: text", "no: LINE_NO", "table: item", "table: line"))
+		db.apply(orderMapping)
+	}
+	close(done)
+	beside.Wait()
+	db.sql("select count(*) from o.document left join o.item using (_doc) where _doc > 3 and no is distinct from '0077'", "0")
+}

@@ -1,0 +1,76 @@
+package store
+
+import (
+	"context"
+	"slices"
+
+	"github.com/jackc/pgx/v5"
+
+	"example.com/idocdb/metadata"
+)
+
+// checkUsersObjects names what users have built that stands in the way or would be lost, before any work is done.
+func (w *alterer) checkUsersObjects(ctx context.Context) error {
+	var reasons []string
+	for _, find := range []func(context.Context) ([]string, error){w.blockingViews, w.blockingColumns, w.blockingIndexes} {
+		found, err := find(ctx)
+		if err != nil {
+			return err
+		}
+		reasons = append(reasons, found...)
+	}
+	if len(reasons) > 0 {
+		return &BlockedError{reasons}
+	}
+	return nil
+}
+
+// blockingColumns names the users' own columns that would go with their table, or whose names the mapping takes.
+func (w *alterer) blockingColumns(ctx context.Context) (reasons []string, _ error) {
+	var batch pgx.Batch
+	name := func(c *metadata.Column) string { return c.Name }
+	for _, old := range w.Change.Old.Tables {
+		t, ours := w.Change.Tables.New(old), append(each(old.Columns, name), "_doc", "_seq", "_parent", "_residue")
+		batch.Queue(`select attname::text from pg_attribute
+			where attrelid = to_regclass($1) and attnum > 0 and not attisdropped and attname <> all($2::text[]) order by attnum`,
+			inSchema(w.Change.Old, old), ours,
+		).Query(func(rows pgx.Rows) error {
+			theirs, err := pgx.CollectRows(rows, pgx.RowTo[string])
+			for _, column := range theirs {
+				yours := "your column " + w.Change.Old.Name + "." + old.Name + "." + column
+				if t == nil {
+					reasons = append(reasons, yours+" would go with its table; save what you need of it, and drop it")
+				} else if slices.Contains(each(t.Columns, name), column) {
+					reasons = append(reasons, yours+" has a name that the mapping takes; rename it, or give the field another `column`")
+				}
+			}
+			return err
+		})
+	}
+	err := w.conn.SendBatch(ctx, &batch).Close()
+	return reasons, err
+}
+
+// blockingIndexes names the indexes and constraints that PostgreSQL would drop unasked along with a column.
+func (w *alterer) blockingIndexes(ctx context.Context) ([]string, error) {
+	var relations, columns []string
+	for _, t := range w.Change.Old.Tables {
+		for _, c := range t.Columns {
+			if w.Change.Columns.New(c) == nil {
+				relations, columns = append(relations, inSchema(w.Change.Old, t)), append(columns, c.Name)
+			}
+		}
+	}
+	rows, _ := w.conn.Query(ctx, `
+		select distinct format('the %s uses %s, which this change drops; drop that first',
+			coalesce('index ' || i.indexrelid::regclass, 'constraint ' || quote_ident(c.conname) || ' on ' || c.conrelid::regclass),
+			(pg_identify_object('pg_class'::regclass, a.attrelid, a.attnum)).identity)
+		from unnest($1::text[], $2::text[]) dropped (relation, name)
+		join pg_attribute a on a.attrelid = to_regclass(relation) and a.attname = name
+		join pg_depend d on d.refclassid = 'pg_class'::regclass and d.refobjid = a.attrelid and d.refobjsubid = a.attnum
+		left join pg_index i on d.classid = 'pg_class'::regclass and i.indexrelid = d.objid
+		left join pg_constraint c on d.classid = 'pg_constraint'::regclass and c.oid = d.objid and c.contype <> 'n'
+		where i.indexrelid is not null or c.oid is not null
+		order by 1`, relations, columns)
+	return pgx.CollectRows(rows, pgx.RowTo[string])
+}
