@@ -1,0 +1,55 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<ORDERS05>
+  <IDOC BEGIN="1">
+    <EDI_DC40 SEGMENT="1">
+      <TABNAM>EDI_DC40</TABNAM>
+      <MANDT>100</MANDT>
+      <DOCNUM>0000000000004714</DOCNUM>
+      <DIRECT>1</DIRECT>
+      <IDOCTYP>ORDERS05</IDOCTYP>
+      <MESTYP>ORDERS</MESTYP>
+      <SNDPRT>LS</SNDPRT>
+      <SNDPRN>ERPCLNT100</SNDPRN>
+      <RCVPRT>LI</RCVPRT>
+      <RCVPRN>0000007010</RCVPRN>
+      <CREDAT>20260309</CREDAT>
+      <CRETIM>143207</CRETIM>
+    </EDI_DC40>
+    <E1EDK01 SEGMENT="1">
+      <CURCY>EUR</CURCY>
+      <BELNR>4500018811</BELNR>
+    </E1EDK01>
+    <E1EDKA1 SEGMENT="1">
+      <PARVW>AG</PARVW>
+      <PARTN>0000100877</PARTN>
+      <NAME1>Orrowfield Cycles Ltd</NAME1>
+      <ORT01>Orrowfield</ORT01>
+    </E1EDKA1>
+    <E1EDKA1 SEGMENT="1">
+      <PARVW>LF</PARVW>
+      <PARTN>0000007010</PARTN>
+      <NAME1>Tessel &amp; Marr Fittings</NAME1>
+      <ORT01>Eastmere</ORT01>
+    </E1EDKA1>
+    <E1EDP01 SEGMENT="1">
+      <POSEX>000010</POSEX>
+      <MENGE>40.000</MENGE>
+      <MENEE>PCE</MENEE>
+      <NETWR>1180.00</NETWR>
+      <E1EDP20 SEGMENT="1">
+        <WMENG>40.000</WMENG>
+        <EDATU>20260401</EDATU>
+      </E1EDP20>
+      <E1EDP19 SEGMENT="1">
+        <QUALF>001</QUALF>
+        <IDTNR>000000000000055210</IDTNR>
+        <KTEXT>Hydraulic hose DN12</KTEXT>
+      </E1EDP19>
+      <Z1PACK SEGMENT="1">
+        <VHILM>CRATE</VHILM>
+        <ANZPK>4</ANZPK>
+        <BRGEW>61.500</BRGEW>
+      </Z1PACK>
+    </E1EDP01>
+  </IDOC>
+</ORDERS05>
