@@ -110,13 +110,17 @@ func (d *decoder) derive(column *metadata.Column, r *openRow, at int) formatter.
 		}
 		value, err := part.Format.Parse(source.inbound)
 		if err != nil && !source.KeepInvalid {
+			otherwise := "give the field `invalid: keep`"
+			if d.plan.Records != nil {
+				otherwise = "take the value with identifier(pattern=…), which gives NULL where it does not match"
+			}
 			d.reject(record.Invalid, at, source.Path, source.inbound,
-				fmt.Sprintf("the derived column %s: %v; mend its format, or give the field `invalid: keep`", column.Name, err))
+				fmt.Sprintf("the derived column %s: %v; mend its format, or %s", column.Name, err, otherwise))
 		}
 		if err != nil || !value.Valid {
 			return formatter.Value{}
 		}
-		joined += value.Text
+		joined += value.Text //nolint:modernize // one part, as is usual, needs no copy
 	}
 	return formatter.Of(joined)
 }

@@ -1,7 +1,6 @@
 package codec
 
 import (
-	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
@@ -45,7 +44,7 @@ func (flatForm) encode(e *encoder) {
 		f.document(row)
 	}
 	if m.is(slotUnended) {
-		e.out = e.out[:start+len(bytes.TrimSuffix(e.out[start:], []byte(e.style.Newline)))]
+		e.out = e.out[:len(e.out)-len(lineEnd(asString(e.out[start:])))]
 	}
 }
 
@@ -139,6 +138,8 @@ func (f *flatWriter) fields(n *node, row *record.Row) (solid bool) {
 		}
 		if n == f.layout.control && trimPadding(text) == "" {
 			text = f.indispensable(field.name)
+		} else if n == f.layout.control && field.node != nil && field.name == "TABNAM" && !isControl(text) {
+			f.failAt(field.node, row, text, errors.New("a flat IDoc must start with "+controlName))
 		}
 		f.out = appendSpaces(append(f.out, text...), field.width-units(text))
 	}
@@ -172,10 +173,14 @@ func (f *flatWriter) checkField(n *node, row *record.Row, text string, width int
 // checkOthers fails the values that have no place in a segment's record, and reports whether there is one.
 func (f *flatWriter) checkOthers(n *node, row *record.Row) (found bool) {
 	for _, other := range f.layout.segments[n.ID].others {
-		if s := f.spell(other, row, unchanged); s.solid && s.text != "" {
+		if other.Repeats && other != n {
+			if len(f.rowsOf(other, row)) > 0 {
+				f.fail(fmt.Errorf("%s: a flat file has no place for a segment below the control record; delete its rows", other.Path))
+			}
+		} else if s := f.spell(other, row, unchanged); s.solid && s.text != "" {
 			found = true
 			f.fail(fmt.Errorf("%s: %s", other.Path, cmp.Or(f.layout.segments[n.ID].unusable,
-				fmt.Sprintf("%q has no place in a flat record, which holds only fields with a `width`; give it one, or set it to NULL", record.Excerpt(s.text)))))
+				fmt.Sprintf("%q has no place in a flat record, which holds only a segment's fields that have a `width`; make it one, or set it to NULL", record.Excerpt(s.text)))))
 		}
 	}
 	return found
@@ -222,7 +227,10 @@ func (f *flatWriter) extra(c child, parentNumber int) {
 			if len(raw) >= atLevel {
 				f.numbers.appendUsual(written[:atNumber], parentNumber)
 			}
-			f.renumbered[own[:atParent-atNumber]], own = f.numbers.last+1, ""
+			if number := own[:atParent-atNumber]; strings.Trim(number, "0 ") != "" {
+				f.renumbered[number] = f.numbers.last + 1
+			}
+			own = ""
 		}
 		f.numbers.count(0, own)
 	}

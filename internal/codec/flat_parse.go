@@ -81,6 +81,14 @@ func (f *flatParser) host(unknown []placedRecord, outermost int) {
 			run = append(run, own)
 		}
 	}
+	// A blank line belongs to no segment, so it goes with what follows, and a final Ctrl-Z stays final.
+	parent := f.ancestors[outermost]
+	for i := range slices.Backward(unknown) {
+		if unknown[i].isBlank() {
+			unknown[i].parent = parent
+		}
+		parent = unknown[i].parent
+	}
 }
 
 // eachField visits the fields that a record's data reaches, and returns the text past the last.
@@ -100,6 +108,23 @@ func eachField(fields []flatField, data string, visit func(i int, padded string)
 	}
 	return data, true
 }
+
+// paddedInBytes reports whether a record has its full length in bytes though not
+// in characters, with fields after multibyte text, which would be read from the wrong columns.
+func (s *segment) paddedInBytes(r *flatRecord, data string) bool {
+	size := len(r.text) + r.pad
+	if size != dataLength && size != len(r.text)-len(data)+s.width || r.pad == 0 || asciiPrefix(data) == len(data) {
+		return false
+	}
+	shifted, found := false, false
+	eachField(s.fields, data, func(_ int, padded string) {
+		found = found || shifted && trimPadding(padded) != ""
+		shifted = shifted || asciiPrefix(padded) < len(padded)
+	})
+	return found
+}
+
+const countedBytes = "its fields are padded in bytes, so those after multibyte text are out of place; have the file written with widths in characters, as a Unicode port (WE21) does"
 
 const splitCharacter = "a character that counts as two lies across the edge of a field; SAP counts an emoji as two, so pad its field with one blank less"
 

@@ -59,6 +59,9 @@ func (f *flatPlan) add(n *node) {
 	}
 	var unsized *node
 	for _, child := range slices.Concat(n.attributes.nodes, n.content.nodes) {
+		if n == f.control || !isSegment(child) {
+			s.others = appendInner(s.others, child)
+		}
 		switch {
 		case child.isText, child.Name == "@BEGIN", child.Name == "@SEGMENT":
 		case isSegment(child):
@@ -75,7 +78,7 @@ func (f *flatPlan) add(n *node) {
 		}
 	}
 	if n == f.control {
-		s.fields = slices.Clone(controlFields)
+		s.fields, s.width = slices.Clone(controlFields), controlLength
 		for i := range s.fields {
 			if field := n.content.named(s.fields[i].name); field != nil && !isSegment(field) {
 				s.fields[i].node = field
@@ -84,6 +87,22 @@ func (f *flatPlan) add(n *node) {
 	} else if len(s.fields) == 0 && (unsized != nil || n.hasText() && n.Width == 0) {
 		s.unusable = "the mapping has no field widths, which a flat file needs; " + whichExport
 	}
+}
+
+// appendInner appends what a field has beside its own text, or what a segment has that lies in the control record.
+func appendInner(others []*node, n *node) []*node {
+	if n.Repeats || isSegment(n) && n.hasText() {
+		return append(others, n)
+	}
+	for _, child := range slices.Concat(n.attributes.nodes, n.content.nodes) {
+		if child.isText || child.Name == "@SEGMENT" {
+			continue
+		}
+		if others = appendInner(others, child); !isSegment(child) {
+			others = append(others, child)
+		}
+	}
+	return others
 }
 
 func (f *flatPlan) addChild(parent, n *node) {

@@ -112,9 +112,7 @@ func (s *flatSplitter) document(piece *Piece) error {
 		}
 	}
 	piece.Text, s.window, s.next = s.window[:s.next], s.window[s.next:], 0
-	_, fromType := cutUnits(control.text, controlType)
-	idocType, _ := cutUnits(fromType, typeWidth)
-	piece.Type = cmp.Or(strings.TrimSpace(idocType), "(no IDOCTYP)")
+	piece.Type = cmp.Or(idocTypeOf(control.text), "(no IDOCTYP)")
 	if piece.Mapping = s.set.idocs[piece.Type]; s.survey == nil {
 		return nil
 	}
@@ -129,6 +127,10 @@ func (s *flatSplitter) check(r *flatRecord, rest string) string {
 		return "this line is far longer than an IDoc record, which has up to 1063 characters"
 	case r.isBlank():
 		return ""
+	case strings.HasPrefix(header, charset.BOM):
+		return "a byte order mark stands in the middle of the file, as where two files were joined; load them one by one"
+	case s.hidesControl(r.text):
+		return "another IDoc's control record starts inside this record, as where two files were joined; put a line end before " + controlName
 	case strings.HasPrefix(header, "EDI_DC") && !isControl(header):
 		return "this is the EDI_DC layout of SAP releases before 4.0, which is not supported; in the file port (WE21), choose the record types of release 4.x"
 	case asciiPrefix(header) == len(header) && (isControl(header) || isSegmentName(r.name())):
@@ -137,6 +139,25 @@ func (s *flatSplitter) check(r *flatRecord, rest string) string {
 		return "no segment's name starts here; without line ends, a control record must have 524 characters and a data record 1063, in the right --encoding"
 	}
 	return "the line does not start with a segment's name and header, as a record of a flat IDoc does; remove it, or join it to the line before"
+}
+
+// hidesControl reports whether the control record of a known IDoc type starts after the start of a record.
+func (s *flatSplitter) hidesControl(text string) bool {
+	for {
+		at := strings.Index(text[1:], controlName)
+		if at < 0 {
+			return false
+		}
+		if text = text[1+at:]; s.set.idocs[idocTypeOf(text)] != nil {
+			return true
+		}
+	}
+}
+
+func idocTypeOf(control string) string {
+	_, fromType := cutUnits(control, controlType)
+	idocType, _ := cutUnits(fromType, typeWidth)
+	return strings.TrimSpace(idocType)
 }
 
 func isSegmentName(name string) bool {
@@ -211,9 +232,13 @@ func (s *flatSurvey) see(r *flatRecord, control string) {
 func idsOf(control string) string { return columns(control, controlIDs, controlIDs+atNumber-atIDs) }
 
 func (s *flatSurvey) finish(style *Style) {
+	// Where all data records are full, only the control record shows that the file is padded.
+	full := s.control.winner(false) > 0 && !slices.ContainsFunc(s.segments, func(segment *segmentSurvey) bool {
+		return len(segment.lengths.bare.spellings) > 1 || len(segment.lengths.padded.spellings) > 0
+	})
 	var padding poll[string]
 	for _, segment := range s.segments {
-		if length := segment.lengths.winner(false); length == dataLength {
+		if length := segment.lengths.winner(full); length == dataLength {
 			padding.vote(paddedToRecord)
 		} else if length > 0 {
 			padding.vote(paddedToFields)

@@ -59,6 +59,15 @@ func (s *Set) chooseRecords(text io.Reader) (*Set, error) {
 	return nil, &record.Problem{Reason: record.Unclaimed, Cause: "it is not XML, and no line matches the pattern of a `records` mapping; try the pattern with `idocdb split`"}
 }
 
+// explainRecord says why a record that the splitter cut out was not given to a mapping of text records.
+func (s *Set) explainRecord(text io.Reader, notXML error) error {
+	if chosen, _ := s.chooseRecords(text); chosen != nil {
+		return &record.Problem{Reason: record.Malformed, Cause: fmt.Sprintf(
+			"--start is for concatenated XML, and %s cuts text with its own pattern; load the file without --start", chosen.records[0].Name)}
+	}
+	return notXML
+}
+
 func (textForm) split(set *Set, text source, l *layout) iter.Seq2[Piece, error] {
 	mapping := set.records[0]
 	if l == nil {
@@ -163,7 +172,8 @@ func (textForm) encode(e *encoder) {
 	}
 }
 
+// tree leaves out the last line end, which is markup.
 func (textForm) tree(_ *Coder, _ *Style, piece Piece) (*tree.Node, error) {
-	field := &tree.Node{Name: "record", Text: piece.Text, Line: piece.Line}
+	field := &tree.Node{Name: "record", Text: strings.TrimSuffix(piece.Text, lineEnd(piece.Text)), Line: piece.Line}
 	return &tree.Node{Name: "document", Line: piece.Line, Children: []*tree.Node{field}}, nil
 }

@@ -69,7 +69,7 @@ func translateResidue(p *plan, row *record.Row, to *Style) error {
 	for _, n := range marked {
 		m := &n.marks
 		for _, remark := range n.remarks(nil, row) {
-			if remark.Kind == record.NoColumn && !(remark.Path == n.Path && m.is(slotInvalid)) {
+			if remark.Kind == record.NoColumn && (remark.Path != n.Path || !m.is(slotInvalid)) {
 				return fmt.Errorf("%s has content without a column, which cannot be converted; map it, and run `idocdb apply`", cmp.Or(remark.Path, n.Name))
 			}
 		}

@@ -13,6 +13,7 @@ import (
 	"iter"
 	"regexp"
 	"regexp/syntax"
+	"slices"
 	"strings"
 )
 
@@ -48,7 +49,7 @@ func Compile(expression string) (*Pattern, error) {
 func (p *Pattern) Matches(line []byte) bool {
 	line = bytes.TrimPrefix(line, []byte("\uFEFF"))
 	if text, ok := bytes.CutSuffix(bytes.TrimSuffix(line, []byte("\n")), []byte("\r")); ok {
-		line = append(text[:len(text):len(text)], '\n')
+		line = slices.Concat(text, []byte("\n"))
 	}
 	return p.anchored.Match(line)
 }
