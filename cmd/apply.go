@@ -35,7 +35,7 @@ whole or not at all; its loads and exports wait meanwhile.`,
 				if !a.json {
 					a.printPlan(r)
 				}
-				advance = a.documentProgress("converting", -1)
+				advance = a.documentProgress("converting")
 			}
 			results, refused := []*remap.Result{}, false
 			for _, m := range mappings {

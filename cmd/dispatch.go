@@ -2,9 +2,11 @@ package cmd
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"os"
+	"path/filepath"
 	"strings"
 	"time"
 
@@ -55,7 +57,17 @@ document "unknown", and it is sent again only with --resend.`,
 }
 
 func (f dispatchFlags) target() (outbound.Target, error) {
+	if f.http.Timeout <= 0 || f.options.Attempts <= 0 {
+		return nil, errors.New("--timeout and --attempts must be more than 0")
+	}
 	if f.to != "" && !strings.Contains(f.to, "://") {
+		// A mistyped URL must not become a folder, where all would count as delivered.
+		if first, _, _ := strings.Cut(f.to, "/"); !filepath.IsAbs(f.to) && first != "." && strings.ContainsAny(f.to, ":?@") {
+			return nil, errors.New("--to: start a URL with http:// or https://, and a folder of such a name with ./")
+		}
+		if f.http.User != "" {
+			return nil, errors.New("--user is for a URL, which starts with http:// or https://")
+		}
 		return outbound.ToFolder(f.to)
 	}
 	f.http.Password, f.http.SOAP = os.Getenv("IDOCDB_DISPATCH_PASSWORD"), f.options.SOAP
@@ -85,7 +97,7 @@ func (a *app) runDispatch(ctx context.Context, f dispatchFlags) error {
 	}
 	var diffs strings.Builder
 	if options.Format = outbound.Format(f.format); !f.dryRun {
-		options.Progress = a.documentProgress("sending", -1)
+		options.Progress = a.documentProgress("sending")
 	} else if options.Preview = previewTo(a.data); a.json {
 		options.Preview = previewTo(&diffs)
 	}

@@ -38,7 +38,7 @@ byte for byte as they arrived, but for what was changed in SQL or cut by the map
 				}
 			}
 			if out != "" || !a.toTerminal {
-				options.Progress = a.documentProgress("exporting", -1)
+				options.Progress = a.documentProgress("exporting")
 			}
 			write := outbound.Export
 			if original {

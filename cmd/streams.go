@@ -110,9 +110,9 @@ func (s *streams) bytesProgress(label string, total int64) func(int64) {
 	return s.progress(label, total, progressbar.OptionShowBytes(true))
 }
 
-// documentProgress is bytesProgress for a number of documents; -1 if it is unknown.
-func (s *streams) documentProgress(label string, total int64) func(int) {
-	advance := s.progress(label, total, progressbar.OptionShowCount())
+// documentProgress counts documents, whose number is not known beforehand.
+func (s *streams) documentProgress(label string) func(int) {
+	advance := s.progress(label, -1, progressbar.OptionShowCount())
 	return func(n int) { advance(int64(n)) }
 }
 

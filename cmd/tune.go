@@ -165,7 +165,7 @@ func (a *app) printTuned(r tuneResult) {
 	case r.Documents > 0:
 		a.printf("Nothing to change for %s.", documents)
 	default:
-		a.printf("Nothing to change: there is no document to tune by.")
+		a.printf("Nothing to change: no sample, reject or stored residue calls for it.")
 	}
 }
 

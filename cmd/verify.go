@@ -24,7 +24,7 @@ how the edited ones differ from their originals. Without a selection it checks a
 			if err != nil {
 				return err
 			}
-			v, err := outbound.Verify(c.Context(), s, selection.Selection, outbound.Options{Progress: a.documentProgress("verifying", -1)})
+			v, err := outbound.Verify(c.Context(), s, selection.Selection, outbound.Options{Progress: a.documentProgress("verifying")})
 			if err != nil {
 				return err
 			}

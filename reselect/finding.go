@@ -43,7 +43,8 @@ type Finding struct {
 	// Exceptions are some sample texts that even the proposal does not reproduce.
 	Exceptions []string `json:"exceptions,omitempty"`
 
-	accepted bool
+	// Accepted says that the mapping cuts here, or says irregular.
+	Accepted bool `json:"-"`
 }
 
 // RootPath is the Path of a finding at the document element.
@@ -92,7 +93,7 @@ func explainLoss(findings []Finding, a *record.Arrival, d diff.Difference) []Fin
 	f, e := locate(a, d)
 	f.Kind = Lost
 	if e != nil && e.Column != nil && e.Column.Format.Cuts() {
-		f.Kind, f.accepted = Cut, true
+		f.Kind, f.Accepted = Cut, true
 	}
 	return append(findings, f)
 }
@@ -122,7 +123,7 @@ func explainFormat(findings []Finding, a *record.Arrival, d diff.Difference) []F
 	default:
 		f.Kind = Changed
 	}
-	f.accepted = e != nil && e.Irregular
+	f.Accepted = e != nil && e.Irregular
 	return append(findings, f)
 }
 

@@ -90,7 +90,7 @@ func (s *summary) report() *Report {
 	r.Findings, r.Tolerated = []Finding{}, []Finding{}
 	slices.SortStableFunc(s.findings, func(a, b Finding) int { return b.Count - a.Count })
 	for _, f := range s.findings {
-		if f.accepted {
+		if f.Accepted {
 			r.Tolerated = append(r.Tolerated, f)
 		} else {
 			r.Findings = append(r.Findings, f)

@@ -30,7 +30,12 @@ func (s *Store) Console(ctx context.Context) (*Console, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Console{pooled.Hijack()}, nil
+	c := &Console{pooled.Hijack()}
+	// For a role named idocdb, the default search path starts at the catalog, where users' objects do not belong.
+	if _, err := c.conn.Exec(ctx, `select set_config('search_path', 'public', false) where current_schema() = 'idocdb'`); err != nil {
+		return nil, errors.Join(err, c.Close(ctx))
+	}
+	return c, nil
 }
 
 // Close ends the connection. It is an error if that rolls back a transaction.

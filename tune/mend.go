@@ -173,7 +173,8 @@ func (r *revision) draft(e, parent *element) *metadata.ElementSpec {
 			c.namespaces[prefix] = r.spec.Namespaces[prefix]
 		}
 		if hasWidths && added.Format != "" && !isAttribute(added) {
-			c.because("for flat files, give each new field its `width`")
+			added.Width = metadata.NotFlat
+			c.because("if flat files have a new field too, give it its `width`")
 		}
 	})
 	return spec

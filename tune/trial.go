@@ -5,10 +5,9 @@ import (
 	"strings"
 
 	"example.com/idocdb/internal/codec"
-	"example.com/idocdb/internal/diff"
-	"example.com/idocdb/internal/tree"
 	"example.com/idocdb/metadata"
 	"example.com/idocdb/record"
+	"example.com/idocdb/reselect"
 )
 
 // maxProblems bounds the memory that ever new bad input can take.
@@ -19,6 +18,7 @@ const maxProblems = 1000
 // on this, and not on what fitting foresaw.
 type trial struct {
 	coder     codec.Coder
+	grader    reselect.Grader
 	revisions map[string]*revision // by the mapping's name
 	problems  []*record.Problem
 	// incomplete means that a change was made for a rejected document, whose differences are still unseen.
@@ -44,41 +44,24 @@ func (t *trial) run(message *codec.Message, piece codec.Piece) {
 	if message.Style.Form == codec.Text || !slices.ContainsFunc(a.Rows, func(row record.Row) bool { return row.Residue != nil }) {
 		return
 	}
-	differences, err := t.withoutResidue(message.Style, piece, &a.Document)
-	if err != nil {
-		t.report(&record.Problem{Reason: record.Invalid, File: message.Name, Line: a.FirstLine(), Cause: err.Error()})
-	}
-	unmapped := func(d diff.Difference, cause string) {
-		t.report(&record.Problem{Reason: record.Unmapped, File: message.Name, Line: d.Line, Path: d.Path, Cause: cause})
-	}
-	for _, d := range differences {
-		switch e := locate(piece.Mapping.Root, d.Path); {
-		case e != nil && (e.Irregular || d.Kind == diff.Missing && isExcused(e, d.Node)):
-		case message.Style.Form != codec.XML && (e == nil || e.Column == nil && d.Kind == diff.Changed):
-			unmapped(d, "a flat file does not say which fields it has; add them with their widths, or infer the mapping from a definition")
+	for _, f := range t.grader.Grade(a, message.Style).Findings {
+		e := piece.Mapping.Find(strings.TrimPrefix(f.Path, reselect.RootPath))
+		problem := &record.Problem{Reason: record.Unmapped, File: f.File, Line: f.Line, Path: f.Path}
+		switch {
+		case f.Accepted:
+			continue
+		case a.Problem != nil:
+			problem = a.Problem
+		case message.Style.Form != codec.XML && f.Kind == reselect.Unmapped:
+			problem.Cause = "a flat file does not say which fields it has; add them with their widths, or infer the mapping from a definition"
 		case e == nil:
-			unmapped(d, "no entry can be proposed for it")
+			problem.Cause = "no entry can be proposed for it"
 		default:
-			t.revisions[piece.Mapping.Name].tolerate(e, d)
+			t.revisions[piece.Mapping.Name].tolerate(e, f)
+			continue
 		}
+		t.report(problem)
 	}
-}
-
-// withoutResidue returns how what the formatters alone write departs from the export.
-func (t *trial) withoutResidue(style *codec.Style, piece codec.Piece, document *record.Document) ([]diff.Difference, error) {
-	exported, err := t.coder.Encode(nil, style, document)
-	if err != nil {
-		return nil, err
-	}
-	for i := range document.Rows {
-		document.Rows[i].Residue = nil
-	}
-	bare, err := t.coder.Encode(nil, style, document)
-	if err != nil {
-		return nil, err
-	}
-	piece.Text = string(exported)
-	return t.coder.Compare(style, piece, string(bare))
 }
 
 // rejected mends what no format of the field can: a text that a derived column cannot read.
@@ -97,46 +80,21 @@ func (t *trial) rejected(m *metadata.Mapping, p *record.Problem) {
 	t.report(p)
 }
 
-// locate follows a path of local names. It returns nil if there is no such element.
-func locate(e *metadata.Element, path string) *metadata.Element {
-	for name := range strings.SplitSeq(path, "/") {
-		if e != nil && name != "" {
-			e = e.Child(strings.CutPrefix(name, "@"))
-		}
-	}
-	return e
-}
-
-// isExcused reports whether an element that is not written has only irregular children to blame.
-func isExcused(e *metadata.Element, n *tree.Node) bool {
-	blamed := false
-	for _, child := range n.Children {
-		switch mapped := e.Child(strings.CutPrefix(child.Name, "@")); {
-		case mapped != nil && mapped.Fixed.Valid && mapped.Fixed.Text == child.Text:
-		case mapped != nil && (mapped.Irregular || isExcused(mapped, child)):
-			blamed = true
-		default:
-			return false
-		}
-	}
-	return blamed && n.Text == ""
-}
-
 // tolerate leaves a difference at e to the residue.
-func (r *revision) tolerate(e *metadata.Element, d diff.Difference) {
+func (r *revision) tolerate(e *metadata.Element, f reselect.Finding) {
 	spec, c := r.entry(e.Path)
 	spec.Irregular = true
 	switch {
 	case c.spec != spec: // the reason is that of the new entry around it
-	case d.Kind == diff.Order:
+	case f.Kind == reselect.Order:
 		c.because("no one order of its children suits all samples")
 	case e.Column == nil:
 		c.because("no column can say whether it was there, or what blanks it held")
-	case d.Kind == diff.Added:
+	case f.Kind == reselect.Added:
 		c.because("it is sometimes absent, and sometimes stands for NULL")
 	default:
 		c.because("no format of its type reproduces every sample")
-		c.except(d.Node.Text)
+		c.except(f.Inbound)
 	}
 }
 

@@ -153,7 +153,7 @@ func TestAChangeExplainsItself(t *testing.T) {
 		"a: {format: text, width: 3}", "text", "",
 		"b", `integer writes "01" as "1"; no format of its type reproduces every sample`,
 		"b: {table: b, format: leading_zeros(2), irregular: true}", "leading_zeros(2)", "3",
-		"c", "the mapping has no place for it; for flat files, give each new field its `width`", "c: text", "", "",
+		"c", "the mapping has no place for it; if flat files have a new field too, give it its `width`", "c: {format: text, width: none}", "", "",
 	}
 	if diff := cmp.Diff(want, got); diff != "" {
 		t.Errorf("(-want +got):\n%s", diff)
