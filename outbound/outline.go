@@ -1,0 +1,116 @@
+package outbound
+
+import (
+	"context"
+	"strings"
+
+	"example.com/idocdb/formatter"
+	"example.com/idocdb/internal/codec"
+	"example.com/idocdb/internal/tree"
+	"example.com/idocdb/metadata"
+	"example.com/idocdb/record"
+	"example.com/idocdb/store"
+)
+
+// Entry is a segment, a field or a derived column in the outline of a document.
+type Entry struct {
+	Depth   int
+	Name    string
+	Text    string // as export writes it, unescaped
+	Parent  bool   // the entries that follow are below it
+	Element *metadata.Element
+	Column  *metadata.Column // with no Element, it is derived; with neither, the entry is unmapped
+	Value   formatter.Value  // what the column holds
+}
+
+// Outline returns a stored document as export writes it, beside the values of
+// its columns. It leaves out the attributes that are as the mapping fixes them.
+// If the document cannot be written, the error is a [Failure].
+func Outline(ctx context.Context, s *store.Store, id int64) ([]Entry, error) {
+	d, err := s.Document(ctx, id)
+	if err != nil {
+		return nil, err
+	}
+	root, err := exportedTree(d)
+	if err != nil {
+		return nil, Failure{id, err.Error()}
+	}
+	o := outliner{rows: map[siblings][]record.Row{}}
+	d.Sort()
+	for _, row := range d.Rows {
+		key := siblings{row.Table, row.Parent}
+		o.rows[key] = append(o.rows[key], row)
+	}
+	o.add(root, d.Mapping.Root, record.Row{}, 0)
+	return o.entries, nil
+}
+
+func exportedTree(d *store.Document) (*tree.Node, error) {
+	var coder codec.Coder
+	_, style, err := coder.Home(d.Message, &d.Document)
+	if err != nil {
+		return nil, err
+	}
+	text, err := coder.Encode(nil, style, &d.Document)
+	if err != nil {
+		return nil, err
+	}
+	return coder.Tree(style, codec.Piece{Text: string(text), Mapping: d.Mapping})
+}
+
+// siblings are the rows of a table below one row. They are written in their order.
+type siblings struct {
+	table  int
+	parent int32
+}
+
+type outliner struct {
+	rows    map[siblings][]record.Row // those that no node has taken yet
+	entries []Entry
+}
+
+// add adds a node within a row, and all below it. The element is nil if the node is unmapped.
+func (o *outliner) add(n *tree.Node, e *metadata.Element, row record.Row, depth int) {
+	if e != nil && e.Repeats {
+		key := siblings{e.Table.Index, row.Seq}
+		if rows := o.rows[key]; len(rows) > 0 {
+			row, o.rows[key] = rows[0], rows[1:]
+		} else {
+			e = nil
+		}
+	}
+	entry := Entry{Depth: depth, Name: n.Name, Text: n.Text, Element: e}
+	if e != nil && e.Attribute && e.Fixed == formatter.Of(n.Text) {
+		return
+	}
+	if e != nil && e.Column != nil {
+		entry.Column, entry.Value = e.Column, row.Values[e.Column.Index]
+	}
+	at := len(o.entries)
+	o.entries = append(o.entries, entry)
+	for _, child := range n.Children {
+		o.add(child, mappedChild(e, child), row, depth+1)
+	}
+	if e != nil && e.Repeats {
+		for _, c := range e.Table.Columns {
+			if c.Element == nil {
+				o.entries = append(o.entries, Entry{Depth: depth + 1, Name: c.Name, Column: c, Value: row.Values[c.Index]})
+			}
+		}
+	}
+	o.entries[at].Parent = len(o.entries) > at+1
+}
+
+// mappedChild goes by the local name, and among namesakes by the namespace.
+func mappedChild(parent *metadata.Element, n *tree.Node) *metadata.Element {
+	if parent == nil {
+		return nil
+	}
+	local, attribute := strings.CutPrefix(n.Name, "@")
+	for _, e := range parent.Children {
+		if e.Local == local && e.Attribute == attribute && e.Namespace == n.Namespace {
+			return e
+		}
+	}
+	return parent.Child(local, attribute)
+}

@@ -1,0 +1,99 @@
+package server
+
+import (
+	"errors"
+	"net/http"
+	"net/url"
+	"strconv"
+
+	"example.com/idocdb/metadata"
+	"example.com/idocdb/outbound"
+	"example.com/idocdb/store"
+)
+
+const (
+	entriesPerPage = 1000
+	maxShownEdits  = 200
+)
+
+type documentsPage struct {
+	store.Page
+	Types         []*metadata.Mapping
+	Query         url.Values
+	Filtered      bool
+	Mistake       string
+	Latest, Older string // links
+}
+
+func (s *Server) documentsPage(r *http.Request) (documentsPage, error) {
+	catalog, err := s.store.Catalog(r.Context())
+	if err != nil {
+		return documentsPage{}, err
+	}
+	p := documentsPage{Types: catalog.Mappings, Query: r.URL.Query()}
+	for _, name := range []string{"type", "key", "from", "to", "after"} {
+		p.Filtered = p.Filtered || p.Query.Get(name) != ""
+	}
+	if p.Page, err = s.documents(r); err != nil {
+		_, p.Mistake = s.explain(err)
+	}
+	if p.Next != "" {
+		p.Older = linkWith(r, "after", string(p.Next))
+	}
+	if p.Query.Get("after") != "" {
+		p.Latest = linkWith(r, "after", "")
+	}
+	return p, nil
+}
+
+type documentPage struct {
+	store.Summary
+	Authored  bool
+	Edit      *outbound.Changed // nil if it is as it arrived
+	MoreEdits int
+	Failure   string // why it cannot be written
+
+	Entries            []outbound.Entry
+	First, Last, Total int // of the entries, from 1
+	Previous, Next     string
+}
+
+func (s *Server) documentPage(r *http.Request) (p documentPage, err error) {
+	ctx := r.Context()
+	if p.Summary, err = s.document(r); err != nil {
+		return p, err
+	}
+	verification, err := outbound.Verify(ctx, s.store, store.Selection{IDs: []int64{p.ID}}, outbound.Options{})
+	if err != nil {
+		return p, err
+	}
+	if p.Authored = verification.Authored > 0; len(verification.Changed) > 0 {
+		p.Edit = &verification.Changed[0]
+		if more := len(p.Edit.Changes) - maxShownEdits; more > 0 {
+			p.Edit.Changes, p.MoreEdits = p.Edit.Changes[:maxShownEdits], more
+		}
+	}
+	entries, err := outbound.Outline(ctx, s.store, p.ID)
+	if failure, ok := errors.AsType[outbound.Failure](err); ok {
+		p.Failure = failure.Cause
+		return p, nil
+	} else if err != nil {
+		return p, err
+	}
+	return p, p.turnTo(r, entries)
+}
+
+// turnTo keeps the page of the entries that the request asks for.
+func (p *documentPage) turnTo(r *http.Request, entries []outbound.Entry) error {
+	query := params{request: r}
+	from := int(min(max(query.number("from"), 1), int64(len(entries)))) - 1
+	to := min(from+entriesPerPage, len(entries))
+	p.Entries, p.First, p.Last, p.Total = entries[from:to], from+1, to, len(entries)
+	if from > 0 {
+		p.Previous = linkWith(r, "from", strconv.Itoa(max(from-entriesPerPage, 0)+1))
+	}
+	if to < len(entries) {
+		p.Next = linkWith(r, "from", strconv.Itoa(to+1))
+	}
+	return query.err
+}

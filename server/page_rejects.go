@@ -1,0 +1,222 @@
+package server
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"net/url"
+	"slices"
+	"strconv"
+	"strings"
+
+	"example.com/idocdb/inbound"
+	"example.com/idocdb/internal/charset"
+	"example.com/idocdb/record"
+	"example.com/idocdb/store"
+)
+
+const (
+	groupsPerPage  = 50
+	rejectsPerPage = 10
+	excerptContext = 3       // lines on each side
+	maxExcerpted   = 8 << 20 // how far into a broken message its line is looked for
+)
+
+type rejectsPage struct {
+	Type                      string // if only its rejects are listed
+	Groups                    []rejectGroup
+	Chosen                    *rejectGroup
+	Rejects                   []shownReject
+	Replayed                  *replayed
+	FirstGroups, MoreGroups   string // links
+	FirstRejects, MoreRejects string
+}
+
+type rejectGroup struct {
+	store.RejectGroup
+	Link   string
+	Chosen bool
+}
+
+type shownReject struct {
+	store.Reject
+	Excerpt []excerptLine
+}
+
+type replayed struct{ Stored, Duplicates, Rejected int64 }
+
+func causeOf(query *params) store.Cause {
+	return store.Cause{Mapping: query.text("mapping"), Reason: record.Reason(query.text("reason")), Path: query.text("path")}
+}
+
+func (s *Server) rejectsPage(r *http.Request) (rejectsPage, error) {
+	query := params{request: r}
+	p, cause, skip, after := rejectsPage{Type: query.text("type")}, causeOf(&query), query.number("skip"), query.number("after")
+	if r.FormValue("stored") != "" {
+		p.Replayed = &replayed{query.number("stored"), query.number("duplicates"), query.number("rejected")}
+	}
+	if query.err != nil {
+		return p, query.err
+	}
+	groups, err := s.store.RejectGroups(r.Context(), p.Type, skip, groupsPerPage+1)
+	if err != nil {
+		return p, err
+	}
+	link := func(skip int64, c store.Cause) string {
+		return "/rejects?" + url.Values{
+			"type": {p.Type}, "skip": {fmt.Sprint(skip)}, "mapping": {c.Mapping}, "reason": {string(c.Reason)}, "path": {c.Path},
+		}.Encode()
+	}
+	if skip > 0 {
+		p.FirstGroups = link(0, store.Cause{})
+	}
+	if len(groups) > groupsPerPage {
+		groups, p.MoreGroups = groups[:groupsPerPage], link(skip+groupsPerPage, store.Cause{})
+	}
+	if len(groups) == 0 {
+		return p, nil
+	}
+	for _, g := range groups {
+		p.Groups = append(p.Groups, rejectGroup{RejectGroup: g, Link: link(skip, g.Cause)})
+	}
+	i := slices.IndexFunc(groups, func(g store.RejectGroup) bool { return g.Cause == cause })
+	if i < 0 {
+		i, after = 0, 0
+	}
+	p.Chosen, p.Groups[i].Chosen = &p.Groups[i], true
+	return p, s.listRejects(r.Context(), &p, after)
+}
+
+func (s *Server) listRejects(ctx context.Context, p *rejectsPage, after int64) error {
+	ids, err := s.store.RejectIDs(ctx, p.Chosen.Cause, after, rejectsPerPage+1)
+	if err != nil {
+		return err
+	}
+	if after > 0 {
+		p.FirstRejects = p.Chosen.Link
+	}
+	if len(ids) > rejectsPerPage {
+		ids, p.MoreRejects = ids[:rejectsPerPage], p.Chosen.Link+"&after="+strconv.FormatInt(ids[rejectsPerPage-1], 10)
+	}
+	rejects, err := s.store.Rejects(ctx, store.RejectFilter{IDs: ids})
+	if err != nil {
+		return err
+	}
+	for _, reject := range rejects {
+		text, first, err := s.rejectedText(ctx, reject.ID)
+		if err != nil {
+			return err
+		}
+		p.Rejects = append(p.Rejects, shownReject{reject, excerptOf(text, first, &reject.Problem)})
+	}
+	return nil
+}
+
+// rejectedText returns a reject's input in UTF-8, and the line that it starts in. It is empty if the reject has just gone.
+func (s *Server) rejectedText(ctx context.Context, id int64) (text string, first int, _ error) {
+	found, err := s.store.RejectedInputs(ctx, store.RejectFilter{IDs: []int64{id}})
+	if err != nil || len(found) == 0 {
+		return "", 0, err
+	}
+	reject := found[0]
+	if !reject.IsWhole() {
+		return reject.Input, reject.Line, nil
+	}
+	var head headWriter
+	if err := inbound.WriteRejected(ctx, s.store, id, &head); err != nil && !errors.Is(err, io.ErrShortWrite) {
+		return "", 0, err
+	}
+	text = head.kept.String()
+	if encoding, err := charset.Of(text, reject.Message.Encoding); err == nil {
+		text = encoding.Preview(text)
+	}
+	return text, max(reject.Line, 1), nil
+}
+
+// headWriter keeps the start of a stream, and then stops it.
+type headWriter struct{ kept bytes.Buffer }
+
+func (w *headWriter) Write(p []byte) (int, error) {
+	if w.kept.Len() > maxExcerpted {
+		return 0, io.ErrShortWrite
+	}
+	return w.kept.Write(p)
+}
+
+type excerptLine struct {
+	Number    int
+	Spans     []span
+	Offending bool
+}
+
+// excerptOf returns the lines around a problem, or none if the text, which starts in line first, does not reach it.
+func excerptOf(text string, first int, problem *record.Problem) (excerpt []excerptLine) {
+	lines := cutLines(text, first, isDense(text))
+	if len(lines) > 0 && strings.HasSuffix(text, "\n") && problem.Line == lines[len(lines)-1].Number+1 {
+		lines = append(lines, line{Number: problem.Line}) // it ends too soon
+	}
+	at := offendingLine(lines, problem)
+	if at < 0 {
+		return nil
+	}
+	for i := max(at-excerptContext, 0); i < min(at+excerptContext+1, len(lines)); i++ {
+		shown := excerptLine{Number: lines[i].Number, Spans: spell(lines[i].Text), Offending: i == at}
+		if shown.Offending {
+			shown.Spans = highlight(lines[i].Text, problem.Value)
+		}
+		excerpt = append(excerpt, shown)
+	}
+	return excerpt
+}
+
+// offendingLine picks, among the parts of the problem's line, the first that best shows its field and its value.
+func offendingLine(lines []line, problem *record.Problem) int {
+	field := problem.Path[strings.LastIndexAny(problem.Path, "/@:")+1:]
+	at, best := -1, -1
+	for i, l := range lines {
+		if l.Number != problem.Line {
+			continue
+		}
+		score := 0
+		for _, sign := range []string{field, problem.Value, ">" + problem.Value + "<"} {
+			if strings.Contains(l.Text, sign) {
+				score++
+			}
+		}
+		if score > best {
+			at, best = i, score
+		}
+	}
+	return at
+}
+
+// replayFromPage replays one reject or its group, and leads back to the group.
+func (s *Server) replayFromPage(w http.ResponseWriter, r *http.Request) {
+	report, err := s.replayChosen(r)
+	if err != nil {
+		s.failPage(w, err)
+		return
+	}
+	back := url.Values{"stored": {fmt.Sprint(report.Stored)}, "duplicates": {fmt.Sprint(report.Duplicates)}, "rejected": {fmt.Sprint(report.Rejected)}}
+	for _, name := range []string{"type", "mapping", "reason", "path"} {
+		back.Set(name, r.FormValue(name))
+	}
+	http.Redirect(w, r, "/rejects?"+back.Encode(), http.StatusSeeOther)
+}
+
+func (s *Server) replayChosen(r *http.Request) (_ inbound.Report, err error) {
+	query := params{request: r}
+	ids, cause := []int64{query.number("id")}, causeOf(&query)
+	if query.err != nil {
+		return inbound.Report{}, query.err
+	}
+	if r.FormValue("id") == "" {
+		if ids, err = s.store.RejectIDs(r.Context(), cause, 0, 0); err != nil {
+			return inbound.Report{}, err
+		}
+	}
+	return s.replay(r, store.RejectFilter{IDs: ids})
+}

@@ -1,0 +1,183 @@
+package server
+
+import (
+	"context"
+	"fmt"
+	"net/http"
+	"slices"
+	"strings"
+
+	"example.com/idocdb/metadata"
+	"example.com/idocdb/store"
+	"example.com/idocdb/tune"
+)
+
+type tunePage struct {
+	Types       []*metadata.Mapping
+	Type, Field string // whose stored documents to start with, and the finding to choose
+	Limit       int64
+	TooLarge    string
+	Steps       []string
+}
+
+func (s *Server) tunePage(r *http.Request) (tunePage, error) {
+	catalog, err := s.store.Catalog(r.Context())
+	if err != nil {
+		return tunePage{}, err
+	}
+	p := tunePage{
+		Types: catalog.Mappings, Field: r.FormValue("field"), Limit: s.sampleLimit(), TooLarge: s.tooManySamples(),
+		Steps: s.config.Registry.Steps(),
+	}
+	if name := r.FormValue("type"); name != "" {
+		m, err := catalog.Type(name)
+		if err != nil {
+			return p, err
+		}
+		p.Type = m.Name
+	}
+	return p, nil
+}
+
+// bench is one step of tuning. All its state comes with the form, and goes back in the answer.
+type bench struct {
+	Drafts      []*draft
+	Stored      *storedSamples // nil if the samples are files
+	Definitions int
+	Done        string // what the action did
+	Refusal     string // or why it did not
+	Warnings    []string
+	Plan        *applyPlan
+	trial
+
+	store              *store.Store
+	catalog            *store.Catalog
+	options            metadata.Options
+	form               *upload
+	action             string
+	samples, documents samples
+}
+
+// runBench carries out the form's action, and then tries the mappings on the samples.
+func (s *Server) runBench(r *http.Request) (*bench, error) {
+	ctx := r.Context()
+	form, err := s.readUpload(r)
+	if err != nil {
+		return nil, err
+	}
+	b := &bench{store: s.store, options: metadata.Options{Registry: s.config.Registry}, form: form, samples: form.samples}
+	if b.catalog, err = s.store.Catalog(ctx); err != nil {
+		return nil, err
+	}
+	if name := form.Get("stored"); name != "" && len(b.samples) == 0 {
+		if b.samples, b.Stored, err = s.readStored(ctx, name); err != nil {
+			return nil, err
+		}
+	}
+	if b.documents, err = b.samples.documents(); err != nil {
+		return nil, err
+	}
+	b.Definitions = len(b.samples) - len(b.documents)
+	if err := b.readDrafts(); err != nil {
+		return nil, err
+	}
+	if err := b.act(ctx); err != nil {
+		return nil, err
+	}
+	if err := b.try(ctx); err != nil {
+		return nil, err
+	}
+	b.describeDrafts()
+	return b, nil
+}
+
+// act does what a button asks: an action, then maybe the name of a mapping and a path, with a space between.
+func (b *bench) act(ctx context.Context) error {
+	var name, path string
+	b.action, name, _ = strings.Cut(b.form.Get("action"), " ")
+	if b.action == "discard" {
+		b.Drafts = slices.DeleteFunc(b.Drafts, func(d *draft) bool { return d.Name == name })
+	}
+	switch b.action {
+	case "run", "show":
+		return nil
+	case "choose", "discard":
+		return b.choose(ctx)
+	}
+	if _, all := b.mappings(); !all {
+		return nil // the mistake shows at its draft
+	}
+	if b.action == "accept-all" {
+		b.refuse(b.accept(ctx, func(string, *tune.Change) bool { return true }))
+		return nil
+	}
+	name, path, _ = strings.Cut(name, " ")
+	d := b.draftNamed(name)
+	switch {
+	case d == nil:
+		b.Refusal = fmt.Sprintf("There is no mapping %s here any more; choose again.", name)
+	case b.action == "accept":
+		b.refuse(b.accept(ctx, func(mapping string, c *tune.Change) bool { return mapping == name && c.Path == path }))
+	case b.action == "format":
+		b.refuse(b.setFormat(d, path))
+	case b.action == "plan":
+		b.refuse(b.plan(ctx, d))
+	case b.action == "apply":
+		b.refuse(b.apply(ctx, d))
+	default:
+		return badRequest("there is no action %q", b.action)
+	}
+	return nil
+}
+
+// refuse shows an action's error in place, so that the page keeps its drafts.
+func (b *bench) refuse(err error) {
+	if err != nil {
+		b.Refusal = "Not done: " + err.Error()
+	}
+}
+
+func (b *bench) tune(ctx context.Context) (*tune.Tuning, error) {
+	mappings, _ := b.mappings()
+	return tune.Tune(ctx, mappings, b.documents.inputs, tune.Options{Registry: b.options.Registry})
+}
+
+// accept makes the proposed changes that are wanted.
+func (b *bench) accept(ctx context.Context, wanted func(mapping string, c *tune.Change) bool) error {
+	tuning, err := b.tune(ctx)
+	if err != nil {
+		return err
+	}
+	var made []*tune.Change
+	for i, tuned := range tuning.Mappings {
+		changes := slices.DeleteFunc(tuned.Changes, func(c *tune.Change) bool { return !wanted(tuned.Mapping.Name, c) })
+		if len(changes) == 0 {
+			continue
+		}
+		err := b.rewrite(b.Drafts[i], func(file string, source []byte) ([]byte, error) {
+			return tune.Apply(file, source, b.options, changes...)
+		})
+		if err != nil {
+			return err
+		}
+		made = append(made, changes...)
+	}
+	if b.Done = "Made " + count(len(made), "change") + "."; len(made) == 1 {
+		b.Done = "The mapping now has " + made[0].Entry
+	}
+	return nil
+}
+
+func (b *bench) setFormat(d *draft, path string) error {
+	format := b.form.Get("format")
+	err := b.rewrite(d, func(file string, source []byte) ([]byte, error) {
+		return metadata.SetFormat(file, source, b.options, elementPath(path), format)
+	})
+	if err == nil {
+		b.Done = fmt.Sprintf("%s now has the format %s", path, d.mapping.Find(elementPath(path)).Column.FormatText)
+	}
+	return err
+}
+
+// HasDocuments reports whether any sample is more than a definition.
+func (b *bench) HasDocuments() bool { return len(b.documents) > 0 }

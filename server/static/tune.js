@@ -1,0 +1,199 @@
+// The Tune page. It keeps the samples, posts them with each action, and swaps in the answer.
+const byId = (id) => document.getElementById(id);
+const form = byId("tune");
+const bench = byId("bench");
+
+let samples = [];
+let droppedMappings = []; // until the server has made drafts of them
+let pendingRun, pendingPreview, previewTimer;
+
+function complain(message) {
+  byId("trouble").textContent = message;
+  byId("trouble").hidden = !message;
+}
+
+// post returns the HTML of the answer, or throws what the user should read.
+async function post(path, body, signal) {
+  const response = await fetch(new URL(path, location.origin), { method: "POST", body, signal }).catch(() => {
+    throw new Error("the service did not answer, or a file has changed since it was added; try again, or add the file anew");
+  });
+  if (response.ok) return response.text();
+  const answer = await response.json().catch(() => ({}));
+  throw new Error(answer.error ?? `the service answered with status ${response.status}`);
+}
+
+function formData(action) {
+  const body = new FormData(form);
+  body.set("action", action);
+  body.set("open", bench.querySelector(".draft[open]")?.dataset.name ?? "");
+  for (const file of samples) body.append("sample", file);
+  for (const file of droppedMappings) body.append("dropped", file);
+  return body;
+}
+
+async function run(action) {
+  pendingRun?.abort();
+  const { signal } = (pendingRun = new AbortController());
+  const body = formData(action);
+  const focused = document.activeElement;
+  // What is typed meanwhile would be lost, and an apply must not be cut short.
+  for (const editor of bench.querySelectorAll("textarea")) editor.readOnly = true;
+  form.inert = action.startsWith("apply ");
+  form.setAttribute("aria-busy", "true");
+  try {
+    const size = [...body.values()].reduce((sum, value) => sum + (value.size ?? value.length), 0);
+    if (size > Number(form.dataset.limit)) throw new Error(form.dataset.tooLarge);
+    const html = await post("/tune/run", body, signal);
+    if (signal.aborted) return;
+    form.inert = false;
+    droppedMappings = [];
+    complain("");
+    swap(html, action, focused);
+  } catch (error) {
+    if (signal.aborted) return;
+    complain(error.message);
+  }
+  form.inert = false;
+  form.removeAttribute("aria-busy");
+  for (const editor of bench.querySelectorAll("textarea")) editor.readOnly = false;
+}
+
+// swap replaces the bench, and keeps the user's place in it.
+function swap(html, action, focused) {
+  cancelPreview();
+  const scrolled = [...bench.querySelectorAll("[data-scroll]")].map(({ id, scrollTop }) => ({ id, scrollTop }));
+  const hadFocus = bench.contains(focused);
+  bench.innerHTML = html;
+  for (const { id, scrollTop } of scrolled) byId(id)?.scrollTo({ top: scrollTop });
+  byId("announcement").textContent = [byId("done"), byId("verdict")].map((node) => node?.textContent ?? "").join(" ");
+
+  const editor = bench.querySelector(".draft[open] textarea[data-line]");
+  if (editor && (action !== "run" || editor.ariaInvalid)) showLine(editor, Number(editor.dataset.line));
+  if (!hadFocus) return;
+  const successor = action.startsWith("show ") ? byId("chosen") : byId(focused.id);
+  const target = (editor?.ariaInvalid && editor) || byId("plan") || successor || byId("chosen") || byId("verdict");
+  target?.focus();
+  if (target === successor && focused.selectionStart != null && !target.ariaInvalid) {
+    target.setSelectionRange(focused.selectionStart, focused.selectionEnd);
+  }
+}
+
+function showLine(editor, number) {
+  const lines = editor.value.split("\n");
+  const start = lines.slice(0, number - 1).reduce((sum, line) => sum + line.length + 1, 0);
+  editor.setSelectionRange(start, start + (lines[number - 1]?.length ?? 0));
+  editor.scrollTop = (editor.scrollHeight * number) / lines.length - editor.clientHeight / 2;
+}
+
+function cancelPreview() {
+  clearTimeout(previewTimer);
+  pendingPreview?.abort();
+}
+
+async function preview(input) {
+  const { signal } = (pendingPreview = new AbortController());
+  try {
+    const html = await post("/tune/preview", new URLSearchParams({ format: input.value, probe: input.dataset.probe }), signal);
+    if (!signal.aborted) byId("preview").innerHTML = html;
+  } catch (error) {
+    if (!signal.aborted) byId("preview").textContent = `No preview: ${error.message}`;
+  }
+}
+
+// A file takes the place of one with its name, so that a mended sample can be dropped again.
+function add(files) {
+  const isMapping = (file) => /\.ya?ml$/i.test(file.name);
+  const names = new Set(files.map((file) => file.name));
+  droppedMappings = [...droppedMappings.filter((file) => !names.has(file.name)), ...files.filter(isMapping)];
+  setSamples([...samples.filter((file) => !names.has(file.name)), ...files.filter((file) => !isMapping(file))]);
+}
+
+function setSamples(files) {
+  samples = files;
+  byId("chips").replaceChildren(...samples.map(chip));
+  byId("clear").hidden = samples.length < 2;
+  if (samples.length) form.elements.stored.value = "";
+  run("choose");
+}
+
+function chip(file) {
+  const item = document.createElement("li");
+  const remove = Object.assign(document.createElement("button"), { type: "button", textContent: "×", ariaLabel: `Remove ${file.name}` });
+  remove.addEventListener("click", () => {
+    byId("browse").focus();
+    setSamples(samples.filter((other) => other !== file));
+  });
+  item.append(file.name, remove);
+  return item;
+}
+
+function download(draft) {
+  const href = URL.createObjectURL(new Blob([draft.querySelector("textarea").value], { type: "application/yaml" }));
+  Object.assign(document.createElement("a"), { href, download: `${draft.dataset.name}.yaml` }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
+
+byId("browse").addEventListener("click", () => byId("files").click());
+byId("clear").addEventListener("click", () => {
+  byId("browse").focus();
+  setSamples([]);
+});
+byId("files").addEventListener("change", ({ target }) => {
+  add([...target.files]);
+  target.value = "";
+});
+
+document.addEventListener("dragover", (event) => {
+  if (!event.dataTransfer.types.includes("Files")) return;
+  event.preventDefault();
+  form.classList.add("dropping");
+});
+document.addEventListener("dragleave", ({ relatedTarget }) => relatedTarget || form.classList.remove("dropping"));
+document.addEventListener("drop", (event) => {
+  if (!event.dataTransfer.files.length) return;
+  event.preventDefault();
+  form.classList.remove("dropping");
+  if ([...event.dataTransfer.items].some((item) => item.webkitGetAsEntry()?.isDirectory)) {
+    complain("drop the files, and not their folder");
+  } else if (!form.inert) {
+    add([...event.dataTransfer.files]);
+  }
+});
+
+form.addEventListener("submit", (event) => {
+  event.preventDefault();
+  const { value = "run", dataset } = event.submitter ?? {};
+  if (!dataset?.confirm || confirm(dataset.confirm)) run(value);
+});
+form.addEventListener("change", ({ target }) => target.dataset.action && run(target.dataset.action));
+form.addEventListener("click", ({ target }) => target.matches("[data-download]") && download(target.closest(".draft")));
+form.addEventListener("input", ({ target }) => {
+  if (target.id === "format") {
+    cancelPreview();
+    previewTimer = setTimeout(preview, 80, target);
+  } else if (target.name === "mapping") {
+    byId("plan")?.remove(); // it was of another text
+  }
+});
+form.addEventListener("keydown", (event) => {
+  const { key, target } = event;
+  const item = target.closest("#findings li");
+  if (key === "Enter" && (event.ctrlKey || event.metaKey)) {
+    run("run");
+  } else if (key === "Enter" && target.id === "format") {
+    byId("use-format").click();
+  } else if (item && (key === "ArrowDown" || key === "ArrowUp")) {
+    const buttons = [...byId("findings").querySelectorAll("button")];
+    buttons[buttons.indexOf(target) + (key === "ArrowDown" ? 1 : -1)]?.focus();
+  } else if (key !== "Enter" || !target.matches("input")) {
+    return; // in another input, Enter would press the form's first button
+  }
+  event.preventDefault();
+});
+
+addEventListener("beforeunload", (event) => {
+  const unsaved = (draft) => draft.hasAttribute("data-unsaved") || draft.querySelector("textarea").value !== draft.querySelector("textarea").defaultValue;
+  if ([...bench.querySelectorAll(".draft")].some(unsaved)) event.preventDefault();
+});
+
+if (form.elements.stored.value) run("choose");

@@ -1,0 +1,114 @@
+package server
+
+import (
+	"bytes"
+	"embed"
+	"fmt"
+	"html/template"
+	"net/http"
+	"strconv"
+	"time"
+)
+
+var (
+	//go:embed templates
+	templateFiles embed.FS
+	//go:embed static
+	staticFiles embed.FS
+)
+
+var templates = template.Must(template.New("").Funcs(template.FuncMap{
+	"count": count[int], "count64": count[int64], "number": grouped[int], "number64": grouped[int64], "size": byteSize,
+	"when":  func(t time.Time) string { return t.UTC().Format(time.DateTime) },
+	"spell": spell, "contrast": contrast,
+}).ParseFS(templateFiles, "templates/*.html"))
+
+func (s *Server) workbenchRoutes() []route {
+	return []route{
+		{"GET /{$}", operators, page(s, "tune", s.tunePage)},
+		{"POST /tune/run", operators, s.fewAtOnce(fragment(s, "bench", s.runBench))},
+		{"POST /tune/preview", operators, fragment(s, "preview", s.previewFormat)},
+		{"GET /overview", operators, page(s, "overview", s.overviewPage)},
+		{"GET /documents", operators, page(s, "documents", s.documentsPage)},
+		{"GET /documents/{id}", operators, page(s, "document", s.documentPage)},
+		{"GET /rejects", operators, page(s, "rejects", s.rejectsPage)},
+		{"POST /rejects/replay", operators, http.HandlerFunc(s.replayFromPage)},
+		{"GET /static/{file}", operators, http.FileServerFS(staticFiles)},
+	}
+}
+
+// page makes a handler of a template and the function that fills it. A failure is a page too.
+func page[T any](s *Server, name string, fill func(*http.Request) (T, error)) http.Handler {
+	return view(s, name, fill, s.failPage)
+}
+
+// fragment is page for a part that the script swaps in. The script gets a failure as JSON.
+func fragment[T any](s *Server, name string, fill func(*http.Request) (T, error)) http.Handler {
+	return view(s, name, fill, s.fail)
+}
+
+func view[T any](s *Server, name string, fill func(*http.Request) (T, error), fail func(http.ResponseWriter, error)) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		data, err := fill(r)
+		if err == nil {
+			err = writeHTML(w, http.StatusOK, name, data)
+		}
+		if err != nil && r.Context().Err() == nil { // else a later request has taken its place
+			fail(w, err)
+		}
+	})
+}
+
+func (s *Server) failPage(w http.ResponseWriter, err error) {
+	status, message := s.explain(err)
+	if err := writeHTML(w, status, "failure", message); err != nil {
+		s.fail(w, err)
+	}
+}
+
+// writeHTML writes nothing unless the template runs to its end.
+func writeHTML[T any](w http.ResponseWriter, status int, name string, data T) error {
+	var html bytes.Buffer
+	if err := templates.ExecuteTemplate(&html, name, data); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "text/html; charset=utf-8")
+	w.WriteHeader(status)
+	_, _ = html.WriteTo(w) // the client has gone
+	return nil
+}
+
+// linkWith returns the request's address with one parameter set, or left out if value is empty.
+func linkWith(r *http.Request, name, value string) string {
+	query := r.URL.Query()
+	if query.Del(name); value != "" {
+		query.Set(name, value)
+	}
+	return r.URL.Path + "?" + query.Encode()
+}
+
+func count[N int | int64](n N, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return grouped(n) + " " + noun
+}
+
+// grouped spells a count with commas.
+func grouped[N int | int64](n N) string {
+	digits := strconv.FormatInt(int64(n), 10)
+	for i := len(digits) - 3; i > 0; i -= 3 {
+		digits = digits[:i] + "," + digits[i:]
+	}
+	return digits
+}
+
+func byteSize(n int) string {
+	switch {
+	case n < 1000:
+		return fmt.Sprintf("%d B", n)
+	case n < 1e6:
+		return fmt.Sprintf("%.1f kB", float64(n)/1e3)
+	}
+	return fmt.Sprintf("%.1f MB", float64(n)/1e6)
+}

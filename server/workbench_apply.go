@@ -1,0 +1,83 @@
+package server
+
+import (
+	"context"
+	"errors"
+	"strconv"
+
+	"example.com/idocdb/remap"
+	"example.com/idocdb/store"
+)
+
+// applyPlan is a dry run that waits to be confirmed, or what came of confirming it.
+type applyPlan struct {
+	*remap.Result
+	AllowLoss bool
+	Rejects   bool // there are some, which may load now
+	// Of and Against are the fingerprints of what would be applied, and of what it would replace.
+	Of, Against string
+}
+
+var (
+	errDraftChanged  = errors.New("the mapping was edited after its plan was shown; look at the plan again")
+	errStoredChanged = errors.New("the stored mapping has changed since the plan was shown; look at the plan again")
+)
+
+func storedFingerprint(catalog *store.Catalog, name string) string {
+	if m := catalog.Named(name); m != nil {
+		return fingerprint(m.Source, m.Canonical())
+	}
+	return fingerprint()
+}
+
+// newPlan reads the form's choices for a draft.
+func (b *bench) newPlan(d *draft) *applyPlan {
+	allowLoss := b.form.Get("allow_loss") == d.Name
+	return &applyPlan{AllowLoss: allowLoss, Of: fingerprint(d.Text, strconv.FormatBool(allowLoss)), Against: storedFingerprint(b.catalog, d.Name)}
+}
+
+func (b *bench) plan(ctx context.Context, d *draft) (err error) {
+	p := b.newPlan(d)
+	if p.Result, err = remap.Apply(ctx, b.store, d.mapping, remap.Options{DryRun: true, AllowLoss: p.AllowLoss}); err == nil {
+		b.Plan = p
+	}
+	return err
+}
+
+// apply carries out the plan that the form shows, and no other.
+func (b *bench) apply(ctx context.Context, d *draft) (err error) {
+	p := b.newPlan(d)
+	if p.Of != b.form.Get("plan_of") {
+		return errDraftChanged
+	}
+	if p.Against != b.form.Get("plan_against") {
+		return errStoredChanged
+	}
+	// Apply plans anew if another gets in first, so each of its plans is checked.
+	work, stop := context.WithCancelCause(ctx)
+	defer stop(nil)
+	check := func(*remap.Result) {
+		if now, err := b.store.Catalog(work); err != nil {
+			stop(err)
+		} else if storedFingerprint(now, d.Name) != p.Against {
+			stop(errStoredChanged)
+		}
+	}
+	if p.Result, err = remap.Apply(work, b.store, d.mapping, remap.Options{AllowLoss: p.AllowLoss, Planned: check}); err != nil {
+		if cause := context.Cause(work); cause != nil {
+			return cause
+		}
+		return err
+	}
+	if b.Plan = p; !p.Applied {
+		return nil
+	}
+	d.Pristine = fingerprint(d.Text)
+	// It is applied, whatever becomes of these.
+	if catalog, err := b.store.Catalog(ctx); err == nil {
+		b.catalog = catalog
+	}
+	rejects, _ := b.store.Rejects(ctx, store.RejectFilter{Limit: 1})
+	p.Rejects = len(rejects) > 0
+	return nil
+}

@@ -1,0 +1,136 @@
+package server
+
+import (
+	"strings"
+
+	"github.com/aymanbagabas/go-udiff/lcs"
+)
+
+const (
+	maxChangedRows = 300
+	contextRows    = 2   // equal lines that stay in sight around a difference
+	maxUnfolded    = 40  // a longer fold cannot be opened
+	lookAhead      = 400 // lines in which the sides may meet again, so that the time stays linear
+)
+
+// comparison is inbound beside outbound.
+type comparison struct {
+	Blocks []block
+	Dense  bool // long lines are broken between tags
+	Capped bool // it ends after maxChangedRows
+
+	changed int
+}
+
+// A block is rows in sight, or a fold of equal ones.
+type block struct {
+	Rows   []comparedRow
+	Folded int
+}
+
+type comparedRow struct {
+	pair
+	Line     int // of the inbound side; 0 if it has none
+	Changed  bool
+	NoA, NoB bool
+}
+
+// compare lays two texts of a document side by side. The inbound one starts in line first.
+func compare(inbound, outbound string, first int) *comparison {
+	c := &comparison{Dense: isDense(inbound) || isDense(outbound)}
+	a, b := cutLines(inbound, first, c.Dense), cutLines(outbound, first, c.Dense)
+	// A document starts with the end of the line before it.
+	if len(a) > 0 && len(b) > 0 && a[0] == b[0] && strings.TrimSpace(a[0].Text) == "" {
+		a, b = a[1:], b[1:]
+	}
+	for len(a)+len(b) > 0 && !c.Capped {
+		n := 0
+		for n < min(len(a), len(b)) && a[n].Text == b[n].Text {
+			n++
+		}
+		c.addEqual(a[:n], n == len(a) && n == len(b))
+		if a, b = a[n:], b[n:]; len(a)+len(b) > 0 {
+			endA, endB := meeting(a, b)
+			c.addChanged(a[:endA], b[:endB])
+			a, b = a[endA:], b[endB:]
+		}
+	}
+	return c
+}
+
+// meeting returns where two sides that start differently are equal again.
+func meeting(a, b []line) (endA, endB int) {
+	texts := func(lines []line) (texts []string) {
+		for _, l := range lines[:min(len(lines), lookAhead)] {
+			texts = append(texts, l.Text)
+		}
+		return texts
+	}
+	first := lcs.DiffLines(texts(a), texts(b))[0]
+	return first.End, first.ReplEnd
+}
+
+func (c *comparison) addEqual(lines []line, last bool) {
+	rows := func(lines []line) (rows []comparedRow) {
+		for _, l := range lines {
+			spans := spell(l.Text)
+			rows = append(rows, comparedRow{pair: pair{spans, spans}, Line: l.Number})
+		}
+		return rows
+	}
+	from, to := contextRows, len(lines)-contextRows
+	if len(c.Blocks) == 0 {
+		from = 0
+	}
+	if last {
+		to = len(lines)
+	}
+	if to-from < 2 {
+		c.Blocks = append(c.Blocks, block{Rows: rows(lines)})
+		return
+	}
+	fold := block{Folded: to - from}
+	if fold.Folded <= maxUnfolded {
+		fold.Rows = rows(lines[from:to])
+	}
+	c.Blocks = append(c.Blocks, block{Rows: rows(lines[:from])}, fold, block{Rows: rows(lines[to:])})
+}
+
+// addChanged sets lines against each other in their order. The longer side's
+// extra lines go where they keep lines that start alike from meeting.
+func (c *comparison) addChanged(a, b []line) {
+	var rows []comparedRow
+	for ; len(a)+len(b) > 0; c.changed++ {
+		if c.Capped = c.changed == maxChangedRows; c.Capped {
+			break
+		}
+		row := comparedRow{Changed: true}
+		if len(a) == 0 || len(b) == 0 || opening(a[0]) != opening(b[0]) {
+			row.NoA, row.NoB = len(a) < len(b), len(b) < len(a)
+		}
+		var left, right line
+		if !row.NoA {
+			left, a = a[0], a[1:]
+		}
+		if !row.NoB {
+			right, b = b[0], b[1:]
+		}
+		if row.NoA || row.NoB {
+			row.pair = pair{spell(left.Text), spell(right.Text)}
+		} else {
+			row.pair = contrast(left.Text, right.Text)
+		}
+		row.Line = left.Number
+		rows = append(rows, row)
+	}
+	c.Blocks = append(c.Blocks, block{Rows: rows})
+}
+
+// opening returns a line's first tag or word.
+func opening(l line) string {
+	text := strings.TrimSpace(l.Text)
+	if end := strings.IndexAny(text, " >"); end >= 0 {
+		return text[:end]
+	}
+	return text
+}

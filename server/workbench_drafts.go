@@ -1,0 +1,198 @@
+package server
+
+import (
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"slices"
+
+	"example.com/idocdb/internal/codec"
+	"example.com/idocdb/metadata"
+	"example.com/idocdb/tune"
+)
+
+// A draft is a mapping in the page's editor.
+type draft struct {
+	Name string // as of the last time that it could be read
+	Text string
+	// Pristine is the fingerprint of the text that the workbench chose. While
+	// the text is still that, other samples may have it choose again.
+	Pristine string
+	Mistake  error
+	Line     int    // of the mistake or the chosen finding, if known
+	Standing string // how it relates to the database
+	Open     bool
+
+	mapping *metadata.Mapping // nil if there is a mistake
+}
+
+func fingerprint(parts ...string) string {
+	return fmt.Sprintf("%x", sha256.Sum256(fmt.Appendf(nil, "%q", parts)))
+}
+
+func droppedDraft(file string, source []byte) *draft {
+	text, err := metadata.Text(source)
+	return &draft{Name: file, Text: text, Mistake: err}
+}
+
+// Edited reports whether the draft holds work of the user's.
+func (d *draft) Edited() bool { return d.Pristine != fingerprint(d.Text) }
+
+func (d *draft) parse(options metadata.Options) {
+	if d.Mistake != nil {
+		return
+	}
+	if d.mapping, d.Mistake = metadata.Parse("", []byte(d.Text), options); d.Mistake == nil {
+		d.Name, d.mapping.File = d.mapping.Name, d.mapping.Name+".yaml"
+	} else if mistake, ok := errors.AsType[*metadata.Error](d.Mistake); ok {
+		d.Line = mistake.Line
+	}
+}
+
+// readDrafts takes the drafts from the form. A dropped one replaces its namesake.
+func (b *bench) readDrafts() error {
+	names, texts, pristine := b.form.Values["name"], b.form.Values["mapping"], b.form.Values["pristine"]
+	if len(names) != len(texts) || len(pristine) != len(texts) {
+		return badRequest("each mapping needs its name and fingerprint; load the page again")
+	}
+	for i, text := range texts {
+		d := &draft{Name: names[i], Text: text, Pristine: pristine[i]}
+		d.parse(b.options)
+		b.Drafts = append(b.Drafts, d)
+	}
+	for _, dropped := range b.form.mappings {
+		dropped.parse(b.options)
+		b.Drafts = append(slices.DeleteFunc(b.Drafts, func(d *draft) bool { return d.Name == dropped.Name }), dropped)
+	}
+	return nil
+}
+
+// mappings returns those of the drafts that can be read, and whether all can.
+func (b *bench) mappings() (mappings []*metadata.Mapping, all bool) {
+	for _, d := range b.Drafts {
+		if d.mapping != nil {
+			mappings = append(mappings, d.mapping)
+		}
+	}
+	return mappings, len(mappings) == len(b.Drafts)
+}
+
+func (b *bench) draftNamed(name string) *draft {
+	if i := slices.IndexFunc(b.Drafts, func(d *draft) bool { return d.Name == name }); i >= 0 {
+		return b.Drafts[i]
+	}
+	return nil
+}
+
+// choose finds a mapping for each type among the samples, except where the user has edited one.
+func (b *bench) choose(ctx context.Context) error {
+	b.Drafts = slices.DeleteFunc(b.Drafts, func(d *draft) bool { return !d.Edited() })
+	if b.form.Get("source") != "inferred" {
+		stored, err := b.claimants()
+		if err != nil {
+			return err
+		}
+		b.adopt(stored)
+	}
+	inference, err := tune.Infer(ctx, b.samples.inputs, tune.Options{Registry: b.options.Registry})
+	if err != nil {
+		return err
+	}
+	b.adopt(inference.Mappings)
+	for _, problem := range inference.Problems {
+		// The run reports a document's problem, but does not see definitions.
+		if b.isDefinition(problem.File) {
+			b.Warnings = append(b.Warnings, problem.Error())
+		}
+	}
+	slices.SortStableFunc(b.Drafts, func(a, b *draft) int { return cmp.Compare(a.Name, b.Name) })
+	return nil
+}
+
+func (b *bench) isDefinition(file string) bool {
+	for _, input := range b.documents {
+		if input.Name == file {
+			return false
+		}
+	}
+	return true
+}
+
+// claimants returns the stored mappings that claim a sample.
+func (b *bench) claimants() (mappings []*metadata.Mapping, _ error) {
+	if b.Stored != nil {
+		m, err := b.catalog.Type(b.Stored.Type)
+		return []*metadata.Mapping{m}, err
+	}
+	set := codec.NewSet(b.catalog.Mappings)
+	for _, input := range b.documents {
+		message, err := set.Open(input)
+		if err != nil {
+			return nil, err
+		}
+		for piece, err := range message.Pieces() {
+			if err != nil {
+				return nil, err
+			}
+			if piece.Mapping != nil && !slices.Contains(mappings, piece.Mapping) {
+				mappings = append(mappings, piece.Mapping)
+			}
+		}
+	}
+	return mappings, nil
+}
+
+// adopt makes a draft of each mapping whose name and documents no draft has.
+func (b *bench) adopt(candidates []*metadata.Mapping) {
+	for _, m := range candidates {
+		if present, _ := b.mappings(); b.draftNamed(m.Name) == nil && metadata.CheckSet(append(present, m)) == nil {
+			b.Drafts = append(b.Drafts, &draft{Name: m.Name, Text: m.Source, Pristine: fingerprint(m.Source), mapping: m})
+		}
+	}
+}
+
+// rewrite replaces a draft's text, unless the edit fails.
+func (b *bench) rewrite(d *draft, edit func(file string, source []byte) ([]byte, error)) error {
+	text, err := edit(d.mapping.File, []byte(d.Text))
+	if err == nil {
+		d.Text = string(text)
+		d.parse(b.options)
+	}
+	return err
+}
+
+// describeDrafts says how each draft stands, and opens the one that needs attention.
+func (b *bench) describeDrafts() {
+	wanted := b.form.Get("open")
+	if b.Chosen != nil && b.Chosen.Mapping != "" && (b.action != "run" || wanted == "") {
+		wanted = b.Chosen.Mapping
+	}
+	if b.Plan != nil {
+		wanted = b.Plan.Mapping
+	}
+	open := b.draftNamed(wanted)
+	for _, d := range slices.Backward(b.Drafts) {
+		switch stored := b.catalog.Named(d.Name); {
+		case d.Mistake != nil:
+			d.Standing, open = "has a mistake", d
+		case stored == nil && d.Edited():
+			d.Standing = "not applied"
+		case stored == nil:
+			d.Standing = "inferred"
+		case stored.Source == d.Text:
+			d.Standing = "as stored"
+		default:
+			d.Standing = "differs from stored"
+		}
+	}
+	if b.Chosen != nil && open != nil && open.Name == b.Chosen.Mapping {
+		if e := open.mapping.Find(b.Chosen.Path); e != nil {
+			open.Line = e.Position.Line
+		}
+	}
+	if len(b.Drafts) > 0 {
+		cmp.Or(open, b.Drafts[0]).Open = true
+	}
+}

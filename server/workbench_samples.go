@@ -1,0 +1,186 @@
+package server
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"net/url"
+	"strings"
+	"time"
+
+	"example.com/idocdb/inbound"
+	"example.com/idocdb/internal/definition"
+	"example.com/idocdb/outbound"
+	"example.com/idocdb/record"
+	"example.com/idocdb/store"
+)
+
+const (
+	maxSampleBytes = 32 << 20 // of one run
+	maxRuns        = 2        // at once
+	runPatience    = 2 * time.Second
+
+	// Overview counts and Tune runs on the same latest documents, so that a field leads to its finding.
+	latestDocuments = 200
+	latestBytes     = 8 << 20
+	sampledCauses   = 20
+	rejectsPerCause = 5
+)
+
+// fewAtOnce bounds the memory and the connections that runs take. It waits a
+// moment, because a run that the page has given up may still hold its place.
+func (s *Server) fewAtOnce(next http.Handler) http.Handler {
+	running := make(chan struct{}, maxRuns)
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		select {
+		case running <- struct{}{}:
+			defer func() { <-running }()
+			next.ServeHTTP(w, r)
+		case <-time.After(runPatience):
+			// A browser does not listen before it has sent all.
+			_, _ = io.CopyN(io.Discard, r.Body, s.sampleLimit())
+			w.Header().Set("Retry-After", "5")
+			writeError(w, http.StatusServiceUnavailable, fmt.Sprintf("%d other runs are going on; try again in a moment", maxRuns))
+		}
+	})
+}
+
+func (s *Server) sampleLimit() int64 { return min(maxSampleBytes, s.config.MaxBody) }
+
+// samples are messages in memory. They last as long as their request.
+type samples []record.Input
+
+func (all samples) inputs(yield func(record.Input, error) bool) {
+	for _, input := range all {
+		if !yield(input, nil) {
+			return
+		}
+	}
+}
+
+// documents returns the samples that are no IDoc definitions.
+func (all samples) documents() (documents samples, _ error) {
+	for _, input := range all {
+		file, err := definition.Read(input.Name, io.NewSectionReader(input.Body, 0, input.Size), input.Encoding)
+		if err != nil {
+			return nil, err
+		}
+		if file == nil {
+			documents = append(documents, input)
+		}
+	}
+	return documents, nil
+}
+
+// upload is the Tune page's form.
+type upload struct {
+	url.Values
+	samples  samples
+	mappings []*draft // dropped as files
+}
+
+// readUpload reads the form by hand, because ParseMultipartForm may put files on the disk.
+func (s *Server) readUpload(r *http.Request) (*upload, error) {
+	r.Body = http.MaxBytesReader(nil, r.Body, s.sampleLimit())
+	u := &upload{Values: url.Values{}}
+	err := u.read(r)
+	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
+		return nil, &requestError{http.StatusRequestEntityTooLarge, s.tooManySamples()}
+	} else if err != nil {
+		return nil, badRequest("the form did not arrive whole; try again")
+	}
+	return u, nil
+}
+
+func (s *Server) tooManySamples() string {
+	return fmt.Sprintf("a run takes up to %.3g MiB of samples and mappings; remove some, or use idocdb tune", float64(s.sampleLimit())/(1<<20))
+}
+
+func (u *upload) read(r *http.Request) error {
+	parts, err := r.MultipartReader()
+	if err != nil {
+		return err
+	}
+	for {
+		part, err := parts.NextPart()
+		if err == io.EOF { //nolint:errorlint // wrapped, it is a form that broke off
+			return nil
+		} else if err != nil {
+			return err
+		}
+		content, err := io.ReadAll(part)
+		if err != nil {
+			return err
+		}
+		switch part.FormName() {
+		case "sample":
+			u.samples = append(u.samples, record.Input{Name: part.FileName(), Body: bytes.NewReader(content), Size: int64(len(content))})
+		case "dropped":
+			u.mappings = append(u.mappings, droppedDraft(part.FileName(), content))
+		default: // a form spells each line end as CRLF
+			u.Add(part.FormName(), strings.ReplaceAll(string(content), "\r\n", "\n"))
+		}
+	}
+}
+
+// latest selects a type's latest documents: at least one if it has any, and no more than the bounds allow.
+func (s *Server) latest(ctx context.Context, mapping string) (store.Selection, error) {
+	page, err := s.store.Search(ctx, store.Search{Type: mapping, Limit: latestDocuments})
+	selection, size := store.Selection{Type: mapping, IDs: []int64{}}, 0
+	for _, d := range page.Documents {
+		if size += d.Size; size > latestBytes && len(selection.IDs) > 0 {
+			break
+		}
+		selection.IDs = append(selection.IDs, d.ID)
+	}
+	return selection, err
+}
+
+// storedSamples says what the database gave as samples.
+type storedSamples struct {
+	Type               string
+	Documents, Rejects int
+	LeftOut            int // messages, for their size
+}
+
+// readStored returns a type's latest documents, and its first rejects of each cause.
+func (s *Server) readStored(ctx context.Context, mapping string) (all samples, _ *storedSamples, _ error) {
+	documents, err := s.latest(ctx, mapping)
+	if err != nil {
+		return nil, nil, err
+	}
+	groups, err := s.store.RejectGroups(ctx, mapping, 0, sampledCauses)
+	if err != nil {
+		return nil, nil, err
+	}
+	rejects := store.RejectFilter{IDs: []int64{}}
+	for _, group := range groups {
+		ids, err := s.store.RejectIDs(ctx, group.Cause, 0, rejectsPerCause)
+		if err != nil {
+			return nil, nil, err
+		}
+		rejects.IDs = append(rejects.IDs, ids...)
+	}
+	stored, room := &storedSamples{Type: mapping, Documents: len(documents.IDs), Rejects: len(rejects.IDs)}, int64(maxSampleBytes)
+	for _, inputs := range []record.Inputs{outbound.Inputs(ctx, s.store, documents), inbound.Rejected(ctx, s.store, rejects)} {
+		for input, err := range inputs {
+			if err != nil {
+				return nil, nil, err
+			}
+			if input.Size > room {
+				stored.LeftOut++
+				continue
+			}
+			content, err := io.ReadAll(io.NewSectionReader(input.Body, 0, input.Size))
+			if err != nil {
+				return nil, nil, err
+			}
+			input.Body = bytes.NewReader(content)
+			all, room = append(all, input), room-input.Size
+		}
+	}
+	return all, stored, nil
+}

@@ -1,0 +1,164 @@
+package server
+
+import (
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/aymanbagabas/go-udiff/lcs"
+)
+
+// A span is a stretch of a document's text, as it is shown.
+type span struct {
+	Text   string
+	Marked bool
+	Glyphs bool // Text stands for blanks or control characters
+	Elided int  // or this many characters are left out
+}
+
+// A marking is a text with some of its characters marked.
+type marking struct {
+	text   []rune
+	marked [][2]int // from and to, in order
+}
+
+// spell shows a text with its odd blanks made visible.
+func spell(text string) []span { return marking{text: []rune(text)}.spans() }
+
+// pair is two texts with the characters marked in which they differ.
+type pair struct{ A, B []span }
+
+func contrast(textA, textB string) pair {
+	a, b := marking{text: []rune(textA)}, marking{text: []rune(textB)}
+	for _, d := range differences(a.text, b.text) {
+		a.marked, b.marked = append(a.marked, [2]int{d.Start, d.End}), append(b.marked, [2]int{d.ReplStart, d.ReplEnd})
+	}
+	return pair{a.spans(), b.spans()}
+}
+
+// differences gives one for all between the common ends, unless long equal stretches
+// lie in there, as between the fields of a flat record. Short ones are chance.
+func differences(a, b []rune) []lcs.Diff {
+	const longestRefined, shortestEqual = 2000, 8
+	start, endA, endB := 0, len(a), len(b)
+	for start < min(endA, endB) && a[start] == b[start] {
+		start++
+	}
+	for start < min(endA, endB) && a[endA-1] == b[endB-1] {
+		endA, endB = endA-1, endB-1
+	}
+	if max(endA, endB)-start > longestRefined {
+		return []lcs.Diff{{Start: start, End: endA, ReplStart: start, ReplEnd: endB}}
+	}
+	var merged []lcs.Diff
+	for _, d := range lcs.DiffRunes(a[start:endA], b[start:endB]) {
+		d = lcs.Diff{Start: start + d.Start, End: start + d.End, ReplStart: start + d.ReplStart, ReplEnd: start + d.ReplEnd}
+		if last := len(merged) - 1; last >= 0 && d.Start-merged[last].End < shortestEqual {
+			merged[last].End, merged[last].ReplEnd = d.End, d.ReplEnd
+		} else {
+			merged = append(merged, d)
+		}
+	}
+	return merged
+}
+
+// highlight shows a text with the last occurrence of part marked.
+func highlight(text, part string) []span {
+	m := marking{text: []rune(text)}
+	if i := strings.LastIndex(text, part); i >= 0 {
+		from := utf8.RuneCountInString(text[:i])
+		m.marked = [][2]int{{from, from + utf8.RuneCountInString(part)}}
+	}
+	return m.spans()
+}
+
+func (m marking) spans() (spans []span) {
+	at := 0
+	for _, mark := range m.marked {
+		spans = m.appendStretch(spans, at, mark[0], false)
+		spans, at = m.appendStretch(spans, mark[0], mark[1], true), mark[1]
+	}
+	// A line's end shows only where it is the difference.
+	end := len(m.text)
+	if end > at && m.text[end-1] == '\n' {
+		if end--; end > at && m.text[end-1] == '\r' {
+			end--
+		}
+	}
+	return m.appendStretch(spans, at, end, false)
+}
+
+// appendStretch leaves out the middle of a long stretch.
+func (m marking) appendStretch(spans []span, from, to int, marked bool) []span {
+	const kept = 150 // at each end
+	if elided := to - from - 2*kept; elided > kept {
+		spans = append(m.appendStretch(spans, from, from+kept, marked), span{Marked: marked, Elided: elided})
+		from = to - kept
+	}
+	for from < to {
+		var text []rune
+		_, glyphs := m.glyph(from, marked)
+		for ; from < to; from++ {
+			r, isGlyph := m.glyph(from, marked)
+			if isGlyph != glyphs {
+				break
+			}
+			text = append(text, r)
+		}
+		spans = append(spans, span{Text: string(text), Marked: marked, Glyphs: glyphs})
+	}
+	return spans
+}
+
+// glyph returns what shows for a character. A lone space between words shows as itself, unless it is marked.
+func (m marking) glyph(i int, marked bool) (_ rune, standsIn bool) {
+	isWord := func(i int) bool { return i >= 0 && i < len(m.text) && !unicode.IsSpace(m.text[i]) }
+	switch r := m.text[i]; {
+	case r == ' ' && (marked || !isWord(i-1) || !isWord(i+1)):
+		return '·', true
+	case r == '\t':
+		return '→', true
+	case r == '\n':
+		return '↵', true
+	case r < ' ':
+		return '␀' + r, true
+	case r == '\u00a0', unicode.In(r, unicode.Cc, unicode.Cf): // unseen, or they would reorder what is around them
+		return '¤', true
+	default:
+		return r, false
+	}
+}
+
+// A line is a line of a file, with its end, or a part of a long one.
+type line struct {
+	Number int
+	Text   string
+}
+
+// isDense reports whether a text has a line so long that it needs breaking between its tags.
+func isDense(text string) bool {
+	const long = 200
+	for l := range strings.Lines(text) {
+		if len(l) > long && strings.Contains(l, "><") {
+			return true
+		}
+	}
+	return false
+}
+
+// cutLines cuts a text that starts in line first. Dense text is also cut wherever two tags touch, except within <a></a>.
+func cutLines(text string, first int, dense bool) (lines []line) {
+	for l := range strings.Lines(text) {
+		start, isStartTag := 0, false
+		for i := 0; dense && i+2 < len(l); i++ {
+			switch {
+			case l[i] == '<':
+				isStartTag = !strings.ContainsRune("/!?", rune(l[i+1]))
+			case l[i] == '>' && l[i+1] == '<' && (!isStartTag || l[i-1] == '/' || l[i+2] != '/'):
+				lines, start = append(lines, line{first, l[start : i+1]}), i+1
+			}
+		}
+		lines, first = append(lines, line{first, l[start:]}), first+1
+	}
+	return lines
+}

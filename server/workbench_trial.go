@@ -1,0 +1,197 @@
+package server
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"example.com/idocdb/metadata"
+	"example.com/idocdb/reselect"
+	"example.com/idocdb/tune"
+)
+
+const (
+	maxListedFindings = 300
+	maxExamples       = 50
+)
+
+// trial is the round trip of the samples, as the page shows it.
+type trial struct {
+	Report              *reselect.Report // nil if there was nothing to try
+	Findings, Tolerated []*finding       // the first of the report's
+	Changes             int              // that tuning proposes
+	Chosen              *finding
+	Change              *tune.Change // that mends the chosen finding
+	Field               *fieldEditor
+
+	Examples   []example // documents that have the chosen finding
+	Example    int
+	Comparison *comparison
+	Excerpt    []excerptLine // in place of a comparison, if it is rejected
+}
+
+type finding struct {
+	reselect.Finding
+	Tolerated, Chosen bool
+	Key               string // tells it from the others, from one run to the next
+}
+
+// Leaf returns the last name in the path.
+func (f *finding) Leaf() string {
+	if f.Path == reselect.RootPath && f.Mapping == "" {
+		return f.File
+	} else if f.Path == reselect.RootPath {
+		return "the document"
+	}
+	return strings.TrimPrefix(f.Path[len(f.Above()):], "/")
+}
+
+// Above returns the path without its last name.
+func (f *finding) Above() string { return f.Path[:max(strings.LastIndexByte(f.Path, '/'), 0)] }
+
+// NoInbound reports whether the inbound side lacks the element, rather than has it empty.
+func (f *finding) NoInbound() bool { return f.Kind == reselect.Added }
+
+// NoOutbound is NoInbound for the other side.
+func (f *finding) NoOutbound() bool {
+	return f.Outbound == "" && (f.Kind == reselect.Missing || f.Kind == reselect.Unmapped || f.Kind == reselect.Invalid)
+}
+
+func keyOf(f reselect.Finding) string {
+	key := fmt.Sprint(f.Mapping, " ", f.Path, " ", f.Kind, " ", f.Cause != "")
+	if f.Mapping == "" {
+		key += " " + fingerprint(f.Inbound, f.Cause)
+	}
+	return key
+}
+
+// example is a document that did not come back identical.
+type example struct {
+	File  string
+	Line  int
+	Grade reselect.Grade
+
+	result *reselect.Result
+}
+
+// elementPath turns the path of a finding into that of an element.
+func elementPath(path string) string {
+	if path == reselect.RootPath {
+		return ""
+	}
+	return path
+}
+
+// try runs the round trip, if there are documents and the drafts can be used.
+func (b *bench) try(ctx context.Context) (err error) {
+	mappings, all := b.mappings()
+	if !all || len(b.documents) == 0 {
+		return nil
+	}
+	if err := metadata.CheckSet(mappings); err != nil {
+		b.Refusal = err.Error()
+		return nil
+	}
+	var unlike []*reselect.Result
+	b.Report, err = reselect.Run(ctx, b.store, mappings, b.documents.inputs, reselect.Options{Each: func(r *reselect.Result) error {
+		if r.Grade != reselect.Identical {
+			r.Rows, unlike = nil, append(unlike, r)
+		}
+		return nil
+	}})
+	if err != nil {
+		return err
+	}
+	tuning := b.propose(ctx)
+	b.Findings, b.Tolerated = listFindings(b.Report.Findings, false), listFindings(b.Report.Tolerated, true)
+	if b.Chosen = b.chooseFinding(); b.Chosen != nil {
+		b.Chosen.Chosen, b.Change = true, changeFor(tuning, b.Chosen.Finding)
+		if err := b.openField(ctx); err != nil {
+			return err
+		}
+	}
+	b.showExample(unlike)
+	return nil
+}
+
+// propose adds proposals to the report, which stands without them.
+func (b *bench) propose(ctx context.Context) *tune.Tuning {
+	if len(b.Report.Findings) == 0 {
+		return &tune.Tuning{}
+	}
+	tuning, err := b.tune(ctx)
+	if err != nil {
+		b.Warnings = append(b.Warnings, "There are no proposals: "+err.Error())
+		return &tune.Tuning{}
+	}
+	tuning.Propose(b.Report)
+	for _, tuned := range tuning.Mappings {
+		b.Changes += len(tuned.Changes)
+	}
+	return tuning
+}
+
+// changeFor returns the change behind a finding's proposal: the one that proposes the same on its own.
+func changeFor(tuning *tune.Tuning, f reselect.Finding) *tune.Change {
+	proposal := f.Proposal
+	f.Proposal = ""
+	for _, tuned := range tuning.Mappings {
+		for _, change := range tuned.Changes {
+			alone := tune.Tuning{Mappings: []*tune.Tuned{{Mapping: tuned.Mapping, Changes: []*tune.Change{change}}}}
+			report := reselect.Report{Findings: []reselect.Finding{f}}
+			if alone.Propose(&report); proposal != "" && report.Findings[0].Proposal == proposal {
+				return change
+			}
+		}
+	}
+	return nil
+}
+
+func listFindings(all []reselect.Finding, tolerated bool) (listed []*finding) {
+	for _, f := range all[:min(len(all), maxListedFindings)] {
+		listed = append(listed, &finding{Finding: f, Tolerated: tolerated, Key: keyOf(f)})
+	}
+	return listed
+}
+
+// chooseFinding prefers the one that the form names, then one at the field that the page was opened for, then the first.
+func (b *bench) chooseFinding() *finding {
+	key := b.form.Get("finding")
+	if clicked, ok := strings.CutPrefix(b.form.Get("action"), "show "); ok {
+		key = clicked
+	}
+	all := slices.Concat(b.Findings, b.Tolerated)
+	if i := slices.IndexFunc(all, func(f *finding) bool { return f.Key == key }); i >= 0 && (!all[i].Tolerated || b.Done == "") {
+		return all[i]
+	}
+	if i := slices.IndexFunc(all, func(f *finding) bool { return f.Path == b.form.Get("field") }); i >= 0 && key == "" {
+		return all[i]
+	}
+	if len(b.Findings) > 0 {
+		return b.Findings[0]
+	}
+	return nil
+}
+
+// showExample compares one of the documents that have the chosen finding, or without one, of those that differ at all.
+func (b *bench) showExample(results []*reselect.Result) {
+	isChosen := func(f reselect.Finding) bool { return f.Path == b.Chosen.Path && keyOf(f) == b.Chosen.Key }
+	for _, r := range results {
+		if len(b.Examples) < maxExamples && (b.Chosen == nil || slices.ContainsFunc(r.Findings, isChosen)) {
+			b.Examples = append(b.Examples, example{r.Message.Name, r.FirstLine(), r.Grade, r})
+		}
+	}
+	if len(b.Examples) == 0 {
+		return
+	}
+	if n, err := strconv.Atoi(b.form.Get("example")); err == nil && b.action == "run" && n >= 0 && n < len(b.Examples) {
+		b.Example = n
+	}
+	if r := b.Examples[b.Example].result; r.Grade != reselect.Rejected {
+		b.Comparison = compare(r.Input, r.Outbound, r.Line)
+	} else if !r.IsWhole() {
+		b.Excerpt = excerptOf(r.Input, r.Line, r.Problem)
+	}
+}
