@@ -62,7 +62,7 @@ type route struct {
 }
 
 func (s *Server) routes() []route {
-	return append(s.apiRoutes(),
+	return append(append(s.apiRoutes(), s.workbenchRoutes()...),
 		route{"GET /healthz", anyone, http.HandlerFunc(s.healthz)},
 		route{"GET /readyz", anyone, http.HandlerFunc(s.readyz)},
 		route{"GET /metrics", operators, s.metrics.handler()},
