@@ -10,6 +10,7 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"runtime"
 	"runtime/debug"
 	"syscall"
 
@@ -49,7 +50,11 @@ func Main(options Options) {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop)                            // a second Ctrl-C ends the program at once
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE) // a closed pipe is an error like any other
-	os.Exit(Run(ctx, os.Args[1:], os.Stdin, os.Stdout, os.Stderr, options))
+	// Batches turn a small heap over very fast. This is never touched, and spaces the collections out.
+	ballast := make([]byte, 40<<20)
+	status := Run(ctx, os.Args[1:], os.Stdin, os.Stdout, os.Stderr, options)
+	runtime.KeepAlive(ballast)
+	os.Exit(status)
 }
 
 // Run runs one command, and returns its exit status: 0 if all is well, 1 for

@@ -6,7 +6,7 @@ import (
 	"encoding/binary"
 	"errors"
 	"fmt"
-	"strconv"
+	"slices"
 	"strings"
 
 	"github.com/jackc/pgx/v5"
@@ -42,10 +42,14 @@ func tablesOf(documents []*record.Document) []mappedTable {
 // The statements are not prepared, because columns change type.
 func readRows(ctx context.Context, conn *pgconn.PgConn, name tableNamer, tables []mappedTable, documents []*record.Document) error {
 	r := rowReader{documents: make(map[int64]*record.Document, len(documents))}
-	ids := map[*metadata.Mapping][]byte{}
+	ids := map[*metadata.Mapping][]int64{}
 	for _, d := range documents {
 		r.documents[d.ID] = d
-		ids[d.Mapping] = strconv.AppendInt(append(ids[d.Mapping], ','), d.ID, 10)
+		ids[d.Mapping] = append(ids[d.Mapping], d.ID)
+	}
+	conditions := map[*metadata.Mapping]string{}
+	for m := range ids {
+		conditions[m] = covering(ids[m])
 	}
 	var batch pgconn.Batch
 	for _, t := range tables {
@@ -53,8 +57,7 @@ func readRows(ctx context.Context, conn *pgconn.PgConn, name tableNamer, tables 
 		for i := range ownColumns {
 			formats[i] = pgx.BinaryFormatCode
 		}
-		query := fmt.Sprintf("select %s from %s where _doc = any($1::bigint[])", columnList(t.table), name(t.mapping, t.table))
-		batch.ExecParams(query, [][]byte{fmt.Appendf(nil, "{%s}", ids[t.mapping][1:])}, nil, nil, formats)
+		batch.ExecParams("select "+columnList(t.table)+" from "+name(t.mapping, t.table)+" where "+conditions[t.mapping], nil, nil, nil, formats)
 	}
 	if len(tables) == 0 {
 		return nil
@@ -69,6 +72,15 @@ func readRows(ctx context.Context, conn *pgconn.PgConn, name tableNamer, tables 
 		}
 	}
 	return results.Close()
+}
+
+// covering returns a condition that the rows of the documents meet, and no others.
+// One range is far cheaper to plan and to scan than a list.
+func covering(ids []int64) string {
+	if first, last := slices.Min(ids), slices.Max(ids); last-first == int64(len(ids)-1) {
+		return fmt.Sprintf("_doc between %d and %d", first, last)
+	}
+	return Selection{IDs: ids}.amongIDs("_doc")
 }
 
 // ownColumns is how many columns precede a table's mapped ones in columnList.

@@ -50,6 +50,8 @@ type node struct {
 	null formatter.Value
 	// bare is true if a NULL column and no marks leave nothing to write.
 	bare bool
+	// startTag and endTag are set for a bare element without a namespace: most of any document.
+	startTag, endTag string
 
 	seenIn  int    // the stamp of the last row read that held it
 	inbound string // its text there
@@ -103,6 +105,9 @@ func (p *plan) add(e *metadata.Element, depth int) *node {
 		}
 	}
 	n.bare = n.column >= 0 && len(e.Children) == 0 && !e.Repeats && !n.null.Valid
+	if n.bare && !e.Attribute && e.Namespace == "" {
+		n.startTag, n.endTag = "<"+e.Local+">", "</"+e.Local+">"
+	}
 	return n
 }
 

@@ -23,7 +23,7 @@ func (x *xmlReader) runs(i int32) iter.Seq2[int32, string] {
 		elements := x.tree.Elements
 		run := func(from, to int32) bool {
 			raw := x.tree.Text[from:to]
-			if xmlscan.IsBlank(raw) {
+			if raw == "" || xmlscan.IsBlank(raw) {
 				return true
 			}
 			text := xmlscan.Unescape(raw)
@@ -60,6 +60,9 @@ func (x *xmlReader) textOf(i int32) string {
 func (x *xmlReader) appendContent(dst []byte, i int32) []byte {
 	e := &x.tree.Elements[i]
 	dst = append(append(dst, contentOpen), localName(x.tree.Name(e))...)
+	if text := x.tree.Text[e.Open:e.Close]; e.Plain && e.AttributeCount == 0 && text != "" && text[0] != '\n' {
+		return append(append(append(dst, contentText), text...), contentClose)
+	}
 	attributes := x.tree.AttributesOf(e)
 	if len(attributes) > 1 {
 		attributes = slices.SortedStableFunc(slices.Values(attributes), func(a, b xmlscan.Attribute) int {

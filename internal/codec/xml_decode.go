@@ -210,7 +210,7 @@ func (x *xmlReader) elementContent(n *node, i int32, r *openRow) (solid bool) {
 			if lead != "" {
 				x.children, lead = append(x.children, child{node: n.text}), ""
 			}
-		case !xmlscan.IsBlank(lead):
+		case lead != "" && !xmlscan.IsBlank(lead):
 			lead, solid = x.between(n, lead, from), true
 		}
 		if j == e.Next {
@@ -225,6 +225,10 @@ func (x *xmlReader) elementContent(n *node, i int32, r *openRow) (solid bool) {
 		case previous.Repeats:
 			seq := x.row(previous, j, lead, r.seq)
 			x.children, solid = append(x.children, child{node: previous, seq: seq}), true
+		case x.isPlainField(previous, c, lead):
+			x.meet(previous, r, x.at(c.Start))
+			solid = x.notePresence(previous, r, x.value(previous, r, text[c.Open:c.Close], c.Plain, inText, x.at(c.Start))) || solid
+			x.children = append(x.children, child{node: previous})
 		default:
 			solid = x.element(previous, j, lead, r) || solid
 			x.children = append(x.children, child{node: previous})
@@ -243,6 +247,12 @@ func (x *xmlReader) elementContent(n *node, i int32, r *openRow) (solid bool) {
 	}
 	x.noteChildren(n, r, slotAmongContent, &n.content, base)
 	return solid
+}
+
+// isPlainField reports whether a child has only text, and tags about which element would note nothing.
+func (x *xmlReader) isPlainField(n *node, c *xmlscan.Element, lead string) bool {
+	return c.Plain && c.Open < c.Close && int(c.Open-c.Start) == len(n.startTag) && int(c.End-c.Close) == len(n.endTag) &&
+		!x.style.Qualified && lead == x.style.indent(n.depth)
 }
 
 // soleText returns where the text of a field starts. It is -1 if child elements

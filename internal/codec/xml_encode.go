@@ -87,6 +87,25 @@ func (x *xmlWriter) element(n *node, row *record.Row) (solid bool) {
 	return x.keep(n, start, solid)
 }
 
+// plainField is the short way through element for a field that has a value and nothing irregular. It reports whether n is one.
+func (x *xmlWriter) plainField(n *node, row *record.Row) bool {
+	if n.startTag == "" || n.marks.any || x.style.Qualified || len(x.out) == x.textEnd {
+		return false
+	}
+	text, err := row.Values[n.column].Text, error(nil)
+	if !n.verbatim {
+		text, _, err = n.typed.Format(row.Values[n.column])
+	}
+	if err != nil || text == "" {
+		return false
+	}
+	out, err := x.style.appendEscaped(append(append(x.out, x.style.indent(n.depth)...), n.startTag...), text, inText)
+	if err == nil {
+		x.out = append(out, n.endTag...)
+	}
+	return err == nil
+}
+
 // prefix returns n's prefix, and its declaration if the message has none in scope.
 func (x *xmlWriter) prefix(n *node) (prefix, declaration string) {
 	if n.marks.is(slotPrefix) {
@@ -168,6 +187,8 @@ func (x *xmlWriter) content(n *node, row *record.Row) (solid bool) {
 			}
 		case c.node.Repeats:
 			x.row(c.node, c.row)
+			solid = true
+		case x.plainField(c.node, row):
 			solid = true
 		default:
 			solid = x.element(c.node, row) || solid
