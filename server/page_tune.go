@@ -41,21 +41,20 @@ func (s *Server) tunePage(r *http.Request) (tunePage, error) {
 
 // bench is one step of tuning. All its state comes with the form, and goes back in the answer.
 type bench struct {
-	Drafts      []*draft
-	Stored      *storedSamples // nil if the samples are files
-	Definitions int
-	Done        string // what the action did
-	Refusal     string // or why it did not
-	Warnings    []string
-	Plan        *applyPlan
+	Drafts                 []*draft
+	Stored                 *storedSamples // nil if the samples are files
+	Documents, Definitions samples
+	Done                   string // what the action did
+	Refusal                string // or why it did not
+	Warnings               []string
+	Plan                   *applyPlan
 	trial
 
-	store              *store.Store
-	catalog            *store.Catalog
-	options            metadata.Options
-	form               *upload
-	action             string
-	samples, documents samples
+	store   *store.Store
+	catalog *store.Catalog
+	options metadata.Options
+	form    *upload
+	action  string
 }
 
 // runBench carries out the form's action, and then tries the mappings on the samples.
@@ -65,19 +64,18 @@ func (s *Server) runBench(r *http.Request) (*bench, error) {
 	if err != nil {
 		return nil, err
 	}
-	b := &bench{store: s.store, options: metadata.Options{Registry: s.config.Registry}, form: form, samples: form.samples}
+	b := &bench{store: s.store, options: metadata.Options{Registry: s.config.Registry}, form: form}
 	if b.catalog, err = s.store.Catalog(ctx); err != nil {
 		return nil, err
 	}
-	if name := form.Get("stored"); name != "" && len(b.samples) == 0 {
-		if b.samples, b.Stored, err = s.readStored(ctx, name); err != nil {
+	if name := form.Get("stored"); name != "" && len(form.samples) == 0 {
+		if form.samples, b.Stored, err = s.readStored(ctx, name); err != nil {
 			return nil, err
 		}
 	}
-	if b.documents, err = b.samples.documents(); err != nil {
+	if b.Documents, b.Definitions, err = form.samples.separate(); err != nil {
 		return nil, err
 	}
-	b.Definitions = len(b.samples) - len(b.documents)
 	if err := b.readDrafts(); err != nil {
 		return nil, err
 	}
@@ -87,7 +85,7 @@ func (s *Server) runBench(r *http.Request) (*bench, error) {
 	if err := b.try(ctx); err != nil {
 		return nil, err
 	}
-	b.describeDrafts()
+	b.arrangeDrafts()
 	return b, nil
 }
 
@@ -139,7 +137,7 @@ func (b *bench) refuse(err error) {
 
 func (b *bench) tune(ctx context.Context) (*tune.Tuning, error) {
 	mappings, _ := b.mappings()
-	return tune.Tune(ctx, mappings, b.documents.inputs, tune.Options{Registry: b.options.Registry})
+	return tune.Tune(ctx, mappings, b.Documents.inputs, tune.Options{Registry: b.options.Registry})
 }
 
 // accept makes the proposed changes that are wanted.
@@ -178,6 +176,3 @@ func (b *bench) setFormat(d *draft, path string) error {
 	}
 	return err
 }
-
-// HasDocuments reports whether any sample is more than a definition.
-func (b *bench) HasDocuments() bool { return len(b.documents) > 0 }

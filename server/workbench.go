@@ -20,7 +20,7 @@ var (
 var templates = template.Must(template.New("").Funcs(template.FuncMap{
 	"count": count[int], "count64": count[int64], "number": grouped[int], "number64": grouped[int64], "size": byteSize,
 	"when":  func(t time.Time) string { return t.UTC().Format(time.DateTime) },
-	"spell": spell, "contrast": contrast,
+	"spell": spell, "contrast": contrast, "prose": prose,
 }).ParseFS(templateFiles, "templates/*.html"))
 
 func (s *Server) workbenchRoutes() []route {
@@ -39,15 +39,15 @@ func (s *Server) workbenchRoutes() []route {
 
 // page makes a handler of a template and the function that fills it. A failure is a page too.
 func page[T any](s *Server, name string, fill func(*http.Request) (T, error)) http.Handler {
-	return view(s, name, fill, s.failPage)
+	return view(name, fill, s.failPage)
 }
 
 // fragment is page for a part that the script swaps in. The script gets a failure as JSON.
 func fragment[T any](s *Server, name string, fill func(*http.Request) (T, error)) http.Handler {
-	return view(s, name, fill, s.fail)
+	return view(name, fill, s.fail)
 }
 
-func view[T any](s *Server, name string, fill func(*http.Request) (T, error), fail func(http.ResponseWriter, error)) http.Handler {
+func view[T any](name string, fill func(*http.Request) (T, error), fail func(http.ResponseWriter, error)) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		data, err := fill(r)
 		if err == nil {

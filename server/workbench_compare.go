@@ -115,12 +115,7 @@ func (c *comparison) addChanged(a, b []line) {
 		if !row.NoB {
 			right, b = b[0], b[1:]
 		}
-		if row.NoA || row.NoB {
-			row.pair = pair{spell(left.Text), spell(right.Text)}
-		} else {
-			row.pair = contrast(left.Text, right.Text)
-		}
-		row.Line = left.Number
+		row.pair, row.Line = contrast(left.Text, right.Text), left.Number
 		rows = append(rows, row)
 	}
 	c.Blocks = append(c.Blocks, block{Rows: rows})

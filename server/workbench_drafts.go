@@ -8,8 +8,8 @@ import (
 	"fmt"
 	"slices"
 
-	"example.com/idocdb/internal/codec"
 	"example.com/idocdb/metadata"
+	"example.com/idocdb/record"
 	"example.com/idocdb/tune"
 )
 
@@ -66,7 +66,15 @@ func (b *bench) readDrafts() error {
 		dropped.parse(b.options)
 		b.Drafts = append(slices.DeleteFunc(b.Drafts, func(d *draft) bool { return d.Name == dropped.Name }), dropped)
 	}
+	b.Drafts = slices.DeleteFunc(slices.Clone(b.Drafts), b.isSuperseded)
 	return nil
+}
+
+// isSuperseded reports whether a draft that the workbench chose is in the way of one of the user's.
+func (b *bench) isSuperseded(chosen *draft) bool {
+	return !chosen.Edited() && chosen.mapping != nil && slices.ContainsFunc(b.Drafts, func(d *draft) bool {
+		return d.Edited() && d.mapping != nil && metadata.CheckSet([]*metadata.Mapping{d.mapping, chosen.mapping}) != nil
+	})
 }
 
 // mappings returns those of the drafts that can be read, and whether all can.
@@ -90,58 +98,34 @@ func (b *bench) draftNamed(name string) *draft {
 func (b *bench) choose(ctx context.Context) error {
 	b.Drafts = slices.DeleteFunc(b.Drafts, func(d *draft) bool { return !d.Edited() })
 	if b.form.Get("source") != "inferred" {
-		stored, err := b.claimants()
+		stored, _, err := b.Documents.claimedBy(b.catalog.Mappings)
 		if err != nil {
 			return err
 		}
 		b.adopt(stored)
 	}
-	inference, err := tune.Infer(ctx, b.samples.inputs, tune.Options{Registry: b.options.Registry})
+	present, _ := b.mappings()
+	if metadata.CheckSet(present) != nil {
+		return nil // the run says why
+	}
+	// From a sample that is claimed, inference could make a rival that takes its envelope for the document.
+	_, unclaimed, err := b.Documents.claimedBy(present)
+	if err != nil {
+		return err
+	}
+	inference, err := tune.Infer(ctx, slices.Concat(b.Definitions, unclaimed).inputs, tune.Options{Registry: b.options.Registry})
 	if err != nil {
 		return err
 	}
 	b.adopt(inference.Mappings)
 	for _, problem := range inference.Problems {
 		// The run reports a document's problem, but does not see definitions.
-		if b.isDefinition(problem.File) {
+		if slices.ContainsFunc(b.Definitions, func(input record.Input) bool { return input.Name == problem.File }) {
 			b.Warnings = append(b.Warnings, problem.Error())
 		}
 	}
 	slices.SortStableFunc(b.Drafts, func(a, b *draft) int { return cmp.Compare(a.Name, b.Name) })
 	return nil
-}
-
-func (b *bench) isDefinition(file string) bool {
-	for _, input := range b.documents {
-		if input.Name == file {
-			return false
-		}
-	}
-	return true
-}
-
-// claimants returns the stored mappings that claim a sample.
-func (b *bench) claimants() (mappings []*metadata.Mapping, _ error) {
-	if b.Stored != nil {
-		m, err := b.catalog.Type(b.Stored.Type)
-		return []*metadata.Mapping{m}, err
-	}
-	set := codec.NewSet(b.catalog.Mappings)
-	for _, input := range b.documents {
-		message, err := set.Open(input)
-		if err != nil {
-			return nil, err
-		}
-		for piece, err := range message.Pieces() {
-			if err != nil {
-				return nil, err
-			}
-			if piece.Mapping != nil && !slices.Contains(mappings, piece.Mapping) {
-				mappings = append(mappings, piece.Mapping)
-			}
-		}
-	}
-	return mappings, nil
 }
 
 // adopt makes a draft of each mapping whose name and documents no draft has.
@@ -163,36 +147,46 @@ func (b *bench) rewrite(d *draft, edit func(file string, source []byte) ([]byte,
 	return err
 }
 
-// describeDrafts says how each draft stands, and opens the one that needs attention.
-func (b *bench) describeDrafts() {
-	wanted := b.form.Get("open")
-	if b.Chosen != nil && b.Chosen.Mapping != "" && (b.action != "run" || wanted == "") {
-		wanted = b.Chosen.Mapping
+// arrangeDrafts says how each draft stands, and opens the one that needs attention, at the top.
+func (b *bench) arrangeDrafts() {
+	for _, d := range b.Drafts {
+		d.Standing = d.standing(b.catalog.Named(d.Name))
 	}
-	if b.Plan != nil {
-		wanted = b.Plan.Mapping
+	if len(b.Drafts) == 0 {
+		return
 	}
-	open := b.draftNamed(wanted)
-	for _, d := range slices.Backward(b.Drafts) {
-		switch stored := b.catalog.Named(d.Name); {
-		case d.Mistake != nil:
-			d.Standing, open = "has a mistake", d
-		case stored == nil && d.Edited():
-			d.Standing = "not applied"
-		case stored == nil:
-			d.Standing = "inferred"
-		case stored.Source == d.Text:
-			d.Standing = "as stored"
-		default:
-			d.Standing = "differs from stored"
-		}
-	}
-	if b.Chosen != nil && open != nil && open.Name == b.Chosen.Mapping {
+	open := cmp.Or(b.draftInHand(), b.Drafts[0])
+	open.Open = true
+	b.Drafts = slices.Insert(slices.DeleteFunc(b.Drafts, func(d *draft) bool { return d == open }), 0, open)
+	if b.Chosen != nil && b.Chosen.Mapping == open.Name {
 		if e := open.mapping.Find(b.Chosen.Path); e != nil {
 			open.Line = e.Position.Line
 		}
 	}
-	if len(b.Drafts) > 0 {
-		cmp.Or(open, b.Drafts[0]).Open = true
+}
+
+func (b *bench) draftInHand() *draft {
+	switch mistaken := slices.IndexFunc(b.Drafts, func(d *draft) bool { return d.Mistake != nil }); {
+	case mistaken >= 0:
+		return b.Drafts[mistaken]
+	case b.Plan != nil:
+		return b.draftNamed(b.Plan.Mapping)
+	case b.Chosen != nil && b.action != "run":
+		return b.draftNamed(b.Chosen.Mapping)
 	}
+	return b.draftNamed(b.form.Get("open"))
+}
+
+func (d *draft) standing(stored *metadata.Mapping) string {
+	switch {
+	case d.Mistake != nil:
+		return "has a mistake"
+	case stored == nil && d.Edited():
+		return "not applied"
+	case stored == nil:
+		return "inferred"
+	case stored.Source == d.Text:
+		return "as stored"
+	}
+	return "differs from stored"
 }

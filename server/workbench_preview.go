@@ -58,7 +58,7 @@ func (b *bench) openField(ctx context.Context) error {
 	if e == nil || e.Column == nil && !e.Fixed.Valid {
 		return nil
 	}
-	texts, err := tune.FieldTexts(ctx, d.mapping, path, b.documents.inputs)
+	texts, err := tune.FieldTexts(ctx, d.mapping, path, b.Documents.inputs)
 	if err != nil {
 		return err
 	}

@@ -8,11 +8,14 @@ import (
 	"io"
 	"net/http"
 	"net/url"
+	"slices"
 	"strings"
 	"time"
 
 	"example.com/idocdb/inbound"
+	"example.com/idocdb/internal/codec"
 	"example.com/idocdb/internal/definition"
+	"example.com/idocdb/metadata"
 	"example.com/idocdb/outbound"
 	"example.com/idocdb/record"
 	"example.com/idocdb/store"
@@ -61,18 +64,45 @@ func (all samples) inputs(yield func(record.Input, error) bool) {
 	}
 }
 
-// documents returns the samples that are no IDoc definitions.
-func (all samples) documents() (documents samples, _ error) {
+// separate tells the IDoc definitions from the rest.
+func (all samples) separate() (documents, definitions samples, _ error) {
 	for _, input := range all {
-		file, err := definition.Read(input.Name, io.NewSectionReader(input.Body, 0, input.Size), input.Encoding)
-		if err != nil {
-			return nil, err
-		}
-		if file == nil {
+		switch file, err := definition.Read(input.Name, io.NewSectionReader(input.Body, 0, input.Size), input.Encoding); {
+		case err != nil:
+			return nil, nil, err
+		case file != nil:
+			definitions = append(definitions, input)
+		default:
 			documents = append(documents, input)
 		}
 	}
-	return documents, nil
+	return documents, definitions, nil
+}
+
+// claimedBy returns the mappings that claim a document, and the samples in which something is left unclaimed.
+func (all samples) claimedBy(mappings []*metadata.Mapping) (claimants []*metadata.Mapping, unclaimed samples, _ error) {
+	set := codec.NewSet(mappings)
+	for _, input := range all {
+		message, err := set.Open(input)
+		if err != nil {
+			return nil, nil, err
+		}
+		whole := message.Problem == nil
+		for piece, err := range message.Pieces() {
+			switch {
+			case err != nil:
+				return nil, nil, err
+			case piece.Mapping == nil:
+				whole = false
+			case !slices.Contains(claimants, piece.Mapping):
+				claimants = append(claimants, piece.Mapping)
+			}
+		}
+		if !whole {
+			unclaimed = append(unclaimed, input)
+		}
+	}
+	return claimants, unclaimed, nil
 }
 
 // upload is the Tune page's form.
@@ -126,15 +156,17 @@ func (u *upload) read(r *http.Request) error {
 	}
 }
 
-// latest selects a type's latest documents: at least one if it has any, and no more than the bounds allow.
+// latest selects a type's latest documents: those that fit the bounds, or else one.
 func (s *Server) latest(ctx context.Context, mapping string) (store.Selection, error) {
 	page, err := s.store.Search(ctx, store.Search{Type: mapping, Limit: latestDocuments})
 	selection, size := store.Selection{Type: mapping, IDs: []int64{}}, 0
 	for _, d := range page.Documents {
-		if size += d.Size; size > latestBytes && len(selection.IDs) > 0 {
-			break
+		if size+d.Size <= latestBytes {
+			selection.IDs, size = append(selection.IDs, d.ID), size+d.Size
 		}
-		selection.IDs = append(selection.IDs, d.ID)
+	}
+	if len(selection.IDs) == 0 && len(page.Documents) > 0 {
+		selection.IDs = append(selection.IDs, page.Documents[0].ID)
 	}
 	return selection, err
 }

@@ -13,8 +13,12 @@ type span struct {
 	Text   string
 	Marked bool
 	Glyphs bool // Text stands for blanks or control characters
-	Elided int  // or this many characters are left out
+	Repeat int  // and for this many of them, if it is cut short
+	Elided int  // in place of Text, this many characters are left out
 }
+
+// longestPadding is how many blanks are shown one by one.
+const longestPadding = 24
 
 // A marking is a text with some of its characters marked.
 type marking struct {
@@ -29,6 +33,9 @@ func spell(text string) []span { return marking{text: []rune(text)}.spans() }
 type pair struct{ A, B []span }
 
 func contrast(textA, textB string) pair {
+	if textA == "" || textB == "" { // marking all would say nothing
+		return pair{spell(textA), spell(textB)}
+	}
 	a, b := marking{text: []rune(textA)}, marking{text: []rune(textB)}
 	for _, d := range differences(a.text, b.text) {
 		a.marked, b.marked = append(a.marked, [2]int{d.Start, d.End}), append(b.marked, [2]int{d.ReplStart, d.ReplEnd})
@@ -90,8 +97,8 @@ func (m marking) spans() (spans []span) {
 
 // appendStretch leaves out the middle of a long stretch.
 func (m marking) appendStretch(spans []span, from, to int, marked bool) []span {
-	const kept = 150 // at each end
-	if elided := to - from - 2*kept; elided > kept {
+	const kept, longest = 300, 1200 // at each end; a flat record stays whole
+	if elided := to - from - 2*kept; to-from > longest {
 		spans = append(m.appendStretch(spans, from, from+kept, marked), span{Marked: marked, Elided: elided})
 		from = to - kept
 	}
@@ -105,7 +112,11 @@ func (m marking) appendStretch(spans []span, from, to int, marked bool) []span {
 			}
 			text = append(text, r)
 		}
-		spans = append(spans, span{Text: string(text), Marked: marked, Glyphs: glyphs})
+		s := span{Text: string(text), Marked: marked, Glyphs: glyphs}
+		if glyphs && len(text) > longestPadding && strings.Trim(s.Text, "·") == "" {
+			s.Text, s.Repeat = "···", len(text)
+		}
+		spans = append(spans, s)
 	}
 	return spans
 }
@@ -126,6 +137,21 @@ func (m marking) glyph(i int, marked bool) (_ rune, standsIn bool) {
 		return '¤', true
 	default:
 		return r, false
+	}
+}
+
+// A phrase is a part of a message, and the command that it goes on to name.
+type phrase struct{ Words, Command string }
+
+// prose finds the commands that our messages put in backquotes.
+func prose(message string) (phrases []phrase) {
+	for {
+		words, rest, _ := strings.Cut(message, "`idocdb ")
+		arguments, rest, closed := strings.Cut(rest, "`")
+		if !closed {
+			return append(phrases, phrase{Words: message})
+		}
+		phrases, message = append(phrases, phrase{words, "idocdb " + arguments}), rest
 	}
 }
 

@@ -87,7 +87,7 @@ func elementPath(path string) string {
 // try runs the round trip, if there are documents and the drafts can be used.
 func (b *bench) try(ctx context.Context) (err error) {
 	mappings, all := b.mappings()
-	if !all || len(b.documents) == 0 {
+	if !all || len(b.Documents) == 0 {
 		return nil
 	}
 	if err := metadata.CheckSet(mappings); err != nil {
@@ -95,7 +95,7 @@ func (b *bench) try(ctx context.Context) (err error) {
 		return nil
 	}
 	var unlike []*reselect.Result
-	b.Report, err = reselect.Run(ctx, b.store, mappings, b.documents.inputs, reselect.Options{Each: func(r *reselect.Result) error {
+	b.Report, err = reselect.Run(ctx, b.store, mappings, b.Documents.inputs, reselect.Options{Each: func(r *reselect.Result) error {
 		if r.Grade != reselect.Identical {
 			r.Rows, unlike = nil, append(unlike, r)
 		}

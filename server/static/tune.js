@@ -5,10 +5,12 @@ const bench = byId("bench");
 
 let samples = [];
 let droppedMappings = []; // until the server has made drafts of them
+let unanswered; // the action in progress, or the one that failed
 let pendingRun, pendingPreview, previewTimer;
 
 function complain(message) {
-  byId("trouble").textContent = message;
+  byId("trouble").firstElementChild.textContent = message;
+  byId("retry").hidden = !unanswered;
   byId("trouble").hidden = !message;
 }
 
@@ -31,7 +33,8 @@ function formData(action) {
   return body;
 }
 
-async function run(action) {
+async function run(wanted) {
+  const action = (unanswered = unanswered === "choose" ? unanswered : wanted); // new samples need their mappings first
   pendingRun?.abort();
   const { signal } = (pendingRun = new AbortController());
   const body = formData(action);
@@ -42,11 +45,15 @@ async function run(action) {
   form.setAttribute("aria-busy", "true");
   try {
     const size = [...body.values()].reduce((sum, value) => sum + (value.size ?? value.length), 0);
-    if (size > Number(form.dataset.limit)) throw new Error(form.dataset.tooLarge);
+    if (size > Number(form.dataset.limit)) {
+      droppedMappings = []; // they have no chip to remove them by
+      throw new Error(form.dataset.tooLarge);
+    }
     const html = await post("/tune/run", body, signal);
     if (signal.aborted) return;
     form.inert = false;
     droppedMappings = [];
+    unanswered = undefined;
     complain("");
     swap(html, action, focused);
   } catch (error) {
@@ -82,7 +89,8 @@ function showLine(editor, number) {
   const lines = editor.value.split("\n");
   const start = lines.slice(0, number - 1).reduce((sum, line) => sum + line.length + 1, 0);
   editor.setSelectionRange(start, start + (lines[number - 1]?.length ?? 0));
-  editor.scrollTop = (editor.scrollHeight * number) / lines.length - editor.clientHeight / 2;
+  const lineHeight = parseFloat(getComputedStyle(editor).lineHeight);
+  editor.scrollTop = (number - Math.ceil(editor.clientHeight / lineHeight / 2)) * lineHeight;
 }
 
 function cancelPreview() {
@@ -130,10 +138,12 @@ function chip(file) {
 function download(draft) {
   const href = URL.createObjectURL(new Blob([draft.querySelector("textarea").value], { type: "application/yaml" }));
   Object.assign(document.createElement("a"), { href, download: `${draft.dataset.name}.yaml` }).click();
+  draft.removeAttribute("data-unsaved");
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
 byId("browse").addEventListener("click", () => byId("files").click());
+byId("retry").addEventListener("click", () => run(unanswered ?? "run"));
 byId("clear").addEventListener("click", () => {
   byId("browse").focus();
   setSamples([]);
@@ -172,6 +182,7 @@ form.addEventListener("input", ({ target }) => {
     cancelPreview();
     previewTimer = setTimeout(preview, 80, target);
   } else if (target.name === "mapping") {
+    target.closest(".draft").toggleAttribute("data-unsaved", true);
     byId("plan")?.remove(); // it was of another text
   }
 });
@@ -185,15 +196,14 @@ form.addEventListener("keydown", (event) => {
   } else if (item && (key === "ArrowDown" || key === "ArrowUp")) {
     const buttons = [...byId("findings").querySelectorAll("button")];
     buttons[buttons.indexOf(target) + (key === "ArrowDown" ? 1 : -1)]?.focus();
-  } else if (key !== "Enter" || !target.matches("input")) {
-    return; // in another input, Enter would press the form's first button
+  } else {
+    return;
   }
   event.preventDefault();
 });
 
 addEventListener("beforeunload", (event) => {
-  const unsaved = (draft) => draft.hasAttribute("data-unsaved") || draft.querySelector("textarea").value !== draft.querySelector("textarea").defaultValue;
-  if ([...bench.querySelectorAll(".draft")].some(unsaved)) event.preventDefault();
+  if (bench.querySelector("[data-unsaved]")) event.preventDefault();
 });
 
 if (form.elements.stored.value) run("choose");

@@ -1,0 +1,185 @@
+package server_test
+
+import (
+	"bytes"
+	"fmt"
+	"html"
+	"io"
+	"mime/multipart"
+	"net/http"
+	"net/http/httptest"
+	"net/url"
+	"regexp"
+	"strings"
+	"testing"
+
+	"example.com/idocdb/inbound"
+	"example.com/idocdb/internal/pgtest"
+	"example.com/idocdb/metadata"
+	"example.com/idocdb/remap"
+	"example.com/idocdb/server"
+	"example.com/idocdb/store"
+)
+
+// workbenchMapping spells both ITEM and PRICE otherwise than workbenchSlip does.
+const workbenchMapping = `name: slip
+document: /Slip
+key: [ID]
+elements:
+  ID: text
+  DAY: date
+  NOTE: text
+  Line:
+    table: line
+    elements:
+      ITEM: integer
+      PRICE: decimal
+`
+
+func workbenchSlip(id int, day, note string) string {
+	return fmt.Sprintf(`<Slip>
+  <ID>%d</ID>
+  <DAY>%s</DAY>
+  <NOTE>%s</NOTE>
+  <Line>
+    <ITEM>000010</ITEM>
+    <PRICE>7.50-</PRICE>
+  </Line>
+  <Line>
+    <ITEM>000020</ITEM>
+    <PRICE>12.00</PRICE>
+  </Line>
+</Slip>
+`, id, day, html.EscapeString(note))
+}
+
+// workbenchSite is a service on an empty database.
+type workbenchSite struct {
+	t       *testing.T
+	db, url string
+	store   *store.Store
+	server  *server.Server
+}
+
+func workbenchStart(t *testing.T, config server.Config) *workbenchSite {
+	t.Helper()
+	w := &workbenchSite{t: t, db: pgtest.URL(t)}
+	var err error
+	w.store, err = store.Open(t.Context(), w.db, store.Options{})
+	w.check(err)
+	t.Cleanup(w.store.Close)
+	w.server, err = server.New(t.Context(), w.store, config)
+	w.check(err)
+	t.Cleanup(w.server.Close)
+	web := httptest.NewServer(w.server)
+	t.Cleanup(web.Close)
+	w.url = web.URL
+	return w
+}
+
+func (w *workbenchSite) check(err error) {
+	w.t.Helper()
+	if err != nil {
+		w.t.Fatal(err)
+	}
+}
+
+func (w *workbenchSite) apply(mapping string) {
+	w.t.Helper()
+	m, err := metadata.Parse("slip.yaml", []byte(mapping), metadata.Options{})
+	w.check(err)
+	result, err := remap.Apply(w.t.Context(), w.store, m, remap.Options{})
+	if w.check(err); !result.Applied {
+		w.t.Fatal(result.Obstacles)
+	}
+}
+
+func (w *workbenchSite) load(messages ...string) {
+	w.t.Helper()
+	for _, message := range messages {
+		_, err := inbound.Ingest(w.t.Context(), w.store, inbound.Bytes("slip.xml", []byte(message)), inbound.Options{})
+		w.check(err)
+	}
+}
+
+func (w *workbenchSite) sql(script, want string) {
+	w.t.Helper()
+	if got := pgtest.Query(w.t, w.db, script); got != want {
+		w.t.Errorf("%s\ngot  %q\nwant %q", script, got, want)
+	}
+}
+
+type workbenchAnswer struct {
+	t *testing.T
+	*httptest.ResponseRecorder
+}
+
+// request takes headers as pairs of a name and a value.
+func (w *workbenchSite) request(method, path string, body io.Reader, headers ...string) workbenchAnswer {
+	r, answer := httptest.NewRequestWithContext(w.t.Context(), method, w.url+path, body), httptest.NewRecorder()
+	for i := 0; i < len(headers); i += 2 {
+		r.Header.Set(headers[i], headers[i+1])
+	}
+	w.server.ServeHTTP(answer, r)
+	return workbenchAnswer{w.t, answer}
+}
+
+func (w *workbenchSite) get(path string) workbenchAnswer { return w.request(http.MethodGet, path, nil) }
+
+func (w *workbenchSite) post(path string, form url.Values) workbenchAnswer {
+	return w.request(http.MethodPost, path, strings.NewReader(form.Encode()), "Content-Type", "application/x-www-form-urlencoded")
+}
+
+// run posts Tune's form.
+func (w *workbenchSite) run(form url.Values, samples ...string) workbenchAnswer {
+	var body bytes.Buffer
+	parts := multipart.NewWriter(&body)
+	for name, values := range form {
+		for _, value := range values {
+			w.check(parts.WriteField(name, value))
+		}
+	}
+	for i, sample := range samples {
+		file, err := parts.CreateFormFile("sample", fmt.Sprintf("sample-%d.xml", i))
+		w.check(err)
+		_, err = io.WriteString(file, sample)
+		w.check(err)
+	}
+	w.check(parts.Close())
+	return w.request(http.MethodPost, "/tune/run", &body, "Content-Type", parts.FormDataContentType())
+}
+
+func workbenchForm(action, mapping string) url.Values {
+	return url.Values{"action": {action}, "name": {"slip"}, "pristine": {""}, "mapping": {mapping}}
+}
+
+var workbenchTags = regexp.MustCompile(`(?:\s|<[^>]*>)+`)
+
+// text returns the words of the answer, with a space for each run of tags.
+func (a workbenchAnswer) text() string {
+	return html.UnescapeString(workbenchTags.ReplaceAllString(a.Body.String(), " "))
+}
+
+func (a workbenchAnswer) says(status int, phrases ...string) workbenchAnswer {
+	a.t.Helper()
+	if a.Code != status {
+		a.t.Errorf("status %d, want %d: %.500s", a.Code, status, a.text())
+	}
+	for _, phrase := range phrases {
+		if !strings.Contains(a.text(), phrase) {
+			a.t.Errorf("no %q in %.3000s", phrase, a.text())
+		}
+	}
+	return a
+}
+
+// attribute returns the quoted value that follows some markup.
+func (a workbenchAnswer) attribute(before string) string {
+	a.t.Helper()
+	_, rest, found := strings.Cut(a.Body.String(), before+`"`)
+	if !found {
+		a.t.Fatalf("no %s in %.3000s", before, a.Body)
+	}
+	value, _, _ := strings.Cut(rest, `"`)
+	return html.UnescapeString(value)
+}

@@ -1,0 +1,106 @@
+package server
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"example.com/idocdb/record"
+)
+
+// WorkbenchPatterns lets the outside tests go through every route.
+func (s *Server) WorkbenchPatterns() (patterns []string) {
+	for _, r := range s.workbenchRoutes() {
+		patterns = append(patterns, r.pattern)
+	}
+	return patterns
+}
+
+// workbenchSketch writes spans with brackets for marks.
+func workbenchSketch(spans []span) string {
+	var b strings.Builder
+	for _, s := range spans {
+		text := s.Text
+		if n := s.Elided + s.Repeat; n > 0 {
+			text += fmt.Sprintf("(%d)", n)
+		}
+		if s.Marked {
+			text = "[" + text + "]"
+		}
+		b.WriteString(text)
+	}
+	return strings.ReplaceAll(b.String(), "][", "")
+}
+
+func TestWorkbenchMarksCharacters(t *testing.T) {
+	long, kept := strings.Repeat("x", 5000), strings.Repeat("x", 300)
+	for name, c := range map[string]struct{ a, b, want string }{
+		"zeros":                {"000010", "10", "[0000]10 | 10"},
+		"outer blanks":         {" a b ", "a b", "[·a·b·] | [a·b]"},
+		"a blank at the end":   {"a b ", "a b", "a b[·] | a b"},
+		"line ends":            {"a\r\n", "a\n", "a[␍] | a"},
+		"one side empty":       {"a  b", "", "a··b | "},
+		"two fields far apart": {"1 the same here 2", "3 the same here 4", "[1] the same here [2] | [3] the same here [4]"},
+		"padding":              {"a" + strings.Repeat(" ", 40), "a", "a[···(40)] | a"},
+		"unseen characters":    {"a\u202eb", "ab", "a[¤]b | ab"},
+		"a long equal stretch": {long + "1", long, kept + "(4400)" + kept + "[1] | " + kept + "(4400)" + kept},
+	} {
+		p := contrast(c.a, c.b)
+		if got := workbenchSketch(p.A) + " | " + workbenchSketch(p.B); got != c.want {
+			t.Errorf("%s: got %s, want %s", name, got, c.want)
+		}
+	}
+}
+
+func TestWorkbenchComparesAndFolds(t *testing.T) {
+	same := strings.Repeat("<S>same</S>", 100)
+	var got []string
+	for _, b := range compare("<D>"+same+"<E></E><N>010</N></D>", "<D>"+same+"<N>10</N></D>", 7).Blocks {
+		if b.Folded > 0 {
+			got = append(got, fmt.Sprint(b.Folded, " folded"))
+		}
+		for _, row := range b.Rows {
+			got = append(got, fmt.Sprint(row.Line, " ", workbenchSketch(row.A), " | ", workbenchSketch(row.B)))
+		}
+	}
+	want := []string{
+		"99 folded", "7 <S>same</S> | <S>same</S>", "7 <S>same</S> | <S>same</S>",
+		"7 <E></E> | ", "7 <N>[0]10</N> | <N>10</N>", "7 </D> | </D>",
+	}
+	if diff := cmp.Diff(want, got); diff != "" {
+		t.Error(diff)
+	}
+}
+
+func TestWorkbenchCapsAComparison(t *testing.T) {
+	c := compare(strings.Repeat("<S><N>010</N></S>", 50_000), strings.Repeat("<S><N>10</N></S>", 50_000), 1)
+	changed := 0
+	for _, b := range c.Blocks {
+		for _, row := range b.Rows {
+			if !row.Changed {
+				continue
+			}
+			if changed++; workbenchSketch(row.A) != "<N>[0]10</N>" {
+				t.Fatalf("the sides are out of step: %s | %s", workbenchSketch(row.A), workbenchSketch(row.B))
+			}
+		}
+	}
+	if !c.Capped || changed != maxChangedRows {
+		t.Errorf("%d changed rows, capped: %v", changed, c.Capped)
+	}
+}
+
+func TestWorkbenchFindsTheOffendingFieldInOneLongLine(t *testing.T) {
+	text := strings.Repeat("<S><NOTE>soon</NOTE><DAY>20260101</DAY></S>", 20) + "<S><DAY>soon</DAY></S>"
+	var got []string
+	for _, l := range excerptOf(text, 3, &record.Problem{Line: 3, Path: "S/DAY", Value: "soon"}) {
+		if l.Offending {
+			got = append(got, workbenchSketch(l.Spans))
+		}
+	}
+	if diff := cmp.Diff([]string{"<DAY>[soon]</DAY>"}, got); diff != "" {
+		t.Error(diff)
+	}
+}

@@ -1,0 +1,201 @@
+package server_test
+
+import (
+	"fmt"
+	"io"
+	"net/http"
+	"net/url"
+	"os"
+	"strings"
+	"sync"
+	"testing"
+
+	"example.com/idocdb/server"
+)
+
+func TestWorkbenchIsGuarded(t *testing.T) {
+	t.Parallel()
+	w := workbenchStart(t, server.Config{Token: "operator", IntakeToken: "sender"})
+	const operator = "Bearer operator"
+	for _, pattern := range w.server.WorkbenchPatterns() {
+		method, path, _ := strings.Cut(strings.NewReplacer("{$}", "", "{id}", "1", "{file}", "base.css").Replace(pattern), " ")
+		for name, c := range map[string]struct {
+			headers []string
+			want    int
+		}{
+			"no token":           {nil, http.StatusUnauthorized},
+			"a wrong token":      {[]string{"Authorization", "Bearer guess"}, http.StatusUnauthorized},
+			"the sender's token": {[]string{"Authorization", "Bearer sender"}, http.StatusForbidden},
+			"another site":       {[]string{"Authorization", operator, "Sec-Fetch-Site", "cross-site"}, http.StatusForbidden},
+			"another origin":     {[]string{"Authorization", operator, "Origin", "https://elsewhere.example"}, http.StatusForbidden},
+		} {
+			if got := w.request(method, path, nil, c.headers...).Code; got != c.want {
+				t.Errorf("%s with %s: status %d, want %d", pattern, name, got, c.want)
+			}
+		}
+		answer := w.request(method, path, nil, "Authorization", operator, "Sec-Fetch-Site", "same-origin")
+		if answer.Code == http.StatusUnauthorized || answer.Code == http.StatusForbidden || answer.Code >= http.StatusInternalServerError {
+			t.Errorf("%s for an operator: status %d", pattern, answer.Code)
+		}
+		if policy := answer.Header().Get("Content-Security-Policy"); !strings.HasPrefix(policy, "default-src 'none'") {
+			t.Errorf("%s has the policy %q", pattern, policy)
+		}
+	}
+}
+
+func TestWorkbenchSaysWhatToDoFirst(t *testing.T) {
+	t.Parallel()
+	w := workbenchStart(t, server.Config{})
+	w.get("/").says(200, "Drop sample files here")
+	w.get("/overview").says(200, "no mapping yet")
+	w.get("/documents").says(200, "No document is stored yet")
+	w.get("/documents?from=lately").says(200, "from must be like")
+	w.get("/documents/7").says(404, "there is no document 7")
+	w.get("/rejects").says(200, "Nothing is rejected")
+	w.get("/?type=slip").says(404, `there is no type "slip"`)
+}
+
+func TestWorkbenchChoosesAMappingForEachType(t *testing.T) {
+	t.Parallel()
+	w := workbenchStart(t, server.Config{})
+	w.apply(workbenchMapping)
+	definition, err := os.ReadFile("../examples/definitions/ORDERS05.we60.txt")
+	w.check(err)
+	flat, err := os.ReadFile("../examples/flat/orders.txt")
+	w.check(err)
+	slip := workbenchSlip(1, "20260131", "a")
+
+	w.run(url.Values{"action": {"choose"}}, slip, string(definition), string(flat)).says(200, "2 findings", "slip as stored", "orders05 inferred")
+	w.run(url.Values{"action": {"choose"}, "source": {"inferred"}}, slip).says(200, "Clean", "slip differs from stored")
+	w.run(url.Values{"action": {"choose"}}, string(definition)).says(200, "Read 1 definition", "orders05 inferred")
+	w.run(workbenchForm("choose", workbenchMapping+"# mine\n"), slip).says(200, "# mine")
+	w.run(workbenchForm("discard slip", workbenchMapping+"# mine\n"), slip).says(200, "slip as stored")
+	w.run(workbenchForm("accept-all", workbenchMapping), slip).says(200, "Made 2 changes", "Clean")
+	w.run(url.Values{"action": {"choose"}}, "<Slip><ID>").says(200, "1 rejected", "malformed")
+	w.sql("select count(*) from idocdb.messages", "0")
+}
+
+func TestWorkbenchShowsMistakesInPlace(t *testing.T) {
+	t.Parallel()
+	w := workbenchStart(t, server.Config{})
+	slip := workbenchSlip(1, "20260131", "a")
+	w.run(workbenchForm("run", strings.Replace(workbenchMapping, "date", "daet", 1)), slip).says(200, "Line 6:8: unknown step daet", "DAY: daet")
+	form := workbenchForm("format slip Line/ITEM", workbenchMapping)
+	form.Set("format", "leading_zeros(")
+	probe := w.run(form, slip).says(200, "Not done", "ITEM: integer").attribute("data-probe=")
+
+	w.store.Close() // a preview needs no database
+	w.post("/tune/preview", url.Values{"probe": {probe}, "format": {"leading_zeros(6)"}}).says(200, "000010 10 000010", "fits every text")
+	w.post("/tune/preview", url.Values{"probe": {probe}, "format": {"date"}}).says(200, "unreadable", "2 of 2 distinct texts wrong")
+}
+
+func TestWorkbenchAppliesOnlyThePlanThatWasShown(t *testing.T) {
+	t.Parallel()
+	w := workbenchStart(t, server.Config{})
+	w.apply(workbenchMapping)
+	w.load(workbenchSlip(1, "20260131", "a long note"))
+	mended := strings.Replace(workbenchMapping, "integer", "ITEM_NO", 1)
+	confirmation := func(plan workbenchAnswer, mapping string) url.Values {
+		form := workbenchForm("apply slip", mapping)
+		form.Set("plan_of", plan.attribute(`name="plan_of" value=`))
+		form.Set("plan_against", plan.attribute(`name="plan_against" value=`))
+		return form
+	}
+	const version = "select max(version) from idocdb.mappings"
+
+	plan := w.run(workbenchForm("plan slip", mended)).says(200, "line.item", "1 document would be rewritten")
+	w.run(confirmation(plan, strings.Replace(mended, "decimal", "text", 1))).says(200, "edited after its plan was shown")
+	w.sql(version, "1")
+	w.apply(strings.Replace(workbenchMapping, "DAY: date", "DAY: text", 1))
+	w.run(confirmation(plan, mended)).says(200, "the stored mapping has changed")
+	w.sql(version, "2")
+	w.run(confirmation(w.run(workbenchForm("plan slip", mended)), mended)).says(200, "Applied", "as stored")
+	w.sql("select source from idocdb.mappings where version = 3", mended)
+
+	cutting := strings.Replace(mended, "NOTE: text", "NOTE: cut(0, 1)", 1)
+	refused := confirmation(w.run(workbenchForm("plan slip", cutting)).says(200, "refused", "cut stored values"), cutting)
+	refused.Set("allow_loss", "slip")
+	w.run(refused).says(200, "edited after its plan was shown")
+	w.sql("select note from slip.document", "a long note")
+}
+
+func TestWorkbenchBoundsRuns(t *testing.T) {
+	t.Parallel()
+	w := workbenchStart(t, server.Config{MaxBody: 1 << 20})
+	w.run(url.Values{"action": {"choose"}}, strings.Repeat("x", 2<<20)).says(413, "up to 1 MiB of samples")
+
+	var slow sync.WaitGroup
+	var uploads []*io.PipeWriter
+	for range 2 {
+		body, upload := io.Pipe()
+		slow.Go(func() {
+			w.request(http.MethodPost, "/tune/run", body, "Content-Type", "multipart/form-data; boundary=b")
+		})
+		_, err := io.WriteString(upload, "--b") // returns once the run reads
+		w.check(err)
+		uploads = append(uploads, upload)
+	}
+	w.run(url.Values{"action": {"choose"}}).says(503, "2 other runs are going on")
+	for _, upload := range uploads {
+		upload.Close()
+	}
+	slow.Wait()
+	w.run(url.Values{"action": {"choose"}}).says(200)
+}
+
+func TestWorkbenchLeadsFromOverviewToAFinding(t *testing.T) {
+	t.Parallel()
+	w := workbenchStart(t, server.Config{})
+	w.apply(strings.Replace(workbenchMapping, "/Slip", "//Slip", 1))
+	var slips strings.Builder
+	for id := range 210 {
+		slips.WriteString(workbenchSlip(id+1, "20260131", "a"))
+	}
+	w.load("<Slips>"+slips.String()+"</Slips>", workbenchSlip(1, "20260131", "a"), workbenchSlip(999, "soon", "a"))
+	for _, path := range []string{"/overview", "/overview?by=hour"} {
+		w.get(path).says(200, "210 stored 1 duplicate 1 rejected", "Line/PRICE irregular 200", "the latest 200 documents")
+	}
+	w.run(url.Values{"action": {"choose"}, "stored": {"slip"}, "field": {"Line/PRICE"}}).
+		says(200, "the latest 200 documents of slip, and 1 of its rejects", "Line/ PRICE changed")
+
+	older := w.get("/documents?type=slip").says(200, " 210 slip").attribute(`rel="next" href=`)
+	w.get(older).says(200, " 160 slip")
+	w.get("/documents?key=404").says(200, "No document matches")
+}
+
+func TestWorkbenchShowsADocument(t *testing.T) {
+	t.Parallel()
+	w := workbenchStart(t, server.Config{})
+	w.apply(workbenchMapping + "    derive:\n      digits: ITEM | cut(4, 6)\n")
+	w.load(strings.Replace(workbenchSlip(1, "20260131", "a"), "</NOTE>", "</NOTE><ODD>x</ODD>", 1))
+	w.get("/documents/1").says(200, "as it arrived", "DAY 20260131 2026-01-31", "ODD x unmapped", "ITEM 000020 20", "PRICE 7.50- -7.50", "digits derived 20")
+	w.sql("update slip.line set price = 99 where item = 20", "")
+	w.get("/documents/1").says(200, "edited", "Line/PRICE 12.00 99")
+	w.sql("update slip.line set price = 'NaN'", "")
+	w.get("/documents/1").says(200, "It cannot be written", "price")
+
+	w.load("<Slip><ID>2</ID>" + strings.Repeat("<Line><ITEM>1</ITEM></Line>", 600) + "<Line><ITEM>777</ITEM></Line></Slip>")
+	w.get(w.get("/documents/2").says(200, "Entries 1 to 1,000 of 1,805").attribute(`rel="next" href=`)).says(200, "ITEM 777 777")
+}
+
+func TestWorkbenchReplaysOneGroupOnly(t *testing.T) {
+	t.Parallel()
+	w := workbenchStart(t, server.Config{})
+	w.apply(workbenchMapping)
+	w.load(workbenchSlip(1, "20260131", "first"), workbenchSlip(1, "20260131", "second"), "<Slip>\n<ID>3</DI>\n</Slip>")
+	for id := range 11 {
+		w.load(workbenchSlip(id+10, fmt.Sprint("day", id), "a"))
+	}
+	w.get(w.get("/rejects").says(200, "11 rejects of slip at DAY", "<DAY> day0 </DAY>").attribute(`rel="next" href=`)).says(200, "day10")
+	w.get("/rejects?reason=malformed&path="+w.get("/api/rejects/2").attribute(`"path":`)).says(200, "not well-formed", "<ID>3")
+
+	replay := func(form url.Values) workbenchAnswer {
+		return w.get(w.post("/rejects/replay", form).says(http.StatusSeeOther).Header().Get("Location"))
+	}
+	conflict := url.Values{"mapping": {"slip"}, "reason": {"conflict"}, "path": {"ID"}}
+	replay(url.Values{"on_conflict": {"replace"}}).says(200, "0 stored, 0 duplicates, 0 rejected again")
+	replay(conflict).says(200, "0 stored, 0 duplicates, 1 rejected again")
+	conflict.Set("on_conflict", "replace")
+	replay(conflict).says(200, "1 stored, 0 duplicates, 0 rejected again")
+	w.sql("select note, (select count(*) from idocdb.rejects) from slip.document", "second|12")
+}
