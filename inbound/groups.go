@@ -5,6 +5,7 @@ import (
 	"errors"
 	"slices"
 	"sync"
+	"time"
 
 	"example.com/idocdb/record"
 	"example.com/idocdb/store"
@@ -14,8 +15,9 @@ import (
 // Nobody waits for company: a group is whoever came during the last commit.
 // Each mapping has a lane of its own, so that applying one holds up no other.
 type groups struct {
-	store   *store.Store
-	replace bool
+	store    *store.Store
+	replace  bool
+	patience time.Duration // with a commit before the database is pinged, and with the ping
 
 	ctx     context.Context // outlives the requests, since a group is several
 	cancel  func()
@@ -44,6 +46,7 @@ type member struct {
 
 func (g *groups) init(s *store.Store, replace bool) {
 	g.store, g.replace, g.lanes = s, replace, map[string]*lane{}
+	g.patience = 10 * time.Second
 	g.ctx, g.cancel = context.WithCancel(context.Background())
 }
 
@@ -106,11 +109,17 @@ func (g *groups) commit(group []*member) {
 	for _, m := range group {
 		batch.Arrivals, batch.Chunks = append(batch.Arrivals, m.batch.Arrivals...), append(batch.Chunks, m.batch.Chunks...)
 	}
-	loaded, err := g.store.Load(g.ctx, batch)
+	loaded, err := g.attempt(batch)
 	if err != nil && !errors.Is(err, store.ErrStale) && g.ctx.Err() == nil {
 		// The connection may date from before a restart, and the senders will not try again.
 		g.store.Reconnect()
-		loaded, err = g.store.Load(g.ctx, batch)
+		loaded, err = g.attempt(batch)
+		if err != nil && !errors.Is(err, store.ErrStale) && len(group) > 1 && g.ping(g.ctx, g.patience) == nil {
+			// The database is there, so one message may be to blame. It must not fail its company.
+			g.commit(group[:len(group)/2])
+			g.commit(group[len(group)/2:])
+			return
+		}
 	}
 	for _, m := range group {
 		n := len(m.batch.Arrivals)
@@ -123,4 +132,36 @@ func (g *groups) commit(group []*member) {
 		loaded.Outcomes = loaded.Outcomes[n:]
 		close(m.done)
 	}
+}
+
+var errSilent = errors.New("the database does not answer")
+
+// attempt loads a batch. It waits as long as it takes for a database that is busy, as with an apply,
+// but not for one that has fallen silent, which TCP would notice only after many minutes.
+func (g *groups) attempt(batch store.Batch) (store.Loaded, error) {
+	ctx, cancel := context.WithCancelCause(g.ctx)
+	defer cancel(nil)
+	patience := g.patience
+	watchdog := time.AfterFunc(patience, func() {
+		for !errors.Is(g.ping(ctx, patience), context.DeadlineExceeded) {
+			select {
+			case <-ctx.Done():
+				return
+			case <-time.After(patience):
+			}
+		}
+		cancel(errSilent)
+	})
+	defer watchdog.Stop()
+	loaded, err := g.store.Load(ctx, batch)
+	if err != nil && ctx.Err() != nil {
+		err = context.Cause(ctx)
+	}
+	return loaded, err
+}
+
+func (g *groups) ping(ctx context.Context, patience time.Duration) error {
+	ctx, cancel := context.WithTimeout(ctx, patience)
+	defer cancel()
+	return g.store.Ping(ctx)
 }

@@ -64,10 +64,21 @@ type SOAP struct {
 
 // Receive loads a message, and returns once all of it is committed. After an
 // error, the receipt has what was committed, and sending the message again is safe.
-func (in *Intake) Receive(ctx context.Context, input record.Input) (receipt Receipt, _ error) {
+func (in *Intake) Receive(ctx context.Context, input record.Input) (Receipt, error) {
+	for {
+		if receipt, err := in.receive(ctx, input); !errors.Is(err, store.ErrStale) {
+			return receipt, err
+		}
+	}
+}
+
+// receive returns store.ErrStale if the mappings changed before its first commit.
+// They say what a document is, so the message must then be cut up anew.
+func (in *Intake) receive(ctx context.Context, input record.Input) (receipt Receipt, _ error) {
 	receipt.Documents = []Received{}
+	opened, begun := in.loader.mappings.Load(), false
 	open := func(input record.Input) (*codec.Message, error) {
-		message, err := in.open(ctx, input)
+		message, err := opened.set.Open(input)
 		if message != nil && message.SOAP != nil {
 			receipt.SOAP = &SOAP{message.SOAP.Namespace, message.SOAP.Body.Name, message.SOAP.Body.Namespace}
 		}
@@ -82,9 +93,9 @@ func (in *Intake) Receive(ctx context.Context, input record.Input) (receipt Rece
 		var arrivals []*record.Arrival
 		var loaded store.Loaded
 		if err == nil {
-			arrivals, loaded, err = in.commit(ctx, coder, &job{Batch: batch, equal: &equal})
+			arrivals, loaded, err = in.commit(ctx, coder, &job{Batch: batch, equal: &equal}, opened, begun)
 		}
-		if err != nil {
+		if begun = true; err != nil {
 			receipt.Report = sum.report()
 			return receipt, err
 		}
@@ -109,19 +120,6 @@ func (r *Receipt) add(a *record.Arrival, outcome store.Outcome) {
 	r.Documents = append(r.Documents, received)
 }
 
-// open gives a message that no mapping takes a second chance, in case one has been added.
-func (in *Intake) open(ctx context.Context, input record.Input) (*codec.Message, error) {
-	before := in.loader.mappings.Load()
-	message, err := before.set.Open(input)
-	if err != nil || message.Problem == nil {
-		return message, err
-	}
-	if err := in.loader.refresh(ctx); err != nil || in.loader.mappings.Load() == before {
-		return message, err
-	}
-	return in.loader.mappings.Load().set.Open(input)
-}
-
 // Ends reports whether a message shows that it is all there, as only well-formed XML does.
 func (in *Intake) Ends(input record.Input) (bool, error) {
 	message, err := in.loader.mappings.Load().set.Open(input)
@@ -131,17 +129,31 @@ func (in *Intake) Ends(input record.Input) (bool, error) {
 	return message.Root != nil || message.Problem == nil && message.Style.Form == codec.XML, nil
 }
 
-func (in *Intake) commit(ctx context.Context, coder *codec.Coder, j *job) ([]*record.Arrival, store.Loaded, error) {
+// commit loads a batch of a message. Only if the message has begun does it follow
+// a change of the mappings; otherwise it gives the loader the new ones, and returns store.ErrStale.
+func (in *Intake) commit(ctx context.Context, coder *codec.Coder, j *job, with *mappings, begun bool) ([]*record.Arrival, store.Loaded, error) {
 	chunks, err := compress(j.Batch)
-	for err == nil {
-		current := in.loader.mappings.Load()
-		arrivals := j.Decode(coder, current.set)
+	if err != nil {
+		return nil, store.Loaded{}, err
+	}
+	for {
+		if begun {
+			with = in.loader.mappings.Load()
+		}
+		arrivals := j.Decode(coder, with.set)
 		j.number(arrivals)
-		var loaded store.Loaded
-		if loaded, err = in.groups.load(ctx, store.Batch{Catalog: current.catalog, Chunks: chunks, Arrivals: arrivals}); !errors.Is(err, store.ErrStale) {
+		loaded, err := in.groups.load(ctx, store.Batch{Catalog: with.catalog, Chunks: chunks, Arrivals: arrivals})
+		if !errors.Is(err, store.ErrStale) && !store.IsMissingTable(err) {
 			return arrivals, loaded, err
 		}
-		err = in.loader.refresh(ctx)
+		if err := in.loader.refresh(ctx); err != nil {
+			return nil, loaded, err
+		}
+		if in.loader.mappings.Load() != with { // dropping its schema retires a mapping without a new version
+			err = store.ErrStale
+		}
+		if !begun || !errors.Is(err, store.ErrStale) {
+			return nil, loaded, err
+		}
 	}
-	return nil, store.Loaded{}, err
 }

@@ -131,6 +131,8 @@ begin
     if not found then
         raise exception 'there is no document type %', quote_nullable(type) using hint = '`idocdb status` lists the types.';
     end if;
+    -- As a load does, wait for a change of the mapping.
+    perform pg_advisory_xact_lock_shared(hashtext('idocdb'), hashtext(schema_name));
     insert into idocdb.documents (mapping) values (schema_name) returning id into new_id;
     execute format('insert into %I.document (_doc) values ($1)', schema_name) using new_id;
     return new_id;

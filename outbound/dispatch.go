@@ -21,8 +21,16 @@ import (
 type Target interface {
 	// String names it in the outbox. It holds no secret.
 	String() string
-	// Send delivers a parcel once. It says Pending only if that is safe to do again.
-	Send(ctx context.Context, p store.Parcel) (state store.Delivery, detail string)
+	// Send delivers a parcel once.
+	Send(ctx context.Context, p store.Parcel) Answer
+}
+
+// Answer is what came of sending a parcel.
+type Answer struct {
+	State  store.Delivery // Pending only if sending it again is safe
+	Detail string         // holds no secret
+	// Stop says that the next parcel would fare no better, and that trying it does harm.
+	Stop bool
 }
 
 // DispatchOptions says what to send. The zero value is safe.
@@ -60,7 +68,8 @@ func (d *Dispatched) note(count *int, id int64, cause string) {
 
 // Dispatch sends each selected document as a message of its own. It first
 // freezes all their bytes in the outbox, then sends them in order, and stops
-// when the target cannot be reached. No document is ever sent twice unasked.
+// when the target cannot be reached, refuses the credentials or does not answer.
+// No document is ever sent twice unasked.
 func Dispatch(ctx context.Context, s *store.Store, sel store.Selection, to Target, options DispatchOptions) (Dispatched, error) {
 	d := dispatcher{DispatchOptions: options, store: s, target: to, result: Dispatched{Failures: []Failure{}}}
 	err := s.Outbox(ctx, to.String(), func(outbox *store.Outbox) error {
@@ -103,12 +112,16 @@ func (d *dispatcher) freeze(ctx context.Context, sel store.Selection) (parcels [
 			d.result.note(&d.result.Failed, w.ID, err.Error())
 			continue
 		}
-		switch latest, err := d.outbox.Latest(ctx, w.ID); {
+		switch history, err := d.outbox.History(ctx, w.ID); {
 		case err != nil:
 			return nil, err
-		case latest.State == store.Sent && latest.Digest == record.Sum(parcel.Body):
-			d.result.Unchanged++
-		case latest.State == store.Unknown && !d.Resend:
+		case history.Delivered == record.Sum(parcel.Body):
+			if d.result.Unchanged++; history.State != store.Sent && d.Preview == nil { // an edit that never arrived was undone
+				if err := d.outbox.Withdraw(ctx, w.ID); err != nil {
+					return nil, err
+				}
+			}
+		case history.State == store.Unknown && !d.Resend:
 			d.result.note(&d.result.Unknown, w.ID, waitsForResend)
 		case d.Preview != nil:
 			d.result.Pending++
@@ -194,14 +207,19 @@ func (d *dispatcher) deliver(ctx context.Context, id int64) (reachable bool, _ e
 	}
 	pause := cmp.Or(d.Backoff, 500*time.Millisecond)
 	for attempt := 1; ; attempt, pause = attempt+1, min(2*pause, time.Minute) {
-		parcel, found, err := d.outbox.Depart(ctx, id)
+		// An interrupt between here and Mark would leave as unknown what is known.
+		parcel, found, err := d.outbox.Depart(context.WithoutCancel(ctx), id)
+		if err != nil {
+			return false, err
+		}
 		if !found {
 			d.result.Documents--
-			return true, err
+			return true, nil
 		}
-		state, detail := d.target.Send(ctx, parcel)
+		answer := d.target.Send(ctx, parcel)
+		state, detail := answer.State, answer.Detail
 		if err := d.outbox.Mark(context.WithoutCancel(ctx), id, state, detail); err != nil {
-			return false, err
+			return false, fmt.Errorf("document %d stays unknown, since its answer (%s: %s) was not recorded: %w", parcel.Document, state, detail, err)
 		}
 		switch r := &d.result; {
 		case state == store.Sent:
@@ -220,6 +238,6 @@ func (d *dispatcher) deliver(ctx context.Context, id int64) (reachable bool, _ e
 			case <-ctx.Done():
 			}
 		}
-		return true, ctx.Err()
+		return !answer.Stop, ctx.Err()
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"encoding/base64"
 	"errors"
 	"fmt"
 	"html"
@@ -14,9 +15,11 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"sync/atomic"
 	"time"
+	"unicode"
 
 	"example.com/idocdb/internal/atomicfile"
 	"example.com/idocdb/record"
@@ -32,41 +35,75 @@ type HTTPOptions struct {
 
 // httpTarget posts each parcel on a connection of its own, so that a failure to connect is certainly one before sending.
 type httpTarget struct {
-	url    *url.URL
-	soap   bool
-	client *http.Client
+	url     *url.URL
+	name    string
+	secrets *strings.Replacer // hides them in an answer that repeats the request
+	soap    bool
+	client  *http.Client
 }
 
 // HTTP returns the target that posts to an http or https URL.
 func HTTP(address string, options HTTPOptions) (Target, error) {
 	parsed, err := url.Parse(address)
-	if err != nil || parsed.Host == "" || parsed.Scheme != "http" && parsed.Scheme != "https" {
+	// A password with an unescaped / ? or # ends the host early, and would be taken for a part of the address.
+	if err != nil || parsed.Hostname() == "" || parsed.Scheme != "http" && parsed.Scheme != "https" ||
+		parsed.User == nil && cutPassword.MatchString(address) {
 		return nil, errors.New("the URL is not like http://host/path or https://host/path") // it may hold a password
 	}
-	if options.User != "" {
-		parsed.User = url.UserPassword(options.User, options.Password)
+	if strings.Contains(options.User, ":") {
+		return nil, errors.New("a user name cannot have a colon; give the password apart from it")
 	}
-	return &httpTarget{url: parsed, soap: options.SOAP, client: &http.Client{
+	if _, given := parsed.User.Password(); options.User != "" || parsed.User != nil && !given {
+		parsed.User = url.UserPassword(cmp.Or(options.User, parsed.User.Username()), options.Password)
+	}
+	name, secrets := publicName(*parsed)
+	return &httpTarget{url: parsed, name: name, secrets: secrets, soap: options.SOAP, client: &http.Client{
 		Timeout:       cmp.Or(options.Timeout, time.Minute),
 		Transport:     &http.Transport{Proxy: http.ProxyFromEnvironment, DisableKeepAlives: true},
 		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
 	}}, nil
 }
 
-var secretParameter = regexp.MustCompile(`(?i)((?:^|&)[^&=]*(?:pass|pwd|secret|token|key|sig)[^&=]*=)[^&]*`)
+var (
+	cutPassword     = regexp.MustCompile(`^\w+://[^/?#:\[]*:[^/?#]*[/?#][^=]*@`)
+	secretParameter = regexp.MustCompile(`(?i)pass(w|phrase|$)|pwd|secret|token|auth($|oriz)|credential|signature|(api|access|subscription).?key|^(key|sig|code)$`)
+)
 
-func (t *httpTarget) String() string {
-	public := *t.url
-	public.User, public.Fragment, public.RawQuery = nil, "", secretParameter.ReplaceAllString(public.RawQuery, "${1}xxxxx")
-	return public.String()
+const hidden = "xxxxx"
+
+// publicName spells a URL in one way and without its secrets, so that neither another spelling nor a new password makes it a new destination.
+func publicName(u url.URL) (name string, secrets *strings.Replacer) {
+	var found []string
+	if password, _ := u.User.Password(); password != "" {
+		found = append(found, password, base64.StdEncoding.EncodeToString([]byte(u.User.Username()+":"+password)))
+	}
+	parameters := strings.Split(u.RawQuery, "&")
+	for i, parameter := range parameters {
+		if key, value, _ := strings.Cut(parameter, "="); value != "" && secretParameter.MatchString(key) {
+			plain, _ := url.QueryUnescape(value)
+			found, parameters[i] = append(found, value, cmp.Or(plain, value)), key+"="+hidden
+		}
+	}
+	slices.Sort(parameters)
+	u.Host = strings.TrimSuffix(strings.ToLower(u.Host), map[string]string{"http": ":80", "https": ":443"}[u.Scheme])
+	u.User, u.Fragment, u.ForceQuery, u.Path, u.RawQuery = nil, "", false, cmp.Or(u.Path, "/"), strings.Join(parameters, "&")
+
+	slices.SortFunc(found, func(a, b string) int { return len(b) - len(a) })
+	var pairs []string
+	for _, secret := range found {
+		pairs = append(pairs, secret, hidden)
+	}
+	return u.String(), strings.NewReplacer(pairs...)
 }
 
-func (t *httpTarget) Send(ctx context.Context, p store.Parcel) (store.Delivery, string) {
+func (t *httpTarget) String() string { return t.name }
+
+func (t *httpTarget) Send(ctx context.Context, p store.Parcel) Answer {
 	var connected atomic.Bool
 	ctx = httptrace.WithClientTrace(ctx, &httptrace.ClientTrace{GotConn: func(httptrace.GotConnInfo) { connected.Store(true) }})
 	request, err := http.NewRequestWithContext(ctx, http.MethodPost, t.url.String(), bytes.NewReader(p.Body))
 	if err != nil {
-		return store.Pending, withoutURL(err)
+		return Answer{State: store.Pending, Detail: t.explain(err)}
 	}
 	request.Header.Set("Content-Type", p.ContentType)
 	if t.soap {
@@ -74,47 +111,59 @@ func (t *httpTarget) Send(ctx context.Context, p store.Parcel) (store.Delivery, 
 	}
 	response, err := t.client.Do(request)
 	if err != nil && !connected.Load() {
-		return store.Pending, withoutURL(err)
+		return Answer{State: store.Pending, Detail: t.explain(err)}
 	}
-	if err != nil {
-		return store.Unknown, withoutURL(err)
+	if err != nil { // going on might leave every document unknown
+		return Answer{State: store.Unknown, Detail: t.explain(err), Stop: true}
 	}
 	defer response.Body.Close()
 	body, err := io.ReadAll(io.LimitReader(response.Body, 64<<10))
-	if err != nil && t.soap {
-		return store.Unknown, withoutURL(err) // the rest might have been a fault
+	if err != nil && t.soap && response.StatusCode/100 == 2 { // the rest might have been a fault
+		return Answer{State: store.Unknown, Detail: t.explain(err), Stop: true}
 	}
-	return judge(response.StatusCode, string(body))
+	answer := judge(response.StatusCode, body)
+	answer.Detail = strings.TrimSpace(fmt.Sprintf("the receiver answered %d %s", response.StatusCode, http.StatusText(response.StatusCode)))
+	if words := t.words(string(body)); words != "" && answer.State != store.Sent {
+		answer.Detail += ": " + words
+	}
+	return answer
 }
 
-func withoutURL(err error) string {
+func (t *httpTarget) explain(err error) string {
 	var failure *url.Error
 	if errors.As(err, &failure) {
 		err = failure.Err
 	}
-	return err.Error()
+	return t.secrets.Replace(err.Error())
 }
 
 var (
-	soapFault = regexp.MustCompile(`<(\w[\w.-]*:)?Fault[\s>/]`)
+	soapFault = regexp.MustCompile(`(?s)<(\w[\w.-]*:)?Body(\s[^>]*)?>(\s|<!--.*?-->)*<(\w[\w.-]*:)?Fault[\s>/]`)
 	markup    = regexp.MustCompile(`(?s)<style.*?</style>|<[^>]*>`)
 )
 
+// words returns the start of an answer's text, fit for a terminal.
+func (t *httpTarget) words(body string) string {
+	text := t.secrets.Replace(html.UnescapeString(markup.ReplaceAllString(t.secrets.Replace(body), " ")))
+	return record.Excerpt(strings.Join(strings.FieldsFunc(text, func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) }), " "))
+}
+
 // judge says what an answer means.
-func judge(status int, body string) (store.Delivery, string) {
-	words := strings.Join(strings.Fields(html.UnescapeString(markup.ReplaceAllString(body, " "))), " ")
-	detail := strings.TrimSuffix(fmt.Sprintf("the receiver answered %d %s: %s", status, http.StatusText(status), record.Excerpt(words)), ": ")
-	switch {
-	case status == http.StatusConflict: // SAP may mean a duplicate, or anything else
-		return store.Unknown, detail
-	case status == http.StatusBadGateway, status == http.StatusGatewayTimeout: // a proxy does not know either
-		return store.Unknown, detail
-	case status == http.StatusServiceUnavailable, status == http.StatusTooManyRequests:
-		return store.Pending, detail
-	case status/100 == 2 && !soapFault.MatchString(body):
-		return store.Sent, detail
+func judge(status int, body []byte) Answer {
+	switch status {
+	case http.StatusConflict: // SAP may mean a duplicate, or anything else
+		return Answer{State: store.Unknown}
+	case http.StatusBadGateway, http.StatusGatewayTimeout: // a proxy does not know either
+		return Answer{State: store.Unknown, Stop: true}
+	case http.StatusServiceUnavailable, http.StatusTooManyRequests:
+		return Answer{State: store.Pending}
+	case http.StatusUnauthorized, http.StatusProxyAuthRequired: // a few wrong passwords lock a user
+		return Answer{State: store.Failed, Stop: true}
 	}
-	return store.Failed, detail
+	if status/100 == 2 && !soapFault.Match(body) {
+		return Answer{State: store.Sent}
+	}
+	return Answer{State: store.Failed}
 }
 
 // folderTarget writes each parcel as a new file, which appears whole.
@@ -128,7 +177,12 @@ func ToFolder(path string) (Target, error) {
 
 func (t folderTarget) String() string { return string(t) }
 
-func (t folderTarget) Send(_ context.Context, p store.Parcel) (store.Delivery, string) {
+func (t folderTarget) Send(_ context.Context, p store.Parcel) Answer {
+	state, detail := t.write(p)
+	return Answer{State: state, Detail: detail}
+}
+
+func (t folderTarget) write(p store.Parcel) (store.Delivery, string) {
 	path := filepath.Join(string(t), FileName(&record.Message{ID: p.ID, Name: p.Name}))
 	if _, err := os.Lstat(path); err == nil {
 		return store.Failed, path + " exists, and is left as it is; dispatch again for another name"

@@ -22,7 +22,13 @@ paths:
         "413": {$ref: "#/components/responses/Error", description: The message is too large. It is not kept.}
         "415": {$ref: "#/components/responses/Error", description: The Content-Encoding is not gzip.}
         "422": {$ref: "#/components/responses/Receipt", description: Some document is rejected. It is kept as a reject.}
-        "503": {$ref: "#/components/responses/Error", description: The database is away or the queue is full. Sending again is safe.}
+        "503":
+          description: >
+            The database is away or the queue is full. Sending again is safe. Unless the queue was full, the answer also
+            lists the documents that were committed.
+          content:
+            application/json:
+              schema: {type: object, allOf: [{$ref: "#/components/schemas/Receipt"}], properties: {error: {type: string}}}
   /healthz:
     get:
       summary: Whether the process runs
@@ -77,6 +83,7 @@ paths:
         "200":
           description: The document.
           content: {application/json: {schema: {$ref: "#/components/schemas/Document"}}}
+        "400": {$ref: "#/components/responses/Error"}
         "404": {$ref: "#/components/responses/Error"}
   /api/documents/{id}/content:
     get:
@@ -86,6 +93,7 @@ paths:
         - {name: format, in: query, schema: {enum: [xml, flat]}, description: Convert an IDoc.}
       responses:
         "200": {$ref: "#/components/responses/File"}
+        "400": {$ref: "#/components/responses/Error"}
         "404": {$ref: "#/components/responses/Error"}
         "422": {$ref: "#/components/responses/Error", description: A value cannot be written.}
   /api/documents/{id}/original:
@@ -94,6 +102,7 @@ paths:
       parameters: [{$ref: "#/components/parameters/id"}]
       responses:
         "200": {$ref: "#/components/responses/File"}
+        "400": {$ref: "#/components/responses/Error"}
         "404": {$ref: "#/components/responses/Error"}
   /api/documents/{id}/rows:
     get:
@@ -103,6 +112,7 @@ paths:
         "200":
           description: The rows.
           content: {application/json: {schema: {$ref: "#/components/schemas/Rows"}}}
+        "400": {$ref: "#/components/responses/Error"}
         "404": {$ref: "#/components/responses/Error"}
   /api/rejects:
     get:
@@ -126,6 +136,7 @@ paths:
         "200":
           description: The reject.
           content: {application/json: {schema: {$ref: "#/components/schemas/Reject"}}}
+        "400": {$ref: "#/components/responses/Error"}
         "404": {$ref: "#/components/responses/Error"}
   /api/rejects/{id}/input:
     get:
@@ -133,6 +144,7 @@ paths:
       parameters: [{$ref: "#/components/parameters/id"}]
       responses:
         "200": {$ref: "#/components/responses/File"}
+        "400": {$ref: "#/components/responses/Error"}
         "404": {$ref: "#/components/responses/Error"}
   /api/rejects/replay:
     post:
@@ -153,6 +165,7 @@ paths:
         - $ref: "#/components/parameters/on_conflict"
       responses:
         "200": {$ref: "#/components/responses/Report"}
+        "400": {$ref: "#/components/responses/Error"}
         "404": {$ref: "#/components/responses/Error"}
 components:
   securitySchemes:

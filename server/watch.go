@@ -103,7 +103,7 @@ func (w *watcher) look() (paths []string, _ error) {
 	w.seen = map[string]*sighting{}
 	for _, folder := range []string{w.path(loadingFolder), w.config.Watch} {
 		entries, err := os.ReadDir(folder)
-		if err != nil {
+		if err != nil && (folder == w.config.Watch || !errors.Is(err, fs.ErrNotExist)) {
 			return nil, err
 		}
 		for _, entry := range entries {
@@ -144,10 +144,14 @@ func (w *watcher) ready(path string, seen *sighting) (bool, error) {
 	if isBeingWritten(file) {
 		return false, nil
 	}
-	if seen.notBefore = seen.since.Add(w.config.Settle); !time.Now().Before(seen.notBefore) {
+	settled := seen.since.Add(w.config.Settle)
+	if !time.Now().Before(settled) {
 		return true, nil
 	}
 	ends, _ := w.intake.Ends(w.input(file, seen.info)) // if it cannot be read, loading will say so
+	if !ends {
+		seen.notBefore = settled
+	}
 	return ends, nil
 }
 
@@ -156,9 +160,11 @@ func (w *watcher) load(ctx context.Context, path string, ready fs.FileInfo) (err
 		return err
 	}
 	if filepath.Dir(path) != w.path(loadingFolder) {
+		seen := w.seen[path]
 		if path, err = w.move(path, loadingFolder); err != nil {
 			return err
 		}
+		w.seen[path] = seen // so that it keeps its turn if the database is away
 	}
 	file, err := os.Open(path)
 	if err != nil {
@@ -186,13 +192,28 @@ func (w *watcher) load(ctx context.Context, path string, ready fs.FileInfo) (err
 
 // move puts a file into one of our folders. If its name is taken there, it gets the time in it.
 func (w *watcher) move(path, folder string) (string, error) {
-	name := filepath.Base(path)
-	for target := filepath.Join(w.path(folder), name); ; {
-		if _, err := os.Lstat(target); err != nil {
-			return target, os.Rename(path, target)
-		}
-		stem := strings.TrimSuffix(name, filepath.Ext(name))
-		stem = strings.ToValidUTF8(stem[:min(len(stem), 200)], "")
-		target = filepath.Join(w.path(folder), stem+time.Now().UTC().Format(".20060102T150405.000000")+filepath.Ext(name))
+	if err := os.Mkdir(w.path(folder), 0o777); err != nil && !errors.Is(err, fs.ErrExist) { // someone may have tidied it away
+		return "", err
 	}
+	const longestStem, longestExtension = 200, 30 // with the time, file systems' 255 bytes
+	name := filepath.Base(path)
+	extension := filepath.Ext(name)
+	if len(extension) > longestExtension {
+		extension = ""
+	}
+	stem := strings.ToValidUTF8(name[:min(len(name)-len(extension), longestStem)], "")
+	for target := filepath.Join(w.path(folder), name); ; {
+		if err := renameToNew(path, target); !errors.Is(err, fs.ErrExist) {
+			return target, err
+		}
+		target = filepath.Join(w.path(folder), stem+time.Now().UTC().Format(".20060102T150405.000000")+extension)
+	}
+}
+
+// renameIfFree is renameToNew where the system cannot do that in one step.
+func renameIfFree(from, to string) error {
+	if _, err := os.Lstat(to); err == nil {
+		return fs.ErrExist
+	}
+	return os.Rename(from, to)
 }

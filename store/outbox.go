@@ -50,22 +50,31 @@ func (s *Store) Outbox(ctx context.Context, destination string, work func(*Outbo
 	return work(o)
 }
 
-// Latest is the last parcel of a document. It is zero if there is none.
-type Latest struct {
-	ID     int64
-	State  Delivery
-	Digest record.Digest // of its body
+// History is what became of a document's parcels. It is zero if there are none.
+type History struct {
+	State Delivery // of the last one
+	// Delivered is the digest of the last one that went out and was not refused, if that is known to have arrived.
+	Delivered record.Digest
 }
 
-// Latest returns a document's last parcel.
-func (o *Outbox) Latest(ctx context.Context, document int64) (latest Latest, _ error) {
+// History returns what became of a document's parcels.
+func (o *Outbox) History(ctx context.Context, document int64) (h History, _ error) {
 	var digest pgtype.UUID
-	err := o.conn.QueryRow(ctx, `select id, state, digest from idocdb.outbox where document = $1 and destination = $2 order by id desc limit 1`,
-		document, o.destination).Scan(&latest.ID, &latest.State, &digest)
-	if latest.Digest = digest.Bytes; errors.Is(err, pgx.ErrNoRows) {
-		return latest, nil
-	}
-	return latest, err
+	err := o.conn.QueryRow(ctx, `
+		with parcels as (select id, state, digest from idocdb.outbox where document = $1 and destination = $2)
+		select coalesce((select state from parcels order by id desc limit 1), ''),
+			(select case state when 'sent' then digest end from parcels where state in ('sent', 'unknown') order by id desc limit 1)`,
+		document, o.destination).Scan(&h.State, &digest)
+	h.Delivered = digest.Bytes
+	return h, err
+}
+
+const withdraw = `delete from idocdb.outbox where document = $1 and destination = $2 and state in ('pending', 'failed')`
+
+// Withdraw removes the parcels of a document that did not arrive.
+func (o *Outbox) Withdraw(ctx context.Context, document int64) error {
+	_, err := o.conn.Exec(ctx, withdraw, document, o.destination)
+	return err
 }
 
 // Freeze stores a pending parcel, and returns its id. It takes the place of earlier ones that did not arrive.
@@ -73,7 +82,7 @@ func (o *Outbox) Freeze(ctx context.Context, p Parcel) (id int64, _ error) {
 	var batch pgx.Batch
 	// It is flushed with Depart, which comes before anything is sent.
 	batch.Queue(`select set_config('synchronous_commit', 'off', true)`)
-	batch.Queue(`delete from idocdb.outbox where document = $1 and destination = $2 and state in ('pending', 'failed')`, p.Document, o.destination)
+	batch.Queue(withdraw, p.Document, o.destination)
 	batch.Queue(`
 		insert into idocdb.outbox (document, destination, state, name, content_type, digest, body)
 		values ($1, $2, 'pending', $3, $4, $5, $6) returning id`,

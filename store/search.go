@@ -76,8 +76,9 @@ func (s *Store) Search(ctx context.Context, q Search) (Page, error) {
 }
 
 func (q Search) conditions() (where string, _ pgx.NamedArgs, _ error) {
+	const lastMicros = 1 << 58 // far off, and within PostgreSQL's range
 	var micros, afterID int64
-	if _, err := fmt.Sscanf(string(q.After), "%d-%d", &micros, &afterID); q.After != "" && err != nil || q.Limit < 1 {
+	if _, err := fmt.Sscanf(string(q.After), "%d-%d", &micros, &afterID); q.After != "" && err != nil || micros < 0 || micros > lastMicros || q.Limit < 1 {
 		return "", nil, &NotFoundError{"there is no such page; start the search again"}
 	}
 	key := storable(strings.TrimSpace(q.Key))

@@ -1,0 +1,225 @@
+package outbound_test
+
+import (
+	"context"
+	"errors"
+	"net/http"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"example.com/idocdb/outbound"
+	"example.com/idocdb/store"
+)
+
+var (
+	plainly   = outbound.DispatchOptions{}
+	resending = outbound.DispatchOptions{Resend: true}
+
+	firstSlip, secondSlip = slips(slip(1, 5)), slips(slip(2, 5))
+)
+
+func TestDispatchSendsEachVersionOnce(t *testing.T) {
+	db, r := newSlips(t, 2), newReceiver(t)
+	db.dispatch(r.target(), plainly, dispatchCounts{sent: 2})
+	r.got(firstSlip, secondSlip)
+	db.dispatch(r.target(), resending, dispatchCounts{unchanged: 2})
+	r.got()
+
+	db.query("update slip.e1line set count = 6 where _doc = 2")
+	db.dispatch(r.target(), plainly, dispatchCounts{sent: 1, unchanged: 1})
+	db.query("update slip.e1line set count = 5")
+	db.dispatch(r.target(), plainly, dispatchCounts{sent: 1, unchanged: 1})
+	r.got(slips(slip(2, 6)), secondSlip)
+
+	db.dispatch(newReceiver(t).target(), plainly, dispatchCounts{sent: 2})
+}
+
+func TestUndoingARefusedEditSendsNothing(t *testing.T) {
+	db, r := newSlips(t, 1), newReceiver(t, answering(200, ""), answering(400, ""))
+	db.dispatch(r.target(), plainly, dispatchCounts{sent: 1})
+	db.query("update slip.e1line set count = 6")
+	db.dispatch(r.target(), plainly, dispatchCounts{failed: 1})
+	db.query("update slip.e1line set count = 5")
+	db.dispatch(r.target(), plainly, dispatchCounts{unchanged: 1})
+	r.got(firstSlip, slips(slip(1, 6)))
+	db.outboxIs("1:sent:1")
+}
+
+func TestDispatchersAtOnceSendOnce(t *testing.T) {
+	db, r := newSlips(t, 2), newReceiver(t)
+	to := r.target()
+	var dispatchers sync.WaitGroup
+	for range 4 {
+		dispatchers.Go(func() {
+			if _, err := outbound.Dispatch(t.Context(), db.store, store.Selection{}, to, plainly); err != nil {
+				t.Error(err)
+			}
+		})
+	}
+	dispatchers.Wait()
+	r.got(firstSlip, secondSlip)
+}
+
+// during is a target that does something before each parcel goes.
+type during struct {
+	outbound.Target
+	do func()
+}
+
+func (d during) Send(ctx context.Context, p store.Parcel) outbound.Answer {
+	d.do()
+	return d.Target.Send(ctx, p)
+}
+
+func TestBytesAreFrozenFirst(t *testing.T) {
+	db, r := newSlips(t, 2), newReceiver(t)
+	db.dispatch(during{r.target(), func() { db.query("update slip.e1line set count = 9") }}, plainly, dispatchCounts{sent: 2})
+	r.got(firstSlip, secondSlip)
+}
+
+func TestBusyReceiverGetsGrowingPauses(t *testing.T) {
+	db, r := newSlips(t, 1), newReceiver(t, answering(503, ""), answering(429, ""))
+	var times []time.Time
+	const pause = 30 * time.Millisecond
+	db.dispatch(during{r.target(), func() { times = append(times, time.Now()) }}, outbound.DispatchOptions{Backoff: pause}, dispatchCounts{sent: 1})
+	db.outboxIs("1:sent:3")
+	if len(times) != 3 || times[1].Sub(times[0]) < pause || times[2].Sub(times[1]) < 2*pause {
+		t.Errorf("tried at %v", times)
+	}
+}
+
+func TestFailureBeforeSendingStaysPending(t *testing.T) {
+	db, r := newSlips(t, 2), newReceiver(t)
+	noTLS := httpTarget(t, strings.Replace(r.URL, "http:", "https:", 1), outbound.HTTPOptions{})
+	db.dispatch(noTLS, outbound.DispatchOptions{Attempts: 3}, dispatchCounts{pending: 2})
+	db.outboxIs("1:pending:3 2:pending:0")
+	db.dispatch(noTLS, outbound.DispatchOptions{Attempts: 1}, dispatchCounts{pending: 2})
+	db.outboxIs("1:pending:1 2:pending:0")
+	r.got()
+}
+
+func TestUnknownWaitsForResend(t *testing.T) {
+	db, r := newSlips(t, 2), newReceiver(t, hangingUp)
+	db.dispatch(r.target(), plainly, dispatchCounts{unknown: 1, pending: 1})
+	r.got(firstSlip)
+	db.query("update slip.e1line set count = 6 where _doc = 1") // an edit does not settle it
+	if causes := db.dispatch(r.target(), plainly, dispatchCounts{unknown: 1, sent: 1}); !strings.Contains(causes, "--resend") {
+		t.Error(causes)
+	}
+	r.got(secondSlip)
+	db.dispatch(r.target(), resending, dispatchCounts{sent: 1, unchanged: 1})
+	r.got(slips(slip(1, 6)))
+	db.outboxIs("1:unknown:1 2:sent:1 1:sent:1")
+}
+
+func TestTimeOutIsUnknownAndStops(t *testing.T) {
+	db, r := newSlips(t, 2), newReceiver(t, func(_ http.ResponseWriter, request *http.Request) { <-request.Context().Done() })
+	db.dispatch(httpTarget(t, r.URL, outbound.HTTPOptions{Timeout: time.Second}), plainly, dispatchCounts{unknown: 1, pending: 1})
+	db.dispatch(r.target(), plainly, dispatchCounts{unknown: 1, sent: 1})
+}
+
+func TestCrashAfterSendingIsUnknown(t *testing.T) {
+	db, r := newSlips(t, 2), newReceiver(t)
+	crash := func() {
+		db.query("select pg_terminate_backend(pid, 30000) from pg_stat_activity where application_name = 'idocdb' and datname = current_database()")
+	}
+	_, err := outbound.Dispatch(t.Context(), db.store, store.Selection{}, during{r.target(), crash}, plainly)
+	if err == nil || !strings.Contains(err.Error(), "document 1 stays unknown, since its answer (sent: ") {
+		t.Errorf("got %v", err)
+	}
+	db.outboxIs("1:unknown:1 2:pending:0")
+	db.store.Reconnect()
+	db.dispatch(r.target(), plainly, dispatchCounts{unknown: 1, sent: 1})
+	r.got(firstSlip, secondSlip)
+}
+
+func TestInterruptBeforeSendingLeavesNothingUnknown(t *testing.T) {
+	db, r := newSlips(t, 2), newReceiver(t)
+	ctx, interrupt := context.WithCancel(t.Context())
+	defer interrupt()
+	if _, err := outbound.Dispatch(ctx, db.store, store.Selection{}, during{r.target(), interrupt}, plainly); !errors.Is(err, context.Canceled) {
+		t.Errorf("got %v", err)
+	}
+	db.dispatch(r.target(), plainly, dispatchCounts{sent: 2})
+	r.got(firstSlip, secondSlip)
+}
+
+func TestConflictIsNeverDelivered(t *testing.T) {
+	db, r := newSlips(t, 2), newReceiver(t, answering(409, "<p>IDoc  already received</p>"))
+	if causes := db.dispatch(r.target(), plainly, dispatchCounts{unknown: 1, sent: 1}); !strings.Contains(causes, "409 Conflict: IDoc already received") {
+		t.Error(causes)
+	}
+	db.dispatch(r.target(), plainly, dispatchCounts{unknown: 1, unchanged: 1})
+	r.got(firstSlip, secondSlip)
+}
+
+func TestWrongPasswordIsTriedOnce(t *testing.T) {
+	db, r := newSlips(t, 3), newReceiver(t, answering(401, ""))
+	db.dispatch(r.target(), plainly, dispatchCounts{failed: 1, pending: 2})
+	r.got(firstSlip)
+	db.dispatch(r.target(), plainly, dispatchCounts{sent: 3})
+}
+
+func TestSetChangesOnlyWhatIsSent(t *testing.T) {
+	db, r := newSlips(t, 1), newReceiver(t)
+	set := outbound.DispatchOptions{Set: map[string]string{"EDI_DC40/DIRECT": "", "EDI_DC40/RCVPRN": "A&B", "E1LINE/COUNT": "7"}}
+	db.dispatch(r.target(), set, dispatchCounts{sent: 1})
+	db.dispatch(r.target(), set, dispatchCounts{unchanged: 1})
+	r.got(slips("<IDOC><EDI_DC40><DOCNUM>1</DOCNUM><IDOCTYP>SLIP01</IDOCTYP><RCVPRN>A&amp;B</RCVPRN></EDI_DC40><E1LINE><COUNT>0007</COUNT></E1LINE></IDOC>"))
+	if got := db.export(store.Selection{}); got != firstSlip {
+		t.Errorf("stored: %s", got)
+	}
+	for path, want := range map[string]string{"DIRECT": "give its whole path", "E1LINE/COUNT": `"many"`} {
+		if causes := db.dispatch(r.target(), outbound.DispatchOptions{Set: map[string]string{path: "many"}}, dispatchCounts{failed: 1}); !strings.Contains(causes, want) {
+			t.Error(causes)
+		}
+	}
+	r.got()
+}
+
+func TestPreviewSendsAndRecordsNothing(t *testing.T) {
+	db, r := newSlips(t, 2), newReceiver(t)
+	db.query("update slip.e1line set count = 6 where _doc = 2")
+	diffs := map[int64]string{}
+	db.dispatch(r.target(), outbound.DispatchOptions{Preview: func(id int64, diff string) error { diffs[id] = diff; return nil }}, dispatchCounts{pending: 2})
+	if len(diffs) != 2 || diffs[1] != "" || !strings.Contains(diffs[2], "<COUNT>0005<") || !strings.Contains(diffs[2], "<COUNT>0006<") {
+		t.Errorf("got %v", diffs)
+	}
+	r.got()
+	db.outboxIs("")
+}
+
+func TestDispatchInSOAP(t *testing.T) {
+	db, r := newSlips(t, 1), newReceiver(t, func(_ http.ResponseWriter, request *http.Request) {
+		if h := request.Header; h.Get("SOAPAction") != `""` || !strings.EqualFold(h.Get("Content-Type"), "text/xml; charset=utf-8") {
+			t.Errorf("headers: %v", h)
+		}
+	})
+	db.dispatch(httpTarget(t, r.URL, outbound.HTTPOptions{SOAP: true}), outbound.DispatchOptions{SOAP: true}, dispatchCounts{sent: 1})
+	r.got(`<?xml version="1.0" encoding="UTF-8"?>` + "\n" + `<soap:Envelope xmlns:soap="http://schemas.xmlsoap.org/soap/envelope/"><soap:Body>` +
+		`<SLIP01 xmlns="urn:sap-com:document:sap:idoc:soap:messages">` + slip(1, 5) + "</SLIP01></soap:Body></soap:Envelope>\n")
+}
+
+func TestDispatchToAFolder(t *testing.T) {
+	db := newSlips(t, 2)
+	dir := filepath.Join(t.TempDir(), "out")
+	to, err := outbound.ToFolder(dir)
+	db.check(err)
+	db.check(os.WriteFile(dir, nil, 0o666))
+	db.dispatch(to, plainly, dispatchCounts{pending: 2})
+	db.check(errors.Join(os.Remove(dir), os.Mkdir(dir, 0o777), os.WriteFile(filepath.Join(dir, "000003-slip-1.xml"), []byte("theirs"), 0o666)))
+	db.dispatch(to, plainly, dispatchCounts{failed: 1, sent: 1})
+	db.dispatch(to, plainly, dispatchCounts{sent: 1, unchanged: 1})
+	for name, want := range map[string]string{"000003-slip-1.xml": "theirs", "000004-slip-2.xml": secondSlip, "000005-slip-1.xml": firstSlip} {
+		if got, err := os.ReadFile(filepath.Join(dir, name)); string(got) != want {
+			t.Errorf("%s: %q, %v", name, got, err)
+		}
+		db.check(os.Remove(filepath.Join(dir, name)))
+	}
+	db.dispatch(to, plainly, dispatchCounts{unchanged: 2})
+	db.check(os.Remove(dir)) // it is empty
+}

@@ -1,0 +1,113 @@
+package server_test
+
+import (
+	"encoding/json"
+	"fmt"
+	"strings"
+	"testing"
+
+	"example.com/idocdb/inbound"
+	"example.com/idocdb/server"
+)
+
+// pagesOf follows a list to its end, and returns the ids on each page.
+func (s *running) pagesOf(path string) string {
+	s.t.Helper()
+	var pages [][]int64
+	for after := ""; ; {
+		var page struct {
+			Documents, Rejects []struct{ ID int64 }
+			Next               json.RawMessage
+		}
+		s.get(path + "&after=" + after).is(200).decode(&page)
+		var ids []int64
+		for _, item := range append(page.Documents, page.Rejects...) {
+			ids = append(ids, item.ID)
+		}
+		if pages, after = append(pages, ids), strings.Trim(string(page.Next), `"`); after == "" || len(pages) > 10 {
+			return fmt.Sprint(pages)
+		}
+	}
+}
+
+func TestAPIListsInPages(t *testing.T) {
+	s := runService(t, server.Config{})
+	s.post(memos(memo(11, "a"), memo(12, "b"), memo(13, "c"), memo(14, "deleted"))).is(200)
+	s.post("day one\nday two\n").is(200)
+	for _, rejected := range []string{memos(undatedMemo(1)), "<broken", memos(undatedMemo(2))} {
+		s.post(rejected)
+	}
+	s.sql(`delete from memo.document where _doc = 4; update idocdb.documents set received_at = '2020-06-01 12:00Z' where id = 3`, "")
+	for path, want := range map[string]string{
+		"/api/documents?limit=2":                    "[[6 5] [2 1] [3]]",
+		"/api/documents?limit=5":                    "[[6 5 2 1 3]]",
+		"/api/documents?limit=1&type=MEMO01":        "[[2] [1] [3]]",
+		"/api/documents?key=12":                     "[[2]]",
+		"/api/documents?key=0000000000000012":       "[[2]]",
+		"/api/documents?key=14":                     "[[]]",
+		"/api/documents?key=%27+or+true--":          "[[]]",
+		"/api/documents?to=2020-06-02":              "[[3]]",
+		"/api/documents?to=2020-06-01T12:00:00Z":    "[[]]",
+		"/api/documents?from=2020-06-02&type=memo":  "[[2 1]]",
+		"/api/rejects?limit=2":                      "[[1 2] [3]]",
+		"/api/rejects?limit=3":                      "[[1 2 3]]",
+		"/api/rejects?reason=malformed":             "[[2]]",
+		"/api/rejects?type=memo&path=E1MEMO%2FDAY":  "[[1 3]]",
+		"/api/rejects?type=memo&path=E1MEMO%2FNONE": "[[]]",
+	} {
+		if got := s.pagesOf(path); got != want {
+			t.Errorf("%s: got %s, want %s", path, got, want)
+		}
+	}
+}
+
+func TestAPIFetchesADocument(t *testing.T) {
+	s := runService(t, server.Config{})
+	message := memos(memo(1, "as sent"), memo(2, "neighbour"))
+	s.post(message).is(200)
+	s.sql("update memo.e1memo set words = 'edited' where _doc = 1", "")
+	s.get("/api/documents/1/content").equals(memos(memo(1, "edited")))
+	s.get("/api/documents/1/original").equals(message)
+	s.get("/api/documents/1/rows").is(200, `"day":"2026-01-31","words":"edited"}]`, `"mandt":null`)
+	s.get("/api/documents/1/content?format=flat").is(200, "20260131edited")
+	if got := s.get("/api/documents/1/content").header.Get("Content-Disposition"); got != "attachment; filename=000001-posted.xml" {
+		t.Errorf("Content-Disposition is %s", got)
+	}
+	s.sql("update memo.e1memo set words = chr(1) where _doc = 1", "")
+	s.get("/api/documents/1/content").is(422, "words")
+}
+
+func TestAPIWithoutOriginals(t *testing.T) {
+	s := runService(t, server.Config{Load: inbound.Options{NoOriginals: true}})
+	s.post(memos(memo(1, "one"))).is(200)
+	s.get("/api/documents/1").is(200, `"has_original":false`)
+	s.get("/api/documents/1/original").is(404)
+}
+
+func TestAPIReplaysRejects(t *testing.T) {
+	s := runService(t, server.Config{})
+	s.post(memos(memo(1, "first"), undatedMemo(2), undatedMemo(3))).is(422)
+	s.post(memos(memo(1, "second"))).is(422)
+	s.get("/api/rejects/1/input").equals(memos(undatedMemo(2)))
+	s.request("POST", "/api/rejects/1/replay", nil).is(200, `"received":1,"stored":0,"duplicates":0,"rejected":1`)
+	s.apply(strings.Replace(memoMapping, "format: date", "format: text", 1))
+	s.request("POST", "/api/rejects/1/replay", nil).is(200, `"received":1,"stored":1`)
+	s.get("/api/rejects/1").is(404)
+	s.request("POST", "/api/rejects/replay", nil).is(200, `"received":2,"stored":1,"duplicates":0,"rejected":1`)
+	s.request("POST", "/api/rejects/replay?reason=conflict&on_conflict=replace", nil).is(200, `"received":1,"stored":1`)
+	s.sql("select words from memo.e1memo order by _doc", "second\nlate\nlate")
+}
+
+func TestAPIBlamesTheClientForItsMistakes(t *testing.T) {
+	s := runService(t, server.Config{})
+	for path, want := range map[string]int{
+		"documents?limit=0": 400, "documents?limit=1001": 400, "documents?from=yesterday": 400, "documents?key=%00": 400,
+		"documents?type=%ff": 400, "documents/0": 400, "documents/1/content?format=pdf": 400, "rejects?after=x": 400,
+		"documents?type=none": 404, "documents?after=x": 404, "documents?after=9223372036854775807-1": 404,
+		"documents/9": 404, "documents/9/rows": 404, "documents/9/content": 404, "documents/9/original": 404, "rejects/9/input": 404,
+	} {
+		if r := s.get("/api/" + path); r.status != want || !strings.HasPrefix(r.body, `{"error":"`) {
+			t.Errorf("%s: got %d %s, want %d", path, r.status, r.body, want)
+		}
+	}
+}

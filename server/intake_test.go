@@ -1,0 +1,156 @@
+package server_test
+
+import (
+	"compress/gzip"
+	"encoding/xml"
+	"fmt"
+	"io"
+	"net"
+	"strings"
+	"testing"
+	"testing/iotest"
+
+	"example.com/idocdb/server"
+)
+
+func gzipped(text string) string {
+	var b strings.Builder
+	w := gzip.NewWriter(&b)
+	_, _ = io.WriteString(w, text)
+	_ = w.Close()
+	return b.String()
+}
+
+func chunked(text string) io.Reader { return iotest.HalfReader(strings.NewReader(text)) }
+
+func TestIntakeStatuses(t *testing.T) {
+	s := runService(t, server.Config{})
+	s.post(memos(memo(1, "one"))).is(200, `"stored":1,`, `{"status":"stored","id":1,"mapping":"memo","key":"0000000000000001","line":1}`)
+	s.post(memos(memo(1, "one")), "Content-Type", "application/x-sap.idoc").is(200, `{"status":"duplicate","id":1,`)
+	s.post(memos(memo(2, "two"), undatedMemo(3))).is(422, `"received":2,"stored":1,"duplicates":0,"rejected":1`, `"path":"E1MEMO/DAY","value":"someday"`)
+	s.post(memos(memo(1, "other"))).is(422, `"reason":"conflict"`)
+	s.post("<stranger/>").is(422, `"reason":"unclaimed"`)
+	s.post("<MEMO01>"+memo(4, "cut off")).is(400, `"reason":"malformed"`)
+	s.post("").is(400)
+	s.sql("select words from memo.e1memo order by _doc", "one\ntwo")
+	s.sql("select reason from idocdb.rejects order by id", "invalid\nconflict\nunclaimed\nmalformed\nmalformed")
+	s.get("/inbound").is(405)
+}
+
+func TestIntakeChunkedAndGzip(t *testing.T) {
+	s := runService(t, server.Config{})
+	first, second := memos(memo(1, "chunked")), memos(memo(2, "zipped"))
+	s.request("POST", "/inbound", chunked(first)).is(200)
+	s.request("POST", "/inbound", chunked(gzipped(second)), "Content-Encoding", "gzip").is(200)
+	s.get("/api/documents/1/original").equals(first)
+	s.get("/api/documents/2/original").equals(second)
+
+	damaged := gzipped(memos(memo(3, "damaged")))
+	damaged = damaged[:len(damaged)-4]
+	s.post(damaged, "Content-Encoding", "gzip").is(400)
+	s.get("/api/rejects/1/input").equals(damaged)
+	s.post(first, "Content-Encoding", "br").is(415)
+	s.sql("select count(*) from memo.document", "2")
+}
+
+func TestIntakeLimit(t *testing.T) {
+	const limit = 1 << 20
+	s := runService(t, server.Config{MaxBody: limit})
+	largest := memos(memo(1, "padded"))
+	largest += strings.Repeat(" ", limit-len(largest))
+	s.post(largest+" ", "Expect", "100-continue").is(413, "limit of 1 MiB")
+	s.request("POST", "/inbound", chunked(largest+" ")).is(413)
+	s.post(gzipped(largest+" "), "Content-Encoding", "gzip").is(413)
+	s.sql("select count(*) from idocdb.messages", "0")
+	s.post(largest).is(200, `"stored":1`)
+	s.post(gzipped(largest), "Content-Encoding", "gzip").is(200, `"duplicates":1`)
+}
+
+// Text has no end of its own, so half of it would load well.
+func TestRequestThatBreaksOffStoresNothing(t *testing.T) {
+	s := runService(t, server.Config{})
+	conn, err := net.Dial("tcp", strings.TrimPrefix(s.url, "http://"))
+	s.check(err)
+	defer conn.Close()
+	fmt.Fprint(conn, "POST /inbound HTTP/1.1\r\nHost: localhost\r\nContent-Length: 100\r\n\r\nday one\n")
+	s.check(conn.(*net.TCPConn).CloseWrite())
+	if answer, _ := io.ReadAll(conn); !strings.HasPrefix(string(answer), "HTTP/1.1 400") {
+		t.Errorf("got %s", answer)
+	}
+	s.sql("select count(*) from idocdb.messages", "0")
+}
+
+func TestIntakeCharsets(t *testing.T) {
+	s := runService(t, server.Config{})
+	overruled := `<?xml version="1.0" encoding="UTF-8"?>` + memos(memo(1, "Gr\xfc\xdfe"))
+	s.post(overruled, "Content-Type", `text/xml; Charset="ISO-8859-1"`).is(200)
+	s.post(`<?xml version="1.0" encoding="windows-1252"?>` + memos(memo(2, "5 \x80"))).is(200)
+	s.post(memos(memo(3, "\xfc")), "Content-Type", "text/xml; charset=utf-8").is(400)
+	s.post(memos(memo(4, "plain")), "Content-Type", "text/xml; charset=runic").is(400, "runic")
+	s.sql("select words from memo.e1memo order by _doc", "Grüße\n5 €")
+	s.get("/api/documents/1/content").equals(overruled)
+}
+
+func TestIntakeFlatAndText(t *testing.T) {
+	s := runService(t, server.Config{})
+	s.post(flatMemo(1, "flat")+flatMemo(2, "too"), "Content-Type", "text/plain").is(200, `"stored":2`)
+	s.post("day one\n  went on\nday two\n", "Content-Type", "text/plain").is(200, `"stored":2`)
+	s.sql("select day, words from memo.e1memo order by _doc", "2026-01-31|flat\n2026-01-31|too")
+	s.get("/api/documents/3/content").equals("day one\n  went on\n")
+}
+
+func TestMessageOfSeveralCommits(t *testing.T) {
+	s := runService(t, server.Config{})
+	var idocs []string
+	for n := 1; n <= 1600; n++ {
+		idocs = append(idocs, memo(n, "many"))
+	}
+	idocs[700] = undatedMemo(701)
+	var receipt struct {
+		Documents []struct{ Status, Key string }
+	}
+	s.post(memos(idocs...)).is(422, `"received":1600,"stored":1599`).decode(&receipt)
+	if d := receipt.Documents; len(d) != 1600 || d[700].Status != "rejected" || d[1599].Key != "0000000000001600" {
+		t.Errorf("the receipt has %d documents, or not in order", len(d))
+	}
+}
+
+const (
+	soap11 = "http://schemas.xmlsoap.org/soap/envelope/"
+	soap12 = "http://www.w3.org/2003/05/soap-envelope"
+)
+
+func inSOAP(namespace string, idocs ...string) string {
+	return `<e:Envelope xmlns:e="` + namespace + `"><e:Header/><e:Body><MEMO01 xmlns="urn:sap-com:document:sap:idoc:soap:messages">` +
+		strings.Join(idocs, "") + "</MEMO01></e:Body></e:Envelope>"
+}
+
+func TestSOAPReply(t *testing.T) {
+	s := runService(t, server.Config{})
+	want := xml.Header + `<soap:Envelope xmlns:soap="` + soap11 + `"><soap:Body><MEMO01Response xmlns="urn:sap-com:document:sap:idoc:soap:messages">` +
+		"<IdocAssign><TransferId>0000000000000071</TransferId><DbId>0000000000000001</DbId></IdocAssign>" +
+		"<IdocAssign><TransferId>0000000000000072</TransferId><DbId>0000000000000002</DbId></IdocAssign>" +
+		"</MEMO01Response></soap:Body></soap:Envelope>\n"
+	for range 2 { // duplicates get the same numbers
+		s.post(inSOAP(soap11, memo(71, "a"), memo(72, "b"))).equals(want)
+	}
+	if got := s.post(inSOAP(soap12, memo(73, "c"))).is(200, soap12).header.Get("Content-Type"); got != "application/soap+xml; charset=utf-8" {
+		t.Errorf("Content-Type is %s", got)
+	}
+}
+
+func TestSOAPFaults(t *testing.T) {
+	s := runService(t, server.Config{})
+	faults := []reply{
+		s.post(inSOAP(soap11, memo(1, "good"), datedMemo(2, "&lt;&amp;", "bad"))).is(422, "<faultcode>soap:Client</faultcode>", "1 of 2 rejected"),
+		s.post(inSOAP(soap12, undatedMemo(3))).is(422, "<soap:Value>soap:Sender</soap:Value>"),
+		s.post(inSOAP(soap11, "<IDOC>")).is(400, "<soap:Fault>"),
+	}
+	s.sql("select words from memo.e1memo", "good")
+	s.closeDatabase()
+	for _, fault := range append(faults, s.post(inSOAP(soap11, memo(4, "away"))).is(503, "<faultcode>soap:Server</faultcode>")) {
+		if err := xml.Unmarshal([]byte(fault.body), new(struct{})); err != nil || strings.Contains(fault.body, "IdocAssign") {
+			t.Errorf("%v: %s", err, fault.body)
+		}
+	}
+}
