@@ -8,9 +8,9 @@ import (
 
 const (
 	maxChangedRows = 300
-	contextRows    = 2   // equal lines that stay in sight around a difference
-	maxUnfolded    = 40  // a longer fold cannot be opened
-	lookAhead      = 400 // lines in which the sides may meet again, so that the time stays linear
+	contextRows    = 2    // equal lines that stay in sight around a difference
+	maxFoldedRows  = 1000 // in all the folds that can be opened
+	lookAhead      = 400  // lines in which the sides may meet again, so that the time stays linear
 )
 
 // comparison is inbound beside outbound.
@@ -19,7 +19,7 @@ type comparison struct {
 	Dense  bool // long lines are broken between tags
 	Capped bool // it ends after maxChangedRows
 
-	changed int
+	changed, folded int // rows
 }
 
 // A block is rows in sight, or a fold of equal ones.
@@ -90,14 +90,14 @@ func (c *comparison) addEqual(lines []line, last bool) {
 		return
 	}
 	fold := block{Folded: to - from}
-	if fold.Folded <= maxUnfolded {
-		fold.Rows = rows(lines[from:to])
+	if c.folded+fold.Folded <= maxFoldedRows {
+		fold.Rows, c.folded = rows(lines[from:to]), c.folded+fold.Folded
 	}
 	c.Blocks = append(c.Blocks, block{Rows: rows(lines[:from])}, fold, block{Rows: rows(lines[to:])})
 }
 
-// addChanged sets lines against each other in their order. The longer side's
-// extra lines go where they keep lines that start alike from meeting.
+// addChanged sets lines against each other in their order. Where two do not
+// start alike and one side has lines to spare, its line stands alone.
 func (c *comparison) addChanged(a, b []line) {
 	var rows []comparedRow
 	for ; len(a)+len(b) > 0; c.changed++ {

@@ -60,6 +60,7 @@ func TestWorkbenchComparesAndFolds(t *testing.T) {
 	for _, b := range compare("<D>"+same+"<E></E><N>010</N></D>", "<D>"+same+"<N>10</N></D>", 7).Blocks {
 		if b.Folded > 0 {
 			got = append(got, fmt.Sprint(b.Folded, " folded"))
+			continue
 		}
 		for _, row := range b.Rows {
 			got = append(got, fmt.Sprint(row.Line, " ", workbenchSketch(row.A), " | ", workbenchSketch(row.B)))

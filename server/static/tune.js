@@ -72,6 +72,7 @@ function swap(html, action, focused) {
   const hadFocus = bench.contains(focused);
   bench.innerHTML = html;
   for (const { id, scrollTop } of scrolled) byId(id)?.scrollTo({ top: scrollTop });
+  revealChosen();
   byId("announcement").textContent = [byId("done"), byId("verdict")].map((node) => node?.textContent ?? "").join(" ");
 
   const editor = bench.querySelector(".draft[open] textarea[data-line]");
@@ -83,6 +84,14 @@ function swap(html, action, focused) {
   if (target === successor && focused.selectionStart != null && !target.ariaInvalid) {
     target.setSelectionRange(focused.selectionStart, focused.selectionEnd);
   }
+}
+
+// revealChosen scrolls the list of findings, and not the page.
+function revealChosen() {
+  const [list, chosen] = [byId("findings"), byId("chosen")];
+  if (!chosen) return;
+  const [outer, inner] = [list.getBoundingClientRect(), chosen.getBoundingClientRect()];
+  list.scrollTop += Math.min(inner.top - outer.top, 0) + Math.max(inner.bottom - outer.bottom, 0);
 }
 
 function showLine(editor, number) {
