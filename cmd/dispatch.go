@@ -52,6 +52,9 @@ document "unknown", and it is sent again only with --resend.`,
 	flags.BoolVar(&f.options.SOAP, "soap", false, "send SOAP requests")
 	flags.BoolVar(&f.options.Resend, "resend", false, "also send the documents that may or may not have arrived")
 	flags.BoolVar(&f.dryRun, "dry-run", false, "show what would go, as a diff against the original, and send nothing")
+	flags.BoolVar(&f.options.MarkSent, "mark-sent", false, "record that those documents did arrive, and send nothing")
+	c.MarkFlagsMutuallyExclusive("mark-sent", "resend")
+	c.MarkFlagsMutuallyExclusive("mark-sent", "dry-run")
 	_ = c.MarkFlagRequired("to")
 	return c
 }
@@ -109,6 +112,10 @@ func (a *app) runDispatch(ctx context.Context, f dispatchFlags) error {
 	result.Diff = diffs.String()
 	r := result.Dispatched
 	err = a.result(result, func() {
+		if options.MarkSent {
+			a.printf("%s marked as sent to %s", count(r.Sent, "document"), target)
+			return
+		}
 		done := fmt.Sprintf("%d sent, %d pending", r.Sent, r.Pending)
 		if f.dryRun {
 			done = fmt.Sprintf("%d would be sent", r.Pending)

@@ -41,6 +41,8 @@ type DispatchOptions struct {
 	SOAP bool
 	// Resend sends again the documents that may or may not have arrived.
 	Resend bool
+	// MarkSent records that those documents did arrive. Nothing is sent then.
+	MarkSent bool
 	// Attempts is how often to try a parcel that cannot be sent; 0 means 5. The pause starts at Backoff, or half a second, and doubles.
 	Attempts int
 	Backoff  time.Duration
@@ -73,7 +75,9 @@ func (d *Dispatched) note(count *int, id int64, cause string) {
 func Dispatch(ctx context.Context, s *store.Store, sel store.Selection, to Target, options DispatchOptions) (Dispatched, error) {
 	d := dispatcher{DispatchOptions: options, store: s, target: to, result: Dispatched{Failures: []Failure{}}}
 	err := s.Outbox(ctx, to.String(), func(outbox *store.Outbox) error {
-		d.outbox = outbox
+		if d.outbox = outbox; options.MarkSent {
+			return d.markSent(ctx, sel)
+		}
 		parcels, err := d.freeze(ctx, sel)
 		for reachable := true; err == nil && reachable && len(parcels) > 0; parcels = parcels[1:] {
 			reachable, err = d.deliver(ctx, parcels[0])
@@ -92,7 +96,27 @@ type dispatcher struct {
 	result Dispatched
 }
 
-const waitsForResend = "it may have arrived; check at the receiver, and if it did not, dispatch it with --resend"
+const waitsForResend = "it may have arrived; check at the receiver, then dispatch it with --resend or --mark-sent"
+
+// markSent counts only the documents that were unknown.
+func (d *dispatcher) markSent(ctx context.Context, sel store.Selection) error {
+	sel.WithoutRows = true
+	for batch, err := range d.store.Read(ctx, sel) {
+		if err != nil {
+			return err
+		}
+		for _, document := range batch {
+			marked, err := d.outbox.Confirm(ctx, document.ID)
+			if err != nil {
+				return err
+			}
+			if marked {
+				d.result.Documents, d.result.Sent = d.result.Documents+1, d.result.Sent+1
+			}
+		}
+	}
+	return nil
+}
 
 // freeze returns the ids of the parcels to send.
 func (d *dispatcher) freeze(ctx context.Context, sel store.Selection) (parcels []int64, _ error) {

@@ -102,6 +102,15 @@ func TestFailureBeforeSendingStaysPending(t *testing.T) {
 	r.got()
 }
 
+func TestUnknownCanBeMarkedAsSent(t *testing.T) {
+	db, r := newSlips(t, 2), newReceiver(t, hangingUp)
+	db.dispatch(r.target(), plainly, dispatchCounts{unknown: 1, pending: 1})
+	r.got(firstSlip)
+	db.dispatch(r.target(), outbound.DispatchOptions{MarkSent: true}, dispatchCounts{sent: 1})
+	db.dispatch(r.target(), resending, dispatchCounts{unchanged: 1, sent: 1})
+	r.got(secondSlip)
+}
+
 func TestUnknownWaitsForResend(t *testing.T) {
 	db, r := newSlips(t, 2), newReceiver(t, hangingUp)
 	db.dispatch(r.target(), plainly, dispatchCounts{unknown: 1, pending: 1})

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"net/http"
+	"slices"
 
 	"example.com/idocdb/inbound"
 	"example.com/idocdb/outbound"
@@ -170,6 +171,11 @@ func (s *Server) replayAll(r *http.Request) (inbound.Report, error) {
 	filter, err := rejectFilterOf(r)
 	if err != nil {
 		return inbound.Report{}, err
+	}
+	for name := range r.URL.Query() { // a mistyped filter would select everything
+		if !slices.Contains([]string{"type", "reason", "path", "on_conflict"}, name) {
+			return inbound.Report{}, badRequest("there is no parameter %q; the filters are type, reason and path", name)
+		}
 	}
 	return s.replay(r, filter)
 }

@@ -108,3 +108,11 @@ func (o *Outbox) Mark(ctx context.Context, id int64, state Delivery, detail stri
 	_, err := o.conn.Exec(ctx, `update idocdb.outbox set state = $2, detail = $3, updated_at = now() where id = $1`, id, state, storable(detail))
 	return err
 }
+
+// Confirm marks a document's last parcel as sent if it is unknown, and reports whether it was.
+func (o *Outbox) Confirm(ctx context.Context, document int64) (bool, error) {
+	tag, err := o.conn.Exec(ctx, `
+		update idocdb.outbox set state = 'sent', detail = 'marked as sent', updated_at = now()
+		where state = 'unknown' and id = (select max(id) from idocdb.outbox where document = $1 and destination = $2)`, document, o.destination)
+	return tag.RowsAffected() > 0, err
+}
