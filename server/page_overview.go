@@ -73,7 +73,7 @@ func (s *Server) residueFields(ctx context.Context, mapping string) (_ []record.
 		if err != nil {
 			return nil, 0, err
 		}
-		fields, err := outbound.RemarksOn(ctx, s.store, latest)
+		fields, err := outbound.Remarks(ctx, s.store, latest)
 		if _, deletedMeanwhile := errors.AsType[*store.NotFoundError](err); !deletedMeanwhile {
 			return fields, len(latest.IDs), err
 		}

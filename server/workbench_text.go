@@ -2,8 +2,11 @@ package server
 
 import (
 	"strings"
+
 	"unicode"
 	"unicode/utf8"
+
+	"example.com/idocdb/internal/diff"
 
 	"github.com/aymanbagabas/go-udiff/lcs"
 )
@@ -175,16 +178,14 @@ func isDense(text string) bool {
 // cutLines cuts a text that starts in line first. Dense text is also cut wherever two tags touch, except within <a></a>.
 func cutLines(text string, first int, dense bool) (lines []line) {
 	for l := range strings.Lines(text) {
-		start, isStartTag := 0, false
-		for i := 0; dense && i+2 < len(l); i++ {
-			switch {
-			case l[i] == '<':
-				isStartTag = !strings.ContainsRune("/!?", rune(l[i+1]))
-			case l[i] == '>' && l[i+1] == '<' && (!isStartTag || l[i-1] == '/' || l[i+2] != '/'):
-				lines, start = append(lines, line{first, l[start : i+1]}), i+1
+		if !dense {
+			lines = append(lines, line{first, l})
+		} else {
+			for part := range diff.BetweenTags(l) {
+				lines = append(lines, line{first, part})
 			}
 		}
-		lines, first = append(lines, line{first, l[start:]}), first+1
+		first++
 	}
 	return lines
 }

@@ -48,7 +48,7 @@ func (sel Selection) query(mappings []*metadata.Mapping) string {
 		}
 		if sel.WithResidue {
 			holders := each(m.Tables, func(t *metadata.Table) string {
-				return "select _doc from " + inSchema(m, t) + " where _residue is not null"
+				return "select _doc from " + inSchema(m, t) + " where _residue is not null and " + sel.amongIDs("_doc")
 			})
 			part += " and _doc in (" + strings.Join(holders, " union all ") + ")"
 		}

@@ -1,6 +1,8 @@
 package diff
 
 import (
+	"iter"
+	"slices"
 	"strings"
 
 	"github.com/aymanbagabas/go-udiff"
@@ -34,18 +36,25 @@ func isDenseXML(text string) bool {
 
 // breakBetweenTags ends a line wherever two tags touch, except within <a></a>.
 func breakBetweenTags(text string) string {
-	var out strings.Builder
-	for {
-		i := strings.Index(text, "><")
-		if i < 0 {
-			return out.String() + text
+	return strings.Join(slices.Collect(BetweenTags(text)), "\n")
+}
+
+// BetweenTags yields XML in parts that end where one tag follows another, except within an empty element.
+func BetweenTags(text string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for from := 0; ; {
+			i := strings.Index(text[from:], "><")
+			if i < 0 {
+				yield(text)
+				return
+			}
+			if from += i + 1; !endsInStartTag(text[:from]) || !strings.HasPrefix(text[from:], "</") {
+				if !yield(text[:from]) {
+					return
+				}
+				text, from = text[from:], 0
+			}
 		}
-		done, rest := text[:i+1], text[i+1:]
-		out.WriteString(done)
-		if !endsInStartTag(done) || !strings.HasPrefix(rest, "</") {
-			out.WriteByte('\n')
-		}
-		text = rest
 	}
 }
 
