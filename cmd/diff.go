@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"example.com/idocdb/internal/pipeline"
 	"example.com/idocdb/metadata"
 	"example.com/idocdb/reselect"
 )
@@ -36,7 +37,10 @@ are aligned, so an inserted one is one difference. It needs no database; flat fi
 					return err
 				}
 			}
-			findings := reselect.Diff(sides[0], sides[1])
+			findings, err := pipeline.Await(c.Context(), func() ([]reselect.Finding, error) { return reselect.Diff(sides[0], sides[1]), nil })
+			if err != nil {
+				return err
+			}
 			if err := a.result(map[string][]reselect.Finding{"findings": findings}, func() { a.printDiff(findings) }); err != nil {
 				return err
 			}
@@ -60,7 +64,7 @@ func (a *app) readContent(ctx context.Context, f inputFlags, mappings []*metadat
 		if input.Name != path && path != "-" {
 			break
 		}
-		return reselect.Read(mappings, input)
+		return pipeline.Await(ctx, func() (*reselect.Content, error) { return reselect.Read(mappings, input) })
 	}
 	return nil, fmt.Errorf("%s is a folder; name a file", path)
 }

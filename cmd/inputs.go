@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"example.com/idocdb/inbound"
+	"example.com/idocdb/internal/pipeline"
 	"example.com/idocdb/record"
 )
 
@@ -77,10 +78,11 @@ func (a *app) inputs(ctx context.Context, f inputFlags, paths []string) (record.
 		a.notef("There is no file in %s.", strings.Join(paths, ", "))
 	}
 	files.Encoding, files.Inspect = string(f.encoding), inspect
+	inputs := pipeline.InterruptibleInputs(ctx, files.Inputs())
 	if f.start.splitter != nil {
-		return f.start.splitter.Messages(files.Inputs()), files.Size, nil
+		inputs = f.start.splitter.Messages(inputs)
 	}
-	return files.Inputs(), files.Size, nil
+	return inputs, files.Size, nil
 }
 
 func needsInputs(c *cobra.Command, args []string) error {

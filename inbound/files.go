@@ -56,7 +56,7 @@ func (f *Files) add(ctx context.Context, path string, stdin io.Reader) error {
 		f.files, f.Size = append(f.files, file{name: path}), f.Size+info.Size()
 		return nil
 	}
-	stream, err := os.Open(path)
+	stream, err := pipeline.Await(ctx, func() (*os.File, error) { return os.Open(path) }) // a named pipe waits for its writer
 	if err != nil {
 		return err
 	}

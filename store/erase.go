@@ -37,23 +37,40 @@ func (s *Store) Delete(ctx context.Context, sel Selection, confirm Confirm) (Era
 			return nil, err
 		}
 		sel.WithMissing = true
-		if err := checkIDs(ctx, conn, sel, mappings); err != nil {
-			return nil, err
+		chosen, unchecked := "select id from ("+sel.query(mappings)+") s", sel
+		if sel.Type == "" && sel.Where == "" && !sel.WithResidue { // also those of retired mappings
+			chosen += " union select id from idocdb.documents where " + sel.amongIDs("id")
+			err = conn.QueryRow(ctx, `select array(select unnest($1::bigint[]) except select id from idocdb.documents where id = any($1))`,
+				sel.IDs).Scan(&unchecked.IDs)
+			if err != nil {
+				return nil, err
+			}
 		}
-		chosen := "select id from (" + sel.query(mappings) + ") s"
-		if sel.IDs == nil && sel.Type == "" && sel.Where == "" && !sel.WithResidue {
-			chosen += " union select id from idocdb.documents" // also those of retired mappings
+		if err := checkIDs(ctx, conn, unchecked, mappings); err != nil {
+			return nil, err
 		}
 		if _, err := conn.PgConn().ExecParams(ctx, "insert into pg_temp.doomed_documents "+chosen, nil, nil, nil, nil).Close(); err != nil {
 			return nil, fmt.Errorf("selecting documents: %w", err)
 		}
-		_, err = conn.Exec(ctx, `
-			analyze pg_temp.doomed_documents;
-			insert into pg_temp.doomed_rejects
-			select r.id from pg_temp.doomed_documents join idocdb.documents d using (id) join idocdb.rejects r on r.identity = d.identity`)
+		_, err = conn.Exec(ctx, doomHolders)
 		return mappings, err
 	})
 }
+
+// doomHolders lists what holds the doomed documents. The same bytes are several
+// messages if they were read with other mappings or in another encoding.
+const doomHolders = `
+	analyze pg_temp.doomed_documents;
+	insert into pg_temp.doomed_rejects
+	select r.id from pg_temp.doomed_documents join idocdb.documents d using (id) join idocdb.rejects r on r.identity = d.identity;
+	with holders (id) as (
+		select message from idocdb.documents join pg_temp.doomed_documents using (id) where message is not null
+		union select message from idocdb.copies join pg_temp.doomed_documents on id = document
+		union select message from idocdb.rejects join pg_temp.doomed_rejects using (id))
+	insert into pg_temp.doomed_originals
+	select id from holders union select twin.id from holders join idocdb.messages m using (id) join idocdb.messages twin using (digest);
+	insert into pg_temp.doomed_rejects
+	select id from idocdb.rejects where position < 0 and message in (select id from pg_temp.doomed_originals)`
 
 // lockSelection keeps the selection's mappings from changing for the rest of the transaction.
 func (s *Store) lockSelection(ctx context.Context, conn *pgx.Conn, sel Selection) ([]*metadata.Mapping, error) {
@@ -125,13 +142,13 @@ func (s *Store) erase(ctx context.Context, confirm Confirm, choose func(*pgx.Con
 		if err != nil || confirm != nil && !confirm(erased) {
 			return err
 		}
-		script := ""
+		var script []byte
 		for _, m := range mappings {
 			for _, t := range slices.Backward(m.Tables) { // children first, in case of a user's foreign keys
-				script += "delete from " + inSchema(m, t) + " where _doc in (select id from pg_temp.doomed_documents);\n"
+				script = fmt.Appendf(script, "delete from %s where _doc in (select id from pg_temp.doomed_documents);\n", inSchema(m, t))
 			}
 		}
-		_, err = conn.Exec(ctx, script+deleteDoomed+"; commit")
+		_, err = conn.Exec(ctx, string(script)+deleteDoomed+"; commit")
 		return withDetail(err)
 	})
 	return erased, err
@@ -140,9 +157,7 @@ func (s *Store) erase(ctx context.Context, confirm Confirm, choose func(*pgx.Con
 const doomOriginals = `
 	analyze pg_temp.doomed_documents, pg_temp.doomed_rejects;
 	insert into pg_temp.doomed_originals
-	select message from idocdb.documents join pg_temp.doomed_documents using (id) where message is not null
-	union select message from idocdb.copies join pg_temp.doomed_documents on id = document
-	union select message from idocdb.rejects join pg_temp.doomed_rejects using (id);
+	select message from idocdb.rejects join pg_temp.doomed_rejects using (id) except select id from pg_temp.doomed_originals;
 	analyze pg_temp.doomed_originals`
 
 const countDoomed = `

@@ -17,6 +17,7 @@ type decoder struct {
 	arrival *record.Arrival
 	cut     bool // a text step changed a value
 	noted   bool // a row has a residue
+	held    int  // how many values the rows have
 
 	content  []byte // what the document says, markup aside
 	key      []formatter.Value
@@ -43,7 +44,10 @@ type openRow struct {
 func (d *decoder) begin(p *plan, style *Style, a *record.Arrival) {
 	d.stamp++
 	d.plan, d.style, d.arrival, d.document = p, style, a, d.stamp
-	d.cut, d.noted = false, false
+	if d.held > MaxValues {
+		d.values = nil // rows that were not kept have written into it
+	}
+	d.cut, d.noted, d.held = false, false, 0
 	d.content, d.key, d.rows, d.children = d.content[:0], d.key[:0], d.rows[:0], d.children[:0]
 	if p == nil {
 		advice := "write one with `idocdb infer` and pass it with -m"
@@ -86,6 +90,11 @@ func (d *decoder) open(n *node, parentSeq int32) openRow {
 	}
 	d.stamp++
 	r := openRow{index: len(d.rows), seq: seq, stamp: d.stamp, values: d.values[:width:width]}
+	if d.held += width; d.held > MaxValues {
+		d.reject(record.Malformed, 0, n.Path, "", tooManyValues)
+		r.index = 0 // reading goes on, but keeps no more rows
+		return r
+	}
 	d.values = d.values[width:]
 	d.rows = append(d.rows, record.Row{Table: n.Table.Index, Seq: r.seq, Parent: parentSeq, Values: r.values})
 	return r

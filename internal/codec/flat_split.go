@@ -104,6 +104,9 @@ func (s *flatSplitter) document(piece *Piece) error {
 		if s.next = len(s.window) - len(rest); r.end != "" {
 			s.line++
 		}
+		if s.line-piece.Line > MaxParts {
+			return &record.Problem{Reason: record.Malformed, Line: piece.Line, Cause: tooManyRecords}
+		}
 		if s.next > MaxDocument {
 			return &record.Problem{Reason: record.Malformed, Line: piece.Line, Cause: tooLarge}
 		}

@@ -197,6 +197,9 @@ func (s *xmlSplitter) document(start *xmlscan.Token, mapping *metadata.Mapping) 
 		return Piece{}, &record.Problem{Reason: record.Malformed, Line: piece.Line, Cause: tooLarge}
 	}
 	piece.Text = s.scanner.Text(from, s.end)
+	if s.layout != nil && hasTooManyParts(piece.Text) {
+		return Piece{}, &record.Problem{Reason: record.Malformed, Line: piece.Line, Cause: tooManyElements}
+	}
 	s.gap = s.end
 	s.position++
 	return piece, nil

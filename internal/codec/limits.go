@@ -1,0 +1,41 @@
+package codec
+
+import (
+	"fmt"
+	"strings"
+
+	"example.com/idocdb/internal/xmlscan"
+)
+
+// A document is held whole, and each of its parts takes memory however short it is.
+const (
+	// MaxParts is the most elements and attributes, or flat records, in one document.
+	MaxParts = 4_000_000
+	// MaxValues is the most that the rows of one document may have, NULLs included.
+	MaxValues = 32_000_000
+)
+
+var (
+	tooManyElements = fmt.Sprintf("the document has more than %d elements and attributes; split it at its source", MaxParts)
+	tooManyRecords  = fmt.Sprintf("the document has more than %d records; split it at its source", MaxParts)
+	tooManyValues   = fmt.Sprintf("its rows have more than %d values, NULLs included; split it at its source, or map fewer fields", MaxValues)
+)
+
+// hasTooManyParts takes a well-formed element. Only a suspect is scanned.
+func hasTooManyParts(element string) bool {
+	if len(element) <= MaxParts*len("<a/>") ||
+		strings.Count(element, "<")-strings.Count(element, "</")+strings.Count(element, "=") <= MaxParts {
+		return false
+	}
+	scanner := xmlscan.NewString(element)
+	for parts := 0; parts <= MaxParts; {
+		t, err := scanner.Next()
+		if err != nil {
+			return false
+		}
+		if t.Kind == xmlscan.Start {
+			parts += 1 + len(t.Attributes)
+		}
+	}
+	return true
+}

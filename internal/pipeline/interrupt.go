@@ -1,0 +1,49 @@
+package pipeline
+
+import (
+	"context"
+	"io"
+
+	"example.com/idocdb/record"
+)
+
+// InterruptibleInputs returns inputs whose bodies fail once ctx is done, so that a large one is not read to its end.
+func InterruptibleInputs(ctx context.Context, inputs record.Inputs) record.Inputs {
+	return func(yield func(record.Input, error) bool) {
+		for input, err := range inputs {
+			input.Body = interruptibleBody{input.Body, ctx.Err}
+			if !yield(input, err) {
+				return
+			}
+		}
+	}
+}
+
+type interruptibleBody struct {
+	body        io.ReaderAt
+	interrupted func() error
+}
+
+func (b interruptibleBody) ReadAt(p []byte, offset int64) (int, error) {
+	if err := b.interrupted(); err != nil {
+		return 0, err
+	}
+	return b.body.ReadAt(p, offset)
+}
+
+// Await returns the result of work that cannot be interrupted, or abandons it once ctx is done.
+func Await[T any](ctx context.Context, work func() (T, error)) (T, error) {
+	var result T
+	done := make(chan error, 1)
+	go func() {
+		var err error
+		result, err = work()
+		done <- err
+	}()
+	select {
+	case err := <-done:
+		return result, err
+	case <-ctx.Done():
+		return *new(T), ctx.Err()
+	}
+}

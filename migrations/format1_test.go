@@ -1,0 +1,118 @@
+package migrations_test
+
+import (
+	"io/fs"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"example.com/idocdb/cmd"
+	"example.com/idocdb/internal/pgtest"
+)
+
+// format1 holds a database that every later version must read. Once the format
+// is released, a failure here is mended in the code, never in that folder.
+const format1 = "testdata/format1/"
+
+func TestFormat1(t *testing.T) {
+	checkFormat1(t, restoreFormat1(t))
+}
+
+func TestDumpAndRestoreKeepEverything(t *testing.T) {
+	source, copied := pgtest.URL(t), pgtest.URL(t)
+	fill(t, source)
+	pgtest.Query(t, copied, dump(t, source))
+	checkFormat1(t, copied)
+}
+
+func restoreFormat1(t *testing.T) (db string) {
+	t.Helper()
+	script, err := os.ReadFile(format1 + "dump.sql")
+	if err != nil {
+		t.Fatal(err)
+	}
+	db = pgtest.URL(t)
+	pgtest.Query(t, db, string(script))
+	return db
+}
+
+func checkFormat1(t *testing.T, db string) {
+	t.Helper()
+	exported, originals, sent := t.TempDir(), t.TempDir(), t.TempDir()
+	idocdb(t, db, 0, "", "export", "--all", "--out", exported)
+	if diff := cmp.Diff(readFolder(t, format1+"expected"), readFolder(t, exported)); diff != "" {
+		t.Errorf("export (-want +got):\n%s", diff)
+	}
+	idocdb(t, db, 0, "", "export", "--all", "--original", "--out", originals)
+	inputs := readFolder(t, format1+"inputs")
+	for name, original := range readFolder(t, originals) {
+		if _, input, _ := strings.Cut(name, "-"); original != inputs[input] {
+			t.Errorf("the original %s is not its input", name)
+		}
+	}
+	idocdb(t, db, 1, `"intact": 19,\s+"edited": 1,\s+"missing": 0`, "verify", "--json")
+
+	pgtest.Query(t, db, "update idocdb.outbox set destination = '"+sent+"'")
+	idocdb(t, db, 0, `"unchanged": 1`, "dispatch", "--id", "1", "--to", sent, "--json")
+	idocdb(t, db, 0, `"sent": 1`, "dispatch", "--id", "2", "--to", sent, "--json")
+
+	idocdb(t, db, 1, "0 stored, 21 duplicates, 4 rejected", "ingest", "-m", format1+"second", format1+"inputs")
+	if got := pgtest.Query(t, db, "select (select count(*) from idocdb.messages), (select count(*) from idocdb.rejects)"); got != "14|4" {
+		t.Errorf("messages and rejects after loading again: %s, want 14|4", got)
+	}
+
+	// These draw on the sequences.
+	idocdb(t, db, 0, "", "apply", "-m", format1+"later")
+	idocdb(t, db, 1, "2 stored, 0 duplicates, 2 rejected", "replay")
+	idocdb(t, db, 0, "<clock>noon</clock>", "export", "--type", "note", "--where", "id = 9")
+	idocdb(t, db, 0, "<text>later</text>", "export", "--type", "memo")
+	idocdb(t, db, 1, "1 rejected", "ingest", "-")
+	pgtest.Query(t, db, "insert into note.item (_doc, role) values (1, 'Z')")
+	idocdb(t, db, 0, `(?s)<role>A</role>.*<role>Z</role>`, "export", "--id", "1")
+}
+
+// idocdb runs a command, and expects its exit status and a pattern in its stdout.
+func idocdb(t *testing.T, db string, status int, pattern string, args ...string) {
+	t.Helper()
+	var stdout, stderr strings.Builder
+	got := cmd.Run(t.Context(), append(args, "--db", db), strings.NewReader(""), &stdout, &stderr, cmd.Options{})
+	if got != status || !regexp.MustCompile(pattern).MatchString(stdout.String()) {
+		t.Fatalf("idocdb %s: status %d, want %d and %s\n%s%s", args, got, status, pattern, &stdout, &stderr)
+	}
+}
+
+var psqlOrComment = regexp.MustCompile(`(?m)^(\\(un)?restrict .*|--( .*)?|SET transaction_timeout .*)\n+`)
+
+// dump returns a script that needs neither psql nor a particular role or version.
+func dump(t *testing.T, db string) string {
+	t.Helper()
+	command := exec.CommandContext(t.Context(), "pg_dump", "--inserts", "--no-owner", "--no-privileges", db)
+	command.Stderr = t.Output()
+	script, err := command.Output()
+	if err != nil {
+		t.Fatalf("pg_dump, which must be on PATH and as new as the server: %v", err)
+	}
+	return psqlOrComment.ReplaceAllString(string(script), "")
+}
+
+func readFolder(t *testing.T, folder string) map[string]string {
+	t.Helper()
+	names, err := fs.Glob(os.DirFS(folder), "*")
+	if err != nil || len(names) == 0 {
+		t.Fatalf("no files in %s: %v", folder, err)
+	}
+	files := map[string]string{}
+	for _, name := range names {
+		data, err := os.ReadFile(filepath.Join(folder, name))
+		if err != nil {
+			t.Fatal(err)
+		}
+		files[name] = string(data)
+	}
+	return files
+}

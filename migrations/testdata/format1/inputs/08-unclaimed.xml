@@ -1,0 +1,1 @@
+<memo><text>later</text></memo>

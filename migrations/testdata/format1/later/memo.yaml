@@ -1,0 +1,4 @@
+name: memo
+document: /memo
+elements:
+  text: text

@@ -1,0 +1,198 @@
+package store_test
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/google/go-cmp/cmp"
+	"github.com/klauspost/compress/zstd"
+
+	"example.com/idocdb/inbound"
+	"example.com/idocdb/internal/pgtest"
+	"example.com/idocdb/outbound"
+	"example.com/idocdb/store"
+)
+
+const personMapping = `
+name: person
+document: //person
+key: [id]
+elements:
+  id: text
+  age: integer
+  home: {table: home, elements: {street: {table: street, format: text}}}
+`
+
+// people is a database whose documents are to be erased.
+type people struct {
+	*store.Store
+	t   *testing.T
+	url string
+}
+
+func newPeople(t *testing.T) people {
+	t.Helper()
+	t.Parallel()
+	url := pgtest.URL(t)
+	s, err := store.Open(t.Context(), url, store.Options{})
+	check(t, err)
+	t.Cleanup(s.Close)
+	check(t, s.Register(t.Context(), parse(t, personMapping)))
+	return people{s, t, url}
+}
+
+func person(id, street string) string {
+	return fmt.Sprintf("<person><id>%s</id><!--%s--><home><street>%[2]s</street></home></person>", id, street)
+}
+
+func crowd(persons ...string) string { return "<all>" + strings.Join(persons, "") + "</all>" }
+
+func (p people) load(message string, options inbound.Options) {
+	p.t.Helper()
+	_, err := inbound.Ingest(p.t.Context(), p.Store, inbound.Bytes("in.xml", []byte(message)), options)
+	check(p.t, err)
+}
+
+func (p people) exports(want string) {
+	p.t.Helper()
+	var out strings.Builder
+	_, err := outbound.Export(p.t.Context(), p.Store, store.Selection{}, outbound.Stream(&out), outbound.Options{})
+	if check(p.t, err); out.String() != want {
+		p.t.Errorf("exported %.300s, want %.300s", &out, want)
+	}
+}
+
+// holders expects the tables that have a text anywhere: as it is, in bytes, or compressed.
+func (p people) holders(text string, want ...string) {
+	p.t.Helper()
+	var got []string
+	for table := range strings.FieldsSeq(pgtest.Query(p.t, p.url, `
+		select schemaname || '.' || tablename from pg_tables where schemaname in ('idocdb', 'person') and tablename <> 'originals' order by 1`)) {
+		if rows := pgtest.Query(p.t, p.url, "table "+table); strings.Contains(rows, text) || strings.Contains(rows, fmt.Sprintf("%x", text)) {
+			got = append(got, table)
+		}
+	}
+	decoder, err := zstd.NewReader(nil)
+	check(p.t, err)
+	defer decoder.Close()
+	for chunk := range strings.FieldsSeq(pgtest.Query(p.t, p.url, "select encode(data, 'hex') from idocdb.originals")) {
+		var data []byte
+		_, err := fmt.Sscanf(chunk, "%x", &data)
+		check(p.t, err)
+		raw, err := decoder.DecodeAll(data, nil)
+		if check(p.t, err); strings.Contains(string(raw), text) {
+			got = append(got, "originals")
+		}
+	}
+	if got = slices.Compact(got); !slices.Equal(got, want) {
+		p.t.Errorf("%s is in %v, want %v", text, got, want)
+	}
+}
+
+func (p people) erased(want store.Erased) func(store.Erased, error) {
+	return func(got store.Erased, err error) {
+		p.t.Helper()
+		check(p.t, err)
+		want.NeighbourIDs = append([]int64{}, want.NeighbourIDs...)
+		if diff := cmp.Diff(want, got); diff != "" {
+			p.t.Errorf("erased (-want +got):\n%s", diff)
+		}
+	}
+}
+
+func TestDeleteLeavesNoTrace(t *testing.T) {
+	p, ctx := newPeople(t), t.Context()
+	a, b, c, d := person("a", "A"), person("b", "B"), person("c", "C"), person("d", "D")
+	p.load(crowd(person("SECRET", "SECRET old"), a), inbound.Options{})
+	p.load(crowd(b, person("SECRET", "SECRET old")), inbound.Options{})
+	p.load(crowd(person("SECRET", "SECRET new")), inbound.Options{Replace: true})
+	p.load(crowd(person("SECRET", "SECRET conflict"), c), inbound.Options{})
+	p.load("<person><id>SECRET</id><age>SECRET</age></person>", inbound.Options{})
+	p.load(crowd(d), inbound.Options{})
+	target, err := outbound.ToFolder(t.TempDir())
+	check(t, err)
+	first := store.Selection{IDs: []int64{1}}
+	_, err = outbound.Dispatch(ctx, p.Store, first, target, outbound.DispatchOptions{})
+	check(t, err)
+	pgtest.Query(t, p.url, "delete from person.home where _doc = 1")
+	everywhere := []string{"idocdb.documents", "idocdb.outbox", "idocdb.rejects", "person.document", "person.street", "originals"}
+	p.holders("SECRET", everywhere...)
+
+	want := store.Erased{Documents: 1, Rejects: 2, Originals: 5, Parcels: 1, Neighbours: 3}
+	for id := range strings.FieldsSeq(pgtest.Query(t, p.url, "select _doc from person.document where id in ('a', 'b', 'c') order by 1")) {
+		var n int64
+		_, err = fmt.Sscan(id, &n)
+		check(t, err)
+		want.NeighbourIDs = append(want.NeighbourIDs, n)
+	}
+	p.erased(want)(p.Delete(ctx, first, func(store.Erased) bool { return false }))
+	p.holders("SECRET", everywhere...)
+	p.erased(want)(p.Delete(ctx, first, nil))
+	p.holders("SECRET")
+	p.holders("<!--D-->", "person.document", "originals")
+	p.exports(crowd(a) + crowd(b) + crowd(c) + crowd(d))
+}
+
+func TestDeleteFindsWhatSQLLeftBehind(t *testing.T) {
+	for _, script := range []string{"delete from person.document", "drop schema person cascade"} {
+		t.Run(script, func(t *testing.T) {
+			p := newPeople(t)
+			p.load(person("SECRET", "SECRET"), inbound.Options{})
+			pgtest.Query(t, p.url, script)
+			if _, err := p.Delete(t.Context(), store.Selection{IDs: []int64{1, 2}}, nil); err == nil || err.Error() != "there is no document 2" {
+				t.Errorf("with an unknown id: %v", err)
+			}
+			p.erased(store.Erased{Documents: 1, Originals: 1})(p.Delete(t.Context(), store.Selection{IDs: []int64{1}}, nil))
+			p.holders("SECRET")
+		})
+	}
+}
+
+func TestDeleteFindsTheSameBytesRejectedWhole(t *testing.T) {
+	p, message := newPeople(t), person("SECRET", "SECRET")
+	p.load(message, inbound.Options{})
+	files, err := inbound.Find(t.Context(), []string{"-"}, strings.NewReader(message))
+	check(t, err)
+	defer files.Close()
+	files.Encoding = "UTF-16LE"
+	_, err = inbound.Ingest(t.Context(), p.Store, files.Inputs(), inbound.Options{})
+	check(t, err)
+	p.erased(store.Erased{Documents: 1, Rejects: 1, Originals: 2})(p.Delete(t.Context(), store.Selection{}, nil))
+	p.holders("SECRET")
+}
+
+func TestPruneKeepsRejectsUntilTheyAreDeleted(t *testing.T) {
+	p, ctx, a := newPeople(t), t.Context(), person("a", "A")
+	p.load(crowd(a, "<person><age>SECRET</age></person>"), inbound.Options{})
+	p.load("<person>SECRET", inbound.Options{})
+	p.erased(store.Erased{})(p.Prune(ctx, time.Now().Add(-time.Hour), nil))
+	p.erased(store.Erased{Originals: 1, Neighbours: 1, NeighbourIDs: []int64{1}})(p.Prune(ctx, time.Now().Add(time.Hour), nil))
+	p.holders("SECRET", "idocdb.rejects", "originals")
+	p.erased(store.Erased{Rejects: 2, Originals: 1})(p.DeleteRejects(ctx, store.RejectFilter{}, nil))
+	p.holders("SECRET")
+	p.exports(crowd(a))
+}
+
+func TestDeleteBesideALoad(t *testing.T) {
+	p := newPeople(t)
+	var persons []string
+	for i := range 3000 {
+		persons = append(persons, person(fmt.Sprint("p", i), "SECRET"))
+	}
+	var deleting sync.WaitGroup
+	p.load(crowd(persons...), inbound.Options{Progress: func(int64) {
+		deleting.Go(func() {
+			if _, err := p.Delete(t.Context(), store.Selection{}, nil); err != nil {
+				t.Error(err)
+			}
+		})
+	}})
+	deleting.Wait() // the last one began after the last commit
+	p.holders("SECRET")
+	p.load(crowd(persons...), inbound.Options{})
+	p.exports(crowd(persons...))
+}
