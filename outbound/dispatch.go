@@ -153,7 +153,7 @@ func (d *dispatcher) freeze(ctx context.Context, sel store.Selection) (parcels [
 				return nil, err
 			}
 		default:
-			id, err := d.outbox.Freeze(ctx, parcel)
+			id, err := d.outbox.Freeze(ctx, w.Mapping, parcel)
 			if parcels = append(parcels, id); err != nil {
 				return nil, err
 			}

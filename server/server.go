@@ -8,6 +8,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"log/slog"
 	"net"
 	"net/http"
@@ -22,6 +23,7 @@ const (
 	headerTimeout = 10 * time.Second
 	readTimeout   = 5 * time.Minute
 	writeTimeout  = 30 * time.Minute // a request may wait for an apply
+	lingerTimeout = 5 * time.Second
 	idleTimeout   = 2 * time.Minute
 	drainTimeout  = 30 * time.Second
 )
@@ -119,7 +121,10 @@ func (s *Server) Run(ctx context.Context, listener net.Listener) error {
 
 // ServeHTTP implements http.Handler.
 func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	start, recorder := time.Now(), &statusRecorder{ResponseWriter: w, status: http.StatusOK}
+	start, recorder := time.Now(), &statusRecorder{ResponseWriter: w, status: http.StatusOK, body: r.Body}
+	if r.Header.Get("Expect") != "" { // the client waits to be asked for it
+		recorder.body = http.NoBody
+	}
 	header := w.Header()
 	header.Set("Content-Security-Policy", contentSecurityPolicy)
 	header.Set("X-Content-Type-Options", "nosniff")
@@ -146,10 +151,16 @@ const contentSecurityPolicy = "default-src 'none'; style-src 'self'; script-src 
 type statusRecorder struct {
 	http.ResponseWriter
 	status int
+	body   io.Reader // of the request
 }
 
+// WriteHeader first lets a client finish a request that is refused. Most read the
+// answer only then, and would see a broken connection in its place.
 func (r *statusRecorder) WriteHeader(status int) {
-	r.status = status
+	if r.status = status; status >= http.StatusBadRequest {
+		_ = http.NewResponseController(r.ResponseWriter).SetReadDeadline(time.Now().Add(lingerTimeout))
+		_, _ = io.Copy(io.Discard, r.body)
+	}
 	r.ResponseWriter.WriteHeader(status)
 }
 

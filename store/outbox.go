@@ -7,6 +7,7 @@ import (
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgtype"
 
+	"example.com/idocdb/metadata"
 	"example.com/idocdb/record"
 )
 
@@ -78,14 +79,18 @@ func (o *Outbox) Withdraw(ctx context.Context, document int64) error {
 }
 
 // Freeze stores a pending parcel, and returns its id. It takes the place of earlier ones that did not arrive.
-func (o *Outbox) Freeze(ctx context.Context, p Parcel) (id int64, _ error) {
+// If the document has been deleted since it was read, nothing is stored, and Depart does not find the id.
+func (o *Outbox) Freeze(ctx context.Context, m *metadata.Mapping, p Parcel) (id int64, _ error) {
 	var batch pgx.Batch
 	// It is flushed with Depart, which comes before anything is sent.
 	batch.Queue(`select set_config('synchronous_commit', 'off', true)`)
+	queueLocks(&batch, lockShared, catalogLock)
 	batch.Queue(withdraw, p.Document, o.destination)
 	batch.Queue(`
-		insert into idocdb.outbox (document, destination, state, name, content_type, digest, body)
-		values ($1, $2, 'pending', $3, $4, $5, $6) returning id`,
+		with frozen as (
+			insert into idocdb.outbox (document, destination, state, name, content_type, digest, body)
+			select _doc, $2, 'pending', $3, $4, $5, $6 from `+inSchema(m, m.Tables[0])+` where _doc = $1 returning id)
+		select coalesce(max(id), 0) from frozen`,
 		p.Document, o.destination, p.Name, p.ContentType, uuid(record.Sum(p.Body)), append([]byte{}, p.Body...),
 	).QueryRow(func(row pgx.Row) error { return row.Scan(&id) })
 	err := o.conn.SendBatch(ctx, &batch).Close()
