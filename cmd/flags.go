@@ -115,7 +115,7 @@ func (f *conflictFlag) Set(value string) error {
 const maxJobs = 32
 
 func addJobs(c *cobra.Command, jobs *int) {
-	c.Flags().IntVarP(jobs, "jobs", "j", 0, "how many batches to work on at once, each on a connection (default up to 4)")
+	c.Flags().IntVarP(jobs, "jobs", "j", 0, "how many batches to work on at once, each on a connection (default 4)")
 	c.PreRunE = func(*cobra.Command, []string) error {
 		if *jobs < 0 || *jobs > maxJobs {
 			return usageError(c, fmt.Sprintf("--jobs is at most %d, and not negative", maxJobs))

@@ -51,7 +51,7 @@ func Main(options Options) {
 	context.AfterFunc(ctx, stop)                            // a second Ctrl-C ends the program at once
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE) // a closed pipe is an error like any other
 	// Batches turn a small heap over very fast. This is never touched, and spaces the collections out.
-	ballast := make([]byte, 40<<20)
+	ballast := make([]byte, 16<<20)
 	status := Run(ctx, os.Args[1:], os.Stdin, os.Stdout, os.Stderr, options)
 	runtime.KeepAlive(ballast)
 	os.Exit(status)

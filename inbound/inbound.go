@@ -6,6 +6,7 @@
 package inbound
 
 import (
+	"cmp"
 	"context"
 	"iter"
 
@@ -67,7 +68,7 @@ func (l *loader) originals() pipeline.Originals {
 // run loads the jobs side by side, and sums up their results.
 func (l *loader) run(ctx context.Context, jobs func(context.Context) iter.Seq2[*job, error]) (Report, error) {
 	var sum tally
-	for result, err := range pipeline.Map(ctx, pipeline.Jobs(l.options.Jobs), inTurn(jobs), l.load) {
+	for result, err := range pipeline.Map(ctx, cmp.Or(max(l.options.Jobs, 0), pipeline.DefaultJobs), inTurn(jobs), l.load) {
 		if err != nil {
 			return sum.report(), err
 		}

@@ -132,10 +132,7 @@ func (in *Intake) Ends(input record.Input) (bool, error) {
 // commit loads a batch of a message. Only if the message has begun does it follow
 // a change of the mappings; otherwise it gives the loader the new ones, and returns store.ErrStale.
 func (in *Intake) commit(ctx context.Context, coder *codec.Coder, j *job, with *mappings, begun bool) ([]*record.Arrival, store.Loaded, error) {
-	chunks, err := compress(j.Batch)
-	if err != nil {
-		return nil, store.Loaded{}, err
-	}
+	chunks := compress(j.Batch)
 	for {
 		if begun {
 			with = in.loader.mappings.Load()

@@ -112,11 +112,7 @@ type unmapped struct {
 }
 
 func (l *loader) load(ctx context.Context, coder *codec.Coder, j *job) (result, error) {
-	chunks, err := compress(j.Batch)
-	if err != nil {
-		return result{}, err
-	}
-	batch := store.Batch{Chunks: chunks, Replace: l.options.Replace, Claimed: j.pass}
+	batch := store.Batch{Chunks: compress(j.Batch), Replace: l.options.Replace, Claimed: j.pass}
 	var committed chan struct{}
 	for {
 		current := l.mappings.Load()
@@ -148,16 +144,12 @@ func (l *loader) load(ctx context.Context, coder *codec.Coder, j *job) (result, 
 }
 
 // compress turns a batch's parts into chunks, and lets go of them.
-func compress(batch *pipeline.Batch) (chunks []record.Chunk, _ error) {
+func compress(batch *pipeline.Batch) (chunks []record.Chunk) {
 	for _, part := range batch.Parts {
-		chunk, err := store.NewChunk(part.Message, part.Number, part.Raw)
-		if err != nil {
-			return nil, err
-		}
-		chunks = append(chunks, chunk)
+		chunks = append(chunks, store.NewChunk(part.Message, part.Number, part.Raw))
 	}
 	batch.Parts = nil
-	return chunks, nil
+	return chunks
 }
 
 func unmappedAmong(coder *codec.Coder, arrivals []*record.Arrival, outcomes []store.Outcome) []unmapped {

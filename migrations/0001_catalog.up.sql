@@ -36,7 +36,7 @@ create table if not exists idocdb.originals (
     primary key (message, chunk)
 );
 alter table idocdb.originals alter data set storage external, set (toast_tuple_target = 8160);
-comment on table idocdb.originals is 'Messages as received: the chunks in order are one zstd stream.';
+comment on table idocdb.originals is 'Messages as received: each chunk is an S2 block of 1 MiB of them.';
 
 create sequence if not exists idocdb.document_ids;
 create table if not exists idocdb.documents (

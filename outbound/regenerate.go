@@ -28,11 +28,14 @@ type Failure struct {
 
 func (f Failure) Error() string { return fmt.Sprintf("document %d: %s", f.ID, f.Cause) }
 
+// writers keep up with the one connection that reads.
+const writers = 2
+
 // regenerate yields the selected documents in order, writing them while the next are read.
 func regenerate(ctx context.Context, s *store.Store, sel store.Selection, options Options) iter.Seq2[*written, error] {
 	read := func(ctx context.Context) iter.Seq2[[]*store.Document, error] { return s.Read(ctx, sel) }
 	return func(yield func(*written, error) bool) {
-		for batch, err := range pipeline.Map(ctx, pipeline.Jobs(0)-1, read, options.writeBatch) {
+		for batch, err := range pipeline.Map(ctx, writers, read, options.writeBatch) {
 			if err != nil {
 				yield(nil, err)
 				return

@@ -58,7 +58,7 @@ func Verify(ctx context.Context, s *store.Store, sel store.Selection, options Op
 			continue
 		case w.Missing:
 			v.Missing++
-		case w.err != nil || record.Sum(w.text) != w.Digest:
+		case w.err != nil || record.Checksum(w.text) != w.Digest:
 			v.Edited++
 		default:
 			v.Documents, v.Intact = v.Documents+1, v.Intact+1

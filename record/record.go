@@ -74,7 +74,7 @@ type Arrival struct {
 	Key        []string // nil if the document is identified by its content
 	Content    Digest   // of what it says, markup aside
 	Occurrence int      // how many equal documents precede it in the message
-	Digest     Digest   // of what export writes for it before any edit
+	Digest     Digest   // the Checksum of what export writes for it before any edit
 
 	Problem *Problem // why it is rejected
 }

@@ -6,6 +6,7 @@
 package reselect
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"iter"
@@ -39,7 +40,7 @@ func Run(ctx context.Context, s *store.Store, mappings []*metadata.Mapping, inpu
 	}
 	c := collector{Options: options, out: pipeline.Messages{To: options.Out}, golden: golden{Expect: options.Expect, uses: map[string]int{}}}
 	defer c.out.Discard()
-	for batch, err := range pipeline.Map(ctx, pipeline.Jobs(options.Jobs), batches, r.try) {
+	for batch, err := range pipeline.Map(ctx, cmp.Or(max(options.Jobs, 0), pipeline.DefaultJobs), batches, r.try) {
 		if err != nil {
 			return nil, err
 		}

@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"github.com/google/go-cmp/cmp"
-	"github.com/klauspost/compress/zstd"
+	"github.com/klauspost/compress/s2"
 
 	"example.com/idocdb/inbound"
 	"example.com/idocdb/internal/pgtest"
@@ -76,14 +76,11 @@ func (p people) holders(text string, want ...string) {
 			got = append(got, table)
 		}
 	}
-	decoder, err := zstd.NewReader(nil)
-	check(p.t, err)
-	defer decoder.Close()
 	for chunk := range strings.FieldsSeq(pgtest.Query(p.t, p.url, "select encode(data, 'hex') from idocdb.originals")) {
 		var data []byte
 		_, err := fmt.Sscanf(chunk, "%x", &data)
 		check(p.t, err)
-		raw, err := decoder.DecodeAll(data, nil)
+		raw, err := s2.Decode(nil, data)
 		if check(p.t, err); strings.Contains(string(raw), text) {
 			got = append(got, "originals")
 		}

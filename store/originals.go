@@ -1,6 +1,7 @@
 package store
 
 import (
+	"bytes"
 	"context"
 	"crypto/sha256"
 	"errors"
@@ -9,7 +10,7 @@ import (
 	"sync"
 
 	"github.com/jackc/pgx/v5"
-	"github.com/klauspost/compress/zstd"
+	"github.com/klauspost/compress/s2"
 
 	"example.com/idocdb/record"
 )
@@ -18,22 +19,22 @@ import (
 // A load that is resumed relies on it.
 const ChunkSize = 1 << 20
 
-var (
-	compressor = sync.OnceValues(func() (*zstd.Encoder, error) {
-		return zstd.NewWriter(nil, zstd.WithEncoderLevel(zstd.SpeedFastest), zstd.WithWindowSize(ChunkSize), zstd.WithEncoderCRC(false))
-	})
-	decompressor = sync.OnceValues(func() (*zstd.Decoder, error) {
-		return zstd.NewReader(nil, zstd.WithDecoderMaxMemory(2*ChunkSize))
-	})
-)
-
 // NewChunk compresses the part of a message that starts at number times ChunkSize.
-func NewChunk(m *record.Message, number int, raw []byte) (record.Chunk, error) {
-	encoder, err := compressor()
-	if err != nil {
-		return record.Chunk{}, err
+// S2 leaves half as much again as zstd does, in a third of the time.
+func NewChunk(m *record.Message, number int, raw []byte) record.Chunk {
+	room := scratch.Get().(*[]byte)
+	defer scratch.Put(room)
+	*room = s2.Encode((*room)[:cap(*room)], raw)
+	return record.Chunk{Message: m, Number: number, Data: bytes.Clone(*room)}
+}
+
+var scratch = sync.Pool{New: func() any { return new([]byte) }}
+
+func decompress(room, data []byte) ([]byte, error) {
+	if size, err := s2.DecodedLen(data); err != nil || size > ChunkSize {
+		return nil, s2.ErrCorrupt
 	}
-	return record.Chunk{Message: m, Number: number, Data: encoder.EncodeAll(raw, make([]byte, 0, len(raw)/4))}, nil
+	return s2.Decode(room, data)
 }
 
 func (l *load) queueChunks(batch *pgx.Batch) {
@@ -51,10 +52,6 @@ var ErrNoOriginal = errors.New("its original is not kept; to keep it, load the f
 
 // Original writes a message as it was received. If it returns [ErrNoOriginal], it has written nothing.
 func (s *Store) Original(ctx context.Context, m *record.Message, w io.Writer) error {
-	decoder, err := decompressor()
-	if err != nil {
-		return err
-	}
 	chunks := (m.Size + ChunkSize - 1) / ChunkSize
 	rows, _ := s.pool.Query(ctx, `
 		select data from idocdb.originals
@@ -62,7 +59,7 @@ func (s *Store) Original(ctx context.Context, m *record.Message, w io.Writer) er
 	hash := sha256.New()
 	var data, raw []byte
 	found, err := pgx.ForEachRow(rows, []any{&data}, func() (err error) {
-		if raw, err = decoder.DecodeAll(data, raw[:0]); err != nil {
+		if raw, err = decompress(raw, data); err != nil {
 			return fmt.Errorf("the original of %s is damaged: %w", m.Name, err)
 		}
 		hash.Write(raw)

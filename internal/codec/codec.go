@@ -120,7 +120,7 @@ func (c *Coder) Decode(message *record.Message, style *Style, piece Piece) *reco
 	case d.cut || d.noted:
 		c.prove(a, style, d.cut)
 	default:
-		a.Digest = sumString(a.Input)
+		a.Digest = record.Checksum(asBytes(a.Input))
 	}
 	return a
 }
@@ -141,7 +141,7 @@ func (c *Coder) read(p *plan, message *record.Message, style *Style, piece Piece
 func (c *Coder) prove(a *record.Arrival, style *Style, cut bool) {
 	var err error
 	c.written, err = c.Encode(c.written[:0], style, &a.Document)
-	a.Digest = record.Sum(c.written)
+	a.Digest = record.Checksum(c.written)
 	switch {
 	case err != nil:
 		c.decoder.reject(record.Invalid, 0, "", "", "it could not be exported: "+err.Error())

@@ -170,7 +170,7 @@ func (c *Converter) Convert(style *Style, document *record.Document) Converted {
 	if a.Problem == nil && c.forgetMiscounted() {
 		a = c.read(style, kept)
 	}
-	converted := Converted{Arrival: a, Before: record.Sum(c.text)}
+	converted := Converted{Arrival: a, Before: record.Checksum(c.text)}
 	if a.ID = document.ID; a.Problem == nil {
 		converted.Changed = c.carryOver(a.Rows, kept) || len(a.Rows) != len(document.Rows)
 		c.coder.prove(a, style, c.coder.decoder.cut)

@@ -245,10 +245,8 @@ func joinPath(parent, name string) string {
 	return parent + "/" + name
 }
 
-// sumString is record.Sum without a copy of the text.
-func sumString(text string) record.Digest {
-	return record.Sum(unsafe.Slice(unsafe.StringData(text), len(text)))
-}
+// asBytes shares the bytes of text, which must not be changed.
+func asBytes(text string) []byte { return unsafe.Slice(unsafe.StringData(text), len(text)) }
 
 // asString shares b's bytes, which must not change while the string is in use.
 func asString(b []byte) string { return unsafe.String(unsafe.SliceData(b), len(b)) }

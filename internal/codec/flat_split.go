@@ -237,7 +237,7 @@ func idsOf(control string) string { return columns(control, controlIDs, controlI
 func (s *flatSurvey) finish(style *Style) {
 	// Where all data records are full, only the control record shows that the file is padded.
 	full := s.control.winner(false) > 0 && !slices.ContainsFunc(s.segments, func(segment *segmentSurvey) bool {
-		return len(segment.lengths.bare.spellings) > 1 || len(segment.lengths.padded.spellings) > 0
+		return segment.lengths.bare.votes[1] > 0 || segment.lengths.padded.votes[0] > 0
 	})
 	var padding poll[string]
 	for _, segment := range s.segments {

@@ -15,8 +15,8 @@ import (
 	"example.com/idocdb/record"
 )
 
-// inMemory is the size up to which a message is read once, and kept. A larger one is streamed twice.
-const inMemory = 8 << 20
+// InMemory is the size up to which a message is read once, and kept. A larger one is streamed twice.
+const InMemory = 8 << 20
 
 // Message is an input that has been read through once.
 type Message struct {
@@ -73,7 +73,7 @@ func (s *Set) Open(input record.Input) (*Message, error) {
 	return m, nil
 }
 
-func (m *Message) small() bool { return m.Size <= inMemory }
+func (m *Message) small() bool { return m.Size <= InMemory }
 
 func (m *Message) digest() error {
 	body := io.NewSectionReader(m.input.Body, 0, m.Size)
@@ -89,28 +89,38 @@ func (m *Message) digest() error {
 	return err
 }
 
-// Raw returns a reader of the message as received.
-func (m *Message) Raw() io.Reader {
+// reader returns a reader of the message as received.
+func (m *Message) reader() io.Reader {
 	if m.small() {
 		return strings.NewReader(m.raw)
 	}
 	return io.NewSectionReader(m.input.Body, 0, m.Size)
 }
 
+// Bytes returns a part of the message as received. The caller must not change it.
+func (m *Message) Bytes(offset, size int64) ([]byte, error) {
+	if m.small() {
+		return asBytes(m.raw[offset : offset+size]), nil
+	}
+	part := make([]byte, size)
+	_, err := io.ReadFull(io.NewSectionReader(m.input.Body, offset, size), part)
+	return part, err
+}
+
 func (m *Message) text(c charset.Charset) (source, error) {
 	switch {
 	case !m.small():
-		return source{stream: c.NewReader(m.Raw())}, nil
+		return source{stream: c.NewReader(m.reader())}, nil
 	case c.Name() == "":
 		return source{whole: m.raw}, nil
 	}
 	var text strings.Builder
-	_, err := io.Copy(&text, c.NewReader(m.Raw()))
+	_, err := io.Copy(&text, c.NewReader(m.reader()))
 	return source{whole: text.String()}, err
 }
 
 func (m *Message) survey() error {
-	head, err := prefix(m.Raw())
+	head, err := prefix(m.reader())
 	if err != nil {
 		return err
 	}
@@ -130,7 +140,7 @@ func (m *Message) survey() error {
 	if err != nil && !l.claimed && !m.input.IsRecord {
 		l, err = m.surveyAsText(encoding, err)
 	} else if err != nil && !l.claimed {
-		err = m.set.explainRecord(encoding.NewReader(m.Raw()), err)
+		err = m.set.explainRecord(encoding.NewReader(m.reader()), err)
 	}
 	if err != nil {
 		return err
@@ -162,7 +172,7 @@ func (m *Message) surveyAs(form Form, encoding charset.Charset) (*layout, error)
 
 // surveyAsText gives a message in which XML has found no document to the mappings of text records.
 func (m *Message) surveyAsText(encoding charset.Charset, notXML error) (*layout, error) {
-	chosen, err := m.set.chooseRecords(encoding.NewReader(m.Raw()))
+	chosen, err := m.set.chooseRecords(encoding.NewReader(m.reader()))
 	if chosen == nil {
 		return nil, cmp.Or(err, notXML)
 	}
@@ -196,7 +206,7 @@ func (m *Message) Pieces() iter.Seq2[Piece, error] {
 			return
 		}
 		hash := sha256.New()
-		text := source{stream: m.Style.charset.NewReader(io.TeeReader(m.Raw(), hash))}
+		text := source{stream: m.Style.charset.NewReader(io.TeeReader(m.reader(), hash))}
 		for piece, err := range m.Style.Form.implementation().split(m.set, text, nil) {
 			if err != nil {
 				yield(Piece{}, fmt.Errorf("%s: reading it a second time: %v", m.Name, err)) //nolint:errorlint // no longer a reason to reject it

@@ -92,7 +92,7 @@ derive: {region: 'plant | cut(0, 2)'}
 		t.Errorf("region = %+v", got)
 	}
 	want := `<a><short>a&amp;c</short><plant>DE01</plant></a>`
-	if got := l.export(); got != want || l.arrivals[0].Digest != record.Sum([]byte(want)) {
+	if got := l.export(); got != want || l.arrivals[0].Digest != record.Checksum([]byte(want)) {
 		t.Errorf("exported %s, want %s and its digest", got, want)
 	}
 }

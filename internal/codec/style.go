@@ -59,19 +59,19 @@ func (c *Coder) Style(stored []byte) (*Style, error) {
 
 // poll finds the most frequent of a few spellings.
 type poll[T comparable] struct {
-	spellings []T
-	votes     []int
+	spellings [8]T
+	votes     [8]int
 }
 
 func (p *poll[T]) vote(spelling T) {
-	for i, known := range p.spellings {
-		if known == spelling {
-			p.votes[i]++
-			return
+	for i := range p.votes {
+		if p.votes[i] == 0 {
+			p.spellings[i] = spelling
+		} else if p.spellings[i] != spelling {
+			continue
 		}
-	}
-	if len(p.spellings) < 16 {
-		p.spellings, p.votes = append(p.spellings, spelling), append(p.votes, 1)
+		p.votes[i]++
+		return
 	}
 }
 

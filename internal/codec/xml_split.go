@@ -179,8 +179,8 @@ func (s *xmlSplitter) document(start *xmlscan.Token, mapping *metadata.Mapping) 
 		s.layout.outside(s.position, outside)
 		s.layout.claimed = true
 	}
-	if s.survey.wantsMore() {
-		s.survey.document(before[len(outside):], start, s.declarations)
+	if s.survey != nil && s.position == 0 {
+		s.survey.first(start, s.declarations)
 	}
 	s.scanner.Hold(from)
 	idocType, err := s.readThrough(mapping == nil)
@@ -200,6 +200,9 @@ func (s *xmlSplitter) document(start *xmlscan.Token, mapping *metadata.Mapping) 
 	if s.layout != nil && hasTooManyParts(piece.Text) {
 		return Piece{}, &record.Problem{Reason: record.Malformed, Line: piece.Line, Cause: tooManyElements}
 	}
+	if s.survey != nil {
+		s.survey.document(piece.Text)
+	}
 	s.gap = s.end
 	s.position++
 	return piece, nil
@@ -210,12 +213,11 @@ const MaxDocument = xmlscan.MaxHeld
 
 var tooLarge = fmt.Sprintf("the document is larger than the limit of %d MiB; split it at its source", MaxDocument>>20)
 
-// readThrough reads the rest of a document, looking at tokens only while the
-// survey wants them or the IDoc's type is still to come.
+// readThrough reads the rest of a document, looking at tokens only while the IDoc's type is still to come.
 func (s *xmlSplitter) readThrough(wantType bool) (idocType string, err error) {
 	inControl, typeFrom := false, int64(-1)
 	for depth := 0; depth >= 0; {
-		if !wantType && !s.survey.wantsMore() {
+		if !wantType {
 			if s.end, err = s.scanner.Skip(); err != nil {
 				return "", err
 			}
@@ -230,11 +232,7 @@ func (s *xmlSplitter) readThrough(wantType bool) (idocType string, err error) {
 		if t.Kind == xmlscan.Start {
 			depth++
 		}
-		if s.survey.wantsMore() {
-			s.survey.token(t, depth)
-		}
 		switch {
-		case !wantType:
 		case t.Kind == xmlscan.Start && depth == 1:
 			inControl = strings.HasPrefix(localName(t.Name), "EDI_DC")
 		case t.Kind == xmlscan.Start && depth == 2 && inControl && localName(t.Name) == "IDOCTYP":

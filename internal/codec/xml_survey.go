@@ -10,7 +10,8 @@ import (
 // surveyed is how much of a message's documents votes on its style.
 const surveyed = 128 << 10
 
-// xmlSurvey learns a style from the tokens of documents, by majority.
+// xmlSurvey learns a style from documents, by majority. A wrong guess costs only
+// residue, so it skims their well-formed text, in a fraction of a scanner's time.
 type xmlSurvey struct {
 	style   *xmlStyle
 	read    int
@@ -19,81 +20,108 @@ type xmlSurvey struct {
 	empty   poll[string]
 	quote   poll[byte]
 	escapes [len(escapable)]poll[string]
-
-	previous xmlscan.Kind // of the last token that was not white space
-	closing  string       // how the last start tag ended, if it closed itself
-	space    string       // since that token
 }
 
-// wantsMore is false for a nil survey.
-func (s *xmlSurvey) wantsMore() bool { return s != nil && s.read < surveyed }
-
-// document sees the start of a document, within the given declarations.
-func (s *xmlSurvey) document(lead string, start *xmlscan.Token, envelope []string) {
-	if s.read == 0 {
-		s.style.Scope = slices.Clone(envelope)
-		s.style.Prefix, _ = xmlscan.SplitName(start.Name)
-		s.style.Qualified = s.style.Prefix != ""
-		for i := 0; i < len(start.Attributes) && isDeclaration(start.Attributes[i].Name); i++ {
-			s.style.Declarations = append(s.style.Declarations, rawAttribute(&start.Attributes[i]))
-		}
+// first sees the start tag of the first document, within the envelope's declarations.
+func (s *xmlSurvey) first(start *xmlscan.Token, envelope []string) {
+	s.style.Scope = slices.Clone(envelope)
+	s.style.Prefix, _ = xmlscan.SplitName(start.Name)
+	s.style.Qualified = s.style.Prefix != ""
+	for i := 0; i < len(start.Attributes) && isDeclaration(start.Attributes[i].Name); i++ {
+		s.style.Declarations = append(s.style.Declarations, rawAttribute(&start.Attributes[i]))
 	}
-	s.lead.vote(lead)
-	s.token(start, 0)
 }
 
-// token sees a token of a document. A tag's depth is that of its element.
-func (s *xmlSurvey) token(t *xmlscan.Token, depth int) {
-	s.read += len(t.Raw)
-	switch t.Kind {
-	case xmlscan.Text:
-		if t.Raw[0] <= ' ' && xmlscan.IsBlank(t.Raw) {
-			s.space = t.Raw
+// document sees the text of a piece.
+func (s *xmlSurvey) document(text string) {
+	depth, afterStartTag := 0, false
+	for s.read < surveyed {
+		between, tag, rest := cutMarkup(text)
+		if tag == "" {
 			return
 		}
-		if t.Escaped {
-			s.text(t.Raw)
+		s.read, text = s.read+len(between)+len(tag), rest
+		space := between
+		if between != "" && (between[0] > ' ' || !xmlscan.IsBlank(between)) {
+			s.text(between)
+			space = ""
 		}
-	case xmlscan.Start:
-		s.start(t, depth)
-	case xmlscan.End:
-		if s.previous == xmlscan.Start && s.space == "" {
-			s.empty.vote(s.closing)
-		} else if s.previous == xmlscan.End && depth == 0 {
-			s.indent(0)
+		switch tag[1] {
+		case '!', '?':
+			afterStartTag = false
+		case '/':
+			if depth--; afterStartTag && between == "" {
+				s.empty.vote(pairedTags)
+			} else if !afterStartTag && depth == 0 {
+				s.indent(0, space)
+			}
+			afterStartTag = false
+		default:
+			if afterStartTag = s.startTag(tag, depth, space); afterStartTag {
+				depth++
+			}
 		}
-	}
-	s.previous, s.space = t.Kind, ""
-}
-
-func (s *xmlSurvey) start(t *xmlscan.Token, depth int) {
-	if depth > 0 {
-		s.indent(depth)
-	}
-	s.style.Qualified = s.style.Qualified && strings.Contains(t.Name, ":")
-	for i := range t.Attributes {
-		if a := &t.Attributes[i]; !isDeclaration(a.Name) {
-			s.quote.vote(a.Assign[len(a.Assign)-1])
-		}
-	}
-	s.closing = pairedTags
-	if t.SelfClosing {
-		s.closing = t.Raw[len(strings.TrimRight(t.Raw[:len(t.Raw)-len(selfClosing)], blanks)):]
 	}
 }
 
-func (s *xmlSurvey) indent(depth int) {
+// cutMarkup cuts text around its first tag, comment, CDATA section or instruction.
+func cutMarkup(text string) (before, markup, after string) {
+	from := 0
+	for from < len(text) && text[from] != '<' { // these stretches are too short for a search to pay
+		from++
+	}
+	if from == len(text) {
+		return text, "", ""
+	}
+	to := from + 1
+	through := func(start, end string) int { return from + len(start) + strings.Index(text[from+len(start):], end) + len(end) }
+	switch {
+	case text[to] == '?':
+		to = through("<?", "?>")
+	case text[to] == '!' && text[to+1] == '-':
+		to = through("<!--", "-->")
+	case text[to] == '!':
+		to = through("<![", "]]>")
+	default:
+		for text[to-1] != '>' {
+			to++
+		}
+	}
+	return text[:from], text[from:to], text[to:]
+}
+
+// startTag reports whether the element stays open.
+func (s *xmlSurvey) startTag(tag string, depth int, space string) (open bool) {
+	if depth <= 0 {
+		s.lead.vote(space)
+	} else {
+		s.indent(min(depth, xmlscan.MaxDepth), space)
+	}
+	if s.style.Qualified {
+		s.style.Qualified = strings.Contains(tag[:strings.IndexAny(tag, blanks+">")], ":")
+	}
+	inside, closed := strings.CutSuffix(tag[:len(tag)-1], "/")
+	if closed {
+		inside = strings.TrimRight(inside, blanks)
+		s.empty.vote(tag[len(inside):])
+	}
+	if last := inside[len(inside)-1]; (last == '"' || last == '\'') && !strings.Contains(inside, "xmlns") {
+		s.quote.vote(last)
+	}
+	return !closed
+}
+
+func (s *xmlSurvey) indent(depth int, space string) {
 	for len(s.indents) <= depth {
 		s.indents = append(s.indents, poll[string]{})
 	}
-	s.indents[depth].vote(s.space)
+	s.indents[depth].vote(space)
 }
 
 func (s *xmlSurvey) text(raw string) {
-	for {
-		at := strings.IndexAny(raw, escapable)
-		if at < 0 {
-			return
+	for at := range len(raw) {
+		if !needsCare[raw[at]] || strings.IndexByte(escapable, raw[at]) < 0 {
+			continue
 		}
 		spelling := raw[at : at+1]
 		if spelling == "&" {
@@ -102,7 +130,6 @@ func (s *xmlSurvey) text(raw string) {
 		if which := strings.Index(escapable, xmlscan.Unescape(spelling)); which >= 0 {
 			s.escapes[which].vote(spelling)
 		}
-		raw = raw[at+len(spelling):]
 	}
 }
 

@@ -3,16 +3,16 @@ package pipeline
 import (
 	"context"
 	"fmt"
-	"io"
 	"iter"
 
 	"example.com/idocdb/internal/codec"
 	"example.com/idocdb/record"
 )
 
-// A batch ends at either limit. Larger ones are no faster, and take more memory.
+// A batch ends at either limit. Larger ones spare the server some set-up for
+// each COPY, but lose that again at the end of a load, and take more memory.
 const (
-	batchDocuments = 500
+	batchDocuments = 1000
 	batchBytes     = 2 << 20
 )
 
@@ -96,9 +96,16 @@ type batcher struct {
 	originals Originals
 	yield     func(*Batch, error) bool
 	stopped   bool
+	alone     bool // the batch ends after its first entry
 }
 
 func (b *batcher) add(m *codec.Message, linesBefore int) error {
+	// A batch waits for the one that has added its message to be committed. So a
+	// message is in one batch, or else starts with one that is committed at once.
+	if !b.hasRoomFor(m) {
+		b.flush()
+		b.alone = !b.hasRoomFor(m)
+	}
 	if b.originals.PartSize > 0 && (b.originals.All || m.Problem != nil) {
 		if err := b.addParts(m); err != nil {
 			return fmt.Errorf("%s: %w", m.Name, err)
@@ -117,16 +124,22 @@ func (b *batcher) add(m *codec.Message, linesBefore int) error {
 	return nil
 }
 
+func (b *batcher) hasRoomFor(m *codec.Message) bool {
+	return len(b.batch.Items)+m.Count <= batchDocuments && int64(b.batch.weight)+m.Size <= batchBytes
+}
+
 func (b *batcher) addParts(m *codec.Message) error {
-	raw, size := m.Raw(), int64(b.originals.PartSize)
+	size := int64(b.originals.PartSize)
 	for number := int64(0); number*size < m.Size && !b.stopped; number++ {
-		part := Part{m.Message, int(number), make([]byte, min(size, m.Size-number*size))}
-		if _, err := io.ReadFull(raw, part.Raw); err != nil {
+		raw, err := m.Bytes(number*size, min(size, m.Size-number*size))
+		if err != nil {
 			return err
 		}
 		b.makeRoom()
-		b.batch.Parts = append(b.batch.Parts, part)
-		b.batch.weight += len(part.Raw) / 4 // it costs far less than a document of its size
+		b.batch.Parts = append(b.batch.Parts, Part{m.Message, int(number), raw})
+		if m.Size > codec.InMemory || m.Problem != nil { // else they share its documents' memory
+			b.batch.weight += len(raw)
+		}
 	}
 	return nil
 }
@@ -139,14 +152,16 @@ func (b *batcher) addItem(item Item, bytes int64) {
 }
 
 func (b *batcher) makeRoom() {
-	if len(b.batch.Items) >= batchDocuments || b.batch.weight >= batchBytes {
+	if len(b.batch.Items) >= batchDocuments || b.batch.weight >= batchBytes || b.alone && !b.batch.isEmpty() {
 		b.flush()
 	}
 }
 
 func (b *batcher) flush() {
-	if !b.stopped && len(b.batch.Items)+len(b.batch.Parts) > 0 {
+	if !b.stopped && !b.batch.isEmpty() {
 		b.stopped = !b.yield(b.batch, nil)
 	}
-	b.batch = &Batch{}
+	b.batch, b.alone = &Batch{}, false
 }
+
+func (b *Batch) isEmpty() bool { return len(b.Items)+len(b.Parts) == 0 }

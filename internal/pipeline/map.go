@@ -5,19 +5,11 @@ package pipeline
 import (
 	"context"
 	"iter"
-	"runtime"
 	"sync"
 )
 
-// Jobs returns how many workers to run if the user asked for n, or for nothing.
-// One more than there are cores keeps them busy while a worker waits for the
-// database. Each holds a batch in memory, hence the bound.
-func Jobs(n int) int {
-	if n > 0 {
-		return n
-	}
-	return min(runtime.GOMAXPROCS(0)+1, 4)
-}
+// DefaultJobs keeps a few cores busy while some workers wait for the database. Each holds a batch in memory.
+const DefaultJobs = 4
 
 // Map yields work's result for each input, in order, while up to jobs later
 // inputs are worked on. Each worker has a State of its own, zero at first.

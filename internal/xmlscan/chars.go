@@ -67,7 +67,11 @@ func IsName(s string) bool {
 // SplitName cuts a name at its first colon. A name that has none, or nothing
 // on one side of it, is all local.
 func SplitName(name string) (prefix, local string) {
-	if i := strings.IndexByte(name, ':'); 0 < i && i < len(name)-1 {
+	i := 0
+	for i < len(name) && name[i] != ':' { // too short for IndexByte to pay
+		i++
+	}
+	if 0 < i && i < len(name)-1 {
 		return name[:i], name[i+1:]
 	}
 	return "", name
