@@ -50,8 +50,12 @@ func Main(options Options) {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop)                            // a second Ctrl-C ends the program at once
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE) // a closed pipe is an error like any other
-	// Batches turn a small heap over very fast. This is never touched, and spaces the collections out.
-	ballast := make([]byte, 16<<20)
+	// Batches turn the heap over very fast. Collect after half its size, plus half
+	// of this, which is never touched: seldom for a small heap, early for a large one.
+	ballast := make([]byte, 64<<20)
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(50)
+	}
 	status := Run(ctx, os.Args[1:], os.Stdin, os.Stdout, os.Stderr, options)
 	runtime.KeepAlive(ballast)
 	os.Exit(status)

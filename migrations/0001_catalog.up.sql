@@ -46,6 +46,7 @@ create table if not exists idocdb.documents (
     position    integer     not null default 0,
     occurrence  integer     not null default 0,
     size        integer     not null default 0,
+    weight      integer     not null default 0,
     identity    uuid        unique,
     content     uuid,
     digest      uuid,
@@ -58,6 +59,7 @@ create index if not exists documents_by_mapping on idocdb.documents (mapping, re
 create index if not exists documents_by_number on idocdb.documents (number) where number is not null;
 comment on table idocdb.documents is
     'Where each document came from. id is _doc in the mapped tables. One written in SQL has no identity or digest.';
+comment on column idocdb.documents.weight is 'The size less most of the padding. It decides how many are read at once.';
 comment on column idocdb.documents.number is 'The last part of the key without leading zeros, for searching.';
 
 create table if not exists idocdb.copies (
@@ -155,8 +157,8 @@ begin
         insert into idocdb.messages (name, size, style, envelope)
         select m.name, 0, m.style, m.envelope from idocdb.messages m where m.id = source.message
         returning messages.id into new_message;
-        insert into idocdb.documents (mapping, message, position, size)
-        values (source.mapping, new_message, source.position, source.size) returning documents.id into new_id;
+        insert into idocdb.documents (mapping, message, position, size, weight)
+        values (source.mapping, new_message, source.position, source.size, source.weight) returning documents.id into new_id;
         -- One statement, so that all tables are read at one moment.
         select 'with ' || string_agg(format('t%s as (insert into %s (_doc, %s) select $2, %3$s from %2$s where _doc = $1 returning 1)',
                 n, relation, columns), ', ') || ' select exists (select from t1)'

@@ -70,6 +70,7 @@ type Arrival struct {
 	Line     int    // where Input starts in its file
 	Type     string // the IDoc type, if it is an IDoc
 	Input    string // in UTF-8
+	Weight   int    // its size, less most of its padding; batches are measured by it
 
 	Key        []string // nil if the document is identified by its content
 	Content    Digest   // of what it says, markup aside

@@ -154,8 +154,8 @@ func (l *load) queueReplacements(batch *pgx.Batch) {
 }
 
 const (
-	documentColumns = `identity, content, digest, message, position, occurrence, size, mapping, key, number`
-	documentArrays  = `unnest($1::uuid[], $2::uuid[], $3::uuid[], $4::bigint[], $5::int[], $6::int[], $7::int[], $8::text[], $9::text[], $10::text[])
+	documentColumns = `identity, content, digest, message, position, occurrence, size, weight, mapping, key, number`
+	documentArrays  = `unnest($1::uuid[], $2::uuid[], $3::uuid[], $4::bigint[], $5::int[], $6::int[], $7::int[], $8::int[], $9::text[], $10::text[], $11::text[])
 		as a (` + documentColumns + `)`
 )
 
@@ -169,6 +169,7 @@ func (l *load) documentArguments(claims []*claim) []any {
 		each(claims, func(c *claim) int32 { return int32(c.winner.Position) }),
 		each(claims, func(c *claim) int32 { return int32(c.winner.Occurrence) }),
 		each(claims, func(c *claim) int32 { return int32(len(c.winner.Input)) }),
+		each(claims, func(c *claim) int32 { return int32(c.winner.Weight) }),
 		each(claims, func(c *claim) string { return c.winner.Mapping.Name }),
 		each(claims, func(c *claim) pgtype.Text { return keyText(c.winner) }),
 		each(claims, func(c *claim) pgtype.Text { return keyNumber(c.winner) }),

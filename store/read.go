@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"iter"
 	"slices"
+	"strings"
 
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgtype"
@@ -32,7 +33,7 @@ type Document struct {
 	Missing    bool // it is in the catalog, and its row in the table document is gone
 
 	messageID int64
-	weight    int // its size when it was loaded
+	weight    int // see record.Arrival
 	envelope  int // the size of its message's
 }
 
@@ -93,6 +94,10 @@ func readDocuments(ctx context.Context, conn *pgx.Conn, sel Selection, mappings 
 	if err := declareSelection(ctx, conn, sel, mappings); err != nil {
 		return err
 	}
+	filled, err := filledTables(ctx, conn, sel, mappings)
+	if err != nil {
+		return err
+	}
 	var pending []*Document
 	var message *record.Message // the last one read, which the next batch may go on with
 	for exhausted := false; ; {
@@ -113,10 +118,8 @@ func readDocuments(ctx context.Context, conn *pgx.Conn, sel Selection, mappings 
 		if err := fillMessages(ctx, conn, batch, message); err != nil {
 			return err
 		}
-		if !sel.WithoutRows {
-			if err := fillRows(ctx, conn, batch); err != nil {
-				return err
-			}
+		if err := fillRows(ctx, conn, filled, batch); err != nil {
+			return err
 		}
 		if message = batch[len(batch)-1].Message; !visit(batch) {
 			return nil
@@ -134,7 +137,7 @@ func declareSelection(ctx context.Context, conn *pgx.Conn, sel Selection, mappin
 	// ExecParams takes one statement only, whatever the condition holds.
 	_, err := conn.PgConn().ExecParams(ctx, `
 		declare selection no scroll cursor for
-		select s.id, s.mapping, s.missing, coalesce(m.id, 0), coalesce(d.position, 0), coalesce(d.size, 0),
+		select s.id, s.mapping, s.missing, coalesce(m.id, 0), coalesce(d.position, 0), coalesce(d.weight, 0),
 			coalesce(octet_length(m.envelope), 0), coalesce(d.key, ''), d.digest, d.content, coalesce(d.occurrence, 0)
 		from (`+sel.query(mappings)+`) s
 		left join idocdb.documents d on d.id = s.id
@@ -212,11 +215,34 @@ func fillMessages(ctx context.Context, conn *pgx.Conn, batch []*Document, last *
 	return nil
 }
 
-func fillRows(ctx context.Context, conn *pgx.Conn, batch []*Document) error {
+// filledTables returns the tables that are worth asking for rows. A mapping made from a definition has mostly empty ones.
+func filledTables(ctx context.Context, conn *pgx.Conn, sel Selection, mappings []*metadata.Mapping) (filled []mappedTable, _ error) {
+	if sel.WithoutRows || len(mappings) == 0 {
+		return nil, nil
+	}
+	var tables []mappedTable
+	var tests []string
+	for _, m := range mappings {
+		for _, t := range m.Tables {
+			tables, tests = append(tables, mappedTable{m, t}), append(tests, "exists (select from "+inSchema(m, t)+")")
+		}
+	}
+	var hasRows []bool
+	err := conn.QueryRow(ctx, "select array["+strings.Join(tests, ", ")+"]", pgx.QueryExecModeExec).Scan(&hasRows)
+	for i, has := range hasRows {
+		if has {
+			filled = append(filled, tables[i])
+		}
+	}
+	return filled, err
+}
+
+func fillRows(ctx context.Context, conn *pgx.Conn, filled []mappedTable, batch []*Document) error {
+	wanted := map[*metadata.Mapping]bool{}
 	for _, d := range batch {
 		const bytesPerRow = 128 // a guess that saves most of the growing
-		d.Rows = make([]record.Row, 0, min(d.weight/bytesPerRow+1, 1024))
+		d.Rows, wanted[d.Mapping] = make([]record.Row, 0, min(d.weight/bytesPerRow+1, 1024)), true
 	}
-	documents := each(batch, func(d *Document) *record.Document { return &d.Document })
-	return readRows(ctx, conn.PgConn(), inSchema, tablesOf(documents), documents)
+	tables := slices.DeleteFunc(slices.Clone(filled), func(t mappedTable) bool { return !wanted[t.mapping] })
+	return readRows(ctx, conn.PgConn(), inSchema, tables, each(batch, func(d *Document) *record.Document { return &d.Document }))
 }

@@ -3,6 +3,7 @@ package store
 import (
 	"context"
 	"fmt"
+	"strings"
 
 	"github.com/jackc/pgx/v5"
 
@@ -34,12 +35,12 @@ func roundTrip(ctx context.Context, conn *pgx.Conn, arrivals []*record.Arrival) 
 	tables := each(rows.tables, func(t *tableCopy) mappedTable { return mappedTable{t.mapping, t.table} })
 	temporary := map[*metadata.Table]string{}
 	name := func(_ *metadata.Mapping, t *metadata.Table) string { return temporary[t] }
-	create := "begin; set local jit = off;"
+	create := []string{"begin; set local jit = off;"}
 	for i, t := range tables {
 		temporary[t.table] = identifier("pg_temp", fmt.Sprintf("%d %.50s", i, t.table.Name))
-		create += createTemporary(temporary[t.table], t.table)
+		create = append(create, createTemporary(temporary[t.table], t.table))
 	}
-	if _, err := conn.Exec(ctx, create); err != nil {
+	if _, err := conn.Exec(ctx, strings.Join(create, "")); err != nil {
 		return err
 	}
 	if err := rows.send(ctx, conn.PgConn(), name, ""); err != nil {

@@ -23,21 +23,6 @@ type mappedTable struct {
 	table   *metadata.Table
 }
 
-// tablesOf returns all the tables of the documents' mappings.
-func tablesOf(documents []*record.Document) []mappedTable {
-	var tables []mappedTable
-	seen := map[*metadata.Mapping]bool{}
-	for _, d := range documents {
-		if !seen[d.Mapping] {
-			seen[d.Mapping] = true
-			for _, t := range d.Mapping.Tables {
-				tables = append(tables, mappedTable{d.Mapping, t})
-			}
-		}
-	}
-	return tables
-}
-
 // readRows fills in the rows that the documents have in the tables, in one round trip.
 // The statements are not prepared, because columns change type.
 func readRows(ctx context.Context, conn *pgconn.PgConn, name tableNamer, tables []mappedTable, documents []*record.Document) error {

@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"path"
 	"strings"
 	"time"
 
@@ -32,39 +33,25 @@ func (b *bench) forTables(template string) string {
 	return script.String()
 }
 
-// xmltableLoad returns the statement that a SQL developer would write: the server
-// reads the files, parses each once into documents, and each table then looks
-// only at its parent's fragments. It keeps no identities, originals or residues.
+// xmltableLoad returns the statements that a SQL developer would write: the server
+// reads the files, and each table takes its rows from each packet in one pass.
+// It keeps no identities, originals or residues.
 func xmltableLoad(m *metadata.Mapping, folder string) string {
-	steps := []string{fmt.Sprintf(
-		"files as (select name as _seq, xmlparse(document pg_read_file('%s/' || name)) as node from pg_ls_dir('%[1]s') name)", folder)}
+	var script strings.Builder
+	fmt.Fprintf(&script, `set jit = off; begin;
+		create temporary table packets (packet xml); alter table packets alter packet set storage external;
+		insert into packets select xmlparse(document pg_read_file('%s/' || name)) from pg_ls_dir('%[1]s') name;`, folder)
 	for _, t := range m.Tables {
-		from, path := "files", "/*/IDOC"
-		keys := "row_number() over () as _doc, 0 as _seq, 0 as _parent"
-		if t.Parent != nil {
-			from, path = t.Parent.Name, "/*/"+t.Element.Name
-			keys = "p._doc, row_number() over (partition by p._doc order by p._seq, x.n) as _seq, p._seq as _parent"
-		}
-		names, columns := "_doc, _seq, _parent", "n for ordinality"
-		if hasChildTables(m, t) {
-			columns += ", node xml path '.'"
+		names, columns := "", "_doc bigint path 'ancestor-or-self::IDOC/EDI_DC40/DOCNUM', _seq for ordinality, _parent integer path '0'"
+		if t.Parent != nil && t.Parent.Parent != nil {
+			columns = strings.Replace(columns, "'0'", "'count(../preceding-sibling::"+t.Parent.Element.Name+") + 1'", 1)
 		}
 		for _, c := range t.Columns {
 			field := strings.TrimPrefix(strings.TrimPrefix(c.Element.Path, t.Element.Path), "/")
 			names, columns = names+", "+c.Name, fmt.Sprintf("%s, %s %s path '%s'", columns, c.Name, c.Type, field)
 		}
-		steps = append(steps,
-			fmt.Sprintf("%s as materialized (select %s, x.* from %s p, xmltable('%s' passing p.node columns %s) x)", t.Name, keys, from, path, columns),
-			fmt.Sprintf("into_%s as (insert into floor.%[1]s (%s) select %[2]s from %[1]s)", t.Name, names))
+		fmt.Fprintf(&script, "insert into floor.%s (_doc, _seq, _parent%s) select x.* from packets, xmltable('%s' passing packet columns %s) x;\n",
+			t.Name, names, path.Join("/*/IDOC", t.Element.Path), columns)
 	}
-	return "set work_mem = '256MB'; set jit = off; with " + strings.Join(steps, ",\n") + " select;"
-}
-
-func hasChildTables(m *metadata.Mapping, parent *metadata.Table) bool {
-	for _, t := range m.Tables {
-		if t.Parent == parent {
-			return true
-		}
-	}
-	return false
+	return script.String() + "commit;"
 }

@@ -3,6 +3,7 @@ package main
 import (
 	"bufio"
 	"bytes"
+	"context"
 	"fmt"
 	"io"
 	"net/http"
@@ -38,12 +39,13 @@ func (b *bench) service() {
 		_, _, memory[0] = b.post(messages[:len(messages)/4])
 		var took time.Duration
 		took, p99, memory[1] = b.post(messages)
-		return []time.Duration{took, b.insertBaseline(), p99}
+		return []time.Duration{took, b.insertBaseline(oneByOne), p99, b.insertBaseline(pipelined)}
 	})
 	if b.err == nil {
 		rate := func(took time.Duration) float64 { return float64(b.documents) / took.Seconds() }
 		fmt.Printf("  %d clients post %.0f documents a second: %.2f × the rate of INSERTs (%.0f); p99 %.1f ms\n",
 			clients, rate(t[0]), rate(t[0])/rate(t[1]), rate(t[1]), t[2].Seconds()*1000)
+		fmt.Printf("  %.2f × the rate of INSERTs that are sent in one round trip for each document (%.0f)\n", rate(t[0])/rate(t[3]), rate(t[3]))
 		fmt.Printf("  peak memory %d MiB after a quarter of them, %d MiB after all\n", memory[0]>>20, memory[1]>>20)
 	}
 }
@@ -67,6 +69,9 @@ func (b *bench) inParallel(n int, call func(client, i int) error) (took, p99 tim
 	}
 	b.check(group.Wait())
 	took = time.Since(start)
+	if n == 0 {
+		return took, 0
+	}
 	slices.Sort(times)
 	return took, times[n*99/100]
 }
@@ -109,7 +114,7 @@ func (b *bench) post(messages [][]byte) (took, p99 time.Duration, memory int64) 
 }
 
 // insertBaseline stores the rows that the service has stored again: a transaction for each document, a prepared INSERT for each row.
-func (b *bench) insertBaseline() time.Duration {
+func (b *bench) insertBaseline(insert func(context.Context, *pgconn.PgConn, *store.Document) error) time.Duration {
 	documents := b.storedRows()
 	b.createFloor()
 	connections := make([]*pgconn.PgConn, clients)
@@ -129,20 +134,28 @@ func (b *bench) insertBaseline() time.Duration {
 			b.check(err)
 		}
 	}
-	took, _ := b.inParallel(b.documents, func(client, i int) error {
-		conn := connections[client]
-		err := conn.Exec(b.ctx, "begin").Close()
-		for _, row := range documents[i].Rows {
-			if err == nil {
-				_, err = conn.ExecPrepared(b.ctx, b.mapping.Tables[row.Table].Name, parameters(documents[i].ID, row), nil, nil).Close()
-			}
-		}
-		if err != nil {
+	took, _ := b.inParallel(len(documents), func(client, i int) error { return insert(b.ctx, connections[client], documents[i]) })
+	return took
+}
+
+func oneByOne(ctx context.Context, conn *pgconn.PgConn, d *store.Document) error {
+	if err := conn.Exec(ctx, "begin").Close(); err != nil {
+		return err
+	}
+	for _, row := range d.Rows {
+		if _, err := conn.ExecPrepared(ctx, d.Mapping.Tables[row.Table].Name, parameters(d.ID, row), nil, nil).Close(); err != nil {
 			return err
 		}
-		return conn.Exec(b.ctx, "commit").Close()
-	})
-	return took
+	}
+	return conn.Exec(ctx, "commit").Close()
+}
+
+func pipelined(ctx context.Context, conn *pgconn.PgConn, d *store.Document) error {
+	var batch pgconn.Batch // one implicit transaction
+	for _, row := range d.Rows {
+		batch.ExecPrepared(d.Mapping.Tables[row.Table].Name, parameters(d.ID, row), nil, nil)
+	}
+	return conn.ExecBatch(ctx, &batch).Close()
 }
 
 func parameters(document int64, row record.Row) [][]byte {

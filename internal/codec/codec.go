@@ -58,11 +58,15 @@ func (f Form) implementation() form {
 // Piece is the text of one document, cut out of its message.
 type Piece struct {
 	Text     string // in UTF-8, with the white space that leads up to it
+	Padding  int    // how much of Text is blanks at the ends of flat records
 	Position int
 	Line     int               // where Text starts
 	Type     string            // the IDoc type, if it is an IDoc
 	Mapping  *metadata.Mapping // nil if none claims it
 }
+
+// Weight is about how much memory and work the document takes, in bytes of compact XML. Padding gives no rows.
+func (p Piece) Weight() int { return len(p.Text) - p.Padding*7/8 }
 
 // Set is the mappings that compete for documents. Goroutines may share it.
 type Set struct {
@@ -128,7 +132,7 @@ func (c *Coder) Decode(message *record.Message, style *Style, piece Piece) *reco
 func (c *Coder) read(p *plan, message *record.Message, style *Style, piece Piece) *record.Arrival {
 	a := &record.Arrival{
 		Document: record.Document{Mapping: piece.Mapping},
-		Message:  message, Position: piece.Position, Line: piece.Line, Type: piece.Type, Input: piece.Text,
+		Message:  message, Position: piece.Position, Line: piece.Line, Type: piece.Type, Input: piece.Text, Weight: piece.Weight(),
 	}
 	d := &c.decoder
 	d.begin(p, style, a)

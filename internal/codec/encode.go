@@ -14,6 +14,7 @@ type encoder struct {
 	plan    *plan
 	style   *Style
 	rows    []record.Row
+	stamp   int // numbers the documents
 	out     []byte
 	err     error         // the first; writing goes on regardless
 	marked  []*node       // a stack: the nodes with marks from the open rows
@@ -26,6 +27,10 @@ type encoder struct {
 func (e *encoder) begin(p *plan, style *Style, document *record.Document, dst []byte) {
 	document.Sort()
 	e.plan, e.style, e.rows, e.out, e.err = p, style, document.Rows, dst, nil
+	e.stamp++
+	for i := range e.rows {
+		p.tables[e.rows[i].Table].filledIn = e.stamp
+	}
 	clear(e.visited)
 	e.visited = e.visited[:0]
 }
@@ -60,6 +65,9 @@ func (e *encoder) leave(height int) {
 // rowsOf returns the rows of n's table that belong to a parent.
 func (e *encoder) rowsOf(n *node, parent *record.Row) []record.Row {
 	table := n.Table.Index
+	if e.plan.tables[table].filledIn != e.stamp {
+		return nil
+	}
 	from := sort.Search(len(e.rows), func(i int) bool {
 		r := &e.rows[i]
 		return r.Table > table || r.Table == table && r.Parent >= parent.Seq

@@ -65,6 +65,8 @@ type segmentStyle struct {
 	Name   string `json:"name"`
 	Length int    `json:"length,omitempty"` // that its records are padded to
 	Level  string `json:"level"`
+	// InCharacters says that records of different sizes in bytes have that length.
+	InCharacters bool `json:"in_characters,omitempty"`
 }
 
 // flatRecord is a line, or its like in a file without line ends.

@@ -156,7 +156,9 @@ func (f *flatReader) segment(i int, r *openRow, seq int32, parentNumber int) (so
 func (f *flatReader) fields(n *node, r *openRow, rec *placedRecord, data string) (solid bool) {
 	fields := f.layout.segments[n.ID].fields
 	if f.style.charset.Name() == "" && f.layout.segments[n.ID].paddedInBytes(&rec.flatRecord, data) {
-		f.reject(record.Invalid, rec.at, n.Path, "", countedBytes)
+		if usual, _ := f.layout.usual(n, f.style); !usual.InCharacters { // else its size is a coincidence
+			f.reject(record.Invalid, rec.at, n.Path, "", countedBytes)
+		}
 	}
 	var unmapped []byte
 	rest, ok := eachField(fields, data, func(i int, padded string) {

@@ -112,8 +112,8 @@ func eachField(fields []flatField, data string, visit func(i int, padded string)
 // paddedInBytes reports whether a record has its full length in bytes though not
 // in characters, with fields after multibyte text, which would be read from the wrong columns.
 func (s *segment) paddedInBytes(r *flatRecord, data string) bool {
-	size := len(r.text) + r.pad
-	if size != dataLength && size != len(r.text)-len(data)+s.width || r.pad == 0 || asciiPrefix(data) == len(data) {
+	isFull := func(length int) bool { return length == dataLength || length == len(r.text)-len(data)+s.width }
+	if !isFull(len(r.text)+r.pad) || r.pad == 0 || asciiPrefix(data) == len(data) || isFull(r.length()) {
 		return false
 	}
 	shifted, found := false, false

@@ -76,12 +76,10 @@ func (s *flatSplitter) fill() error {
 	if s.stream == nil || len(s.window)-s.next > maxFlatRecord+1 {
 		return nil
 	}
-	var grown strings.Builder
-	more := max(len(s.window), 1<<20)
-	grown.Grow(len(s.window) + more)
-	grown.WriteString(s.window)
-	_, err := io.CopyN(&grown, s.stream, int64(more))
-	if s.window = grown.String(); errors.Is(err, io.EOF) {
+	grown := make([]byte, len(s.window)+max(len(s.window), 1<<20))
+	kept := copy(grown, s.window)
+	n, err := io.ReadFull(s.stream, grown[kept:])
+	if s.window = asString(grown[:kept+n]); errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
 		s.stream, err = nil, nil
 	}
 	return err
@@ -101,6 +99,7 @@ func (s *flatSplitter) document(piece *Piece) error {
 			}
 			s.survey.see(&r, control.text)
 		}
+		piece.Padding += r.pad
 		if s.next = len(s.window) - len(rest); r.end != "" {
 			s.line++
 		}
@@ -185,6 +184,9 @@ type segmentSurvey struct {
 	count   int
 	lengths lengthPoll
 	level   poll[string]
+
+	lastLength, lastSize int // of a padded record, in characters and in bytes
+	inCharacters         bool
 }
 
 // lengthPoll tells records with padding from those that may just be full.
@@ -222,6 +224,12 @@ func (s *flatSurvey) see(r *flatRecord, control string) {
 		segment = &segmentSurvey{name: strings.Clone(r.name())}
 		s.byName[segment.name], s.segments = segment, append(s.segments, segment)
 	}
+	if r.pad > 0 && !segment.inCharacters {
+		if size := len(r.text) + r.pad; size != segment.lastSize {
+			segment.inCharacters = r.length() == segment.lastLength
+			segment.lastLength, segment.lastSize = r.length(), size
+		}
+	}
 	if segment.count++; segment.count > enoughVotes {
 		return
 	}
@@ -254,7 +262,7 @@ func (s *flatSurvey) finish(style *Style) {
 	}
 	slices.SortStableFunc(s.segments, func(a, b *segmentSurvey) int { return b.count - a.count })
 	for _, segment := range s.segments {
-		usual := segmentStyle{segment.name, segment.lengths.winner(style.Padding != ""), segment.level.winner("")}
+		usual := segmentStyle{segment.name, segment.lengths.winner(style.Padding != ""), segment.level.winner(""), segment.inCharacters}
 		if style.Newline == "" {
 			usual.Length = dataLength
 		}

@@ -138,6 +138,17 @@ func TestNewDocnumGoesIntoEveryHeader(t *testing.T) {
 	}
 }
 
+// An older version of a segment is shorter, so multibyte text may give it the newest one's length in bytes.
+func TestSizeInBytesMayBeACoincidence(t *testing.T) {
+	const mapping = `{name: p, idoc: PARCEL01, elements: {EDI_DC40: {elements: {TABNAM: text}},
+  E1TO: {table: recipient, elements: {NAME: {width: 6}, TOWN: {width: 6}, NEWER: {width: 1}}}}}`
+	padded := func(fields string) string { return fmt.Sprintf("%-75s\n", data("E1TO", "", fields)) }
+	l := load(t, newSet(t, mapping), control(1)+"\n"+padded("Zoë   Ely")+padded("Ann   Rye"))
+	if p := l.problem(); p != nil || *l.column("town") != value("Ely") {
+		t.Errorf("got the problem %v", p)
+	}
+}
+
 func TestFullRecordOfAPaddedFileKeepsItsLength(t *testing.T) {
 	text := fmt.Sprintf("%-524s\n%s\n", control(1), data("E1HEAD", "", "name      20260301"))
 	l := load(t, newSet(t, flatMapping), text)

@@ -11,6 +11,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/cespare/xxhash/v2"
+
 	"example.com/idocdb/internal/charset"
 	"example.com/idocdb/record"
 )
@@ -29,10 +31,11 @@ type Message struct {
 	Style *Style
 	Count int // of its documents
 
-	set    *Set
-	input  record.Input
-	raw    string  // if it is small
-	pieces []Piece // if it is small
+	set      *Set
+	input    record.Input
+	raw      string  // if it is small
+	pieces   []Piece // if it is small
+	checksum uint64  // if it is not: it shows whether the second reading saw the same bytes
 }
 
 // source is a message in UTF-8: whole if it is small, else a stream.
@@ -83,9 +86,9 @@ func (m *Message) digest() error {
 		m.raw, m.Digest = asString(raw), record.Sum(raw)
 		return err
 	}
-	hash := sha256.New()
-	_, err := io.Copy(hash, body)
-	m.Digest = record.Digest(hash.Sum(nil))
+	hash, checksum := sha256.New(), xxhash.New()
+	_, err := io.CopyBuffer(io.MultiWriter(hash, checksum), body, make([]byte, 256<<10))
+	m.Digest, m.checksum = record.Digest(hash.Sum(nil)), checksum.Sum64()
 	return err
 }
 
@@ -205,7 +208,7 @@ func (m *Message) Pieces() iter.Seq2[Piece, error] {
 			}
 			return
 		}
-		hash := sha256.New()
+		hash := xxhash.New()
 		text := source{stream: m.Style.charset.NewReader(io.TeeReader(m.reader(), hash))}
 		for piece, err := range m.Style.Form.implementation().split(m.set, text, nil) {
 			if err != nil {
@@ -216,7 +219,7 @@ func (m *Message) Pieces() iter.Seq2[Piece, error] {
 				return
 			}
 		}
-		if record.Digest(hash.Sum(nil)) != m.Digest {
+		if hash.Sum64() != m.checksum {
 			yield(Piece{}, fmt.Errorf("%s changed while it was read; load it again once it is complete", m.Name))
 		}
 	}

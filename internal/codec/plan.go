@@ -26,6 +26,7 @@ type planTable struct {
 
 	count    int // of rows in the document being read,
 	document int // if this is its stamp
+	filledIn int // the stamp of the last document written that had rows in it
 	// former are the rows that the document has had in this table, if it is being converted. They lend their Seq.
 	former []*record.Row
 }

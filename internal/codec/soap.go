@@ -3,6 +3,7 @@ package codec
 import (
 	"math"
 	"slices"
+	"strings"
 
 	"example.com/idocdb/internal/charset"
 	"example.com/idocdb/record"
@@ -41,10 +42,10 @@ func InSOAP(style *Style, d *record.Document) ([]byte, *Style) {
 		in = append(in, binding{"", IDocSOAP})
 	}
 	in.declare(style.Scope...)
-	declarations := ""
+	var declarations strings.Builder
 	for i, b := range in {
 		if !slices.ContainsFunc(in[i+1:], func(inner binding) bool { return inner.prefix == b.prefix }) {
-			declarations += request.declaration(b.prefix, b.uri)
+			declarations.WriteString(request.declaration(b.prefix, b.uri))
 		}
 	}
 	soap := in.unused("soap")
@@ -54,7 +55,7 @@ func InSOAP(style *Style, d *record.Document) ([]byte, *Style) {
 		head, tail = head+"><"+packetName(d), "</"+packetName(d)+">"+tail
 	}
 	var l layout
-	l.outside(0, head+declarations+">")
+	l.outside(0, head+declarations.String()+">")
 	l.outside(math.MaxInt32, tail)
 	return l.envelope, &request
 }

@@ -100,10 +100,12 @@ func (x *xmlWriter) plainField(n *node, row *record.Row) bool {
 		return false
 	}
 	out, err := x.style.appendEscaped(append(append(x.out, x.style.indent(n.depth)...), n.startTag...), text, inText)
-	if err == nil {
-		x.out = append(out, n.endTag...)
+	if err != nil {
+		return false
 	}
-	return err == nil
+	out = append(out, n.endTag...)
+	x.out = out
+	return true
 }
 
 // prefix returns n's prefix, and its declaration if the message has none in scope.

@@ -157,7 +157,7 @@ func pathMatches(pattern string, path []string) bool {
 		return false
 	}
 	above, anyDepth := strings.CutSuffix(pattern[:slash], "/")
-	for n := len(path) - 1; n >= 0; n-- {
+	for n := range slices.Backward(path) {
 		if matches := pathMatches(above, path[:n]); matches || !anyDepth {
 			return matches
 		}

@@ -74,7 +74,9 @@ func cutMarkup(text string) (before, markup, after string) {
 		return text, "", ""
 	}
 	to := from + 1
-	through := func(start, end string) int { return from + len(start) + strings.Index(text[from+len(start):], end) + len(end) }
+	through := func(start, end string) int {
+		return from + len(start) + strings.Index(text[from+len(start):], end) + len(end)
+	}
 	switch {
 	case text[to] == '?':
 		to = through("<?", "?>")
@@ -105,7 +107,7 @@ func (s *xmlSurvey) startTag(tag string, depth int, space string) (open bool) {
 		inside = strings.TrimRight(inside, blanks)
 		s.empty.vote(tag[len(inside):])
 	}
-	if last := inside[len(inside)-1]; (last == '"' || last == '\'') && !strings.Contains(inside, "xmlns") {
+	if last := inside[len(inside)-1]; last == '"' || last == '\'' {
 		s.quote.vote(last)
 	}
 	return !closed

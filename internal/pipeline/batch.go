@@ -148,7 +148,7 @@ func (b *batcher) addItem(item Item, bytes int64) {
 	b.makeRoom()
 	b.batch.Items = append(b.batch.Items, item)
 	b.batch.Bytes += bytes
-	b.batch.weight += len(item.Piece.Text)
+	b.batch.weight += item.Piece.Weight()
 }
 
 func (b *batcher) makeRoom() {

@@ -118,24 +118,23 @@ func (r *rig) start(command *exec.Cmd) process {
 }
 
 // strike waits for up to a time, and then kills the victim or crashes the
-// server. It is false, and does neither, if the victim has ended by then.
-func (r *rig) strike(victim process, within time.Duration) (hit bool) {
+// server. It does neither if the victim has ended by then.
+func (r *rig) strike(victim process, within time.Duration) {
 	r.Helper()
 	crash := r.random.IntN(3) == 0
 	select {
 	case <-victim.ended:
-		return false
+		return
 	case <-time.After(time.Duration(r.random.Int64N(int64(within)))):
 	}
 	if crash {
 		r.crashes++
 		r.crash()
-		return true
+		return
 	}
 	r.kills++
 	_ = victim.Process.Kill()
 	<-victim.ended
-	return true
 }
 
 func (r *rig) enough() bool { return r.kills+r.crashes >= *faults }
