@@ -155,12 +155,12 @@ func (s *running) await(what string, holds func() bool) {
 	}
 }
 
-// holdCommits makes every commit of memos wait until release is called.
+// holdCommits makes every commit wait until release is called.
 func (s *running) holdCommits() (release func()) {
 	s.t.Helper()
 	conn, err := pgx.Connect(s.t.Context(), s.db)
 	s.check(err)
-	_, err = conn.Exec(s.t.Context(), "begin; lock memo.document")
+	_, err = conn.Exec(s.t.Context(), "begin; lock idocdb.intake in share mode")
 	s.check(err)
 	release = func() { _ = conn.Close(context.Background()) }
 	s.t.Cleanup(release)
