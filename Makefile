@@ -29,7 +29,7 @@ soak:
 fuzz:
 	@set -e; for package in $$(go list ./...); do \
 		for target in $$(go test $$package -list '^Fuzz' | grep '^Fuzz' || true); do \
-			go test $$package -run '^$$' -fuzz "^$$target$$" -fuzztime $(FUZZTIME); \
+			go test $$package -run '^$$' -fuzz "^$$target$$" -fuzztime $(FUZZTIME) -fuzzminimizetime 1s; \
 		done; \
 	done
 
