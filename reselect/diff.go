@@ -16,6 +16,7 @@ import (
 // Content is what the documents of a message say, without its markup and envelope.
 type Content struct {
 	name      string
+	flat      bool
 	documents *tree.Node
 }
 
@@ -31,7 +32,7 @@ func Read(mappings []*metadata.Mapping, input record.Input) (*Content, error) {
 	if message.Problem != nil {
 		return nil, message.Problem
 	}
-	content := &Content{input.Name, &tree.Node{Name: "message", Line: 1}}
+	content := &Content{input.Name, message.Style.Form == codec.Flat, &tree.Node{Name: "message", Line: 1}}
 	var coder codec.Coder
 	for piece, err := range message.Pieces() {
 		var document *tree.Node
@@ -55,8 +56,12 @@ func Read(mappings []*metadata.Mapping, input record.Input) (*Content, error) {
 // Diff returns how b departs from a, as findings: a is inbound, and b outbound.
 // Repeated segments and documents are aligned, so an inserted one is one difference.
 func Diff(a, b *Content) []Finding {
+	left, right := a.documents, b.documents
+	if a.flat != b.flat {
+		left, right = withoutMarkers(left), withoutMarkers(right)
+	}
 	var s summary
-	for _, d := range diff.Compare(a.documents, b.documents) {
+	for _, d := range diff.Compare(left, right) {
 		name, path, _ := strings.Cut(d.Path, "/")
 		switch { // a whole document has only its name to tell it from one of another kind
 		case path == "" && d.Kind == diff.Missing:
@@ -70,4 +75,16 @@ func Diff(a, b *Content) []Finding {
 		})
 	}
 	return s.report().Findings
+}
+
+// withoutMarkers returns a copy without the attributes that only the XML form of an IDoc has.
+func withoutMarkers(n *tree.Node) *tree.Node {
+	bare := *n
+	bare.Children = nil
+	for _, child := range n.Children {
+		if child.Name != "@BEGIN" && child.Name != "@SEGMENT" {
+			bare.Children = append(bare.Children, withoutMarkers(child))
+		}
+	}
+	return &bare
 }
