@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"regexp"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -50,12 +51,15 @@ var declaration = regexp.MustCompile(`^\s*<\?xml\s[^>]*?\bencoding\s*=\s*["']([^
 // Of returns the charset of a message that starts with head. As in RFC 7303, a
 // byte order mark decides, then the given name, then an XML declaration.
 func Of(head, given string) (Charset, error) {
-	switch {
-	case strings.HasPrefix(head, BOM):
+	starts := func(prefixes ...string) bool {
+		return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(head, prefix) })
+	}
+	switch { // without a mark, UTF-16 shows in the start of XML, or of a flat IDoc's EDI_DC40
+	case starts(BOM):
 		return Charset{}, nil
-	case strings.HasPrefix(head, "\xFF\xFE"), strings.HasPrefix(head, "<\x00"):
+	case starts("\xFF\xFE", "<\x00", "E\x00D"):
 		return Lookup("UTF-16LE")
-	case strings.HasPrefix(head, "\xFE\xFF"), strings.HasPrefix(head, "\x00<"):
+	case starts("\xFE\xFF", "\x00<", "\x00E\x00"):
 		return Lookup("UTF-16BE")
 	case given != "":
 		return Lookup(given)

@@ -19,6 +19,8 @@ func TestOf(t *testing.T) {
 		{"a mark overrules both", charset.BOM + latin, "cp1252", "UTF-8"},
 		{"UTF-16 with a mark", "\xFE\xFF\x00<", "", "UTF-16BE"},
 		{"UTF-16 without one", "<\x00a\x00", "", "UTF-16LE"},
+		{"a flat IDoc without one", "E\x00D\x00I\x00", "utf-16", "UTF-16LE"},
+		{"the same, big-endian", "\x00E\x00D\x00I", "", "UTF-16BE"},
 		{"UTF-16 in name only", `<?xml version="1.0" encoding="utf-16"?>`, "", "UTF-8"},
 		{"an attribute is no declaration", `<?xml version="1.0"?><a encoding="latin1"/>`, "", "UTF-8"},
 	} {
