@@ -30,9 +30,11 @@ type Expect struct {
 // golden is the golden file of the input that is being read.
 type golden struct {
 	Expect
-	uses map[string]int // of each file name
+	namesakes map[string][]string // the inputs' absolute paths, by file name
 
 	input    string
+	first    *record.Message // of the input, which --start may cut into several
+	line     int             // of its first document
 	path     string
 	number   int                       // of the current document in the input
 	expected map[int]map[string]string // by number; nil if the file is missing
@@ -41,7 +43,9 @@ type golden struct {
 
 // check returns the findings that a document gives, and those of the input before it if it starts the next.
 func (g *golden) check(a *record.Arrival) (ofDocument, ofFile []Finding, err error) {
-	if a.Message.Name != g.input {
+	again := g.first != nil && a.Message != g.first && a.Message.Digest == g.first.Digest && a.Line == g.line
+	if a.Message.Name != g.input || again {
+		g.first, g.line = a.Message, a.Line
 		if ofFile, err = g.finish(); err != nil {
 			return nil, nil, err
 		}
@@ -104,9 +108,16 @@ func cells(d *record.Document) []cell {
 }
 
 func (g *golden) start(input string) error {
+	path, err := filepath.Abs(input)
+	if err != nil {
+		return err
+	}
 	name := filepath.Base(input)
-	if g.uses[name]++; g.uses[name] > 1 { // in another folder
-		name += "~" + strconv.Itoa(g.uses[name])
+	if !slices.Contains(g.namesakes[name], path) {
+		g.namesakes[name] = append(g.namesakes[name], path)
+	}
+	if i := slices.Index(g.namesakes[name], path); i > 0 { // in another folder
+		name += "~" + strconv.Itoa(i+1)
 	}
 	g.input, g.path, g.number, g.expected = input, filepath.Join(g.Dir, name+".rows"), 0, nil
 	if g.updated.Reset(); g.Update {

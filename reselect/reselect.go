@@ -38,7 +38,7 @@ func Run(ctx context.Context, s *store.Store, mappings []*metadata.Mapping, inpu
 	batches := func(ctx context.Context) iter.Seq2[*pipeline.Batch, error] {
 		return pipeline.Batches(ctx, inputs, r.open, pipeline.Originals{})
 	}
-	c := collector{Options: options, out: pipeline.Messages{To: options.Out}, golden: golden{Expect: options.Expect, uses: map[string]int{}}}
+	c := collector{Options: options, out: pipeline.Messages{To: options.Out}, golden: golden{Expect: options.Expect, namesakes: map[string][]string{}}}
 	defer c.out.Discard()
 	for batch, err := range pipeline.Map(ctx, cmp.Or(max(options.Jobs, 0), pipeline.DefaultJobs), batches, r.try) {
 		if err != nil {
