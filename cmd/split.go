@@ -1,6 +1,7 @@
 package cmd
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -70,7 +71,8 @@ func (a *app) splitPath(ctx context.Context, f inputFlags, path string, print fu
 		return nil
 	}
 	if path == "-" {
-		return stream("stdin", hookedReader{pipeline.Interruptible(ctx, a.stdin), a.flush})
+		err := stream("stdin", hookedReader{pipeline.Interruptible(ctx, a.stdin), a.flush})
+		return cmp.Or(a.flush(), err) // a failure to write is not the input's
 	}
 	files, err := inbound.Find(ctx, []string{path}, nil)
 	if err != nil {
