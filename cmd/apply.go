@@ -31,6 +31,9 @@ whole or not at all; its loads and exports wait meanwhile.`,
 			}
 			var advance func(int)
 			options.Progress = func(documents int) { advance(documents) }
+			options.Waiting = func(processes []int32) {
+				a.notef("Waiting for a load, an export or an open transaction: pid %v in pg_stat_activity.", processes)
+			}
 			options.Planned = func(r *remap.Result) {
 				if !a.json {
 					a.printPlan(r)

@@ -7,6 +7,8 @@ import (
 	"sync"
 	"testing"
 
+	"github.com/jackc/pgx/v5"
+
 	"example.com/idocdb/remap"
 	"example.com/idocdb/store"
 )
@@ -58,6 +60,27 @@ func TestFailureLeavesTheOldMapping(t *testing.T) {
 	}
 	db.sql("select who, (select max(version) from idocdb.mappings) from o.document where _doc = 1", "Ann|1")
 	db.equal("afterwards", db.outside(store.Selection{}), before)
+}
+
+func TestWaitingNamesWhoHoldsTheLock(t *testing.T) {
+	db := newOrders(t)
+	reader, err := pgx.Connect(t.Context(), db.url)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer reader.Close(t.Context())
+	if _, err := reader.Exec(t.Context(), "begin; select from o.item"); err != nil {
+		t.Fatal(err)
+	}
+	want, got := fmt.Sprint([]uint32{reader.PgConn().PID()}), ""
+	waiting := func(processes []int32) {
+		got = fmt.Sprint(processes)
+		_ = reader.Close(t.Context())
+	}
+	if _, err := remap.Apply(t.Context(), db.store, db.parse(changed("no: text", "no: integer")), remap.Options{Waiting: waiting}); err != nil {
+		t.Fatal(err)
+	}
+	db.equal("waited for", got, want)
 }
 
 func TestLoadsAndExportsSeeNoHalfChange(t *testing.T) {

@@ -25,6 +25,8 @@ type Options struct {
 	Planned func(*Result)
 	// Progress, if set, is called with the number of documents since the last call.
 	Progress func(documents int)
+	// Waiting, if set, is called from another goroutine with the PostgreSQL processes whose locks hold the work up.
+	Waiting func(processes []int32)
 }
 
 // Result is the plan for one mapping, and what came of it.
@@ -149,7 +151,7 @@ type conversion struct {
 
 func newConversion(change *metadata.Change, result *Result, options Options) store.Alteration {
 	c := &conversion{change: change, converter: codec.NewConverter(change, options.AllowLoss), result: result, options: options}
-	alteration := store.Alteration{Change: change, Convert: c.convert, Approve: c.approve, DryRun: options.DryRun}
+	alteration := store.Alteration{Change: change, Convert: c.convert, Approve: c.approve, DryRun: options.DryRun, Waiting: options.Waiting}
 	result.Steps = steps(change)
 	switch c.converter.Reach() {
 	case codec.WithResidue:

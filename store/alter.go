@@ -25,6 +25,8 @@ type Alteration struct {
 	// Approve is called after the last batch. An error undoes everything.
 	Approve func() error
 	DryRun  bool // stop before the first change, and hold up nobody
+	// Waiting, if set, is called from another goroutine with the server processes that hold the change up.
+	Waiting func(processes []int32)
 }
 
 // Rewrite is a document under the new mapping. Its Digest is zero if it has none.
@@ -40,6 +42,9 @@ type Rewrite struct {
 // The new rows are first staged in temporary tables, so memory stays flat.
 func (s *Store) Alter(ctx context.Context, a Alteration) error {
 	return s.session(ctx, func(conn *pgx.Conn) error {
+		if a.Waiting != nil {
+			defer s.watchBlockers(ctx, conn, a.Waiting)()
+		}
 		w := alterer{Alteration: a, conn: conn, staged: map[*metadata.Table]bool{}}
 		release, err := s.beginAlter(ctx, &w)
 		defer release()

@@ -1,7 +1,10 @@
 package store
 
 import (
+	"context"
 	"slices"
+	"sync"
+	"time"
 
 	"github.com/jackc/pgx/v5"
 )
@@ -16,6 +19,30 @@ const (
 	lockAlone         = `select pg_advisory_xact_lock(hashtext('idocdb'), hashtext(name)) from unnest($1::text[]) name`
 	lockSessionShared = `select pg_advisory_lock_shared(hashtext('idocdb'), hashtext(name)) from unnest($1::text[]) name`
 )
+
+// watchBlockers looks every second for the server processes whose locks conn waits for, and reports each new set.
+func (s *Store) watchBlockers(ctx context.Context, conn *pgx.Conn, report func([]int32)) (stop func()) {
+	const blockers = `select array(select distinct unnest(pg_blocking_pids($1)) order by 1)`
+	ctx, cancel := context.WithCancel(ctx)
+	process := conn.PgConn().PID()
+	var watcher sync.WaitGroup
+	watcher.Go(func() {
+		var reported []int32
+		for {
+			select {
+			case <-ctx.Done():
+				return
+			case <-time.After(time.Second):
+			}
+			var now []int32
+			if err := s.pool.QueryRow(ctx, blockers, process).Scan(&now); err == nil && len(now) > 0 && !slices.Equal(now, reported) {
+				reported = now
+				report(now)
+			}
+		}
+	})
+	return func() { cancel(); watcher.Wait() }
+}
 
 // queueLocks takes locks in the one order that everybody uses.
 func queueLocks(batch *pgx.Batch, statement string, names ...string) {
