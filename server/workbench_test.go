@@ -89,6 +89,17 @@ func TestWorkbenchShowsMistakesInPlace(t *testing.T) {
 	w.post("/tune/preview", url.Values{"probe": {probe}, "format": {"date"}}).says(200, "unreadable", "2 of 2 distinct texts wrong")
 }
 
+func TestWorkbenchWordsAdviceForTheBrowser(t *testing.T) {
+	t.Parallel()
+	w := workbenchStart(t, server.Config{})
+	w.apply(workbenchMapping)
+	slip := workbenchSlip(1, "20260131", "a long note")
+	w.load(slip)
+	w.run(workbenchForm("run", strings.Replace(workbenchMapping, "date", "${DAY}", 1)), slip).says(200, "write the value in")
+	w.run(workbenchForm("plan slip", strings.Replace(workbenchMapping, "DAY: date", "DAY: cut(0, 4)", 1))).says(200, "permit that below")
+	w.run(workbenchForm("run", workbenchMapping), workbenchSlip(2, "20260131", "\xFC")).says(200, "idocdb ingest --encoding")
+}
+
 func TestWorkbenchAppliesOnlyThePlanThatWasShown(t *testing.T) {
 	t.Parallel()
 	w := workbenchStart(t, server.Config{})

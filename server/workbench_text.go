@@ -146,8 +146,20 @@ func (m marking) glyph(i int, marked bool) (_ rune, standsIn bool) {
 // A phrase is a part of a message, and the command that it goes on to name.
 type phrase struct{ Words, Command string }
 
-// prose finds the commands that our messages put in backquotes.
+// forBrowser turns advice about flags into what the page offers, or else names the flag's command.
+var forBrowser = strings.NewReplacer(
+	"replace it with --on-conflict replace", "choose to replace it and replay",
+	"permit that with --allow-loss", "permit that below",
+	"give it with --param", "write the value in, or use `idocdb apply` with --param",
+	"in the right --encoding", "in the right encoding",
+	"with --encoding", "with `idocdb ingest --encoding`",
+	"pass --encoding", "load it with `idocdb ingest --encoding`",
+	" with `idocdb tune`", "",
+)
+
+// prose words a message for the browser, and finds the commands that it has in backquotes.
 func prose(message string) (phrases []phrase) {
+	message = forBrowser.Replace(message)
 	for {
 		words, rest, _ := strings.Cut(message, "`idocdb ")
 		arguments, rest, closed := strings.Cut(rest, "`")
