@@ -12,6 +12,7 @@ import (
 	"os/signal"
 	"runtime"
 	"runtime/debug"
+	"slices"
 	"syscall"
 
 	"github.com/spf13/cobra"
@@ -83,7 +84,8 @@ func Run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 		err = errors.New("interrupted; what was committed stays, and nothing is left half done")
 	}
 	a.notef("idocdb: %v", err)
-	if a.json && !a.printedJSON {
+	// A mistake in the arguments may have ended their parsing before --json.
+	if (a.json || slices.Contains(args, "--json")) && !a.printedJSON {
 		_ = a.printJSON(map[string]string{"error": err.Error()})
 		_ = a.flush()
 	}
@@ -126,7 +128,27 @@ Exit status: 0 all is well, 1 differences or rejections, 2 it could not run.`,
 	group("Make and test mappings", a.infer(), a.reselect(), a.tune(), a.apply(), a.diff(), a.format(), a.split(), a.ddl(), a.schema())
 	group("Move documents", a.ingest(), a.replay(), a.export(), a.dispatch(), a.serve())
 	group("Look after the database", a.status(), a.sql(), a.rejects(), a.verify(), a.delete(), a.prune())
+	addCompletion(root)
 	return root
+}
+
+// addCompletion offers the words that flags take. An unknown shell fails, where cobra would print help in the script's place.
+func addCompletion(root *cobra.Command) {
+	words := map[string][]string{
+		"format": {"xml", "flat"}, "on-conflict": {"reject", "replace"}, "inspect": {"none", "input", "output", "both"},
+	}
+	root.InitDefaultCompletionCmd()
+	for _, c := range root.Commands() {
+		if c.Name() == "completion" {
+			c.Args = cobra.ArbitraryArgs
+			c.RunE = func(c *cobra.Command, _ []string) error {
+				return usageError(c, "name the shell: bash, zsh, fish or powershell")
+			}
+		}
+		for flag, choices := range words {
+			_ = c.RegisterFlagCompletionFunc(flag, cobra.FixedCompletions(choices, cobra.ShellCompDirectiveNoFileComp)) // if it has the flag
+		}
+	}
 }
 
 func usageError(c *cobra.Command, message string) error {
