@@ -36,6 +36,8 @@ func TestErrors(t *testing.T) {
 		{"control character", head + "description: \x01\n", "3:14", "U+0001"},
 		{"escaped NUL", head + `description: "\0"`, "3:14", "U+0000"},
 		{"syntax", head + "key: [A\n", "3:6", "not valid YAML"},
+		{"no-break space", "name:\u00A0a\nidoc: A\n", "1:1", "line 1 has a no-break space"},
+		{"fence", "```yaml\n" + head + "```\n", "1:1", "Markdown fence"},
 		{"bare attribute", fields + "  @A: text\n", "4:3", `as in "@SEGMENT"`},
 		{"two documents", head + "---\nname: n\n", "4:1", "one YAML document"},
 		{"anchor", fields + "  A: &a text\n", "4:6", "anchors"},

@@ -2,6 +2,7 @@ package metadata
 
 import (
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -94,7 +95,7 @@ func readYAML(text string) (*node, error) {
 	}
 	file, err := parser.Parse(tokens, 0, parser.AllowDuplicateMapKey())
 	if err != nil {
-		return nil, syntaxError(err)
+		return nil, syntaxError(err, text)
 	}
 	var body ast.Node
 	for _, document := range file.Docs {
@@ -142,14 +143,19 @@ func checkTokens(tokens token.Tokens) error {
 	return nil
 }
 
-func syntaxError(err error) error {
+func syntaxError(err error, text string) error {
 	syntax, ok := errors.AsType[yaml.Error](err)
 	if !ok {
 		return Position{1, 1}.errorf("not valid YAML: %v", err)
 	}
 	advice := "check the indentation, and put text with special characters in single quotes"
-	if strings.Contains(syntax.GetMessage(), "'@'") {
+	switch before, _, pasted := strings.Cut(text, "\u00A0"); {
+	case strings.Contains(syntax.GetMessage(), "'@'"):
 		advice = `quote an attribute's name, as in "@SEGMENT"`
+	case strings.HasPrefix(strings.TrimSpace(text), "```"):
+		advice = "remove the Markdown fence (```) around it"
+	case pasted:
+		advice = fmt.Sprintf("line %d has a no-break space, which is no blank in YAML; also %s", strings.Count(before, "\n")+1, advice)
 	}
 	return tokenPosition(syntax.GetToken()).errorf("not valid YAML: %s; %s", syntax.GetMessage(), advice)
 }
