@@ -91,8 +91,8 @@ func (t *temporal) Parse(text string) (Value, error) {
 		return Value{}, err
 	case suffix != "" && t.typ == Timestamp:
 		return Value{}, errors.New(`expected no offset; to read one, give the step a zone, such as zone="UTC"`)
-	case suffix != "":
-		return Value{}, errors.New("expected no offset, which a " + string(t.typ) + " column cannot hold")
+	case suffix != "" && t.typ == Time: // a date with an offset still names its day
+		return Value{}, errors.New("expected no offset, which a time column cannot hold")
 	}
 	var buffer [32]byte
 	return Of(suffixOrCopy(text, t.column.append(buffer[:0], &m))), nil

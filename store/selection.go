@@ -42,10 +42,11 @@ func (sel Selection) query(mappings []*metadata.Mapping) string {
 	parts := []string{"select 0::bigint as id, 0 as mapping, false as missing where false"}
 	for i, m := range mappings {
 		document := inSchema(m, m.Tables[0])
-		part := fmt.Sprintf("select _doc, %d, false from %s where %s", i, document, sel.amongIDs("_doc"))
-		if sel.Where != "" {
-			part += " and (\n" + sel.Where + "\n)"
+		from := document
+		if sel.Where != "" { // apart, so that a stray parenthesis or OR cannot widen the rest
+			from = "(select _doc from " + document + " where\n" + sel.Where + "\n) chosen"
 		}
+		part := fmt.Sprintf("select _doc, %d, false from %s where %s", i, from, sel.amongIDs("_doc"))
 		if sel.WithResidue {
 			holders := each(m.Tables, func(t *metadata.Table) string {
 				return "select _doc from " + inSchema(m, t) + " where _residue is not null and " + sel.amongIDs("_doc")

@@ -97,7 +97,7 @@ func TestFormatsOfOtherFields(t *testing.T) {
 		{"boolean", "Urgent", "true|false", `flag("true", "false")`},
 		{"boolean as a digit", "Urgent", "true|0", `flag("true", "false") irregular`},
 		{"iso date", "Due", "2026-01-31", `date("iso")`},
-		{"date with an offset", "IssueDate", "2026-01-31+01:00", "text"},
+		{"date with an offset", "IssueDate", "2026-01-31+01:00", `date("iso") irregular`},
 		{"compact date", "DateTimeString", "20260131", "date"},
 		{"dotted date", "OrderDate", "31.01.2026", `date("DD.MM.YYYY")`},
 		{"iso time", "Opens", "08:15:00", `time("iso")`},

@@ -20,6 +20,7 @@ type moment struct {
 
 var (
 	isoTimestamp = regexp.MustCompile(`^\d{4}-\d\d-\d\d([T ])\d\d:\d\d:\d\d(\.\d+)?(Z|[-+]\d\d(?::?\d\d)?)?$`)
+	isoDate      = regexp.MustCompile(`^\d{4}-\d\d-\d\d(Z|[-+]\d\d:\d\d)?$`)
 	isoTime      = regexp.MustCompile(`^\d\d:\d\d:\d\d(\.\d+)?$`)
 	sapTimestamp = regexp.MustCompile(`^\d{14}(\.\d+)$`)
 )
@@ -29,6 +30,9 @@ func momentsFor(text string) []moment {
 	text = trim(text)
 	if m := isoTimestamp.FindStringSubmatch(text); m != nil {
 		return isoTimestamps("YYYY-MM-DD"+m[1]+"hh:mm:ss"+fractionLayout(m[2]), m[3])
+	}
+	if isoDate.MatchString(text) {
+		return []moment{{step: newStep("date", iso), evident: true}}
 	}
 	if m := isoTime.FindStringSubmatch(text); m != nil {
 		return []moment{
@@ -40,8 +44,6 @@ func momentsFor(text string) []moment {
 		return []moment{{step: newStep("timestamp", strconv.Quote("YYYYMMDDhhmmss"+fractionLayout(m[1])))}}
 	}
 	switch strings.Map(nineForDigit, text) {
-	case "9999-99-99":
-		return []moment{{step: newStep("date", iso), evident: true}}
 	case "99999999":
 		return []moment{{step: newStep("date")}}
 	case "99.99.9999":
