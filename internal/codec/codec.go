@@ -4,6 +4,17 @@
 // bytes. Reading finds the rows, and notes in a residue each place where the
 // writer, left to its defaults, would depart from the input. What this package
 // writes by default is therefore part of the storage format.
+//
+// Start with [Set.Open], which cuts a message into pieces, then [Coder.Decode]
+// and [Coder.Encode]. Each syntax is a form, in the files xml*, flat* and text.
+// These words recur:
+//
+//   - A node is a mapped element, attribute or text; a plan is a mapping's nodes.
+//   - Marks are the entries of one row's residue, hung on their nodes while the row is written.
+//   - A node is solid if it has a reason of its own to be written: a value, a row or a mark.
+//   - A node is implied if it is written whenever its parent is, as a fixed attribute is.
+//     That does not make the parent solid.
+//   - A stamp numbers a row or a document, so that scratch state is compared and never cleared.
 package codec
 
 import (

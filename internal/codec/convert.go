@@ -9,8 +9,8 @@ import (
 	"example.com/idocdb/record"
 )
 
-// Loss is the reason for refusing a conversion that would cut stored text.
-const Loss record.Reason = "loss"
+// reasonLoss refuses a conversion that would cut stored text. No reject is stored with it.
+const reasonLoss record.Reason = "loss"
 
 // Reach says which stored documents a change of their mapping may bear on.
 type Reach int
@@ -57,9 +57,10 @@ func fieldSpans(p *plan) map[*metadata.Element][2]int {
 	for _, s := range p.flat().segments {
 		at := 0
 		for _, field := range s.fields {
-			if at += field.width; field.node != nil {
-				spans[field.node.Element] = [2]int{at - field.width, at}
+			if field.node != nil {
+				spans[field.node.Element] = [2]int{at, at + field.width}
 			}
+			at += field.width
 		}
 	}
 	return spans
@@ -171,7 +172,8 @@ func (c *Converter) Convert(style *Style, document *record.Document) Converted {
 		a = c.read(style, kept)
 	}
 	converted := Converted{Arrival: a, Before: record.Checksum(c.text)}
-	if a.ID = document.ID; a.Problem == nil {
+	a.ID = document.ID
+	if a.Problem == nil {
 		converted.Changed = c.carryOver(a.Rows, kept) || len(a.Rows) != len(document.Rows)
 		c.coder.prove(a, style, c.coder.decoder.cut)
 	}

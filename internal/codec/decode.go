@@ -90,7 +90,8 @@ func (d *decoder) open(n *node, parentSeq int32) openRow {
 	}
 	d.stamp++
 	r := openRow{index: len(d.rows), seq: seq, stamp: d.stamp, values: d.values[:width:width]}
-	if d.held += width; d.held > MaxValues {
+	d.held += width
+	if d.held > MaxValues {
 		d.reject(record.Malformed, 0, n.Path, "", tooManyValues)
 		r.index = 0 // reading goes on, but keeps no more rows
 		return r
@@ -167,10 +168,15 @@ func (d *decoder) read(n *node, r *openRow, text string, at int) reading {
 	}
 	if n.cuts != nil {
 		kept := n.cuts.Cut(text)
-		if d.cut = d.cut || kept.Text != text; kept.Text != text && d.plan.rejectCuts {
-			d.reject(Loss, at, n.Path, text, fmt.Sprintf("the format %s would cut it to %q; permit that with --allow-loss", n.Column.FormatText, record.Excerpt(kept.Text)))
+		if kept.Text != text {
+			d.cut = true
+			if d.plan.rejectCuts {
+				d.reject(reasonLoss, at, n.Path, text, fmt.Sprintf(
+					"the format %s would cut it to %q; permit that with --allow-loss", n.Column.FormatText, record.Excerpt(kept.Text)))
+			}
 		}
-		if text = kept.Text; !kept.Valid {
+		text = kept.Text
+		if !kept.Valid {
 			return reading{text, slotNull, n.null.Text == ""}
 		}
 	}

@@ -46,7 +46,8 @@ func (e *encoder) root() *record.Row {
 
 // enter makes a row's residue the marks of its nodes, until leave is called with the result.
 func (e *encoder) enter(row *record.Row) (height int) {
-	height, e.visited = len(e.marked), append(e.visited, row)
+	height = len(e.marked)
+	e.visited = append(e.visited, row)
 	if row.Residue != nil {
 		var err error
 		if e.marked, err = readResidue(e.marked, &e.plan.tables[row.Table], row.Residue); err != nil {
@@ -92,6 +93,7 @@ func (e *encoder) eachChild(s *siblings, row *record.Row, insertions []insertion
 	for _, n := range s.nodes {
 		switch {
 		case n.bare && !n.marks.any && !row.Values[n.column].Valid:
+			// Nothing to write, as for most fields of a wide mapping.
 		case n.isText || !n.Repeats:
 			visit(child{node: n, row: row})
 		default:

@@ -12,9 +12,6 @@ import (
 // An envelope is the text of a message outside its documents: for each stretch,
 // the position of the document that it precedes, and the text.
 
-// MaxEnvelope is the most text that a message may have outside its documents.
-const MaxEnvelope = 32 << 20
-
 // layout is what the first reading of a message learns about it.
 type layout struct {
 	style    Style

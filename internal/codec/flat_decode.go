@@ -38,7 +38,8 @@ func (flatForm) decode(d *decoder) {
 		d.reject(record.Unclaimed, r.at, path, "", cause)
 		f.records = f.records[:1] // its key is still wanted
 	}
-	if f.layout = d.plan.flat(); f.layout.control == nil {
+	f.layout = d.plan.flat()
+	if f.layout.control == nil {
 		return
 	}
 	control, root := &f.records[0], d.plan.root
@@ -139,7 +140,8 @@ func (f *flatReader) segment(i int, r *openRow, seq int32, parentNumber int) (so
 		r.residue.add(slotIDs, n, ids)
 	}
 	own := columns(rec.text, atNumber, atLevel)
-	if f.scratch = f.numbers.appendUsual(f.scratch[:0], parentNumber); own == string(f.scratch) {
+	f.scratch = f.numbers.appendUsual(f.scratch[:0], parentNumber)
+	if own == string(f.scratch) {
 		own = ""
 	} else {
 		r.residue.add(slotNumbers, n, own)
@@ -165,7 +167,8 @@ func (f *flatReader) fields(n *node, r *openRow, rec *placedRecord, data string)
 		field, text := fields[i].node, trimPadding(padded)
 		switch {
 		case field == nil:
-			if unmapped = append(unmapped, padded...); text != "" {
+			unmapped = append(unmapped, padded...)
+			if text != "" {
 				f.unmapped(rec.at, joinPath(n.Path, fields[i].name), text)
 			}
 		case text != "":

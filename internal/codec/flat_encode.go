@@ -40,7 +40,9 @@ func (flatForm) encode(e *encoder) {
 	start, visited, m := len(e.out), len(e.visited), &e.plan.root.marks
 	f.document(row)
 	if f.numbers.irregular && f.numbers.sum() != m.or(slotSeries, "") {
-		e.out, e.visited, f.renumber, f.renumbered = e.out[:start], e.visited[:visited], true, map[string]int{}
+		// Rows were inserted or deleted, so take it all back and number the records anew.
+		e.out, e.visited = e.out[:start], e.visited[:visited]
+		f.renumber, f.renumbered = true, map[string]int{}
 		f.document(row)
 	}
 	if m.is(slotUnended) {
@@ -71,6 +73,7 @@ func (f *flatWriter) segments(n *node, row *record.Row, number int) (solid bool)
 			f.extra(c, number)
 			solid = true
 		case c.node.isText || c.node == f.layout.control || !f.layout.segments[c.node.ID].isSegment:
+			// It has no data record of its own.
 		case c.node.Repeats:
 			height := f.enter(c.row)
 			solid = f.segment(c.node, c.row, c.seq, number)
@@ -90,7 +93,8 @@ func (f *flatWriter) segment(n *node, row *record.Row, seq int32, parentNumber i
 	f.padded(m.or(slotIDs, f.ids), atNumber-atIDs)
 	own := m.or(slotNumbers, "")
 	if f.renumber || len(own) != atLevel-atNumber {
-		own, f.out = "", f.numbers.appendUsual(f.out, parentNumber)
+		own = ""
+		f.out = f.numbers.appendUsual(f.out, parentNumber)
 	}
 	f.write(own)
 	number := f.numbers.count(seq, own)
@@ -179,8 +183,9 @@ func (f *flatWriter) checkOthers(n *node, row *record.Row) (found bool) {
 			}
 		} else if s := f.spell(other, row, unchanged); s.solid && s.text != "" {
 			found = true
-			f.fail(fmt.Errorf("%s: %s", other.Path, cmp.Or(f.layout.segments[n.ID].unusable,
-				fmt.Sprintf("%q has no place in a flat record, which holds only a segment's fields that have a `width`; make it one, or set it to NULL", record.Excerpt(s.text)))))
+			noPlace := fmt.Sprintf("%q has no place in a flat record, which holds only a segment's fields that have a `width`; "+
+				"make it one, or set it to NULL", record.Excerpt(s.text))
+			f.fail(fmt.Errorf("%s: %s", other.Path, cmp.Or(f.layout.segments[n.ID].unusable, noPlace)))
 		}
 	}
 	return found
@@ -199,9 +204,12 @@ func (f *flatWriter) end(n *node, row *record.Row, start, usualLength int) {
 	usualLength = min(usualLength, maxFlatRecord)
 	f.out = appendSpaces(f.out[:start+len(text)], usualLength-length)
 	end := n.marks.or(slotLineEnd, f.style.Newline)
-	if f.write(end); end == "" {
-		if f.owed = fixed - max(length, usualLength); f.owed < 0 {
-			f.fail(fmt.Errorf("%s, _seq %d: its record has %d characters, and a file without line ends has room for %d", n.Path, row.Seq, length, fixed))
+	f.write(end)
+	if end == "" {
+		f.owed = fixed - max(length, usualLength)
+		if f.owed < 0 {
+			f.fail(fmt.Errorf("%s, _seq %d: its record has %d characters, and a file without line ends has room for %d",
+				n.Path, row.Seq, length, fixed))
 		}
 	}
 }
@@ -234,7 +242,9 @@ func (f *flatWriter) extra(c child, parentNumber int) {
 		}
 		f.numbers.count(0, own)
 	}
-	if f.write(cmp.Or(end, f.style.Newline)); end == "" && f.style.Newline == "" {
+	end = cmp.Or(end, f.style.Newline)
+	f.write(end)
+	if end == "" {
 		f.owed = dataLength - units(raw)
 	}
 }

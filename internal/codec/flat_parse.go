@@ -54,7 +54,9 @@ func (f *flatParser) place(p *plan) (_ *placedRecord, path, cause string) {
 			return r, r.node.Path, cause
 		}
 		f.host(f.records[unplaced:i], depth+1)
-		r.parent, f.ancestors, unplaced = f.ancestors[depth+1], append(f.ancestors[:depth+2], i), i+1
+		r.parent = f.ancestors[depth+1] // the search has stepped one past the parent
+		f.ancestors = append(f.ancestors[:depth+2], i)
+		unplaced = i + 1
 	}
 	f.host(f.records[unplaced:], 0)
 	return nil, "", ""
@@ -77,7 +79,8 @@ func (f *flatParser) host(unknown []placedRecord, outermost int) {
 			})
 			hosts, run = hosts[:max(named, 0)+1], run[:0]
 		}
-		if unknown[i].parent = hosts[len(hosts)-1]; len(run) < 100 {
+		unknown[i].parent = hosts[len(hosts)-1]
+		if len(run) < 100 {
 			run = append(run, own)
 		}
 	}
@@ -124,7 +127,8 @@ func (s *segment) paddedInBytes(r *flatRecord, data string) bool {
 	return found
 }
 
-const countedBytes = "its fields are padded in bytes, so those after multibyte text are out of place; have the file written with widths in characters, as a Unicode port (WE21) does"
+const countedBytes = "its fields are padded in bytes, so those after multibyte text are out of place; " +
+	"have the file written with widths in characters, as a Unicode port (WE21) does"
 
 const splitCharacter = "a character that counts as two lies across the edge of a field; SAP counts an emoji as two, so pad its field with one blank less"
 
@@ -170,7 +174,8 @@ func segmentNode(p *plan, n *node, data string, line int) *tree.Node {
 			segment.Children = append(segment.Children, &tree.Node{Name: fields[i].name, Text: text, Line: line})
 		}
 	})
-	if segment.Text = rest; !ok {
+	segment.Text = rest
+	if !ok {
 		segment.Text = data
 	}
 	return segment

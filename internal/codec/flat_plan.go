@@ -64,16 +64,22 @@ func (f *flatPlan) add(n *node) {
 		}
 		switch {
 		case child.isText, child.Name == "@BEGIN", child.Name == "@SEGMENT":
+			// The text was seen to above, and only XML has the two markers.
 		case isSegment(child):
 			f.addChild(n, child)
 		case n == f.control && slices.ContainsFunc(controlFields, func(c flatField) bool { return c.name == child.Name }):
+			// SAP fixes its place; see below.
 		case child.Width <= 0 || child.Attribute || n == f.control || n.depth == 0:
-			if s.others = append(s.others, child); unsized == nil && child.Width == 0 && !child.Attribute {
+			s.others = append(s.others, child)
+			if unsized == nil && child.Width == 0 && !child.Attribute {
 				unsized = child
 			}
 		default:
-			if s.fields, s.width = append(s.fields, flatField{child.Local, child.Width, child}), s.width+child.Width; unsized != nil {
-				s.unusable = fmt.Sprintf("its field %s has no `width`, so the fields after it have no place in a flat record; give it one, or `width: none` if only XML has it", unsized.Name)
+			s.fields = append(s.fields, flatField{child.Local, child.Width, child})
+			s.width += child.Width
+			if unsized != nil {
+				s.unusable = fmt.Sprintf("its field %s has no `width`, so the fields after it have no place in a flat record; "+
+					"give it one, or `width: none` if only XML has it", unsized.Name)
 			}
 		}
 	}
@@ -98,7 +104,8 @@ func appendInner(others []*node, n *node) []*node {
 		if child.isText || child.Name == "@SEGMENT" {
 			continue
 		}
-		if others = appendInner(others, child); !isSegment(child) {
+		others = appendInner(others, child)
+		if !isSegment(child) {
 			others = append(others, child)
 		}
 	}

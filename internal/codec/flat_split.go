@@ -5,7 +5,6 @@ import (
 	"errors"
 	"io"
 	"iter"
-	"slices"
 	"strings"
 
 	"example.com/idocdb/internal/charset"
@@ -66,8 +65,11 @@ func (s *Style) findFraming(text string) {
 	first, _ := s.cutRecord(text)
 	if _, after := cutUnits(first.text, controlLength); after == "" || first.end != "" && first.length() <= dataLength {
 		s.Newline = cmp.Or(first.end, "\n")
-	} else if s.Newline, s.ControlLength = "", controlLength; after[0] == ' ' {
-		s.ControlLength = dataLength
+	} else {
+		s.Newline, s.ControlLength = "", controlLength
+		if after[0] == ' ' { // the control record is padded like the others
+			s.ControlLength = dataLength
+		}
 	}
 }
 
@@ -79,7 +81,8 @@ func (s *flatSplitter) fill() error {
 	grown := make([]byte, len(s.window)+max(len(s.window), 1<<20))
 	kept := copy(grown, s.window)
 	n, err := io.ReadFull(s.stream, grown[kept:])
-	if s.window = asString(grown[:kept+n]); errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
+	s.window = asString(grown[:kept+n])
+	if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
 		s.stream, err = nil, nil
 	}
 	return err
@@ -100,7 +103,8 @@ func (s *flatSplitter) document(piece *Piece) error {
 			s.survey.see(&r, control.text)
 		}
 		piece.Padding += r.pad
-		if s.next = len(s.window) - len(rest); r.end != "" {
+		s.next = len(s.window) - len(rest)
+		if r.end != "" {
 			s.line++
 		}
 		if s.line-piece.Line > MaxParts {
@@ -115,7 +119,8 @@ func (s *flatSplitter) document(piece *Piece) error {
 	}
 	piece.Text, s.window, s.next = s.window[:s.next], s.window[s.next:], 0
 	piece.Type = cmp.Or(idocTypeOf(control.text), "(no IDOCTYP)")
-	if piece.Mapping = s.set.idocs[piece.Type]; s.survey == nil {
+	piece.Mapping = s.set.idocs[piece.Type]
+	if s.survey == nil { // the first reading has checked it
 		return nil
 	}
 	return checkUTF8(piece.Text, piece.Line)
@@ -134,11 +139,13 @@ func (s *flatSplitter) check(r *flatRecord, rest string) string {
 	case s.hidesControl(r.text):
 		return "another IDoc's control record starts inside this record, as where two files were joined; put a line end before " + controlName
 	case strings.HasPrefix(header, "EDI_DC") && !isControl(header):
-		return "this is the EDI_DC layout of SAP releases before 4.0, which is not supported; in the file port (WE21), choose the record types of release 4.x"
+		return "this is the EDI_DC layout of SAP releases before 4.0, which is not supported; " +
+			"in the file port (WE21), choose the record types of release 4.x"
 	case asciiPrefix(header) == len(header) && (isControl(header) || isSegmentName(r.name())):
 		return ""
 	case s.style.Newline == "":
-		return "no segment's name starts here; without line ends, a control record must have 524 characters and a data record 1063, in the right --encoding"
+		return "no segment's name starts here; " +
+			"without line ends, a control record must have 524 characters and a data record 1063, in the right --encoding"
 	}
 	return "the line does not start with a segment's name and header, as a record of a flat IDoc does; remove it, or join it to the line before"
 }
@@ -169,104 +176,4 @@ func isSegmentName(name string) bool {
 		}
 	}
 	return name != ""
-}
-
-// flatSurvey learns a style from all the records of a message.
-type flatSurvey struct {
-	control                     lengthPoll
-	segments                    []*segmentSurvey
-	byName                      map[string]*segmentSurvey
-	noIDs, noNumbers, noParents poll[bool]
-}
-
-type segmentSurvey struct {
-	name    string
-	count   int
-	lengths lengthPoll
-	level   poll[string]
-
-	lastLength, lastSize int // of a padded record, in characters and in bytes
-	inCharacters         bool
-}
-
-// lengthPoll tells records with padding from those that may just be full.
-type lengthPoll struct{ padded, bare poll[int] }
-
-func (p *lengthPoll) vote(r *flatRecord) {
-	if r.pad > 0 {
-		p.padded.vote(r.length())
-	} else {
-		p.bare.vote(r.length())
-	}
-}
-
-func (p *lengthPoll) winner(filePadded bool) int {
-	if !filePadded {
-		return p.padded.winner(0)
-	}
-	return p.padded.winner(p.bare.winner(0))
-}
-
-func (s *flatSurvey) see(r *flatRecord, control string) {
-	const mostNames, enoughVotes = 1000, 100
-	if isControl(r.text) {
-		s.control.vote(r)
-		return
-	}
-	segment := s.byName[r.name()]
-	if segment == nil {
-		if r.isBlank() || len(s.segments) == mostNames {
-			return
-		}
-		if s.byName == nil {
-			s.byName = map[string]*segmentSurvey{}
-		}
-		segment = &segmentSurvey{name: strings.Clone(r.name())}
-		s.byName[segment.name], s.segments = segment, append(s.segments, segment)
-	}
-	if r.pad > 0 && !segment.inCharacters {
-		if size := len(r.text) + r.pad; size != segment.lastSize {
-			segment.inCharacters = r.length() == segment.lastLength
-			segment.lastLength, segment.lastSize = r.length(), size
-		}
-	}
-	if segment.count++; segment.count > enoughVotes {
-		return
-	}
-	segment.lengths.vote(r)
-	segment.level.vote(columns(r.text, atLevel, atData))
-	s.noIDs.vote(trimPadding(columns(r.text, atIDs, atNumber)) == "" && trimPadding(idsOf(control)) != "")
-	s.noNumbers.vote(trimPadding(columns(r.text, atNumber, atParent)) == "")
-	s.noParents.vote(trimPadding(columns(r.text, atParent, atLevel)) == "")
-}
-
-func idsOf(control string) string { return columns(control, controlIDs, controlIDs+atNumber-atIDs) }
-
-func (s *flatSurvey) finish(style *Style) {
-	// Where all data records are full, only the control record shows that the file is padded.
-	full := s.control.winner(false) > 0 && !slices.ContainsFunc(s.segments, func(segment *segmentSurvey) bool {
-		return segment.lengths.bare.votes[1] > 0 || segment.lengths.padded.votes[0] > 0
-	})
-	var padding poll[string]
-	for _, segment := range s.segments {
-		if length := segment.lengths.winner(full); length == dataLength {
-			padding.vote(paddedToRecord)
-		} else if length > 0 {
-			padding.vote(paddedToFields)
-		}
-	}
-	if style.Padding = padding.winner(""); style.Newline == "" {
-		style.Padding = paddedToRecord
-	} else {
-		style.ControlLength = s.control.winner(style.Padding != "")
-	}
-	slices.SortStableFunc(s.segments, func(a, b *segmentSurvey) int { return b.count - a.count })
-	for _, segment := range s.segments {
-		usual := segmentStyle{segment.name, segment.lengths.winner(style.Padding != ""), segment.level.winner(""), segment.inCharacters}
-		if style.Newline == "" {
-			usual.Length = dataLength
-		}
-		style.Segments = append(style.Segments, usual)
-	}
-	style.NoIDs, style.NoNumbers, style.NoParents = s.noIDs.winner(false), s.noNumbers.winner(false), s.noParents.winner(false)
 }

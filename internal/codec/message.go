@@ -61,6 +61,7 @@ func (s *Set) Open(input record.Input) (*Message, error) {
 	err := m.survey()
 	var loss *charset.LossError
 	var unclaimed *unclaimedError
+	var problem *record.Problem
 	switch {
 	case err == nil:
 		return m, nil
@@ -68,7 +69,9 @@ func (s *Set) Open(input record.Input) (*Message, error) {
 		m.Problem = &record.Problem{Reason: record.Malformed, Line: loss.Line, Cause: loss.Error()}
 	case errors.As(err, &unclaimed):
 		m.Problem, m.Root = unclaimed.problem(), &unclaimed.Root
-	case !errors.As(err, &m.Problem):
+	case errors.As(err, &problem):
+		m.Problem = problem
+	default:
 		return nil, fmt.Errorf("%s: %w", input.Name, err)
 	}
 	m.Problem.File, m.Problem.Line = input.Name, max(m.Problem.Line, 1)+input.Line
@@ -166,7 +169,8 @@ func (m *Message) surveyAs(form Form, encoding charset.Charset) (*layout, error)
 		if err != nil {
 			return l, err
 		}
-		if m.Count++; m.small() {
+		m.Count++
+		if m.small() {
 			m.pieces = append(m.pieces, piece)
 		}
 	}

@@ -31,7 +31,9 @@ type recordsMapping struct {
 func (s *Set) chooseRecords(text io.Reader) (*Set, error) {
 	number, read, begun := 0, 0, false
 	for line, err := range split.Lines(text) {
-		if number, read = number+1, read+len(line); err != nil || read > split.MaxRecord {
+		number++
+		read += len(line)
+		if err != nil || read > split.MaxRecord {
 			return nil, nil
 		}
 		var matching []*metadata.Mapping
@@ -48,7 +50,8 @@ func (s *Set) chooseRecords(text io.Reader) (*Set, error) {
 				"the patterns of both %s and %s match this line first; make one of them narrower", matching[0].Name, matching[1].Name)}
 		}
 		if start := bytes.TrimLeft(line, charset.BOM+blanks); !begun && len(start) > 0 {
-			if begun = true; start[0] == '<' || len(s.records) == 0 {
+			begun = true
+			if start[0] == '<' || len(s.records) == 0 {
 				return nil, nil
 			}
 		}
@@ -56,7 +59,10 @@ func (s *Set) chooseRecords(text io.Reader) (*Set, error) {
 	if !begun {
 		return nil, nil
 	}
-	return nil, &record.Problem{Reason: record.Unclaimed, Cause: "it is not XML, and no line matches the pattern of a `records` mapping; try the pattern with `idocdb split`"}
+	return nil, &record.Problem{
+		Reason: record.Unclaimed,
+		Cause:  "it is not XML, and no line matches the pattern of a `records` mapping; try the pattern with `idocdb split`",
+	}
 }
 
 // explainRecord says why a record that the splitter cut out was not given to a mapping of text records.

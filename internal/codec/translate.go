@@ -70,7 +70,8 @@ func translateResidue(p *plan, row *record.Row, to *Style) error {
 		m := &n.marks
 		for _, remark := range n.remarks(nil, row) {
 			if remark.Kind == record.NoColumn && (remark.Path != n.Path || !m.is(slotInvalid)) {
-				return fmt.Errorf("%s has content without a column, which cannot be converted; map it, and run `idocdb apply`", cmp.Or(remark.Path, n.Name))
+				return fmt.Errorf("%s has content without a column, which cannot be converted; map it, and run `idocdb apply`",
+					cmp.Or(remark.Path, n.Name))
 			}
 		}
 		for s := range slotAbsent + 1 {
@@ -80,9 +81,10 @@ func translateResidue(p *plan, row *record.Row, to *Style) error {
 			text := xmlscan.Unescape(m.texts[s])
 			if to.Form == XML {
 				escaped, err := to.appendEscaped(nil, m.texts[s], inText)
-				if text = string(escaped); err != nil {
+				if err != nil {
 					return fmt.Errorf("%s: %q: %w", n.Path, m.texts[s], err)
 				}
+				text = string(escaped)
 			}
 			w.add(s, n, text)
 		}

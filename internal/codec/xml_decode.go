@@ -204,7 +204,8 @@ func (x *xmlReader) elementContent(n *node, i int32, r *openRow) (solid bool) {
 		if j < e.Next {
 			to = x.tree.Elements[j].Start
 		}
-		switch lead = text[from:to]; {
+		lead = text[from:to]
+		switch {
 		case from == textAt:
 			solid = x.value(n, r, lead, false, inText, x.at(from)) || solid
 			if lead != "" {
@@ -218,7 +219,8 @@ func (x *xmlReader) elementContent(n *node, i int32, r *openRow) (solid bool) {
 		}
 		c := &x.tree.Elements[j]
 		from = c.End
-		switch previous = x.match(n, c, previous); {
+		previous = x.match(n, c, previous) // from here on it is c's node, and the hint for the next child
+		switch {
 		case previous == nil:
 			x.unmapped(x.at(c.Start), joinPath(n.Path, x.tree.Name(c)), "")
 			x.children, solid = append(x.children, child{kind: extraContent, raw: text[int(c.Start)-len(lead) : c.End]}), true

@@ -29,7 +29,8 @@ func (xmlForm) encode(e *encoder) {
 	if encoding := e.style.charset; !encoding.IsUnicode() {
 		for _, r := range string(e.out[start:]) {
 			if r >= utf8.RuneSelf && !encoding.Has(r) {
-				e.fail(fmt.Errorf("a name or a _residue holds %q, which the message's encoding %s lacks; set that column or _residue to NULL", r, encoding))
+				e.fail(fmt.Errorf("a name or a _residue holds %q, which the message's encoding %s lacks; set that column or _residue to NULL",
+					r, encoding))
 				return
 			}
 		}
@@ -163,7 +164,8 @@ func (x *xmlWriter) attribute(n *node, row *record.Row) (solid bool) {
 	x.write(assign)
 	solid = x.value(n, row, quote)
 	x.out = append(x.out, quote)
-	if solid = x.keep(n, start, solid); len(x.out) == start {
+	solid = x.keep(n, start, solid)
+	if len(x.out) == start { // its declaration was taken back with it
 		x.scope = x.scope[:height]
 	}
 	return solid
@@ -179,18 +181,20 @@ func (x *xmlWriter) content(n *node, row *record.Row) (solid bool) {
 		before := len(x.out)
 		switch {
 		case c.node == nil:
-			if solid = true; before == x.textEnd {
+			if before == x.textEnd {
 				c.raw = strings.TrimLeft(c.raw, blanks)
 			}
 			x.write(c.raw)
+			solid = true
 		case c.node.isText:
-			if solid = x.value(n, row, inText) || solid; len(x.out) > before {
+			solid = x.value(n, row, inText) || solid
+			if len(x.out) > before {
 				x.textEnd = len(x.out)
 			}
 		case c.node.Repeats:
 			x.row(c.node, c.row)
 			solid = true
-		case x.plainField(c.node, row):
+		case x.plainField(c.node, row): // has written it
 			solid = true
 		default:
 			solid = x.element(c.node, row) || solid

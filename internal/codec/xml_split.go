@@ -55,8 +55,10 @@ type opening struct{ declarations, beside, position int }
 func (xmlForm) split(set *Set, text source, l *layout) iter.Seq2[Piece, error] {
 	return func(yield func(Piece, error) bool) {
 		s := xmlSplitter{set: set, layout: l}
-		if s.scanner = xmlscan.NewString(text.whole); text.stream != nil {
+		if text.stream != nil {
 			s.scanner = xmlscan.New(text.stream)
+		} else {
+			s.scanner = xmlscan.NewString(text.whole)
 		}
 		if l != nil {
 			s.survey = &xmlSurvey{style: &l.style.xmlStyle}
@@ -188,12 +190,13 @@ func (s *xmlSplitter) document(start *xmlscan.Token, mapping *metadata.Mapping) 
 		return Piece{}, err
 	}
 	if mapping == nil {
-		if piece.Type = idocType; idocType == "" {
+		piece.Type = idocType
+		if idocType == "" {
 			piece.Type = s.typeOfParent()
 		}
 		piece.Mapping = s.set.idocs[piece.Type]
 	}
-	if s.end-from > xmlscan.MaxHeld {
+	if s.end-from > MaxDocument {
 		return Piece{}, &record.Problem{Reason: record.Malformed, Line: piece.Line, Cause: tooLarge}
 	}
 	piece.Text = s.scanner.Text(from, s.end)
@@ -207,11 +210,6 @@ func (s *xmlSplitter) document(start *xmlscan.Token, mapping *metadata.Mapping) 
 	s.position++
 	return piece, nil
 }
-
-// MaxDocument is the size of the largest document, in UTF-8.
-const MaxDocument = xmlscan.MaxHeld
-
-var tooLarge = fmt.Sprintf("the document is larger than the limit of %d MiB; split it at its source", MaxDocument>>20)
 
 // readThrough reads the rest of a document, looking at tokens only while the IDoc's type is still to come.
 func (s *xmlSplitter) readThrough(wantType bool) (idocType string, err error) {

@@ -50,7 +50,8 @@ func (s *xmlSurvey) document(text string) {
 		case '!', '?':
 			afterStartTag = false
 		case '/':
-			if depth--; afterStartTag && between == "" {
+			depth--
+			if afterStartTag && between == "" {
 				s.empty.vote(pairedTags)
 			} else if !afterStartTag && depth == 0 {
 				s.indent(0, space)

@@ -85,7 +85,8 @@ func Batches(ctx context.Context, inputs record.Inputs, open func(record.Input) 
 				break
 			}
 		}
-		if b.flush(); err != nil && !b.stopped {
+		b.flush() // what came before an error is still delivered
+		if err != nil && !b.stopped {
 			yield(nil, err)
 		}
 	}

@@ -7,6 +7,19 @@ import (
 	"example.com/idocdb/record"
 )
 
+// Interruptible returns a reader of r that fails once ctx is done, even in a
+// read from a terminal or a pipe. Read it to its end, or cancel ctx.
+func Interruptible(ctx context.Context, r io.Reader) io.Reader {
+	reader, writer := io.Pipe()
+	stop := context.AfterFunc(ctx, func() { writer.CloseWithError(ctx.Err()) })
+	go func() {
+		defer stop()
+		_, err := io.Copy(writer, r)
+		writer.CloseWithError(err)
+	}()
+	return reader
+}
+
 // InterruptibleInputs returns inputs whose bodies fail once ctx is done, so that a large one is not read to its end.
 func InterruptibleInputs(ctx context.Context, inputs record.Inputs) record.Inputs {
 	return func(yield func(record.Input, error) bool) {

@@ -2,7 +2,6 @@ package pipeline
 
 import (
 	"bytes"
-	"context"
 	"fmt"
 	"io"
 	"os"
@@ -72,17 +71,4 @@ func (s *Spool) Close() {
 	if s.file != nil {
 		_ = s.file.Close()
 	}
-}
-
-// Interruptible returns a reader of r that fails once ctx is done, even in a
-// read from a terminal or a pipe. Read it to its end, or cancel ctx.
-func Interruptible(ctx context.Context, r io.Reader) io.Reader {
-	reader, writer := io.Pipe()
-	stop := context.AfterFunc(ctx, func() { writer.CloseWithError(ctx.Err()) })
-	go func() {
-		defer stop()
-		_, err := io.Copy(writer, r)
-		writer.CloseWithError(err)
-	}()
-	return reader
 }
