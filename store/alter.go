@@ -156,6 +156,7 @@ func (w *alterer) convert(ctx context.Context) error {
 	return errors.Join(err, failure)
 }
 
+// stagingTable is a tableNamer that needs no mapping, since a transaction alters only one.
 func stagingTable(_ *metadata.Mapping, t *metadata.Table) string {
 	return fmt.Sprintf("pg_temp.staged_%d", t.Index)
 }
@@ -175,7 +176,8 @@ func (w *alterer) stage(ctx context.Context, rewrites []Rewrite) error {
 			}
 		}
 	}
-	_, err := w.conn.Exec(ctx, `insert into pg_temp.rewritten select * from unnest($1::bigint[], $2::boolean[], $3::uuid[], $4::uuid[], $5::text[], $6::text[])`,
+	_, err := w.conn.Exec(ctx, `
+		insert into pg_temp.rewritten select * from unnest($1::bigint[], $2::boolean[], $3::uuid[], $4::uuid[], $5::text[], $6::text[])`,
 		each(rewrites, func(r Rewrite) int64 { return r.ID }),
 		each(rewrites, func(r Rewrite) bool { return r.NewRows }),
 		each(rewrites, func(r Rewrite) pgtype.UUID { return uuid(r.Digest) }),
@@ -261,14 +263,5 @@ func (w *alterer) rekey(ctx context.Context) error {
 		update idocdb.documents set identity = null where mapping = `+literal(w.Change.New.Name)+`;
 		update idocdb.documents d set (identity, key, number) = (r.identity, r.key, r.number)
 		from pg_temp.rewritten r where d.id = r.id and r.digest is not null`)
-	return err
-}
-
-// Reword stores other words, such as new comments, for a mapping that means the same as the current one.
-func (s *Store) Reword(ctx context.Context, m *metadata.Mapping) error {
-	_, err := s.pool.Exec(ctx, `
-		update idocdb.mappings set source = $2
-		where name = $1 and canonical = $3 and source <> $2 and version = (select max(version) from idocdb.mappings where name = $1)`,
-		m.Name, m.Source, m.Canonical())
 	return err
 }

@@ -107,11 +107,6 @@ func (c *Catalog) Type(name string) (*metadata.Mapping, error) {
 	return nil, &NotFoundError{fmt.Sprintf("there is no type %q; the database has: %s", name, strings.Join(names(c.Mappings), ", "))}
 }
 
-// NotFoundError says that what was asked for by name or id does not exist.
-type NotFoundError struct{ Message string }
-
-func (e *NotFoundError) Error() string { return e.Message }
-
 func names(mappings []*metadata.Mapping) []string {
 	return each(mappings, func(m *metadata.Mapping) string { return m.Name })
 }
@@ -149,6 +144,15 @@ func (s *Store) Register(ctx context.Context, mappings ...*metadata.Mapping) err
 		_, err = conn.Exec(ctx, "commit")
 		return err
 	})
+}
+
+// Reword stores other words, such as new comments, for a mapping that means the same as the current one.
+func (s *Store) Reword(ctx context.Context, m *metadata.Mapping) error {
+	_, err := s.pool.Exec(ctx, `
+		update idocdb.mappings set source = $2
+		where name = $1 and canonical = $3 and source <> $2 and version = (select max(version) from idocdb.mappings where name = $1)`,
+		m.Name, m.Source, m.Canonical())
+	return err
 }
 
 // lockMappings lets one transaction at a time check the set of mappings and add to it. Readers go on.

@@ -56,7 +56,8 @@ func (l *load) claim(ctx context.Context) error {
 	}
 	taken := map[*metadata.Mapping][]pgtype.UUID{}
 	for _, c := range l.claims {
-		if c.winner = nil; !c.added {
+		c.winner = nil // the first only stood in for the insert; decide chooses
+		if !c.added {
 			taken[c.first.Mapping] = append(taken[c.first.Mapping], uuid(c.identity))
 		}
 	}
@@ -96,6 +97,7 @@ func (l *load) readTaken(ctx context.Context, taken map[*metadata.Mapping][]pgty
 
 // decide gives each arrival its outcome, in order, and queues what follows for the catalog.
 func (l *load) decide(batch *pgx.Batch) {
+	// idocdb.copies lists the other messages that have held a document, so that Delete finds their originals.
 	var copied, holders []int64
 	copyIn := func(c *claim, message, current int64) {
 		if message != current && message != 0 {
@@ -155,8 +157,8 @@ func (l *load) queueReplacements(batch *pgx.Batch) {
 
 const (
 	documentColumns = `identity, content, digest, message, position, occurrence, size, weight, mapping, key, number`
-	documentArrays  = `unnest($1::uuid[], $2::uuid[], $3::uuid[], $4::bigint[], $5::int[], $6::int[], $7::int[], $8::int[], $9::text[], $10::text[], $11::text[])
-		as a (` + documentColumns + `)`
+	documentArrays  = `unnest($1::uuid[], $2::uuid[], $3::uuid[], $4::bigint[], $5::int[], $6::int[], $7::int[], $8::int[],
+		$9::text[], $10::text[], $11::text[]) as a (` + documentColumns + `)`
 )
 
 // documentArguments describes the claims' winners, as documentArrays wants.

@@ -88,7 +88,8 @@ func createView(m *metadata.Mapping, t *metadata.Table, inOrder []metadata.ViewC
 		if !ok {
 			alias = fmt.Sprintf("q%d", len(aliases)+1)
 			aliases[c.Value] = alias
-			joins += fmt.Sprintf("\nleft join lateral (select distinct on (_doc) %s from %s\n    where _doc = parent._doc and _parent = parent._seq and %s = %s order by _doc, _seq) %s using (_doc)",
+			joins += fmt.Sprintf("\nleft join lateral (select distinct on (_doc) %s from %s\n"+
+				"    where _doc = parent._doc and _parent = parent._seq and %s = %s order by _doc, _seq) %s using (_doc)",
 				strings.Join(sources, ", "), inSchema(m, t), identifier(t.View.Qualifier.Name), literal(c.Value), alias)
 		}
 		columns = append(columns, fmt.Sprintf("%s.%s as %s", alias, identifier(c.Source.Name), identifier(c.Name)))

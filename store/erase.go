@@ -138,7 +138,8 @@ func (s *Store) erase(ctx context.Context, confirm Confirm, choose func(*pgx.Con
 			return err
 		}
 		e := &erased
-		err = conn.QueryRow(ctx, countDoomed, pgx.QueryExecModeDescribeExec).Scan(&e.Documents, &e.Rejects, &e.Originals, &e.Parcels, &e.Neighbours, &e.NeighbourIDs)
+		err = conn.QueryRow(ctx, countDoomed, pgx.QueryExecModeDescribeExec).
+			Scan(&e.Documents, &e.Rejects, &e.Originals, &e.Parcels, &e.Neighbours, &e.NeighbourIDs)
 		if err != nil || confirm != nil && !confirm(erased) {
 			return err
 		}

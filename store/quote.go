@@ -41,7 +41,7 @@ func columnNames(t *metadata.Table) []string {
 
 func columnList(t *metadata.Table) string { return strings.Join(columnNames(t), ", ") }
 
-// each returns one column of a statement that takes its rows as arrays.
+// each maps a slice, most often to one column of a statement that takes its rows as arrays. The result is never nil.
 func each[T, V any](rows []T, column func(T) V) []V {
 	values := make([]V, len(rows))
 	for i, row := range rows {

@@ -56,6 +56,17 @@ func (s *Store) Read(ctx context.Context, sel Selection) iter.Seq2[[]*Document, 
 	}
 }
 
+// Document returns one document with its rows.
+func (s *Store) Document(ctx context.Context, id int64) (*Document, error) {
+	for batch, err := range s.Read(ctx, Selection{IDs: []int64{id}}) {
+		if err != nil {
+			return nil, err
+		}
+		return batch[0], nil
+	}
+	return nil, noDocument(id)
+}
+
 // snapshot begins a transaction in which the selection's mappings cannot change.
 // The locks come before BEGIN: an older snapshot would see a rewritten table as empty.
 func (s *Store) snapshot(ctx context.Context, conn *pgx.Conn, sel Selection) (_ []*metadata.Mapping, release func(), _ error) {
@@ -121,7 +132,8 @@ func readDocuments(ctx context.Context, conn *pgx.Conn, sel Selection, mappings 
 		if err := fillRows(ctx, conn, filled, batch); err != nil {
 			return err
 		}
-		if message = batch[len(batch)-1].Message; !visit(batch) {
+		message = batch[len(batch)-1].Message
+		if !visit(batch) {
 			return nil
 		}
 	}
@@ -159,7 +171,7 @@ func checkIDs(ctx context.Context, conn *pgx.Conn, sel Selection, mappings []*me
 	err := conn.QueryRow(ctx, `select min(id) from (select unnest($1::bigint[]) as id except select id from (`+known+`) s) absent`,
 		pgx.QueryExecModeExec, sel.IDs).Scan(&absent)
 	if err == nil && absent.Valid {
-		return &NotFoundError{fmt.Sprintf("there is no document %d", absent.Int64)}
+		return noDocument(absent.Int64)
 	}
 	return err
 }
@@ -172,7 +184,8 @@ func fetchSelection(ctx context.Context, conn *pgx.Conn, mappings []*metadata.Ma
 		var d Document
 		var mapping int
 		var digest, content pgtype.UUID
-		if err := row.Scan(&d.ID, &mapping, &d.Missing, &d.messageID, &d.Position, &d.weight, &d.envelope, &d.Key, &digest, &content, &d.Occurrence); err != nil {
+		err := row.Scan(&d.ID, &mapping, &d.Missing, &d.messageID, &d.Position, &d.weight, &d.envelope, &d.Key, &digest, &content, &d.Occurrence)
+		if err != nil {
 			return nil, err
 		}
 		d.Mapping, d.Digest, d.Content = mappings[mapping], digest.Bytes, content.Bytes
@@ -187,7 +200,8 @@ func batchEnd(documents []*Document) int {
 		if i == batchDocuments || size >= batchBytes {
 			return i
 		}
-		if size += d.weight; i > 0 && d.messageID != documents[i-1].messageID {
+		size += d.weight
+		if i > 0 && d.messageID != documents[i-1].messageID {
 			size += d.envelope
 		}
 	}
@@ -241,7 +255,8 @@ func fillRows(ctx context.Context, conn *pgx.Conn, filled []mappedTable, batch [
 	wanted := map[*metadata.Mapping]bool{}
 	for _, d := range batch {
 		const bytesPerRow = 128 // a guess that saves most of the growing
-		d.Rows, wanted[d.Mapping] = make([]record.Row, 0, min(d.weight/bytesPerRow+1, 1024)), true
+		d.Rows = make([]record.Row, 0, min(d.weight/bytesPerRow+1, 1024))
+		wanted[d.Mapping] = true
 	}
 	tables := slices.DeleteFunc(slices.Clone(filled), func(t mappedTable) bool { return !wanted[t.mapping] })
 	return readRows(ctx, conn.PgConn(), inSchema, tables, each(batch, func(d *Document) *record.Document { return &d.Document }))

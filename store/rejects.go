@@ -39,7 +39,8 @@ func (l *load) queueRejects(batch *pgx.Batch) {
 		select distinct on (1, 2) * from unnest($1::bigint[], $2::int[], $3::int[], $4::uuid[], $5::text[], $6::text[], $7::text[],
 			$8::text[], $9::int[], $10::text[], $11::text[], $12::text[], $13::int[], $14::bytea[], $15::text[]) order by 1, 2
 		on conflict (message, position) do update set (identity, mapping, reason, line, path, value, cause, encoding, rejected_at) =
-			(excluded.identity, excluded.mapping, excluded.reason, excluded.line, excluded.path, excluded.value, excluded.cause, excluded.encoding, now())`,
+			(excluded.identity, excluded.mapping, excluded.reason, excluded.line, excluded.path, excluded.value,
+				excluded.cause, excluded.encoding, now())`,
 		each(rejected, message),
 		each(rejected, position),
 		each(rejected, func(a arrival) int32 { return int32(a.Occurrence) }),

@@ -59,8 +59,9 @@ func (w *alterer) reshapeColumns(old, t *metadata.Table) []string {
 		default:
 			// The table is rewritten once, with its final values, which users' constraints then see.
 			lookup := fmt.Sprintf("pg_temp.staged_%d_%d_%s", t.Index, c.Index, c.Type)
-			statements = append(statements, fmt.Sprintf("create or replace function %s(bigint, integer) returns %s language sql stable as %s", lookup, c.Type,
-				literal(fmt.Sprintf("select %s from %s where _doc = $1 and _seq = $2", name, stagingTable(nil, t)))))
+			body := fmt.Sprintf("select %s from %s where _doc = $1 and _seq = $2", name, stagingTable(nil, t))
+			statements = append(statements, fmt.Sprintf("create or replace function %s(bigint, integer) returns %s language sql stable as %s",
+				lookup, c.Type, literal(body)))
 			actions = append(actions, fmt.Sprintf("alter %s type %s using %s(_doc, _seq)", name, c.Type, lookup))
 		}
 	}

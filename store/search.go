@@ -60,7 +60,8 @@ func (s *Store) Search(ctx context.Context, q Search) (Page, error) {
 	var parts []string
 	for _, m := range mappings {
 		// OFFSET keeps the test for the row a lookup, which ends with the page.
-		parts = append(parts, fmt.Sprintf("(select * from idocdb.documents d where mapping = %s%s and exists (select from %s where _doc = d.id offset 0)%s)",
+		parts = append(parts, fmt.Sprintf(
+			"(select * from idocdb.documents d where mapping = %s%s and exists (select from %s where _doc = d.id offset 0)%s)",
 			literal(m.Name), where, inSchema(m, m.Tables[0]), latestFirst))
 	}
 	rows, _ := s.pool.Query(ctx, `
@@ -78,7 +79,8 @@ func (s *Store) Search(ctx context.Context, q Search) (Page, error) {
 func (q Search) conditions() (where string, _ pgx.NamedArgs, _ error) {
 	const lastMicros = 1 << 58 // far off, and within PostgreSQL's range
 	var micros, afterID int64
-	if _, err := fmt.Sscanf(string(q.After), "%d-%d", &micros, &afterID); q.After != "" && err != nil || micros < 0 || micros > lastMicros || q.Limit < 1 {
+	_, err := fmt.Sscanf(string(q.After), "%d-%d", &micros, &afterID)
+	if q.After != "" && err != nil || micros < 0 || micros > lastMicros || q.Limit < 1 {
 		return "", nil, &NotFoundError{"there is no such page; start the search again"}
 	}
 	key := storable(strings.TrimSpace(q.Key))
@@ -116,18 +118,7 @@ func (s *Store) Summary(ctx context.Context, id int64) (Summary, error) {
 		return Summary{}, err
 	}
 	if len(page.Documents) == 0 || id == 0 {
-		return Summary{}, &NotFoundError{fmt.Sprintf("there is no document %d", id)}
+		return Summary{}, noDocument(id)
 	}
 	return page.Documents[0], nil
-}
-
-// Document returns one document with its rows.
-func (s *Store) Document(ctx context.Context, id int64) (*Document, error) {
-	for batch, err := range s.Read(ctx, Selection{IDs: []int64{id}}) {
-		if err != nil {
-			return nil, err
-		}
-		return batch[0], nil
-	}
-	return nil, &NotFoundError{fmt.Sprintf("there is no document %d", id)}
 }

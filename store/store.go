@@ -8,7 +8,6 @@ package store
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"maps"
 	"strconv"
@@ -17,7 +16,6 @@ import (
 	"time"
 
 	"github.com/jackc/pgx/v5"
-	"github.com/jackc/pgx/v5/pgconn"
 	"github.com/jackc/pgx/v5/pgxpool"
 
 	"example.com/idocdb/formatter"
@@ -125,26 +123,3 @@ func (s *Store) session(ctx context.Context, work func(*pgx.Conn) error) error {
 // byIndex is for transactions that look rows up by key. Statistics lag behind
 // a bulk load, and would have every batch scan the tables that it has filled.
 const byIndex = `select set_config('enable_seqscan', 'off', true), set_config('jit', 'off', true)`
-
-// hasCode reports whether err is from the server, with an SQLSTATE that starts with one of the prefixes.
-func hasCode(err error, prefixes ...string) bool {
-	var failure *pgconn.PgError
-	if !errors.As(err, &failure) {
-		return false
-	}
-	for _, prefix := range prefixes {
-		if strings.HasPrefix(failure.Code, prefix) {
-			return true
-		}
-	}
-	return false
-}
-
-// withDetail adds to a server's error what it says about the object in the way.
-func withDetail(err error) error {
-	var failure *pgconn.PgError
-	if errors.As(err, &failure) && failure.Detail != "" {
-		return fmt.Errorf("%w: %s", err, failure.Detail)
-	}
-	return err
-}

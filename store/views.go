@@ -36,8 +36,10 @@ func (w *alterer) blockingViews(ctx context.Context) ([]string, error) {
 	var relations, columns, ours []string
 	for _, t := range old.Tables {
 		if t.View != nil {
-			if ours = append(ours, identifier(old.Name, t.View.Name)); !w.keepsView(t) {
-				relations, columns = append(relations, ours[len(ours)-1]), append(columns, "")
+			view := identifier(old.Name, t.View.Name)
+			ours = append(ours, view)
+			if !w.keepsView(t) {
+				relations, columns = append(relations, view), append(columns, "")
 			}
 		}
 		if w.Change.Tables.New(t) == nil {
@@ -81,7 +83,7 @@ func (w *alterer) viewStatements(ctx context.Context) (before, after []string, e
 				return nil, nil, err
 			}
 		}
-		// A view that is replaced may gain columns only at its end.
+		// A view that is replaced may gain columns only at its end. As a uint, the -1 of a new one sorts last.
 		columns := slices.Clone(t.View.Columns)
 		place := func(c metadata.ViewColumn) uint { return uint(slices.Index(present, c.Name)) }
 		slices.SortStableFunc(columns, func(a, b metadata.ViewColumn) int { return cmp.Compare(place(a), place(b)) })
