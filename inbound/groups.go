@@ -67,7 +67,8 @@ func (g *groups) load(ctx context.Context, batch store.Batch) (store.Loaded, err
 		l = &lane{}
 		g.lanes[name] = l
 	}
-	if l.waiting = append(l.waiting, m); l.committers < committersPerLane {
+	l.waiting = append(l.waiting, m)
+	if l.committers < committersPerLane {
 		l.committers++
 		g.running.Go(func() {
 			for group := g.take(l); len(group) > 0; group = g.take(l) {

@@ -95,10 +95,11 @@ func (in *Intake) receive(ctx context.Context, input record.Input) (receipt Rece
 		if err == nil {
 			arrivals, loaded, err = in.commit(ctx, coder, &job{Batch: batch, equal: &equal}, opened, begun)
 		}
-		if begun = true; err != nil {
+		if err != nil {
 			receipt.Report = sum.report()
 			return receipt, err
 		}
+		begun = true
 		sum.add(result{Loaded: loaded, unmapped: unmappedAmong(coder, arrivals, loaded.Outcomes)})
 		for i, a := range arrivals {
 			receipt.add(a, loaded.Outcomes[i])

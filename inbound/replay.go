@@ -42,7 +42,8 @@ func Replay(ctx context.Context, s *store.Store, filter store.RejectFilter, enco
 }
 
 // replayFirst returns the jobs for the rejects of one kind, whole or not, that a page starts with.
-func (l *loader) replayFirst(ctx context.Context, coder *codec.Coder, page []*store.RejectedInput, encoding string) (iter.Seq2[*job, error], []*store.RejectedInput) {
+func (l *loader) replayFirst(ctx context.Context, coder *codec.Coder, page []*store.RejectedInput, encoding string,
+) (jobs iter.Seq2[*job, error], rest []*store.RejectedInput) {
 	n := 1
 	for n < len(page) && page[n].IsWhole() == page[0].IsWhole() {
 		n++
@@ -70,18 +71,26 @@ func (l *loader) replayJob(coder *codec.Coder, rejects []*store.RejectedInput) (
 // rejectPages goes through the rejects that there are when it starts.
 func rejectPages(ctx context.Context, s *store.Store, filter store.RejectFilter) iter.Seq2[[]*store.RejectedInput, error] {
 	return func(yield func([]*store.RejectedInput, error) bool) {
-		filter, page := filter, []*store.RejectedInput(nil)
-		var err error
-		for filter.Through, err = s.LastReject(ctx); err == nil && filter.Through > 0; filter.After = page[len(page)-1].ID {
-			if page, err = s.RejectedInputs(ctx, filter); len(page) == 0 || err != nil {
-				break
-			}
-			if !yield(page, nil) {
-				return
-			}
-		}
+		last, err := s.LastReject(ctx)
 		if err != nil {
 			yield(nil, err)
+			return
+		}
+		if last == 0 { // as Through, it would be no bound
+			return
+		}
+		rest := filter
+		rest.Through = last
+		for {
+			page, err := s.RejectedInputs(ctx, rest)
+			if err != nil {
+				yield(nil, err)
+				return
+			}
+			if len(page) == 0 || !yield(page, nil) {
+				return
+			}
+			rest.After = page[len(page)-1].ID
 		}
 	}
 }

@@ -65,6 +65,7 @@ func (s *Splitter) Records(input record.Input, stream io.Reader) iter.Seq2[Recor
 	}
 }
 
+// placed puts the file, and the line if it is known, before an error. Nil stays nil.
 func placed(file string, err error) error {
 	var tooLarge *split.TooLargeError
 	var loss *charset.LossError
@@ -110,12 +111,14 @@ func (s *Splitter) yieldMessages(input record.Input, yield func(record.Input, er
 			return false
 		}
 		if !some {
-			if r.Text, r.Line = blank.Text+r.Text, 1; strings.Trim(r.Text, charset.BOM+" \t\r\n") == "" {
+			r.Text, r.Line = blank.Text+r.Text, 1
+			if strings.Trim(r.Text, charset.BOM+" \t\r\n") == "" {
 				blank = r
 				continue
 			}
+			some = true
 		}
-		if some = true; !message(r) {
+		if !message(r) {
 			return false
 		}
 	}

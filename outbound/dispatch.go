@@ -62,8 +62,10 @@ type Dispatched struct {
 	Failures []Failure `json:"failures"`
 }
 
+// note adds a document that was not delivered to one of d's counts, and keeps the cause.
 func (d *Dispatched) note(count *int, id int64, cause string) {
-	if *count++; len(d.Failures) < maxChanged {
+	*count++
+	if len(d.Failures) < maxChanged {
 		d.Failures = append(d.Failures, Failure{id, cause})
 	}
 }
@@ -75,7 +77,8 @@ func (d *Dispatched) note(count *int, id int64, cause string) {
 func Dispatch(ctx context.Context, s *store.Store, sel store.Selection, to Target, options DispatchOptions) (Dispatched, error) {
 	d := dispatcher{DispatchOptions: options, store: s, target: to, result: Dispatched{Failures: []Failure{}}}
 	err := s.Outbox(ctx, to.String(), func(outbox *store.Outbox) error {
-		if d.outbox = outbox; options.MarkSent {
+		d.outbox = outbox
+		if options.MarkSent {
 			return d.markSent(ctx, sel)
 		}
 		parcels, err := d.freeze(ctx, sel)
@@ -140,7 +143,8 @@ func (d *dispatcher) freeze(ctx context.Context, sel store.Selection) (parcels [
 		case err != nil:
 			return nil, err
 		case history.Delivered == record.Sum(parcel.Body):
-			if d.result.Unchanged++; history.State != store.Sent && d.Preview == nil { // an edit that never arrived was undone
+			d.result.Unchanged++
+			if history.State != store.Sent && d.Preview == nil { // an edit that never arrived was undone
 				if err := d.outbox.Withdraw(ctx, w.ID); err != nil {
 					return nil, err
 				}
@@ -154,9 +158,10 @@ func (d *dispatcher) freeze(ctx context.Context, sel store.Selection) (parcels [
 			}
 		default:
 			id, err := d.outbox.Freeze(ctx, w.Mapping, parcel)
-			if parcels = append(parcels, id); err != nil {
+			if err != nil {
 				return nil, err
 			}
+			parcels = append(parcels, id)
 		}
 	}
 	return parcels, nil

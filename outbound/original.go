@@ -54,7 +54,8 @@ func (r *originalReader) find(ctx context.Context, w *written) (_ codec.Piece, f
 
 func (r *originalReader) open(ctx context.Context, m *record.Message) error {
 	r.close()
-	if r.message, r.spool = m, (&pipeline.Spool{}); m == nil {
+	r.message, r.spool = m, &pipeline.Spool{}
+	if m == nil {
 		return nil
 	}
 	if err := r.store.Original(ctx, m, r.spool); errors.Is(err, store.ErrNoOriginal) {

@@ -93,11 +93,14 @@ func Originals(ctx context.Context, s *store.Store, sel store.Selection, to reco
 		}
 		for _, d := range batch {
 			if d.Message != last || last == nil {
-				if last, lastErr = d.Message, writeOriginal(ctx, s, d.Message, to); lastErr == nil {
+				last = d.Message
+				lastErr = writeOriginal(ctx, s, d.Message, to)
+				switch {
+				case lastErr == nil:
 					report.Messages++
-				} else if errors.Is(lastErr, store.ErrNoOriginal) {
+				case errors.Is(lastErr, store.ErrNoOriginal):
 					report.Failures = append(report.Failures, Failure{d.ID, lastErr.Error()})
-				} else {
+				default:
 					return report, lastErr
 				}
 			}

@@ -64,7 +64,8 @@ func Verify(ctx context.Context, s *store.Store, sel store.Selection, options Op
 			v.Documents, v.Intact = v.Documents+1, v.Intact+1
 			continue
 		}
-		if v.Documents++; len(v.Changed) < maxChanged {
+		v.Documents++
+		if len(v.Changed) < maxChanged {
 			changed, err := originals.describe(ctx, w)
 			if err != nil {
 				return v, err

@@ -164,7 +164,8 @@ func newConversion(change *metadata.Change, result *Result, options Options) sto
 
 func (c *conversion) convert(batch []*store.Document) (rewrites []store.Rewrite, _ error) {
 	for _, d := range batch {
-		if c.result.Examined++; c.result.Scope == WithResidue && !c.hasContentInResidue(d) {
+		c.result.Examined++
+		if c.result.Scope == WithResidue && !c.hasContentInResidue(d) {
 			continue
 		}
 		_, style, err := c.coder.Home(d.Message, &d.Document)
@@ -177,7 +178,8 @@ func (c *conversion) convert(batch []*store.Document) (rewrites []store.Rewrite,
 			continue
 		}
 		// A document that was edited stays edited, and its identity stays that of what arrived.
-		if converted.Content, converted.Occurrence = d.Content, d.Occurrence; converted.Before != d.Digest {
+		converted.Content, converted.Occurrence = d.Content, d.Occurrence
+		if converted.Before != d.Digest {
 			converted.Digest = d.Digest
 		}
 		if converted.Changed {
@@ -208,7 +210,8 @@ func (c *conversion) obstruct(id int64, p *record.Problem) {
 	}
 	const named = 10
 	o := &(*obstacles)[i]
-	if o.Count++; o.Count <= named {
+	o.Count++
+	if o.Count <= named {
 		o.Documents = append(o.Documents, id)
 	}
 }

@@ -40,7 +40,8 @@ func Read(mappings []*metadata.Mapping, input record.Input) (*Content, error) {
 			document, err = coder.IndependentTree(message.Style, piece)
 		}
 		if problem, ok := errors.AsType[*record.Problem](err); ok {
-			if problem.File = input.Name; piece.Mapping == nil {
+			problem.File = input.Name
+			if piece.Mapping == nil {
 				problem.Cause += "; then name that mapping with -m"
 			}
 			return nil, problem

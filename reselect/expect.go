@@ -71,11 +71,14 @@ func (g *golden) check(a *record.Arrival) (ofDocument, ofFile []Finding, err err
 		})
 	}
 	for _, c := range cells(&a.Document) {
-		if g.Update {
+		want, ok := expected[c.name]
+		delete(expected, c.name) // what is left at the end is NULL in the tables
+		switch {
+		case g.Update:
 			fmt.Fprintf(&g.updated, "  %s = %q\n", c.name, c.value)
-		} else if want, ok := expected[c.name]; !ok {
+		case !ok:
 			differs(c.name, null, c.value)
-		} else if delete(expected, c.name); want != c.value {
+		case want != c.value:
 			differs(c.name, want, c.value)
 		}
 	}
@@ -120,7 +123,8 @@ func (g *golden) start(input string) error {
 		name += "~" + strconv.Itoa(i+1)
 	}
 	g.input, g.path, g.number, g.expected = input, filepath.Join(g.Dir, name+".rows"), 0, nil
-	if g.updated.Reset(); g.Update {
+	g.updated.Reset()
+	if g.Update {
 		return os.MkdirAll(g.Dir, 0o777)
 	}
 	text, err := os.ReadFile(g.path)
@@ -145,7 +149,8 @@ func parseGolden(path, text string) (map[int]map[string]string, error) {
 			current = map[string]string{}
 			documents[number] = current
 		} else if line != "" {
-			return nil, fmt.Errorf(`%s:%d: %q: expected "document N" or table[seq].column = "value"; write the file again with --update`, path, i+1, record.Excerpt(line))
+			return nil, fmt.Errorf(`%s:%d: %q: expected "document N" or table[seq].column = "value"; write the file again with --update`,
+				path, i+1, record.Excerpt(line))
 		}
 	}
 	return documents, nil

@@ -82,7 +82,8 @@ func locate(a *record.Arrival, d diff.Difference) (Finding, *metadata.Element) {
 		}
 		e, rest = child, below
 	}
-	if f.Path = cmp.Or(e.Path, RootPath); e.Column != nil {
+	f.Path = cmp.Or(e.Path, RootPath)
+	if e.Column != nil {
 		f.Format = e.Column.FormatText
 	}
 	return f, e

@@ -72,7 +72,8 @@ func (c *collector) add(result *Result) error {
 		if err != nil {
 			return err
 		}
-		if c.summary.addFindings(ofFile); len(ofDocument) > 0 {
+		c.summary.addFindings(ofFile)
+		if len(ofDocument) > 0 {
 			result.Grade, result.Findings = Different, append(result.Findings, ofDocument...)
 		}
 	}

@@ -116,9 +116,11 @@ func (s *Server) rows(r *http.Request) (documentRows, error) {
 		table := d.Mapping.Tables[row.Table]
 		values := map[string]*string{"_seq": new(fmt.Sprint(row.Seq)), "_parent": new(fmt.Sprint(row.Parent))}
 		for i, value := range row.Values {
-			if values[table.Columns[i].Name] = nil; value.Valid {
-				values[table.Columns[i].Name] = &value.Text
+			var text *string // null
+			if value.Valid {
+				text = &value.Text
 			}
+			values[table.Columns[i].Name] = text
 		}
 		result.Tables[table.Name] = append(result.Tables[table.Name], values)
 	}
@@ -135,8 +137,9 @@ func (s *Server) rejects(r *http.Request) (page rejectPage, _ error) {
 	if err != nil {
 		return page, err
 	}
-	filter.Limit++
-	if page.Rejects, err = s.store.Rejects(r.Context(), filter); len(page.Rejects) == filter.Limit {
+	filter.Limit++ // one more shows whether there is a next page
+	page.Rejects, err = s.store.Rejects(r.Context(), filter)
+	if len(page.Rejects) == filter.Limit {
 		page.Rejects = page.Rejects[:filter.Limit-1]
 		page.Next = page.Rejects[len(page.Rejects)-1].ID
 	}

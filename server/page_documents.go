@@ -67,7 +67,8 @@ func (s *Server) documentPage(r *http.Request) (p documentPage, err error) {
 	if err != nil {
 		return p, err
 	}
-	if p.Authored = verification.Authored > 0; len(verification.Changed) > 0 {
+	p.Authored = verification.Authored > 0
+	if len(verification.Changed) > 0 {
 		p.Edit = &verification.Changed[0]
 		if more := len(p.Edit.Changes) - maxShownEdits; more > 0 {
 			p.Edit.Changes, p.MoreEdits = p.Edit.Changes[:maxShownEdits], more

@@ -160,7 +160,8 @@ func (b *bench) accept(ctx context.Context, wanted func(mapping string, c *tune.
 		}
 		made = append(made, changes...)
 	}
-	if b.Done = "Made " + count(len(made), "change") + "."; len(made) == 1 {
+	b.Done = "Made " + count(len(made), "change") + "."
+	if len(made) == 1 {
 		b.Done = "The mapping now has " + made[0].Entry
 	}
 	return nil

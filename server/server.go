@@ -112,7 +112,8 @@ func (s *Server) Run(ctx context.Context, listener net.Listener) error {
 	deadline := time.AfterFunc(drainTimeout, abandon)
 	defer deadline.Stop()
 	err := web.Shutdown(work)
-	if watching.Wait(); errors.Is(err, context.Canceled) {
+	watching.Wait() // while the deadline still stands
+	if errors.Is(err, context.Canceled) {
 		s.config.Log.Warn("gave up the requests that had not finished; none of them was acknowledged")
 		return web.Close()
 	}
@@ -157,7 +158,8 @@ type statusRecorder struct {
 // WriteHeader first lets a client finish a request that is refused. Most read the
 // answer only then, and would see a broken connection in its place.
 func (r *statusRecorder) WriteHeader(status int) {
-	if r.status = status; status >= http.StatusBadRequest {
+	r.status = status
+	if status >= http.StatusBadRequest {
 		_ = http.NewResponseController(r.ResponseWriter).SetReadDeadline(time.Now().Add(lingerTimeout))
 		_, _ = io.Copy(io.Discard, r.body)
 	}

@@ -114,9 +114,11 @@ func (w *watcher) look() (paths []string, _ error) {
 				continue
 			}
 			path := filepath.Join(folder, entry.Name())
-			if w.seen[path] = before[path]; w.seen[path] == nil || !unchanged(before[path].info, info) {
-				w.seen[path] = &sighting{info: info, since: time.Now(), notBefore: time.Now().Add(min(shortRest, w.config.Settle))}
+			seen := before[path]
+			if seen == nil || !unchanged(seen.info, info) {
+				seen = &sighting{info: info, since: time.Now(), notBefore: time.Now().Add(min(shortRest, w.config.Settle))}
 			}
+			w.seen[path] = seen
 			paths = append(paths, path)
 		}
 	}

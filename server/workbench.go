@@ -81,7 +81,8 @@ func writeHTML[T any](w http.ResponseWriter, status int, name string, data T) er
 // linkWith returns the request's address with one parameter set, or left out if value is empty.
 func linkWith(r *http.Request, name, value string) string {
 	query := r.URL.Query()
-	if query.Del(name); value != "" {
+	query.Del(name)
+	if value != "" {
 		query.Set(name, value)
 	}
 	return r.URL.Path + "?" + query.Encode()

@@ -69,7 +69,8 @@ func (b *bench) apply(ctx context.Context, d *draft) (err error) {
 		}
 		return err
 	}
-	if b.Plan = p; !p.Applied {
+	b.Plan = p
+	if !p.Applied {
 		return nil
 	}
 	d.Pristine = fingerprint(d.Text)

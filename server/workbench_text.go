@@ -91,7 +91,8 @@ func (m marking) spans() (spans []span) {
 	// A line's end shows only where it is the difference.
 	end := len(m.text)
 	if end > at && m.text[end-1] == '\n' {
-		if end--; end > at && m.text[end-1] == '\r' {
+		end--
+		if end > at && m.text[end-1] == '\r' {
 			end--
 		}
 	}

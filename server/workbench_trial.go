@@ -97,7 +97,8 @@ func (b *bench) try(ctx context.Context) (err error) {
 	var unlike []*reselect.Result
 	b.Report, err = reselect.Run(ctx, b.store, mappings, b.Documents.inputs, reselect.Options{Each: func(r *reselect.Result) error {
 		if r.Grade != reselect.Identical {
-			r.Rows, unlike = nil, append(unlike, r)
+			r.Rows = nil // an example shows only texts
+			unlike = append(unlike, r)
 		}
 		return nil
 	}})
@@ -141,7 +142,8 @@ func changeFor(tuning *tune.Tuning, f reselect.Finding) *tune.Change {
 		for _, change := range tuned.Changes {
 			alone := tune.Tuning{Mappings: []*tune.Tuned{{Mapping: tuned.Mapping, Changes: []*tune.Change{change}}}}
 			report := reselect.Report{Findings: []reselect.Finding{f}}
-			if alone.Propose(&report); proposal != "" && report.Findings[0].Proposal == proposal {
+			alone.Propose(&report)
+			if proposal != "" && report.Findings[0].Proposal == proposal {
 				return change
 			}
 		}
