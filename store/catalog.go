@@ -31,6 +31,7 @@ func (e *ChangedError) Error() string {
 
 type storedMapping struct {
 	version int
+	source  string // Reword changes it within a version
 	mapping *metadata.Mapping
 }
 
@@ -67,7 +68,7 @@ func (s *Store) readCatalog(ctx context.Context, conn *pgx.Conn) (*Catalog, erro
 func (s *Store) parse(name string, version int, source, canonical string) (*metadata.Mapping, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if known := s.parsed[name]; known.version == version {
+	if known := s.parsed[name]; known.version == version && known.source == source {
 		return known.mapping, nil
 	}
 	file, options := "the stored mapping "+name, metadata.Options{Registry: s.registry}
@@ -77,7 +78,7 @@ func (s *Store) parse(name string, version int, source, canonical string) (*meta
 			return nil, err
 		}
 	}
-	s.parsed[name] = storedMapping{version, m}
+	s.parsed[name] = storedMapping{version, source, m}
 	return m, nil
 }
 
