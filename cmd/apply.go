@@ -46,14 +46,13 @@ whole or not at all; its loads and exports wait meanwhile.`,
 				if err != nil {
 					return err
 				}
-				if results, refused = append(results, result), refused || len(result.Obstacles) > 0; !a.json {
+				results = append(results, result)
+				refused = refused || len(result.Obstacles) > 0
+				if !a.json {
 					a.printApplied(result)
 				}
 			}
-			if err := a.result(map[string][]*remap.Result{"mappings": results}, func() {}); err != nil {
-				return err
-			}
-			return findingsIf(refused)
+			return a.conclude(map[string][]*remap.Result{"mappings": results}, refused, func() {})
 		},
 	}
 	flags.addRequired(c)

@@ -2,7 +2,6 @@ package cmd
 
 import (
 	"context"
-	"errors"
 	"fmt"
 
 	"github.com/spf13/cobra"
@@ -25,7 +24,7 @@ are aligned, so an inserted one is one difference. It needs no database; flat fi
 		Args:    cobra.ExactArgs(2),
 		RunE: func(c *cobra.Command, args []string) error {
 			if args[0] == "-" && args[1] == "-" {
-				return errors.New("only one of A and B can be standard input")
+				return usageError(c, "only one of A and B can be stdin")
 			}
 			mappings, err := a.loadMappings(flags)
 			if err != nil {
@@ -41,10 +40,7 @@ are aligned, so an inserted one is one difference. It needs no database; flat fi
 			if err != nil {
 				return err
 			}
-			if err := a.result(map[string][]reselect.Finding{"findings": findings}, func() { a.printDiff(findings) }); err != nil {
-				return err
-			}
-			return findingsIf(len(findings) > 0)
+			return a.conclude(map[string][]reselect.Finding{"findings": findings}, len(findings) > 0, func() { a.printDiff(findings) })
 		},
 	}
 	flags.add(c)

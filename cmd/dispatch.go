@@ -39,7 +39,16 @@ document "unknown", and it is sent again only with --resend.`,
   idocdb dispatch --type orders05 --to 'https://sap.example.com/sap/bc/idoc_xml?sap-client=100' \
       --user EDI --set EDI_DC40/DIRECT=2 --dry-run`,
 		Args: f.selection.required,
-		RunE: func(c *cobra.Command, _ []string) error { return a.runDispatch(c.Context(), f) },
+		RunE: func(c *cobra.Command, _ []string) error {
+			target, err := f.target()
+			if err != nil {
+				return usageError(c, err.Error())
+			}
+			if f.options.Set, err = assignments("--set", f.set); err != nil {
+				return usageError(c, err.Error())
+			}
+			return a.runDispatch(c.Context(), f, target)
+		},
 	}
 	f.selection.add(c)
 	f.format.add(c)
@@ -81,15 +90,8 @@ func (f dispatchFlags) target() (outbound.Target, error) {
 	return target, nil
 }
 
-func (a *app) runDispatch(ctx context.Context, f dispatchFlags) error {
-	target, err := f.target()
-	if err != nil {
-		return err
-	}
+func (a *app) runDispatch(ctx context.Context, f dispatchFlags, target outbound.Target) error {
 	options := f.options
-	if options.Set, err = assignments("--set", f.set); err != nil {
-		return err
-	}
 	s, err := a.open(ctx)
 	if err != nil {
 		return err
@@ -99,10 +101,14 @@ func (a *app) runDispatch(ctx context.Context, f dispatchFlags) error {
 		Diff string `json:"diff,omitempty"`
 	}
 	var diffs strings.Builder
-	if options.Format = outbound.Format(f.format); !f.dryRun {
+	options.Format = outbound.Format(f.format)
+	switch {
+	case !f.dryRun:
 		options.Progress = a.documentProgress("sending")
-	} else if options.Preview = previewTo(a.data); a.json {
+	case a.json:
 		options.Preview = previewTo(&diffs)
+	default:
+		options.Preview = previewTo(a.data)
 	}
 	result.Dispatched, err = outbound.Dispatch(ctx, s, f.selection.Selection, target, options)
 	a.printFailures(result.Failures)
@@ -111,7 +117,7 @@ func (a *app) runDispatch(ctx context.Context, f dispatchFlags) error {
 	}
 	result.Diff = diffs.String()
 	r := result.Dispatched
-	err = a.result(result, func() {
+	return a.conclude(result, len(r.Failures) > 0, func() {
 		if options.MarkSent {
 			a.printf("%s marked as sent to %s", count(r.Sent, "document"), target)
 			return
@@ -122,10 +128,6 @@ func (a *app) runDispatch(ctx context.Context, f dispatchFlags) error {
 		}
 		a.printf("%s for %s: %s, %d sent before, %d failed, %d unknown", count(r.Documents, "document"), target, done, r.Unchanged, r.Failed, r.Unknown)
 	})
-	if err != nil {
-		return err
-	}
-	return findingsIf(len(r.Failures) > 0)
 }
 
 func previewTo(w io.Writer) func(int64, string) error {

@@ -61,7 +61,7 @@ byte for byte as they arrived, but for what was changed in SQL or cut by the map
 
 func (a *app) printExport(report outbound.Report, out string) error {
 	a.printFailures(report.Failures)
-	err := a.result(report, func() {
+	return a.conclude(report, len(report.Failures) > 0, func() {
 		switch {
 		case out != "":
 			a.printf("%s written to %s in %s", count(report.Documents, "document"), count(report.Messages, "file"), out)
@@ -69,10 +69,6 @@ func (a *app) printExport(report outbound.Report, out string) error {
 			a.notef("No document was selected.")
 		}
 	})
-	if err != nil {
-		return err
-	}
-	return findingsIf(len(report.Failures) > 0)
 }
 
 func (a *app) printFailures(failures []outbound.Failure) {

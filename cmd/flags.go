@@ -2,6 +2,7 @@ package cmd
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"strings"
 
@@ -75,14 +76,8 @@ func (f *selectionFlags) required(c *cobra.Command, args []string) error {
 	if err := cobra.NoArgs(c, args); err != nil {
 		return err
 	}
-	// An empty value, as from an unset shell variable, must not widen the selection.
-	for name, value := range map[string]string{"type": f.Type, "where": f.Where} {
-		if c.Flags().Changed(name) && strings.TrimSpace(value) == "" {
-			return usageError(c, "--"+name+" is empty")
-		}
-	}
 	if !f.all && len(f.IDs) == 0 && f.Type == "" && f.Where == "" {
-		return usageError(c, "choose the documents with --all, --id, --type or --where")
+		return errors.New("choose the documents with --all, --id, --type or --where")
 	}
 	return nil
 }

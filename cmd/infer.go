@@ -72,10 +72,7 @@ every segment and field, their descriptions, and the widths that flat files need
 			if err != nil {
 				return err
 			}
-			if err := a.result(result, func() { a.printInferred(result) }); err != nil {
-				return err
-			}
-			return findingsIf(len(result.Problems) > 0)
+			return a.conclude(result, len(result.Problems) > 0, func() { a.printInferred(result) })
 		},
 	}
 	input.add(c)

@@ -88,9 +88,6 @@ func (f loadFlags) options() inbound.Options {
 	return inbound.Options{Replace: bool(f.replace), NoOriginals: f.noOriginals, Jobs: f.jobs}
 }
 
-// shown is how many problems or fields a command lists before it points to the rest.
-const shown = 20
-
 // load runs a load, and reports on it.
 func (a *app) load(f loadFlags, run func(inbound.Options) (inbound.Report, error)) error {
 	result := struct {
@@ -112,10 +109,7 @@ func (a *app) load(f loadFlags, run func(inbound.Options) (inbound.Report, error
 		return err
 	}
 	result.Report = report
-	if err := a.result(result, func() { a.printLoad(report) }); err != nil {
-		return err
-	}
-	return findingsIf(report.Rejected > 0)
+	return a.conclude(result, report.Rejected > 0, func() { a.printLoad(report) })
 }
 
 func loadSummary(r inbound.Report) string {
@@ -142,9 +136,7 @@ func (a *app) printTallies(tallies []record.Tally) {
 			fmt.Fprintf(w, "  %s\t%s\t%s\t%s\n", t.Mapping, pathText(t.Path), t.Kind, count(t.Documents, "document"))
 		}
 	})
-	if len(tallies) > shown {
-		a.printf("  and %d more, which --json lists", len(tallies)-shown)
-	}
+	a.printRest(len(tallies))
 }
 
 func pathText(path string) string {

@@ -1,9 +1,9 @@
 package cmd
 
 import (
+	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -18,7 +18,7 @@ import (
 type inputFlags struct {
 	encoding encodingFlag
 	start    startFlag
-	inspect  string
+	inspect  inspectFlag
 }
 
 func (f *inputFlags) addEncoding(c *cobra.Command) {
@@ -28,7 +28,7 @@ func (f *inputFlags) addEncoding(c *cobra.Command) {
 func (f *inputFlags) add(c *cobra.Command) {
 	f.addEncoding(c)
 	c.Flags().Var(&f.start, "start", "cut each input into records, at the lines that match this `regexp`, which begins with ^")
-	c.Flags().StringVar(&f.inspect, "inspect", "none", "log what enters and leaves the record splitter to stderr: `none|input|output|both`")
+	c.Flags().Var(&f.inspect, "inspect", "log what enters and leaves the record splitter to stderr")
 }
 
 // startFlag is --start.
@@ -49,26 +49,35 @@ func (f *startFlag) Set(expression string) (err error) {
 	return err
 }
 
-// inspector returns what --inspect asks for.
-func (a *app) inspector(f inputFlags) (inspect record.Inspector, err error) {
-	if !slices.Contains([]string{"", "none", "input", "output", "both"}, f.inspect) {
-		return inspect, fmt.Errorf("--inspect %s: it is none, input, output or both", f.inspect)
+// inspectFlag is --inspect. Empty is none.
+type inspectFlag string
+
+var inspectChoices = []string{"none", "input", "output", "both"}
+
+func (f *inspectFlag) Type() string   { return strings.Join(inspectChoices, "|") }
+func (f *inspectFlag) String() string { return cmp.Or(string(*f), "none") }
+
+func (f *inspectFlag) Set(value string) error {
+	if value != "" && !slices.Contains(inspectChoices, value) {
+		return errors.New("it is none, input, output or both")
 	}
-	log := func(side string) func(string, int, string) {
+	*f = inspectFlag(value)
+	return nil
+}
+
+// inspector returns what --inspect asks for.
+func (a *app) inspector(f inputFlags) record.Inspector {
+	log := func(side inspectFlag) func(string, int, string) {
 		if f.inspect != side && f.inspect != "both" {
 			return nil
 		}
 		return func(file string, line int, text string) { a.notef("%-6s %s:%d %q", side, file, line, text) }
 	}
-	return record.Inspector{Line: log("input"), Record: log("output")}, nil
+	return record.Inspector{Line: log("input"), Record: log("output")}
 }
 
 // inputs returns the messages that the arguments name, and their size.
 func (a *app) inputs(ctx context.Context, f inputFlags, paths []string) (record.Inputs, int64, error) {
-	inspect, err := a.inspector(f)
-	if err != nil {
-		return nil, 0, err
-	}
 	files, err := inbound.Find(ctx, paths, a.stdin)
 	if err != nil {
 		return nil, 0, err
@@ -77,7 +86,7 @@ func (a *app) inputs(ctx context.Context, f inputFlags, paths []string) (record.
 	if files.Len() == 0 && len(paths) > 0 {
 		a.notef("There is no file in %s.", strings.Join(paths, ", "))
 	}
-	files.Encoding, files.Inspect = string(f.encoding), inspect
+	files.Encoding, files.Inspect = string(f.encoding), a.inspector(f)
 	inputs := pipeline.InterruptibleInputs(ctx, files.Inputs())
 	if f.start.splitter != nil {
 		inputs = f.start.splitter.Messages(inputs)
@@ -85,9 +94,9 @@ func (a *app) inputs(ctx context.Context, f inputFlags, paths []string) (record.
 	return inputs, files.Size, nil
 }
 
-func needsInputs(c *cobra.Command, args []string) error {
+func needsInputs(_ *cobra.Command, args []string) error {
 	if len(args) == 0 {
-		return usageError(c, "name the input: files, folders, or - for stdin")
+		return errors.New("name the input: files, folders, or - for stdin")
 	}
 	return nil
 }

@@ -20,6 +20,9 @@ was received, or a document in its envelope. The reason then goes to stderr.`,
   idocdb rejects 7 > mend-me.xml`,
 		Args: cobra.MaximumNArgs(1),
 		RunE: func(c *cobra.Command, args []string) error {
+			if filter.Limit < 0 {
+				return usageError(c, "--limit cannot be negative")
+			}
 			s, err := a.open(c.Context())
 			if err != nil {
 				return err

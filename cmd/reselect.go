@@ -43,7 +43,12 @@ Each document is graded by what the columns and formatters give without the resi
   idocdb reselect -m mappings/ samples/ --diff
   idocdb reselect -m mappings/ samples/ --expect golden/ --update`,
 		Args: needsInputs,
-		RunE: func(c *cobra.Command, args []string) error { return a.runReselect(c.Context(), f, args) },
+		RunE: func(c *cobra.Command, args []string) error {
+			if f.expect.Update && f.expect.Dir == "" {
+				return usageError(c, "--update needs --expect, which names the folder of the golden files")
+			}
+			return a.runReselect(c.Context(), f, args)
+		},
 	}
 	f.mappings.add(c)
 	f.input.add(c)
@@ -56,9 +61,6 @@ Each document is graded by what the columns and formatters give without the resi
 }
 
 func (a *app) runReselect(ctx context.Context, f reselectFlags, paths []string) error {
-	if f.expect.Update && f.expect.Dir == "" {
-		return errors.New("--update needs --expect, which names the folder of the golden files")
-	}
 	inputs, size, err := a.inputs(ctx, f.input, paths)
 	if err != nil {
 		return err
@@ -96,16 +98,12 @@ func (a *app) runReselect(ctx context.Context, f reselectFlags, paths []string) 
 		*reselect.Report
 		Diff string `json:"diff,omitempty"`
 	}{report, diffs.String()}
-	err = a.result(result, func() {
+	return a.conclude(result, !report.Clean(), func() {
 		a.printReselect(report)
 		if result.Diff != "" {
 			_, _ = io.WriteString(a.data, "\n"+result.Diff)
 		}
 	})
-	if err != nil {
-		return err
-	}
-	return findingsIf(!report.Clean())
 }
 
 func (a *app) loadOrInfer(ctx context.Context, f mappingFlags, inputs record.Inputs, size int64) ([]*metadata.Mapping, error) {
@@ -158,9 +156,7 @@ func (a *app) printReselect(r *reselect.Report) {
 				fmt.Fprintf(w, "  %d×\t%s %s\t%s\n", f.Count, f.Mapping, pathText(f.Path), f.Kind)
 			}
 		})
-		if len(r.Tolerated) > shown {
-			a.printf("  and %d more, which --json lists", len(r.Tolerated)-shown)
-		}
+		a.printRest(len(r.Tolerated))
 	}
 }
 

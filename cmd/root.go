@@ -6,7 +6,6 @@ package cmd
 import (
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"os"
 	"os/signal"
@@ -122,6 +121,7 @@ Exit status: 0 all is well, 1 differences or rejections, 2 it could not run.`,
 		root.AddGroup(&cobra.Group{ID: title, Title: title + ":"})
 		for _, c := range commands {
 			c.GroupID = title
+			checkUsage(c)
 			root.AddCommand(c)
 		}
 	}
@@ -135,7 +135,7 @@ Exit status: 0 all is well, 1 differences or rejections, 2 it could not run.`,
 // addCompletion offers the words that flags take. An unknown shell fails, where cobra would print help in the script's place.
 func addCompletion(root *cobra.Command) {
 	words := map[string][]string{
-		"format": {"xml", "flat"}, "on-conflict": {"reject", "replace"}, "inspect": {"none", "input", "output", "both"},
+		"format": {"xml", "flat"}, "on-conflict": {"reject", "replace"}, "inspect": inspectChoices,
 	}
 	root.InitDefaultCompletionCmd()
 	for _, c := range root.Commands() {
@@ -149,10 +149,6 @@ func addCompletion(root *cobra.Command) {
 			_ = c.RegisterFlagCompletionFunc(flag, cobra.FixedCompletions(choices, cobra.ShellCompDirectiveNoFileComp)) // if it has the flag
 		}
 	}
-}
-
-func usageError(c *cobra.Command, message string) error {
-	return fmt.Errorf("%s; see `%s --help`", message, c.CommandPath())
 }
 
 func versionText() string {

@@ -31,8 +31,12 @@ It listens on loopback unless there are credentials:
 		RunE: func(c *cobra.Command, _ []string) error {
 			ctx := c.Context()
 			config.Token, config.IntakeToken = strings.TrimSpace(os.Getenv("IDOCDB_TOKEN")), strings.TrimSpace(os.Getenv("IDOCDB_INTAKE_TOKEN"))
-			config.MaxBody, config.Load, config.WatchEncoding, config.Registry = maxBodyMiB<<20, load.options(), string(encoding), a.registry
-			if config.Log = slog.New(slog.NewTextHandler(a.stderr, nil)); a.json {
+			config.MaxBody = maxBodyMiB << 20
+			config.Load = load.options()
+			config.WatchEncoding = string(encoding)
+			config.Registry = a.registry
+			config.Log = slog.New(slog.NewTextHandler(a.stderr, nil))
+			if a.json {
 				config.Log = slog.New(slog.NewJSONHandler(a.stderr, nil))
 			}
 			listener, err := config.Listener()

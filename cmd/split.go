@@ -55,10 +55,7 @@ it, and text before the first match is a record of its own. It needs no database
 
 // splitPath reads stdin as it comes, where other commands first read it to its end.
 func (a *app) splitPath(ctx context.Context, f inputFlags, path string, print func(string, inbound.Record) error) error {
-	inspect, err := a.inspector(f)
-	if err != nil {
-		return err
-	}
+	inspect := a.inspector(f)
 	stream := func(name string, r io.Reader) error {
 		for r, err := range f.start.splitter.Records(record.Input{Name: name, Encoding: string(f.encoding), Inspect: inspect}, r) {
 			if err == nil {

@@ -68,7 +68,8 @@ func (a *app) promptSQL(ctx context.Context, console *store.Console) error {
 	a.notef("End a statement with a semicolon, and the session with Ctrl-D.")
 	lines, script := bufio.NewScanner(pipeline.Interruptible(ctx, a.stdin)), ""
 	for fmt.Fprint(a.messages, "sql> "); lines.Scan(); fmt.Fprint(a.messages, "sql> ") {
-		if script += lines.Text() + "\n"; strings.HasSuffix(strings.TrimSpace(script), ";") {
+		script += lines.Text() + "\n"
+		if strings.HasSuffix(strings.TrimSpace(script), ";") {
 			if err := a.runSQL(ctx, console, script); err != nil {
 				a.notef("%v", err)
 			}
@@ -98,7 +99,8 @@ func (t *sqlTable) Columns(names []string) error {
 func (t *sqlTable) Row(values []formatter.Value) error {
 	cells := make([]string, len(values))
 	for i, value := range values {
-		if cells[i] = value.Text; !value.Valid {
+		cells[i] = value.Text
+		if !value.Valid {
 			cells[i] = "NULL"
 		}
 	}
@@ -111,7 +113,8 @@ func (t *sqlTable) line(cells []string) error {
 	}
 	_, err := fmt.Fprintln(t.table, strings.Join(cells, "\t"))
 	const alignedTogether = 10_000 // so that memory does not follow the result
-	if t.rows++; err == nil && t.rows%alignedTogether == 0 {
+	t.rows++
+	if err == nil && t.rows%alignedTogether == 0 {
 		err = t.table.Flush()
 	}
 	return err

@@ -105,6 +105,24 @@ func (a *app) result(result any, print func()) error {
 	return nil
 }
 
+// conclude is result for a command that ends with exitFindings if it has found differences or rejections.
+func (a *app) conclude(result any, found bool, print func()) error {
+	if err := a.result(result, print); err != nil {
+		return err
+	}
+	return findingsIf(found)
+}
+
+// shown is how many problems or fields a command lists before it points to the rest.
+const shown = 20
+
+// printRest ends a list that was cut short at shown.
+func (s *streams) printRest(total int) {
+	if total > shown {
+		s.printf("  and %d more, which --json lists", total-shown)
+	}
+}
+
 // bytesProgress shows a bar if stderr is a terminal, and returns the function that advances it.
 func (s *streams) bytesProgress(label string, total int64) func(int64) {
 	return s.progress(label, total, progressbar.OptionShowBytes(true))

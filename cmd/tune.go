@@ -51,6 +51,7 @@ Without inputs, the samples are the stored documents and the rejects.
 are changes that were not written, or input that no change mends.`,
 		Example: `  idocdb tune -m mappings/ samples/
   idocdb tune -m mappings/ --write`,
+		Args: cobra.ArbitraryArgs,
 		RunE: func(c *cobra.Command, args []string) error { return a.runTune(c.Context(), f, args) },
 	}
 	f.mappings.addRequired(c)

@@ -28,10 +28,7 @@ how the edited ones differ from their originals. Without a selection it checks a
 			if err != nil {
 				return err
 			}
-			if err := a.result(v, func() { a.printVerification(v) }); err != nil {
-				return err
-			}
-			return findingsIf(v.Intact < v.Documents)
+			return a.conclude(v, v.Intact < v.Documents, func() { a.printVerification(v) })
 		},
 	}
 	selection.add(c)
