@@ -51,275 +51,107 @@ linters:
         - name: var-declaration
         - name: var-naming
     depguard:
-      # The layers, from the top. Outside tests, a package imports only
-      # packages of the layers below its own.
+      # The import order of docs/architecture.md, outside tests. Every rule whose files match must pass.
       rules:
-        server:
+        # A package cannot be imported until it is listed here; give it its line below too.
+        placed:
           list-mode: lax
+          files: ["!$test", "!${config-path}/internal/bench/*.go"]
+          deny: [{pkg: example.com/idocdb/, desc: it has no line in docs/architecture.md}]
+          allow:
+            - example.com/idocdb/cmd$
+            - example.com/idocdb/server$
+            - example.com/idocdb/tune$
+            - example.com/idocdb/reselect$
+            - example.com/idocdb/remap$
+            - example.com/idocdb/inbound$
+            - example.com/idocdb/outbound$
+            - example.com/idocdb/internal/pipeline$
+            - example.com/idocdb/store$
+            - example.com/idocdb/internal/codec$
+            - example.com/idocdb/record$
+            - example.com/idocdb/metadata$
+            - example.com/idocdb/formatter$
+            - example.com/idocdb/internal/definition$
+            - example.com/idocdb/migrations$
+            - example.com/idocdb/internal/xmlscan$
+            - example.com/idocdb/internal/split$
+            - example.com/idocdb/internal/diff$
+            - example.com/idocdb/internal/charset$
+            - example.com/idocdb/internal/localdb$
+            - example.com/idocdb/internal/atomicfile$
+            - example.com/idocdb/internal/tree$
+
+        # A line's packages are denied to all folders but those named: the lines above it.
+        line-1:
           files:
             - "!$test"
-            - "${config-path}/server/*.go"
-          deny:
-            - {pkg: example.com/idocdb/, desc: import only from lower layers}
-          allow:
-            - example.com/idocdb/tune
-            - example.com/idocdb/reselect
-            - example.com/idocdb/remap
-            - example.com/idocdb/inbound
-            - example.com/idocdb/outbound
-            - example.com/idocdb/internal/pipeline
-            - example.com/idocdb/store
-            - example.com/idocdb/internal/codec
-            - example.com/idocdb/record
-            - example.com/idocdb/metadata
-            - example.com/idocdb/formatter
-            - example.com/idocdb/internal/pgtest
-            - example.com/idocdb/migrations
-            - example.com/idocdb/internal/xmlscan
-            - example.com/idocdb/internal/split
-            - example.com/idocdb/internal/diff
-            - example.com/idocdb/internal/localdb
-            - example.com/idocdb/internal/charset
-            - example.com/idocdb/internal/definition
-            - example.com/idocdb/internal/atomicfile
-            - example.com/idocdb/internal/ordergen
-            - example.com/idocdb/internal/tree
-        tune:
-          list-mode: lax
+            - "!${config-path}/{examples,internal/bench,cmd/idocdb}/**"
+          deny: [{pkg: example.com/idocdb/cmd, desc: &order import only from lower lines}]
+        line-2:
           files:
             - "!$test"
-            - "${config-path}/tune/*.go"
-          deny:
-            - {pkg: example.com/idocdb/, desc: import only from lower layers}
-          allow:
-            - example.com/idocdb/reselect
-            - example.com/idocdb/remap
-            - example.com/idocdb/inbound
-            - example.com/idocdb/outbound
-            - example.com/idocdb/internal/pipeline
-            - example.com/idocdb/store
-            - example.com/idocdb/internal/codec
-            - example.com/idocdb/record
-            - example.com/idocdb/metadata
-            - example.com/idocdb/formatter
-            - example.com/idocdb/internal/pgtest
-            - example.com/idocdb/migrations
-            - example.com/idocdb/internal/xmlscan
-            - example.com/idocdb/internal/split
-            - example.com/idocdb/internal/diff
-            - example.com/idocdb/internal/localdb
-            - example.com/idocdb/internal/charset
-            - example.com/idocdb/internal/definition
-            - example.com/idocdb/internal/atomicfile
-            - example.com/idocdb/internal/ordergen
-            - example.com/idocdb/internal/tree
-        reselect:
-          list-mode: lax
+            - "!${config-path}/{examples,internal/bench,cmd}/**"
+          deny: [{pkg: example.com/idocdb/server, desc: *order }]
+        line-3:
           files:
             - "!$test"
-            - "${config-path}/reselect/*.go"
-            - "${config-path}/remap/*.go"
-          deny:
-            - {pkg: example.com/idocdb/, desc: import only from lower layers}
-          allow:
-            - example.com/idocdb/inbound
-            - example.com/idocdb/outbound
-            - example.com/idocdb/internal/pipeline
-            - example.com/idocdb/store
-            - example.com/idocdb/internal/codec
-            - example.com/idocdb/record
-            - example.com/idocdb/metadata
-            - example.com/idocdb/formatter
-            - example.com/idocdb/internal/pgtest
-            - example.com/idocdb/migrations
-            - example.com/idocdb/internal/xmlscan
-            - example.com/idocdb/internal/split
-            - example.com/idocdb/internal/diff
-            - example.com/idocdb/internal/localdb
-            - example.com/idocdb/internal/charset
-            - example.com/idocdb/internal/definition
-            - example.com/idocdb/internal/atomicfile
-            - example.com/idocdb/internal/ordergen
-            - example.com/idocdb/internal/tree
-        inbound:
-          list-mode: lax
+            - "!${config-path}/{examples,internal/bench,cmd,server}/**"
+          deny: [{pkg: example.com/idocdb/tune, desc: *order }]
+        line-4:
           files:
             - "!$test"
-            - "${config-path}/inbound/*.go"
-            - "${config-path}/outbound/*.go"
-          deny:
-            - {pkg: example.com/idocdb/, desc: import only from lower layers}
-          allow:
-            - example.com/idocdb/internal/pipeline
-            - example.com/idocdb/store
-            - example.com/idocdb/internal/codec
-            - example.com/idocdb/record
-            - example.com/idocdb/metadata
-            - example.com/idocdb/formatter
-            - example.com/idocdb/internal/pgtest
-            - example.com/idocdb/migrations
-            - example.com/idocdb/internal/xmlscan
-            - example.com/idocdb/internal/split
-            - example.com/idocdb/internal/diff
-            - example.com/idocdb/internal/localdb
-            - example.com/idocdb/internal/charset
-            - example.com/idocdb/internal/definition
-            - example.com/idocdb/internal/atomicfile
-            - example.com/idocdb/internal/ordergen
-            - example.com/idocdb/internal/tree
+            - "!${config-path}/{examples,internal/bench,cmd,server,tune}/**"
+          deny: [{pkg: example.com/idocdb/reselect, desc: *order }, {pkg: example.com/idocdb/remap, desc: *order }]
+        line-5:
+          files:
+            - "!$test"
+            - "!${config-path}/{examples,internal/bench,cmd,server,tune,reselect,remap}/**"
+          deny: [{pkg: example.com/idocdb/inbound, desc: *order }, {pkg: example.com/idocdb/outbound, desc: *order }]
+        line-6:
+          files:
+            - "!$test"
+            - "!${config-path}/{examples,internal/bench,cmd,server,tune,reselect,remap,inbound,outbound}/**"
+          deny: [{pkg: example.com/idocdb/internal/pipeline, desc: *order }]
+        line-7:
+          files:
+            - "!$test"
+            - "!${config-path}/{examples,internal/bench,cmd,server,tune,reselect,remap,inbound,outbound,internal/pipeline}/**"
+          deny: [{pkg: example.com/idocdb/store, desc: *order }, {pkg: example.com/idocdb/internal/codec, desc: *order }]
+        line-8:
+          files:
+            - "!$test"
+            - "!${config-path}/{examples,internal/bench,cmd,server,tune,reselect,remap,inbound,outbound,internal/pipeline,store,internal/codec}/**"
+          deny: [{pkg: example.com/idocdb/record, desc: *order }]
+        line-9:
+          files:
+            - "!$test"
+            - "!${config-path}/{examples,internal/bench,cmd,server,tune,reselect,remap,inbound,outbound,internal/pipeline,store,internal/codec,record}/**"
+          deny: [{pkg: example.com/idocdb/metadata, desc: *order }]
+        line-10:
+          files:
+            - "!$test"
+            - "!${config-path}/{examples,internal/bench,cmd,server,tune,reselect,remap,inbound,outbound,internal/pipeline,store,internal/codec,record,metadata}/**"
+          deny: [{pkg: example.com/idocdb/formatter, desc: *order }]
+
         pipeline:
+          files: ["!$test", "${config-path}/internal/pipeline/*.go"]
+          deny: [{pkg: example.com/idocdb/store, desc: the pipeline knows no database}]
+
+        # Further down, it is shorter to say what a package may import.
+        line-11:
           list-mode: lax
-          files:
-            - "!$test"
-            - "${config-path}/internal/pipeline/*.go"
-          deny:
-            - {pkg: example.com/idocdb/, desc: import only from lower layers}
-          allow:
-            - example.com/idocdb/internal/codec
-            - example.com/idocdb/record
-            - example.com/idocdb/metadata
-            - example.com/idocdb/formatter
-            - example.com/idocdb/internal/pgtest
-            - example.com/idocdb/migrations
-            - example.com/idocdb/internal/xmlscan
-            - example.com/idocdb/internal/split
-            - example.com/idocdb/internal/diff
-            - example.com/idocdb/internal/localdb
-            - example.com/idocdb/internal/charset
-            - example.com/idocdb/internal/definition
-            - example.com/idocdb/internal/atomicfile
-            - example.com/idocdb/internal/ordergen
-            - example.com/idocdb/internal/tree
-        store:
-          list-mode: lax
-          files:
-            - "!$test"
-            - "${config-path}/store/*.go"
-            - "${config-path}/internal/codec/*.go"
-          deny:
-            - {pkg: example.com/idocdb/, desc: import only from lower layers}
-          allow:
-            - example.com/idocdb/record
-            - example.com/idocdb/metadata
-            - example.com/idocdb/formatter
-            - example.com/idocdb/internal/pgtest
-            - example.com/idocdb/migrations
-            - example.com/idocdb/internal/xmlscan
-            - example.com/idocdb/internal/split
-            - example.com/idocdb/internal/diff
-            - example.com/idocdb/internal/localdb
-            - example.com/idocdb/internal/charset
-            - example.com/idocdb/internal/definition
-            - example.com/idocdb/internal/atomicfile
-            - example.com/idocdb/internal/ordergen
-            - example.com/idocdb/internal/tree
-        record:
-          list-mode: lax
-          files:
-            - "!$test"
-            - "${config-path}/record/*.go"
-          deny:
-            - {pkg: example.com/idocdb/, desc: import only from lower layers}
-          allow:
-            - example.com/idocdb/metadata
-            - example.com/idocdb/formatter
-            - example.com/idocdb/internal/pgtest
-            - example.com/idocdb/migrations
-            - example.com/idocdb/internal/xmlscan
-            - example.com/idocdb/internal/split
-            - example.com/idocdb/internal/diff
-            - example.com/idocdb/internal/localdb
-            - example.com/idocdb/internal/charset
-            - example.com/idocdb/internal/definition
-            - example.com/idocdb/internal/atomicfile
-            - example.com/idocdb/internal/ordergen
-            - example.com/idocdb/internal/tree
-        metadata:
-          list-mode: lax
-          files:
-            - "!$test"
-            - "${config-path}/metadata/*.go"
-          deny:
-            - {pkg: example.com/idocdb/, desc: import only from lower layers}
-          allow:
-            - example.com/idocdb/formatter
-            - example.com/idocdb/internal/pgtest
-            - example.com/idocdb/migrations
-            - example.com/idocdb/internal/xmlscan
-            - example.com/idocdb/internal/split
-            - example.com/idocdb/internal/diff
-            - example.com/idocdb/internal/localdb
-            - example.com/idocdb/internal/charset
-            - example.com/idocdb/internal/definition
-            - example.com/idocdb/internal/atomicfile
-            - example.com/idocdb/internal/ordergen
-            - example.com/idocdb/internal/tree
-        formatter:
-          list-mode: lax
-          files:
-            - "!$test"
-            - "${config-path}/formatter/*.go"
-          deny:
-            - {pkg: example.com/idocdb/, desc: import only from lower layers}
-          allow:
-            - example.com/idocdb/internal/pgtest
-            - example.com/idocdb/migrations
-            - example.com/idocdb/internal/xmlscan
-            - example.com/idocdb/internal/split
-            - example.com/idocdb/internal/diff
-            - example.com/idocdb/internal/localdb
-            - example.com/idocdb/internal/charset
-            - example.com/idocdb/internal/definition
-            - example.com/idocdb/internal/atomicfile
-            - example.com/idocdb/internal/ordergen
-            - example.com/idocdb/internal/tree
-        pgtest:
-          list-mode: lax
-          files:
-            - "!$test"
-            - "${config-path}/internal/pgtest/*.go"
-          deny:
-            - {pkg: example.com/idocdb/, desc: import only from lower layers}
-          allow:
-            - example.com/idocdb/migrations
-            - example.com/idocdb/internal/xmlscan
-            - example.com/idocdb/internal/split
-            - example.com/idocdb/internal/diff
-            - example.com/idocdb/internal/localdb
-            - example.com/idocdb/internal/charset
-            - example.com/idocdb/internal/definition
-            - example.com/idocdb/internal/atomicfile
-            - example.com/idocdb/internal/ordergen
-            - example.com/idocdb/internal/tree
-        definition:
-          list-mode: lax
-          files:
-            - "!$test"
-            - "${config-path}/internal/definition/*.go"
-          deny:
-            - {pkg: example.com/idocdb/, desc: import only from lower layers}
-          allow:
-            - example.com/idocdb/internal/charset
-        migrations:
+          files: ["!$test", "${config-path}/internal/definition/*.go"]
+          deny: &ours [{pkg: example.com/idocdb/, desc: *order }]
+          allow: [example.com/idocdb/internal/charset]
+        line-12:
           list-mode: lax
           files:
             - "!$test"
             - "${config-path}/migrations/*.go"
-            - "${config-path}/internal/xmlscan/*.go"
-            - "${config-path}/internal/split/*.go"
-            - "${config-path}/internal/diff/*.go"
-            - "${config-path}/internal/localdb/*.go"
-            - "${config-path}/internal/charset/*.go"
-            - "${config-path}/internal/atomicfile/*.go"
-            - "${config-path}/internal/ordergen/*.go"
-          deny:
-            - {pkg: example.com/idocdb/, desc: import only from lower layers}
-          allow:
-            - example.com/idocdb/internal/tree
-        tree:
-          list-mode: lax
-          files:
-            - "!$test"
-            - "${config-path}/internal/tree/*.go"
-          deny:
-            - {pkg: example.com/idocdb/, desc: import only from lower layers}
+            - "${config-path}/internal/{xmlscan,split,diff,charset,localdb,atomicfile,ordergen}/*.go"
+          deny: *ours
+          allow: [example.com/idocdb/internal/tree]
+        line-13:
+          files: ["!$test", "${config-path}/internal/tree/*.go"]
+          deny: *ours
