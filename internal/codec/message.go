@@ -61,7 +61,7 @@ func (s *Set) Open(input record.Input) (*Message, error) {
 	err := m.survey()
 	var loss *charset.LossError
 	var unclaimed *unclaimedError
-	var problem *record.Problem
+	problem, isProblem := errors.AsType[*record.Problem](err)
 	switch {
 	case err == nil:
 		return m, nil
@@ -69,7 +69,7 @@ func (s *Set) Open(input record.Input) (*Message, error) {
 		m.Problem = &record.Problem{Reason: record.Malformed, Line: loss.Line, Cause: loss.Error()}
 	case errors.As(err, &unclaimed):
 		m.Problem, m.Root = unclaimed.problem(), &unclaimed.Root
-	case errors.As(err, &problem):
+	case isProblem:
 		m.Problem = problem
 	default:
 		return nil, fmt.Errorf("%s: %w", input.Name, err)
