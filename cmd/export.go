@@ -76,6 +76,6 @@ func (a *app) printFailures(failures []outbound.Failure) {
 		a.notef("%v", failure)
 	}
 	if len(failures) > shown {
-		a.notef("and more, which --json lists")
+		a.notef("and more; --json lists more of them")
 	}
 }

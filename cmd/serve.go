@@ -31,6 +31,9 @@ It listens on loopback unless there are credentials:
 		RunE: func(c *cobra.Command, _ []string) error {
 			ctx := c.Context()
 			config.Token, config.IntakeToken = strings.TrimSpace(os.Getenv("IDOCDB_TOKEN")), strings.TrimSpace(os.Getenv("IDOCDB_INTAKE_TOKEN"))
+			if maxBodyMiB < 1 || maxBodyMiB > 1<<20 {
+				return usageError(c, "--max-body is a number of MiB, from 1 to 1048576")
+			}
 			config.MaxBody = maxBodyMiB << 20
 			config.Load = load.options()
 			config.WatchEncoding = string(encoding)

@@ -17,7 +17,7 @@ type Erased struct {
 	Documents int64 `json:"documents"`
 	Rejects   int64 `json:"rejects"`
 	Originals int64 `json:"originals"` // of messages
-	Parcels   int64 `json:"outbox_copies"`
+	Parcels   int64 `json:"outbox_parcels"`
 	// Neighbours are the documents that stay, and lose the original that they shared.
 	Neighbours   int64   `json:"neighbours"`
 	NeighbourIDs []int64 `json:"neighbour_ids"` // the first 1000
