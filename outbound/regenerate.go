@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"iter"
+	"sync"
 
 	"example.com/idocdb/internal/codec"
 	"example.com/idocdb/internal/pipeline"
@@ -28,10 +29,11 @@ type Failure struct {
 
 func (f Failure) Error() string { return fmt.Sprintf("document %d: %s", f.ID, f.Cause) }
 
-// writers keep up with the one connection that reads.
-const writers = 2
+// One writer keeps up with the one connection that reads.
+const writers = 1
 
 // regenerate yields the selected documents in order, writing them while the next are read.
+// A document's text is valid only until the next is asked for.
 func regenerate(ctx context.Context, s *store.Store, sel store.Selection, options Options) iter.Seq2[*written, error] {
 	read := func(ctx context.Context) iter.Seq2[[]*store.Document, error] { return s.Read(ctx, sel) }
 	return func(yield func(*written, error) bool) {
@@ -40,33 +42,36 @@ func regenerate(ctx context.Context, s *store.Store, sel store.Selection, option
 				yield(nil, err)
 				return
 			}
-			for i := range batch {
-				if !yield(&batch[i], nil) {
+			for i := range batch.documents {
+				if !yield(&batch.documents[i], nil) {
 					return
 				}
 			}
+			texts.Put(batch.text)
 			if options.Progress != nil {
-				options.Progress(len(batch))
+				options.Progress(len(batch.documents))
 			}
 		}
 	}
 }
 
-// batchWriter is the state of a worker.
-type batchWriter struct {
-	coder codec.Coder
-	size  int // of its last batch's text
+// writtenBatch is documents whose texts lie in one buffer.
+type writtenBatch struct {
+	documents []written
+	text      *[]byte
 }
 
-func (o Options) writeBatch(_ context.Context, w *batchWriter, documents []*store.Document) ([]written, error) {
-	batch := make([]written, len(documents))
-	text := make([]byte, 0, w.size+w.size/8)
+var texts = sync.Pool{New: func() any { return new([]byte) }}
+
+func (o Options) writeBatch(_ context.Context, coder *codec.Coder, documents []*store.Document) (writtenBatch, error) {
+	batch := writtenBatch{make([]written, len(documents)), texts.Get().(*[]byte)}
+	text := (*batch.text)[:0]
 	for i, d := range documents {
-		out := &batch[i]
+		out := &batch.documents[i]
 		out.Document = d
-		out.message, out.style, out.err = w.coder.Home(d.Message, &d.Document)
+		out.message, out.style, out.err = coder.Home(d.Message, &d.Document)
 		if out.err == nil && o.Format != "" {
-			out.message, out.style, out.err = w.coder.Translate(out.message, out.style, &d.Document, codec.Form(o.Format))
+			out.message, out.style, out.err = coder.Translate(out.message, out.style, &d.Document, codec.Form(o.Format))
 		}
 		if out.err == nil && o.prepare != nil {
 			out.err = o.prepare(out)
@@ -75,9 +80,9 @@ func (o Options) writeBatch(_ context.Context, w *batchWriter, documents []*stor
 			continue
 		}
 		start := len(text)
-		text, out.err = w.coder.Encode(text, out.style, &d.Document)
+		text, out.err = coder.Encode(text, out.style, &d.Document)
 		out.text, d.Rows = text[start:], nil
 	}
-	w.size = len(text)
+	*batch.text = text
 	return batch, nil
 }

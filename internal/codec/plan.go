@@ -53,6 +53,8 @@ type node struct {
 	bare bool
 	// startTag and endTag are set for a bare element without a namespace: most of any document.
 	startTag, endTag string
+	// segmentTag is the start tag of an element that has children, no text and no namespace, if its attributes are all plain constants.
+	segmentTag string
 
 	seenIn  int    // the stamp of the last row read that held it
 	inbound string // its text there
@@ -109,7 +111,23 @@ func (p *plan) add(e *metadata.Element, depth int) *node {
 	if n.bare && !e.Attribute && e.Namespace == "" {
 		n.startTag, n.endTag = "<"+e.Local+">", "</"+e.Local+">"
 	}
+	if depth > 0 && !n.hasText() && len(n.content.nodes) > 0 && e.Namespace == "" {
+		n.segmentTag = constantTag(n)
+	}
 	return n
+}
+
+// constantTag returns n's start tag if that is the same in every document with double quotes, or else "".
+func constantTag(n *node) string {
+	tag := []string{n.Local}
+	for _, a := range n.attributes.nodes {
+		needsEscape := slices.ContainsFunc([]byte(a.Fixed.Text), func(b byte) bool { return needsCare[b] })
+		if !a.Fixed.Valid || a.Namespace != "" || needsEscape {
+			return ""
+		}
+		tag = append(tag, a.Local+`="`+a.Fixed.Text+`"`)
+	}
+	return "<" + strings.Join(tag, " ") + ">"
 }
 
 func cutsOf(format *formatter.Chain) *formatter.Chain {

@@ -39,7 +39,9 @@ func (xmlForm) encode(e *encoder) {
 
 func (x *xmlWriter) row(n *node, row *record.Row) {
 	height := x.enter(row)
-	x.element(n, row)
+	if row.Residue != nil || !x.plainRow(n, row) {
+		x.element(n, row)
+	}
 	x.leave(height)
 }
 
@@ -86,6 +88,23 @@ func (x *xmlWriter) element(n *node, row *record.Row) (solid bool) {
 	}
 	x.scope = x.scope[:height]
 	return x.keep(n, start, solid)
+}
+
+// plainRow is the short way through element for a row without a residue. It reports whether n can take it.
+func (x *xmlWriter) plainRow(n *node, row *record.Row) bool {
+	if n.segmentTag == "" || x.style.Qualified || x.style.Apostrophes || len(x.out) == x.textEnd {
+		return false
+	}
+	start := len(x.out)
+	x.out = append(append(x.out, x.style.indent(n.depth)...), n.segmentTag...)
+	open := len(x.out)
+	x.content(n, row)
+	if len(x.out) == open { // it ends as the style's empty elements do
+		x.out = x.out[:start]
+		return false
+	}
+	x.out = append(append(append(x.out, "</"...), n.Local...), '>')
+	return true
 }
 
 // plainField is the short way through element for a field that has a value and nothing irregular. It reports whether n is one.
