@@ -58,7 +58,7 @@ func TestIntakeLimit(t *testing.T) {
 	s := runService(t, server.Config{MaxBody: limit})
 	largest := memos(memo(1, "padded"))
 	largest += strings.Repeat(" ", limit-len(largest))
-	s.post(largest+" ", "Expect", "100-continue").is(413, "limit of 1 MiB")
+	s.post(largest+" ").is(413, "limit of 1 MiB")
 	s.request("POST", "/inbound", chunked(largest+" ")).is(413)
 	s.post(gzipped(largest+" "), "Content-Encoding", "gzip").is(413)
 	s.sql("select count(*) from idocdb.messages", "0")
