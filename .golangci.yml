@@ -80,6 +80,7 @@ linters:
             - example.com/idocdb/internal/charset$
             - example.com/idocdb/internal/localdb$
             - example.com/idocdb/internal/atomicfile$
+            - example.com/idocdb/internal/phrase$
             - example.com/idocdb/internal/tree$
 
         # A line's packages are denied to all folders but those named: the lines above it.
@@ -149,7 +150,7 @@ linters:
           files:
             - "!$test"
             - "${config-path}/migrations/*.go"
-            - "${config-path}/internal/{xmlscan,split,diff,charset,localdb,atomicfile,ordergen}/*.go"
+            - "${config-path}/internal/{xmlscan,split,diff,charset,localdb,atomicfile,phrase,ordergen}/*.go"
           deny: *ours
           allow: [example.com/idocdb/internal/tree]
         line-13:

@@ -11,6 +11,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"example.com/idocdb/internal/phrase"
 	"example.com/idocdb/internal/pipeline"
 	"example.com/idocdb/store"
 )
@@ -107,9 +108,6 @@ func erasedText(removes, loses string, e store.Erased) string {
 	if e.Neighbours == 0 {
 		return text
 	}
-	ids := strings.ReplaceAll(strings.Trim(fmt.Sprint(e.NeighbourIDs[:min(len(e.NeighbourIDs), shown)]), "[]"), " ", ", ")
-	if e.Neighbours > shown {
-		ids += fmt.Sprintf(" and %d more", e.Neighbours-shown)
-	}
+	ids := phrase.IDs(e.NeighbourIDs[:min(len(e.NeighbourIDs), shown)], e.Neighbours)
 	return fmt.Sprintf("%s\nThese documents stay, and %s their original: %s.", text, loses, ids)
 }

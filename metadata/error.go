@@ -3,6 +3,8 @@ package metadata
 import (
 	"fmt"
 	"strings"
+
+	"example.com/idocdb/internal/phrase"
 )
 
 // Error is a mistake in a mapping.
@@ -33,29 +35,9 @@ func (p Position) errorf(format string, args ...any) error {
 func nearest(word string, candidates []string) string {
 	best, limit := "", 2+len(word)/4
 	for _, candidate := range candidates {
-		if d := editDistance(strings.ToLower(word), strings.ToLower(candidate)); d <= limit && d < len(word) {
+		if d := phrase.EditDistance(strings.ToLower(word), strings.ToLower(candidate)); d <= limit && d < len(word) {
 			best, limit = candidate, d-1
 		}
 	}
 	return best
-}
-
-// editDistance counts the bytes to insert, delete or replace to turn a into b.
-func editDistance(a, b string) int {
-	row := make([]int, len(b)+1)
-	for j := range row {
-		row[j] = j
-	}
-	for i := range len(a) {
-		diagonal := row[0]
-		row[0] = i + 1
-		for j := range len(b) {
-			replace := diagonal
-			if a[i] != b[j] {
-				replace++
-			}
-			diagonal, row[j+1] = row[j+1], min(replace, row[j]+1, row[j+1]+1)
-		}
-	}
-	return row[len(b)]
 }

@@ -9,9 +9,9 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"example.com/idocdb/internal/codec"
+	"example.com/idocdb/internal/phrase"
 	"example.com/idocdb/metadata"
 	"example.com/idocdb/record"
 	"example.com/idocdb/store"
@@ -72,12 +72,9 @@ func (o Obstacle) String() string {
 	if o.Count == 0 {
 		return text
 	}
-	ids := strings.ReplaceAll(strings.Trim(fmt.Sprint(o.Documents), "[]"), " ", ", ")
-	switch {
-	case o.Count == 1:
+	ids := phrase.IDs(o.Documents, int64(o.Count))
+	if o.Count == 1 {
 		return text + " (document " + ids + ")"
-	case o.Count > len(o.Documents):
-		ids += fmt.Sprintf(" and %d more", o.Count-len(o.Documents))
 	}
 	return text + " (documents " + ids + ")"
 }

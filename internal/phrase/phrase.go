@@ -1,0 +1,42 @@
+// Package phrase helps to word messages for people.
+package phrase
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+)
+
+// IDs lists the first of total ids: "4, 7 and 12 more".
+func IDs(first []int64, total int64) string {
+	texts := make([]string, len(first))
+	for i, id := range first {
+		texts[i] = strconv.FormatInt(id, 10)
+	}
+	list := strings.Join(texts, ", ")
+	if more := total - int64(len(first)); more > 0 {
+		return fmt.Sprintf("%s and %d more", list, more)
+	}
+	return list
+}
+
+// EditDistance returns the Levenshtein distance, in bytes.
+func EditDistance(a, b string) int {
+	row := make([]int, len(b)+1)
+	for j := range row {
+		row[j] = j
+	}
+	for i := range len(a) {
+		diagonal := row[0]
+		row[0]++
+		for j := range len(b) {
+			replace := diagonal
+			if a[i] != b[j] {
+				replace++
+			}
+			diagonal = row[j+1]
+			row[j+1] = min(replace, row[j]+1, row[j+1]+1)
+		}
+	}
+	return row[len(b)]
+}
