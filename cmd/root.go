@@ -74,9 +74,12 @@ func Run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 	if cleanup := errors.Join(a.close(), a.flush()); cleanup != nil && (err == nil || errors.Is(err, errFindings)) {
 		err = cleanup
 	}
+	var status exitStatus
 	switch {
 	case err == nil:
 		return exitOK
+	case errors.As(err, &status):
+		return int(status)
 	case errors.Is(err, errFindings):
 		return exitFindings
 	case ctx.Err() != nil:
@@ -127,7 +130,8 @@ Exit status: 0 success, 1 differences or rejections, 2 it could not run.`,
 	}
 	group("Make and test mappings", a.infer(), a.reselect(), a.tune(), a.apply(), a.diff(), a.format(), a.split(), a.ddl(), a.schema())
 	group("Move documents", a.ingest(), a.replay(), a.export(), a.dispatch(), a.serve())
-	group("Manage the database", a.status(), a.sql(), a.rejects(), a.verify(), a.delete(), a.prune())
+	group("Ask the database", a.status(), a.find(), a.changes(), a.rejects(), a.sql())
+	group("Manage the database", a.verify(), a.delete(), a.prune(), a.exec())
 	addCompletion(root)
 	return root
 }

@@ -25,6 +25,7 @@ type streams struct {
 	messages io.Writer // stderr
 
 	stdout      *bufio.Writer
+	rawStdout   io.Writer // for another program
 	stderr      io.Writer
 	bar         *progressbar.ProgressBar
 	toTerminal  bool
@@ -33,7 +34,7 @@ type streams struct {
 }
 
 func newStreams(stdout, stderr io.Writer) *streams {
-	s := &streams{stdout: bufio.NewWriterSize(stdout, 256<<10), stderr: stderr, messages: escapeControls(stderr)}
+	s := &streams{stdout: bufio.NewWriterSize(stdout, 256<<10), rawStdout: stdout, stderr: stderr, messages: escapeControls(stderr)}
 	s.data, s.text = s.stdout, escapeControls(s.stdout)
 	if s.toTerminal = isTerminal(stdout); s.toTerminal {
 		s.data = s.text

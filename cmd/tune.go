@@ -62,6 +62,7 @@ are changes that were not written, or input that no change fixes.`,
 	f.input.add(c)
 	addAll(c, &f.options)
 	addZone(c, &f.options)
+	c.Flags().BoolVar(&f.options.Search, "search", false, "also let find look in the fields that people quote, such as order numbers")
 	c.Flags().BoolVar(&f.write, "write", false, "make the changes in the mapping files")
 	return c
 }

@@ -69,7 +69,9 @@ func build(spec *Spec, origins origins, registry *formatter.Registry) (*Mapping,
 		columns:   map[columnName]Position{},
 	}
 	top := origins[&spec.Root]
-	for _, step := range []func(top entry) error{b.checkName, b.addSelector, b.checkNamespaces, b.checkFormatters, b.addRoot, b.addKey, b.checkTypeField} {
+	for _, step := range []func(top entry) error{
+		b.checkName, b.addSelector, b.checkNamespaces, b.checkFormatters, b.addRoot, b.addKey, b.checkTypeField, b.addCurrent, b.addSearch,
+	} {
 		if err := step(top); err != nil {
 			return nil, err
 		}

@@ -32,6 +32,7 @@ func decodeSpec(top *node) (*Spec, origins, error) {
 		"unqualified": readBool(&s.Unqualified),
 		"records":     readText(&s.Records),
 		"key":         readList(&s.Key),
+		"current":     readCurrent(&s.Current),
 		"unmapped":    readEither(&s.Unmapped, Keep, Reject),
 		"widths":      readEither(&s.Widths, Characters, Bytes),
 		"formatters":  readTextMap(&s.Formatters),
@@ -49,6 +50,10 @@ func (o origins) sharedKeys(e *ElementSpec) map[string]reader {
 		"irregular":   readBool(&e.Irregular),
 		"extensible":  readBool(&e.Extensible),
 		"description": readAnyText(&e.Description),
+		"identity": func(field entry) error {
+			e.Identity = []string{} // an empty list is an identity too
+			return readList(&e.Identity)(field)
+		},
 		"elements": readMap(func(field entry) error {
 			child, err := o.decodeElement(field)
 			e.Children = append(e.Children, child)
@@ -78,6 +83,7 @@ func (o origins) decodeElement(from entry) (*ElementSpec, error) {
 		"fixed":      readFixed(&e.Fixed),
 		"required":   readBool(&e.Required),
 		"volatile":   readBool(&e.Volatile),
+		"search":     readBool(&e.Search),
 		"width":      readWidth(&e.Width),
 		"definition": readList(&e.Definitions),
 		"qualifier":  readText(&e.Qualifier),
@@ -112,6 +118,9 @@ func unknownKey(field entry, known []string) error {
 	}
 	if suggestion := nearest(key.text, known); suggestion != "" {
 		return key.errorf("unknown key %q; did you mean %s?", key.text, suggestion)
+	}
+	if !slices.Contains(known, elementsKey) {
+		return key.errorf("unknown key %q; the keys here are %s", key.text, strings.Join(known, ", "))
 	}
 	return key.errorf("unknown key %q; child elements go under elements:, and the keys here are %s", key.text, strings.Join(known, ", "))
 }
@@ -182,6 +191,15 @@ func readWidth(into *int) reader {
 		}
 		*into = width
 		return nil
+	}
+}
+
+func readCurrent(into *CurrentSpec) reader {
+	return func(field entry) error {
+		if field.value.kind != mapNode {
+			return field.value.errorf("current takes order and function, as in {order: [EDI_DC40/SERIAL], function: MSGFN}")
+		}
+		return readKeys(field.value, map[string]reader{"order": readList(&into.Order), "function": readText(&into.Function)})
 	}
 }
 

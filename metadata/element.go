@@ -106,7 +106,7 @@ func checkKeys(e *Element, origin entry) error {
 			return key.errorf("an attribute has no %s; remove it", key.text)
 		case e.spec.Fixed.Valid && slices.Contains([]string{"format", "column", "table"}, key.text):
 			return key.errorf("a fixed value has no %s; remove one of them", key.text)
-		case e.spec.Table == "" && slices.Contains([]string{"derive", "qualifier", "values"}, key.text):
+		case e.spec.Table == "" && slices.Contains([]string{"derive", "qualifier", "values", "identity"}, key.text):
 			return key.errorf("%s stands on an element that has table:; move it there", key.text)
 		}
 	}

@@ -36,6 +36,11 @@ type Mapping struct {
 	// empty they count characters, and the reader checks more strictly for signs of bytes.
 	Widths string
 
+	// Order has the columns of "document" by which documents count in the views of the current state.
+	Order []*Column
+	// Searched has the fields that are indexed for finding documents: those with `search`, and the last of the key.
+	Searched []*Element
+
 	Root     *Element   // the document element
 	Elements []*Element // all of them, parents first, indexed by ID
 	// Enclosing has the fields outside the document that the key and derived columns read, indexed by ID.
@@ -137,6 +142,11 @@ func (e *Element) descendant(path string) *Element {
 	return e
 }
 
+// PathInRow returns the part of e's path below its table's element.
+func (e *Element) PathInRow() string {
+	return strings.TrimPrefix(e.Path[len(e.Table.Element.Path):], "/")
+}
+
 // NotFlat is the Width of a field that only XML has: `width: none`.
 const NotFlat = -1
 
@@ -148,6 +158,10 @@ type Table struct {
 	Element *Element
 	Columns []*Column // the fields in mapping order, then the derived columns
 	View    *View     // nil without a qualifier
+
+	Current  *Current // nil unless it has an identity, or lies below a table that has one
+	Function *Column  // says whether a row deletes its object, or is ignored; it may be nil
+	NoData   bool     // its rows list the fields that are NULL because they came as SAP's no-data mark
 }
 
 // Column is a field's column or a derived one.

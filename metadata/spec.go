@@ -31,14 +31,21 @@ type Spec struct {
 	OtherIDocs, OtherNamespaces []string            // follow IDoc and Namespace in a list
 	When                        map[string][]string // the path of a control record's field, to its values
 	Key                         []string            // paths of fields
-	Unmapped                    string              // Keep, the default, or Reject
-	Widths                      string              // Characters or Bytes
-	Formatters                  map[string]string   // name to format
-	Namespaces                  map[string]string   // prefix to URI
+	Current                     CurrentSpec
+	Unmapped                    string            // Keep, the default, or Reject
+	Widths                      string            // Characters or Bytes
+	Formatters                  map[string]string // name to format
+	Namespaces                  map[string]string // prefix to URI
 
 	// Root is the document element, whose keys stand at the top level. It may have
-	// Format, Column, Invalid, Extensible, Irregular, Description, Children and Derive.
+	// Format, Column, Invalid, Extensible, Irregular, Identity, Description, Children and Derive.
 	Root ElementSpec
+}
+
+// CurrentSpec is the entry current, which says how documents change the objects that have an identity.
+type CurrentSpec struct {
+	Order    []string // paths of fields
+	Function string   // the name of a field of each segment
 }
 
 // ElementSpec is an entry under elements. Its text has a column if it has a Format or a Column.
@@ -53,6 +60,8 @@ type ElementSpec struct {
 	Irregular   bool
 	Required    bool
 	Volatile    bool
+	Search      bool
+	Identity    []string // each "PATH" or "PATH or PATH". Only nil leaves the key out
 	Width       int
 	Definitions []string
 	Description string
@@ -77,7 +86,7 @@ func (s *Spec) clone() *Spec {
 	for path, values := range c.When {
 		c.When[path] = slices.Clone(values)
 	}
-	c.Key = slices.Clone(s.Key)
+	c.Key, c.Current.Order = slices.Clone(s.Key), slices.Clone(s.Current.Order)
 	c.Formatters = maps.Clone(s.Formatters)
 	c.Namespaces = maps.Clone(s.Namespaces)
 	c.Root = *s.Root.clone()
@@ -88,6 +97,7 @@ func (e *ElementSpec) clone() *ElementSpec {
 	c := *e
 	c.Definitions = slices.Clone(e.Definitions)
 	c.Values = slices.Clone(e.Values)
+	c.Identity = slices.Clone(e.Identity)
 	c.Derive = slices.Clone(e.Derive)
 	for i, derived := range e.Derive {
 		c.Derive[i].Parts = slices.Clone(derived.Parts)

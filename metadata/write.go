@@ -22,10 +22,12 @@ func (s *Spec) YAML() string {
 	for _, path := range slices.Sorted(maps.Keys(s.When)) {
 		when.oneOrMore(yamlText(path, inFlow), s.When[path])
 	}
-	if len(when.pairs) > 0 {
-		top.add("when", "{"+strings.Join(when.pairs, ", ")+"}")
-	}
+	top.nested("when", when)
 	top.list("key", s.Key)
+	current := settings{layout: inFlow}
+	current.list("order", s.Current.Order)
+	current.text("function", s.Current.Function)
+	top.nested("current", current)
 	top.text("unmapped", s.Unmapped)
 	top.text("widths", s.Widths)
 
@@ -49,6 +51,9 @@ func blockEntry(e *ElementSpec) string {
 func (e *ElementSpec) settings(where layout) []string {
 	s := settings{layout: where}
 	s.text("table", e.Table)
+	if e.Identity != nil {
+		s.add("identity", yamlList(e.Identity))
+	}
 	s.text("column", e.Column)
 	s.text("format", e.Format)
 	if e.Fixed.Valid {
@@ -59,6 +64,7 @@ func (e *ElementSpec) settings(where layout) []string {
 	s.flag("irregular", e.Irregular)
 	s.flag("required", e.Required)
 	s.flag("volatile", e.Volatile)
+	s.flag("search", e.Search)
 	if e.Width == NotFlat {
 		s.add("width", "none")
 	} else if e.Width != 0 {
@@ -97,6 +103,12 @@ func (s *settings) flag(key string, isSet bool) {
 func (s *settings) list(key string, values []string) {
 	if len(values) > 0 {
 		s.add(key, yamlList(values))
+	}
+}
+
+func (s *settings) nested(key string, inner settings) {
+	if len(inner.pairs) > 0 {
+		s.add(key, braced(inner.pairs))
 	}
 }
 

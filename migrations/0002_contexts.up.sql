@@ -45,6 +45,62 @@ comment on column idocdb.copies.position is 'Where the message has the document;
 
 alter table idocdb.rejects add if not exists hint text not null default '';
 comment on column idocdb.rejects.hint is 'A name for the step to take next. In rejects of format 1, that is part of the cause.';
+alter table idocdb.rejects add if not exists key text, add if not exists searched jsonb;
+comment on column idocdb.rejects.searched is 'What it is found by: for each value without its leading zeros, the path and the value.';
+create index if not exists rejects_by_value on idocdb.rejects using gin (searched) with (fastupdate = off);
+
+create or replace function idocdb.file_name(path text) returns text language sql immutable strict parallel safe
+    return pg_catalog.left(pg_catalog.split_part(pg_catalog.split_part(path, '/', -1), '!', -1), 100);
+grant execute on function idocdb.file_name to public;
+comment on function idocdb.file_name is 'The name of a message without its folders and archives, and short enough for an index.';
+create index if not exists messages_by_file_name on idocdb.messages (idocdb.file_name(name) collate "C");
+create index if not exists copies_by_message on idocdb.copies (message);
+
+create table if not exists idocdb.changes (
+    seq      bigint      primary key generated always as identity,
+    document bigint      not null,
+    mapping  text        not null,
+    kind     text        not null check (kind in ('stored', 'replaced', 'deleted')),
+    at       timestamptz not null
+);
+comment on table idocdb.changes is
+    'The change feed. Rows become visible in the order of seq, so a reader of "where seq > $last order by seq" misses none.';
+
+do $$
+declare
+    stored text;
+begin
+    select string_agg(format('select _doc, %L::text from %1$I.document', name), ' union all ') into stored
+    from (select distinct name from idocdb.mappings) m where to_regclass(format('%I.document', name)) is not null;
+    if stored is not null and not exists (select from idocdb.changes) then
+        execute format('insert into idocdb.changes (document, mapping, kind, at)
+            select _doc, stored.mapping, %L, coalesce(received_at, now())
+            from (%s) stored (_doc, mapping) left join idocdb.documents on id = _doc order by 4, 1', 'stored', stored);
+    end if;
+end $$;
+
+create unlogged table if not exists idocdb.pending_changes (documents bigint[] not null, mappings text[] not null, kinds text[] not null);
+comment on table idocdb.pending_changes is 'What a transaction will add to changes when it commits. Other transactions see it empty.';
+
+-- The lock lasts until the commit, so the numbers are in the order of the commits. To hold it briefly, it is taken last:
+-- the deferred trigger of an insert only deletes the row, which queues it again behind all other deferred triggers.
+create or replace function idocdb.publish_changes() returns trigger language plpgsql
+security definer set search_path = pg_catalog, pg_temp set enable_seqscan = off as $$
+begin
+    if tg_op = 'INSERT' then
+        delete from idocdb.pending_changes where ctid = new.ctid;
+    else
+        perform pg_advisory_xact_lock(hashtext('idocdb changes'));
+        insert into idocdb.changes (document, mapping, kind, at)
+        select *, (select clock_timestamp()) from unnest(old.documents, old.mappings, old.kinds);
+        notify idocdb_changes;
+    end if;
+    return null;
+end $$;
+revoke all on function idocdb.publish_changes from public;
+drop trigger if exists publish on idocdb.pending_changes;
+create constraint trigger publish after insert or delete on idocdb.pending_changes
+    initially deferred for each row execute function idocdb.publish_changes();
 
 alter table idocdb.outbox
     add if not exists denied boolean not null default false,
@@ -79,10 +135,10 @@ grant execute on function idocdb.last_id_of_format_1 to public;
 comment on function idocdb.last_id_of_format_1 is 'The documents up to this id keep the root element that format 1 wrote for them.';
 
 create or replace function idocdb.is_loading() returns boolean language sql immutable
-    return pg_catalog.current_setting('idocdb.loading', true) is not distinct from 'on';
+    return pg_catalog.current_setting('idocdb.loading', true) is not distinct from 'on' and pg_catalog.pg_trigger_depth() = 0;
 grant execute on function idocdb.is_loading to public;
 comment on function idocdb.is_loading is
-    'Only for the WHEN of a trigger: whether idocdb itself is writing. It claims to be immutable so that it runs once for a statement, not for each row.';
+    'Only for the WHEN of a trigger: whether idocdb itself is writing, and not a trigger that it set off. It claims to be immutable so that it runs once for a statement, not for each row.';
 
 alter table idocdb.mappings add if not exists fields jsonb;
 comment on column idocdb.mappings.fields is 'What the view fields shows. NULL in versions that format 1 stored and replaced.';
@@ -101,10 +157,13 @@ begin
     for statement in
         select format('alter table idocdb.upgrades owner to %s; alter table idocdb.log_versions owner to %1$s;'
             'alter table idocdb.outbox_backlogs owner to %1$s; alter function idocdb.last_id_of_format_1 owner to %1$s;'
-            'alter function idocdb.is_loading owner to %1$s; alter view idocdb.fields owner to %1$s', relowner::regrole)
+            'alter function idocdb.is_loading owner to %1$s; alter view idocdb.fields owner to %1$s;'
+            'alter table idocdb.changes owner to %1$s; alter table idocdb.pending_changes owner to %1$s;'
+            'alter function idocdb.publish_changes owner to %1$s; alter function idocdb.file_name owner to %1$s', relowner::regrole)
         from pg_class where oid = 'idocdb.messages'::regclass
         union all
-        select format('grant %s on idocdb.upgrades, idocdb.log_versions to %s', privilege_type, case grantee when 0 then 'public' else grantee::regrole::text end)
+        select format('grant %s on idocdb.upgrades, idocdb.log_versions, idocdb.changes, idocdb.pending_changes to %s',
+            privilege_type, case grantee when 0 then 'public' else grantee::regrole::text end)
         from pg_class, aclexplode(relacl) where oid = 'idocdb.messages'::regclass and grantee <> relowner
         union all
         select format('grant select on idocdb.fields to %s', case grantee when 0 then 'public' else grantee::regrole::text end)
@@ -150,6 +209,9 @@ begin
         perform set_config('idocdb.loading', 'on', true);
         execute statement into copied using source.id, new_id;
         perform set_config('idocdb.loading', loading, true);
+        if pg_trigger_depth() = 0 then -- else the triggers have run anyway
+            insert into idocdb.pending_changes values (array[new_id], array[source.mapping], '{stored}');
+        end if;
     end if;
     if copied is not true then
         raise exception 'there is no document %', copy_document.id;

@@ -19,6 +19,9 @@ type Row struct {
 	Parent  int32 // the enclosing row's Seq
 	Values  []formatter.Value
 	Residue []byte // nil if the values and the style are enough to reproduce the input
+	// NoData has the paths, from the row, of the fields that came as SAP's no-data mark and whose columns do not show it.
+	// It is set only for a table that stores it, and is never read back: export has the residue.
+	NoData []string
 }
 
 // Document is the rows of one document.
@@ -94,7 +97,24 @@ type Arrival struct {
 	Occurrence   int    // how many equal documents precede it in the message
 	Digest       Digest // the Checksum of what export writes for it before any edit
 
-	Problem *Problem // why it is rejected
+	Problem  *Problem     // why it is rejected
+	Searched []FieldValue // takes the place of the rows of one that could not be read; see [Arrival.SearchedValues]
+}
+
+// FieldValue is one value of a field.
+type FieldValue struct{ Path, Value string }
+
+// SearchedValues returns the values of the fields that documents are found by, as far as they could be read.
+func (a *Arrival) SearchedValues() []FieldValue {
+	values := slices.Clone(a.Searched)
+	for _, row := range a.Rows {
+		for _, field := range a.Mapping.Searched {
+			if field.Table.Index == row.Table && row.Values[field.Column.Index].Valid {
+				values = append(values, FieldValue{field.Path, row.Values[field.Column.Index].Text})
+			}
+		}
+	}
+	return values
 }
 
 // Whole is the Position of an Arrival that stands for its entire message.

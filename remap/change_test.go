@@ -100,7 +100,7 @@ func TestEachKindOfChange(t *testing.T) {
 			"select count(*) from idocdb.documents where key like 'Ann%'", "2",
 		},
 		"no key": {
-			changed("key: [id]\n", ""), "identify documents by their content", remap.All, "select count(key) from idocdb.documents", "0",
+			changed("key: [id]\n", ""), "identify documents by their content; no longer search id", remap.All, "select count(key) from idocdb.documents", "0",
 		},
 	} {
 		t.Run(name, func(t *testing.T) {

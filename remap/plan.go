@@ -35,6 +35,12 @@ func steps(change *metadata.Change) []string {
 	if p.Rekeys() {
 		p.add("identify documents by %s", keyText(p.New))
 	}
+	if order := pathsInRow(p.New.Order); !slices.Equal(order, pathsInRow(p.Old.Order)) {
+		p.add("count documents in the order of %s", cmp.Or(strings.Join(order, ", "), "their arrival"))
+	}
+	if old, function := p.Old.Spec().Current.Function, p.New.Spec().Current.Function; function != old {
+		p.add("take deletions from %s", cmp.Or(function, "no field"))
+	}
 	if p.ChangesWidths() {
 		p.add("count the widths of flat files in %s", cmp.Or(p.New.Widths, metadata.Characters))
 	}
@@ -83,6 +89,7 @@ func (p *plan) table(t *metadata.Table) {
 	case old == nil:
 		p.add("create the table %s, for %s", t.Name, t.Element.Path)
 		p.view(nil, t.View)
+		p.current(nil, t.Current)
 		return
 	case old.Name != t.Name:
 		p.add("rename the table %s to %s", old.Name, t.Name)
@@ -107,6 +114,37 @@ func (p *plan) table(t *metadata.Table) {
 		}
 	}
 	p.view(old.View, t.View)
+	p.current(old.Current, t.Current)
+}
+
+func (p *plan) current(old, v *metadata.Current) {
+	switch {
+	case v == nil:
+	case old == nil || old.Name != v.Name:
+		p.add("create the view %s, with %s", v.Name, identityText(v))
+	case identityText(old) != identityText(v):
+		p.add("give the view %s %s", v.Name, identityText(v))
+	}
+}
+
+func identityText(v *metadata.Current) string {
+	var fields []string
+	for _, c := range v.Columns {
+		if c.Identity != nil {
+			fields = append(fields, strings.Join(pathsInRow(c.Identity), " or "))
+		}
+	}
+	if !v.HasIdentity {
+		return "the latest rows for each " + cmp.Or(strings.Join(fields, ", "), "parent")
+	}
+	return "one row for each " + cmp.Or(strings.Join(fields, ", "), "parent")
+}
+
+func pathsInRow(columns []*metadata.Column) (paths []string) {
+	for _, c := range columns {
+		paths = append(paths, cmp.Or(c.Element.PathInRow(), "."))
+	}
+	return paths
 }
 
 func (p *plan) view(old, v *metadata.View) {
@@ -124,6 +162,9 @@ func (p *plan) drops(old *metadata.Table) {
 	t := p.Tables.New(old)
 	if old.View != nil && (t == nil || t.View == nil || t.View.Name != old.View.Name) {
 		p.add("drop the view %s", old.View.Name)
+	}
+	if old.Current != nil && (t == nil || t.Current == nil || t.Current.Name != old.Current.Name) {
+		p.add("drop the view %s", old.Current.Name)
 	}
 	if t == nil {
 		p.add("drop the table %s; %s", old.Name, p.contentDestination(old.Element))
@@ -151,6 +192,11 @@ func (p *plan) element(e *metadata.Element) {
 	old, path := p.Elements.Old(e), cmp.Or(e.Path, "the document")
 	if e.Fixed.Valid && (old == nil && p.Elements.Old(e.Parent) != nil || old != nil && old.Fixed != e.Fixed) {
 		p.add("give %s the fixed value %q", path, e.Fixed.Text)
+	}
+	if was, is := p.Old.IsSearched(old), p.New.IsSearched(e); is && !was {
+		p.add("index %s for searching", path)
+	} else if was && !is {
+		p.add("no longer search %s", path)
 	}
 	if old == nil {
 		return

@@ -7,6 +7,7 @@ import (
 	"io"
 	"net/http"
 	"slices"
+	"strings"
 
 	"example.com/idocdb/inbound"
 	"example.com/idocdb/internal/storage"
@@ -26,6 +27,8 @@ func (s *Server) apiRoutes() []route {
 	return []route{
 		api("GET /api/openapi.yaml", http.HandlerFunc(serveOpenAPI)),
 		api("GET /api/status", answer(s, func(r *http.Request) (store.Counts, error) { return s.store.Counts(r.Context()) })),
+		api("GET /api/find", answer(s, s.find), "value", "limit"),
+		api("GET /api/changes", answer(s, s.changes), "after", "limit"),
 		api("GET /api/documents", answer(s, func(r *http.Request) (store.Page, error) { return web.Search(r, s.store) }), "type", "key", "from", "to", "after", "limit"),
 		api("GET /api/documents/{id}", answer(s, func(r *http.Request) (store.Summary, error) { return web.Document(r, s.store) })),
 		api("GET /api/documents/{id}/content", s.download(s.content), "format"),
@@ -42,6 +45,27 @@ func (s *Server) apiRoutes() []route {
 func serveOpenAPI(w http.ResponseWriter, _ *http.Request) {
 	w.Header().Set("Content-Type", "application/yaml")
 	_, _ = w.Write(openAPI)
+}
+
+func (s *Server) find(r *http.Request) (store.Found, error) {
+	p := web.Params{Request: r}
+	value, limit := p.Text("value"), p.LargeLimit()
+	if strings.TrimSpace(value) == "" {
+		p.Refuse("value", "the number or name to look for")
+	}
+	if p.Err != nil {
+		return store.Found{}, p.Err
+	}
+	return s.store.Find(r.Context(), value, limit)
+}
+
+func (s *Server) changes(r *http.Request) (store.ChangePage, error) {
+	p := web.Params{Request: r}
+	after, limit := p.Number("after"), p.LargeLimit()
+	if p.Err != nil {
+		return store.ChangePage{}, p.Err
+	}
+	return s.store.Changes(r.Context(), after, limit)
 }
 
 func (s *Server) content(r *http.Request, w io.Writer) (name string, _ error) {

@@ -67,6 +67,28 @@ paths:
           description: The counts.
           content: {application/json: {schema: {$ref: "#/components/schemas/Counts"}}}
         "400": {$ref: "#/components/responses/Error"}
+  /api/find:
+    get:
+      summary: Find the documents and rejects of all types that have a value, the oldest first
+      parameters:
+        - {name: value, in: query, required: true, schema: {type: string}, description: "A whole value of a searched field, a key or a file name. Leading zeros do not count."}
+        - $ref: "#/components/parameters/largeLimit"
+      responses:
+        "200":
+          description: The matches.
+          content: {application/json: {schema: {$ref: "#/components/schemas/Found"}}}
+        "400": {$ref: "#/components/responses/Error"}
+  /api/changes:
+    get:
+      summary: Read the change feed
+      parameters:
+        - {name: after, in: query, schema: {type: integer}, description: The last seq that you have handled.}
+        - $ref: "#/components/parameters/largeLimit"
+      responses:
+        "200":
+          description: A page.
+          content: {application/json: {schema: {$ref: "#/components/schemas/ChangePage"}}}
+        "400": {$ref: "#/components/responses/Error"}
   /api/documents:
     get:
       summary: List documents, the latest first
@@ -184,6 +206,7 @@ components:
   parameters:
     id: {name: id, in: path, required: true, schema: {type: integer}}
     limit: {name: limit, in: query, schema: {type: integer, minimum: 1, maximum: 1000, default: 50}}
+    largeLimit: {name: limit, in: query, schema: {type: integer, minimum: 1, maximum: 1000, default: 1000}}
     mapping: {name: type, in: query, schema: {type: string}, description: A mapping or an IDoc type.}
     reason: {name: reason, in: query, schema: {$ref: "#/components/schemas/Reason"}}
     path: {name: path, in: query, schema: {type: string}, description: The field that has the problem.}
@@ -240,6 +263,41 @@ components:
       properties:
         documents: {type: array, items: {$ref: "#/components/schemas/Document"}}
         next: {type: string, description: Absent on the last page.}
+    Found:
+      type: object
+      properties:
+        matches:
+          type: array
+          items:
+            type: object
+            properties:
+              id: {type: integer, description: "Of the document, or of the reject."}
+              mapping: {type: string}
+              status: {enum: [stored, rejected]}
+              path: {type: string, description: "The field that has the value, or (key), or (file name)."}
+              value: {type: string}
+              key: {type: string}
+              file: {type: string}
+              received_at: {type: [string, "null"], format: date-time}
+        more: {type: boolean, description: There are later matches than the limit allows.}
+        searched:
+          type: object
+          description: The fields that were searched, by mapping. Keys and file names always are.
+          additionalProperties: {type: array, items: {type: string}}
+    ChangePage:
+      type: object
+      properties:
+        changes:
+          type: array
+          items:
+            type: object
+            properties:
+              seq: {type: integer}
+              document: {type: integer}
+              mapping: {type: string}
+              kind: {enum: [stored, replaced, deleted]}
+              at: {type: string, format: date-time}
+        next: {type: integer, description: Absent if no more changes follow yet.}
     Rows:
       type: object
       properties:

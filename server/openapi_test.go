@@ -162,6 +162,7 @@ func TestOpenAPIHasTheAnswers(t *testing.T) {
 	_, err = outbound.Dispatch(t.Context(), s.store, store.Selection{}, folder, outbound.DispatchOptions{})
 	s.check(err)
 	everyRoute()
+	holds("GET", "/api/find", s.get("/api/find?value=3"))
 	s.closeDatabase()
 	holds("POST", "/inbound", s.post(memos(memo(5, "away"))).is(503))
 	holds("GET", "/readyz", s.get("/readyz").is(503))

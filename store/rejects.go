@@ -4,9 +4,10 @@ import (
 	"context"
 	"time"
 
+	"github.com/jackc/pgx/v5"
+
 	"example.com/idocdb/internal/storage"
 	"example.com/idocdb/record"
-	"github.com/jackc/pgx/v5"
 )
 
 // Reject is a rejected document, or a message that was rejected whole.

@@ -6,10 +6,11 @@ import (
 	"strings"
 	"time"
 
-	"example.com/idocdb/internal/storage"
-	"example.com/idocdb/record"
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgtype"
+
+	"example.com/idocdb/internal/storage"
+	"example.com/idocdb/record"
 )
 
 // Search finds documents, the latest first. A document must match every field that is
@@ -86,13 +87,7 @@ func (q Search) conditions() (where string, _ pgx.NamedArgs, _ error) {
 		return "", nil, &record.NotFoundError{What: "page", Name: string(q.After)}
 	}
 	key := storage.Storable(strings.TrimSpace(q.Key))
-	// The last part may have slashes of its own, so each end of the key is tried.
-	numbers := []string{storage.Searchable(key)}
-	for rest, found := key, true; found && len(numbers) < 10; {
-		if _, rest, found = strings.Cut(rest, "/"); found {
-			numbers = append(numbers, storage.Searchable(rest))
-		}
-	}
+	numbers := keyNumbers(key)
 	for _, c := range []struct {
 		applies   bool
 		condition string
@@ -111,6 +106,18 @@ func (q Search) conditions() (where string, _ pgx.NamedArgs, _ error) {
 		"id": q.ID, "numbers": numbers, "number": numbers[0], "key": key, "from": q.From, "to": q.To,
 		"at": pgtype.Timestamptz{Time: time.UnixMicro(micros), Valid: true}, "after": afterID, "limit": q.Limit + 1,
 	}, nil
+}
+
+// keyNumbers returns what may be the number of a document with this key, the whole key first.
+// The last part may have slashes of its own, so each end of the key is tried.
+func keyNumbers(key string) []string {
+	numbers := []string{storage.Searchable(key)}
+	for rest, found := key, true; found && len(numbers) < 10; {
+		if _, rest, found = strings.Cut(rest, "/"); found {
+			numbers = append(numbers, storage.Searchable(rest))
+		}
+	}
+	return numbers
 }
 
 // Summary returns what the catalog knows of one document.

@@ -4,9 +4,10 @@ import (
 	"context"
 	"time"
 
+	"github.com/jackc/pgx/v5"
+
 	"example.com/idocdb/internal/storage"
 	"example.com/idocdb/record"
-	"github.com/jackc/pgx/v5"
 )
 
 // TypeCount is how much the database holds of one document type.

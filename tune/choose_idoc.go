@@ -18,15 +18,20 @@ func isConstant(marker, parent *element) bool {
 	return marker.parents == parent.seen && marker.texts.only(idoc.MarkerText)
 }
 
-// completeKey adds the fields that identify an IDoc, where no sample had them,
-// and returns their paths.
-func completeKey(root *element) (key []string) {
+// controlRecord returns the control record, and adds it if no sample had one.
+func controlRecord(root *element) *element {
 	id := name{local: idoc.ControlRecord}
 	other := slices.IndexFunc(root.children, func(e *element) bool { return idoc.IsControl(e.local) && e.namespace == "" })
 	if root.byName[id] == nil && other >= 0 {
 		id = root.children[other].name
 	}
-	control := root.ensureChild(id)
+	return root.ensureChild(id)
+}
+
+// completeKey adds the fields that identify an IDoc, where no sample had them,
+// and returns their paths.
+func completeKey(root *element) (key []string) {
+	control := controlRecord(root)
 	if control.seen == 0 {
 		control.ensureChild(name{local: idoc.SegmentMarker})
 		for _, first := range root.children {

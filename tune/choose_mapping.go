@@ -22,6 +22,8 @@ type drafter struct {
 	defined  definedParts
 	zone     zone
 	elements map[*metadata.ElementSpec]*element // what each entry was drafted from
+	// identities are those of the segments of master data.
+	identities map[*element][]string
 
 	problems []*record.Problem // why the schema cannot be followed
 	warnings map[*metadata.ElementSpec][]*record.Problem
@@ -33,7 +35,7 @@ func newDrafter(spec *metadata.Spec, o *observation, options Options) *drafter {
 	spec.Namespaces = map[string]string{}
 	d := &drafter{
 		spec: spec, formats: o.formats, sap: spec.IDoc != "", prefixes: map[string]string{xmlscan.XMLNamespace: "xml"},
-		defined: definedParts{}, zone: chooseZone(o.root, options.Zone), elements: map[*metadata.ElementSpec]*element{},
+		defined: definedParts{}, zone: chooseZone(o.root, options.Zone), elements: map[*metadata.ElementSpec]*element{}, identities: map[*element][]string{},
 		warnings: map[*metadata.ElementSpec][]*record.Problem{}, untyped: map[*metadata.ElementSpec][]*record.Problem{},
 	}
 	switch {
@@ -53,6 +55,7 @@ func draft(name string, o *observation, options Options) *drafter {
 		return d
 	}
 	if d.sap {
+		spec.Current = d.chooseCurrent(o.root)
 		spec.Key = completeKey(o.root)
 	}
 	spec.Unqualified = o.namespace != "" && o.root.holdsUnqualified()
@@ -71,6 +74,9 @@ func draft(name string, o *observation, options Options) *drafter {
 	})
 	nameAll(&spec.Root, spec.Namespaces, o, d.elements)
 	nameDerived(&spec.Root)
+	for _, field := range d.quotedFields(&spec.Root) {
+		field.Search = true
+	}
 	spec.Root.Name, spec.Root.Table = "", ""
 	return d
 }
@@ -114,7 +120,7 @@ func (d *drafter) element(e, parent *element) (_ *metadata.ElementSpec, mayBeOmi
 	spec.Volatile = d.sap && parent != nil && idoc.IsVolatile(parent.local, e.local) && d.hasColumn(e, parent)
 	isRow := parent == nil || d.isRow(e, parent)
 	if isRow {
-		spec.Table = sqlname.Default(e.local)
+		spec.Table, spec.Identity = sqlname.Default(e.local), d.identities[e]
 	}
 	childMayBeOmitted := d.addChildren(spec, e)
 	mayBeOmitted = !isRow && e.mayBeAllNull() && (e.bare > 0 || childMayBeOmitted)

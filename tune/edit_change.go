@@ -68,6 +68,8 @@ func (c *Change) apply(s *metadata.Spec) (ok bool) {
 	e.Fixed = c.spec.Fixed
 	e.Invalid = c.spec.Invalid
 	e.Irregular = c.spec.Irregular
+	e.Extensible = c.spec.Extensible
+	e.Search = c.spec.Search
 	e.Width = c.spec.Width
 	e.Definitions = c.spec.Definitions
 	e.Values = c.spec.Values

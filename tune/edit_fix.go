@@ -17,7 +17,7 @@ func (r *revision) fix(e, parent *element, spec *metadata.ElementSpec) {
 	if e.visits == 0 && !isDefined {
 		return
 	}
-	if (e.repeats() || defined.repeats) && !r.onlyAdds && !e.mapped.Repeats && !e.isAttribute() && !mustStayInRow(e.mapped) {
+	if (e.repeats() || defined.repeats) && !r.onlyAdds && !e.mapped.Repeats && !e.isAttribute() && !r.mustStayInRow(e.mapped) {
 		spec.Table = sqlname.Default(e.local)
 		r.unnamed[spec] = true
 		reason := "it repeats, so it needs a table"
@@ -63,16 +63,23 @@ func (r *revision) follow(defined part, spec *metadata.ElementSpec) {
 	}
 }
 
-// mustStayInRow reports whether a derived column or a qualifier of the enclosing row
+// mustStayInRow reports whether a derived column or a view of the enclosing row
 // reads a field at or below e, which it could not do if e had its own table.
-func mustStayInRow(e *metadata.Element) bool {
+func (r *revision) mustStayInRow(e *metadata.Element) bool {
 	within := func(field *metadata.Element) bool { return strings.HasPrefix(field.Path+"/", e.Path+"/") }
 	for _, column := range e.Table.Columns {
 		if slices.ContainsFunc(column.Parts, func(p metadata.Part) bool { return within(p.Source) }) {
 			return true
 		}
 	}
-	return e.Table.View != nil && within(e.Table.View.Qualifier.Element)
+	read := append(slices.Clone(r.mapping.Order), e.Table.Function)
+	if e.Table.View != nil {
+		read = append(read, e.Table.View.Qualifier)
+	}
+	if e.Table.Current != nil {
+		read = append(read, slices.Concat(e.Table.Current.Identity...)...)
+	}
+	return slices.ContainsFunc(read, func(c *metadata.Column) bool { return c != nil && within(c.Element) })
 }
 
 func (r *revision) fixFormat(e, parent *element, spec *metadata.ElementSpec) {
@@ -214,6 +221,9 @@ func (r *revision) reorder(spec *metadata.ElementSpec, elements []*element, spec
 
 // draft returns the entry for an element that the mapping lacks, as inference would write it.
 func (r *revision) draft(e, parent *element) *metadata.ElementSpec {
+	if r.drafter.sap && parent.mapped.Repeats && parent.mapped.Table.HasIdentity() {
+		r.drafter.identify(e)
+	}
 	spec, _ := r.drafter.element(e, parent)
 	c := r.change(spec)
 	c.isNew, c.namespaces = true, map[string]string{}

@@ -2,6 +2,7 @@ package tune
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"example.com/idocdb/formatter"
@@ -54,7 +55,23 @@ func (r *revision) revise(options Options) {
 		r.splitRows()
 		r.name()
 		r.extendViews()
+		r.addSearch(options.Search)
 	}
+}
+
+// addSearch indexes the fields that people quote. Unless all are wanted, it takes only those that are new.
+func (r *revision) addSearch(all bool) {
+	quoted := r.drafter.quotedFields(&r.spec.Root)
+	walk(&r.spec.Root, nil, "", func(e, _ *metadata.ElementSpec, path string) {
+		switch was := r.mapping.Find(path); {
+		case !slices.Contains(quoted, e):
+		case was == nil:
+			e.Search = true
+		case all && !r.mapping.IsSearched(was):
+			e.Search = true
+			r.change(e).because("people quote it, so `find` should look in it")
+		}
+	})
 }
 
 // change returns the change to an entry, and starts one if there is none.
@@ -112,6 +129,9 @@ func takenNames(m *metadata.Mapping) (relations nameSet, columns map[*metadata.T
 		columns[table] = nameSet{}
 		if table.View != nil {
 			relations[table.View.Name] = true
+		}
+		if table.Current != nil {
+			relations[table.Current.Name] = true
 		}
 		for _, column := range table.Columns {
 			columns[table][column.Name] = true

@@ -12,7 +12,7 @@ func (r *revision) splitRows() {
 		switch was := r.mapping.Find(path); {
 		case was == nil:
 			mobilities[e] = mayDrop
-		case was.Repeats || r.onlyAdds || mustStayInRow(was):
+		case was.Repeats || r.onlyAdds || r.mustStayInRow(was):
 		case needed[was.Table] > rowBytes, r.formats.entryBytes(e) > mappedBytes(was):
 			mobilities[e] = mayMove
 		}

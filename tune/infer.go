@@ -35,6 +35,8 @@ type Options struct {
 
 	// OnlyAdd makes [Tune] add entries and columns, and change none. It then does not promise that the samples fit.
 	OnlyAdd bool
+	// Search makes [Tune] give `search` to the fields that people quote, as [Infer] does.
+	Search bool
 	// Known makes [Infer] pass over the documents that these mappings match, and avoid their names.
 	Known []*metadata.Mapping
 }

@@ -90,12 +90,12 @@ type Coder struct {
 }
 
 // Decode reads a raw document into rows. If it cannot, the arrival has a
-// Problem, and still has its identity.
+// Problem, and still has its identity and the values that it is found by.
 func (c *Coder) Decode(message *record.Message, style *Style, doc RawDocument) *record.Arrival {
 	a := c.read(c.plan(doc.Mapping), message, style, doc)
 	switch d := &c.decoder; {
 	case a.Problem != nil:
-		a.Rows = nil
+		a.Searched, a.Rows = a.SearchedValues(), nil
 	case d.cut || d.hasResidue:
 		c.verifyRoundTrip(a, style, d.cut)
 	default:

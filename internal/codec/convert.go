@@ -227,7 +227,8 @@ func (c *Converter) carryOver(rows []record.Row, kept keptColumns) (changed bool
 		}
 		old := oldRows[seen[row.Table]]
 		seen[row.Table]++
-		changed = changed || row.Parent != old.Parent || !bytes.Equal(row.Residue, old.Residue)
+		changed = changed || row.Parent != old.Parent || !bytes.Equal(row.Residue, old.Residue) ||
+			row.NoData != nil && !c.change.Old.Tables[old.Table].NoData
 		for k, column := range c.change.New.Tables[row.Table].Columns {
 			if from := kept[row.Table][k]; from >= 0 {
 				row.Values[k] = old.Values[from]

@@ -27,7 +27,8 @@ func (c *Converter) Scope() Scope {
 		widest = max(widest, c.scopeOf(n))
 	}
 	for _, t := range change.New.Tables {
-		if slices.ContainsFunc(t.Columns, func(column *metadata.Column) bool { return column.Element == nil && !change.Keeps(column) }) {
+		derivesAgain := func(column *metadata.Column) bool { return column.Element == nil && !change.Keeps(column) }
+		if old := change.Tables.Old(t); slices.ContainsFunc(t.Columns, derivesAgain) || t.NoData && old != nil && !old.NoData {
 			return EveryDocument
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"unsafe"
 
 	"example.com/idocdb/formatter"
+	"example.com/idocdb/internal/idoc"
 	"example.com/idocdb/metadata"
 	"example.com/idocdb/record"
 )
@@ -49,6 +50,7 @@ type openRow struct {
 	generation int
 	values     []formatter.Value
 	residue    residueWriter
+	noData     []string
 }
 
 func (d *decoder) begin(p *plan, style *Style, a *record.Arrival) {
@@ -77,6 +79,12 @@ func (d *decoder) begin(p *plan, style *Style, a *record.Arrival) {
 			cause += ", and a flat file needs one with field widths; " + exportAdvice
 		}
 		d.rejectWith(record.HintInfer, record.Unclaimed, 0, "", a.Type, cause)
+		if a.Type != "" { // people still look for it by its number
+			control := controlFields(a.Input)
+			for _, field := range idoc.KeyFields() {
+				d.key = append(d.key, formatter.Of(strings.TrimSpace(control[field])))
+			}
+		}
 		return
 	}
 	if p.missingStep != "" {
@@ -144,7 +152,7 @@ func (d *decoder) close(n *node, r *openRow, at int) {
 	for _, column := range d.plan.tables[n.Table.Index].derived {
 		r.values[column.Index] = d.derive(column, r, at)
 	}
-	d.rows[r.index].Residue = r.residue.bytes
+	d.rows[r.index].Residue, d.rows[r.index].NoData = r.residue.bytes, r.noData
 	d.hasResidue = d.hasResidue || r.residue.bytes != nil
 }
 
@@ -215,6 +223,9 @@ func (d *decoder) read(n *node, r *openRow, text string, at int) reading {
 			return reading{text, slotInvalid, false}
 		}
 		return reading{text, slotNull, true}
+	}
+	if n.listsNoData && strings.Trim(text, blanks) == idoc.NoData {
+		r.noData = append(r.noData, n.rowPath)
 	}
 	if n.cuts != nil {
 		kept := n.cuts.Cut(text)

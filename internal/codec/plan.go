@@ -53,6 +53,8 @@ type node struct {
 	typed    formatter.Formatter
 	verbatim bool
 	cuts     *formatter.Chain // nil if it has no text steps
+	// listsNoData is set if the column cannot show SAP's no-data mark, and the row has to.
+	listsNoData bool
 	// null is the text that is written without a value: a fixed one, or the
 	// format's text for NULL. It makes the node implied by its parent.
 	null formatter.Value
@@ -101,7 +103,7 @@ func (p *plan) missingStepCause() string {
 
 func (p *plan) add(e *metadata.Element, depth int) *node {
 	n := &node{Element: e, depth: depth, column: -1, keyPart: slices.Index(p.Key, e), null: e.Fixed}
-	n.rowPath = strings.TrimPrefix(strings.TrimPrefix(e.Path, e.Table.Element.Path), "/")
+	n.rowPath = e.PathInRow()
 	p.nodes[e.ID] = n
 	p.tables[e.Table.Index].nodes[n.rowPath] = n
 	if c := e.Column; c != nil {
@@ -109,6 +111,7 @@ func (p *plan) add(e *metadata.Element, depth int) *node {
 		n.typed = c.Format.Typed()
 		n.verbatim = c.Format.Verbatim()
 		n.cuts = cutsOf(c.Format)
+		n.listsNoData = e.Table.NoData && (!n.verbatim || n.cuts != nil)
 		if text, present, err := n.typed.Format(formatter.Value{}); err == nil && present {
 			n.null = formatter.Of(text)
 		}

@@ -3,7 +3,8 @@
 // known about common fields and qualifiers.
 //
 // Stored documents are written and identified by these rules. Only the field
-// dictionary and the qualifiers, which merely guide inference, may change freely.
+// dictionary, the keys of master data, the quoted fields and the qualifiers,
+// which merely guide inference, may change freely.
 package idoc
 
 const (
@@ -19,6 +20,13 @@ const (
 	NoData = "/"
 	// HeaderLength is the number of characters before the fields in a flat data record.
 	HeaderLength = 63
+)
+
+// The field of a segment of master data that says what to do with it, and those of its values that do not insert or update.
+const (
+	FunctionField  = "MSGFN"
+	FunctionDelete = "003"
+	FunctionIgnore = "023"
 )
 
 // The markers are attributes that only the XML form has. They are named as in a mapping.

@@ -23,4 +23,4 @@ func QualifierValues(field string) []string {
 func IsQualifier(field string) bool { return QualifierValues(field) != nil }
 
 // PrecedesQualifier reports whether a field is one of the flags that some segments have before their qualifier.
-func PrecedesQualifier(field string) bool { return field == "MSGFN" || field == "ALCKZ" }
+func PrecedesQualifier(field string) bool { return field == FunctionField || field == "ALCKZ" }

@@ -45,6 +45,12 @@ func Start(ctx context.Context, dir string) (*Server, error) {
 // It is valid until Close.
 func (s *Server) URL() string { return s.address.url() }
 
+// Programs returns the folder of the server's programs, which usually has psql and pg_dump too.
+func (s *Server) Programs(ctx context.Context) (string, error) {
+	c, err := existingCluster(ctx, s.dir.path(clusterDir))
+	return c.binDir, err
+}
+
 // Close releases the handle. If it was the last one, Close returns
 // when the server has stopped. Further calls return the same result.
 func (s *Server) Close() error { return s.close() }

@@ -85,6 +85,11 @@ func (db *DB) alter(ctx context.Context, w *alterer) error {
 	if err := w.checkIdentities(ctx); err != nil || w.DryRun {
 		return err
 	}
+	if searchesOtherFields(w.Change) {
+		if err := indexRejects(ctx, w.conn, w.Change.New.Name, w.Change.New); err != nil {
+			return err
+		}
+	}
 	if err := w.finish(ctx); err != nil {
 		return fmt.Errorf("changing the tables of %s: %w", w.Change.New.Name, WithDetail(err))
 	}
@@ -227,8 +232,8 @@ func (w *alterer) finish(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	dropTriggers, createTriggers := w.triggerStatements()
-	script = slices.Concat([]string{withinPatience(lockTables(w.tables, "access exclusive")...)}, before, dropTriggers, w.reshape(), w.merges(), createTriggers, after, []string{`
+	detach, attach := w.attachmentStatements()
+	script = slices.Concat([]string{withinPatience(lockTables(w.tables, "access exclusive")...)}, before, detach, w.reshape(), w.merges(), attach, after, []string{`
 		update idocdb.documents d set digest = r.digest from pg_temp.rewritten r where d.id = r.id and d.digest <> r.digest`})
 	if _, err := w.conn.Exec(ctx, strings.Join(script, ";\n")); err != nil || !w.Change.Rekeys() {
 		return err

@@ -56,11 +56,11 @@ func (c *copier) add(id int64, document *record.Document) {
 			tables[row.Table] = t
 			c.tables = append(c.tables, t)
 		}
-		t.data = appendRow(append(t.data, prefix...), row)
+		t.data = appendRow(append(t.data, prefix...), t.table, row)
 	}
 }
 
-func appendRow(dst []byte, row *record.Row) []byte {
+func appendRow(dst []byte, t *metadata.Table, row *record.Row) []byte {
 	dst = append(strconv.AppendInt(dst, int64(row.Seq), 10), '\t')
 	dst = strconv.AppendInt(dst, int64(row.Parent), 10)
 	if row.Residue == nil {
@@ -74,6 +74,12 @@ func appendRow(dst []byte, row *record.Row) []byte {
 		} else {
 			dst = append(dst, "\t\\N"...)
 		}
+	}
+	switch {
+	case row.NoData != nil: // XML names need no escapes
+		dst = fmt.Appendf(dst, "\t{\"%s\"}", strings.Join(row.NoData, `","`))
+	case t.NoData:
+		dst = append(dst, "\t\\N"...)
 	}
 	return append(dst, '\n')
 }

@@ -185,6 +185,6 @@ const beginWriting = "begin isolation level read committed"
 // textSettings keeps the text of values from depending on the settings of the server, the role or the pool.
 const textSettings = `select set_config('datestyle', 'ISO', true), set_config('timezone', 'UTC', true)`
 
-// byIndex is for transactions that look rows up by key. Statistics lag behind
+// ByIndex is for transactions that look rows up by key. Statistics lag behind
 // a bulk load, and would have every batch scan the tables that it has filled.
-const byIndex = `select set_config('enable_seqscan', 'off', true), set_config('jit', 'off', true)`
+const ByIndex = `select set_config('enable_seqscan', 'off', true), set_config('jit', 'off', true)`

@@ -10,18 +10,22 @@ import (
 // firstInsertedSeq makes rows inserted in SQL sort after loaded ones, and among themselves as inserted.
 const firstInsertedSeq = 1_000_000_000
 
+// The column for [record.Row.NoData].
+const (
+	noDataColumn     = "_no_data"
+	noDataDefinition = noDataColumn + " text[]"
+)
+
 // DDL returns the statements that create a mapping's schema.
 func DDL(m *metadata.Mapping) string {
 	statements := []string{"create schema " + Identifier(m.Name) + ";\n"}
 	for _, t := range m.Tables {
 		statements = append(statements, createTable(m, t)+comments(m, t))
 	}
-	for _, t := range m.Tables {
-		if t.View != nil {
-			statements = append(statements, createView(m, t, t.View.Columns))
-		}
+	for _, v := range viewsOf(m) {
+		statements = append(statements, v.create(m))
 	}
-	return strings.Join(append(statements, allTriggers(m)), "\n")
+	return strings.Join(append(statements, allAttachments(m)), "\n")
 }
 
 func createTable(m *metadata.Mapping, t *metadata.Table) string {
@@ -38,7 +42,11 @@ func createTable(m *metadata.Mapping, t *metadata.Table) string {
 }
 
 func columnDefinitions(t *metadata.Table) []string {
-	return each(t.Columns, func(c *metadata.Column) string { return Identifier(c.Name) + " " + string(c.Type) })
+	definitions := each(t.Columns, func(c *metadata.Column) string { return Identifier(c.Name) + " " + string(c.Type) })
+	if t.NoData {
+		definitions = append(definitions, noDataDefinition)
+	}
+	return definitions
 }
 
 // createTemporary returns a table with t's columns that lasts for the transaction.
@@ -49,30 +57,4 @@ func createTemporary(name string, t *metadata.Table) string {
 
 func comments(m *metadata.Mapping, t *metadata.Table) string {
 	return strings.Join(each(commentsOf(m, t), comment.set), "")
-}
-
-// createView gives the view the parent's _doc and _seq, so that it joins with USING.
-// PostgreSQL skips the lookups of the values that a query does not use.
-func createView(m *metadata.Mapping, t *metadata.Table, inOrder []metadata.ViewColumn) string {
-	columns, joins := []string{"parent._doc", "parent._seq"}, ""
-	sources := []string{"_doc"}
-	for _, c := range t.Columns {
-		if c != t.View.Qualifier {
-			sources = append(sources, Identifier(c.Name))
-		}
-	}
-	aliases := map[string]string{}
-	for _, c := range inOrder {
-		alias, ok := aliases[c.Value]
-		if !ok {
-			alias = fmt.Sprintf("q%d", len(aliases)+1)
-			aliases[c.Value] = alias
-			joins += fmt.Sprintf("\nleft join lateral (select distinct on (_doc) %s from %s\n"+
-				"    where _doc = parent._doc and _parent = parent._seq and %s = %s order by _doc, _seq) %s using (_doc)",
-				strings.Join(sources, ", "), InSchema(m, t), Identifier(t.View.Qualifier.Name), Literal(c.Value), alias)
-		}
-		columns = append(columns, fmt.Sprintf("%s.%s as %s", alias, Identifier(c.Source.Name), Identifier(c.Name)))
-	}
-	return fmt.Sprintf("create or replace view %s as select\n    %s\nfrom %s parent%s;\n",
-		Identifier(m.Name, t.View.Name), strings.Join(columns, ",\n    "), InSchema(m, t.Parent), joins)
 }

@@ -5,8 +5,9 @@ import (
 	"fmt"
 	"strings"
 
-	"example.com/idocdb/record"
 	"github.com/jackc/pgx/v5/pgconn"
+
+	"example.com/idocdb/record"
 )
 
 // NoDocument returns the error for an id that no document has.

@@ -138,6 +138,7 @@ func (l *load) decide(batch *pgx.Batch) {
 			positions = append(positions, copyVersion.position)
 		}
 	}
+	var changes pendingChanges
 	for i, a := range l.Arrivals {
 		r, old := l.reservationOf[i], l.existing[a]
 		arrived := version{l.messageID(a.Message), a.Position, a.Content, a.Digest, a.Message.ReceivedAt}
@@ -150,6 +151,8 @@ func (l *load) decide(batch *pgx.Batch) {
 			l.outcomes[i] = Outcome{Status: record.Stored, ID: r.id}
 			if a.MatchesContent(r.content) {
 				l.outcomes[i].Status = record.Duplicate
+			} else {
+				changes.add(r.id, a.Mapping, record.ChangeReplaced)
 			}
 			r.toStore, r.version = a, arrived
 		case r.exists && r.isRepeatedBy(a):
@@ -164,6 +167,11 @@ func (l *load) decide(batch *pgx.Batch) {
 		default:
 			l.outcomes[i] = Outcome{Status: record.Stored, ID: r.id}
 			copyIn(r, r.version, arrived.message)
+			if r.exists {
+				changes.add(r.id, a.Mapping, record.ChangeReplaced)
+			} else {
+				changes.add(r.id, a.Mapping, record.ChangeStored)
+			}
 			r.toStore = a
 			r.version = arrived
 			r.exists = true
@@ -174,6 +182,7 @@ func (l *load) decide(batch *pgx.Batch) {
 			copied, messages, positions)
 	}
 	l.queueReplacements(batch)
+	changes.queue(batch)
 }
 
 // queueFindEqual marks the documents without a key that are stored only because their context is new.

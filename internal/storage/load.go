@@ -136,7 +136,7 @@ func (l *load) begin(ctx context.Context) error {
 	var batch pgx.Batch
 	batch.Queue(beginWriting)
 	batch.Queue(textSettings)
-	batch.Queue(byIndex)
+	batch.Queue(ByIndex)
 	batch.Queue(skipTriggers)
 	queueSharedLocks(&batch, locks...)
 	l.Catalog.queueCheck(&batch)

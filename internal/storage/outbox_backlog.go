@@ -63,7 +63,7 @@ func (o *Outbox) addToBacklog(ctx context.Context, b *Backlog, m *metadata.Mappi
 	// A document whose row was deleted is still in the catalog, and may be loaded again under its id. One that was inserted in SQL is not there.
 	document := InSchema(m, m.Tables[0])
 	var batch pgx.Batch
-	batch.Queue(byIndex)
+	batch.Queue(ByIndex)
 	batch.Queue(`
 		select d.id, case when e.state = 'failed' and e.denied then 'pending' else coalesce(e.state, '') end from (
 			select _doc from `+document+` where _doc > $3

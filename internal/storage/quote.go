@@ -42,9 +42,17 @@ type tableNamer func(*metadata.Mapping, *metadata.Table) string
 // InSchema returns the quoted name of a mapped table, with its schema.
 func InSchema(m *metadata.Mapping, t *metadata.Table) string { return Identifier(m.Name, t.Name) }
 
-// columnNames are those of t, quoted, in the order that rows are copied and read in.
-func columnNames(t *metadata.Table) []string {
+// exportedColumns are those of t that export needs, quoted, in the order that rows are read in.
+func exportedColumns(t *metadata.Table) []string {
 	return append([]string{"_doc", "_seq", "_parent", "_residue"}, each(t.Columns, func(c *metadata.Column) string { return Identifier(c.Name) })...)
+}
+
+// columnNames are all those of t, in the order that rows are copied in.
+func columnNames(t *metadata.Table) []string {
+	if t.NoData {
+		return append(exportedColumns(t), noDataColumn)
+	}
+	return exportedColumns(t)
 }
 
 func columnList(t *metadata.Table) string { return strings.Join(columnNames(t), ", ") }

@@ -104,7 +104,7 @@ func (s scope) declareSelection(ctx context.Context, conn *pgx.Conn) error {
 	if err != nil {
 		return fmt.Errorf("selecting documents: %w", err)
 	}
-	_, err = conn.Exec(ctx, byIndex)
+	_, err = conn.Exec(ctx, ByIndex)
 	return err
 }
 

@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strconv"
 
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgtype"
@@ -39,15 +40,17 @@ func (l *load) queueRejects(batch *pgx.Batch) {
 	if len(rejected) == 0 {
 		return
 	}
-	const columns = `message, position, occurrence, identity, mapping, idoc_type, reason, file, line, path, value, cause, first_line, input, encoding, hint`
+	const columns = `message, position, occurrence, identity, mapping, idoc_type, reason, file, line, path, value, cause, first_line, input, encoding, hint, key, searched`
 	batch.Queue(`
 		insert into idocdb.rejects (`+columns+`)
 		select distinct on (1, 2) * from unnest($1::bigint[], $2::int[], $3::int[], $4::uuid[], $5::text[], $6::text[], $7::text[],
-			$8::text[], $9::int[], $10::text[], $11::text[], $12::text[], $13::int[], $14::bytea[], $15::text[], $16::text[]) order by 1, 2
-		on conflict (message, position) do update set (occurrence, identity, mapping, reason, line, path, value, cause, hint, input, encoding, rejected_at) =
+			$8::text[], $9::int[], $10::text[], $11::text[], $12::text[], $13::int[], $14::bytea[], $15::text[], $16::text[],
+			$17::text[], $18::text[]::jsonb[]) order by 1, 2
+		on conflict (message, position) do update set
+			(occurrence, identity, mapping, reason, line, path, value, cause, hint, input, encoding, key, searched, rejected_at) =
 			(excluded.occurrence, excluded.identity, excluded.mapping, excluded.reason, excluded.line, excluded.path, excluded.value,
-				excluded.cause, excluded.hint, excluded.input, excluded.encoding, now())
-		where excluded.message <> all($17)`,
+				excluded.cause, excluded.hint, excluded.input, excluded.encoding, excluded.key, excluded.searched, now())
+		where excluded.message <> all($19)`,
 		each(rejected, message),
 		each(rejected, position),
 		each(rejected, func(a arrival) int32 { return int32(a.Occurrence) }),
@@ -64,6 +67,8 @@ func (l *load) queueRejects(batch *pgx.Batch) {
 		each(rejected, func(a arrival) []byte { return append([]byte{}, a.Input...) }),
 		each(rejected, func(a arrival) string { return Storable(a.Message.Encoding) }),
 		each(rejected, func(a arrival) string { return string(a.Problem.Hint) }),
+		each(rejected, rejectKey),
+		each(rejected, searchedJSON),
 		slices.Compact(outdated))
 }
 
@@ -133,35 +138,41 @@ func (db *DB) RejectedInputs(ctx context.Context, f RejectFilter) (inputs []*Rej
 		if _, err := conn.Exec(ctx, "begin isolation level repeatable read read only"); err != nil {
 			return err
 		}
-		rows, _ := conn.Query(ctx, `
-			select id, mapping, message, position, occurrence, idoc_type, first_line, encoding, input from (
-				select *, sum(octet_length(input)) over (order by id) - octet_length(input) as before
-				from (select * from idocdb.rejects where `+RejectCondition+`) selected) weighed
-			where before < $10 order by id`, append(arguments, batchBytes)...)
-		inputs, err = pgx.CollectRows(rows, func(row pgx.CollectableRow) (*RejectedInput, error) {
-			r := &RejectedInput{Arrival: record.Arrival{Message: &record.Message{}}}
-			var input []byte
-			err := row.Scan(&r.ID, &r.Mapping, &r.Message.ID, &r.Position, &r.Occurrence, &r.Type, &r.Line, &r.Message.Encoding, &input)
-			r.Input = string(input)
-			return r, err
-		})
-		if err != nil {
-			return err
-		}
-		messages, err := readMessages(ctx, conn, each(inputs, func(r *RejectedInput) int64 { return r.Message.ID }))
-		if err != nil {
-			return err
-		}
-		for _, r := range inputs {
-			message := messages[r.Message.ID]
-			if message == nil {
-				return fmt.Errorf("the message of reject %d is missing from idocdb.messages", r.ID)
-			}
-			message.Encoding, r.Message = r.Message.Encoding, message
-		}
-		return nil
+		inputs, err = readRejectedInputs(ctx, conn, RejectCondition, arguments...)
+		return err
 	})
 	return inputs, err
+}
+
+// readRejectedInputs takes a condition that ends with its order and limit.
+func readRejectedInputs(ctx context.Context, conn *pgx.Conn, condition string, arguments ...any) ([]*RejectedInput, error) {
+	rows, _ := conn.Query(ctx, `
+		select id, mapping, message, position, occurrence, idoc_type, first_line, encoding, input from (
+			select *, sum(octet_length(input)) over (order by id) - octet_length(input) as before
+			from (select * from idocdb.rejects where `+condition+`) selected) weighed
+		where before < `+strconv.Itoa(batchBytes)+` order by id`, arguments...)
+	inputs, err := pgx.CollectRows(rows, func(row pgx.CollectableRow) (*RejectedInput, error) {
+		r := &RejectedInput{Arrival: record.Arrival{Message: &record.Message{}}}
+		var input []byte
+		err := row.Scan(&r.ID, &r.Mapping, &r.Message.ID, &r.Position, &r.Occurrence, &r.Type, &r.Line, &r.Message.Encoding, &input)
+		r.Input = string(input)
+		return r, err
+	})
+	if err != nil {
+		return nil, err
+	}
+	messages, err := readMessages(ctx, conn, each(inputs, func(r *RejectedInput) int64 { return r.Message.ID }))
+	if err != nil {
+		return nil, err
+	}
+	for _, r := range inputs {
+		message := messages[r.Message.ID]
+		if message == nil {
+			return nil, fmt.Errorf("the message of reject %d is missing from idocdb.messages", r.ID)
+		}
+		message.Encoding, r.Message = r.Message.Encoding, message
+	}
+	return inputs, nil
 }
 
 // LastReject returns the highest id of a reject, or 0.

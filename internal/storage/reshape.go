@@ -66,6 +66,11 @@ func (w *alterer) reshapeColumns(old, t *metadata.Table) []string {
 			actions = append(actions, fmt.Sprintf("alter %s type %s using %s(_doc, _seq)", name, c.Type, lookup))
 		}
 	}
+	if t.NoData && !old.NoData {
+		actions = append(actions, "add "+noDataDefinition)
+	} else if old.NoData && !t.NoData {
+		actions = append(actions, "drop "+noDataColumn)
+	}
 	if len(actions) > 0 {
 		statements = append(statements, alter+" "+strings.Join(actions, ", "))
 	}

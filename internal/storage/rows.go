@@ -36,7 +36,8 @@ func readRows(ctx context.Context, conn *pgconn.PgConn, name tableNamer, tables 
 		for i := range ownColumns {
 			formats[i] = pgx.BinaryFormatCode
 		}
-		batch.ExecParams("select "+columnList(t.table)+" from "+name(t.mapping, t.table)+" where "+conditions[t.mapping], nil, nil, nil, formats)
+		columns := strings.Join(exportedColumns(t.table), ", ")
+		batch.ExecParams("select "+columns+" from "+name(t.mapping, t.table)+" where "+conditions[t.mapping], nil, nil, nil, formats)
 	}
 	if len(tables) == 0 {
 		return nil
@@ -66,7 +67,7 @@ func idCondition(ids []int64) string {
 	return Selection{IDs: ids}.amongIDs("_doc")
 }
 
-// ownColumns is how many columns precede a table's mapped ones in columnList.
+// ownColumns is how many columns precede a table's mapped ones in exportedColumns.
 const ownColumns = 4
 
 // rowReader builds rows in slabs, so that a value costs no allocation of its own.

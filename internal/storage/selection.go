@@ -8,8 +8,10 @@ import (
 	"strconv"
 	"strings"
 
-	"example.com/idocdb/metadata"
 	"github.com/jackc/pgx/v5"
+
+	"example.com/idocdb/metadata"
+	"example.com/idocdb/record"
 )
 
 // Selection is store.Selection.
@@ -147,16 +149,23 @@ func (db *DB) lockSelection(ctx context.Context, conn *pgx.Conn, sel Query) ([]*
 	}
 }
 
-// DeleteRows deletes the rows of the documents whose ids are in a table. Children go first, in case of a user's foreign keys.
+// DeleteRows deletes the rows of the documents whose ids are in a table, and tells the change feed.
+// Children go first, in case of a user's foreign keys.
 func DeleteRows(ctx context.Context, conn *pgx.Conn, mappings []*metadata.Mapping, table string) error {
 	s, err := newScope(ctx, conn, Query{}, mappings)
 	if err != nil {
 		return err
 	}
 	slices.Reverse(s.tables)
-	deletes := each(s.tables, func(t mappedTable) string {
-		return "delete from " + t.name() + " where _doc in (select id from " + table + ")"
-	})
-	_, err = conn.Exec(ctx, strings.Join(deletes, ";"))
+	var script []string
+	for _, t := range s.tables {
+		statement := "delete from " + t.name() + " where _doc in (select id from " + table + ")"
+		if t.table.Parent == nil {
+			statement = "with deleted as (" + statement + " returning _doc, " + Literal(t.mapping.Name) + "::text) " + addToFeed("deleted", record.ChangeDeleted)
+		}
+		script = append(script, statement)
+	}
+	retired := "(select id, mapping from idocdb.documents where id in (select id from " + table + ") and mapping not in (select nspname from pg_namespace))"
+	_, err = conn.Exec(ctx, strings.Join(append(script, addToFeed(retired, record.ChangeDeleted)), ";"))
 	return err
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"example.com/idocdb/metadata"
+	"example.com/idocdb/record"
 )
 
 // Triggers keep the tables in agreement with the export after any statement of
@@ -59,6 +60,13 @@ begin
     end loop;
     return null;
 end`},
+	{"_feed", asOwner, `
+begin
+    execute format('insert into idocdb.pending_changes select array_agg(_doc order by _doc), array_agg($1), array_agg($2) from %s
+        group by _doc / 10000 order by _doc / 10000', case tg_op when 'TRUNCATE' then tg_relid::regclass::text else 'changed' end)
+    using tg_table_schema::text, tg_argv[0];
+    return null;
+end`},
 	// Only a trigger's UPDATE OF shows that a statement sets a column to the value that it has. So one trigger tells the next.
 	{"_clear_column", "", `
 begin
@@ -73,33 +81,28 @@ begin
 end`},
 }
 
-// allTriggers returns the statements that create a mapping's trigger functions and triggers.
-func allTriggers(m *metadata.Mapping) string {
+func createTriggerFunctions(m *metadata.Mapping) string {
 	var b strings.Builder
 	for _, f := range triggerFunctions {
 		name := Identifier(m.Name, f.name)
 		fmt.Fprintf(&b, "create function %s() returns trigger %s as $$%s $$;\n", name, strings.TrimSpace("language plpgsql "+f.options), f.body)
 		fmt.Fprintf(&b, "revoke all on function %s from public;\n", name)
 	}
-	for _, t := range m.Tables {
-		b.WriteString(createTriggers(m, t))
-	}
 	return b.String()
 }
 
-type trigger struct{ name, create string }
-
-func createTriggers(m *metadata.Mapping, t *metadata.Table) string {
-	return strings.Join(each(triggers(m, t), func(t trigger) string { return t.create }), "")
-}
-
-func triggers(m *metadata.Mapping, t *metadata.Table) (list []trigger) {
+func triggers(m *metadata.Mapping, t *metadata.Table) (list []attachment) {
 	table := InSchema(m, t)
 	add := func(kind, name, event, scope, condition, function string, arguments ...string) {
-		list = append(list, trigger{name, fmt.Sprintf("create %s %s %s on %s %s\n    when (%s%s)\n    execute function %s(%s);\n",
-			kind, name, event, table, scope, notLoading, condition, Identifier(m.Name, function), strings.Join(each(arguments, Literal), ", "))})
+		create := fmt.Sprintf("create %s %s %s on %s %s\n    when (%s%s)\n    execute function %s(%s);\n",
+			kind, name, event, table, scope, notLoading, condition, Identifier(m.Name, function), strings.Join(each(arguments, Literal), ", "))
+		list = append(list, attachment{name: name, create: create, drop: "drop trigger if exists " + name + " on " + table})
 	}
-	if t.Parent != nil {
+	if t.Parent == nil {
+		add("trigger", "_feed_insert", "after insert", "referencing new table as changed", "", "_feed", string(record.ChangeStored))
+		add("trigger", "_feed_delete", "after delete", "referencing old table as changed", "", "_feed", string(record.ChangeDeleted))
+		add("trigger", "_feed_truncate", "before truncate", "for each statement", "", "_feed", string(record.ChangeDeleted))
+	} else {
 		add("constraint trigger", "_require_parent", "after insert or update of _doc, _seq, _parent",
 			"initially deferred for each row", "", "_require_parent", t.Parent.Name)
 	}
@@ -144,27 +147,4 @@ func outdatedWhen(c *metadata.Column) string {
 			changes(e.Parent.Column), Identifier(e.Parent.Column.Name), Identifier(c.Name))
 	}
 	return ""
-}
-
-// triggerStatements returns what must be done to the triggers before and after their tables change.
-// It leaves a table alone if it can, since dropping a trigger waits for every open query on it.
-func (w *alterer) triggerStatements() (before, after []string) {
-	change := w.Change
-	kept := map[*metadata.Table]bool{}
-	for _, old := range change.Old.Tables {
-		t, present := change.Tables.New(old), triggers(change.Old, old)
-		if t != nil && slices.Equal(present, triggers(change.New, t)) && !slices.ContainsFunc(old.Columns, w.dropsOrRetypes) {
-			kept[t] = true
-			continue
-		}
-		for _, trigger := range present {
-			before = append(before, "drop trigger if exists "+trigger.name+" on "+InSchema(change.Old, old))
-		}
-	}
-	for _, t := range change.New.Tables {
-		if !kept[t] {
-			after = append(after, createTriggers(change.New, t))
-		}
-	}
-	return before, after
 }

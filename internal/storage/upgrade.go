@@ -30,7 +30,7 @@ func (db *DB) upgrade(ctx context.Context) error {
 		return err
 	}
 	for _, t := range tasks {
-		work := upgradeEnvelopes
+		work := upgradeMessages
 		if t.Name != "" {
 			m, err := db.parse(t.Name, t.Version, t.Source, t.Canonical)
 			if err != nil {
@@ -65,8 +65,11 @@ func ifPending(ctx context.Context, conn *pgx.Conn, mapping string, work func() 
 	return work()
 }
 
-// upgradeEnvelopes gives the XML messages their contexts.
-func upgradeEnvelopes(ctx context.Context, conn *pgx.Conn) error {
+// upgradeMessages gives the XML messages their contexts, and the IDocs that had no mapping their keys.
+func upgradeMessages(ctx context.Context, conn *pgx.Conn) error {
+	if err := indexRejects(ctx, conn, "", nil); err != nil {
+		return err
+	}
 	var coder codec.Coder
 	for last := int64(0); ; {
 		messages, err := pageOfMessages(ctx, conn, last, "style is not null and digest is not null")
@@ -105,11 +108,14 @@ func (db *DB) upgradeMapping(ctx context.Context, conn *pgx.Conn, m *metadata.Ma
 	if err != nil {
 		return err
 	}
-	script := []string{upgradeLineage(m), disable, allTriggers(m)} // creating them also keeps edits out until the commit
+	script := []string{upgradeLineage(m), disable, allAttachments(m), addMissingToFeed(m)} // creating triggers also keeps edits out until the commit
 	for _, f := range triggerFunctions {
 		script = append(script, "alter function "+Identifier(m.Name, f.name)+" owner to "+owner)
 	}
 	if _, err := conn.Exec(ctx, strings.Join(script, ";")); err != nil {
+		return err
+	}
+	if err := indexRejects(ctx, conn, m.Name, m); err != nil {
 		return err
 	}
 	if m.Records != nil {

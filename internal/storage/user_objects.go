@@ -30,7 +30,7 @@ func (w *alterer) blockingColumns(ctx context.Context) (reasons []string, _ erro
 	var batch pgx.Batch
 	name := func(c *metadata.Column) string { return c.Name }
 	for _, old := range w.Change.Old.Tables {
-		t, ours := w.Change.Tables.New(old), append(each(old.Columns, name), "_doc", "_seq", "_parent", "_residue")
+		t, ours := w.Change.Tables.New(old), append(each(old.Columns, name), "_doc", "_seq", "_parent", "_residue", noDataColumn)
 		batch.Queue(`select attname::text from pg_attribute
 			where attrelid = to_regclass($1) and attnum > 0 and not attisdropped and attname <> all($2::text[]) order by attnum`,
 			InSchema(w.Change.Old, old), ours,
@@ -54,7 +54,9 @@ func (w *alterer) blockingColumns(ctx context.Context) (reasons []string, _ erro
 // blockingIndexes names the indexes and constraints that PostgreSQL would silently drop with a column.
 func (w *alterer) blockingIndexes(ctx context.Context) ([]string, error) {
 	var relations, columns []string
+	ours := []string{}
 	for _, t := range w.Change.Old.Tables {
+		ours = append(ours, each(indexes(w.Change.Old, t), func(index attachment) string { return index.name })...)
 		for _, c := range t.Columns {
 			if w.Change.Columns.New(c) == nil {
 				relations = append(relations, InSchema(w.Change.Old, t))
@@ -71,7 +73,7 @@ func (w *alterer) blockingIndexes(ctx context.Context) ([]string, error) {
 		join pg_depend d on d.refclassid = 'pg_class'::regclass and d.refobjid = a.attrelid and d.refobjsubid = a.attnum
 		left join pg_index i on d.classid = 'pg_class'::regclass and i.indexrelid = d.objid
 		left join pg_constraint c on d.classid = 'pg_constraint'::regclass and c.oid = d.objid and c.contype <> 'n'
-		where i.indexrelid is not null or c.oid is not null
-		order by 1`, relations, columns)
+		where (select relname <> all($3::text[]) from pg_class where oid = i.indexrelid) or c.oid is not null
+		order by 1`, relations, columns, ours)
 	return pgx.CollectRows(rows, pgx.RowTo[string])
 }

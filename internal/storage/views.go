@@ -5,23 +5,86 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/jackc/pgx/v5"
 
+	"example.com/idocdb/formatter"
 	"example.com/idocdb/metadata"
 )
 
-// keepsView reports whether the view of an old table only gains columns.
-// It can then be replaced under the views that users have built on it.
-func (w *alterer) keepsView(old *metadata.Table) bool {
-	t := w.Change.Tables.New(old)
-	if t == nil || t.View == nil || t.View.Name != old.View.Name || w.Change.Tables.New(old.Parent) != t.Parent || w.dropsOrRetypes(old.View.Qualifier) {
-		return false
+// A view is one that a mapping asks for: by a qualifier, or of the current state.
+type view struct {
+	name    string
+	columns []viewColumn
+	from    string // the rest of its query
+
+	tables     []*metadata.Table  // that it reads
+	uses       []*metadata.Column // of those tables
+	usesNoData bool
+}
+
+type viewColumn struct {
+	name       string
+	columnType formatter.Type
+	value      string
+}
+
+// integer is the type of _seq.
+const integer formatter.Type = "integer"
+
+// viewKinds return a table's view of each kind, if it has one.
+var viewKinds = []func(*metadata.Mapping, *metadata.Table) *view{qualifierView, currentView}
+
+func viewsOf(m *metadata.Mapping) (views []*view) {
+	for _, t := range m.Tables {
+		for _, kind := range viewKinds {
+			if v := kind(m, t); v != nil {
+				views = append(views, v)
+			}
+		}
 	}
-	return !slices.ContainsFunc(old.View.Columns, func(before metadata.ViewColumn) bool {
-		same := func(c metadata.ViewColumn) bool { return c.Name == before.Name && c.Source.Type == before.Source.Type }
-		return w.dropsOrRetypes(before.Source) || !slices.ContainsFunc(t.View.Columns, same)
-	})
+	return views
+}
+
+func (v *view) create(m *metadata.Mapping) string {
+	columns := each(v.columns, func(c viewColumn) string { return c.value + " as " + Identifier(c.name) })
+	return fmt.Sprintf("create or replace view %s as select\n    %s\nfrom %s;\n", Identifier(m.Name, v.name), strings.Join(columns, ",\n    "), v.from)
+}
+
+// A viewChange is a view before and after a change of its mapping. Either may be nil.
+type viewChange struct {
+	old, new *view
+	// inPlace says that it only gains columns. It can then be replaced under the views that users have built on it.
+	inPlace bool
+}
+
+func (w *alterer) viewChanges() (changes []viewChange) {
+	change := w.Change
+	for _, kind := range viewKinds {
+		for _, old := range change.Old.Tables {
+			if change.Tables.New(old) == nil {
+				changes = append(changes, viewChange{old: kind(change.Old, old)})
+			}
+		}
+		for _, t := range change.New.Tables {
+			c := viewChange{new: kind(change.New, t)}
+			if old := change.Tables.Old(t); old != nil {
+				c.old = kind(change.Old, old)
+			}
+			c.inPlace = c.old != nil && c.new != nil && w.onlyGainsColumns(c.old, c.new)
+			changes = append(changes, c)
+		}
+	}
+	return changes
+}
+
+func (w *alterer) onlyGainsColumns(old, v *view) bool {
+	isLost := func(before viewColumn) bool {
+		return !slices.ContainsFunc(v.columns, func(c viewColumn) bool { return c.name == before.name && c.columnType == before.columnType })
+	}
+	return v.name == old.name && v.usesNoData == old.usesNoData && slices.Equal(each(old.tables, w.Change.Tables.New), v.tables) &&
+		!slices.ContainsFunc(old.uses, w.dropsOrRetypes) && !slices.ContainsFunc(old.columns, isLost)
 }
 
 // dropsOrRetypes reports whether an old column is dropped or changes type, which no view on it allows.
@@ -34,24 +97,25 @@ func (w *alterer) dropsOrRetypes(old *metadata.Column) bool {
 func (w *alterer) blockingViews(ctx context.Context) ([]string, error) {
 	old := w.Change.Old
 	var relations, columns, ours []string
-	for _, t := range old.Tables {
-		if t.View != nil {
-			view := Identifier(old.Name, t.View.Name)
-			ours = append(ours, view)
-			if !w.keepsView(t) {
-				relations = append(relations, view)
-				columns = append(columns, "")
-			}
+	changes := func(relation, column string) {
+		relations, columns = append(relations, relation), append(columns, column)
+	}
+	for _, c := range w.viewChanges() {
+		if c.old != nil {
+			ours = append(ours, Identifier(old.Name, c.old.name))
 		}
+		if c.old != nil && !c.inPlace {
+			changes(Identifier(old.Name, c.old.name), "")
+		}
+	}
+	for _, t := range old.Tables {
 		if w.Change.Tables.New(t) == nil {
-			relations = append(relations, InSchema(old, t))
-			columns = append(columns, "")
+			changes(InSchema(old, t), "")
 			continue
 		}
 		for _, c := range t.Columns {
 			if w.dropsOrRetypes(c) {
-				relations = append(relations, InSchema(old, t))
-				columns = append(columns, c.Name)
+				changes(InSchema(old, t), c.Name)
 			}
 		}
 	}
@@ -68,29 +132,25 @@ func (w *alterer) blockingViews(ctx context.Context) ([]string, error) {
 	return pgx.CollectRows(rows, pgx.RowTo[string])
 }
 
-// viewStatements returns what must be done to the qualifier views before and after their tables change.
+// viewStatements returns what must be done to the views before and after their tables change.
 func (w *alterer) viewStatements(ctx context.Context) (before, after []string, err error) {
-	change := w.Change
-	for _, old := range change.Old.Tables {
-		if old.View != nil && !w.keepsView(old) {
-			before = append(before, "drop view if exists "+Identifier(change.Old.Name, old.View.Name))
+	for _, c := range w.viewChanges() {
+		if c.old != nil && !c.inPlace {
+			before = append(before, "drop view if exists "+Identifier(w.Change.Old.Name, c.old.name))
 		}
-	}
-	for _, t := range change.New.Tables {
-		if t.View == nil {
+		if c.new == nil {
 			continue
 		}
 		var present, grants []string
-		if old := change.Tables.Old(t); old != nil && old.View != nil {
-			if present, grants, err = w.describeView(ctx, old.View.Name, t.View.Name); err != nil {
+		if c.old != nil {
+			if present, grants, err = w.describeView(ctx, c.old.name, c.new.name); err != nil {
 				return nil, nil, err
 			}
 		}
 		// A view that is replaced may gain columns only at its end. As a uint, the -1 of a new one sorts last.
-		columns := slices.Clone(t.View.Columns)
-		place := func(c metadata.ViewColumn) uint { return uint(slices.Index(present, c.Name)) }
-		slices.SortStableFunc(columns, func(a, b metadata.ViewColumn) int { return cmp.Compare(place(a), place(b)) })
-		after = append(append(after, createView(change.New, t, columns)), grants...)
+		place := func(c viewColumn) uint { return uint(slices.Index(present, c.name)) }
+		slices.SortStableFunc(c.new.columns, func(a, b viewColumn) int { return cmp.Compare(place(a), place(b)) })
+		after = append(append(after, c.new.create(w.Change.New)), grants...)
 	}
 	return before, after, nil
 }

@@ -50,9 +50,14 @@ func (p *Params) Number(name string) int64 {
 }
 
 // Limit returns the size of a page.
-func (p *Params) Limit() int {
+func (p *Params) Limit() int { return p.limit(defaultPage) }
+
+// LargeLimit is Limit for a list that is usually wanted whole.
+func (p *Params) LargeLimit() int { return p.limit(largestPage) }
+
+func (p *Params) limit(otherwise int) int {
 	if p.Text("limit") == "" {
-		return defaultPage
+		return otherwise
 	}
 	limit := p.Number("limit")
 	if limit < 1 || limit > largestPage {

@@ -1,0 +1,85 @@
+package cmd
+
+import (
+	"context"
+	"encoding/json"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"example.com/idocdb/record"
+	"example.com/idocdb/store"
+)
+
+func (a *app) changes() *cobra.Command {
+	var after int64
+	var limit int
+	var follow bool
+	c := &cobra.Command{
+		Use:   "changes",
+		Short: "List the documents that were stored, replaced or deleted, in order",
+		Long: `Print the change feed: seq, time, kind, mapping and document. Pass the last seq that you
+have handled as --after, and you miss nothing. The table idocdb.changes has the same rows.
+
+--follow waits for more until it is interrupted. With --json it prints one object a line.`,
+		Example: `  idocdb changes --after 4200
+  idocdb changes --after "$(cat position)" --follow --json`,
+		Args: cobra.NoArgs,
+		RunE: func(c *cobra.Command, _ []string) error {
+			if after < 0 || limit < 1 {
+				return usageError(c, "--after cannot be negative, and --limit must be at least 1")
+			}
+			s, err := a.open(c.Context())
+			if err != nil {
+				return err
+			}
+			if follow {
+				return a.followChanges(c.Context(), s, after)
+			}
+			page, err := s.Changes(c.Context(), after, limit)
+			if err != nil {
+				return err
+			}
+			if page.Next != 0 {
+				defer a.notef("There are more; continue with --after %d.", page.Next)
+			}
+			return a.result(page, func() { a.printFeed(page.Changes) })
+		},
+	}
+	c.Flags().Int64Var(&after, "after", 0, "only the changes after this `seq`")
+	c.Flags().IntVar(&limit, "limit", 100_000, "list at most this `many`")
+	c.Flags().BoolVarP(&follow, "follow", "f", false, "wait for more changes")
+	c.MarkFlagsMutuallyExclusive("follow", "limit")
+	return c
+}
+
+func (a *app) printFeed(changes []record.Change) {
+	for _, c := range changes {
+		a.printf("%d  %s  %-8s  %s  %d", c.Seq, timeText(c.At), c.Kind, c.Mapping, c.Document)
+	}
+}
+
+func timeText(t time.Time) string { return t.UTC().Format(time.RFC3339) }
+
+// followChanges succeeds when it is interrupted, since that is the only way to end it.
+func (a *app) followChanges(ctx context.Context, s *store.Store, after int64) error {
+	lines := json.NewEncoder(a.data)
+	for changes, err := range s.Follow(ctx, after) {
+		if ctx.Err() != nil {
+			break
+		} else if err != nil {
+			return err
+		}
+		if a.json {
+			for _, change := range changes {
+				_ = lines.Encode(change) // flush reports the error
+			}
+		} else {
+			a.printFeed(changes)
+		}
+		if err := a.flush(); err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -1,0 +1,135 @@
+package cmd
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/url"
+	"os"
+	"os/exec"
+	"os/signal"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"syscall"
+
+	"github.com/jackc/pgx/v5/pgconn"
+	"github.com/spf13/cobra"
+)
+
+// exitStatus ends a command with the status of the program that it ran.
+type exitStatus int
+
+func (s exitStatus) Error() string { return "exit status " + strconv.Itoa(int(s)) }
+
+func (a *app) exec() *cobra.Command {
+	c := &cobra.Command{
+		Use:   "exec -- COMMAND [ARGUMENT...]",
+		Short: "Run psql, pg_dump or another program against the database",
+		Long: `Run a program with PGHOST, PGDATABASE and the other variables of PostgreSQL's clients set to
+the database in use, and with its URL in IDOCDB_DB. The private server runs for as long as
+the program does. The exit status is the program's.`,
+		Example: `  idocdb exec -- psql
+  idocdb exec -- pg_dump --format=custom --file=edi.dump`,
+		Args: cobra.MinimumNArgs(1),
+		RunE: func(c *cobra.Command, args []string) error {
+			command, err := a.clientCommand(c.Context(), args)
+			if err != nil {
+				return err
+			}
+			return runToItsEnd(command)
+		},
+	}
+	c.Flags().SetInterspersed(false)
+	return c
+}
+
+func (a *app) clientCommand(ctx context.Context, args []string) (*exec.Cmd, error) {
+	address, err := a.url(ctx)
+	if err != nil {
+		return nil, err
+	}
+	variables, err := clientVariables(address)
+	if err != nil {
+		return nil, err
+	}
+	program := args[0]
+	if a.private != nil && filepath.Base(program) == program { // pg_dump must not be older than the server
+		folder, err := a.private.Programs(ctx)
+		if err != nil {
+			return nil, err
+		}
+		if own, err := exec.LookPath(filepath.Join(folder, program)); err == nil {
+			program = own
+		}
+	}
+	command := exec.CommandContext(context.WithoutCancel(ctx), program, args[1:]...)
+	command.Stdin, command.Stdout, command.Stderr = a.stdin, a.rawStdout, a.stderr
+	// libpq would prefer these two to the host that we give it.
+	overridesHost := func(v string) bool { return strings.HasPrefix(v, "PGSERVICE=") || strings.HasPrefix(v, "PGHOSTADDR=") }
+	command.Env = append(slices.DeleteFunc(os.Environ(), overridesHost), variables...)
+	return command, nil
+}
+
+// clientVariables returns the environment in which libpq connects as pgx does. It keeps the password off the command line.
+func clientVariables(address string) ([]string, error) {
+	config, err := pgconn.ParseConfig(address)
+	if err != nil {
+		return nil, err
+	}
+	scheme, _, _ := strings.Cut(address, "://")
+	_, query, _ := strings.Cut(address, "?")
+	parameters, err := url.ParseQuery(query)
+	if err != nil || scheme != "postgres" && scheme != "postgresql" {
+		return nil, errors.New("exec needs the database as a URL, such as postgres://me@db.example.com/edi")
+	}
+	var hosts, ports []string
+	for _, server := range append([]*pgconn.FallbackConfig{{Host: config.Host, Port: config.Port}}, config.Fallbacks...) {
+		// pgx lists a host again to try it without TLS.
+		if port, last := strconv.Itoa(int(server.Port)), len(hosts)-1; last < 0 || hosts[last] != server.Host || ports[last] != port {
+			hosts, ports = append(hosts, server.Host), append(ports, port)
+		}
+	}
+	variables := []string{
+		"IDOCDB_DB=" + address, "PGHOST=" + strings.Join(hosts, ","), "PGPORT=" + strings.Join(ports, ","),
+		"PGUSER=" + config.User, "PGDATABASE=" + config.Database,
+	}
+	if config.Password != "" {
+		variables = append(variables, "PGPASSWORD="+config.Password)
+	}
+	for name := range parameters {
+		switch {
+		case name == "connect_timeout":
+			variables = append(variables, "PGCONNECT_TIMEOUT="+parameters.Get(name))
+		case strings.HasPrefix(name, "ssl") || slices.Contains([]string{"options", "service", "channel_binding", "require_auth", "target_session_attrs"}, name):
+			variables = append(variables, "PG"+strings.ToUpper(strings.ReplaceAll(name, "_", ""))+"="+parameters.Get(name))
+		}
+	}
+	return variables, nil
+}
+
+// runToItsEnd outlasts any Ctrl-C, which the terminal also sends to the program. In psql that only cancels a query.
+func runToItsEnd(command *exec.Cmd) error {
+	signals := make(chan os.Signal, 4)
+	signal.Notify(signals, os.Interrupt, syscall.SIGTERM)
+	defer signal.Stop(signals)
+	if err := command.Start(); err != nil {
+		return fmt.Errorf("%w; install it, or put its folder on PATH", err)
+	}
+	ended := make(chan error)
+	go func() { ended <- command.Wait() }()
+	for {
+		select {
+		case received := <-signals:
+			if received == syscall.SIGTERM {
+				_ = command.Process.Signal(received) // it fails only if the program has ended
+			}
+		case err := <-ended:
+			if failure, ok := errors.AsType[*exec.ExitError](err); ok && failure.Exited() {
+				return exitStatus(failure.ExitCode())
+			}
+			return err
+		}
+	}
+}

@@ -1,0 +1,71 @@
+package cmd
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"example.com/idocdb/store"
+)
+
+func (a *app) find() *cobra.Command {
+	var limit int
+	c := &cobra.Command{
+		Use:   "find VALUE",
+		Short: "Find the documents and rejects of all types that have a number",
+		Long: `Look for a value in the fields that have "search: true", in keys and in file names, and list
+the documents and rejects that have it, the oldest first. Only whole values match, and
+leading zeros do not count.`,
+		Example: `  idocdb find 4500018801
+  idocdb find order-4711.xml --json`,
+		Args: cobra.ExactArgs(1),
+		RunE: func(c *cobra.Command, args []string) error {
+			if strings.TrimSpace(args[0]) == "" {
+				return usageError(c, "the value is empty")
+			} else if limit < 1 {
+				return usageError(c, "--limit must be at least 1")
+			}
+			s, err := a.open(c.Context())
+			if err != nil {
+				return err
+			}
+			found, err := s.Find(c.Context(), args[0], limit)
+			if err != nil {
+				return err
+			}
+			if found.More {
+				defer a.notef("There are later ones; raise --limit to see them.")
+			}
+			return a.result(found, func() { a.printFound(args[0], found) })
+		},
+	}
+	c.Flags().IntVar(&limit, "limit", 1000, "list at most this `many`")
+	return c
+}
+
+func (a *app) printFound(value string, found store.Found) {
+	if len(found.Matches) == 0 {
+		a.printf("Nothing has the value %q. Keys and file names were searched, and these fields:", value)
+		for _, mapping := range slices.Sorted(maps.Keys(found.Searched)) {
+			a.printf("  %s: %s", mapping, cmp.Or(strings.Join(found.Searched[mapping], ", "), "none"))
+		}
+		a.printf("To search more, give a field `search: true` or run `idocdb tune --search`, and then `idocdb apply`.")
+		return
+	}
+	a.table(func(w io.Writer) {
+		fmt.Fprintln(w, "received\tstatus\tid\ttype\tfield\tvalue\tfile")
+		for _, m := range found.Matches {
+			received := "-"
+			if m.ReceivedAt != nil {
+				received = timeText(*m.ReceivedAt)
+			}
+			fmt.Fprintf(w, "%s\t%s\t%d\t%s\t%s\t%s\t%s\n",
+				received, m.Status, m.ID, cmp.Or(m.Mapping, "-"), m.Path, oneCell.Replace(m.Value), cmp.Or(oneCell.Replace(m.File), "-"))
+		}
+	})
+}

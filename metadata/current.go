@@ -1,0 +1,148 @@
+package metadata
+
+import (
+	"slices"
+	"strings"
+
+	"example.com/idocdb/internal/sqlname"
+)
+
+// Current is the view of a table that gives the present state of each object, out of all the documents that have changed it.
+type Current struct {
+	Name string // such as e1maram_current
+	// HasIdentity is false for a table whose rows replace each other as a whole, for each parent.
+	HasIdentity bool
+	Identity    []IdentityPart // it is empty if there is one row for each parent
+	// Columns are the identities of the ancestors, outermost first, and then the table's own columns.
+	Columns []CurrentColumn
+}
+
+// An IdentityPart is the first of its columns that is filled. In a view it takes the place of the first of them.
+type IdentityPart []*Column
+
+// CurrentColumn is a column of a [Current] view.
+type CurrentColumn struct {
+	Name     string
+	Table    *Table
+	Source   *Column
+	Identity IdentityPart // nil unless it is part of an identity
+}
+
+// alternative joins the fields of an IdentityPart, as in MATNR or MATNR_LONG.
+const alternative = " or "
+
+// Lineage returns the tables from "document" down to t.
+func (t *Table) Lineage() []*Table {
+	if t.Parent == nil {
+		return []*Table{t}
+	}
+	return append(t.Parent.Lineage(), t)
+}
+
+// HasIdentity reports whether the mapping says which rows of different documents are the same object.
+func (t *Table) HasIdentity() bool { return t.Current != nil && t.Current.HasIdentity }
+
+// addCurrent gives a view to each table that has an identity, or lies below one.
+func (b *builder) addCurrent(top entry) error {
+	m := b.mapping
+	for _, t := range m.Tables {
+		if t.Element.spec.Identity != nil || t.Parent != nil && t.Parent.Current != nil {
+			if err := b.addCurrentView(t); err != nil {
+				return err
+			}
+		}
+	}
+	settings := top.field("current")
+	if top.value.has("current") && !slices.ContainsFunc(m.Tables, (*Table).HasIdentity) {
+		return settings.key.errorf("current needs a table with identity:, the fields that say which object a row is")
+	}
+	for i, path := range b.spec.Current.Order {
+		field, err := findFieldInRow(m.Root, path, settings.field("order").value.list()[i])
+		if err != nil {
+			return err
+		}
+		m.Order = append(m.Order, field.Column)
+	}
+	return b.addFunction(settings.field("function").value)
+}
+
+func (b *builder) addFunction(at *node) error {
+	name, isUsed := b.spec.Current.Function, false
+	if name == "" {
+		return nil
+	}
+	for _, t := range b.mapping.Tables {
+		if field := t.Element.descendant(name); field != nil && field.Column != nil && field.Table == t {
+			t.Function, isUsed = field.Column, true
+		}
+	}
+	if !isUsed {
+		return at.errorf("no table has a field %q; give the name that the field has in each segment, such as MSGFN", name)
+	}
+	return nil
+}
+
+func (b *builder) addCurrentView(t *Table) error {
+	spec := t.Element.spec
+	origin := b.origins[spec].field("identity")
+	view := &Current{Name: sqlname.Current(t.Name), HasIdentity: spec.Identity != nil}
+	if parent := t.Parent; view.HasIdentity && parent != nil && parent.Current != nil && !parent.HasIdentity() {
+		return origin.key.errorf("the rows of %s are replaced as a whole, with all below them; give that table an identity too, or remove this one", parent.Name)
+	}
+	if err := b.reserveRelation(view.Name, origin.key.Position); err != nil {
+		return err
+	}
+	for i, text := range spec.Identity {
+		if err := view.addIdentity(t.Element, text, origin.value.list()[i]); err != nil {
+			return err
+		}
+	}
+	if t.Parent != nil && t.Parent.Current != nil {
+		view.Columns = slices.DeleteFunc(slices.Clone(t.Parent.Current.Columns), func(c CurrentColumn) bool { return c.Identity == nil })
+	}
+	for _, c := range t.Columns {
+		if err := view.addColumn(t, c, b.columns[columnName{t, c.Name}]); err != nil {
+			return err
+		}
+	}
+	t.Current, t.NoData = view, view.HasIdentity && b.mapping.IDoc != ""
+	return nil
+}
+
+func (v *Current) addIdentity(row *Element, text string, at *node) error {
+	var part IdentityPart
+	for path := range strings.SplitSeq(text, alternative) {
+		field, err := findFieldInRow(row, strings.TrimSpace(path), at)
+		switch {
+		case err != nil:
+			return err
+		case slices.Contains(slices.Concat(append(v.Identity, part)...), field.Column):
+			return at.errorf("%s is already in the identity; remove one of them", path)
+		case len(part) > 0 && part[0].Type != field.Column.Type:
+			return at.errorf("%s is %s and %s is %s; give them formats of one type", part[0].Element.Name, part[0].Type, field.Name, field.Column.Type)
+		}
+		part = append(part, field.Column)
+	}
+	v.Identity = append(v.Identity, part)
+	return nil
+}
+
+// addColumn puts the table's name before that of a column which repeats an ancestor's identity, as the segments of a vendor repeat LIFNR.
+func (v *Current) addColumn(t *Table, source *Column, at Position) error {
+	column := CurrentColumn{Name: source.Name, Table: t, Source: source}
+	if i := slices.IndexFunc(v.Identity, func(part IdentityPart) bool { return part[0] == source }); i >= 0 {
+		column.Identity = v.Identity[i]
+	}
+	isTaken := func(c CurrentColumn) bool { return c.Name == column.Name }
+	if slices.ContainsFunc(v.Columns, isTaken) {
+		column.Name = t.Name + "_" + source.Name
+	}
+	switch {
+	case sqlname.Check(column.Name) != nil || slices.ContainsFunc(v.Columns, isTaken):
+		return at.errorf("view %s already has a column %s; choose another name with column:", v.Name, source.Name)
+	case len(v.Columns) == maxColumns:
+		return at.errorf("view %s has more than %d columns; give a group of its fields a table: of their own", v.Name, maxColumns)
+	}
+	v.Columns = append(v.Columns, column)
+	return nil
+}

@@ -1,0 +1,37 @@
+package metadata
+
+import (
+	"slices"
+
+	"example.com/idocdb/formatter"
+)
+
+// IsSearchable reports whether a column of this type may have `search`. The text of the other types depends on a session's settings.
+func IsSearchable(t formatter.Type) bool {
+	return t == formatter.Text || t == formatter.Bigint || t == formatter.Numeric
+}
+
+// addSearch lists the fields that ask for it, and the last field of the key, which is the document's own number.
+func (b *builder) addSearch(entry) error {
+	m := b.mapping
+	for _, e := range m.Elements {
+		isNumber := len(m.Key) > 0 && m.Key[len(m.Key)-1] == e
+		canSearch := e.Column != nil && IsSearchable(e.Column.Type)
+		if e.spec.Search && !canSearch && (e.Column == nil || !hasStandIn(e.Column)) {
+			return b.origins[e.spec].field("search").key.errorf("search applies to a field with a column of text or numbers; remove it")
+		}
+		if canSearch && (e.spec.Search || isNumber) {
+			m.Searched = append(m.Searched, e)
+		}
+	}
+	return nil
+}
+
+// hasStandIn reports whether a column's type is unknown, because this program lacks a step.
+func hasStandIn(c *Column) bool {
+	_, isTyped := c.Format.MissingStep()
+	return isTyped
+}
+
+// IsSearched reports whether a field is among [Mapping.Searched].
+func (m *Mapping) IsSearched(e *Element) bool { return slices.Contains(m.Searched, e) }

@@ -1,0 +1,128 @@
+package store
+
+import (
+	"context"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+
+	"example.com/idocdb/internal/storage"
+	"example.com/idocdb/metadata"
+	"example.com/idocdb/record"
+)
+
+// Match is a document or a reject that has a value.
+type Match struct {
+	ID      int64         `json:"id"`      // of the document, or of the reject
+	Mapping string        `json:"mapping"` // empty if none matched a reject
+	Status  record.Status `json:"status"`  // stored or rejected
+	// Path is that of the field with the value, or else [InKey] or [InFileName].
+	Path  string `json:"path"`
+	Value string `json:"value"` // as it is stored
+	Key   string `json:"key"`
+	File  string `json:"file"`
+	// ReceivedAt is nil for a document that a plain INSERT has made.
+	ReceivedAt *time.Time `json:"received_at"`
+}
+
+// The paths of the matches that are in no field.
+const (
+	InKey      = "(key)"
+	InFileName = "(file name)"
+)
+
+// Found is the result of [Store.Find].
+type Found struct {
+	Matches []Match `json:"matches"` // the oldest first
+	More    bool    `json:"more"`    // there are later ones than the limit allows
+	// Searched has the paths of the fields that were searched, by mapping. Keys and file names always are.
+	Searched map[string][]string `json:"searched"`
+}
+
+// Find returns the documents and rejects of all types that have a value in a field with `search`, in their key,
+// or as their file's name. Only whole values match, but leading zeros and blanks around them do not count.
+// The time depends on the number of matches, and not on the number of stored documents.
+func (s *Store) Find(ctx context.Context, value string, limit int) (Found, error) {
+	catalog, err := s.db().Catalog(ctx)
+	if err != nil {
+		return Found{}, err
+	}
+	found, err := s.find(ctx, catalog.Mappings, storage.Storable(strings.TrimSpace(value)), max(limit, 1))
+	if err != nil {
+		if now, _ := s.db().Catalog(ctx); now != nil && !now.Equal(catalog) { // an apply has changed the columns
+			return s.Find(ctx, value, limit)
+		}
+	}
+	return found, err
+}
+
+func (s *Store) find(ctx context.Context, mappings []*metadata.Mapping, value string, limit int) (Found, error) {
+	found := Found{Matches: []Match{}, Searched: map[string][]string{}}
+	for _, m := range mappings {
+		found.Searched[m.Name] = []string{}
+		for _, field := range m.Searched {
+			found.Searched[m.Name] = append(found.Searched[m.Name], field.Path)
+		}
+	}
+	if value == "" {
+		return found, nil
+	}
+	var batch pgx.Batch
+	batch.Queue(storage.ByIndex)
+	batch.Queue(findQuery(mappings), value, storage.Searchable(value), keyNumbers(value), limit+1).Query(func(rows pgx.Rows) (err error) {
+		found.Matches, err = pgx.CollectRows(rows, pgx.RowToStructByPos[Match])
+		return err
+	})
+	err := s.db().Pool().SendBatch(ctx, &batch).Close()
+	if found.More = len(found.Matches) > limit; found.More {
+		found.Matches = found.Matches[:limit]
+	}
+	return found, err
+}
+
+// findQuery takes the value, its number as the catalog has it, its keyNumbers and a limit. Of the
+// places where a document has the value, the one with the lowest rank is shown: fields come first.
+func findQuery(mappings []*metadata.Mapping) string {
+	inDocuments := []string{"select 0::bigint, '', '', '', 0 where false"}
+	for _, m := range mappings {
+		for rank, field := range m.Searched {
+			inDocuments = append(inDocuments, fmt.Sprintf("select _doc, %s, %s, %s::text, %d from %s where %s",
+				storage.Literal(m.Name), storage.Literal(field.Path), storage.Identifier(field.Column.Name), rank,
+				storage.InSchema(m, field.Table), storage.HasTerm(field.Column, "$1")))
+		}
+		// The catalog has the key as it arrived. Where a column has the number, that counts, so that an edit shows.
+		isOutdated := "false"
+		if len(m.Key) > 0 && m.IsSearched(m.Key[len(m.Key)-1]) {
+			isOutdated = "is_number"
+		}
+		inDocuments = append(inDocuments, fmt.Sprintf(
+			"select id, mapping, path, value, rank from in_catalog c where mapping = %s and not %s and exists (select from %s where _doc = c.id offset 0)",
+			storage.Literal(m.Name), isOutdated, storage.InSchema(m, m.Tables[0])))
+	}
+	return `
+		with files as materialized (
+			select id, name from idocdb.messages
+			where idocdb.file_name(name) collate "C" = idocdb.file_name($1) and (name = $1 or right(name, length($1) + 1) in ('/' || $1, '!' || $1))),
+		in_catalog (id, mapping, path, value, rank, is_number) as materialized (
+			select id, mapping, '` + InKey + `', key, 100000, number = $2 from idocdb.documents where number = any($3) and (number = $2 or key = $1)
+			union all
+			select d.id, d.mapping, '` + InFileName + `', f.name, 100001, false from files f,
+				lateral (select id from idocdb.documents where message = f.id union all select document from idocdb.copies where message = f.id) held (id),
+				lateral (select id, mapping from idocdb.documents where id = held.id offset 0) d),
+		in_documents (id, mapping, path, value, rank) as (` + strings.Join(inDocuments, "\nunion all ") + `),
+		in_rejects (id, path, value, rank) as (
+			select id, searched -> $2 ->> 0, searched -> $2 ->> 1, 0 from idocdb.rejects where searched ? $2
+			union all select id, '` + InKey + `', key, 1 from idocdb.rejects where searched ?| $3 and key = $1
+			union all select r.id, '` + InFileName + `', f.name, 2 from files f, lateral (select id from idocdb.rejects where message = f.id offset 0) r)
+		select id, mapping, status, path, value, coalesce(key, ''), coalesce((select name from idocdb.messages where id = message), ''), at from (
+			select f.id, f.mapping, 'stored' as status, f.path, f.value, d.*
+			from (select distinct on (id) * from in_documents order by id, rank, value) f
+			left join lateral (
+				select key, message, position, coalesce(first_received_at, received_at) as at from idocdb.documents where id = f.id offset 0) d on true
+			union all
+			select f.id, r.mapping, 'rejected', f.path, f.value, r.key, r.message, r.position, r.rejected_at
+			from (select distinct on (id) * from in_rejects order by id, rank) f, lateral (select * from idocdb.rejects where id = f.id offset 0) r
+			order by at, message, position, id limit $4) matches`
+}

@@ -1,0 +1,66 @@
+package tune
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"example.com/idocdb/internal/idoc"
+	"example.com/idocdb/metadata"
+)
+
+// maxSearched limits the indexes of a mapping, since each slows loading. A schema may have hundreds of references.
+const maxSearched = 12
+
+//nolint:misspell // the words are not all English
+const (
+	// numberWords say that a field is a number, and not of what.
+	numberWords wordList = `id identifier identification number num no nr nb ref reference referenced issuer assigned numero nummer`
+	// quotedWords name what people ask for by its number.
+	quotedWords wordList = `order po purchaseorder invoice delivery despatch dispatch shipment credit debit stmt statement msg
+		ordine fattura ddt bestellung auftrag rechnung lieferschein pedido factura commande facture`
+	// paperWords may follow those, as in DespatchAdvice.
+	paperWords wordList = `document documento advice note header hdr acquisto`
+	// quotedNames are whole names and ends of paths, in words.
+	quotedNames wordList = `exchanged_document_id dati_generali_documento_numero end_to_end_id
+		bestellnummer auftragsnummer rechnungsnummer lieferscheinnummer`
+)
+
+// quotedFields returns the fields below root that people are likely to quote, and that do not have `search` yet.
+// The outermost come first, and there are no more than a mapping has room for.
+func (d *drafter) quotedFields(root *metadata.ElementSpec) []*metadata.ElementSpec {
+	var fields []*metadata.ElementSpec
+	depths, room := map[*metadata.ElementSpec]int{}, maxSearched
+	walk(root, nil, "", func(e, parent *metadata.ElementSpec, path string) {
+		switch {
+		case e.Search:
+			room--
+		case parent == nil, e.Format == "" && e.Column == "", !metadata.IsSearchable(d.formats.compile(e.Format).Type()):
+		case d.sap && idoc.IsQuoted(parent.Name, e.Name), !d.sap && isQuoted(e.Name, parent.Name, parent == root):
+			fields, depths[e] = append(fields, e), strings.Count(path, "/")
+		}
+	})
+	slices.SortStableFunc(fields, func(a, b *metadata.ElementSpec) int { return cmp.Compare(depths[a], depths[b]) })
+	return fields[:max(0, min(len(fields), room))]
+}
+
+// isQuoted reads the name of a field, and that of its parent if it says only "number". The document's own number is always quoted.
+func isQuoted(field, parent string, isTopLevel bool) bool {
+	own := wordsOf(field)
+	words := own
+	if parent != "" {
+		words = slices.Concat(wordsOf(parent), own)
+	}
+	isFiller := func(word string) bool { return numberWords.has(word) || paperWords.has(word) }
+	switch {
+	case quotedNames.ends(strings.Join(words, "_")):
+		return true
+	case !numberWords.has(own[0]) && !numberWords.has(own[len(own)-1]):
+		return false
+	}
+	subject := slices.DeleteFunc(slices.Clone(words), isFiller)
+	if isTopLevel && !slices.ContainsFunc(own, func(word string) bool { return !isFiller(word) }) {
+		return true
+	}
+	return len(subject) > 0 && quotedWords.has(subject[len(subject)-1])
+}
