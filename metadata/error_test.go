@@ -31,6 +31,17 @@ func nested(depth int) string {
 func TestErrors(t *testing.T) {
 	tests := []struct{ name, source, at, message string }{
 		{"empty file", "# nothing\n", "1:1", "is empty"},
+		{"identity without a table", fields + "  A: {identity: [B], elements: {B: text}}\n", "4:7", "stands on an element that has table:"},
+		{"identity of no field", table + "    identity: [Q, B]\n", "7:19", `there is no field "B"`},
+		{"identity twice", table + "    identity: [A, Q or Q]\n", "7:19", "already in the identity"},
+		{"identity of two types", table + "    identity: [A or Q]\n", "7:16", "formats of one type"},
+		{"identity below none", head + "identity: []\nelements: {S: {table: s, elements: {T: {table: t, identity: [.]}}}}\n", "4:51", "replaced as a whole"},
+		{"the view's name", table + "    identity: [A]\n  T: {table: s_current}\n", "7:5", "s_current is already made on line 8"},
+		{"current alone", table + "current: {function: A}\n", "7:1", "needs a table with identity"},
+		{"current's keys", table + "current: {sequence: A}\n", "7:11", "the keys here are function, order"},
+		{"order in a table", table + "    identity: [A]\ncurrent: {order: [S/Q]}\n", "8:19", "name a field of table document"},
+		{"unknown function", table + "    identity: [A]\ncurrent: {function: MSGFM}\n", "8:21", `no table has a field "MSGFM"`},
+		{"search in a date", fields + "  A: {format: date, search: true}\n", "4:21", "text or numbers"},
 		{"not a map", "- a\n", "1:1", "expected keys"},
 		{"Latin-1", head + "description: gr\xf6\n", "3:16", "save the file as UTF-8"},
 		{"control character", head + "description: \x01\n", "3:14", "U+0001"},

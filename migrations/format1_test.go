@@ -62,6 +62,9 @@ func checkFormat1(t *testing.T, db string) {
 	}
 	idocdb(t, db, 1, `"intact": 19,\s+"edited": 1,\s+"missing": 0`, "verify", "--json")
 
+	idocdb(t, db, 0, `(?s)\A1 .* stored +note +1\n.*\n20 [^\n]*\n\z`, "changes")
+	idocdb(t, db, 0, `(?s)stored +1 +note +id .*rejected +2 +note +id `, "find", "1")
+
 	pgtest.Query(t, db, "update idocdb.outbox set destination = '"+sent+"'")
 	idocdb(t, db, 0, `"unchanged": 1`, "dispatch", "--id", "1", "--to", sent, "--json")
 	idocdb(t, db, 0, `"sent": 1`, "dispatch", "--id", "2", "--to", sent, "--json")
@@ -77,6 +80,7 @@ func checkFormat1(t *testing.T, db string) {
 	idocdb(t, db, 0, "<clock>noon</clock>", "export", "--type", "note", "--where", "id = 9")
 	idocdb(t, db, 0, "<text>later</text>", "export", "--type", "memo")
 	idocdb(t, db, 1, "1 rejected", "ingest", "-")
+	idocdb(t, db, 0, `\A21 .* stored .*\n22 .* stored .*\n\z`, "changes", "--after", "20")
 	pgtest.Query(t, db, "insert into note.item (_doc, role) values (1, 'Z')")
 	idocdb(t, db, 0, `(?s)<role>A</role>.*<role>Z</role>`, "export", "--id", "1")
 }

@@ -226,3 +226,15 @@ func TestResultCountsNewValues(t *testing.T) {
 	db.equal("a dry run", fmt.Sprint(db.try(german, remap.Options{DryRun: true}).NewValues), want)
 	db.equal("the result", fmt.Sprint(db.apply(german).NewValues), want)
 }
+
+func TestAValueThatWasCutToNullStaysNull(t *testing.T) {
+	t.Parallel()
+	const mapping = "name: c\ndocument: //c\nelements:\n  zip: cut(2, 5)\n"
+	db := newDatabase(t)
+	db.apply(mapping)
+	db.ingest("<all><c><zip>1</zip><town>a</town></c><c><zip/><town>b</town></c></all>")
+	before := db.outside(store.Selection{})
+	db.apply(mapping + "  town: text\n")
+	db.sql("select zip is null, town from c.document order by _doc", "t|a\nf|b")
+	db.equal("export", db.outside(store.Selection{}), before)
+}

@@ -146,6 +146,11 @@ func TestTheDocumentedRoles(t *testing.T) {
 	check(t, err)
 	_, err = reader.Counts(t.Context())
 	check(t, err)
+	_, err = reader.Changes(t.Context(), 0, 1)
+	check(t, err)
+	if found, err := reader.Find(t.Context(), "in.xml", 10); err != nil || len(found.Matches) == 0 {
+		t.Errorf("got %+v, %v", found, err)
+	}
 	if _, err := inbound.Ingest(t.Context(), reader.Store, inbound.Bytes("in.xml", []byte(person("b", "B"))), inbound.Options{}); err == nil {
 		t.Error("the reader has loaded a document")
 	}

@@ -71,6 +71,9 @@ func NewConverter(change *metadata.Change, allowLoss bool) *Converter {
 	for _, n := range c.plan.nodes {
 		if old := change.Elements.Old(n.Element); old != nil && old.Column != nil && n.Column != nil {
 			n.cuts = cutsOf(n.Column.Format.After(old.Column.Format))
+			if old.Column.Format.Cuts() && change.Keeps(n.Column) {
+				n.cutBefore = old.Column
+			}
 		}
 	}
 	before, after := fieldSpans(c.coder.plan(change.Old)), fieldSpans(c.plan)

@@ -51,6 +51,7 @@ type openRow struct {
 	values     []formatter.Value
 	residue    residueWriter
 	noData     []string
+	old        *record.Row // what it was before a conversion, if that is known
 }
 
 func (d *decoder) begin(p *plan, style *Style, a *record.Arrival) {
@@ -125,17 +126,20 @@ func (d *decoder) open(n *node, parentSeq int32) openRow {
 	}
 	table.count++
 	seq := int32(table.count)
+	var old *record.Row
+	if table.count <= len(table.oldRows) {
+		old = table.oldRows[table.count-1]
+		seq = old.Seq
+	}
 	if n == d.plan.root {
 		seq = 0
-	} else if table.count <= len(table.oldRows) {
-		seq = table.oldRows[table.count-1].Seq
 	}
 	width := len(n.Table.Columns)
 	if len(d.values) < width {
 		d.values = make([]formatter.Value, max(width, 2048))
 	}
 	d.generation++
-	r := openRow{index: len(d.rows), seq: seq, generation: d.generation, values: d.values[:width:width]}
+	r := openRow{index: len(d.rows), seq: seq, generation: d.generation, values: d.values[:width:width], old: old}
 	d.valueCount += width
 	if d.valueCount > MaxValues {
 		d.reject(record.Malformed, 0, n.Path, "", tooManyValues)
@@ -226,6 +230,9 @@ func (d *decoder) read(n *node, r *openRow, text string, at int) reading {
 	}
 	if n.listsNoData && strings.Trim(text, blanks) == idoc.NoData {
 		r.noData = append(r.noData, n.rowPath)
+	}
+	if n.cutBefore != nil && text == "" && r.old != nil && !r.old.Values[n.cutBefore.Index].Valid {
+		return reading{text, slotNull, n.null.Text == ""}
 	}
 	if n.cuts != nil {
 		kept := n.cuts.Cut(text)

@@ -53,6 +53,8 @@ type node struct {
 	typed    formatter.Formatter
 	verbatim bool
 	cuts     *formatter.Chain // nil if it has no text steps
+	// cutBefore is its column before a conversion, if that had text steps. They may have made it NULL, which is written as empty text.
+	cutBefore *metadata.Column
 	// listsNoData is set if the column cannot show SAP's no-data mark, and the row has to.
 	listsNoData bool
 	// null is the text that is written without a value: a fixed one, or the

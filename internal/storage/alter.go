@@ -232,8 +232,8 @@ func (w *alterer) finish(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	detach, attach := w.attachmentStatements()
-	script = slices.Concat([]string{withinPatience(lockTables(w.tables, "access exclusive")...)}, before, detach, w.reshape(), w.merges(), attach, after, []string{`
+	detach, attach, analyze := w.attachmentStatements()
+	script = slices.Concat([]string{withinPatience(lockTables(w.tables, "access exclusive")...)}, before, detach, w.reshape(), attach, w.merges(), analyze, after, []string{`
 		update idocdb.documents d set digest = r.digest from pg_temp.rewritten r where d.id = r.id and d.digest <> r.digest`})
 	if _, err := w.conn.Exec(ctx, strings.Join(script, ";\n")); err != nil || !w.Change.Rekeys() {
 		return err

@@ -51,9 +51,9 @@ func indexes(m *metadata.Mapping, t *metadata.Table) (list []attachment) {
 	return list
 }
 
-// attachmentStatements returns what must be done before and after the tables change.
-// It leaves alone what it can, since an index takes long to build.
-func (w *alterer) attachmentStatements() (before, after []string) {
+// attachmentStatements returns what must be done before and after the tables change shape, and after their rows change: an
+// index cannot be built while users' deferred triggers wait for those. It leaves alone what it can, since that takes long.
+func (w *alterer) attachmentStatements() (before, after, last []string) {
 	change := w.Change
 	kept := map[string]bool{} // by the statement that creates it
 	for _, old := range change.Old.Tables {
@@ -81,10 +81,10 @@ func (w *alterer) attachmentStatements() (before, after []string) {
 			}
 		}
 		if needsStatistics && change.Tables.Old(t) != nil {
-			after = append(after, "analyze "+InSchema(change.New, t))
+			last = append(last, "analyze "+InSchema(change.New, t))
 		}
 	}
-	return before, after
+	return before, after, last
 }
 
 // renames takes an old column that is not dropped. Two columns may swap their names.

@@ -54,6 +54,7 @@ func (b *bench) run(only string) (err error) {
 		{"shapes", b.shapes},
 		{"flat", b.flat},
 		{"service", b.service},
+		{"lookups", b.lookups},
 		{"memory", b.memory},
 	} {
 		if wanted.MatchString(scenario.name) && b.err == nil {

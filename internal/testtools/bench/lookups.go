@@ -1,0 +1,103 @@
+package main
+
+import (
+	"bufio"
+	"fmt"
+	"os"
+	"slices"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+
+	"example.com/idocdb/store"
+)
+
+const (
+	materialIDocs = 200_000
+	materials     = 20_000
+)
+
+// lookups loads ten IDocs for each material with an inferred mapping. It asks before and after PostgreSQL has statistics.
+func (b *bench) lookups() {
+	b.dropSchemas()
+	b.writeMaterials(b.path("sample.xml"), 2*materials)
+	b.writeMaterials(b.path("materials.xml"), materialIDocs)
+	b.idocdb("infer", "--out", b.path("materials"), b.path("sample.xml"))
+	b.psql("alter system set autovacuum = off; select pg_reload_conf()")
+	defer b.psql("alter system reset autovacuum; select pg_reload_conf(); drop schema matmas05 cascade")
+	b.idocdb("ingest", "-m", b.path("materials"), b.path("materials.xml"))
+
+	s, err := store.Open(b.ctx, b.url(), store.Options{})
+	if !b.check(err) {
+		return
+	}
+	defer s.Close()
+	conn, err := pgx.Connect(b.ctx, b.url())
+	if !b.check(err) {
+		return
+	}
+	defer conn.Close(b.ctx)
+	view := func(name string) func(string) (int, error) {
+		return func(material string) (int, error) {
+			tag, err := conn.Exec(b.ctx, "select * from matmas05."+name+" where matnr = $1", pgx.QueryExecModeExec, material)
+			return int(tag.RowsAffected()), err
+		}
+	}
+	for _, state := range []string{"just loaded", "analyzed"} {
+		b.lookUp("one material, "+state, 1, view("e1maram_current"))
+		b.lookUp("its plants, "+state, 2, view("e1marcm_current"))
+		b.lookUp("find, "+state, materialIDocs/materials, func(material string) (int, error) {
+			found, err := s.Find(b.ctx, material, 1000)
+			return len(found.Matches), err
+		})
+		b.psql("analyze")
+	}
+	if took := b.timePsql("select * from matmas05.e1maram_current"); b.err == nil {
+		fmt.Printf("  %-34s %6.2f s\n", fmt.Sprintf("all %d materials", materials), took.Seconds())
+	}
+}
+
+// lookUp prints the median and the longest time for a hundred materials, and checks the number of rows.
+func (b *bench) lookUp(what string, want int, ask func(material string) (rows int, _ error)) {
+	var times []time.Duration
+	for n := 0; n < materials && b.err == nil; n += materials / 100 {
+		start := time.Now()
+		rows, err := ask(materialNumber(n))
+		if times = append(times, time.Since(start)); b.check(err) && rows != want {
+			b.check(fmt.Errorf("%s gave %d rows, not %d", what, rows, want))
+		}
+	}
+	if slices.Sort(times); b.err == nil {
+		fmt.Printf("  %-34s %6.1f ms, at most %.1f, among %d IDocs\n", what, times[len(times)/2].Seconds()*1000, slices.Max(times).Seconds()*1000, materialIDocs)
+	}
+}
+
+func materialNumber(n int) string { return fmt.Sprintf("%018d", 1_000_000+n) }
+
+// writeMaterials writes a packet that first sends each material in full, with 60 fields and two plants, and then changes to them.
+func (b *bench) writeMaterials(path string, count int) {
+	file, err := os.Create(path)
+	if !b.check(err) {
+		return
+	}
+	w := bufio.NewWriter(file)
+	fmt.Fprint(w, "<MATMAS05>")
+	for n := range count {
+		function, weight, label, plants := "005", "1.500", "A", []int{0, 1}
+		if n >= materials {
+			function, weight, label, plants = "004", "/", "/", []int{n / materials % 2}
+		}
+		fmt.Fprintf(w, "<IDOC><EDI_DC40><DOCNUM>%016d</DOCNUM><SERIAL>%d</SERIAL></EDI_DC40>", n+1, 20260101000000+n)
+		fmt.Fprintf(w, "<E1MARAM><MSGFN>%s</MSGFN><MATNR>%s</MATNR><BRGEW>%s</BRGEW>", function, materialNumber(n%materials), weight)
+		for field := range 57 {
+			fmt.Fprintf(w, "<Z%d>%s</Z%[1]d>", field, label)
+		}
+		for _, plant := range plants {
+			fmt.Fprintf(w, "<E1MARCM><MSGFN>%s</MSGFN><WERKS>%d000</WERKS><EISBE>%d.000</EISBE></E1MARCM>", function, plant+1, n%97)
+		}
+		fmt.Fprint(w, "</E1MARAM></IDOC>")
+	}
+	fmt.Fprint(w, "</MATMAS05>")
+	b.check(w.Flush())
+	b.check(file.Close())
+}

@@ -1,0 +1,114 @@
+package remap_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"example.com/idocdb/remap"
+	"example.com/idocdb/store"
+)
+
+const vendorMapping = `
+name: v
+idoc: V
+current: {order: [EDI_DC40/DOCNUM], function: FN}
+elements:
+  EDI_DC40: {elements: {DOCNUM: text}}
+  VENDOR:
+    table: vendor
+    identity: [NR or LONG]
+    elements:
+      FN: leading_zeros(3)
+      NR: text
+      LONG: text
+      NAME: text
+      SINCE: date
+      ZIP: cut(2, 5)
+      COMPANY: {table: company, identity: [CODE], elements: {NR: text, CODE: text}}
+    derive:
+      initial: NAME | cut(0, 1)
+`
+
+func vendor(number int, content string) string {
+	return fmt.Sprintf("<V><IDOC><EDI_DC40><DOCNUM>%d</DOCNUM></EDI_DC40><VENDOR>%s</VENDOR></IDOC></V>", number, content)
+}
+
+const (
+	fullVendor   = "<NR>A</NR><NAME>Ann</NAME><SINCE>20260131</SINCE><ZIP>D-123</ZIP><COMPANY><NR>A</NR><CODE>1</CODE></COMPANY>"
+	noDataVendor = "<NR>A</NR><NAME>/</NAME><SINCE><![CDATA[/]]></SINCE><ZIP>/</ZIP><TOWN>/</TOWN>"
+	vendorState  = "select concat_ws(' ', _doc, nr, name, since, zip, initial) from v.vendor_current"
+)
+
+func newVendors(t *testing.T, contents ...string) *database {
+	t.Helper()
+	t.Parallel()
+	db := newDatabase(t)
+	db.apply(vendorMapping)
+	for i, content := range contents {
+		db.ingest(vendor(9+i, content)) // 10 sorts before 9 as text
+	}
+	return db
+}
+
+func TestCurrentState(t *testing.T) {
+	const ann = "A Ann 2026-01-31 123 A"
+	for name, c := range map[string]struct{ change, sql, want string }{
+		"no data in every kind of column": {noDataVendor, "", "2 " + ann},
+		"absent and empty fields":         {"<NR>A</NR><NAME/>", "", "2 A"},
+		"the long number alone":           {"<NR>/</NR><LONG>A</LONG><NAME>Bo</NAME>", "", "2 A Bo B"},
+		"a function that is a number":     {"<FN>003</FN><NR>A</NR>", "", ""},
+		"an edit wins over no data":       {noDataVendor, "update v.vendor set since = '2027-01-01' where _doc = 2", "2 A Ann 2027-01-01 123 A"},
+		"a deleted document":              {"<NR>A</NR>", "delete from v.document where _doc = 2", "1 " + ann},
+		"a copy":                          {noDataVendor, "select idocdb.copy_document(2)", "3 " + ann},
+	} {
+		t.Run(name, func(t *testing.T) {
+			db := newVendors(t, fullVendor, c.change)
+			db.query(c.sql + ";select")
+			db.sql(vendorState, c.want)
+		})
+	}
+}
+
+func TestAChildsOwnColumnGivesWayToItsParentsIdentity(t *testing.T) {
+	db := newVendors(t, "<LONG>A</LONG><COMPANY><NR>other</NR><CODE>1</CODE></COMPANY>")
+	db.sql("select nr, company_nr, code from v.company_current", "A|other|1")
+}
+
+func TestALookupUsesTheIndex(t *testing.T) {
+	db := newVendors(t, fullVendor)
+	for _, view := range []string{"vendor", "company"} {
+		plan := db.query("set enable_seqscan = off; explain select * from v." + view + "_current where nr = 'A'")
+		if !strings.Contains(plan, "_identity_") || !strings.Contains(plan, "Index Cond: (COALESCE") {
+			t.Errorf("%s:\n%s", view, plan)
+		}
+	}
+}
+
+func TestViewsFollowTheMapping(t *testing.T) {
+	db := newVendors(t, strings.Replace(fullVendor, "<COMPANY>", "<TOWN>7</TOWN><COMPANY>", 1), noDataVendor)
+	before := db.export(store.Selection{})
+	db.query("create view mine as select name from v.vendor_current; grant select on v.company_current to public")
+	mapping := vendorMapping
+	change := func(oldNew ...string) *remap.Result {
+		mapping = strings.NewReplacer(oldNew...).Replace(mapping)
+		return db.try(mapping, remap.Options{})
+	}
+
+	db.equal("obstacles", obstacles(change("      COMPANY:", "      TOWN: integer\n      COMPANY:")), "")
+	db.sql("select town, (table mine) from v.vendor_current", "7|Ann")
+
+	if got := obstacles(change("SINCE: date", "SINCE: text")); !strings.Contains(got, "the view public.mine uses v.vendor_current") {
+		t.Errorf("got %q", got)
+	}
+	db.query("drop view mine")
+	change("TOWN: integer", "TOWN: {format: integer, column: city}", "table: vendor", "table: supplier", "LONG: text", "LONG: {column: wide}")
+	db.sql("select since, city, has_table_privilege('public', 'v.company_current', 'select') from v.supplier_current", "20260131|7|t")
+
+	result := change("identity: [NR or LONG]", "", "identity: [CODE], ", "", "current:", "#")
+	db.equal("plan", strings.Join(result.Steps, "; "),
+		"count documents in the order of their arrival; take deletions from no field; drop the view supplier_current; drop the view company_current")
+	db.sql(`select count(*), (select count(*) from pg_indexes where schemaname = 'v' and indexname like '\_%')
+		from information_schema.columns where table_schema = 'v' and (column_name = '_no_data' or table_name like '%current')`, "0|0")
+	db.equal("export", db.export(store.Selection{}), before)
+}
