@@ -31,5 +31,9 @@ func Ingest(ctx context.Context, s *store.Store, inputs record.Inputs, options O
 		return Report{}, err
 	}
 	defer l.close()
-	return l.loadInputs(ctx, inputs, observer{})
+	report, err := l.loadInputs(ctx, inputs, observer{})
+	if err == nil && report.Stored > 0 {
+		l.db.AnalyzeGrown(ctx, l.mappings.Load().catalog.Mappings)
+	}
+	return report, err
 }

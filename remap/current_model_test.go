@@ -202,12 +202,13 @@ func TestViewsAgreeWithAModel(t *testing.T) {
 		var texts []string
 		for i := range arrivals {
 			a := arrival{i + 1, []string{"P", "Q"}[random.IntN(2)], strings.TrimPrefix(fmt.Sprint(random.IntN(10)), "0"), nil}
-			text := fmt.Sprintf("<IDOC><EDI_DC40><DOCNUM>%d</DOCNUM><SNDPRN>%s</SNDPRN><SERIAL>%s</SERIAL></EDI_DC40>", a.number, a.sender, a.serial)
+			var text strings.Builder
+			fmt.Fprintf(&text, "<IDOC><EDI_DC40><DOCNUM>%d</DOCNUM><SNDPRN>%s</SNDPRN><SERIAL>%s</SERIAL></EDI_DC40>", a.number, a.sender, a.serial)
 			for range 1 + random.IntN(2) {
 				a.materials = append(a.materials, materialType.generate(random))
-				text += materialType.xml(a.materials[len(a.materials)-1])
+				text.WriteString(materialType.xml(a.materials[len(a.materials)-1]))
 			}
-			arrivals[i], texts = a, append(texts, text+"</IDOC>")
+			arrivals[i], texts = a, append(texts, text.String()+"</IDOC>")
 		}
 
 		db.query("drop schema if exists m cascade")

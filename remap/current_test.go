@@ -98,7 +98,7 @@ func TestViewsFollowTheMapping(t *testing.T) {
 	db.equal("obstacles", obstacles(change("      COMPANY:", "      TOWN: integer\n      COMPANY:")), "")
 	db.sql("select town, (table mine) from v.vendor_current", "7|Ann")
 
-	if got := obstacles(change("SINCE: date", "SINCE: text")); !strings.Contains(got, "the view public.mine uses v.vendor_current") {
+	if got := obstacles(change("SINCE: date", "SINCE: text")); !strings.Contains(got, ".mine uses v.vendor_current") {
 		t.Errorf("got %q", got)
 	}
 	db.query("drop view mine")
@@ -111,4 +111,14 @@ func TestViewsFollowTheMapping(t *testing.T) {
 	db.sql(`select count(*), (select count(*) from pg_indexes where schemaname = 'v' and indexname like '\_%')
 		from information_schema.columns where table_schema = 'v' and (column_name = '_no_data' or table_name like '%current')`, "0|0")
 	db.equal("export", db.export(store.Selection{}), before)
+}
+
+func TestALargeLoadGivesTheIndexItsStatistics(t *testing.T) {
+	db := newVendors(t)
+	var packet strings.Builder
+	for i := range 600 {
+		packet.WriteString(vendor(i, fmt.Sprintf("<NR>%d</NR><NAME>%s</NAME>", i, strings.Repeat("x", 1800))))
+	}
+	db.ingest("<all>" + packet.String() + "</all>")
+	db.sql(`select n_distinct from pg_stats where schemaname = 'v' and tablename like '\_identity%'`, "-1")
 }

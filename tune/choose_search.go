@@ -12,7 +12,6 @@ import (
 // maxSearched limits the indexes of a mapping, since each slows loading. A schema may have hundreds of references.
 const maxSearched = 12
 
-//nolint:misspell // the words are not all English
 const (
 	// numberWords say that a field is a number, and not of what.
 	numberWords wordList = `id identifier identification number num no nr nb ref reference referenced issuer assigned numero nummer`

@@ -4,6 +4,8 @@ import "strings"
 
 // identities has the keys of the segments of materials, customers and vendors, below the key of their parent.
 // An empty one occurs once in its parent. Bank details, EANs and lines of text have none: they are replaced together.
+//
+//nolint:misspell // these are the names of fields
 var identities = map[string]string{
 	"E1MARAM": "MATNR or MATNR_LONG", "E1MARA1": "", "E1MAKTM": "SPRAS or SPRAS_ISO", "E1MARMM": "MEINH", "E1MLANM": "ALAND",
 	"E1MARCM": "WERKS", "E1MARC1": "", "E1MARDM": "LGORT", "E1MKALM": "VERID", "E1MFHMM": "", "E1MPGDM": "", "E1MPOPM": "",

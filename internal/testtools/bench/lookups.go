@@ -17,7 +17,7 @@ const (
 	materials     = 20_000
 )
 
-// lookups loads ten IDocs for each material with an inferred mapping. It asks before and after PostgreSQL has statistics.
+// lookups loads ten IDocs for each material with an inferred mapping. It asks before and after a full ANALYZE.
 func (b *bench) lookups() {
 	b.dropSchemas()
 	b.writeMaterials(b.path("sample.xml"), 2*materials)
