@@ -1,6 +1,8 @@
 package cmd
 
 import (
+	"fmt"
+
 	"github.com/spf13/cobra"
 
 	"example.com/idocdb/internal/phrase"
@@ -61,7 +63,11 @@ in one transaction; its loads wait while it works.`,
 }
 
 func (a *app) noteWaiting(processes []int32) {
-	a.notef("Waiting for a load, an export or an open transaction: pid %v in pg_stat_activity.", processes)
+	which := ""
+	if len(processes) > 0 {
+		which = fmt.Sprintf(": pid %v in pg_stat_activity", processes)
+	}
+	a.notef("Waiting for a load, an export or an open transaction%s.", which)
 }
 
 func (a *app) printPlan(r *remap.Result) {
@@ -91,6 +97,9 @@ func (a *app) printApplied(r *remap.Result) {
 		a.printf("Applied: %s rewritten.", phrase.Count(r.Rewritten, "document"))
 	default:
 		a.printf("Dry run: %s would be rewritten.", phrase.Count(r.Rewritten, "document"))
+	}
+	for _, loss := range r.Losses {
+		a.printf("  %v", loss)
 	}
 	for _, values := range r.NewValues {
 		a.printf("  %v", values)

@@ -52,6 +52,9 @@ func (a *app) printRejects(rejects []store.Reject) {
 	}
 	for _, r := range rejects {
 		a.printf("%4d  %-9s  %v", r.ID, r.Reason, &r.Problem)
+		if r.Superseded {
+			a.printf("%17ssuperseded: document %d has its key, and arrived later", "", r.Stored)
+		}
 	}
 }
 

@@ -26,13 +26,15 @@ finishes the work in progress before it exits.
 
 It listens on loopback unless there are credentials:
   IDOCDB_TOKEN         protects everything but the health checks, as a Bearer token or a Basic password
-  IDOCDB_INTAKE_TOKEN  may only post to /inbound`,
+  IDOCDB_INTAKE_TOKEN  may only post to /inbound
+  IDOCDB_READ_TOKEN    may only look and download`,
 		Example: `  idocdb serve -m mappings/ --watch inbox/
   IDOCDB_TOKEN=... idocdb serve --listen :8443 --tls-cert cert.pem --tls-key key.pem`,
 		Args: cobra.NoArgs,
 		RunE: func(c *cobra.Command, _ []string) error {
 			ctx := c.Context()
 			config.Token, config.IntakeToken = strings.TrimSpace(os.Getenv("IDOCDB_TOKEN")), strings.TrimSpace(os.Getenv("IDOCDB_INTAKE_TOKEN"))
+			config.ReadToken = strings.TrimSpace(os.Getenv("IDOCDB_READ_TOKEN"))
 			if maxBodyMiB < 1 || maxBodyMiB > 1<<20 {
 				return usageError(c, "--max-body must be a number of MiB, from 1 to 1048576")
 			}

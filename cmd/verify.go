@@ -71,13 +71,17 @@ func (a *app) printVerification(v outbound.Verification) {
 func (a *app) printChanges(changes []outbound.Change) {
 	a.table(func(w io.Writer) {
 		for _, c := range changes {
+			row := ""
+			if c.Row != "" {
+				row = ", in " + oneCell.Replace(c.Row)
+			}
 			switch c.Kind {
 			case "missing":
-				fmt.Fprintf(w, "  %s\tremoved %q\n", c.Path, c.Was)
+				fmt.Fprintf(w, "  %s\tremoved %q%s\n", c.Path, c.Was, row)
 			case "added":
-				fmt.Fprintf(w, "  %s\tadded %q\n", c.Path, c.Is)
+				fmt.Fprintf(w, "  %s\tadded %q%s\n", c.Path, c.Is, row)
 			default:
-				fmt.Fprintf(w, "  %s\t%q is now %q\n", pathText(c.Path), c.Was, c.Is)
+				fmt.Fprintf(w, "  %s\t%q is now %q%s\n", pathText(c.Path), c.Was, c.Is, row)
 			}
 		}
 	})

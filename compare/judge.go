@@ -166,10 +166,9 @@ func (c *comparison) noteDifferences(w *worker, a, b *document, pair *Pair) erro
 	var tally reselect.Tally
 	for _, d := range w.comparer.Compare(p, left, right) {
 		if d.Kind != diff.Format || !c.Typed {
-			tally.Add(reselect.Finding{
-				Path: cmp.Or(d.Path, reselect.RootPath), Kind: reselect.Kind(d.Kind), Count: 1, File: a.file, Line: d.Line,
-				Inbound: record.Excerpt(d.A), Outbound: record.Excerpt(d.B),
-			})
+			f := reselect.Finding{Path: cmp.Or(d.Path, reselect.RootPath), Kind: reselect.Kind(d.Kind), Count: 1, File: a.file, Line: d.Line}
+			f.Inbound, f.Outbound = record.Excerpts(d.A, d.B)
+			tally.Add(f)
 		}
 	}
 	if pair.Findings = tally.Findings(); len(pair.Findings) == 0 {

@@ -3,6 +3,7 @@ package outbound
 import (
 	"context"
 
+	"example.com/idocdb/internal/codec"
 	"example.com/idocdb/internal/storage"
 	"example.com/idocdb/metadata"
 	"example.com/idocdb/record"
@@ -45,6 +46,10 @@ type Change struct {
 	Was  string `json:"was"`
 	Is   string `json:"is"`
 	Line int    `json:"line"` // in the original
+	// Row says in which rows it is, such as "E1EDP01 item 50". It is empty in the document's own row.
+	Row string `json:"row,omitempty"`
+	// Place is where it is in the export, such as /E1EDP01[5]/MENGE[1]. For what is missing, it is the parent.
+	Place string `json:"place"`
 }
 
 // Verify regenerates the selected documents, checks their digests, and compares the edited ones with their originals.
@@ -117,7 +122,8 @@ func (r *originalReader) describe(ctx context.Context, w *written) (Changed, err
 		changed.Note = "there is no original to compare it with"
 		return changed, err
 	}
-	differences, err := r.coder.Compare(w.style, raw, string(w.text))
+	exported := codec.RawDocument{Text: string(w.text), Line: raw.Line, Mapping: w.Mapping}
+	differences, err := r.coder.Edits(codec.Version{Style: w.style, RawDocument: raw}, codec.Version{Style: w.style, RawDocument: exported})
 	switch {
 	case err != nil:
 		changed.Note = "it cannot be compared with its original: " + err.Error()
@@ -125,7 +131,7 @@ func (r *originalReader) describe(ctx context.Context, w *written) (Changed, err
 		changed.Note = "only its markup differs from the original"
 	}
 	for _, d := range differences {
-		changed.Changes = append(changed.Changes, Change{d.Path, string(d.Kind), record.Excerpt(d.A), record.Excerpt(d.B), d.Line})
+		changed.Changes = append(changed.Changes, Change(d))
 	}
 	return changed, nil
 }

@@ -7,7 +7,9 @@ type Hint string
 // The hints. A problem may have none.
 const (
 	HintInfer       Hint = "infer"
+	HintDefinition  Hint = "definition"
 	HintTune        Hint = "tune"
+	HintTuneStored  Hint = "tune-stored"
 	HintEncoding    Hint = "encoding"
 	HintDocument    Hint = "document"
 	HintSplit       Hint = "split"
@@ -20,6 +22,8 @@ const (
 var commandLineWords = map[Hint]string{
 	HintInfer:       "write a mapping with `idocdb infer` and pass it with -m",
 	HintTune:        "`idocdb tune` proposes a change",
+	HintDefinition:  "pass that file to `idocdb infer`, or to `idocdb tune` for a mapping that you have",
+	HintTuneStored:  "if documents are stored, run `idocdb tune` without inputs instead, so that they count too",
 	HintEncoding:    "name the file's encoding with --encoding, such as ISO-8859-1",
 	HintDocument:    "make each of its repeating elements a document, with a mapping from `idocdb infer --document PATH`; without the flag, infer chooses the element",
 	HintSplit:       "try the pattern with `idocdb split`",

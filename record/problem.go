@@ -56,9 +56,11 @@ func (p *Problem) Summary() string {
 	return b.String() + ": " + p.Cause
 }
 
+const excerptLength = 200
+
 // Excerpt shortens text to what a message can show.
 func Excerpt(text string) string {
-	end := 200
+	end := excerptLength
 	if len(text) <= end {
 		return text
 	}
@@ -66,4 +68,21 @@ func Excerpt(text string) string {
 		end--
 	}
 	return text[:end] + "…"
+}
+
+// Excerpts shortens two versions of a text so that their first difference shows.
+func Excerpts(a, b string) (shortA, shortB string) {
+	const context = 40
+	same := 0
+	for same < min(len(a), len(b)) && a[same] == b[same] {
+		same++
+	}
+	if same <= 3*context || max(len(a), len(b)) <= excerptLength {
+		return Excerpt(a), Excerpt(b)
+	}
+	from := same - context
+	for from > 0 && !utf8.RuneStart(a[from]) {
+		from--
+	}
+	return "…" + Excerpt(a[from:]), "…" + Excerpt(b[from:])
 }

@@ -30,7 +30,7 @@ type Options struct {
 	Planned func(*Result)
 	// Progress, if set, is called with the number of documents since the last call.
 	Progress func(documents int)
-	// Waiting, if set, is called with the PostgreSQL processes whose locks block the work.
+	// Waiting, if set, is called when locks block the work, with the PostgreSQL processes that have held them for long.
 	Waiting func(processes []int32)
 }
 
@@ -45,6 +45,8 @@ type Result struct {
 	Rewritten int   `json:"rewritten"`
 	// NewValues has the columns in which stored values are read as different values, or as NULL.
 	NewValues []NewValues `json:"new_values"`
+	// Losses are the fields whose stored text is cut, as AllowLoss has permitted. It cannot be restored.
+	Losses []Obstacle `json:"losses"`
 	// Obstacles say why it was refused. Nothing has changed then.
 	Obstacles []Obstacle `json:"obstacles"`
 	Applied   bool       `json:"applied"`
@@ -129,7 +131,7 @@ func apply(ctx context.Context, s *store.Store, m *metadata.Mapping, options Opt
 	if err != nil {
 		return nil, err
 	}
-	result := &Result{Mapping: m.Name, Steps: []string{}, Scope: None, NewValues: []NewValues{}, Obstacles: []Obstacle{}}
+	result := &Result{Mapping: m.Name, Steps: []string{}, Scope: None, NewValues: []NewValues{}, Losses: []Obstacle{}, Obstacles: []Obstacle{}}
 	var do func() error
 	switch old := catalog.Named(m.Name); {
 	case old == nil:
@@ -193,7 +195,7 @@ func newConversion(change *metadata.Change, result *Result, options Options) sto
 
 func (c *conversion) start() {
 	c.result.Examined, c.result.Rewritten = 0, 0
-	c.result.NewValues, c.result.Obstacles = []NewValues{}, []Obstacle{}
+	c.result.NewValues, c.result.Losses, c.result.Obstacles = []NewValues{}, []Obstacle{}, []Obstacle{}
 }
 
 func (c *conversion) convert(batch []*storage.Document) (rewrites []storage.Rewrite, _ error) {
@@ -207,8 +209,11 @@ func (c *conversion) convert(batch []*storage.Document) (rewrites []storage.Rewr
 			return nil, fmt.Errorf("document %d: %w", d.ID, err)
 		}
 		converted := c.converter.Convert(style, codec.Place{Envelope: message.Envelope, Position: d.Position}, &d.Document, d.Content)
+		c.countCuts(d.ID, converted.Cuts)
 		if converted.Problem != nil {
-			c.addObstacle(d.ID, converted.Problem)
+			addObstacle(&c.result.Obstacles, d.ID, converted.Problem)
+		}
+		if converted.Problem != nil || len(converted.Cuts) > 0 && !c.options.AllowLoss {
 			continue
 		}
 		// A document that was edited stays edited, and its identity stays that of what arrived.
@@ -249,15 +254,35 @@ func (c *conversion) countValue(id int64, v codec.NewValue) {
 		(*all)[i].Count++
 		return
 	}
-	first := NewValues{Column: column, Count: 1, Document: id, Was: record.Excerpt(v.Was.Text)}
-	if is := record.Excerpt(v.Is.Text); v.Is.Valid {
+	was, is := record.Excerpts(v.Was.Text, v.Is.Text)
+	first := NewValues{Column: column, Count: 1, Document: id, Was: was}
+	if v.Is.Valid {
 		first.Is = &is
 	}
 	*all = append(*all, first)
 }
 
-func (c *conversion) addObstacle(id int64, p *record.Problem) {
-	obstacles := &c.result.Obstacles
+// countCuts counts a document once for each field that it loses text of.
+func (c *conversion) countCuts(id int64, cuts []codec.Cut) {
+	counted := map[*metadata.Column]bool{}
+	for _, cut := range cuts {
+		if counted[cut.Column] {
+			continue
+		}
+		counted[cut.Column] = true
+		was, is := record.Excerpts(cut.Was, cut.Is.Text)
+		p := &record.Problem{Path: cut.Column.Element.Path, Value: was}
+		if c.options.AllowLoss {
+			p.Cause = fmt.Sprintf("the format %s cuts it to %q, and it cannot be restored", cut.Column.FormatText, is)
+			addObstacle(&c.result.Losses, id, p)
+		} else {
+			p.Cause, p.Hint = fmt.Sprintf("the format %s would cut it to %q, and it could not be restored", cut.Column.FormatText, is), record.HintAllowLoss
+			addObstacle(&c.result.Obstacles, id, p)
+		}
+	}
+}
+
+func addObstacle(obstacles *[]Obstacle, id int64, p *record.Problem) {
 	i := slices.IndexFunc(*obstacles, func(o Obstacle) bool { return o.Path == p.Path && o.reason == p.Reason })
 	if i < 0 {
 		i = len(*obstacles)

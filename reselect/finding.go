@@ -82,10 +82,8 @@ type explainer struct {
 // locate returns a finding at the place of a difference, and the element there if it is mapped.
 func (x explainer) locate(d diff.Difference) (Finding, *metadata.Element) {
 	a := x.arrival
-	f := Finding{
-		Mapping: a.Mapping.Name, Count: 1, File: a.Message.Name, Line: d.Line,
-		Inbound: record.Excerpt(d.A), Outbound: record.Excerpt(d.B),
-	}
+	f := Finding{Mapping: a.Mapping.Name, Count: 1, File: a.Message.Name, Line: d.Line}
+	f.Inbound, f.Outbound = record.Excerpts(d.A, d.B)
 	e := a.Mapping.Root
 	nodes := append(slices.Clip(d.Ancestors), d.Node)
 	rest := d.Path
@@ -204,7 +202,7 @@ func (f Finding) Explanation() string {
 	case Invalid:
 		return "the format " + f.Format + " cannot read it"
 	case Cut:
-		return "the format " + f.Format + " cuts it"
+		return "the format " + f.Format + " cuts it, and it cannot be restored"
 	}
 	return "PostgreSQL returns a value that differs from the one that the format " + f.Format + " made"
 }

@@ -27,6 +27,8 @@ type Result struct {
 	Outbound        string    // what the formatters alone wrote
 	Restored        bool      // with the residue, it came back exactly
 	Findings        []Finding // each with a Count of 1
+	// Conflict is set if a load would reject it, because an earlier sample has its key but different content.
+	Conflict *record.Problem
 
 	style *codec.Style
 }

@@ -1,6 +1,9 @@
 package reselect
 
 import (
+	"fmt"
+	"strings"
+
 	"example.com/idocdb/record"
 )
 
@@ -29,7 +32,13 @@ func (r *Report) Clean() bool { return len(r.Findings) == 0 && r.Different == 0 
 type summary struct {
 	counts   Report
 	findings Tally
-	contents map[record.Digest]record.Digest // of the documents that have a key, by identity
+	contents map[record.Digest]sample // the documents that have a key, by identity
+}
+
+type sample struct {
+	content record.Digest
+	file    string
+	line    int
 }
 
 func (s *summary) add(result *Result) {
@@ -50,22 +59,30 @@ func (s *summary) add(result *Result) {
 	if result.Restored {
 		r.Restored++
 	}
-	if result.Grade != Rejected && result.Key != nil && s.conflicts(result.Arrival) {
+	if result.Conflict = s.conflict(result); result.Conflict != nil {
 		r.Conflicts++
 	}
 	s.findings.Add(result.Findings...)
 }
 
-func (s *summary) conflicts(a *record.Arrival) bool {
-	identity := a.Identity()
-	if first, seen := s.contents[identity]; seen {
-		return !a.MatchesContent(first)
+func (s *summary) conflict(r *Result) *record.Problem {
+	if r.Grade == Rejected || r.Key == nil {
+		return nil
 	}
 	if s.contents == nil {
-		s.contents = map[record.Digest]record.Digest{}
+		s.contents = map[record.Digest]sample{}
 	}
-	s.contents[identity] = a.Content
-	return false
+	first, seen := s.contents[r.Identity()]
+	if !seen {
+		s.contents[r.Identity()] = sample{r.Content, r.Message.Name, r.FirstLine()}
+	}
+	if !seen || r.MatchesContent(first.content) {
+		return nil
+	}
+	return &record.Problem{
+		Reason: record.Conflict, File: r.Message.Name, Line: r.FirstLine(), Value: record.Excerpt(strings.Join(r.Key, "/")),
+		Cause: fmt.Sprintf("%s:%d has the same key but different content", first.file, first.line),
+	}
 }
 
 func (s *summary) report() *Report {

@@ -22,7 +22,7 @@ var openAPI []byte
 
 func (s *Server) apiRoutes() []route {
 	api := func(pattern string, handler http.Handler, parameters ...string) route {
-		return route{pattern, operators, s.asJob(s.onlyParameters(parameters, handler))}
+		return route{pattern, accessFor(pattern), s.asJob(s.onlyParameters(parameters, handler))}
 	}
 	return []route{
 		api("GET /api/openapi.yaml", http.HandlerFunc(serveOpenAPI)),
@@ -40,6 +40,14 @@ func (s *Server) apiRoutes() []route {
 		api("POST /api/rejects/replay", answer(s, s.replayAll), "type", "reason", "path", "on_conflict"),
 		api("POST /api/rejects/{id}/replay", answer(s, s.replayOne), "on_conflict"),
 	}
+}
+
+// accessFor lets readers use what only reads.
+func accessFor(pattern string) access {
+	if strings.HasPrefix(pattern, http.MethodGet) {
+		return readers
+	}
+	return operators
 }
 
 func serveOpenAPI(w http.ResponseWriter, _ *http.Request) {
@@ -77,7 +85,8 @@ func (s *Server) content(r *http.Request, w io.Writer) (name string, _ error) {
 }
 
 func (s *Server) original(r *http.Request, w io.Writer) (name string, _ error) {
-	return s.export(r, w, outbound.Originals, outbound.Options{}, http.StatusNotFound)
+	name, err := s.export(r, w, outbound.Originals, outbound.Options{}, http.StatusNotFound)
+	return "original-" + name, err
 }
 
 type exporter func(context.Context, *store.Store, store.Selection, record.Destination, outbound.Options) (outbound.Report, error)

@@ -26,9 +26,9 @@ type Config struct {
 	Listen            string
 	CertFile, KeyFile string // for TLS
 
-	// Token protects everything but the health checks, and IntakeToken may only
-	// post messages. With neither, only this machine is served.
-	Token, IntakeToken string
+	// Token protects everything but the health checks. IntakeToken may only post messages,
+	// and ReadToken may only look and download. With none, only this machine is served.
+	Token, IntakeToken, ReadToken string
 
 	MaxBody int64 // of a request, before and after decompression
 	Load    inbound.Options
@@ -59,7 +59,9 @@ func (c Config) withDefaults() Config {
 	return c
 }
 
-func (c Config) hasCredentials() bool { return c.Token != "" || c.IntakeToken != "" }
+func (c Config) hasCredentials() bool {
+	return c.Token != "" || c.IntakeToken != "" || c.ReadToken != ""
+}
 
 // Listener opens the address. Without credentials it refuses any but loopback.
 func (c Config) Listener() (net.Listener, error) {
@@ -69,6 +71,8 @@ func (c Config) Listener() (net.Listener, error) {
 		return nil, errors.New("the maximum request size, the memory and the settle time cannot be negative")
 	case c.Token != "" && c.Token == c.IntakeToken:
 		return nil, errors.New("IDOCDB_INTAKE_TOKEN equals IDOCDB_TOKEN, so it could do more than post; choose another")
+	case c.ReadToken != "" && (c.ReadToken == c.Token || c.ReadToken == c.IntakeToken):
+		return nil, errors.New("IDOCDB_READ_TOKEN equals another token, so it could do more than read; choose another")
 	}
 	address, err := net.ResolveTCPAddr("tcp", c.Listen)
 	if err != nil {

@@ -17,6 +17,7 @@ type access int
 const (
 	operators access = iota // Config.Token
 	senders                 // or Config.IntakeToken
+	readers                 // or Config.ReadToken
 	anyone
 )
 
@@ -26,10 +27,14 @@ func (s *Server) checkOrigin(r *http.Request) string {
 	if !s.config.hasCredentials() && !isLoopback((&url.URL{Host: r.Host}).Hostname()) {
 		return "without IDOCDB_TOKEN, only requests for localhost are served"
 	}
+	// A link shows its answer only to the user who follows it, and no GET changes anything.
+	if r.Method == http.MethodGet && r.Header.Get("Sec-Fetch-Mode") == "navigate" && r.Header.Get("Sec-Fetch-Dest") == "document" {
+		return ""
+	}
 	// The standard check allows cross-origin reads, so each request is checked as a write.
 	asWrite := http.Request{Method: http.MethodPost, Host: r.Host, Header: r.Header, URL: r.URL}
 	if new(http.CrossOriginProtection).Check(&asWrite) != nil {
-		return "requests from other sites are refused; enter the address directly"
+		return "other sites may only link to this one; behind a proxy, have it pass on the Host header"
 	}
 	return ""
 }
@@ -45,9 +50,13 @@ func (s *Server) guard(needed access, next http.Handler) http.Handler {
 	}
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		given := tokenOf(r)
-		switch isSender := matches(given, s.config.IntakeToken); {
+		switch isSender, isReader := matches(given, s.config.IntakeToken), matches(given, s.config.ReadToken); {
 		case matches(given, s.config.Token), isSender && needed == senders:
 			next.ServeHTTP(w, r)
+		case isReader && needed == readers:
+			next.ServeHTTP(w, web.AsReader(r))
+		case isReader:
+			web.WriteError(w, web.ErrReadOnly.Status, web.ErrReadOnly.Message)
 		case isSender:
 			web.WriteError(w, http.StatusForbidden, "this token may only post to /inbound")
 		default:

@@ -241,8 +241,12 @@ components:
       properties:
         id: {type: integer}
         mapping: {type: string}
+        idoc_type: {type: string}
+        key: {type: string}
         whole_message: {type: boolean}
-        rejected_at: {type: string, format: date-time}
+        rejected_at: {type: string, format: date-time, description: When it first arrived.}
+        stored_document: {type: integer, description: The stored document that has its key.}
+        superseded: {type: boolean, description: That document arrived later.}
     RejectPage:
       type: object
       properties:
@@ -254,6 +258,7 @@ components:
         id: {type: integer}
         mapping: {type: string}
         key: {type: string}
+        number: {type: string, description: "Its first value in a field with search, such as the number of an order."}
         file: {type: string}
         size: {type: integer}
         received_at: {type: string, format: date-time}
@@ -277,6 +282,7 @@ components:
               path: {type: string, description: "The field that has the value, or (key), or (file name)."}
               value: {type: string}
               key: {type: string}
+              number: {type: string, description: "Of a stored document: its first value in a field with search."}
               file: {type: string}
               received_at: {type: [string, "null"], format: date-time}
         more: {type: boolean, description: There are later matches than the limit allows.}

@@ -78,7 +78,7 @@ func (s *Server) routes() []route {
 	return append(append(s.apiRoutes(), s.workbenchRoutes()...),
 		route{"GET /healthz", anyone, http.HandlerFunc(s.healthz)},
 		route{"GET /readyz", anyone, http.HandlerFunc(s.readyz)},
-		route{"GET /metrics", operators, s.metrics.handler()},
+		route{"GET /metrics", readers, s.metrics.handler()},
 		route{"POST /inbound", senders, http.HandlerFunc(s.inbound)},
 	)
 }
@@ -86,7 +86,8 @@ func (s *Server) routes() []route {
 func (s *Server) workbenchRoutes() (routes []route) {
 	config := workbench.Config{Registry: s.config.Registry, MaxBody: s.config.MaxBody, Load: s.config.Load, Log: s.config.Log}
 	for pattern, handler := range workbench.Routes(s.store, config) {
-		routes = append(routes, route{pattern, operators, s.asJob(handler)})
+		// The pages refuse a reader's changes themselves, since one form of Tune both tries and applies.
+		routes = append(routes, route{pattern, readers, s.asJob(handler)})
 	}
 	return routes
 }
@@ -151,11 +152,13 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	header.Set("Cache-Control", "no-store")
 	header.Set("Referrer-Policy", "same-origin")
 	r.Body = http.MaxBytesReader(w, r.Body, s.config.MaxBody)
-	if refusal := s.checkOrigin(r); refusal != "" {
-		web.WriteError(recorder, http.StatusForbidden, refusal)
-	} else {
-		s.mux.ServeHTTP(recorder, r)
-	}
+	workbench.WithErrorPages(recorder, r, func(w http.ResponseWriter) {
+		if refusal := s.checkOrigin(r); refusal != "" {
+			web.WriteError(w, http.StatusForbidden, refusal)
+		} else {
+			s.mux.ServeHTTP(w, r)
+		}
+	})
 	s.metrics.request(r.Pattern, recorder.status, time.Since(start))
 	level := slog.LevelDebug
 	if recorder.status >= http.StatusBadRequest {

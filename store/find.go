@@ -19,10 +19,11 @@ type Match struct {
 	Mapping string        `json:"mapping"` // empty if none matched a reject
 	Status  record.Status `json:"status"`  // stored or rejected
 	// Path is that of the field with the value, or else [InKey] or [InFileName].
-	Path  string `json:"path"`
-	Value string `json:"value"` // as it is stored
-	Key   string `json:"key"`
-	File  string `json:"file"`
+	Path   string `json:"path"`
+	Value  string `json:"value"` // as it is stored
+	Key    string `json:"key"`
+	Number string `json:"number" db:"-"` // of a stored document, as in a [Summary]
+	File   string `json:"file"`
 	// ReceivedAt is nil for a document that a plain INSERT has made.
 	ReceivedAt *time.Time `json:"received_at"`
 }
@@ -79,7 +80,15 @@ func (s *Store) find(ctx context.Context, mappings []*metadata.Mapping, value st
 	if found.More = len(found.Matches) > limit; found.More {
 		found.Matches = found.Matches[:limit]
 	}
-	return found, err
+	if err != nil {
+		return found, err
+	}
+	return found, fillNumbers(ctx, s, mappings, found.Matches, func(m *Match) (string, int64, *string) {
+		if m.Status != record.Stored {
+			return "", 0, nil
+		}
+		return m.Mapping, m.ID, &m.Number
+	})
 }
 
 // findQuery takes the value, its number as the catalog has it, its keyNumbers and a limit. Of the

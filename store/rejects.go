@@ -12,11 +12,16 @@ import (
 
 // Reject is a rejected document, or a message that was rejected whole.
 type Reject struct {
-	ID      int64  `json:"id"`
-	Mapping string `json:"mapping,omitempty"`
+	ID       int64  `json:"id"`
+	Mapping  string `json:"mapping,omitempty"`
+	IDocType string `json:"idoc_type,omitempty"`
+	Key      string `json:"key,omitempty"`
 	record.Problem
 	Whole      bool      `json:"whole_message"`
-	RejectedAt time.Time `json:"rejected_at"`
+	RejectedAt time.Time `json:"rejected_at"` // when it first arrived
+	// Stored is the document that has its key, or 0. If that arrived later, it has superseded the reject.
+	Stored     int64 `json:"stored_document,omitempty"`
+	Superseded bool  `json:"superseded"`
 }
 
 // RejectFilter selects rejects, in the order of their ids. The zero value selects all, but not for erasing.
@@ -27,10 +32,11 @@ type RejectFilter struct {
 	Reason  record.Reason
 	Path    string
 	// Exact selects one group of rejects: an empty Mapping, Reason or Path then matches only itself.
-	Exact   bool
-	After   int64 // only higher ids
-	Through int64 // if set, no higher ids
-	Limit   int   // 0 for no limit
+	Exact    bool
+	IDocType string // with Exact and no Mapping: the type that they have, if any
+	After    int64  // only higher ids
+	Through  int64  // if set, no higher ids
+	Limit    int    // 0 for no limit
 }
 
 func (f RejectFilter) isNarrowed() bool {
@@ -44,10 +50,19 @@ func (s *Store) Rejects(ctx context.Context, f RejectFilter) ([]Reject, error) {
 		return nil, err
 	}
 	rows, _ := s.db().Pool().Query(ctx, `
-		select id, mapping, reason, file, line, path, value, cause, hint, position < 0, rejected_at
-		from idocdb.rejects where `+storage.RejectCondition, arguments...)
+		select r.id, mapping, idoc_type, coalesce(key, ''), reason, file, line, path, value, cause, hint, position < 0, rejected_at,
+			coalesce(d.id, 0), coalesce(d.is_later, false)
+		from (select * from idocdb.rejects where `+storage.RejectCondition+`) r
+		left join lateral (
+			select id, (coalesce(first_received_at, received_at), message, position) > (r.rejected_at, r.message, r.position) as is_later
+			from (select * from idocdb.documents where identity = r.identity
+				-- An IDoc without a mapping has no identity.
+				union all select * from idocdb.documents where r.mapping = '' and number = ltrim(split_part(r.key, '/', -1), '0') and key = r.key) same
+			limit 1) d on true
+		order by r.id`, arguments...)
 	return pgx.CollectRows(rows, func(row pgx.CollectableRow) (r Reject, err error) {
-		err = row.Scan(&r.ID, &r.Mapping, &r.Reason, &r.File, &r.Line, &r.Path, &r.Value, &r.Cause, &r.Hint, &r.Whole, &r.RejectedAt)
+		err = row.Scan(&r.ID, &r.Mapping, &r.IDocType, &r.Key, &r.Reason, &r.File, &r.Line, &r.Path, &r.Value, &r.Cause, &r.Hint,
+			&r.Whole, &r.RejectedAt, &r.Stored, &r.Superseded)
 		return r, err
 	})
 }

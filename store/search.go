@@ -32,6 +32,7 @@ type Summary struct {
 	ID         int64     `json:"id"`
 	Mapping    string    `json:"mapping"`
 	Key        string    `json:"key"`
+	Number     string    `json:"number" db:"-"` // its first value in a field with `search`, such as the number of an order
 	File       string    `json:"file"`
 	Size       int       `json:"size"`
 	ReceivedAt time.Time `json:"received_at"`
@@ -72,11 +73,14 @@ func (s *Store) Search(ctx context.Context, q Search) (Page, error) {
 			exists (select from idocdb.originals o where o.message = d.message offset 0)
 		from (`+strings.Join(parts, " union all ")+`) d`+latestFirst, arguments)
 	found, err := pgx.CollectRows(rows, pgx.RowToStructByPos[Summary])
+	if err == nil {
+		err = fillNumbers(ctx, s, mappings, found, func(d *Summary) (string, int64, *string) { return d.Mapping, d.ID, &d.Number })
+	}
 	if len(found) <= q.Limit {
 		return Page{Documents: found}, err
 	}
 	last := found[q.Limit-1]
-	return Page{found[:q.Limit], Cursor(fmt.Sprintf("%d-%d", last.ReceivedAt.UnixMicro(), last.ID))}, nil
+	return Page{found[:q.Limit], Cursor(fmt.Sprintf("%d-%d", last.ReceivedAt.UnixMicro(), last.ID))}, err
 }
 
 func (q Search) conditions() (where string, _ pgx.NamedArgs, _ error) {

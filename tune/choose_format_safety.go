@@ -95,7 +95,8 @@ func (f *formats) rereadWarning(field field, format string) *record.Problem {
 	}
 	was, _ := current.Parse(text)
 	is, _ := candidate.Parse(text)
-	return field.firstWith(current, unreadable).problem(fmt.Sprintf(
-		"the samples call for %s, which reads %s as %s and not as %s; if documents are stored, run `idocdb tune` without inputs instead, so that they count too",
-		format, quote(text), is.Text, was.Text))
+	warning := field.firstWith(current, unreadable).problem(fmt.Sprintf(
+		"the samples call for %s, which reads %s as %s and not as %s", format, quote(text), is.Text, was.Text))
+	warning.Hint = record.HintTuneStored
+	return warning
 }

@@ -30,26 +30,45 @@ func FieldTexts(ctx context.Context, m *metadata.Mapping, path string, inputs re
 		return nil, fmt.Errorf("mapping %s has no element %q", m.Name, path)
 	}
 	counts, places := []TextCount{}, map[string]int{}
-	matcher := new(codec.Coder).Matcher(m)
-	var collect func(*metadata.Element, *tree.Node)
-	collect = func(e *metadata.Element, n *tree.Node) {
-		if e != field {
-			for _, child := range n.Children {
-				if mapped := matcher.Child(e, n, child); mapped != nil {
-					collect(mapped, child)
-				}
-			}
-		} else if i, known := places[n.Text]; known {
+	err := eachText(ctx, []*metadata.Mapping{m}, inputs, func(e *metadata.Element, text string) {
+		switch i, known := places[text]; {
+		case e != field:
+		case known:
 			counts[i].Count++
-		} else if len(counts) < MaxTexts {
-			text := strings.Clone(n.Text)
+		case len(counts) < MaxTexts:
+			text = strings.Clone(text)
 			places[text] = len(counts)
 			counts = append(counts, TextCount{text, 1})
 		}
-	}
-	err := source{inputs: inputs}.trees(ctx, []*metadata.Mapping{m}, func(_ *metadata.Mapping, _ *codec.Message, root *tree.Node) {
-		collect(m.Root, root)
 	})
 	slices.SortStableFunc(counts, func(a, b TextCount) int { return cmp.Compare(b.Count, a.Count) })
 	return counts, err
+}
+
+// ExampleTexts returns the first text that is not blank of each field that has one in the inputs.
+func ExampleTexts(ctx context.Context, mappings []*metadata.Mapping, inputs record.Inputs) (map[*metadata.Element]string, error) {
+	examples := map[*metadata.Element]string{}
+	err := eachText(ctx, mappings, inputs, func(e *metadata.Element, text string) {
+		if examples[e] == "" && strings.TrimSpace(text) != "" {
+			examples[e] = strings.Clone(text)
+		}
+	})
+	return examples, err
+}
+
+// eachText visits each occurrence of a mapped element.
+func eachText(ctx context.Context, mappings []*metadata.Mapping, inputs record.Inputs, visit func(*metadata.Element, string)) error {
+	var coder codec.Coder
+	var descend func(codec.Matcher, *metadata.Element, *tree.Node)
+	descend = func(matcher codec.Matcher, e *metadata.Element, n *tree.Node) {
+		visit(e, n.Text)
+		for _, child := range n.Children {
+			if mapped := matcher.Child(e, n, child); mapped != nil {
+				descend(matcher, mapped, child)
+			}
+		}
+	}
+	return source{inputs: inputs}.trees(ctx, mappings, func(m *metadata.Mapping, _ *codec.Message, root *tree.Node) {
+		descend(coder.Matcher(m), m.Root, root)
+	})
 }

@@ -10,7 +10,7 @@ import (
 	"example.com/idocdb/record"
 )
 
-// reasonLoss refuses a conversion that would cut stored text. No reject is stored with it.
+// reasonLoss refuses a conversion that may lose stored text. No reject is stored with it.
 const reasonLoss record.Reason = "loss"
 
 // Converter gives stored documents the rows that a changed mapping requires, by
@@ -59,10 +59,10 @@ func fieldSpans(p *plan) map[*metadata.Element][2]int {
 	return spans
 }
 
-// NewConverter returns a converter that refuses to cut text, unless loss is allowed.
+// NewConverter returns a converter. If loss is allowed, it also takes documents whose typed step this program lacks.
 func NewConverter(change *metadata.Change, allowLoss bool) *Converter {
 	c := &Converter{change: change, plan: newPlan(change.New)}
-	c.plan.rejectUnmapped, c.plan.rejectCuts = false, !allowLoss // a stored document must not be rejected
+	c.plan.rejectUnmapped, c.plan.listsCuts = false, true // a stored document must not be rejected
 	c.plan.rereads, c.plan.changesWidths = true, change.ChangesWidths()
 	c.keptNone = findKept(change, func(*metadata.Element) bool { return true })
 	if allowLoss {
@@ -109,8 +109,16 @@ type Converted struct {
 	Before  record.Digest // of what the old mapping wrote
 	Changed bool          // its rows need more than their tables' new shape
 	Values  []NewValue
+	Cuts    []Cut
 
 	moved bool // a table has gained or lost rows
+}
+
+// A Cut is stored text that a new text step shortens, or makes NULL.
+type Cut struct {
+	Column *metadata.Column
+	Was    string
+	Is     formatter.Value
 }
 
 // NewValue is a stored value that becomes NULL, or another value of its type.
@@ -170,7 +178,7 @@ func (c *Converter) convert(style *Style, document *record.Document, received re
 	if moved {
 		a = c.read(style, kept)
 	}
-	converted := Converted{Arrival: a, Before: record.Checksum(c.text), moved: moved}
+	converted := Converted{Arrival: a, Before: record.Checksum(c.text), Cuts: c.coder.decoder.cuts, moved: moved}
 	a.ID = document.ID
 	if a.Problem == nil {
 		converted.Changed, converted.Values = c.carryOver(a.Rows, kept)

@@ -16,9 +16,10 @@ type decoder struct {
 	plan       *plan // nil if no mapping matches the document
 	style      *Style
 	arrival    *record.Arrival
-	cut        bool // a text step changed a value
-	hasResidue bool // a row has a residue
-	valueCount int  // how many values the rows have
+	cut        bool  // a text step changed a value
+	cuts       []Cut // those values, if the plan asks for them
+	hasResidue bool  // a row has a residue
+	valueCount int   // how many values the rows have
 
 	content            []byte // the document's content without markup
 	normalized         []byte // content with DOCNUM in 16 digits, or with LF for CR; nil if that changes nothing
@@ -63,7 +64,7 @@ func (d *decoder) begin(p *plan, style *Style, a *record.Arrival) {
 	if d.valueCount > MaxValues {
 		d.values = nil // rows that were not kept have written into it
 	}
-	d.cut = false
+	d.cut, d.cuts = false, nil
 	d.hasResidue = false
 	d.valueCount = 0
 	d.normalized, d.namespaces = nil, d.namespaces[:0]
@@ -72,14 +73,14 @@ func (d *decoder) begin(p *plan, style *Style, a *record.Arrival) {
 	d.rows = d.rows[:0]
 	d.children = d.children[:0]
 	if p == nil {
-		cause := "no mapping matches this IDoc type"
+		cause, hint := "no mapping matches this IDoc type", record.HintInfer
 		if a.Type == "" {
 			cause = "its mapping was retired"
 		}
 		if style.Form == Flat {
-			cause += ", and a flat file needs one with field widths; " + exportAdvice
+			cause, hint = cause+", and a flat file needs one with field widths; "+whereWidthsAre, record.HintDefinition
 		}
-		d.rejectWith(record.HintInfer, record.Unclaimed, 0, "", a.Type, cause)
+		d.rejectWith(hint, record.Unclaimed, 0, "", a.Type, cause)
 		if a.Type != "" { // people still look for it by its number
 			control := controlFields(a.Input)
 			for _, field := range idoc.KeyFields() {
@@ -238,9 +239,8 @@ func (d *decoder) read(n *node, r *openRow, text string, at int) reading {
 		kept := n.cuts.Cut(text)
 		if kept.Text != text {
 			d.cut = true
-			if d.plan.rejectCuts {
-				d.rejectWith(record.HintAllowLoss, reasonLoss, at, n.Path, text, fmt.Sprintf(
-					"the format %s would cut it to %q", n.Column.FormatText, record.Excerpt(kept.Text)))
+			if d.plan.listsCuts {
+				d.cuts = append(d.cuts, Cut{n.Column, text, kept})
 			}
 		}
 		text = kept.Text

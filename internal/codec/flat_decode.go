@@ -41,7 +41,7 @@ func (flatForm) decode(d *decoder) {
 		d.reject(record.Invalid, at, "", "", "it holds a NUL character, which PostgreSQL cannot store; replace it with a blank")
 	}
 	if r, path, cause := f.place(d.plan); r != nil {
-		d.reject(record.Unclaimed, r.at, path, "", cause)
+		d.rejectWith(record.HintDefinition, record.Unclaimed, r.at, path, "", cause)
 		f.records = f.records[:1] // the reject still needs its key
 	}
 	f.layout = d.plan.flat()

@@ -64,13 +64,13 @@ func (flatForm) tree(c *Coder, style *Style, doc RawDocument) (*tree.Node, error
 	if doc.Mapping == nil {
 		return nil, &record.Problem{
 			Reason: record.Unclaimed, Line: doc.Line, Value: doc.Type,
-			Cause: "a flat file can be read only with the field widths of its IDoc type; " + exportAdvice,
+			Cause: "a flat file can be read only with the field widths of its IDoc type; " + whereWidthsAre, Hint: record.HintDefinition,
 		}
 	}
 	f, p := &c.decoder.flat.flatParser, c.plan(doc.Mapping)
 	f.cutRecords(style, doc.Mapping, doc.Text)
 	if r, path, cause := f.place(p); r != nil {
-		return nil, &record.Problem{Reason: record.Unclaimed, Line: doc.Line + lineEnds(doc.Text[:r.at]), Path: path, Cause: cause}
+		return nil, &record.Problem{Reason: record.Unclaimed, Line: doc.Line + lineEnds(doc.Text[:r.at]), Path: path, Cause: cause, Hint: record.HintDefinition}
 	}
 	nodes := make([]*tree.Node, len(f.records))
 	line := doc.Line

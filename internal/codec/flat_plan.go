@@ -41,7 +41,8 @@ type flatField struct {
 	node  *node // nil for a field of the control record that the mapping lacks
 }
 
-const exportAdvice = "in SAP, export the IDoc type with transaction WE60 (Documentation, Parser or XML Schema), and infer the mapping from that file"
+// whereWidthsAre goes with [record.HintDefinition].
+const whereWidthsAre = "SAP's transaction WE60 exports the definition of an IDoc type (Documentation, Parser or XML Schema)"
 
 func (p *plan) flat() *flatPlan {
 	if p.flatPlan == nil {
@@ -128,7 +129,7 @@ func (f *flatPlan) add(n *node) {
 			s.fields = append(s.fields, field)
 		}
 	} else if len(s.fields) == 0 && (unsized != nil || n.hasText() && n.Width == 0) {
-		s.unusable = "the mapping has no field widths, which a flat file needs; " + exportAdvice
+		s.unusable = "the mapping has no field widths, which a flat file needs; " + whereWidthsAre
 	}
 }
 

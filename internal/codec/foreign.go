@@ -52,7 +52,7 @@ func isSignedData(head string) bool {
 const foreignHeadSize = 32 << 10
 
 const (
-	notADefinition = ", which is not read; " + exportAdvice
+	notADefinition = ", which is not read; in transaction WE60, export the IDoc type with Documentation, Parser or XML Schema instead"
 	whatIsRead     = ", which is not read; idocdb reads SAP's own IDoc XML, with an <IDOC> element and an element for each field, and flat files"
 )
 

@@ -20,10 +20,10 @@ type plan struct {
 
 	enclosing enclosingFields // of the latest message
 
-	rejectUnmapped, rejectCuts bool
-	missingStep                string // that this program lacks
-	cannotWrite                bool   // because of it
-	keepsNil                   bool   // write xsi:nil together with content, as storage format 1 did
+	rejectUnmapped, listsCuts bool
+	missingStep               string // that this program lacks
+	cannotWrite               bool   // because of it
+	keepsNil                  bool   // write xsi:nil together with content, as storage format 1 did
 	flatOptions
 }
 

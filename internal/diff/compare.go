@@ -36,6 +36,8 @@ type Difference struct {
 	Node *tree.Node // in a; in b if Added
 	// Ancestors lead from the root down to the parent of Node, in the same document.
 	Ancestors []*tree.Node
+	// InB leads from the root of b down to the node there, or to its parent if it is Missing.
+	InB []*tree.Node
 }
 
 // Compare returns the differences between a and b, or none if they are equal
@@ -51,7 +53,7 @@ type Comparer struct{ forest forest }
 func (r *Comparer) Compare(rules Rules, a, b *tree.Node) []Difference {
 	var c comparison
 	if a.Name != b.Name {
-		c.report(Changed, "", a, a.Name, b.Name)
+		c.report(Changed, "", a, b, a.Name, b.Name)
 	}
 	r.forest.reset()
 	c.compare("", r.forest.add(a, rules), r.forest.add(b, rules))
@@ -63,17 +65,22 @@ type comparison struct {
 	inA, inB    []*tree.Node // the ancestors of the nodes that are being compared
 }
 
-func (c *comparison) report(kind Kind, path string, n *tree.Node, a, b string) {
-	c.differences = append(c.differences, Difference{Path: path, Kind: kind, A: a, B: b, Line: n.Line, Node: n, Ancestors: slices.Clone(c.inA)})
+// report takes the node in each document. That in b is nil if it is missing.
+func (c *comparison) report(kind Kind, path string, n, other *tree.Node, a, b string) {
+	inB := slices.Clone(c.inB)
+	if other != nil {
+		inB = append(inB, other)
+	}
+	c.differences = append(c.differences, Difference{Path: path, Kind: kind, A: a, B: b, Line: n.Line, Node: n, Ancestors: slices.Clone(c.inA), InB: inB})
 }
 
 func (c *comparison) compare(path string, a, b *subtree) {
 	switch {
 	case comparableText(a, b) == comparableText(b, a):
 	case a.value == b.value:
-		c.report(Format, path, a.Node, a.Text, b.Text)
+		c.report(Format, path, a.Node, b.Node, a.Text, b.Text)
 	default:
-		c.report(Changed, path, a.Node, a.Text, b.Text)
+		c.report(Changed, path, a.Node, b.Node, a.Text, b.Text)
 	}
 	if len(a.Children)+len(b.Children) == 0 {
 		return
@@ -82,7 +89,7 @@ func (c *comparison) compare(path string, a, b *subtree) {
 	elements := pair(a.elements, b.elements)
 	if inA, inB := elements.orders(); !slices.Equal(inA, inB) {
 		namesA, namesB := describeOrder(a.elements, inA, inB)
-		c.report(Order, path, a.Node, namesA, namesB)
+		c.report(Order, path, a.Node, b.Node, namesA, namesB)
 	}
 	c.compareChildren(path, a, b, elements)
 	if len(a.unordered)+len(b.unordered) > 0 {
@@ -99,7 +106,7 @@ func (c *comparison) compareChildren(path string, parentA, parentB *subtree, p p
 	}
 	for i, a := range p.a {
 		if j := p.inB[i]; j == unpaired {
-			c.report(Missing, path+a.label(), a.Node, Summary(a.Node), "")
+			c.report(Missing, path+a.label(), a.Node, nil, Summary(a.Node), "")
 		} else if a.exact != p.b[j].exact {
 			c.compare(path+a.label(), a, p.b[j])
 		}
@@ -107,7 +114,8 @@ func (c *comparison) compareChildren(path string, parentA, parentB *subtree, p p
 	for j, b := range p.b {
 		if p.inA[j] == unpaired {
 			c.differences = append(c.differences, Difference{
-				Path: path + b.label(), Kind: Added, B: Summary(b.Node), Line: parentA.Line, Node: b.Node, Ancestors: slices.Clone(c.inB),
+				Path: path + b.label(), Kind: Added, B: Summary(b.Node), Line: parentA.Line, Node: b.Node,
+				Ancestors: slices.Clone(c.inB), InB: append(slices.Clip(c.inB), b.Node),
 			})
 		}
 	}

@@ -27,7 +27,7 @@ type Alteration struct {
 	// Approve is called after the last batch. An error undoes everything.
 	Approve func() error
 	DryRun  bool // stop before the first change, and block no other session
-	// Waiting, if set, is called with the server processes that block the change.
+	// Waiting, if set, is called when the change is first blocked, and whenever other server processes block it.
 	Waiting func(processes []int32)
 }
 
@@ -53,9 +53,9 @@ func (db *DB) Alter(ctx context.Context, a Alteration) error {
 	if a.DryRun {
 		return db.Session(ctx, attempt)
 	}
-	var reported []int32
+	reported := []int32{0}
 	return db.GivingWay(ctx, attempt, func() {
-		if now, err := db.blockers(ctx, tables); a.Waiting != nil && err == nil && len(now) > 0 && !slices.Equal(now, reported) {
+		if now, err := db.blockers(ctx, tables); a.Waiting != nil && err == nil && !slices.Equal(now, reported) {
 			reported = now
 			a.Waiting(now)
 		}

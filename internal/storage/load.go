@@ -144,9 +144,13 @@ func (l *load) begin(ctx context.Context) error {
 	return l.conn.SendBatch(ctx, &batch).Close()
 }
 
+// queueIntake counts what is arriving now. A replay is no arrival.
 func (l *load) queueIntake(batch *pgx.Batch) {
 	counts := map[string]map[record.Status]int{}
 	for i, a := range l.Arrivals {
+		if !a.Message.ReceivedAt.IsZero() {
+			continue
+		}
 		name := mappingName(a)
 		if counts[name] == nil {
 			counts[name] = map[record.Status]int{}

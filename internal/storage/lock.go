@@ -74,3 +74,19 @@ func (db *DB) blockers(ctx context.Context, tables []string) (processes []int32,
 				and (xact_start > now() - interval '1 second') is not true order by 1)`, tables).Scan(&processes)
 	return processes, err
 }
+
+// A Process is a session of the server. What the role may not see is empty.
+type Process struct {
+	ID                int32
+	User, Application string
+	State             string
+	Since             *time.Time // when its transaction began
+}
+
+// Processes describes those that still exist.
+func (db *DB) Processes(ctx context.Context, ids []int32) ([]Process, error) {
+	rows, _ := db.pool.Query(ctx, `
+		select pid, coalesce(usename::text, ''), coalesce(application_name, ''), coalesce(state, ''), xact_start
+		from pg_stat_activity where pid = any($1) order by pid`, ids)
+	return pgx.CollectRows(rows, pgx.RowToStructByPos[Process])
+}

@@ -42,15 +42,15 @@ func (l *load) queueRejects(batch *pgx.Batch) {
 	}
 	const columns = `message, position, occurrence, identity, mapping, idoc_type, reason, file, line, path, value, cause, first_line, input, encoding, hint, key, searched`
 	batch.Queue(`
-		insert into idocdb.rejects (`+columns+`)
-		select distinct on (1, 2) * from unnest($1::bigint[], $2::int[], $3::int[], $4::uuid[], $5::text[], $6::text[], $7::text[],
+		insert into idocdb.rejects (`+columns+`, rejected_at)
+		select distinct on (1, 2) `+columns+`, coalesce(received_at, now()) from unnest($1::bigint[], $2::int[], $3::int[], $4::uuid[], $5::text[], $6::text[], $7::text[],
 			$8::text[], $9::int[], $10::text[], $11::text[], $12::text[], $13::int[], $14::bytea[], $15::text[], $16::text[],
-			$17::text[], $18::text[]::jsonb[]) order by 1, 2
+			$17::text[], $18::text[]::jsonb[], $19::timestamptz[]) r (`+columns+`, received_at) order by 1, 2
 		on conflict (message, position) do update set
-			(occurrence, identity, mapping, reason, line, path, value, cause, hint, input, encoding, key, searched, rejected_at) =
+			(occurrence, identity, mapping, reason, line, path, value, cause, hint, input, encoding, key, searched) =
 			(excluded.occurrence, excluded.identity, excluded.mapping, excluded.reason, excluded.line, excluded.path, excluded.value,
-				excluded.cause, excluded.hint, excluded.input, excluded.encoding, excluded.key, excluded.searched, now())
-		where excluded.message <> all($19)`,
+				excluded.cause, excluded.hint, excluded.input, excluded.encoding, excluded.key, excluded.searched)
+		where excluded.message <> all($20)`,
 		each(rejected, message),
 		each(rejected, position),
 		each(rejected, func(a arrival) int32 { return int32(a.Occurrence) }),
@@ -69,6 +69,7 @@ func (l *load) queueRejects(batch *pgx.Batch) {
 		each(rejected, func(a arrival) string { return string(a.Problem.Hint) }),
 		each(rejected, rejectKey),
 		each(rejected, searchedJSON),
+		each(rejected, func(a arrival) pgtype.Timestamptz { return timestamp(a.Message.ReceivedAt) }),
 		slices.Compact(outdated))
 }
 
@@ -80,6 +81,7 @@ type RejectFilter struct {
 	Reason         record.Reason
 	Path           string
 	Exact          bool
+	IDocType       string
 	After, Through int64
 	Limit          int
 }
@@ -88,12 +90,12 @@ type RejectFilter struct {
 const RejectCondition = `
 	($1::bigint[] is null or id = any($1)) and $3 in ('', reason) and $4 in ('', path)
 	and ($2 in ('', mapping) or mapping = '' and idoc_type = any($9)) -- an IDoc that came before its mapping
-	and (not $8 or (mapping, reason, path) = ($2, $3, $4))
+	and (not $8 or (mapping, reason, path) = ($2, $3, $4) and (mapping <> '' or idoc_type = any($9)))
 	and id > $5 and ($6::bigint = 0 or id <= $6) order by id limit nullif($7::bigint, 0)`
 
 // RejectArguments returns those of RejectCondition. It fails with a [*record.NotFoundError] for an unknown type.
 func (db *DB) RejectArguments(ctx context.Context, f RejectFilter) ([]any, error) {
-	var idocTypes []string
+	idocTypes := []string{f.IDocType}
 	if f.Mapping != "" && !f.Exact {
 		catalog, err := db.Catalog(ctx)
 		if err != nil {

@@ -139,11 +139,19 @@ func (m marking) glyph(i int, marked bool) (_ rune, isSymbol bool) {
 		return '↵', true
 	case r < ' ':
 		return '␀' + r, true
+	case (r == '\u200c' || r == '\u200d') && !marked && m.isJoinable(i-1) && m.isJoinable(i+1):
+		return r, false
 	case r == '\u00a0', unicode.In(r, unicode.Cc, unicode.Cf): // invisible, or they would reorder what is around them
 		return '¤', true
 	default:
 		return r, false
 	}
+}
+
+// isJoinable reports whether a joiner or a non-joiner beside a character is ordinary spelling, as in Persian or in an emoji.
+func (m marking) isJoinable(i int) bool {
+	return i >= 0 && i < len(m.text) && unicode.In(m.text[i], unicode.L, unicode.M, unicode.So, unicode.Sk) &&
+		!unicode.In(m.text[i], unicode.Latin, unicode.Greek, unicode.Cyrillic, unicode.Han) && m.text[i] > unicode.MaxLatin1
 }
 
 // A Line is a line of a file, with its end, or a part of a long one.

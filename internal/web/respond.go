@@ -71,3 +71,16 @@ func WriteJSON[T any](w http.ResponseWriter, status int, value T) {
 	w.WriteHeader(status)
 	_ = json.NewEncoder(w).Encode(value) // it fails only if the client has disconnected
 }
+
+// ErrReadOnly refuses a change to a reader.
+var ErrReadOnly = &Error{http.StatusForbidden, "this token may only look and download"}
+
+type readerKey struct{}
+
+// AsReader marks a request as one that may change nothing.
+func AsReader(r *http.Request) *http.Request {
+	return r.WithContext(context.WithValue(r.Context(), readerKey{}, true))
+}
+
+// IsReader reports whether a request was marked by [AsReader].
+func IsReader(r *http.Request) bool { return r.Context().Value(readerKey{}) != nil }

@@ -3,10 +3,13 @@ package workbench
 import (
 	"context"
 	"errors"
+	"slices"
 	"strconv"
 
 	"example.com/idocdb/internal/storage"
+	"example.com/idocdb/internal/web"
 	"example.com/idocdb/metadata"
+	"example.com/idocdb/record"
 	"example.com/idocdb/remap"
 	"example.com/idocdb/store"
 )
@@ -15,7 +18,13 @@ import (
 type applyPlan struct {
 	*remap.Result
 	AllowLoss bool
-	Rejects   bool // there are some, which may load now
+	Cutting   []*metadata.Element // the fields whose formats cut text
+	Rejects   bool                // there are some, which may load now
+	// IsWaiting says that locks have kept it from starting, so the page asks again. Blockers hold them.
+	IsWaiting bool
+	Blockers  []storage.Process
+	// WasDone says that an earlier request has applied it, whose answer was lost.
+	WasDone bool
 	// Of and Against are the fingerprints of what would be applied, and of what it would replace.
 	Of, Against string
 }
@@ -23,6 +32,8 @@ type applyPlan struct {
 var (
 	errDraftChanged  = errors.New("the mapping was edited after its plan was shown; look at the plan again")
 	errStoredChanged = errors.New("the stored mapping has changed since the plan was shown; look at the plan again")
+	errDone          = errors.New("it is applied already")
+	errWaiting       = errors.New("it waits for a lock")
 )
 
 func storedFingerprint(m *metadata.Mapping) string {
@@ -34,8 +45,19 @@ func storedFingerprint(m *metadata.Mapping) string {
 
 // newPlan reads the form's choices for a draft.
 func (b *bench) newPlan(d *draft) *applyPlan {
-	allowLoss := b.form.Get("allow_loss") == d.Name
-	return &applyPlan{AllowLoss: allowLoss, Of: fingerprint(d.Text, strconv.FormatBool(allowLoss)), Against: storedFingerprint(b.catalog.Named(d.Name))}
+	p := &applyPlan{AllowLoss: b.form.Get("allow_loss") == d.Name, Against: storedFingerprint(b.catalog.Named(d.Name))}
+	p.Of = fingerprint(d.Text, strconv.FormatBool(p.AllowLoss))
+	for _, e := range d.mapping.Elements {
+		if e.Column != nil && e.Column.Format.Cuts() {
+			p.Cutting = append(p.Cutting, e)
+		}
+	}
+	return p
+}
+
+// OffersLoss reports whether the user has to decide about cutting stored text.
+func (p *applyPlan) OffersLoss() bool {
+	return p.AllowLoss || slices.ContainsFunc(p.Obstacles, func(o remap.Obstacle) bool { return o.Hint == record.HintAllowLoss })
 }
 
 // reserveStored waits for the memory to convert a draft's stored documents. An apply must not wait once it holds its locks.
@@ -55,31 +77,21 @@ func (b *bench) plan(ctx context.Context, d *draft) (err error) {
 }
 
 // apply carries out the plan that the form shows, and no other.
-func (b *bench) apply(ctx context.Context, d *draft) (err error) {
+func (b *bench) apply(ctx context.Context, d *draft) error {
 	p := b.newPlan(d)
 	if p.Of != b.form.Get("plan_of") {
 		return errDraftChanged
 	}
-	if p.Against != b.form.Get("plan_against") {
-		return errStoredChanged
-	}
 	if err := b.reserveStored(ctx, d); err != nil {
 		return err
 	}
-	isAsShown := func(stored *metadata.Mapping) error {
-		if storedFingerprint(stored) != p.Against {
-			return errStoredChanged
-		}
-		return nil
-	}
-	if p.Result, err = remap.Apply(ctx, b.store, d.mapping, remap.Options{AllowLoss: p.AllowLoss, Check: isAsShown}); err != nil {
+	if err := b.attempt(ctx, d, p); err != nil {
 		return err
 	}
-	b.Plan = p
-	if !p.Applied {
+	if b.Plan = p; !p.Applied {
 		return nil
 	}
-	d.Pristine = fingerprint(d.Text)
+	d.Pristine, d.Unsaved = fingerprint(d.Text), false
 	// The mapping is applied, even if the following queries fail.
 	if catalog, err := storage.Of(b.store).Catalog(ctx); err == nil {
 		b.catalog = catalog
@@ -87,4 +99,37 @@ func (b *bench) apply(ctx context.Context, d *draft) (err error) {
 	rejects, _ := b.store.Rejects(ctx, store.RejectFilter{Limit: 1})
 	p.Rejects = len(rejects) > 0
 	return nil
+}
+
+// attempt ends as soon as the change has to wait for a lock, so that the page can say why, and the user can leave it.
+func (b *bench) attempt(ctx context.Context, d *draft, p *applyPlan) error {
+	attempt, stop := context.WithCancelCause(ctx)
+	defer stop(nil)
+	var blockers []int32
+	p.Against = b.form.Get("plan_against")
+	_, err := remap.Apply(attempt, b.store, d.mapping, remap.Options{
+		AllowLoss: p.AllowLoss,
+		Check: func(stored *metadata.Mapping) error {
+			switch storedFingerprint(stored) {
+			case p.Against:
+				return nil
+			case storedFingerprint(d.mapping):
+				return errDone
+			}
+			return errStoredChanged
+		},
+		Planned: func(result *remap.Result) { p.Result = result },
+		Waiting: func(processes []int32) {
+			blockers = processes
+			stop(errWaiting)
+		},
+	})
+	switch err = web.Cause(attempt, err); {
+	case errors.Is(err, errDone):
+		p.Result, p.WasDone, err = &remap.Result{Mapping: d.Name, Applied: true}, true, nil
+	case errors.Is(err, errWaiting):
+		p.IsWaiting = true
+		p.Blockers, err = storage.Of(b.store).Processes(ctx, blockers)
+	}
+	return err
 }

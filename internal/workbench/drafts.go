@@ -6,7 +6,9 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
+	"path"
 	"slices"
+	"strings"
 
 	"example.com/idocdb/internal/web"
 	"example.com/idocdb/metadata"
@@ -21,12 +23,16 @@ type draft struct {
 	// Pristine is the fingerprint of the text that the workbench chose. While
 	// the text is still that, other samples may have it choose again.
 	Pristine string
-	Mistake  error
-	Line     int    // of the mistake or the chosen finding, if known
-	Status   string // how it relates to the database
-	Open     bool
+	// Unsaved says that it has edits which were neither applied nor downloaded.
+	Unsaved bool
+	Mistake error
+	Line    int    // of the mistake or the chosen finding, if known
+	Status  string // how it relates to the database
+	Open    bool
 
 	mapping *metadata.Mapping // nil if there is a mistake
+	// sentAs is the name that the page has for it, or that of its file. An edit may have given it another.
+	sentAs string
 }
 
 func fingerprint(parts ...string) string {
@@ -35,7 +41,8 @@ func fingerprint(parts ...string) string {
 
 func droppedDraft(file string, source []byte) *draft {
 	text, err := metadata.Text(source)
-	return &draft{Name: file, Text: text, Mistake: err}
+	name := strings.Join(strings.Fields(strings.TrimSuffix(file, path.Ext(file))), "_")
+	return &draft{Name: name, sentAs: name, Text: text, Mistake: err}
 }
 
 // Edited reports whether the draft has changes that the user made.
@@ -52,7 +59,7 @@ func (d *draft) parse(options metadata.Options) {
 	}
 }
 
-// readDrafts takes the drafts from the form. A dropped one replaces the draft with the same name.
+// readDrafts takes the drafts from the form.
 func (b *bench) readDrafts() error {
 	names := b.form.Values["name"]
 	texts := b.form.Values["mapping"]
@@ -61,16 +68,30 @@ func (b *bench) readDrafts() error {
 		return web.BadRequest("each mapping needs its name and fingerprint; load the page again")
 	}
 	for i, text := range texts {
-		d := &draft{Name: names[i], Text: text, Pristine: pristine[i]}
+		d := &draft{Name: names[i], sentAs: names[i], Text: text, Pristine: pristine[i], Unsaved: slices.Contains(b.form.Values["unsaved"], names[i])}
 		d.parse(b.options)
 		b.Drafts = append(b.Drafts, d)
 	}
 	for _, dropped := range b.form.mappings {
 		dropped.parse(b.options)
-		b.Drafts = append(slices.DeleteFunc(b.Drafts, func(d *draft) bool { return d.Name == dropped.Name }), dropped)
+		b.takeDropped(dropped)
 	}
 	b.Drafts = slices.DeleteFunc(slices.Clone(b.Drafts), b.isSuperseded)
 	return nil
+}
+
+// takeDropped puts a file in the place of the draft with its name, and of any broken file. It asks before it discards edits.
+func (b *bench) takeDropped(dropped *draft) {
+	isReplaced := func(d *draft) bool {
+		isBrokenFile := d.Mistake != nil && (d.Name == dropped.sentAs || !d.Unsaved && !slices.Contains(b.form.mappings, d))
+		return d.Name == dropped.Name || isBrokenFile
+	}
+	i := slices.IndexFunc(b.Drafts, func(d *draft) bool { return isReplaced(d) && d.Unsaved && d.Text != dropped.Text })
+	if i >= 0 && b.form.Get("replace") == "" {
+		b.Question += fmt.Sprintf("Replace the mapping %s with the dropped file? Your edits to it are not saved.\n", b.Drafts[i].Name)
+		return
+	}
+	b.Drafts = append(slices.DeleteFunc(b.Drafts, isReplaced), dropped)
 }
 
 // isSuperseded reports whether a draft that the workbench chose conflicts with one that the user edited.
@@ -90,22 +111,25 @@ func (b *bench) mappings() (mappings []*metadata.Mapping, all bool) {
 	return mappings, len(mappings) == len(b.Drafts)
 }
 
-func (b *bench) draftNamed(name string) *draft {
-	if i := slices.IndexFunc(b.Drafts, func(d *draft) bool { return d.Name == name }); i >= 0 {
-		return b.Drafts[i]
+// draftNamed also finds a draft by the name that the page's buttons still have for it.
+func (b *bench) draftNamed(name string) (found *draft) {
+	for _, d := range b.Drafts {
+		if d.Name == name || found == nil && d.sentAs == name && name != "" {
+			found = d
+		}
 	}
-	return nil
+	return found
 }
 
 // choose finds a mapping for each type among the samples, except where the user has edited one.
 func (b *bench) choose(ctx context.Context) error {
 	b.Drafts = slices.DeleteFunc(b.Drafts, func(d *draft) bool { return !d.Edited() })
-	if b.form.Get("source") != "inferred" {
+	if b.prefersStored() {
 		stored, _, err := b.Documents.matchedBy(b.catalog.Mappings)
 		if err != nil {
 			return err
 		}
-		b.adopt(stored)
+		b.adopt(stored...)
 	}
 	present, _ := b.mappings()
 	if metadata.CheckSet(present) != nil {
@@ -120,7 +144,12 @@ func (b *bench) choose(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	b.adopt(inference.Mappings)
+	for _, m := range inference.Mappings {
+		if stored := b.storedFor(m); stored != nil { // only a definition has named its type
+			m = stored
+		}
+		b.adopt(m)
+	}
 	b.warn(inference.Warnings)
 	for _, problem := range inference.Problems {
 		// The run reports a document's problem, but does not see definitions.
@@ -132,6 +161,20 @@ func (b *bench) choose(ctx context.Context) error {
 	return nil
 }
 
+func (b *bench) prefersStored() bool { return b.form.Get("source") != "inferred" }
+
+// storedFor returns the stored mapping that matches the same documents as an inferred one, or nil.
+func (b *bench) storedFor(inferred *metadata.Mapping) *metadata.Mapping {
+	unnamed := *inferred
+	unnamed.Name = ""
+	for _, stored := range b.catalog.Mappings {
+		if b.prefersStored() && metadata.CheckSet([]*metadata.Mapping{stored, &unnamed}) != nil {
+			return stored
+		}
+	}
+	return nil
+}
+
 func (b *bench) warn(warnings []*record.Problem) {
 	for _, warning := range warnings {
 		b.Warnings = append(b.Warnings, noticeOf(warning))
@@ -139,9 +182,10 @@ func (b *bench) warn(warnings []*record.Problem) {
 }
 
 // adopt makes a draft of each mapping whose name and documents no draft has.
-func (b *bench) adopt(candidates []*metadata.Mapping) {
+func (b *bench) adopt(candidates ...*metadata.Mapping) {
 	for _, m := range candidates {
-		if present, _ := b.mappings(); b.draftNamed(m.Name) == nil && metadata.CheckSet(append(present, m)) == nil {
+		isTaken := slices.ContainsFunc(b.Drafts, func(d *draft) bool { return d.Name == m.Name })
+		if present, _ := b.mappings(); !isTaken && metadata.CheckSet(append(present, m)) == nil {
 			b.Drafts = append(b.Drafts, &draft{Name: m.Name, Text: m.Source, Pristine: fingerprint(m.Source), mapping: m})
 		}
 	}
@@ -151,7 +195,7 @@ func (b *bench) adopt(candidates []*metadata.Mapping) {
 func (b *bench) rewrite(d *draft, edit func(file string, source []byte) ([]byte, error)) error {
 	text, err := edit(d.mapping.File, []byte(d.Text))
 	if err == nil {
-		d.Text = string(text)
+		d.Text, d.Unsaved = string(text), true
 		d.parse(b.options)
 	}
 	return err
@@ -168,8 +212,8 @@ func (b *bench) arrangeDrafts() {
 	open := cmp.Or(b.currentDraft(), b.Drafts[0])
 	open.Open = true
 	b.Drafts = slices.Insert(slices.DeleteFunc(b.Drafts, func(d *draft) bool { return d == open }), 0, open)
-	if b.Chosen != nil && b.Chosen.Mapping == open.Name {
-		if e := open.mapping.Find(b.Chosen.Path); e != nil {
+	if field := b.shownField(); field.Mapping == open.Name && open.mapping != nil {
+		if e := open.mapping.Find(field.Path); e != nil {
 			open.Line = e.Position.Line
 		}
 	}
@@ -181,8 +225,8 @@ func (b *bench) currentDraft() *draft {
 		return b.Drafts[mistaken]
 	case b.Plan != nil:
 		return b.draftNamed(b.Plan.Mapping)
-	case b.Chosen != nil && b.action != "run":
-		return b.draftNamed(b.Chosen.Mapping)
+	case b.shownField().Mapping != "" && b.action != "run":
+		return b.draftNamed(b.shownField().Mapping)
 	}
 	return b.draftNamed(b.form.Get("open"))
 }

@@ -17,13 +17,15 @@ type notice struct {
 type hint struct{ Words, Command string }
 
 var hints = map[record.Hint]hint{
-	record.HintInfer:       {Words: "drop the file on Tune to infer a mapping"},
+	record.HintInfer:       {Words: "open it in Tune to infer a mapping"},
+	record.HintDefinition:  {Words: "drop that file on Tune, beside the samples"},
+	record.HintTuneStored:  {Words: "if documents are stored, remove the files and use those as samples, so that they count too"},
 	record.HintEncoding:    {"name the file's encoding with", "idocdb ingest --encoding"},
 	record.HintDocument:    {"make each of its repeating elements a document, with a mapping from", "idocdb infer --document"},
 	record.HintSplit:       {"try the pattern with", "idocdb split"},
 	record.HintReplay:      {Words: "then replay it"},
-	record.HintReplace:     {Words: "choose to replace it and replay, or change the mapping's key"},
-	record.HintReplaceByID: {Words: "to replace it anyway, replay this reject alone"},
+	record.HintReplace:     {Words: "replace that document, or change the mapping's key"},
+	record.HintReplaceByID: {Words: "to replace it anyway, do so for this reject alone"},
 	record.HintAllowLoss:   {Words: "permit that below"},
 	// HintTune needs no words, since the pages show the proposal or lead to it.
 }

@@ -22,12 +22,16 @@ type entry struct {
 	Element *metadata.Element
 	Column  *metadata.Column // with no Element, it is derived; with neither, the entry is unmapped
 	Value   formatter.Value  // what the column holds
+	Place   string           // see [codec.Places]
+
+	Number   int // among the entries, from 1
+	IsEdited bool
 }
 
 // outline returns a stored document as export writes it, beside the values of
 // its columns. It leaves out the attributes that are equal to their fixed value.
 // If the document cannot be written, the error is a [outbound.Failure].
-func outline(ctx context.Context, s *store.Store, id int64) ([]entry, error) {
+func outline(ctx context.Context, s *store.Store, id int64, withPlaces bool) ([]entry, error) {
 	d, err := storage.Of(s).Document(ctx, id)
 	if err != nil {
 		return nil, err
@@ -38,6 +42,9 @@ func outline(ctx context.Context, s *store.Store, id int64) ([]entry, error) {
 		return nil, outbound.Failure{ID: id, Cause: err.Error()}
 	}
 	o := outliner{matcher: coder.Matcher(d.Mapping), rows: map[siblings][]record.Row{}}
+	if withPlaces {
+		o.places = codec.Places{}
+	}
 	d.Sort()
 	for _, row := range d.Rows {
 		key := siblings{row.Table, row.Parent}
@@ -47,16 +54,21 @@ func outline(ctx context.Context, s *store.Store, id int64) ([]entry, error) {
 	return o.entries, nil
 }
 
-func exportedTree(coder *codec.Coder, d *storage.Document) (*tree.Node, error) {
+func exported(coder *codec.Coder, d *storage.Document) (codec.Version, error) {
 	_, style, err := coder.MessageFor(d.Message, &d.Document)
 	if err != nil {
-		return nil, err
+		return codec.Version{}, err
 	}
 	text, err := coder.Encode(nil, style, &d.Document)
+	return codec.Version{Style: style, RawDocument: codec.RawDocument{Text: string(text), Mapping: d.Mapping}}, err
+}
+
+func exportedTree(coder *codec.Coder, d *storage.Document) (*tree.Node, error) {
+	version, err := exported(coder, d)
 	if err != nil {
 		return nil, err
 	}
-	return coder.Tree(style, codec.RawDocument{Text: string(text), Mapping: d.Mapping})
+	return coder.Tree(version.Style, version.RawDocument)
 }
 
 // siblings are the rows of a table below one row. They are written in their order.
@@ -69,6 +81,9 @@ type outliner struct {
 	matcher codec.Matcher
 	rows    map[siblings][]record.Row // those that no node has taken yet
 	entries []entry
+
+	places    codec.Places // nil unless they are needed
+	ancestors []*tree.Node // of the node that is being added, and that node
 }
 
 // add adds a node within a row, and all below it. The element is nil if the node is unmapped.
@@ -87,6 +102,10 @@ func (o *outliner) add(n *tree.Node, e *metadata.Element, row record.Row, depth 
 	}
 	if e != nil && e.Column != nil {
 		added.Column, added.Value = e.Column, row.Values[e.Column.Index]
+	}
+	o.ancestors = append(o.ancestors[:depth], n)
+	if o.places != nil {
+		added.Place = o.places.Of(o.ancestors)
 	}
 	at := len(o.entries)
 	o.entries = append(o.entries, added)

@@ -2,8 +2,10 @@ package workbench
 
 import (
 	"errors"
+	"fmt"
 	"net/http"
 	"net/url"
+	"slices"
 	"strconv"
 
 	"example.com/idocdb/internal/storage"
@@ -55,6 +57,7 @@ type documentPage struct {
 	store.Summary
 	Authored  bool
 	Edit      *outbound.Changed // nil if it is as it arrived
+	Edits     []shownEdit       // its first changes
 	MoreEdits int
 	Failure   string // why it cannot be written
 
@@ -78,18 +81,41 @@ func (s *site) documentPage(r *http.Request) (p documentPage, err error) {
 	p.Authored = verification.Authored > 0
 	if len(verification.Changed) > 0 {
 		p.Edit = &verification.Changed[0]
-		if more := len(p.Edit.Changes) - maxShownEdits; more > 0 {
-			p.Edit.Changes, p.MoreEdits = p.Edit.Changes[:maxShownEdits], more
-		}
 	}
-	entries, err := outline(ctx, s.store, p.ID)
+	entries, err := outline(ctx, s.store, p.ID, p.Edit != nil)
 	if failure, ok := errors.AsType[outbound.Failure](err); ok {
 		p.Failure = failure.Cause
 		return p, nil
 	} else if err != nil {
 		return p, err
 	}
+	if p.Edit != nil {
+		p.markEdits(r, entries)
+	}
 	return p, p.selectPage(r, entries)
+}
+
+type shownEdit struct {
+	outbound.Change
+	Link string // to its entry
+}
+
+func (p *documentPage) markEdits(r *http.Request, entries []entry) {
+	byPlace := map[string]int{}
+	for i, e := range slices.Backward(entries) { // derived columns have no place, like the root before them
+		byPlace[e.Place] = i
+	}
+	for _, change := range p.Edit.Changes {
+		edit := shownEdit{Change: change}
+		if i, isListed := byPlace[change.Place]; isListed {
+			entries[i].IsEdited = true
+			edit.Link = fmt.Sprintf("%s#entry-%d", linkWith(r, "from", strconv.Itoa(i-i%entriesPerPage+1)), i+1)
+		}
+		if len(p.Edits) < maxShownEdits {
+			p.Edits = append(p.Edits, edit)
+		}
+	}
+	p.MoreEdits = len(p.Edit.Changes) - len(p.Edits)
 }
 
 // selectPage keeps the page of the entries that the request asks for.
@@ -98,6 +124,9 @@ func (p *documentPage) selectPage(r *http.Request, entries []entry) error {
 	from := int(min(max(query.Number("from"), 1), int64(len(entries)))) - 1
 	to := min(from+entriesPerPage, len(entries))
 	p.Entries = entries[from:to]
+	for i := range p.Entries {
+		p.Entries[i].Number = from + i + 1
+	}
 	p.First, p.Last = from+1, to
 	p.Total = len(entries)
 	if from > 0 {

@@ -1,21 +1,12 @@
 package workbench
 
 import (
-	"bytes"
 	"context"
-	"errors"
 	"fmt"
-	"io"
 	"net/http"
 	"net/url"
-	"slices"
-	"strconv"
-	"strings"
 
-	"example.com/idocdb/inbound"
-	"example.com/idocdb/internal/charset"
 	"example.com/idocdb/internal/storage"
-	"example.com/idocdb/internal/textview"
 	"example.com/idocdb/internal/web"
 	"example.com/idocdb/record"
 	"example.com/idocdb/store"
@@ -24,18 +15,20 @@ import (
 const (
 	groupsPerPage  = 50
 	rejectsPerPage = 10
-	excerptContext = 3       // lines on each side
-	maxExcerpted   = 8 << 20 // how far into a malformed message its line is looked for
 )
 
 type rejectsPage struct {
 	Type                      string // if only its rejects are listed
 	Groups                    []rejectGroup
 	Chosen                    *rejectGroup
+	Through                   int64 // the last of the chosen group, so that a replay takes none that came after the page
 	Rejects                   []shownReject
+	IsSingle                  bool // the page is about one reject
 	Replayed                  *replayed
-	FirstGroups, MoreGroups   string // links
+	Replacement               *replacement // that waits to be confirmed
+	FirstGroups, MoreGroups   string       // links
 	FirstRejects, MoreRejects string
+	ReadOnly                  bool
 }
 
 type rejectGroup struct {
@@ -44,40 +37,82 @@ type rejectGroup struct {
 	Chosen bool
 }
 
-type shownReject struct {
-	store.Reject
-	Excerpt []excerptLine
+// TuneLink leads to Tune with samples of the group, or is empty if no mapping can help.
+func (g rejectGroup) TuneLink() string {
+	switch {
+	case g.Reason == record.Conflict, g.Reason == record.Refused, g.Reason == record.Malformed && g.Mapping == "":
+		return ""
+	case g.Mapping == "":
+		return "/?" + url.Values{"rejects": {causeQuery(g.Cause).Encode()}}.Encode()
+	}
+	return tuneLink(g.Mapping, g.Path)
 }
 
-type replayed struct{ Stored, Duplicates, Rejected int64 }
-
 func causeOf(query *web.Params) storage.Cause {
-	return storage.Cause{Mapping: query.Text("mapping"), Reason: record.Reason(query.Text("reason")), Path: query.Text("path")}
+	return storage.Cause{Mapping: query.Text("mapping"), IDocType: query.Text("idoc"), Reason: record.Reason(query.Text("reason")), Path: query.Text("path")}
+}
+
+func causeQuery(c storage.Cause) url.Values {
+	return url.Values{"mapping": {c.Mapping}, "idoc": {c.IDocType}, "reason": {string(c.Reason)}, "path": {c.Path}}
 }
 
 func groupFilter(c storage.Cause) store.RejectFilter {
-	return store.RejectFilter{Mapping: c.Mapping, Reason: c.Reason, Path: c.Path, Exact: true}
+	return store.RejectFilter{Mapping: c.Mapping, IDocType: c.IDocType, Reason: c.Reason, Path: c.Path, Exact: true}
 }
 
 func (s *site) rejectsPage(r *http.Request) (rejectsPage, error) {
 	query := web.Params{Request: r}
-	p := rejectsPage{Type: query.Text("type")}
-	cause := causeOf(&query)
-	skip, after := query.Number("skip"), query.Number("after")
-	if r.FormValue("stored") != "" {
-		p.Replayed = &replayed{query.Number("stored"), query.Number("duplicates"), query.Number("rejected")}
-	}
+	p := rejectsPage{Type: query.Text("type"), Replayed: replayedOf(&query), ReadOnly: web.IsReader(r)}
+	cause, skip, after := causeOf(&query), query.Number("skip"), query.Number("after")
 	if query.Err != nil {
 		return p, query.Err
 	}
-	groups, err := storage.Of(s.store).RejectGroups(r.Context(), p.Type, skip, groupsPerPage+1)
+	if err := s.listGroups(r.Context(), &p, skip, cause); err != nil || p.Chosen == nil {
+		return p, err
+	}
+	filter := groupFilter(p.Chosen.Cause)
+	if p.Chosen.Cause == cause && after < p.Through {
+		filter.After = after
+	}
+	return p, s.listRejects(r, &p, filter)
+}
+
+// rejectPage shows one reject beside the list of groups.
+func (s *site) rejectPage(r *http.Request) (rejectsPage, error) {
+	p := rejectsPage{IsSingle: true, ReadOnly: web.IsReader(r)}
+	id, err := web.ID(r)
 	if err != nil {
 		return p, err
 	}
+	reject, err := s.store.Reject(r.Context(), id)
+	if err != nil {
+		return p, err
+	}
+	cause := storage.Cause{Mapping: reject.Mapping, Reason: reject.Reason, Path: reject.Path}
+	if reject.Mapping == "" {
+		cause.IDocType = reject.IDocType
+	}
+	if err := s.listGroups(r.Context(), &p, 0, cause); err != nil || p.Chosen == nil {
+		return p, err
+	}
+	return p, s.listRejects(r, &p, store.RejectFilter{IDs: []int64{id}})
+}
+
+// listGroups lists a page of groups, or the first if there are not so many any more. It chooses the
+// wanted one, which need not be on that page, or else the largest.
+func (s *site) listGroups(ctx context.Context, p *rejectsPage, skip int64, wanted storage.Cause) error {
+	db := storage.Of(s.store)
+	groups, err := db.RejectGroups(ctx, p.Type, skip, groupsPerPage+1)
+	if err == nil && len(groups) == 0 && skip > 0 {
+		return s.listGroups(ctx, p, 0, wanted)
+	} else if err != nil || len(groups) == 0 {
+		return err
+	}
 	link := func(skip int64, c storage.Cause) string {
-		return "/rejects?" + url.Values{
-			"type": {p.Type}, "skip": {fmt.Sprint(skip)}, "mapping": {c.Mapping}, "reason": {string(c.Reason)}, "path": {c.Path},
-		}.Encode()
+		query := causeQuery(c)
+		query.Set("type", p.Type)
+		query.Set("skip", fmt.Sprint(skip))
+		return "/rejects?" + query.Encode()
 	}
 	if skip > 0 {
 		p.FirstGroups = link(0, storage.Cause{})
@@ -85,23 +120,26 @@ func (s *site) rejectsPage(r *http.Request) (rejectsPage, error) {
 	if len(groups) > groupsPerPage {
 		groups, p.MoreGroups = groups[:groupsPerPage], link(skip+groupsPerPage, storage.Cause{})
 	}
-	if len(groups) == 0 {
-		return p, nil
+	for _, cause := range []storage.Cause{wanted, groups[0].Cause} {
+		p.Chosen = &rejectGroup{RejectGroup: storage.RejectGroup{Cause: cause}, Link: link(skip, cause)}
+		if p.Chosen.Count, p.Through, err = db.CountRejects(ctx, storage.RejectFilter(groupFilter(cause))); err != nil || p.Chosen.Count > 0 {
+			break
+		}
 	}
 	for _, g := range groups {
-		p.Groups = append(p.Groups, rejectGroup{RejectGroup: g, Link: link(skip, g.Cause)})
+		p.Groups = append(p.Groups, rejectGroup{g, link(skip, g.Cause), g.Cause == p.Chosen.Cause})
 	}
-	i := slices.IndexFunc(groups, func(g storage.RejectGroup) bool { return g.Cause == cause })
-	if i < 0 {
-		i, after = 0, 0
-	}
-	p.Chosen, p.Groups[i].Chosen = &p.Groups[i], true
-	return p, s.listRejects(r.Context(), &p, after)
+	return err
 }
 
-func (s *site) listRejects(ctx context.Context, p *rejectsPage, after int64) error {
-	filter := groupFilter(p.Chosen.Cause)
-	filter.After, filter.Limit = after, rejectsPerPage+1
+func (s *site) listRejects(r *http.Request, p *rejectsPage, filter store.RejectFilter) (err error) {
+	ctx := r.Context()
+	if r.FormValue("confirm") != "" && !p.ReadOnly && p.Chosen.Reason == record.Conflict {
+		if p.Replacement, err = s.planReplacement(ctx, filter); err != nil {
+			return err
+		}
+	}
+	filter.Limit = rejectsPerPage + 1
 	if err := storage.Of(s.store).ReserveRejects(ctx, storage.RejectFilter(filter)); err != nil {
 		return err
 	}
@@ -109,123 +147,19 @@ func (s *site) listRejects(ctx context.Context, p *rejectsPage, after int64) err
 	if err != nil {
 		return err
 	}
-	if after > 0 {
+	if filter.After > 0 {
 		p.FirstRejects = p.Chosen.Link
 	}
 	if len(rejects) > rejectsPerPage {
 		rejects = rejects[:rejectsPerPage]
-		p.MoreRejects = p.Chosen.Link + "&after=" + strconv.FormatInt(rejects[rejectsPerPage-1].ID, 10)
+		p.MoreRejects = fmt.Sprint(p.Chosen.Link, "&after=", rejects[rejectsPerPage-1].ID)
 	}
 	for _, reject := range rejects {
-		text, first, err := s.rejectedText(ctx, reject.ID)
+		shown, err := s.showReject(ctx, reject)
 		if err != nil {
 			return err
 		}
-		p.Rejects = append(p.Rejects, shownReject{reject, excerptOf(text, first, &reject.Problem)})
+		p.Rejects = append(p.Rejects, shown)
 	}
 	return nil
-}
-
-// rejectedText returns a reject's input in UTF-8, and the line that it starts in. It is empty if the reject has just been removed.
-func (s *site) rejectedText(ctx context.Context, id int64) (text string, first int, _ error) {
-	found, err := storage.Of(s.store).RejectedInputs(ctx, storage.RejectFilter{IDs: []int64{id}})
-	if err != nil || len(found) == 0 {
-		return "", 0, err
-	}
-	reject := found[0]
-	if !reject.IsWhole() {
-		return reject.Input, reject.Line, nil
-	}
-	var head headWriter
-	if err := inbound.WriteRejected(ctx, s.store, id, &head); err != nil && !errors.Is(err, io.ErrShortWrite) {
-		return "", 0, err
-	}
-	text = head.kept.String()
-	if encoding, err := charset.Of(text, reject.Message.Encoding); err == nil {
-		text = encoding.Preview(text)
-	}
-	return text, max(reject.Line, 1), nil
-}
-
-// headWriter keeps the start of a stream, and then stops it.
-type headWriter struct{ kept bytes.Buffer }
-
-func (w *headWriter) Write(p []byte) (int, error) {
-	if w.kept.Len() > maxExcerpted {
-		return 0, io.ErrShortWrite
-	}
-	return w.kept.Write(p)
-}
-
-type excerptLine struct {
-	Number    int
-	Spans     []textview.Span
-	Offending bool
-}
-
-// excerptOf returns the lines around a problem, or none if the text, which starts in line first, does not reach it.
-func excerptOf(text string, first int, problem *record.Problem) (excerpt []excerptLine) {
-	lines := textview.SplitLines(text, first, textview.IsDense(text))
-	if len(lines) > 0 && strings.HasSuffix(text, "\n") && problem.Line == lines[len(lines)-1].Number+1 {
-		lines = append(lines, textview.Line{Number: problem.Line}) // it ends too soon
-	}
-	at := offendingLine(lines, problem)
-	if at < 0 {
-		return nil
-	}
-	for i := max(at-excerptContext, 0); i < min(at+excerptContext+1, len(lines)); i++ {
-		shown := excerptLine{Number: lines[i].Number, Spans: textview.Visible(lines[i].Text), Offending: i == at}
-		if shown.Offending {
-			shown.Spans = textview.Highlight(lines[i].Text, problem.Value)
-		}
-		excerpt = append(excerpt, shown)
-	}
-	return excerpt
-}
-
-// offendingLine picks, among the parts of the problem's line, the first that best shows its field and its value.
-func offendingLine(lines []textview.Line, problem *record.Problem) int {
-	field := problem.Path[strings.LastIndexAny(problem.Path, "/@:")+1:]
-	at, best := -1, -1
-	for i, l := range lines {
-		if l.Number != problem.Line {
-			continue
-		}
-		score := 0
-		for _, sign := range []string{field, problem.Value, ">" + problem.Value + "<"} {
-			if strings.Contains(l.Text, sign) {
-				score++
-			}
-		}
-		if score > best {
-			at, best = i, score
-		}
-	}
-	return at
-}
-
-// replayFromPage replays one reject or its group, and leads back to the group.
-func (s *site) replayFromPage(w http.ResponseWriter, r *http.Request) {
-	report, err := s.replayChosen(r)
-	if err != nil {
-		s.failPage(w, web.Cause(r.Context(), err))
-		return
-	}
-	back := url.Values{"stored": {fmt.Sprint(report.Stored)}, "duplicates": {fmt.Sprint(report.Duplicates)}, "rejected": {fmt.Sprint(report.Rejected)}}
-	for _, name := range []string{"type", "mapping", "reason", "path"} {
-		back.Set(name, r.FormValue(name))
-	}
-	http.Redirect(w, r, "/rejects?"+back.Encode(), http.StatusSeeOther)
-}
-
-func (s *site) replayChosen(r *http.Request) (inbound.Report, error) {
-	query := web.Params{Request: r}
-	ids, cause := []int64{query.Number("id")}, causeOf(&query)
-	if query.Err != nil {
-		return inbound.Report{}, query.Err
-	}
-	if r.FormValue("id") == "" {
-		return web.Replay(r, s.store, groupFilter(cause), s.config.Load)
-	}
-	return web.Replay(r, s.store, store.RejectFilter{IDs: ids}, s.config.Load)
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"net/http"
+	"path"
 	"slices"
 	"strings"
 
@@ -18,6 +19,7 @@ import (
 type tunePage struct {
 	Types       []*metadata.Mapping
 	Type, Field string // whose stored documents to start with, and the finding to choose
+	Rejects     string // or which rejects, as the query of their group
 	Limit       int64
 	TooLarge    string
 	Steps       []string
@@ -29,7 +31,7 @@ func (s *site) tunePage(r *http.Request) (tunePage, error) {
 		return tunePage{}, err
 	}
 	p := tunePage{
-		Types: catalog.Mappings, Field: r.FormValue("field"), Limit: s.sampleLimit(), TooLarge: s.tooManySamples(),
+		Types: catalog.Mappings, Field: r.FormValue("field"), Rejects: r.FormValue("rejects"), Limit: s.sampleLimit(), TooLarge: s.tooManySamples(),
 		Steps: s.config.Registry.Steps(),
 	}
 	if name := r.FormValue("type"); name != "" {
@@ -49,6 +51,8 @@ type bench struct {
 	Documents, Definitions samples
 	Done                   string  // what the action did
 	Refusal                *notice // or why it did not
+	Question               string  // that must be answered before a dropped mapping is taken
+	ReadOnly               bool
 	Warnings               []*notice
 	Plan                   *applyPlan
 	trial
@@ -67,19 +71,19 @@ func (s *site) runBench(r *http.Request) (*bench, error) {
 	if err != nil {
 		return nil, err
 	}
-	b := &bench{store: s.store, options: metadata.Options{Registry: s.config.Registry}, form: form}
+	b := &bench{store: s.store, options: metadata.Options{Registry: s.config.Registry}, form: form, ReadOnly: web.IsReader(r)}
 	if b.catalog, err = storage.Of(s.store).Catalog(ctx); err != nil {
 		return nil, err
 	}
-	if name := form.Get("stored"); name != "" && len(form.samples) == 0 {
-		if form.samples, b.Stored, err = s.readStored(ctx, name); err != nil {
+	if b.Documents, b.Definitions, err = form.samples.separate(); err != nil {
+		return nil, err
+	}
+	if len(b.Documents) == 0 {
+		if b.Documents, b.Stored, err = s.readStored(ctx, form.Values); err != nil {
 			return nil, err
 		}
 	}
-	if err := form.samples.reserve(ctx); err != nil {
-		return nil, err
-	}
-	if b.Documents, b.Definitions, err = form.samples.separate(); err != nil {
+	if err := slices.Concat(b.Documents, b.Definitions).reserve(ctx); err != nil {
 		return nil, err
 	}
 	if err := b.readDrafts(); err != nil {
@@ -97,13 +101,17 @@ func (s *site) runBench(r *http.Request) (*bench, error) {
 
 // act does what a button asks: an action, then maybe the name of a mapping and a path, with a space between.
 func (b *bench) act(ctx context.Context) error {
-	var name, path string
+	var name, field string
 	b.action, name, _ = strings.Cut(b.form.Get("action"), " ")
 	if b.action == "discard" {
-		b.Drafts = slices.DeleteFunc(b.Drafts, func(d *draft) bool { return d.Name == name })
+		discarded := b.draftNamed(name)
+		b.Drafts = slices.DeleteFunc(b.Drafts, func(d *draft) bool { return d == discarded })
+	}
+	if b.ReadOnly && (b.action == "plan" || b.action == "apply") {
+		return web.ErrReadOnly
 	}
 	switch b.action {
-	case "run", "show":
+	case "run", "show", "pick":
 		return nil
 	case "choose", "discard":
 		return b.choose(ctx)
@@ -115,15 +123,15 @@ func (b *bench) act(ctx context.Context) error {
 		b.refuse(b.accept(ctx, func(string, *tune.Change) bool { return true }))
 		return nil
 	}
-	name, path, _ = strings.Cut(name, " ")
+	name, field, _ = strings.Cut(name, " ")
 	d := b.draftNamed(name)
 	switch {
 	case d == nil:
 		b.Refusal = &notice{Text: fmt.Sprintf("There is no mapping %s here any more; choose again.", name)}
 	case b.action == "accept":
-		b.refuse(b.accept(ctx, func(mapping string, c *tune.Change) bool { return mapping == name && c.Path == path }))
+		b.refuse(b.accept(ctx, func(mapping string, c *tune.Change) bool { return mapping == d.Name && d.goesWith(c, field) }))
 	case b.action == "format":
-		b.refuse(b.setFormat(d, path))
+		b.refuse(b.setFormat(d, field))
 	case b.action == "plan":
 		b.refuse(b.plan(ctx, d))
 	case b.action == "apply":
@@ -143,7 +151,16 @@ func (b *bench) refuse(err error) {
 
 func (b *bench) tune(ctx context.Context) (*tune.Tuning, error) {
 	mappings, _ := b.mappings()
-	return tune.Tune(ctx, mappings, b.Documents.inputs, tune.Options{Registry: b.options.Registry})
+	return tune.Tune(ctx, mappings, slices.Concat(b.Definitions, b.Documents).inputs, tune.Options{Registry: b.options.Registry})
+}
+
+// goesWith reports whether a change must be made with that at a path. The new fields of a flat record are made together, since each moves the next.
+func (d *draft) goesWith(c *tune.Change, accepted string) bool {
+	isNew := func(field string) bool { return d.mapping.Find(field) == nil }
+	hasWidth := func(e *metadata.Element) bool { return e.Width > 0 }
+	segment := d.mapping.Find(path.Dir(accepted))
+	return c.Path == accepted || segment != nil && slices.ContainsFunc(segment.Children, hasWidth) &&
+		isNew(accepted) && isNew(c.Path) && path.Dir(c.Path) == segment.Path && !strings.Contains(c.Entry, "elements:")
 }
 
 // accept makes the proposed changes that are wanted.
@@ -173,13 +190,13 @@ func (b *bench) accept(ctx context.Context, wanted func(mapping string, c *tune.
 	return nil
 }
 
-func (b *bench) setFormat(d *draft, path string) error {
+func (b *bench) setFormat(d *draft, field string) error {
 	format := b.form.Get("format")
 	err := b.rewrite(d, func(file string, source []byte) ([]byte, error) {
-		return metadata.SetFormat(file, source, b.options, elementPath(path), format)
+		return metadata.SetFormat(file, source, b.options, elementPath(field), format)
 	})
 	if err == nil {
-		b.Done = fmt.Sprintf("%s now has the format %s", path, d.mapping.Find(elementPath(path)).Column.FormatText)
+		b.Done = fmt.Sprintf("%s now has the format %s", field, d.mapping.Find(elementPath(field)).Column.FormatText)
 	}
 	return err
 }

@@ -19,6 +19,7 @@ const (
 
 // fieldEditor is the box in which to type a field's format.
 type fieldEditor struct {
+	fieldName
 	Format  string
 	Probe   string // a probe, as JSON
 	Preview preview
@@ -35,8 +36,9 @@ type probe struct {
 type preview struct {
 	Mistake      string // in the format
 	Type         formatter.Type
-	Rows         []previewRow // those that do not come back first
-	Texts, Wrong int
+	Rows         []previewRow // those that do not come back are first
+	Texts, Wrong int          // distinct ones
+	Values, Cut  int          // occurrences
 	Long         int
 }
 
@@ -47,11 +49,9 @@ type previewRow struct {
 	Verdict         string // same, cut, differs or unreadable
 }
 
-func (r previewRow) isWrong() bool { return r.Verdict == "differs" || r.Verdict == "unreadable" }
-
-// openField offers a format for the chosen finding's element, if that has text.
-func (b *bench) openField(ctx context.Context) error {
-	d, path := b.draftNamed(b.Chosen.Mapping), elementPath(b.Chosen.Path)
+// openField offers a format for an element, if that has text.
+func (b *bench) openField(ctx context.Context, field fieldName) error {
+	d, path := b.draftNamed(field.Mapping), elementPath(field.Path)
 	if d == nil {
 		return nil
 	}
@@ -67,14 +67,17 @@ func (b *bench) openField(ctx context.Context) error {
 	p.Texts = slices.DeleteFunc(texts, func(t tune.TextCount) bool { return len(t.Text) > maxPreviewedBytes })
 	p.Long = len(texts) - len(p.Texts)
 	encoded, err := json.Marshal(p)
-	format := b.Chosen.Format
-	if b.Change != nil && b.Change.Path == b.Chosen.Path {
+	format := ""
+	if e.Column != nil {
+		format = e.Column.FormatText
+	}
+	if b.Change != nil && b.Change.Path == field.Path {
 		format = cmp.Or(b.Change.Format, format)
 	}
 	if b.action == "format" && b.Refusal != nil {
 		format = b.form.Get("format")
 	}
-	b.Field = &fieldEditor{format, string(encoded), p.preview(b.options.Registry, format)}
+	b.Field = &fieldEditor{field, format, string(encoded), p.preview(b.options.Registry, format)}
 	return err
 }
 
@@ -91,16 +94,24 @@ func (p probe) preview(registry *formatter.Registry, format string) preview {
 	if err != nil {
 		return preview{Mistake: err.Error()}
 	}
-	var wrong, right []previewRow
+	if chain.DeriveOnly() {
+		return preview{Mistake: "identifier cannot be written back, so it is allowed only under derive: in the mapping"}
+	}
+	result := preview{Type: chain.Type(), Texts: len(p.Texts), Long: p.Long}
+	var wrong, cut, right []previewRow
 	for _, text := range p.Texts {
-		if row := tryText(chain, text); row.isWrong() {
-			wrong = append(wrong, row)
-		} else {
+		result.Values += text.Count
+		switch row := tryText(chain, text); row.Verdict {
+		case "same":
 			right = append(right, row)
+		case "cut":
+			cut, result.Cut = append(cut, row), result.Cut+text.Count
+		default:
+			wrong = append(wrong, row)
 		}
 	}
-	rows := slices.Concat(wrong, right)
-	return preview{Type: chain.Type(), Rows: rows[:min(len(rows), maxPreviewed)], Texts: len(rows), Wrong: len(wrong), Long: p.Long}
+	result.Rows, result.Wrong = slices.Concat(wrong, cut, right)[:min(len(p.Texts), maxPreviewed)], len(wrong)
+	return result
 }
 
 func tryText(chain *formatter.Chain, text tune.TextCount) previewRow {
@@ -112,10 +123,10 @@ func tryText(chain *formatter.Chain, text tune.TextCount) previewRow {
 	switch {
 	case err != nil:
 		row.Verdict, row.Error = "unreadable", err.Error()
+	case chain.Cut(text.Text).Text != text.Text:
+		row.Verdict = "cut"
 	case row.Outbound == formatter.Of(text.Text):
 		row.Verdict = "same"
-	case row.Outbound == chain.Cut(text.Text):
-		row.Verdict = "cut"
 	default:
 		row.Verdict = "differs"
 	}

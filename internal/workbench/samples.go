@@ -203,25 +203,36 @@ func (s *site) latest(ctx context.Context, mapping string) (store.Selection, err
 
 // storedSamples says what the database gave as samples.
 type storedSamples struct {
-	Type               string
+	Type               string // empty for rejects that have none
 	Documents, Rejects int
 	LeftOut            int // messages, for their size
 }
 
-// readStored returns a type's latest documents, and its first rejects of each cause.
-func (s *site) readStored(ctx context.Context, mapping string) (all samples, _ *storedSamples, _ error) {
-	documents, err := s.latest(ctx, mapping)
-	if err != nil {
-		return nil, nil, err
+// readStored returns the samples that a form asks the database for, if any: a type's latest
+// documents and its first rejects of each cause, or else the first rejects of a group without a type.
+func (s *site) readStored(ctx context.Context, form url.Values) (all samples, _ *storedSamples, err error) {
+	mapping, perCause := form.Get("stored"), rejectsPerCause
+	documents := store.Selection{IDs: []int64{}}
+	var groups []storage.RejectGroup
+	switch {
+	case mapping != "":
+		if documents, err = s.latest(ctx, mapping); err == nil {
+			groups, err = storage.Of(s.store).RejectGroups(ctx, mapping, 0, sampledCauses)
+		}
+	case form.Get("rejects") != "":
+		query := web.Params{Request: &http.Request{URL: &url.URL{RawQuery: form.Get("rejects")}}}
+		groups, perCause = []storage.RejectGroup{{Cause: causeOf(&query)}}, latestDocuments
+		err = query.Err
+	default:
+		return nil, nil, nil
 	}
-	groups, err := storage.Of(s.store).RejectGroups(ctx, mapping, 0, sampledCauses)
 	if err != nil {
 		return nil, nil, err
 	}
 	rejects := store.RejectFilter{IDs: []int64{}}
 	for _, group := range groups {
 		filter := groupFilter(group.Cause)
-		filter.Limit = rejectsPerCause
+		filter.Limit = perCause
 		first, err := s.store.Rejects(ctx, filter)
 		if err != nil {
 			return nil, nil, err

@@ -9,6 +9,7 @@ import (
 
 	"example.com/idocdb/internal/textview"
 	"example.com/idocdb/metadata"
+	"example.com/idocdb/record"
 	"example.com/idocdb/reselect"
 	"example.com/idocdb/tune"
 )
@@ -16,16 +17,22 @@ import (
 const (
 	maxListedFindings = 300
 	maxExamples       = 50
+	maxConflicts      = 10
 )
 
 // trial is the round trip of the samples, as the page shows it.
 type trial struct {
 	Report              *reselect.Report // nil if there was nothing to try
 	Findings, Tolerated []*finding       // the first of the report's
-	Changes             int              // that tuning proposes
+	Cuts                []*finding       // which the report counts as tolerated
+	Conflicts           []*record.Problem
+	Changes             int // that tuning proposes
 	Chosen              *finding
 	Change              *tune.Change // that fixes the chosen finding
+	Picked              fieldName    // from the list of fields
 	Field               *fieldEditor
+	Fields              []listedField
+	MoreFields          int
 
 	Examples   []example // documents that have the chosen finding
 	Example    int
@@ -37,6 +44,26 @@ type finding struct {
 	reselect.Finding
 	Tolerated, Chosen bool
 	Key               string // tells it from the others, from one run to the next
+}
+
+func (t trial) shownField() fieldName {
+	if t.Chosen != nil {
+		return fieldName{t.Chosen.Mapping, t.Chosen.Path}
+	}
+	return t.Picked
+}
+
+// IsClean reports whether the samples would all be stored, and lose nothing.
+func (t trial) IsClean() bool {
+	return t.Report != nil && t.Report.Clean() && t.Report.Conflicts == 0 && len(t.Cuts) == 0
+}
+
+// Advice leaves out the hints that Tune has already followed.
+func (f *finding) Advice() *notice {
+	if f.Proposal != "" || f.Hint == record.HintInfer {
+		return noticeWith(f.Explanation(), "")
+	}
+	return noticeWith(f.Explanation(), f.Hint)
 }
 
 // Leaf returns the last name in the path.
@@ -88,16 +115,23 @@ func elementPath(path string) string {
 // try runs the round trip, if there are documents and the drafts can be used.
 func (b *bench) try(ctx context.Context) (err error) {
 	mappings, all := b.mappings()
-	if !all || len(b.Documents) == 0 {
+	if !all {
 		return nil
 	}
 	if err := metadata.CheckSet(mappings); err != nil {
 		b.Refusal = noticeOf(err)
 		return nil
 	}
+	if len(b.Documents) == 0 {
+		b.propose(ctx, &reselect.Report{})
+		return nil
+	}
 	var differing []*reselect.Result
 	// It runs one job, because memory is reserved for one batch at a time.
 	b.Report, err = reselect.Run(ctx, b.store, mappings, b.Documents.inputs, reselect.Options{Jobs: 1, Each: func(r *reselect.Result) error {
+		if r.Conflict != nil && len(b.Conflicts) < maxConflicts {
+			b.Conflicts = append(b.Conflicts, r.Conflict)
+		}
 		if r.Grade != reselect.Identical {
 			r.Rows = nil // an example shows only texts
 			differing = append(differing, r)
@@ -107,21 +141,24 @@ func (b *bench) try(ctx context.Context) (err error) {
 	if err != nil {
 		return err
 	}
-	tuning := b.propose(ctx)
-	b.Findings, b.Tolerated = listFindings(b.Report.Findings, false), listFindings(b.Report.Tolerated, true)
+	tuning := b.propose(ctx, b.Report)
+	b.listFindings()
+	b.Picked = b.pickedField()
 	if b.Chosen = b.chooseFinding(); b.Chosen != nil {
 		b.Chosen.Chosen, b.Change = true, changeFor(tuning, b.Chosen.Finding)
-		if err := b.openField(ctx); err != nil {
-			return err
-		}
 	}
-	b.showExample(differing)
-	return nil
+	if err := b.openField(ctx, b.shownField()); err != nil {
+		return err
+	}
+	if b.Chosen != nil || b.Field == nil {
+		b.showExample(differing)
+	}
+	return b.listFields(ctx, mappings)
 }
 
-// propose adds proposals to the report, which is still valid if that fails.
-func (b *bench) propose(ctx context.Context) *tune.Tuning {
-	if len(b.Report.Findings) == 0 {
+// propose adds proposals to a report, which is still valid if that fails. A definition may call for changes where no sample does.
+func (b *bench) propose(ctx context.Context, report *reselect.Report) *tune.Tuning {
+	if len(report.Findings) == 0 && len(b.Definitions) == 0 {
 		return &tune.Tuning{}
 	}
 	tuning, err := b.tune(ctx)
@@ -129,7 +166,7 @@ func (b *bench) propose(ctx context.Context) *tune.Tuning {
 		b.Warnings = append(b.Warnings, noticeOf(err).after("There are no proposals: "))
 		return &tune.Tuning{}
 	}
-	tuning.Propose(b.Report)
+	tuning.Propose(report)
 	b.warn(tuning.Warnings)
 	for _, tuned := range tuning.Mappings {
 		b.Changes += len(tuned.Changes)
@@ -154,28 +191,40 @@ func changeFor(tuning *tune.Tuning, f reselect.Finding) *tune.Change {
 	return nil
 }
 
-func listFindings(all []reselect.Finding, tolerated bool) (listed []*finding) {
-	for _, f := range all[:min(len(all), maxListedFindings)] {
-		listed = append(listed, &finding{Finding: f, Tolerated: tolerated, Key: keyOf(f)})
+func (b *bench) listFindings() {
+	for _, f := range slices.Concat(b.Report.Findings, b.Report.Tolerated) {
+		list := &b.Findings
+		if f.Kind == reselect.Cut {
+			list = &b.Cuts
+		} else if f.Accepted {
+			list = &b.Tolerated
+		}
+		if len(*list) < maxListedFindings {
+			*list = append(*list, &finding{Finding: f, Tolerated: list == &b.Tolerated, Key: keyOf(f)})
+		}
 	}
-	return listed
 }
 
 // chooseFinding prefers the one that the form names, then one at the field that the page was opened for, then the first.
+// If a field is picked, it takes only one at that field.
 func (b *bench) chooseFinding() *finding {
 	key := b.form.Get("finding")
 	if clicked, ok := strings.CutPrefix(b.form.Get("action"), "show "); ok {
 		key = clicked
 	}
-	all := slices.Concat(b.Findings, b.Tolerated)
+	all, needAttention := slices.Concat(b.Findings, b.Cuts, b.Tolerated), len(b.Findings)+len(b.Cuts)
+	if b.Picked != (fieldName{}) {
+		all = slices.DeleteFunc(all, func(f *finding) bool { return fieldName{f.Mapping, f.Path} != b.Picked })
+		needAttention = len(all)
+	}
 	if i := slices.IndexFunc(all, func(f *finding) bool { return f.Key == key }); i >= 0 && (!all[i].Tolerated || b.Done == "") {
 		return all[i]
 	}
 	if i := slices.IndexFunc(all, func(f *finding) bool { return f.Path == b.form.Get("field") }); i >= 0 && key == "" {
 		return all[i]
 	}
-	if len(b.Findings) > 0 {
-		return b.Findings[0]
+	if needAttention > 0 {
+		return all[0]
 	}
 	return nil
 }

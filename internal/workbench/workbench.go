@@ -1,8 +1,9 @@
-// Package workbench is the pages of the service: tuning in the browser, an overview, documents and rejects.
+// Package workbench is the pages of the service: tuning in the browser, search, an overview, types, documents and rejects.
 package workbench
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"embed"
 	"errors"
@@ -10,6 +11,7 @@ import (
 	"html/template"
 	"log/slog"
 	"net/http"
+	"net/url"
 	"strings"
 	"time"
 
@@ -17,6 +19,7 @@ import (
 	"example.com/idocdb/inbound"
 	"example.com/idocdb/internal/textview"
 	"example.com/idocdb/internal/web"
+	"example.com/idocdb/reselect"
 	"example.com/idocdb/store"
 )
 
@@ -28,9 +31,14 @@ var (
 )
 
 var templates = template.Must(textview.Templates().Funcs(template.FuncMap{
-	"size": byteSize, "noticeWith": noticeWith, "noticeOf": noticeOf,
-	"when": func(t time.Time) string { return t.UTC().Format(time.DateTime) },
+	"size": byteSize, "noticeWith": noticeWith, "noticeOf": noticeOf, "tuneLink": tuneLink,
+	"maxListedFindings": func() int { return maxListedFindings },
+	"heading":           func(title, searched string) heading { return heading{title, searched} },
+	"when":              func(t time.Time) string { return t.UTC().Format(time.DateTime) },
 }).ParseFS(templateFiles, "templates/*.html"))
+
+// heading is what the top of a page shows.
+type heading struct{ Title, Searched string }
 
 // Config is what the workbench needs of the service's settings.
 type Config struct {
@@ -46,7 +54,8 @@ type site struct {
 	config Config
 }
 
-// Routes returns the handlers, by their patterns for an http.ServeMux. The caller must check who may use them.
+// Routes returns the handlers, by their patterns for an http.ServeMux. The caller must check who may use
+// them, and mark those who may only read with [web.AsReader].
 func Routes(db *store.Store, config Config) map[string]http.Handler {
 	s := &site{db, config}
 	return map[string]http.Handler{
@@ -54,6 +63,9 @@ func Routes(db *store.Store, config Config) map[string]http.Handler {
 		"POST /tune/run":       fragment(s, "bench", s.runBench),
 		"POST /tune/preview":   fragment(s, "preview", s.previewFormat),
 		"GET /overview":        page(s, "overview", s.overviewPage),
+		"GET /find":            page(s, "find", s.findPage),
+		"GET /types/{name}":    page(s, "type", s.typePage),
+		"GET /rejects/{id}":    page(s, "rejects", s.rejectPage),
 		"GET /documents":       page(s, "documents", s.documentsPage),
 		"GET /documents/{id}":  page(s, "document", s.documentPage),
 		"GET /rejects":         page(s, "rejects", s.rejectsPage),
@@ -117,6 +129,11 @@ func linkWith(r *http.Request, name, value string) string {
 		query.Set(name, value)
 	}
 	return r.URL.Path + "?" + query.Encode()
+}
+
+// tuneLink leads to a field on Tune, with the stored documents as samples.
+func tuneLink(mapping, path string) string {
+	return "/?" + url.Values{"type": {mapping}, "field": {cmp.Or(path, reselect.RootPath)}}.Encode()
 }
 
 func byteSize(n int) string {

@@ -6,7 +6,9 @@ const bench = byId("bench");
 let samples = [];
 let droppedMappings = []; // until the server has made drafts of them
 let unanswered; // the action in progress, or the one that failed
-let pendingRun, pendingPreview, previewTimer;
+let isApplying = false;
+let pendingRun, pendingPreview, previewTimer, retryTimer;
+const typedFormats = new Map(); // by field, until they are used
 
 function showError(message) {
   byId("error").firstElementChild.textContent = message;
@@ -24,8 +26,10 @@ async function post(path, body, signal) {
   throw new Error(answer.error ?? `the service answered with status ${response.status}`);
 }
 
-function formData(action) {
+function formData(action, extra) {
   const body = new FormData(form);
+  for (const [name, value] of Object.entries(extra)) body.set(name, value);
+  for (const draft of bench.querySelectorAll("[data-unsaved]")) body.append("unsaved", draft.dataset.name);
   body.set("action", action);
   body.set("open", bench.querySelector(".draft[open]")?.dataset.name ?? "");
   for (const file of samples) body.append("sample", file);
@@ -33,16 +37,22 @@ function formData(action) {
   return body;
 }
 
-async function run(wanted) {
+function setBusy(action) {
+  isApplying = action?.startsWith("apply ") ?? false;
+  form.ariaBusy = action ? "true" : null;
+  // What is typed meanwhile would be lost.
+  for (const editor of bench.querySelectorAll("textarea")) editor.readOnly = Boolean(action);
+}
+
+async function run(wanted, extra = {}) {
+  if (isApplying) return; // only Cancel cuts it short
   const action = (unanswered = unanswered === "choose" ? unanswered : wanted); // new samples need their mappings first
+  clearTimeout(retryTimer);
   pendingRun?.abort();
   const { signal } = (pendingRun = new AbortController());
-  const body = formData(action);
+  const body = formData(action, extra);
   const focused = document.activeElement;
-  // What is typed meanwhile would be lost, and an apply must not be cut short.
-  for (const editor of bench.querySelectorAll("textarea")) editor.readOnly = true;
-  form.inert = action.startsWith("apply ");
-  form.setAttribute("aria-busy", "true");
+  setBusy(action);
   try {
     const size = [...body.values()].reduce((sum, value) => sum + (value.size ?? value.length), 0);
     if (size > Number(form.dataset.limit)) {
@@ -51,18 +61,37 @@ async function run(wanted) {
     }
     const html = await post("/tune/run", body, signal);
     if (signal.aborted) return;
-    form.inert = false;
-    droppedMappings = [];
     unanswered = undefined;
     showError("");
     swap(html, action, focused);
+    setBusy();
+    followUp();
   } catch (error) {
     if (signal.aborted) return;
     showError(error.message);
+    setBusy();
   }
-  form.inert = false;
-  form.removeAttribute("aria-busy");
-  for (const editor of bench.querySelectorAll("textarea")) editor.readOnly = false;
+}
+
+// followUp does what an answer asks for: it asks about a dropped mapping, or tries an apply again.
+function followUp() {
+  const retry = byId("plan")?.dataset.retry;
+  if (retry) retryTimer = setTimeout(run, 2000, retry);
+  if (byId("question") && confirm(byId("question").textContent)) run("choose", { replace: "yes" });
+  else droppedMappings = [];
+}
+
+// cancel runs again after an apply, to show whether that has gone through.
+function cancel() {
+  const hadPlan = Boolean(byId("plan"));
+  pendingRun?.abort();
+  setBusy();
+  if (hadPlan) {
+    unanswered = undefined;
+    run("run");
+  } else {
+    showError("cancelled");
+  }
 }
 
 // swap replaces the bench, and keeps the user's place in it.
@@ -70,7 +99,13 @@ function swap(html, action, focused) {
   cancelPreview();
   const scrolled = [...bench.querySelectorAll("[data-scroll]")].map(({ id, scrollTop }) => ({ id, scrollTop }));
   const hadFocus = bench.contains(focused);
+  const [field, filter] = [byId("format")?.dataset.field, byId("field-filter")?.value];
   bench.innerHTML = html;
+  bench.removeAttribute("data-outdated");
+  form.elements.field.value = ""; // it only says where to start
+  if (byId("done")) typedFormats.delete(field);
+  restoreTypedFormat();
+  filterFields(filter);
   for (const { id, scrollTop } of scrolled) byId(id)?.scrollTo({ top: scrollTop });
   revealChosen();
   byId("announcement").textContent = [byId("done"), byId("verdict")].map((node) => node?.textContent ?? "").join(" ");
@@ -78,12 +113,36 @@ function swap(html, action, focused) {
   const editor = bench.querySelector(".draft[open] textarea[data-line]");
   if (editor && (action !== "run" || editor.ariaInvalid)) showLine(editor, Number(editor.dataset.line));
   if (!hadFocus) return;
-  const successor = action.startsWith("show ") ? byId("chosen") : byId(focused.id);
-  const target = (editor?.ariaInvalid && editor) || byId("plan") || successor || byId("chosen") || byId("verdict");
+  const successor = byId({ show: "chosen", pick: "format" }[action.split(" ")[0]] ?? focused.id);
+  const target = (editor?.ariaInvalid && editor) || (focused.id === "cancel-plan" && successor) || byId("plan") || successor || byId("chosen") || byId("verdict");
   target?.focus();
   if (target === successor && focused.selectionStart != null && !target.ariaInvalid) {
     target.setSelectionRange(focused.selectionStart, focused.selectionEnd);
   }
+}
+
+function restoreTypedFormat() {
+  const input = byId("format");
+  if (!typedFormats.has(input?.dataset.field)) return;
+  input.value = typedFormats.get(input.dataset.field);
+  preview(input);
+}
+
+function filterFields(text = "") {
+  if (!byId("field-filter")) return;
+  byId("field-filter").value = text;
+  for (const row of byId("field-list").querySelectorAll("tbody tr")) {
+    row.hidden = !row.textContent.toLowerCase().includes(text.trim().toLowerCase());
+  }
+}
+
+// markOutdated takes back all that was said about the previous text of a mapping.
+function markOutdated() {
+  clearTimeout(retryTimer);
+  byId("plan")?.remove();
+  byId("done")?.remove();
+  bench.toggleAttribute("data-outdated", true);
+  Object.assign(byId("verdict"), { className: "hint", textContent: "Out of date" });
 }
 
 // revealChosen scrolls the list of findings, and not the page.
@@ -117,19 +176,36 @@ async function preview(input) {
   }
 }
 
-// A file takes the place of one with its name, so that a corrected sample can be dropped again.
 function add(files) {
-  const isMapping = (file) => /\.ya?ml$/i.test(file.name);
-  const names = new Set(files.map((file) => file.name));
-  droppedMappings = [...droppedMappings.filter((file) => !names.has(file.name)), ...files.filter(isMapping)];
-  setSamples([...samples.filter((file) => !names.has(file.name)), ...files.filter((file) => !isMapping(file))]);
+  const all = [...samples];
+  for (const file of files) {
+    const same = all.findIndex(({ name }) => name === file.name);
+    if (/\.ya?ml$/i.test(file.name)) {
+      droppedMappings = [...droppedMappings.filter(({ name }) => name !== file.name), file];
+    } else if (same < 0) {
+      all.push(file);
+    } else if (samples.includes(all[same]) && confirm(`Replace the sample ${file.name}? Cancel keeps both.`)) {
+      all[same] = file;
+    } else {
+      all.push(numbered(file, all));
+    }
+  }
+  setSamples(all);
+}
+
+// numbered gives a file a name that none of the others has.
+function numbered(file, others) {
+  for (let n = 2; ; n++) {
+    const name = file.name.replace(/(\.[^.]*)?$/, ` (${n})$1`);
+    if (!others.some((other) => other.name === name)) return new File([file], name);
+  }
 }
 
 function setSamples(files) {
+  if (isApplying) return;
   samples = files;
   byId("chips").replaceChildren(...samples.map(chip));
   byId("clear").hidden = samples.length < 2;
-  if (samples.length) form.elements.stored.value = "";
   run("choose");
 }
 
@@ -145,8 +221,10 @@ function chip(file) {
 }
 
 function download(draft) {
-  const href = URL.createObjectURL(new Blob([draft.querySelector("textarea").value], { type: "application/yaml" }));
-  Object.assign(document.createElement("a"), { href, download: `${draft.dataset.name}.yaml` }).click();
+  const text = draft.querySelector("textarea").value;
+  const name = text.match(/^name: *["']?(\w+)/m)?.[1] ?? draft.dataset.name; // it may have been edited since the last run
+  const href = URL.createObjectURL(new Blob([text], { type: "application/yaml" }));
+  Object.assign(document.createElement("a"), { href, download: `${name}.yaml` }).click();
   draft.removeAttribute("data-unsaved");
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
@@ -174,7 +252,7 @@ document.addEventListener("drop", (event) => {
   form.classList.remove("dropping");
   if ([...event.dataTransfer.items].some((item) => item.webkitGetAsEntry()?.isDirectory)) {
     showError("drop the files, and not their folder");
-  } else if (!form.inert) {
+  } else if (!isApplying) {
     add([...event.dataTransfer.files]);
   }
 });
@@ -185,14 +263,20 @@ form.addEventListener("submit", (event) => {
   if (!dataset?.confirm || confirm(dataset.confirm)) run(value);
 });
 form.addEventListener("change", ({ target }) => target.dataset.action && run(target.dataset.action));
-form.addEventListener("click", ({ target }) => target.matches("[data-download]") && download(target.closest(".draft")));
+form.addEventListener("click", ({ target }) => {
+  if (target.matches("[data-download]")) download(target.closest(".draft"));
+  else if (target.matches("[data-cancel]")) cancel();
+});
 form.addEventListener("input", ({ target }) => {
   if (target.id === "format") {
+    typedFormats.set(target.dataset.field, target.value);
     cancelPreview();
     previewTimer = setTimeout(preview, 80, target);
+  } else if (target.id === "field-filter") {
+    filterFields(target.value);
   } else if (target.name === "mapping") {
     target.closest(".draft").toggleAttribute("data-unsaved", true);
-    byId("plan")?.remove(); // it was for the previous text
+    markOutdated();
   }
 });
 form.addEventListener("keydown", (event) => {
@@ -215,4 +299,4 @@ addEventListener("beforeunload", (event) => {
   if (bench.querySelector("[data-unsaved]")) event.preventDefault();
 });
 
-if (form.elements.stored.value) run("choose");
+if (form.elements.stored.value || form.elements.rejects.value) run("choose");

@@ -1,0 +1,73 @@
+package workbench
+
+import (
+	"cmp"
+	"context"
+	"strings"
+
+	"example.com/idocdb/metadata"
+	"example.com/idocdb/reselect"
+	"example.com/idocdb/tune"
+)
+
+const maxListedFields = 5000
+
+// A fieldName is a field of a draft, as a form names it.
+type fieldName struct{ Mapping, Path string }
+
+func (f fieldName) String() string { return f.Mapping + " " + f.Path }
+
+func parseFieldName(text string) (f fieldName) {
+	f.Mapping, f.Path, _ = strings.Cut(text, " ")
+	return f
+}
+
+// A listedField shows what its column makes of a sample's text. A wrong type can be seen there even if every byte comes back.
+type listedField struct {
+	fieldName
+	Column  *metadata.Column
+	Example *previewRow // nil if no sample has a text
+	IsOpen  bool
+}
+
+func (b *bench) listFields(ctx context.Context, mappings []*metadata.Mapping) error {
+	examples, err := tune.ExampleTexts(ctx, mappings, b.Documents.inputs)
+	var withoutExample []listedField
+	for _, m := range mappings {
+		for _, e := range m.Elements {
+			if e.Column == nil || m.Records != nil {
+				continue
+			}
+			field := listedField{fieldName: fieldName{m.Name, cmp.Or(e.Path, reselect.RootPath)}, Column: e.Column}
+			field.IsOpen = b.Field != nil && b.Field.fieldName == field.fieldName
+			if text, has := examples[e]; has {
+				field.Example = new(tryText(e.Column.Format, tune.TextCount{Text: text}))
+				b.Fields = append(b.Fields, field)
+			} else {
+				withoutExample = append(withoutExample, field)
+			}
+		}
+	}
+	b.Fields = append(b.Fields, withoutExample...)
+	b.MoreFields = max(len(b.Fields)-maxListedFields, 0)
+	b.Fields = b.Fields[:len(b.Fields)-b.MoreFields]
+	return err
+}
+
+// pickedField returns the field that the user has picked from the list, or has opened the page for.
+// It stays until a finding is chosen or fixed.
+func (b *bench) pickedField() (picked fieldName) {
+	switch text, isClicked := strings.CutPrefix(b.form.Get("action"), "pick "); {
+	case isClicked:
+		picked = parseFieldName(text)
+	case b.action == "show", b.action == "accept", b.action == "accept-all":
+	case b.form.Get("picked") != "":
+		picked = parseFieldName(b.form.Get("picked"))
+	case b.Stored != nil && b.form.Get("field") != "":
+		picked = fieldName{b.Stored.Type, b.form.Get("field")}
+	}
+	if d := b.draftNamed(picked.Mapping); d != nil && d.mapping.Find(elementPath(picked.Path)) != nil {
+		return fieldName{d.Name, picked.Path}
+	}
+	return fieldName{}
+}

@@ -1,0 +1,9 @@
+// A form is sent once. After a double click, the browser would show only the second answer, which has nothing left to report.
+const sent = new Set();
+
+document.querySelector("main").addEventListener("submit", (event) => {
+  if (sent.has(event.target)) event.preventDefault();
+  sent.add(event.target);
+  setTimeout(() => sent.delete(event.target), 10_000); // in case the user has stopped it
+});
+addEventListener("pageshow", () => sent.clear());
