@@ -122,3 +122,14 @@ func TestALargeLoadGivesTheIndexItsStatistics(t *testing.T) {
 	db.ingest("<all>" + packet.String() + "</all>")
 	db.sql(`select n_distinct from pg_stats where schemaname = 'v' and tablename like '\_identity%'`, "-1")
 }
+
+func TestReplacedRowsTakeTheirChildrenWithThem(t *testing.T) {
+	t.Parallel()
+	db := newDatabase(t)
+	db.apply("{name: v, document: /V, identity: [id], elements: {id: text, line: {table: line, elements: {word: {table: word, format: text}}}}}")
+	db.ingest("<V><id>1</id><line><word>old</word></line></V>")
+	db.ingest("<V><id>1</id></V>")
+	db.sql("select word from v.word_current", "old")
+	db.ingest("<V><id>1</id><line/></V>")
+	db.sql("select word from v.word_current", "")
+}

@@ -13,7 +13,7 @@ import (
 // A currentQuery gives the present state of a table's objects in two steps.
 //
 // The inner query has the table's rows with their ancestors, and also those ancestors that have no such row, since they
-// may delete. Windows mark the rows that a later one has deleted or replaced. The outer query merges the rest.
+// may delete or replace. Windows mark the rows that a later one has deleted or replaced. The outer query merges the rest.
 //
 // Nothing joins on an identity, and every window is partitioned by the outermost one. So NULL
 // matches NULL, and PostgreSQL passes a condition on that identity down to its index.
@@ -88,12 +88,12 @@ func (q currentQuery) history() string {
 	return "select\n        " + strings.Join(columns, ",\n        ") + "\n    from " + q.joins()
 }
 
-// joins leaves out the rows that are to be ignored. The joins are inner ones down to the first table that can delete.
+// joins leaves out the rows that are to be ignored. The joins are inner ones down to the first table that can delete or replace.
 func (q currentQuery) joins() string {
 	root := q.lineage[0]
 	from, join := InSchema(q.mapping, root)+" t0", "join"
 	for i, t := range q.lineage[1:] {
-		if above := q.lineage[i]; above.Function != nil && above.HasIdentity() {
+		if above := q.lineage[i]; above.Current != nil && (above.Function != nil || !above.HasIdentity()) {
 			join = "left join"
 		}
 		from += fmt.Sprintf("\n    %s %s t%d on (t%[3]d._doc, t%[3]d._parent) = (t%d._doc, t%[4]d._seq)", join, InSchema(q.mapping, t), i+1, i)
