@@ -133,3 +133,13 @@ func TestReplacedRowsTakeTheirChildrenWithThem(t *testing.T) {
 	db.ingest("<V><id>1</id><line/></V>")
 	db.sql("select word from v.word_current", "")
 }
+
+func TestAUsersViewNeverComesToShowAnotherField(t *testing.T) {
+	db := newVendors(t, fullVendor)
+	db.query("create view mine as select name from v.vendor_current")
+	swapped := strings.NewReplacer("NAME: text", "NAME: {column: long}", "LONG: text", "LONG: {column: name}").Replace(vendorMapping)
+	if got := obstacles(db.try(swapped, remap.Options{})); !strings.Contains(got, ".mine uses v.vendor_current") {
+		t.Errorf("got %q", got)
+	}
+	db.sql("table mine", "Ann")
+}

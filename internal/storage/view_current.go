@@ -37,9 +37,9 @@ func currentView(m *metadata.Mapping, t *metadata.Table) *view {
 			v.uses = append(v.uses, slices.Concat(above.Current.Identity...)...)
 		}
 	}
-	v.columns = []viewColumn{{"_doc", formatter.Bigint, "_doc"}, {"_seq", integer, "_seq"}, {"_parent", integer, "_parent"}}
+	v.columns = []viewColumn{{"_doc", "_doc", nil}, {"_seq", "_seq", nil}, {"_parent", "_parent", nil}}
 	if t.HasIdentity() {
-		v.columns = []viewColumn{{"_doc", formatter.Bigint, "(array_agg(_doc order by _age))[1]"}}
+		v.columns = []viewColumn{{"_doc", "(array_agg(_doc order by _age))[1]", nil}}
 	}
 	var identity []string
 	for _, c := range t.Current.Columns {
@@ -49,7 +49,7 @@ func currentView(m *metadata.Mapping, t *metadata.Table) *view {
 		} else if t.HasIdentity() {
 			value = q.latest(c)
 		}
-		v.columns = append(v.columns, viewColumn{c.Name, c.Source.Type, value})
+		v.columns = append(v.columns, viewColumn{c.Name, value, c.Source})
 	}
 	v.from = "(" + q.history() + ") history\nwhere _counts"
 	switch {

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"strings"
 
-	"example.com/idocdb/formatter"
 	"example.com/idocdb/metadata"
 )
 
@@ -16,7 +15,7 @@ func qualifierView(m *metadata.Mapping, t *metadata.Table) *view {
 	}
 	v := &view{
 		name: t.View.Name, tables: []*metadata.Table{t.Parent, t}, uses: t.Columns,
-		columns: []viewColumn{{"_doc", formatter.Bigint, "parent._doc"}, {"_seq", integer, "parent._seq"}},
+		columns: []viewColumn{{"_doc", "parent._doc", nil}, {"_seq", "parent._seq", nil}},
 		from:    InSchema(m, t.Parent) + " parent",
 	}
 	sources := []string{"_doc"}
@@ -35,7 +34,7 @@ func qualifierView(m *metadata.Mapping, t *metadata.Table) *view {
 				"    where _doc = parent._doc and _parent = parent._seq and %s = %s order by _doc, _seq) %s using (_doc)",
 				strings.Join(sources, ", "), InSchema(m, t), Identifier(t.View.Qualifier.Name), Literal(c.Value), alias)
 		}
-		v.columns = append(v.columns, viewColumn{c.Name, c.Source.Type, alias + "." + Identifier(c.Source.Name)})
+		v.columns = append(v.columns, viewColumn{c.Name, alias + "." + Identifier(c.Source.Name), c.Source})
 	}
 	return v
 }

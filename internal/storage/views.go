@@ -9,7 +9,6 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
-	"example.com/idocdb/formatter"
 	"example.com/idocdb/metadata"
 )
 
@@ -25,13 +24,10 @@ type view struct {
 }
 
 type viewColumn struct {
-	name       string
-	columnType formatter.Type
-	value      string
+	name   string
+	value  string
+	source *metadata.Column // nil for _doc, _seq and _parent
 }
-
-// integer is the type of _seq.
-const integer formatter.Type = "integer"
 
 // viewKinds return a table's view of each kind, if it has one.
 var viewKinds = []func(*metadata.Mapping, *metadata.Table) *view{qualifierView, currentView}
@@ -81,7 +77,8 @@ func (w *alterer) viewChanges() (changes []viewChange) {
 
 func (w *alterer) onlyGainsColumns(old, v *view) bool {
 	isLost := func(before viewColumn) bool {
-		return !slices.ContainsFunc(v.columns, func(c viewColumn) bool { return c.name == before.name && c.columnType == before.columnType })
+		source := w.Change.Columns.New(before.source) // another field may have taken over its name
+		return !slices.ContainsFunc(v.columns, func(c viewColumn) bool { return c.name == before.name && c.source == source })
 	}
 	return v.name == old.name && v.usesNoData == old.usesNoData && slices.Equal(each(old.tables, w.Change.Tables.New), v.tables) &&
 		!slices.ContainsFunc(old.uses, w.dropsOrRetypes) && !slices.ContainsFunc(old.columns, isLost)
