@@ -126,10 +126,18 @@ func runToItsEnd(command *exec.Cmd) error {
 				_ = command.Process.Signal(received) // it fails only if the program has ended
 			}
 		case err := <-ended:
-			if failure, ok := errors.AsType[*exec.ExitError](err); ok && failure.Exited() {
-				return exitStatus(failure.ExitCode())
+			if failure, ok := errors.AsType[*exec.ExitError](err); ok {
+				return statusOf(failure)
 			}
 			return err
 		}
 	}
+}
+
+// statusOf adds 128 to the number of a signal that has ended the program, as a shell does.
+func statusOf(failure *exec.ExitError) exitStatus {
+	if status, ok := failure.Sys().(syscall.WaitStatus); ok && status.Signaled() {
+		return exitStatus(128 + int(status.Signal()))
+	}
+	return exitStatus(failure.ExitCode())
 }
