@@ -21,6 +21,14 @@ func (taken nameSet) take(name string) string {
 	return name
 }
 
+// takeWithView is like take, for a table that gets a view of its current state. That name has to fit and be free too.
+func (taken nameSet) takeWithView(name string) string {
+	name = cutMiddle(withLetter(name), sqlname.MaxLength-len(sqlname.Current("_99")))
+	name = numbered(name, func(name string) bool { return isPlain(name) && !taken[name] && !taken[sqlname.Current(name)] })
+	taken[name], taken[sqlname.Current(name)] = true, true
+	return name
+}
+
 // numbered returns the first free name among name, name_2 and so on, each cut to fit.
 func numbered(name string, free func(string) bool) string {
 	candidate := cutMiddle(name, sqlname.MaxLength)

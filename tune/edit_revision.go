@@ -98,6 +98,7 @@ func (r *revision) name() {
 
 	relations, columns := takenNames(r.mapping)
 	rows := map[*metadata.ElementSpec]nameSet{} // the names that an element's column must avoid
+	hasView := map[*metadata.ElementSpec]bool{} // whether it is in or below a table with an identity
 	walk(&r.spec.Root, nil, "", func(e, parent *metadata.ElementSpec, path string) {
 		inferred, was := inferredSpecs[e], r.mapping.Find(path)
 		switch {
@@ -109,7 +110,12 @@ func (r *revision) name() {
 		default:
 			rows[e] = rows[parent]
 		}
-		if isTable(e) && r.unnamed[e] {
+		hasView[e] = hasView[parent] || e.Identity != nil
+		switch {
+		case !isTable(e) || !r.unnamed[e]:
+		case hasView[e]:
+			e.Table = relations.takeWithView(inferred.Table)
+		default:
 			e.Table = relations.take(inferred.Table)
 		}
 		if e.Format != "" && (was == nil || was.Column == nil) {

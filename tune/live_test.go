@@ -83,6 +83,22 @@ func TestNewSegmentsGetIdentitiesAndSearch(t *testing.T) {
 	}
 }
 
+func TestNewTablesLeaveRoomForTheirViews(t *testing.T) {
+	material := func(segment string) string {
+		return masterData("MATMAS05", "", fmt.Sprintf(`<E1MARAM><MATNR>A</MATNR><%s SEGMENT="1"><A>1</A></%[1]s></E1MARAM>`, segment))
+	}
+	mappings := infer(t, material("Z1_CURRENT")).Mappings
+	for _, segment := range []string{"Z1", strings.Repeat("Z", 60)} {
+		tuning, err := tune.Tune(t.Context(), mappings, inputsOf(material(segment)), tune.Options{OnlyAdd: true})
+		if err != nil {
+			t.Fatal(err)
+		}
+		if tables := tuning.Mappings[0].Result.Tables; len(tables) != 4 {
+			t.Errorf("%s: got %d tables", segment, len(tables))
+		}
+	}
+}
+
 func TestQuotedFieldsAreSearched(t *testing.T) {
 	var many strings.Builder
 	for i := range 20 {
