@@ -54,6 +54,7 @@ create or replace function idocdb.file_name(path text) returns text language sql
 grant execute on function idocdb.file_name to public;
 comment on function idocdb.file_name is 'The name of a message without its folders and archives, and short enough for an index.';
 create index if not exists messages_by_file_name on idocdb.messages (idocdb.file_name(name) collate "C");
+create index if not exists messages_by_archive on idocdb.messages (idocdb.file_name(split_part(name, '!', 1)) collate "C") where name like '%!%';
 create index if not exists copies_by_message on idocdb.copies (message);
 
 create table if not exists idocdb.changes (

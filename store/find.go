@@ -104,7 +104,11 @@ func findQuery(mappings []*metadata.Mapping) string {
 	return `
 		with files as materialized (
 			select id, name from idocdb.messages
-			where idocdb.file_name(name) collate "C" = idocdb.file_name($1) and (name = $1 or right(name, length($1) + 1) in ('/' || $1, '!' || $1))),
+			where idocdb.file_name(name) collate "C" = idocdb.file_name($1) and (name = $1 or right(name, length($1) + 1) in ('/' || $1, '!' || $1))
+			union
+			select id, name from idocdb.messages, split_part(name, '!', 1) archive
+			where name like '%!%' and idocdb.file_name(split_part(name, '!', 1)) collate "C" = idocdb.file_name($1)
+				and (archive = $1 or right(archive, length($1) + 1) = '/' || $1)),
 		in_catalog (id, mapping, path, value, rank, is_number) as materialized (
 			select id, mapping, '` + InKey + `', key, 100000, number = $2 from idocdb.documents where number = any($3) and (number = $2 or key = $1)
 			union all

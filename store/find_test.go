@@ -64,9 +64,10 @@ func TestFind(t *testing.T) {
 	p.finds("first.xml", "stored bill 1 (file name) in/first.xml")
 	p.finds("in/wrong.xml", "rejected bill 1 (file name) in/wrong.xml")
 	p.finds("person.xml", "stored person 2 (file name) in.zip!person.xml")
+	p.finds("in.zip", "stored person 2 (file name) in.zip!person.xml")
 	p.finds("again.xml", "stored bill 1 (file name) again.xml")
 	p.finds("broken.xml", "rejected  3 (file name) broken.xml")
-	for _, value := range []string{"", "0", "4", "450", "4%", "A", "out/first.xml", "irst.xml", long + "x", "' or true --", "\x00\xff"} {
+	for _, value := range []string{"", "0", "4", "450", "4%", "A", "out/first.xml", "out/in.zip", "irst.xml", long + "x", "' or true --", "\x00\xff"} {
 		p.finds(value)
 	}
 
