@@ -3,6 +3,7 @@ package store
 import (
 	"context"
 	"iter"
+	"math"
 
 	"example.com/idocdb/record"
 )
@@ -19,13 +20,16 @@ type ChangePage struct {
 // Changes returns up to limit entries of the change feed that follow a position: the Seq of the last
 // one that the caller has handled, or 0. No entry ever appears before one that was returned.
 func (s *Store) Changes(ctx context.Context, after int64, limit int) (ChangePage, error) {
-	limit = max(limit, 1)
+	limit = boundLimit(limit)
 	changes, err := s.db().Changes(ctx, after, limit+1)
 	if len(changes) <= limit {
 		return ChangePage{Changes: changes}, err
 	}
 	return ChangePage{changes[:limit], changes[limit-1].Seq}, nil
 }
+
+// boundLimit leaves room for the one more row that shows whether others follow.
+func boundLimit(limit int) int { return min(max(limit, 1), math.MaxInt-1) }
 
 // Follow yields the entries that follow a position, a page at a time, and then waits for more.
 // No page is empty. It ends with an error, which is that of ctx if that is done.

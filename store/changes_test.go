@@ -3,6 +3,7 @@ package store_test
 import (
 	"context"
 	"fmt"
+	"math"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -15,7 +16,7 @@ import (
 
 func (p people) feedIs(after int64, want string) {
 	p.t.Helper()
-	page, err := p.Changes(p.t.Context(), after, 100)
+	page, err := p.Changes(p.t.Context(), after, math.MaxInt)
 	check(p.t, err)
 	var got []string
 	for _, c := range page.Changes {

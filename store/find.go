@@ -49,7 +49,7 @@ func (s *Store) Find(ctx context.Context, value string, limit int) (Found, error
 	if err != nil {
 		return Found{}, err
 	}
-	found, err := s.find(ctx, catalog.Mappings, storage.Storable(strings.TrimSpace(value)), max(limit, 1))
+	found, err := s.find(ctx, catalog.Mappings, storage.Storable(strings.TrimSpace(value)), boundLimit(limit))
 	if err != nil {
 		if now, _ := s.db().Catalog(ctx); now != nil && !now.Equal(catalog) { // an apply has changed the columns
 			return s.Find(ctx, value, limit)

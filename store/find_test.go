@@ -2,6 +2,7 @@ package store_test
 
 import (
 	"fmt"
+	"math"
 	"strings"
 	"testing"
 
@@ -24,7 +25,7 @@ elements:
 
 func (p people) finds(value string, want ...string) {
 	p.t.Helper()
-	found, err := p.Find(p.t.Context(), value, 10)
+	found, err := p.Find(p.t.Context(), value, math.MaxInt)
 	check(p.t, err)
 	var got []string
 	for _, m := range found.Matches {
