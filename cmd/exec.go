@@ -114,8 +114,10 @@ func runToItsEnd(command *exec.Cmd) error {
 	signals := make(chan os.Signal, 4)
 	signal.Notify(signals, os.Interrupt, syscall.SIGTERM)
 	defer signal.Stop(signals)
-	if err := command.Start(); err != nil {
+	if err := command.Start(); errors.Is(err, exec.ErrNotFound) {
 		return fmt.Errorf("%w; install it, or put its folder on PATH", err)
+	} else if err != nil {
+		return err
 	}
 	ended := make(chan error)
 	go func() { ended <- command.Wait() }()

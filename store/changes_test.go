@@ -50,6 +50,7 @@ func TestSQLIsInTheFeed(t *testing.T) {
 		"select idocdb.new_document('person')":                                "2 stored",
 		"select idocdb.copy_document(1)":                                      "2 stored",
 		"insert into person.document (id) values ('b'), ('c')":                "2 stored, 3 stored",
+		"update person.document set _doc = 9":                                 "1 deleted, 9 stored",
 		"truncate person.document":                                            "1 deleted",
 		"update person.document set age = 1; delete from person.home":         "",
 		"begin; delete from person.document; rollback":                        "",

@@ -27,7 +27,7 @@ elements:
     elements:
       "@SEGMENT": {fixed: "1"}
       CURCY: text
-      BELNR: text
+      BELNR: {format: text, search: true}
   E1EDKA1:
     table: e1edka1
     qualifier: PARVW

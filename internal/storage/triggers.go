@@ -62,6 +62,10 @@ begin
 end`},
 	{"_feed", asOwner, `
 begin
+    if tg_op = 'UPDATE' then
+        insert into idocdb.pending_changes values (array[old._doc, new._doc], array[tg_table_schema, tg_table_schema], tg_argv);
+        return null;
+    end if;
     execute format('insert into idocdb.pending_changes select array_agg(_doc order by _doc), array_agg($1), array_agg($2) from %s
         group by _doc / 10000 order by _doc / 10000', case tg_op when 'TRUNCATE' then tg_relid::regclass::text else 'changed' end)
     using tg_table_schema::text, tg_argv[0];
@@ -101,6 +105,7 @@ func triggers(m *metadata.Mapping, t *metadata.Table) (list []attachment) {
 	if t.Parent == nil {
 		add("trigger", "_feed_insert", "after insert", "referencing new table as changed", "", "_feed", string(record.ChangeStored))
 		add("trigger", "_feed_delete", "after delete", "referencing old table as changed", "", "_feed", string(record.ChangeDeleted))
+		add("trigger", "_feed_update", "after update of _doc", "for each row", " and old._doc <> new._doc", "_feed", string(record.ChangeDeleted), string(record.ChangeStored))
 		add("trigger", "_feed_truncate", "before truncate", "for each statement", "", "_feed", string(record.ChangeDeleted))
 	} else {
 		add("constraint trigger", "_require_parent", "after insert or update of _doc, _seq, _parent",
