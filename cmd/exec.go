@@ -114,8 +114,10 @@ func runToItsEnd(command *exec.Cmd) error {
 	signals := make(chan os.Signal, 4)
 	signal.Notify(signals, os.Interrupt, syscall.SIGTERM)
 	defer signal.Stop(signals)
-	if err := command.Start(); err != nil {
+	if err := command.Start(); errors.Is(err, exec.ErrNotFound) {
 		return fmt.Errorf("%w; install it, or put its folder on PATH", err)
+	} else if err != nil {
+		return err
 	}
 	ended := make(chan error)
 	go func() { ended <- command.Wait() }()
@@ -126,10 +128,18 @@ func runToItsEnd(command *exec.Cmd) error {
 				_ = command.Process.Signal(received) // it fails only if the program has ended
 			}
 		case err := <-ended:
-			if failure, ok := errors.AsType[*exec.ExitError](err); ok && failure.Exited() {
-				return exitStatus(failure.ExitCode())
+			if failure, ok := errors.AsType[*exec.ExitError](err); ok {
+				return statusOf(failure)
 			}
 			return err
 		}
 	}
+}
+
+// statusOf adds 128 to the number of a signal that has ended the program, as a shell does.
+func statusOf(failure *exec.ExitError) exitStatus {
+	if status, ok := failure.Sys().(syscall.WaitStatus); ok && status.Signaled() {
+		return exitStatus(128 + int(status.Signal()))
+	}
+	return exitStatus(failure.ExitCode())
 }

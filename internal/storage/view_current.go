@@ -13,7 +13,7 @@ import (
 // A currentQuery gives the present state of a table's objects in two steps.
 //
 // The inner query has the table's rows with their ancestors, and also those ancestors that have no such row, since they
-// may delete. Windows mark the rows that a later one has deleted or replaced. The outer query merges the rest.
+// may delete or replace. Windows mark the rows that a later one has deleted or replaced. The outer query merges the rest.
 //
 // Nothing joins on an identity, and every window is partitioned by the outermost one. So NULL
 // matches NULL, and PostgreSQL passes a condition on that identity down to its index.
@@ -37,9 +37,9 @@ func currentView(m *metadata.Mapping, t *metadata.Table) *view {
 			v.uses = append(v.uses, slices.Concat(above.Current.Identity...)...)
 		}
 	}
-	v.columns = []viewColumn{{"_doc", formatter.Bigint, "_doc"}, {"_seq", integer, "_seq"}, {"_parent", integer, "_parent"}}
+	v.columns = []viewColumn{{"_doc", "_doc", nil}, {"_seq", "_seq", nil}, {"_parent", "_parent", nil}}
 	if t.HasIdentity() {
-		v.columns = []viewColumn{{"_doc", formatter.Bigint, "(array_agg(_doc order by _age))[1]"}}
+		v.columns = []viewColumn{{"_doc", "(array_agg(_doc order by _age))[1]", nil}}
 	}
 	var identity []string
 	for _, c := range t.Current.Columns {
@@ -49,7 +49,7 @@ func currentView(m *metadata.Mapping, t *metadata.Table) *view {
 		} else if t.HasIdentity() {
 			value = q.latest(c)
 		}
-		v.columns = append(v.columns, viewColumn{c.Name, c.Source.Type, value})
+		v.columns = append(v.columns, viewColumn{c.Name, value, c.Source})
 	}
 	v.from = "(" + q.history() + ") history\nwhere _counts"
 	switch {
@@ -88,12 +88,12 @@ func (q currentQuery) history() string {
 	return "select\n        " + strings.Join(columns, ",\n        ") + "\n    from " + q.joins()
 }
 
-// joins leaves out the rows that are to be ignored. The joins are inner ones down to the first table that can delete.
+// joins leaves out the rows that are to be ignored. The joins are inner ones down to the first table that can delete or replace.
 func (q currentQuery) joins() string {
 	root := q.lineage[0]
 	from, join := InSchema(q.mapping, root)+" t0", "join"
 	for i, t := range q.lineage[1:] {
-		if above := q.lineage[i]; above.Function != nil && above.HasIdentity() {
+		if above := q.lineage[i]; above.Current != nil && (above.Function != nil || !above.HasIdentity()) {
 			join = "left join"
 		}
 		from += fmt.Sprintf("\n    %s %s t%d on (t%[3]d._doc, t%[3]d._parent) = (t%d._doc, t%[4]d._seq)", join, InSchema(q.mapping, t), i+1, i)
