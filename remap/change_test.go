@@ -129,7 +129,7 @@ func TestRefusals(t *testing.T) {
 	noDay := changed("      day: text\n", "")
 	for name, c := range map[string]struct{ sql, mapping, want string }{
 		"unreadable": {"", changed("who: text", "who: integer"), `head/who: "Ann": `},
-		"a cut":      {"", changed("who: text", "who: cut(0, 1)"), `would cut it to "A"; permit that with --allow-loss (documents 1, 2)`},
+		"a cut":      {"", changed("who: text", "who: cut(0, 1)"), `would cut it to "A", and it could not be restored; permit that with --allow-loss (documents 1, 2)`},
 		"repeats":    {"", changed("  item:\n", "  z: {elements: {a: text}}\n  item:\n"), "it occurs more than once"},
 		"unwritable": {"update o.item set price = 'NaN' where _doc = 3", noDay, "it cannot be written as it is: o.item.price"},
 		"a weak key": {"", changed("[id]", "[head/who]"), `the documents 1, 2 would have the key "Ann"`},

@@ -9,6 +9,9 @@ import (
 	"encoding/pem"
 	"net"
 	"net/http"
+	"net/http/httptest"
+	"net/http/httputil"
+	"net/url"
 	"os"
 	"path/filepath"
 	"strings"
@@ -72,6 +75,7 @@ func TestListenerRefusesUnsafeSettings(t *testing.T) {
 		"could reach :0":        {Listen: ":0"},
 		"could reach 0.0.0.0:0": {Listen: "0.0.0.0:0"},
 		"choose another":        {Listen: "127.0.0.1:0", Token: "same", IntakeToken: "same"},
+		"more than read":        {Listen: "127.0.0.1:0", IntakeToken: "same", ReadToken: "same"},
 		"absent.pem":            {Listen: "127.0.0.1:0", CertFile: "absent.pem", KeyFile: "absent.pem"},
 	} {
 		listener, err := config.Listener()
@@ -144,6 +148,30 @@ func TestMetrics(t *testing.T) {
 	for line := range strings.Lines(metrics.body) {
 		if !strings.HasPrefix(line, "#") && !strings.HasPrefix(line, "idocdb_") && !strings.HasPrefix(line, "process_") {
 			t.Errorf("a foreign name: %s", line)
+		}
+	}
+}
+
+// Over plain HTTP, a browser says only which origin a request has. That must be the host that the proxy passes on.
+func TestBehindAReverseProxy(t *testing.T) {
+	s := runService(t, server.Config{Token: operatorToken})
+	service, err := url.Parse(s.url)
+	s.check(err)
+	for _, passesHost := range []bool{true, false} {
+		proxy := httptest.NewServer(&httputil.ReverseProxy{Rewrite: func(r *httputil.ProxyRequest) {
+			if r.SetURL(service); passesHost {
+				r.Out.Host = r.In.Host
+			}
+		}})
+		t.Cleanup(proxy.Close)
+		s.url = proxy.URL
+		s.get("/api/status").is(401)
+		s.post(memos(memo(1, "a")), "Authorization", basicPassword(operatorToken)).is(200)
+		fromAPage := s.request("POST", "/api/rejects/replay", nil, "Authorization", basicPassword(operatorToken), "Origin", proxy.URL)
+		if passesHost {
+			fromAPage.is(200)
+		} else {
+			fromAPage.is(403, "pass on the Host header")
 		}
 	}
 }

@@ -152,7 +152,7 @@ func TestOpenAPIHasTheAnswers(t *testing.T) {
 	everyRoute() // empty lists must not be null
 	for _, message := range []string{
 		memos(strings.Replace(memo(2, "b"), "<DAY>", "<MORE>x</MORE><DAY>", 1), memo(3, "c")),
-		memos(memo(3, "c"), undatedMemo(4)), "<broken", strings.Repeat(" ", 5000),
+		memos(memo(3, "c"), undatedMemo(4), memo(3, "other")), "<broken", strings.Repeat(" ", 5000),
 	} {
 		holds("POST", "/inbound", s.post(message))
 	}

@@ -82,10 +82,11 @@ func TestCompare(t *testing.T) {
 
 func TestCompareLocates(t *testing.T) {
 	a, b := parse(t, "<r>\n<s>\n<x>1</x></s></r>"), parse(t, "<q><s><y>2</y></s></q>")
+	inS := []*tree.Node{b, b.Children[0]}
 	want := []Difference{
-		{Kind: Changed, A: "r", B: "q", Line: 1, Node: a},
-		{Path: "s/x", Kind: Missing, A: "1", Line: 3, Node: a.Children[0].Children[0], Ancestors: []*tree.Node{a, a.Children[0]}},
-		{Path: "s/y", Kind: Added, B: "2", Line: 2, Node: b.Children[0].Children[0], Ancestors: []*tree.Node{b, b.Children[0]}},
+		{Kind: Changed, A: "r", B: "q", Line: 1, Node: a, InB: []*tree.Node{b}},
+		{Path: "s/x", Kind: Missing, A: "1", Line: 3, Node: a.Children[0].Children[0], Ancestors: []*tree.Node{a, a.Children[0]}, InB: inS},
+		{Path: "s/y", Kind: Added, B: "2", Line: 2, Node: b.Children[0].Children[0], Ancestors: inS, InB: append(inS, b.Children[0].Children[0])},
 	}
 	if got := Compare(a, b); !reflect.DeepEqual(got, want) {
 		t.Errorf("got %+v, want %+v", got, want)

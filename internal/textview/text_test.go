@@ -26,15 +26,18 @@ func sketch(spans []Span) string {
 func TestMarksCharacters(t *testing.T) {
 	long, kept := strings.Repeat("x", 5000), strings.Repeat("x", 300)
 	for name, c := range map[string]struct{ a, b, want string }{
-		"zeros":                {"000010", "10", "[0000]10 | 10"},
-		"outer blanks":         {" a b ", "a b", "[·a·b·] | [a·b]"},
-		"a blank at the end":   {"a b ", "a b", "a b[·] | a b"},
-		"line ends":            {"a\r\n", "a\n", "a[␍] | a"},
-		"one side empty":       {"a  b", "", "a··b | "},
-		"two fields far apart": {"1 the same here 2", "3 the same here 4", "[1] the same here [2] | [3] the same here [4]"},
-		"padding":              {"a" + strings.Repeat(" ", 40), "a", "a[···(40)] | a"},
-		"invisible characters": {"a\u202eb", "ab", "a[¤]b | ab"},
-		"a long equal stretch": {long + "1", long, kept + "(4400)" + kept + "[1] | " + kept + "(4400)" + kept},
+		"zeros":                   {"000010", "10", "[0000]10 | 10"},
+		"outer blanks":            {" a b ", "a b", "[·a·b·] | [a·b]"},
+		"a blank at the end":      {"a b ", "a b", "a b[·] | a b"},
+		"line ends":               {"a\r\n", "a\n", "a[␍] | a"},
+		"one side empty":          {"a  b", "", "a··b | "},
+		"two fields far apart":    {"1 the same here 2", "3 the same here 4", "[1] the same here [2] | [3] the same here [4]"},
+		"padding":                 {"a" + strings.Repeat(" ", 40), "a", "a[···(40)] | a"},
+		"invisible characters":    {"a\u202eb", "ab", "a[¤]b | ab"},
+		"a non-joiner in Persian": {"می\u200cروم 1", "می\u200cروم 2", "می\u200cروم [1] | می\u200cروم [2]"},
+		"one that differs":        {"می\u200cروم", "میروم", "می[¤]روم | میروم"},
+		"one in a number":         {"4\u200c7", "", "4¤7 | "},
+		"a long equal stretch":    {long + "1", long, kept + "(4400)" + kept + "[1] | " + kept + "(4400)" + kept},
 	} {
 		p := Contrast(c.a, c.b)
 		if got := sketch(p.A) + " | " + sketch(p.B); got != c.want {

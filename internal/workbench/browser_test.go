@@ -1,102 +1,25 @@
 package workbench_test
 
 import (
-	"context"
-	"encoding/json"
 	"fmt"
-	"os"
-	"os/exec"
+	"net/http"
+	"net/http/httptest"
+	"net/http/httputil"
+	"net/url"
 	"strings"
 	"testing"
 	"time"
 
 	"github.com/chromedp/chromedp"
-	"github.com/chromedp/chromedp/kb"
 
 	"example.com/idocdb/server"
 )
 
-// browserTab is Chromium on a site. Anything in its console, such as a breach of the Content-Security-Policy, fails the test.
-type browserTab struct {
-	*testSite
-	ctx context.Context
-}
-
-func browserStart(t *testing.T) browserTab {
-	t.Helper()
-	if testing.Short() {
-		t.Skip("-short: it starts Chromium")
-	}
-	program, err := exec.LookPath("chromium")
-	if err != nil && os.Getenv("CI") == "" {
-		t.Skip("chromium is not on PATH")
-	}
-	site := startSite(t, server.Config{})
-	site.check(err)
-	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(program), chromedp.WindowSize(1280, 900), chromedp.DisableGPU,
-		chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true), chromedp.Flag("no-sandbox", os.Geteuid() == 0))
-	ctx, cancel := context.WithTimeout(context.Background(), 3*time.Minute)
-	t.Cleanup(cancel)
-	ctx, closeBrowser := chromedp.NewExecAllocator(ctx, options...)
-	t.Cleanup(closeBrowser)
-	ctx, closeTab := chromedp.NewContext(ctx)
-
-	console, heard := chromedp.Console(ctx), make(chan struct{})
-	go func() {
-		defer close(heard)
-		for message, err := range console {
-			if err != nil {
-				return
-			}
-			t.Errorf("in the console: %v", message)
-		}
-	}()
-	t.Cleanup(func() { closeTab(); <-heard })
-	return browserTab{site, ctx}
-}
-
-func (b browserTab) do(steps ...chromedp.Action[chromedp.Void]) {
-	b.t.Helper()
-	b.check(chromedp.Do(b.ctx, steps...))
-}
-
-func (b browserTab) open(path string) { b.t.Helper(); b.do(chromedp.Navigate(b.url + path)) }
-
-func (b browserTab) click(selector string) {
-	b.t.Helper()
-	b.do(chromedp.Click(chromedp.CSS(selector)))
-}
-
-// await waits until the page is idle, and the first element that matches has a text.
-func (b browserTab) await(selector, want string) {
-	b.t.Helper()
-	script := fmt.Sprintf(`document.querySelector("[aria-busy]") ? "(busy)" : document.querySelector(%q)?.textContent ?? "(absent)"`, selector)
-	for deadline := time.Now().Add(30 * time.Second); ; time.Sleep(25 * time.Millisecond) {
-		got, err := chromedp.Run(b.ctx, chromedp.Evaluate[string](script)) // it fails between two pages
-		if err == nil && strings.Contains(got, want) {
-			return
-		}
-		if time.Now().After(deadline) {
-			b.t.Fatalf("%s has %q (%v), want %q", selector, got, err, want)
-		}
-	}
-}
-
-// drop drops files, given by name, on the page.
-func (b browserTab) drop(files map[string]string) {
-	b.t.Helper()
-	encoded, err := json.Marshal(files)
-	b.check(err)
-	_, err = chromedp.Run(b.ctx, chromedp.Evaluate[bool](`{
-		const dataTransfer = new DataTransfer();
-		for (const [name, text] of Object.entries(`+string(encoded)+`)) dataTransfer.items.add(new File([text], name));
-		document.body.dispatchEvent(new DragEvent("drop", {dataTransfer, bubbles: true, cancelable: true}));
-	}`))
-	b.check(err)
-}
-
 func TestBrowserGoesFromDroppedFilesToAnAppliedMapping(t *testing.T) {
-	b := browserStart(t)
+	inBothBrowsers(t, goesFromDroppedFilesToAnAppliedMapping)
+}
+
+func goesFromDroppedFilesToAnAppliedMapping(b browserTab) {
 	b.open("/")
 	b.drop(map[string]string{"a.xml": slip(1, "20260131", "a"), "b.xml": slip(2, "20260201", "b")})
 	b.await("#verdict", "Clean")
@@ -110,11 +33,11 @@ func TestBrowserGoesFromDroppedFilesToAnAppliedMapping(t *testing.T) {
 	b.click("#accept")
 	b.await("#verdict", "1 finding")
 
-	b.do(chromedp.Focus(chromedp.CSS("#format")), chromedp.KeyEvent("a", chromedp.KeyModifiers(chromedp.ModifierCtrl)), chromedp.KeyEvent("leading_zeros(4)"))
+	b.fill("#format", "leading_zeros(4)")
 	b.await("#preview", "2 of 2 distinct texts wrong")
-	b.do(chromedp.KeyEvent(kb.Backspace + kb.Backspace + "6)"))
+	b.fill("#format", "leading_zeros(6)")
 	b.await("#preview", "fits every text")
-	b.do(chromedp.KeyEvent(kb.Enter))
+	b.press("\r")
 	b.await("#verdict", "Clean")
 	b.await("#mapping-slip", "ITEM: leading_zeros(6)")
 
@@ -127,7 +50,7 @@ func TestBrowserGoesFromDroppedFilesToAnAppliedMapping(t *testing.T) {
 }
 
 func TestBrowserTunesFromARejectAndReplaysIt(t *testing.T) {
-	b := browserStart(t)
+	b := inChromium(t)
 	b.apply(slipMapping)
 	b.load(slip(1, "2026-01-31", "a"))
 	b.open("/overview")
@@ -136,7 +59,7 @@ func TestBrowserTunesFromARejectAndReplaysIt(t *testing.T) {
 	b.click(".reject button")
 	b.await("#replayed", "1 rejected again")
 
-	b.click(`a[href^="/?type="]`)
+	b.click("#tune-group")
 	b.await("#finding h2", "DAY")
 	b.click("#accept-all")
 	b.await("#verdict", "Clean")
@@ -154,7 +77,7 @@ func TestBrowserTunesFromARejectAndReplaysIt(t *testing.T) {
 
 func TestBrowserShowsMarkupAsText(t *testing.T) {
 	const markup = `</textarea>"><img/src=x/onerror=alert(1)><b>bold</b>`
-	b := browserStart(t)
+	b := inChromium(t)
 	showsText := func(selector string) {
 		t.Helper()
 		b.await(selector, markup)
@@ -175,4 +98,187 @@ func TestBrowserShowsMarkupAsText(t *testing.T) {
 	for _, selector := range []string{"#chips", ".facts", "#preview", ".offending", "#mapping-slip"} {
 		showsText(selector)
 	}
+}
+
+// tunedSlipMapping gives a slip back as it is.
+var tunedSlipMapping = strings.NewReplacer("integer", "ITEM_NO", "decimal", `decimal(scale=2, sign="trailing")`).Replace(slipMapping)
+
+func TestBrowserAsksBeforeItDiscardsWork(t *testing.T) {
+	inBothBrowsers(t, func(b browserTab) {
+		b.open("/")
+		b.drop(map[string]string{"a.xml": slip(1, "20260131", "a"), "my slip.yaml": "name: [\n"})
+		b.await(".draft[open]", "has a mistake")
+		b.drop(map[string]string{"my slip.yaml": tunedSlipMapping})
+		b.await("#verdict", "Clean")
+		b.await("#bench:not(:has(.draft + .draft))", "")
+
+		b.edit("NOTE: text", "NOTE: trim")
+		b.await("#verdict", "Out of date")
+		b.asked("Replace the mapping slip", false, func() { b.drop(map[string]string{"other.yaml": slipMapping}) })
+		b.await("#verdict", "Clean")
+		b.await("#mapping-slip", "NOTE: trim")
+		b.asked("beforeunload", false, func() { b.click(`a[href="/overview"]`) })
+		b.await("#mapping-slip", "NOTE: trim")
+		b.asked("Replace the mapping slip", true, func() { b.drop(map[string]string{"other.yaml": slipMapping}) })
+		b.await("#verdict", "2 findings")
+
+		b.asked("Replace the sample a.xml", false, func() { b.drop(map[string]string{"a.xml": slip(1, "20260131", "b")}) })
+		b.await("#conflicts", "a (2).xml:1")
+		b.asked("Replace the sample a.xml", true, func() { b.drop(map[string]string{"a.xml": slip(2, "20260131", "b")}) })
+		b.await("#bench:not(:has(#conflicts))", "2 documents")
+
+		b.click(`a[href="/overview"]`) // nothing is unsaved
+		b.await("h1", "no mapping yet")
+	})
+}
+
+func TestBrowserKeepsATypedFormatAndTunesAnyField(t *testing.T) {
+	b := inChromium(t)
+	b.open("/")
+	b.drop(map[string]string{"a.xml": slip(1, "20260131", "7"), "b.xml": slip(2, "20260201", "8"), "slip.yaml": slipMapping})
+	b.fill("#format", "substring(5)")
+	b.await("#preview", "cuts 4 of 4 values; they cannot be restored")
+	b.pressWithControl("\r")
+	b.await("#format", "substring(5)")
+	b.evaluate(`{ const e = document.getElementById("example"); e.value = 1; String(e.dispatchEvent(new Event("change", {bubbles: true}))) }`)
+	b.await("#format", "substring(5)")
+
+	b.fill("#field-filter", "note")
+	b.click("#field-list tr:not([hidden]) button")
+	b.await("#finding h2", "NOTE")
+	b.fill("#format", "integer\r")
+	b.await("#field-list [aria-current]", "bigint")
+	b.await("#mapping-slip", "NOTE: integer")
+	b.click("#findings button")
+	b.await("#format", "substring(5)")
+	b.await("#preview", "cuts 4 of 4 values")
+}
+
+func TestBrowserAppliesAMappingUnderItsNewName(t *testing.T) {
+	b := inChromium(t)
+	b.open("/")
+	b.drop(map[string]string{"a.xml": slip(1, "20260131", "a"), "x.yaml": "- broken\n"})
+	const downloaded = `{
+		let name;
+		document.createElement = () => ({ click() { name = this.download } });
+		document.querySelector(".draft[open] [data-download]").click();
+		delete document.createElement;
+		name;
+	}`
+	b.await(".draft[open]", "has a mistake")
+	if name := b.evaluate(downloaded); name != "x.yaml" {
+		t.Errorf("it downloads as %s", name)
+	}
+	b.drop(map[string]string{"x.yaml": tunedSlipMapping})
+	b.await("#verdict", "Clean")
+	b.edit("name: slip", "name: ticket")
+	if name := b.evaluate(downloaded); name != "ticket.yaml" {
+		t.Errorf("it downloads as %s", name)
+	}
+	b.click("#apply-slip")
+	b.await("#plan", "create the schema ticket")
+	b.click("#confirm")
+	b.await("#plan", "Applied")
+}
+
+func TestBrowserSaysWhatAnApplyWaitsFor(t *testing.T) {
+	b := inChromium(t)
+	b.apply(slipMapping)
+	release := b.hold("set application_name = 'monthly report'; select from slip.line")
+	b.open("/")
+	b.drop(map[string]string{"slip.yaml": tunedSlipMapping})
+	start := func() {
+		b.click("#apply-slip")
+		b.click("#confirm")
+		b.await("#plan", "monthly report")
+	}
+	start()
+	b.click("#cancel-plan")
+	b.await("#bench:not(:has(#plan))", "differs from stored")
+	b.sql("select max(version) from idocdb.mappings", "1")
+	start()
+	release()
+	b.await("#plan", "Applied")
+}
+
+func TestBrowserReplaysOnceForADoubleClick(t *testing.T) {
+	b := inChromium(t)
+	b.apply(slipMapping)
+	b.load(slip(1, "soon", "a"))
+	b.apply(strings.Replace(slipMapping, "DAY: date", "DAY: text", 1))
+	b.open("/rejects")
+	b.await("#replay-group", "")
+	release := b.hold("lock slip.document") // so that the first click is still on its way
+	b.evaluate(`{ const button = document.getElementById("replay-group"); button.click(); setTimeout(() => button.click(), 100); "" }`)
+	time.Sleep(300 * time.Millisecond)
+	release()
+	b.await("#replayed", "1 stored")
+	b.get("/metrics").says(200, `route="POST /rejects/replay",status="303"} 1`)
+}
+
+func TestBrowserFindsAConflictAndAsksBeforeReplacing(t *testing.T) {
+	b := inChromium(t)
+	b.apply(slipMapping)
+	b.load(slip(77, "20260131", "first"), slip(77, "20260131", "second"))
+	b.sql("update slip.line set price = 1 where item = 20", "")
+	b.open("/overview")
+	b.fill("#find", "0077\r")
+	b.click(`.listing a[href="/rejects/1"]`)
+	b.await(".differences", "second")
+	b.click(`.reject [value="replace"]`)
+	b.await("#replacement", "Edits in SQL are lost in 1 document")
+	b.press("\r")
+	b.sql("select note from slip.document", "first")
+	b.click("#confirm-replace")
+	b.await("#replayed", "1 stored")
+	b.sql("select note from slip.document", "second")
+}
+
+func TestBrowserScrollsNoPageSidewaysOnAPhone(t *testing.T) {
+	b := inChromium(t)
+	b.check(b.browser.(chromium).do(chromedp.EmulateViewport(390, 800)))
+	const key = "ERPCLNT100/100/0000000000004711"
+	withKey := func(day, note string) string { return strings.Replace(slip(1, day, note), "<ID>1<", "<ID>"+key+"<", 1) }
+	long := strings.Repeat("w", 300)
+	b.apply(slipMapping)
+	b.load(withKey("20260131", long), withKey("20260131", "other"), withKey(long, "a"))
+	b.sql("update slip.document set note = note || 'x'", "")
+	for _, path := range []string{
+		"/", "/?type=slip", "/?type=slip&field=NOTE", "/overview", "/types/slip", "/documents", "/documents/1", "/rejects", "/rejects/2",
+		"/rejects/1?confirm=replace", "/find?value=" + key, "/find?value=" + long, "/nowhere",
+	} {
+		b.open(path)
+		b.await("main", "")
+		problems := b.evaluate(fmt.Sprintf(`[
+			...[...document.querySelectorAll("body *:not(textarea, .unseen, .unseen *, .skip, svg *)")].filter((e) => !e.closest(".row") && e.getBoundingClientRect().right > 390.5),
+			...[...document.querySelectorAll("a code")].filter((e) => e.textContent === %q && e.getClientRects().length > 1),
+		].slice(0, 3).map((e) => e.outerHTML.slice(0, 100)).join("\n") + (document.documentElement.scrollWidth > 390 ? "it scrolls" : "")`, key))
+		if problems != "" {
+			t.Errorf("%.40s: %s", path, problems)
+		}
+	}
+}
+
+func TestBrowserWorksThroughAProxyWithHTTPS(t *testing.T) {
+	b := startTab(t, launchChromium, server.Config{Token: "sesame"})
+	service, err := url.Parse(b.url)
+	b.check(err)
+	proxy := httptest.NewTLSServer(&httputil.ReverseProxy{Rewrite: func(r *httputil.ProxyRequest) { r.SetURL(service) }})
+	t.Cleanup(proxy.Close)
+	ticket := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		fmt.Fprintf(w, `<html><a href="%s/find?value=1">see the slip</a>`, proxy.URL)
+	}))
+	t.Cleanup(ticket.Close)
+
+	b.check(b.browser.navigate(strings.Replace(proxy.URL, "//", "//anyone:sesame@", 1) + "/overview")) // the browser remembers the token
+	b.url = proxy.URL
+	goesFromDroppedFilesToAnAppliedMapping(b)
+	b.load(slip(1, "20260131", "a"), slip(2, "soon", "a"))
+	b.open("/rejects")
+	b.click("#replay-group")
+	b.await("#replayed", "1 rejected again")
+
+	b.check(b.browser.navigate(strings.Replace(ticket.URL, "127.0.0.1", "localhost", 1)))
+	b.click("a")
+	b.await(".listing", "stored")
 }

@@ -14,7 +14,8 @@ import (
 
 // WithErrorPages calls serve. If a browser is to show the answer, an error in JSON or plain text becomes a page.
 func WithErrorPages(w http.ResponseWriter, r *http.Request, serve func(http.ResponseWriter)) {
-	if !strings.HasPrefix(r.Header.Get("Accept"), "text/html") || r.URL.Path == "/inbound" { // some senders accept HTML first
+	const javasDefault = "text/html, image/gif"
+	if accept := r.Header.Get("Accept"); !strings.HasPrefix(accept, "text/html") || strings.HasPrefix(accept, javasDefault) || r.URL.Path == "/inbound" {
 		serve(w)
 		return
 	}

@@ -2,6 +2,7 @@ package workbench_test
 
 import (
 	"bytes"
+	"context"
 	"fmt"
 	"html"
 	"io"
@@ -12,6 +13,8 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+
+	"github.com/jackc/pgx/v5"
 
 	"example.com/idocdb/inbound"
 	"example.com/idocdb/internal/pgtest"
@@ -59,6 +62,7 @@ type testSite struct {
 	db, url string
 	store   *store.Store
 	server  *server.Server
+	token   string // that requests have
 }
 
 func startSite(t *testing.T, config server.Config) *testSite {
@@ -109,6 +113,18 @@ func (w *testSite) sql(script, want string) {
 	}
 }
 
+// hold runs statements in a transaction, and leaves it open.
+func (w *testSite) hold(statements string) (release func()) {
+	w.t.Helper()
+	conn, err := pgx.Connect(w.t.Context(), w.db)
+	w.check(err)
+	release = func() { _ = conn.Close(context.Background()) }
+	w.t.Cleanup(release)
+	_, err = conn.Exec(w.t.Context(), "begin; "+statements)
+	w.check(err)
+	return release
+}
+
 type response struct {
 	t *testing.T
 	*httptest.ResponseRecorder
@@ -117,6 +133,7 @@ type response struct {
 // request takes headers as pairs of a name and a value.
 func (w *testSite) request(method, path string, body io.Reader, headers ...string) response {
 	r, answer := httptest.NewRequestWithContext(w.t.Context(), method, w.url+path, body), httptest.NewRecorder()
+	r.Header.Set("Authorization", "Bearer "+w.token)
 	for i := 0; i < len(headers); i += 2 {
 		r.Header.Set(headers[i], headers[i+1])
 	}
@@ -149,6 +166,19 @@ func (w *testSite) run(form url.Values, samples ...string) response {
 	return w.request(http.MethodPost, "/tune/run", &body, "Content-Type", parts.FormDataContentType())
 }
 
+// replay posts a form of the Rejects page, and follows where it leads.
+func (w *testSite) replay(form url.Values) response {
+	return w.get(w.post("/rejects/replay", form).says(http.StatusSeeOther).Header().Get("Location"))
+}
+
+// confirmation is the form that confirms a plan.
+func confirmation(plan response, mapping string) url.Values {
+	form := tuneForm("apply slip", mapping)
+	form.Set("plan_of", plan.attribute(`name="plan_of" value=`))
+	form.Set("plan_against", plan.attribute(`name="plan_against" value=`))
+	return form
+}
+
 func tuneForm(action, mapping string) url.Values {
 	return url.Values{"action": {action}, "name": {"slip"}, "pristine": {""}, "mapping": {mapping}}
 }
@@ -168,6 +198,16 @@ func (a response) says(status int, phrases ...string) response {
 	for _, phrase := range phrases {
 		if !strings.Contains(a.text(), phrase) {
 			a.t.Errorf("no %q in %.3000s", phrase, a.text())
+		}
+	}
+	return a
+}
+
+func (a response) lacks(phrases ...string) response {
+	a.t.Helper()
+	for _, phrase := range phrases {
+		if strings.Contains(a.text(), phrase) {
+			a.t.Errorf("%q is in %.3000s", phrase, a.text())
 		}
 	}
 	return a

@@ -20,7 +20,7 @@ func TestRequiresAuthorisation(t *testing.T) {
 	w := startSite(t, server.Config{Token: "operator", IntakeToken: "sender"})
 	const operator = "Bearer operator"
 	for pattern := range workbench.Routes(w.store, workbench.Config{}) {
-		method, path, _ := strings.Cut(strings.NewReplacer("{$}", "", "{id}", "1", "{file}", "base.css").Replace(pattern), " ")
+		method, path, _ := strings.Cut(strings.NewReplacer("{$}", "", "{id}", "1", "{file}", "base.css", "{name}", "slip").Replace(pattern), " ")
 		for name, c := range map[string]struct {
 			headers []string
 			want    int
@@ -108,12 +108,6 @@ func TestAppliesOnlyThePlanThatWasShown(t *testing.T) {
 	w.apply(slipMapping)
 	w.load(slip(1, "20260131", "a long note"))
 	fixed := strings.Replace(slipMapping, "integer", "ITEM_NO", 1)
-	confirmation := func(plan response, mapping string) url.Values {
-		form := tuneForm("apply slip", mapping)
-		form.Set("plan_of", plan.attribute(`name="plan_of" value=`))
-		form.Set("plan_against", plan.attribute(`name="plan_against" value=`))
-		return form
-	}
 	const version = "select max(version) from idocdb.mappings"
 
 	plan := w.run(tuneForm("plan slip", fixed)).says(200, "line.item", "1 document would be rewritten")
@@ -187,7 +181,7 @@ func TestShowsADocument(t *testing.T) {
 	w.load(strings.Replace(slip(1, "20260131", "a"), "</NOTE>", "</NOTE><ODD>x</ODD>", 1))
 	w.get("/documents/1").says(200, "as it arrived", "DAY 20260131 2026-01-31", "ODD x unmapped", "ITEM 000020 20", "PRICE 7.50- -7.50", "digits derived 20")
 	w.sql("update slip.line set price = 99 where item = 20", "")
-	w.get("/documents/1").says(200, "edited", "Line/PRICE 12.00 99")
+	w.get("/documents/1").says(200, "edited", "Line/PRICE Line no. 2 (ITEM 000020) 12.00 99")
 	w.sql("update slip.line set price = 'NaN'", "")
 	w.get("/documents/1").says(200, "It cannot be written", "price")
 
@@ -206,14 +200,14 @@ func TestReplaysOneGroupOnly(t *testing.T) {
 	w.get(w.get("/rejects").says(200, "11 rejects of slip at DAY", "<DAY> day0 </DAY>").attribute(`rel="next" href=`)).says(200, "day10")
 	w.get("/rejects?reason=malformed&path="+w.get("/api/rejects/2").attribute(`"path":`)).says(200, "not well-formed", "<ID>3")
 
-	replay := func(form url.Values) response {
-		return w.get(w.post("/rejects/replay", form).says(http.StatusSeeOther).Header().Get("Location"))
-	}
 	conflict := url.Values{"mapping": {"slip"}, "reason": {"conflict"}, "path": {"ID"}}
-	replay(url.Values{"on_conflict": {"replace"}}).says(200, "0 stored, 0 duplicates, 0 rejected again")
-	replay(conflict).says(200, "0 stored, 0 duplicates, 1 rejected again")
+	w.replay(url.Values{}).says(200, "Nothing was left to replay")
+	w.replay(conflict).says(200, "1 rejected again")
 	conflict.Set("on_conflict", "replace")
-	replay(conflict).says(200, "1 stored, 0 duplicates, 0 rejected again")
+	w.replay(conflict).says(200, "Replace 1 stored document?", "NOTE first second", "document 1")
+	w.sql("select note from slip.document", "first")
+	conflict.Set("confirmed", "yes")
+	w.replay(conflict).says(200, "1 stored")
 	w.sql("select note, (select count(*) from idocdb.rejects) from slip.document", "second|12")
 }
 

@@ -1,0 +1,116 @@
+package workbench_test
+
+import (
+	"archive/zip"
+	"html"
+	"io"
+	"net/url"
+	"os"
+	"regexp"
+	"strings"
+	"testing"
+
+	"example.com/idocdb/internal/testtools/packed"
+	"example.com/idocdb/server"
+)
+
+func (w *testSite) example(name string) string {
+	w.t.Helper()
+	content, err := os.ReadFile("../../examples/" + name)
+	w.check(err)
+	return string(content)
+}
+
+func TestLossShowsInThePreviewTheVerdictAndThePlan(t *testing.T) {
+	t.Parallel()
+	w := startSite(t, server.Config{})
+	w.apply(tunedSlipMapping)
+	first := slip(1, "20260131", "a")
+	w.load(first)
+	probe := w.run(tuneForm("pick slip Line/ITEM", tunedSlipMapping), first).says(200, "Clean", "000010 10 000010").attribute("data-probe=")
+	w.post("/tune/preview", url.Values{"probe": {probe}, "format": {"identifier"}}).says(200, "only under derive").lacks("fits")
+
+	for _, format := range []string{"substring(5)", "cut(8,9)"} {
+		w.post("/tune/preview", url.Values{"probe": {probe}, "format": {format}}).says(200, "cuts 2 of 2 values; they cannot be restored").lacks("fits")
+		cutting := strings.Replace(tunedSlipMapping, "ITEM_NO", format, 1)
+		w.run(tuneForm("run", cutting), first).says(200, "cuts 2 values; they cannot be restored").lacks("Clean", "Nothing is left to fix")
+	}
+
+	cutting := strings.Replace(tunedSlipMapping, "ITEM_NO", "substring(5)", 1)
+	form := tuneForm("plan slip", cutting)
+	w.run(form).says(200, "refused", `would cut it to "00001"`, "Each load cuts text")
+	form.Set("allow_loss", "slip")
+	const loss = `Line/ITEM: "000010": the format substring(5) cuts it to "00001", and it cannot be restored (document 1)`
+	form = confirmation(w.run(form).says(200, loss), cutting)
+	form.Set("allow_loss", "slip")
+	w.run(form).says(200, "Applied", loss)
+}
+
+func TestSamplesThatShareAKeyAreNotClean(t *testing.T) {
+	t.Parallel()
+	w := startSite(t, server.Config{})
+	first := slip(1, "20260131", "a")
+	w.run(tuneForm("run", tunedSlipMapping), first, first).says(200, "Clean")
+	w.run(tuneForm("run", tunedSlipMapping), first, slip(1, "20260131", "b")).
+		says(200, "1 conflict", "sample-1.xml:1, with the key 1 : sample-0.xml:1 has the same key").lacks("Clean")
+}
+
+func TestAnApplyThatIsSentAgainIsDone(t *testing.T) {
+	t.Parallel()
+	w := startSite(t, server.Config{})
+	for _, mapping := range []string{slipMapping, tunedSlipMapping} {
+		form := confirmation(w.run(tuneForm("plan slip", mapping)), mapping)
+		w.run(form).says(200, "Applied")
+		w.run(form).says(200, "Applied", "An earlier attempt").lacks("Not done")
+	}
+	w.sql("select count(*) from idocdb.mappings", "2")
+}
+
+func TestAFieldWithoutAFindingCanBeTuned(t *testing.T) {
+	t.Parallel()
+	w := startSite(t, server.Config{})
+	w.apply(tunedSlipMapping)
+	w.load(slip(1, "20260131", "0042"))
+	w.run(url.Values{"action": {"choose"}, "stored": {"slip"}}).says(200, "Clean", "DAY 20260131 2026-01-31 date", "NOTE 0042 0042 text").lacks("Use this format")
+	w.run(url.Values{"action": {"choose"}, "stored": {"slip"}, "field": {"NOTE"}}).says(200, "NOTE slip · no finding", "Use this format")
+}
+
+func TestADefinitionCompletesTheStoredMapping(t *testing.T) {
+	t.Parallel()
+	w := startSite(t, server.Config{})
+	definition, flat := w.example("definitions/ORDERS05.we60.txt"), w.example("flat/orders.txt")
+	w.run(url.Values{"action": {"choose"}}, flat).says(200, "WE60", "drop that file on Tune").lacks("infer")
+
+	_, whole, _ := strings.Cut(w.run(url.Values{"action": {"choose"}}, definition).Body.String(), "data-scroll>\n")
+	whole, _, _ = strings.Cut(html.UnescapeString(whole), "</textarea>")
+	for _, fields := range []string{"KTEXT", "IDTNR|KTEXT", "QUALF|IDTNR|KTEXT"} {
+		lacking := regexp.MustCompile(`(?m)^ +(`+fields+`): .*\n|^ +(qualifier|values): .*\n`).ReplaceAllString(whole, "")
+		lacking = strings.Replace(lacking, "name: orders05", "name: slip", 1)
+		page := w.run(tuneForm("run", lacking), flat, definition).says(200, "Proposal").lacks("infer", "drop that file")
+		accept := page.attribute(`id="accept" class="primary" name="action" value=`)
+		w.run(tuneForm(accept, lacking), flat, definition).says(200, "Clean")
+		if fields == "KTEXT" {
+			w.apply(lacking)
+		}
+	}
+
+	w.run(url.Values{"action": {"choose"}}, definition).says(200, "slip as stored", "Accept 1 proposal").lacks("orders05 inferred")
+	w.load(flat)
+	w.run(url.Values{"action": {"choose"}, "stored": {"slip"}}, definition).says(200, "slip as stored", "The samples are the latest", "add KTEXT")
+}
+
+func TestSchemasAndArchivesCanBeDropped(t *testing.T) {
+	t.Parallel()
+	w := startSite(t, server.Config{})
+	var archive strings.Builder
+	files := zip.NewWriter(&archive)
+	for _, name := range []string{"receipt.xsd", "receipts/monday.xml"} {
+		file, err := files.Create(name)
+		w.check(err)
+		_, err = io.WriteString(file, w.example(name))
+		w.check(err)
+	}
+	w.check(files.Close())
+	w.run(url.Values{"action": {"choose"}}, archive.String()).says(200, "Clean", "Inferred from 1 schema and 1 sample")
+	w.run(url.Values{"action": {"choose"}}, packed.Gzip(w.example("receipt.xsd"))).says(200, "Read 1 definition", "Inferred from 1 schema")
+}
