@@ -29,6 +29,9 @@ have handled as --after, and you miss nothing. The table idocdb.changes has the 
 			if after < 0 || limit < 1 {
 				return usageError(c, "--after cannot be negative, and --limit must be at least 1")
 			}
+			if !c.Flags().Changed("after") {
+				after = store.Oldest
+			}
 			s, err := a.open(c.Context())
 			if err != nil {
 				return err
@@ -46,7 +49,7 @@ have handled as --after, and you miss nothing. The table idocdb.changes has the 
 			return a.result(page, func() { a.printFeed(page.Changes) })
 		},
 	}
-	c.Flags().Int64Var(&after, "after", 0, "only the changes after this `seq`")
+	c.Flags().Int64Var(&after, "after", 0, "only the changes after this `seq`; it fails if prune has removed some of them")
 	c.Flags().IntVar(&limit, "limit", 100_000, "list at most this `many`")
 	c.Flags().BoolVarP(&follow, "follow", "f", false, "wait for more changes")
 	c.MarkFlagsMutuallyExclusive("follow", "limit")

@@ -20,17 +20,28 @@ func (a *app) delete() *cobra.Command {
 	var selection selectionFlags
 	var flags eraseFlags
 	var rejects bool
+	var age ageFlag
 	c := &cobra.Command{
 		Use:   "delete (--all | --id N | --type T | --where SQL)",
 		Short: "Erase documents or rejects, with their stored copies",
 		Long: `Remove the documents' rows, their copies in the outbox, the rejects that have their keys, and
 every original that holds them. Other documents of those messages stay, without an original.
 
-With --rejects, the flags select rejects, and --id is the id of a reject.`,
+With --rejects, the flags select rejects, and --id is the id of a reject. --older-than then
+selects by the time of their first arrival, alone or with the other flags.`,
 		Example: `  idocdb delete --id 42
   idocdb delete --type orders05 --where "credat < '2016-01-01'" --dry-run
-  idocdb delete --rejects --id 7`,
-		Args: selection.required,
+  idocdb delete --rejects --id 7
+  idocdb delete --rejects --older-than 180d`,
+		Args: func(c *cobra.Command, args []string) error {
+			switch {
+			case !age.isSet:
+				return selection.required(c, args)
+			case !rejects:
+				return errors.New("--older-than goes with --rejects; choose old documents with --where")
+			}
+			return cobra.NoArgs(c, args)
+		},
 		RunE: func(c *cobra.Command, _ []string) error {
 			ctx := c.Context()
 			s, err := a.open(ctx)
@@ -40,13 +51,14 @@ With --rejects, the flags select rejects, and --id is the id of a reject.`,
 			if !rejects {
 				return a.erase(ctx, flags, func(confirm store.Confirm) (store.Erased, error) { return s.Delete(ctx, selection.Selection, confirm) })
 			}
-			filter := store.RejectFilter{All: selection.All, IDs: selection.IDs, Mapping: selection.Type}
+			filter := store.RejectFilter{All: selection.All, IDs: selection.IDs, Mapping: selection.Type, Before: age.before()}
 			return a.erase(ctx, flags, func(confirm store.Confirm) (store.Erased, error) { return s.DeleteRejects(ctx, filter, confirm) })
 		},
 	}
 	selection.add(c)
 	flags.add(c)
 	c.Flags().BoolVar(&rejects, "rejects", false, "delete rejects, not documents")
+	c.Flags().Var(&age, "older-than", "with --rejects: the minimum age, such as 180d")
 	c.MarkFlagsMutuallyExclusive("rejects", "where")
 	return c
 }
@@ -98,7 +110,7 @@ func erasedText(removes, loses string, e store.Erased) string {
 		noun string
 	}{
 		{e.Documents, "document"}, {e.Rejects, "reject"}, {e.Originals, "original"}, {e.OutboxEntries, "outbox entry"},
-		{e.Bodies, "outbox message"}, {e.Residues, "outdated residue"},
+		{e.Bodies, "outbox message"}, {e.Residues, "outdated residue"}, {e.Changes, "feed entry"}, {e.IntakeRows, "arrival count"},
 	} {
 		if part.n > 0 {
 			parts = append(parts, phrase.Count(part.n, part.noun))

@@ -17,18 +17,19 @@ func (a *app) prune() *cobra.Command {
 	var age ageFlag
 	c := &cobra.Command{
 		Use:   "prune (--older-than AGE | --all | --id N | --type T | --where SQL)",
-		Short: "Remove old originals, or data that is no longer in the documents' columns",
-		Long: `With --older-than alone, remove the originals of the messages that were received longer ago.
+		Short: "Remove old originals and history, or data that is no longer in the documents' columns",
+		Long: `With --older-than alone, remove what is older: the originals of messages, the bodies of sent outbox
+entries, the change feed and the counts of arrivals.
 
 With a selection, remove all data that is no longer in those documents' columns: the originals,
 text that an edit replaced, and what the outbox keeps of them. To remove one personal detail,
 change it in SQL, then prune its document. --older-than narrows the selection.
 
-Documents and rejects stay, and export writes the same afterwards.`,
+Documents and rejects stay, export writes the same afterwards, and dispatch sends nothing again.`,
 		Example: `  idocdb prune --older-than 90d
   idocdb prune --id 42`,
 		Args: func(c *cobra.Command, args []string) error {
-			if selection.IsEmpty() && !c.Flags().Changed("older-than") {
+			if selection.IsEmpty() && !age.isSet {
 				return errors.New("give --older-than, or choose documents with --all, --id, --type or --where")
 			}
 			return cobra.NoArgs(c, args)
@@ -39,10 +40,7 @@ Documents and rejects stay, and export writes the same afterwards.`,
 			if err != nil {
 				return err
 			}
-			var before time.Time
-			if c.Flags().Changed("older-than") {
-				before = time.Now().Add(-time.Duration(age))
-			}
+			before := age.before()
 			return a.erase(ctx, flags, func(confirm store.Confirm) (store.Erased, error) {
 				if !selection.IsEmpty() {
 					return s.PruneDocuments(ctx, selection.Selection, before, confirm)
@@ -58,7 +56,18 @@ Documents and rejects stay, and export writes the same afterwards.`,
 }
 
 // ageFlag is a duration that may be given in days.
-type ageFlag time.Duration
+type ageFlag struct {
+	age   time.Duration
+	isSet bool
+}
+
+// before returns the time that long ago, or zero if the flag is not set.
+func (f *ageFlag) before() time.Time {
+	if !f.isSet {
+		return time.Time{}
+	}
+	return time.Now().Add(-f.age)
+}
 
 func (f *ageFlag) Type() string   { return "age" }
 func (f *ageFlag) String() string { return "" }
@@ -74,6 +83,6 @@ func (f *ageFlag) Set(text string) error {
 	if err != nil || age < 0 || strings.HasSuffix(text, "m") && !strings.Contains(text, "h") {
 		return errors.New("must be in days, hours or seconds, such as 90d or 12h")
 	}
-	*f = ageFlag(age)
+	*f = ageFlag{age, true}
 	return nil
 }

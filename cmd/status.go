@@ -31,7 +31,7 @@ func (a *app) status() *cobra.Command {
 				return err
 			}
 			var status statusResult
-			if status.Counts, err = s.Counts(c.Context()); err != nil {
+			if status.Counts, err = s.CountAll(c.Context()); err != nil {
 				return err
 			}
 			if status.Fields, err = outbound.ResidueNotes(c.Context(), s, store.Selection{}); err != nil {

@@ -90,6 +90,8 @@ security definer set search_path = pg_catalog, pg_temp set enable_seqscan = off 
 begin
     if tg_op = 'INSERT' then
         delete from idocdb.pending_changes where ctid = new.ctid;
+        perform idocdb.add_to_total(array['documents', mapping], sum(case kind when 'stored' then 1 when 'deleted' then -1 end))
+        from unnest(new.mappings, new.kinds) changed (mapping, kind) group by mapping;
     else
         perform pg_advisory_xact_lock(hashtext('idocdb changes'));
         insert into idocdb.changes (document, mapping, kind, at)
@@ -125,6 +127,134 @@ create table if not exists idocdb.outbox_backlogs (
 comment on table idocdb.outbox_backlogs is
     'For dispatch --new: every document of the mapping up to the id through has been sent, except those in unsent. A row may be deleted at any time.';
 
+create table if not exists idocdb.changes_pruned (through bigint not null);
+insert into idocdb.changes_pruned select 0 where not exists (select from idocdb.changes_pruned);
+alter table idocdb.changes_pruned replica identity full;
+comment on table idocdb.changes_pruned is 'One row: the last seq that prune has removed from changes.';
+
+create or replace function idocdb.check_position(last bigint) returns boolean language plpgsql stable as $$
+declare
+    pruned bigint := (select max(through) from idocdb.changes_pruned);
+begin
+    if last < pruned then
+        raise no_data_found using message = format(
+            'the change feed is pruned through %s, so changes after %s are lost; read the tables anew, and continue after %1$s', pruned, last);
+    end if;
+    return true;
+end $$;
+create or replace function idocdb.changes_after(last bigint) returns setof idocdb.changes language sql stable as $$
+    select * from idocdb.changes where seq > last and idocdb.check_position(last) order by seq
+$$;
+grant execute on function idocdb.check_position, idocdb.changes_after to public;
+comment on function idocdb.changes_after is 'The change feed after a position. It fails if prune has removed some of that.';
+
+-- What keeps the cost of small jobs from growing with the database.
+alter table idocdb.messages add if not exists pruned boolean not null default false;
+comment on column idocdb.messages.pruned is 'Its original has been removed, so prune need not look at it again.';
+create index if not exists messages_to_prune on idocdb.messages (received_at) where not pruned and style is not null;
+create index if not exists messages_by_digest on idocdb.messages (digest);
+create index if not exists outbox_to_prune on idocdb.outbox (updated_at) where state = 'sent' and body is not null;
+create index if not exists outbox_not_sent on idocdb.outbox (id) where state <> 'sent';
+create index if not exists rejects_by_time on idocdb.rejects (rejected_at);
+
+create or replace function idocdb.reject_group(mapping text, idoc_type text, reason text, path text) returns text[] language sql immutable parallel safe
+    return array[mapping, case mapping when '' then pg_catalog.left(idoc_type, 100) else '' end, reason, pg_catalog.left(path, 400)];
+grant execute on function idocdb.reject_group to public;
+comment on function idocdb.reject_group is 'What the rejects of a group have in common, short enough for an index.';
+create index if not exists rejects_by_group on idocdb.rejects (idocdb.reject_group(mapping, idoc_type, reason, path), id);
+
+with commits as (delete from idocdb.intake returning *)
+insert into idocdb.intake
+select min(at), mapping, sum(stored), sum(duplicates), sum(rejected) from commits group by mapping, date_trunc('hour', at, 'UTC');
+alter table idocdb.intake replica identity full;
+comment on table idocdb.intake is
+    'How many documents arrived from at to the end of that hour. An hour may have several rows. mapping is empty where none matched them.';
+
+create table if not exists idocdb.totals (subject text[] not null, amount bigint not null);
+alter table idocdb.totals replica identity full;
+create index if not exists totals_by_subject on idocdb.totals using hash (subject);
+comment on table idocdb.totals is 'Running counts of what count_all gives. A subject may have several rows, which add up.';
+
+create or replace function idocdb.count_all() returns setof idocdb.totals language plpgsql stable as $$
+declare
+    type_name text;
+begin
+    for type_name in select distinct name from idocdb.mappings where to_regclass(format('%I.document', name)) is not null loop
+        return query execute format('select array[%L, %L], count(*) from %2$I.document', 'documents', type_name);
+    end loop;
+    return query
+        select '{messages}'::text[], count(*) from idocdb.messages
+        union all select '{originals}', coalesce(sum(octet_length(data)), 0) from idocdb.originals
+        union all select 'rejects'::text || idocdb.reject_group(mapping, idoc_type, reason, path), count(*) from idocdb.rejects group by 1
+        union all select array['outbox', destination], count(distinct document) from idocdb.outbox group by 1;
+end $$;
+grant execute on function idocdb.count_all to public;
+comment on function idocdb.count_all is
+    'Counts documents by type, messages, the bytes of originals, rejects by group, and dispatched documents by destination. It reads everything.';
+
+create or replace function idocdb.recount() returns void language plpgsql as $$
+begin
+    lock idocdb.totals in exclusive mode;
+    delete from idocdb.totals;
+    insert into idocdb.totals select * from idocdb.count_all();
+end $$;
+comment on function idocdb.recount is 'Corrects totals after triggers were disabled. Loads wait meanwhile.';
+select idocdb.recount();
+
+-- Nobody waits for a count: whoever finds its rows locked adds another. So does a transaction that an update could make fail.
+create or replace function idocdb.add_to_total(counted text[], added bigint) returns void language plpgsql strict as $$
+declare
+    free tid;
+begin
+    if added = 0 then
+        return;
+    elsif current_setting('transaction_isolation') = 'read committed' then
+        select ctid into free from idocdb.totals where subject = counted limit 1 for update skip locked;
+    end if;
+    if free is null then
+        insert into idocdb.totals values (counted, added);
+    else
+        update idocdb.totals set amount = amount + added where ctid = free;
+    end if;
+end $$;
+
+create or replace function idocdb.count_rows() returns trigger language plpgsql
+security definer set search_path = pg_catalog, pg_temp set enable_seqscan = off as $$
+declare
+    sign integer := tg_argv[0];
+begin
+    case tg_table_name
+    when 'messages' then
+        perform idocdb.add_to_total('{messages}', sign * count(*)) from changed;
+    when 'originals' then
+        perform idocdb.add_to_total('{originals}', sign * sum(octet_length(data))) from changed;
+    when 'rejects' then
+        perform idocdb.add_to_total('rejects'::text || grouped, sign * count(*))
+        from changed, idocdb.reject_group(mapping, idoc_type, reason, path) grouped group by grouped;
+    when 'outbox' then
+        perform idocdb.add_to_total(array['outbox', destination], sign * count(distinct document)) from changed c
+        where not exists (select from (select id, destination from idocdb.outbox where document = c.document offset 0) other
+            where other.destination = c.destination and (sign < 0 or other.id <> c.id))
+        group by destination;
+    end case;
+    return null;
+end $$;
+revoke all on function idocdb.recount, idocdb.add_to_total, idocdb.count_rows from public;
+
+do $$
+declare
+    counted text;
+begin
+    foreach counted in array '{messages, originals, rejects, outbox}'::text[] loop
+        execute format('
+            create or replace trigger count_inserted after insert on idocdb.%I referencing new table as changed execute function idocdb.count_rows(1);
+            create or replace trigger count_deleted after delete on idocdb.%1$I referencing old table as changed execute function idocdb.count_rows(%L)',
+            counted, -1);
+    end loop;
+end $$;
+create or replace trigger count_new after update on idocdb.rejects referencing new table as changed execute function idocdb.count_rows(1);
+create or replace trigger count_old after update on idocdb.rejects referencing old table as changed execute function idocdb.count_rows('-1');
+
 do $$
 begin
     if to_regproc('idocdb.last_id_of_format_1') is null then
@@ -150,28 +280,26 @@ from idocdb.mappings m,
 where m.version = (select max(version) from idocdb.mappings where name = m.name) and exists (select from pg_namespace where nspname = m.name);
 comment on view idocdb.fields is 'Each mapped column, with the path of its field in a document. The path of a derived column is NULL.';
 
--- The new tables get the owner and the grants of the old ones, whoever runs the upgrade.
+-- All that is new gets the owner and the grants of the old tables, whoever runs the upgrade.
 do $$
 declare
     statement text;
 begin
     for statement in
-        select format('alter table idocdb.upgrades owner to %s; alter table idocdb.log_versions owner to %1$s;'
-            'alter table idocdb.outbox_backlogs owner to %1$s; alter function idocdb.last_id_of_format_1 owner to %1$s;'
-            'alter function idocdb.is_loading owner to %1$s; alter view idocdb.fields owner to %1$s;'
-            'alter table idocdb.changes owner to %1$s; alter table idocdb.pending_changes owner to %1$s;'
-            'alter function idocdb.publish_changes owner to %1$s; alter function idocdb.file_name owner to %1$s', relowner::regrole)
-        from pg_class where oid = 'idocdb.messages'::regclass
+        with owner as (select relowner as owner from pg_class where oid = 'idocdb.messages'::regclass),
+        grants (new_tables, model) as (values
+            ('idocdb.upgrades, idocdb.log_versions, idocdb.changes, idocdb.pending_changes, idocdb.changes_pruned, idocdb.totals', 'idocdb.messages'),
+            ('idocdb.outbox_backlogs', 'idocdb.outbox'),
+            ('idocdb.fields', 'idocdb.mappings'))
+        select format('alter table %s owner to %s', new_table, owner::regrole) from grants, string_to_table(new_tables, ', ') new_table, owner
         union all
-        select format('grant %s on idocdb.upgrades, idocdb.log_versions, idocdb.changes, idocdb.pending_changes to %s',
-            privilege_type, case grantee when 0 then 'public' else grantee::regrole::text end)
-        from pg_class, aclexplode(relacl) where oid = 'idocdb.messages'::regclass and grantee <> relowner
+        select format('alter function %s owner to %s', oid::regprocedure, owner::regrole)
+        from pg_proc, owner where pronamespace = 'idocdb'::regnamespace and proowner <> owner and proname in (
+            'last_id_of_format_1', 'is_loading', 'file_name', 'publish_changes', 'check_position', 'changes_after',
+            'reject_group', 'count_all', 'recount', 'add_to_total', 'count_rows')
         union all
-        select format('grant select on idocdb.fields to %s', case grantee when 0 then 'public' else grantee::regrole::text end)
-        from pg_class, aclexplode(relacl) where oid = 'idocdb.mappings'::regclass and grantee <> relowner and privilege_type = 'SELECT'
-        union all
-        select format('grant %s on idocdb.outbox_backlogs to %s', privilege_type, case grantee when 0 then 'public' else grantee::regrole::text end)
-        from pg_class, aclexplode(relacl) where oid = 'idocdb.outbox'::regclass and grantee <> relowner
+        select format('grant %s on %s to %s', privilege_type, new_tables, case grantee when 0 then 'public' else grantee::regrole::text end)
+        from grants join pg_class on oid = model::regclass, aclexplode(relacl) where grantee <> relowner
     loop
         execute statement;
     end loop;

@@ -20,3 +20,8 @@ type Change struct {
 	Kind     ChangeKind `json:"kind"`
 	At       time.Time  `json:"at"`
 }
+
+// PrunedError says that entries of the change feed after a reader's position have been removed.
+type PrunedError struct{ Message string }
+
+func (e *PrunedError) Error() string { return e.Message }

@@ -73,6 +73,9 @@ func (s *Server) changes(r *http.Request) (store.ChangePage, error) {
 	if p.Err != nil {
 		return store.ChangePage{}, p.Err
 	}
+	if p.Text("after") == "" {
+		after = store.Oldest
+	}
 	return s.store.Changes(r.Context(), after, limit)
 }
 

@@ -82,13 +82,14 @@ paths:
     get:
       summary: Read the change feed
       parameters:
-        - {name: after, in: query, schema: {type: integer}, description: The last seq that you have handled.}
+        - {name: after, in: query, schema: {type: integer}, description: "The last seq that you have handled. Without it, the feed starts at its oldest entry."}
         - $ref: "#/components/parameters/largeLimit"
       responses:
         "200":
           description: A page.
           content: {application/json: {schema: {$ref: "#/components/schemas/ChangePage"}}}
         "400": {$ref: "#/components/responses/Error"}
+        "410": {$ref: "#/components/responses/Error"}
   /api/documents:
     get:
       summary: List documents, the latest first

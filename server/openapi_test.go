@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/goccy/go-yaml"
 	"github.com/google/go-cmp/cmp"
@@ -163,6 +164,10 @@ func TestOpenAPIHasTheAnswers(t *testing.T) {
 	s.check(err)
 	everyRoute()
 	holds("GET", "/api/find", s.get("/api/find?value=3"))
+	_, err = s.store.Prune(t.Context(), time.Now(), nil)
+	s.check(err)
+	holds("GET", "/api/changes", s.get("/api/changes?after=1").is(410))
+	holds("GET", "/api/changes", s.get("/api/changes").is(200))
 	s.closeDatabase()
 	holds("POST", "/inbound", s.post(memos(memo(5, "away"))).is(503))
 	holds("GET", "/readyz", s.get("/readyz").is(503))

@@ -11,6 +11,9 @@ import (
 // changesAtOnce is how many entries of the feed one query reads.
 const changesAtOnce = 1000
 
+// Oldest is the position before the oldest entry that the change feed still has.
+const Oldest = -1
+
 // ChangePage is a part of the change feed.
 type ChangePage struct {
 	Changes []record.Change `json:"changes"`
@@ -19,6 +22,7 @@ type ChangePage struct {
 
 // Changes returns up to limit entries of the change feed that follow a position: the Seq of the last
 // one that the caller has handled, or 0. No entry ever appears before one that was returned.
+// If some of them have been pruned, it fails with a [*record.PrunedError].
 func (s *Store) Changes(ctx context.Context, after int64, limit int) (ChangePage, error) {
 	limit = boundLimit(limit)
 	changes, err := s.db().Changes(ctx, after, limit+1)

@@ -21,9 +21,11 @@ type Erased struct {
 	Neighbours   int64   `json:"neighbours"`
 	NeighbourIDs []int64 `json:"neighbour_ids"` // the first 1000
 
-	// The rest is set only by [Store.PruneDocuments].
-	Residues int64 `json:"residues,omitempty"` // of rows, that lose text
-	Bodies   int64 `json:"outbox_bodies,omitempty"`
+	// The rest is set only by [Store.Prune] and [Store.PruneDocuments].
+	Residues   int64 `json:"residues,omitempty"` // of rows, that lose text
+	Bodies     int64 `json:"outbox_bodies,omitempty"`
+	Changes    int64 `json:"changes,omitempty"` // of the feed
+	IntakeRows int64 `json:"intake_rows,omitempty"`
 	// KeptRejects are the first rejects that hold a version of a pruned document.
 	KeptRejects []int64 `json:"kept_rejects,omitempty"`
 }
@@ -80,7 +82,7 @@ func checkRenamed(ctx context.Context, conn *pgx.Conn) error {
 		var id int64
 		var mapping string
 		err := conn.QueryRow(ctx, `
-			select id, mapping from pg_temp.idocdb_documents_to_delete join idocdb.documents d using (id)
+			select id, mapping from pg_temp.idocdb_documents_to_delete d, lateral (select mapping from idocdb.documents where id = d.id offset 0) listed
 			where mapping <> $1 and exists (select from `+storage.Identifier(schema, "document")+` where _doc = d.id offset 0) limit 1`,
 			schema).Scan(&id, &mapping)
 		if errors.Is(err, pgx.ErrNoRows) {
@@ -97,17 +99,16 @@ func checkRenamed(ctx context.Context, conn *pgx.Conn) error {
 // listRelatedToDelete lists the rejects and the originals that contain the documents to delete. The same bytes are several
 // messages if they were read with other mappings or in another encoding.
 const listRelatedToDelete = `
-	analyze pg_temp.idocdb_documents_to_delete;
 	insert into pg_temp.idocdb_rejects_to_delete
-	select r.id from pg_temp.idocdb_documents_to_delete join idocdb.documents d using (id) join idocdb.rejects r on r.identity = d.identity;
+	select id from idocdb.rejects where identity = any(array(select identity from idocdb.documents where id` + isListedDocument + `));
 	with containing (id) as (
-		select message from idocdb.documents join pg_temp.idocdb_documents_to_delete using (id) where message is not null
-		union select message from idocdb.copies join pg_temp.idocdb_documents_to_delete on id = document
-		union select message from idocdb.rejects join pg_temp.idocdb_rejects_to_delete using (id))
+		select message from idocdb.documents where id` + isListedDocument + ` and message is not null
+		union select message from idocdb.copies where document` + isListedDocument + `
+		union select message from idocdb.rejects where id` + isListedReject + `)
 	insert into pg_temp.idocdb_originals_to_delete
-	select id from containing union select same_bytes.id from containing join idocdb.messages m using (id) join idocdb.messages same_bytes using (digest);
-	insert into pg_temp.idocdb_rejects_to_delete
-	select id from idocdb.rejects where position < 0 and message in (select id from pg_temp.idocdb_originals_to_delete)`
+	table containing
+	union select id from idocdb.messages where digest = any(array(select digest from idocdb.messages where id = any(array(table containing))));
+	insert into pg_temp.idocdb_rejects_to_delete select id from idocdb.rejects where position < 0 and message` + isListedOriginal
 
 // DeleteRejects removes the selected rejects, and the originals that hold them.
 func (s *Store) DeleteRejects(ctx context.Context, f RejectFilter, confirm Confirm) (Erased, error) {
@@ -145,6 +146,9 @@ func (s *Store) erase(ctx context.Context, e erasure, confirm Confirm) (erased E
 		if err != nil {
 			return err
 		}
+		if _, err := conn.Exec(ctx, storage.ByIndex); err != nil {
+			return err
+		}
 		if confirm != nil {
 			if _, err := conn.Exec(ctx, "savepoint chosen"); err != nil {
 				return err
@@ -165,7 +169,7 @@ func (s *Store) erase(ctx context.Context, e erasure, confirm Confirm) (erased E
 		if _, err := conn.Exec(ctx, lockMessages); err != nil {
 			return err
 		}
-		if err := storage.DeleteRows(ctx, conn, mappings, "pg_temp.idocdb_documents_to_delete"); err != nil {
+		if err := storage.DeleteRows(ctx, conn, mappings, isListedDocument); err != nil {
 			return err
 		}
 		_, err = conn.Exec(ctx, deleteListed+"; commit")
@@ -194,39 +198,41 @@ const createLists = `
 	create temporary table idocdb_rejects_to_delete (id bigint) on commit drop;
 	create temporary table idocdb_originals_to_delete (id bigint) on commit drop`
 
+// These test a column against a list. With [storage.ByIndex], each id is looked up in an
+// index, whatever the statistics say. A join could scan a whole table for one document.
+const (
+	isListedDocument = ` = any(array(table pg_temp.idocdb_documents_to_delete))`
+	isListedReject   = ` = any(array(table pg_temp.idocdb_rejects_to_delete))`
+	isListedOriginal = ` = any(array(table pg_temp.idocdb_originals_to_delete))`
+)
+
 // A load locks the messages that it adds to, and the documents that it finds another copy of. Once
 // these locks are ours, later statements see all that such loads have stored, and no other can add to it.
 const (
-	lockDocuments = `
-		analyze pg_temp.idocdb_documents_to_delete;
-		select count(*) from (select from idocdb.documents where id in (table pg_temp.idocdb_documents_to_delete) order by identity for update) locked`
-	lockMessages = `
-		select count(*) from (select from idocdb.messages where id in (table pg_temp.idocdb_originals_to_delete) order by id for update) locked`
+	lockDocuments = `select count(*) from (select from idocdb.documents where id` + isListedDocument + ` order by identity for update) locked`
+	lockMessages  = `select count(*) from (select from idocdb.messages where id` + isListedOriginal + ` order by id for update) locked`
 )
 
 const listOriginalsToDelete = `
-	analyze pg_temp.idocdb_documents_to_delete, pg_temp.idocdb_rejects_to_delete;
 	insert into pg_temp.idocdb_originals_to_delete
-	select message from idocdb.rejects join pg_temp.idocdb_rejects_to_delete using (id) except select id from pg_temp.idocdb_originals_to_delete;
-	analyze pg_temp.idocdb_originals_to_delete`
+	select message from idocdb.rejects where id` + isListedReject + ` except table pg_temp.idocdb_originals_to_delete`
 
 const countToDelete = `
-	with kept as (select id from pg_temp.idocdb_originals_to_delete m where exists (select from idocdb.originals where message = m.id)),
-	neighbours as (
-		select id from idocdb.documents d
-		where message in (select id from kept) and not exists (select from pg_temp.idocdb_documents_to_delete where id = d.id))
+	with kept as (select distinct message from idocdb.originals where message` + isListedOriginal + `),
+	neighbours as (select id from idocdb.documents where message = any(array(table kept)) except table pg_temp.idocdb_documents_to_delete)
 	select (select count(*) from pg_temp.idocdb_documents_to_delete), (select count(*) from pg_temp.idocdb_rejects_to_delete), (select count(*) from kept),
-		(select count(*) from idocdb.outbox where document in (select id from pg_temp.idocdb_documents_to_delete)),
+		(select count(*) from idocdb.outbox where document` + isListedDocument + `),
 		(select count(*) from neighbours), array(select id from neighbours order by id limit 1000)`
 
 const deleteListed = `
-	delete from idocdb.outbox where document in (select id from pg_temp.idocdb_documents_to_delete);
-	delete from idocdb.documents where id in (select id from pg_temp.idocdb_documents_to_delete);
-	delete from idocdb.rejects where id in (select id from pg_temp.idocdb_rejects_to_delete);
-	delete from idocdb.originals where message in (select id from pg_temp.idocdb_originals_to_delete);
-	delete from idocdb.messages m where id in (select id from pg_temp.idocdb_originals_to_delete)
-		and not exists (select from idocdb.documents where message = m.id)
-		and not exists (select from idocdb.rejects where message = m.id);
-	delete from idocdb.copies where document in (select id from pg_temp.idocdb_documents_to_delete);
-	delete from idocdb.copies c where message in (select id from pg_temp.idocdb_originals_to_delete)
-		and not exists (select from idocdb.messages where id = c.message)`
+	delete from idocdb.outbox where document` + isListedDocument + `;
+	delete from idocdb.documents where id` + isListedDocument + `;
+	delete from idocdb.rejects where id` + isListedReject + `;
+	delete from idocdb.originals where message` + isListedOriginal + `;
+	delete from idocdb.copies where document` + isListedDocument + `;
+	with deleted as (
+		delete from idocdb.messages m where id` + isListedOriginal + `
+			and not exists (select from idocdb.documents where message = m.id offset 0)
+			and not exists (select from idocdb.rejects where message = m.id offset 0) returning id)
+	delete from idocdb.copies where message = any(array(table deleted));
+	update idocdb.messages set pruned = true where id` + isListedOriginal

@@ -176,7 +176,7 @@ func TestPruneKeepsRejectsUntilTheyAreDeleted(t *testing.T) {
 	p.load(messageOf(a, "<person><age>SECRET</age></person>"), inbound.Options{})
 	p.load("<person>SECRET", inbound.Options{})
 	p.erased(store.Erased{})(p.Prune(ctx, time.Now().Add(-time.Hour), nil))
-	p.erased(store.Erased{Originals: 1, Neighbours: 1, NeighbourIDs: []int64{1}})(p.Prune(ctx, time.Now().Add(time.Hour), nil))
+	p.erased(store.Erased{Originals: 1, Neighbours: 1, NeighbourIDs: []int64{1}, Changes: 1, IntakeRows: 2})(p.Prune(ctx, time.Now().Add(time.Hour), nil))
 	p.expectIn("SECRET", "idocdb.rejects", "originals")
 	p.erased(store.Erased{Rejects: 2, Originals: 1})(p.DeleteRejects(ctx, store.RejectFilter{All: true}, nil))
 	p.expectIn("SECRET")

@@ -10,16 +10,49 @@ import (
 	"example.com/idocdb/metadata"
 )
 
-// Prune removes the originals of the messages that were received before a time.
-// Those of messages that were rejected whole stay: they are the only copy.
+// Prune removes what is older than a time: the originals of messages, the bodies of sent outbox entries, the counts
+// of arrivals, and the change feed. Messages that were rejected whole keep their originals, which are the only copy.
+// Dispatch sends nothing again because of it.
 func (s *Store) Prune(ctx context.Context, before time.Time, confirm Confirm) (Erased, error) {
-	return s.erase(ctx, erasure{choose: func(conn *pgx.Conn) ([]*metadata.Mapping, error) {
+	choose := func(conn *pgx.Conn) ([]*metadata.Mapping, error) {
+		// Only a plain index scan marks the entries of pruned rows, so that the next prune skips them.
+		if _, err := conn.Exec(ctx, storage.ByIndex+"; set local enable_bitmapscan = off"); err != nil {
+			return nil, err
+		}
 		_, err := conn.Exec(ctx, `
-			insert into pg_temp.idocdb_originals_to_delete
-			select id from idocdb.messages m
-			where received_at < $1 and style is not null and exists (select from idocdb.originals where message = m.id)`, before)
+			insert into pg_temp.idocdb_originals_to_delete select id from idocdb.messages where received_at < $1 and not pruned and style is not null`, before)
 		return nil, err
-	}}, confirm)
+	}
+	follow := func(conn *pgx.Conn, erased *Erased, dryRun bool) error {
+		return pruneHistory(ctx, conn, before, erased, dryRun)
+	}
+	return s.erase(ctx, erasure{choose, follow}, confirm)
+}
+
+func pruneHistory(ctx context.Context, conn *pgx.Conn, before time.Time, erased *Erased, dryRun bool) error {
+	const (
+		oldBodies = ` where state = 'sent' and body is not null and updated_at < $1`
+		oldIntake = `idocdb.intake where at < $1`
+		// The feed loses only its start, so that one number says what is gone.
+		keptChanges = `idocdb.changes where seq > (select max(through) from idocdb.changes_pruned)`
+		oldChanges  = keptChanges + ` and seq < coalesce(
+			(select seq from ` + keptChanges + ` and at >= $1 order by seq limit 1), (select max(seq) + 1 from idocdb.changes))`
+	)
+	if dryRun {
+		return conn.QueryRow(ctx, `
+			select (select count(*) from idocdb.outbox`+oldBodies+`), (select count(*) from `+oldIntake+`), (select count(*) from `+oldChanges+`)`,
+			before).Scan(&erased.Bodies, &erased.IntakeRows, &erased.Changes)
+	}
+	return conn.QueryRow(ctx, `
+		with bodies as (update idocdb.outbox set body = null`+oldBodies+` returning 1),
+		intake as (delete from `+oldIntake+` returning 1),
+		changes as (delete from `+oldChanges+` returning seq),
+		position as (update idocdb.changes_pruned set through = (select max(seq) from changes) where through < (select max(seq) from changes)),
+		-- The rows of each running count become one, or none.
+		totals as (delete from idocdb.totals where ctid = any(array(select ctid from idocdb.totals for update skip locked)) returning *),
+		merged as (insert into idocdb.totals select subject, sum(amount) from totals group by 1 having sum(amount) <> 0)
+		select (select count(*) from bodies), (select count(*) from intake), (select count(*) from changes)`,
+		before).Scan(&erased.Bodies, &erased.IntakeRows, &erased.Changes)
 }
 
 // PruneDocuments removes every copy of text that is no longer in the columns of the selected documents: the originals
@@ -30,7 +63,7 @@ func (s *Store) PruneDocuments(ctx context.Context, sel Selection, before time.T
 	choose := func(conn *pgx.Conn) (_ []*metadata.Mapping, err error) {
 		if mappings, err = s.listDocuments(ctx, conn, sel); err == nil && !before.IsZero() {
 			_, err = conn.Exec(ctx, `
-				delete from pg_temp.idocdb_documents_to_delete c where not exists (select from idocdb.documents where id = c.id and received_at < $1)`, before)
+				delete from pg_temp.idocdb_documents_to_delete c where not exists (select from idocdb.documents where id = c.id and received_at < $1 offset 0)`, before)
 		}
 		return nil, err
 	}
@@ -42,7 +75,7 @@ func (s *Store) PruneDocuments(ctx context.Context, sel Selection, before time.T
 
 // pruneListed prunes the listed documents in place, and leaves only their originals in the lists of what to delete.
 func pruneListed(ctx context.Context, conn *pgx.Conn, mappings []*metadata.Mapping, erased *Erased, dryRun bool) error {
-	const listed, hasBody = " in (table pg_temp.idocdb_documents_to_delete)", " where body is not null and document"
+	const listed, hasBody = isListedDocument, " where body is not null and document"
 	if _, err := conn.Exec(ctx, listRelatedToDelete); err != nil {
 		return err
 	}
@@ -64,8 +97,7 @@ func pruneListed(ctx context.Context, conn *pgx.Conn, mappings []*metadata.Mappi
 	}
 	// The documents and rejects themselves stay, and a message that was rejected whole is its original.
 	_, err = conn.Exec(ctx, `
-		set local enable_seqscan = on;
 		truncate pg_temp.idocdb_documents_to_delete, pg_temp.idocdb_rejects_to_delete;
-		delete from pg_temp.idocdb_originals_to_delete o using idocdb.messages m where m.id = o.id and m.style is null`)
+		delete from pg_temp.idocdb_originals_to_delete o where (select style is null from idocdb.messages where id = o.id)`)
 	return err
 }

@@ -33,14 +33,15 @@ type RejectFilter struct {
 	Path    string
 	// Exact selects one group of rejects: an empty Mapping, Reason or Path then matches only itself.
 	Exact    bool
-	IDocType string // with Exact and no Mapping: the type that they have, if any
-	After    int64  // only higher ids
-	Through  int64  // if set, no higher ids
-	Limit    int    // 0 for no limit
+	IDocType string    // with Exact and no Mapping: the type that they have, if any
+	Before   time.Time // if set, only those that first arrived before it
+	After    int64     // only higher ids
+	Through  int64     // if set, no higher ids
+	Limit    int       // 0 for no limit
 }
 
 func (f RejectFilter) isNarrowed() bool {
-	return f.IDs != nil || f.Mapping != "" || f.Reason != "" || f.Path != "" || f.Exact
+	return f.IDs != nil || f.Mapping != "" || f.Reason != "" || f.Path != "" || f.Exact || !f.Before.IsZero()
 }
 
 // Rejects lists rejects, without their input.

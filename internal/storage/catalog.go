@@ -140,8 +140,9 @@ func create(ctx context.Context, conn *pgx.Conn, m *metadata.Mapping) error {
 	if _, err := conn.Exec(ctx, DDL(m)); err != nil {
 		return fmt.Errorf("%s: creating the tables: %w", m.File, err)
 	}
-	// A retired mapping of this name has nothing left to upgrade.
-	if _, err := conn.Exec(ctx, `delete from idocdb.upgrades where mapping = $1`, m.Name); err != nil {
+	// A retired mapping of this name has nothing left to upgrade or to count.
+	const forget = `with counted as (delete from idocdb.totals where subject = array['documents', $1]) delete from idocdb.upgrades where mapping = $1`
+	if _, err := conn.Exec(ctx, forget, m.Name); err != nil {
 		return err
 	}
 	return addVersion(ctx, conn, m)

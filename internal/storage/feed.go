@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgconn"
 
 	"example.com/idocdb/metadata"
 	"example.com/idocdb/record"
@@ -45,13 +46,19 @@ func addMissingToFeed(m *metadata.Mapping) string {
 		Literal(m.Name), InSchema(m, m.Tables[0])), record.ChangeStored)
 }
 
-// Changes returns the first entries of the feed after a position.
+// Changes returns the first entries of the feed after a position. A negative one is that before the oldest entry.
 func (db *DB) Changes(ctx context.Context, after int64, limit int) (changes []record.Change, err error) {
 	err = db.retry(ctx, func(conn *pgx.Conn) error {
-		rows, _ := conn.Query(ctx, `select seq, document, mapping, kind, at from idocdb.changes where seq > $1 order by seq limit $2`, after, limit)
+		rows, _ := conn.Query(ctx, `
+			select seq, document, mapping, kind, at from idocdb.changes
+			where seq > $1 and ($1 < 0 or idocdb.check_position($1)) order by seq limit $2`, after, limit)
 		changes, err = pgx.CollectRows(rows, pgx.RowToStructByPos[record.Change])
 		return err
 	})
+	const noDataFound = "P0002"
+	if failure, ok := errors.AsType[*pgconn.PgError](err); ok && failure.Code == noDataFound {
+		err = &record.PrunedError{Message: failure.Message}
+	}
 	return changes, err
 }
 

@@ -158,7 +158,15 @@ func (l *load) queueIntake(batch *pgx.Batch) {
 		counts[name][l.outcomes[i].Status]++
 	}
 	for name, n := range counts {
-		batch.Queue(`insert into idocdb.intake (mapping, stored, duplicates, rejected) values ($1, $2, $3, $4)`,
+		// An hour gets another row only while its others are locked, so that no load waits and the table stays small.
+		batch.Queue(`
+			with updated as (
+				update idocdb.intake set (stored, duplicates, rejected) = (stored + $2, duplicates + $3, rejected + $4)
+				where ctid = (select ctid from idocdb.intake
+					where at >= date_trunc('hour', now(), 'UTC') and at < date_trunc('hour', now(), 'UTC') + interval '1 hour' and mapping = $1
+					limit 1 for update skip locked)
+				returning 1)
+			insert into idocdb.intake (mapping, stored, duplicates, rejected) select $1, $2, $3, $4 where not exists (table updated)`,
 			name, n[record.Stored], n[record.Duplicate], n[record.Rejected])
 	}
 }

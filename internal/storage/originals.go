@@ -49,6 +49,15 @@ func (l *load) queueChunks(batch *pgx.Batch) {
 	if len(chunks) == 0 {
 		return
 	}
+	var known []int64
+	for _, c := range chunks {
+		if m := l.messages[c.Message.Fingerprint]; !m.added {
+			known = append(known, m.id)
+		}
+	}
+	if len(known) > 0 {
+		batch.Queue(`update idocdb.messages set pruned = false where id = any($1) and pruned`, known)
+	}
 	batch.Queue(`insert into idocdb.originals select * from unnest($1::bigint[], $2::int[], $3::bytea[]) order by 1, 2 on conflict do nothing`,
 		each(chunks, func(c Chunk) int64 { return l.messageID(c.Message) }),
 		each(chunks, func(c Chunk) int32 { return int32(c.Number) }),

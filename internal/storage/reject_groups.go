@@ -25,17 +25,16 @@ type RejectGroup struct {
 // RejectGroups returns a page of groups, the largest first: of one mapping, or of all if it is empty.
 func (db *DB) RejectGroups(ctx context.Context, mapping string, skip int64, limit int) ([]RejectGroup, error) {
 	rows, _ := db.pool.Query(ctx, `
-		select mapping, case mapping when '' then idoc_type else '' end, reason, path, count(*) from idocdb.rejects where $1 in ('', mapping)
-		group by 1, 2, 3, 4 order by 5 desc, 1, 2, 3, 4 offset $2 limit $3`, mapping, skip, limit)
+		select subject[2], subject[3], subject[4], subject[5], sum(amount) from idocdb.totals where subject[1] = 'rejects' and $1 in ('', subject[2])
+		group by subject having sum(amount) > 0 order by 5 desc, 1, 2, 3, 4 offset $2 limit $3`, mapping, skip, limit)
 	return pgx.CollectRows(rows, pgx.RowToStructByPos[RejectGroup])
 }
 
-// CountRejects returns how many rejects a filter selects, and the highest of their ids.
-func (db *DB) CountRejects(ctx context.Context, f RejectFilter) (count, last int64, _ error) {
-	arguments, err := db.RejectArguments(ctx, f)
-	if err == nil {
-		err = db.pool.QueryRow(ctx, `select count(*), coalesce(max(id), 0) from (select id from idocdb.rejects where `+RejectCondition+`) r`,
-			arguments...).Scan(&count, &last)
-	}
+// CountRejects returns how many rejects have a cause, and an id that none of them exceeds.
+func (db *DB) CountRejects(ctx context.Context, c Cause) (count, last int64, _ error) {
+	err := db.pool.QueryRow(ctx, `
+		select coalesce(sum(amount), 0), (select coalesce(max(id), 0) from idocdb.rejects)
+		from idocdb.totals where subject = 'rejects'::text || idocdb.reject_group($1, $2, $3, $4)`,
+		c.Mapping, c.IDocType, string(c.Reason), c.Path).Scan(&count, &last)
 	return count, last, err
 }

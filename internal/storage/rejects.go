@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"time"
 
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgtype"
@@ -82,15 +83,18 @@ type RejectFilter struct {
 	Path           string
 	Exact          bool
 	IDocType       string
+	Before         time.Time
 	After, Through int64
 	Limit          int
 }
 
 // RejectCondition selects rows of idocdb.rejects, given [DB.RejectArguments].
 const RejectCondition = `
-	($1::bigint[] is null or id = any($1)) and $3 in ('', reason) and $4 in ('', path)
-	and ($2 in ('', mapping) or mapping = '' and idoc_type = any($9)) -- an IDoc that came before its mapping
-	and (not $8 or (mapping, reason, path) = ($2, $3, $4) and (mapping <> '' or idoc_type = any($9)))
+	($1::bigint[] is null or id = any($1)) and ($10::timestamptz is null or rejected_at < $10)
+	and case when $8 then idocdb.reject_group(mapping, idoc_type, reason, path) = idocdb.reject_group($2, ($9::text[])[1], $3, $4)
+		else $3 in ('', reason) and $4 in ('', path)
+			and ($2 in ('', mapping) or mapping = '' and idoc_type = any($9)) -- an IDoc that came before its mapping
+		end
 	and id > $5 and ($6::bigint = 0 or id <= $6) order by id limit nullif($7::bigint, 0)`
 
 // RejectArguments returns those of RejectCondition. It fails with a [*record.NotFoundError] for an unknown type.
@@ -107,7 +111,9 @@ func (db *DB) RejectArguments(ctx context.Context, f RejectFilter) ([]any, error
 		}
 		f.Mapping, idocTypes = m.Name, m.IDocTypes()
 	}
-	return []any{f.IDs, f.Mapping, string(f.Reason), f.Path, f.After, f.Through, f.Limit, f.Exact, idocTypes}, nil
+	// A plan that a user's pool keeps for all filters would read every reject.
+	return []any{pgx.QueryExecModeCacheDescribe,
+		f.IDs, f.Mapping, string(f.Reason), f.Path, f.After, f.Through, f.Limit, f.Exact, idocTypes, timestamp(f.Before)}, nil
 }
 
 // CheckRejects fails with a [*record.NotFoundError] if one of the ids does not belong to a reject.

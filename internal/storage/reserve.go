@@ -14,7 +14,7 @@ import (
 func (db *DB) ReserveDocuments(ctx context.Context, sel Selection) error {
 	const weights = `
 		select d.weight::bigint + coalesce(octet_length(m.envelope), 0)
-		from idocdb.documents d left join idocdb.messages m on m.id = d.message where `
+		from idocdb.documents d left join lateral (select envelope from idocdb.messages where id = d.message offset 0) m on true where `
 	if sel.IDs == nil {
 		return db.reserve(ctx, weights+"d.mapping = $1", sel.Type)
 	}
@@ -28,8 +28,9 @@ func (db *DB) ReserveRejects(ctx context.Context, f RejectFilter) error {
 		return err
 	}
 	return db.reserve(ctx, `
-		select case when r.position < 0 then least(m.size, $10) else octet_length(r.input)::bigint + coalesce(octet_length(m.envelope), 0) end
-		from (select * from idocdb.rejects where `+RejectCondition+`) r join idocdb.messages m on m.id = r.message`, append(arguments, codec.InMemory)...)
+		select case when r.position < 0 then least(m.size, $11) else octet_length(r.input)::bigint + coalesce(octet_length(m.envelope), 0) end
+		from (select * from idocdb.rejects where `+RejectCondition+`) r,
+			lateral (select size, envelope from idocdb.messages where id = r.message offset 0) m`, append(arguments, codec.InMemory)...)
 }
 
 // reserve takes a query for the weight of each item.

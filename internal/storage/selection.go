@@ -149,9 +149,9 @@ func (db *DB) lockSelection(ctx context.Context, conn *pgx.Conn, sel Query) ([]*
 	}
 }
 
-// DeleteRows deletes the rows of the documents whose ids are in a table, and tells the change feed.
+// DeleteRows deletes the rows of the documents whose ids pass a test, such as " = 1", and tells the change feed.
 // Children go first, in case of a user's foreign keys.
-func DeleteRows(ctx context.Context, conn *pgx.Conn, mappings []*metadata.Mapping, table string) error {
+func DeleteRows(ctx context.Context, conn *pgx.Conn, mappings []*metadata.Mapping, isListed string) error {
 	s, err := newScope(ctx, conn, Query{}, mappings)
 	if err != nil {
 		return err
@@ -159,13 +159,13 @@ func DeleteRows(ctx context.Context, conn *pgx.Conn, mappings []*metadata.Mappin
 	slices.Reverse(s.tables)
 	var script []string
 	for _, t := range s.tables {
-		statement := "delete from " + t.name() + " where _doc in (select id from " + table + ")"
+		statement := "delete from " + t.name() + " where _doc" + isListed
 		if t.table.Parent == nil {
 			statement = "with deleted as (" + statement + " returning _doc, " + Literal(t.mapping.Name) + "::text) " + addToFeed("deleted", record.ChangeDeleted)
 		}
 		script = append(script, statement)
 	}
-	retired := "(select id, mapping from idocdb.documents where id in (select id from " + table + ") and mapping not in (select nspname from pg_namespace))"
+	retired := "(select id, mapping from idocdb.documents where id" + isListed + " and mapping not in (select nspname from pg_namespace))"
 	_, err = conn.Exec(ctx, strings.Join(append(script, addToFeed(retired, record.ChangeDeleted)), ";"))
 	return err
 }

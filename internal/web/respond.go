@@ -38,12 +38,15 @@ func Cause(ctx context.Context, err error) error {
 func Explain(log *slog.Logger, err error) (status int, message string) {
 	var request *Error
 	var notFound *record.NotFoundError
+	var pruned *record.PrunedError
 	var tooLarge *http.MaxBytesError
 	switch {
 	case errors.As(err, &request):
 		return request.Status, request.Message
 	case errors.As(err, &notFound), errors.Is(err, record.ErrNoOriginal):
 		return http.StatusNotFound, err.Error()
+	case errors.As(err, &pruned):
+		return http.StatusGone, pruned.Message
 	case errors.As(err, &tooLarge):
 		return http.StatusRequestEntityTooLarge,
 			fmt.Sprintf("the request is larger than the limit of %d MiB; send smaller packets, or raise --max-body", tooLarge.Limit>>20)

@@ -122,7 +122,7 @@ func (s *site) listGroups(ctx context.Context, p *rejectsPage, skip int64, wante
 	}
 	for _, cause := range []storage.Cause{wanted, groups[0].Cause} {
 		p.Chosen = &rejectGroup{RejectGroup: storage.RejectGroup{Cause: cause}, Link: link(skip, cause)}
-		if p.Chosen.Count, p.Through, err = db.CountRejects(ctx, storage.RejectFilter(groupFilter(cause))); err != nil || p.Chosen.Count > 0 {
+		if p.Chosen.Count, p.Through, err = db.CountRejects(ctx, cause); err != nil || p.Chosen.Count > 0 {
 			break
 		}
 	}
