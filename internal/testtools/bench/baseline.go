@@ -11,10 +11,10 @@ import (
 
 // copyOutBaseline times psql copying the stored rows out, in order, over one connection.
 func (b *bench) copyOutBaseline() time.Duration {
-	return b.timePsql(b.forTables(`\copy (select * from orders05.NAME order by _doc, _seq) to '` + b.path("NAME") + "'\n"))
+	return b.timePsql(b.forTables(`\copy (select * from SCHEMA.NAME order by _doc, _seq) to '` + b.path("NAME") + "'\n"))
 }
 
-// copyInBaseline times psql copying the rows of the last copyOutBaseline into tables of the same shape, in one transaction.
+// copyInBaseline times psql copying the rows of the last copyOutBaseline into tables with the same indexes, in one transaction.
 func (b *bench) copyInBaseline() time.Duration {
 	b.createBaselineTables()
 	return b.timePsql("begin;\n" + b.forTables(`\copy baseline.NAME from '`+b.path("NAME")+"'\n") + "commit;")
@@ -22,13 +22,13 @@ func (b *bench) copyInBaseline() time.Duration {
 
 func (b *bench) createBaselineTables() {
 	b.psql("drop schema if exists baseline cascade; create schema baseline;" +
-		b.forTables("create table baseline.NAME (like orders05.NAME, primary key (_doc, _seq));") + "checkpoint;")
+		b.forTables("create table baseline.NAME (like SCHEMA.NAME including indexes);") + "checkpoint;")
 }
 
 func (b *bench) forTables(template string) string {
 	var script strings.Builder
 	for _, t := range b.mapping.Tables {
-		script.WriteString(strings.ReplaceAll(template, "NAME", t.Name))
+		script.WriteString(strings.NewReplacer("SCHEMA", b.mapping.Name, "NAME", t.Name).Replace(template))
 	}
 	return script.String()
 }

@@ -32,7 +32,7 @@ type bench struct {
 	err     error
 	dir     string
 	server  *localdb.Server
-	mapping *metadata.Mapping // inferred from regular orders
+	mapping *metadata.Mapping // inferred from regular orders, unless a scenario has other documents
 }
 
 func (b *bench) check(err error) bool {
@@ -51,8 +51,13 @@ func (b *bench) setUp() {
 	if b.server, err = localdb.Start(b.ctx, b.path("data")); !b.check(err) {
 		return
 	}
-	b.idocdb("infer", "--out", b.path("mapping"), b.generate("sample", ordergen.Options{}, 1000, 1000))
-	if mappings, err := metadata.Load([]string{b.path("mapping")}, metadata.Options{}); b.check(err) {
+	b.infer(b.generate("sample", ordergen.Options{}, 1000, 1000))
+}
+
+// infer sets the mapping.
+func (b *bench) infer(samples string) {
+	b.idocdb("infer", "--out", samples+"-mapping", samples)
+	if mappings, err := metadata.Load([]string{samples + "-mapping"}, metadata.Options{}); b.check(err) {
 		b.mapping = mappings[0]
 	}
 }
@@ -172,14 +177,14 @@ func (b *bench) timePsql(script string) time.Duration {
 
 // dropSchemas leaves the database as new, with nothing left to write to disk.
 func (b *bench) dropSchemas() {
-	b.psql("drop schema if exists idocdb, orders05, baseline cascade; checkpoint;")
+	b.psql("drop schema if exists idocdb, orders05, invoice, baseline cascade; checkpoint;")
 }
 
 // ingest loads a folder into an empty database with default settings, and checks that it is all there.
 func (b *bench) ingest(mapping, folder string, documents int) usage {
 	b.dropSchemas()
 	used := b.idocdb("ingest", "-m", mapping, folder)
-	if stored := b.psql("select count(*) from orders05.document"); stored != fmt.Sprint(documents) {
+	if stored := b.psql("select count(*) from " + b.mapping.Name + ".document"); stored != fmt.Sprint(documents) {
 		b.check(fmt.Errorf("%s documents were stored, not %d", stored, documents))
 	}
 	b.psql("vacuum analyze")

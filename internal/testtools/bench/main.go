@@ -18,7 +18,7 @@ func main() {
 	var b bench
 	flag.StringVar(&b.program, "idocdb", "bin/idocdb", "the program to measure")
 	flag.IntVar(&b.documents, "documents", 10_000, "how many orders a run loads")
-	flag.IntVar(&b.rounds, "rounds", 3, "the number of runs for each median")
+	flag.IntVar(&b.rounds, "rounds", 5, "the number of runs for each median")
 	flag.BoolVar(&b.huge, "huge", false, "also load a packet of 4.8 GB, which needs 25 GB of disk")
 	only := flag.String("run", "", "only the scenarios that match this `regexp`")
 	flag.Parse()
@@ -48,6 +48,8 @@ func (b *bench) run(only string) (err error) {
 	}{
 		{"packets", b.packets},
 		{"files", b.files},
+		{"ubl", b.ubl},
+		{"apply", b.apply},
 		{"diff", b.diff},
 		{"xmltable", b.xmltable},
 		{"styles", b.styles},

@@ -41,6 +41,30 @@ func (b *bench) files() {
 	b.compareWithCopy("one document a file", b.mapping.File, b.generate("files", ordergen.Options{}, b.documents, 1))
 }
 
+func (b *bench) ubl() {
+	folder, g := b.path("ubl"), ordergen.New(ordergen.Options{Indented: true})
+	b.check(os.Mkdir(folder, 0o755))
+	for i := range b.documents {
+		b.check(os.WriteFile(filepath.Join(folder, fmt.Sprintf("%07d.xml", i)), g.Invoice(), 0o644))
+	}
+	syscall.Sync()
+	defer func(orders *metadata.Mapping) { b.mapping = orders }(b.mapping)
+	b.infer(folder)
+	b.compareWithCopy("one invoice a file", b.mapping.File, folder)
+}
+
+// apply gives the items' quantity another type.
+func (b *bench) apply() {
+	changed := b.mapping.Spec()
+	changed.Find("E1EDP01/MENGE").Format = "text"
+	b.check(os.WriteFile(b.path("changed.yaml"), []byte(changed.YAML()), 0o644))
+	t := b.medians(func() []time.Duration {
+		both := b.ingest(b.mapping.File, b.regular(), b.documents).time + b.idocdb("export", "--all").time
+		return []time.Duration{b.idocdb("apply", "-m", b.path("changed.yaml")).time, both}
+	})
+	b.compare("one type change", t[0], "ingest plus export", t[1])
+}
+
 // diff compares the orders with copies as a new system might write them: each with another time, and some or all with quantities in another format.
 func (b *bench) diff() {
 	old := b.generate("files", ordergen.Options{}, b.documents, 1)

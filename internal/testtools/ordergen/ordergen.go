@@ -1,4 +1,4 @@
-// Package ordergen generates ORDERS05 IDocs for benchmarks and tests. The same
+// Package ordergen generates ORDERS05 IDocs and UBL invoices for benchmarks and tests. The same
 // options give the same bytes. An order has about 58 segments and 8 KB.
 package ordergen
 
