@@ -107,13 +107,13 @@ func TestACallersPoolIsUsedAsItIs(t *testing.T) {
 	}
 }
 
-// documentedRoles creates the roles as docs/database.md says, and returns a URL for each.
+// documentedRoles creates the roles as docs/operations.md says, and returns a URL for each.
 func documentedRoles(t *testing.T, url string) (loader, reader string) {
 	t.Helper()
 	if pgtest.Query(t, url, "show is_superuser") != "on" {
 		t.Skip("it creates roles, and so needs a superuser")
 	}
-	page, err := os.ReadFile("../docs/database.md")
+	page, err := os.ReadFile("../docs/operations.md")
 	check(t, err)
 	database := pgtest.Query(t, url, "select current_database()")
 	script := regexp.MustCompile("(?s)```sql\n(create role.*?)```").FindSubmatch(page)[1]
