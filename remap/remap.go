@@ -224,14 +224,15 @@ func (c *conversion) convert(batch []*storage.Document) (rewrites []storage.Rewr
 		if converted.Before != d.Digest {
 			converted.Digest = d.Digest
 		}
-		if converted.Changed {
+		if len(converted.Changed) > 0 {
 			c.result.Rewritten++
 		}
 		for _, v := range converted.Values {
 			c.countValue(d.ID, v)
 		}
-		rewrite := storage.Rewrite{Arrival: converted.Arrival, NewRows: converted.Changed, NewContent: converted.Content != d.Content, HasKey: d.HasKey}
-		if rewrite.NewRows || rewrite.NewContent || converted.Digest != d.Digest || c.change.Rekeys() {
+		converted.Rows = converted.Changed
+		rewrite := storage.Rewrite{Arrival: converted.Arrival, OtherRows: converted.OtherRows, NewContent: converted.Content != d.Content, HasKey: d.HasKey}
+		if len(rewrite.Rows) > 0 || rewrite.NewContent || converted.Digest != d.Digest || c.change.Rekeys() {
 			rewrites = append(rewrites, rewrite)
 		}
 	}

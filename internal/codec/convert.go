@@ -106,10 +106,12 @@ type Place struct {
 // Converted is a document under the new mapping.
 type Converted struct {
 	*record.Arrival
-	Before  record.Digest // of what the old mapping wrote
-	Changed bool          // its rows need more than their tables' new shape
-	Values  []NewValue
-	Cuts    []Cut
+	Before record.Digest // of what the old mapping wrote
+	// Changed has the rows that need more than their tables' new shape. If OtherRows, it has all, and they replace the stored ones.
+	Changed   []record.Row
+	OtherRows bool
+	Values    []NewValue
+	Cuts      []Cut
 
 	moved bool // a table has gained or lost rows
 }
@@ -181,8 +183,10 @@ func (c *Converter) convert(style *Style, document *record.Document, received re
 	converted := Converted{Arrival: a, Before: record.Checksum(c.text), Cuts: c.coder.decoder.cuts, moved: moved}
 	a.ID = document.ID
 	if a.Problem == nil {
-		converted.Changed, converted.Values = c.carryOver(a.Rows, kept)
-		converted.Changed = converted.Changed || len(a.Rows) != len(document.Rows)
+		c.carryOver(&converted, kept)
+		if converted.OtherRows = converted.OtherRows || len(a.Rows) != len(document.Rows); converted.OtherRows {
+			converted.Changed = a.Rows
+		}
 		c.coder.verifyRoundTrip(a, style, c.coder.decoder.cut)
 	}
 	if !a.MatchesContent(received) && !c.matchedOldContent(style, received) {
@@ -226,19 +230,19 @@ func (c *Converter) dropMisalignedRows() (some bool) {
 }
 
 // carryOver keeps the values that cannot be read from the text, such as edits to a derived
-// column. It takes the rows in document order, and reports whether any is not as it was.
-func (c *Converter) carryOver(rows []record.Row, kept keptColumns) (changed bool, values []NewValue) {
-	seen := map[int]int{}
-	for i := range rows {
-		row := &rows[i]
+// column. It takes the rows in document order, and lists those that are not as they were.
+func (c *Converter) carryOver(converted *Converted, kept keptColumns) {
+	seen := make([]int, len(c.plan.tables))
+	for i := range converted.Rows {
+		row := &converted.Rows[i]
 		oldRows := c.plan.tables[row.Table].oldRows
 		if len(oldRows) == 0 {
-			changed = true
+			converted.OtherRows = true
 			continue
 		}
 		old := oldRows[seen[row.Table]]
 		seen[row.Table]++
-		changed = changed || row.Parent != old.Parent || !bytes.Equal(row.Residue, old.Residue) ||
+		changed := row.Parent != old.Parent || !bytes.Equal(row.Residue, old.Residue) ||
 			row.NoData != nil && !c.change.Old.Tables[old.Table].NoData
 		for k, column := range c.change.New.Tables[row.Table].Columns {
 			if from := kept[row.Table][k]; from >= 0 {
@@ -252,11 +256,13 @@ func (c *Converter) carryOver(rows []record.Row, kept keptColumns) (changed bool
 			}
 			changed = changed || row.Values[k] != was || was.Valid && before.Type != column.Type
 			if is := row.Values[k]; was.Valid && (!is.Valid || before.Type == column.Type && !isEqual(column.Type, was.Text, is.Text)) {
-				values = append(values, NewValue{c.change.New.Tables[row.Table], column, was, is})
+				converted.Values = append(converted.Values, NewValue{c.change.New.Tables[row.Table], column, was, is})
 			}
 		}
+		if changed {
+			converted.Changed = append(converted.Changed, *row)
+		}
 	}
-	return changed, values
 }
 
 // isEqual compares two values as SQL does, where 2.5 is 2.50.

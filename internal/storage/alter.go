@@ -31,10 +31,10 @@ type Alteration struct {
 	Waiting func(processes []int32)
 }
 
-// Rewrite is a document under the new mapping. Its Digest is zero if it has none.
+// Rewrite is a document under the new mapping, with the rows that change. Its Digest is zero if it has none.
 type Rewrite struct {
 	*record.Arrival
-	NewRows bool // else only the catalog changes
+	OtherRows bool // they are all its rows, and stored rows that are not among them are deleted
 	// NewContent says that its content digest changes, since the new mapping distinguishes different namespaces.
 	NewContent bool
 	HasKey     bool // its identity then stays
@@ -118,7 +118,7 @@ type alterer struct {
 // client is killed. A server on Windows does not support this.
 const checkClientConnection = `do $$ begin set local client_connection_check_interval = '1s'; exception when invalid_parameter_value then end $$`
 
-const createRewritten = `create temporary table rewritten (id bigint, new_rows boolean, digest uuid, identity uuid, key text, number text) on commit drop`
+const createRewritten = `create temporary table rewritten (id bigint, other_rows boolean, digest uuid, identity uuid, key text, number text) on commit drop`
 
 func (db *DB) beginDryRun(ctx context.Context, w *alterer) error {
 	if _, err := db.beginSnapshot(ctx, w.conn, Query{Selection: Selection{Type: w.Change.Old.Name}}, createRewritten); err != nil {
@@ -189,7 +189,7 @@ func (w *alterer) stage(ctx context.Context, rewrites []Rewrite) error {
 			}
 			identities = append(identities, change)
 		}
-		if r.NewRows && !w.DryRun {
+		if !w.DryRun {
 			rows.add(r.ID, &r.Document)
 		}
 	}
@@ -209,7 +209,7 @@ func (w *alterer) stage(ctx context.Context, rewrites []Rewrite) error {
 	_, err := w.conn.Exec(ctx, `
 		insert into pg_temp.rewritten select * from unnest($1::bigint[], $2::boolean[], $3::uuid[], $4::uuid[], $5::text[], $6::text[])`,
 		each(rewrites, func(r Rewrite) int64 { return r.ID }),
-		each(rewrites, func(r Rewrite) bool { return r.NewRows }),
+		each(rewrites, func(r Rewrite) bool { return r.OtherRows }),
 		each(rewrites, func(r Rewrite) pgtype.UUID { return uuid(r.Digest) }),
 		each(rewrites, func(r Rewrite) pgtype.UUID { return uuid(r.Identity()) }),
 		each(rewrites, func(r Rewrite) pgtype.Text { return keyText(r.Arrival) }),
@@ -247,7 +247,7 @@ func (w *alterer) merges() []string {
 	var deletes, merges []string
 	for _, t := range w.Change.New.Tables {
 		table, staging := InSchema(w.Change.New, t), stagingTable(nil, t)
-		unwanted := "delete from " + table + " t using pg_temp.rewritten r where t._doc = r.id and r.new_rows"
+		unwanted := "delete from " + table + " t using pg_temp.rewritten r where t._doc = r.id and r.other_rows"
 		if !w.staged[t] {
 			deletes = append(deletes, unwanted)
 			continue

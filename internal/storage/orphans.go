@@ -49,7 +49,7 @@ func (s scope) findOrphans(ctx context.Context, conn *pgx.Conn, among string) ([
 
 // checkOrphans refuses a change that would delete orphans or lose their values, since they cannot be converted.
 func (w *alterer) checkOrphans(ctx context.Context) error {
-	old, among := w.Change.Old, "_doc in (select id from pg_temp.rewritten where new_rows)"
+	old, among := w.Change.Old, "_doc in (select id from pg_temp.rewritten where other_rows)"
 	if slices.ContainsFunc(old.Tables, func(t *metadata.Table) bool { return slices.ContainsFunc(t.Columns, w.dropsOrRetypes) }) {
 		among = "true"
 	} else if w.Query == nil {
