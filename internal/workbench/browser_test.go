@@ -201,6 +201,22 @@ func TestBrowserSaysWhatAnApplyWaitsFor(t *testing.T) {
 	b.await("#plan", "Applied")
 }
 
+func TestBrowserHasNoVerdictForSamplesWhoseRunWasCancelled(t *testing.T) {
+	b := inChromium(t)
+	b.open("/")
+	b.drop(map[string]string{"a.xml": slip(1, "20260131", "a")})
+	b.click("#apply-slip")
+	b.await("#plan", "create the schema slip")
+	release := b.hold("lock idocdb.mappings")
+	b.drop(map[string]string{"b.xml": "<Bill><ID>1</ID></Bill>"})
+	b.evaluate(`String(document.querySelector("#busy button").click())`)
+	release()
+	b.await("#verdict", "Out of date")
+	b.click("#retry")
+	b.await("#verdict", "Clean")
+	b.await("#mapping-bill", "")
+}
+
 func TestBrowserReplaysOnceForADoubleClick(t *testing.T) {
 	b := inChromium(t)
 	b.apply(slipMapping)

@@ -67,10 +67,15 @@ async function run(wanted, extra = {}) {
     setBusy();
     followUp();
   } catch (error) {
-    if (signal.aborted) return;
-    showError(error.message);
-    setBusy();
+    if (!signal.aborted) fail(error.message);
   }
+}
+
+// fail ends an action that has no answer. If the samples have changed, the verdict is still that of the previous ones.
+function fail(message) {
+  if (unanswered === "choose" && byId("verdict")) markOutdated();
+  showError(message);
+  setBusy();
 }
 
 // followUp does what an answer asks for: it asks about a dropped mapping, or tries an apply again.
@@ -83,14 +88,12 @@ function followUp() {
 
 // cancel runs again after an apply, to show whether that has gone through.
 function cancel() {
-  const hadPlan = Boolean(byId("plan"));
   pendingRun?.abort();
-  setBusy();
-  if (hadPlan) {
-    unanswered = undefined;
+  if (byId("plan") && unanswered !== "choose") {
+    setBusy();
     run("run");
   } else {
-    showError("cancelled");
+    fail("cancelled");
   }
 }
 
@@ -136,7 +139,7 @@ function filterFields(text = "") {
   }
 }
 
-// markOutdated takes back all that was said about the previous text of a mapping.
+// markOutdated takes back all that was said about the previous samples, or the previous text of a mapping.
 function markOutdated() {
   clearTimeout(retryTimer);
   byId("plan")?.remove();
