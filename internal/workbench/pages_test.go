@@ -72,12 +72,23 @@ func TestReplacingTakesOnlyWhatWasShownAndNoLaterVersion(t *testing.T) {
 	w.load(slip(1, "20260131", "a"), slip(2, "20260131", "a"), slip(1, "20260131", "b"), slip(2, "20260131", "b"), slip(2, "20260131", "c"))
 	w.replay(url.Values{"id": {"3"}, "on_conflict": {"replace"}, "confirmed": {"yes"}}).says(200, "1 stored")
 	form := url.Values{"mapping": {"slip"}, "reason": {"conflict"}, "path": {"ID"}, "on_conflict": {"replace"}}
-	question := w.replay(form).says(200, "Replace 1 stored document?", "Left alone: 1 reject").lacks("Edits in SQL")
+	question := w.replay(form).says(200, "Replace 1 stored document?", "overwritten with 1 reject.", "Left alone: 1 reject").lacks("Edits in SQL")
 	w.load(slip(1, "20260131", "unseen"))
 	form.Set("through", question.attribute(`name="through" value=`))
 	form.Set("confirmed", "yes")
 	w.replay(form).says(200, "1 stored", "1 left alone")
 	w.sql("select note from slip.document order by id", "b\nc")
+}
+
+func TestTheQuestionSaysWhichRejectsWouldBeKept(t *testing.T) {
+	t.Parallel()
+	w := startSite(t, server.Config{})
+	w.apply(slipMapping)
+	w.load(slip(1, "20260131", "a"), slip(1, "20260131", "b"), slip(1, "20260131", "c"), slip(1, "20260131", "d"))
+	form := url.Values{"mapping": {"slip"}, "reason": {"conflict"}, "path": {"ID"}, "on_conflict": {"replace"}}
+	w.replay(form).says(200, "Replace 1 stored document?", "overwritten with 3 rejects", "only the last one is kept")
+	w.replay(url.Values{"id": {"3"}, "on_conflict": {"replace"}, "confirmed": {"yes"}}).says(200, "1 stored")
+	w.replay(form).says(200, "Nothing would be replaced", "Left alone: 2 rejects").lacks("overwritten", "Replace")
 }
 
 func TestUnknownTypesAreGroupedAndOpenInTune(t *testing.T) {

@@ -21,6 +21,7 @@ const replacedAtOnce = 1000
 // A replacement is what would be lost if conflicts took the place of the stored documents.
 type replacement struct {
 	Rejects, Superseded int
+	Replacing           int // those of the rejects that are not left alone
 	After, Through      int64
 	Documents, Edited   int
 	EditedIDs           []int64 // the first of them
@@ -39,7 +40,11 @@ func (s *site) planReplacement(ctx context.Context, filter store.RejectFilter) (
 			plan.Superseded++
 		}
 		// A replay leaves a later version alone, unless it is asked for this one reject.
-		if reject.Stored != 0 && (!reject.Superseded || filter.IDs != nil) && !slices.Contains(stored.IDs, reject.Stored) {
+		if reject.Superseded && filter.IDs == nil {
+			continue
+		}
+		plan.Replacing++
+		if reject.Stored != 0 && !slices.Contains(stored.IDs, reject.Stored) {
 			stored.IDs = append(stored.IDs, reject.Stored)
 		}
 	}
