@@ -91,6 +91,18 @@ func TestTheQuestionSaysWhichRejectsWouldBeKept(t *testing.T) {
 	w.replay(form).says(200, "Nothing would be replaced", "Left alone: 2 rejects").lacks("overwritten", "Replace")
 }
 
+func TestAConflictWithoutDifferencesCanBeReplaced(t *testing.T) {
+	t.Parallel()
+	w := startSite(t, server.Config{})
+	w.apply(slipMapping)
+	w.load(slip(1, "20260131", "a"), slip(1, "20260131", "b"))
+	w.sql("update slip.document set note = 'b'", "")
+	w.get("/rejects").says(200, "has the same values as the stored document 1", "differs from the version that arrived", "Replace…")
+	w.sql("delete from slip.document", "")
+	w.get("/rejects").says(200, "Replace…")
+	w.replay(url.Values{"id": {"1"}, "on_conflict": {"replace"}, "confirmed": {"yes"}}).says(200, "1 stored")
+}
+
 func TestUnknownTypesAreGroupedAndOpenInTune(t *testing.T) {
 	t.Parallel()
 	w := startSite(t, server.Config{})
