@@ -219,10 +219,18 @@ func (b *bench) arrangeDrafts() {
 	}
 }
 
+// mistakenDraft returns the first draft that cannot be read, or nil.
+func (b *bench) mistakenDraft() *draft {
+	if i := slices.IndexFunc(b.Drafts, func(d *draft) bool { return d.Mistake != nil }); i >= 0 {
+		return b.Drafts[i]
+	}
+	return nil
+}
+
 func (b *bench) currentDraft() *draft {
-	switch mistaken := slices.IndexFunc(b.Drafts, func(d *draft) bool { return d.Mistake != nil }); {
-	case mistaken >= 0:
-		return b.Drafts[mistaken]
+	switch mistaken := b.mistakenDraft(); {
+	case mistaken != nil:
+		return mistaken
 	case b.Plan != nil:
 		return b.draftNamed(b.Plan.Mapping)
 	case b.shownField().Mapping != "" && b.action != "run":

@@ -116,8 +116,9 @@ func (b *bench) act(ctx context.Context) error {
 	case "choose", "discard":
 		return b.choose(ctx)
 	}
-	if _, all := b.mappings(); !all {
-		return nil // the mistake shows at its draft
+	if d := b.mistakenDraft(); d != nil {
+		b.refuse(fmt.Errorf("the mapping %s has a mistake; fix or discard it first", d.Name))
+		return nil
 	}
 	if b.action == "accept-all" {
 		b.refuse(b.accept(ctx, func(string, *tune.Change) bool { return true }))

@@ -114,3 +114,10 @@ func TestSchemasAndArchivesCanBeDropped(t *testing.T) {
 	w.run(url.Values{"action": {"choose"}}, archive.String()).says(200, "Clean", "Inferred from 1 schema and 1 sample")
 	w.run(url.Values{"action": {"choose"}}, packed.Gzip(w.example("receipt.xsd"))).says(200, "Read 1 definition", "Inferred from 1 schema")
 }
+
+func TestApplySaysWhichOtherMappingIsInItsWay(t *testing.T) {
+	t.Parallel()
+	w := startSite(t, server.Config{})
+	form := url.Values{"action": {"plan slip"}, "name": {"slip", "other"}, "pristine": {"", ""}, "mapping": {slipMapping, "name: ["}}
+	w.run(form).says(200, "Not done: the mapping other has a mistake")
+}
