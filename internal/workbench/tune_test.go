@@ -121,3 +121,9 @@ func TestApplySaysWhichOtherMappingIsInItsWay(t *testing.T) {
 	form := url.Values{"action": {"plan slip"}, "name": {"slip", "other"}, "pristine": {"", ""}, "mapping": {slipMapping, "name: ["}}
 	w.run(form).says(200, "Not done: the mapping other has a mistake")
 }
+
+func TestALogHasNoValuesToPointTo(t *testing.T) {
+	t.Parallel()
+	w := startSite(t, server.Config{})
+	w.run(tuneForm("run", w.example("mappings/gateway_log.yaml")), w.example("logs/gateway.log")).says(200, "Clean", "Download the mapping").lacks("values below")
+}
