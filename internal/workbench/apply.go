@@ -11,15 +11,16 @@ import (
 	"example.com/idocdb/metadata"
 	"example.com/idocdb/record"
 	"example.com/idocdb/remap"
-	"example.com/idocdb/store"
 )
+
+const maxSearchedGroups = 1000 // of rejects
 
 // applyPlan is a dry run that waits to be confirmed, or the result after it was confirmed.
 type applyPlan struct {
 	*remap.Result
 	AllowLoss bool
 	Cutting   []*metadata.Element // the fields whose formats cut text
-	Rejects   bool                // there are some, which may load now
+	Rejects   string              // a link to those that may load now, if there are any
 	// IsWaiting says that locks have kept it from starting, so the page asks again. Blockers hold them.
 	IsWaiting bool
 	Blockers  []storage.Process
@@ -96,9 +97,20 @@ func (b *bench) apply(ctx context.Context, d *draft) error {
 	if catalog, err := storage.Of(b.store).Catalog(ctx); err == nil {
 		b.catalog = catalog
 	}
-	rejects, _ := b.store.Rejects(ctx, store.RejectFilter{Limit: 1})
-	p.Rejects = len(rejects) > 0
+	p.Rejects = b.linkToRejects(ctx, d.mapping)
 	return nil
+}
+
+// linkToRejects leads to the largest group of rejects that a mapping may accept, or is empty.
+func (b *bench) linkToRejects(ctx context.Context, m *metadata.Mapping) string {
+	groups, _ := storage.Of(b.store).RejectGroups(ctx, "", 0, maxSearchedGroups)
+	for _, g := range groups {
+		isOfItsKind := slices.Contains(m.IDocTypes(), g.IDocType) || g.IDocType == "" && m.IDoc == ""
+		if g.Mapping == m.Name || g.Mapping == "" && g.Reason == record.Unclaimed && isOfItsKind {
+			return "/rejects?" + causeQuery(g.Cause).Encode()
+		}
+	}
+	return ""
 }
 
 // attempt ends as soon as the change has to wait for a lock, so that the page can say why, and the user can leave it.

@@ -127,3 +127,14 @@ func TestALogHasNoValuesToPointTo(t *testing.T) {
 	w := startSite(t, server.Config{})
 	w.run(tuneForm("run", w.example("mappings/gateway_log.yaml")), w.example("logs/gateway.log")).says(200, "Clean", "Download the mapping").lacks("values below")
 }
+
+func TestAnApplyLeadsToTheRejectsOfItsType(t *testing.T) {
+	t.Parallel()
+	w := startSite(t, server.Config{})
+	apply := func(mapping string) response {
+		return w.run(confirmation(w.run(tuneForm("plan slip", mapping)), mapping)).says(200, "Applied")
+	}
+	w.load(idoc("DELVRY03", 1, ""), idoc("DELVRY03", 2, ""), idoc("ORDERS05", 3, ""))
+	apply(slipMapping).lacks("Replay the rejects")
+	w.get(apply(orderMapping).attribute(`id="to-rejects" href=`)).says(200, "1 reject of ORDERS05")
+}
