@@ -158,10 +158,15 @@ func (b *bench) tune(ctx context.Context) (*tune.Tuning, error) {
 // goesWith reports whether a change must be made with that at a path. The new fields of a flat record are made together, since each moves the next.
 func (d *draft) goesWith(c *tune.Change, accepted string) bool {
 	isNew := func(field string) bool { return d.mapping.Find(field) == nil }
-	hasWidth := func(e *metadata.Element) bool { return e.Width > 0 }
-	segment := d.mapping.Find(path.Dir(accepted))
-	return c.Path == accepted || segment != nil && slices.ContainsFunc(segment.Children, hasWidth) &&
-		isNew(accepted) && isNew(c.Path) && path.Dir(c.Path) == segment.Path && !strings.Contains(c.Entry, "elements:")
+	segment := path.Dir(accepted)
+	return c.Path == accepted || d.hasWidths(segment) &&
+		isNew(accepted) && isNew(c.Path) && path.Dir(c.Path) == segment && !strings.Contains(c.Entry, "elements:")
+}
+
+// hasWidths reports whether a segment has fields with a place in a flat record.
+func (d *draft) hasWidths(segment string) bool {
+	e := d.mapping.Find(segment)
+	return e != nil && slices.ContainsFunc(e.Children, func(field *metadata.Element) bool { return field.Width > 0 })
 }
 
 // accept makes the proposed changes that are wanted.

@@ -29,6 +29,7 @@ type trial struct {
 	Changes             int // that tuning proposes
 	Chosen              *finding
 	Change              *tune.Change // that fixes the chosen finding
+	NeedsWidths         bool         // or else it is a flat IDoc under a mapping for XML, which no single change fixes
 	Picked              fieldName    // from the list of fields
 	Field               *fieldEditor
 	Fields              []listedField
@@ -146,6 +147,9 @@ func (b *bench) try(ctx context.Context) (err error) {
 	b.Picked = b.pickedField()
 	if b.Chosen = b.chooseFinding(); b.Chosen != nil {
 		b.Chosen.Chosen, b.Change = true, changeFor(tuning, b.Chosen.Finding)
+	}
+	if b.Change != nil && b.Chosen.Hint == record.HintDefinition && !b.draftNamed(b.Chosen.Mapping).hasWidths(b.Chosen.Path) {
+		b.Change, b.NeedsWidths = nil, true
 	}
 	if err := b.openField(ctx, b.shownField()); err != nil {
 		return err

@@ -86,7 +86,7 @@ func TestADefinitionCompletesTheStoredMapping(t *testing.T) {
 	for _, fields := range []string{"KTEXT", "IDTNR|KTEXT", "QUALF|IDTNR|KTEXT"} {
 		lacking := regexp.MustCompile(`(?m)^ +(`+fields+`): .*\n|^ +(qualifier|values): .*\n`).ReplaceAllString(whole, "")
 		lacking = strings.Replace(lacking, "name: orders05", "name: slip", 1)
-		page := w.run(tuneForm("run", lacking), flat, definition).says(200, "Proposal").lacks("infer", "drop that file")
+		page := w.run(tuneForm("run", lacking), flat, definition).says(200, "Proposal").lacks("infer", "drop that file", "Add the widths")
 		accept := page.attribute(`id="accept" class="primary" name="action" value=`)
 		w.run(tuneForm(accept, lacking), flat, definition).says(200, "Clean")
 		if fields == "KTEXT" {
@@ -97,6 +97,16 @@ func TestADefinitionCompletesTheStoredMapping(t *testing.T) {
 	w.run(url.Values{"action": {"choose"}}, definition).says(200, "slip as stored", "Accept 1 proposal").lacks("orders05 inferred")
 	w.load(flat)
 	w.run(url.Values{"action": {"choose"}, "stored": {"slip"}}, definition).says(200, "slip as stored", "The samples are the latest", "add KTEXT")
+}
+
+func TestADefinitionGivesAMappingForXMLItsWidthsAtOnce(t *testing.T) {
+	t.Parallel()
+	w := startSite(t, server.Config{})
+	definition, flat := w.example("definitions/ORDERS05.we60.txt"), w.example("flat/orders.txt")
+	_, forXML, _ := strings.Cut(w.run(url.Values{"action": {"choose"}}, w.example("orders/order-4711.xml")).Body.String(), "data-scroll>\n")
+	forXML, _, _ = strings.Cut(html.UnescapeString(forXML), "</textarea>")
+	accept := w.run(tuneForm("run", forXML), flat, definition).says(200, "Add the widths of all fields").attribute(`id="accept" class="primary" name="action" value=`)
+	w.run(tuneForm(accept, forXML), flat, definition).says(200, "Clean")
 }
 
 func TestSchemasAndArchivesCanBeDropped(t *testing.T) {
