@@ -263,7 +263,9 @@ func TestBrowserScrollsNoPageSidewaysOnAPhone(t *testing.T) {
 		"/", "/?type=slip", "/?type=slip&field=NOTE", "/overview", "/types/slip", "/documents", "/documents/1", "/rejects", "/rejects/2",
 		"/rejects/1?confirm=replace", "/find?value=" + key, "/find?value=" + long, "/nowhere",
 	} {
-		b.open(path)
+		if b.open(path); path == "/" {
+			b.drop(map[string]string{long[:80] + ".xml": withKey("20260131", "a")})
+		}
 		b.await("main", "")
 		problems := b.evaluate(fmt.Sprintf(`[
 			...[...document.querySelectorAll("body *:not(textarea, .unseen, .unseen *, .skip, svg *)")].filter((e) => !e.closest(".row") && e.getBoundingClientRect().right > 390.5),
