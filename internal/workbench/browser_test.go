@@ -300,3 +300,34 @@ func TestBrowserWorksThroughAProxyWithHTTPS(t *testing.T) {
 	b.click("a")
 	b.await(".listing", "stored")
 }
+
+func TestBrowserLosesNoDraftToAnotherOfItsName(t *testing.T) {
+	b := inChromium(t)
+	b.open("/")
+	b.drop(map[string]string{"a.xml": slip(1, "20260131", "a"), "b.xml": "<Ticket><ID>1</ID></Ticket>"})
+	b.await("#verdict", "Clean")
+	b.edit("name: slip", "name: ticket")
+	b.click("#run")
+	b.await(`.draft[open][data-name="slip"]`, "another mapping here has the name ticket too")
+	b.drop(map[string]string{"c.xml": "<Memo><ID>1</ID></Memo>"})
+	b.await(`.draft[data-name="memo"]`, "inferred")
+	b.await(`.draft[data-name="ticket"]`, "inferred")
+	b.edit("name: ticket", "name: slip")
+	b.click("#run")
+	b.await("#verdict", "Clean")
+	b.await(".grades", "3 documents")
+}
+
+func TestBrowserKeepsEveryDroppedMapping(t *testing.T) {
+	b := inChromium(t)
+	b.open("/")
+	b.drop(map[string]string{"a.xml": slip(1, "20260131", "a"), "slip.yaml": tunedSlipMapping, "other.yaml": slipMapping})
+	b.await(`.draft[open][data-name="other"]`, "another mapping here has the name slip too")
+	b.drop(map[string]string{"x.yaml": "- broken\n"})
+	b.await(`.draft[data-name="x"]`, "has a mistake")
+	b.drop(map[string]string{"other.yaml": "{name: memo, document: /Memo, elements: {ID: text}}"})
+	b.await(`#bench:not(:has([data-name="other"])) [data-name="memo"]`, "not applied")
+	b.await(`.draft[data-name="x"]`, "has a mistake")
+	b.asked("Discard this text of x", true, func() { b.click(`[value="discard x"]`) })
+	b.await("#verdict", "Clean")
+}

@@ -68,6 +68,9 @@ func (b *bench) readDrafts() error {
 		return web.BadRequest("each mapping needs its name and fingerprint; load the page again")
 	}
 	for i, text := range texts {
+		if b.form.Get("action") == "discard "+names[i] {
+			continue
+		}
 		d := &draft{Name: names[i], sentAs: names[i], Text: text, Pristine: pristine[i], Unsaved: slices.Contains(b.form.Values["unsaved"], names[i])}
 		d.parse(b.options)
 		b.Drafts = append(b.Drafts, d)
@@ -76,15 +79,15 @@ func (b *bench) readDrafts() error {
 		dropped.parse(b.options)
 		b.takeDropped(dropped)
 	}
-	b.Drafts = slices.DeleteFunc(slices.Clone(b.Drafts), b.isSuperseded)
+	b.removeSuperseded()
 	return nil
 }
 
-// takeDropped puts a file in the place of the draft with its name, and of any broken file. It asks before it discards edits.
+// takeDropped puts a file in the place of the page's draft with its name, or of the one that it corrects. It asks before it discards edits.
 func (b *bench) takeDropped(dropped *draft) {
 	isReplaced := func(d *draft) bool {
-		isBrokenFile := d.Mistake != nil && (d.Name == dropped.sentAs || !d.Unsaved && !slices.Contains(b.form.mappings, d))
-		return d.Name == dropped.Name || isBrokenFile
+		isCorrected := d.sentAs == dropped.sentAs && (d.Mistake != nil || d.Name != d.sentAs) // a mistake left it its file's name
+		return (d.sentAs == dropped.Name || isCorrected) && !slices.Contains(b.form.mappings, d)
 	}
 	i := slices.IndexFunc(b.Drafts, func(d *draft) bool { return isReplaced(d) && d.Unsaved && d.Text != dropped.Text })
 	if i >= 0 && b.form.Get("replace") == "" {
@@ -94,11 +97,58 @@ func (b *bench) takeDropped(dropped *draft) {
 	b.Drafts = append(slices.DeleteFunc(b.Drafts, isReplaced), dropped)
 }
 
-// isSuperseded reports whether a draft that the workbench chose conflicts with one that the user edited.
-func (b *bench) isSuperseded(chosen *draft) bool {
-	return !chosen.Edited() && chosen.mapping != nil && slices.ContainsFunc(b.Drafts, func(d *draft) bool {
-		return d.Edited() && d.mapping != nil && metadata.CheckSet([]*metadata.Mapping{d.mapping, chosen.mapping}) != nil
+// overlap reports whether two mappings match the same documents, whatever their names.
+func overlap(a, b *metadata.Mapping) bool {
+	unnamed := *b
+	unnamed.Name = ""
+	return metadata.CheckSet([]*metadata.Mapping{a, &unnamed}) != nil
+}
+
+// removeSuperseded removes each draft that the workbench chose for documents that an edited one now matches, and says so.
+func (b *bench) removeSuperseded() {
+	b.Drafts = slices.DeleteFunc(slices.Clone(b.Drafts), func(chosen *draft) bool {
+		if chosen.Edited() || chosen.mapping == nil {
+			return false
+		}
+		i := slices.IndexFunc(b.Drafts, func(d *draft) bool { return d.Edited() && d.mapping != nil && overlap(d.mapping, chosen.mapping) })
+		if i >= 0 {
+			b.Warnings = append(b.Warnings, &notice{Text: fmt.Sprintf(
+				"Your mapping %s takes the place of the unedited %s, since both match the same documents.", b.Drafts[i].Name, chosen.Name)})
+		}
+		return i >= 0
 	})
+}
+
+// separateNames makes it a mistake to take the name of another draft. The page tells
+// drafts apart by name, so the one with the mistake goes by another until it is fixed.
+func (b *bench) separateNames() {
+	isShared := func(d *draft) bool {
+		return slices.ContainsFunc(b.Drafts, func(other *draft) bool { return other != d && other.Name == d.Name })
+	}
+	claim := func(d *draft) int {
+		switch {
+		case d.Mistake != nil:
+			return 0
+		case !d.Edited():
+			return 3
+		case d.sentAs == d.Name:
+			return 2
+		}
+		return 1
+	}
+	for _, d := range slices.SortedStableFunc(slices.Values(b.Drafts), func(a, b *draft) int { return claim(a) - claim(b) }) {
+		if !isShared(d) {
+			continue
+		}
+		if d.Mistake == nil {
+			d.mapping, d.Mistake = nil, fmt.Errorf("another mapping here has the name %s too; rename or discard one of them", d.Name)
+		}
+		former := cmp.Or(d.sentAs, d.Name)
+		d.Name = former
+		for n := 2; isShared(d); n++ {
+			d.Name = fmt.Sprint(former, "_", n)
+		}
+	}
 }
 
 // mappings returns those of the drafts that can be read, and whether all can.
@@ -132,9 +182,6 @@ func (b *bench) choose(ctx context.Context) error {
 		b.adopt(stored...)
 	}
 	present, _ := b.mappings()
-	if metadata.CheckSet(present) != nil {
-		return nil // the run says why
-	}
 	// From a sample that already matches, inference could make a second mapping that takes its envelope for the document.
 	_, unmatched, err := b.Documents.matchedBy(present)
 	if err != nil {
@@ -165,10 +212,8 @@ func (b *bench) prefersStored() bool { return b.form.Get("source") != "inferred"
 
 // storedFor returns the stored mapping that matches the same documents as an inferred one, or nil.
 func (b *bench) storedFor(inferred *metadata.Mapping) *metadata.Mapping {
-	unnamed := *inferred
-	unnamed.Name = ""
 	for _, stored := range b.catalog.Mappings {
-		if b.prefersStored() && metadata.CheckSet([]*metadata.Mapping{stored, &unnamed}) != nil {
+		if b.prefersStored() && overlap(stored, inferred) {
 			return stored
 		}
 	}
@@ -181,14 +226,20 @@ func (b *bench) warn(warnings []*record.Problem) {
 	}
 }
 
-// adopt makes a draft of each mapping whose name and documents no draft has.
+// adopt makes a draft of each mapping whose documents no draft has. A draft that cannot be read is known only by its name.
 func (b *bench) adopt(candidates ...*metadata.Mapping) {
 	for _, m := range candidates {
-		isTaken := slices.ContainsFunc(b.Drafts, func(d *draft) bool { return d.Name == m.Name })
-		if present, _ := b.mappings(); !isTaken && metadata.CheckSet(append(present, m)) == nil {
+		if !slices.ContainsFunc(b.Drafts, func(d *draft) bool { return d.standsFor(m) }) {
 			b.Drafts = append(b.Drafts, &draft{Name: m.Name, Text: m.Source, Pristine: fingerprint(m.Source), mapping: m})
 		}
 	}
+}
+
+func (d *draft) standsFor(m *metadata.Mapping) bool {
+	if d.mapping == nil {
+		return d.Name == m.Name
+	}
+	return d.Text == m.Source || overlap(d.mapping, m)
 }
 
 // rewrite replaces a draft's text, unless the edit fails.

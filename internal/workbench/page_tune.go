@@ -103,18 +103,18 @@ func (s *site) runBench(r *http.Request) (*bench, error) {
 func (b *bench) act(ctx context.Context) error {
 	var name, field string
 	b.action, name, _ = strings.Cut(b.form.Get("action"), " ")
-	if b.action == "discard" {
-		discarded := b.draftNamed(name)
-		b.Drafts = slices.DeleteFunc(b.Drafts, func(d *draft) bool { return d == discarded })
-	}
 	if b.ReadOnly && (b.action == "plan" || b.action == "apply") {
 		return web.ErrReadOnly
 	}
+	if b.action == "choose" || b.action == "discard" {
+		if err := b.choose(ctx); err != nil {
+			return err
+		}
+	}
+	b.separateNames()
 	switch b.action {
-	case "run", "show", "pick":
+	case "run", "show", "pick", "choose", "discard":
 		return nil
-	case "choose", "discard":
-		return b.choose(ctx)
 	}
 	if d := b.mistakenDraft(); d != nil {
 		b.refuse(fmt.Errorf("the mapping %s has a mistake; fix or discard it first", d.Name))
