@@ -12,6 +12,7 @@ const (
 	HintTuneStored  Hint = "tune-stored"
 	HintEncoding    Hint = "encoding"
 	HintDocument    Hint = "document"
+	HintRoot        Hint = "root"
 	HintSplit       Hint = "split"
 	HintReplay      Hint = "replay"
 	HintReplace     Hint = "replace"
@@ -26,6 +27,7 @@ var commandLineWords = map[Hint]string{
 	HintTuneStored:  "if documents are stored, run `idocdb tune` without inputs instead, so that they count too",
 	HintEncoding:    "name the file's encoding with --encoding, such as ISO-8859-1",
 	HintDocument:    "make each of its repeating elements a document, with a mapping from `idocdb infer --document PATH`; without the flag, infer chooses the element",
+	HintRoot:        "or name it with --root",
 	HintSplit:       "try the pattern with `idocdb split`",
 	HintReplay:      "then run `idocdb replay`",
 	HintReplace:     "replace it with --on-conflict replace, or change the mapping's key",

@@ -32,9 +32,14 @@ func (d definedParts) declare(o *observation, all bool) (problems, warnings []*r
 	x.admitWaiting()
 	d[o.root] = part{description: o.declared.Description, content: o.declared.Content()}
 	if x.isOverLimit() {
-		return []*record.Problem{schemaProblem(x.schema, fmt.Sprintf(
-			"%s expands to more than %d tables or %d elements; give sample documents with the schema, and leave out --all, so that only their paths are mapped",
-			x.Name.Local, metadata.MaxTables, maxElements))}, nil
+		cause := fmt.Sprintf("%s expands to more than %d tables or %d elements", x.Name.Local, metadata.MaxTables, maxElements)
+		if o.root.seen == 0 {
+			cause += "; give sample documents with the schema, so that only their paths are mapped"
+		}
+		if all {
+			cause += "; leave out --all, which maps every path"
+		}
+		return []*record.Problem{schemaProblem(x.schema, cause)}, nil
 	}
 	return x.problems, x.warnings
 }

@@ -12,7 +12,10 @@ import (
 	"example.com/idocdb/record"
 )
 
-const utc = "UTC"
+const (
+	utc       = "UTC"
+	otherZone = "; for another, change zone= in the mapping's formats"
+)
 
 // A zone is the time zone in which a mapping reads timestamps that have no offset.
 type zone struct {
@@ -56,10 +59,10 @@ func chooseZone(root *element, given string) zone {
 	counts := map[string]int{}
 	root.countOffsets(counts)
 	if len(counts) == 0 {
-		return zone{name: utc, reason: "since no sample has an offset; --zone chooses another"}
+		return zone{name: utc, reason: "since no sample has an offset" + otherZone}
 	}
 	commonest := slices.MaxFunc(slices.Sorted(maps.Keys(counts)), func(a, b string) int { return cmp.Compare(counts[a], counts[b]) })
-	return zone{name: commonest, reason: "the commonest offset in the samples; --zone chooses another"}
+	return zone{name: commonest, reason: "the commonest offset in the samples" + otherZone}
 }
 
 func (e *element) countOffsets(counts map[string]int) {

@@ -130,12 +130,12 @@ func (s *sampler) attachSchemas(root string) (warnings []*record.Problem) {
 		case hasSamples:
 			warnings = append(warnings, schemaProblem(schema, "this schema is not used, since no sample has one of its elements as the root; check the samples' namespace"))
 		default:
-			s.problems = append(s.problems, schemaProblem(schema, whichRoot(candidates)))
+			s.problems = append(s.problems, rootProblem(schema, "", candidates))
 		}
 	}
 	if !isFound && len(s.library.schemas) > 0 {
 		schema := s.library.schemas[0]
-		s.problems = append(s.problems, schemaProblem(schema, fmt.Sprintf("it has no global element %q; %s", root, whichRoot(rootsOf(schema, "")))))
+		s.problems = append(s.problems, rootProblem(schema, fmt.Sprintf("it has no global element %q; ", root), rootsOf(schema, "")))
 	}
 	return warnings
 }
@@ -197,15 +197,18 @@ func rootsOf(schema *xsd.Schema, name string) []*xsd.Element {
 	return roots
 }
 
-func whichRoot(candidates []*xsd.Element) string {
+// rootProblem says, after some opening words, how to settle which element is the document.
+func rootProblem(schema *xsd.Schema, opening string, candidates []*xsd.Element) *record.Problem {
 	if len(candidates) == 0 {
-		return "it declares no element that could be a document; give the main file of the schema"
+		return schemaProblem(schema, opening+"it declares no element that could be a document; give the main file of the schema")
 	}
 	var names []string
 	for _, e := range candidates {
 		names = append(names, e.Name.Local)
 	}
-	return "give samples, or choose the document element with --root: " + listSome(names)
+	problem := schemaProblem(schema, opening+"give samples, to show which of these is the document element: "+listSome(names))
+	problem.Hint = record.HintRoot
+	return problem
 }
 
 func listSome(names []string) string {

@@ -190,7 +190,7 @@ func TestTheDocumentElementIsChosen(t *testing.T) {
 		"the only one that is no part":  {inputs: []string{one}, want: "[/d] [] []"},
 		"by a sample":                   {inputs: []string{two, "<part/>"}, want: "[/part] [] []"},
 		"by name":                       {options: tune.Options{Root: "part"}, inputs: []string{one}, want: "[/part] [] []"},
-		"by nothing":                    {inputs: []string{two}, want: "[] [1.xml: give samples, or choose the document element with --root: d, part]"},
+		"by nothing":                    {inputs: []string{two}, want: "[] [1.xml: give samples, to show which of these is the document element: d, part; or name it with --root]"},
 		"by a wrong name":               {options: tune.Options{Root: "D"}, inputs: []string{one}, want: `no global element "D"`},
 		"a sample in another namespace": {inputs: []string{one, `<d xmlns="urn:o"/>`}, want: "[/d] [] [1.xml: this schema is not used"},
 		"in two schemas":                {inputs: []string{one, two, "<d/>"}, want: "[/d] [] [1.xml: the mapping follows this schema, but d is also declared by 2.xml"},

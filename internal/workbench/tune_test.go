@@ -2,6 +2,7 @@ package workbench_test
 
 import (
 	"archive/zip"
+	"fmt"
 	"html"
 	"io"
 	"net/url"
@@ -11,6 +12,7 @@ import (
 	"testing"
 
 	"example.com/idocdb/internal/testtools/packed"
+	"example.com/idocdb/metadata"
 	"example.com/idocdb/server"
 )
 
@@ -147,4 +149,26 @@ func TestAnApplyLeadsToTheRejectsOfItsType(t *testing.T) {
 	w.load(idoc("DELVRY03", 1, ""), idoc("DELVRY03", 2, ""), idoc("ORDERS05", 3, ""))
 	apply(slipMapping).lacks("Replay the rejects")
 	w.get(apply(orderMapping).attribute(`id="to-rejects" href=`)).says(200, "1 reject of ORDERS05")
+}
+
+func TestTuneNamesNoFlags(t *testing.T) {
+	t.Parallel()
+	w := startSite(t, server.Config{})
+	choose := func(samples ...string) response {
+		return w.run(url.Values{"action": {"choose"}}, samples...).lacks("--")
+	}
+	schema := func(content string) string {
+		return `<schema xmlns="http://www.w3.org/2001/XMLSchema">` + content + `</schema>`
+	}
+	holder := func(name, children string) string {
+		return `<element name="` + name + `"><complexType><sequence>` + children + `</sequence></complexType></element>`
+	}
+	const field = `<element name="at" type="dateTime"/>`
+	choose(schema(holder("a", field))).says(200, "change zone= in the mapping", `zone="UTC"`)
+	choose(schema(holder("a", field)+holder("b", field))).says(200, "give samples, to show which of these is the document element: a, b")
+	var tables strings.Builder
+	for i := range metadata.MaxTables + 1 {
+		fmt.Fprintf(&tables, `<element name="t%d" type="string" minOccurs="0" maxOccurs="unbounded"/>`, i)
+	}
+	choose(schema(holder("a", tables.String()))).says(200, "give sample documents with the schema")
 }
