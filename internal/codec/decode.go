@@ -78,7 +78,7 @@ func (d *decoder) begin(p *plan, style *Style, a *record.Arrival) {
 			cause = "its mapping was retired"
 		}
 		if style.Form == Flat {
-			cause, hint = cause+", and a flat file needs one with field widths; "+whereWidthsAre, record.HintDefinition
+			cause, hint = cause+", and a flat file needs one with field widths; "+WhereWidthsAre, record.HintDefinition
 		}
 		d.rejectWith(hint, record.Unclaimed, 0, "", a.Type, cause)
 		if a.Type != "" { // people still look for it by its number

@@ -12,7 +12,7 @@ type hints struct{ parents, levels bool } // PSGNUM and HLEVEL
 func (f *flatParser) place(p *plan) (_ *placedRecord, path, cause string) {
 	layout := p.flat()
 	if layout.control == nil {
-		return &f.records[0], controlName, "the mapping has no control record without a `table`, which a flat file needs; " + whereWidthsAre
+		return &f.records[0], controlName, "the mapping has no control record without a `table`, which a flat file needs; " + WhereWidthsAre
 	}
 	f.arrange(p, hints{})
 	choice := false

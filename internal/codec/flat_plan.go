@@ -41,8 +41,8 @@ type flatField struct {
 	node  *node // nil for a field of the control record that the mapping lacks
 }
 
-// whereWidthsAre goes with [record.HintDefinition].
-const whereWidthsAre = "SAP's transaction WE60 exports the definition of an IDoc type (Documentation, Parser or XML Schema)"
+// WhereWidthsAre goes with [record.HintDefinition].
+const WhereWidthsAre = "SAP's transaction WE60 exports the definition of an IDoc type (Documentation, Parser or XML Schema)"
 
 func (p *plan) flat() *flatPlan {
 	if p.flatPlan == nil {
@@ -129,7 +129,7 @@ func (f *flatPlan) add(n *node) {
 			s.fields = append(s.fields, field)
 		}
 	} else if len(s.fields) == 0 && (unsized != nil || n.hasText() && n.Width == 0) {
-		s.unusable = "the mapping has no field widths, which a flat file needs; " + whereWidthsAre
+		s.unusable = "the mapping has no field widths, which a flat file needs; " + WhereWidthsAre
 	}
 }
 

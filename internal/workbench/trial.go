@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"example.com/idocdb/internal/codec"
 	"example.com/idocdb/internal/textview"
 	"example.com/idocdb/metadata"
 	"example.com/idocdb/record"
@@ -62,7 +63,7 @@ func (t trial) IsClean() bool {
 // Advice leaves out the hints that Tune has already followed.
 func (f *finding) Advice() *notice {
 	if f.Proposal != "" || f.Hint == record.HintInfer {
-		return noticeWith(f.Explanation(), "")
+		return noticeWith(strings.TrimSuffix(f.Explanation(), "; "+codec.WhereWidthsAre), "")
 	}
 	return noticeWith(f.Explanation(), f.Hint)
 }

@@ -107,7 +107,7 @@ func TestADefinitionGivesAMappingForXMLItsWidthsAtOnce(t *testing.T) {
 	definition, flat := w.example("definitions/ORDERS05.we60.txt"), w.example("flat/orders.txt")
 	_, forXML, _ := strings.Cut(w.run(url.Values{"action": {"choose"}}, w.example("orders/order-4711.xml")).Body.String(), "data-scroll>\n")
 	forXML, _, _ = strings.Cut(html.UnescapeString(forXML), "</textarea>")
-	accept := w.run(tuneForm("run", forXML), flat, definition).says(200, "Add the widths of all fields").attribute(`id="accept" class="primary" name="action" value=`)
+	accept := w.run(tuneForm("run", forXML), flat, definition).says(200, "Add the widths of all fields").lacks("WE60").attribute(`id="accept" class="primary" name="action" value=`)
 	w.run(tuneForm(accept, forXML), flat, definition).says(200, "Clean")
 }
 
@@ -148,7 +148,7 @@ func TestAnApplyLeadsToTheRejectsOfItsType(t *testing.T) {
 	}
 	w.load(idoc("DELVRY03", 1, ""), idoc("DELVRY03", 2, ""), idoc("ORDERS05", 3, ""))
 	apply(slipMapping).lacks("Replay the rejects")
-	w.get(apply(orderMapping).attribute(`id="to-rejects" href=`)).says(200, "1 reject of ORDERS05")
+	w.get(apply(orderMapping).attribute(`id="to-rejects" href=`)).says(200, "1 reject of ORDERS05", "a replay may store it now")
 }
 
 func TestTuneNamesNoFlags(t *testing.T) {
