@@ -174,6 +174,7 @@ func (b *bench) draftNamed(name string) (found *draft) {
 // choose finds a mapping for each type among the samples, except where the user has edited one.
 func (b *bench) choose(ctx context.Context) error {
 	b.Drafts = slices.DeleteFunc(b.Drafts, func(d *draft) bool { return !d.Edited() })
+	b.adoptPacked()
 	if b.prefersStored() {
 		stored, _, err := b.Documents.matchedBy(b.catalog.Mappings)
 		if err != nil {
@@ -206,6 +207,21 @@ func (b *bench) choose(ctx context.Context) error {
 	}
 	slices.SortStableFunc(b.Drafts, func(a, b *draft) int { return cmp.Compare(a.Name, b.Name) })
 	return nil
+}
+
+// adoptPacked makes drafts of the mappings in archives, and says which it cannot use.
+func (b *bench) adoptPacked() {
+	for _, packed := range b.form.packed {
+		if packed.parse(b.options); packed.Mistake != nil {
+			b.Warnings = append(b.Warnings, noticeOf(packed.Mistake).after(
+				fmt.Sprintf("The mapping %s is not used. To fix it here, drop it on its own. Line ", packed.sentAs)))
+			continue
+		}
+		b.adopt(packed.mapping)
+		if !slices.ContainsFunc(b.Drafts, func(d *draft) bool { return d.Text == packed.Text }) {
+			b.Warnings = append(b.Warnings, &notice{Text: fmt.Sprintf("The mapping %s is not used, since another here takes its place.", packed.sentAs)})
+		}
+	}
 }
 
 func (b *bench) prefersStored() bool { return b.form.Get("source") != "inferred" }
@@ -255,7 +271,7 @@ func (b *bench) rewrite(d *draft, edit func(file string, source []byte) ([]byte,
 // arrangeDrafts sets each draft's status, and opens the one that needs attention, at the top.
 func (b *bench) arrangeDrafts() {
 	for _, d := range b.Drafts {
-		d.Status = d.status(b.catalog.Named(d.Name))
+		d.Status = b.statusOf(d)
 	}
 	if len(b.Drafts) == 0 {
 		return
@@ -290,11 +306,13 @@ func (b *bench) currentDraft() *draft {
 	return b.draftNamed(b.form.Get("open"))
 }
 
-func (d *draft) status(stored *metadata.Mapping) string {
+func (b *bench) statusOf(d *draft) string {
+	stored := b.catalog.Named(d.Name)
+	isPacked := slices.ContainsFunc(b.form.packed, func(packed *draft) bool { return packed.Text == d.Text })
 	switch {
 	case d.Mistake != nil:
 		return "has a mistake"
-	case stored == nil && d.Edited():
+	case stored == nil && (d.Edited() || isPacked):
 		return "not applied"
 	case stored == nil:
 		return "inferred"

@@ -8,6 +8,7 @@ import (
 	"io"
 	"net/http"
 	"net/url"
+	"path"
 	"slices"
 	"strings"
 
@@ -136,6 +137,7 @@ type upload struct {
 	url.Values
 	samples  samples
 	mappings []*draft // dropped as files
+	packed   []*draft // found in archives, which come again with each action
 }
 
 // readUpload reads the form by hand, because ParseMultipartForm may leave files on the disk.
@@ -148,8 +150,28 @@ func (s *site) readUpload(r *http.Request) (*upload, error) {
 	} else if err != nil {
 		return nil, web.BadRequest("the form is incomplete; try again")
 	}
-	u.samples, err = s.messagesIn(r.Context(), u.samples)
-	return u, err
+	messages, err := s.messagesIn(r.Context(), u.samples)
+	if err != nil {
+		return nil, err
+	}
+	return u, u.sortOut(messages)
+}
+
+// sortOut tells the mappings in archives from the samples, by their names, as the page does for other files.
+func (u *upload) sortOut(messages samples) error {
+	u.samples = nil
+	for _, message := range messages {
+		if extension := strings.ToLower(path.Ext(message.Name)); extension != ".yaml" && extension != ".yml" {
+			u.samples = append(u.samples, message)
+			continue
+		}
+		source, err := io.ReadAll(io.NewSectionReader(message.Body, 0, message.Size))
+		if err != nil {
+			return err
+		}
+		u.packed = append(u.packed, droppedDraft(message.Name, source))
+	}
+	return nil
 }
 
 func (s *site) tooManySamples() string {

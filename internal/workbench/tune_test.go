@@ -23,6 +23,20 @@ func (w *testSite) example(name string) string {
 	return string(content)
 }
 
+// zipOf takes pairs of a name and a content.
+func (w *testSite) zipOf(members ...string) string {
+	var archive strings.Builder
+	files := zip.NewWriter(&archive)
+	for i := 0; i < len(members); i += 2 {
+		file, err := files.Create(members[i])
+		w.check(err)
+		_, err = io.WriteString(file, members[i+1])
+		w.check(err)
+	}
+	w.check(files.Close())
+	return archive.String()
+}
+
 func TestLossShowsInThePreviewTheVerdictAndThePlan(t *testing.T) {
 	t.Parallel()
 	w := startSite(t, server.Config{})
@@ -114,16 +128,8 @@ func TestADefinitionGivesAMappingForXMLItsWidthsAtOnce(t *testing.T) {
 func TestSchemasAndArchivesCanBeDropped(t *testing.T) {
 	t.Parallel()
 	w := startSite(t, server.Config{})
-	var archive strings.Builder
-	files := zip.NewWriter(&archive)
-	for _, name := range []string{"receipt.xsd", "receipts/monday.xml"} {
-		file, err := files.Create(name)
-		w.check(err)
-		_, err = io.WriteString(file, w.example(name))
-		w.check(err)
-	}
-	w.check(files.Close())
-	w.run(url.Values{"action": {"choose"}}, archive.String()).says(200, "Clean", "Inferred from 1 schema and 1 sample")
+	archive := w.zipOf("receipt.xsd", w.example("receipt.xsd"), "monday.xml", w.example("receipts/monday.xml"))
+	w.run(url.Values{"action": {"choose"}}, archive).says(200, "Clean", "Inferred from 1 schema and 1 sample")
 	w.run(url.Values{"action": {"choose"}}, packed.Gzip(w.example("receipt.xsd"))).says(200, "Read 1 definition", "Inferred from 1 schema")
 }
 
@@ -171,4 +177,18 @@ func TestTuneNamesNoFlags(t *testing.T) {
 		fmt.Fprintf(&tables, `<element name="t%d" type="string" minOccurs="0" maxOccurs="unbounded"/>`, i)
 	}
 	choose(schema(holder("a", tables.String()))).says(200, "give sample documents with the schema")
+}
+
+func TestAMappingInAnArchiveIsUsed(t *testing.T) {
+	t.Parallel()
+	w := startSite(t, server.Config{})
+	archive := w.zipOf("a.xml", slip(1, "20260131", "a"), "slip.yaml", slipMapping, "broken.YML", "name: [")
+	w.run(url.Values{"action": {"choose"}}, archive).says(200, "2 findings 1 document", "slip not applied", "broken is not used").lacks("malformed")
+	w.run(tuneForm("choose", tunedSlipMapping), archive).says(200, "Clean", "slip is not used, since another here takes its place")
+}
+
+func TestALogWithoutAMappingIsToldWhatItNeeds(t *testing.T) {
+	t.Parallel()
+	w := startSite(t, server.Config{})
+	w.run(url.Values{"action": {"choose"}}, w.example("logs/gateway.log")).says(200, "If this is a log, it needs a mapping with records:")
 }
