@@ -79,9 +79,13 @@ func (s *summary) conflict(r *Result) *record.Problem {
 	if !seen || r.MatchesContent(first.content) {
 		return nil
 	}
+	other := fmt.Sprintf("%s:%d", first.file, first.line)
+	if first.file == r.Message.Name && first.line == r.FirstLine() { // two messages share a name, or two documents a line
+		other = "an earlier document with the same file name and line"
+	}
 	return &record.Problem{
 		Reason: record.Conflict, File: r.Message.Name, Line: r.FirstLine(), Value: record.Excerpt(strings.Join(r.Key, "/")),
-		Cause: fmt.Sprintf("%s:%d has the same key but different content", first.file, first.line),
+		Cause: other + " has the same key but different content",
 	}
 }
 

@@ -89,7 +89,10 @@ func (c *Coder) describeRows(m *metadata.Mapping, nodes []*tree.Node, places Pla
 		if e = matcher.Child(e, nodes[i], n); e == nil || !e.Repeats {
 			continue
 		}
-		name := fmt.Sprintf("%s no. %d", n.Name, places.number(nodes[i], n))
+		name := n.Name
+		if number := places.number(nodes[i], n); number > 1 || hasNamesake(nodes[i], n) {
+			name += fmt.Sprint(" no. ", number)
+		}
 		switch field := tellingField(n, nodes[len(nodes)-1], e); {
 		case field == nil:
 		case idoc.IsItemNumber(field.Name) && strings.Trim(field.Text, "0") != "":
@@ -100,6 +103,10 @@ func (c *Coder) describeRows(m *metadata.Mapping, nodes []*tree.Node, places Pla
 		rows = append(rows, name)
 	}
 	return strings.Join(rows, ", ")
+}
+
+func hasNamesake(parent, n *tree.Node) bool {
+	return slices.ContainsFunc(parent.Children, func(other *tree.Node) bool { return other != n && other.Name == n.Name })
 }
 
 // tellingField returns the field that best says which row this is: its item number, or else the first that has not changed.

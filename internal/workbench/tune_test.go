@@ -192,3 +192,24 @@ func TestALogWithoutAMappingIsToldWhatItNeeds(t *testing.T) {
 	w := startSite(t, server.Config{})
 	w.run(url.Values{"action": {"choose"}}, w.example("logs/gateway.log")).says(200, "If this is a log, it needs a mapping with records:")
 }
+
+func TestStoredSamplesAreDescribedAsTheyAre(t *testing.T) {
+	t.Parallel()
+	w := startSite(t, server.Config{})
+	w.apply(tunedSlipMapping)
+	stored := url.Values{"action": {"choose"}, "stored": {"slip"}}
+	w.run(stored).says(200, "There are no documents or rejects of slip to use as samples")
+	w.load(slip(1, "never", "a"))
+	w.run(stored).says(200, "The samples are 1 reject of slip, which has no stored documents")
+	w.load(slip(2, "20260131", "a"), slip(2, "20260131", "b"))
+	w.run(stored).says(200, "an earlier document with the same file name and line has the same key")
+}
+
+func TestARowThatOccursOnceHasNoNumber(t *testing.T) {
+	t.Parallel()
+	w := startSite(t, server.Config{})
+	w.apply(tunedSlipMapping)
+	w.load("<Slip><ID>1</ID><Line><ITEM>000010</ITEM><PRICE>1.00</PRICE></Line></Slip>")
+	w.sql("update slip.line set price = 2 returning 1", "1")
+	w.get("/documents/1").says(200, "Line/PRICE Line (ITEM 000010)")
+}
