@@ -56,7 +56,7 @@ func serveOpenAPI(w http.ResponseWriter, _ *http.Request) {
 }
 
 func (s *Server) find(r *http.Request) (store.Found, error) {
-	p := web.Params{Request: r}
+	p := web.Params{Lookup: r.FormValue}
 	value, limit := p.Text("value"), p.LargeLimit()
 	if strings.TrimSpace(value) == "" {
 		p.Refuse("value", "the number or name to look for")
@@ -68,7 +68,7 @@ func (s *Server) find(r *http.Request) (store.Found, error) {
 }
 
 func (s *Server) changes(r *http.Request) (store.ChangePage, error) {
-	p := web.Params{Request: r}
+	p := web.Params{Lookup: r.FormValue}
 	after, limit := p.Number("after"), p.LargeLimit()
 	if p.Err != nil {
 		return store.ChangePage{}, p.Err
@@ -172,7 +172,7 @@ func (s *Server) replayAll(r *http.Request) (inbound.Report, error) {
 }
 
 func rejectFilterOf(r *http.Request) (store.RejectFilter, error) {
-	p := web.Params{Request: r}
+	p := web.Params{Lookup: r.FormValue}
 	filter := store.RejectFilter{
 		Mapping: p.Text("type"), Reason: record.Reason(p.Text("reason")), Path: p.Text("path"), After: p.Number("after"), Limit: p.Limit(),
 	}

@@ -29,6 +29,9 @@ type Change struct {
 	reordered    bool
 }
 
+// AddsField reports whether the change adds an entry that has no children.
+func (c *Change) AddsField() bool { return c.isNew && len(c.spec.Children) == 0 }
+
 // Apply returns source, the bytes of a mapping's file, with the changes made as
 // [metadata.Edit] makes them.
 func Apply(file string, source []byte, options metadata.Options, changes ...*Change) ([]byte, error) {

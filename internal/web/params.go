@@ -17,10 +17,10 @@ const (
 	largestPage = 1000
 )
 
-// Params reads a request's parameters, and keeps the first mistake.
+// Params reads the parameters of a request or a query, and keeps the first mistake.
 type Params struct {
-	Request *http.Request
-	Err     error
+	Lookup func(name string) string
+	Err    error
 }
 
 // Refuse records that a parameter is invalid, and what it must be.
@@ -32,7 +32,7 @@ func (p *Params) Refuse(name, want string) {
 
 // Text returns a parameter, or "".
 func (p *Params) Text(name string) string {
-	text := p.Request.FormValue(name)
+	text := p.Lookup(name)
 	if !utf8.ValidString(text) || strings.Contains(text, "\x00") {
 		p.Refuse(name, "text in UTF-8")
 		return ""
@@ -80,7 +80,7 @@ func (p *Params) time(name string) time.Time {
 }
 
 func searchOf(r *http.Request) (store.Search, error) {
-	p := Params{Request: r}
+	p := Params{Lookup: r.FormValue}
 	search := store.Search{
 		Type: p.Text("type"), Key: p.Text("key"), From: p.time("from"), To: p.time("to"),
 		After: store.Cursor(p.Text("after")), Limit: p.Limit(),

@@ -120,7 +120,7 @@ func (p *documentPage) markEdits(r *http.Request, entries []entry) {
 
 // selectPage keeps the page of the entries that the request asks for.
 func (p *documentPage) selectPage(r *http.Request, entries []entry) error {
-	query := web.Params{Request: r}
+	query := web.Params{Lookup: r.FormValue}
 	from := int(min(max(query.Number("from"), 1), int64(len(entries)))) - 1
 	to := min(from+entriesPerPage, len(entries))
 	p.Entries = entries[from:to]

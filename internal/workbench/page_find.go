@@ -16,7 +16,7 @@ type findPage struct {
 }
 
 func (s *site) findPage(r *http.Request) (p findPage, err error) {
-	query := web.Params{Request: r}
+	query := web.Params{Lookup: r.FormValue}
 	p.Value = strings.TrimSpace(query.Text("value"))
 	limit := query.LargeLimit()
 	if query.Err != nil {

@@ -61,7 +61,7 @@ func groupFilter(c storage.Cause) store.RejectFilter {
 }
 
 func (s *site) rejectsPage(r *http.Request) (rejectsPage, error) {
-	query := web.Params{Request: r}
+	query := web.Params{Lookup: r.FormValue}
 	p := rejectsPage{Type: query.Text("type"), Replayed: replayedOf(&query), ReadOnly: web.IsReader(r)}
 	cause, skip, after := causeOf(&query), query.Number("skip"), query.Number("after")
 	if query.Err != nil {

@@ -157,10 +157,8 @@ func (b *bench) tune(ctx context.Context) (*tune.Tuning, error) {
 
 // goesWith reports whether a change must be made with that at a path. The new fields of a flat record are made together, since each moves the next.
 func (d *draft) goesWith(c *tune.Change, accepted string) bool {
-	isNew := func(field string) bool { return d.mapping.Find(field) == nil }
 	segment := path.Dir(accepted)
-	return c.Path == accepted || d.hasWidths(segment) &&
-		isNew(accepted) && isNew(c.Path) && path.Dir(c.Path) == segment && !strings.Contains(c.Entry, "elements:")
+	return c.Path == accepted || d.hasWidths(segment) && d.mapping.Find(accepted) == nil && c.AddsField() && path.Dir(c.Path) == segment
 }
 
 // hasWidths reports whether a segment has fields with a place in a flat record.

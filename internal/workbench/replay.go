@@ -73,7 +73,7 @@ func replayedOf(query *web.Params) *replayed {
 
 // replayFromPage replays one reject or its group, and leads back to the group. Before it replaces anything, it leads to the question.
 func (s *site) replayFromPage(w http.ResponseWriter, r *http.Request) {
-	query := web.Params{Request: r}
+	query := web.Params{Lookup: r.FormValue}
 	cause, id := causeOf(&query), query.Number("id")
 	back, filter := causeQuery(cause), groupFilter(cause)
 	back.Set("type", query.Text("type"))

@@ -242,7 +242,8 @@ func (s *site) readStored(ctx context.Context, form url.Values) (all samples, _ 
 			groups, err = storage.Of(s.store).RejectGroups(ctx, mapping, 0, sampledCauses)
 		}
 	case form.Get("rejects") != "":
-		query := web.Params{Request: &http.Request{URL: &url.URL{RawQuery: form.Get("rejects")}}}
+		values, _ := url.ParseQuery(form.Get("rejects")) // as in a request, a malformed pair is left out
+		query := web.Params{Lookup: values.Get}
 		groups, perCause = []storage.RejectGroup{{Cause: causeOf(&query)}}, latestDocuments
 		err = query.Err
 	default:
