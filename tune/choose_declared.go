@@ -35,8 +35,7 @@ func (d definedParts) declare(o *observation, all bool) (problems, warnings []*r
 		cause := fmt.Sprintf("%s expands to more than %d tables or %d elements", x.Name.Local, metadata.MaxTables, maxElements)
 		if o.root.seen == 0 {
 			cause += "; give sample documents with the schema, so that only their paths are mapped"
-		}
-		if all {
+		} else if all {
 			cause += "; leave out --all, which maps every path"
 		}
 		return []*record.Problem{schemaProblem(x.schema, cause)}, nil
