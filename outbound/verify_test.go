@@ -23,7 +23,7 @@ func TestVerify(t *testing.T) {
 		want outbound.Verification
 	}{
 		"an update that changes nothing": {`update bill.line set amount = amount`, outbound.Verification{Documents: 2, Intact: 2}},
-		"a new value":                    {raise, edited("", outbound.Change{Path: "line/amount", Kind: "changed", Was: "2.00", Is: "3.00", Line: 3, Row: "line no. 1", Place: "/line[1]/amount[1]"})},
+		"a new value":                    {raise, edited("", outbound.Change{Path: "line/amount", Kind: "changed", Was: "2.00", Is: "3.00", Line: 3, Row: "line", Place: "/line[1]/amount[1]"})},
 		"a value set to NULL":            {`update bill.document set id = null where _doc = 2`, edited("", outbound.Change{Path: "id", Kind: "missing", Was: "b", Line: 3})},
 		"no original":                    {raise + `delete from idocdb.originals`, edited("there is no original to compare it with")},
 		"a document written in SQL":      {`insert into bill.document default values`, outbound.Verification{Documents: 2, Intact: 2, Authored: 1}},
