@@ -201,6 +201,22 @@ func TestBrowserSaysWhatAnApplyWaitsFor(t *testing.T) {
 	b.await("#plan", "Applied")
 }
 
+func TestBrowserHasNoVerdictForSamplesWhoseRunWasCancelled(t *testing.T) {
+	b := inChromium(t)
+	b.open("/")
+	b.drop(map[string]string{"a.xml": slip(1, "20260131", "a")})
+	b.click("#apply-slip")
+	b.await("#plan", "create the schema slip")
+	release := b.hold("lock idocdb.mappings")
+	b.drop(map[string]string{"b.xml": "<Bill><ID>1</ID></Bill>"})
+	b.evaluate(`String(document.querySelector("#busy button").click())`)
+	release()
+	b.await("#verdict", "Out of date")
+	b.click("#retry")
+	b.await("#verdict", "Clean")
+	b.await("#mapping-bill", "")
+}
+
 func TestBrowserReplaysOnceForADoubleClick(t *testing.T) {
 	b := inChromium(t)
 	b.apply(slipMapping)
@@ -247,7 +263,9 @@ func TestBrowserScrollsNoPageSidewaysOnAPhone(t *testing.T) {
 		"/", "/?type=slip", "/?type=slip&field=NOTE", "/overview", "/types/slip", "/documents", "/documents/1", "/rejects", "/rejects/2",
 		"/rejects/1?confirm=replace", "/find?value=" + key, "/find?value=" + long, "/nowhere",
 	} {
-		b.open(path)
+		if b.open(path); path == "/" {
+			b.drop(map[string]string{long[:80] + ".xml": withKey("20260131", "a")})
+		}
 		b.await("main", "")
 		problems := b.evaluate(fmt.Sprintf(`[
 			...[...document.querySelectorAll("body *:not(textarea, .unseen, .unseen *, .skip, svg *)")].filter((e) => !e.closest(".row") && e.getBoundingClientRect().right > 390.5),
@@ -281,4 +299,35 @@ func TestBrowserWorksThroughAProxyWithHTTPS(t *testing.T) {
 	b.check(b.browser.navigate(strings.Replace(ticket.URL, "127.0.0.1", "localhost", 1)))
 	b.click("a")
 	b.await(".listing", "stored")
+}
+
+func TestBrowserLosesNoDraftToAnotherOfItsName(t *testing.T) {
+	b := inChromium(t)
+	b.open("/")
+	b.drop(map[string]string{"a.xml": slip(1, "20260131", "a"), "b.xml": "<Ticket><ID>1</ID></Ticket>"})
+	b.await("#verdict", "Clean")
+	b.edit("name: slip", "name: ticket")
+	b.click("#run")
+	b.await(`.draft[open][data-name="slip"]`, "another mapping here has the name ticket too")
+	b.drop(map[string]string{"c.xml": "<Memo><ID>1</ID></Memo>"})
+	b.await(`.draft[data-name="memo"]`, "inferred")
+	b.await(`.draft[data-name="ticket"]`, "inferred")
+	b.edit("name: ticket", "name: slip")
+	b.click("#run")
+	b.await("#verdict", "Clean")
+	b.await(".grades", "3 documents")
+}
+
+func TestBrowserKeepsEveryDroppedMapping(t *testing.T) {
+	b := inChromium(t)
+	b.open("/")
+	b.drop(map[string]string{"a.xml": slip(1, "20260131", "a"), "slip.yaml": tunedSlipMapping, "other.yaml": slipMapping})
+	b.await(`.draft[open][data-name="other"]`, "another mapping here has the name slip too")
+	b.drop(map[string]string{"x.yaml": "- broken\n"})
+	b.await(`.draft[data-name="x"]`, "has a mistake")
+	b.drop(map[string]string{"other.yaml": "{name: memo, document: /Memo, elements: {ID: text}}"})
+	b.await(`#bench:not(:has([data-name="other"])) [data-name="memo"]`, "not applied")
+	b.await(`.draft[data-name="x"]`, "has a mistake")
+	b.asked("Discard this text of x", true, func() { b.click(`[value="discard x"]`) })
+	b.await("#verdict", "Clean")
 }

@@ -68,6 +68,9 @@ func (b *bench) readDrafts() error {
 		return web.BadRequest("each mapping needs its name and fingerprint; load the page again")
 	}
 	for i, text := range texts {
+		if b.form.Get("action") == "discard "+names[i] {
+			continue
+		}
 		d := &draft{Name: names[i], sentAs: names[i], Text: text, Pristine: pristine[i], Unsaved: slices.Contains(b.form.Values["unsaved"], names[i])}
 		d.parse(b.options)
 		b.Drafts = append(b.Drafts, d)
@@ -76,15 +79,15 @@ func (b *bench) readDrafts() error {
 		dropped.parse(b.options)
 		b.takeDropped(dropped)
 	}
-	b.Drafts = slices.DeleteFunc(slices.Clone(b.Drafts), b.isSuperseded)
+	b.removeSuperseded()
 	return nil
 }
 
-// takeDropped puts a file in the place of the draft with its name, and of any broken file. It asks before it discards edits.
+// takeDropped puts a file in the place of the page's draft with its name, or of the one that it corrects. It asks before it discards edits.
 func (b *bench) takeDropped(dropped *draft) {
 	isReplaced := func(d *draft) bool {
-		isBrokenFile := d.Mistake != nil && (d.Name == dropped.sentAs || !d.Unsaved && !slices.Contains(b.form.mappings, d))
-		return d.Name == dropped.Name || isBrokenFile
+		isCorrected := d.sentAs == dropped.sentAs && (d.Mistake != nil || d.Name != d.sentAs) // a mistake left it its file's name
+		return (d.sentAs == dropped.Name || isCorrected) && !slices.Contains(b.form.mappings, d)
 	}
 	i := slices.IndexFunc(b.Drafts, func(d *draft) bool { return isReplaced(d) && d.Unsaved && d.Text != dropped.Text })
 	if i >= 0 && b.form.Get("replace") == "" {
@@ -94,11 +97,58 @@ func (b *bench) takeDropped(dropped *draft) {
 	b.Drafts = append(slices.DeleteFunc(b.Drafts, isReplaced), dropped)
 }
 
-// isSuperseded reports whether a draft that the workbench chose conflicts with one that the user edited.
-func (b *bench) isSuperseded(chosen *draft) bool {
-	return !chosen.Edited() && chosen.mapping != nil && slices.ContainsFunc(b.Drafts, func(d *draft) bool {
-		return d.Edited() && d.mapping != nil && metadata.CheckSet([]*metadata.Mapping{d.mapping, chosen.mapping}) != nil
+// overlap reports whether two mappings match the same documents, whatever their names.
+func overlap(a, b *metadata.Mapping) bool {
+	unnamed := *b
+	unnamed.Name = ""
+	return metadata.CheckSet([]*metadata.Mapping{a, &unnamed}) != nil
+}
+
+// removeSuperseded removes each draft that the workbench chose for documents that an edited one now matches, and says so.
+func (b *bench) removeSuperseded() {
+	b.Drafts = slices.DeleteFunc(slices.Clone(b.Drafts), func(chosen *draft) bool {
+		if chosen.Edited() || chosen.mapping == nil {
+			return false
+		}
+		i := slices.IndexFunc(b.Drafts, func(d *draft) bool { return d.Edited() && d.mapping != nil && overlap(d.mapping, chosen.mapping) })
+		if i >= 0 {
+			b.Warnings = append(b.Warnings, &notice{Text: fmt.Sprintf(
+				"Your mapping %s takes the place of the unedited %s, since both match the same documents.", b.Drafts[i].Name, chosen.Name)})
+		}
+		return i >= 0
 	})
+}
+
+// separateNames makes it a mistake to take the name of another draft. The page tells
+// drafts apart by name, so the one with the mistake goes by another until it is fixed.
+func (b *bench) separateNames() {
+	isShared := func(d *draft) bool {
+		return slices.ContainsFunc(b.Drafts, func(other *draft) bool { return other != d && other.Name == d.Name })
+	}
+	claim := func(d *draft) int {
+		switch {
+		case d.Mistake != nil:
+			return 0
+		case !d.Edited():
+			return 3
+		case d.sentAs == d.Name:
+			return 2
+		}
+		return 1
+	}
+	for _, d := range slices.SortedStableFunc(slices.Values(b.Drafts), func(a, b *draft) int { return claim(a) - claim(b) }) {
+		if !isShared(d) {
+			continue
+		}
+		if d.Mistake == nil {
+			d.mapping, d.Mistake = nil, fmt.Errorf("another mapping here has the name %s too; rename or discard one of them", d.Name)
+		}
+		former := cmp.Or(d.sentAs, d.Name)
+		d.Name = former
+		for n := 2; isShared(d); n++ {
+			d.Name = fmt.Sprint(former, "_", n)
+		}
+	}
 }
 
 // mappings returns those of the drafts that can be read, and whether all can.
@@ -124,6 +174,7 @@ func (b *bench) draftNamed(name string) (found *draft) {
 // choose finds a mapping for each type among the samples, except where the user has edited one.
 func (b *bench) choose(ctx context.Context) error {
 	b.Drafts = slices.DeleteFunc(b.Drafts, func(d *draft) bool { return !d.Edited() })
+	b.adoptPacked()
 	if b.prefersStored() {
 		stored, _, err := b.Documents.matchedBy(b.catalog.Mappings)
 		if err != nil {
@@ -132,9 +183,6 @@ func (b *bench) choose(ctx context.Context) error {
 		b.adopt(stored...)
 	}
 	present, _ := b.mappings()
-	if metadata.CheckSet(present) != nil {
-		return nil // the run says why
-	}
 	// From a sample that already matches, inference could make a second mapping that takes its envelope for the document.
 	_, unmatched, err := b.Documents.matchedBy(present)
 	if err != nil {
@@ -161,14 +209,27 @@ func (b *bench) choose(ctx context.Context) error {
 	return nil
 }
 
+// adoptPacked makes drafts of the mappings in archives, and says which it cannot use.
+func (b *bench) adoptPacked() {
+	for _, packed := range b.form.packed {
+		if packed.parse(b.options); packed.Mistake != nil {
+			b.Warnings = append(b.Warnings, noticeOf(packed.Mistake).after(
+				fmt.Sprintf("The mapping %s is not used. To fix it here, drop it on its own. Line ", packed.sentAs)))
+			continue
+		}
+		b.adopt(packed.mapping)
+		if !slices.ContainsFunc(b.Drafts, func(d *draft) bool { return d.Text == packed.Text }) {
+			b.Warnings = append(b.Warnings, &notice{Text: fmt.Sprintf("The mapping %s is not used, since another here takes its place.", packed.sentAs)})
+		}
+	}
+}
+
 func (b *bench) prefersStored() bool { return b.form.Get("source") != "inferred" }
 
 // storedFor returns the stored mapping that matches the same documents as an inferred one, or nil.
 func (b *bench) storedFor(inferred *metadata.Mapping) *metadata.Mapping {
-	unnamed := *inferred
-	unnamed.Name = ""
 	for _, stored := range b.catalog.Mappings {
-		if b.prefersStored() && metadata.CheckSet([]*metadata.Mapping{stored, &unnamed}) != nil {
+		if b.prefersStored() && overlap(stored, inferred) {
 			return stored
 		}
 	}
@@ -181,14 +242,20 @@ func (b *bench) warn(warnings []*record.Problem) {
 	}
 }
 
-// adopt makes a draft of each mapping whose name and documents no draft has.
+// adopt makes a draft of each mapping whose documents no draft has. A draft that cannot be read is known only by its name.
 func (b *bench) adopt(candidates ...*metadata.Mapping) {
 	for _, m := range candidates {
-		isTaken := slices.ContainsFunc(b.Drafts, func(d *draft) bool { return d.Name == m.Name })
-		if present, _ := b.mappings(); !isTaken && metadata.CheckSet(append(present, m)) == nil {
+		if !slices.ContainsFunc(b.Drafts, func(d *draft) bool { return d.standsFor(m) }) {
 			b.Drafts = append(b.Drafts, &draft{Name: m.Name, Text: m.Source, Pristine: fingerprint(m.Source), mapping: m})
 		}
 	}
+}
+
+func (d *draft) standsFor(m *metadata.Mapping) bool {
+	if d.mapping == nil {
+		return d.Name == m.Name
+	}
+	return d.Text == m.Source || overlap(d.mapping, m)
 }
 
 // rewrite replaces a draft's text, unless the edit fails.
@@ -204,7 +271,7 @@ func (b *bench) rewrite(d *draft, edit func(file string, source []byte) ([]byte,
 // arrangeDrafts sets each draft's status, and opens the one that needs attention, at the top.
 func (b *bench) arrangeDrafts() {
 	for _, d := range b.Drafts {
-		d.Status = d.status(b.catalog.Named(d.Name))
+		d.Status = b.statusOf(d)
 	}
 	if len(b.Drafts) == 0 {
 		return
@@ -219,10 +286,18 @@ func (b *bench) arrangeDrafts() {
 	}
 }
 
+// mistakenDraft returns the first draft that cannot be read, or nil.
+func (b *bench) mistakenDraft() *draft {
+	if i := slices.IndexFunc(b.Drafts, func(d *draft) bool { return d.Mistake != nil }); i >= 0 {
+		return b.Drafts[i]
+	}
+	return nil
+}
+
 func (b *bench) currentDraft() *draft {
-	switch mistaken := slices.IndexFunc(b.Drafts, func(d *draft) bool { return d.Mistake != nil }); {
-	case mistaken >= 0:
-		return b.Drafts[mistaken]
+	switch mistaken := b.mistakenDraft(); {
+	case mistaken != nil:
+		return mistaken
 	case b.Plan != nil:
 		return b.draftNamed(b.Plan.Mapping)
 	case b.shownField().Mapping != "" && b.action != "run":
@@ -231,11 +306,13 @@ func (b *bench) currentDraft() *draft {
 	return b.draftNamed(b.form.Get("open"))
 }
 
-func (d *draft) status(stored *metadata.Mapping) string {
+func (b *bench) statusOf(d *draft) string {
+	stored := b.catalog.Named(d.Name)
+	isPacked := slices.ContainsFunc(b.form.packed, func(packed *draft) bool { return packed.Text == d.Text })
 	switch {
 	case d.Mistake != nil:
 		return "has a mistake"
-	case stored == nil && d.Edited():
+	case stored == nil && (d.Edited() || isPacked):
 		return "not applied"
 	case stored == nil:
 		return "inferred"

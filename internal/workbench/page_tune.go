@@ -103,21 +103,22 @@ func (s *site) runBench(r *http.Request) (*bench, error) {
 func (b *bench) act(ctx context.Context) error {
 	var name, field string
 	b.action, name, _ = strings.Cut(b.form.Get("action"), " ")
-	if b.action == "discard" {
-		discarded := b.draftNamed(name)
-		b.Drafts = slices.DeleteFunc(b.Drafts, func(d *draft) bool { return d == discarded })
-	}
 	if b.ReadOnly && (b.action == "plan" || b.action == "apply") {
 		return web.ErrReadOnly
 	}
-	switch b.action {
-	case "run", "show", "pick":
-		return nil
-	case "choose", "discard":
-		return b.choose(ctx)
+	if b.action == "choose" || b.action == "discard" {
+		if err := b.choose(ctx); err != nil {
+			return err
+		}
 	}
-	if _, all := b.mappings(); !all {
-		return nil // the mistake shows at its draft
+	b.separateNames()
+	switch b.action {
+	case "run", "show", "pick", "choose", "discard":
+		return nil
+	}
+	if d := b.mistakenDraft(); d != nil {
+		b.refuse(fmt.Errorf("the mapping %s has a mistake; fix or discard it first", d.Name))
+		return nil
 	}
 	if b.action == "accept-all" {
 		b.refuse(b.accept(ctx, func(string, *tune.Change) bool { return true }))
@@ -156,11 +157,14 @@ func (b *bench) tune(ctx context.Context) (*tune.Tuning, error) {
 
 // goesWith reports whether a change must be made with that at a path. The new fields of a flat record are made together, since each moves the next.
 func (d *draft) goesWith(c *tune.Change, accepted string) bool {
-	isNew := func(field string) bool { return d.mapping.Find(field) == nil }
-	hasWidth := func(e *metadata.Element) bool { return e.Width > 0 }
-	segment := d.mapping.Find(path.Dir(accepted))
-	return c.Path == accepted || segment != nil && slices.ContainsFunc(segment.Children, hasWidth) &&
-		isNew(accepted) && isNew(c.Path) && path.Dir(c.Path) == segment.Path && !strings.Contains(c.Entry, "elements:")
+	segment := path.Dir(accepted)
+	return c.Path == accepted || d.hasWidths(segment) && d.mapping.Find(accepted) == nil && c.AddsField() && path.Dir(c.Path) == segment
+}
+
+// hasWidths reports whether a segment has fields with a place in a flat record.
+func (d *draft) hasWidths(segment string) bool {
+	e := d.mapping.Find(segment)
+	return e != nil && slices.ContainsFunc(e.Children, func(field *metadata.Element) bool { return field.Width > 0 })
 }
 
 // accept makes the proposed changes that are wanted.

@@ -2,6 +2,7 @@ package workbench_test
 
 import (
 	"archive/zip"
+	"fmt"
 	"html"
 	"io"
 	"net/url"
@@ -11,6 +12,7 @@ import (
 	"testing"
 
 	"example.com/idocdb/internal/testtools/packed"
+	"example.com/idocdb/metadata"
 	"example.com/idocdb/server"
 )
 
@@ -19,6 +21,20 @@ func (w *testSite) example(name string) string {
 	content, err := os.ReadFile("../../examples/" + name)
 	w.check(err)
 	return string(content)
+}
+
+// zipOf takes pairs of a name and a content.
+func (w *testSite) zipOf(members ...string) string {
+	var archive strings.Builder
+	files := zip.NewWriter(&archive)
+	for i := 0; i < len(members); i += 2 {
+		file, err := files.Create(members[i])
+		w.check(err)
+		_, err = io.WriteString(file, members[i+1])
+		w.check(err)
+	}
+	w.check(files.Close())
+	return archive.String()
 }
 
 func TestLossShowsInThePreviewTheVerdictAndThePlan(t *testing.T) {
@@ -86,7 +102,7 @@ func TestADefinitionCompletesTheStoredMapping(t *testing.T) {
 	for _, fields := range []string{"KTEXT", "IDTNR|KTEXT", "QUALF|IDTNR|KTEXT"} {
 		lacking := regexp.MustCompile(`(?m)^ +(`+fields+`): .*\n|^ +(qualifier|values): .*\n`).ReplaceAllString(whole, "")
 		lacking = strings.Replace(lacking, "name: orders05", "name: slip", 1)
-		page := w.run(tuneForm("run", lacking), flat, definition).says(200, "Proposal").lacks("infer", "drop that file")
+		page := w.run(tuneForm("run", lacking), flat, definition).says(200, "Proposal").lacks("infer", "drop that file", "Add the widths")
 		accept := page.attribute(`id="accept" class="primary" name="action" value=`)
 		w.run(tuneForm(accept, lacking), flat, definition).says(200, "Clean")
 		if fields == "KTEXT" {
@@ -99,18 +115,101 @@ func TestADefinitionCompletesTheStoredMapping(t *testing.T) {
 	w.run(url.Values{"action": {"choose"}, "stored": {"slip"}}, definition).says(200, "slip as stored", "The samples are the latest", "add KTEXT")
 }
 
+func TestADefinitionGivesAMappingForXMLItsWidthsAtOnce(t *testing.T) {
+	t.Parallel()
+	w := startSite(t, server.Config{})
+	definition, flat := w.example("definitions/ORDERS05.we60.txt"), w.example("flat/orders.txt")
+	_, forXML, _ := strings.Cut(w.run(url.Values{"action": {"choose"}}, w.example("orders/order-4711.xml")).Body.String(), "data-scroll>\n")
+	forXML, _, _ = strings.Cut(html.UnescapeString(forXML), "</textarea>")
+	accept := w.run(tuneForm("run", forXML), flat, definition).says(200, "Add the widths of all fields").lacks("WE60").attribute(`id="accept" class="primary" name="action" value=`)
+	w.run(tuneForm(accept, forXML), flat, definition).says(200, "Clean")
+}
+
 func TestSchemasAndArchivesCanBeDropped(t *testing.T) {
 	t.Parallel()
 	w := startSite(t, server.Config{})
-	var archive strings.Builder
-	files := zip.NewWriter(&archive)
-	for _, name := range []string{"receipt.xsd", "receipts/monday.xml"} {
-		file, err := files.Create(name)
-		w.check(err)
-		_, err = io.WriteString(file, w.example(name))
-		w.check(err)
-	}
-	w.check(files.Close())
-	w.run(url.Values{"action": {"choose"}}, archive.String()).says(200, "Clean", "Inferred from 1 schema and 1 sample")
+	archive := w.zipOf("receipt.xsd", w.example("receipt.xsd"), "monday.xml", w.example("receipts/monday.xml"))
+	w.run(url.Values{"action": {"choose"}}, archive).says(200, "Clean", "Inferred from 1 schema and 1 sample")
 	w.run(url.Values{"action": {"choose"}}, packed.Gzip(w.example("receipt.xsd"))).says(200, "Read 1 definition", "Inferred from 1 schema")
+}
+
+func TestApplySaysWhichOtherMappingIsInItsWay(t *testing.T) {
+	t.Parallel()
+	w := startSite(t, server.Config{})
+	form := url.Values{"action": {"plan slip"}, "name": {"slip", "other"}, "pristine": {"", ""}, "mapping": {slipMapping, "name: ["}}
+	w.run(form).says(200, "Not done: the mapping other has a mistake")
+}
+
+func TestALogHasNoValuesToPointTo(t *testing.T) {
+	t.Parallel()
+	w := startSite(t, server.Config{})
+	w.run(tuneForm("run", w.example("mappings/gateway_log.yaml")), w.example("logs/gateway.log")).says(200, "Clean", "Download the mapping").lacks("values below")
+}
+
+func TestAnApplyLeadsToTheRejectsOfItsType(t *testing.T) {
+	t.Parallel()
+	w := startSite(t, server.Config{})
+	apply := func(mapping string) response {
+		return w.run(confirmation(w.run(tuneForm("plan slip", mapping)), mapping)).says(200, "Applied")
+	}
+	w.load(idoc("DELVRY03", 1, ""), idoc("DELVRY03", 2, ""), idoc("ORDERS05", 3, ""))
+	apply(slipMapping).lacks("Replay the rejects")
+	w.get(apply(orderMapping).attribute(`id="to-rejects" href=`)).says(200, "1 reject of ORDERS05", "a replay may store it now")
+}
+
+func TestTuneNamesNoFlags(t *testing.T) {
+	t.Parallel()
+	w := startSite(t, server.Config{})
+	choose := func(samples ...string) response {
+		return w.run(url.Values{"action": {"choose"}}, samples...).lacks("--")
+	}
+	schema := func(content string) string {
+		return `<schema xmlns="http://www.w3.org/2001/XMLSchema">` + content + `</schema>`
+	}
+	holder := func(name, children string) string {
+		return `<element name="` + name + `"><complexType><sequence>` + children + `</sequence></complexType></element>`
+	}
+	const field = `<element name="at" type="dateTime"/>`
+	choose(schema(holder("a", field))).says(200, "change zone= in the mapping", `zone="UTC"`)
+	choose(schema(holder("a", field)+holder("b", field))).says(200, "give samples, to show which of these is the document element: a, b")
+	var tables strings.Builder
+	for i := range metadata.MaxTables + 1 {
+		fmt.Fprintf(&tables, `<element name="t%d" type="string" minOccurs="0" maxOccurs="unbounded"/>`, i)
+	}
+	choose(schema(holder("a", tables.String()))).says(200, "give sample documents with the schema")
+}
+
+func TestAMappingInAnArchiveIsUsed(t *testing.T) {
+	t.Parallel()
+	w := startSite(t, server.Config{})
+	archive := w.zipOf("a.xml", slip(1, "20260131", "a"), "slip.yaml", slipMapping, "broken.YML", "name: [")
+	w.run(url.Values{"action": {"choose"}}, archive).says(200, "2 findings 1 document", "slip not applied", "broken is not used").lacks("malformed")
+	w.run(tuneForm("choose", tunedSlipMapping), archive).says(200, "Clean", "slip is not used, since another here takes its place")
+}
+
+func TestALogWithoutAMappingIsToldWhatItNeeds(t *testing.T) {
+	t.Parallel()
+	w := startSite(t, server.Config{})
+	w.run(url.Values{"action": {"choose"}}, w.example("logs/gateway.log")).says(200, "If this is a log, it needs a mapping with records:")
+}
+
+func TestStoredSamplesAreDescribedAsTheyAre(t *testing.T) {
+	t.Parallel()
+	w := startSite(t, server.Config{})
+	w.apply(tunedSlipMapping)
+	stored := url.Values{"action": {"choose"}, "stored": {"slip"}}
+	w.run(stored).says(200, "There are no documents or rejects of slip to use as samples")
+	w.load(slip(1, "never", "a"))
+	w.run(stored).says(200, "The samples are 1 reject of slip, which has no stored documents")
+	w.load(slip(2, "20260131", "a"), slip(2, "20260131", "b"))
+	w.run(stored).says(200, "an earlier document with the same file name and line has the same key")
+}
+
+func TestARowThatOccursOnceHasNoNumber(t *testing.T) {
+	t.Parallel()
+	w := startSite(t, server.Config{})
+	w.apply(tunedSlipMapping)
+	w.load("<Slip><ID>1</ID><Line><ITEM>000010</ITEM><PRICE>1.00</PRICE></Line></Slip>")
+	w.sql("update slip.line set price = 2 returning 1", "1")
+	w.get("/documents/1").says(200, "Line/PRICE Line (ITEM 000010)")
 }
