@@ -1,0 +1,176 @@
+package remap
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"sync"
+
+	"example.com/idocdb/internal/codec"
+	"example.com/idocdb/internal/pipeline"
+	"example.com/idocdb/internal/storage"
+	"example.com/idocdb/metadata"
+	"example.com/idocdb/record"
+)
+
+var errRefused = errors.New("refused")
+
+// conversion converts the documents for one change.
+type conversion struct {
+	change  *metadata.Change
+	workers []*worker
+	result  *Result
+	options Options
+}
+
+// worker is what one goroutine needs to convert documents.
+type worker struct {
+	converter *codec.Converter
+	coder     codec.Coder
+}
+
+func newConversion(change *metadata.Change, result *Result, options Options) storage.Alteration {
+	c := &conversion{change: change, result: result, options: options}
+	for range pipeline.DefaultJobs {
+		c.workers = append(c.workers, &worker{converter: codec.NewConverter(change, options.AllowLoss)})
+	}
+	alteration := storage.Alteration{Change: change, Start: c.start, Convert: c.convert, Approve: c.approve, DryRun: options.DryRun, Waiting: options.Waiting}
+	result.Steps = steps(change)
+	switch c.workers[0].converter.Scope() {
+	case codec.WithResidue:
+		result.Scope, alteration.Query = WithResidue, &storage.Query{WithResidue: true}
+	case codec.EveryDocument:
+		result.Scope, alteration.Query = All, &storage.Query{}
+	}
+	return alteration
+}
+
+func (c *conversion) start() {
+	c.result.Examined, c.result.Rewritten = 0, 0
+	c.result.NewValues, c.result.Losses, c.result.Obstacles = []NewValues{}, []Obstacle{}, []Obstacle{}
+}
+
+func (c *conversion) convert(batch []*storage.Document) (rewrites []storage.Rewrite, _ error) {
+	results, failures := make([]codec.Converted, len(batch)), make([]error, len(batch))
+	var running sync.WaitGroup
+	for first, w := range c.workers {
+		running.Go(func() {
+			for i := first; i < len(batch); i += len(c.workers) {
+				results[i], failures[i] = w.convert(batch[i], c.result.Scope)
+			}
+		})
+	}
+	running.Wait()
+	if err := cmp.Or(failures...); err != nil {
+		return nil, err
+	}
+	c.result.Examined += len(batch)
+	for i, converted := range results {
+		d := batch[i]
+		if converted.Arrival == nil {
+			continue
+		}
+		c.countCuts(d.ID, converted.Cuts)
+		if converted.Problem != nil {
+			addObstacle(&c.result.Obstacles, d.ID, converted.Problem)
+		}
+		if converted.Problem != nil || len(converted.Cuts) > 0 && !c.options.AllowLoss {
+			continue
+		}
+		// A document that was edited stays edited, and its identity stays that of what arrived.
+		converted.Message, converted.Occurrence = d.Message, d.Occurrence
+		if !c.change.Rekeys() {
+			converted.Key = nil
+		}
+		if converted.Before != d.Digest {
+			converted.Digest = d.Digest
+		}
+		if len(converted.Changed) > 0 {
+			c.result.Rewritten++
+		}
+		for _, v := range converted.Values {
+			c.countValue(d.ID, v)
+		}
+		converted.Rows = converted.Changed
+		rewrite := storage.Rewrite{Arrival: converted.Arrival, OtherRows: converted.OtherRows, NewContent: converted.Content != d.Content, HasKey: d.HasKey}
+		if len(rewrite.Rows) > 0 || rewrite.NewContent || converted.Digest != d.Digest || c.change.Rekeys() {
+			rewrites = append(rewrites, rewrite)
+		}
+	}
+	if c.options.Progress != nil {
+		c.options.Progress(len(batch))
+	}
+	if len(c.result.Obstacles) > 0 {
+		return nil, nil // continue only to list all obstacles
+	}
+	return rewrites, nil
+}
+
+// convert returns the zero value for a document that the change cannot affect.
+func (w *worker) convert(d *storage.Document, scope Scope) (codec.Converted, error) {
+	isContent := func(r record.ResidueNote) bool { return r.Kind != record.Irregular }
+	if scope == WithResidue && !slices.ContainsFunc(w.coder.ResidueNotes(nil, &d.Document), isContent) {
+		return codec.Converted{}, nil
+	}
+	message, style, err := w.coder.MessageFor(d.Message, &d.Document)
+	if err != nil {
+		return codec.Converted{}, fmt.Errorf("document %d: %w", d.ID, err)
+	}
+	return w.converter.Convert(style, codec.Place{Envelope: message.Envelope, Position: d.Position}, &d.Document, d.Content), nil
+}
+
+func (c *conversion) countValue(id int64, v codec.NewValue) {
+	all, column := &c.result.NewValues, v.Table.Name+"."+v.Column.Name
+	if i := slices.IndexFunc(*all, func(n NewValues) bool { return n.Column == column }); i >= 0 {
+		(*all)[i].Count++
+		return
+	}
+	was, is := record.Excerpts(v.Was.Text, v.Is.Text)
+	first := NewValues{Column: column, Count: 1, Document: id, Was: was}
+	if v.Is.Valid {
+		first.Is = &is
+	}
+	*all = append(*all, first)
+}
+
+// countCuts counts a document once for each field that it loses text of.
+func (c *conversion) countCuts(id int64, cuts []codec.Cut) {
+	counted := map[*metadata.Column]bool{}
+	for _, cut := range cuts {
+		if counted[cut.Column] {
+			continue
+		}
+		counted[cut.Column] = true
+		was, is := record.Excerpts(cut.Was, cut.Is.Text)
+		p := &record.Problem{Path: cut.Column.Element.Path, Value: was}
+		if c.options.AllowLoss {
+			p.Cause = fmt.Sprintf("the format %s cuts it to %q, and it cannot be restored", cut.Column.FormatText, is)
+			addObstacle(&c.result.Losses, id, p)
+		} else {
+			p.Cause, p.Hint = fmt.Sprintf("the format %s would cut it to %q, and it could not be restored", cut.Column.FormatText, is), record.HintAllowLoss
+			addObstacle(&c.result.Obstacles, id, p)
+		}
+	}
+}
+
+func addObstacle(obstacles *[]Obstacle, id int64, p *record.Problem) {
+	i := slices.IndexFunc(*obstacles, func(o Obstacle) bool { return o.Path == p.Path && o.reason == p.Reason })
+	if i < 0 {
+		i = len(*obstacles)
+		*obstacles = append(*obstacles, Obstacle{Path: p.Path, Value: p.Value, Cause: p.Cause, Hint: p.Hint, reason: p.Reason})
+	}
+	const named = 10
+	o := &(*obstacles)[i]
+	o.Count++
+	if o.Count <= named {
+		o.Documents = append(o.Documents, id)
+	}
+}
+
+func (c *conversion) approve() error {
+	if len(c.result.Obstacles) > 0 {
+		return errRefused
+	}
+	return nil
+}
