@@ -1,0 +1,55 @@
+package migrations_test
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"os"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"example.com/idocdb/internal/pgtest"
+)
+
+// format2 is like format1; its make.sh says what it holds.
+const format2 = "testdata/format2/"
+
+func TestFormat2(t *testing.T) {
+	db, sent, exported := pgtest.URL(t), t.TempDir(), t.TempDir()
+	script, err := os.ReadFile(format2 + "dump.sql")
+	if err != nil {
+		t.Fatal(err)
+	}
+	pgtest.Query(t, db, strings.ReplaceAll(string(script), "FOLDER", sent))
+
+	idocdb(t, db, 0, "", "export", "--all", "--out", exported)
+	if diff := cmp.Diff(readFolder(t, format2+"expected"), readFolder(t, exported)); diff != "" {
+		t.Errorf("export (-want +got):\n%s", diff)
+	}
+	idocdb(t, db, 0, `<Account>B</Account>`, "export", "--id", "28", "--original")
+	idocdb(t, db, 1, `"intact": 25,\s+"edited": 1,\s+"missing": 0,\s+"authored": 1`, "verify", "--json")
+	query(t, db, "select matnr, brgew from matmas05.e1maram_current", "PUMP-40|12.500")
+	query(t, db, "select string_agg(account, ' ' order by account) from entry.document where at = '2026-03-02 07:15Z'", "A B")
+	query(t, db, "select count(*) from (select subject, sum(amount) from idocdb.totals group by 1 except select * from idocdb.count_all()) t where sum <> 0", "0")
+	idocdb(t, db, 0, `(?s)stored +20 +matmas05 .*stored +21 +matmas05 `, "find", "PUMP-40")
+	idocdb(t, db, 2, "", "changes", "--after", "18")
+	idocdb(t, db, 0, `(?s)\A20 .*\n24 [^\n]* replaced .*\n28 [^\n]*\n\z`, "changes", "--after", "19")
+	idocdb(t, db, 0, `"sent": 0,(?s).*"unchanged": 2`, "dispatch", "--type", "matmas05", "--to", sent, "--json")
+
+	idocdb(t, db, 1, "0 stored, 29 duplicates, 5 rejected", "ingest", format2+"inputs", format1+"inputs")
+	load(t, db, "2025-01-01 start\n2025-01-02 stop\n  detail\n2025-01-03 again\n2025-01-04 more\n", "1 stored, 3 duplicates")
+	idocdb(t, db, 0, "", "apply", "-m", format1+"later")
+	idocdb(t, db, 1, "2 stored, 0 duplicates, 3 rejected", "replay")
+	idocdb(t, db, 0, `\A29 .* log .*\n30 .* stored .*\n31 .* stored .*\n\z`, "changes", "--after", "28")
+}
+
+// A database never runs a migration again, so an edit would reach only new databases.
+func TestReleasedMigrationsAreNotEdited(t *testing.T) {
+	for name, want := range map[string]string{"0001_catalog.up.sql": "19456dc800b9c6bf", "0002_contexts.up.sql": "9724fa312a75cdbc"} {
+		script, err := os.ReadFile(name)
+		if got := fmt.Sprintf("%.8x", sha256.Sum256(script)); err != nil || got != want {
+			t.Errorf("%s has the sum %s, not %s; add a new migration instead (%v)", name, got, want, err)
+		}
+	}
+}
