@@ -21,7 +21,9 @@ type File struct {
 // one gets its permissions, and a symbolic link stays a link.
 func Create(path string) (*File, error) {
 	mode := fs.FileMode(0o666)
-	if info, err := os.Stat(path); err == nil {
+	info, err := os.Stat(path)
+	exists := err == nil
+	if exists {
 		if path, err = filepath.EvalSymlinks(path); err != nil {
 			return nil, err
 		}
@@ -32,6 +34,9 @@ func Create(path string) (*File, error) {
 	f := &File{bufio.NewWriterSize(temporary, 16<<10), temporary, path}
 	if err != nil {
 		return nil, f.withPath(err)
+	}
+	if exists {
+		_ = temporary.Chmod(mode) // the umask may have removed some bits; not every file system can change them
 	}
 	return f, nil
 }
@@ -79,8 +84,7 @@ func (f *File) Discard() {
 
 // withPath replaces the temporary name in an error with the final path.
 func (f *File) withPath(err error) error {
-	var failure *fs.PathError
-	if errors.As(err, &failure) {
+	if failure, ok := errors.AsType[*fs.PathError](err); ok {
 		return &fs.PathError{Op: "write", Path: f.path, Err: failure.Err}
 	}
 	return err

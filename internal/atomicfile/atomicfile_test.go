@@ -4,6 +4,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"syscall"
 	"testing"
 
 	"example.com/idocdb/internal/atomicfile"
@@ -19,7 +20,7 @@ func check(t *testing.T, err error) {
 func expectContent(t *testing.T, path, want string) {
 	t.Helper()
 	if got, err := os.ReadFile(path); err != nil || string(got) != want {
-		t.Errorf("%s expectContent %.20q, %v; want %q", path, got, err, want)
+		t.Errorf("%s holds %.20q, %v; want %q", path, got, err, want)
 	}
 }
 
@@ -55,5 +56,18 @@ func TestErrorNamesTheUsersPath(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "absent", "file")
 	if err := atomicfile.Write(path, nil); err == nil || !strings.Contains(err.Error(), path+":") {
 		t.Errorf("got %v", err)
+	}
+}
+
+func TestUmaskDoesNotNarrowPermissions(t *testing.T) {
+	t.Chdir(t.TempDir())
+	defer syscall.Umask(syscall.Umask(0o022))
+	check(t, os.WriteFile("file", []byte("old"), 0o600))
+	check(t, os.Chmod("file", 0o664))
+	check(t, atomicfile.Write("file", []byte("new")))
+	info, err := os.Stat("file")
+	check(t, err)
+	if info.Mode().Perm() != 0o664 {
+		t.Errorf("the mode is %v", info.Mode())
 	}
 }
