@@ -77,7 +77,7 @@ func differences(a, b []rune) []lcs.Diff {
 // Highlight shows a text with the last occurrence of part marked.
 func Highlight(text, part string) []Span {
 	m := marking{text: []rune(text)}
-	if i := strings.LastIndex(text, part); i >= 0 {
+	if i := strings.LastIndex(text, part); i >= 0 && part != "" {
 		from := utf8.RuneCountInString(text[:i])
 		m.marked = [][2]int{{from, from + utf8.RuneCountInString(part)}}
 	}

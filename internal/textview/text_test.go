@@ -84,3 +84,9 @@ func TestCapsAComparison(t *testing.T) {
 		t.Errorf("%d changed rows, capped: %v", changed, c.Capped)
 	}
 }
+
+func TestHighlightOfNothingHidesTheLineEnd(t *testing.T) {
+	if got := sketch(Highlight("<DAY/>\r\n", "")); got != "<DAY/>" {
+		t.Errorf("got %s", got)
+	}
+}
