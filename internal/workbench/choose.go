@@ -1,0 +1,99 @@
+package workbench
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+
+	"example.com/idocdb/metadata"
+	"example.com/idocdb/record"
+	"example.com/idocdb/tune"
+)
+
+// choose finds a mapping for each type among the samples, except where the user has edited one.
+func (b *bench) choose(ctx context.Context) error {
+	b.Drafts = slices.DeleteFunc(b.Drafts, func(d *draft) bool { return !d.Edited() })
+	b.adoptPacked()
+	if b.prefersStored() {
+		stored, _, err := b.Documents.matchedBy(b.catalog.Mappings)
+		if err != nil {
+			return err
+		}
+		b.adopt(stored...)
+	}
+	present, _ := b.mappings()
+	// From a sample that already matches, inference could make a second mapping that takes its envelope for the document.
+	_, unmatched, err := b.Documents.matchedBy(present)
+	if err != nil {
+		return err
+	}
+	inference, err := tune.Infer(ctx, slices.Concat(b.Definitions, unmatched).inputs, tune.Options{Registry: b.options.Registry})
+	if err != nil {
+		return err
+	}
+	for _, m := range inference.Mappings {
+		if stored := b.storedFor(m); stored != nil { // only a definition has named its type
+			m = stored
+		}
+		b.adopt(m)
+	}
+	b.warn(inference.Warnings)
+	for _, problem := range inference.Problems {
+		// The run reports a document's problem, but does not see definitions.
+		if slices.ContainsFunc(b.Definitions, func(input record.Input) bool { return input.Name == problem.File }) {
+			b.Warnings = append(b.Warnings, noticeOf(problem))
+		}
+	}
+	slices.SortStableFunc(b.Drafts, func(a, b *draft) int { return cmp.Compare(a.Name, b.Name) })
+	return nil
+}
+
+// adoptPacked makes drafts of the mappings in archives, and says which it cannot use.
+func (b *bench) adoptPacked() {
+	for _, packed := range b.form.packed {
+		if packed.parse(b.options); packed.Mistake != nil {
+			b.Warnings = append(b.Warnings, noticeOf(packed.Mistake).after(
+				fmt.Sprintf("The mapping %s is not used. To fix it here, drop it on its own. Line ", packed.sentAs)))
+			continue
+		}
+		b.adopt(packed.mapping)
+		if !slices.ContainsFunc(b.Drafts, func(d *draft) bool { return d.Text == packed.Text }) {
+			b.Warnings = append(b.Warnings, &notice{Text: fmt.Sprintf("The mapping %s is not used, since another here takes its place.", packed.sentAs)})
+		}
+	}
+}
+
+func (b *bench) prefersStored() bool { return b.form.Get("source") != "inferred" }
+
+// storedFor returns the stored mapping that matches the same documents as an inferred one, or nil.
+func (b *bench) storedFor(inferred *metadata.Mapping) *metadata.Mapping {
+	for _, stored := range b.catalog.Mappings {
+		if b.prefersStored() && overlap(stored, inferred) {
+			return stored
+		}
+	}
+	return nil
+}
+
+func (b *bench) warn(warnings []*record.Problem) {
+	for _, warning := range warnings {
+		b.Warnings = append(b.Warnings, noticeOf(warning))
+	}
+}
+
+// adopt makes a draft of each mapping whose documents no draft has. A draft that cannot be read is known only by its name.
+func (b *bench) adopt(candidates ...*metadata.Mapping) {
+	for _, m := range candidates {
+		if !slices.ContainsFunc(b.Drafts, func(d *draft) bool { return d.standsFor(m) }) {
+			b.Drafts = append(b.Drafts, &draft{Name: m.Name, Text: m.Source, Pristine: fingerprint(m.Source), mapping: m})
+		}
+	}
+}
+
+func (d *draft) standsFor(m *metadata.Mapping) bool {
+	if d.mapping == nil {
+		return d.Name == m.Name
+	}
+	return d.Text == m.Source || overlap(d.mapping, m)
+}
