@@ -66,10 +66,10 @@ func (k *checker) add(format string, args ...any) {
 	k.violations = append(k.violations, fmt.Sprintf(format, args...))
 }
 
-// isEmpty reports whether a field says nothing. With xsi:nil it says that it has no value.
+// isEmpty reports whether a field has no content. xsi:nil counts as content, since it states that there is no value.
 func isEmpty(field *tree.Node) bool {
-	says := func(child *tree.Node) bool {
+	isContent := func(child *tree.Node) bool {
 		return !child.IsAttribute() || child.Name == "@nil" && (child.Text == "true" || child.Text == "1")
 	}
-	return strings.Trim(field.Text, blanks) == "" && !slices.ContainsFunc(field.Children, says)
+	return strings.Trim(field.Text, blanks) == "" && !slices.ContainsFunc(field.Children, isContent)
 }

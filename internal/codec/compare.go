@@ -19,8 +19,8 @@ func (c *Coder) Compare(style *Style, doc RawDocument, other string) ([]diff.Dif
 	return diff.Compare(a, b), nil
 }
 
-// IndependentTree is Tree for comparing. It reads XML with another parser than
-// ours, so that a bug in our parser cannot hide a difference.
+// IndependentTree is Tree for comparing. It reads XML with a parser that is
+// not ours, so that a bug in our parser cannot hide a difference.
 func (c *Coder) IndependentTree(style *Style, doc RawDocument) (*tree.Node, error) {
 	if style.Form != XML {
 		return c.Tree(style, doc)

@@ -90,10 +90,10 @@ func (c *Coder) describeRows(m *metadata.Mapping, nodes []*tree.Node, places Pla
 			continue
 		}
 		name := n.Name
-		if number := places.number(nodes[i], n); number > 1 || hasNamesake(nodes[i], n) {
+		if number := places.number(nodes[i], n); number > 1 || hasSiblingOfSameName(nodes[i], n) {
 			name += fmt.Sprint(" no. ", number)
 		}
-		switch field := tellingField(n, nodes[len(nodes)-1], e); {
+		switch field := identifyingField(n, nodes[len(nodes)-1], e); {
 		case field == nil:
 		case idoc.IsItemNumber(field.Name) && strings.Trim(field.Text, "0") != "":
 			name = n.Name + " item " + record.Excerpt(strings.TrimLeft(field.Text, "0"))
@@ -105,12 +105,12 @@ func (c *Coder) describeRows(m *metadata.Mapping, nodes []*tree.Node, places Pla
 	return strings.Join(rows, ", ")
 }
 
-func hasNamesake(parent, n *tree.Node) bool {
+func hasSiblingOfSameName(parent, n *tree.Node) bool {
 	return slices.ContainsFunc(parent.Children, func(other *tree.Node) bool { return other != n && other.Name == n.Name })
 }
 
-// tellingField returns the field that best says which row this is: its item number, or else the first that has not changed.
-func tellingField(row, changed *tree.Node, e *metadata.Element) *tree.Node {
+// identifyingField returns the field that best says which row this is: its item number, or else the first that has not changed.
+func identifyingField(row, changed *tree.Node, e *metadata.Element) *tree.Node {
 	fields := slices.DeleteFunc(slices.Clone(row.Children[:min(len(row.Children), len(e.Children))]), func(n *tree.Node) bool {
 		return strings.TrimSpace(n.Text) == "" || n == changed || idoc.IsMarker(n.Name) || idoc.PrecedesQualifier(n.Name)
 	})

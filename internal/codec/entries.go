@@ -23,7 +23,7 @@ type sizeNode struct {
 // EntryPaths returns the paths of the repeating elements that make up most of an XML message, such as the entries of
 // a statement. As documents, they would keep the message within the limits. It returns none if the message is not well-formed.
 func (m *Message) EntryPaths() ([]string, error) {
-	const mostChildren = 100 // of one element that are told apart
+	const maxNames = 100 // among the children of one element
 	head, err := prefix(m.Reader())
 	if err != nil {
 		return nil, err
@@ -48,20 +48,23 @@ func (m *Message) EntryPaths() ([]string, error) {
 			n := &sizeNode{}
 			if i >= 0 {
 				n = parent.children[i]
-			} else if nodes++; len(parent.children) < mostChildren && nodes < mostChildren*mostChildren {
+			} else if nodes++; len(parent.children) < maxNames && nodes < maxNames*maxNames {
 				n.local, parent.children = strings.Clone(local), append(parent.children, n)
 			}
 			n.repeats = n.repeats || n.seenIn == parent.start+1
-			n.start, n.seenIn, open = t.Offset, parent.start+1, append(open, n)
+			n.start, n.seenIn = t.Offset, parent.start+1
+			open = append(open, n)
 		case xmlscan.End:
 			size := t.Offset + int64(len(t.Raw)) - parent.start
-			parent.total, parent.largest, open = parent.total+size, max(parent.largest, size), open[:len(open)-1]
+			parent.total += size
+			parent.largest = max(parent.largest, size)
+			open = open[:len(open)-1]
 		}
 	}
 }
 
-// entries returns the outermost repeating elements below n that are small, and together are not.
-// A large one is taken only if it has no such elements in it.
+// entries returns the outermost repeating elements below n that are each small, but large together.
+// A large element is taken only if it has no such elements in it.
 func (n *sizeNode) entries(path string) (paths []string) {
 	const small = 1 << 20
 	for _, child := range n.children {

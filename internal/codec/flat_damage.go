@@ -91,7 +91,7 @@ func (f *flatReader) isTruncated(last *placedRecord) bool {
 	if longest == length && len(f.style.Segments) == 1 && f.arrival.Position > 0 {
 		return false // the documents before have only records of this name and length
 	}
-	if f.splitsField(last, longest) { // it is that of trimmed records
+	if f.splitsField(last, longest) { // then the records are trimmed, and their usual length means nothing
 		longest = 0
 	}
 	for i := range others {

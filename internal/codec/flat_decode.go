@@ -82,7 +82,7 @@ func (s *Style) usualIDs(control string) string {
 	return idsOf(control)
 }
 
-// appendContent leaves out what is markup here: padding, line ends, and the header but for its name.
+// appendContent leaves out what is markup here: padding, line ends, and all of the header except the name.
 func (f *flatReader) appendContent(records []placedRecord) {
 	f.blankVolatileFields(records)
 	control := records[0].text

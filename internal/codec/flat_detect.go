@@ -26,41 +26,41 @@ type segmentStats struct {
 // lengthCounter counts the lengths of padded records separately from those of records that may just be full.
 type lengthCounter struct{ padded, unpadded counter[int] }
 
-func (p *lengthCounter) add(r *flatRecord, m measure) {
+func (c *lengthCounter) add(r *flatRecord, m measure) {
 	switch length := r.length(m); {
 	case r.pad == 0:
-		p.unpadded.add(length)
-	case r.end == "" && p.unpadded.counts[1] == 0 && length < p.unpadded.mostFrequent(0):
+		c.unpadded.add(length)
+	case r.end == "" && c.unpadded.counts[1] == 0 && length < c.unpadded.mostFrequent(0):
 		// The file is truncated here, and this record must not count against the full ones.
 	default:
-		p.padded.add(length)
+		c.padded.add(length)
 	}
 }
 
-func (p *lengthCounter) mostFrequent(filePadded bool) int {
+func (c *lengthCounter) mostFrequent(filePadded bool) int {
 	if !filePadded {
-		return p.padded.mostFrequent(0)
+		return c.padded.mostFrequent(0)
 	}
-	return p.padded.mostFrequent(p.unpadded.mostFrequent(0))
+	return c.padded.mostFrequent(c.unpadded.mostFrequent(0))
 }
 
-func (s *flatDetector) observe(r *flatRecord, control string, m measure) {
+func (d *flatDetector) observe(r *flatRecord, control string, m measure) {
 	const maxNames, sampleSize = 1000, 100
 	if isControl(r.text) {
-		s.control.add(r, m)
+		d.control.add(r, m)
 		return
 	}
-	segment := s.byName[r.name()]
+	segment := d.byName[r.name()]
 	if segment == nil {
-		if r.isBlank() || len(s.segments) == maxNames {
+		if r.isBlank() || len(d.segments) == maxNames {
 			return
 		}
-		if s.byName == nil {
-			s.byName = map[string]*segmentStats{}
+		if d.byName == nil {
+			d.byName = map[string]*segmentStats{}
 		}
 		segment = &segmentStats{name: strings.Clone(r.name())}
-		s.byName[segment.name] = segment
-		s.segments = append(s.segments, segment)
+		d.byName[segment.name] = segment
+		d.segments = append(d.segments, segment)
 	}
 	if r.pad > 0 && !segment.inCharacters {
 		if size := len(r.text) + r.pad; size != segment.lastSize {
@@ -74,20 +74,20 @@ func (s *flatDetector) observe(r *flatRecord, control string, m measure) {
 	}
 	segment.lengths.add(r, m)
 	segment.level.add(columns(r.text, atLevel, atData))
-	s.noIDs.add(trimPadding(columns(r.text, atIDs, atNumber)) == "" && trimPadding(idsOf(control)) != "")
-	s.noNumbers.add(trimPadding(columns(r.text, atNumber, atParent)) == "")
-	s.noParents.add(trimPadding(columns(r.text, atParent, atLevel)) == "")
+	d.noIDs.add(trimPadding(columns(r.text, atIDs, atNumber)) == "" && trimPadding(idsOf(control)) != "")
+	d.noNumbers.add(trimPadding(columns(r.text, atNumber, atParent)) == "")
+	d.noParents.add(trimPadding(columns(r.text, atParent, atLevel)) == "")
 }
 
 func idsOf(control string) string { return columns(control, controlIDs, controlIDs+atNumber-atIDs) }
 
-func (s *flatDetector) finish(style *Style) {
+func (d *flatDetector) finish(style *Style) {
 	// Where all data records are full, only the control record shows that the file is padded.
-	full := s.control.mostFrequent(false) > 0 && !slices.ContainsFunc(s.segments, func(segment *segmentStats) bool {
+	full := d.control.mostFrequent(false) > 0 && !slices.ContainsFunc(d.segments, func(segment *segmentStats) bool {
 		return segment.lengths.unpadded.counts[1] > 0 || segment.lengths.padded.counts[0] > 0
 	})
 	var padding counter[string]
-	for _, segment := range s.segments {
+	for _, segment := range d.segments {
 		if length := segment.lengths.mostFrequent(full); length == dataLength {
 			padding.add(paddedToRecord)
 		} else if length > 0 {
@@ -98,17 +98,17 @@ func (s *flatDetector) finish(style *Style) {
 		style.Padding = paddedToRecord
 	} else {
 		style.Padding = padding.mostFrequent("")
-		style.ControlLength = s.control.mostFrequent(style.Padding != "")
+		style.ControlLength = d.control.mostFrequent(style.Padding != "")
 	}
-	slices.SortStableFunc(s.segments, func(a, b *segmentStats) int { return b.count - a.count })
-	for _, segment := range s.segments {
+	slices.SortStableFunc(d.segments, func(a, b *segmentStats) int { return b.count - a.count })
+	for _, segment := range d.segments {
 		usual := segmentStyle{segment.name, segment.lengths.mostFrequent(style.Padding != ""), segment.level.mostFrequent(""), segment.inCharacters}
 		if style.Newline == "" {
 			usual.Length = dataLength
 		}
 		style.Segments = append(style.Segments, usual)
 	}
-	style.NoIDs = s.noIDs.mostFrequent(false)
-	style.NoNumbers = s.noNumbers.mostFrequent(false)
-	style.NoParents = s.noParents.mostFrequent(false)
+	style.NoIDs = d.noIDs.mostFrequent(false)
+	style.NoNumbers = d.noNumbers.mostFrequent(false)
+	style.NoParents = d.noParents.mostFrequent(false)
 }

@@ -39,7 +39,7 @@ func (flatForm) encode(e *encoder) {
 	f, row := &e.flat, e.root()
 	*f = flatWriter{encoder: e, layout: e.plan.flat(), measure: e.style.measure(e.plan.Mapping), nodes: f.nodes, parser: f.parser}
 	if f.layout.control == nil {
-		e.fail(errors.New("the mapping has no control record without a `table`, which a flat file needs"))
+		e.fail(errors.New(noControlInMapping))
 	}
 	if e.err != nil {
 		return
@@ -47,21 +47,21 @@ func (flatForm) encode(e *encoder) {
 	defer e.leave(e.enter(row))
 	start := len(e.out)
 	visited := len(e.visited)
-	m := &e.plan.root.overrides
+	o := &e.plan.root.overrides
 	writeRenumbered := func() {
 		e.out, e.visited = e.out[:start], e.visited[:visited]
 		f.renumber, f.renumbered = true, map[string]int{}
 		f.document(row)
 	}
 	f.document(row)
-	if f.numbers.irregular && f.numbers.sum() != m.or(slotSeries, "") { // rows were inserted or deleted
+	if f.numbers.irregular && f.numbers.sum() != o.or(slotSeries, "") { // rows were inserted or deleted
 		writeRenumbered()
 	}
 	if !f.style.asInFormat1 && f.wouldBeMisplaced(asString(e.out[start:])) {
 		f.explicit = true
 		writeRenumbered()
 	}
-	if m.is(slotUnended) {
+	if o.is(slotUnended) {
 		e.out = e.out[:len(e.out)-len(lineEnd(asString(e.out[start:])))]
 	}
 }
@@ -119,22 +119,22 @@ func (f *flatWriter) segments(n *node, row *record.Row, number int) (hasContent 
 }
 
 func (f *flatWriter) segment(n *node, row *record.Row, seq int32, parentNumber int) (hasContent bool) {
-	m := &n.overrides
+	o := &n.overrides
 	before := len(f.out)
 	progress := f.flatProgress
 	usual, _ := f.layout.usual(n, f.style)
 	start := f.begin()
-	f.padded(m.or(slotSegmentName, usual.Name), atIDs)
-	f.padded(m.or(slotIDs, f.ids), atNumber-atIDs)
+	f.padded(o.or(slotSegmentName, usual.Name), atIDs)
+	f.padded(o.or(slotIDs, f.ids), atNumber-atIDs)
 	f.followDocnum(f.out[start:])
-	own := m.or(slotNumbers, "")
+	own := o.or(slotNumbers, "")
 	if f.renumber || len(own) != atLevel-atNumber {
 		own = ""
 		f.out = f.numbers.appendUsual(f.out, parentNumber)
 	}
 	f.write(own)
 	number := f.numbers.count(seq, own)
-	level := m.or(slotLevel, usual.Level)
+	level := o.or(slotLevel, usual.Level)
 	if f.explicit {
 		level = levelOf(n)
 	}
@@ -200,7 +200,7 @@ func (f *flatWriter) fields(n *node, row *record.Row) (hasContent bool) {
 	return f.checkOthers(n, row) || hasContent
 }
 
-// indispensable returns the text of a control field without which the IDoc could not be read again, or "".
+// requiredText returns the text of a control field without which the IDoc could not be read again, or "".
 func (f *flatWriter) requiredText(field string) string {
 	switch field {
 	case idoc.TableField:

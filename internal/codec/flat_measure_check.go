@@ -77,7 +77,7 @@ func (f *flatReader) score(r *placedRecord, own, other measure) (against int) {
 	switch {
 	case fullInOwn && !fullInOther:
 		return against - weight
-	case fullInOther && !fullInOwn && !s.endsField(own.length(data)+r.pad): // else it may be of an older version
+	case fullInOther && !fullInOwn && !s.endsField(own.length(data)+r.pad): // if it ends with a field, it may be an older version of the segment
 		return against + weight
 	}
 	return against

@@ -12,16 +12,16 @@ type hints struct{ parents, levels bool } // PSGNUM and HLEVEL
 func (f *flatParser) place(p *plan) (_ *placedRecord, path, cause string) {
 	layout := p.flat()
 	if layout.control == nil {
-		return &f.records[0], controlName, "the mapping has no control record without a `table`, which a flat file needs; " + WhereWidthsAre
+		return &f.records[0], controlName, noControlInMapping + "; " + WhereWidthsAre
 	}
 	f.arrange(p, hints{})
-	choice := false
+	ambiguous := false
 	for i := range f.records {
 		r := &f.records[i]
 		r.known = r.node != nil
-		choice = choice || r.known && layout.segments[r.node.ID].twoPlaces
+		ambiguous = ambiguous || r.known && layout.segments[r.node.ID].twoPlaces
 	}
-	if choice && !p.placesByOrder {
+	if ambiguous && !p.placesByOrder {
 		// Some senders write 0 for every PSGNUM, so that alone does not overrule HLEVEL.
 		_ = f.arrange(p, hints{parents: true, levels: true}) ||
 			slices.ContainsFunc(f.records[1:], namesParent) && f.arrange(p, hints{parents: true}) ||

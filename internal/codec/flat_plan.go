@@ -13,7 +13,7 @@ type flatPlan struct {
 	segments []segment         // by element ID
 	types    map[string]string // by each name that the mapping gives a segment; the type is an element's local name
 
-	style  *Style // that usual belongs to
+	style  *Style // that usuals were made from
 	usuals map[string]segmentStyle
 }
 
@@ -43,6 +43,8 @@ type flatField struct {
 
 // WhereWidthsAre goes with [record.HintDefinition].
 const WhereWidthsAre = "SAP's transaction WE60 exports the definition of an IDoc type (Documentation, Parser or XML Schema)"
+
+const noControlInMapping = "a flat file needs a control record in the mapping, and that record must not have a `table`"
 
 func (p *plan) flat() *flatPlan {
 	if p.flatPlan == nil {

@@ -15,7 +15,8 @@ func WithMessageID(text []byte, id string) ([]byte, error) {
 	if err := t.Parse(asString(text)); err != nil {
 		return nil, err
 	}
-	prefix := t.Name(&t.Elements[0])
+	root := &t.Elements[0]
+	prefix := t.Name(root)
 	prefix = prefix[:strings.IndexByte(prefix, ':')+1]
 	element := func(name, attributes, content string) string {
 		return "<" + prefix + name + attributes + ">" + content + "</" + prefix + name + ">"
@@ -30,7 +31,6 @@ func WithMessageID(text []byte, id string) ([]byte, error) {
 	}
 	field := element(idoc.ArchiveField, "", idoc.MessageIDPrefix+id)
 
-	root := &t.Elements[0]
 	i := int32(1)
 	for i < root.Next && !idoc.IsControl(localName(t.Name(&t.Elements[i]))) {
 		i = t.Elements[i].Next
@@ -44,7 +44,7 @@ func WithMessageID(text []byte, id string) ([]byte, error) {
 		switch e := &t.Elements[k]; localName(t.Name(e)) {
 		case idoc.ArchiveField:
 			return splice(e.Start, e.End, field), nil
-		case idoc.SerialField:
+		case idoc.SerialField: // it comes after ARCKEY
 		default:
 			before := t.Text[:e.Start]
 			at, lead = e.End, before[len(strings.TrimRight(before, blanks)):]

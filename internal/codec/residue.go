@@ -61,12 +61,12 @@ type overrides struct {
 	any                           bool
 }
 
-func (m *overrides) is(s slot) bool { return m.has&(1<<s) != 0 }
+func (o *overrides) is(s slot) bool { return o.has&(1<<s) != 0 }
 
 // or returns the text of a slot, or the default.
-func (m *overrides) or(s slot, otherwise string) string {
-	if m.is(s) {
-		return m.texts[s]
+func (o *overrides) or(s slot, otherwise string) string {
+	if o.is(s) {
+		return o.texts[s]
 	}
 	return otherwise
 }
@@ -117,26 +117,26 @@ func readResidue(overridden []*node, table *planTable, residue []byte) ([]*node,
 }
 
 func (n *node) setOverride(s slot, text string) (ok bool) {
-	m := &n.overrides
+	o := &n.overrides
 	switch {
 	case s < textSlots:
-		m.has, m.texts[s] = m.has|1<<s, text
+		o.has, o.texts[s] = o.has|1<<s, text
 		return s != slotAssign || text != ""
 	case s == slotAmongAttributes:
-		m.amongAttributes, ok = appendInsertion(m.amongAttributes, &n.attributes, text)
+		o.amongAttributes, ok = appendInsertion(o.amongAttributes, &n.attributes, text)
 	case s == slotAmongContent:
-		m.amongContent, ok = appendInsertion(m.amongContent, &n.content, text)
+		o.amongContent, ok = appendInsertion(o.amongContent, &n.content, text)
 	}
 	return ok
 }
 
 func clearOverrides(nodes []*node) {
 	for _, n := range nodes {
-		m := &n.overrides
-		m.has = 0
-		m.any = false
-		m.amongAttributes = m.amongAttributes[:0]
-		m.amongContent = m.amongContent[:0]
+		o := &n.overrides
+		o.has = 0
+		o.any = false
+		o.amongAttributes = o.amongAttributes[:0]
+		o.amongContent = o.amongContent[:0]
 	}
 }
 

@@ -29,32 +29,32 @@ func (c *Coder) ResidueNotes(dst []record.ResidueNote, document *record.Document
 }
 
 func (n *node) notes(dst []record.ResidueNote, row *record.Row) []record.ResidueNote {
-	m := &n.overrides
+	o := &n.overrides
 	null := n.column < 0 || !row.Values[n.column].Valid
 	irregular := false
 	switch {
-	case null && m.is(slotInvalid) && n.column < 0:
+	case null && o.is(slotInvalid) && n.column < 0:
 		dst = append(dst, record.ResidueNote{Path: n.Path, Kind: record.NoColumn})
-	case null && m.is(slotInvalid):
+	case null && o.is(slotInvalid):
 		dst = append(dst, record.ResidueNote{Path: n.Path, Kind: record.KeptInvalid})
 	case null:
-		irregular = m.is(slotNull) || m.is(slotPresent) || m.is(slotAbsent)
-	case m.is(slotValue) && !n.verbatim:
+		irregular = o.is(slotNull) || o.is(slotPresent) || o.is(slotAbsent)
+	case o.is(slotValue) && !n.verbatim:
 		// Blanks and zeros are irregular; a character reference is only markup.
 		written, _, err := n.typed.Format(row.Values[n.column])
-		irregular = err == nil && written != xmlscan.Unescape(m.texts[slotValue])
+		irregular = err == nil && written != xmlscan.Unescape(o.texts[slotValue])
 	}
-	if m.is(slotRest) {
+	if o.is(slotRest) {
 		dst = append(dst, record.ResidueNote{Path: n.Path, Kind: record.NoColumn})
 	}
-	for _, in := range m.amongAttributes {
+	for _, in := range o.amongAttributes {
 		if in.kind == extraContent {
 			name, _, _ := strings.Cut(in.raw, "=")
 			dst = append(dst, record.ResidueNote{Path: joinPath(n.Path, "@"+strings.TrimSpace(name)), Kind: record.NoColumn})
 		}
 	}
 	replaced := n.replacesMixed(row)
-	for _, in := range m.amongContent {
+	for _, in := range o.amongContent {
 		switch {
 		case in.kind == movedRun:
 			irregular = true

@@ -58,7 +58,7 @@ func ReadSOAPHeader(input record.Input, understands func(xml.Name) bool) (header
 			if isMandatory(t.Attributes, in, header.Namespace) && !understands(name) && len(header.NotUnderstood) < maxNotUnderstood {
 				header.NotUnderstood = append(header.NotUnderstood, name)
 			}
-			_, _ = scanner.Skip() // an error comes again
+			_, _ = scanner.Skip() // Next returns the same error
 		default:
 			return header
 		}

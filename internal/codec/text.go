@@ -91,8 +91,7 @@ func (textForm) split(set *Set, text source, l *layout) iter.Seq2[RawDocument, e
 	return func(yield func(RawDocument, error) bool) {
 		position := 0
 		for r, err := range split.Records(text.reader(), mapping.start, l.inspect) {
-			var tooLarge *split.TooLargeError
-			if errors.As(err, &tooLarge) {
+			if tooLarge, ok := errors.AsType[*split.TooLargeError](err); ok {
 				err = &record.Problem{Reason: record.Malformed, Line: tooLarge.Line, Cause: err.Error()}
 			}
 			if err != nil {

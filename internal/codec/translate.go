@@ -56,11 +56,10 @@ func isOrphan(d *record.Document, row *record.Row) bool {
 	return parent < 0 || isOrphan(d, &d.Rows[parent])
 }
 
-// packetName is that of an IDoc's root element: its extension's if it has one.
+// packetName returns the name of the root element around an IDoc: its extension if it has one, or else its type.
 func packetName(d *record.Document, envelope []byte) string {
-	const path = controlName + "/" + idoc.ExtensionField
-	extension := d.Field(path)
-	if field := d.Mapping.Find(path); field != nil && field.Fixed.Valid && !d.FromFormat1 {
+	extension := d.Field(extensionPath)
+	if field := d.Mapping.Find(extensionPath); field != nil && field.Fixed.Valid && !d.FromFormat1 {
 		extension = field.Fixed
 	}
 	if name := idoc.XMLName(extension.Text); xmlscan.IsName(name) {
@@ -69,7 +68,10 @@ func packetName(d *record.Document, envelope []byte) string {
 	return idoc.XMLName(typeOf(d, envelope))
 }
 
-const typePath = controlName + "/" + idoc.TypeField
+const (
+	typePath      = controlName + "/" + idoc.TypeField
+	extensionPath = controlName + "/" + idoc.ExtensionField
+)
 
 // typeOf returns which of its mapping's types an IDoc has. Without an IDOCTYP, its envelope may name it.
 func typeOf(d *record.Document, envelope []byte) string {
@@ -92,28 +94,28 @@ func translateResidue(p *plan, row *record.Row, to *Style) error {
 	}
 	var w residueWriter
 	for _, n := range overridden {
-		m := &n.overrides
+		o := &n.overrides
 		for _, note := range n.notes(nil, row) {
-			if note.Kind == record.MixedText || note.Kind == record.NoColumn && (note.Path != n.Path || !m.is(slotInvalid)) {
+			if note.Kind == record.MixedText || note.Kind == record.NoColumn && (note.Path != n.Path || !o.is(slotInvalid)) {
 				return fmt.Errorf("%s has content without a column, which cannot be converted; map it, and run `idocdb apply`",
 					cmp.Or(note.Path, n.Name))
 			}
 		}
 		for s := range slotAbsent + 1 {
-			if !m.is(s) {
+			if !o.is(s) {
 				continue
 			}
-			text := xmlscan.Unescape(m.texts[s])
+			text := xmlscan.Unescape(o.texts[s])
 			if to.Form == XML {
-				escaped, err := to.appendEscaped(nil, m.texts[s], inText)
+				escaped, err := to.appendEscaped(nil, o.texts[s], inText)
 				if err != nil {
-					return fmt.Errorf("%s: %q: %w", n.Path, m.texts[s], err)
+					return fmt.Errorf("%s: %q: %w", n.Path, o.texts[s], err)
 				}
 				text = string(escaped)
 			}
 			w.add(s, n, text)
 		}
-		for _, in := range m.amongContent {
+		for _, in := range o.amongContent {
 			if in.kind == movedRun {
 				w.add(slotAmongContent, n, in.String())
 			}

@@ -48,7 +48,7 @@ func SharedContent(m *record.Message) (element string, _ error) {
 
 var xmlDeclaration = regexp.MustCompile(`^` + charset.BOM + `?\s*<\?xml\s[^>]*>|^` + charset.BOM)
 
-// Unwrap returns the least envelope that an XML document needs, and its text for that envelope. An IDoc gets
+// Unwrap returns the smallest envelope that an XML document needs, and its text for that envelope. An IDoc gets
 // its packet's root element, and any other document becomes the root. The encoding stays.
 func Unwrap(style *Style, envelope []byte, d *record.Document, text []byte) (newEnvelope, newText []byte, _ error) {
 	body := bytes.TrimLeft(text, blanks)
@@ -80,11 +80,12 @@ func Unwrap(style *Style, envelope []byte, d *record.Document, text []byte) (new
 		at := len("<") + len(start.Name)
 		return l.envelope, slices.Concat(body[:at], []byte(declarations), body[at:]), nil
 	}
-	tail := "</" + packetName(d, envelope) + ">" + style.newline
+	packet := packetName(d, envelope)
+	tail := "</" + packet + ">" + style.newline
 	if len(body) < len(text) {
 		tail = style.newline + tail
 	}
-	l.outside(0, head+"<"+packetName(d, envelope)+declarations+">")
+	l.outside(0, head+"<"+packet+declarations+">")
 	l.outside(math.MaxInt32, tail)
 	return l.envelope, text, nil
 }
@@ -97,7 +98,7 @@ func hasStartTag(prolog string) bool {
 	}
 }
 
-// neededDeclarations returns those of the envelope on which a document may rely. SAP's namespace for SOAP goes with the SOAP envelope.
+// neededDeclarations returns the envelope's declarations that a document may rely on. SAP's namespace for SOAP is dropped with the SOAP envelope.
 func neededDeclarations(style *Style, own scope, text []byte) string {
 	var in scope
 	in.declare(style.Scope...)
