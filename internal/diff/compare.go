@@ -65,7 +65,7 @@ type comparison struct {
 	inA, inB    []*tree.Node // the ancestors of the nodes that are being compared
 }
 
-// report takes the node in each document. That in b is nil if it is missing.
+// report adds a difference between n in a and other in b. Other is nil if b lacks the node.
 func (c *comparison) report(kind Kind, path string, n, other *tree.Node, a, b string) {
 	inB := slices.Clone(c.inB)
 	if other != nil {

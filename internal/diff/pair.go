@@ -28,7 +28,7 @@ func pair(a, b []*subtree) pairing {
 		return p
 	}
 	var ambiguous []group
-	for _, g := range p.groupBy(p.rest(), func(s *subtree) uint64 { return s.name }) {
+	for _, g := range p.groupBy(p.rest(), byName) {
 		switch {
 		case len(g.a) == 0 || len(g.b) == 0:
 		case len(g.a) == 1 && len(g.b) == 1:
@@ -51,13 +51,15 @@ func pair(a, b []*subtree) pairing {
 		}
 	}
 	// A sibling that both moved and changed is left over on each side.
-	for _, g := range p.groupBy(p.rest(), func(s *subtree) uint64 { return s.name }) {
-		if len(g.a) == 1 && len(g.b) == 1 && similarity(p.a[g.a[0]], p.b[g.b[0]]) >= identical/2-1 {
+	for _, g := range p.groupBy(p.rest(), byName) {
+		if len(g.a) == 1 && len(g.b) == 1 && similarity(p.a[g.a[0]], p.b[g.b[0]]) >= halfAlike {
 			p.pairByPosition(g)
 		}
 	}
 	return p
 }
+
+func byName(s *subtree) uint64 { return s.name }
 
 func newPairing(a, b []*subtree) pairing {
 	partners := slices.Repeat([]int{unpaired}, len(a)+len(b))
@@ -155,7 +157,7 @@ func (p pairing) pairByUniqueValue(g group) {
 		}
 		slices.Sort(partners)
 		for _, j := range slices.Compact(partners) {
-			if s := similarity(p.a[i], p.b[j]); s >= identical/2-1 {
+			if s := similarity(p.a[i], p.b[j]); s >= halfAlike {
 				candidates = append(candidates, candidate{link{i, j}, s})
 			}
 		}

@@ -28,7 +28,7 @@ func prepare(text string) (prepared string, lines []int) {
 			out.WriteString(piece)
 		case strings.HasPrefix(text, "<?"):
 			piece = through(text, len("<?"), "?>")
-			out.WriteString("<?_" + lineEnds(piece))
+			out.WriteString("<?_" + onlyLineEnds(piece))
 			if strings.HasSuffix(piece, "?>") {
 				out.WriteString("?>")
 			}
@@ -58,7 +58,7 @@ func copyTag(out *strings.Builder, text string) string {
 		}
 		quoted := through(text[i:], 1, text[i:i+1])
 		out.WriteString(strings.ReplaceAll(strings.ReplaceAll(quoted, "\n", " "), "\t", " "))
-		out.WriteString(lineEnds(quoted))
+		out.WriteString(onlyLineEnds(quoted))
 		i += len(quoted)
 	}
 	return text
@@ -70,4 +70,4 @@ func through(text string, i int, closer string) string {
 	return text[:len(text)-len(rest)]
 }
 
-func lineEnds(text string) string { return strings.Repeat("\n", strings.Count(text, "\n")) }
+func onlyLineEnds(text string) string { return strings.Repeat("\n", strings.Count(text, "\n")) }

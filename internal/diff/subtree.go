@@ -32,7 +32,7 @@ type forest struct {
 	links    tree.Slab[*subtree]
 }
 
-// reset ends the life of all its subtrees. It must come before the first.
+// reset makes all its subtrees invalid. Call it before the first add.
 func (f *forest) reset() {
 	f.seed = maphash.MakeSeed()
 	f.subtrees.Reset()
@@ -78,7 +78,7 @@ func (f *forest) add(n *tree.Node, rules Rules) *subtree {
 			s.digest, s.exact = Mix(s.digest, child.digest), Mix(s.exact, child.exact)
 		}
 	}
-	s.digest, s.exact = Mix(s.digest, 0), Mix(s.exact, 0) // or a child could move between two unordered parents unseen
+	s.digest, s.exact = Mix(s.digest, 0), Mix(s.exact, 0) // without this, a child could move between two unordered parents and leave the sums equal
 	return s
 }
 
@@ -130,8 +130,10 @@ func (s *subtree) appendValueHashes(hashes []uint64, path uint64) []uint64 {
 	return hashes
 }
 
-// identical is the similarity of equal subtrees, and of no others.
-const identical = 1 << 16
+const (
+	identical = 1 << 16         // the similarity of equal subtrees, and of no others
+	halfAlike = identical/2 - 1 // that of subtrees which share half of their values
+)
 
 // similarity is the share of their values that two subtrees have in common, from
 // 0 to identical.

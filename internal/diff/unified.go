@@ -22,10 +22,12 @@ func Unified(nameA, a, nameB, b string) string {
 }
 
 func isDenseXML(text string) bool {
+	return strings.HasPrefix(strings.TrimLeft(text, "\uFEFF \t\r\n"), "<") && IsDense(text)
+}
+
+// IsDense reports whether a text has a line so long that it should be broken between its tags.
+func IsDense(text string) bool {
 	const longLine = 200
-	if !strings.HasPrefix(strings.TrimLeft(text, "\uFEFF \t\r\n"), "<") {
-		return false
-	}
 	for line := range strings.Lines(text) {
 		if len(line) > longLine && strings.Contains(line, "><") {
 			return true

@@ -30,7 +30,7 @@ func findBinaries(ctx context.Context, a account, major int) (string, error) {
 	}
 	dir, err := download(ctx, major)
 	if err != nil {
-		return "", fmt.Errorf("install PostgreSQL or put its bin folder on PATH: none that fits was found, and %w", err)
+		return "", fmt.Errorf("install PostgreSQL or put its bin folder on PATH: no suitable version was found, and %w", err)
 	}
 	return dir, nil
 }

@@ -107,7 +107,7 @@ func (j *job) request(size int64) <-chan struct{} {
 	return j.granted
 }
 
-// withdraw lets a job that waits go on with what it holds. It returns nil if the request has just been granted.
+// withdraw ends the wait of a job, which keeps what it holds. It returns nil if the request has just been granted.
 func (j *job) withdraw(cause error) error {
 	j.budget.mu.Lock()
 	defer j.budget.mu.Unlock()

@@ -18,8 +18,8 @@ var templates = template.Must(textview.Templates().Parse(pageTemplates))
 const (
 	// openCases is how many documents are shown unfolded, and with the equal lines that can be opened. With thousands, the page would be slow.
 	openCases = 20
-	// mostRows bounds a table of findings.
-	mostRows = 200
+	// maxRows bounds a table of findings.
+	maxRows = 200
 )
 
 // page writes one HTML file that loads nothing.
@@ -33,7 +33,7 @@ type table struct {
 }
 
 func tableOf(suite *Suite, findings []Finding) table {
-	n := min(len(findings), mostRows)
+	n := min(len(findings), maxRows)
 	return table{suite.Sides, findings[:n], len(findings) - n}
 }
 

@@ -46,7 +46,7 @@ type Finding struct {
 	Absent                         [2]bool
 }
 
-// A format writes cases as they come. What stands before them is known only at the end.
+// A format writes cases as they come. The text before them is known only at the end.
 type format interface {
 	start() string // of every such report
 	writeCase(w io.Writer, suite *Suite, c *Case) error
@@ -86,7 +86,7 @@ func Create(suite Suite, junitPath, htmlPath string) (*Writer, error) {
 	return w, nil
 }
 
-// replace spares any file that is not a report: with the flag's value forgotten, the path is that of an input.
+// replace refuses to overwrite a file that is not a report. If the user forgets the flag's value, the path is that of an input.
 func replace(path string, f format) (*atomicfile.File, error) {
 	if info, err := os.Stat(path); err == nil && (!info.Mode().IsRegular() || info.Size() > 0 && !startsWith(path, f.start())) {
 		return nil, errors.New(path + ": it exists and is not a report; remove it, or give the report another file")

@@ -29,7 +29,7 @@ var invisibles = []*invisible{
 	{"\u00a0", " ", regexp.MustCompile(`\x{a0}`), `no-break spaces; write [ \x{a0}] for a space`},
 }
 
-// Matches is [Pattern.Matches] for the line with a number.
+// Matches is [Pattern.Matches] that also notes why a line misses. Number is that of the line.
 func (m *Misses) Matches(line []byte, number int) bool {
 	if m.Pattern.Matches(line) {
 		m.matched++

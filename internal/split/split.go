@@ -63,7 +63,7 @@ type Record struct {
 // Inspector sees each line that enters the splitter, and each record that leaves it. Each function may be nil.
 type Inspector struct {
 	Input, Output func(Record)
-	// Warning is told at the end if the pattern seems to be wrong.
+	// Warning is called at the end if the pattern seems to be wrong.
 	Warning func(Record)
 }
 

@@ -4,6 +4,8 @@ import (
 	"strings"
 
 	"github.com/aymanbagabas/go-udiff/lcs"
+
+	"example.com/idocdb/internal/diff"
 )
 
 const (
@@ -37,7 +39,7 @@ type comparedRow struct {
 
 // Compare lays two texts of a document side by side. The inbound one starts in line first.
 func Compare(inbound, outbound string, first int) *Comparison {
-	c := &Comparison{Dense: IsDense(inbound) || IsDense(outbound)}
+	c := &Comparison{Dense: diff.IsDense(inbound) || diff.IsDense(outbound)}
 	a, b := SplitLines(inbound, first, c.Dense), SplitLines(outbound, first, c.Dense)
 	// A document starts with the end of the line before it.
 	if len(a) > 0 && len(b) > 0 && a[0] == b[0] && strings.TrimSpace(a[0].Text) == "" {

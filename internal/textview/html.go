@@ -9,7 +9,7 @@ import (
 	"example.com/idocdb/internal/phrase"
 )
 
-// CSS has the colours, the type and the parts that every page uses.
+// CSS has the colours, the fonts and the parts that every page uses.
 //
 //go:embed base.css
 var CSS string

@@ -2,13 +2,12 @@ package textview
 
 import (
 	"strings"
-
 	"unicode"
 	"unicode/utf8"
 
-	"example.com/idocdb/internal/diff"
-
 	"github.com/aymanbagabas/go-udiff/lcs"
+
+	"example.com/idocdb/internal/diff"
 )
 
 // A Span is a stretch of a document's text, as it is shown.
@@ -37,7 +36,7 @@ type Pair struct{ A, B []Span }
 
 // Contrast marks the characters in which two texts differ.
 func Contrast(textA, textB string) Pair {
-	if textA == "" || textB == "" { // marking all would say nothing
+	if textA == "" || textB == "" { // it would not help to mark everything
 		return Pair{Visible(textA), Visible(textB)}
 	}
 	a, b := marking{text: []rune(textA)}, marking{text: []rune(textB)}
@@ -158,17 +157,6 @@ func (m marking) isJoinable(i int) bool {
 type Line struct {
 	Number int
 	Text   string
-}
-
-// IsDense reports whether a text has a line so long that it needs breaking between its tags.
-func IsDense(text string) bool {
-	const long = 200
-	for l := range strings.Lines(text) {
-		if len(l) > long && strings.Contains(l, "><") {
-			return true
-		}
-	}
-	return false
 }
 
 // SplitLines splits a text that starts in line first. Dense text is also split wherever two tags touch, except within <a></a>.

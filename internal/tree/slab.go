@@ -5,7 +5,7 @@ type Slab[T any] struct {
 	block []T // its length is what has been taken
 }
 
-// Reserve makes sure that so many values can be taken without another block.
+// Reserve makes sure that n values can be taken without another block.
 func (s *Slab[T]) Reserve(n int) {
 	if cap(s.block)-len(s.block) < n {
 		s.block = make([]T, 0, max(n, 2*cap(s.block)))
@@ -23,7 +23,7 @@ func (s *Slab[T]) Take(n int) []T {
 // Reset takes back all that was handed out.
 func (s *Slab[T]) Reset() { s.block = s.block[:0] }
 
-// An Arena is the memory of trees. After Reset it is used again, and they must not be.
+// An Arena is the memory of trees. Reset makes them invalid, since their memory is used again.
 type Arena struct {
 	Nodes Slab[Node]
 	Links Slab[*Node]

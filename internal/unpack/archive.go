@@ -20,7 +20,7 @@ import (
 )
 
 // Members yields the files in an archive, or any other input as it is. An archive is read to its
-// end first, so one that is damaged or passes a limit yields only itself, with a Problem.
+// end first, so one that is damaged or exceeds a limit yields only itself, with a Problem.
 func Members(input record.Input) record.Inputs {
 	return func(yield func(record.Input, error) bool) {
 		head := make([]byte, headSize)
@@ -70,7 +70,7 @@ func check(input record.Input) (*record.Problem, error) {
 		return err
 	})
 	err := w.walk()
-	if _, isOfDisk := errors.AsType[*fs.PathError](err); isOfDisk || w.source.err != nil {
+	if _, isDiskError := errors.AsType[*fs.PathError](err); isDiskError || w.source.err != nil {
 		return nil, fmt.Errorf("%s: %w", input.Name, cmp.Or(w.source.err, err))
 	}
 	problem := &record.Problem{Reason: record.Malformed, Path: record.Excerpt(strings.TrimPrefix(w.current[len(input.Name):], "!"))}
@@ -114,7 +114,7 @@ func kindOf(head []byte) kind {
 	return plain
 }
 
-// A walker goes through an archive, and those in it. A member's name is only ever text.
+// A walker goes through an archive, and the archives in it. It never uses a member's name as a path on the disk.
 type walker struct {
 	input   record.Input
 	visit   func(name string, content io.Reader) error
@@ -165,7 +165,7 @@ func (w *walker) gzip(name string, r *bufio.Reader, depth int) error {
 		return err
 	}
 	storedName := inflated.Name
-	content := bufio.NewReader(w.charged(paddedGzip{inflated, r}, &w.inflated))
+	content := bufio.NewReader(w.counted(paddedGzip{inflated, r}, &w.inflated))
 	head, err := content.Peek(headSize)
 	if err != nil && !errors.Is(err, io.EOF) {
 		return err
@@ -221,7 +221,7 @@ func (w *walker) tar(name string, r io.Reader, depth int) error {
 		case err != nil:
 			return err
 		}
-		content := w.charged(members, &w.extracted) // a sparse member is larger than its archive
+		content := w.counted(members, &w.extracted) // a sparse member is larger than its archive
 		if err = w.countMember(); err == nil && isWanted(header.Name) && (header.Typeflag == tar.TypeReg || header.Typeflag == tar.TypeGNUSparse) {
 			err = w.file(name+"!"+header.Name, content, depth)
 		}
@@ -254,7 +254,7 @@ func (w *walker) zip(name string, body io.ReaderAt, size int64, depth int) error
 		if err := w.countMember(); err != nil {
 			return err
 		}
-		// A member that zip read from a pipe has the mode of one.
+		// IsRegular would leave out a member that zip read from a pipe.
 		if member.Mode()&(fs.ModeDir|fs.ModeSymlink) == 0 && isWanted(member.Name) {
 			if err := w.zipMember(name+"!"+member.Name, member, depth); err != nil {
 				return err
@@ -276,7 +276,7 @@ func (w *walker) zipMember(name string, member *zip.File, depth int) error {
 		return err
 	}
 	defer content.Close()
-	return w.file(name, w.charged(content, &w.inflated), depth)
+	return w.file(name, w.counted(content, &w.inflated), depth)
 }
 
 // isWanted is false for a folder, for what is hidden or in a hidden folder, and for what macOS adds.

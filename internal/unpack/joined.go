@@ -70,10 +70,10 @@ func firstFile(input record.Input, lookFirst bool) (size int64, lines int, _ err
 	}
 	scanner := xmlscan.New(from(0))
 	_, end, err := scanner.SkipRoot()
-	if _, isMalformed := errors.AsType[*xmlscan.Error](err); err != nil && !isMalformed {
-		return 0, 0, err
-	} else if isMalformed { // the reader of messages says why, or takes it for text
+	if _, isMalformed := errors.AsType[*xmlscan.Error](err); isMalformed { // the reader of messages says why, or reads it as text
 		return input.Size, 0, nil
+	} else if err != nil {
+		return 0, 0, err
 	}
 	match := betweenFiles.FindReaderSubmatchIndex(bufio.NewReader(io.LimitReader(from(end), xmlscan.MaxHeld)))
 	if match == nil {
@@ -84,12 +84,14 @@ func firstFile(input record.Input, lookFirst bool) (size int64, lines int, _ err
 	return text.mark + (end+int64(len(after)))*text.width, lines, err
 }
 
-var blocks = sync.Pool{New: func() any { return new([128 << 10]byte) }}
+type searchBlock [128 << 10]byte
 
-// hasLaterDeclaration is a quick look that spares most inputs a scan.
+var blocks = sync.Pool{New: func() any { return new(searchBlock) }}
+
+// hasLaterDeclaration is a quick search, after which most inputs need no scan.
 func hasLaterDeclaration(input record.Input) (bool, error) {
 	const mark = "?xml"
-	block, _ := blocks.Get().(*[128 << 10]byte)
+	block, _ := blocks.Get().(*searchBlock)
 	defer blocks.Put(block)
 	for at := int64(len(charset.BOM + "<?")); at < input.Size; at += int64(len(block) - len(mark)) {
 		n, err := whole(input).ReadAt(block[:], at)
@@ -141,7 +143,7 @@ type asciiReader struct {
 	afterLead bool
 }
 
-// standIn is _ for what a byte order mark consists of. Otherwise it is one of many letters, so that the names of attributes still differ.
+// standIn returns _ for a part of a byte order mark. Otherwise it returns one of many letters, so that the names of attributes still differ.
 func standIn(unit int) byte {
 	const letters = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz"
 	if unit == 0xFEFF || unit == 0xEF || unit == 0xBB || unit == 0xBF || unit == 0xFE || unit == 0xFF {

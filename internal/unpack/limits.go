@@ -25,9 +25,9 @@ func (r refusal) Error() string { return string(r) }
 const unpackFirst = "; unpack it, and load the files"
 
 var (
-	errTooDeep     = refusal(fmt.Sprintf("archives lie within each other more than %d deep", maxDepth) + unpackFirst)
-	errTooMany     = refusal(fmt.Sprintf("the archive has more than %d members, or more than %d MiB of their names", maxMembers, maxDirectory>>20) + unpackFirst)
-	errExpandsMuch = refusal(fmt.Sprintf("the archive expands to more than %d times its size; if you trust it, unpack it and load the files", maxRatio))
+	errTooDeep        = refusal(fmt.Sprintf("archives are nested more than %d deep", maxDepth) + unpackFirst)
+	errTooMany        = refusal(fmt.Sprintf("the archive has more than %d members, or more than %d MiB of their names", maxMembers, maxDirectory>>20) + unpackFirst)
+	errExpandsTooMuch = refusal(fmt.Sprintf("the archive expands to more than %d times its size; if you trust it, unpack it and load the files", maxRatio))
 )
 
 // A budget is what one file may yield, with all the archives in it.
@@ -44,11 +44,12 @@ func (b *budget) countMember() error {
 	return nil
 }
 
-// charged compares with the part of the file that has been read, so that a refusal comes early.
-func (b *budget) charged(r io.Reader, total *int64) io.Reader {
+// counted adds what is read from r to total, and fails once that is too much. The limit grows
+// with the part of the file that has been read, so that a refusal comes early.
+func (b *budget) counted(r io.Reader, total *int64) io.Reader {
 	return watched{r, func(n int) error {
 		if *total += int64(n); *total > freeBytes+maxRatio*min(b.source.read, b.source.body.Size()) {
-			return errExpandsMuch
+			return errExpandsTooMuch
 		}
 		return nil
 	}}

@@ -26,7 +26,7 @@ func BadRequest(format string, args ...any) error {
 	return &Error{Status: http.StatusBadRequest, Message: fmt.Sprintf(format, args...)}
 }
 
-// Cause returns why ctx was cancelled in place of the error that this has led to. Nil stays nil.
+// Cause returns why ctx was cancelled, if it was, and otherwise err. It returns nil if err is nil.
 func Cause(ctx context.Context, err error) error {
 	if err != nil && ctx.Err() != nil {
 		return context.Cause(ctx)

@@ -20,11 +20,11 @@ type applyPlan struct {
 	*remap.Result
 	AllowLoss bool
 	Cutting   []*metadata.Element // the fields whose formats cut text
-	Rejects   string              // a link to those that may load now, if there are any
-	// IsWaiting says that locks have kept it from starting, so the page asks again. Blockers hold them.
+	Rejects   string              // a link to the rejects that may load now, if there are any
+	// IsWaiting says that it could not start, because Blockers hold locks. The page then tries again.
 	IsWaiting bool
 	Blockers  []storage.Process
-	// WasDone says that an earlier request has applied it, whose answer was lost.
+	// WasDone says that an earlier request applied it, and that the answer was lost.
 	WasDone bool
 	// Of and Against are the fingerprints of what would be applied, and of what it would replace.
 	Of, Against string
@@ -105,8 +105,8 @@ func (b *bench) apply(ctx context.Context, d *draft) error {
 func (b *bench) linkToRejects(ctx context.Context, m *metadata.Mapping) string {
 	groups, _ := storage.Of(b.store).RejectGroups(ctx, "", 0, maxSearchedGroups)
 	for _, g := range groups {
-		isOfItsKind := slices.Contains(m.IDocTypes(), g.IDocType) || g.IDocType == "" && m.IDoc == ""
-		if g.Mapping == m.Name || g.Mapping == "" && g.Reason == record.Unclaimed && isOfItsKind {
+		isSameType := slices.Contains(m.IDocTypes(), g.IDocType) || g.IDocType == "" && m.IDoc == ""
+		if g.Mapping == m.Name || g.Mapping == "" && g.Reason == record.Unclaimed && isSameType {
 			return "/rejects?" + causeQuery(g.Cause).Encode()
 		}
 	}

@@ -127,7 +127,8 @@ func (b *bench) tune(ctx context.Context) (*tune.Tuning, error) {
 	return tune.Tune(ctx, mappings, slices.Concat(b.Definitions, b.Documents).inputs, tune.Options{Registry: b.options.Registry})
 }
 
-// goesWith reports whether a change must be made with that at a path. The new fields of a flat record are made together, since each moves the next.
+// goesWith reports whether a change must be made when the user accepts the one at a path.
+// The new fields of a flat record are added together, since each moves the next.
 func (d *draft) goesWith(c *tune.Change, accepted string) bool {
 	segment := path.Dir(accepted)
 	return c.Path == accepted || d.hasWidths(segment) && d.mapping.Find(accepted) == nil && c.AddsField() && path.Dir(c.Path) == segment

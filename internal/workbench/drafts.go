@@ -17,8 +17,8 @@ import (
 type draft struct {
 	Name string // as of the last time that it could be read
 	Text string
-	// Pristine is the fingerprint of the text that the workbench chose. While
-	// the text is still that, other samples may have it choose again.
+	// Pristine is the fingerprint of the text that the workbench chose. Until
+	// the user edits that text, the workbench may replace it when the samples change.
 	Pristine string
 	// Unsaved says that it has edits which were neither applied nor downloaded.
 	Unsaved bool
@@ -116,13 +116,13 @@ func (b *bench) removeSuperseded() {
 	})
 }
 
-// separateNames makes it a mistake to take the name of another draft. The page tells
-// drafts apart by name, so the one with the mistake goes by another until it is fixed.
+// separateNames makes it a mistake to take the name of another draft. The page identifies
+// drafts by name, so the one with the mistake gets another name until it is fixed.
 func (b *bench) separateNames() {
 	isShared := func(d *draft) bool {
 		return slices.ContainsFunc(b.Drafts, func(other *draft) bool { return other != d && other.Name == d.Name })
 	}
-	claim := func(d *draft) int {
+	rightToName := func(d *draft) int { // the draft with the highest number keeps the name
 		switch {
 		case d.Mistake != nil:
 			return 0
@@ -133,7 +133,7 @@ func (b *bench) separateNames() {
 		}
 		return 1
 	}
-	for _, d := range slices.SortedStableFunc(slices.Values(b.Drafts), func(a, b *draft) int { return claim(a) - claim(b) }) {
+	for _, d := range slices.SortedStableFunc(slices.Values(b.Drafts), func(a, b *draft) int { return rightToName(a) - rightToName(b) }) {
 		if !isShared(d) {
 			continue
 		}

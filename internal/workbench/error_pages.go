@@ -14,8 +14,8 @@ import (
 
 // WithErrorPages calls serve. If a browser is to show the answer, an error in JSON or plain text becomes a page.
 func WithErrorPages(w http.ResponseWriter, r *http.Request, serve func(http.ResponseWriter)) {
-	const javasDefault = "text/html, image/gif"
-	if accept := r.Header.Get("Accept"); !strings.HasPrefix(accept, "text/html") || strings.HasPrefix(accept, javasDefault) || r.URL.Path == "/inbound" {
+	const acceptOfJava = "text/html, image/gif" // Java's HTTP client sends this, and is not a browser
+	if accept := r.Header.Get("Accept"); !strings.HasPrefix(accept, "text/html") || strings.HasPrefix(accept, acceptOfJava) || r.URL.Path == "/inbound" {
 		serve(w)
 		return
 	}
@@ -42,7 +42,7 @@ type errorPage struct {
 	CSS        template.CSS
 }
 
-// heldError keeps back an error that is not a page already.
+// heldError keeps an error response from the client, unless it is already a page.
 type heldError struct {
 	http.ResponseWriter
 	status int

@@ -3,6 +3,7 @@ package workbench
 import (
 	"strings"
 
+	"example.com/idocdb/internal/diff"
 	"example.com/idocdb/internal/textview"
 	"example.com/idocdb/record"
 )
@@ -17,9 +18,9 @@ type excerptLine struct {
 
 // excerptOf returns the lines around a problem, or none if the text, which starts in line first, does not reach it.
 func excerptOf(text string, first int, problem *record.Problem) (excerpt []excerptLine) {
-	lines := textview.SplitLines(text, first, textview.IsDense(text))
+	lines := textview.SplitLines(text, first, diff.IsDense(text))
 	if len(lines) > 0 && strings.HasSuffix(text, "\n") && problem.Line == lines[len(lines)-1].Number+1 {
-		lines = append(lines, textview.Line{Number: problem.Line}) // it ends too soon
+		lines = append(lines, textview.Line{Number: problem.Line}) // the problem is that the text ends too soon
 	}
 	at := offendingLine(lines, problem)
 	if at < 0 {

@@ -27,7 +27,7 @@ var hints = map[record.Hint]hint{
 	record.HintReplace:     {Words: "replace that document, or change the mapping's key"},
 	record.HintReplaceByID: {Words: "to replace it anyway, do so for this reject alone"},
 	record.HintAllowLoss:   {Words: "permit that below"},
-	// HintTune needs no words, since the pages show the proposal or lead to it. Nor does HintRoot, whose cause asks for samples.
+	// HintTune needs no words, since the pages show the proposal or lead to it. HintRoot needs none, since its cause asks for samples.
 }
 
 func noticeWith(text string, h record.Hint) *notice { return &notice{text, hints[h]} }

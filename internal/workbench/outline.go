@@ -30,7 +30,7 @@ type entry struct {
 
 // outline returns a stored document as export writes it, beside the values of
 // its columns. It leaves out the attributes that are equal to their fixed value.
-// If the document cannot be written, the error is a [outbound.Failure].
+// If the document cannot be written, the error is an [outbound.Failure].
 func outline(ctx context.Context, s *store.Store, id int64, withPlaces bool) ([]entry, error) {
 	d, err := storage.Of(s).Document(ctx, id)
 	if err != nil {

@@ -1,6 +1,7 @@
 package workbench
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"net/http"
@@ -56,10 +57,7 @@ func (s *site) overviewPage(r *http.Request) (p overviewPage, err error) {
 	}
 	// What needs attention comes first, then what is busiest.
 	slices.SortStableFunc(p.Cards, func(a, b typeCard) int {
-		if a.Rejects != b.Rejects {
-			return int(b.Rejects - a.Rejects)
-		}
-		return int(b.Documents - a.Documents)
+		return cmp.Or(cmp.Compare(b.Rejects, a.Rejects), cmp.Compare(b.Documents, a.Documents))
 	})
 	if unmatched := axis.chart(intake, ""); unmatched.Peak > 0 {
 		p.Unmatched = unmatched

@@ -98,8 +98,8 @@ func (s *site) rejectPage(r *http.Request) (rejectsPage, error) {
 	return p, s.listRejects(r, &p, store.RejectFilter{IDs: []int64{id}})
 }
 
-// listGroups lists a page of groups, or the first if there are not so many any more. It chooses the
-// wanted one, which need not be on that page, or else the largest.
+// listGroups lists a page of groups, or the first page if that one is now empty. It chooses the
+// wanted group, which need not be on the page, or else the largest.
 func (s *site) listGroups(ctx context.Context, p *rejectsPage, skip int64, wanted storage.Cause) error {
 	db := storage.Of(s.store)
 	groups, err := db.RejectGroups(ctx, p.Type, skip, groupsPerPage+1)

@@ -28,8 +28,10 @@ func (s *site) typePage(r *http.Request) (p typePage, _ error) {
 	}
 	boxes := make([]*tableBox, len(p.Tables))
 	for i, t := range p.Tables {
-		if boxes[i] = (&tableBox{Table: t}); t.Parent != nil {
-			boxes[t.Parent.Index].Children = append(boxes[t.Parent.Index].Children, boxes[i])
+		boxes[i] = &tableBox{Table: t}
+		if t.Parent != nil {
+			parent := boxes[t.Parent.Index]
+			parent.Children = append(parent.Children, boxes[i])
 		}
 	}
 	p.Diagram = boxes[0]

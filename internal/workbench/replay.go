@@ -21,7 +21,7 @@ const replacedAtOnce = 1000
 // A replacement is what would be lost if conflicts took the place of the stored documents.
 type replacement struct {
 	Rejects, Superseded int
-	Replacing           int // those of the rejects that are not left alone
+	Replacing           int // the rejects that would replace a document
 	After, Through      int64
 	Documents, Edited   int
 	EditedIDs           []int64 // the first of them
@@ -39,7 +39,7 @@ func (s *site) planReplacement(ctx context.Context, filter store.RejectFilter) (
 		if reject.Superseded {
 			plan.Superseded++
 		}
-		// A replay leaves a later version alone, unless it is asked for this one reject.
+		// A replay keeps a later version, unless the request names this one reject.
 		if reject.Superseded && filter.IDs == nil {
 			continue
 		}
@@ -80,14 +80,15 @@ func (s *site) replayFromPage(w http.ResponseWriter, r *http.Request) {
 	if filter.After, filter.Through = query.Number("after"), query.Number("through"); id != 0 {
 		filter = store.RejectFilter{IDs: []int64{id}}
 	}
+	needsConfirmation := r.FormValue("on_conflict") == "replace" && r.FormValue("confirmed") == ""
 	switch {
 	case web.IsReader(r):
 		s.failPage(w, web.ErrReadOnly)
 	case query.Err != nil:
 		s.failPage(w, query.Err)
-	case r.FormValue("on_conflict") == "replace" && r.FormValue("confirmed") == "" && id != 0:
+	case needsConfirmation && id != 0:
 		http.Redirect(w, r, fmt.Sprintf("/rejects/%d?confirm=replace", id), http.StatusSeeOther)
-	case r.FormValue("on_conflict") == "replace" && r.FormValue("confirmed") == "":
+	case needsConfirmation:
 		http.Redirect(w, r, "/rejects?confirm=replace&"+back.Encode(), http.StatusSeeOther)
 	default:
 		report, err := s.replay(r, filter)
@@ -100,7 +101,7 @@ func (s *site) replayFromPage(w http.ResponseWriter, r *http.Request) {
 	}
 }
 
-// replay takes a reject that is gone for nothing left to do, as after a second click.
+// replay does not fail if the reject is gone, as it is after a second click.
 func (s *site) replay(r *http.Request, filter store.RejectFilter) (inbound.Report, error) {
 	report, err := web.Replay(r, s.store, filter, s.config.Load)
 	if _, isGone := errors.AsType[*record.NotFoundError](err); isGone {

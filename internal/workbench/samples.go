@@ -42,7 +42,7 @@ func (all samples) reserve(ctx context.Context) error {
 	return memory.Reserve(ctx, size)
 }
 
-// separate tells the schemas and IDoc definitions from the rest.
+// separate puts the schemas and IDoc definitions in one list, and the rest in another.
 func (all samples) separate() (documents, definitions samples, _ error) {
 	for _, input := range all {
 		switch isDefinition, err := definition.Is(input); {
@@ -60,26 +60,23 @@ func (all samples) separate() (documents, definitions samples, _ error) {
 // matchedBy returns the mappings that match a document, and the samples that have something that no mapping matches.
 func (all samples) matchedBy(mappings []*metadata.Mapping) (matching []*metadata.Mapping, unmatched samples, _ error) {
 	set := codec.NewSet(mappings)
-	for input, err := range all.inputs {
-		if err != nil {
-			return nil, nil, err
-		}
+	for _, input := range all {
 		message, err := set.Open(input)
 		if err != nil {
 			return nil, nil, err
 		}
-		whole := message.Problem == nil
+		allMatch := message.Problem == nil
 		for raw, err := range message.RawDocuments() {
 			switch {
 			case err != nil:
 				return nil, nil, err
 			case raw.Mapping == nil:
-				whole = false
+				allMatch = false
 			case !slices.Contains(matching, raw.Mapping):
 				matching = append(matching, raw.Mapping)
 			}
 		}
-		if !whole {
+		if !allMatch {
 			unmatched = append(unmatched, input)
 		}
 	}

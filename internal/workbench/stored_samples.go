@@ -20,7 +20,7 @@ const (
 	rejectsPerCause = 5
 )
 
-// latest selects a type's latest documents, those that fit the bounds or else one, and reserves the memory to read them.
+// latest selects those of a type's latest documents that fit the limits, or the newest if none does. It reserves the memory to read them.
 func (s *site) latest(ctx context.Context, mapping string) (store.Selection, error) {
 	page, err := s.store.Search(ctx, store.Search{Type: mapping, Limit: latestDocuments})
 	if err != nil {
@@ -42,7 +42,7 @@ func (s *site) latest(ctx context.Context, mapping string) (store.Selection, err
 type storedSamples struct {
 	Type               string // empty for rejects that have none
 	Documents, Rejects int
-	LeftOut            int // messages, for their size
+	LeftOut            int // messages that were too large
 }
 
 // readStored returns the samples that a form asks the database for, if any: a type's latest

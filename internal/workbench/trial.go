@@ -45,7 +45,7 @@ type trial struct {
 type finding struct {
 	reselect.Finding
 	Tolerated, Chosen bool
-	Key               string // tells it from the others, from one run to the next
+	Key               string // identifies it from one run to the next
 }
 
 func (t trial) shownField() fieldName {
@@ -81,7 +81,7 @@ func (f *finding) Leaf() string {
 // Above returns the path without its last name.
 func (f *finding) Above() string { return f.Path[:max(strings.LastIndexByte(f.Path, '/'), 0)] }
 
-// NoInbound reports whether the inbound side lacks the element, rather than has it empty.
+// NoInbound reports whether the element is missing on the inbound side, and not just empty.
 func (f *finding) NoInbound() bool { return f.Kind == reselect.Added }
 
 // NoOutbound is NoInbound for the other side.
@@ -234,7 +234,7 @@ func (b *bench) chooseFinding() *finding {
 	return nil
 }
 
-// showExample compares one of the documents that have the chosen finding, or without one, of those that differ at all.
+// showExample compares one of the documents that have the chosen finding. If none is chosen, it takes any document that differs.
 func (b *bench) showExample(results []*reselect.Result) {
 	isChosen := func(f reselect.Finding) bool { return f.Path == b.Chosen.Path && keyOf(f) == b.Chosen.Key }
 	for _, r := range results {

@@ -40,11 +40,11 @@ func (s *site) readUpload(r *http.Request) (*upload, error) {
 	if err != nil {
 		return nil, err
 	}
-	return u, u.sortOut(messages)
+	return u, u.separateMappings(messages)
 }
 
-// sortOut tells the mappings in archives from the samples, by their names, as the page does for other files.
-func (u *upload) sortOut(messages samples) error {
+// separateMappings takes the mappings that came in archives out of the samples. Like the page, it knows them by their names.
+func (u *upload) separateMappings(messages samples) error {
 	u.samples = nil
 	for _, message := range messages {
 		if extension := strings.ToLower(path.Ext(message.Name)); extension != ".yaml" && extension != ".yml" {
@@ -71,7 +71,7 @@ func (u *upload) read(r *http.Request) error {
 	}
 	for {
 		part, err := parts.NextPart()
-		if err == io.EOF { //nolint:errorlint // wrapped, it is an incomplete form
+		if err == io.EOF { //nolint:errorlint // a wrapped EOF means an incomplete form
 			return nil
 		} else if err != nil {
 			return err

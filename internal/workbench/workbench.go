@@ -90,13 +90,13 @@ func fragment[T any](s *site, name string, fill func(*http.Request) (T, error)) 
 func view[T any](name string, fill func(*http.Request) (T, error), fail func(http.ResponseWriter, error)) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		data, err := fill(r)
-		if r.Context().Err() != nil { // fill may have taken that for the failure of one part
+		if r.Context().Err() != nil { // fill may have hidden this error in one part of the page
 			err = context.Cause(r.Context())
 		}
 		if err == nil {
 			err = writeHTML(w, http.StatusOK, name, data)
 		}
-		if err != nil && !errors.Is(err, context.Canceled) { // else a later request has taken its place
+		if err != nil && !errors.Is(err, context.Canceled) { // a cancelled request has been replaced by a later one
 			fail(w, err)
 		}
 	})
