@@ -68,7 +68,7 @@ func (s *Set) Open(input record.Input) (*Message, error) {
 		m.Root, m.IsNewType, err = &noMatch.Root, noMatch.emptyFor == nil, noMatch.problem()
 	}
 	if err != nil && !m.isKnownForm {
-		err = m.nameForeignForm(err)
+		err = m.nameUnsupportedForm(err)
 	}
 	var loss *charset.LossError
 	problem, isProblem := errors.AsType[*record.Problem](err)
@@ -189,15 +189,15 @@ func (m *Message) analyze() error {
 	return m.Style.prepare()
 }
 
-// nameForeignForm replaces the failure to find a document with a better one, if the message is of a kind that is known and not read.
-func (m *Message) nameForeignForm(failure error) error {
-	raw, err := io.ReadAll(io.LimitReader(m.Reader(), foreignHeadSize))
+// nameUnsupportedForm replaces the failure to find a document with a better one, if the message is of a kind that is known and not read.
+func (m *Message) nameUnsupportedForm(failure error) error {
+	raw, err := io.ReadAll(io.LimitReader(m.Reader(), unsupportedHeadSize))
 	if err != nil || m.input.Problem != nil {
 		return cmp.Or(err, failure)
 	}
 	encoding, _ := charset.Of(string(raw), m.input.Encoding)
 	text := strings.TrimPrefix(encoding.Preview(string(raw)), charset.BOM)
-	if problem := cmp.Or(containerProblem(string(raw)), foreignProblem(text)); problem != nil {
+	if problem := cmp.Or(containerProblem(string(raw)), unsupportedProblem(text)); problem != nil {
 		m.IsNewType = false
 		return problem
 	}

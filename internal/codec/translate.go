@@ -79,7 +79,7 @@ func typeOf(d *record.Document, envelope []byte) string {
 		return own
 	}
 	for _, name := range d.Mapping.OtherIDocs {
-		if bytes.Contains(envelope, []byte(idoc.XMLName(name)+">")) {
+		if end := idoc.XMLName(name) + ">"; bytes.Contains(envelope, []byte("</"+end)) || bytes.Contains(envelope, []byte(":"+end)) {
 			return name
 		}
 	}

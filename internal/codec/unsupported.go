@@ -48,16 +48,16 @@ func isSignedData(head string) bool {
 	return strings.HasPrefix(head, sequence) && strings.Contains(head[:min(len(head), 20)], signedData)
 }
 
-// foreignHeadSize is how much of a text is searched for the signs of a foreign form.
-const foreignHeadSize = 32 << 10
+// unsupportedHeadSize is how much of a text is searched for the signs of an unsupported form.
+const unsupportedHeadSize = 32 << 10
 
 const (
 	notADefinition = ", which is not read; in transaction WE60, export the IDoc type with Documentation, Parser or XML Schema instead"
 	whatIsRead     = ", which is not read; idocdb reads SAP's own IDoc XML, with an <IDOC> element and an element for each field, and flat files"
 )
 
-// foreignForms are tried in order, and only on a text in which no mapping has found a document.
-var foreignForms = []struct {
+// unsupportedForms are tried in order, and only on a text in which no mapping has found a document.
+var unsupportedForms = []struct {
 	signs *regexp.Regexp
 	cause string
 }{
@@ -78,9 +78,9 @@ var foreignForms = []struct {
 	},
 }
 
-// foreignProblem names the form of a text that starts with head, or returns nil.
-func foreignProblem(head string) *record.Problem {
-	for _, form := range foreignForms {
+// unsupportedProblem names the form of a text that starts with head, or returns nil.
+func unsupportedProblem(head string) *record.Problem {
+	for _, form := range unsupportedForms {
 		if form.signs.MatchString(head) {
 			return &record.Problem{Reason: record.Unclaimed, Cause: form.cause}
 		}
