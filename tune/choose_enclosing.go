@@ -91,7 +91,7 @@ func (d *drafter) enclosingFormat(e, parent *element) string {
 	if fit.format == textFormat || fit.keepInvalid || d.formats.mayReject(fit.format, field) {
 		return ""
 	}
-	d.zone.isUsed = d.zone.isUsed || d.zone.decides(d.formats.compile(fit.format), field)
+	d.noteZoneUse(fit.format, field)
 	return " | " + fit.format
 }
 

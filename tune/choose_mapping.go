@@ -103,7 +103,7 @@ func (d *drafter) fit(spec *metadata.ElementSpec, field field) fit {
 	} else if reason := whyText(field); fit.format == textFormat && reason != nil {
 		d.untyped[spec] = append(d.untyped[spec], reason)
 	}
-	d.zone.isUsed = d.zone.isUsed || d.zone.decides(d.formats.compile(fit.format), field)
+	d.noteZoneUse(fit.format, field)
 	return fit
 }
 

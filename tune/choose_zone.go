@@ -33,6 +33,11 @@ func zonedTimeStep(zone string) step {
 	return layoutStep("time", isoLayout).with(stringArg("zone", zone))
 }
 
+// isFixed reports whether the zone is UTC or an offset, and not a name such as Europe/Berlin or CET.
+func (z zone) isFixed() bool {
+	return z.name == utc || z.name == "Z" || strings.HasPrefix(z.name, "+") || strings.HasPrefix(z.name, "-")
+}
+
 // applyTo gives a step the zone, if the user has named it or only some of the texts have an offset.
 func (z zone) applyTo(s step, texts []string) step {
 	i := slices.IndexFunc(texts, func(text string) bool { return offsetOf(text) != "" })
@@ -43,7 +48,7 @@ func (z zone) applyTo(s step, texts []string) step {
 		return zonedStep(z.name)
 	case s.name == "timestamp" && (isMixed || z.isGiven):
 		return s.withOnce(stringArg("zone", z.name))
-	case s.name == "time" && isISO && isMixed && !strings.Contains(z.name, "/"):
+	case s.name == "time" && isISO && isMixed && z.isFixed():
 		return s.withOnce(stringArg("zone", z.name))
 	case s.name == "time" && isISO && isMixed: // a named zone has no offset without a day
 		return s.withOnce(stringArg("zone", offsetOf(texts[i])))
@@ -94,12 +99,19 @@ func offsetOf(text string) string {
 	return offset[:1] + digits[:2] + ":" + digits[2:4]
 }
 
-// decides reports whether the zone gives values their meaning in a field with a new format.
-func (z zone) decides(chain *formatter.Chain, field field) bool {
+// noteZoneUse notes whether the chosen zone gives meaning to the values of a field in this format.
+// It does not if the mapping already reads the field in a zone.
+func (d *drafter) noteZoneUse(format string, field field) {
+	chain := d.formats.compile(format)
+	if !hasZone(chain) || hasZone(d.formats.compile(field.current)) {
+		return
+	}
 	isLocal := func(text string) bool { return offsetOf(text) == "" && reads(chain, text) }
-	hasZone := chain.Type() == formatter.Timestamptz || chain.Type() == formatter.Timetz
-	isNew := hasZone && !strings.Contains(field.current, "zone")
-	return isNew && (decidesType(field.declared) || field.current != "" || field.any(isLocal))
+	d.zone.isUsed = d.zone.isUsed || decidesType(field.declared) || field.current != "" || field.any(isLocal)
+}
+
+func hasZone(chain *formatter.Chain) bool {
+	return chain.Type() == formatter.Timestamptz || chain.Type() == formatter.Timetz
 }
 
 func (z zone) String() string {
