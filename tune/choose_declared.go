@@ -65,7 +65,7 @@ func (x *declarer) declare(e *element, declared *xsd.Element, path string) {
 
 	var children []*element
 	for _, c := range content.Children {
-		below := strings.TrimPrefix(path+"/"+x.nameOf(c).local, "/")
+		below := pathBelow(path, x.nameOf(c).local)
 		child := x.observed(e, c)
 		if child == nil && x.wants(c, below) {
 			child = e.ensureChild(x.nameOf(c))
@@ -77,7 +77,7 @@ func (x *declarer) declare(e *element, declared *xsd.Element, path string) {
 	}
 	for _, child := range e.children {
 		if !slices.Contains(children, child) && (content.Open || child.isAttribute()) {
-			x.admit(guest{child, e, strings.TrimPrefix(path+"/"+child.local, "/"), content.Lax})
+			x.admit(guest{child, e, pathBelow(path, child.local), content.Lax})
 		}
 	}
 	x.parts.fixOrder(e, children)

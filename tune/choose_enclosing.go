@@ -1,7 +1,6 @@
 package tune
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -60,9 +59,9 @@ func (d *drafter) deriveEnclosing(around *enclosure, all bool) (columns []metada
 	var visit func(parent *element, xmlPath string, words path)
 	visit = func(parent *element, xmlPath string, words path) {
 		for _, e := range parent.children {
-			isHint := e.isAttribute() && strings.HasSuffix(e.local, "chemaLocation")
+			isHint := e.isAttribute() && strings.HasSuffix(e.local, "chemaLocation") // xsi:schemaLocation or xsi:noNamespaceSchemaLocation
 			part := d.defined[e]
-			repeats := e.repeats() || part.repeats || part.content == nil && !e.isAttribute() && mayRepeat(e.local, parent.local)
+			repeats := e.repeats || part.repeats || part.content == nil && !e.isAttribute() && mayRepeat(e.local, parent.local)
 			if isHint || repeats || slices.Contains(chain, e) {
 				continue
 			}
@@ -99,7 +98,7 @@ func (d *drafter) enclosingFormat(e, parent *element) string {
 func nameDerived(row *metadata.ElementSpec) {
 	taken := nameSet{}
 	for _, p := range fieldsOfRow(row) {
-		taken[cmp.Or(p.Column, strings.Join(wordsOf(p.Name), "_"))] = true
+		taken[columnName(p.ElementSpec)] = true
 	}
 	for i := range row.Derive {
 		row.Derive[i].Name = taken.take(row.Derive[i].Name)

@@ -176,7 +176,7 @@ func (d *drafter) isRow(e, parent *element) bool {
 	switch part := d.defined[e]; {
 	case e.isAttribute():
 		return false
-	case e.repeats(), part.repeats, part.isLarge:
+	case e.repeats, part.repeats, part.isLarge:
 		return true
 	case part.content != nil:
 		return false

@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"example.com/idocdb/internal/idoc"
-	"example.com/idocdb/internal/sqlname"
 )
 
 // A meaning is what a field's name says that it holds. It only proposes a type:
@@ -103,15 +102,15 @@ const (
 
 // wordsOf returns the words of an XML name in lower case, without prefix or @.
 func wordsOf(name string) []string {
-	return strings.Split(sqlname.Default(localName(name)), "_")
+	return strings.Split(defaultName(name), "_")
 }
 
-func localName(name string) string { return name[strings.LastIndexAny(name, "@:")+1:] }
-
-func isDoubtful(name string) bool {
+func lastWord(name string) string {
 	words := wordsOf(name)
-	return doubtfulLabels.has(words[len(words)-1])
+	return words[len(words)-1]
 }
+
+func isDoubtful(name string) bool { return doubtfulLabels.has(lastWord(name)) }
 
 func isNeutral(name string) bool {
 	words := wordsOf(name)

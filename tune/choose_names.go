@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"encoding/xml"
 	"slices"
-	"strings"
 
 	"example.com/idocdb/internal/idoc"
 	"example.com/idocdb/internal/sqlname"
@@ -59,11 +58,11 @@ func (n namer) declarationOf(child *metadata.ElementSpec, parent *xsd.Content) *
 		return nil
 	}
 	name := xml.Name{Local: localName(child.Name)}
-	prefix, _, isPrefixed := strings.Cut(strings.TrimPrefix(child.Name, "@"), ":")
-	if isPrefixed {
+	prefix := prefixOf(child.Name)
+	if prefix != "" {
 		name.Space = cmp.Or(n.namespaces[prefix], xmlscan.XMLNamespace) // only xml needs no declaration
 	}
-	if declared := parent.Child(name, isAttribute(child)); declared != nil || isPrefixed || isAttribute(child) {
+	if declared := parent.Child(name, isAttribute(child)); declared != nil || prefix != "" || isAttribute(child) {
 		return declared
 	}
 	if declared := parent.Child(xml.Name{Space: n.rootNamespace, Local: name.Local}, false); declared != nil {
@@ -155,7 +154,7 @@ func (n namer) claimForTable(table place, root *xsd.Content) *claimant {
 // unique name would make the seller's street look like the invoice's.
 func (n namer) nameColumns(row place) {
 	var claimants []*claimant
-	if own := (path{wordsOf(row.Name)}).String(); row.Format != "" || row.content == nil && n.observed[row.ElementSpec].cameEmpty() {
+	if own := defaultName(row.Name); row.Format != "" || row.content == nil && n.observed[row.ElementSpec].cameEmpty() {
 		c := &claimant{choices: []string{own, own + "_text"}, isDeclared: row.Format != "", rightTo: func(int) right { return granted }}
 		if row.Format != "" {
 			c.assign = func(name string) { setColumn(row.ElementSpec, name) }
@@ -189,7 +188,7 @@ func (n namer) claimForColumn(field, row place) *claimant {
 		c.choices = append(c.choices, path{wordsOf(row.Name), field.path[0]}.String())
 	}
 	kind := "element"
-	if prefix, _, isPrefixed := strings.Cut(strings.TrimPrefix(field.Name, "@"), ":"); isPrefixed && len(field.path) == 1 {
+	if prefix := prefixOf(field.Name); prefix != "" && len(field.path) == 1 {
 		c.choices = append(c.choices, sqlname.Default(prefix)+"_"+field.path.String())
 	}
 	if isAttribute(field.ElementSpec) {
@@ -202,18 +201,11 @@ func (n namer) claimForColumn(field, row place) *claimant {
 	c.choices = append(c.choices, n.lastResort(field.path, field.xmlPath))
 	if c.isDeclared {
 		c.rightTo = func(choice int) right {
-			if row.Format != "" && c.choices[choice] == (path{wordsOf(row.Name)}).String() {
+			if row.Format != "" && c.choices[choice] == defaultName(row.Name) {
 				return denied
 			}
 			return n.schema.rightTo(c.choices[choice], row.content, field.route, false)
 		}
 	}
 	return c
-}
-
-// setColumn states a column's name unless it is the default.
-func setColumn(e *metadata.ElementSpec, name string) {
-	if name != strings.Join(wordsOf(e.Name), "_") {
-		e.Column = name
-	}
 }

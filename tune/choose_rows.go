@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 	"unicode/utf8"
 
 	"example.com/idocdb/formatter"
@@ -111,7 +110,7 @@ func (s *splitter) split(e *metadata.ElementSpec) {
 	slices.SortStableFunc(parts, func(a, b rowPart) int { return cmp.Compare(b.size, a.size) })
 	for _, p := range parts {
 		if size > rowBytes && !isAttribute(p.spec) && s.tables < metadata.MaxTables {
-			p.spec.Table = strings.Join(wordsOf(p.spec.Name), "_")
+			p.spec.Table = defaultName(p.spec.Name)
 			s.moved = append(s.moved, p.spec)
 			s.tables++
 			size -= p.size

@@ -23,13 +23,9 @@ const (
 
 // mayRepeat reports whether an element's name shows that it may repeat, even if no sample does.
 func mayRepeat(name, parent string) bool {
-	last := func(name string) string {
-		words := wordsOf(name)
-		return words[len(words)-1]
-	}
 	singular, container := sqlname.Default(name), sqlname.Default(parent)
 	plurals := []string{singular + "s", singular + "es", strings.TrimSuffix(singular, "y") + "ies", singular + "_list"}
 	// An InvoiceLine has one Item, and an AddressLine one Line.
-	isPart := repeatingWords.has(singular) && last(parent) == "line"
-	return repeatingNames.has(name) || slices.Contains(plurals, container) || repeatingWords.has(last(name)) && !isPart
+	isPart := repeatingWords.has(singular) && lastWord(parent) == "line"
+	return repeatingNames.has(name) || slices.Contains(plurals, container) || repeatingWords.has(lastWord(name)) && !isPart
 }

@@ -1,9 +1,6 @@
 package tune
 
 import (
-	"cmp"
-	"strings"
-
 	"example.com/idocdb/internal/idoc"
 	"example.com/idocdb/internal/sqlname"
 	"example.com/idocdb/metadata"
@@ -81,8 +78,4 @@ func valuesThatFit(values []string, table *metadata.ElementSpec) (fitting []stri
 		}
 	}
 	return fitting
-}
-
-func columnName(field *metadata.ElementSpec) string {
-	return cmp.Or(field.Column, strings.Join(wordsOf(field.Name), "_"))
 }

@@ -54,9 +54,9 @@ type element struct {
 	unqualified bool
 	mapped      *metadata.Element // what a mapping that is being tuned has for it
 
-	visits     int // occurrences, in samples of any form
-	lastParent int // the number of the latest visit to its parent that held it
-	repeated   bool
+	visits     int  // occurrences, in samples of any form
+	lastParent int  // the number of the latest visit to its parent that held it
+	repeats    bool // some occurrence of its parent held it twice
 
 	seen    int // occurrences, in samples that do not omit empty fields
 	parents int // how many such occurrences of its parent held it
@@ -78,8 +78,6 @@ type successor struct {
 	*element
 	count int
 }
-
-func (e *element) repeats() bool { return e.repeated }
 
 func (e *element) mayBeAllNull() bool { return e.allNull > 0 || e.unread }
 
@@ -137,7 +135,7 @@ func (o *observation) visit(e *element, n *tree.Node) (allNull bool) {
 			continue
 		}
 		if child.lastParent == e.visits {
-			child.repeated = true
+			child.repeats = true
 		} else {
 			child.lastParent = e.visits
 			child.parents += weight

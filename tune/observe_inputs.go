@@ -35,10 +35,7 @@ type source struct {
 // each visits the documents, as the mappings match them.
 func (s source) each(ctx context.Context, mappings []*metadata.Mapping, visit func(*codec.Message, codec.RawDocument) error) error {
 	set := codec.NewSet(mappings)
-	for input, err := range s.inputs {
-		if err := cmp.Or(err, ctx.Err()); err != nil {
-			return err
-		}
+	return eachInput(ctx, s.inputs, func(_ int, input record.Input) error {
 		message, err := set.Open(input)
 		if err != nil {
 			return err
@@ -57,8 +54,8 @@ func (s source) each(ctx context.Context, mappings []*metadata.Mapping, visit fu
 				s.progress(int64(len(piece.Text)))
 			}
 		}
-	}
-	return nil
+		return nil
+	})
 }
 
 // trees visits the content of the documents that the mappings match. It skips those that cannot be read.
