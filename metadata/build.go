@@ -89,22 +89,6 @@ func (b *builder) checkName(top entry) error {
 	return nil
 }
 
-func (b *builder) addRecords(top entry, pattern *node) error {
-	for _, key := range []string{"elements", "key", "namespaces", "format", "column", "invalid"} {
-		if top.value.has(key) {
-			return top.field(key).key.errorf("a records mapping has no %s; its text is the column record, which derive: can read", key)
-		}
-	}
-	if !strings.HasPrefix(pattern.text, "^") {
-		return pattern.errorf("records must begin with ^, because it is tried at the start of each line")
-	}
-	var err error
-	if b.mapping.Records, err = regexp.Compile(pattern.text); err != nil {
-		return pattern.errorf("%v; records takes Go's syntax", err)
-	}
-	return nil
-}
-
 func (b *builder) checkNamespaces(top entry) error {
 	for _, field := range top.field("namespaces").value.entries {
 		prefix, uri := field.key.text, field.value.text
@@ -189,39 +173,4 @@ func (b *builder) addKey(top entry) error {
 		m.Key = append(m.Key, field)
 	}
 	return nil
-}
-
-// findField returns the element with a column that path leads to.
-func findField(from *Element, path string, at *node) (*Element, error) {
-	field := from
-	if path != ownText {
-		field = from.descendant(path)
-	}
-	if field == nil {
-		if suggestion := suggestField(from, path); suggestion != "" {
-			return nil, at.errorf("there is no field %q; did you mean %s?", path, suggestion)
-		}
-		return nil, at.errorf("there is no field %q; give a path of names under elements:, joined by /", path)
-	}
-	if field.Column == nil {
-		return nil, at.errorf("%q has no column; name a field that has a format", path)
-	}
-	return field, nil
-}
-
-// suggestField returns the field below from that path resembles, or that it names without its parents.
-func suggestField(from *Element, path string) string {
-	var paths []string
-	for queue := slices.Clone(from.Children); len(queue) > 0; queue = queue[1:] {
-		e := queue[0]
-		queue = append(queue, e.Children...)
-		if e.Column == nil {
-			continue
-		}
-		if e.Local == path || e.Column.Name == path {
-			return relativePath(from, e)
-		}
-		paths = append(paths, relativePath(from, e))
-	}
-	return nearest(path, paths)
 }

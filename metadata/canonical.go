@@ -2,7 +2,6 @@ package metadata
 
 import (
 	"cmp"
-	"strings"
 )
 
 // Canonical returns the mapping as YAML without comments, with every default and
@@ -32,11 +31,4 @@ func expand(spec *ElementSpec, e *Element) {
 			spec.Derive[i].Parts[j] = relativePath(e, part.Source) + " | " + part.Format.String()
 		}
 	}
-}
-
-func relativePath(from, to *Element) string {
-	if from == to {
-		return ownText
-	}
-	return strings.TrimPrefix(to.Path[len(from.Path):], "/")
 }

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"example.com/idocdb/formatter"
+	"example.com/idocdb/internal/xmlscan"
 )
 
 // Mapping is the validated metadata of one document type. It does not change
@@ -145,6 +146,11 @@ func (e *Element) descendant(path string) *Element {
 // PathInRow returns the part of e's path below its table's element.
 func (e *Element) PathInRow() string {
 	return strings.TrimPrefix(e.Path[len(e.Table.Element.Path):], "/")
+}
+
+// IsNil reports whether e is the attribute xsi:nil.
+func (e *Element) IsNil() bool {
+	return e.Attribute && e.Local == "nil" && e.Namespace == xmlscan.XSINamespace
 }
 
 // NotFlat is the Width of a field that only XML has: `width: none`.

@@ -213,26 +213,3 @@ func rewriteFormat(n *node, old, wanted string, where layout) string {
 	}
 	return yamlText(wanted, where)
 }
-
-// flowEntry writes an element and its descendants on one line.
-func flowEntry(e *ElementSpec) string {
-	key := yamlText(e.Name, inFlow) + ": "
-	if e.isShort() {
-		return key + yamlText(e.Format, inFlow)
-	}
-	pairs := e.settings(inFlow)
-	if len(e.Children) > 0 {
-		pairs = append(pairs, flowChildren(e))
-	}
-	return key + braced(pairs)
-}
-
-func flowChildren(e *ElementSpec) string {
-	entries := make([]string, len(e.Children))
-	for i, child := range e.Children {
-		entries[i] = flowEntry(child)
-	}
-	return elementsKey + ": " + braced(entries)
-}
-
-func braced(pairs []string) string { return "{" + strings.Join(pairs, ", ") + "}" }

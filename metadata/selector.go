@@ -2,6 +2,7 @@ package metadata
 
 import (
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -106,6 +107,22 @@ func (b *builder) checkTypeField(top entry) error {
 	const path = idoc.ControlRecord + "/" + idoc.TypeField
 	if field := b.mapping.Find(path); len(b.spec.OtherIDocs) > 0 && (field == nil || field.Column == nil || field.Table.Index > 0) {
 		return top.field("idoc").value.errorf("a mapping of several types needs a column for %s in the table document; add %s: text", path, idoc.TypeField)
+	}
+	return nil
+}
+
+func (b *builder) addRecords(top entry, pattern *node) error {
+	for _, key := range []string{"elements", "key", "namespaces", "format", "column", "invalid"} {
+		if top.value.has(key) {
+			return top.field(key).key.errorf("a records mapping has no %s; its text is the column record, which derive: can read", key)
+		}
+	}
+	if !strings.HasPrefix(pattern.text, "^") {
+		return pattern.errorf("records must begin with ^, because it is tried at the start of each line")
+	}
+	var err error
+	if b.mapping.Records, err = regexp.Compile(pattern.text); err != nil {
+		return pattern.errorf("%v; records takes Go's syntax", err)
 	}
 	return nil
 }

@@ -3,6 +3,7 @@ package metadata
 import (
 	"maps"
 	"slices"
+	"strings"
 
 	"example.com/idocdb/formatter"
 )
@@ -107,4 +108,22 @@ func (e *ElementSpec) clone() *ElementSpec {
 		c.Children[i] = child.clone()
 	}
 	return &c
+}
+
+// Find returns the element whose [Element.Path] is path, or nil.
+func (s *Spec) Find(path string) *ElementSpec {
+	e := &s.Root
+	for name := range strings.FieldsFuncSeq(path, func(r rune) bool { return r == '/' }) {
+		i := e.Index(name)
+		if i < 0 {
+			return nil
+		}
+		e = e.Children[i]
+	}
+	return e
+}
+
+// Index returns the place of the child with that name, or -1.
+func (e *ElementSpec) Index(name string) int {
+	return slices.IndexFunc(e.Children, func(child *ElementSpec) bool { return child.Name == name })
 }

@@ -1,12 +1,15 @@
 package metadata
 
 import (
+	"bytes"
+	"io"
 	"strings"
 	"unicode/utf8"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
+	"example.com/idocdb/internal/charset"
 	"example.com/idocdb/internal/xmlscan"
 )
 
@@ -37,4 +40,32 @@ func positionOf(text string, offset int) Position {
 	before := text[:offset]
 	line := before[strings.LastIndexByte(before, '\n')+1:]
 	return Position{Line: strings.Count(before, "\n") + 1, Column: utf8.RuneCountInString(line) + 1}
+}
+
+// recode passes source through edit as UTF-8, with its byte order mark and its line ends.
+func recode(source []byte, edit func(string) (string, error)) ([]byte, error) {
+	encoding, err := charset.Of(string(source[:min(len(source), 4)]), "")
+	if err != nil {
+		return nil, err
+	}
+	decoded, err := io.ReadAll(encoding.NewReader(bytes.NewReader(source)))
+	if err != nil {
+		return nil, err
+	}
+	text, err := edit(string(decoded))
+	if err != nil {
+		return nil, err
+	}
+	var encoded bytes.Buffer
+	w := encoding.NewWriter(&encoded)
+	if _, err := io.WriteString(w, text); err != nil {
+		return nil, err
+	}
+	err = w.Close()
+	return encoded.Bytes(), err
+}
+
+// isXMLText reports whether XML allows every character of text.
+func isXMLText(text string) bool {
+	return !strings.ContainsFunc(text, func(r rune) bool { return !xmlscan.IsChar(r) })
 }

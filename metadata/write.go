@@ -145,17 +145,13 @@ func (w *writer) textMap(key string, values map[string]string) {
 
 func (w *writer) element(indent string, e *ElementSpec) {
 	key := yamlText(e.Name, inBlock) + ":"
-	if len(e.Children) > 0 || len(e.Derive) > 0 {
-		w.line(indent, key)
-		w.lines(indent+indentStep, e.settings(inBlock))
-		w.content(indent+indentStep, e)
+	if len(e.Children) == 0 && len(e.Derive) == 0 {
+		w.line(indent, key+" "+e.Value())
 		return
 	}
-	if pairs := e.settings(inFlow); len(pairs) == 1 && e.Format != "" {
-		w.pair(indent, e.Name, e.Format)
-	} else {
-		w.line(indent, key+" {"+strings.Join(pairs, ", ")+"}")
-	}
+	w.line(indent, key)
+	w.lines(indent+indentStep, e.settings(inBlock))
+	w.content(indent+indentStep, e)
 }
 
 // content writes an element's children and derived columns.
@@ -181,3 +177,51 @@ func (w *writer) content(indent string, e *ElementSpec) {
 		}
 	}
 }
+
+// Entry returns the element's key and its [ElementSpec.Value]. The document element has no key.
+func (e *ElementSpec) Entry() string {
+	if e.Name == "" {
+		return e.Value()
+	}
+	return yamlText(e.Name, inBlock) + ": " + e.Value()
+}
+
+// Value returns what follows the element's key, on one line, with "…" for its children.
+func (e *ElementSpec) Value() string {
+	if e.isShort() {
+		return yamlText(e.Format, inBlock)
+	}
+	pairs := e.settings(inFlow)
+	if len(e.Children) > 0 {
+		pairs = append(pairs, "elements: …")
+	}
+	return braced(pairs)
+}
+
+// isShort reports whether the element's format is all there is to say about it.
+func (e *ElementSpec) isShort() bool {
+	return e.Name != "" && e.Format != "" && len(e.settings(inFlow)) == 1 && len(e.Children) == 0 && len(e.Derive) == 0
+}
+
+// flowEntry writes an element and its descendants on one line.
+func flowEntry(e *ElementSpec) string {
+	key := yamlText(e.Name, inFlow) + ": "
+	if e.isShort() {
+		return key + yamlText(e.Format, inFlow)
+	}
+	pairs := e.settings(inFlow)
+	if len(e.Children) > 0 {
+		pairs = append(pairs, flowChildren(e))
+	}
+	return key + braced(pairs)
+}
+
+func flowChildren(e *ElementSpec) string {
+	entries := make([]string, len(e.Children))
+	for i, child := range e.Children {
+		entries[i] = flowEntry(child)
+	}
+	return elementsKey + ": " + braced(entries)
+}
+
+func braced(pairs []string) string { return "{" + strings.Join(pairs, ", ") + "}" }

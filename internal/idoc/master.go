@@ -1,6 +1,9 @@
 package idoc
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // identities has the keys of the segments of materials, customers and vendors, below the key of their parent.
 // An empty one occurs once in its parent. Bank details, EANs and lines of text have none: they are replaced together.
@@ -18,10 +21,10 @@ var identities = map[string]string{
 	"E1LFM1M": "EKORG", "E1LFM2M": "LTSNR, WERKS", "E1WYT3M": "LTSNR, WERKS, PARVW, PARZA",
 }
 
-const (
-	textHeaders  = " E1MTXHM E1KNA1H E1KNVVH E1KNB1H E1KNKKH E1KNVKH E1LFA1H E1LFB1H E1LFM1H "
-	textIdentity = "TDOBJECT, TDNAME, TDID, TDSPRAS"
-)
+// textHeaders are the segments that start a long text. They all have the same key.
+var textHeaders = strings.Fields(`E1MTXHM E1KNA1H E1KNVVH E1KNB1H E1KNKKH E1KNVKH E1LFA1H E1LFB1H E1LFM1H`)
+
+const textIdentity = "TDOBJECT, TDNAME, TDID, TDSPRAS"
 
 // IsMasterData reports whether a segment is the outermost one of a material, a customer or a vendor.
 func IsMasterData(segment string) bool {
@@ -33,7 +36,7 @@ func IsMasterData(segment string) bool {
 func Identity(segment string) []string {
 	identity, isKnown := identities[segment]
 	switch {
-	case strings.Contains(textHeaders, " "+segment+" "):
+	case slices.Contains(textHeaders, segment):
 		identity = textIdentity
 	case !isKnown:
 		return nil

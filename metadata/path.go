@@ -1,0 +1,104 @@
+package metadata
+
+import (
+	"slices"
+	"strings"
+
+	"example.com/idocdb/internal/xmlscan"
+)
+
+// findField returns the element with a column that path leads to.
+func findField(from *Element, path string, at *node) (*Element, error) {
+	field := from
+	if path != ownText {
+		field = from.descendant(path)
+	}
+	if field == nil {
+		if suggestion := suggestField(from, path); suggestion != "" {
+			return nil, at.errorf("there is no field %q; did you mean %s?", path, suggestion)
+		}
+		return nil, at.errorf("there is no field %q; give a path of names under elements:, joined by /", path)
+	}
+	if field.Column == nil {
+		return nil, at.errorf("%q has no column; name a field that has a format", path)
+	}
+	return field, nil
+}
+
+// suggestField returns the field below from that path resembles, or that it names without its parents.
+func suggestField(from *Element, path string) string {
+	var paths []string
+	for queue := slices.Clone(from.Children); len(queue) > 0; queue = queue[1:] {
+		e := queue[0]
+		queue = append(queue, e.Children...)
+		if e.Column == nil {
+			continue
+		}
+		if e.Local == path || e.Column.Name == path {
+			return relativePath(from, e)
+		}
+		paths = append(paths, relativePath(from, e))
+	}
+	return nearest(path, paths)
+}
+
+// findFieldInRow is findField, for a field of from's own table.
+func findFieldInRow(from *Element, path string, at *node) (*Element, error) {
+	field, err := findField(from, path, at)
+	if err != nil {
+		return nil, err
+	}
+	if field.Table != from.Table {
+		return nil, at.errorf("%s is in table %s; name a field of table %s", path, field.Table.Name, from.Table.Name)
+	}
+	return field, nil
+}
+
+// upwards starts a path that leaves the document.
+const upwards = "../"
+
+// findSource is findField, for a path that may also lead to a field of an enclosing element.
+func (b *builder) findSource(from *Element, path string, at *node) (*Element, error) {
+	m := b.mapping
+	switch {
+	case !strings.HasPrefix(path, upwards):
+		return findField(from, path, at)
+	case from != m.Root || m.Records != nil:
+		return nil, at.errorf("only the top level of a mapping of XML can read an enclosing element; move %s there", path)
+	}
+	if i := slices.IndexFunc(m.Enclosing, func(e *Element) bool { return e.Path == path }); i >= 0 {
+		return m.Enclosing[i], nil
+	}
+	field := &Element{ID: len(m.Enclosing), Path: path, Position: at.Position}
+	for rest := path; strings.HasPrefix(rest, upwards); rest = rest[len(upwards):] {
+		field.Up++
+	}
+	steps := field.StepsDown()
+	field.Local, field.Attribute = strings.CutPrefix(steps[len(steps)-1], "@")
+	steps[len(steps)-1] = field.Local
+	if slices.ContainsFunc(steps, func(name string) bool { return !xmlscan.IsLocalName(name) }) {
+		return nil, at.errorf("%q is not a path; write ../ for each level up, and then names, as in ../Acct/Id/IBAN or ../@id", path)
+	}
+	m.Enclosing = append(m.Enclosing, field)
+	return field, nil
+}
+
+// StepsDown returns the local names in the path of an enclosing element's field, after each ../. An attribute's starts with @.
+func (e *Element) StepsDown() []string {
+	steps := strings.Split(e.Path[e.Up*len(upwards):], "/")
+	for i, step := range steps {
+		if _, local, isPrefixed := strings.Cut(step, ":"); isPrefixed && step[0] == '@' {
+			steps[i] = "@" + local
+		} else if isPrefixed {
+			steps[i] = local
+		}
+	}
+	return steps
+}
+
+func relativePath(from, to *Element) string {
+	if from == to {
+		return ownText
+	}
+	return strings.TrimPrefix(to.Path[len(from.Path):], "/")
+}
