@@ -131,7 +131,7 @@ func (e *evolution) apply(ctx context.Context, tuned *tune.Tuned) (*Step, error)
 		return step, nil
 	}
 	var err error
-	step.Plan, err = remap.Apply(ctx, e.store, tuned.Result, remap.Options{Waiting: e.Waiting, Check: isStill(tuned.Mapping, tuned.Result)})
+	step.Plan, err = remap.Apply(ctx, e.store, tuned.Result, remap.Options{Waiting: e.Waiting, Check: checkUnchanged(tuned.Mapping, tuned.Result)})
 	if err == nil && step.Plan.Applied {
 		step.Mapping, step.Changes = tuned.Result, tuned.Changes
 	}
@@ -145,7 +145,7 @@ func (e *evolution) create(ctx context.Context) error {
 	}
 	e.note(inference.Problems, inference.Warnings)
 	for _, m := range inference.Mappings {
-		plan, err := remap.Apply(ctx, e.store, m, remap.Options{Check: isStill(nil, m)})
+		plan, err := remap.Apply(ctx, e.store, m, remap.Options{Check: checkUnchanged(nil, m)})
 		if err == nil {
 			err = e.done(&Step{Mapping: m, Plan: plan})
 		}
@@ -156,8 +156,8 @@ func (e *evolution) create(ctx context.Context) error {
 	return nil
 }
 
-// isStill keeps a change from undoing what another process has just added.
-func isStill(before, after *metadata.Mapping) func(*metadata.Mapping) error {
+// checkUnchanged returns a check that keeps a change from undoing what another process has just added.
+func checkUnchanged(before, after *metadata.Mapping) func(*metadata.Mapping) error {
 	return func(current *metadata.Mapping) error {
 		if current == nil || current.Canonical() == after.Canonical() || before != nil && current.Canonical() == before.Canonical() {
 			return nil
@@ -173,7 +173,7 @@ func (e *evolution) done(step *Step) error {
 	return e.Done(step)
 }
 
-// note leaves out the problems of documents, which the load reports, and those that it has.
+// note adds warnings and new problems to the result. It leaves out the problems of documents, since the load reports those.
 func (e *evolution) note(problems, warnings []*record.Problem) {
 	for _, p := range problems {
 		if p.Reason == record.Unusable && !slices.ContainsFunc(e.result.Problems, func(known *record.Problem) bool { return *known == *p }) {

@@ -90,7 +90,7 @@ func (l *layout) check(first, last unit) error {
 	}
 	for u := first; u <= min(last, second); u++ {
 		if !seen[u] && (u < second || seen[microsecond]) {
-			return fmt.Errorf(`lacks %s; use YYYY MM DD hh mm ss f in just this case, or "iso"`, u.token())
+			return fmt.Errorf(`lacks %s; use YYYY MM DD hh mm ss f, in upper and lower case as shown, or "iso"`, u.token())
 		}
 	}
 	return nil

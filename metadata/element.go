@@ -107,7 +107,7 @@ func checkKeys(e *Element, origin entry) error {
 		case e.spec.Fixed.Valid && slices.Contains([]string{"format", "column", "table"}, key.text):
 			return key.errorf("a fixed value has no %s; remove one of them", key.text)
 		case e.spec.Table == "" && slices.Contains([]string{"derive", "qualifier", "values", "identity"}, key.text):
-			return key.errorf("%s stands on an element that has table:; move it there", key.text)
+			return key.errorf("%s is allowed only on an element that has table:; move it there", key.text)
 		}
 	}
 	if !isXMLText(e.spec.Fixed.Text) {
@@ -150,7 +150,7 @@ func (b *builder) reserveRelation(name string, at Position) error {
 		return at.errorf("the table %s holds the document's own row; choose another name", name)
 	}
 	if first, taken := b.relations[name]; taken {
-		return at.errorf("the table or view %s is already made on line %d; choose another name with table:", name, first.Line)
+		return at.errorf("the table or view %s is already defined on line %d; choose another name with table:", name, first.Line)
 	}
 	b.relations[name] = at
 	return nil

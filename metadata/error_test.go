@@ -31,12 +31,12 @@ func nested(depth int) string {
 func TestErrors(t *testing.T) {
 	tests := []struct{ name, source, at, message string }{
 		{"empty file", "# nothing\n", "1:1", "is empty"},
-		{"identity without a table", fields + "  A: {identity: [B], elements: {B: text}}\n", "4:7", "stands on an element that has table:"},
+		{"identity without a table", fields + "  A: {identity: [B], elements: {B: text}}\n", "4:7", "only on an element that has table:"},
 		{"identity of no field", table + "    identity: [Q, B]\n", "7:19", `there is no field "B"`},
 		{"identity twice", table + "    identity: [A, Q or Q]\n", "7:19", "already in the identity"},
 		{"identity of two types", table + "    identity: [A or Q]\n", "7:16", "formats of one type"},
 		{"identity below none", head + "identity: []\nelements: {S: {table: s, elements: {T: {table: t, identity: [.]}}}}\n", "4:51", "replaced as a whole"},
-		{"the view's name", table + "    identity: [A]\n  T: {table: s_current}\n", "7:5", "s_current is already made on line 8"},
+		{"the view's name", table + "    identity: [A]\n  T: {table: s_current}\n", "7:5", "s_current is already defined on line 8"},
 		{"current alone", table + "current: {function: A}\n", "7:1", "needs a table with identity"},
 		{"current's keys", table + "current: {sequence: A}\n", "7:11", "the keys here are function, order"},
 		{"order in a table", table + "    identity: [A]\ncurrent: {order: [S/Q]}\n", "8:19", "name a field of table document"},
@@ -119,7 +119,7 @@ func TestErrors(t *testing.T) {
 		{"own column", fields + "  A: {column: _doc}\n", "4:15", "starts with _"},
 		{"bad table name", fields + "  A: {table: _t}\n", "4:14", "starts with _"},
 		{"table document", fields + "  A: {table: document}\n", "4:14", "own row"},
-		{"tables collide", fields + "  A: {table: t}\n  B: {table: t}\n", "5:14", "already made on line 4"},
+		{"tables collide", fields + "  A: {table: t}\n  B: {table: t}\n", "5:14", "already defined on line 4"},
 		{"too many columns", fields + repeat("  A%d: text\n", 1501), "1504:3", "more than 1500 columns"},
 		{"too many tables", fields + repeat("  A%d: {table: t%[1]d}\n", 1000), "1003:17", "at most 1000 tables"},
 		{"too deep", nested(201), "3:3012", "more than 200 deep"},
@@ -141,7 +141,7 @@ func TestErrors(t *testing.T) {
 		{"view columns collide", table + "    qualifier: A\n    values: [x, X]\n", "8:17", "already has a column x_q"},
 		{"long view column", table + "    qualifier: A\n    values: [" + strings.Repeat("x", 62) + "]\n", "8:14", "64 bytes"},
 		{"wide view", table + "    qualifier: A\n    values:\n" + repeat("    - x%d\n", 1501), "1509:7", "list fewer values"},
-		{"view collides", table + "    qualifier: A\n    values: x\n  T: {table: s_by_a}\n", "9:14", "already made on line 7"},
+		{"view collides", table + "    qualifier: A\n    values: x\n  T: {table: s_by_a}\n", "9:14", "already defined on line 7"},
 	}
 	options := metadata.Options{Params: map[string]string{"NUL": "\x00", "LINES": "a\nirregular: true"}}
 	for _, test := range tests {

@@ -25,7 +25,7 @@ type rewriter struct {
 	step    string // one level of indentation
 }
 
-// rewrite returns text, which says old, so that it says wanted.
+// rewrite takes the text of the Spec old, and changes it into a text of the Spec wanted.
 func rewrite(text string, old, wanted *Spec) (string, error) {
 	t := newTemplate(text, nil)
 	top, err := readYAML(lineEndPattern.ReplaceAllString(strings.TrimLeft(t.masked, "\uFEFF"), "\n"))

@@ -8,7 +8,8 @@ import (
 )
 
 // CheckSet returns an [*Error] that names both files if two mappings have one
-// name, or would match the same document. One that names a namespace comes before one that names none, and one with conditions before one without.
+// name, or would match the same document. A mapping with a namespace or with conditions is tried
+// before one without, so those two do not conflict.
 func CheckSet(mappings []*Mapping) error {
 	for i, m := range mappings {
 		for _, earlier := range mappings[:i] {

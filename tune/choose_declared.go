@@ -25,7 +25,8 @@ type declarer struct {
 	problems, warnings []*record.Problem
 }
 
-// declare notes what the schema says of the observed elements, and adds those that it requires, or with all those that it allows.
+// declare notes what the schema says of the observed elements, and adds those that it requires.
+// If all is true, it adds the optional ones too.
 func (d definedParts) declare(o *observation, all bool) (problems, warnings []*record.Problem) {
 	x := &declarer{declaration: o.declared, parts: d, all: all, rows: planRows(o.declared.Element), warnings: o.declared.rivals()}
 	x.declare(o.root, o.declared.Element, "")

@@ -55,7 +55,7 @@ func (x *declarer) admitWaiting() {
 	if len(left) > 0 {
 		x.warnings = append(x.warnings, &record.Problem{
 			Reason: record.Unmapped, File: x.schema.File, Path: left[0].path,
-			Cause: fmt.Sprintf("each element under a wildcard needs a table, and there are too many, so the mapping leaves %d such as this to the residue; "+
+			Cause: fmt.Sprintf("each element under a wildcard needs a table, and there are too many, so the mapping leaves %d of them to the residue, such as this one; "+
 				"add those that you need", len(left)),
 		})
 	}

@@ -42,7 +42,8 @@ func (o *observation) encloseAsDeclared(document nested) {
 	}
 }
 
-// deriveEnclosing returns a derived column for each field that the enclosing elements have once, the nearest first. Their names are yet to be made unique.
+// deriveEnclosing returns a derived column for each field that the enclosing elements have once, the nearest first.
+// nameDerived makes their names unique later.
 func (d *drafter) deriveEnclosing(around *enclosure, all bool) (columns []metadata.DeriveSpec) {
 	if around.declared.Element != nil {
 		_, _ = d.defined.declare(around.observation, all) // what the schema fails to describe follows the samples
@@ -83,7 +84,8 @@ func (d *drafter) deriveEnclosing(around *enclosure, all bool) (columns []metada
 	return columns
 }
 
-// enclosingFormat returns what follows a path under derive. A derived column cannot keep what it does not read, so in doubt it is text.
+// enclosingFormat returns what follows a path under derive. A derived column cannot keep a text that it cannot read,
+// so it is text unless a format is sure to read every value.
 func (d *drafter) enclosingFormat(e, parent *element) string {
 	field := d.field(e, parent, true)
 	fit := d.formats.fit(field)

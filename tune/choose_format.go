@@ -28,10 +28,10 @@ type field struct {
 	allowsOdd     bool       // a few texts may be unreadable
 }
 
-// oddShare says that at most one value in so many may be NULL in its column, for the sake of the others' type.
+// A field keeps its type if the format cannot read at most one value in oddShare. Those values are NULL in the column.
 const oddShare = 5
 
-// isFew reports whether so many odd values leave a field its type.
+// isFew reports whether a field can keep its type with this number of unreadable values.
 func (t *texts) isFew(odd int) bool { return odd*oddShare <= t.count() }
 
 // A fit is a format that rejects none of a field's texts.

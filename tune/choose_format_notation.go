@@ -91,7 +91,7 @@ func (f *formats) notationOf(field field) notation {
 	return n
 }
 
-// isException reports whether a text is one of a few outliers, despite which the column can keep its type.
+// isException reports whether a text is an outlier, and there are so few of them that the column can keep its type.
 func (n notation) isException(ex *example) bool {
 	return n.readsMost && slices.Contains(n.outliers, ex)
 }

@@ -57,7 +57,7 @@ func gainsZone(current, candidate *formatter.Chain) bool {
 	return candidate.Type() == current.Type()+"tz"
 }
 
-// isSameValue takes a date and its midnight for the same.
+// isSameValue reports whether two values are equal. A date equals its own midnight.
 func isSameValue(was, is formatter.Value) bool {
 	return was == is || was.Valid && strings.HasPrefix(is.Text, was.Text+" 00:00:00")
 }

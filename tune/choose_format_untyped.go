@@ -28,5 +28,5 @@ func whyText(field field) *record.Problem {
 	case field.outline.merges():
 		return ex.problem("it has labels such as 1.1 and 1.10, which would be one number")
 	}
-	return ex.problem("no one format reads four in five of its values")
+	return ex.problem("no single format reads at least four in five of its values")
 }

@@ -31,7 +31,7 @@ func newSchemaNames(s speller, root *xsd.Element) *schemaNames {
 
 func (n *schemaNames) isTable(e *xsd.Element) bool { return e.Repeats || n.rows.isLarge[e] }
 
-// tablesCalled counts the tables whose path has an end of at most so many steps that spells a name.
+// tablesCalled counts the tables that could get a name from the end of their path. That end has at most the given number of steps.
 func (n *schemaNames) tablesCalled(name string, steps int) (tables int) {
 	for content, ways := range n.ways {
 		n.search(name, content, steps, true, func(r route) bool {

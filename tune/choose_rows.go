@@ -65,7 +65,7 @@ type mobility int
 const (
 	mustStay mobility = iota
 	mayMove           // to a table of its own
-	mayDrop           // or, failing that, out of the mapping
+	mayDrop           // as mayMove, or out of the mapping if it can have no table
 )
 
 // A splitter makes every row small enough for PostgreSQL, even if all its columns are filled.

@@ -98,7 +98,7 @@ func insertAfter(parent, child *metadata.ElementSpec, predecessors []*metadata.E
 	parent.Children = slices.Insert(parent.Children, at, child)
 }
 
-// because adds to the reason what it does not say yet.
+// because adds a reason, unless the change already has it.
 func (c *Change) because(reason string) {
 	switch {
 	case c.Reason == "":

@@ -89,7 +89,7 @@ func (r *revision) fixFormat(e, parent *element, spec *metadata.ElementSpec) {
 	}
 	field := r.drafter.field(e, parent, parent == nil || isTable(spec))
 	field.lenient = e.mapped.KeepInvalid
-	field.alwaysWritten = field.alwaysWritten || e.bare == 0 // in doubt nothing changes, and the trial decides
+	field.alwaysWritten = field.alwaysWritten || e.bare == 0 // if this is unclear, nothing changes here and the trial decides
 	cuts, typed := r.formats.split(column.FormatText)
 	_, readsAll := r.formats.measure(typed, field)
 	if readsAll && spec.Irregular {
@@ -141,11 +141,11 @@ func (r *revision) columnNeeded(e, parent *element, spec *metadata.ElementSpec) 
 	case !fixed.Valid:
 		return ""
 	case isTable(spec):
-		return "a fixed value cannot have one"
+		return "an element with a table cannot have a fixed value"
 	case !e.texts.only(fixed.Text) && !tolerant:
 		return fmt.Sprintf("it is not always %s, so it needs a column", quote(fixed.Text))
 	case e.parents < parent.seen && !spec.Irregular:
-		return "it is sometimes absent, so a column has to say when"
+		return "it is sometimes absent, so it needs a column that shows whether it was there"
 	}
 	return ""
 }

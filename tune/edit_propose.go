@@ -35,7 +35,7 @@ func placeOf(path string) string {
 	return prefixPattern.ReplaceAllString(path, "") + "/"
 }
 
-// propose looks for the change at a finding's place. Failing that, the finding
+// propose looks for the change at a finding's place. If there is none, the finding
 // is in an element that is not written at all, or follows from one below it.
 func propose(f *reselect.Finding, changes []*Change, places []string) {
 	place := placeOf(f.Path)

@@ -67,7 +67,8 @@ func (t *trial) run(message *codec.Message, piece codec.RawDocument) error {
 	return nil
 }
 
-// rejected fixes what no format of the field can: a text that a derived column cannot read.
+// rejected sets `invalid: keep` where a derived column cannot read a text, since no format of the field itself would help.
+// It reports any other problem.
 func (t *trial) rejected(m *metadata.Mapping, p *record.Problem) {
 	if m != nil && m.Records == nil && p.Reason == record.Invalid {
 		if e := m.Find(p.Path); e != nil && e.Column != nil && !e.KeepInvalid {
@@ -89,7 +90,7 @@ func (r *revision) markIrregular(e *metadata.Element, f reselect.Finding) {
 	switch {
 	case c.spec != spec: // the reason is that of the new entry around it
 	case f.Kind == reselect.Order:
-		c.because("no one order of its children suits all samples")
+		c.because("no single order of its children suits all samples")
 	case e.Column == nil:
 		c.because("no column can say whether it was there, or what blanks it held")
 	case f.Kind == reselect.Added:

@@ -11,8 +11,8 @@ import (
 
 const maxViewValues = 24
 
-// qualifierValue matches the values that can start a column's name. Having no
-// underscore, two of them cannot make the same name with different columns.
+// qualifierValue matches the values that can start a column's name. They have no
+// underscore, so two of them cannot make the same name with different columns.
 var qualifierValue = regexp.MustCompile(`^[A-Za-z0-9]{1,16}$`)
 
 // noteQualifier keeps the lowest values of a qualifier field, in order, so that the order of the samples does not matter.

@@ -125,7 +125,8 @@ func (s *sampler) addTypes(message *codec.Message) (changed bool, _ error) {
 	return false, nil
 }
 
-// observe also observes the envelope, for the types that are not yet among those enclosed.
+// observe adds a document to the observation of its type. It adds the envelope too, once for each message and type:
+// enclosed has the observations that already have it.
 func (s *sampler) observe(message *codec.Message, piece codec.RawDocument, enclosed map[*observation]bool) error {
 	if slices.Contains(s.knownTypes.given, piece.Mapping) {
 		s.passedOver = true

@@ -33,7 +33,7 @@ func (l *library) declarationOf(t docType) declaration {
 	return declaration{}
 }
 
-// A nested is an element at a path in a schema.
+// A nested is an element of a schema, with the elements around it.
 type nested struct {
 	declaration
 	around []*xsd.Element // the outermost first
@@ -101,7 +101,7 @@ func (d declaration) rivals() []*record.Problem {
 }
 
 // attachSchemas gives each observation its declaration. Where no sample chooses a
-// document element, it adds an observation for the one named root, or for the evident one.
+// document element, it adds an observation for the one named root, or for the only one that can be the root.
 func (s *sampler) attachSchemas(root string) (warnings []*record.Problem) {
 	hasSamples, lacksSchema, isUsed := s.passedOver, false, map[*xsd.Schema]bool{}
 	for _, o := range s.observations {
@@ -154,7 +154,8 @@ func (s *sampler) observeDeclaredPaths() {
 	}
 }
 
-// observeSchema adds an observation without samples, and returns it. It returns nil if that element has one, or a mapping.
+// observeSchema adds an observation without samples, and returns it.
+// It returns nil if the element already has an observation or a mapping.
 func (s *sampler) observeSchema(document string, root declaration) *observation {
 	for _, o := range s.observations {
 		if o.declared.Element != nil && o.declared.Name == root.Name && (o.document == document || o.root.seen > 0) {

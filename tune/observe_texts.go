@@ -126,7 +126,7 @@ func (t *texts) shapeOf(text string, formats *formats) *shape {
 }
 
 // freeTextShape gives each of the first few texts a shape, and one to all the rest.
-// No step that fitting tries reads so many words.
+// No candidate step can read that many different words.
 func (t *texts) freeTextShape(text string) *shape {
 	const mark = "\x00" // which no pattern has
 	key := mark + record.Excerpt(text)

@@ -274,7 +274,7 @@ func TestTooManyNamesUnderAWildcardStayUnmapped(t *testing.T) {
 	}
 	inference := inferAsIs(t, schema, sample("p"), "<d><P><p999>x</p999></P></d>")
 	m := onlyMapping(t, inference)
-	if m.Find("Z") == nil || m.Find("P/p999") == nil || !strings.Contains(fmt.Sprint(inference.Warnings), "leaves 501 such as this to the residue") {
+	if m.Find("Z") == nil || m.Find("P/p999") == nil || !strings.Contains(fmt.Sprint(inference.Warnings), "leaves 501 of them to the residue") {
 		t.Errorf("%d tables, with the warnings %v", len(m.Tables), inference.Warnings)
 	}
 	checkTakes(t, m, sample("p"))

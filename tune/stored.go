@@ -13,7 +13,7 @@ import (
 
 // Stored returns the samples that the database has for the mappings. A type with
 // rejects, or with more than markup in a residue, gives these and all its other
-// documents, lest a format be bent to the few odd ones. Any other type gives none.
+// documents, so that the few odd ones alone do not decide a format. Any other type gives none.
 func Stored(ctx context.Context, s *store.Store, mappings []*metadata.Mapping) (record.Inputs, error) {
 	catalog, err := storage.Of(s).Catalog(ctx)
 	if err != nil {

@@ -41,20 +41,18 @@ func (s *Set) Add(input record.Input) (isDefinition bool, _ error) {
 	}
 	s.result.IDocs = append(s.result.IDocs, f.idocs...)
 	s.result.Errors = append(s.result.Errors, f.errors...)
-	if f.schema != nil && s.parsed[key(input.Name)] == nil {
+	if f.schema != nil && s.parsed[filepath.Clean(input.Name)] == nil {
 		s.given = append(s.given, f.schema)
 		s.remember(f.schema, input.IsFile)
 	}
 	return true, nil
 }
 
-func key(name string) string { return filepath.Clean(name) }
-
 func (s *Set) remember(d *xsd.Document, isLocal bool) {
 	if s.parsed == nil {
 		s.parsed, s.local = map[string]*xsd.Document{}, map[string]bool{}
 	}
-	s.parsed[key(d.Name)], s.local[key(d.Name)] = d, isLocal
+	s.parsed[filepath.Clean(d.Name)], s.local[filepath.Clean(d.Name)] = d, isLocal
 }
 
 // Definitions follows the imports and includes of the schemas. Call it once, after the last Add.
@@ -90,8 +88,8 @@ func (s *Set) resolve(r xsd.Reference) (*xsd.Document, error) {
 		location = filepath.Join(folder, location)
 	}
 	if r.Location != "" {
-		for _, name := range []string{key(location), filepath.Join(folder, base)} {
-			if d, err := s.open(name, s.local[key(r.From)]); name != key(r.From) && !errors.Is(err, fs.ErrNotExist) {
+		for _, name := range []string{filepath.Clean(location), filepath.Join(folder, base)} {
+			if d, err := s.open(name, s.local[filepath.Clean(r.From)]); name != filepath.Clean(r.From) && !errors.Is(err, fs.ErrNotExist) {
 				return d, err
 			}
 		}

@@ -219,7 +219,7 @@ func (x *export) unexpected(wanted string) {
 	if x.keyword == "" {
 		x.fail(x.line, "the export ends before %s; export the type again", wanted)
 	} else {
-		x.fail(x.line, "the keyword %.40q is not read here; expected %s", x.keyword, wanted)
+		x.fail(x.line, "the keyword %.40q is not allowed here; expected %s", x.keyword, wanted)
 	}
 }
 

@@ -95,9 +95,9 @@ func (x *expander) addChild(parent *Segment, e *xsd.Element, path string) *Error
 		parent.Segments = append(parent.Segments, s)
 		return err
 	case e.Repeats:
-		return errorAt(path, "a field that repeats is not read; only segments do")
+		return errorAt(path, "a field that repeats is not supported; only segments may repeat")
 	case len(parent.Segments) > 0:
-		return errorAt(path, "a field after a segment is not read; fields come first")
+		return errorAt(path, "a field after a segment is not supported; fields must come first")
 	}
 	value := cmp.Or(content.Value, &xsd.Value{})
 	if value.MaxLength > maxWidth {

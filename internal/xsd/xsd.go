@@ -40,7 +40,7 @@ type Element struct {
 }
 
 // Content is what an element may hold, under its declared type and all that xsi:type may choose.
-// Elements of one type have the same pointer, by which a recursion shows.
+// Elements of one type have the same pointer, so a caller can detect a recursion.
 type Content struct {
 	Children []*Element // the attributes, and then the elements in their order
 	Value    *Value     // nil unless it holds only text
