@@ -25,7 +25,7 @@ type rewriter struct {
 	step    string // one level of indentation
 }
 
-// rewrite returns text, which says old, so that it says wanted.
+// rewrite takes the text of the Spec old, and changes it into a text of the Spec wanted.
 func rewrite(text string, old, wanted *Spec) (string, error) {
 	t := newTemplate(text, nil)
 	top, err := readYAML(lineEndPattern.ReplaceAllString(strings.TrimLeft(t.masked, "\uFEFF"), "\n"))
@@ -213,26 +213,3 @@ func rewriteFormat(n *node, old, wanted string, where layout) string {
 	}
 	return yamlText(wanted, where)
 }
-
-// flowEntry writes an element and its descendants on one line.
-func flowEntry(e *ElementSpec) string {
-	key := yamlText(e.Name, inFlow) + ": "
-	if e.isShort() {
-		return key + yamlText(e.Format, inFlow)
-	}
-	pairs := e.settings(inFlow)
-	if len(e.Children) > 0 {
-		pairs = append(pairs, flowChildren(e))
-	}
-	return key + braced(pairs)
-}
-
-func flowChildren(e *ElementSpec) string {
-	entries := make([]string, len(e.Children))
-	for i, child := range e.Children {
-		entries[i] = flowEntry(child)
-	}
-	return elementsKey + ": " + braced(entries)
-}
-
-func braced(pairs []string) string { return "{" + strings.Join(pairs, ", ") + "}" }

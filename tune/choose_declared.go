@@ -25,7 +25,8 @@ type declarer struct {
 	problems, warnings []*record.Problem
 }
 
-// declare notes what the schema says of the observed elements, and adds those that it requires, or with all those that it allows.
+// declare notes what the schema says of the observed elements, and adds those that it requires.
+// If all is true, it adds the optional ones too.
 func (d definedParts) declare(o *observation, all bool) (problems, warnings []*record.Problem) {
 	x := &declarer{declaration: o.declared, parts: d, all: all, rows: planRows(o.declared.Element), warnings: o.declared.rivals()}
 	x.declare(o.root, o.declared.Element, "")
@@ -65,7 +66,7 @@ func (x *declarer) declare(e *element, declared *xsd.Element, path string) {
 
 	var children []*element
 	for _, c := range content.Children {
-		below := strings.TrimPrefix(path+"/"+x.nameOf(c).local, "/")
+		below := pathBelow(path, x.nameOf(c).local)
 		child := x.observed(e, c)
 		if child == nil && x.wants(c, below) {
 			child = e.ensureChild(x.nameOf(c))
@@ -77,7 +78,7 @@ func (x *declarer) declare(e *element, declared *xsd.Element, path string) {
 	}
 	for _, child := range e.children {
 		if !slices.Contains(children, child) && (content.Open || child.isAttribute()) {
-			x.admit(guest{child, e, strings.TrimPrefix(path+"/"+child.local, "/"), content.Lax})
+			x.admit(guest{child, e, pathBelow(path, child.local), content.Lax})
 		}
 	}
 	x.parts.fixOrder(e, children)

@@ -1,7 +1,6 @@
 package tune
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -43,7 +42,8 @@ func (o *observation) encloseAsDeclared(document nested) {
 	}
 }
 
-// deriveEnclosing returns a derived column for each field that the enclosing elements have once, the nearest first. Their names are yet to be made unique.
+// deriveEnclosing returns a derived column for each field that the enclosing elements have once, the nearest first.
+// nameDerived makes their names unique later.
 func (d *drafter) deriveEnclosing(around *enclosure, all bool) (columns []metadata.DeriveSpec) {
 	if around.declared.Element != nil {
 		_, _ = d.defined.declare(around.observation, all) // what the schema fails to describe follows the samples
@@ -60,9 +60,9 @@ func (d *drafter) deriveEnclosing(around *enclosure, all bool) (columns []metada
 	var visit func(parent *element, xmlPath string, words path)
 	visit = func(parent *element, xmlPath string, words path) {
 		for _, e := range parent.children {
-			isHint := e.isAttribute() && strings.HasSuffix(e.local, "chemaLocation")
+			isHint := e.isAttribute() && strings.HasSuffix(e.local, "chemaLocation") // xsi:schemaLocation or xsi:noNamespaceSchemaLocation
 			part := d.defined[e]
-			repeats := e.repeats() || part.repeats || part.content == nil && !e.isAttribute() && mayRepeat(e.local, parent.local)
+			repeats := e.repeats || part.repeats || part.content == nil && !e.isAttribute() && mayRepeat(e.local, parent.local)
 			if isHint || repeats || slices.Contains(chain, e) {
 				continue
 			}
@@ -84,14 +84,15 @@ func (d *drafter) deriveEnclosing(around *enclosure, all bool) (columns []metada
 	return columns
 }
 
-// enclosingFormat returns what follows a path under derive. A derived column cannot keep what it does not read, so in doubt it is text.
+// enclosingFormat returns what follows a path under derive. A derived column cannot keep a text that it cannot read,
+// so it is text unless a format is sure to read every value.
 func (d *drafter) enclosingFormat(e, parent *element) string {
 	field := d.field(e, parent, true)
 	fit := d.formats.fit(field)
 	if fit.format == textFormat || fit.keepInvalid || d.formats.mayReject(fit.format, field) {
 		return ""
 	}
-	d.zone.isUsed = d.zone.isUsed || d.zone.decides(d.formats.compile(fit.format), field)
+	d.noteZoneUse(fit.format, field)
 	return " | " + fit.format
 }
 
@@ -99,7 +100,7 @@ func (d *drafter) enclosingFormat(e, parent *element) string {
 func nameDerived(row *metadata.ElementSpec) {
 	taken := nameSet{}
 	for _, p := range fieldsOfRow(row) {
-		taken[cmp.Or(p.Column, strings.Join(wordsOf(p.Name), "_"))] = true
+		taken[columnName(p.ElementSpec)] = true
 	}
 	for i := range row.Derive {
 		row.Derive[i].Name = taken.take(row.Derive[i].Name)

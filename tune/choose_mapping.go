@@ -103,7 +103,7 @@ func (d *drafter) fit(spec *metadata.ElementSpec, field field) fit {
 	} else if reason := whyText(field); fit.format == textFormat && reason != nil {
 		d.untyped[spec] = append(d.untyped[spec], reason)
 	}
-	d.zone.isUsed = d.zone.isUsed || d.zone.decides(d.formats.compile(fit.format), field)
+	d.noteZoneUse(fit.format, field)
 	return fit
 }
 
@@ -176,7 +176,7 @@ func (d *drafter) isRow(e, parent *element) bool {
 	switch part := d.defined[e]; {
 	case e.isAttribute():
 		return false
-	case e.repeats(), part.repeats, part.isLarge:
+	case e.repeats, part.repeats, part.isLarge:
 		return true
 	case part.content != nil:
 		return false

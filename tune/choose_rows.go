@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 	"unicode/utf8"
 
 	"example.com/idocdb/formatter"
@@ -66,7 +65,7 @@ type mobility int
 const (
 	mustStay mobility = iota
 	mayMove           // to a table of its own
-	mayDrop           // or, failing that, out of the mapping
+	mayDrop           // as mayMove, or out of the mapping if it can have no table
 )
 
 // A splitter makes every row small enough for PostgreSQL, even if all its columns are filled.
@@ -111,7 +110,7 @@ func (s *splitter) split(e *metadata.ElementSpec) {
 	slices.SortStableFunc(parts, func(a, b rowPart) int { return cmp.Compare(b.size, a.size) })
 	for _, p := range parts {
 		if size > rowBytes && !isAttribute(p.spec) && s.tables < metadata.MaxTables {
-			p.spec.Table = strings.Join(wordsOf(p.spec.Name), "_")
+			p.spec.Table = defaultName(p.spec.Name)
 			s.moved = append(s.moved, p.spec)
 			s.tables++
 			size -= p.size
