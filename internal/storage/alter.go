@@ -223,7 +223,7 @@ func (w *alterer) stage(ctx context.Context, rewrites []Rewrite) error {
 func (w *alterer) finish(ctx context.Context) error {
 	script := []string{"set local enable_seqscan = on", "analyze pg_temp.rewritten"}
 	for t := range w.staged {
-		script = append(script, fmt.Sprintf("create unique index on %s (_doc, _seq); analyze %[1]s", stagingTable(nil, t)))
+		script = append(script, fmt.Sprintf("create unique index on %s (_doc, _seq); analyze %[1]s (_doc, _seq)", stagingTable(nil, t)))
 	}
 	if _, err := w.conn.Exec(ctx, strings.Join(script, ";\n")); err != nil {
 		return err
