@@ -30,7 +30,34 @@ type documentRun struct {
 type enclosing struct {
 	local  string
 	parent *enclosing
-	values []formatter.Value // the first of each field whose path starts here; nil if there is none
+	fields [][]occurrence // of each field whose path starts here; nil if there is none
+
+	firstRun, endRun int // the runs that are in it
+}
+
+// An occurrence is a field's text, and the number of runs that stand before it.
+type occurrence struct {
+	text       string
+	runsBefore int
+}
+
+// valueFor returns the value of a field for a run. One that repeats between runs heads or ends each group of documents.
+func (e *enclosing) valueFor(field *metadata.Element, run int) formatter.Value {
+	if e == nil || e.fields == nil || e.fields[field.ID] == nil {
+		return formatter.Value{}
+	}
+	all := e.fields[field.ID]
+	first, last := all[0], all[len(all)-1]
+	next := sort.Search(len(all), func(i int) bool { return all[i].runsBefore > run })
+	switch {
+	case first.runsBefore == last.runsBefore:
+		return formatter.Of(first.text)
+	case first.runsBefore > e.firstRun && last.runsBefore == e.endRun:
+		return formatter.Of(all[next].text)
+	case next > 0:
+		return formatter.Of(all[next-1].text)
+	}
+	return formatter.Value{}
 }
 
 // enclosingValue returns the text of a field for the document at a position.
@@ -47,10 +74,7 @@ func (p *plan) enclosingValue(field *metadata.Element, envelope []byte, position
 	for up := 1; up < field.Up && e != nil; up++ {
 		e = e.parent
 	}
-	if e == nil || e.values == nil {
-		return formatter.Value{}
-	}
-	return e.values[field.ID]
+	return e.valueFor(field, run)
 }
 
 // EnclosingText returns the text of one of a mapping's enclosing fields for the document at a position, or "".
@@ -73,12 +97,10 @@ func readEnclosing(envelope []byte, fields []*metadata.Element) (runs []document
 					start, name = start.parent, start.local
 					continue
 				}
-				if start.values == nil {
-					start.values = make([]formatter.Value, len(fields))
+				if start.fields == nil {
+					start.fields = make([][]occurrence, len(fields))
 				}
-				if !start.values[i].Valid {
-					start.values[i] = formatter.Of(strings.Clone(text))
-				}
+				start.fields[i] = append(start.fields[i], occurrence{strings.Clone(text), len(runs)})
 				break
 			}
 		}
@@ -94,7 +116,7 @@ func readEnclosing(envelope []byte, fields []*metadata.Element) (runs []document
 		case t.Raw == documentPlaceholder && len(runs) < len(positions):
 			runs, from = append(runs, documentRun{positions[len(runs)], open}), -1
 		case t.Kind == xmlscan.Start:
-			open, from = &enclosing{local: strings.Clone(localName(t.Name)), parent: open}, t.Offset+int64(len(t.Raw))
+			open, from = &enclosing{local: strings.Clone(localName(t.Name)), parent: open, firstRun: len(runs)}, t.Offset+int64(len(t.Raw))
 			for _, a := range t.Attributes {
 				if !isDeclaration(a.Name) {
 					found("@"+localName(a.Name), open, xmlscan.UnescapeAttribute(a.Value))
@@ -104,6 +126,7 @@ func readEnclosing(envelope []byte, fields []*metadata.Element) (runs []document
 			if from >= 0 {
 				found(open.local, open.parent, xmlscan.Unescape(text[from:max(from, t.Offset)]))
 			}
+			open.endRun = len(runs)
 			open, from = open.parent, -1
 		}
 	}
