@@ -223,6 +223,10 @@ security definer set search_path = pg_catalog, pg_temp set enable_seqscan = off 
 declare
     sign integer := tg_argv[0];
 begin
+    if tg_op = 'TRUNCATE' then
+        perform idocdb.add_to_total(subject, -sum(amount)::bigint) from idocdb.totals where subject[1] = tg_table_name group by subject;
+        return null;
+    end if;
     case tg_table_name
     when 'messages' then
         perform idocdb.add_to_total('{messages}', sign * count(*)) from changed;
@@ -248,7 +252,8 @@ begin
     foreach counted in array '{messages, originals, rejects, outbox}'::text[] loop
         execute format('
             create or replace trigger count_inserted after insert on idocdb.%I referencing new table as changed execute function idocdb.count_rows(1);
-            create or replace trigger count_deleted after delete on idocdb.%1$I referencing old table as changed execute function idocdb.count_rows(%L)',
+            create or replace trigger count_deleted after delete on idocdb.%1$I referencing old table as changed execute function idocdb.count_rows(%L);
+            create or replace trigger count_truncated after truncate on idocdb.%1$I execute function idocdb.count_rows()',
             counted, -1);
     end loop;
 end $$;

@@ -117,6 +117,13 @@ func TestRunningCountsAgreeWithCountingAll(t *testing.T) {
 		}
 	}
 
+	p.load(messageOf(person("last", "one"), "<person><age>old</age></person>"), inbound.Options{})
+	p.dispatch(folders[0])
+	pgtest.Query(t, p.url, "truncate idocdb.outbox, idocdb.rejects, idocdb.originals")
+	if counts, err := p.Counts(t.Context()); err != nil || counts.Rejects != 0 || counts.OriginalBytes != 0 || len(counts.Outbox) != 0 {
+		t.Errorf("after TRUNCATE: %+v, %v", counts, err)
+	}
+
 	pgtest.Query(t, p.url, "drop schema person cascade")
 	check(t, p.Register(t.Context(), parse(t, personMapping)))
 	if counts, err := p.Counts(t.Context()); err != nil || counts.Documents != 0 {
