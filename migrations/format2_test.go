@@ -44,6 +44,16 @@ func TestFormat2(t *testing.T) {
 	idocdb(t, db, 0, `\A29 .* log .*\n30 .* stored .*\n31 .* stored .*\n\z`, "changes", "--after", "28")
 }
 
+func TestCountsAreRightAfterAnUpgradeThatWaited(t *testing.T) {
+	db := restore(t, format1)
+	pgtest.Query(t, db, "alter table note.tag rename to away")
+	idocdb(t, db, 0, "feed entries", "prune", "--older-than", "0s")
+	query(t, db, "select mapping from idocdb.upgrades", "note")
+	pgtest.Query(t, db, "delete from note.document where _doc = 1; alter table note.away rename to tag")
+	idocdb(t, db, 0, "", "status")
+	query(t, db, "select count(*) from (select subject, sum(amount) from idocdb.totals group by 1 except select * from idocdb.count_all()) t where sum <> 0", "0")
+}
+
 // A database never runs a migration again, so an edit would reach only new databases.
 func TestReleasedMigrationsAreNotEdited(t *testing.T) {
 	for name, want := range map[string]string{"0001_catalog.up.sql": "19456dc800b9c6bf", "0002_contexts.up.sql": "eccb9aff7fdc177d"} {

@@ -108,7 +108,8 @@ func (db *DB) upgradeMapping(ctx context.Context, conn *pgx.Conn, m *metadata.Ma
 	if err != nil {
 		return err
 	}
-	script := []string{upgradeLineage(m), disable, allAttachments(m), addMissingToFeed(m)} // creating triggers also keeps edits out until the commit
+	// Creating triggers also keeps edits out until the commit.
+	script := []string{upgradeLineage(m), disable, allAttachments(m), addMissingToFeed(m), correctTotal(m)}
 	for _, f := range triggerFunctions {
 		script = append(script, "alter function "+Identifier(m.Name, f.name)+" owner to "+owner)
 	}
@@ -139,6 +140,14 @@ func (db *DB) upgradeMapping(ctx context.Context, conn *pgx.Conn, m *metadata.Ma
 		_, err = conn.Exec(ctx, enable)
 	}
 	return err
+}
+
+// correctTotal makes up for what happened while a mapping waited for its upgrade, and had no triggers.
+// It leaves out the documents that addMissingToFeed has listed, since the commit counts those.
+func correctTotal(m *metadata.Mapping) string {
+	return fmt.Sprintf(`insert into idocdb.totals select array['documents', %s], (select count(*) from %s)
+		- (select coalesce(sum(amount), 0) from idocdb.totals where subject = array['documents', %[1]s])
+		- (select coalesce(sum(cardinality(documents)), 0) from idocdb.pending_changes)`, Literal(m.Name), InSchema(m, m.Tables[0]))
 }
 
 func upgradedIdentity(d reread) newIdentity {
