@@ -104,12 +104,13 @@ func TestAFollowerMissesNothingBesideParallelLoads(t *testing.T) {
 	const loaders, each = 4, 40
 	var numbers atomic.Int64
 	for range loaders {
-		p.background(func(ctx context.Context) (err error) {
+		wait := p.background(func(ctx context.Context) (err error) {
 			for i := 0; i < each && err == nil; i++ {
 				_, err = inbound.Ingest(ctx, p.Store, inbound.Bytes("in.xml", []byte(person(fmt.Sprint(numbers.Add(1)), "A"))), inbound.Options{})
 			}
 			return err
 		})
+		defer wait() // the follower may see a commit before its loader does
 	}
 	seen := map[int64]bool{}
 	var last record.Change
@@ -129,7 +130,7 @@ func TestAFollowerMissesNothingBesideParallelLoads(t *testing.T) {
 
 func TestAFollowerOutlastsALostConnection(t *testing.T) {
 	p := newPeople(t)
-	p.background(func(ctx context.Context) error {
+	wait := p.background(func(ctx context.Context) error {
 		const cutOff = `select count(pg_terminate_backend(pid)) from pg_stat_activity where datname = current_database() and query like 'listen%'`
 		for pgtest.Query(t, p.url, cutOff) == "0" && ctx.Err() == nil {
 			continue
@@ -143,4 +144,5 @@ func TestAFollowerOutlastsALostConnection(t *testing.T) {
 		}
 		break
 	}
+	wait()
 }
