@@ -164,8 +164,8 @@ func TestSmallJobsDoNotGrowWithTheDatabase(t *testing.T) {
 	for name, cost := range costs {
 		small, large, analyzed := cost[0].total(), cost[1].total(), cost[2].total()
 		t.Logf("%-30s %5d pages; at ten times the size %5d, and with new statistics %5d", name, small, large, analyzed)
-		// An index may gain a level. The least that a scan of a table would add is more than this allows.
-		if max(large, analyzed) > small*3/2+40 {
+		// An index may gain a level, or replace the scan of a small table. A scan would grow tenfold.
+		if max(large, analyzed) > 2*small+40 {
 			t.Errorf("%s grows:\n%v\n%v\n%v", name, cost[0], cost[1], cost[2])
 		}
 	}
