@@ -72,9 +72,10 @@ func (s *summary) conflict(r *Result) *record.Problem {
 	if s.contents == nil {
 		s.contents = map[record.Digest]sample{}
 	}
-	first, seen := s.contents[r.Identity()]
+	identity := r.Identity()
+	first, seen := s.contents[identity]
 	if !seen {
-		s.contents[r.Identity()] = sample{r.Content, r.Message.Name, r.FirstLine()}
+		s.contents[identity] = sample{r.Content, r.Message.Name, r.FirstLine()}
 	}
 	if !seen || r.MatchesContent(first.content) {
 		return nil

@@ -21,7 +21,7 @@ type ChangePage struct {
 }
 
 // Changes returns up to limit entries of the change feed that follow a position: the Seq of the last
-// one that the caller has handled, or 0. No entry ever appears before one that was returned.
+// one that the caller has handled, or [Oldest]. No entry ever appears before one that was returned.
 // If some of them have been pruned, it fails with a [*record.PrunedError].
 func (s *Store) Changes(ctx context.Context, after int64, limit int) (ChangePage, error) {
 	limit = boundLimit(limit)

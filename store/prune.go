@@ -75,21 +75,21 @@ func (s *Store) PruneDocuments(ctx context.Context, sel Selection, before time.T
 
 // pruneListed prunes the listed documents in place, and leaves only their originals in the lists of what to delete.
 func pruneListed(ctx context.Context, conn *pgx.Conn, mappings []*metadata.Mapping, erased *Erased, dryRun bool) error {
-	const listed, hasBody = isListedDocument, " where body is not null and document"
+	const hasBody = " where body is not null and document"
 	if _, err := conn.Exec(ctx, listRelatedToDelete); err != nil {
 		return err
 	}
 	err := conn.QueryRow(ctx, `
-		select (select count(*) from idocdb.outbox`+hasBody+listed+`), array(select id from pg_temp.idocdb_rejects_to_delete order by id limit 1000)`,
+		select (select count(*) from idocdb.outbox`+hasBody+isListedDocument+`), array(select id from pg_temp.idocdb_rejects_to_delete order by id limit 1000)`,
 	).Scan(&erased.Bodies, &erased.KeptRejects)
 	if err == nil && !dryRun {
-		_, err = conn.Exec(ctx, "update idocdb.outbox set body = null"+hasBody+listed)
+		_, err = conn.Exec(ctx, "update idocdb.outbox set body = null"+hasBody+isListedDocument)
 	}
 	if err != nil {
 		return err
 	}
 	for _, m := range mappings {
-		residues, err := storage.PruneRows(ctx, conn, m, Selection{Where: "_doc" + listed}.query(), dryRun)
+		residues, err := storage.PruneRows(ctx, conn, m, Selection{Where: "_doc" + isListedDocument}.query(), dryRun)
 		if err != nil {
 			return err
 		}

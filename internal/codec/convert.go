@@ -180,7 +180,7 @@ func (c *Converter) convert(style *Style, document *record.Document, received re
 	if moved {
 		a = c.read(style, kept)
 	}
-	converted := Converted{Arrival: a, Before: record.Checksum(c.text), Cuts: slices.Clone(c.coder.decoder.cuts), moved: moved}
+	converted := Converted{Arrival: a, Before: record.Checksum(c.text), Cuts: c.coder.decoder.cuts, moved: moved}
 	a.ID = document.ID
 	if a.Problem == nil {
 		c.carryOver(&converted, kept)

@@ -30,11 +30,10 @@ func (db *DB) RejectGroups(ctx context.Context, mapping string, skip int64, limi
 	return pgx.CollectRows(rows, pgx.RowToStructByPos[RejectGroup])
 }
 
-// CountRejects returns how many rejects have a cause, and an id that none of them exceeds.
-func (db *DB) CountRejects(ctx context.Context, c Cause) (count, last int64, _ error) {
-	err := db.pool.QueryRow(ctx, `
-		select coalesce(sum(amount), 0), (select coalesce(max(id), 0) from idocdb.rejects)
-		from idocdb.totals where subject = 'rejects'::text || idocdb.reject_group($1, $2, $3, $4)`,
-		c.Mapping, c.IDocType, string(c.Reason), c.Path).Scan(&count, &last)
-	return count, last, err
+// CountRejects returns how many rejects have a cause.
+func (db *DB) CountRejects(ctx context.Context, c Cause) (count int64, err error) {
+	err = db.pool.QueryRow(ctx, `
+		select coalesce(sum(amount), 0) from idocdb.totals where subject = 'rejects'::text || idocdb.reject_group($1, $2, $3, $4)`,
+		c.Mapping, c.IDocType, string(c.Reason), c.Path).Scan(&count)
+	return count, err
 }

@@ -21,7 +21,7 @@ type rejectsPage struct {
 	Type                      string // if only its rejects are listed
 	Groups                    []rejectGroup
 	Chosen                    *rejectGroup
-	Through                   int64 // the last of the chosen group, so that a replay takes none that came after the page
+	Through                   int64 // the last reject, so that a replay takes none that came after the page
 	Rejects                   []shownReject
 	IsSingle                  bool // the page is about one reject
 	Replayed                  *replayed
@@ -120,9 +120,12 @@ func (s *site) listGroups(ctx context.Context, p *rejectsPage, skip int64, wante
 	if len(groups) > groupsPerPage {
 		groups, p.MoreGroups = groups[:groupsPerPage], link(skip+groupsPerPage, storage.Cause{})
 	}
+	if p.Through, err = db.LastReject(ctx); err != nil {
+		return err
+	}
 	for _, cause := range []storage.Cause{wanted, groups[0].Cause} {
 		p.Chosen = &rejectGroup{RejectGroup: storage.RejectGroup{Cause: cause}, Link: link(skip, cause)}
-		if p.Chosen.Count, p.Through, err = db.CountRejects(ctx, cause); err != nil || p.Chosen.Count > 0 {
+		if p.Chosen.Count, err = db.CountRejects(ctx, cause); err != nil || p.Chosen.Count > 0 {
 			break
 		}
 	}
