@@ -33,14 +33,14 @@ type Failure struct {
 
 func (f Failure) Error() string { return fmt.Sprintf("document %d: %s", f.ID, f.Cause) }
 
-// One writer keeps up with the one connection that reads.
-const writers = 1
+// With two writers, the one connection that reads seldom waits for a free one.
+const writers = 2
 
 // regenerate yields the documents of a snapshot in order, writing them while the next are read.
 // A document's text is valid only until the next is asked for.
 func regenerate(ctx context.Context, snapshot *storage.Snapshot, options Options) iter.Seq2[*written, error] {
 	return func(yield func(*written, error) bool) {
-		for batch, err := range pipeline.Map(ctx, writers, snapshot.Documents, options.writeBatch) {
+		for batch, err := range pipeline.Map(ctx, writers, snapshot.PackedDocuments, options.writeBatch) {
 			if err != nil {
 				yield(nil, err)
 				return
@@ -66,20 +66,27 @@ type writtenBatch struct {
 
 var texts = sync.Pool{New: func() any { return new([]byte) }}
 
-func (o Options) writeBatch(_ context.Context, coder *codec.Coder, documents []*storage.Document) (writtenBatch, error) {
+// writer is the memory that one worker uses for each document.
+type writer struct {
+	coder codec.Coder
+	rows  storage.Unpacker
+}
+
+func (o Options) writeBatch(_ context.Context, w *writer, documents []*storage.Document) (writtenBatch, error) {
 	batch := writtenBatch{make([]written, len(documents)), texts.Get().(*[]byte)}
 	text := (*batch.text)[:0]
 	for i, d := range documents {
 		out := &batch.documents[i]
 		out.Document = d
-		if out.message, out.style, out.err = messageFor(coder, d, o.Format); out.err != nil {
+		w.rows.Unpack(d)
+		if out.message, out.style, out.err = messageFor(&w.coder, d, o.Format); out.err != nil {
 			continue
 		}
 		if out.isAuthored() {
 			out.style = out.style.WithRequiredWrappers()
 		}
 		start := len(text)
-		text, out.err = coder.Encode(text, out.style, &d.Document)
+		text, out.err = w.coder.Encode(text, out.style, &d.Document)
 		out.text, d.Rows = text[start:], nil
 	}
 	*batch.text = text

@@ -35,12 +35,19 @@ type Document struct {
 
 // Sort orders the rows by table, parent and sequence.
 func (d *Document) Sort() {
-	slices.SortFunc(d.Rows, func(a, b Row) int {
-		if a.Table != b.Table {
-			return a.Table - b.Table
+	for i := 1; i < len(d.Rows); i++ { // most are in order, and a sort would copy each row that it compares
+		if compareRows(&d.Rows[i-1], &d.Rows[i]) > 0 {
+			slices.SortFunc(d.Rows, func(a, b Row) int { return compareRows(&a, &b) })
+			return
 		}
-		return cmp.Or(cmp.Compare(a.Parent, b.Parent), cmp.Compare(a.Seq, b.Seq))
-	})
+	}
+}
+
+func compareRows(a, b *Row) int {
+	if a.Table != b.Table {
+		return a.Table - b.Table
+	}
+	return cmp.Or(cmp.Compare(a.Parent, b.Parent), cmp.Compare(a.Seq, b.Seq))
 }
 
 // Field returns the value of the field at a path, if it is a column of the document's own row.

@@ -11,8 +11,11 @@ import (
 // WouldGarble reports whether c is plainly the wrong charset for a message that starts with head:
 // the message declares UTF-8, is valid UTF-8 and goes beyond ASCII. Text in another charset is hardly ever valid UTF-8.
 func (c Charset) WouldGarble(head string, message io.Reader) (bool, error) {
+	if c.encoding == nil {
+		return false, nil
+	}
 	match := declaration.FindStringSubmatch(head)
-	if c.encoding == nil || match == nil {
+	if match == nil {
 		return false, nil
 	}
 	if declared, err := Lookup(match[1]); err != nil || declared.encoding != nil {

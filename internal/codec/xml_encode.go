@@ -107,12 +107,23 @@ func (x *xmlWriter) plainRow(n *node, row *record.Row) bool {
 	start := len(x.out)
 	x.out = append(append(x.out, x.style.indent(n.depth)...), n.segmentTag...)
 	open := len(x.out)
-	x.content(n, row)
+	for _, c := range n.content.nodes { // as content does without overrides and text
+		switch {
+		case c.bare && !row.Values[c.column].Valid:
+		case c.Repeats:
+			rows := x.rowsOf(c, row)
+			for i := range rows {
+				x.row(c, &rows[i])
+			}
+		case !x.plainField(c, row):
+			x.element(c, row)
+		}
+	}
 	if len(x.out) == open { // it ends as the style's empty elements do
 		x.out = x.out[:start]
 		return false
 	}
-	x.out = append(append(append(x.out, "</"...), n.Local...), '>')
+	x.out = append(append(append(append(x.out, x.style.indent(n.depth)...), "</"...), n.Local...), '>')
 	return true
 }
 

@@ -134,8 +134,11 @@ func forEachID(rows pgx.Rows, visit func(int64, record.Digest)) error {
 
 // readMessages returns the messages with the given ids.
 func readMessages(ctx context.Context, conn *pgx.Conn, ids []int64) (map[int64]*record.Message, error) {
-	rows, _ := conn.Query(ctx, `select id, `+messageColumns+`, received_at from idocdb.messages where id = any($1)`, ids)
 	messages := make(map[int64]*record.Message, len(ids))
+	if len(ids) == 0 {
+		return messages, nil
+	}
+	rows, _ := conn.Query(ctx, `select id, `+messageColumns+`, received_at from idocdb.messages where id = any($1)`, ids)
 	var m record.Message
 	var fingerprint, digest, context, log pgtype.UUID
 	columns := []any{&m.ID, &fingerprint, &digest, &m.Name, &m.Size, &m.Style, &m.Envelope, &m.Documents, &context, &log, &m.ReceivedAt}

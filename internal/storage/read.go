@@ -30,6 +30,7 @@ type Document struct {
 	Occurrence int
 	Missing    bool // it is in the catalog, and its row in the table document is gone
 
+	packed    packedRows
 	identity  record.Digest
 	messageID int64
 	weight    int // see record.Arrival
@@ -64,7 +65,7 @@ func (s scope) read(ctx context.Context, conn *pgx.Conn, visit func([]*Document)
 			_, err := conn.Exec(ctx, "close selection")
 			return err
 		}
-		batch := slices.Clone(pending[:batchEnd(pending)])
+		batch := slices.Clone(pending[:s.batchEnd(pending)])
 		clear(pending[:len(batch)])
 		pending = pending[len(batch):]
 		if err := fillMessages(ctx, conn, batch, message); err != nil {
@@ -145,10 +146,13 @@ func fetchSelection(ctx context.Context, conn *pgx.Conn, mappings []*metadata.Ma
 }
 
 // batchEnd returns how many of the documents make a batch.
-func batchEnd(documents []*Document) int {
-	size := 0
+func (s scope) batchEnd(documents []*Document) int {
+	size, limit := 0, batchBytes
+	if s.staysPacked { // they take less memory, and the server plans its queries half as often
+		limit *= 2
+	}
 	for i, d := range documents {
-		if i == batchDocuments || size >= batchBytes {
+		if i == batchDocuments || size >= limit {
 			return i
 		}
 		size += d.weight
@@ -186,10 +190,15 @@ func (s scope) fillRows(ctx context.Context, conn *pgx.Conn, batch []*Document) 
 	}
 	wanted := map[*metadata.Mapping]bool{}
 	for _, d := range batch {
-		const bytesPerRow = 128 // a guess that saves most of the growing
-		d.Rows = make([]record.Row, 0, min(d.weight/bytesPerRow+1, 1024))
+		d.packed.data = make([]byte, 0, min(d.weight/2, 64<<10)) // a guess that saves most of the growing
 		wanted[d.Mapping] = true
 	}
 	tables := slices.DeleteFunc(slices.Clone(s.tables), func(t mappedTable) bool { return !wanted[t.mapping] })
-	return readRows(ctx, conn.PgConn(), InSchema, tables, each(batch, func(d *Document) *record.Document { return &d.Document }))
+	if err := readRows(ctx, conn.PgConn(), InSchema, tables, batch); err != nil || s.staysPacked {
+		return err
+	}
+	for _, d := range batch {
+		new(Unpacker).Unpack(d)
+	}
+	return nil
 }

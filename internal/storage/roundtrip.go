@@ -25,11 +25,11 @@ func (db *DB) RoundTrip(ctx context.Context, arrivals []*record.Arrival) error {
 
 func roundTrip(ctx context.Context, conn *pgx.Conn, arrivals []*record.Arrival) error {
 	var rows copier
-	var selected []*record.Document
+	var selected []*Document
 	for i, a := range arrivals {
 		if a.Problem == nil {
 			rows.add(int64(i), &a.Document)
-			selected = append(selected, &record.Document{ID: int64(i), Mapping: a.Mapping, Rows: make([]record.Row, 0, len(a.Rows))})
+			selected = append(selected, &Document{Document: record.Document{ID: int64(i), Mapping: a.Mapping}})
 		}
 	}
 	tables := each(rows.tables, func(t *tableCopy) mappedTable { return mappedTable{t.mapping, t.table} })
@@ -50,6 +50,7 @@ func roundTrip(ctx context.Context, conn *pgx.Conn, arrivals []*record.Arrival) 
 		return err
 	}
 	for _, d := range selected {
+		new(Unpacker).Unpack(d)
 		arrivals[d.ID].Rows = d.Rows
 	}
 	return nil

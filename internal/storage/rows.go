@@ -1,7 +1,6 @@
 package storage
 
 import (
-	"bytes"
 	"context"
 	"encoding/binary"
 	"errors"
@@ -12,18 +11,16 @@ import (
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgconn"
 
-	"example.com/idocdb/formatter"
 	"example.com/idocdb/metadata"
-	"example.com/idocdb/record"
 )
 
-// readRows fills in the rows that the documents have in the tables, in one round trip.
+// readRows fills in the packed rows that the documents have in the tables, in one round trip.
 // The statements are not prepared, because columns change type.
-func readRows(ctx context.Context, conn *pgconn.PgConn, name tableNamer, tables []mappedTable, documents []*record.Document) error {
-	r := rowReader{documents: make(map[int64]*record.Document, len(documents))}
+func readRows(ctx context.Context, conn *pgconn.PgConn, name tableNamer, tables []mappedTable, documents []*Document) error {
+	byID := make(map[int64]*Document, len(documents))
 	ids := map[*metadata.Mapping][]int64{}
 	for _, d := range documents {
-		r.documents[d.ID] = d
+		byID[d.ID] = d
 		ids[d.Mapping] = append(ids[d.Mapping], d.ID)
 	}
 	conditions := map[*metadata.Mapping]string{}
@@ -42,15 +39,27 @@ func readRows(ctx context.Context, conn *pgconn.PgConn, name tableNamer, tables 
 	if len(tables) == 0 {
 		return nil
 	}
+	var weight readWeight
+	var last *Document
+	add := func(t *metadata.Table, fields [][]byte) error {
+		// The weights in the catalog know nothing of edits in SQL, or of columns that were added since.
+		if err := weight.add(ctx, fields); err != nil {
+			return err
+		}
+		if len(fields[0]) != 8 || len(fields[1]) != 4 || len(fields[2]) != 4 {
+			return fmt.Errorf("the table %s has a _doc, _seq or _parent that is NULL or of another type", t.Name)
+		}
+		if id := int64(binary.BigEndian.Uint64(fields[0])); last == nil || last.ID != id {
+			last = byID[id]
+		}
+		last.packed.add(t, fields)
+		return nil
+	}
 	results := conn.ExecBatch(ctx, &batch)
 	for i := 0; results.NextResult(); i++ {
 		rows := results.ResultReader()
 		for rows.NextRow() {
-			// The weights in the catalog know nothing of edits in SQL, or of columns that were added since.
-			if err := r.weight.add(ctx, rows.Values()); err != nil {
-				return errors.Join(err, results.Close())
-			}
-			if err := r.add(tables[i].table, rows.Values()); err != nil {
+			if err := add(tables[i].table, rows.Values()); err != nil {
 				return errors.Join(err, results.Close())
 			}
 		}
@@ -69,53 +78,6 @@ func idCondition(ids []int64) string {
 
 // ownColumns is how many columns precede a table's mapped ones in exportedColumns.
 const ownColumns = 4
-
-// rowReader builds rows in slabs, so that a value costs no allocation of its own.
-type rowReader struct {
-	documents map[int64]*record.Document
-	last      *record.Document
-	values    []formatter.Value
-	text      strings.Builder
-	weight    readWeight
-}
-
-func (r *rowReader) add(t *metadata.Table, fields [][]byte) error {
-	if len(fields[0]) != 8 || len(fields[1]) != 4 || len(fields[2]) != 4 {
-		return fmt.Errorf("the table %s has a _doc, _seq or _parent that is NULL or of another type", t.Name)
-	}
-	if id := int64(binary.BigEndian.Uint64(fields[0])); r.last == nil || r.last.ID != id {
-		r.last = r.documents[id]
-	}
-	width := len(t.Columns)
-	if len(r.values) < width {
-		r.values = make([]formatter.Value, max(width, 2048))
-	}
-	values := r.values[:width:width]
-	r.values = r.values[width:]
-	for i, field := range fields[ownColumns:] {
-		if field != nil {
-			values[i] = formatter.Of(r.keep(field))
-		}
-	}
-	r.last.Rows = append(r.last.Rows, record.Row{
-		Table:   t.Index,
-		Seq:     int32(binary.BigEndian.Uint32(fields[1])),
-		Parent:  int32(binary.BigEndian.Uint32(fields[2])),
-		Residue: bytes.Clone(fields[3]),
-		Values:  values,
-	})
-	return nil
-}
-
-func (r *rowReader) keep(field []byte) string {
-	if r.text.Cap()-r.text.Len() < len(field) {
-		r.text = strings.Builder{}
-		r.text.Grow(max(len(field), 32<<10))
-	}
-	start := r.text.Len()
-	r.text.Write(field)
-	return r.text.String()[start:]
-}
 
 // queueDeleteRows removes all rows of some documents of a mapping, orphans too.
 // Children go first, in case of a user's foreign keys.

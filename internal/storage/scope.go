@@ -16,6 +16,8 @@ type scope struct {
 	mappings []*metadata.Mapping
 	// tables has the table document of each mapping, and the others that may have rows. A mapping made from a definition has mostly empty ones.
 	tables []mappedTable
+	// staysPacked leaves the rows to an Unpacker.
+	staysPacked bool
 }
 
 // mappedTable is a table of a mapping.

@@ -37,9 +37,20 @@ func (db *DB) Snapshot(ctx context.Context, sel Query, work func(*Snapshot) erro
 // Documents yields the documents in batches, by message and position. It fails with a
 // [*record.NotFoundError] before the first batch if one of the selection's ids is not among them.
 func (s *Snapshot) Documents(ctx context.Context) iter.Seq2[[]*Document, error] {
+	return s.documents(ctx, s.scope)
+}
+
+// PackedDocuments is Documents, except that it leaves the rows to an [Unpacker].
+func (s *Snapshot) PackedDocuments(ctx context.Context) iter.Seq2[[]*Document, error] {
+	packed := s.scope
+	packed.staysPacked = true
+	return s.documents(ctx, packed)
+}
+
+func (s *Snapshot) documents(ctx context.Context, scope scope) iter.Seq2[[]*Document, error] {
 	return func(yield func([]*Document, error) bool) {
 		s.mu.Lock()
-		err := s.scope.read(ctx, s.conn, func(batch []*Document) bool {
+		err := scope.read(ctx, s.conn, func(batch []*Document) bool {
 			s.mu.Unlock()
 			defer s.mu.Lock()
 			return yield(batch, nil)
