@@ -39,6 +39,19 @@ func publicName(u url.URL) (name string, secrets *strings.Replacer, _ error) {
 	u.ForceQuery = false
 	u.Path = cmp.Or(u.Path, "/")
 
+	steps := strings.Split(u.EscapedPath(), "/")
+	for i, step := range steps {
+		if looksRandom(step) {
+			digest, err := slowDigest(step, u.Host)
+			if err != nil {
+				return "", nil, err
+			}
+			found, steps[i] = append(found, step), hidden+digest
+		}
+	}
+	u.RawPath = strings.Join(steps, "/")
+	u.Path, _ = url.PathUnescape(u.RawPath)
+
 	parameters := strings.Split(u.RawQuery, "&")
 	for i, parameter := range parameters {
 		key, value, _ := strings.Cut(parameter, "=")
@@ -50,12 +63,11 @@ func publicName(u url.URL) (name string, secrets *strings.Replacer, _ error) {
 		found = append(found, value, plain)
 		parameters[i] = key + "=" + hidden
 		if !isCredential.MatchString(key) {
-			const rounds = 100_000 // to make guessing slow
-			digest, err := pbkdf2.Key(sha256.New, plain, []byte("idocdb destination "+u.Host+u.Path+"?"+key), rounds, sha256.Size)
+			digest, err := slowDigest(plain, u.Host+u.Path+"?"+key)
 			if err != nil {
 				return "", nil, err
 			}
-			parameters[i] += fmt.Sprintf("-%x", digest[:8])
+			parameters[i] += digest
 		}
 	}
 	slices.Sort(parameters)
@@ -67,6 +79,27 @@ func publicName(u url.URL) (name string, secrets *strings.Replacer, _ error) {
 		pairs = append(pairs, secret, hidden)
 	}
 	return u.String(), strings.NewReplacer(pairs...), nil
+}
+
+// slowDigest returns what follows the mask. It is slow, so that guessing the secret is too.
+func slowDigest(secret, place string) (string, error) {
+	const rounds = 100_000
+	digest, err := pbkdf2.Key(sha256.New, secret, []byte("idocdb destination "+place), rounds, sha256.Size)
+	return fmt.Sprintf("-%.8x", digest), err
+}
+
+var (
+	uuid    = regexp.MustCompile(`[[:xdigit:]]{8}(-[[:xdigit:]]{4}){3}-[[:xdigit:]]{12}`)
+	longRun = regexp.MustCompile(`[[:alnum:]]{20,}`)
+	word    = regexp.MustCompile(`[0-9]+|[A-Z]*[a-z]+|[A-Z]+`)
+)
+
+// looksRandom reports whether a step of a path may be the secret of a webhook. Unlike a long name, that has only very short words.
+func looksRandom(step string) bool {
+	const averageWord = 4
+	return uuid.MatchString(step) || slices.ContainsFunc(longRun.FindAllString(step, -1), func(run string) bool {
+		return len(run) <= averageWord*len(word.FindAllString(run, -1))
+	})
 }
 
 // realPath resolves the links in an absolute path, as far as it exists.
@@ -81,14 +114,13 @@ func realPath(path string) string {
 }
 
 // isSameDestination reports whether a name in the outbox stands for a target's: a path that leads to the same folder, or the URL as
-// storage format 1 wrote it, with fewer parameters masked and no digests. It needs only the names, so it also serves a Target that wraps one of ours.
+// storage format 1 wrote it, with less of it masked and no digests. It needs only the names, so it also serves a Target that wraps one of ours.
 func isSameDestination(target, stored string) bool {
 	if filepath.IsAbs(target) && filepath.IsAbs(stored) {
 		return realPath(target) == realPath(stored)
 	}
-	address, _, _ := strings.Cut(target, "?")
 	old, err := url.Parse(stored)
-	if err != nil || !strings.HasPrefix(stored, address+"?") {
+	if err != nil || old.Host == "" || !strings.HasPrefix(target, old.Scheme+"://"+old.Host+"/") {
 		return target == stored
 	}
 	masked, _, err := publicName(*old)
