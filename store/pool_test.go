@@ -13,6 +13,7 @@ import (
 
 	"example.com/idocdb/inbound"
 	"example.com/idocdb/internal/pgtest"
+	"example.com/idocdb/internal/storage"
 	"example.com/idocdb/metadata"
 	"example.com/idocdb/outbound"
 	"example.com/idocdb/remap"
@@ -75,6 +76,20 @@ func TestOneConnectionIsEnough(t *testing.T) {
 	useEverything(t, s, url)
 	if got := pgtest.Query(t, url, `select count(*) from pg_stat_activity where datname = current_database() and application_name = 'idocdb'`); got != "1" {
 		t.Errorf("there are %s connections", got)
+	}
+}
+
+func TestTheURLMayAskForPreparedStatements(t *testing.T) {
+	t.Parallel()
+	url := withParameter(t, pgtest.URL(t), "pool_max_conns", "1")
+	for url, want := range map[string]bool{url: false, withParameter(t, url, "default_query_exec_mode", "cache_statement"): true} {
+		s, err := store.Open(t.Context(), url, store.Options{})
+		check(t, err)
+		var got bool
+		check(t, storage.Of(s).Pool().QueryRow(t.Context(), "select exists (select from pg_prepared_statements)").Scan(&got))
+		if s.Close(); got != want {
+			t.Errorf("%s: it has prepared statements: %t", url, got)
+		}
 	}
 }
 

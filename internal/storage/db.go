@@ -81,12 +81,15 @@ func poolConfig(url string) (*pgxpool.Config, error) {
 	if err != nil {
 		return nil, err
 	}
-	if given, _ := pgconn.ParseConfig(url); given.RuntimeParams["pool_max_conns"] == "" {
+	given, _ := pgconn.ParseConfig(url) // it keeps the parameters that pgx consumes
+	if given.RuntimeParams["pool_max_conns"] == "" {
 		config.MaxConns = max(config.MaxConns, maxConnections)
 	}
 	conn := config.ConnConfig
 	// Named statements belong to a session, which a pooler shares between its clients.
-	conn.DefaultQueryExecMode = pgx.QueryExecModeCacheDescribe
+	if given.RuntimeParams["default_query_exec_mode"] == "" {
+		conn.DefaultQueryExecMode = pgx.QueryExecModeCacheDescribe
+	}
 	conn.ConnectTimeout = cmp.Or(conn.ConnectTimeout, connectTimeout)
 	conn.RuntimeParams["client_encoding"] = "UTF8"
 	conn.RuntimeParams["application_name"] = cmp.Or(conn.RuntimeParams["application_name"], "idocdb")
