@@ -56,7 +56,7 @@ func (l *load) reserveIdentities(ctx context.Context) error {
 	l.reservationOf = make([]*reservation, len(l.Arrivals))
 	byIdentity := make(map[record.Digest]*reservation, len(l.Arrivals))
 	for i, a := range l.Arrivals {
-		if old := l.existing[a]; a.Problem != nil || old != nil && !old.grown {
+		if old := l.existing[a]; a.Problem != nil || old != nil && !old.grown || l.others[a] != nil {
 			continue
 		}
 		identity := a.Identity()
@@ -140,11 +140,16 @@ func (l *load) decide(batch *pgx.Batch) {
 	}
 	var changes pendingChanges
 	for i, a := range l.Arrivals {
-		r, old := l.reservationOf[i], l.existing[a]
+		r, old, other := l.reservationOf[i], l.existing[a], l.others[a]
 		arrived := version{l.messageID(a.Message), a.Position, a.Content, a.Digest, a.Message.ReceivedAt}
 		switch {
 		case old != nil && !old.grown:
 			l.outcomes[i] = Outcome{Status: record.Duplicate, ID: old.id}
+		case other != nil && other.isRepeatedBy(a):
+			l.outcomes[i] = Outcome{Status: record.Duplicate, ID: other.id, InOtherMessage: arrived.message != other.message}
+			copyIn(&other.reservation, arrived, other.message)
+		case other != nil:
+			l.outcomes[i] = Outcome{Status: record.Rejected, Problem: other.conflict(a)}
 		case r == nil:
 			l.outcomes[i] = Outcome{Status: record.Rejected, Problem: a.Problem}
 		case old != nil && old.id == r.id: // a record that has only gained its line end is nothing new

@@ -88,8 +88,9 @@ type load struct {
 	messages      map[record.Digest]messageRow // by fingerprint
 	superseded    []Superseded
 	existing      map[*record.Arrival]*existingDocument
+	others        map[*record.Arrival]*otherDocument
 	reservations  []*reservation // in order of arrival
-	reservationOf []*reservation // for each arrival; nil if it came with a problem, or its position is taken
+	reservationOf []*reservation // for each arrival; nil if it came with a problem, or was found by its position or under another mapping
 }
 
 func (l *load) run(ctx context.Context) error {
@@ -100,6 +101,9 @@ func (l *load) run(ctx context.Context) error {
 		return err
 	}
 	if err := l.findExisting(ctx); err != nil {
+		return err
+	}
+	if err := l.findUnderOtherMappings(ctx); err != nil {
 		return err
 	}
 	if err := l.reserveIdentities(ctx); err != nil {
