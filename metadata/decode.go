@@ -24,19 +24,20 @@ func decodeSpec(top *node) (*Spec, origins, error) {
 	o := origins{&s.Root: {key: &node{Position: top.Position}, value: top}}
 	readers := o.sharedKeys(&s.Root)
 	maps.Copy(readers, map[string]reader{
-		"name":        readText(&s.Name),
-		"idoc":        readOneOrMore(&s.IDoc, &s.OtherIDocs),
-		"when":        readListMap(&s.When),
-		"document":    readText(&s.Document),
-		"namespace":   readOneOrMore(&s.Namespace, &s.OtherNamespaces),
-		"unqualified": readBool(&s.Unqualified),
-		"records":     readText(&s.Records),
-		"key":         readList(&s.Key),
-		"current":     readCurrent(&s.Current),
-		"unmapped":    readEither(&s.Unmapped, Keep, Reject),
-		"widths":      readEither(&s.Widths, Characters, Bytes),
-		"formatters":  readTextMap(&s.Formatters),
-		"namespaces":  readTextMap(&s.Namespaces),
+		"name":            readText(&s.Name),
+		"idoc":            readOneOrMore(&s.IDoc, &s.OtherIDocs),
+		"when":            readListMap(&s.When),
+		"document":        readText(&s.Document),
+		"namespace":       readOneOrMore(&s.Namespace, &s.OtherNamespaces),
+		"unqualified":     readBool(&s.Unqualified),
+		"namespace_aware": readBool(&s.NamespaceAware),
+		"records":         readText(&s.Records),
+		"key":             readList(&s.Key),
+		"current":         readCurrent(&s.Current),
+		"unmapped":        readEither(&s.Unmapped, Keep, Reject),
+		"widths":          readEither(&s.Widths, Characters, Bytes),
+		"formatters":      readTextMap(&s.Formatters),
+		"namespaces":      readTextMap(&s.Namespaces),
 	})
 	return s, o, readKeys(top, readers)
 }

@@ -33,6 +33,8 @@ type Mapping struct {
 	// Unqualified means that the elements without a prefix are in no namespace, and not in the
 	// document element's. It decides only how documents that are authored in SQL are written.
 	Unqualified bool
+	// NamespaceAware means that an element or attribute of another namespace does not match its namesake.
+	NamespaceAware bool
 	// Widths is what the fields of a flat IDoc count: Characters or Bytes. If it is
 	// empty they count characters, and the reader checks more strictly for signs of bytes.
 	Widths string

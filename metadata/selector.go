@@ -49,6 +49,8 @@ func (b *builder) addSelector(top entry) error {
 		return top.field("namespace").key.errorf("namespace goes with document:; remove it")
 	case b.spec.Unqualified && b.spec.Namespace == "":
 		return top.field("unqualified").key.errorf("unqualified goes with namespace:; remove it")
+	case b.spec.NamespaceAware && b.spec.Document == "":
+		return top.field("namespace_aware").key.errorf("namespace_aware goes with document:; remove it")
 	case b.spec.Widths != "" && b.spec.IDoc == "":
 		return top.field("widths").key.errorf("widths is for flat IDocs, and goes with idoc:; remove it")
 	case len(b.spec.When) > 0 && b.spec.IDoc == "":

@@ -27,7 +27,7 @@ type Spec struct {
 	IDoc                        string
 	Document                    string
 	Namespace                   string
-	Unqualified                 bool
+	Unqualified, NamespaceAware bool
 	Records                     string
 	OtherIDocs, OtherNamespaces []string            // follow IDoc and Namespace in a list
 	When                        map[string][]string // the path of a control record's field, to its values

@@ -17,6 +17,7 @@ func (s *Spec) YAML() string {
 	top.text("document", s.Document)
 	top.oneOrMore("namespace", listOf(s.Namespace, s.OtherNamespaces))
 	top.flag("unqualified", s.Unqualified)
+	top.flag("namespace_aware", s.NamespaceAware)
 	top.text("records", s.Records)
 	when := settings{layout: inFlow}
 	for _, path := range slices.Sorted(maps.Keys(s.When)) {

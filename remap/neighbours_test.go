@@ -77,6 +77,28 @@ func TestNamespacesBecomeContentOfStoredDocuments(t *testing.T) {
 	db.sql("select credit, debit from n.document order by _doc", "5|\n|5")
 }
 
+func TestAMappingThatBecomesNamespaceAwareLosesNothing(t *testing.T) {
+	t.Parallel()
+	db, foreign := newDatabase(t), `<D><Amt xmlns="urn:other">5</Amt></D>`
+	db.apply("{name: n, document: /D, elements: {Amt: text}}")
+	db.ingest(foreign)
+	db.apply("{name: n, document: /D, namespace_aware: true, elements: {Amt: text}}")
+	db.sql("select amt is null from n.document", "t")
+	db.equal("export", db.export(store.Selection{}), foreign)
+	db.equal("duplicates", fmt.Sprint(db.ingest(foreign+"\n").Duplicates), "1")
+	db.equal("stored", fmt.Sprint(db.ingest(`<D><Amt>5</Amt></D>`).Stored), "1")
+}
+
+func TestANewNamesakeTakesItsValues(t *testing.T) {
+	t.Parallel()
+	db := newDatabase(t)
+	db.apply("{name: n, document: /D, elements: {Amt: text}}")
+	db.ingest(`<D><Amt xmlns="urn:cr">5</Amt></D>`)
+	db.ingest(`<D><Amt>6</Amt></D>`)
+	db.apply(`{name: n, document: /D, namespaces: {cr: "urn:cr"}, elements: {Amt: text, "cr:Amt": {column: credit}}}`)
+	db.sql("select amt, credit from n.document order by _doc", "|5\n6|")
+}
+
 func TestANewKeyGivesNoPositionTwoDocuments(t *testing.T) {
 	t.Parallel()
 	db, message := newDatabase(t), "<k><id>1</id><ref>A 1</ref></k>"

@@ -59,6 +59,7 @@ func draft(name string, o *observation, options Options) *drafter {
 		spec.Key = completeKey(o.root)
 	}
 	spec.Unqualified = o.namespace != "" && o.root.holdsUnqualified()
+	spec.NamespaceAware = !d.sap // middleware gives the segments of an IDoc namespaces of its own
 	root, _ := d.element(o.root, nil)
 	spec.Root = *root
 	d.elements[&spec.Root] = o.root

@@ -23,7 +23,7 @@ type Converter struct {
 	place  Place // of the document being converted
 
 	kept, keptFlat keptColumns // the second is for flat IDocs
-	keptNone       keptColumns // for those with text that a change of `widths` moves
+	keptNone       keptColumns // for documents whose text moves to other columns, as by a change of `widths`
 }
 
 // keptColumns gives, by table and column, the old column whose values stay, or -1.
@@ -135,17 +135,21 @@ type NewValue struct {
 // Received is its content digest, which it keeps if it has been edited since.
 func (c *Converter) Convert(style *Style, place Place, document *record.Document, received record.Digest) Converted {
 	c.place = place
-	converted := c.convert(style, document, received)
+	converted := c.convert(style, document, received, false)
+	// An element may now match another column than before, or none, because of its namespace.
+	if style.Form == XML && converted.Problem != nil && c.change.Old != c.change.New {
+		converted = c.convert(style, document, received, true)
+	}
 	// Storage format 1 placed flat records by their order alone. Rows move only with a change of the mapping.
 	if style.Form == Flat && (converted.Problem != nil || converted.moved && c.change.Old == c.change.New) {
 		c.plan.placesByOrder = true
-		converted = c.convert(style, document, received)
+		converted = c.convert(style, document, received, false)
 		c.plan.placesByOrder = false
 	}
 	return converted
 }
 
-func (c *Converter) convert(style *Style, document *record.Document, received record.Digest) Converted {
+func (c *Converter) convert(style *Style, document *record.Document, received record.Digest, keepsNone bool) Converted {
 	refuse := func(cause string) Converted {
 		return Converted{Arrival: &record.Arrival{Problem: &record.Problem{Reason: record.Invalid, Cause: cause}}}
 	}
@@ -169,11 +173,11 @@ func (c *Converter) convert(style *Style, document *record.Document, received re
 		}
 	}
 	kept := c.kept
-	if style.Form == Flat {
+	switch {
+	case keepsNone, style.Form == Flat && c.plan.changesWidths && style.bytes().length(asString(c.text)) != characters.length(asString(c.text)):
+		kept = c.keptNone
+	case style.Form == Flat:
 		kept = c.keptFlat
-		if c.plan.changesWidths && style.bytes().length(asString(c.text)) != characters.length(asString(c.text)) {
-			kept = c.keptNone
-		}
 	}
 	a := c.read(style, kept)
 	moved := a.Problem == nil && c.dropMisalignedRows()
@@ -243,7 +247,7 @@ func (c *Converter) carryOver(converted *Converted, kept keptColumns) {
 		old := oldRows[seen[row.Table]]
 		seen[row.Table]++
 		changed := row.Parent != old.Parent || !bytes.Equal(row.Residue, old.Residue) ||
-			row.NoData != nil && !c.change.Old.Tables[old.Table].NoData
+			row.NoData != nil // the stored list is not read, so it may differ
 		for k, column := range c.change.New.Tables[row.Table].Columns {
 			if from := kept[row.Table][k]; from >= 0 {
 				row.Values[k] = old.Values[from]

@@ -20,7 +20,8 @@ const (
 func (c *Converter) Scope() Scope {
 	change, widest := c.change, NoDocument
 	removed := func(e *metadata.Element) bool { return change.Elements.New(e) == nil }
-	if change.Rekeys() || change.ChangesWidths() || slices.ContainsFunc(change.Old.Elements, removed) || !c.sameDocuments() {
+	if change.Rekeys() || change.ChangesWidths() || slices.ContainsFunc(change.Old.Elements, removed) || !c.sameDocuments() ||
+		change.Old.NamespaceAware != change.New.NamespaceAware {
 		return EveryDocument
 	}
 	for _, n := range c.plan.nodes {

@@ -33,13 +33,25 @@ func (p *plan) pickElement(parent *node, local, namespace string) *node {
 	return candidates[i]
 }
 
+// isForeign reports whether an element or attribute has only its local name in common with n. A prefix that is not
+// declared tells nothing. The versions that the mapping lists count as one namespace, and so does that of a parent without a prefix.
+func (p *plan) isForeign(n *node, prefix, namespace string, parentNamespace func() string) bool {
+	switch {
+	case !p.NamespaceAware, namespace == n.Namespace, prefix != "" && namespace == "":
+		return false
+	case n.Namespace != "":
+		return !p.HasNamespace(n.Namespace) || !p.HasNamespace(namespace)
+	}
+	return !p.HasNamespace(namespace) && (n.Parent.Namespace != "" || namespace != parentNamespace())
+}
+
 // pickAttribute chooses among the mapped attributes that have an attribute's local name, and
 // that no earlier attribute has taken. It distinguishes lang from xml:lang, since one element may have
 // both. Among those with a prefix, the one in the attribute's namespace wins, or else the first.
-func pickAttribute(candidates []*node, prefix, namespace string, isTaken func(*node) bool) *node {
+func (p *plan) pickAttribute(candidates []*node, prefix, namespace string, isTaken func(*node) bool) *node {
 	var found *node
 	for _, n := range candidates {
-		if isTaken(n) || (n.Prefix == "") != (prefix == "") {
+		if isTaken(n) || (n.Prefix == "") != (prefix == "") || prefix != "" && p.isForeign(n, prefix, namespace, nil) {
 			continue
 		}
 		if found == nil || n.Namespace == namespace {
@@ -64,18 +76,18 @@ func (m Matcher) Child(e *metadata.Element, parent, child *tree.Node) *metadata.
 	var found *node
 	n := m.plan.nodes[e.ID]
 	if local, isAttribute := strings.CutPrefix(child.Name, "@"); isAttribute {
-		found = pickTreeAttribute(n.attributes.byLocal[local], parent, child)
+		found = m.plan.pickTreeAttribute(n.attributes.byLocal[local], parent, child)
 	} else {
 		found = m.plan.pickElement(n, local, child.Namespace)
 	}
-	if found == nil {
+	if found == nil || m.plan.isForeign(found, child.Prefix, child.Namespace, func() string { return parent.Namespace }) {
 		return nil
 	}
 	return found.Element
 }
 
 // pickTreeAttribute lets the earlier attributes with the same local name choose first.
-func pickTreeAttribute(candidates []*node, parent, attribute *tree.Node) *node {
+func (p *plan) pickTreeAttribute(candidates []*node, parent, attribute *tree.Node) *node {
 	if len(candidates) == 0 {
 		return nil
 	}
@@ -86,8 +98,8 @@ func pickTreeAttribute(candidates []*node, parent, attribute *tree.Node) *node {
 			break
 		}
 		if earlier.Name == attribute.Name {
-			taken = append(taken, pickAttribute(candidates, earlier.Prefix, earlier.Namespace, isTaken))
+			taken = append(taken, p.pickAttribute(candidates, earlier.Prefix, earlier.Namespace, isTaken))
 		}
 	}
-	return pickAttribute(candidates, attribute.Prefix, attribute.Namespace, isTaken)
+	return p.pickAttribute(candidates, attribute.Prefix, attribute.Namespace, isTaken)
 }

@@ -1,6 +1,10 @@
 package codec_test
 
-import "testing"
+import (
+	"testing"
+
+	"example.com/idocdb/internal/codec"
+)
 
 const invoiceMapping = `
 name: invoice
@@ -53,6 +57,40 @@ func TestNewContentIsInItsNamespace(t *testing.T) {
 			*l.column(c.column) = value("1")
 			if got := l.export(); got != c.want {
 				t.Errorf("exported %s, want %s", got, c.want)
+			}
+		})
+	}
+}
+
+func TestAForeignNamesakeFillsNoColumn(t *testing.T) {
+	const elements = `namespaces: {a: "urn:a", own: "urn:v1"}, elements: {"@a:mark": text, ID: text, "a:Sum": text, "own:Seal": text}}`
+	const declared = ` xmlns:a="urn:a" xmlns:x="urn:x"`
+	versioned := newSet(t, `{name: n, document: /D, namespace: ["urn:v1", "urn:v2"], namespace_aware: true, `+elements)
+	anywhere := newSet(t, `{name: n, document: /D, namespace_aware: true, `+elements)
+	for _, c := range []struct {
+		name             string
+		set              *codec.Set
+		text, column, is string // NULL if it is empty
+	}{
+		{"alone", anywhere, `<D` + declared + `><x:ID>9</x:ID></D>`, "id", ""},
+		{"beside the real one", anywhere, `<D` + declared + `><x:ID>9</x:ID><ID>1</ID><ID xmlns="urn:x">8</ID></D>`, "id", "1"},
+		{"of a prefixed name", anywhere, `<D` + declared + `><Sum>9</Sum><a:Sum>1</a:Sum><x:Sum>8</x:Sum></D>`, "sum", "1"},
+		{"under the mapping's prefix", anywhere, `<D xmlns:a="urn:x"><a:Sum>9</a:Sum></D>`, "sum", ""},
+		{"an attribute", anywhere, `<D` + declared + ` x:mark="9" a:mark="1"/>`, "mark", "1"},
+		{"the document's own namespace", anywhere, `<d:D xmlns:d="urn:d"><d:ID>1</d:ID></d:D>`, "id", "1"},
+		{"a prefix that is not declared", anywhere, `<D><b:Sum>1</b:Sum></D>`, "sum", "1"},
+		{"another version", versioned, `<D xmlns="urn:v2"><ID>1</ID></D>`, "id", "1"},
+		{"another version of a prefixed name", versioned, `<D xmlns="urn:v2"><Seal>1</Seal></D>`, "seal", "1"},
+		{"no namespace", versioned, `<d:D xmlns:d="urn:v1"><ID>1</ID></d:D>`, "id", "1"},
+		{"a default namespace", versioned, `<d:D xmlns:d="urn:v1" xmlns="urn:x"><ID>9</ID></d:D>`, "id", ""},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			l := load(t, c.set, c.text)
+			if got := *l.column(c.column); got.Text != c.is || got.Valid != (c.is != "") {
+				t.Errorf("%s = %+v, want %q", c.column, got, c.is)
+			}
+			if got := l.export(); got != c.text {
+				t.Errorf("exported %s", got)
 			}
 		})
 	}

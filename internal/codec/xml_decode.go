@@ -171,10 +171,10 @@ func (x *xmlReader) matchAttribute(n *node, name string, r *openRow) *node {
 	prefix, local := xmlscan.SplitName(name)
 	candidates := n.attributes.byLocal[local]
 	namespace := ""
-	if len(candidates) > 1 {
+	if len(candidates) > 1 || prefix != "" {
 		namespace = x.scope.uri(prefix)
 	}
-	return pickAttribute(candidates, prefix, namespace, func(a *node) bool { return a.seenIn == r.generation })
+	return x.plan.pickAttribute(candidates, prefix, namespace, func(a *node) bool { return a.seenIn == r.generation })
 }
 
 func (x *xmlReader) attribute(n *node, a *xmlscan.Attribute, r *openRow, at int) (hasContent bool) {
@@ -246,6 +246,9 @@ func (x *xmlReader) elementContent(n *node, i int32, r *openRow) (hasContent, mi
 		c := &x.tree.Elements[j]
 		from = c.End
 		previous = x.match(n, c, previous) // from here on it is c's node, and the hint for the next child
+		if previous != nil && x.plan.NamespaceAware && x.isForeign(previous, e, c) {
+			previous = nil
+		}
 		if n.Extensible && previous != nil && !previous.Repeats && previous.seenIn == r.generation {
 			previous = nil
 		}
@@ -334,17 +337,36 @@ func (x *xmlReader) match(n *node, c *xmlscan.Element, previous *node) *node {
 			}
 		}
 	}
-	prefix, local := xmlscan.SplitName(name)
+	local := localName(name)
 	if !n.needsNamespace(local) {
 		return x.plan.pickElement(n, local, "")
 	}
-	inner := x.scope
-	inner.declareAmong(x.tree.AttributesOf(c))
-	namespace := inner.uri(prefix)
+	_, namespace := x.namespaceOf(c)
 	found := x.plan.pickElement(n, local, namespace)
 	if found != nil {
 		namespace = found.Namespace
 	}
 	x.noteNamespace(namespace)
 	return found
+}
+
+// isForeign is [plan.isForeign] for a child of the open element. The namespace of a foreign one is content.
+func (x *xmlReader) isForeign(n *node, parent, c *xmlscan.Element) bool {
+	prefix, namespace := x.namespaceOf(c)
+	isForeign := x.plan.isForeign(n, prefix, namespace, func() string {
+		_, namespace := x.namespaceOf(parent)
+		return namespace
+	})
+	if isForeign {
+		x.noteNamespace(namespace)
+	}
+	return isForeign
+}
+
+// namespaceOf takes the open element, or a child of it.
+func (x *xmlReader) namespaceOf(e *xmlscan.Element) (prefix, namespace string) {
+	prefix, _ = xmlscan.SplitName(x.tree.Name(e))
+	inner := x.scope
+	inner.declareAmong(x.tree.AttributesOf(e))
+	return prefix, inner.uri(prefix)
 }
