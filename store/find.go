@@ -46,17 +46,23 @@ type Found struct {
 // or as their file's name. Only whole values match, but leading zeros and blanks around them do not count.
 // The time depends on the number of matches, and not on the number of stored documents.
 func (s *Store) Find(ctx context.Context, value string, limit int) (Found, error) {
+	return withCatalog(ctx, s, func(catalog *storage.Catalog) (Found, error) {
+		return s.find(ctx, catalog.Mappings, storage.Storable(strings.TrimSpace(value)), boundLimit(limit))
+	})
+}
+
+// withCatalog runs read again if it fails after an apply, which may have renamed the tables and columns that it names.
+func withCatalog[T any](ctx context.Context, s *Store, read func(*storage.Catalog) (T, error)) (result T, _ error) {
 	catalog, err := s.db().Catalog(ctx)
 	if err != nil {
-		return Found{}, err
+		return result, err
 	}
-	found, err := s.find(ctx, catalog.Mappings, storage.Storable(strings.TrimSpace(value)), boundLimit(limit))
-	if err != nil {
-		if now, _ := s.db().Catalog(ctx); now != nil && !now.Equal(catalog) { // an apply has changed the columns
-			return s.Find(ctx, value, limit)
+	if result, err = read(catalog); err != nil {
+		if now, unreadable := s.db().Catalog(ctx); unreadable == nil && !now.Equal(catalog) {
+			return withCatalog(ctx, s, read)
 		}
 	}
-	return found, err
+	return result, err
 }
 
 func (s *Store) find(ctx context.Context, mappings []*metadata.Mapping, value string, limit int) (Found, error) {

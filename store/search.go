@@ -21,7 +21,9 @@ type Search struct {
 	Key      string // a whole key, or its last part; leading zeros do not count there
 	From, To time.Time
 	After    Cursor // the Next of the page before
-	Limit    int
+	Limit    int    // 1 if it is less
+	// NoNumbers leaves each Number empty, which saves reading the searched fields.
+	NoNumbers bool
 }
 
 // Cursor is a place in the result of a search. The empty cursor is its start, or says that there is no more.
@@ -48,10 +50,11 @@ type Page struct {
 
 // Search returns one page of documents.
 func (s *Store) Search(ctx context.Context, q Search) (Page, error) {
-	catalog, err := s.db().Catalog(ctx)
-	if err != nil {
-		return Page{}, err
-	}
+	q.Limit = boundLimit(q.Limit)
+	return withCatalog(ctx, s, func(catalog *storage.Catalog) (Page, error) { return s.search(ctx, catalog, q) })
+}
+
+func (s *Store) search(ctx context.Context, catalog *storage.Catalog, q Search) (Page, error) {
 	mappings, err := storage.Query{Selection: storage.Selection{Type: q.Type}}.Mappings(catalog)
 	if err != nil || len(mappings) == 0 {
 		return Page{Documents: []Summary{}}, err
@@ -73,7 +76,7 @@ func (s *Store) Search(ctx context.Context, q Search) (Page, error) {
 			exists (select from idocdb.originals o where o.message = d.message offset 0)
 		from (`+strings.Join(parts, " union all ")+`) d`+latestFirst, arguments)
 	found, err := pgx.CollectRows(rows, pgx.RowToStructByPos[Summary])
-	if err == nil {
+	if err == nil && !q.NoNumbers {
 		err = fillNumbers(ctx, s, mappings, found, func(d *Summary) (string, int64, *string) { return d.Mapping, d.ID, &d.Number })
 	}
 	if len(found) <= q.Limit {
@@ -87,7 +90,7 @@ func (q Search) conditions() (where string, _ pgx.NamedArgs, _ error) {
 	const lastMicros = 1 << 58 // far off, and within PostgreSQL's range
 	var micros, afterID int64
 	_, err := fmt.Sscanf(string(q.After), "%d-%d", &micros, &afterID)
-	if q.After != "" && err != nil || micros < 0 || micros > lastMicros || q.Limit < 1 {
+	if q.After != "" && err != nil || micros < 0 || micros > lastMicros {
 		return "", nil, &record.NotFoundError{What: "page", Name: string(q.After)}
 	}
 	key := storage.Storable(strings.TrimSpace(q.Key))

@@ -22,7 +22,7 @@ const (
 
 // latest selects those of a type's latest documents that fit the limits, or the newest if none does. It reserves the memory to read them.
 func (s *site) latest(ctx context.Context, mapping string) (store.Selection, error) {
-	page, err := s.store.Search(ctx, store.Search{Type: mapping, Limit: latestDocuments})
+	page, err := s.store.Search(ctx, store.Search{Type: mapping, Limit: latestDocuments, NoNumbers: true})
 	if err != nil {
 		return store.Selection{}, err
 	}
