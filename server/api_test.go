@@ -3,6 +3,8 @@ package server_test
 import (
 	"encoding/json"
 	"fmt"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -98,6 +100,30 @@ func TestAPIReplaysRejects(t *testing.T) {
 	s.request("POST", "/api/rejects/replay", nil).is(200, `"received":2,"stored":1,"duplicates":0,"rejected":1`)
 	s.request("POST", "/api/rejects/replay?reason=conflict&on_conflict=replace", nil).is(200, `"received":1,"stored":1`)
 	s.sql("select words from memo.e1memo order by _doc", "second\nlate\nlate")
+}
+
+func TestAPIRefusesAFilterThatItWouldNotRead(t *testing.T) {
+	s := runService(t, server.Config{})
+	s.post(memos(undatedMemo(1))).is(422)
+	for contentType, body := range map[string]string{
+		"application/json":                `{"reason": "conflict"}`,
+		"multipart/form-data; boundary=b": "--b\r\nContent-Disposition: form-data; name=reason\r\n\r\nconflict\r\n--b--\r\n",
+		"":                                "reason=conflict",
+	} {
+		s.request("POST", "/api/rejects/replay", strings.NewReader(body), "Content-Type", contentType).is(400, "in the URL")
+	}
+	s.request("POST", "/api/rejects/replay", strings.NewReader("reason=conflict"), "Content-Type", "application/x-www-form-urlencoded").is(200, `"received":0`)
+}
+
+func TestALargeFormLeavesNoTemporaryFile(t *testing.T) {
+	s := runService(t, server.Config{})
+	pattern := filepath.Join(os.TempDir(), "multipart-*")
+	before, _ := filepath.Glob(pattern)
+	form := "--b\r\nContent-Disposition: form-data; name=file; filename=large.xml\r\n\r\n" + strings.Repeat("x", 33<<20) + "\r\n--b--\r\n"
+	s.request("POST", "/tune/preview", strings.NewReader(form), "Content-Type", "multipart/form-data; boundary=b").is(400)
+	if after, _ := filepath.Glob(pattern); len(after) > len(before) {
+		t.Errorf("left behind: %s", after)
+	}
 }
 
 func TestAPIReplaysMoreThanAPage(t *testing.T) {

@@ -37,7 +37,8 @@ func (s *Server) download(write func(*http.Request, io.Writer) (name string, _ e
 	})
 }
 
-// onlyParameters refuses a request with any other parameter, or with one given twice: a mistyped filter would select everything.
+// onlyParameters refuses any other parameter, one that is given twice, and a body that is not a URL-encoded form.
+// A filter that is ignored would select everything.
 func (s *Server) onlyParameters(known []string, next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if err := checkParameters(r, known); err != nil {
@@ -51,6 +52,9 @@ func (s *Server) onlyParameters(known []string, next http.Handler) http.Handler 
 func checkParameters(r *http.Request, known []string) error {
 	if err := r.ParseForm(); err != nil {
 		return web.BadRequest("the parameters cannot be read: %v", err)
+	}
+	if unread, _ := r.Body.Read(make([]byte, 1)); unread > 0 {
+		return web.BadRequest("this body cannot be read; give the parameters in the URL")
 	}
 	for _, name := range slices.Sorted(maps.Keys(r.Form)) {
 		switch {

@@ -44,6 +44,9 @@ func (s *Server) asJob(next http.Handler) http.Handler {
 			received := r.WithContext(ctx)
 			received.Body = io.NopCloser(body)
 			next.ServeHTTP(w, received)
+			if form := received.MultipartForm; form != nil {
+				_ = form.RemoveAll() // net/http removes only the temporary files of its own request
+			}
 		})
 	})
 }
