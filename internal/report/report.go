@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io"
 	"os"
+	"path/filepath"
 
 	"example.com/idocdb/internal/atomicfile"
 	"example.com/idocdb/internal/pipeline"
@@ -68,7 +69,7 @@ type Writer struct {
 
 // Create starts the reports whose paths are not empty. Call Discard at the end, also after Finish.
 func Create(suite Suite, junitPath, htmlPath string) (*Writer, error) {
-	if junitPath != "" && junitPath == htmlPath {
+	if junitPath != "" && htmlPath != "" && isSameFile(junitPath, htmlPath) {
 		return nil, errors.New(htmlPath + ": both reports would go to the same file; give each its own")
 	}
 	w := &Writer{Suite: suite}
@@ -84,6 +85,16 @@ func Create(suite Suite, junitPath, htmlPath string) (*Writer, error) {
 		w.outputs = append(w.outputs, &output{format: f, file: file})
 	}
 	return w, nil
+}
+
+// isSameFile compares the folders of files that do not exist yet.
+func isSameFile(a, b string) bool {
+	same := func(a, b string) bool {
+		infoA, errA := os.Stat(a)
+		infoB, errB := os.Stat(b)
+		return errA == nil && errB == nil && os.SameFile(infoA, infoB)
+	}
+	return same(a, b) || filepath.Base(a) == filepath.Base(b) && same(filepath.Dir(a), filepath.Dir(b))
 }
 
 // replace refuses to overwrite a file that is not a report. If the user forgets the flag's value, the path is that of an input.
