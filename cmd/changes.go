@@ -26,6 +26,7 @@ have handled as --after, and you miss nothing. The table idocdb.changes has the 
   idocdb changes --after "$(cat position)" --follow --json`,
 		Args: cobra.NoArgs,
 		RunE: func(c *cobra.Command, _ []string) error {
+			a.oneLineJSON = follow // also for an error
 			if after < 0 || limit < 1 {
 				return usageError(c, "--after cannot be negative, and --limit must be at least 1")
 			}

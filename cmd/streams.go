@@ -30,6 +30,7 @@ type streams struct {
 	bar         *progressbar.ProgressBar
 	toTerminal  bool
 	printedJSON bool
+	oneLineJSON bool
 	noteLock    sync.Mutex
 }
 
@@ -93,7 +94,9 @@ func (s *streams) printJSON(result any) error {
 	s.printedJSON = true
 	encoder := json.NewEncoder(s.data)
 	encoder.SetEscapeHTML(false)
-	encoder.SetIndent("", "  ")
+	if !s.oneLineJSON {
+		encoder.SetIndent("", "  ")
+	}
 	return encoder.Encode(result)
 }
 
