@@ -39,13 +39,12 @@ func (a *app) findMappingFiles(f mappingFlags) (files mappingFiles, err error) {
 	}
 	var paths []string
 	for _, path := range f.paths {
-		info, err := os.Stat(path)
+		entries, err := os.ReadDir(path)
 		isNew := errors.Is(err, fs.ErrNotExist) && !metadata.IsFileName(filepath.Base(path))
-		isFolder := isNew || err == nil && info.IsDir()
+		isFolder := isNew || err == nil // Load reports a folder that cannot be read
 		if isFolder && files.folder == "" {
 			files.folder = path
 		}
-		entries, _ := os.ReadDir(path) // Load reports a folder that cannot be read
 		if !isFolder || slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return metadata.IsFileName(e.Name()) }) {
 			paths = append(paths, path)
 		}
