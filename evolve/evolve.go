@@ -105,20 +105,11 @@ func (e *evolution) extend(ctx context.Context, mappings []*metadata.Mapping) er
 
 // applyWithStored lets the stored documents choose the new formats too. Their residues may hold values of a field that only now gets a column.
 func (e *evolution) applyWithStored(ctx context.Context, m *metadata.Mapping) (*Step, error) {
-	stored, err := tune.Stored(ctx, e.store, []*metadata.Mapping{m})
+	samples, err := tune.Stored(ctx, e.store, []*metadata.Mapping{m}, e.inputs)
 	if err != nil {
 		return nil, err
 	}
-	both := func(yield func(record.Input, error) bool) {
-		for _, inputs := range []record.Inputs{e.inputs, stored} {
-			for input, err := range inputs {
-				if !yield(input, err) {
-					return
-				}
-			}
-		}
-	}
-	tuning, err := tune.Tune(ctx, []*metadata.Mapping{m}, both, e.Tune)
+	tuning, err := tune.Tune(ctx, []*metadata.Mapping{m}, samples, e.Tune)
 	if err != nil {
 		return nil, err
 	}

@@ -2,6 +2,7 @@ package tune
 
 import (
 	"context"
+	"slices"
 
 	"example.com/idocdb/inbound"
 	"example.com/idocdb/internal/storage"
@@ -14,12 +15,13 @@ import (
 // Stored returns the samples that the database has for the mappings. A type with
 // rejects, or with more than markup in a residue, gives these and all its other
 // documents, so that the few odd ones alone do not decide a format. Any other type gives none.
-func Stored(ctx context.Context, s *store.Store, mappings []*metadata.Mapping) (record.Inputs, error) {
+// If other samples are given, they come first.
+func Stored(ctx context.Context, s *store.Store, mappings []*metadata.Mapping, others ...record.Inputs) (record.Inputs, error) {
 	catalog, err := storage.Of(s).Catalog(ctx)
 	if err != nil {
 		return nil, err
 	}
-	var parts []record.Inputs
+	parts := slices.Clone(others)
 	for _, m := range mappings {
 		if catalog.Named(m.Name) == nil || m.Records != nil {
 			continue
