@@ -5,6 +5,8 @@ import (
 	"maps"
 	"slices"
 	"strings"
+
+	"example.com/idocdb/internal/phrase"
 )
 
 // Every name expands to at least one step, so these two limits bound the work
@@ -117,7 +119,7 @@ func (c *compiler) unknown(use call) error {
 		steps = append(steps, step.Name)
 	}
 	known := slices.Concat(slices.Sorted(maps.Keys(c.named)), steps, slices.Sorted(maps.Keys(c.registry.predefined)))
-	if guess, ok := nearest(use.name, known); ok {
+	if guess := phrase.Nearest(use.name, known); guess != "" {
 		return errorAt(use.offset, "unknown step %s; did you mean %s?", use.name, guess)
 	}
 	return errorAt(use.offset, "unknown step %s; define it under formatters, or use one of %s", use.name, strings.Join(steps, ", "))

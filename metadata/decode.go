@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"example.com/idocdb/formatter"
+	"example.com/idocdb/internal/phrase"
 )
 
 // origins says where each element of a Spec stands in the YAML.
@@ -117,7 +118,7 @@ func unknownKey(field entry, known []string) error {
 	if key.layout == inFlow && field.value.kind == emptyNode {
 		return key.errorf("unknown key %q; inside { }, put a format that has a comma in single quotes", key.text)
 	}
-	if suggestion := nearest(key.text, known); suggestion != "" {
+	if suggestion := phrase.Nearest(key.text, known); suggestion != "" {
 		return key.errorf("unknown key %q; did you mean %s?", key.text, suggestion)
 	}
 	if !slices.Contains(known, elementsKey) {

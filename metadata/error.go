@@ -3,8 +3,6 @@ package metadata
 import (
 	"fmt"
 	"strings"
-
-	"example.com/idocdb/internal/phrase"
 )
 
 // Error is a mistake in a mapping.
@@ -39,17 +37,6 @@ func (e *Error) Summary() string {
 // errorf returns an *Error at p. Parse adds the file.
 func (p Position) errorf(format string, args ...any) error {
 	return &Error{Position: p, Message: fmt.Sprintf(format, args...)}
-}
-
-// nearest returns the candidate that is most similar to word, or "" if none is close.
-func nearest(word string, candidates []string) string {
-	best, limit := "", 2+len(word)/4
-	for _, candidate := range candidates {
-		if d := phrase.EditDistance(strings.ToLower(word), strings.ToLower(candidate)); d <= limit && d < len(word) {
-			best, limit = candidate, d-1
-		}
-	}
-	return best
 }
 
 // ChangedError refuses to register a mapping that differs from the stored one of its name.

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/idocdb/internal/phrase"
 	"example.com/idocdb/internal/xmlscan"
 )
 
@@ -39,7 +40,7 @@ func suggestField(from *Element, path string) string {
 		}
 		paths = append(paths, relativePath(from, e))
 	}
-	return nearest(path, paths)
+	return phrase.Nearest(path, paths)
 }
 
 // findFieldInRow is findField, for a field of from's own table.

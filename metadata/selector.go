@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"example.com/idocdb/internal/idoc"
+	"example.com/idocdb/internal/phrase"
 	"example.com/idocdb/internal/xmlscan"
 )
 
@@ -89,7 +90,7 @@ func (b *builder) addConditions(when *node) error {
 	for _, field := range when.entries {
 		switch path := field.key.text; {
 		case !slices.Contains(paths, path):
-			suggestion := nearest(idoc.ControlRecord+"/"+strings.ToUpper(path[strings.LastIndexByte(path, '/')+1:]), paths)
+			suggestion := phrase.Nearest(idoc.ControlRecord+"/"+strings.ToUpper(path[strings.LastIndexByte(path, '/')+1:]), paths)
 			if suggestion != "" {
 				return field.key.errorf("%q is not a field of the control record; did you mean %s?", path, suggestion)
 			}

@@ -36,6 +36,24 @@ func Plural[N int | int64](n N, noun string) string {
 	return noun + "s"
 }
 
+// Nearest returns the first of the candidates that are most like word, or "" if word is neither
+// a typing error for one nor its beginning. Case does not count.
+func Nearest(word string, candidates []string) (best string) {
+	word = strings.ToLower(word)
+	limit := min(2+len(word)/4, len(word)-1)
+	for _, candidate := range candidates {
+		lower := strings.ToLower(candidate)
+		distance := EditDistance(word, lower)
+		if strings.HasPrefix(lower, word) {
+			distance = min(distance, 1)
+		}
+		if distance <= limit {
+			best, limit = candidate, distance-1
+		}
+	}
+	return best
+}
+
 // EditDistance returns the Levenshtein distance, in bytes.
 func EditDistance(a, b string) int {
 	row := make([]int, len(b)+1)

@@ -19,6 +19,13 @@ func ExampleCount() {
 	// Output: 1 entry 2 entries 2 keys 0 rows
 }
 
+func ExampleNearest() {
+	for _, word := range []string{"Decimel", "int", "dat", "x", ""} {
+		fmt.Printf("%q ", phrase.Nearest(word, []string{"date", "decimal", "integer"}))
+	}
+	// Output: "decimal" "integer" "date" "" ""
+}
+
 func ExampleEditDistance() {
 	fmt.Println(phrase.EditDistance("decimel", "decimal"), phrase.EditDistance("colum", "column"), phrase.EditDistance("", "key"))
 	// Output: 1 1 3
