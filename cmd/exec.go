@@ -38,7 +38,7 @@ the program does. The exit status is the program's.`,
 			if err != nil {
 				return err
 			}
-			return runToItsEnd(command)
+			return runUntilExit(command)
 		},
 	}
 	c.Flags().SetInterspersed(false)
@@ -109,8 +109,8 @@ func clientVariables(address string) ([]string, error) {
 	return variables, nil
 }
 
-// runToItsEnd outlasts any Ctrl-C, which the terminal also sends to the program. In psql that only cancels a query.
-func runToItsEnd(command *exec.Cmd) error {
+// runUntilExit ignores Ctrl-C, which the terminal also sends to the program. In psql that only cancels a query.
+func runUntilExit(command *exec.Cmd) error {
 	signals := make(chan os.Signal, 4)
 	signal.Notify(signals, os.Interrupt, syscall.SIGTERM)
 	defer signal.Stop(signals)

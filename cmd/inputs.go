@@ -90,7 +90,7 @@ func (a *app) inputs(ctx context.Context, f inputFlags, paths []string) (record.
 		return nil, 0, err
 	}
 	a.closers = append(a.closers, files.Close)
-	if files.Len() == 0 && len(paths) > 0 {
+	if files.Len() == 0 {
 		a.notef("There is no file in %s.", strings.Join(paths, ", "))
 	}
 	files.Encoding, files.Inspect = string(f.encoding), a.inspector(f)

@@ -169,7 +169,7 @@ func unified(r *reselect.Result) string {
 	if r.Grade == reselect.Rejected {
 		return ""
 	}
-	name := fmt.Sprintf("%s:%d", r.Message.Name, r.FirstLine())
+	name := place(r.Message.Name, r.FirstLine())
 	return diff.Documents(name+" (inbound)", r.Input, name+" (outbound)", r.Outbound)
 }
 

@@ -87,6 +87,7 @@ func TestFindings(t *testing.T) {
 		"envelope":  {a: "<Z>" + one + "</Z>", b: "<wrap><Z>" + one + "</Z></wrap>"},
 		"an IDoc":   {a: "<Z>" + two + "</Z>", b: "<Z>" + one + two + "</Z>", want: `1 . added "" "<IDOC> N=1"`},
 		"two IDocs": {a: "<Z>" + two + one + "</Z>", b: "<Z>" + one + two + "</Z>", want: `1 . order "IDOC[1], IDOC[2]" "IDOC[2], IDOC[1]"`},
+		"empty":     {a: "<a/>", b: "<b/>", want: `1 . missing "<a>" ""; 1 . added "" "<b>"`},
 		"roots":     {a: "<a><n>1</n></a>", b: "<b><n>1</n></b>", want: `1 . missing "<a> n=1" ""; 1 . added "" "<b> n=1"`},
 
 		"a value among formats": {
@@ -186,7 +187,7 @@ func TestRules(t *testing.T) {
 		"typed: true\nignor: [a]": `rules.yaml:2: unknown field "ignor"`,
 		"match: [a]":              "PATH=FIELD",
 		"typed: often":            "rules.yaml:1: this value has the wrong form; rules look like {pair_by: ",
-		"ignore: ['a//b']":        "this is no path",
+		"ignore: ['a//b']":        "this is not a path",
 	} {
 		rules, err := compare.ParseRules("rules.yaml", []byte(source))
 		if err == nil {

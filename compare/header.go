@@ -10,7 +10,7 @@ import (
 )
 
 // headerOf returns the texts of the fields that a document's mapping reads with ../, by their ID.
-// Neighbours share them, so they take no memory for each entry of a statement.
+// Consecutive documents share one slice, so it is not repeated for each entry of a statement.
 func (w *worker) headerOf(m *metadata.Mapping, item *pipeline.Item) (texts []string) {
 	if m == nil {
 		return nil

@@ -134,7 +134,7 @@ func (c *comparison) noteUnpaired(w *worker, g *group, d *document, pair *Pair) 
 		f = *g.fault
 	} else if root, err := w.treeOf(d); err != nil {
 		return err
-	} else if summary := record.Excerpt("<" + root.Name + "> " + diff.Summary(root)); pair.Status == OnlyA {
+	} else if summary := record.Excerpt(strings.TrimSpace("<" + root.Name + "> " + diff.Summary(root))); pair.Status == OnlyA {
 		f.Kind, f.Inbound = reselect.Missing, summary
 	} else {
 		f.Kind, f.Outbound = reselect.Added, summary

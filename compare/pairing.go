@@ -81,7 +81,7 @@ func pairNames(sides [2]Side, documents [2][]*document) (names [2]map[string]str
 	if len(unmatched(names, 0)) == len(names[0]) { // an archive often holds one folder, such as old/
 		names[0], names[1] = withoutCommonFolder(names[0]), withoutCommonFolder(names[1])
 	}
-	// A file that has no namesake may have one in another form: order.xml and order.txt.
+	// A file without a partner of its name may have one in another form: order.xml and order.txt.
 	byStem := func(side int) map[string][]string {
 		files := map[string][]string{}
 		for _, file := range unmatched(names, side) {

@@ -56,19 +56,19 @@ func (p *place) child(name string) *place {
 	if child := p.children[name]; child != nil {
 		return child
 	}
-	const mostKept = 2000 // so that documents with ever new names take no memory
+	const maxCached = 2000 // so that documents with ever new names take no memory
 	name = strings.Clone(name)
 	child := newPlace(p.scope, append(slices.Clip(p.path), name), onlyChild(p.element, name))
 	if p.children == nil {
 		p.children = map[string]*place{}
 	}
-	if len(p.children) < mostKept {
+	if len(p.children) < maxCached {
 		p.children[name] = child
 	}
 	return child
 }
 
-// onlyChild returns nil also for namesakes, which only their namespaces would tell apart.
+// onlyChild also returns nil if several children have the name, and differ only in their namespaces.
 func onlyChild(parent *metadata.Element, name string) (found *metadata.Element) {
 	if parent == nil {
 		return nil

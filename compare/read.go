@@ -48,7 +48,7 @@ type worker struct {
 	header   []string // the latest
 }
 
-// reset ends the life of the worker's trees.
+// reset reuses the memory of the worker's trees, so they must no longer be used.
 func (w *worker) reset() {
 	w.arena.Reset()
 	w.coder.Arena = &w.arena
@@ -108,7 +108,7 @@ func (c *comparison) read(ctx context.Context, inputs record.Inputs, spool *pipe
 	}
 	sum := func(_ context.Context, w *worker, batch *pipeline.Batch) (s summed, _ error) {
 		for s.Batch = batch; len(s.documents) < len(batch.Items); {
-			d, err := c.sumUp(w, &batch.Items[len(s.documents)])
+			d, err := c.summarize(w, &batch.Items[len(s.documents)])
 			if err != nil {
 				return s, err
 			}
@@ -145,7 +145,7 @@ func contentSet(mappings ...*metadata.Mapping) *codec.Set {
 // wholeFile names the mappings that only make a root element a document.
 const wholeFile = "idocdb_whole_file"
 
-// An opener takes XML that no mapping matches for one document.
+// An opener treats XML that no mapping matches as one document.
 type opener struct {
 	set        *codec.Set
 	setsByRoot map[string]*codec.Set
@@ -167,7 +167,7 @@ func (o opener) open(input record.Input, _ func()) (*codec.Message, error) {
 	return o.setsByRoot[root].Open(input)
 }
 
-func (c *comparison) sumUp(w *worker, item *pipeline.Item) (*document, error) {
+func (c *comparison) summarize(w *worker, item *pipeline.Item) (*document, error) {
 	raw := item.RawDocument
 	d := &document{file: item.Message.Name, line: (&record.Arrival{Line: raw.Line, Input: raw.Text}).FirstLine(), problem: item.Problem}
 	if d.problem != nil {
@@ -282,7 +282,7 @@ func (w *worker) treeOf(d *document) (*tree.Node, error) {
 	return root, err
 }
 
-// hasWholeKey follows a load for a mapping's key, which needs only its last part. A key that the user names needs all.
+// hasWholeKey needs only the last part of a mapping's key, as a load does, but all parts of a key that the user names.
 func (c *comparison) hasWholeKey(d *document) bool {
 	if c.pairsByMapping() {
 		return strings.Trim(d.key[len(d.key)-1], "0") != ""

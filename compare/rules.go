@@ -150,7 +150,7 @@ func parsePath(kind ruleKind, path string) ([]string, error) {
 	for i, step := range steps {
 		name, isAttribute := strings.CutPrefix(step, "@")
 		if !xmlscan.IsName(name) {
-			return nil, fmt.Errorf("%s %q: this is no path; write names joined by /, such as EDI_DC40/DOCNUM or Amount/@currency", kind, path)
+			return nil, fmt.Errorf("%s %q: this is not a path; write names joined by /, such as EDI_DC40/DOCNUM or Amount/@currency", kind, path)
 		}
 		if _, steps[i] = xmlscan.SplitName(name); isAttribute {
 			steps[i] = "@" + steps[i]

@@ -13,8 +13,8 @@ import (
 	"example.com/idocdb/tune"
 )
 
-// mostSamples bounds the documents from which formats are inferred. A field that none of them has is text.
-const mostSamples = 400
+// maxSamples bounds the documents from which formats are inferred. A field that none of them has is text.
+const maxSamples = 400
 
 // inferFormats infers mappings for the documents that have none, from both sides. Those that differ go first, evenly chosen.
 func (c *comparison) inferFormats(ctx context.Context, groups []*group) error {
@@ -32,8 +32,8 @@ func (c *comparison) inferFormats(ctx context.Context, groups []*group) error {
 	if len(differing) == 0 {
 		return nil
 	}
-	samples := evenly(differing, mostSamples)
-	samples = append(samples, evenly(equal, min(mostSamples/10, mostSamples-len(samples)))...)
+	samples := sampleEvenly(differing, maxSamples)
+	samples = append(samples, sampleEvenly(equal, min(maxSamples/10, maxSamples-len(samples)))...)
 	var w worker
 	inference, err := tune.Infer(ctx, func(yield func(record.Input, error) bool) {
 		for _, d := range samples {
@@ -60,8 +60,8 @@ func (c *comparison) inferFormats(ctx context.Context, groups []*group) error {
 
 func haveEqualDigests(a, b *document) bool { return a.digest == b.digest }
 
-// evenly chooses about so many documents. It takes them in twos, so that partners mostly stay together.
-func evenly(all []*document, count int) (some []*document) {
+// sampleEvenly chooses about so many documents. It takes them in twos, so that partners mostly stay together.
+func sampleEvenly(all []*document, count int) (some []*document) {
 	if len(all) <= count {
 		return all
 	}

@@ -22,7 +22,11 @@ var openAPI []byte
 
 func (s *Server) apiRoutes() []route {
 	api := func(pattern string, handler http.Handler, parameters ...string) route {
-		return route{pattern, accessFor(pattern), s.asJob(s.onlyParameters(parameters, handler))}
+		needed := operators
+		if strings.HasPrefix(pattern, http.MethodGet) {
+			needed = readers
+		}
+		return route{pattern, needed, s.asJob(s.onlyParameters(parameters, handler))}
 	}
 	return []route{
 		api("GET /api/openapi.yaml", http.HandlerFunc(serveOpenAPI)),
@@ -40,14 +44,6 @@ func (s *Server) apiRoutes() []route {
 		api("POST /api/rejects/replay", answer(s, s.replayAll), "type", "reason", "path", "on_conflict"),
 		api("POST /api/rejects/{id}/replay", answer(s, s.replayOne), "on_conflict"),
 	}
-}
-
-// accessFor lets readers use what only reads.
-func accessFor(pattern string) access {
-	if strings.HasPrefix(pattern, http.MethodGet) {
-		return readers
-	}
-	return operators
 }
 
 func serveOpenAPI(w http.ResponseWriter, _ *http.Request) {

@@ -71,7 +71,7 @@ func (s *Server) acknowledge(ctx context.Context, w http.ResponseWriter, input r
 		writeFault(w, soap, faultUnavailable, failure)
 	case soap.Namespace != "" && receipt.Rejected > 0:
 		writeFault(w, soap, faultRejected, rejections(receipt))
-	case soap.Namespace != "" && receipt.SOAP != nil: // an archive is no SOAP request, whatever it holds
+	case soap.Namespace != "" && receipt.SOAP != nil: // an archive is not a SOAP request, whatever it holds
 		writeSOAPReply(w, receipt)
 	default:
 		web.WriteJSON(w, status, struct {
@@ -130,12 +130,11 @@ func (s *Server) receive(ctx context.Context, source string, input record.Input)
 	input.Body = pipeline.InterruptibleBody(input.Body, ctx.Err)
 	receipt, err := s.intake.Receive(ctx, inbound.Messages(input))
 	s.metrics.received(source, receipt.Report)
-	log := s.config.Log
 	if err = web.Cause(ctx, err); err != nil {
-		log.ErrorContext(ctx, "message not committed", "source", source, "name", input.Name, "error", err)
+		s.config.Log.ErrorContext(ctx, "message not committed", "source", source, "name", input.Name, "error", err)
 		return receipt, fmt.Errorf("loading %s: %w", input.Name, err)
 	}
-	log.InfoContext(ctx, "message", "source", source, "name", input.Name, "bytes", input.Size,
+	s.config.Log.InfoContext(ctx, "message", "source", source, "name", input.Name, "bytes", input.Size,
 		"stored", receipt.Stored, "duplicates", receipt.Duplicates, "rejected", receipt.Rejected)
 	return receipt, nil
 }

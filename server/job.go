@@ -10,11 +10,11 @@ import (
 	"example.com/idocdb/internal/web"
 )
 
-// A job is one request or one watched file. It has a share of the memory budget, and is cancelled if the database goes
-// silent. It never waits for a client: it starts when the request is complete, and ends before the answer is sent.
+// A job is one request or one watched file. It has a share of the memory budget, and is cancelled if the database stops
+// answering. It never waits for a client: it starts when the request is complete, and ends before the answer is sent.
 
-// leastInput is the size that a job reserves for even if it has no input, since every job takes some memory.
-const leastInput = 8 << 10
+// minInputSize is the size that a job reserves for even if it has no input, since every job takes some memory.
+const minInputSize = 8 << 10
 
 // runJob runs work once there is memory to read an input of the given size. Work reserves more as it needs it.
 func (s *Server) runJob(ctx context.Context, size int64, work func(context.Context) error) error {
@@ -22,7 +22,7 @@ func (s *Server) runJob(ctx context.Context, size int64, work func(context.Conte
 	defer end()
 	ctx, stop := s.watchdog.Watch(ctx)
 	defer stop()
-	err := pipeline.ReserveInput(ctx, max(size, leastInput))
+	err := pipeline.ReserveInput(ctx, max(size, minInputSize))
 	if err == nil {
 		err = work(ctx)
 	}

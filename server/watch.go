@@ -84,15 +84,14 @@ func (w *watcher) scan(ctx, work context.Context) error {
 		if ready {
 			err = w.load(work, path, seen.info)
 		}
-		var ofFile *fs.PathError
-		var ofMove *os.LinkError
+		_, isPathError := errors.AsType[*fs.PathError](err)
+		_, isMoveError := errors.AsType[*os.LinkError](err)
 		switch {
-		case err == nil, errors.Is(err, fs.ErrNotExist) && (errors.As(err, &ofFile) || errors.As(err, &ofMove)): // another watcher has it
-		case errors.As(err, &ofFile), errors.As(err, &ofMove):
+		case err != nil && !isPathError && !isMoveError:
+			return err
+		case err != nil && !errors.Is(err, fs.ErrNotExist): // if it is gone, another watcher has it
 			w.config.Log.Error("watched file left where it is", "error", err)
 			seen.notBefore = time.Now().Add(time.Minute)
-		default:
-			return err
 		}
 	}
 	return err
@@ -151,15 +150,15 @@ func (w *watcher) ready(ctx context.Context, path string, seen *fileState) (bool
 	if !time.Now().Before(settled) {
 		return true, nil
 	}
-	ends := false
+	complete := false
 	err = w.runJob(ctx, seen.info.Size(), func(context.Context) error {
-		ends, _ = w.intake.AreComplete(inbound.Messages(w.input(file, seen.info))) // if it cannot be read, loading will say so
+		complete, _ = w.intake.AreComplete(inbound.Messages(w.input(file, seen.info))) // if it cannot be read, loading will say so
 		return nil
 	})
-	if !ends {
+	if !complete {
 		seen.notBefore = settled
 	}
-	return ends, err
+	return complete, err
 }
 
 func (w *watcher) load(ctx context.Context, path string, ready fs.FileInfo) (err error) {
@@ -178,11 +177,11 @@ func (w *watcher) load(ctx context.Context, path string, ready fs.FileInfo) (err
 		return err
 	}
 	defer file.Close()
-	asReady := func() bool {
+	isUnchanged := func() bool {
 		now, err := file.Stat()
 		return err == nil && unchanged(ready, now)
 	}
-	if !asReady() {
+	if !isUnchanged() {
 		return nil // a later scan finds it there
 	}
 	var receipt inbound.Receipt
@@ -190,7 +189,7 @@ func (w *watcher) load(ctx context.Context, path string, ready fs.FileInfo) (err
 		receipt, err = w.receive(ctx, "folder", w.input(file, ready))
 		return err
 	})
-	if err != nil || !asReady() {
+	if err != nil || !isUnchanged() {
 		return err
 	}
 	folder := doneFolder

@@ -14,11 +14,11 @@ import (
 )
 
 // fillNumbers gives each item of a list the number that people know its document by: its first
-// value in a searched field that is no part of its key. Of says which document an item is, and where its number goes.
-func fillNumbers[T any](ctx context.Context, s *Store, mappings []*metadata.Mapping, list []T, of func(*T) (mapping string, id int64, number *string)) error {
+// value in a searched field that is not part of its key. locate returns an item's document, and where its number goes.
+func fillNumbers[T any](ctx context.Context, s *Store, mappings []*metadata.Mapping, list []T, locate func(*T) (mapping string, id int64, number *string)) error {
 	ids, numbers := map[string][]int64{}, map[int64]*string{}
 	for i := range list {
-		mapping, id, number := of(&list[i])
+		mapping, id, number := locate(&list[i])
 		ids[mapping], numbers[id] = append(ids[mapping], id), number
 	}
 	var batch pgx.Batch
