@@ -1,10 +1,12 @@
 package cmd
 
 import (
+	"cmp"
 	"log/slog"
 	"os"
 	"runtime/debug"
 	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -41,6 +43,7 @@ It listens on loopback unless there are credentials:
 			if memoryMiB < 64 || memoryMiB > 1<<24 {
 				return usageError(c, "--memory must be a number of MiB, from 64 to 16777216")
 			}
+			config.Settle = cmp.Or(config.Settle, time.Nanosecond) // to the server, zero means the default
 			config.MaxBody = maxBodyMiB << 20
 			config.Memory = memoryMiB << 20
 			if os.Getenv("GOMEMLIMIT") == "" {

@@ -45,6 +45,9 @@ func (a *app) status() *cobra.Command {
 func (a *app) printStatus(s statusResult) {
 	if len(s.Types) == 0 {
 		a.printf("The database has no mapping yet. Start with `idocdb infer`, then `idocdb ingest`.")
+		if s.Rejects > 0 {
+			a.printf("It has %s; see `idocdb rejects`.", phrase.Count(s.Rejects, "reject"))
+		}
 		return
 	}
 	a.table(func(w io.Writer) {

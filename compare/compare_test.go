@@ -145,6 +145,7 @@ func TestPairing(t *testing.T) {
 			a: folder("1.xml", doc("1", "x"), "sub/2.xml", doc("2", "x"), "3.xml", doc("3", "x")), b: folder("sub/2.xml", doc("9", "x"), "1.XML", doc("1", "x"), "2.xml", doc("2", "x")),
 			want: "1.xml equal; sub/2.xml different changed; 3.xml only_a missing; 2.xml only_b added",
 		},
+		"a gzip in an archive":  {a: folder("day.tar.gz!1.xml", doc("1", "x")), b: folder("day.tar.gz!1.xml.gz!1.xml", doc("1", "x")), want: "day.tar.gz!1.xml equal"},
 		"below one folder each": {a: folder("old/1.xml", doc("1", "x")), b: folder("new/1.xml.gz!1.xml", doc("1", "x")), want: "1.xml equal"},
 		"by the outermost field": {
 			rules: "pair_by: id", a: folder("1", doc("1", "x"), "2", doc("2", "x")), b: folder("1", doc("2", "y"), "2", doc(" 1", "x")),

@@ -107,8 +107,8 @@ func (s Side) within(file string) string {
 	} else if relative, err := filepath.Rel(s.Path, file); s.IsFolder && err == nil {
 		name = relative
 	}
-	if outer, _, isGzip := strings.Cut(name, ".gz!"); isGzip && !strings.HasSuffix(outer, ".tar") {
-		return outer
+	if end := strings.LastIndex(name, ".gz!"); end >= 0 && !strings.HasSuffix(name[:end], ".tar") {
+		return name[:end]
 	}
 	return name
 }

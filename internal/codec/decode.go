@@ -213,7 +213,7 @@ type reading struct {
 	regular bool   // the format writes text for the value
 }
 
-// childrenHaveContent reports whether the writer must write the field.
+// hasContent reports whether the writer must write the field.
 func (r reading) hasContent() bool { return !r.regular || r.slot == slotValue }
 
 // read puts the text of a field into its column.
