@@ -34,15 +34,15 @@ func (p *plan) pickElement(parent *node, local, namespace string) *node {
 }
 
 // isForeign reports whether an element or attribute has only its local name in common with n. A prefix that is not
-// declared tells nothing. The versions that the mapping lists count as one namespace, and so does that of a parent without a prefix.
-func (p *plan) isForeign(n *node, prefix, namespace string, parentNamespace func() string) bool {
+// declared tells nothing. The versions that the mapping lists count as one namespace.
+func (p *plan) isForeign(n *node, prefix, namespace, rootNamespace string) bool {
 	switch {
 	case !p.NamespaceAware, namespace == n.Namespace, prefix != "" && namespace == "":
 		return false
 	case n.Namespace != "":
 		return !p.HasNamespace(n.Namespace) || !p.HasNamespace(namespace)
 	}
-	return !p.HasNamespace(namespace) && (n.Parent.Namespace != "" || namespace != parentNamespace())
+	return namespace != rootNamespace && !p.HasNamespace(namespace)
 }
 
 // pickAttribute chooses among the mapped attributes that have an attribute's local name, and
@@ -51,7 +51,7 @@ func (p *plan) isForeign(n *node, prefix, namespace string, parentNamespace func
 func (p *plan) pickAttribute(candidates []*node, prefix, namespace string, isTaken func(*node) bool) *node {
 	var found *node
 	for _, n := range candidates {
-		if isTaken(n) || (n.Prefix == "") != (prefix == "") || prefix != "" && p.isForeign(n, prefix, namespace, nil) {
+		if isTaken(n) || (n.Prefix == "") != (prefix == "") || prefix != "" && p.isForeign(n, prefix, namespace, "") {
 			continue
 		}
 		if found == nil || n.Namespace == namespace {
@@ -62,16 +62,23 @@ func (p *plan) pickAttribute(candidates []*node, prefix, namespace string, isTak
 }
 
 // A Matcher finds the mapped elements for the nodes of a document's tree, exactly as decoding does.
-type Matcher struct{ plan *plan }
+// It takes one document at a time, from the root down.
+type Matcher struct {
+	plan          *plan
+	rootNamespace *string
+}
 
 // Matcher returns the Matcher of a mapping.
-func (c *Coder) Matcher(m *metadata.Mapping) Matcher { return Matcher{c.plan(m)} }
+func (c *Coder) Matcher(m *metadata.Mapping) Matcher { return Matcher{c.plan(m), new(string)} }
 
 // Child returns the element that a child of parent is decoded as, or nil if it is
 // unmapped. The element e is that of parent, or nil if that is unmapped.
 func (m Matcher) Child(e *metadata.Element, parent, child *tree.Node) *metadata.Element {
 	if e == nil {
 		return nil
+	}
+	if e.Parent == nil {
+		*m.rootNamespace = parent.Namespace
 	}
 	var found *node
 	n := m.plan.nodes[e.ID]
@@ -80,7 +87,7 @@ func (m Matcher) Child(e *metadata.Element, parent, child *tree.Node) *metadata.
 	} else {
 		found = m.plan.pickElement(n, local, child.Namespace)
 	}
-	if found == nil || m.plan.isForeign(found, child.Prefix, child.Namespace, func() string { return parent.Namespace }) {
+	if found == nil || m.plan.isForeign(found, child.Prefix, child.Namespace, *m.rootNamespace) {
 		return nil
 	}
 	return found.Element

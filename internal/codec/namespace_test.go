@@ -63,7 +63,8 @@ func TestNewContentIsInItsNamespace(t *testing.T) {
 }
 
 func TestAForeignNamesakeFillsNoColumn(t *testing.T) {
-	const elements = `namespaces: {a: "urn:a", own: "urn:v1"}, elements: {"@a:mark": text, ID: text, "a:Sum": text, "own:Seal": text}}`
+	const elements = `namespaces: {a: "urn:a", own: "urn:v1"}, elements: {"@a:mark": text, ID: text, "a:Sum": text, "own:Seal": text,
+		"a:Party": {elements: {Name: text}}, Head: {elements: {Ref: text}}}}`
 	const declared = ` xmlns:a="urn:a" xmlns:x="urn:x"`
 	versioned := newSet(t, `{name: n, document: /D, namespace: ["urn:v1", "urn:v2"], namespace_aware: true, `+elements)
 	anywhere := newSet(t, `{name: n, document: /D, namespace_aware: true, `+elements)
@@ -78,6 +79,9 @@ func TestAForeignNamesakeFillsNoColumn(t *testing.T) {
 		{"under the mapping's prefix", anywhere, `<D xmlns:a="urn:x"><a:Sum>9</a:Sum></D>`, "sum", ""},
 		{"an attribute", anywhere, `<D` + declared + ` x:mark="9" a:mark="1"/>`, "mark", "1"},
 		{"the document's own namespace", anywhere, `<d:D xmlns:d="urn:d"><d:ID>1</d:ID></d:D>`, "id", "1"},
+		{"the same, below a prefixed name", anywhere, `<D xmlns="urn:d"` + declared + `><a:Party><Name>1</Name></a:Party></D>`, "name", "1"},
+		{"the same, below no namespace", anywhere, `<d:D xmlns:d="urn:d"><Head><d:Ref>1</d:Ref></Head></d:D>`, "ref", "1"},
+		{"the parent's namespace", anywhere, `<D><Party xmlns="urn:a"><Name>9</Name></Party></D>`, "name", ""},
 		{"a prefix that is not declared", anywhere, `<D><b:Sum>1</b:Sum></D>`, "sum", "1"},
 		{"another version", versioned, `<D xmlns="urn:v2"><ID>1</ID></D>`, "id", "1"},
 		{"another version of a prefixed name", versioned, `<D xmlns="urn:v2"><Seal>1</Seal></D>`, "seal", "1"},

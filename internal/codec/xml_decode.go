@@ -17,6 +17,8 @@ type xmlReader struct {
 	scope   scope
 	leftOut []volatileField // those that appendContent has yet to meet
 	base    int             // where the tree's text starts in the document's text
+
+	rootNamespace string
 }
 
 func (xmlForm) decode(d *decoder) {
@@ -28,6 +30,7 @@ func (xmlForm) decode(d *decoder) {
 		return
 	}
 	if d.plan != nil {
+		_, x.rootNamespace = x.namespaceOf(&x.tree.Elements[0])
 		x.row(d.plan.root, 0, lead, 0)
 	}
 	x.leftOut = d.volatile
@@ -246,7 +249,7 @@ func (x *xmlReader) elementContent(n *node, i int32, r *openRow) (hasContent, mi
 		c := &x.tree.Elements[j]
 		from = c.End
 		previous = x.match(n, c, previous) // from here on it is c's node, and the hint for the next child
-		if previous != nil && x.plan.NamespaceAware && x.isForeign(previous, e, c) {
+		if previous != nil && x.plan.NamespaceAware && x.isForeign(previous, c) {
 			previous = nil
 		}
 		if n.Extensible && previous != nil && !previous.Repeats && previous.seenIn == r.generation {
@@ -351,19 +354,16 @@ func (x *xmlReader) match(n *node, c *xmlscan.Element, previous *node) *node {
 }
 
 // isForeign is [plan.isForeign] for a child of the open element. The namespace of a foreign one is content.
-func (x *xmlReader) isForeign(n *node, parent, c *xmlscan.Element) bool {
+func (x *xmlReader) isForeign(n *node, c *xmlscan.Element) bool {
 	prefix, namespace := x.namespaceOf(c)
-	isForeign := x.plan.isForeign(n, prefix, namespace, func() string {
-		_, namespace := x.namespaceOf(parent)
-		return namespace
-	})
+	isForeign := x.plan.isForeign(n, prefix, namespace, x.rootNamespace)
 	if isForeign {
 		x.noteNamespace(namespace)
 	}
 	return isForeign
 }
 
-// namespaceOf takes the open element, or a child of it.
+// namespaceOf takes a child of the open element, or the root before it is open.
 func (x *xmlReader) namespaceOf(e *xmlscan.Element) (prefix, namespace string) {
 	prefix, _ = xmlscan.SplitName(x.tree.Name(e))
 	inner := x.scope
