@@ -114,6 +114,9 @@ func (o *observation) add(file string, root *tree.Node) {
 		o.file, o.line, o.root.prefix = file, root.Line, strings.Clone(root.Prefix)
 	}
 	o.sample, o.rootNamespace = file, root.Namespace
+	if o.root.mapped == nil { // a mapping may name the wrapper's namespace
+		codec.DropWrapperNamespace(root)
+	}
 	o.visit(o.root, root)
 }
 

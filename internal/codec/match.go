@@ -42,7 +42,33 @@ func (p *plan) isForeign(n *node, prefix, namespace, rootNamespace string) bool 
 	case n.Namespace != "":
 		return !p.HasNamespace(n.Namespace) || !p.HasNamespace(namespace)
 	}
-	return namespace != rootNamespace && !p.HasNamespace(namespace)
+	return namespace != rootNamespace && !p.HasNamespace(namespace) && (prefix != "" || !isOfWrapper(namespace))
+}
+
+// isOfWrapper reports whether a namespace is a transport wrapper's. As the default,
+// it spreads to the elements in no namespace of a document that was pasted into the wrapper.
+func isOfWrapper(namespace string) bool {
+	return namespace == SOAP11 || namespace == SOAP12 || namespace == "http://www.unece.org/cefact/namespaces/StandardBusinessDocumentHeader"
+}
+
+// DropWrapperNamespace puts the elements below a document's root back in no namespace, if they have only inherited a wrapper's.
+func DropWrapperNamespace(root *tree.Node) {
+	if root.Prefix == "" || isOfWrapper(root.Namespace) {
+		return
+	}
+	var drop func(*tree.Node)
+	drop = func(parent *tree.Node) {
+		for _, n := range parent.Children {
+			if roleOf(n.Name, n.Namespace, wrapper, header) != counted { // the document has one of its own
+				continue
+			}
+			if n.Prefix == "" && isOfWrapper(n.Namespace) {
+				n.Namespace = ""
+			}
+			drop(n)
+		}
+	}
+	drop(root)
 }
 
 // pickAttribute chooses among the mapped attributes that have an attribute's local name, and
