@@ -203,3 +203,14 @@ func TestCommentsAndFieldsFollowARenamedParent(t *testing.T) {
 	db.apply(changed("table: item", "table: position"))
 	db.sql(comment, "mine|position")
 }
+
+func TestWhichNamesakeIsForeignIsContent(t *testing.T) {
+	t.Parallel()
+	db := newDatabase(t)
+	db.apply("{name: n, document: /D, namespace_aware: true, elements: {A: text, B: text}}")
+	for _, content := range []string{`<x:A>1</x:A><A>2</A>`, `<A>1</A><x:A>2</x:A>`, `<x:A>1</x:A><B>2</B>`, `<A>1</A><x:B>2</x:B>`} {
+		text := `<D xmlns:x="urn:x">` + content + `</D>`
+		db.equal("stored", fmt.Sprint(db.ingest(text).Stored), "1")
+		db.equal("duplicates", fmt.Sprint(db.ingest(strings.NewReplacer("x:", "y:", ":x=", ":y=").Replace(text)).Duplicates), "1")
+	}
+}

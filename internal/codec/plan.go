@@ -67,6 +67,9 @@ type node struct {
 	// segmentTag is the start tag of an element that has children, no text and no namespace, if its attributes are all plain constants.
 	segmentTag string
 
+	// namesakes counts the elements with its name in the document of the generation namesakesIn.
+	namesakes, namesakesIn int
+
 	seenIn    int       // the generation of the last row read that held it
 	inbound   string    // its text there
 	overrides overrides // of the row being written

@@ -2,6 +2,7 @@ package codec
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 
 	"example.com/idocdb/internal/idoc"
@@ -353,12 +354,17 @@ func (x *xmlReader) match(n *node, c *xmlscan.Element, previous *node) *node {
 	return found
 }
 
-// isForeign is [plan.isForeign] for a child of the open element. The namespace of a foreign one is content.
+// isForeign is [plan.isForeign] for a child of the open element. The namespace of a foreign one is content,
+// and so is which of its namesakes it is.
 func (x *xmlReader) isForeign(n *node, c *xmlscan.Element) bool {
 	prefix, namespace := x.namespaceOf(c)
 	isForeign := x.plan.isForeign(n, prefix, namespace, x.rootNamespace)
+	if n.namesakesIn != x.documentGeneration {
+		n.namesakes, n.namesakesIn = 0, x.documentGeneration
+	}
+	n.namesakes++
 	if isForeign {
-		x.noteNamespace(namespace)
+		x.noteNamespace(namespace, n.Path, strconv.Itoa(n.namesakes))
 	}
 	return isForeign
 }
