@@ -101,3 +101,26 @@ func TestAForeignNamesakeFillsNoColumn(t *testing.T) {
 		})
 	}
 }
+
+func TestNewContentLeavesAForeignDefaultNamespace(t *testing.T) {
+	const elements = `namespace_aware: true, namespaces: {a: "urn:a"}, elements: {"a:Party": {elements: {Name: text}}, ID: text}}`
+	for _, c := range []struct{ settings, text, column, want string }{
+		{"", `<D><Party xmlns="urn:a"/></D>`, "name", `<D><Party xmlns="urn:a"><Name xmlns="">1</Name></Party></D>`},
+		{"", `<D xmlns="urn:d"><Party xmlns="urn:a"/></D>`, "name", `<D xmlns="urn:d"><Party xmlns="urn:a"><Name xmlns="urn:d">1</Name></Party></D>`},
+		{"", `<D xmlns="urn:d"/>`, "id", `<D xmlns="urn:d"><ID>1</ID></D>`},
+		{
+			`namespace: "urn:d", unqualified: true, `, `<d:D xmlns:d="urn:d" xmlns="urn:a"><Party/></d:D>`,
+			"id", `<d:D xmlns:d="urn:d" xmlns="urn:a"><Party/><ID xmlns="">1</ID></d:D>`,
+		},
+	} {
+		set := newSet(t, `{name: n, document: /D, `+c.settings+elements)
+		l := load(t, set, c.text)
+		*l.column(c.column) = value("1")
+		if got := l.export(); got != c.want {
+			t.Errorf("exported %s, want %s", got, c.want)
+		}
+		if got := *load(t, set, c.want).column(c.column); got != value("1") {
+			t.Errorf("%s is read as %+v", c.want, got)
+		}
+	}
+}

@@ -15,6 +15,8 @@ type xmlWriter struct {
 	*encoder
 	scope   scope
 	textEnd int // where the last text ended; white space right after it would join the value
+
+	rootNamespace string
 }
 
 func (xmlForm) encode(e *encoder) {
@@ -68,6 +70,9 @@ func (x *xmlWriter) element(n *node, row *record.Row) (hasContent bool) {
 	}
 	x.write("<")
 	prefix, declaration := x.prefix(n)
+	if n.depth == 0 {
+		x.rootNamespace = x.scope.uri(prefix)
+	}
 	x.name(prefix, n)
 	x.write(declaration)
 	for _, raw := range declarations {
@@ -101,7 +106,7 @@ func (x *xmlWriter) element(n *node, row *record.Row) (hasContent bool) {
 
 // plainRow is the short path of element for a row without a residue. It reports whether it has written n.
 func (x *xmlWriter) plainRow(n *node, row *record.Row) bool {
-	if n.segmentTag == "" || x.style.Qualified || x.style.Apostrophes || len(x.out) == x.textEnd {
+	if n.segmentTag == "" || x.style.Qualified || x.style.Apostrophes || len(x.out) == x.textEnd || x.defaultIsForeign(n) {
 		return false
 	}
 	start := len(x.out)
@@ -129,7 +134,7 @@ func (x *xmlWriter) plainRow(n *node, row *record.Row) bool {
 
 // plainField is the short path of element for a field that has a value and nothing irregular. It reports whether n is one.
 func (x *xmlWriter) plainField(n *node, row *record.Row) bool {
-	if n.startTag == "" || n.overrides.any || x.style.Qualified || len(x.out) == x.textEnd {
+	if n.startTag == "" || n.overrides.any || x.style.Qualified || len(x.out) == x.textEnd || x.defaultIsForeign(n) {
 		return false
 	}
 	text, err := row.Values[n.column].Text, error(nil)
@@ -154,12 +159,22 @@ func (x *xmlWriter) prefix(n *node) (prefix, declaration string) {
 		return n.overrides.texts[slotPrefix], ""
 	}
 	prefix, ok := x.scope.prefixOf(n, &x.style.xmlStyle)
-	if ok {
+	namespace := n.Namespace
+	switch {
+	case !ok:
+		prefix = x.scope.unused(n.Prefix)
+	case prefix != "" || n.depth == 0 || n.Attribute || !x.defaultIsForeign(n):
 		return prefix, ""
+	case !x.plan.Unqualified:
+		namespace = x.rootNamespace
 	}
-	prefix = x.scope.unused(n.Prefix)
-	x.scope = append(x.scope, binding{prefix, n.Namespace})
-	return prefix, x.style.declaration(prefix, n.Namespace)
+	x.scope = append(x.scope, binding{prefix, namespace})
+	return prefix, x.style.declaration(prefix, namespace)
+}
+
+// defaultIsForeign reports whether n, written here without a prefix, would not be read as n.
+func (x *xmlWriter) defaultIsForeign(n *node) bool {
+	return x.plan.NamespaceAware && x.plan.isForeign(n, "", x.scope.uri(""), x.rootNamespace)
 }
 
 // declaration returns a namespace declaration, with a blank before it.
