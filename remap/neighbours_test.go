@@ -214,3 +214,16 @@ func TestWhichNamesakeIsForeignIsContent(t *testing.T) {
 		db.equal("duplicates", fmt.Sprint(db.ingest(strings.NewReplacer("x:", "y:", ":x=", ":y=").Replace(text)).Duplicates), "1")
 	}
 }
+
+func TestADisplacedNamesakeLeavesOtherColumnsAlone(t *testing.T) {
+	t.Parallel()
+	const rest = `elements: {Amt: text, Ref: text}, derive: {of_amt: Amt, of_ref: Ref}}`
+	db := newDatabase(t)
+	db.apply("{name: n, document: /D, " + rest)
+	db.ingest(`<D><Amt xmlns="urn:other">5</Amt><Ref>r</Ref></D>`)
+	db.sql("update n.document set of_ref = 'edited' returning of_amt", "5")
+	db.apply("{name: n, document: /D, namespace_aware: true, " + rest)
+	db.sql("select amt, of_amt, of_ref from n.document", "||edited")
+	db.apply("{name: n, document: /D, " + rest)
+	db.sql("select amt, of_amt, of_ref from n.document", "5|5|edited")
+}

@@ -113,7 +113,8 @@ type Converted struct {
 	Values    []NewValue
 	Cuts      []Cut
 
-	moved bool // a table has gained or lost rows
+	moved     bool                // a table has gained or lost rows
+	differing []*metadata.Element // whose columns were read anew, and are not as they were
 }
 
 // A Cut is stored text that a new text step shortens, or makes NULL.
@@ -135,21 +136,31 @@ type NewValue struct {
 // Received is its content digest, which it keeps if it has been edited since.
 func (c *Converter) Convert(style *Style, place Place, document *record.Document, received record.Digest) Converted {
 	c.place = place
-	converted := c.convert(style, document, received, false)
-	// An element may now match another column than before, or none, because of its namespace.
+	converted := c.convert(style, document, received, nil)
 	if style.Form == XML && converted.Problem != nil && c.change.Old != c.change.New {
-		converted = c.convert(style, document, received, true)
+		converted = c.convertDisplaced(style, document, received)
 	}
 	// Storage format 1 placed flat records by their order alone. Rows move only with a change of the mapping.
 	if style.Form == Flat && (converted.Problem != nil || converted.moved && c.change.Old == c.change.New) {
 		c.plan.placesByOrder = true
-		converted = c.convert(style, document, received, false)
+		converted = c.convert(style, document, received, nil)
 		c.plan.placesByOrder = false
 	}
 	return converted
 }
 
-func (c *Converter) convert(style *Style, document *record.Document, received record.Digest, keepsNone bool) Converted {
+// convertDisplaced is for a document with an element that now matches another column than before, or none, because of its namespace.
+// Reading every column anew shows which are affected. The others keep their values.
+func (c *Converter) convertDisplaced(style *Style, document *record.Document, received record.Digest) Converted {
+	converted := c.convert(style, document, received, c.keptNone)
+	if converted.Problem != nil {
+		return converted
+	}
+	return c.convert(style, document, received, findKept(c.change, func(e *metadata.Element) bool { return slices.Contains(converted.differing, e) }))
+}
+
+// convert keeps the given columns, or with nil those that the change leaves alone.
+func (c *Converter) convert(style *Style, document *record.Document, received record.Digest, kept keptColumns) Converted {
 	refuse := func(cause string) Converted {
 		return Converted{Arrival: &record.Arrival{Problem: &record.Problem{Reason: record.Invalid, Cause: cause}}}
 	}
@@ -172,12 +183,14 @@ func (c *Converter) convert(style *Style, document *record.Document, received re
 			c.plan.tables[t.Index].oldRows = append(c.plan.tables[t.Index].oldRows, row)
 		}
 	}
-	kept := c.kept
 	switch {
-	case keepsNone, style.Form == Flat && c.plan.changesWidths && style.bytes().length(asString(c.text)) != characters.length(asString(c.text)):
+	case kept != nil:
+	case style.Form == Flat && c.plan.changesWidths && style.bytes().length(asString(c.text)) != characters.length(asString(c.text)):
 		kept = c.keptNone
 	case style.Form == Flat:
 		kept = c.keptFlat
+	default:
+		kept = c.kept
 	}
 	a := c.read(style, kept)
 	moved := a.Problem == nil && c.dropMisalignedRows()
@@ -257,6 +270,9 @@ func (c *Converter) carryOver(converted *Converted, kept keptColumns) {
 			before := c.change.Columns.Old(column)
 			if before != nil {
 				was = old.Values[before.Index]
+			}
+			if row.Values[k] != was && column.Element != nil && !slices.Contains(converted.differing, column.Element) {
+				converted.differing = append(converted.differing, column.Element)
 			}
 			changed = changed || row.Values[k] != was || was.Valid && before.Type != column.Type
 			if is := row.Values[k]; was.Valid && (!is.Valid || before.Type == column.Type && !isEqual(column.Type, was.Text, is.Text)) {
