@@ -227,3 +227,12 @@ func TestADisplacedNamesakeLeavesOtherColumnsAlone(t *testing.T) {
 	db.apply("{name: n, document: /D, " + rest)
 	db.sql("select amt, of_amt, of_ref from n.document", "5|5|edited")
 }
+
+func TestANewVersionIsNoLongerForeign(t *testing.T) {
+	t.Parallel()
+	db := newDatabase(t)
+	db.apply(`{name: n, document: /D, namespace: "urn:v1", namespace_aware: true, elements: {Amt: text}}`)
+	db.ingest(`<D xmlns="urn:v1"><Amt xmlns="urn:v2">5</Amt></D>`)
+	db.apply(`{name: n, document: /D, namespace: ["urn:v1", "urn:v2"], namespace_aware: true, elements: {Amt: text}}`)
+	db.sql("select amt from n.document", "5")
+}

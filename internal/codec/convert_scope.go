@@ -21,7 +21,8 @@ func (c *Converter) Scope() Scope {
 	change, widest := c.change, NoDocument
 	removed := func(e *metadata.Element) bool { return change.Elements.New(e) == nil }
 	if change.Rekeys() || change.ChangesWidths() || slices.ContainsFunc(change.Old.Elements, removed) || !c.sameDocuments() ||
-		change.Old.NamespaceAware != change.New.NamespaceAware {
+		change.Old.NamespaceAware != change.New.NamespaceAware ||
+		change.New.NamespaceAware && !slices.Equal(change.Old.DocumentNamespaces(), change.New.DocumentNamespaces()) {
 		return EveryDocument
 	}
 	for _, n := range c.plan.nodes {
