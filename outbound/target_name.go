@@ -46,7 +46,8 @@ func publicName(u url.URL) (name string, secrets *strings.Replacer, _ error) {
 			if err != nil {
 				return "", nil, err
 			}
-			found, steps[i] = append(found, step), hidden+digest
+			plain, _ := url.PathUnescape(step) // EscapedPath is well-formed
+			found, steps[i] = append(found, step, plain), hidden+digest
 		}
 	}
 	u.RawPath = strings.Join(steps, "/")

@@ -197,3 +197,13 @@ func TestBasicAuthenticationLeavesNoSecretBehind(t *testing.T) {
 		}
 	}
 }
+
+func TestAnAnswerDoesNotRepeatTheDecodedSecretOfAPath(t *testing.T) {
+	r := newReceiver(t, func(w http.ResponseWriter, request *http.Request) {
+		answering(http.StatusNotFound, "no hook at "+request.URL.Path)(w, request)
+	})
+	got := httpTarget(t, r.URL+"/hooks/k3Zq8LmW0xTb7RfYp2NcV5hD%3D", outbound.HTTPOptions{}).Send(t.Context(), record.OutboxEntry{})
+	if !strings.HasSuffix(got.Detail, "no hook at /hooks/xxxxx") {
+		t.Errorf("got %+v", got)
+	}
+}
