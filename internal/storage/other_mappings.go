@@ -3,12 +3,13 @@ package storage
 import (
 	"context"
 	"fmt"
-	"maps"
 	"slices"
+	"strings"
 
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgtype"
 
+	"example.com/idocdb/internal/idoc"
 	"example.com/idocdb/metadata"
 	"example.com/idocdb/record"
 )
@@ -52,23 +53,66 @@ func (l *load) identitiesUnder(m *metadata.Mapping) map[record.Digest][]*record.
 	return arrivals
 }
 
+// queueFindUnder passes over the arrivals that their own mapping has a document for.
 func (l *load) queueFindUnder(batch *pgx.Batch, m *metadata.Mapping, arrivals map[record.Digest][]*record.Arrival) {
+	var identities, own []pgtype.UUID
+	var wanted []*record.Arrival
+	for identity, same := range arrivals {
+		for _, a := range same {
+			identities, own, wanted = append(identities, uuid(identity)), append(own, uuid(a.Identity())), append(wanted, a)
+		}
+	}
+	fields, columns := l.conditionColumns(m)
 	batch.Queue(`
-		select identity, id, message, content, digest from idocdb.documents d
-		where identity = any($1) and exists (select from `+InSchema(m, m.Tables[0])+` where _doc = d.id) order by identity for key share`,
-		each(slices.Collect(maps.Keys(arrivals)), uuid),
+		select a.n - 1, d.id, d.message, d.content, d.digest, array[`+strings.Join(columns, ", ")+`]::text[]
+		from unnest($1::uuid[], $2::uuid[]) with ordinality a (identity, own, n)
+		join idocdb.documents d using (identity) join `+InSchema(m, m.Tables[0])+` r on r._doc = d.id
+		where not exists (select from idocdb.documents where identity = a.own) order by d.identity for key share of d`, identities, own,
 	).Query(func(rows pgx.Rows) error {
-		var identity, content, digest pgtype.UUID
+		var i int
+		var content, digest pgtype.UUID
+		var values []string
 		found := otherDocument{mapping: m.Name}
-		_, err := pgx.ForEachRow(rows, []any{&identity, &found.id, &found.message, &content, &digest}, func() error {
+		_, err := pgx.ForEachRow(rows, []any{&i, &found.id, &found.message, &content, &digest, &values}, func() error {
 			found.content, found.digest = content.Bytes, digest.Bytes
-			for _, a := range arrivals[identity.Bytes] {
+			if a := wanted[i]; found.isRepeatedBy(a) || mayNowMatch(a.Mapping, m, fields, values) {
 				l.others[a] = new(found)
 			}
 			return nil
 		})
 		return err
 	})
+}
+
+// conditionColumns returns the control fields that some mapping's `when` names and that m stores as text, and the SQL for each.
+func (l *load) conditionColumns(m *metadata.Mapping) (fields, columns []string) {
+	for _, other := range l.Catalog.Mappings {
+		for _, c := range other.When {
+			e := m.Find(idoc.ControlRecord + "/" + c.Field)
+			if e != nil && e.Column != nil && e.Table == m.Tables[0] && e.Column.Format.Verbatim() && !slices.Contains(fields, c.Field) {
+				fields, columns = append(fields, c.Field), append(columns, "coalesce(r."+Identifier(e.Column.Name)+", '')")
+			}
+		}
+	}
+	return fields, columns
+}
+
+// mayNowMatch reports whether m may be the mapping, today, of a document with these control fields that is stored under another.
+// If not, it is only a document with the same key, such as another partner's.
+func mayNowMatch(m, storedUnder *metadata.Mapping, fields, values []string) bool {
+	holds := func(c metadata.Condition) bool {
+		i := slices.Index(fields, c.Field)
+		return i >= 0 && slices.Contains(c.Values, strings.TrimSpace(values[i]))
+	}
+	if len(m.When) == 0 {
+		return len(storedUnder.When) == 0 || slices.ContainsFunc(storedUnder.When, func(c metadata.Condition) bool { return !holds(c) })
+	}
+	return !slices.ContainsFunc(m.When, func(c metadata.Condition) bool { return slices.Contains(fields, c.Field) && !holds(c) })
+}
+
+// isRepeatedBy also compares the bytes, since the two mappings may differ in their volatile fields, and so in their content digests.
+func (o *otherDocument) isRepeatedBy(a *record.Arrival) bool {
+	return a.MatchesContent(o.content) || a.Digest == o.digest
 }
 
 // conflict has no hint, since a replacement cannot move a document to other tables.
