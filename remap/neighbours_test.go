@@ -89,6 +89,14 @@ func TestAMappingThatBecomesNamespaceAwareLosesNothing(t *testing.T) {
 	db.equal("stored", fmt.Sprint(db.ingest(`<D><Amt>5</Amt></D>`).Stored), "1")
 }
 
+func TestAForeignNamesakeIsOtherContent(t *testing.T) {
+	t.Parallel()
+	db := newDatabase(t)
+	db.apply("{name: n, document: /D, namespace_aware: true, key: [ID], elements: {ID: text, Amt: text}}")
+	db.ingest(`<D><ID>1</ID><Amt>5</Amt></D>`)
+	db.equal("conflicts", fmt.Sprint(db.ingest(`<D><ID>1</ID><Amt xmlns="urn:other">5</Amt></D>`).Rejected), "1")
+}
+
 func TestANewNamesakeTakesItsValues(t *testing.T) {
 	t.Parallel()
 	db := newDatabase(t)

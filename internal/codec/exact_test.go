@@ -44,7 +44,8 @@ func FuzzExact(f *testing.F) {
 	f.Add("<?xml version='1.0' encoding='latin1'?><a xmlns:p='urn:p'>\n<order p:n='01'><p:id>\xE4</p:id></order> <order/></a>")
 	f.Add("<order><head><f/><w><d/><t>X<f/></t></w></head><head><w> <t><f> </f> </t></w><f>x</f></head></order>")
 	f.Add(`<order><id>1</id><ID>2</ID><head><remark>a<part><code>c</code></part><b>b</b></remark></head><item SEGMENT="1"><no>000010</no></item></order>`)
-	sets := []*codec.Set{newSet(f, lenientMapping), newSet(f, shortPathsMapping)}
+	f.Add(`<o:order xmlns:o="urn:o" xmlns="urn:p"><id>1</id><o:id>2</o:id><head xmlns=""><f xmlns="urn:o">x</f></head></o:order>`)
+	sets := []*codec.Set{newSet(f, lenientMapping), newSet(f, shortPathsMapping), newSet(f, lenientMapping+"namespace_aware: true\n")}
 	edits := []rowEdit{setValue(1, 0, "x < y"), insertRow(1), clearResidues(), clearRow(1), deleteRow(2)}
 	f.Fuzz(func(t *testing.T, text string) {
 		for _, set := range sets {

@@ -1,8 +1,8 @@
 package codec
 
 import (
+	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
 	"example.com/idocdb/internal/idoc"
@@ -364,7 +364,8 @@ func (x *xmlReader) isForeign(n *node, c *xmlscan.Element) bool {
 	}
 	n.namesakes++
 	if isForeign {
-		x.noteNamespace(namespace, n.Path, strconv.Itoa(n.namesakes))
+		// Not through noteNamespace: without those, it would equal a stored document whose element is not foreign.
+		x.content = fmt.Appendf(x.content, "%c%s %s %d", contentAttribute, namespace, n.Path, n.namesakes)
 	}
 	return isForeign
 }
