@@ -62,7 +62,8 @@ func fillParams(source string, params map[string]string) (string, *node, error) 
 
 	// Reading the result as Parse would read it again proves that the edits did what they should.
 	again, err := readYAML(newTemplate(text, nil).masked)
-	if len(filled) > 0 && (err != nil || !sameContent(top, again)) {
+	reread, _ := Text([]byte(text))
+	if len(filled) > 0 && (err != nil || reread != text || !sameContent(top, again)) {
 		return "", nil, firstMultiline(filled).errorf("a parameter's value does not fit here; write this text on one line, in quotes")
 	}
 	return text, again, err

@@ -247,6 +247,7 @@ func FuzzParse(f *testing.F) {
 		f.Add(source, "3")
 	}
 	f.Add(table+"    qualifier: A\n    values: [${PARTNER}, '$${x}']\ndescription: >\n  a ${WIDTH}\n", "a, b")
+	f.Add("name: a\nidoc: A\ndescription: two\n  lines ${WIDTH}", "\x12")
 	f.Fuzz(func(t *testing.T, source, value string) {
 		options := metadata.Options{Params: map[string]string{"PARTNER": value, "WIDTH": value}}
 		m, err := metadata.Parse("m.yaml", []byte(source), options)

@@ -36,7 +36,7 @@ elements:
 
 // FuzzExact checks that a well-formed message is exported exactly, unless a field repeats,
 // and that the short paths agree with the general ones. Namespaces switch a short path off,
-// so it uses a mapping with them and one without.
+// so it uses mappings with them and one without.
 func FuzzExact(f *testing.F) {
 	for _, c := range variants {
 		f.Add(c.text)
