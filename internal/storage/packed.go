@@ -3,6 +3,7 @@ package storage
 import (
 	"encoding/binary"
 	"slices"
+	"unsafe"
 
 	"example.com/idocdb/formatter"
 	"example.com/idocdb/metadata"
@@ -42,7 +43,8 @@ type Unpacker struct {
 
 // Unpack sets a document's rows. The next call uses their memory again.
 func (u *Unpacker) Unpack(d *Document) {
-	data, text, at := d.packed.data, string(d.packed.data), 0
+	data, at := d.packed.data, 0
+	text := unsafe.String(unsafe.SliceData(data), len(data)) // nothing else has the bytes once d gives them up
 	number := func() int32 {
 		at += 4
 		return int32(binary.BigEndian.Uint32(data[at-4:]))
