@@ -18,32 +18,26 @@ const (
 	contentClose
 )
 
-// run returns the value of the text between two tags, or "" if it is blank.
-func (x *xmlReader) run(from, to int32) string {
-	if raw := x.tree.Text[from:to]; !xmlscan.IsBlank(raw) {
-		if text := xmlscan.Unescape(raw); !xmlscan.IsBlank(text) {
-			return text
-		}
-	}
-	return ""
-}
-
 // runs yields the offset and the value of the text between the children of element i, unless it is blank.
 func (x *xmlReader) runs(i int32) iter.Seq2[int32, string] {
 	return func(yield func(int32, string) bool) {
 		elements := x.tree.Elements
-		visit := func(from, to int32) bool {
-			text := x.run(from, to)
-			return text == "" || yield(from, text)
+		run := func(from, to int32) bool {
+			raw := x.tree.Text[from:to]
+			if raw == "" || xmlscan.IsBlank(raw) {
+				return true
+			}
+			text := xmlscan.Unescape(raw)
+			return xmlscan.IsBlank(text) || yield(from, text)
 		}
 		from := elements[i].Open
 		for j := i + 1; j < elements[i].Next; j = elements[j].Next {
-			if !visit(from, elements[j].Start) {
+			if !run(from, elements[j].Start) {
 				return
 			}
 			from = elements[j].End
 		}
-		visit(from, elements[i].Close)
+		run(from, elements[i].Close)
 	}
 }
 
@@ -81,28 +75,23 @@ func (x *xmlReader) appendContent(dst []byte, i int32) []byte {
 		return append(append(append(dst, contentText), text...), contentClose)
 	}
 	dst = appendAttributes(dst, attributes)
-	if e.Next == i+1 {
-		// A line break alone in an element is indentation.
-		if text := x.textOf(i); text != "" && (text[0] != '\n' || !xmlscan.IsBlank(text)) {
-			dst = append(append(dst, contentText), text...)
+	// A line break alone in an element is indentation.
+	j := i + 1
+	if text := x.textOf(i); text != "" && (text[0] != '\n' || !xmlscan.IsBlank(text)) {
+		if j == e.Next {
+			return append(append(append(dst, contentText), text...), contentClose)
 		}
-		return append(dst, contentClose)
-	}
-	from := e.Open
-	for j := i + 1; j < e.Next; j = x.tree.Elements[j].Next { // the position of text among the children is content too
-		dst = x.appendContent(x.appendRun(dst, from, x.tree.Elements[j].Start), j)
-		from = x.tree.Elements[j].End
-	}
-	return append(x.appendRun(dst, from, e.Close), contentClose)
-}
-
-func (x *xmlReader) appendRun(dst []byte, from, to int32) []byte {
-	if from < to {
-		if text := x.run(from, to); text != "" {
-			dst = append(append(dst, contentText), text...)
+		for from, run := range x.runs(i) { // the position of text among the children is content too
+			for ; j < e.Next && x.tree.Elements[j].Start < from; j = x.tree.Elements[j].Next {
+				dst = x.appendContent(dst, j)
+			}
+			dst = append(append(dst, contentText), run...)
 		}
 	}
-	return dst
+	for ; j < e.Next; j = x.tree.Elements[j].Next {
+		dst = x.appendContent(dst, j)
+	}
+	return append(dst, contentClose)
 }
 
 // appendAttributes appends the content of an element's attributes, whose order is markup.
