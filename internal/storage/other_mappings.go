@@ -27,7 +27,7 @@ type otherDocument struct {
 func (l *load) findUnderOtherMappings(ctx context.Context) error {
 	var batch pgx.Batch
 	for _, m := range l.Catalog.Mappings {
-		if arrivals := l.identitiesUnder(m); len(arrivals) > 0 {
+		if arrivals := l.candidatesFor(m); len(arrivals) > 0 {
 			l.queueFindUnder(&batch, m, arrivals)
 		}
 	}
@@ -38,30 +38,26 @@ func (l *load) findUnderOtherMappings(ctx context.Context) error {
 	return l.conn.SendBatch(ctx, &batch).Close()
 }
 
-// identitiesUnder groups the arrivals of other mappings with the same type and key by the identity that m would give them.
-func (l *load) identitiesUnder(m *metadata.Mapping) map[record.Digest][]*record.Arrival {
-	types, arrivals := m.IDocTypes(), map[record.Digest][]*record.Arrival{}
+// candidatesFor returns the arrivals of other mappings that have one of m's types, and its key.
+func (l *load) candidatesFor(m *metadata.Mapping) (arrivals []*record.Arrival) {
+	types := m.IDocTypes()
 	samePath := func(a, b *metadata.Element) bool { return a.Path == b.Path }
 	for _, a := range l.Arrivals {
 		if a.Problem == nil && a.Mapping != m && slices.Contains(types, a.Type) && slices.EqualFunc(a.Mapping.Key, m.Key, samePath) {
-			under := *a
-			under.Mapping = m
-			identity := under.Identity()
-			arrivals[identity] = append(arrivals[identity], a)
+			arrivals = append(arrivals, a)
 		}
 	}
 	return arrivals
 }
 
-// queueFindUnder passes over the arrivals that their own mapping has a document for.
-func (l *load) queueFindUnder(batch *pgx.Batch, m *metadata.Mapping, arrivals map[record.Digest][]*record.Arrival) {
-	var identities, own []pgtype.UUID
-	var wanted []*record.Arrival
-	for identity, same := range arrivals {
-		for _, a := range same {
-			identities, own, wanted = append(identities, uuid(identity)), append(own, uuid(a.Identity())), append(wanted, a)
-		}
-	}
+// queueFindUnder looks for the identities that m would give the arrivals. It passes over those that their own mapping has a document for.
+func (l *load) queueFindUnder(batch *pgx.Batch, m *metadata.Mapping, arrivals []*record.Arrival) {
+	own := each(arrivals, func(a *record.Arrival) pgtype.UUID { return uuid(a.Identity()) })
+	identities := each(arrivals, func(a *record.Arrival) pgtype.UUID {
+		under := *a
+		under.Mapping = m
+		return uuid(under.Identity())
+	})
 	fields, columns := l.conditionColumns(m)
 	batch.Queue(`
 		select a.n - 1, d.id, d.message, d.content, d.digest, array[`+strings.Join(columns, ", ")+`]::text[]
@@ -75,7 +71,7 @@ func (l *load) queueFindUnder(batch *pgx.Batch, m *metadata.Mapping, arrivals ma
 		found := otherDocument{mapping: m.Name}
 		_, err := pgx.ForEachRow(rows, []any{&i, &found.id, &found.message, &content, &digest, &values}, func() error {
 			found.content, found.digest = content.Bytes, digest.Bytes
-			if a := wanted[i]; found.isRepeatedBy(a) || mayNowMatch(a.Mapping, m, fields, values) {
+			if a := arrivals[i]; found.isRepeatedBy(a) || mayNowMatch(a.Mapping, m, fields, values) {
 				l.others[a] = new(found)
 			}
 			return nil
