@@ -79,15 +79,15 @@ func (o Options) writeBatch(_ context.Context, w *writer, documents []*storage.D
 		out := &batch.documents[i]
 		out.Document = d
 		w.rows.Unpack(d)
-		if out.message, out.style, out.err = messageFor(&w.coder, d, o.Format); out.err != nil {
-			continue
+		if out.message, out.style, out.err = messageFor(&w.coder, d, o.Format); out.err == nil {
+			if out.isAuthored() {
+				out.style = out.style.WithRequiredWrappers()
+			}
+			start := len(text)
+			text, out.err = w.coder.Encode(text, out.style, &d.Document)
+			out.text = text[start:]
 		}
-		if out.isAuthored() {
-			out.style = out.style.WithRequiredWrappers()
-		}
-		start := len(text)
-		text, out.err = w.coder.Encode(text, out.style, &d.Document)
-		out.text, d.Rows = text[start:], nil
+		d.Rows = nil // the next document takes their memory
 	}
 	*batch.text = text
 	return batch, nil
