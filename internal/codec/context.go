@@ -56,7 +56,7 @@ const (
 )
 
 func roleOf(local, namespace string, parent, ofHeaders role) role {
-	inSOAP := namespace == SOAP11 || namespace == SOAP12
+	inSOAP := isSOAP(namespace)
 	switch {
 	case parent == header:
 		return header

@@ -48,7 +48,7 @@ func (p *plan) isForeign(n *node, prefix, namespace, rootNamespace string) bool 
 // isOfWrapper reports whether a namespace is a transport wrapper's. As the default,
 // it spreads to the elements in no namespace of a document that was pasted into the wrapper.
 func isOfWrapper(namespace string) bool {
-	return namespace == SOAP11 || namespace == SOAP12 || namespace == "http://www.unece.org/cefact/namespaces/StandardBusinessDocumentHeader"
+	return isSOAP(namespace) || namespace == "http://www.unece.org/cefact/namespaces/StandardBusinessDocumentHeader"
 }
 
 // DropWrapperNamespace puts the elements below a document's root back in no namespace, if they have only inherited a wrapper's.

@@ -15,6 +15,8 @@ const (
 	SOAP12 = "http://www.w3.org/2003/05/soap-envelope"
 )
 
+func isSOAP(namespace string) bool { return namespace == SOAP11 || namespace == SOAP12 }
+
 // SOAP has what is needed to answer a SOAP request.
 type SOAP struct {
 	Namespace string // of its envelope
@@ -25,7 +27,7 @@ func (l *layout) noteSOAP(e Root, path []string) {
 	switch {
 	case l.soap != nil && len(path) == 3 && path[1] == "Body" && l.soap.Body.Name == "":
 		l.soap.Body = e
-	case len(path) == 1 && e.Name == "Envelope" && (e.Namespace == SOAP11 || e.Namespace == SOAP12):
+	case len(path) == 1 && e.Name == "Envelope" && isSOAP(e.Namespace):
 		l.soap = &SOAP{Namespace: e.Namespace}
 	}
 }
