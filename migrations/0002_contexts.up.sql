@@ -163,10 +163,10 @@ grant execute on function idocdb.reject_group to public;
 comment on function idocdb.reject_group is 'What the rejects of a group have in common, short enough for an index.';
 create index if not exists rejects_by_group on idocdb.rejects (idocdb.reject_group(mapping, idoc_type, reason, path), id);
 
+alter table idocdb.intake replica identity full;
 with commits as (delete from idocdb.intake returning *)
 insert into idocdb.intake
 select min(at), mapping, sum(stored), sum(duplicates), sum(rejected) from commits group by mapping, date_trunc('hour', at, 'UTC');
-alter table idocdb.intake replica identity full;
 comment on table idocdb.intake is
     'How many documents arrived from at to the end of that hour. An hour may have several rows. mapping is empty where none matched them.';
 

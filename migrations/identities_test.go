@@ -138,7 +138,7 @@ func TestTheUpgradeRespectsWhatUsersHaveDone(t *testing.T) {
 		grant select on all tables in schema idocdb to public;
 		drop table entry.document`)
 	idocdb(t, db, 0, `<Amount xsi:nil="true">1</Amount>`, "export", "--type", "pay")
-	query(t, db, `select tgenabled, has_table_privilege('public', 'idocdb.upgrades', 'select'), (table idocdb.upgrades)
+	query(t, db, `select tgenabled, has_table_privilege('public', 'idocdb.upgrades', 'select'), (select mapping from idocdb.upgrades)
 		from pg_trigger where tgname = 'archive'`, "O|t|entry")
 }
 

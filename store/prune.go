@@ -32,7 +32,7 @@ func (s *Store) Prune(ctx context.Context, before time.Time, confirm Confirm) (E
 func pruneHistory(ctx context.Context, conn *pgx.Conn, before time.Time, erased *Erased, dryRun bool) error {
 	const (
 		// The upgrade of a mapping needs the bodies that format 1 stored.
-		oldBodies = ` where state = 'sent' and body is not null and updated_at < $1 and (message_id is not null or not exists (select from idocdb.upgrades))`
+		oldBodies = ` where state = 'sent' and body is not null and updated_at < $1 and (message_id is not null or not exists (select from idocdb.upgrades where format = 1))`
 		oldIntake = `idocdb.intake where at < $1`
 		// The feed loses only its start, so that one number says what is gone.
 		keptChanges = `idocdb.changes where seq > (select max(through) from idocdb.changes_pruned)`

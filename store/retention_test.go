@@ -29,7 +29,7 @@ func TestPruneKeepsTheBodiesThatAnUpgradeNeeds(t *testing.T) {
 	p := newPeople(t)
 	p.load(person("a", "old"), inbound.Options{})
 	p.dispatch(t.TempDir())
-	pgtest.Query(t, p.url, `update idocdb.outbox set updated_at = '2020-01-01', message_id = null; insert into idocdb.upgrades values ('other')`)
+	pgtest.Query(t, p.url, `update idocdb.outbox set updated_at = '2020-01-01', message_id = null; insert into idocdb.upgrades values ('other', 1)`)
 	yearAgo := time.Now().AddDate(-1, 0, 0)
 	p.erased(store.Erased{})(p.Prune(t.Context(), yearAgo, nil))
 	pgtest.Query(t, p.url, `delete from idocdb.upgrades`)

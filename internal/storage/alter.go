@@ -143,7 +143,7 @@ func (db *DB) beginAlter(ctx context.Context, w *alterer) error {
 		return err
 	}
 	// A mapping with a step that this program lacks has waited for its upgrade, and is about to be replaced.
-	return ifPending(ctx, w.conn, old.Name, func() error { return db.upgradeMapping(ctx, w.conn, old) })
+	return db.upgradeIfPending(ctx, w.conn, old)
 }
 
 func (db *DB) checkChange(ctx context.Context, conn *pgx.Conn, change *metadata.Change) error {

@@ -3,18 +3,16 @@ package storage
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
-	"slices"
-	"strings"
 
 	"github.com/jackc/pgx/v5"
 
-	"example.com/idocdb/internal/codec"
 	"example.com/idocdb/metadata"
-	"example.com/idocdb/record"
+	"example.com/idocdb/migrations"
 )
 
-// upgrade brings messages, tables and documents from storage format 1 to 2. It uses no originals.
+// upgrade does what the migrations have left to the program, because it needs a mapping or a parser. It uses no originals.
 // Each mapping is one transaction. One that is retired, lacks a table, or has steps that this program lacks, waits for a later call.
 func (db *DB) upgrade(ctx context.Context) error {
 	type task struct {
@@ -30,157 +28,71 @@ func (db *DB) upgrade(ctx context.Context) error {
 		return err
 	}
 	for _, t := range tasks {
-		work := upgradeMessages
+		var m *metadata.Mapping
 		if t.Name != "" {
-			m, err := db.parse(t.Name, t.Version, t.Source, t.Canonical)
-			if err != nil {
+			if m, err = db.parse(t.Name, t.Version, t.Source, t.Canonical); err != nil {
 				return err
 			}
 			if missing, _ := m.MissingStep(); missing != "" {
 				continue
 			}
-			work = func(ctx context.Context, conn *pgx.Conn) error { return db.upgradeMapping(ctx, conn, m) }
 		}
 		err := db.GivingWay(ctx, func(conn *pgx.Conn) error {
-			if err := ifPending(ctx, conn, t.Name, func() error { return work(ctx, conn) }); err != nil {
+			if err := db.upgradeIfPending(ctx, conn, m); err != nil {
 				return err
 			}
 			_, err := conn.Exec(ctx, "commit")
 			return err
 		}, nil)
 		if err != nil && !IsMissingTable(err) {
-			return fmt.Errorf("upgrading %s to storage format 2: %w; run this as the owner of the tables, or fix the cause with `idocdb sql`",
-				cmp.Or(t.Name, "the messages"), WithDetail(err))
+			return fmt.Errorf("upgrading %s to storage format %d: %w; run this as the owner of the tables, or fix the cause with `idocdb sql`",
+				cmp.Or(t.Name, "the messages"), migrations.Version, WithDetail(err))
 		}
 	}
 	return nil
 }
 
-// ifPending runs the upgrade of a mapping within a transaction, unless it is done.
-func ifPending(ctx context.Context, conn *pgx.Conn, mapping string, work func() error) error {
+// upgradeIfPending upgrades a mapping within a transaction, unless that is done. Nil stands for what belongs to no mapping.
+func (db *DB) upgradeIfPending(ctx context.Context, conn *pgx.Conn, m *metadata.Mapping) error {
+	var name string
+	if m != nil {
+		name = m.Name
+	}
 	// Another process that reaches this point waits here, and then finds nothing to do.
-	if taken, err := conn.Exec(ctx, `delete from idocdb.upgrades where mapping = $1`, mapping); err != nil || taken.RowsAffected() == 0 {
+	var from int
+	switch err := conn.QueryRow(ctx, `delete from idocdb.upgrades where mapping = $1 returning format`, name).Scan(&from); {
+	case errors.Is(err, pgx.ErrNoRows):
+		return nil
+	case err != nil:
 		return err
+	case m == nil:
+		return upgradeShared(ctx, conn, from)
 	}
-	return work()
+	return db.upgradeMapping(ctx, conn, m, from)
 }
 
-// upgradeMessages gives the XML messages their contexts, and the IDocs that had no mapping their keys.
-func upgradeMessages(ctx context.Context, conn *pgx.Conn) error {
-	if err := indexRejects(ctx, conn, "", nil); err != nil {
-		return err
+// upgradeShared upgrades the messages and the outbox from a format.
+func upgradeShared(ctx context.Context, conn *pgx.Conn, from int) error {
+	if from == 1 {
+		return upgradeFormat1Messages(ctx, conn)
 	}
-	var coder codec.Coder
-	for last := int64(0); ; {
-		messages, err := pageOfMessages(ctx, conn, last, "style is not null and digest is not null")
-		if err != nil || len(messages) == 0 {
-			return err
-		}
-		last = messages[len(messages)-1].ID
-		var batch pgx.Batch
-		for _, m := range messages {
-			// Export reports a damaged style or envelope.
-			if style, err := coder.Style(m.Style); err != nil || style.Form != codec.XML {
-				continue
-			}
-			if context, documents, err := codec.ReadEnvelope(m.Envelope); err == nil && (context != record.Digest{} || documents > m.Documents) {
-				batch.Queue(`update idocdb.messages set context = $2, documents = greatest(documents, $3) where id = $1`, m.ID, uuid(context), documents)
-			}
-		}
-		if err := conn.SendBatch(ctx, &batch).Close(); err != nil {
-			return err
-		}
-	}
+	return nil
 }
 
-func (db *DB) upgradeMapping(ctx context.Context, conn *pgx.Conn, m *metadata.Mapping) error {
+// upgradeMapping upgrades a mapping's tables, documents and rejects from a format.
+func (db *DB) upgradeMapping(ctx context.Context, conn *pgx.Conn, m *metadata.Mapping, from int) error {
 	if _, err := conn.Exec(ctx, lockExclusive(m.Name)); err != nil {
 		return err
 	}
-	// A new residue is not an edit, so users' triggers must not see it.
-	var owner, disable, enable string
-	err := conn.QueryRow(ctx, `
-		select (select relowner::regrole::text from pg_class where oid = ($1::text[])[1]::regclass),
-			coalesce(string_agg(format('alter table %s disable trigger %I;', tgrelid::regclass, tgname), ''), ''),
-			coalesce(string_agg(format('alter table %s enable trigger %I;', tgrelid::regclass, tgname), ''), '')
-		from pg_trigger where tgrelid = any($1::text[]::regclass[]) and tgenabled = 'O' and not tgisinternal`,
-		each(tablesOf(m), mappedTable.name)).Scan(&owner, &disable, &enable)
-	if err != nil {
-		return err
-	}
-	// Creating triggers also keeps edits out until the commit.
-	script := []string{upgradeLineage(m), disable, allAttachments(m), addMissingToFeed(m), correctTotal(m)}
-	for _, f := range triggerFunctions {
-		script = append(script, "alter function "+Identifier(m.Name, f.name)+" owner to "+owner)
-	}
-	if _, err := conn.Exec(ctx, strings.Join(script, ";")); err != nil {
-		return err
-	}
-	if err := indexRejects(ctx, conn, m.Name, m); err != nil {
-		return err
-	}
-	if m.Records != nil {
-		if err := db.upgradeLogs(ctx, conn, m); err != nil {
+	if from == 1 {
+		if m.Records != nil {
+			if err := db.upgradeLogs(ctx, conn, m); err != nil {
+				return err
+			}
+		}
+		if err := upgradeFormat1Mapping(ctx, conn, m); err != nil {
 			return err
 		}
 	}
-	var coder codec.Coder
-	_, err = rereadDocuments(ctx, conn, m, Query{WithMissing: true}, codec.NewUpgrader(m), func(batch *pgx.Batch, documents []reread) error {
-		var changes []newIdentity
-		for _, d := range documents {
-			queueOutboxDigests(batch, &coder, d)
-			if c := upgradedIdentity(d); d.identity != (record.Digest{}) && c != (newIdentity{d.ID, d.identity, d.Content}) {
-				changes = append(changes, c)
-			}
-		}
-		queueIdentities(batch, changes)
-		return nil
-	})
-	if err == nil {
-		_, err = conn.Exec(ctx, enable)
-	}
-	return err
-}
-
-// correctTotal makes up for what happened while a mapping waited for its upgrade, and had no triggers.
-// It leaves out the documents that addMissingToFeed has listed, since the commit counts those.
-func correctTotal(m *metadata.Mapping) string {
-	return fmt.Sprintf(`insert into idocdb.totals select array['documents', %s], (select count(*) from %s)
-		- (select coalesce(sum(amount), 0) from idocdb.totals where subject = array['documents', %[1]s])
-		- (select coalesce(sum(cardinality(documents)), 0) from idocdb.pending_changes)`, Literal(m.Name), InSchema(m, m.Tables[0]))
-}
-
-func upgradedIdentity(d reread) newIdentity {
-	a := record.Arrival{Document: d.Document.Document, Message: d.Message, Content: d.Content, Occurrence: d.Occurrence}
-	if d.arrival != nil {
-		a.Content = d.arrival.Content
-	}
-	if d.HasKey {
-		isStored := func(key []string) bool {
-			asWritten := record.Arrival{Document: record.Document{Mapping: &metadata.Mapping{Name: d.Mapping.Name}}, Key: key}
-			return asWritten.Identity() == d.identity
-		}
-		if a.Key = splitKey(nil, d.Key, len(d.Mapping.Key), isStored); a.Key == nil {
-			return newIdentity{d.ID, d.identity, a.Content}
-		}
-	}
-	return newIdentity{d.ID, a.Identity(), a.Content}
-}
-
-// splitKey splits a key's text into its parts. Its parts may have slashes of their own, so it tries each way.
-func splitKey(parts []string, rest string, count int, fits func([]string) bool) []string {
-	if len(parts)+1 >= count {
-		if parts = append(slices.Clone(parts), rest); fits(parts) {
-			return parts
-		}
-		return nil
-	}
-	const maxSlashes = 20
-	segments := strings.SplitN(rest, "/", maxSlashes)
-	for n := 1; n < len(segments); n++ {
-		if key := splitKey(append(parts, strings.Join(segments[:n], "/")), strings.Join(segments[n:], "/"), count, fits); key != nil {
-			return key
-		}
-	}
-	return nil
+	return indexRejects(ctx, conn, m.Name, m)
 }
