@@ -26,6 +26,7 @@ func (a *app) delete() *cobra.Command {
 		Short: "Erase documents or rejects, with their stored copies",
 		Long: `Remove the documents' rows, their copies in the outbox, the rejects that have their keys, and
 every original that holds them. Other documents of those messages stay, without an original.
+A log's records stay deleted when it is loaded again, unless all of its type were deleted at once.
 
 With --rejects, the flags select rejects, and --id is the id of a reject. --older-than then
 selects by the time of their first arrival, alone or with the other flags.`,
@@ -81,7 +82,7 @@ func (a *app) erase(ctx context.Context, f eraseFlags, run func(store.Confirm) (
 			return err
 		}
 		if f.dryRun {
-			return a.result(planned, func() { a.printf("%s", erasedText("Would remove", "would lose", planned)) })
+			return a.conclude(planned, len(planned.KeptInvalid) > 0, func() { a.printf("%s", erasedText("Would remove", "would lose", planned)) })
 		}
 		a.notef("%s\nContinue? [y/N]", erasedText("This removes", "will lose", planned))
 		answer, _ := bufio.NewReader(pipeline.Interruptible(ctx, a.stdin)).ReadString('\n')
@@ -100,7 +101,7 @@ func (a *app) erase(ctx context.Context, f eraseFlags, run func(store.Confirm) (
 	if !agreed {
 		return errors.New("the selection has grown meanwhile, so nothing was removed; run the command again")
 	}
-	return a.result(erased, func() { a.printf("%s", erasedText("Removed", "lost", erased)) })
+	return a.conclude(erased, len(erased.KeptInvalid) > 0, func() { a.printf("%s", erasedText("Removed", "lost", erased)) })
 }
 
 func erasedText(removes, loses string, e store.Erased) string {
@@ -124,6 +125,17 @@ func erasedText(removes, loses string, e store.Erased) string {
 	if n := len(e.KeptRejects); n > 0 {
 		text += fmt.Sprintf("\nThese rejects hold other versions, and stay until `idocdb delete --rejects` removes them: %s.",
 			phrase.IDs(e.KeptRejects[:min(n, shown)], int64(n)))
+	}
+	for _, kept := range e.KeptInvalid[:min(len(e.KeptInvalid), shown)] {
+		text += fmt.Sprintf("\n%s %s has an invalid text in %s, which stays although its column is NULL. To remove it, add --invalid %[2]s.",
+			kept.Mapping, cmp.Or(kept.Path, "."), phrase.Count(kept.Documents, "document"))
+	}
+	if e.LeftRejects > 0 {
+		text += fmt.Sprintf("\nThis leaves %s and any originals of theirs. `idocdb rejects` lists them, and `idocdb delete --rejects` removes them.",
+			phrase.Count(e.LeftRejects, "reject"))
+	}
+	if e.LeftOriginals > 0 {
+		text += fmt.Sprintf("\nThis leaves %s without a document. `idocdb prune --older-than 0s` removes them.", phrase.Count(e.LeftOriginals, "original"))
 	}
 	return text
 }

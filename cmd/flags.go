@@ -1,6 +1,7 @@
 package cmd
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"strings"
@@ -10,6 +11,7 @@ import (
 	"example.com/idocdb/internal/charset"
 	"example.com/idocdb/metadata"
 	"example.com/idocdb/outbound"
+	"example.com/idocdb/record"
 	"example.com/idocdb/store"
 )
 
@@ -80,28 +82,20 @@ func (f *selectionFlags) required(c *cobra.Command, args []string) error {
 	return nil
 }
 
-// conflictFlag is --on-conflict. It is true for replace.
-type conflictFlag bool
+// conflictFlag is --on-conflict.
+type conflictFlag record.OnConflict
 
 func (f *conflictFlag) add(c *cobra.Command) {
 	c.Flags().Var(f, "on-conflict", "what to do with a document that has the same key as a stored one but different content")
 }
 
-func (f *conflictFlag) Type() string { return "reject|replace" }
+func (f *conflictFlag) Type() string   { return "reject|keep|replace" }
+func (f *conflictFlag) String() string { return cmp.Or(string(*f), "reject") }
 
-func (f *conflictFlag) String() string {
-	if *f {
-		return "replace"
-	}
-	return "reject"
-}
-
-func (f *conflictFlag) Set(value string) error {
-	if value != "reject" && value != "replace" {
-		return errors.New("must be reject or replace")
-	}
-	*f = value == "replace"
-	return nil
+func (f *conflictFlag) Set(name string) error {
+	choice, err := record.ParseOnConflict(name)
+	*f = conflictFlag(choice)
+	return err
 }
 
 // maxJobs stays below the store's limit of connections.

@@ -93,7 +93,7 @@ func (a *app) openWith(ctx context.Context, f mappingFlags) (*store.Store, error
 
 // loadFlags are those of the commands that load documents.
 type loadFlags struct {
-	replace     conflictFlag
+	onConflict  conflictFlag
 	noOriginals bool
 	jobs        int
 }
@@ -104,12 +104,12 @@ func (f *loadFlags) add(c *cobra.Command) {
 }
 
 func (f *loadFlags) addPolicy(c *cobra.Command) {
-	f.replace.add(c)
+	f.onConflict.add(c)
 	c.Flags().BoolVar(&f.noOriginals, "no-originals", false, "do not keep the messages as they were received")
 }
 
 func (f loadFlags) options() inbound.Options {
-	return inbound.Options{Replace: bool(f.replace), NoOriginals: f.noOriginals, Jobs: f.jobs}
+	return inbound.Options{OnConflict: record.OnConflict(f.onConflict), NoOriginals: f.noOriginals, Jobs: f.jobs}
 }
 
 // load runs a load, and reports on it.
@@ -138,7 +138,11 @@ func (a *app) load(f loadFlags, changes evolved, run func(inbound.Options) (inbo
 }
 
 func loadSummary(r inbound.Report) string {
-	return fmt.Sprintf("%d received: %d stored, %s, %d rejected", r.Received, r.Stored, phrase.Count(r.Duplicates, "duplicate"), r.Rejected)
+	summary := fmt.Sprintf("%d received: %d stored, %s, %d rejected", r.Received, r.Stored, phrase.Count(r.Duplicates, "duplicate"), r.Rejected)
+	if r.Replaced > 0 {
+		summary += fmt.Sprintf("; %d of the stored replaced an earlier version", r.Replaced)
+	}
+	return summary
 }
 
 func (a *app) printLoad(r inbound.Report) {
@@ -162,15 +166,39 @@ func (a *app) printLoad(r inbound.Report) {
 	if r.Duplicates > 0 && has(record.InEnvelope) {
 		a.notef("The envelope of a message that held only duplicates is written by `idocdb export --all --original`.")
 	}
+	a.noteDuplicates(r)
 	if r.EqualElsewhere > 0 {
 		a.notef("%d of the stored documents had an equal one in another envelope or log. Without a key, these are different documents.\n"+
-			"If they are the same, as in an XML statement that was downloaded again, delete the repeats and give the mapping a `key`, which merges them from then on.", r.EqualElsewhere)
+			"If they are the same, as in an XML statement that was downloaded again, delete the repeats. A `key` in an XML mapping merges them from then on.", r.EqualElsewhere)
 	}
 	if r.Skipped > 0 {
 		a.notef("Skipped %s that arrived before the stored version; --id replays one anyway.", phrase.Count(r.Skipped, "reject"))
 	}
 	if r.Rejected > 0 {
 		a.notef("Rejected input is kept; `idocdb rejects` lists it.")
+	}
+}
+
+// noteDuplicates says where a duplicate, or a replacement that did not happen, may surprise.
+func (a *app) noteDuplicates(r inbound.Report) {
+	for _, name := range r.WithoutKey {
+		a.notef("The mapping %s has no `key`, so --on-conflict replace replaces none of its documents: a changed one is stored in addition.", name)
+	}
+	if r.Doubtful > 0 {
+		a.notef("%s without a key counted as already stored, in a message that also has new ones:", phrase.Count(r.Doubtful, "document"))
+		for _, d := range r.DoubtfulDuplicates[:min(len(r.DoubtfulDuplicates), shown)] {
+			a.notef("  %s equals document %d", place(d.File, d.Line), d.Document)
+		}
+		if r.Doubtful > shown {
+			a.notef("  and %d more; --json lists more of them", r.Doubtful-shown)
+		}
+		a.notef("If they were sent again, nothing is lost. If they are new, load the file again with --on-conflict keep, or give the mapping a `key`.")
+	}
+	if r.Pruned > 0 && r.Stored > 0 {
+		a.notef("%d of the duplicates had been pruned, so the originals of their messages are not kept.", r.Pruned)
+	}
+	if r.DeletedRecords > 0 && r.DeletedRecords == r.Duplicates {
+		a.notef("The duplicates are records that were deleted from their log. To load a log anew, first run `idocdb delete --type` for its mapping.")
 	}
 }
 

@@ -15,6 +15,7 @@ func (a *app) prune() *cobra.Command {
 	var flags eraseFlags
 	var selection selectionFlags
 	var age ageFlag
+	var invalid []string
 	c := &cobra.Command{
 		Use:   "prune (--older-than AGE | --all | --id N | --type T | --where SQL)",
 		Short: "Remove old originals and history, or data that is no longer in the documents' columns",
@@ -25,12 +26,19 @@ With a selection, remove all data that is no longer in those documents' columns:
 text that an edit replaced, and what the outbox keeps of them. To remove one personal detail,
 change it in SQL, then prune its document. --older-than narrows the selection.
 
-Documents and rejects stay, export writes the same afterwards, and dispatch sends nothing again.`,
+Documents and rejects stay, export writes the same afterwards, and dispatch sends nothing again.
+A retry of a pruned document does not store its original again.
+
+A text that "invalid: keep" holds is in no column, and only --invalid removes it, from the export
+too. If one stays, its field is named and the exit status is 1.`,
 		Example: `  idocdb prune --older-than 90d
   idocdb prune --id 42`,
 		Args: func(c *cobra.Command, args []string) error {
 			if selection.IsEmpty() && !age.isSet {
 				return errors.New("give --older-than, or choose documents with --all, --id, --type or --where")
+			}
+			if selection.IsEmpty() && invalid != nil {
+				return errors.New("--invalid needs documents; choose them with --all, --id, --type or --where")
 			}
 			return cobra.NoArgs(c, args)
 		},
@@ -43,7 +51,7 @@ Documents and rejects stay, export writes the same afterwards, and dispatch send
 			before := age.before()
 			return a.erase(ctx, flags, func(confirm store.Confirm) (store.Erased, error) {
 				if !selection.IsEmpty() {
-					return s.PruneDocuments(ctx, selection.Selection, before, confirm)
+					return s.PruneDocuments(ctx, selection.Selection, before, confirm, invalid...)
 				}
 				return s.Prune(ctx, before, confirm)
 			})
@@ -52,6 +60,7 @@ Documents and rejects stay, export writes the same afterwards, and dispatch send
 	selection.add(c)
 	flags.add(c)
 	c.Flags().Var(&age, "older-than", "the minimum age, such as 90d or 12h")
+	c.Flags().StringArrayVar(&invalid, "invalid", nil, "also remove the invalid texts that are kept for the field with this `path`; may repeat")
 	return c
 }
 

@@ -17,7 +17,8 @@ func (a *app) replay() *cobra.Command {
 		Long: `Load the rejects again, each once, with the mappings in the database. A document that is
 accepted goes back to its place in its message. The others stay rejected, with the current reason.
 
---on-conflict replace skips a reject that arrived before the stored version, unless --id names it.`,
+--on-conflict replace leaves a reject that arrived before the stored version, that was replaced
+itself, or that lacks a part of its key, unless --id names it.`,
 		Example: `  idocdb replay
   idocdb replay --id 7 --on-conflict replace
   idocdb replay --id 9 --encoding ISO-8859-1`,

@@ -10,6 +10,7 @@ import (
 
 	"example.com/idocdb/inbound"
 	"example.com/idocdb/outbound"
+	"example.com/idocdb/record"
 	"example.com/idocdb/store"
 )
 
@@ -45,7 +46,7 @@ func TestConflictsAreResolvedInOrder(t *testing.T) {
 		})
 		t.Run(fmt.Sprintf("replace with %d jobs", jobs), func(t *testing.T) {
 			db := newDatabase(t)
-			db.ingest(message, inbound.Options{Jobs: jobs, Replace: true}, counts{stored: 3*n + 1})
+			db.ingest(message, inbound.Options{Jobs: jobs, OnConflict: record.ConflictReplace}, counts{stored: 3*n + 1})
 			db.exports(packet(notes(n, "last")))
 			db.sql(`select count(*) from note.line`, "700")
 		})
@@ -152,7 +153,7 @@ func TestAUsersForeignKeyDoesNotBlockReplace(t *testing.T) {
 	db := newDatabase(t)
 	db.ingest(note(1, "a"), inbound.Options{}, counts{stored: 1})
 	db.sql(`alter table note.line add foreign key (_doc, _parent) references note.document`, "")
-	db.ingest(note(1, "b"), inbound.Options{Replace: true}, counts{stored: 1})
+	db.ingest(note(1, "b"), inbound.Options{OnConflict: record.ConflictReplace}, counts{stored: 1})
 	db.exports(note(1, "b"))
 	_, err := db.store.Delete(t.Context(), store.Selection{All: true}, nil)
 	db.check(err)

@@ -14,7 +14,7 @@ import (
 
 // Options says how to load. The zero value is safe.
 type Options struct {
-	Replace     bool // a document with the same key as a stored one, but different content, replaces it instead of being rejected
+	OnConflict  record.OnConflict
 	NoOriginals bool // messages are not kept as received, unless they are rejected whole
 	Jobs        int  // how many batches are loaded at once, each on a connection; 0 chooses
 

@@ -16,9 +16,9 @@ import (
 // the mappings as they change.
 type Intake struct{ loader *loader }
 
-// NewIntake returns an intake, which must be closed. Of the options it uses Replace and NoOriginals.
+// NewIntake returns an intake, which must be closed. Of the options it uses OnConflict and NoOriginals.
 func NewIntake(ctx context.Context, s *store.Store, options Options) (*Intake, error) {
-	l, err := newLoader(ctx, s, Options{Replace: options.Replace, NoOriginals: options.NoOriginals, Jobs: 1})
+	l, err := newLoader(ctx, s, Options{OnConflict: options.OnConflict, NoOriginals: options.NoOriginals, Jobs: 1})
 	if err != nil {
 		return nil, err
 	}
@@ -43,13 +43,14 @@ const maxListed = 100_000
 
 // Received is the outcome of one document.
 type Received struct {
-	Status  record.Status   `json:"status"`
-	ID      int64           `json:"id,omitempty"` // of the stored document, or of the one that it duplicates
-	Problem *record.Problem `json:"problem,omitempty"`
-	Mapping string          `json:"mapping,omitempty"`
-	Key     string          `json:"key,omitempty"`
-	Line    int             `json:"line"`
-	Number  string          `json:"-"` // an IDoc's DOCNUM
+	Status   record.Status   `json:"status"`
+	ID       int64           `json:"id,omitempty"`       // of the stored document, or of the one that it duplicates
+	Replaced bool            `json:"replaced"` // it is stored in the place of an earlier version
+	Problem  *record.Problem `json:"problem,omitempty"`
+	Mapping  string          `json:"mapping,omitempty"`
+	Key      string          `json:"key,omitempty"`
+	Line     int             `json:"line"`
+	Number   string          `json:"-"` // an IDoc's DOCNUM
 }
 
 // SOAP has what is needed to answer a SOAP request.
@@ -78,7 +79,10 @@ func (r *Receipt) add(a *record.Arrival, outcome storage.Outcome) {
 	if len(r.Documents) == maxListed {
 		return
 	}
-	received := Received{Status: outcome.Status, ID: outcome.ID, Problem: outcome.Problem, Key: strings.Clone(strings.Join(a.Key, "/")), Line: a.FirstLine()}
+	received := Received{
+		Status: outcome.Status, ID: outcome.ID, Replaced: outcome.Replaced, Problem: outcome.Problem,
+		Key: strings.Clone(strings.Join(a.Key, "/")), Line: a.FirstLine(),
+	}
 	if a.Mapping != nil {
 		received.Mapping, received.Number = a.Mapping.Name, strings.Clone(a.Field(idoc.ControlRecord+"/"+idoc.NumberField).Text)
 	}

@@ -20,7 +20,7 @@ import (
 type loader struct {
 	db        *storage.DB
 	options   Options
-	keepNewer bool // see storage.Batch
+	byID      bool // see storage.Policy
 	isShared  bool // it serves many runs, so its mappings may be long out of date
 	mappings  atomic.Pointer[mappings]
 	committer *committer
@@ -101,7 +101,7 @@ func (l *loader) loadInputs(ctx context.Context, inputs record.Inputs, o observe
 }
 
 func (r *run) loadAll(ctx context.Context, jobs func(context.Context) iter.Seq2[*job, error]) (Report, error) {
-	var sum totals
+	sum := totals{replaces: r.options.OnConflict == record.ConflictReplace}
 	for result, err := range pipeline.Map(ctx, r.options.Jobs, jobs, r.loadJob) {
 		if err != nil {
 			return sum.report(), err
@@ -142,14 +142,14 @@ func (r *run) jobsFor(ctx context.Context, inputs record.Inputs) iter.Seq2[*job,
 			if !message.IsLog() {
 				return message, nil
 			}
-			if logs[message.Log] { // an earlier input may be another version of it
+			if logs[message.Log.Start] { // an earlier input may be another version of it
 				flush()
 				if !wait(ctx, last.committed) {
 					return nil, ctx.Err()
 				}
 			}
-			logs[message.Log] = true
-			return message, r.db.JoinLog(ctx, message.Message, message.Reader)
+			logs[message.Log.Start] = true
+			return r.joinLog(ctx, message, input)
 		}
 		originals := pipeline.Originals{PartSize: storage.ChunkSize, All: !r.options.NoOriginals}
 		for batch, err := range pipeline.Batches(ctx, inputs, open, originals) {
@@ -167,6 +167,7 @@ type result struct {
 	job      *job
 	arrivals []*record.Arrival // only if the observer wants them
 	unmapped []unmapped
+	keyless  []keyless
 }
 
 // loadJob needs no state of its worker: coders come from a pool, so that short runs share them.
@@ -176,7 +177,7 @@ func (r *run) loadJob(ctx context.Context, _ *struct{}, j *job) (result, error) 
 		defer r.coders.Put(coder)
 	}
 	batch := storage.Batch{
-		Chunks: compress(j.Batch), Replace: r.options.Replace, KeepNewer: r.keepNewer,
+		Chunks: compress(j.Batch), Policy: storage.Policy{OnConflict: r.options.OnConflict, ByID: r.byID},
 		Reserved: sync.OnceFunc(func() { close(j.reserved) }),
 	}
 	for try := 0; ; try++ {
@@ -221,7 +222,7 @@ func (r *run) followMappings(ctx context.Context, used *mappings, failure error)
 
 // resultOf keeps no more than is needed, since a result may wait for earlier ones.
 func (r *run) resultOf(coder *codec.Coder, j *job, arrivals []*record.Arrival, loaded storage.Loaded) result {
-	done := result{Loaded: loaded, job: j, unmapped: unmappedAmong(coder, arrivals, loaded.Outcomes)}
+	done := result{Loaded: loaded, job: j, unmapped: unmappedAmong(coder, arrivals, loaded.Outcomes), keyless: keylessAmong(arrivals, loaded.Outcomes)}
 	if r.committed != nil {
 		done.arrivals = arrivals
 	}

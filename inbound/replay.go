@@ -16,7 +16,7 @@ import (
 // Replay tries the selected rejects again, each once, with the current mappings. A document that is accepted returns to
 // its position in its message, and its reject is deleted. The encoding, if set, is for messages that were rejected whole.
 //
-// With Replace, a reject that arrived before the stored version is skipped, unless the filter names it by its id.
+// A reject that arrived before the stored version, that was replaced, or that lacks a part of its key replaces nothing, unless the filter has its id.
 // An id that does not belong to a reject gives a [*record.NotFoundError].
 func Replay(ctx context.Context, s *store.Store, filter store.RejectFilter, encoding string, options Options) (Report, error) {
 	if err := storage.Of(s).CheckRejects(ctx, filter.IDs); err != nil {
@@ -27,7 +27,7 @@ func Replay(ctx context.Context, s *store.Store, filter store.RejectFilter, enco
 		return Report{}, err
 	}
 	defer l.close()
-	l.keepNewer = filter.IDs == nil
+	l.byID = filter.IDs != nil
 	return l.load(ctx, func(ctx context.Context, r *run) iter.Seq2[*job, error] {
 		return func(yield func(*job, error) bool) {
 			var coder codec.Coder

@@ -6,6 +6,7 @@ import (
 
 	"example.com/idocdb/inbound"
 	"example.com/idocdb/metadata"
+	"example.com/idocdb/record"
 	"example.com/idocdb/remap"
 	"example.com/idocdb/store"
 )
@@ -65,7 +66,7 @@ func TestReplayStopsAtItsLimit(t *testing.T) {
 func TestReplayReplacesOnlyOlderVersions(t *testing.T) {
 	replace := func(db *database, filter store.RejectFilter, stored, skipped int, text string) {
 		db.t.Helper()
-		r, err := inbound.Replay(db.t.Context(), db.store, filter, "ISO-8859-1", inbound.Options{Replace: true})
+		r, err := inbound.Replay(db.t.Context(), db.store, filter, "ISO-8859-1", inbound.Options{OnConflict: record.ConflictReplace})
 		if db.check(err); r.Stored != stored || r.Skipped != skipped || r.Rejected != skipped {
 			db.t.Errorf("got %+v, want %d stored and %d skipped", r, stored, skipped)
 		}
@@ -82,7 +83,7 @@ func TestReplayReplacesOnlyOlderVersions(t *testing.T) {
 		db := newDatabase(t)
 		db.ingest(note(1, "first"), inbound.Options{}, counts{stored: 1})
 		db.ingest(note(1, "second"), inbound.Options{}, counts{rejected: 1})
-		db.ingest(note(1, "third"), inbound.Options{Replace: true}, counts{stored: 1})
+		db.ingest(note(1, "third"), inbound.Options{OnConflict: record.ConflictReplace}, counts{stored: 1})
 		db.ingest(note(1, "second"), inbound.Options{}, counts{rejected: 1})
 		replace(db, store.RejectFilter{}, 0, 1, "third")
 		replace(db, store.RejectFilter{IDs: []int64{1}}, 1, 0, "second")

@@ -14,6 +14,17 @@ type Report struct {
 	Stored     int `json:"stored"`
 	Duplicates int `json:"duplicates"`
 	Rejected   int `json:"rejected"`
+	Replaced   int `json:"replaced"` // among the stored, those that took the place of an earlier version
+	// Doubtful counts the duplicates without a key in messages that also have new documents without one.
+	// They may be new documents with equal content. DoubtfulDuplicates lists the first 1000.
+	Doubtful           int                 `json:"doubtful"`
+	DoubtfulDuplicates []DoubtfulDuplicate `json:"doubtful_duplicates"`
+	// Pruned counts the duplicates of pruned documents. The originals of their messages are not kept.
+	Pruned int `json:"pruned"`
+	// DeletedRecords counts, among the duplicates, the records that were deleted from their log and stay deleted.
+	DeletedRecords int `json:"deleted_records"`
+	// WithoutKey names the mappings whose documents were to replace others, and cannot, since they have no key.
+	WithoutKey []string `json:"without_key"`
 	// EqualElsewhere counts the stored documents without a key that equal one from another context: another envelope or log.
 	EqualElsewhere int `json:"equal_elsewhere"`
 	// Skipped counts, among the rejected, those that a replay did not put in the place of a newer version.
@@ -30,6 +41,8 @@ type totals struct {
 	counts     Report
 	fields     codec.NoteCounter
 	superseded []storage.Superseded
+	replaces   bool
+	message    keyless // the last so far
 }
 
 func (t *totals) add(r result) {
@@ -42,31 +55,36 @@ func (t *totals) add(r result) {
 		}
 		t.fields.Add(u.mapping, u.notes)
 	}
+	for _, part := range r.keyless {
+		t.addKeyless(part)
+	}
 	t.superseded = append(t.superseded, r.Superseded...)
 }
 
 func (t *totals) report() Report {
+	t.endMessage()
 	report := t.counts
 	report.Fields = t.fields.Sorted()
+	report.DoubtfulDuplicates = append([]DoubtfulDuplicate{}, report.DoubtfulDuplicates...) // [] in JSON
+	report.WithoutKey = append([]string{}, report.WithoutKey...)
 	return report
 }
 
 func (r *Report) count(outcome storage.Outcome) {
 	r.Received++
-	switch outcome.Status {
-	case record.Stored:
-		r.Stored++
-		if outcome.InOtherMessage {
-			r.EqualElsewhere++
-		}
-	case record.Duplicate:
-		r.Duplicates++
-	case record.Rejected:
-		r.Rejected++
-		if outcome.Older {
-			r.Skipped++
+	add := func(count *int, applies bool) {
+		if applies {
+			*count++
 		}
 	}
+	add(&r.Stored, outcome.Status == record.Stored)
+	add(&r.Duplicates, outcome.Status == record.Duplicate)
+	add(&r.Rejected, outcome.Status == record.Rejected)
+	add(&r.Replaced, outcome.Replaced)
+	add(&r.EqualElsewhere, outcome.Status == record.Stored && outcome.InOtherMessage)
+	add(&r.Pruned, outcome.Pruned)
+	add(&r.DeletedRecords, outcome.Deleted)
+	add(&r.Skipped, outcome.Older)
 }
 
 // unmapped is what one document has beyond its columns.

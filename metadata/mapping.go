@@ -57,9 +57,9 @@ type Mapping struct {
 	spec *Spec
 }
 
-// Find returns the element whose [Element.Path] is path, or nil.
+// Find returns the element whose [Element.Path] is path, or nil. The document element is also ".".
 func (m *Mapping) Find(path string) *Element {
-	if path == "" {
+	if path == "" || path == "." {
 		return m.Root
 	}
 	return m.Root.descendant(path)

@@ -5,3 +5,78 @@ alter table idocdb.upgrades alter format drop default;
 comment on table idocdb.upgrades is
     'The mappings whose tables and documents are still in an earlier format. The empty name stands for the messages and the outbox.';
 insert into idocdb.upgrades select name, 2 from idocdb.mappings union select '', 2 from idocdb.mappings on conflict do nothing;
+
+-- Documents that share a key. Without the old constraint, a program of format 2 that is still running can store none.
+alter table idocdb.documents
+    add twin integer not null default 0,
+    drop constraint documents_identity_key,
+    add unique (identity, twin);
+comment on column idocdb.documents.twin is 'Numbers the documents that --on-conflict keep has stored with one identity. One of them always has 0.';
+
+update idocdb.copies c set position = case when (select documents from idocdb.messages where id = c.message) = 1 then 0 else -1 end
+where position is null;
+alter table idocdb.copies drop constraint copies_pkey, add primary key (document, message, position);
+comment on table idocdb.copies is 'The other places where a message had a document: as a duplicate, or in a version that was replaced.';
+comment on column idocdb.copies.position is 'Where the message has the document. -1 if that is not known, or if the message may store it again.';
+
+create table idocdb.replaced (
+    document bigint not null,
+    content  uuid   not null,
+    digest   uuid   not null,
+    message  bigint not null,
+    primary key (document, content)
+);
+comment on table idocdb.replaced is 'The digests of the versions that were replaced, so that none comes back by itself. The message may be gone.';
+
+alter table idocdb.messages
+    add withheld boolean not null default false,
+    add mapping text,
+    add pattern text,
+    add marks bytea,
+    add deleted int4multirange,
+    alter marks set storage external;
+comment on column idocdb.messages.pruned is 'prune has removed its original. No message that has one of its documents stores an original again.';
+comment on column idocdb.messages.withheld is 'Its original is never stored, since it has a pruned document or a deleted record.';
+comment on column idocdb.messages.context is 'A digest of the content of its envelope. It is part of the identity of a document without a key.';
+comment on column idocdb.messages.log is 'Set for a log: a digest of the start of its first line, or of no text if that is not known.';
+comment on column idocdb.messages.mapping is 'Of a log. All its versions are loaded with this mapping.';
+comment on column idocdb.messages.pattern is 'Of a log. All its versions are cut into records with this pattern.';
+comment on column idocdb.messages.marks is
+    'Of a log: for each of its first million lines with text, 4 bytes of a checksum of the log up to there. They identify a shorter version without the original.';
+comment on column idocdb.messages.deleted is 'Of a log: the positions that no load fills again.';
+
+-- A count that reaches zero goes, and with it the names in its subject.
+create or replace function idocdb.add_to_total(counted text[], added bigint) returns void language plpgsql strict as $$
+declare
+    free tid;
+    before bigint;
+begin
+    if added = 0 then
+        return;
+    elsif current_setting('transaction_isolation') = 'read committed' then
+        select ctid, amount into free, before from idocdb.totals where subject = counted limit 1 for update skip locked;
+    end if;
+    if free is null then
+        insert into idocdb.totals values (counted, added);
+    elsif before + added = 0 then
+        delete from idocdb.totals where ctid = free;
+    else
+        update idocdb.totals set amount = amount + added where ctid = free;
+    end if;
+end $$;
+delete from idocdb.totals where subject in (select subject from idocdb.totals group by 1 having sum(amount) = 0);
+
+-- The new table gets the owner and the grants of the old ones, whoever runs the upgrade.
+do $$
+declare
+    statement text;
+begin
+    for statement in
+        select format('alter table idocdb.replaced owner to %s', relowner::regrole) from pg_class where oid = 'idocdb.copies'::regclass
+        union all
+        select format('grant %s on idocdb.replaced to %s', privilege_type, case grantee when 0 then 'public' else grantee::regrole::text end)
+        from pg_class, aclexplode(relacl) where oid = 'idocdb.copies'::regclass and grantee <> relowner
+    loop
+        execute statement;
+    end loop;
+end $$;

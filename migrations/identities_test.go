@@ -73,7 +73,7 @@ func TestUpgradedDocumentsAreFoundFromOtherFiles(t *testing.T) {
 
 func TestAnUpgradedLogGoesOnGrowing(t *testing.T) {
 	db := upgraded(t)
-	load(t, db, "08:14 start\n  detail\n08:15 tick\n08:16 boom\n08:17 fail\n  again\n08:18 end\n", "3 stored, 2 duplicates")
+	load(t, db, "08:14 start\n  detail\n08:15 tick\n08:16 boom\n08:17 fail\n  again\n08:18 end\n", "3 stored, 2 duplicates, 0 rejected; 1 of the stored replaced")
 	query(t, db, "select string_agg(left(record, 5), ' ' order by record) from log.document", "07:00 08:14 08:15 08:15 08:16 08:17 08:18")
 	query(t, db, "select count(*) from idocdb.messages where log is not null", "2")
 	idocdb(t, db, 0, "^07:00 other\n08:15 tick\n08:14 start\n  detail\n08:15 tick\n08:16 boom\n08:17 fail\n  again\n08:18 end\n$", "export", "--type", "log")

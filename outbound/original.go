@@ -68,7 +68,7 @@ func (r *originalReader) open(ctx context.Context, m *record.Message) error {
 		return err
 	}
 	input := r.spool.Input(&record.Message{Name: m.Name, Encoding: style.Charset().String()})
-	message, err := codec.NewSet(r.snapshot.Catalog.Mappings).Open(input)
+	message, err := codec.NewSet(r.snapshot.Catalog.Mappings).ForLog(m.Log).Open(input)
 	if err == nil && message.Fingerprint == m.Fingerprint { // otherwise the current mappings split it differently
 		r.next, r.stop = iter.Pull2(message.RawDocuments())
 	}

@@ -30,8 +30,8 @@ var commandLineWords = map[Hint]string{
 	HintRoot:        "or name it with --root",
 	HintSplit:       "try the pattern with `idocdb split`",
 	HintReplay:      "then run `idocdb replay`",
-	HintReplace:     "replace it with --on-conflict replace, or change the mapping's key",
-	HintReplaceByID: "to replace it anyway, name this reject with --id",
+	HintReplace:     "store both with --on-conflict keep or a longer key, leave it rejected, or overwrite the stored one with --on-conflict replace",
+	HintReplaceByID: "leave it rejected, or name it in `idocdb replay --id`, with --on-conflict keep to store both or replace to overwrite",
 	HintAllowLoss:   "permit that with --allow-loss",
 }
 

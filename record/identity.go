@@ -3,6 +3,7 @@ package record
 import (
 	"crypto/sha256"
 	"encoding/binary"
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -10,6 +11,7 @@ import (
 	"github.com/cespare/xxhash/v2"
 
 	"example.com/idocdb/internal/idoc"
+	"example.com/idocdb/metadata"
 )
 
 // Digest is a hash of some bytes. It fits PostgreSQL's uuid.
@@ -35,6 +37,8 @@ func (a *Arrival) Identity() Digest {
 	switch {
 	case a.Mapping == nil:
 		return Digest{}
+	case a.Message != nil && a.Message.IsLog(): // whatever its text is
+		return Sum(fmt.Appendf(nil, "%s\x00\x02%d %d", a.Mapping.Name, a.Message.ID, a.Position))
 	case a.Key == nil:
 		identity := a.Mapping.Name + "\x00\x00" + string(a.Content[:]) + strconv.Itoa(a.Occurrence)
 		if a.Message != nil && a.Message.Context != (Digest{}) {
@@ -51,10 +55,22 @@ func (a *Arrival) Identity() Digest {
 	return Sum([]byte(a.Mapping.Name + "\x00\x01" + strings.Join(key, "\x00")))
 }
 
+// MissingKeyPart returns a field of the key that the arrival lacks, or nil. SAP leaves out the
+// fields of a control record that are empty, such as MANDT, so those do not count.
+func (a *Arrival) MissingKeyPart() *metadata.Element {
+	for i, part := range a.Key {
+		field := a.Mapping.Key[i]
+		if part == "" && (field.Parent == nil || !idoc.IsControl(field.Parent.Local)) {
+			return field
+		}
+	}
+	return nil
+}
+
 // MatchesContent reports whether the arrival has the content of a stored digest.
 func (a *Arrival) MatchesContent(content Digest) bool {
 	return content == a.Content || content == a.PlainContent
 }
 
 // IsLog reports whether the message is a stream of text records.
-func (m *Message) IsLog() bool { return m.Log != Digest{} }
+func (m *Message) IsLog() bool { return m.Log.Start != Digest{} }

@@ -72,16 +72,20 @@ type Message struct {
 	Digest, Fingerprint Digest
 	Style, Envelope     []byte // both nil if the message was rejected whole
 	Documents           int    // how many it has, stored or not
-	// Context is a digest of the content of its envelope, or of a log's first line. It is zero
-	// if there is none. Equal documents without a key are duplicates only in the same context.
+	// Context is a digest of the content of its envelope. It is zero if there is none.
+	// Equal documents without a key are duplicates only in the same context.
 	Context Digest
-	// Log is equal for logs that may be versions of one file. It is zero for other messages.
-	// SplitRule is a digest of only a log's pattern and encoding. It is the Log of a stored log whose first line is not known.
-	Log, SplitRule Digest
+	Log     Log // zero unless it is a stream of text records
 	// ReceivedAt is when it first arrived. It is zero for one that is arriving now.
 	ReceivedAt time.Time
 	// UnmappedEnvelopePaths has the paths of elements in the envelope that hold no document, and are neither a SOAP header nor read by a ../ path. It is not stored.
 	UnmappedEnvelopePaths []string
+}
+
+// Log says how a stream of text records is found again and cut.
+type Log struct {
+	Start            Digest // of the start of its first line
+	Mapping, Pattern string
 }
 
 // Arrival is a document as it was received: read into rows, or refused.

@@ -1,5 +1,7 @@
 package record
 
+import "errors"
+
 // Status is the outcome of loading a document.
 type Status string
 
@@ -9,6 +11,27 @@ const (
 	Duplicate Status = "duplicate"
 	Rejected  Status = "rejected"
 )
+
+// OnConflict says what happens to a document that has the key of a stored one, and different content.
+type OnConflict string
+
+// The choices for a conflict. The zero value rejects.
+const (
+	ConflictReject  OnConflict = ""
+	ConflictKeep    OnConflict = "keep"    // store it beside the other; and so an equal document without a key from another message
+	ConflictReplace OnConflict = "replace" // store it in the other's place, under the same id
+)
+
+// ParseOnConflict returns the choice with a name. The empty name rejects.
+func ParseOnConflict(name string) (OnConflict, error) {
+	switch choice := OnConflict(name); choice {
+	case ConflictKeep, ConflictReplace:
+		return choice, nil
+	case ConflictReject, "reject":
+		return ConflictReject, nil
+	}
+	return "", errors.New("must be reject, keep or replace")
+}
 
 // Delivery is the state of an outbox entry.
 type Delivery string

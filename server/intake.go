@@ -135,6 +135,32 @@ func (s *Server) receive(ctx context.Context, source string, input record.Input)
 		return receipt, fmt.Errorf("loading %s: %w", input.Name, err)
 	}
 	s.config.Log.InfoContext(ctx, "message", "source", source, "name", input.Name, "bytes", input.Size,
-		"stored", receipt.Stored, "duplicates", receipt.Duplicates, "rejected", receipt.Rejected)
+		"stored", receipt.Stored, "duplicates", receipt.Duplicates, "rejected", receipt.Rejected, "replaced", receipt.Replaced)
+	s.logDoubts(ctx, source, input.Name, receipt.Report)
 	return receipt, nil
+}
+
+// logDoubts warns where only the user can tell whether a document without a key has counted once.
+func (s *Server) logDoubts(ctx context.Context, source, name string, r inbound.Report) {
+	warn := func(text string, details ...any) {
+		s.config.Log.WarnContext(ctx, text, append([]any{"source", source, "name", name}, details...)...)
+	}
+	if r.Doubtful > 0 {
+		const shown = 20
+		var places []string
+		for _, d := range r.DoubtfulDuplicates[:min(len(r.DoubtfulDuplicates), shown)] {
+			places = append(places, fmt.Sprintf("%s:%d", d.File, d.Line))
+		}
+		warn("documents without a key counted as duplicates beside new ones; if they are new, load the message with --on-conflict keep, or give the mapping a key",
+			"doubtful", r.Doubtful, "at", strings.Join(places, " "))
+	}
+	if r.EqualElsewhere > 0 {
+		warn("documents without a key were stored although equal ones are in another envelope or log; if they are the same, delete them, and give an XML mapping a key",
+			"equal_elsewhere", r.EqualElsewhere)
+	}
+	for _, mapping := range r.WithoutKey {
+		if _, warned := s.withoutKey.LoadOrStore(mapping, true); !warned {
+			warn("the mapping has no key, so --on-conflict replace replaces none of its documents", "mapping", mapping)
+		}
+	}
 }

@@ -11,6 +11,7 @@ import (
 
 	"example.com/idocdb/inbound"
 	"example.com/idocdb/internal/testtools/packed"
+	"example.com/idocdb/record"
 	"example.com/idocdb/server"
 	"example.com/idocdb/store"
 )
@@ -19,7 +20,7 @@ func chunked(text string) io.Reader { return iotest.HalfReader(strings.NewReader
 
 func TestIntakeStatuses(t *testing.T) {
 	s := runService(t, server.Config{})
-	s.post(memos(memo(1, "one"))).is(200, `"stored":1,`, `{"status":"stored","id":1,"mapping":"memo","key":"0000000000000001","line":1}`)
+	s.post(memos(memo(1, "one"))).is(200, `"stored":1,`, `{"status":"stored","id":1,"replaced":false,"mapping":"memo","key":"0000000000000001","line":1}`)
 	s.post(memos(memo(1, "one")), "Content-Type", "application/x-sap.idoc").is(200, `{"status":"duplicate","id":1,`)
 	s.post(memos(memo(2, "two"), undatedMemo(3))).is(422, `"received":2,"stored":1,"duplicates":0,"rejected":1`, `"path":"E1MEMO/DAY","value":"someday"`)
 	s.post(memos(memo(1, "other"))).is(422, `"reason":"conflict"`)
@@ -115,6 +116,25 @@ func TestIntakeFlatAndText(t *testing.T) {
 	s.post("day one\n  went on\nday two\n", "Content-Type", "text/plain").is(200, `"stored":2`)
 	s.sql("select day, words from memo.e1memo order by _doc", "2026-01-31|flat\n2026-01-31|too")
 	s.get("/api/documents/3/content").equals("day one\n  went on\n")
+}
+
+func TestIntakeSaysWhatItReplacedAndWhatIsDoubtful(t *testing.T) {
+	s := prepareService(t)
+	s.check(s.store.Register(t.Context(), s.parse("{name: sale, document: //Sale, elements: {Amount: decimal}}")))
+	s.start(server.Config{Load: inbound.Options{OnConflict: record.ConflictReplace}})
+	s.post(memos(memo(1, "first"))).is(200, `"replaced":0`)
+	s.post(memos(memo(1, "second"))).is(200, `"stored":1`, `"replaced":1`, `"replaced":true`)
+	s.post(memos(memo(1, "first"))+"\n").is(422, "earlier version")
+
+	const nine, five = "\n<Sale><Amount>9.99</Amount></Sale>", "\n<Sale><Amount>5</Amount></Sale>"
+	s.post("<Sales>" + nine + "</Sales>").is(200)
+	s.post("<Sales>"+five+nine+"</Sales>").is(200, `"doubtful_duplicates":[{"file":"posted.xml","line":3,`)
+	s.post("<Refunds>" + nine + "</Refunds>").is(200)
+	for _, words := range []string{"replaced=1", "doubtful=1 at=posted.xml:3", "equal_elsewhere=1", "has no key"} {
+		if strings.Count(s.log.String(), words) != 1 {
+			t.Errorf("the log does not say %q once:\n%s", words, &s.log)
+		}
+	}
 }
 
 func TestMessageOfSeveralCommits(t *testing.T) {

@@ -211,7 +211,7 @@ components:
     mapping: {name: type, in: query, schema: {type: string}, description: A mapping or an IDoc type.}
     reason: {name: reason, in: query, schema: {$ref: "#/components/schemas/Reason"}}
     path: {name: path, in: query, schema: {type: string}, description: The field that has the problem.}
-    on_conflict: {name: on_conflict, in: query, schema: {enum: [reject, replace], default: reject}}
+    on_conflict: {name: on_conflict, in: query, schema: {enum: [reject, keep, replace], default: reject}}
   responses:
     Error:
       description: What is wrong.
@@ -321,6 +321,17 @@ components:
         stored: {type: integer}
         duplicates: {type: integer}
         rejected: {type: integer}
+        replaced: {type: integer, description: Stored documents that took the place of an earlier version.}
+        doubtful: {type: integer, description: Duplicates without a key in a message that also has new documents without one.}
+        doubtful_duplicates:
+          type: array
+          maxItems: 1000
+          items:
+            type: object
+            properties: {file: {type: string}, line: {type: integer}, document: {type: integer}}
+        pruned: {type: integer, description: Duplicates of pruned documents. The originals of their messages are not kept.}
+        deleted_records: {type: integer, description: Duplicates that are records which were deleted from their log.}
+        without_key: {type: array, items: {type: string}, description: Mappings whose documents could replace nothing.}
         equal_elsewhere: {type: integer, description: Stored documents without a key that equal one in another envelope or log.}
         skipped: {type: integer, description: Rejects that a replay skipped because the stored version is newer.}
         unmapped: {type: integer}
@@ -340,6 +351,7 @@ components:
             properties:
               status: {enum: [stored, duplicate, rejected]}
               id: {type: integer}
+              replaced: {type: boolean}
               mapping: {type: string}
               key: {type: string}
               line: {type: integer}

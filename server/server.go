@@ -43,6 +43,8 @@ type Server struct {
 	metrics *metrics
 	mux     *http.ServeMux
 
+	withoutKey sync.Map // the mappings that the log has said so of
+
 	budget    *memory.Budget
 	watchdog  *storage.Watchdog
 	admitted  chan struct{}      // has an entry for each message in progress

@@ -30,7 +30,7 @@ func (p people) feedIs(after int64, want string) {
 func TestLoadsAndDeletionsAreInTheFeed(t *testing.T) {
 	p := newPeople(t)
 	p.load(messageOf(person("a", "A"), person("a", "A"), person("a", "conflict"), person("b", "B")), inbound.Options{})
-	p.load(messageOf(person("a", "new"), person("c", "C"), person("c", "new")), inbound.Options{Replace: true})
+	p.load(messageOf(person("a", "new"), person("c", "C"), person("c", "new")), inbound.Options{OnConflict: record.ConflictReplace})
 	p.feedIs(0, "1 stored, 2 stored, 1 replaced, 4 stored, 4 replaced")
 
 	pgtest.Query(t, p.url, "delete from person.document where _doc in (1, 2)")

@@ -4,11 +4,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/jackc/pgx/v5"
 
 	"example.com/idocdb/internal/storage"
 	"example.com/idocdb/metadata"
+	"example.com/idocdb/record"
 )
 
 // Erased is what a deletion removes.
@@ -21,6 +23,11 @@ type Erased struct {
 	Neighbours   int64   `json:"neighbours"`
 	NeighbourIDs []int64 `json:"neighbour_ids"` // the first 1000
 
+	// A [Store.Delete] of all documents, or of all of a type, counts what it leaves: the rejects of that type or of
+	// none, and the originals of messages that have neither a document nor a reject, as after an interrupted load.
+	LeftRejects   int64 `json:"left_rejects,omitempty"`
+	LeftOriginals int64 `json:"left_originals,omitempty"`
+
 	// The rest is set only by [Store.Prune] and [Store.PruneDocuments].
 	Residues   int64 `json:"residues,omitempty"` // of rows, that lose text
 	Bodies     int64 `json:"outbox_bodies,omitempty"`
@@ -28,6 +35,8 @@ type Erased struct {
 	IntakeRows int64 `json:"intake_rows,omitempty"`
 	// KeptRejects are the first rejects that hold a version of a pruned document.
 	KeptRejects []int64 `json:"kept_rejects,omitempty"`
+	// KeptInvalid names the fields that still have a text which `invalid: keep` holds.
+	KeptInvalid []record.NoteCount `json:"kept_invalid,omitempty"`
 }
 
 // Confirm is asked before a deletion takes effect, and may decline it. Nil accepts.
@@ -39,14 +48,48 @@ type Confirm func(Erased) bool
 // their rows, orphans and outbox entries, the rejects of their identities, and
 // the originals of all messages that held any version of them.
 // To delete every document, the selection must say All.
+//
+// A log's records stay deleted when the log is loaded again, unless the selection is a whole type, or all.
 func (s *Store) Delete(ctx context.Context, sel Selection, confirm Confirm) (Erased, error) {
-	return s.erase(ctx, erasure{
-		choose: func(conn *pgx.Conn) ([]*metadata.Mapping, error) { return s.listDocuments(ctx, conn, sel) },
-		follow: func(conn *pgx.Conn, _ *Erased, _ bool) error {
-			_, err := conn.Exec(ctx, listRelatedToDelete)
+	var mappings []*metadata.Mapping
+	choose := func(conn *pgx.Conn) (_ []*metadata.Mapping, err error) {
+		mappings, err = s.listDocuments(ctx, conn, sel)
+		return mappings, err
+	}
+	isWhole := sel.IDs == nil && sel.Where == ""
+	follow := func(conn *pgx.Conn, erased *Erased, _ bool) error {
+		if _, err := conn.Exec(ctx, listRelatedToDelete); err != nil || !isWhole {
 			return err
-		},
-	}, confirm)
+		}
+		var mapping string
+		if sel.Type != "" {
+			mapping = mappings[0].Name
+		}
+		if _, err := conn.Exec(ctx, `
+			insert into pg_temp.idocdb_originals_to_delete select id from idocdb.messages where log is not null and $1 in ('', mapping)`, mapping); err != nil {
+			return err
+		}
+		return conn.QueryRow(ctx, countLeft, mapping).Scan(&erased.LeftRejects, &erased.LeftOriginals)
+	}
+	return s.erase(ctx, erasure{choose, follow, markLogs(isWhole)}, confirm)
+}
+
+// countLeft takes the name of a mapping, or "" for all.
+const countLeft = `
+	select (select count(*) from (select id from idocdb.rejects where $1 in ('', mapping) or mapping = '' except table pg_temp.idocdb_rejects_to_delete) r),
+		(select count(*) from (select message from idocdb.originals where $1 = '' and chunk = 0
+			except table pg_temp.idocdb_originals_to_delete except select message from idocdb.rejects) o
+			where not exists (select from idocdb.documents where message = o.message offset 0))`
+
+// markLogs returns the statements that keep logs from bringing back their originals. If forget is set, a log without documents starts anew.
+func markLogs(forget bool) string {
+	script := `update idocdb.messages set withheld = true where log is not null and id` + isListedOriginal
+	if forget {
+		script += `;
+			update idocdb.messages m set (deleted, withheld) = (null, false)
+			where log is not null and id` + isListedOriginal + ` and not exists (select from idocdb.documents where message = m.id offset 0)`
+	}
+	return script
 }
 
 // ErrNothingSelected refuses to erase by a selection that is empty, as from a list of ids that was never filled.
@@ -100,7 +143,10 @@ func checkRenamed(ctx context.Context, conn *pgx.Conn) error {
 // messages if they were read with other mappings or in another encoding.
 const listRelatedToDelete = `
 	insert into pg_temp.idocdb_rejects_to_delete
-	select id from idocdb.rejects where identity = any(array(select identity from idocdb.documents where id` + isListedDocument + `));
+	select id from idocdb.rejects where identity = any(array(select identity from idocdb.documents where id` + isListedDocument + `))
+	-- An IDoc that came before its mapping has a key, and no identity.
+	union select r.id from idocdb.documents d, lateral (select id, mapping, key from idocdb.rejects where searched ? d.number offset 0) r
+	where d.id` + isListedDocument + ` and (r.mapping, r.key) = ('', d.key);
 	with containing (id) as (
 		select message from idocdb.documents where id` + isListedDocument + ` and message is not null
 		union select message from idocdb.copies where document` + isListedDocument + `
@@ -122,10 +168,12 @@ func (s *Store) DeleteRejects(ctx context.Context, f RejectFilter, confirm Confi
 	if err != nil {
 		return Erased{}, err
 	}
-	return s.erase(ctx, erasure{choose: func(conn *pgx.Conn) ([]*metadata.Mapping, error) {
+	choose := func(conn *pgx.Conn) ([]*metadata.Mapping, error) {
 		_, err := conn.Exec(ctx, `insert into pg_temp.idocdb_rejects_to_delete select id from idocdb.rejects where `+storage.RejectCondition, arguments...)
 		return nil, err
-	}}, confirm)
+	}
+	f.Mapping = ""
+	return s.erase(ctx, erasure{choose: choose, mark: markLogs(!f.isNarrowed())}, confirm)
 }
 
 // erasure says what to remove, by filling temporary tables.
@@ -134,6 +182,8 @@ type erasure struct {
 	choose func(*pgx.Conn) ([]*metadata.Mapping, error)
 	// follow, if set, lists what follows from that. Unless it is a dry run, it may also change rows.
 	follow func(conn *pgx.Conn, erased *Erased, dryRun bool) error
+	// mark is statements that note in the listed messages what a later load may store again.
+	mark string
 }
 
 // erase removes what an erasure lists. It locks only those documents and messages, and only after confirm has accepted.
@@ -172,7 +222,7 @@ func (s *Store) erase(ctx context.Context, e erasure, confirm Confirm) (erased E
 		if err := storage.DeleteRows(ctx, conn, mappings, isListedDocument); err != nil {
 			return err
 		}
-		_, err = conn.Exec(ctx, deleteListed+"; commit")
+		_, err = conn.Exec(ctx, strings.Join([]string{deleteListed, e.mark, deleteEmptyMessages, "set local enable_seqscan = on", mergeTotals, "commit"}, ";"))
 		return err
 	}, nil)
 	return erased, storage.WithDetail(err)
@@ -196,6 +246,7 @@ func (e erasure) count(ctx context.Context, conn *pgx.Conn, dryRun bool) (n Eras
 const createLists = `
 	create temporary table idocdb_documents_to_delete (id bigint) on commit drop;
 	create temporary table idocdb_rejects_to_delete (id bigint) on commit drop;
+	create temporary table idocdb_freed_identities (identity uuid) on commit drop;
 	create temporary table idocdb_originals_to_delete (id bigint) on commit drop`
 
 // These test a column against a list. With [storage.ByIndex], each id is looked up in an
@@ -209,8 +260,11 @@ const (
 // A load locks the messages that it adds to, and the documents that it finds another copy of. Once
 // these locks are ours, later statements see all that such loads have stored, and no other can add to it.
 const (
-	lockDocuments = `select count(*) from (select from idocdb.documents where id` + isListedDocument + ` order by identity for update) locked`
-	lockMessages  = `select count(*) from (select from idocdb.messages where id` + isListedOriginal + ` order by id for update) locked`
+	lockDocuments = `select count(*) from (select from idocdb.documents
+		where id = any(array(table pg_temp.idocdb_documents_to_delete union all select twin.id from idocdb.documents d,
+			lateral (select id from idocdb.documents where identity = d.identity offset 0) twin where d.id` + isListedDocument + `))
+		order by identity, id for update) locked`
+	lockMessages = `select count(*) from (select from idocdb.messages where id` + isListedOriginal + ` order by id for update) locked`
 )
 
 const listOriginalsToDelete = `
@@ -225,14 +279,33 @@ const countToDelete = `
 		(select count(*) from neighbours), array(select id from neighbours order by id limit 1000)`
 
 const deleteListed = `
+	update idocdb.messages m set deleted = coalesce(deleted, '{}') + positions from (
+		select message, range_agg(int4range(position, position + 1)) as positions from (
+			select message, position from idocdb.documents where id` + isListedDocument + `
+			union all select message, position from idocdb.rejects where id` + isListedReject + `) records group by message) gone
+	where m.id = gone.message and m.id` + isListedOriginal + ` and log is not null;
 	delete from idocdb.outbox where document` + isListedDocument + `;
-	delete from idocdb.documents where id` + isListedDocument + `;
+	with deleted as (delete from idocdb.documents where id` + isListedDocument + ` returning identity, twin)
+	insert into pg_temp.idocdb_freed_identities select identity from deleted where twin = 0;
+	-- A load takes an identity for free unless a document has it with the twin 0.
+	update idocdb.documents set twin = 0 where id = any(array(
+		select (select id from idocdb.documents where identity = freed.identity order by twin limit 1) from pg_temp.idocdb_freed_identities freed));
 	delete from idocdb.rejects where id` + isListedReject + `;
 	delete from idocdb.originals where message` + isListedOriginal + `;
 	delete from idocdb.copies where document` + isListedDocument + `;
-	with deleted as (
-		delete from idocdb.messages m where id` + isListedOriginal + `
+	delete from idocdb.replaced where document` + isListedDocument
+
+// deleteEmptyMessages leaves a log that has to remember its deleted records.
+const deleteEmptyMessages = `
+	with gone as (
+		delete from idocdb.messages m where id` + isListedOriginal + ` and deleted is null
 			and not exists (select from idocdb.documents where message = m.id offset 0)
 			and not exists (select from idocdb.rejects where message = m.id offset 0) returning id)
-	delete from idocdb.copies where message = any(array(table deleted));
-	update idocdb.messages set pruned = true where id` + isListedOriginal
+	delete from idocdb.copies where message = any(array(table gone))`
+
+// mergeTotals makes one row of those of each running count, or none. The subject of a count of rejects has names from them.
+const mergeTotals = `
+	with split as (select subject from idocdb.totals group by 1 having count(*) > 1 or sum(amount) = 0),
+	merged as (
+		delete from idocdb.totals where ctid = any(array(select ctid from idocdb.totals where subject in (table split) for update skip locked)) returning *)
+	insert into idocdb.totals select subject, sum(amount) from merged group by 1 having sum(amount) <> 0`

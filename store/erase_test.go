@@ -16,6 +16,7 @@ import (
 	"example.com/idocdb/inbound"
 	"example.com/idocdb/internal/pgtest"
 	"example.com/idocdb/outbound"
+	"example.com/idocdb/record"
 	"example.com/idocdb/store"
 )
 
@@ -113,7 +114,7 @@ func TestDeleteLeavesNoTrace(t *testing.T) {
 	d := person("d", "D")
 	p.load(messageOf(person("SECRET", "SECRET old"), a), inbound.Options{})
 	p.load(messageOf(b, person("SECRET", "SECRET old")), inbound.Options{})
-	p.load(messageOf(person("SECRET", "SECRET new")), inbound.Options{Replace: true})
+	p.load(messageOf(person("SECRET", "SECRET new")), inbound.Options{OnConflict: record.ConflictReplace})
 	p.load(messageOf(person("SECRET", "SECRET conflict"), c), inbound.Options{})
 	p.load("<person><id>SECRET</id><age>SECRET</age></person>", inbound.Options{})
 	p.load(messageOf(d), inbound.Options{})

@@ -64,7 +64,7 @@ func useEverything(t *testing.T, s *store.Store, url string) {
 	}
 	_, err = s.PruneDocuments(ctx, store.Selection{All: true}, time.Now().Add(time.Hour), nil)
 	check(t, err)
-	p.erased(store.Erased{Documents: 2})(s.Delete(ctx, store.Selection{All: true}, nil))
+	p.erased(store.Erased{Documents: 2, LeftRejects: 1})(s.Delete(ctx, store.Selection{All: true}, nil))
 }
 
 func TestOneConnectionIsEnough(t *testing.T) {

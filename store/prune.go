@@ -2,10 +2,13 @@ package store
 
 import (
 	"context"
+	"fmt"
+	"slices"
 	"time"
 
 	"github.com/jackc/pgx/v5"
 
+	"example.com/idocdb/internal/codec"
 	"example.com/idocdb/internal/storage"
 	"example.com/idocdb/metadata"
 )
@@ -26,8 +29,11 @@ func (s *Store) Prune(ctx context.Context, before time.Time, confirm Confirm) (E
 	follow := func(conn *pgx.Conn, erased *Erased, dryRun bool) error {
 		return pruneHistory(ctx, conn, before, erased, dryRun)
 	}
-	return s.erase(ctx, erasure{choose, follow}, confirm)
+	return s.erase(ctx, erasure{choose, follow, markPruned}, confirm)
 }
+
+// markPruned keeps a retry from storing the originals again.
+const markPruned = `update idocdb.messages set pruned = true where id` + isListedOriginal
 
 func pruneHistory(ctx context.Context, conn *pgx.Conn, before time.Time, erased *Erased, dryRun bool) error {
 	const (
@@ -48,10 +54,7 @@ func pruneHistory(ctx context.Context, conn *pgx.Conn, before time.Time, erased 
 		with bodies as (update idocdb.outbox set body = null`+oldBodies+` returning 1),
 		intake as (delete from `+oldIntake+` returning 1),
 		changes as (delete from `+oldChanges+` returning seq),
-		position as (update idocdb.changes_pruned set through = (select max(seq) from changes) where through < (select max(seq) from changes)),
-		-- The rows of each running count become one, or none.
-		totals as (delete from idocdb.totals where ctid = any(array(select ctid from idocdb.totals for update skip locked)) returning *),
-		merged as (insert into idocdb.totals select subject, sum(amount) from totals group by 1 having sum(amount) <> 0)
+		position as (update idocdb.changes_pruned set through = (select max(seq) from changes) where through < (select max(seq) from changes))
 		select (select count(*) from bodies), (select count(*) from intake), (select count(*) from changes)`,
 		before).Scan(&erased.Bodies, &erased.IntakeRows, &erased.Changes)
 }
@@ -59,23 +62,38 @@ func pruneHistory(ctx context.Context, conn *pgx.Conn, before time.Time, erased 
 // PruneDocuments removes every copy of text that is no longer in the columns of the selected documents: the originals
 // that held them, text in residues and keys that an edit replaced, and their bodies in the outbox.
 // Export writes the same afterwards. If before is set, only documents received before it are pruned.
-func (s *Store) PruneDocuments(ctx context.Context, sel Selection, before time.Time, confirm Confirm) (Erased, error) {
+//
+// A text that `invalid: keep` holds is NULL in its column already, so no UPDATE shows that it is to go. It is
+// removed, from the export too, only for the fields whose paths are given. [Erased.KeptInvalid] names the others.
+func (s *Store) PruneDocuments(ctx context.Context, sel Selection, before time.Time, confirm Confirm, invalid ...string) (Erased, error) {
 	var mappings []*metadata.Mapping
 	choose := func(conn *pgx.Conn) (_ []*metadata.Mapping, err error) {
-		if mappings, err = s.listDocuments(ctx, conn, sel); err == nil && !before.IsZero() {
+		if mappings, err = s.listDocuments(ctx, conn, sel); err == nil {
+			err = checkFields(mappings, invalid)
+		}
+		if err == nil && !before.IsZero() {
 			_, err = conn.Exec(ctx, `
 				delete from pg_temp.idocdb_documents_to_delete c where not exists (select from idocdb.documents where id = c.id and received_at < $1 offset 0)`, before)
 		}
 		return nil, err
 	}
 	follow := func(conn *pgx.Conn, erased *Erased, dryRun bool) error {
-		return pruneListed(ctx, conn, mappings, erased, dryRun)
+		return pruneListed(ctx, conn, mappings, invalid, erased, dryRun)
 	}
-	return s.erase(ctx, erasure{choose, follow}, confirm)
+	return s.erase(ctx, erasure{choose, follow, markPruned}, confirm)
+}
+
+func checkFields(mappings []*metadata.Mapping, paths []string) error {
+	for _, path := range paths {
+		if !slices.ContainsFunc(mappings, func(m *metadata.Mapping) bool { field := m.Find(path); return field != nil && field.Column != nil }) {
+			return fmt.Errorf("nothing was pruned: the selected types have no column for %q; give the whole path of a field, as idocdb.fields has it", path)
+		}
+	}
+	return nil
 }
 
 // pruneListed prunes the listed documents in place, and leaves only their originals in the lists of what to delete.
-func pruneListed(ctx context.Context, conn *pgx.Conn, mappings []*metadata.Mapping, erased *Erased, dryRun bool) error {
+func pruneListed(ctx context.Context, conn *pgx.Conn, mappings []*metadata.Mapping, invalid []string, erased *Erased, dryRun bool) error {
 	const hasBody = " where body is not null and document"
 	if _, err := conn.Exec(ctx, listRelatedToDelete); err != nil {
 		return err
@@ -89,13 +107,15 @@ func pruneListed(ctx context.Context, conn *pgx.Conn, mappings []*metadata.Mappi
 	if err != nil {
 		return err
 	}
+	var kept codec.NoteCounter
 	for _, m := range mappings {
-		residues, err := storage.PruneRows(ctx, conn, m, Selection{Where: "_doc" + isListedDocument}.query(), dryRun)
+		residues, err := storage.PruneRows(ctx, conn, m, Selection{Where: "_doc" + isListedDocument}.query(), invalid, &kept, dryRun)
 		if err != nil {
 			return err
 		}
 		erased.Residues += residues
 	}
+	erased.KeptInvalid = append(erased.KeptInvalid, kept.Sorted()...)
 	// The documents and rejects themselves stay, and a message that was rejected whole is its original.
 	_, err = conn.Exec(ctx, `
 		truncate pg_temp.idocdb_documents_to_delete, pg_temp.idocdb_rejects_to_delete;

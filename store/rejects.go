@@ -59,7 +59,7 @@ func (s *Store) Rejects(ctx context.Context, f RejectFilter) ([]Reject, error) {
 			from (select * from idocdb.documents where identity = r.identity
 				-- An IDoc without a mapping has no identity.
 				union all select * from idocdb.documents where r.mapping = '' and number = ltrim(split_part(r.key, '/', -1), '0') and key = r.key) same
-			limit 1) d on true
+			order by id desc limit 1) d on true
 		order by r.id`, arguments...)
 	return pgx.CollectRows(rows, func(row pgx.CollectableRow) (r Reject, err error) {
 		err = row.Scan(&r.ID, &r.Mapping, &r.IDocType, &r.Key, &r.Reason, &r.File, &r.Line, &r.Path, &r.Value, &r.Cause, &r.Hint,

@@ -72,8 +72,8 @@ func TestPruneRemovesOldHistory(t *testing.T) {
 		t.Error("a reader in SQL is not told")
 	}
 
-	p.load(person("a", "old"), inbound.Options{}) // its original is back
-	p.erased(store.Erased{Originals: 1, Neighbours: 1, NeighbourIDs: []int64{1}})(p.Prune(t.Context(), yearAgo, nil))
+	p.load(person("a", "old"), inbound.Options{})
+	p.expectIn(">old<")
 }
 
 func TestRejectsAreDeletedByAge(t *testing.T) {
@@ -94,12 +94,15 @@ func TestRunningCountsAgreeWithCountingAll(t *testing.T) {
 	}
 	sql := func(script string) func() { return func() { pgtest.Query(t, p.url, script) } }
 	steps := []func(){
-		func() { p.load(messageOf(anyone(), anyone(), anyone()), inbound.Options{Replace: random.IntN(2) == 0}) },
+		func() {
+			choices := []record.OnConflict{record.ConflictReject, record.ConflictKeep, record.ConflictReplace}
+			p.load(messageOf(anyone(), anyone(), anyone()), inbound.Options{OnConflict: choices[random.IntN(len(choices))]})
+		},
 		func() { p.load(messageOf(anyone(), anyone()), inbound.Options{NoOriginals: true}) },
 		func() { p.load(fmt.Sprint("<broken", random.IntN(3)), inbound.Options{}) },
 		func() { p.dispatch(folders[random.IntN(2)]) },
 		func() {
-			check(t, second(inbound.Replay(t.Context(), p.Store, store.RejectFilter{}, "", inbound.Options{Replace: true})))
+			check(t, second(inbound.Replay(t.Context(), p.Store, store.RejectFilter{}, "", inbound.Options{OnConflict: record.ConflictReplace})))
 		},
 		func() { check(t, second(p.Delete(t.Context(), store.Selection{Where: "_doc % 3 = 0"}, nil))) },
 		func() { check(t, second(p.DeleteRejects(t.Context(), store.RejectFilter{All: true, Limit: 2}, nil))) },

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"errors"
 	"io"
-	"slices"
 	"strings"
 
 	"example.com/idocdb/internal/xmlscan"
@@ -12,15 +11,7 @@ import (
 )
 
 // A message's context is the information about its documents that lies outside them: the
-// account in a bank file's header, or which log it is. Flat files and bare documents have none.
-
-// LogContext returns the context of a log that starts with a record.
-func LogContext(firstRecord string) record.Digest {
-	if end := strings.IndexAny(firstRecord, "\r\n"); end >= 0 {
-		firstRecord = firstRecord[:end]
-	}
-	return record.Sum(asBytes(firstRecord))
-}
+// account in a bank file's header. Flat files, logs and bare documents have none.
 
 // ReadEnvelope returns the context of an XML message: a digest of its envelope's content without markup and transport
 // wrappers, or zero if nothing is left. It also returns how many documents the envelope has at least.
@@ -123,19 +114,4 @@ func envelopeContent(envelope string, ofHeaders role) (content []byte, _ error) 
 		}
 		open = append(open, child)
 	}
-}
-
-// SetLog makes a message a log that a pattern cuts into records. Its Context must be set.
-func SetLog(m *record.Message, pattern, encoding string) {
-	m.SplitRule = record.Sum([]byte(encoding + "\x00" + pattern))
-	m.Log = record.Sum(slices.Concat(m.SplitRule[:], m.Context[:]))
-}
-
-// SetFingerprint computes the fingerprint of a message that was not rejected whole.
-func SetFingerprint(m *record.Message) {
-	parts := slices.Concat(m.Digest[:], m.Style, m.Envelope)
-	if m.IsLog() {
-		parts = append(parts, m.SplitRule[:]...)
-	}
-	m.Fingerprint = record.Sum(parts)
 }

@@ -92,6 +92,18 @@ func NewUpgrader(m *metadata.Mapping) *Converter {
 	return c
 }
 
+// NewPruner returns a converter that gives documents the residues which their export needs,
+// without the invalid texts that are kept for the fields at some paths.
+func NewPruner(m *metadata.Mapping, invalid []string) *Converter {
+	c := NewConverter(metadata.Compare(m, m), false)
+	for _, path := range invalid {
+		if field := m.Find(path); field != nil && field.Column != nil {
+			c.coder.plan(m).nodes[field.ID].dropsInvalid = true
+		}
+	}
+	return c
+}
+
 func (c *Converter) sameDocuments() bool {
 	before, after := c.change.Old, c.change.New
 	return before.Root.Local == after.Root.Local && (before.Records == nil) == (after.Records == nil)

@@ -8,7 +8,6 @@ import (
 
 	"example.com/idocdb/internal/split"
 	"example.com/idocdb/metadata"
-	"example.com/idocdb/record"
 )
 
 // An envelope is the text of a message outside its documents: for each part,
@@ -20,7 +19,6 @@ type layout struct {
 	envelope      []byte
 	soap          *SOAP
 	unmappedPaths []string
-	context       record.Digest     // of a log
 	formConfirmed bool              // a document has begun, so the form is the right one
 	oversized     *metadata.Mapping // see Message
 	inspect       split.Inspector

@@ -39,7 +39,7 @@ func TestIdentityAndContent(t *testing.T) {
 }
 
 func TestContexts(t *testing.T) {
-	set := newSet(t, "{name: pay, document: //pay, elements: {sum: text}}", `{name: log, records: '^\d'}`)
+	set := newSet(t, "{name: pay, document: //pay, elements: {sum: text}}")
 	const pay = "<pay><sum>5</sum></pay>"
 	soap := func(header, body string) string {
 		return `<s:Envelope xmlns:s="` + codec.SOAP12 + `" id="` + header + `"><s:Header><id>` + header + `</id></s:Header><s:Body>` + body + `</s:Body></s:Envelope>`
@@ -65,9 +65,6 @@ func TestContexts(t *testing.T) {
 		{"content in a SOAP body", soap("1", "<of>A</of>"+pay), soap("1", "<of>B</of>"+pay), false},
 		{"an Envelope that is not SOAP", "<Envelope><Header>A</Header>" + pay + "</Envelope>", "<Envelope><Header>B</Header>" + pay + "</Envelope>", false},
 		{"a Standard Business Document", pay, soap("1", standard("2", pay)), true},
-		{"the same first line", "1 start\n2 pay\n", "\uFEFF\r\n1 start\r\n more\r\n2 pay", true},
-		{"other line ends", "1 start\n more\n", "1 start\r more\r", true},
-		{"another first line", "1 start\n2 pay\n", "0 start\n2 pay\n", false},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			a, b := load(t, set, c.a).arrivals, load(t, set, c.b).arrivals

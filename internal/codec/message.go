@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"iter"
+	"slices"
 	"strings"
 
 	"github.com/cespare/xxhash/v2"
@@ -182,11 +183,20 @@ func (m *Message) analyze() error {
 			return err
 		}
 	case Text:
-		m.Context = l.context
-		SetLog(m.Message, m.set.records[0].Records.String(), m.Style.Encoding)
+		m.Log = record.Log{Start: LogStart(head), Mapping: m.set.records[0].Name, Pattern: m.set.records[0].pattern}
 	}
-	SetFingerprint(m.Message)
+	m.Fingerprint = Fingerprint(m.Message, m.Style)
 	return m.Style.prepare()
+}
+
+// Fingerprint computes that of a message which was not rejected whole.
+func Fingerprint(m *record.Message, style *Style) record.Digest {
+	parts := slices.Concat(m.Digest[:], m.Style, m.Envelope)
+	if m.IsLog() {
+		rule := record.Sum([]byte(style.Encoding + "\x00" + m.Log.Pattern))
+		parts = append(parts, rule[:]...)
+	}
+	return record.Sum(parts)
 }
 
 // nameUnsupportedForm replaces the failure to find a document with a better one, if the message is of a kind that is known and not read.

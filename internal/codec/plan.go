@@ -54,7 +54,8 @@ type node struct {
 	verbatim bool
 	cuts     *formatter.Chain // nil if it has no text steps
 	// cutBefore is its column before a conversion, if that had text steps. They may have made it NULL, which is written as empty text.
-	cutBefore *metadata.Column
+	cutBefore    *metadata.Column
+	dropsInvalid bool // its invalid text is not written
 	// listsNoData is set if the column cannot show SAP's no-data mark, and the row has to.
 	listsNoData bool
 	// null is the text that is written without a value: a fixed one, or the

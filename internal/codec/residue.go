@@ -119,6 +119,8 @@ func readResidue(overridden []*node, table *planTable, residue []byte) ([]*node,
 func (n *node) setOverride(s slot, text string) (ok bool) {
 	o := &n.overrides
 	switch {
+	case s == slotInvalid && n.dropsInvalid:
+		return true
 	case s < textSlots:
 		o.has, o.texts[s] = o.has|1<<s, text
 		return s != slotAssign || text != ""

@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"example.com/idocdb/internal/idoc"
-	"example.com/idocdb/internal/split"
 	"example.com/idocdb/internal/xmlscan"
 	"example.com/idocdb/metadata"
 )
@@ -31,8 +30,7 @@ func NewSet(mappings []*metadata.Mapping) *Set {
 			slices.SortStableFunc(s.idocs[idocType], func(a, b *metadata.Mapping) int { return len(b.When) - len(a.When) })
 		}
 		if m.Records != nil {
-			start, _ := split.Compile(m.Records.String()) // metadata has checked it
-			s.records = append(s.records, recordsMapping{m, start})
+			s.records = append(s.records, newRecordsMapping(m, m.Records.String()))
 		}
 	}
 	return s

@@ -22,7 +22,20 @@ type textForm struct{}
 // recordsMapping is a mapping of text records.
 type recordsMapping struct {
 	*metadata.Mapping
-	start *split.Pattern
+	pattern string // its own, or the one that a stored log keeps
+	start   *split.Pattern
+}
+
+func newRecordsMapping(m *metadata.Mapping, pattern string) recordsMapping {
+	start, _ := split.Compile(pattern) // metadata has checked it
+	return recordsMapping{m, pattern, start}
+}
+
+// alone returns the set of only this mapping.
+func (m recordsMapping) alone() *Set {
+	set := NewSet([]*metadata.Mapping{m.Mapping})
+	set.records[0] = m
+	return set
 }
 
 // chooseRecords returns the set of the one mapping whose pattern matches earliest
@@ -39,14 +52,14 @@ func (s *Set) chooseRecords(text io.Reader) (*Set, error) {
 		if err != nil || read > split.MaxRecord {
 			return nil, nil
 		}
-		var matching []*metadata.Mapping
+		var matching []recordsMapping
 		for i, m := range s.records {
 			if misses[i].Pattern = m.start; misses[i].Matches(line, number) {
-				matching = append(matching, m.Mapping)
+				matching = append(matching, m)
 			}
 		}
 		if len(matching) == 1 {
-			return NewSet(matching), nil
+			return matching[0].alone(), nil
 		}
 		if len(matching) > 1 {
 			return nil, &record.Problem{Reason: record.Unclaimed, Line: number, Cause: fmt.Sprintf(
@@ -102,9 +115,6 @@ func (textForm) split(set *Set, text source, l *layout) iter.Seq2[RawDocument, e
 				if r.Text = l.cutPreamble(r.Text, mapping.start); r.Text == "" {
 					continue
 				}
-			}
-			if position == 0 {
-				l.context = LogContext(r.Text)
 			}
 			if l.style.Newline == "" {
 				l.style.Newline = lineEnd(r.Text)

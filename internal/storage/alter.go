@@ -270,7 +270,7 @@ type BlockedError struct{ Reasons []string }
 
 func (e *BlockedError) Error() string { return strings.Join(e.Reasons, "\n") }
 
-// checkIdentities refuses a new key that is not unique among the stored documents.
+// checkIdentities refuses a new key that is not unique among the stored documents, unless they were kept with one key before.
 func (w *alterer) checkIdentities(ctx context.Context) error {
 	if !w.Change.Rekeys() {
 		return nil
@@ -278,8 +278,8 @@ func (w *alterer) checkIdentities(ctx context.Context) error {
 	var key string
 	var ids []int64
 	err := w.conn.QueryRow(ctx, `
-		select coalesce(min(key), ''), (array_agg(id order by id))[:5] from pg_temp.rewritten
-		where digest is not null group by identity having count(*) > 1 order by 2 limit 1`).Scan(&key, &ids)
+		select coalesce(min(r.key), ''), (array_agg(id order by id))[:5] from pg_temp.rewritten r join idocdb.documents d using (id)
+		where r.digest is not null group by r.identity having count(distinct d.identity) > 1 order by 2 limit 1`).Scan(&key, &ids)
 	switch {
 	case errors.Is(err, pgx.ErrNoRows):
 		return nil
@@ -297,7 +297,8 @@ func (w *alterer) checkIdentities(ctx context.Context) error {
 func (w *alterer) rekey(ctx context.Context) error {
 	_, err := w.conn.Exec(ctx, `
 		update idocdb.documents set identity = null where mapping = `+Literal(w.Change.New.Name)+`;
-		update idocdb.documents d set (identity, key, number) = (r.identity, r.key, r.number)
-		from pg_temp.rewritten r where d.id = r.id and r.digest is not null`)
+		update idocdb.documents d set (identity, twin, key, number) = (r.identity, r.twin, r.key, r.number)
+		from (select *, row_number() over (partition by identity order by id) - 1 as twin from pg_temp.rewritten where digest is not null) r
+		where d.id = r.id`)
 	return err
 }

@@ -145,6 +145,15 @@ func create(ctx context.Context, conn *pgx.Conn, m *metadata.Mapping) error {
 	if _, err := conn.Exec(ctx, forget, m.Name); err != nil {
 		return err
 	}
+	// The records of its logs have gone with its schema, and not been deleted. A size of 0 lets them be loaded again.
+	const reopenLogs = `
+		with logs as (update idocdb.messages set mapping = null where log is not null and mapping = $1)
+		update idocdb.documents set size = 0 where mapping = $1`
+	if m.Records != nil {
+		if _, err := conn.Exec(ctx, reopenLogs, m.Name); err != nil {
+			return err
+		}
+	}
 	return addVersion(ctx, conn, m)
 }
 

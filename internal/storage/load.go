@@ -14,9 +14,7 @@ type Batch struct {
 	Catalog  *Catalog // that the arrivals were read with
 	Chunks   []Chunk
 	Arrivals []*record.Arrival
-	Replace  bool // a conflict replaces the stored document
-	// KeepNewer prevents a replacement whose message first arrived before the stored version.
-	KeepNewer bool
+	Policy
 	// Reserved, if set, is called once or more when the identities are reserved.
 	// From then on, a batch that competes for one waits for this batch.
 	Reserved func()
@@ -30,8 +28,10 @@ type Outcome struct {
 
 	// InOtherMessage says that a duplicate is stored in another message, or that a stored document equals one in another context.
 	InOtherMessage bool
-	// Older says that it was rejected because of [Batch.KeepNewer].
-	Older bool
+	Replaced       bool // it is stored in the place of an earlier version
+	Older          bool // it is tried again, and is rejected because the stored version arrived later
+	Pruned         bool // it duplicates a pruned document, so its message keeps no original
+	Deleted        bool // it counts as a duplicate, since it is a record that was deleted from its log
 }
 
 // Loaded is the result of Load.
@@ -83,14 +83,15 @@ func (db *DB) commit(ctx context.Context, b Batch, outcomes []Outcome, supersede
 // load is one transaction of Load.
 type load struct {
 	Batch
-	conn          *pgx.Conn
-	outcomes      []Outcome
-	messages      map[record.Digest]messageRow // by fingerprint
-	superseded    []Superseded
-	existing      map[*record.Arrival]*existingDocument
-	others        map[*record.Arrival]*otherDocument
-	reservations  []*reservation // in order of arrival
-	reservationOf []*reservation // for each arrival; nil if it came with a problem, or was found by its position or under another mapping
+	conn       *pgx.Conn
+	outcomes   []Outcome
+	messages   map[record.Digest]messageRow // by fingerprint
+	superseded []Superseded
+
+	entries     []*entry                            // one for each arrival
+	documents   map[int64]*storedDocument           // that were read
+	twins       map[record.Digest][]*storedDocument // by identity, the oldest first
+	reservedFor map[*storedDocument]*entry          // of the documents that the reservation has inserted
 }
 
 func (l *load) run(ctx context.Context) error {
@@ -100,32 +101,25 @@ func (l *load) run(ctx context.Context) error {
 	if err := l.addMessages(ctx); err != nil {
 		return err
 	}
-	if err := l.findExisting(ctx); err != nil {
-		return err
-	}
-	if err := l.findUnderOtherMappings(ctx); err != nil {
-		return err
-	}
-	if err := l.reserveIdentities(ctx); err != nil {
+	if err := l.find(ctx); err != nil {
 		return err
 	}
 	if l.Reserved != nil {
 		l.Reserved()
 	}
 	var batch pgx.Batch
-	l.decide(&batch)
+	w := l.judge()
+	l.queueWrites(&batch, w)
 	l.queueFindEqual(&batch)
-	l.queueChunks(&batch)
+	l.queueOriginals(&batch)
 	l.queueRejects(&batch)
 	l.queueIntake(&batch)
 	if err := l.conn.SendBatch(ctx, &batch).Close(); err != nil {
 		return err
 	}
 	var rows copier
-	for _, r := range l.reservations {
-		if r.toStore != nil {
-			rows.add(r.id, &r.toStore.Document)
-		}
+	for _, d := range w.stored {
+		rows.add(d.id, &w.rowsFrom[d].Document)
 	}
 	return explainRowSecurity(rows.send(ctx, l.conn.PgConn(), InSchema, "commit"))
 }

@@ -24,6 +24,11 @@ func (l *load) messageID(m *record.Message) int64 { return l.messages[m.Fingerpr
 
 func (l *load) isOutdated(m *record.Message) bool { return l.messages[m.Fingerprint].outdated }
 
+// isCutOff reports whether an entry is the last record of a log's shorter version. The longer one has that record as it really is.
+func (l *load) isCutOff(e *entry) bool {
+	return e.Message.IsLog() && e.Position == e.Message.Documents-1 && l.isOutdated(e.Message)
+}
+
 // unknownMessages returns the batch's messages that have no id yet, in order of arrival.
 func (l *load) unknownMessages() []*record.Message {
 	var unknown []*record.Message
@@ -70,10 +75,9 @@ func (l *load) queueFindMessages(batch *pgx.Batch) {
 	if len(logs) == 0 {
 		return
 	}
-	// A log that has grown is loaded alone, since its last record may be truncated.
 	batch.Queue(`
 		select m.id, v.fingerprint from idocdb.log_versions v join idocdb.messages m on m.id = v.message
-		where v.fingerprint = any($1) for update of m`, logs,
+		where v.fingerprint = any($1) for key share of m`, logs,
 	).Query(func(rows pgx.Rows) error {
 		return forEachID(rows, func(id int64, fingerprint record.Digest) {
 			if l.messages[fingerprint].id == 0 {
@@ -83,7 +87,30 @@ func (l *load) queueFindMessages(batch *pgx.Batch) {
 	})
 }
 
-const messageColumns = `fingerprint, digest, name, size, style, envelope, documents, context, log`
+const (
+	messageColumns = `fingerprint, digest, name, size, style, envelope, documents, context, log, mapping, pattern`
+	messageArrays  = `unnest($1::uuid[], $2::uuid[], $3::text[], $4::bigint[], $5::bytea[], $6::bytea[], $7::int[], $8::uuid[], $9::uuid[],
+		$10::text[], $11::text[], $12::timestamptz[]) as a (` + messageColumns + `, received_at)`
+)
+
+// messageArguments returns the arguments of messageArrays.
+func messageArguments(messages ...*record.Message) []any {
+	type message = *record.Message
+	return []any{
+		each(messages, func(m message) pgtype.UUID { return uuid(m.Fingerprint) }),
+		each(messages, func(m message) pgtype.UUID { return uuid(m.Digest) }),
+		each(messages, func(m message) string { return Storable(m.Name) }),
+		each(messages, func(m message) int64 { return m.Size }),
+		each(messages, func(m message) []byte { return m.Style }),
+		each(messages, func(m message) []byte { return m.Envelope }),
+		each(messages, func(m message) int32 { return int32(m.Documents) }),
+		each(messages, func(m message) pgtype.UUID { return uuid(m.Context) }),
+		each(messages, func(m message) pgtype.UUID { return uuid(m.Log.Start) }),
+		each(messages, func(m message) pgtype.Text { return pgtype.Text{String: m.Log.Mapping, Valid: m.IsLog()} }),
+		each(messages, func(m message) pgtype.Text { return pgtype.Text{String: m.Log.Pattern, Valid: m.IsLog()} }),
+		each(messages, func(m message) pgtype.Timestamptz { return timestamp(m.ReceivedAt) }),
+	}
+}
 
 // addMessages numbers new messages in order of arrival, and inserts them in an order that cannot deadlock.
 func (l *load) addMessages(ctx context.Context) error {
@@ -91,25 +118,11 @@ func (l *load) addMessages(ctx context.Context) error {
 	if len(unknown) == 0 {
 		return nil
 	}
-	type message = *record.Message
 	rows, _ := l.conn.Query(ctx, `
-		with numbered as materialized (
-			select nextval('idocdb.message_ids') as id, *
-			from unnest($1::uuid[], $2::uuid[], $3::text[], $4::bigint[], $5::bytea[], $6::bytea[], $7::int[], $8::uuid[], $9::uuid[], $10::timestamptz[])
-				as m (`+messageColumns+`, received_at))
+		with numbered as materialized (select nextval('idocdb.message_ids') as id, * from `+messageArrays+`)
 		insert into idocdb.messages (id, `+messageColumns+`, received_at)
 		select id, `+messageColumns+`, coalesce(received_at, now()) from numbered order by fingerprint
-		on conflict do nothing returning id, fingerprint`,
-		each(unknown, func(m message) pgtype.UUID { return uuid(m.Fingerprint) }),
-		each(unknown, func(m message) pgtype.UUID { return uuid(m.Digest) }),
-		each(unknown, func(m message) string { return Storable(m.Name) }),
-		each(unknown, func(m message) int64 { return m.Size }),
-		each(unknown, func(m message) []byte { return m.Style }),
-		each(unknown, func(m message) []byte { return m.Envelope }),
-		each(unknown, func(m message) int32 { return int32(m.Documents) }),
-		each(unknown, func(m message) pgtype.UUID { return uuid(m.Context) }),
-		each(unknown, func(m message) pgtype.UUID { return uuid(m.Log) }),
-		each(unknown, func(m message) pgtype.Timestamptz { return timestamp(m.ReceivedAt) }))
+		on conflict do nothing returning id, fingerprint`, messageArguments(unknown...)...)
 	err := forEachID(rows, func(id int64, fingerprint record.Digest) { l.messages[fingerprint] = messageRow{id: id, added: true} })
 	if err != nil || rows.CommandTag().RowsAffected() == int64(len(unknown)) {
 		return err
@@ -141,10 +154,11 @@ func readMessages(ctx context.Context, conn *pgx.Conn, ids []int64) (map[int64]*
 	rows, _ := conn.Query(ctx, `select id, `+messageColumns+`, received_at from idocdb.messages where id = any($1)`, ids)
 	var m record.Message
 	var fingerprint, digest, context, log pgtype.UUID
-	columns := []any{&m.ID, &fingerprint, &digest, &m.Name, &m.Size, &m.Style, &m.Envelope, &m.Documents, &context, &log, &m.ReceivedAt}
+	var mapping, pattern pgtype.Text
+	columns := []any{&m.ID, &fingerprint, &digest, &m.Name, &m.Size, &m.Style, &m.Envelope, &m.Documents, &context, &log, &mapping, &pattern, &m.ReceivedAt}
 	_, err := pgx.ForEachRow(rows, columns, func() error {
 		found := m
-		found.Context, found.Log = context.Bytes, log.Bytes
+		found.Context, found.Log = context.Bytes, record.Log{Start: log.Bytes, Mapping: mapping.String, Pattern: pattern.String}
 		found.Fingerprint, found.Digest = fingerprint.Bytes, digest.Bytes
 		messages[m.ID] = &found
 		return nil
@@ -153,9 +167,9 @@ func readMessages(ctx context.Context, conn *pgx.Conn, ids []int64) (map[int64]*
 }
 
 // MessagesWithoutDocuments yields, by id, the messages in which no document of a current mapping
-// is stored: they held only duplicates, rejects, or versions that were replaced.
+// is stored: they held only duplicates, rejects, or versions that were replaced. It leaves out those whose original is withheld.
 func (s *Snapshot) MessagesWithoutDocuments(ctx context.Context) iter.Seq2[*record.Message, error] {
-	const isEmpty = `not exists (select from idocdb.documents where message = m.id and mapping = any($4))`
+	const isEmpty = `not withheld and not exists (select from idocdb.documents where message = m.id and mapping = any($4))`
 	return func(yield func(*record.Message, error) bool) {
 		for last := int64(0); ; {
 			s.mu.Lock()

@@ -44,24 +44,35 @@ func decompress(buffer, data []byte) ([]byte, error) {
 	return s2.Decode(buffer, data)
 }
 
-func (l *load) queueChunks(batch *pgx.Batch) {
-	chunks := slices.DeleteFunc(slices.Clone(l.Chunks), func(c Chunk) bool { return l.isOutdated(c.Message) })
+// queueOriginals stores the chunks, except those of a message that would bring back what was erased.
+// A large message's chunks come before its documents, so they may have to go again.
+func (l *load) queueOriginals(batch *pgx.Batch) {
+	var withheld []int64
+	for i, e := range l.entries {
+		if l.outcomes[i].Pruned && !slices.Contains(withheld, e.arrived.message) {
+			withheld = append(withheld, e.arrived.message)
+		}
+	}
+	if len(withheld) > 0 {
+		batch.Queue(`update idocdb.messages set withheld = true where id = any($1) and not (pruned or withheld)`, withheld)
+		batch.Queue(`delete from idocdb.originals where message = any($1)`, withheld)
+	}
+	chunks := filter(l.Chunks, func(c Chunk) bool {
+		return !l.isOutdated(c.Message) && !slices.Contains(withheld, l.messageID(c.Message))
+	})
 	if len(chunks) == 0 {
 		return
 	}
-	var known []int64
-	for _, c := range chunks {
-		if m := l.messages[c.Message.Fingerprint]; !m.added {
-			known = append(known, m.id)
-		}
-	}
-	if len(known) > 0 {
-		batch.Queue(`update idocdb.messages set pruned = false where id = any($1) and pruned`, known)
-	}
-	batch.Queue(`insert into idocdb.originals select * from unnest($1::bigint[], $2::int[], $3::bytea[]) order by 1, 2 on conflict do nothing`,
-		each(chunks, func(c Chunk) int64 { return l.messageID(c.Message) }),
+	message := func(c Chunk) int64 { return l.messageID(c.Message) }
+	// The lock makes the update above wait for these chunks, or these wait for that update.
+	batch.Queue(`
+		with known as materialized (select id, pruned or withheld as is_closed from idocdb.messages where id = any($4) order by id for share)
+		insert into idocdb.originals select * from unnest($1::bigint[], $2::int[], $3::bytea[]) c (message)
+		where message <> all(array(select id from known where is_closed)) order by 1, 2 on conflict do nothing`,
+		each(chunks, message),
 		each(chunks, func(c Chunk) int32 { return int32(c.Number) }),
-		each(chunks, func(c Chunk) []byte { return c.Data }))
+		each(chunks, func(c Chunk) []byte { return c.Data }),
+		each(filter(chunks, func(c Chunk) bool { return !l.messages[c.Message.Fingerprint].added }), message))
 }
 
 // Original writes a message as it was received. If it returns [record.ErrNoOriginal], it has written nothing.

@@ -2,7 +2,6 @@ package storage
 
 import (
 	"context"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -11,69 +10,77 @@ import (
 
 	"example.com/idocdb/internal/idoc"
 	"example.com/idocdb/metadata"
-	"example.com/idocdb/record"
 )
 
 // Several mappings may share an IDoc type, by `when`. A stored IDoc stays with its mapping when those
 // conditions change, so one that is sent again is also looked for under the other mappings of its type.
 
-// otherDocument is an arrival's document, stored under a mapping that does not match it any more.
-type otherDocument struct {
-	reservation
-	mapping string
+// namesake is a document of another mapping that has the identity which that mapping would give an entry.
+type namesake struct {
+	entry    *entry
+	id       int64
+	mayMatch bool // see mayNowMatch
 }
 
-// findUnderOtherMappings sets l.others.
+// findUnderOtherMappings sets the entries' underOther.
 func (l *load) findUnderOtherMappings(ctx context.Context) error {
 	var batch pgx.Batch
+	var found []namesake
+	ids := map[*metadata.Mapping][]int64{}
 	for _, m := range l.Catalog.Mappings {
-		if arrivals := l.candidatesFor(m); len(arrivals) > 0 {
-			l.queueFindUnder(&batch, m, arrivals)
+		if entries := l.candidatesFor(m); len(entries) > 0 {
+			l.queueFindUnder(&batch, m, entries, func(n namesake) { found, ids[m] = append(found, n), append(ids[m], n.id) })
 		}
 	}
 	if batch.Len() == 0 {
 		return nil
 	}
-	l.others = map[*record.Arrival]*otherDocument{}
-	return l.conn.SendBatch(ctx, &batch).Close()
-}
-
-// candidatesFor returns the arrivals of other mappings that have one of m's types, and its key.
-func (l *load) candidatesFor(m *metadata.Mapping) (arrivals []*record.Arrival) {
-	types := m.IDocTypes()
-	samePath := func(a, b *metadata.Element) bool { return a.Path == b.Path }
-	for _, a := range l.Arrivals {
-		if a.Problem == nil && a.Mapping != m && slices.Contains(types, a.Type) && slices.EqualFunc(a.Mapping.Key, m.Key, samePath) {
-			arrivals = append(arrivals, a)
+	if err := l.conn.SendBatch(ctx, &batch).Close(); err != nil {
+		return err
+	}
+	if err := l.read(ctx, ids, false); err != nil {
+		return err
+	}
+	for _, n := range found {
+		if d := l.documents[n.id]; d.isEqualTo(n.entry.Arrival) || n.mayMatch && n.entry.underOther == nil {
+			n.entry.underOther = d
 		}
 	}
-	return arrivals
+	return nil
 }
 
-// queueFindUnder looks for the identities that m would give the arrivals. It passes over those that their own mapping has a document for.
-func (l *load) queueFindUnder(batch *pgx.Batch, m *metadata.Mapping, arrivals []*record.Arrival) {
-	own := each(arrivals, func(a *record.Arrival) pgtype.UUID { return uuid(a.Identity()) })
-	identities := each(arrivals, func(a *record.Arrival) pgtype.UUID {
-		under := *a
+// candidatesFor returns the entries of other mappings that have one of m's types, and its key.
+func (l *load) candidatesFor(m *metadata.Mapping) (entries []*entry) {
+	types := m.IDocTypes()
+	samePath := func(a, b *metadata.Element) bool { return a.Path == b.Path }
+	for _, e := range l.entries {
+		if e.Problem == nil && !e.isFound() && e.Mapping != m && slices.Contains(types, e.Type) && slices.EqualFunc(e.Mapping.Key, m.Key, samePath) {
+			entries = append(entries, e)
+		}
+	}
+	return entries
+}
+
+// queueFindUnder looks for the identities that m would give the entries. It passes over those that their own mapping has a document for.
+func (l *load) queueFindUnder(batch *pgx.Batch, m *metadata.Mapping, entries []*entry, visit func(namesake)) {
+	own := each(entries, func(e *entry) pgtype.UUID { return uuid(e.Identity()) })
+	identities := each(entries, func(e *entry) pgtype.UUID {
+		under := *e.Arrival
 		under.Mapping = m
 		return uuid(under.Identity())
 	})
 	fields, columns := l.conditionColumns(m)
 	batch.Queue(`
-		select a.n - 1, d.id, d.message, d.content, d.digest, array[`+strings.Join(columns, ", ")+`]::text[]
+		select a.n - 1, d.id, array[`+strings.Join(columns, ", ")+`]::text[]
 		from unnest($1::uuid[], $2::uuid[]) with ordinality a (identity, own, n)
 		join idocdb.documents d using (identity) join `+InSchema(m, m.Tables[0])+` r on r._doc = d.id
-		where not exists (select from idocdb.documents where identity = a.own) order by d.identity for key share of d`, identities, own,
+		where not exists (select from idocdb.documents where identity = a.own) order by d.identity, d.id for key share of d`, identities, own,
 	).Query(func(rows pgx.Rows) error {
 		var i int
-		var content, digest pgtype.UUID
+		var id int64
 		var values []string
-		found := otherDocument{mapping: m.Name}
-		_, err := pgx.ForEachRow(rows, []any{&i, &found.id, &found.message, &content, &digest, &values}, func() error {
-			found.content, found.digest = content.Bytes, digest.Bytes
-			if a := arrivals[i]; found.isRepeatedBy(a) || mayNowMatch(a.Mapping, m, fields, values) {
-				l.others[a] = new(found)
-			}
+		_, err := pgx.ForEachRow(rows, []any{&i, &id, &values}, func() error {
+			visit(namesake{entries[i], id, mayNowMatch(entries[i].Mapping, m, fields, values)})
 			return nil
 		})
 		return err
@@ -104,16 +111,4 @@ func mayNowMatch(m, storedUnder *metadata.Mapping, fields, values []string) bool
 		return len(storedUnder.When) == 0 || slices.ContainsFunc(storedUnder.When, func(c metadata.Condition) bool { return !holds(c) })
 	}
 	return !slices.ContainsFunc(m.When, func(c metadata.Condition) bool { return slices.Contains(fields, c.Field) && !holds(c) })
-}
-
-// isRepeatedBy also compares the bytes, since the two mappings may differ in their volatile fields, and so in their content digests.
-func (o *otherDocument) isRepeatedBy(a *record.Arrival) bool {
-	return a.MatchesContent(o.content) || a.Digest == o.digest
-}
-
-// conflict has no hint, since a replacement cannot move a document to other tables.
-func (o *otherDocument) conflict(a *record.Arrival) *record.Problem {
-	problem := conflict(a, o.id)
-	problem.Cause, problem.Hint = fmt.Sprintf("%s, under the mapping %s; to keep this version, delete that document and replay", problem.Cause, o.mapping), ""
-	return problem
 }

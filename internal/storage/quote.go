@@ -1,6 +1,7 @@
 package storage
 
 import (
+	"slices"
 	"strings"
 	"time"
 
@@ -64,4 +65,9 @@ func each[T, V any](rows []T, column func(T) V) []V {
 		values[i] = column(row)
 	}
 	return values
+}
+
+// filter returns the items that pass a test, and leaves the slice as it is.
+func filter[T any](items []T, test func(T) bool) []T {
+	return slices.DeleteFunc(slices.Clone(items), func(item T) bool { return !test(item) })
 }

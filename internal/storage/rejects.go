@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"slices"
 	"strconv"
 	"time"
 
@@ -17,18 +16,13 @@ import (
 // queueRejects keeps what is rejected, and drops the rejects whose documents have now been accepted.
 func (l *load) queueRejects(batch *pgx.Batch) {
 	var rejected, taken []*record.Arrival
-	outdated := []int64{}
-	for i, a := range l.Arrivals {
-		message := l.messages[a.Message.Fingerprint]
-		if message.outdated { // the longer version of a log decides what is rejected in it
-			outdated = append(outdated, message.id)
-		}
+	for i, e := range l.entries {
 		if problem := l.outcomes[i].Problem; problem != nil {
-			reject := *a
+			reject := *e.Arrival
 			reject.Problem = problem
 			rejected = append(rejected, &reject)
-		} else if !message.added && !message.outdated {
-			taken = append(taken, a)
+		} else if !l.messages[e.Message.Fingerprint].added && !l.isCutOff(e) {
+			taken = append(taken, e.Arrival)
 		}
 	}
 	type arrival = *record.Arrival
@@ -50,8 +44,7 @@ func (l *load) queueRejects(batch *pgx.Batch) {
 		on conflict (message, position) do update set
 			(occurrence, identity, mapping, reason, line, path, value, cause, hint, input, encoding, key, searched) =
 			(excluded.occurrence, excluded.identity, excluded.mapping, excluded.reason, excluded.line, excluded.path, excluded.value,
-				excluded.cause, excluded.hint, excluded.input, excluded.encoding, excluded.key, excluded.searched)
-		where excluded.message <> all($20)`,
+				excluded.cause, excluded.hint, excluded.input, excluded.encoding, excluded.key, excluded.searched)`,
 		each(rejected, message),
 		each(rejected, position),
 		each(rejected, func(a arrival) int32 { return int32(a.Occurrence) }),
@@ -70,8 +63,7 @@ func (l *load) queueRejects(batch *pgx.Batch) {
 		each(rejected, func(a arrival) string { return string(a.Problem.Hint) }),
 		each(rejected, rejectKey),
 		each(rejected, searchedJSON),
-		each(rejected, func(a arrival) pgtype.Timestamptz { return timestamp(a.Message.ReceivedAt) }),
-		slices.Compact(outdated))
+		each(rejected, func(a arrival) pgtype.Timestamptz { return timestamp(a.Message.ReceivedAt) }))
 }
 
 // RejectFilter is store.RejectFilter.

@@ -61,7 +61,7 @@ func searchesOtherFields(change *metadata.Change) bool {
 	return change.Rekeys() || !slices.Equal(each(change.Old.Searched, change.Elements.New), change.New.Searched)
 }
 
-// indexRejects reads the rejects that were matched by the mapping of a name again, for their keys and searched values.
+// indexRejects reads the rejects that were matched by the mapping of a name again, for their identities, keys and searched values.
 func indexRejects(ctx context.Context, conn *pgx.Conn, name string, m *metadata.Mapping) error {
 	var coder codec.Coder
 	for last := int64(0); ; {
@@ -75,7 +75,9 @@ func indexRejects(ctx context.Context, conn *pgx.Conn, name string, m *metadata.
 			// A replay reports a damaged style.
 			if style, err := coder.Style(r.Message.Style); err == nil && (m == nil || (style.Form == codec.Text) == (m.Records != nil)) {
 				a := coder.Decode(r.Message, style, codec.RawDocument{Text: r.Input, Position: r.Position, Line: r.Line, Type: r.Type, Mapping: m})
-				batch.Queue(`update idocdb.rejects set key = $2, searched = $3::text::jsonb where id = $1`, r.ID, rejectKey(a), searchedJSON(a))
+				a.Occurrence = r.Occurrence
+				batch.Queue(`update idocdb.rejects set (identity, key, searched) = ($2, $3, $4::text::jsonb) where id = $1`,
+					r.ID, uuid(a.Identity()), rejectKey(a), searchedJSON(a))
 			}
 		}
 		if err := conn.SendBatch(ctx, &batch).Close(); err != nil {

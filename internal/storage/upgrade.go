@@ -84,12 +84,12 @@ func (db *DB) upgradeMapping(ctx context.Context, conn *pgx.Conn, m *metadata.Ma
 	if _, err := conn.Exec(ctx, lockExclusive(m.Name)); err != nil {
 		return err
 	}
-	if from == 1 {
-		if m.Records != nil {
-			if err := db.upgradeLogs(ctx, conn, m); err != nil {
-				return err
-			}
+	if m.Records != nil {
+		if err := db.upgradeLogs(ctx, conn, m); err != nil {
+			return err
 		}
+	}
+	if from == 1 {
 		if err := upgradeFormat1Mapping(ctx, conn, m); err != nil {
 			return err
 		}

@@ -89,7 +89,7 @@ func correctTotal(m *metadata.Mapping) string {
 }
 
 func upgradedIdentity(d reread) newIdentity {
-	a := record.Arrival{Document: d.Document.Document, Message: d.Message, Content: d.Content, Occurrence: d.Occurrence}
+	a := record.Arrival{Document: d.Document.Document, Message: d.Message, Position: d.Position, Content: d.Content, Occurrence: d.Occurrence}
 	if d.arrival != nil {
 		a.Content = d.arrival.Content
 	}

@@ -16,7 +16,9 @@ func (db *DB) CheckWritable(ctx context.Context, timeout time.Duration) error {
 		if err != nil {
 			return err
 		}
-		tables := []string{"idocdb.messages", "idocdb.originals", "idocdb.documents", "idocdb.copies", "idocdb.rejects", "idocdb.intake", "idocdb.pending_changes"}
+		tables := []string{
+			"idocdb.messages", "idocdb.originals", "idocdb.documents", "idocdb.copies", "idocdb.replaced", "idocdb.rejects", "idocdb.intake", "idocdb.pending_changes",
+		}
 		for _, m := range catalog.Mappings {
 			for _, t := range m.Tables {
 				tables = append(tables, InSchema(m, t))

@@ -6,6 +6,7 @@ import (
 
 	"example.com/idocdb/inbound"
 	"example.com/idocdb/internal/storage"
+	"example.com/idocdb/record"
 	"example.com/idocdb/store"
 )
 
@@ -27,15 +28,11 @@ func ReserveDocument(r *http.Request, s *store.Store) (int64, error) {
 	return id, storage.Of(s).ReserveDocuments(r.Context(), storage.Selection{IDs: []int64{id}})
 }
 
-// Replay replays the selected rejects, and replaces stored documents only if the request says so.
+// Replay replays the selected rejects, and settles conflicts only as the request says.
 func Replay(r *http.Request, s *store.Store, filter store.RejectFilter, options inbound.Options) (inbound.Report, error) {
-	switch r.FormValue("on_conflict") {
-	case "", "reject":
-		options.Replace = false
-	case "replace":
-		options.Replace = true
-	default:
-		return inbound.Report{}, BadRequest("on_conflict must be reject or replace")
+	var err error
+	if options.OnConflict, err = record.ParseOnConflict(r.FormValue("on_conflict")); err != nil {
+		return inbound.Report{}, BadRequest("on_conflict %v", err)
 	}
 	if err := storage.Of(s).ReserveRejects(r.Context(), storage.RejectFilter(filter)); err != nil {
 		return inbound.Report{}, err

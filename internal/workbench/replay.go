@@ -21,6 +21,7 @@ const replacedAtOnce = 1000
 // A replacement is what would be lost if conflicts took the place of the stored documents.
 type replacement struct {
 	Rejects, Superseded int
+	Doubtful            int // the rejects that replace a document only one by one, for another reason
 	Replacing           int // the rejects that would replace a document
 	After, Through      int64
 	Documents, Edited   int
@@ -41,6 +42,10 @@ func (s *site) planReplacement(ctx context.Context, filter store.RejectFilter) (
 		}
 		// A replay keeps a later version, unless the request names this one reject.
 		if reject.Superseded && filter.IDs == nil {
+			continue
+		}
+		if reject.Hint == record.HintReplaceByID && filter.IDs == nil {
+			plan.Doubtful++
 			continue
 		}
 		plan.Replacing++
