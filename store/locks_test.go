@@ -46,8 +46,12 @@ func (p people) hold(statements string) (release func()) {
 
 func (p people) waitForALockRequest() {
 	p.t.Helper()
-	const waits = `select exists (select from pg_stat_activity where datname = current_database() and wait_event_type = 'Lock')`
-	for ctx := p.unlessStuck(); pgtest.Query(p.t, p.url, waits) != "t"; time.Sleep(10 * time.Millisecond) {
+	p.waitUntil(`select exists (select from pg_stat_activity where datname = current_database() and wait_event_type = 'Lock')`)
+}
+
+func (p people) waitUntil(query string) {
+	p.t.Helper()
+	for ctx := p.unlessStuck(); pgtest.Query(p.t, p.url, query) != "t"; time.Sleep(10 * time.Millisecond) {
 		check(p.t, ctx.Err())
 	}
 }

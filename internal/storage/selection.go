@@ -104,7 +104,7 @@ func (db *DB) ListDocuments(ctx context.Context, conn *pgx.Conn, sel Query, tabl
 		return nil, err
 	}
 	sel.WithMissing = true
-	unchecked, err := newScope(ctx, conn, sel, mappings)
+	unchecked, _, err := wholeScope(ctx, conn, sel, mappings)
 	if err != nil {
 		return nil, err
 	}

@@ -90,12 +90,13 @@ func (db *DB) Document(ctx context.Context, id int64) (*Document, error) {
 // Setup is statements to run before it becomes read-only.
 func (db *DB) beginSnapshot(ctx context.Context, conn *pgx.Conn, sel Query, setup ...string) (*Snapshot, error) {
 	var before *Catalog
+	var filled []mappedTable
 	for {
 		catalog, err := db.readCatalog(ctx, conn)
 		if err != nil {
 			return nil, err
 		}
-		scope, err := lockScope(ctx, conn, sel, catalog, setup)
+		scope, err := lockScope(ctx, conn, sel, catalog, setup, &filled)
 		mayBeStale := IsMissingTable(err) && (before == nil || !before.Equal(catalog))
 		if !errors.Is(err, ErrStale) && !mayBeStale && !hasCode(err, deadlock) {
 			return &Snapshot{Catalog: catalog, scope: scope, conn: conn}, err
@@ -108,16 +109,19 @@ func (db *DB) beginSnapshot(ctx context.Context, conn *pgx.Conn, sel Query, setu
 }
 
 // lockScope locks the tables that have rows before the transaction takes its snapshot, which would see a table that is
-// rewritten later as empty. It returns ErrStale if, by then, the mappings have changed or another table has rows.
-func lockScope(ctx context.Context, conn *pgx.Conn, sel Query, catalog *Catalog, setup []string) (scope, error) {
+// rewritten later as empty. It returns ErrStale if, by then, the mappings have changed or another table may have rows.
+// Filled collects the tables that only seemed empty, so that the next attempt locks them too.
+func lockScope(ctx context.Context, conn *pgx.Conn, sel Query, catalog *Catalog, setup []string, filled *[]mappedTable) (scope, error) {
 	mappings, err := sel.narrowMappings(ctx, conn, catalog)
 	if err != nil {
 		return scope{}, err
 	}
-	locked, err := newScope(ctx, conn, sel, mappings)
+	locked, seemEmpty, err := wholeScope(ctx, conn, sel, mappings)
 	if err != nil {
 		return scope{}, err
 	}
+	skipped := without(seemEmpty, *filled)
+	locked.tables = without(locked.tables, skipped)
 	script := slices.Concat([]string{"begin isolation level repeatable read"}, lockTables(each(locked.tables, mappedTable.name), "access share"),
 		setup, []string{"set transaction read only", textSettings})
 	if _, err := conn.Exec(ctx, strings.Join(script, ";")); err != nil {
@@ -128,9 +132,15 @@ func lockScope(ctx context.Context, conn *pgx.Conn, sel Query, catalog *Catalog,
 	if err := conn.SendBatch(ctx, &check).Close(); err != nil {
 		return scope{}, err
 	}
-	now, err := newScope(ctx, conn, sel, mappings)
-	if err == nil && !slices.Equal(now.tables, locked.tables) {
+	found, err := tablesWithRows(ctx, conn, skipped)
+	if err != nil {
+		return scope{}, err
+	}
+	*filled = append(*filled, found...)
+	// This comes last, to notice a table that gave no row only because it was truncated or rewritten after the snapshot.
+	_, seemEmpty, err = wholeScope(ctx, conn, sel, mappings)
+	if err == nil && (len(found) > 0 || len(without(skipped, seemEmpty)) > 0) {
 		err = ErrStale
 	}
-	return now, err
+	return locked, err
 }
