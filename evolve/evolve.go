@@ -5,11 +5,13 @@
 package evolve
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
 
 	"example.com/idocdb/internal/definition"
+	"example.com/idocdb/internal/storage"
 	"example.com/idocdb/metadata"
 	"example.com/idocdb/record"
 	"example.com/idocdb/remap"
@@ -19,7 +21,7 @@ import (
 
 // Options says how to evolve. The zero value is fine.
 type Options struct {
-	Tune tune.Options
+	Tune tune.Options // its Registry is by default that of the store
 	// Waiting, if set, is called with the PostgreSQL processes whose locks block a change.
 	Waiting func(processes []int32)
 	// Done, if set, is called for each mapping that the inputs have documents of, as soon as the database has it. An error stops the run.
@@ -38,7 +40,7 @@ type Step struct {
 
 // Result is what the user should know beyond the steps.
 type Result struct {
-	Problems []*record.Problem // schemas and definitions that cannot be used, and types that can have no mapping
+	Problems []*record.Problem // schemas and definitions that cannot be used, and types whose mapping cannot be made or extended
 	Warnings []*record.Problem // choices that the user should check
 }
 
@@ -51,6 +53,7 @@ func Run(ctx context.Context, s *store.Store, inputs record.Inputs, options Opti
 	}
 	e := &evolution{Options: options, store: s, inputs: inputs}
 	e.Tune.OnlyAdd, e.Tune.Known = true, mappings
+	e.Tune.Registry = cmp.Or(e.Tune.Registry, storage.Of(s).Registry())
 	if err := e.extend(ctx, mappings); err != nil {
 		return e.result, err
 	}
@@ -89,6 +92,9 @@ func (e *evolution) extend(ctx context.Context, mappings []*metadata.Mapping) er
 	}
 	e.note(tuning.Problems, tuning.Warnings)
 	for _, tuned := range tuning.Mappings {
+		if missing, _ := tuned.Mapping.MissingStep(); missing != "" {
+			continue // Done may write it to a file, which this program could not read
+		}
 		step, err := e.apply(ctx, tuned)
 		if err == nil && step.Plan != nil && !step.Plan.Applied {
 			step, err = e.applyWithStored(ctx, tuned.Mapping)

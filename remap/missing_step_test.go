@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"example.com/idocdb/evolve"
 	"example.com/idocdb/formatter"
 	"example.com/idocdb/inbound"
 	"example.com/idocdb/metadata"
@@ -18,10 +19,9 @@ type upperCase struct{}
 
 func (upperCase) Cut(text string) formatter.Value { return formatter.Of(strings.ToUpper(text)) }
 
-// withCustomSteps has another program store a document under a format, beside the orders.
-func withCustomSteps(t *testing.T, format string) *database {
+// openCustom opens the database as a program that has steps of its own.
+func (db *database) openCustom(t *testing.T) (*store.Store, *formatter.Registry) {
 	t.Helper()
-	db := newOrders(t)
 	registry := formatter.NewRegistry()
 	db.check(registry.Register(formatter.Step{Name: "upper", Text: func(formatter.Args) (formatter.Cutter, error) { return upperCase{}, nil }}))
 	db.check(registry.Register(formatter.Step{Name: "our_day", Typed: func(formatter.Args) (formatter.Formatter, error) {
@@ -29,7 +29,15 @@ func withCustomSteps(t *testing.T, format string) *database {
 	}}))
 	custom, err := store.Open(t.Context(), db.url, store.Options{Registry: registry})
 	db.check(err)
-	defer custom.Close()
+	t.Cleanup(custom.Close)
+	return custom, registry
+}
+
+// withCustomSteps has another program store a document under a format, beside the orders.
+func withCustomSteps(t *testing.T, format string) *database {
+	t.Helper()
+	db := newOrders(t)
+	custom, registry := db.openCustom(t)
 	m, err := metadata.Parse("c.yaml", []byte(customMapping(format)), metadata.Options{Registry: registry})
 	db.check(err)
 	db.check(custom.Register(t.Context(), m))
@@ -70,4 +78,40 @@ func TestAMissingTypedStepIsReplacedOnlyWithPermission(t *testing.T) {
 	db.equal("obstacles", obstacles(db.try(repaired, remap.Options{AllowLoss: true})), "")
 	db.sql("select v + 1 from c.document", "2026-02-01")
 	db.equal("export", db.export(store.Selection{Type: "c"}), "<c><v>2026-01-31</v></c>")
+}
+
+func TestAMissingStepLetsOtherTypesEvolve(t *testing.T) {
+	for _, format := range []string{"upper | date", "our_day"} {
+		t.Run(format, func(t *testing.T) {
+			db := withCustomSteps(t, format)
+			run := func(s *store.Store, input, want string) {
+				t.Helper()
+				var outcomes []string
+				result, err := evolve.Run(t.Context(), s, inbound.Bytes("in.xml", []byte(input)), evolve.Options{Done: func(step *evolve.Step) error {
+					outcomes = append(outcomes, step.Mapping.Name)
+					return nil
+				}})
+				db.check(err)
+				for _, problem := range result.Problems {
+					outcomes = append(outcomes, problem.Cause)
+				}
+				db.equal(input, strings.Join(outcomes, ", "), want)
+			}
+			run(db.store, "<order><id>5</id><added>a</added></order>", "o")
+			run(db.store, "<new><added>a</added></new>", "new")
+
+			const wider = "<c><v>20260201</v><added>a</added></c>"
+			const schema = `<schema xmlns="http://www.w3.org/2001/XMLSchema"><element name="c"><complexType><sequence>
+				<element name="added" type="string"/></sequence></complexType></element></schema>`
+			const extended = "select table_schema from information_schema.columns where column_name = 'added' order by 1"
+			refusal := "the mapping c stays as it is, because it uses the step " + strings.Fields(format)[0] + ", which this program lacks"
+			run(db.store, wider, refusal)
+			run(db.store, schema, refusal)
+			db.sql(extended, "new\no")
+
+			custom, _ := db.openCustom(t)
+			run(custom, wider, "c")
+			db.sql(extended, "c\nnew\no")
+		})
+	}
 }

@@ -2,11 +2,13 @@ package tune
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 
 	"example.com/idocdb/formatter"
 	"example.com/idocdb/internal/codec"
 	"example.com/idocdb/metadata"
+	"example.com/idocdb/record"
 	"example.com/idocdb/reselect"
 )
 
@@ -48,12 +50,24 @@ func (r *revision) revise(options Options) {
 		r.spec.Namespaces[prefix] = uri
 		r.drafter.prefixes[uri] = max(prefix, r.drafter.prefixes[uri])
 	}
-	if len(r.drafter.problems) == 0 {
+	if missing, _ := r.mapping.MissingStep(); missing != "" {
+		r.refuse(missing)
+	} else if len(r.drafter.problems) == 0 {
 		r.fix(r.observation.root, nil, &r.spec.Root)
 		r.splitRows()
 		r.name()
 		r.extendViews()
 		r.addSearch(options.Search)
+	}
+}
+
+// refuse says that the mapping cannot be tuned without a step, unless no input is for it.
+func (r *revision) refuse(step string) {
+	if o := r.observation; o.root.visits > 0 || o.definition != nil || o.declared.Element != nil {
+		r.drafter.problems = append(r.drafter.problems, &record.Problem{
+			Reason: record.Unusable, File: o.file, Line: o.line,
+			Cause: fmt.Sprintf("the mapping %s stays as it is, because it uses the step %s, which this program lacks", r.mapping.Name, step),
+		})
 	}
 }
 

@@ -71,7 +71,8 @@ func (t *trial) run(message *codec.Message, piece codec.RawDocument) error {
 // It reports any other problem.
 func (t *trial) rejected(m *metadata.Mapping, p *record.Problem) {
 	if m != nil && m.Records == nil && p.Reason == record.Invalid {
-		if e := m.Find(p.Path); e != nil && e.Column != nil && !e.KeepInvalid {
+		missing, _ := m.MissingStep()
+		if e := m.Find(p.Path); e != nil && e.Column != nil && !e.KeepInvalid && missing == "" {
 			spec, c := t.revisions[m.Name].entry(e.Path)
 			if spec.Invalid != metadata.Keep {
 				c.because(quote(p.Value) + " is rejected, since a derived column cannot read it; with `invalid: keep` that column is NULL")

@@ -37,6 +37,8 @@ type Tuned struct {
 // A schema among the inputs also makes its mapping take every valid document, and an IDoc definition
 // adds all its segments, fields and widths. Neither creates a mapping.
 //
+// A mapping with a [metadata.Mapping.MissingStep] stays as it is. Options.Registry must have all other steps of the mappings.
+//
 // It goes through the inputs at least twice, and calls Options.Progress in each
 // pass. The error is for input that cannot be read.
 func Tune(ctx context.Context, mappings []*metadata.Mapping, inputs record.Inputs, options Options) (*Tuning, error) {

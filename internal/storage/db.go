@@ -124,6 +124,9 @@ func checkServer(conn *pgx.Conn) error {
 // Pool returns the connections.
 func (db *DB) Pool() *pgxpool.Pool { return db.pool }
 
+// Registry returns the steps with which the stored mappings are read.
+func (db *DB) Registry() *formatter.Registry { return db.registry }
+
 // Close closes the connections, unless they are borrowed.
 func (db *DB) Close() {
 	if db.ownsPool {

@@ -69,7 +69,11 @@ func (b *bench) readDrafts() error {
 			continue
 		}
 		d := &draft{Name: names[i], sentAs: names[i], Text: text, Pristine: pristine[i], Unsaved: slices.Contains(b.form.Values["unsaved"], names[i])}
-		d.parse(b.options)
+		if stored := b.catalog.Named(d.Name); stored != nil && stored.Source == text {
+			d.mapping = stored // a step that this program lacks is no mistake, which would stop the other drafts
+		} else {
+			d.parse(b.options)
+		}
 		b.Drafts = append(b.Drafts, d)
 	}
 	for _, dropped := range b.form.mappings {
@@ -227,6 +231,9 @@ func (b *bench) statusOf(d *draft) string {
 	case stored == nil:
 		return "inferred"
 	case stored.Source == d.Text:
+		if missing, _ := stored.MissingStep(); missing != "" {
+			return "as stored; this program lacks its step " + missing
+		}
 		return "as stored"
 	}
 	return "differs from stored"
