@@ -188,6 +188,11 @@ func sleep(ctx context.Context, d time.Duration) bool {
 // beginWriting begins a transaction in which each statement sees what was committed while the one before it waited for a lock.
 const beginWriting = "begin isolation level read committed"
 
+// noTimeouts is for a transaction that waits for a client or a pipe, or lasts as long as the database is large.
+// PostgreSQL has transaction_timeout only since version 17. As a query, it takes the transaction's snapshot.
+const noTimeouts = `select set_config(name, '0', true) from unnest('{idle_in_transaction_session_timeout, transaction_timeout}'::text[]) name
+	where current_setting(name, true) is not null`
+
 // textSettings keeps the text of values from depending on the settings of the server, the role or the pool.
 const textSettings = `select set_config('datestyle', 'ISO', true), set_config('timezone', 'UTC', true)`
 

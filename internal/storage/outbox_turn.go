@@ -46,9 +46,7 @@ func (o *Outbox) tryTurn(ctx context.Context, work func() error) (done bool, _ e
 
 // tryLock begins a transaction that no timeout ends. The simple protocol leaves no portal open, which would hold a snapshot.
 func (o *Outbox) tryLock(ctx context.Context, conn *pgx.Conn) (bool, error) {
-	results, err := conn.PgConn().Exec(ctx, beginWriting+`;
-		set local idle_in_transaction_session_timeout = 0;
-		select set_config('transaction_timeout', '0', true) where current_setting('transaction_timeout', true) is not null;
+	results, err := conn.PgConn().Exec(ctx, beginWriting+";"+noTimeouts+`;
 		select pg_try_advisory_xact_lock(hashtext('idocdb outbox'), hashtext(`+Literal(o.destination)+`))`).ReadAll()
 	if err != nil {
 		return false, err

@@ -123,7 +123,7 @@ func lockScope(ctx context.Context, conn *pgx.Conn, sel Query, catalog *Catalog,
 	skipped := without(seemEmpty, *filled)
 	locked.tables = without(locked.tables, skipped)
 	script := slices.Concat([]string{"begin isolation level repeatable read"}, lockTables(each(locked.tables, mappedTable.name), "access share"),
-		setup, []string{"set transaction read only", textSettings})
+		setup, []string{"set transaction read only", noTimeouts, textSettings})
 	if _, err := conn.Exec(ctx, strings.Join(script, ";")); err != nil {
 		return scope{}, err
 	}
