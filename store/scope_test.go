@@ -56,11 +56,12 @@ func TestAnEmptyFileDoesNotMeanThatThereAreNoRows(t *testing.T) {
 // The reader waits for the last table, so it has asked all the others by then.
 func TestEmptyTablesAreAskedAFewAtATime(t *testing.T) {
 	p := newPeople(t)
-	mapping := "name: wide\ndocument: /wide\nelements:\n"
+	var mapping strings.Builder
+	mapping.WriteString("name: wide\ndocument: /wide\nelements:\n")
 	for i := range 100 {
-		mapping += fmt.Sprintf("  t%d: {table: t%[1]d, format: text}\n", i)
+		fmt.Fprintf(&mapping, "  t%d: {table: t%[1]d, format: text}\n", i)
 	}
-	check(t, p.Register(t.Context(), parse(t, mapping)))
+	check(t, p.Register(t.Context(), parse(t, mapping.String())))
 	const document = "<wide><t0>a</t0><t40>b</t40><t99>c</t99></wide>"
 	p.load(document, inbound.Options{})
 	p.hideFiles()

@@ -84,12 +84,12 @@ func tablesWithRows(ctx context.Context, conn *pgx.Conn, tables []mappedTable) (
 		return nil, nil
 	}
 	const lockedAtOnce = 16 // with their indexes, that is within the default max_locks_per_transaction
-	script := "savepoint probe;"
+	script := []string{"savepoint probe"}
 	for some := range slices.Chunk(tables, lockedAtOnce) {
 		tests := each(some, func(t mappedTable) string { return "exists (select from " + t.name() + ")" })
-		script += "select " + strings.Join(tests, ", ") + "; rollback to probe;"
+		script = append(script, "select "+strings.Join(tests, ", "), "rollback to probe")
 	}
-	results, err := conn.PgConn().Exec(ctx, script+"release probe").ReadAll()
+	results, err := conn.PgConn().Exec(ctx, strings.Join(script, ";")+"; release probe").ReadAll()
 	for _, result := range results {
 		for _, hasRows := range slices.Concat(result.Rows...) {
 			if string(hasRows) == "t" {
