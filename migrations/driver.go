@@ -22,9 +22,10 @@ func (d driver) exec(script string) error {
 	return err
 }
 
-// Lock waits for other upgrades.
+// Lock waits for other upgrades. An upgrade takes as long as the database is large, so it has no time limit.
 func (d driver) Lock() error {
-	return d.exec(`select pg_advisory_xact_lock(hashtext('idocdb migrations'))`)
+	return d.exec(`select set_config('transaction_timeout', '0', true) where current_setting('transaction_timeout', true) is not null;
+		select pg_advisory_xact_lock(hashtext('idocdb migrations'))`)
 }
 
 // Unlock has nothing to do, since the lock ends with the transaction.
