@@ -117,25 +117,26 @@ func erasedText(removes, loses string, e store.Erased) string {
 			parts = append(parts, phrase.Count(part.n, part.noun))
 		}
 	}
-	text := removes + " " + cmp.Or(strings.Join(parts, ", "), "nothing") + "."
+	var text strings.Builder
+	text.WriteString(removes + " " + cmp.Or(strings.Join(parts, ", "), "nothing") + ".")
 	if e.Neighbours > 0 {
 		ids := phrase.IDs(e.NeighbourIDs[:min(len(e.NeighbourIDs), shown)], e.Neighbours)
-		text += fmt.Sprintf("\nThese documents stay, and %s their original: %s.", loses, ids)
+		fmt.Fprintf(&text, "\nThese documents stay, and %s their original: %s.", loses, ids)
 	}
 	if n := len(e.KeptRejects); n > 0 {
-		text += fmt.Sprintf("\nThese rejects hold other versions, and stay until `idocdb delete --rejects` removes them: %s.",
+		fmt.Fprintf(&text, "\nThese rejects hold other versions, and stay until `idocdb delete --rejects` removes them: %s.",
 			phrase.IDs(e.KeptRejects[:min(n, shown)], int64(n)))
 	}
 	for _, kept := range e.KeptInvalid[:min(len(e.KeptInvalid), shown)] {
-		text += fmt.Sprintf("\n%s %s has an invalid text in %s, which stays although its column is NULL. To remove it, add --invalid %[2]s.",
+		fmt.Fprintf(&text, "\n%s %s has an invalid text in %s, which stays although its column is NULL. To remove it, add --invalid %[2]s.",
 			kept.Mapping, cmp.Or(kept.Path, "."), phrase.Count(kept.Documents, "document"))
 	}
 	if e.LeftRejects > 0 {
-		text += fmt.Sprintf("\nThis leaves %s and any originals of theirs. `idocdb rejects` lists them, and `idocdb delete --rejects` removes them.",
+		fmt.Fprintf(&text, "\nThis leaves %s and any originals of theirs. `idocdb rejects` lists them, and `idocdb delete --rejects` removes them.",
 			phrase.Count(e.LeftRejects, "reject"))
 	}
 	if e.LeftOriginals > 0 {
-		text += fmt.Sprintf("\nThis leaves %s without a document. `idocdb prune --older-than 0s` removes them.", phrase.Count(e.LeftOriginals, "original"))
+		fmt.Fprintf(&text, "\nThis leaves %s without a document. `idocdb prune --older-than 0s` removes them.", phrase.Count(e.LeftOriginals, "original"))
 	}
-	return text
+	return text.String()
 }

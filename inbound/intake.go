@@ -44,8 +44,8 @@ const maxListed = 100_000
 // Received is the outcome of one document.
 type Received struct {
 	Status   record.Status   `json:"status"`
-	ID       int64           `json:"id,omitempty"`       // of the stored document, or of the one that it duplicates
-	Replaced bool            `json:"replaced"` // it is stored in the place of an earlier version
+	ID       int64           `json:"id,omitempty"` // of the stored document, or of the one that it duplicates
+	Replaced bool            `json:"replaced"`     // it is stored in the place of an earlier version
 	Problem  *record.Problem `json:"problem,omitempty"`
 	Mapping  string          `json:"mapping,omitempty"`
 	Key      string          `json:"key,omitempty"`

@@ -108,7 +108,8 @@ func (j logJoiner) lockCandidates(ctx context.Context) (logs []storedLog, _ erro
 	var batch pgx.Batch
 	batch.Queue(beginWriting)
 	batch.Queue(ByIndex)
-	batch.Queue(noTimeouts) // a large log is compared within it
+	batch.Queue(`set local synchronous_commit = off`) // the commit of its records flushes this one
+	batch.Queue(noTimeouts)                           // a large log is compared within it
 	batch.Queue(`select pg_advisory_xact_lock(hashtext('idocdb log'), uuid_hash($1))`, uuid(j.Log.Start))
 	batch.Queue(`
 		select id, size, digest, name, log, coalesce(mapping, ''), coalesce(pattern, ''), coalesce(convert_from(style, 'UTF8')::json ->> 'encoding', ''),
