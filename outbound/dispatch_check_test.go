@@ -5,8 +5,10 @@ import (
 	"strings"
 	"testing"
 
+	"example.com/idocdb/inbound"
 	"example.com/idocdb/outbound"
 	"example.com/idocdb/store"
+	"example.com/idocdb/tune"
 )
 
 const strictMapping = `
@@ -43,7 +45,8 @@ func TestCheck(t *testing.T) {
 		"no wrapper":         {old: "<E1HEAD><NOTE>äöü</NOTE></E1HEAD>", want: "E1HEAD is required, and is missing"},
 		"no row":             {old: line, want: "E1LINE is required, and is missing"},
 		"no field":           {old: line, new: line + "<E1LINE/>", want: "E1LINE[2]/COUNT is required, and is missing"},
-		"a blank field":      {old: "ERP", new: " ", want: "EDI_DC40/RCVPRN is required, and is empty"},
+		"a blank field":      {old: "ERP", new: " "},
+		"an empty field":     {old: "<COUNT>0005</COUNT>", new: "<COUNT/>"},
 		"a parent":           {old: line, new: "<E1PAY><BANK>B</BANK></E1PAY>" + line, want: "E1PAY/TERM is required, and is missing; E1PAY/E1DUE is"},
 		"too wide":           {old: "äöü", new: "four", want: `E1HEAD/NOTE: "four" has 4 characters, and its width is 3`},
 		"wide as written":    {old: "0005", new: "00005", want: `E1LINE[1]/COUNT: "00005" has 5`},
@@ -96,5 +99,38 @@ func TestAuthoredDocumentsGetTheirRequiredWrappers(t *testing.T) {
 	db.query("update slip.document set bank = 'B'")
 	if causes := db.dispatch(r.target(), flat, dispatchCounts{failed: 1}); !strings.Contains(causes, ": E1PAY/TERM is required, and is missing; correct") {
 		t.Error(causes)
+	}
+}
+
+func TestAValidDocumentPassesTheCheck(t *testing.T) {
+	const text = `<x:element name="a" type="x:string"/>`
+	for name, c := range map[string]struct{ declared, valid string }{
+		"an empty string":    {text, "<a/>"},
+		"blanks":             {text, "<a> </a>"},
+		"a default":          {`<x:element name="a" type="x:int" default="1"/>`, "<a></a>"},
+		"a fixed value":      {`<x:element name="a" type="x:date" fixed="2026-03-01"/>`, "<a/>"},
+		"no type":            {`<x:element name="a"/>`, "<a/>"},
+		"nil":                {`<x:element name="a" type="x:int" nillable="true"/>`, `<a i:nil="true"/>`},
+		"a nil parent":       {`<x:element name="p" nillable="true"><x:complexType><x:all>` + text + `</x:all></x:complexType></x:element>`, `<p i:nil="1"/>`},
+		"an empty attribute": {`<x:element name="p"><x:complexType><x:attribute name="a" use="required"/></x:complexType></x:element>`, `<p a=""/>`},
+		"a choice":           {`<x:choice>` + text + `<x:element name="b" type="x:string"/></x:choice>`, "<b/>"},
+		"a local namespace":  {`<x:element name="a" type="x:int" targetNamespace="urn:a"/>`, `<a xmlns="urn:a">1</a>`},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			schema := `<x:schema xmlns:x="http://www.w3.org/2001/XMLSchema"><x:element name="r"><x:complexType><x:sequence>` +
+				c.declared + `<x:element name="last" type="x:string"/></x:sequence></x:complexType></x:element></x:schema>`
+			inference, err := tune.Infer(t.Context(), inbound.Bytes("r.xsd", []byte(schema)), tune.Options{})
+			if err != nil {
+				t.Fatal(err)
+			}
+			db, r := newDatabase(t, string(inference.Mappings[0].Source)), newReceiver(t)
+			start := `<r xmlns:i="http://www.w3.org/2001/XMLSchema-instance">` + c.valid
+			db.ingest(start + "<last/></r>")
+			db.ingest(start + "</r>")
+			if causes := db.dispatch(r.target(), plainly, dispatchCounts{sent: 1, failed: 1}); !strings.HasPrefix(causes, "[document 2: last is required, and is missing; correct") {
+				t.Error(causes)
+			}
+		})
 	}
 }

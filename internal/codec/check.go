@@ -3,7 +3,6 @@ package codec
 import (
 	"fmt"
 	"slices"
-	"strings"
 	"unicode/utf8"
 
 	"example.com/idocdb/internal/tree"
@@ -12,7 +11,8 @@ import (
 )
 
 // Check returns the places where a written document lacks something required or exceeds a width.
-// It reads the text, so it sees what the receiver will, whether that came from a column or from the residue.
+// As in an XML schema, an empty element is present. It reads the text, so it sees what the receiver will,
+// whether that came from a column or from the residue.
 func (c *Coder) Check(style *Style, m *metadata.Mapping, text []byte) (violations []string, _ error) {
 	hasRule := func(e *metadata.Element) bool { return e.Required || e.Width > 0 }
 	if !slices.ContainsFunc(m.Elements, hasRule) {
@@ -46,9 +46,6 @@ func (k *checker) children(e *metadata.Element, n *tree.Node, path string) {
 		if mapped.Repeats {
 			place += fmt.Sprintf("[%d]", counts[mapped])
 		}
-		if mapped.Required && mapped.Column != nil && isEmpty(child) {
-			k.add("%s is required, and is empty", place)
-		}
 		if length := utf8.RuneCountInString(child.Text); mapped.Width > 0 && length > mapped.Width {
 			k.add("%s: %q has %d characters, and its width is %d", place, record.Excerpt(child.Text), length, mapped.Width)
 		}
@@ -64,12 +61,4 @@ func (k *checker) children(e *metadata.Element, n *tree.Node, path string) {
 
 func (k *checker) add(format string, args ...any) {
 	k.violations = append(k.violations, fmt.Sprintf(format, args...))
-}
-
-// isEmpty reports whether a field has no content. xsi:nil counts as content, since it states that there is no value.
-func isEmpty(field *tree.Node) bool {
-	isContent := func(child *tree.Node) bool {
-		return !child.IsAttribute() || child.Name == "@nil" && (child.Text == "true" || child.Text == "1")
-	}
-	return strings.Trim(field.Text, blanks) == "" && !slices.ContainsFunc(field.Children, isContent)
 }

@@ -84,6 +84,9 @@ func (n node) expand(reference string) xml.Name {
 
 // name returns the name that an element or attribute of this declaration has in documents.
 func (n node) name() xml.Name {
+	if namespace, isSet := attribute(n.Element, "targetNamespace"); isSet {
+		return xml.Name{Space: namespace, Local: n.get("name")}
+	}
 	form, isSet := attribute(n.Element, "form")
 	if !isSet {
 		form, _ = attribute(n.file.root, n.Tag+"FormDefault")
