@@ -68,7 +68,7 @@ document "unknown", and it is sent again only with --resend.`,
 	flags.StringVar(&f.envelope, "envelope", "", "`each|none`: send the whole envelope of its message with each document, or none of it")
 	flags.BoolVar(&f.options.NoCheck, "no-check", false, "also send the documents that lack something required or exceed a width")
 	flags.BoolVar(&f.options.InOrder, "in-order", false, "stop at the first document that is not delivered")
-	flags.BoolVar(&f.options.New, "new", false, "look only at the documents that have no outbox entry for the destination, or a pending one")
+	flags.BoolVar(&f.options.New, "new", false, "look only at the documents that are new, replaced or still to be sent, and not for edits")
 	flags.BoolVar(&f.options.Resend, "resend", false, "also send the documents that may or may not have arrived")
 	flags.BoolVar(&f.dryRun, "dry-run", false, "show what would be sent, as a diff against the original, and send nothing")
 	flags.BoolVar(&f.options.MarkSent, "mark-sent", false, "record that the documents in the state unknown did arrive, and send nothing")

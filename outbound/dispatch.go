@@ -24,7 +24,7 @@ type Target interface {
 type Answer struct {
 	State  record.Delivery // Pending only if sending it again is safe
 	Detail string          // holds no secret
-	// Stop says that the next entry would fail too, and that trying it would do harm.
+	// Stop says that the next entry would fail too, and that trying it would do harm. If State is Failed, the next run tries again.
 	Stop bool
 	// RemoteID is the receiver's number for the document, if it gave one.
 	RemoteID string
@@ -41,8 +41,9 @@ type DispatchOptions struct {
 	// NoCheck also sends the documents that lack something required or exceed a width.
 	NoCheck bool
 	// InOrder sends the documents in the order of their arrival, and stops at the first that is not delivered. The rest stay pending.
+	// Without it, a document that stopped an earlier run goes last.
 	InOrder bool
-	// New looks only at the documents that have no outbox entry for the target, a pending one, or one that failed with Stop.
+	// New looks only at the documents that the target has neither taken nor refused, and at those that were replaced since it did.
 	// With InOrder it also looks at those that are failed or unknown, and with Resend or MarkSent at those that are unknown.
 	New bool
 	// Resend sends again the documents that may or may not have arrived.
@@ -102,7 +103,7 @@ func (d *Dispatched) note(count *int, id int64, cause string) {
 
 // Dispatch sends each selected document as a message of its own. It first
 // copies all of them to the outbox, then sends them in order, and stops
-// when the target cannot be reached, refuses the credentials or does not answer.
+// when the target cannot be reached, refuses the sender or does not answer.
 // No document is ever sent twice unless the caller asks for it.
 func Dispatch(ctx context.Context, s *store.Store, sel store.Selection, to Target, options DispatchOptions) (Dispatched, error) {
 	d := dispatcher{DispatchOptions: options, db: storage.Of(s), query: queryOf(sel), target: to, result: Dispatched{Failures: []Failure{}}}
@@ -206,12 +207,15 @@ func (d *dispatcher) deliver(ctx context.Context, q queued) (proceed bool, _ err
 		case err != nil:
 			return false, err
 		}
-		answer := Answer{State: record.Failed, Detail: "it was pruned before it was sent; dispatch it again"}
+		answer := Answer{State: record.Failed, Detail: "it was pruned before it was sent; the next dispatch sends it"}
 		if entry.Body != nil {
 			answer = d.target.Send(ctx, entry)
 		}
 		state, detail := answer.State, answer.Detail
-		result := storage.Attempt{State: state, Detail: detail, RemoteID: answer.RemoteID, Denied: state == record.Failed && answer.Stop}
+		result := storage.Attempt{
+			State: state, Detail: detail, RemoteID: answer.RemoteID,
+			Denied: state == record.Failed && (answer.Stop || entry.Body == nil), Stopped: ctx.Err() == nil && (answer.Stop || state == record.Pending),
+		}
 		if err := d.outbox.Mark(context.WithoutCancel(ctx), q.entry, result); err != nil {
 			return false, fmt.Errorf("document %d stays unknown, since its answer (%s: %s) was not recorded: %w", q.document, state, detail, err)
 		}

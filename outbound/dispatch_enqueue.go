@@ -2,12 +2,14 @@ package outbound
 
 import (
 	"bufio"
+	"cmp"
 	"context"
 	"crypto/rand"
 	"encoding/gob"
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 
 	"example.com/idocdb/internal/diff"
 	"example.com/idocdb/internal/pipeline"
@@ -16,14 +18,14 @@ import (
 )
 
 // queued is an outbox entry that is to be sent.
-type queued struct{ document, entry int64 }
+type queued struct{ document, entry, stopped int64 }
 
 // A step is a change to the outbox. Steps wait in a spool until the snapshot in which they were decided has ended.
 type step struct {
-	Mapping  string
-	Entry    storage.NewEntry
-	Withdraw bool // the document's entries that did not arrive, and store none
-	Hold     bool // store it and do not send it, because it must not overtake an earlier document
+	Mapping   string
+	Entry     storage.NewEntry
+	Unchanged bool // store no entry, and record that the one that went out is current
+	Hold      bool // store it and do not send it, because it must not overtake an earlier document
 }
 
 // enqueue copies the selected documents to the outbox, and returns the entries to send.
@@ -47,9 +49,12 @@ func (d *dispatcher) enqueue(ctx context.Context) (queue []queued, _ error) {
 		var id int64
 		switch err = steps.Decode(&s); {
 		case errors.Is(err, io.EOF):
+			if !d.InOrder { // so that neither one document nor several in turn can block the rest
+				slices.SortStableFunc(queue, func(a, b queued) int { return cmp.Compare(a.stopped, b.stopped) })
+			}
 			return queue, nil
-		case err == nil && s.Withdraw:
-			err = d.outbox.Withdraw(ctx, s.Entry.Document, s.Entry.Seen)
+		case err == nil && s.Unchanged:
+			err = d.outbox.MarkUnchanged(ctx, s.Entry.Document, s.Entry.Seen)
 		case err == nil:
 			id, err = d.outbox.Enqueue(ctx, catalog.Named(s.Mapping), s.Entry)
 		}
@@ -58,8 +63,8 @@ func (d *dispatcher) enqueue(ctx context.Context) (queue []queued, _ error) {
 			return nil, err
 		case s.Hold:
 			d.result.Pending++
-		case !s.Withdraw:
-			queue = append(queue, queued{s.Entry.Document, id})
+		case !s.Unchanged:
+			queue = append(queue, queued{s.Entry.Document, id, s.Entry.Seen.Last.Stopped})
 		}
 	}
 }
@@ -102,11 +107,11 @@ func (p *planner) plan(ctx context.Context, document *storage.Document, history 
 		return nil
 	case history.Out.State == record.Sent && p.composer.isIn(history.Out, v):
 		r.Unchanged++
-		if history.Last == history.Out || p.Preview != nil {
+		if history.Last == history.Out && !history.Out.Outdated || p.Preview != nil {
 			return nil
 		}
-		// An edit that never arrived was undone.
-		return p.steps.Encode(step{Withdraw: true, Entry: storage.NewEntry{OutboxEntry: record.OutboxEntry{Document: document.ID}, Seen: history}})
+		// An edit that never arrived was undone, or a replacement has the bytes that were sent.
+		return p.steps.Encode(step{Unchanged: true, Entry: storage.NewEntry{OutboxEntry: record.OutboxEntry{Document: document.ID}, Seen: history}})
 	case history.Last.State == record.Unknown && !p.Resend:
 		r.note(&r.Unknown, document.ID, waitsForResend)
 		return nil

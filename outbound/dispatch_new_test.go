@@ -1,9 +1,17 @@
 package outbound_test
 
 import (
+	"context"
+	"fmt"
+	"net/http"
+	"strings"
+	"sync"
 	"testing"
+	"time"
 
+	"example.com/idocdb/inbound"
 	"example.com/idocdb/outbound"
+	"example.com/idocdb/record"
 	"example.com/idocdb/store"
 )
 
@@ -19,7 +27,7 @@ func TestNewLeavesEditsAlone(t *testing.T) {
 	db.dispatch(r.target(), outbound.DispatchOptions{New: true, Preview: func(int64, string) error { return nil }}, dispatchCounts{pending: 2})
 	db.dispatch(r.target(), onlyNew, dispatchCounts{sent: 2})
 	db.dispatch(r.target(), onlyNew, dispatchCounts{})
-	if got := db.query("select through, unsent from idocdb.outbox_backlogs"); got != "3|{}" {
+	if got := db.query("select through, unsent from idocdb.outbox_backlogs"); got != "4|{}" {
 		t.Errorf("the next run starts from %s", got)
 	}
 	db.dispatch(newReceiver(t).target(), onlyNew, dispatchCounts{sent: 4})
@@ -61,6 +69,8 @@ func TestNewFindsWhatWasPassedOver(t *testing.T) {
 	db.query("update slip.document set direct = '1'")
 	db.ingest(slips(slip(3, 5)))
 	db.dispatch(r.target(), onlyNew, dispatchCounts{sent: 3})
+	db.query("insert into slip.document (_doc, docnum) values (0, 'low')")
+	db.dispatch(r.target(), onlyNew, dispatchCounts{sent: 1})
 }
 
 func TestNewFindsAnEditThatWasNotDelivered(t *testing.T) {
@@ -85,4 +95,179 @@ func TestNewSendsWhatAWrongPasswordHeldUp(t *testing.T) {
 	if err != nil || result.Documents != 0 || result.Left != 1 {
 		t.Errorf("got %+v and %v, want only the refused document, as left", result, err)
 	}
+}
+
+func TestNewSendsWhatASwitchedOffServiceHeldUp(t *testing.T) {
+	for _, status := range []int{403, 404, 408} {
+		t.Run(fmt.Sprint(status), func(t *testing.T) {
+			db, r := newSlips(t, 2), newReceiver(t, answering(status, "<e:Envelope><e:Body><e:Fault/>"))
+			db.dispatch(r.target(), onlyNew, dispatchCounts{failed: 1, pending: 1})
+			db.dispatch(r.target(), onlyNew, dispatchCounts{sent: 2})
+			r.got(firstSlip, secondSlip, firstSlip)
+		})
+	}
+}
+
+func TestWhatStoppedARunGoesLast(t *testing.T) {
+	for name, c := range map[string]struct {
+		status  int // for the slips 1 and 2, which block in turn
+		options outbound.DispatchOptions
+		want    string // the slips that each run tries
+	}{
+		"forbidden":    {403, onlyNew, "1 2 341 2 1"},
+		"without New":  {404, plainly, "1 2 341 2 1"},
+		"busy":         {503, onlyNew, "1 2 341 2 1"},
+		"unknown":      {500, resending, "1 2 341 2 1"},
+		"only refused": {400, plainly, "1234 12 12 12 12"},
+		"in order":     {403, outbound.DispatchOptions{New: true, InOrder: true}, "1 1 1 1 1"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			db := newSlips(t, 4)
+			var runs []string
+			to := targetFunc(func(entry record.OutboxEntry) outbound.Answer {
+				runs[len(runs)-1] += fmt.Sprint(entry.Document)
+				status := http.StatusOK
+				if entry.Document <= 2 {
+					status = c.status
+				}
+				return newReceiver(t, answering(status, "")).target().Send(t.Context(), entry)
+			})
+			for c.options.Attempts = 1; len(runs) < 5; {
+				runs = append(runs, "")
+				_, err := outbound.Dispatch(t.Context(), db.store, store.Selection{}, to, c.options)
+				db.check(err)
+			}
+			if got := strings.Join(runs, " "); got != c.want {
+				t.Errorf("tried %s, want %s", got, c.want)
+			}
+		})
+	}
+}
+
+type targetFunc func(record.OutboxEntry) outbound.Answer
+
+func (targetFunc) String() string { return "a function" }
+
+func (f targetFunc) Send(_ context.Context, entry record.OutboxEntry) outbound.Answer {
+	return f(entry)
+}
+
+func (db *database) replace(message string) {
+	db.t.Helper()
+	_, err := inbound.Ingest(db.t.Context(), db.store, inbound.Bytes("new.xml", []byte(message)), inbound.Options{Replace: true})
+	db.check(err)
+}
+
+func (db *database) pruneFeed() {
+	db.t.Helper()
+	_, err := db.store.Prune(db.t.Context(), time.Now().Add(time.Hour), nil)
+	db.check(err)
+}
+
+func TestNewSendsAReplacement(t *testing.T) {
+	replacement := slips(slip(1, 6))
+	for name, change := range map[string]func(*database){
+		"replaced":     func(db *database) { db.replace(replacement) },
+		"twice":        func(db *database) { db.replace(slips(slip(1, 7))); db.replace(replacement) },
+		"loaded again": func(db *database) { db.query("delete from slip.document where _doc = 1"); db.ingest(replacement) },
+		"feed pruned":  func(db *database) { db.replace(replacement); db.pruneFeed(); db.pruneFeed() },
+		"no backlog": func(db *database) {
+			db.replace(replacement)
+			db.pruneFeed()
+			db.query("delete from idocdb.outbox_backlogs")
+		},
+		"backlog behind the pruned feed": func(db *database) {
+			db.replace(replacement)
+			db.pruneFeed()
+			db.query("update idocdb.outbox_backlogs set through = 2, unsent = '{}'; delete from slip.document where _doc = 2")
+			db.pruneFeed()
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			db, r := newSlips(t, 2), newReceiver(t)
+			db.dispatch(r.target(), onlyNew, dispatchCounts{sent: 2})
+			change(db)
+			_, err := outbound.Dispatch(t.Context(), db.store, store.Selection{Type: "slip", Where: "_doc > 1"}, r.target(), onlyNew)
+			db.check(err)
+			db.dispatch(r.target(), onlyNew, dispatchCounts{sent: 1})
+			db.dispatch(r.target(), onlyNew, dispatchCounts{})
+			r.got(firstSlip, secondSlip, replacement)
+		})
+	}
+}
+
+func TestNewAndAReplacementOfWhatWasNotDelivered(t *testing.T) {
+	db, r := newSlips(t, 2), newReceiver(t, answering(400, ""), answering(409, ""))
+	db.dispatch(r.target(), onlyNew, dispatchCounts{failed: 1, unknown: 1})
+	db.replace(slips(slip(1, 6), slip(2, 6)))
+	db.dispatch(r.target(), onlyNew, dispatchCounts{sent: 1})
+	db.dispatch(r.target(), outbound.DispatchOptions{MarkSent: true}, dispatchCounts{sent: 1})
+	db.dispatch(r.target(), onlyNew, dispatchCounts{sent: 1})
+	r.got(firstSlip, secondSlip, slips(slip(1, 6)), slips(slip(2, 6)))
+}
+
+func TestNewLooksOnceAtAReplacementWithTheSameBytes(t *testing.T) {
+	db, r := newSlips(t, 1), newReceiver(t)
+	db.dispatch(r.target(), onlyNew, dispatchCounts{sent: 1})
+	db.query("delete from slip.document")
+	db.dispatch(r.target(), onlyNew, dispatchCounts{})
+	db.ingest(firstSlip)
+	db.dispatch(r.target(), onlyNew, dispatchCounts{unchanged: 1})
+	db.dispatch(r.target(), onlyNew, dispatchCounts{})
+}
+
+func TestNewSendsARecordThatGrew(t *testing.T) {
+	t.Parallel()
+	db, r := newDatabase(t, "{name: log, records: '^\\d+ '}"), newReceiver(t)
+	for _, log := range []string{"1 start\n2 stop\n", "1 start\n2 stop\n  detail\n"} {
+		_, err := inbound.Ingest(t.Context(), db.store, inbound.Bytes("a.log", []byte(log)), inbound.Options{})
+		db.check(err)
+		_, err = outbound.Dispatch(t.Context(), db.store, store.Selection{}, r.target(), onlyNew)
+		db.check(err)
+	}
+	r.got("1 start\n", "2 stop\n", "2 stop\n  detail\n")
+}
+
+func TestNewSendsWhatWasReplacedDuringARun(t *testing.T) {
+	db, r := newSlips(t, 2), newReceiver(t)
+	replace := sync.OnceFunc(func() { db.replace(slips(slip(1, 6), slip(2, 6))) })
+	db.dispatch(during{r.target(), replace}, onlyNew, dispatchCounts{sent: 2})
+	db.dispatch(r.target(), onlyNew, dispatchCounts{sent: 2})
+	r.got(firstSlip, secondSlip, slips(slip(1, 6)), slips(slip(2, 6)))
+}
+
+// The replacement begins before the first version is sent, and commits after it.
+func TestNewSendsAReplacementThatCommitsLate(t *testing.T) {
+	db, r := newSlips(t, 1), newReceiver(t)
+	slow := db.connect()
+	_, err := slow.Exec(t.Context(), `begin; update idocdb.documents set received_at = now(); update slip.e1line set count = 6;
+		insert into idocdb.pending_changes values ('{1}', '{slip}', '{replaced}')`)
+	db.check(err)
+	db.dispatch(r.target(), onlyNew, dispatchCounts{sent: 1})
+	_, err = slow.Exec(t.Context(), "commit")
+	db.check(err)
+	db.dispatch(r.target(), onlyNew, dispatchCounts{sent: 1})
+	r.got(firstSlip, slips(slip(1, 6)))
+}
+
+func TestNewSendsWhatPruneMetDuringARun(t *testing.T) {
+	db, r := newSlips(t, 2), newReceiver(t)
+	prune := sync.OnceFunc(func() {
+		_, err := db.store.PruneDocuments(t.Context(), store.Selection{IDs: []int64{2}}, time.Time{}, nil)
+		db.check(err)
+	})
+	db.dispatch(during{r.target(), prune}, onlyNew, dispatchCounts{sent: 1, failed: 1})
+	db.dispatch(r.target(), onlyNew, dispatchCounts{sent: 1})
+	r.got(firstSlip, secondSlip)
+}
+
+// An entry that is deleted by hand shows whether a run has looked up a document that was sent.
+func TestPruningTheFeedDoesNotMakeNewLookAtEverything(t *testing.T) {
+	db, r := newSlips(t, 1), newReceiver(t)
+	db.dispatch(r.target(), onlyNew, dispatchCounts{sent: 1})
+	db.query("delete from idocdb.outbox")
+	db.ingest(secondSlip)
+	db.pruneFeed()
+	db.dispatch(r.target(), onlyNew, dispatchCounts{sent: 1})
+	r.got(firstSlip, secondSlip)
 }

@@ -99,7 +99,7 @@ func TestFailureBeforeSendingStaysPending(t *testing.T) {
 	db.dispatch(noTLS, outbound.DispatchOptions{Attempts: 3}, dispatchCounts{pending: 2})
 	db.outboxIs("1:pending:3 2:pending:0")
 	db.dispatch(noTLS, outbound.DispatchOptions{Attempts: 1}, dispatchCounts{pending: 2})
-	db.outboxIs("1:pending:1 2:pending:0")
+	db.outboxIs("1:pending:0 2:pending:1")
 	r.got()
 }
 

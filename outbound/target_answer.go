@@ -52,6 +52,8 @@ func classify(status int, body string, expected expectation) Answer {
 		return Answer{State: record.Pending}
 	case http.StatusUnauthorized, http.StatusProxyAuthRequired: // a few wrong passwords lock a user
 		return Answer{State: record.Failed, Stop: true}
+	case http.StatusForbidden, http.StatusNotFound, http.StatusRequestTimeout: // the service is switched off, or did not read the document
+		return Answer{State: record.Failed, Stop: true}
 	case http.StatusNotImplemented, http.StatusHTTPVersionNotSupported:
 		return Answer{State: record.Failed}
 	}

@@ -3,6 +3,7 @@ package storage
 import (
 	"context"
 	"errors"
+	"time"
 
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgtype"
@@ -38,10 +39,12 @@ func (db *DB) Outbox(ctx context.Context, destination string, isSame func(name s
 	return o, err
 }
 
-// History is the outcome of a document's outbox entries. It is zero if there are none.
+// History is the outcome of a document's outbox entries. Last and Out are zero if there are none.
 type History struct {
 	Last PastEntry
 	Out  PastEntry // the last that went out and was not refused: it is sent or unknown
+	// ReceivedAt tells the stored version from those that it replaced. It is zero for a document that is not in the catalog.
+	ReceivedAt time.Time
 }
 
 // PastEntry is an outbox entry without its body.
@@ -50,22 +53,30 @@ type PastEntry struct {
 	State     record.Delivery
 	Digest    record.Digest
 	MessageID record.Digest // zero if storage format 1 made the entry
+	Outdated  bool          // the document has been replaced since
+	Stopped   int64         // 0 unless the document's last attempt stopped a run; a later run has a higher number
 }
+
+// isOutdated tests an entry e against its document c in the catalog. An entry from before format 3 has only the time of its last change.
+const isOutdated = `coalesce(e.received_at <> c.received_at, e.updated_at < c.received_at, false)`
 
 // Histories returns those of documents, by their ids. It uses the snapshot's connection.
 func (o *Outbox) Histories(ctx context.Context, s *Snapshot, documents []*Document) (map[int64]History, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	rows, _ := s.conn.Query(ctx, `
-		select document, e.id, state, digest, message_id from unnest($1::bigint[]) d (id), `+entriesOf("d.id")+` e order by e.id`,
+		select d.id, c.received_at, coalesce(e.id, 0), coalesce(state, ''), digest, message_id, `+isOutdated+`, coalesce(stopped, 0)
+		from unnest($1::bigint[]) d (id) `+withEntries("")+` order by e.id`,
 		each(documents, func(d *Document) int64 { return d.ID }), o.names)
 	histories := map[int64]History{}
 	var document int64
 	var e PastEntry
 	var digest, messageID pgtype.UUID
-	_, err := pgx.ForEachRow(rows, []any{&document, &e.ID, &e.State, &digest, &messageID}, func() error {
+	var receivedAt pgtype.Timestamptz
+	_, err := pgx.ForEachRow(rows, []any{&document, &receivedAt, &e.ID, &e.State, &digest, &messageID, &e.Outdated, &e.Stopped}, func() error {
 		e.Digest, e.MessageID = digest.Bytes, messageID.Bytes
 		h := histories[document]
+		h.ReceivedAt = receivedAt.Time
 		if h.Last = e; e.State == record.Sent || e.State == record.Unknown {
 			h.Out = e
 		}
@@ -78,8 +89,14 @@ func (o *Outbox) Histories(ctx context.Context, s *Snapshot, documents []*Docume
 // entriesOf returns a subquery for a document's entries under the names in $2. OFFSET keeps the planner
 // from the index on the destination, which statistics that lag behind a large dispatch would make look better.
 func entriesOf(document string) string {
-	return `lateral (select * from (select id, document, destination, state, denied, digest, message_id from idocdb.outbox
+	return `lateral (select * from (select id, document, destination, state, denied, stopped, digest, message_id, received_at, updated_at from idocdb.outbox
 		where document = ` + document + ` offset 0) entries where destination = any($2))`
+}
+
+// withEntries joins each document d to its row c in the catalog, and to those of its entries e that a clause leaves.
+func withEntries(clause string) string {
+	return `left join lateral (select received_at from idocdb.documents where id = d.id offset 0) c on true
+		left join lateral (select * from ` + entriesOf("d.id") + ` e ` + clause + `) e on true`
 }
 
 // These take a document, the names, and the id and state of History.Out.
@@ -89,10 +106,12 @@ var (
 	withdraw = `delete from idocdb.outbox where id in (select id from ` + entriesOf("$1") + ` e) and state in ('pending', 'failed') and ` + isAsSeen
 )
 
-// Withdraw removes a document's entries that did not arrive, unless another has gone out since its history was read.
-func (o *Outbox) Withdraw(ctx context.Context, document int64, seen History) error {
+// MarkUnchanged records that the entry that went out holds the document as it was seen. It removes
+// the entries that did not arrive, unless another has gone out since the history was read.
+func (o *Outbox) MarkUnchanged(ctx context.Context, document int64, seen History) error {
 	var batch pgx.Batch
 	batch.Queue(withdraw, document, o.names, seen.Out.ID, string(seen.Out.State))
+	batch.Queue(`update idocdb.outbox set received_at = $2 where id = $1`, seen.Out.ID, timestamp(seen.ReceivedAt))
 	return o.commit(ctx, &batch)
 }
 
@@ -115,15 +134,14 @@ func (o *Outbox) Enqueue(ctx context.Context, m *metadata.Mapping, e NewEntry) (
 	lockDocument := InSchema(m, m.Tables[0]) + ` where _doc = $1 for key share`
 	batch.Queue(`select from `+lockDocument, e.Document)
 	batch.Queue(withdraw, seen...)
-	if e.Seen.Last.State == record.Sent {
-		batch.Queue(reopenBacklog, e.Document, o.names, m.Name)
-	}
 	batch.Queue(`
 		with inserted as (
-			insert into idocdb.outbox (document, destination, state, name, content_type, digest, message_id, body)
-			select _doc, $5, 'pending', $6, $7, $8, $9, $10 from (select _doc from `+lockDocument+`) d where `+isAsSeen+` returning id)
+			insert into idocdb.outbox (document, destination, state, name, content_type, digest, message_id, body, received_at, stopped)
+			select _doc, $5, 'pending', $6, $7, $8, $9, $10, $11, nullif($12::bigint, 0)
+			from (select _doc from `+lockDocument+`) d where `+isAsSeen+` returning id)
 		select coalesce(max(id), 0) from inserted`,
-		append(seen, o.destination, e.Name, e.ContentType, uuid(e.Digest), uuid(e.MessageID), append([]byte{}, e.Body...))...,
+		append(seen, o.destination, e.Name, e.ContentType, uuid(e.Digest), uuid(e.MessageID), append([]byte{}, e.Body...),
+			timestamp(e.Seen.ReceivedAt), e.Seen.Last.Stopped)...,
 	).QueryRow(func(row pgx.Row) error { return row.Scan(&id) })
 	err := o.commit(ctx, &batch)
 	return id, err
@@ -174,7 +192,8 @@ func (o *Outbox) MarkInFlight(ctx context.Context, document, id int64) (p record
 type Attempt struct {
 	State            record.Delivery
 	Detail, RemoteID string
-	Denied           bool // it failed because the receiver refused the sender, and not the document
+	Denied           bool // it failed, but the receiver has not judged the document, so it stays in the backlog
+	Stopped          bool // the run ends because of it
 }
 
 // Mark records an attempt, unless the entry has been marked as sent since. It outlasts a lost connection.
@@ -182,9 +201,10 @@ func (o *Outbox) Mark(ctx context.Context, id int64, a Attempt) error {
 	return o.db.retry(ctx, func(conn *pgx.Conn) error {
 		var batch pgx.Batch
 		batch.Queue(`
-			update idocdb.outbox set state = $2, detail = $3, remote_id = nullif($4, ''), denied = $5, updated_at = now()
+			update idocdb.outbox set state = $2, detail = $3, remote_id = nullif($4, ''), denied = $5,
+				stopped = case when $6 then id end, updated_at = now()
 			where id = $1 and state = 'unknown'`,
-			id, string(a.State), Storable(a.Detail), Storable(a.RemoteID), a.Denied)
+			id, string(a.State), Storable(a.Detail), Storable(a.RemoteID), a.Denied, a.Stopped)
 		return sendAsTransaction(ctx, conn, &batch)
 	})
 }
