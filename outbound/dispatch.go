@@ -14,7 +14,7 @@ import (
 
 // Target is where documents are dispatched to.
 type Target interface {
-	// String names it in the outbox. It holds no secret.
+	// String names it in the outbox. It holds no secret. A URL is normalised and masked as that of [HTTP] is.
 	String() string
 	// Send makes one attempt to deliver an outbox entry.
 	Send(ctx context.Context, p record.OutboxEntry) Answer
@@ -112,8 +112,7 @@ func Dispatch(ctx context.Context, s *store.Store, sel store.Selection, to Targe
 		return d.result, err
 	}
 	d.query.ByArrival = d.InOrder
-	name := to.String()
-	if d.outbox, err = d.db.Outbox(ctx, name, func(stored string) bool { return isSameDestination(name, stored) }); err != nil {
+	if d.outbox, err = d.db.Outbox(ctx, to.String()); err != nil {
 		return d.result, err
 	}
 	if d.Preview != nil && !d.MarkSent { // it takes no turn, so that a pager holds up no other run

@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 
 	"example.com/idocdb/internal/atomicfile"
+	"example.com/idocdb/internal/destination"
 	"example.com/idocdb/record"
 )
 
@@ -16,7 +17,7 @@ type folderTarget string
 // A folder and a link to it are one target.
 func ToFolder(path string) (Target, error) {
 	path, err := filepath.Abs(path)
-	return folderTarget(realPath(path)), err
+	return folderTarget(destination.RealPath(path)), err
 }
 
 func (t folderTarget) String() string { return string(t) }

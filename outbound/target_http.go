@@ -20,6 +20,7 @@ import (
 	textunicode "golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
+	"example.com/idocdb/internal/destination"
 	"example.com/idocdb/internal/idoc"
 	"example.com/idocdb/record"
 )
@@ -54,11 +55,11 @@ func HTTP(address string, options HTTPOptions) (Target, error) {
 	if _, given := parsed.User.Password(); options.User != "" || parsed.User != nil && !given {
 		parsed.User = url.UserPassword(cmp.Or(options.User, parsed.User.Username()), options.Password)
 	}
-	name, secrets, err := publicName(*parsed)
+	name, secrets, err := destination.OfURL(*parsed)
 	if err != nil {
 		return nil, err
 	}
-	return &httpTarget{url: parsed, name: name, secrets: secrets, soap: options.SOAP, client: &http.Client{
+	return &httpTarget{url: parsed, name: name, secrets: destination.Hider(secrets), soap: options.SOAP, client: &http.Client{
 		Timeout:       cmp.Or(options.Timeout, time.Minute),
 		Transport:     &http.Transport{Proxy: http.ProxyFromEnvironment, DisableKeepAlives: true},
 		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },

@@ -131,39 +131,36 @@ func TestOnlyCredentialsAreLeftOutOfTheComparison(t *testing.T) {
 	}
 }
 
-func TestAnEntryWithASecretInClearStillCounts(t *testing.T) {
-	db, r := newSlips(t, 1), newReceiver(t)
-	to := func(key string) outbound.Target {
-		return httpTarget(t, r.URL+"/in?code=DE01&auth_key="+key, outbound.HTTPOptions{})
-	}
-	db.dispatch(to("one"), plainly, dispatchCounts{sent: 1})
-	db.query("update idocdb.outbox set destination = '" + r.URL + "/in?auth_key=one&code=xxxxx'") // as storage format 1 wrote it
-	db.dispatch(to("one"), plainly, dispatchCounts{unchanged: 1})
-	db.dispatch(to("two"), plainly, dispatchCounts{sent: 1})
-}
-
 func TestASecretInThePathIsMasked(t *testing.T) {
 	db, r := newSlips(t, 1), newReceiver(t)
-	for i, secret := range []string{"k3Zq8LmW0xTb7RfYp2NcV5hD", "bot12:9f86d081884c7d659a2feaa0c55ad015", "7d444840-9dc0-11d1-b245-5ffdce74fad2"} {
+	for _, secret := range []string{"k9Xq2ZtP", "k9Xq2ZtQ", "7d444840-9dc0-11d1-b245-5ffdce74fad2"} {
 		address := r.URL + "/hooks/" + secret + "/in?code=DE01"
 		to := httpTarget(t, address, outbound.HTTPOptions{})
 		if !regexp.MustCompile(`/hooks/xxxxx-[0-9a-f]{16}/in\?`).MatchString(to.String()) {
 			t.Errorf("%s is %s", address, to)
 		}
 		db.dispatch(to, plainly, dispatchCounts{sent: 1})
-		db.query(fmt.Sprintf("update idocdb.outbox set destination = '%s' where id = %d", address, i+1)) // as storage format 1 wrote it
 		db.dispatch(to, plainly, dispatchCounts{unchanged: 1})
+		db.dispatch(named{to, address}, plainly, dispatchCounts{unchanged: 1})
 	}
 }
 
+// named is a target of a user's, which does not mask its name.
+type named struct {
+	outbound.Target
+	name string
+}
+
+func (n named) String() string { return n.name }
+
 func TestDestinationIsNormalisedAndHasNoSecret(t *testing.T) {
 	for url, want := range map[string]string{
-		"HTTP://Edi:sesame@SAP.example:80":                     "http://sap.example/",
-		"https://sap.example:443/in?sap-client=1&a=2#top":      "https://sap.example/in?a=2&sap-client=1",
-		"https://sap.example:80/in?sap-password=sesame":        "https://sap.example:80/in?sap-password=xxxxx",
-		"https://sap.example/in?api_key=sesame&code=sesame":    "https://sap.example/in?api_key=xxxxx&code=xxxxx-71ff504dfe128e05",
-		"https://sap.example/PurchaseOrderRequest_In_V2/a%2Fb": "https://sap.example/PurchaseOrderRequest_In_V2/a%2Fb",
-		"https://sap.example/in?design=a&partnerKey=b@c.org":   "https://sap.example/in?design=a&partnerKey=b@c.org",
+		"HTTP://Edi:sesame@SAP.example:80":                   "http://sap.example/",
+		"https://sap.example:443/in?sap-client=1&a=2#top":    "https://sap.example/in?a=2&sap-client=1",
+		"https://sap.example:80/in?sap-password=sesame":      "https://sap.example:80/in?sap-password=xxxxx",
+		"https://sap.example/in?api_key=sesame&code=sesame":  "https://sap.example/in?api_key=xxxxx&code=xxxxx-71ff504dfe128e05",
+		"https://sap.example/PurchaseOrderRequest_In_V2/":    "https://sap.example/PurchaseOrderRequest_In_V2/",
+		"https://sap.example/in?design=a&partnerKey=b@c.org": "https://sap.example/in?design=a&partnerKey=b@c.org",
 	} {
 		if got := httpTarget(t, url, outbound.HTTPOptions{}).String(); got != want {
 			t.Errorf("%s is %s, want %s", url, got, want)

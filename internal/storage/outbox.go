@@ -8,6 +8,7 @@ import (
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgtype"
 
+	"example.com/idocdb/internal/destination"
 	"example.com/idocdb/metadata"
 	"example.com/idocdb/record"
 )
@@ -20,19 +21,23 @@ type Outbox struct {
 	names       []string // that and the other names under which it has entries
 }
 
-// Outbox returns the outbox of a destination, whose name must hold no secret. The entries of the other names that isSame accepts count too.
-func (db *DB) Outbox(ctx context.Context, destination string, isSame func(name string) bool) (*Outbox, error) {
-	o := &Outbox{db: db, destination: Storable(destination)}
+// Outbox returns the outbox of a target. The entries under other names for the same destination count too.
+func (db *DB) Outbox(ctx context.Context, target string) (*Outbox, error) {
+	target, _, err := destination.Name(target)
+	if err != nil {
+		return nil, err
+	}
+	o := &Outbox{db: db, destination: Storable(target)}
 	var names []string
 	// Unlike DISTINCT, this reads one index entry for each name.
-	err := db.pool.QueryRow(ctx, `
+	err = db.pool.QueryRow(ctx, `
 		with recursive names (name) as (
 			select min(destination) from idocdb.outbox
 			union all select (select min(destination) from idocdb.outbox where destination > names.name) from names where name is not null)
 		select array(select name from names where name <> $1)`, o.destination).Scan(&names)
 	o.names = []string{o.destination}
 	for _, name := range names {
-		if isSame(name) {
+		if destination.IsSame(target, name) {
 			o.names = append(o.names, name)
 		}
 	}

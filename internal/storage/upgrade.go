@@ -73,6 +73,9 @@ func (db *DB) upgradeIfPending(ctx context.Context, conn *pgx.Conn, m *metadata.
 
 // upgradeShared upgrades the messages and the outbox from a format.
 func upgradeShared(ctx context.Context, conn *pgx.Conn, from int) error {
+	if err := maskDestinations(ctx, conn); err != nil {
+		return err
+	}
 	if from == 1 {
 		return upgradeFormat1Messages(ctx, conn)
 	}

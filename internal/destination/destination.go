@@ -1,4 +1,6 @@
-package outbound
+// Package destination makes the names under which the outbox knows receivers. A name holds no secret, and a change
+// of these rules needs an upgrade of the stored names, or documents are sent again.
+package destination
 
 import (
 	"cmp"
@@ -13,7 +15,10 @@ import (
 	"strings"
 )
 
-const hidden = "xxxxx"
+// Hidden stands for a secret.
+const Hidden = "xxxxx"
+
+const digested = Hidden + `-[0-9a-f]{16}`
 
 var (
 	// mayBeSecret matches the parameters whose values are never stored or shown.
@@ -23,13 +28,21 @@ var (
 	// isCredential matches those of them that cannot be a part of the address, so that a new value is no new destination.
 	isCredential = regexp.MustCompile(`(?i)^((\w+[-_.])*(password|passwd|passphrase|pwd)|(client[-_]?)?secret|` +
 		`((access|auth|api|bearer)[-_]?)?token|authorization|(x-)?api[-_]?key|subscription[-_]?key|sig|signature)$`)
-	valueDigest = regexp.MustCompile(`=` + hidden + `-[0-9a-f]{16}$`)
+	valueDigest = regexp.MustCompile(`=` + digested + `$`)
+	stepDigest  = regexp.MustCompile(`^` + digested + `$`)
 )
 
-// publicName normalises a URL and removes its secrets, so that neither an equivalent URL nor a new password makes it a new destination.
-// A value that may be either a secret or a part of the address is replaced by a digest.
-func publicName(u url.URL) (name string, secrets *strings.Replacer, _ error) {
-	var found []string
+// Name is [OfURL] for a text that is an http or https URL, and leaves any other as it is. The name of a name is that name.
+func Name(text string) (name string, secrets []string, _ error) {
+	if u, err := url.Parse(text); err == nil && u.Host != "" && (u.Scheme == "http" || u.Scheme == "https") {
+		return OfURL(*u)
+	}
+	return text, nil, nil
+}
+
+// OfURL normalises a URL and removes its secrets, so that neither an equivalent URL nor a new password makes it a new destination.
+// A value that may be either a secret or a part of the address is replaced by a digest. The secrets come longest first.
+func OfURL(u url.URL) (name string, found []string, _ error) {
 	if password, _ := u.User.Password(); password != "" {
 		found = append(found, password, base64.StdEncoding.EncodeToString([]byte(u.User.Username()+":"+password)))
 	}
@@ -40,31 +53,37 @@ func publicName(u url.URL) (name string, secrets *strings.Replacer, _ error) {
 	u.Path = cmp.Or(u.Path, "/")
 
 	steps := strings.Split(u.EscapedPath(), "/")
+	salt := slices.Clone(steps)
 	for i, step := range steps {
-		if looksRandom(step) {
+		if !isPlain(step) && !stepDigest.MatchString(step) {
 			digest, err := slowDigest(step, u.Host)
 			if err != nil {
 				return "", nil, err
 			}
 			plain, _ := url.PathUnescape(step) // EscapedPath is well-formed
-			found, steps[i] = append(found, step, plain), hidden+digest
+			found, steps[i] = append(found, step, plain), Hidden+digest
+		}
+		if looksRandom(step) {
+			salt[i] = steps[i]
 		}
 	}
 	u.RawPath = strings.Join(steps, "/")
 	u.Path, _ = url.PathUnescape(u.RawPath)
+	// Stored digests of parameters were salted with the path as storage format 2 masked it, and cannot be made again.
+	saltPath, _ := url.PathUnescape(strings.Join(salt, "/"))
 
 	parameters := strings.Split(u.RawQuery, "&")
 	for i, parameter := range parameters {
 		key, value, _ := strings.Cut(parameter, "=")
-		if value == "" || value == hidden || valueDigest.MatchString(parameter) || !mayBeSecret.MatchString(key) {
+		if value == "" || value == Hidden || valueDigest.MatchString(parameter) || !mayBeSecret.MatchString(key) {
 			continue
 		}
 		plain, _ := url.QueryUnescape(value)
 		plain = cmp.Or(plain, value)
 		found = append(found, value, plain)
-		parameters[i] = key + "=" + hidden
+		parameters[i] = key + "=" + Hidden
 		if !isCredential.MatchString(key) {
-			digest, err := slowDigest(plain, u.Host+u.Path+"?"+key)
+			digest, err := slowDigest(plain, u.Host+saltPath+"?"+key)
 			if err != nil {
 				return "", nil, err
 			}
@@ -75,11 +94,16 @@ func publicName(u url.URL) (name string, secrets *strings.Replacer, _ error) {
 	u.RawQuery = strings.Join(parameters, "&")
 
 	slices.SortFunc(found, func(a, b string) int { return len(b) - len(a) })
+	return u.String(), found, nil
+}
+
+// Hider returns what masks secrets in a text, such as an answer that repeats the request.
+func Hider(secrets []string) *strings.Replacer {
 	var pairs []string
-	for _, secret := range found {
-		pairs = append(pairs, secret, hidden)
+	for _, secret := range secrets {
+		pairs = append(pairs, secret, Hidden)
 	}
-	return u.String(), strings.NewReplacer(pairs...), nil
+	return strings.NewReplacer(pairs...)
 }
 
 // slowDigest returns what follows the mask. It is slow, so that guessing the secret is too.
@@ -89,43 +113,24 @@ func slowDigest(secret, place string) (string, error) {
 	return fmt.Sprintf("-%.8x", digest), err
 }
 
-var (
-	uuid    = regexp.MustCompile(`[[:xdigit:]]{8}(-[[:xdigit:]]{4}){3}-[[:xdigit:]]{12}`)
-	longRun = regexp.MustCompile(`[[:alnum:]]{20,}`)
-	word    = regexp.MustCompile(`[0-9]+|[A-Z]*[a-z]+|[A-Z]+`)
-)
-
-// looksRandom reports whether a step of a path may be the secret of a webhook. Unlike a long name, that has only very short words.
-func looksRandom(step string) bool {
-	const averageWord = 4
-	return uuid.MatchString(step) || slices.ContainsFunc(longRun.FindAllString(step, -1), func(run string) bool {
-		return len(run) <= averageWord*len(word.FindAllString(run, -1))
-	})
-}
-
-// realPath resolves the links in an absolute path, as far as it exists.
-func realPath(path string) string {
+// RealPath resolves the links in an absolute path, as far as it exists.
+func RealPath(path string) string {
 	if resolved, err := filepath.EvalSymlinks(path); err == nil {
 		return resolved
 	}
 	if parent := filepath.Dir(path); parent != path {
-		return filepath.Join(realPath(parent), filepath.Base(path))
+		return filepath.Join(RealPath(parent), filepath.Base(path))
 	}
 	return path
 }
 
-// isSameDestination reports whether a name in the outbox stands for a target's: a path that leads to the same folder, or the URL as
-// storage format 1 wrote it, with less of it masked and no digests. It needs only the names, so it also serves a Target that wraps one of ours.
-func isSameDestination(target, stored string) bool {
+// IsSame reports whether a name in the outbox stands for a target's: a path that leads to the same folder, or
+// the URL without the digests of parameters, which storage format 1 did not keep.
+func IsSame(target, stored string) bool {
 	if filepath.IsAbs(target) && filepath.IsAbs(stored) {
-		return realPath(target) == realPath(stored)
+		return RealPath(target) == RealPath(stored)
 	}
-	old, err := url.Parse(stored)
-	if err != nil || old.Host == "" || !strings.HasPrefix(target, old.Scheme+"://"+old.Host+"/") {
-		return target == stored
-	}
-	masked, _, err := publicName(*old)
-	return err == nil && slices.EqualFunc(strings.Split(target, "&"), strings.Split(masked, "&"), func(now, then string) bool {
-		return now == then || valueDigest.ReplaceAllString(now, "="+hidden) == then
+	return slices.EqualFunc(strings.Split(target, "&"), strings.Split(stored, "&"), func(now, then string) bool {
+		return now == then || valueDigest.ReplaceAllString(now, "="+Hidden) == then
 	})
 }
