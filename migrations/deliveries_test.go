@@ -82,7 +82,7 @@ func TestOldDestinationsAreMasked(t *testing.T) {
 			}
 			idocdb(t, db, 0, " 0 would be sent, 2 sent before", "dispatch", "--type", c.mapping, "--dry-run", "--to", c.to)
 			idocdb(t, db, 0, "^0 documents", "dispatch", "--type", c.mapping, "--dry-run", "--new", "--to", c.to)
-			idocdb(t, db, 0, " 2 would be sent", "dispatch", "--type", c.mapping, "--dry-run", "--to", c.other)
+			idocdb(t, db, 0, " 2 would be sent", "dispatch", "--type", c.mapping, "--dry-run", "--envelope", "each", "--to", c.other)
 			if left := regexp.MustCompile(`.*(k9Xq2ZtP|k3Zq8LmW|sesame).*`).FindString(dump(t, db)); left != "" {
 				t.Errorf("still stored: %s", left)
 			}
