@@ -14,8 +14,6 @@ comment on column idocdb.outbox.received_at is
 comment on column idocdb.outbox.stopped is 'Set if the last attempt at this document stopped a run: the id of the entry that did. The highest goes last.';
 comment on column idocdb.outbox.denied is
     'For a failed entry: the receiver has not judged the document, as with a wrong password, so dispatch --new tries again.';
-drop index idocdb.outbox_not_sent;
-create index outbox_not_sent on idocdb.outbox (destination) where state <> 'sent';
 update idocdb.outbox set stopped = id where state = 'failed' and denied or state = 'pending' and attempts > 0;
 update idocdb.outbox set denied = true where state = 'failed' and detail ~ '^(the receiver answered 40[13478]|it was pruned before it was sent)';
 

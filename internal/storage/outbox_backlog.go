@@ -50,6 +50,7 @@ func (o *Outbox) addToBacklog(ctx context.Context, b *Backlog, m *metadata.Mappi
 	// The position is read first. A change that commits in between is then seen twice, and not missed.
 	batch.Queue(`select greatest((select max(seq) from idocdb.changes), (select max(through) from idocdb.changes_pruned))`).
 		QueryRow(func(row pgx.Row) error { return row.Scan(&through) })
+	// OFFSET keeps the planner to the indexes that skip what was sent, whatever the statistics say.
 	batch.Queue(`
 		with known as (
 			select through, unsent from idocdb.outbox_backlogs
@@ -61,7 +62,8 @@ func (o *Outbox) addToBacklog(ctx context.Context, b *Backlog, m *metadata.Mappi
 				union all select id from (
 					select unnest(unsent) from known
 					union select document from idocdb.changes where seq > (select through from known) and mapping = $1
-					union select document from idocdb.outbox where state <> 'sent' and destination = any($2)) listed (id)
+					union select document from (select document, destination from idocdb.outbox where state <> 'sent' offset 0) o
+						where destination = any($2)) listed (id)
 				where exists (table known) and exists (select from `+document+` where _doc = listed.id offset 0)) d (id)
 			`+withEntries("order by id desc limit 1")+`) states (id, state)
 		where state <> 'sent' order by id`, m.Name, o.names, o.destination,
