@@ -7,6 +7,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -16,12 +17,15 @@ import (
 	"example.com/idocdb/outbound"
 )
 
+const passwordVariable = "IDOCDB_DISPATCH_PASSWORD"
+
 type dispatchFlags struct {
 	selection selectionFlags
 	to        string
 	set       []string
 	format    formatFlag
 	envelope  string
+	validate  string
 	dryRun    bool
 	http      outbound.HTTPOptions
 	options   outbound.DispatchOptions
@@ -39,6 +43,7 @@ A failure before sending is retried. A timeout or a crash after sending leaves t
 document "unknown", and it is sent again only with --resend.`,
 		Example: `  idocdb dispatch --id 42 --to outbox/
   idocdb dispatch --type orders05 --to outbox/ --new --in-order
+  idocdb dispatch --type pain --to bank/ --validate 'xmllint --noout --schema pain.xsd -'
   idocdb dispatch --type orders05 --to 'https://sap.example.com/sap/bc/idoc_xml?sap-client=100' \
       --user EDI --set EDI_DC40/DIRECT=2 --dry-run`,
 		Args: f.selection.required,
@@ -53,6 +58,13 @@ document "unknown", and it is sent again only with --resend.`,
 			if f.options.Envelope, err = outbound.ParseEnvelope(f.envelope); err != nil {
 				return usageError(c, "--envelope: "+err.Error())
 			}
+			if c.Flags().Changed("validate") {
+				if strings.TrimSpace(f.validate) == "" { // as from a variable that is not set; it would accept everything
+					return usageError(c, "--validate needs a command, such as 'xmllint --noout --schema pain.xsd -'")
+				}
+				environment := slices.DeleteFunc(os.Environ(), func(v string) bool { return strings.HasPrefix(v, passwordVariable+"=") })
+				f.options.Validate = outbound.ValidateWith(f.validate, environment, f.http.Timeout)
+			}
 			return a.runDispatch(c.Context(), f, target)
 		},
 	}
@@ -61,12 +73,13 @@ document "unknown", and it is sent again only with --resend.`,
 	flags := c.Flags()
 	flags.StringVar(&f.to, "to", "", "an http or https `URL`, or a folder")
 	flags.StringArrayVar(&f.set, "set", nil, "`PATH=VALUE` replaces a field's text in what is sent; may repeat")
-	flags.StringVar(&f.http.User, "user", "", "the `name` for Basic authentication; the password is $IDOCDB_DISPATCH_PASSWORD")
-	flags.DurationVar(&f.http.Timeout, "timeout", time.Minute, "how long to wait for an answer")
+	flags.StringVar(&f.http.User, "user", "", "the `name` for Basic authentication; the password is $"+passwordVariable)
+	flags.DurationVar(&f.http.Timeout, "timeout", time.Minute, "how long to wait for an answer, and for --validate")
 	flags.IntVar(&f.options.Attempts, "attempts", 5, "how often to try a document that cannot be sent")
 	flags.BoolVar(&f.options.SOAP, "soap", false, "send SOAP requests, with a message id in each IDoc's ARCKEY")
 	flags.StringVar(&f.envelope, "envelope", "", "`each|none`: send the whole envelope of its message with each document, or none of it")
 	flags.BoolVar(&f.options.NoCheck, "no-check", false, "also send the documents that lack something required or exceed a width")
+	flags.StringVar(&f.validate, "validate", "", "a shell `command` that gets each document on stdin; it is sent only if the exit status is 0")
 	flags.BoolVar(&f.options.InOrder, "in-order", false, "stop at the first document that is not delivered")
 	flags.BoolVar(&f.options.New, "new", false, "look only at the documents that are new, replaced or still to be sent, and not for edits")
 	flags.BoolVar(&f.options.Resend, "resend", false, "also send the documents that may or may not have arrived")
@@ -92,7 +105,7 @@ func (f dispatchFlags) target() (outbound.Target, error) {
 		}
 		return outbound.ToFolder(f.to)
 	}
-	f.http.Password, f.http.SOAP = os.Getenv("IDOCDB_DISPATCH_PASSWORD"), f.options.SOAP
+	f.http.Password, f.http.SOAP = os.Getenv(passwordVariable), f.options.SOAP
 	target, err := outbound.HTTP(f.to, f.http)
 	if err != nil {
 		return nil, fmt.Errorf("--to: %w", err)

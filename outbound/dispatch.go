@@ -40,6 +40,8 @@ type DispatchOptions struct {
 	Envelope Envelope
 	// NoCheck also sends the documents that lack something required or exceed a width.
 	NoCheck bool
+	// Validate, if set, is asked just before each document is sent or previewed, even with NoCheck. No table is locked meanwhile.
+	Validate Validator
 	// InOrder sends the documents in the order of their arrival, and stops at the first that is not delivered. The rest stay pending.
 	// Without it, a document that stopped an earlier run goes last.
 	InOrder bool
@@ -54,7 +56,6 @@ type DispatchOptions struct {
 	Attempts int
 	Backoff  time.Duration
 	// Preview, if set, gets what would be sent, as a diff against the original. Nothing is sent or recorded then.
-	// It is called while the documents are being read, so it must not use the database.
 	Preview func(id int64, diff string) error
 }
 
@@ -85,7 +86,7 @@ type Dispatched struct {
 	Sent      int `json:"sent"`
 	Unchanged int `json:"unchanged"` // sent there before, with the same bytes
 	Pending   int `json:"pending"`   // not sent yet; in a preview, those that would be
-	Failed    int `json:"failed"`    // refused by the receiver or by the check, or impossible to write
+	Failed    int `json:"failed"`    // refused by the receiver, the check or the validator, or impossible to write
 	Unknown   int `json:"unknown"`   // may have arrived, and waits for Resend
 	// Left counts the failed and unknown documents of the selected types, from earlier runs, that New did not look at.
 	Left int `json:"left,omitempty"`
@@ -191,6 +192,16 @@ func (d *dispatcher) deliver(ctx context.Context, q queued) (proceed bool, _ err
 	if d.Progress != nil {
 		defer d.Progress(1)
 	}
+	var refusal error
+	if d.Validate != nil { // while the entry is pending, so that an interrupt leaves nothing unknown
+		body, err := d.outbox.Body(ctx, q.entry)
+		if err == nil && body != nil {
+			refusal = d.Validate(ctx, body)
+		}
+		if err = cmp.Or(err, ctx.Err()); err != nil {
+			return false, err
+		}
+	}
 	r := &d.result
 	pause := cmp.Or(d.Backoff, 500*time.Millisecond)
 	for attempt := 1; ; attempt, pause = attempt+1, min(2*pause, time.Minute) {
@@ -207,13 +218,16 @@ func (d *dispatcher) deliver(ctx context.Context, q queued) (proceed bool, _ err
 			return false, err
 		}
 		answer := Answer{State: record.Failed, Detail: "it was pruned before it was sent; the next dispatch sends it"}
-		if entry.Body != nil {
+		isSendable := refusal == nil && entry.Body != nil
+		if isSendable {
 			answer = d.target.Send(ctx, entry)
+		} else if refusal != nil { // its text is not stored, since it may quote what is erased later
+			answer.Detail, answer.Stop = "the validator did not accept it", errors.Is(refusal, ErrNoVerdict)
 		}
 		state, detail := answer.State, answer.Detail
 		result := storage.Attempt{
 			State: state, Detail: detail, RemoteID: answer.RemoteID,
-			Denied: state == record.Failed && (answer.Stop || entry.Body == nil), Stopped: ctx.Err() == nil && (answer.Stop || state == record.Pending),
+			Denied: state == record.Failed && (answer.Stop || !isSendable), Stopped: ctx.Err() == nil && (answer.Stop || state == record.Pending),
 		}
 		if err := d.outbox.Mark(context.WithoutCancel(ctx), q.entry, result); err != nil {
 			return false, fmt.Errorf("document %d stays unknown, since its answer (%s: %s) was not recorded: %w", q.document, state, detail, err)
@@ -221,6 +235,8 @@ func (d *dispatcher) deliver(ctx context.Context, q queued) (proceed bool, _ err
 		switch {
 		case state == record.Sent:
 			r.Sent++
+		case refusal != nil:
+			r.note(&r.Failed, q.document, refusal.Error())
 		case state == record.Failed:
 			r.note(&r.Failed, q.document, detail)
 		case state == record.Unknown:

@@ -40,15 +40,7 @@ func TestMaintenanceDuringADispatch(t *testing.T) {
 	defer maintenance.Wait()
 	defer close(done)
 
-	// This makes sure that a statement waits for the snapshot while the snapshot is read.
-	var blocked sync.WaitGroup
-	other := db.connect()
-	block := sync.OnceFunc(func() {
-		blocked.Go(func() { _, _ = other.Exec(ctx, "vacuum full slip.e1line") })
-		time.Sleep(300 * time.Millisecond)
-	})
-	defer blocked.Wait()
-	for _, options := range []outbound.DispatchOptions{{Preview: func(int64, string) error { block(); return nil }}, onlyNew, {MarkSent: true}} {
+	for _, options := range []outbound.DispatchOptions{{Preview: func(int64, string) error { return nil }}, onlyNew, {MarkSent: true}} {
 		_, err := outbound.Dispatch(ctx, db.store, store.Selection{}, r.target(), options)
 		db.check(err)
 	}

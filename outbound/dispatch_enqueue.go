@@ -20,12 +20,13 @@ import (
 // queued is an outbox entry that is to be sent.
 type queued struct{ document, entry, stopped int64 }
 
-// A step is a change to the outbox. Steps wait in a spool until the snapshot in which they were decided has ended.
+// A step is a change to the outbox, or a preview of one. Steps wait in a spool until the snapshot in which they were decided has ended.
 type step struct {
 	Mapping   string
 	Entry     storage.NewEntry
-	Unchanged bool // store no entry, and record that the one that went out is current
-	Hold      bool // store it and do not send it, because it must not overtake an earlier document
+	Unchanged bool   // store no entry, and record that the one that went out is current
+	Hold      bool   // store it and do not send it, because it must not overtake an earlier document
+	Diff      string // for a preview
 }
 
 // enqueue copies the selected documents to the outbox, and returns the entries to send.
@@ -44,29 +45,49 @@ func (d *dispatcher) enqueue(ctx context.Context) (queue []queued, _ error) {
 		return nil, err
 	}
 	body, size := spool.Body()
+	var isStopped bool // a preview has reached the document at which the run would stop
 	for steps := gob.NewDecoder(bufio.NewReader(io.NewSectionReader(body, 0, size))); ; {
 		var s step
-		var id int64
-		switch err = steps.Decode(&s); {
-		case errors.Is(err, io.EOF):
-			if !d.InOrder { // so that neither one document nor several in turn can block the rest
-				slices.SortStableFunc(queue, func(a, b queued) int { return cmp.Compare(a.stopped, b.stopped) })
-			}
-			return queue, nil
-		case err == nil && s.Unchanged:
-			err = d.outbox.MarkUnchanged(ctx, s.Entry.Document, s.Entry.Seen)
-		case err == nil:
-			id, err = d.outbox.Enqueue(ctx, catalog.Named(s.Mapping), s.Entry)
+		if err := steps.Decode(&s); errors.Is(err, io.EOF) {
+			break
+		} else if err != nil {
+			return nil, err
 		}
 		switch {
-		case err != nil:
+		case d.Preview != nil && (s.Hold || isStopped):
+			d.result.Documents-- // a preview counts as pending only what would be sent
+		case d.Preview != nil:
+			isStopped, err = d.preview(ctx, s)
+		case s.Unchanged:
+			err = d.outbox.MarkUnchanged(ctx, s.Entry.Document, s.Entry.Seen)
+		default:
+			var id int64
+			if id, err = d.outbox.Enqueue(ctx, catalog.Named(s.Mapping), s.Entry); s.Hold {
+				d.result.Pending++
+			} else {
+				queue = append(queue, queued{s.Entry.Document, id, s.Entry.Seen.Last.Stopped})
+			}
+		}
+		if err != nil {
 			return nil, err
-		case s.Hold:
-			d.result.Pending++
-		case !s.Unchanged:
-			queue = append(queue, queued{s.Entry.Document, id, s.Entry.Seen.Last.Stopped})
 		}
 	}
+	if !d.InOrder { // so that neither one document nor several in turn can block the rest
+		slices.SortStableFunc(queue, func(a, b queued) int { return cmp.Compare(a.stopped, b.stopped) })
+	}
+	return queue, nil
+}
+
+// preview shows a step, and reports whether the validator would stop the run there.
+func (d *dispatcher) preview(ctx context.Context, s step) (stop bool, _ error) {
+	if d.Validate != nil {
+		if refusal := d.Validate(ctx, s.Entry.Body); refusal != nil {
+			d.result.note(&d.result.Failed, s.Entry.Document, refusal.Error())
+			return d.InOrder || errors.Is(refusal, ErrNoVerdict), ctx.Err()
+		}
+	}
+	d.result.Pending++
+	return false, d.Preview(s.Entry.Document, s.Diff)
 }
 
 // eachDocument visits the documents of a snapshot in order, each with its history.
@@ -120,19 +141,18 @@ func (p *planner) plan(ctx context.Context, document *storage.Document, history 
 		return err
 	}
 	entry, text, err := p.composer.entry(v, messageID(v, history))
-	entry.Seen = history
-	switch {
-	case err != nil:
+	if err != nil {
 		r.note(&r.Failed, document.ID, err.Error())
-	case p.Preview == nil:
-		return p.steps.Encode(step{Mapping: document.Mapping.Name, Entry: entry, Hold: hold})
-	case hold:
-		r.Documents-- // a preview counts as pending only what would be sent
-	default:
-		r.Pending++
-		return p.preview(ctx, &v.written, text)
+		return nil
 	}
-	return nil
+	entry.Seen = history
+	s := step{Mapping: document.Mapping.Name, Entry: entry, Hold: hold}
+	if p.Preview != nil && !hold {
+		if s.Diff, err = p.diff(ctx, &v.written, text); err != nil {
+			return err
+		}
+	}
+	return p.steps.Encode(s)
 }
 
 // messageID keeps the id of an attempt with the same bytes, so that the receiver can tell a repeat. A document
@@ -147,12 +167,9 @@ func messageID(v *version, history storage.History) (id record.Digest) {
 	return id
 }
 
-// preview shows all of a document that has no original.
-func (p *planner) preview(ctx context.Context, w *written, text []byte) error {
+// diff shows all of a document that has no original.
+func (p *planner) diff(ctx context.Context, w *written, text []byte) (string, error) {
 	raw, _, err := p.originals.find(ctx, w)
-	if err != nil {
-		return err
-	}
 	name := fmt.Sprintf("document %d", w.ID)
-	return p.Preview(w.ID, diff.Documents(name+" (original)", raw.Text, name+" (to send)", string(text)))
+	return diff.Documents(name+" (original)", raw.Text, name+" (to send)", string(text)), err
 }

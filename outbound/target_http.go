@@ -137,5 +137,10 @@ var markup = regexp.MustCompile(`(?is)<style.*?</style>|<script.*?</script>|<[^>
 // excerpt returns the start of a response's text, safe to print on a terminal.
 func (t *httpTarget) excerpt(body string) string {
 	text := t.secrets.Replace(html.UnescapeString(markup.ReplaceAllString(t.secrets.Replace(body), " ")))
-	return record.Excerpt(strings.Join(strings.FieldsFunc(text, func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) }), " "))
+	return record.Excerpt(printableLine(text))
+}
+
+// printableLine puts one space for each run of blanks and of what a terminal might act on.
+func printableLine(text string) string {
+	return strings.Join(strings.FieldsFunc(strings.ToValidUTF8(text, "\uFFFD"), func(r rune) bool { return r == ' ' || !unicode.IsPrint(r) }), " ")
 }

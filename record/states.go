@@ -17,7 +17,7 @@ type Delivery string
 const (
 	Pending Delivery = "pending" // it has not been sent
 	Sent    Delivery = "sent"    // the receiver accepted it
-	Failed  Delivery = "failed"  // the receiver refused it
+	Failed  Delivery = "failed"  // the receiver or a validator refused it
 	Unknown Delivery = "unknown" // it may have arrived
 )
 

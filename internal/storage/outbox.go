@@ -220,3 +220,9 @@ func (o *Outbox) Confirm(ctx context.Context, ids []int64) (int, error) {
 		update idocdb.outbox set state = 'sent', detail = 'marked as sent', updated_at = now() where id = any($1) and state = 'unknown'`, ids)
 	return int(tag.RowsAffected()), err
 }
+
+// Body returns that of an entry, or nil if either is gone.
+func (o *Outbox) Body(ctx context.Context, id int64) (body []byte, err error) {
+	err = o.db.pool.QueryRow(ctx, `select (select body from idocdb.outbox where id = $1)`, id).Scan(&body)
+	return body, err
+}
