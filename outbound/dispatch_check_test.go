@@ -124,7 +124,7 @@ func TestAValidDocumentPassesTheCheck(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			db, r := newDatabase(t, string(inference.Mappings[0].Source)), newReceiver(t)
+			db, r := newDatabase(t, inference.Mappings[0].Source), newReceiver(t)
 			start := `<r xmlns:i="http://www.w3.org/2001/XMLSchema-instance">` + c.valid
 			db.ingest(start + "<last/></r>")
 			db.ingest(start + "</r>")
