@@ -118,3 +118,13 @@ func TestNewSendsWhatFormat2LeftOut(t *testing.T) {
 		})
 	}
 }
+
+func TestTheFunctionForBacklogsBelongsToTheOwnerOfTheTables(t *testing.T) {
+	db := restore(t, format2)
+	if pgtest.Query(t, db, "show is_superuser") != "on" {
+		t.Skip("only a superuser may give a table away")
+	}
+	pgtest.Query(t, db, "alter table idocdb.messages owner to pg_database_owner")
+	bringUp(t, db)
+	query(t, db, "select proowner::regrole from pg_proc where proname = 'advance_backlogs'", "pg_database_owner")
+}
