@@ -14,7 +14,7 @@ import (
 
 // Target is where documents are dispatched to.
 type Target interface {
-	// String names it in the outbox. It holds no secret.
+	// String names it in the outbox. It holds no secret. A URL is normalised and masked as that of [HTTP] is.
 	String() string
 	// Send makes one attempt to deliver an outbox entry.
 	Send(ctx context.Context, p record.OutboxEntry) Answer
@@ -24,7 +24,7 @@ type Target interface {
 type Answer struct {
 	State  record.Delivery // Pending only if sending it again is safe
 	Detail string          // holds no secret
-	// Stop says that the next entry would fail too, and that trying it would do harm.
+	// Stop says that the next entry would fail too, and that trying it would do harm. If State is Failed, the next run tries again.
 	Stop bool
 	// RemoteID is the receiver's number for the document, if it gave one.
 	RemoteID string
@@ -40,9 +40,12 @@ type DispatchOptions struct {
 	Envelope Envelope
 	// NoCheck also sends the documents that lack something required or exceed a width.
 	NoCheck bool
+	// Validate, if set, is asked just before each document is sent or previewed, even with NoCheck. No table is locked meanwhile.
+	Validate Validator
 	// InOrder sends the documents in the order of their arrival, and stops at the first that is not delivered. The rest stay pending.
+	// Without it, a document that stopped an earlier run goes last.
 	InOrder bool
-	// New looks only at the documents that have no outbox entry for the target, a pending one, or one that failed with Stop.
+	// New looks only at the documents that the target has neither taken nor refused, and at those that were replaced since it did.
 	// With InOrder it also looks at those that are failed or unknown, and with Resend or MarkSent at those that are unknown.
 	New bool
 	// Resend sends again the documents that may or may not have arrived.
@@ -53,7 +56,6 @@ type DispatchOptions struct {
 	Attempts int
 	Backoff  time.Duration
 	// Preview, if set, gets what would be sent, as a diff against the original. Nothing is sent or recorded then.
-	// It is called while the documents are being read, so it must not use the database.
 	Preview func(id int64, diff string) error
 }
 
@@ -84,7 +86,7 @@ type Dispatched struct {
 	Sent      int `json:"sent"`
 	Unchanged int `json:"unchanged"` // sent there before, with the same bytes
 	Pending   int `json:"pending"`   // not sent yet; in a preview, those that would be
-	Failed    int `json:"failed"`    // refused by the receiver or by the check, or impossible to write
+	Failed    int `json:"failed"`    // refused by the receiver, the check or the validator, or impossible to write
 	Unknown   int `json:"unknown"`   // may have arrived, and waits for Resend
 	// Left counts the failed and unknown documents of the selected types, from earlier runs, that New did not look at.
 	Left int `json:"left,omitempty"`
@@ -102,7 +104,7 @@ func (d *Dispatched) note(count *int, id int64, cause string) {
 
 // Dispatch sends each selected document as a message of its own. It first
 // copies all of them to the outbox, then sends them in order, and stops
-// when the target cannot be reached, refuses the credentials or does not answer.
+// when the target cannot be reached, refuses the sender or does not answer.
 // No document is ever sent twice unless the caller asks for it.
 func Dispatch(ctx context.Context, s *store.Store, sel store.Selection, to Target, options DispatchOptions) (Dispatched, error) {
 	d := dispatcher{DispatchOptions: options, db: storage.Of(s), query: queryOf(sel), target: to, result: Dispatched{Failures: []Failure{}}}
@@ -111,8 +113,7 @@ func Dispatch(ctx context.Context, s *store.Store, sel store.Selection, to Targe
 		return d.result, err
 	}
 	d.query.ByArrival = d.InOrder
-	name := to.String()
-	if d.outbox, err = d.db.Outbox(ctx, name, func(stored string) bool { return isSameDestination(name, stored) }); err != nil {
+	if d.outbox, err = d.db.Outbox(ctx, to.String()); err != nil {
 		return d.result, err
 	}
 	if d.Preview != nil && !d.MarkSent { // it takes no turn, so that a pager holds up no other run
@@ -191,6 +192,16 @@ func (d *dispatcher) deliver(ctx context.Context, q queued) (proceed bool, _ err
 	if d.Progress != nil {
 		defer d.Progress(1)
 	}
+	var refusal error
+	if d.Validate != nil { // while the entry is pending, so that an interrupt leaves nothing unknown
+		body, err := d.outbox.Body(ctx, q.entry)
+		if err == nil && body != nil {
+			refusal = d.Validate(ctx, body)
+		}
+		if err = cmp.Or(err, ctx.Err()); err != nil {
+			return false, err
+		}
+	}
 	r := &d.result
 	pause := cmp.Or(d.Backoff, 500*time.Millisecond)
 	for attempt := 1; ; attempt, pause = attempt+1, min(2*pause, time.Minute) {
@@ -206,18 +217,26 @@ func (d *dispatcher) deliver(ctx context.Context, q queued) (proceed bool, _ err
 		case err != nil:
 			return false, err
 		}
-		answer := Answer{State: record.Failed, Detail: "it was pruned before it was sent; dispatch it again"}
-		if entry.Body != nil {
+		answer := Answer{State: record.Failed, Detail: "it was pruned before it was sent; the next dispatch sends it"}
+		isSendable := refusal == nil && entry.Body != nil
+		if isSendable {
 			answer = d.target.Send(ctx, entry)
+		} else if refusal != nil { // its text is not stored, since it may quote what is erased later
+			answer.Detail, answer.Stop = "the validator did not accept it", errors.Is(refusal, ErrNoVerdict)
 		}
 		state, detail := answer.State, answer.Detail
-		result := storage.Attempt{State: state, Detail: detail, RemoteID: answer.RemoteID, Denied: state == record.Failed && answer.Stop}
+		result := storage.Attempt{
+			State: state, Detail: detail, RemoteID: answer.RemoteID,
+			Denied: state == record.Failed && (answer.Stop || !isSendable), Stopped: ctx.Err() == nil && (answer.Stop || state == record.Pending),
+		}
 		if err := d.outbox.Mark(context.WithoutCancel(ctx), q.entry, result); err != nil {
 			return false, fmt.Errorf("document %d stays unknown, since its answer (%s: %s) was not recorded: %w", q.document, state, detail, err)
 		}
 		switch {
 		case state == record.Sent:
 			r.Sent++
+		case refusal != nil:
+			r.note(&r.Failed, q.document, refusal.Error())
 		case state == record.Failed:
 			r.note(&r.Failed, q.document, detail)
 		case state == record.Unknown:

@@ -20,6 +20,7 @@ import (
 	textunicode "golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
+	"example.com/idocdb/internal/destination"
 	"example.com/idocdb/internal/idoc"
 	"example.com/idocdb/record"
 )
@@ -54,11 +55,11 @@ func HTTP(address string, options HTTPOptions) (Target, error) {
 	if _, given := parsed.User.Password(); options.User != "" || parsed.User != nil && !given {
 		parsed.User = url.UserPassword(cmp.Or(options.User, parsed.User.Username()), options.Password)
 	}
-	name, secrets, err := publicName(*parsed)
+	name, secrets, err := destination.OfURL(*parsed)
 	if err != nil {
 		return nil, err
 	}
-	return &httpTarget{url: parsed, name: name, secrets: secrets, soap: options.SOAP, client: &http.Client{
+	return &httpTarget{url: parsed, name: name, secrets: destination.Hider(secrets), soap: options.SOAP, client: &http.Client{
 		Timeout:       cmp.Or(options.Timeout, time.Minute),
 		Transport:     &http.Transport{Proxy: http.ProxyFromEnvironment, DisableKeepAlives: true},
 		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
@@ -136,5 +137,10 @@ var markup = regexp.MustCompile(`(?is)<style.*?</style>|<script.*?</script>|<[^>
 // excerpt returns the start of a response's text, safe to print on a terminal.
 func (t *httpTarget) excerpt(body string) string {
 	text := t.secrets.Replace(html.UnescapeString(markup.ReplaceAllString(t.secrets.Replace(body), " ")))
-	return record.Excerpt(strings.Join(strings.FieldsFunc(text, func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) }), " "))
+	return record.Excerpt(printableLine(text))
+}
+
+// printableLine puts one space for each run of blanks and of what a terminal might act on.
+func printableLine(text string) string {
+	return strings.Join(strings.FieldsFunc(strings.ToValidUTF8(text, "\uFFFD"), func(r rune) bool { return r == ' ' || !unicode.IsPrint(r) }), " ")
 }
