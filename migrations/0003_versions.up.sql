@@ -9,9 +9,11 @@ insert into idocdb.upgrades select name, 2 from idocdb.mappings union select '',
 -- Documents that share a key. Without the old constraint, a program of format 2 that is still running can store none.
 alter table idocdb.documents
     add twin integer not null default 0,
+    add prunings integer not null default 0,
     drop constraint documents_identity_key,
     add unique (identity, twin);
 comment on column idocdb.documents.twin is 'Numbers the documents that --on-conflict keep has stored with one identity. One of them always has 0.';
+comment on column idocdb.documents.prunings is 'How often prune has selected it. A dispatch that read it before then stores no body.';
 
 update idocdb.copies c set position = case when (select documents from idocdb.messages where id = c.message) = 1 then 0 else -1 end
 where position is null;

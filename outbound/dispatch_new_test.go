@@ -2,12 +2,15 @@ package outbound_test
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"net/http"
 	"strings"
 	"sync"
 	"testing"
 	"time"
+
+	"github.com/jackc/pgx/v5"
 
 	"example.com/idocdb/inbound"
 	"example.com/idocdb/outbound"
@@ -259,6 +262,32 @@ func TestNewSendsWhatPruneMetDuringARun(t *testing.T) {
 	db.dispatch(during{r.target(), prune}, onlyNew, dispatchCounts{sent: 1, failed: 1})
 	db.dispatch(r.target(), onlyNew, dispatchCounts{sent: 1})
 	r.got(firstSlip, secondSlip)
+}
+
+func TestWhatIsErasedWhileARunReadsItIsNeitherStoredNorSent(t *testing.T) {
+	db, r := newSlips(t, 1), newReceiver(t)
+	blocker, err := pgx.Connect(t.Context(), db.url)
+	db.check(err)
+	defer blocker.Close(t.Context())
+	_, err = blocker.Exec(t.Context(), "select pg_advisory_lock(hashtext('idocdb enqueue'), hashtext($1))", r.target().String())
+	db.check(err)
+	var run sync.WaitGroup
+	run.Go(func() {
+		if result, err := outbound.Dispatch(t.Context(), db.store, store.Selection{}, r.target(), onlyNew); err != nil || result.Failed != 1 {
+			t.Errorf("got %+v, %v", result, err)
+		}
+	})
+	for db.query("select count(*) from pg_stat_activity where datname = current_database() and wait_event = 'advisory'") == "0" {
+		time.Sleep(10 * time.Millisecond)
+	}
+	_, err = db.store.PruneDocuments(t.Context(), store.Selection{All: true}, time.Time{}, nil)
+	db.check(errors.Join(err, blocker.Close(t.Context())))
+	run.Wait()
+	if bodies := db.query("select count(body) from idocdb.outbox"); bodies != "0" {
+		t.Errorf("the outbox has %s bodies", bodies)
+	}
+	db.dispatch(r.target(), onlyNew, dispatchCounts{sent: 1})
+	r.got(firstSlip)
 }
 
 // An entry that is deleted by hand shows whether a run has looked up a document that was sent.

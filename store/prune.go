@@ -102,7 +102,8 @@ func pruneListed(ctx context.Context, conn *pgx.Conn, mappings []*metadata.Mappi
 		select (select count(*) from idocdb.outbox`+hasBody+isListedDocument+`), array(select id from pg_temp.idocdb_rejects_to_delete order by id limit 1000)`,
 	).Scan(&erased.Bodies, &erased.KeptRejects)
 	if err == nil && !dryRun {
-		_, err = conn.Exec(ctx, "update idocdb.outbox set body = null"+hasBody+isListedDocument)
+		_, err = conn.Exec(ctx, "update idocdb.outbox set body = null"+hasBody+isListedDocument+
+			"; update idocdb.documents set prunings = prunings + 1 where id"+isListedDocument)
 	}
 	if err != nil {
 		return err

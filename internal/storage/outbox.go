@@ -50,6 +50,7 @@ type History struct {
 	Out  PastEntry // the last that went out and was not refused: it is sent or unknown
 	// ReceivedAt tells the stored version from those that it replaced. It is zero for a document that is not in the catalog.
 	ReceivedAt time.Time
+	Prunings   int // how often it has been pruned
 }
 
 // PastEntry is an outbox entry without its body.
@@ -70,7 +71,7 @@ func (o *Outbox) Histories(ctx context.Context, s *Snapshot, documents []*Docume
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	rows, _ := s.conn.Query(ctx, `
-		select d.id, c.received_at, coalesce(e.id, 0), coalesce(state, ''), digest, message_id, `+isOutdated+`, coalesce(stopped, 0)
+		select d.id, c.received_at, coalesce(c.prunings, 0), coalesce(e.id, 0), coalesce(state, ''), digest, message_id, `+isOutdated+`, coalesce(stopped, 0)
 		from unnest($1::bigint[]) d (id) `+withEntries("")+` order by e.id`,
 		each(documents, func(d *Document) int64 { return d.ID }), o.names)
 	histories := map[int64]History{}
@@ -78,10 +79,11 @@ func (o *Outbox) Histories(ctx context.Context, s *Snapshot, documents []*Docume
 	var e PastEntry
 	var digest, messageID pgtype.UUID
 	var receivedAt pgtype.Timestamptz
-	_, err := pgx.ForEachRow(rows, []any{&document, &receivedAt, &e.ID, &e.State, &digest, &messageID, &e.Outdated, &e.Stopped}, func() error {
+	var prunings int
+	_, err := pgx.ForEachRow(rows, []any{&document, &receivedAt, &prunings, &e.ID, &e.State, &digest, &messageID, &e.Outdated, &e.Stopped}, func() error {
 		e.Digest, e.MessageID = digest.Bytes, messageID.Bytes
 		h := histories[document]
-		h.ReceivedAt = receivedAt.Time
+		h.ReceivedAt, h.Prunings = receivedAt.Time, prunings
 		if h.Last = e; e.State == record.Sent || e.State == record.Unknown {
 			h.Out = e
 		}
@@ -100,7 +102,7 @@ func entriesOf(document string) string {
 
 // withEntries joins each document d to its row c in the catalog, and to those of its entries e that a clause leaves.
 func withEntries(clause string) string {
-	return `left join lateral (select received_at from idocdb.documents where id = d.id offset 0) c on true
+	return `left join lateral (select received_at, prunings from idocdb.documents where id = d.id offset 0) c on true
 		left join lateral (select * from ` + entriesOf("d.id") + ` e ` + clause + `) e on true`
 }
 
@@ -130,23 +132,26 @@ type NewEntry struct {
 
 // Enqueue stores a pending entry, and returns its id. It takes the place of earlier ones that did not arrive. If the document
 // has been deleted since it was read, or another entry has gone out, nothing is stored, and MarkInFlight does not find the id.
+// If it has been pruned since, the body may have erased text, and is left out.
 func (o *Outbox) Enqueue(ctx context.Context, m *metadata.Mapping, e NewEntry) (id int64, _ error) {
 	seen := []any{e.Document, o.names, e.Seen.Out.ID, string(e.Seen.Out.State)}
 	var batch pgx.Batch
 	// It is flushed with MarkInFlight, which comes before anything is sent. The lock lets only one process at a time replace entries.
 	batch.Queue(`select set_config('synchronous_commit', 'off', true), pg_advisory_xact_lock(hashtext('idocdb enqueue'), hashtext($1))`, o.destination)
-	// Delete locks the document before its entries, and so must we.
+	// Delete and prune lock the document before its entries, and so must we.
+	batch.Queue(`select from idocdb.documents where id = $1 for key share`, e.Document)
 	lockDocument := InSchema(m, m.Tables[0]) + ` where _doc = $1 for key share`
 	batch.Queue(`select from `+lockDocument, e.Document)
 	batch.Queue(withdraw, seen...)
 	batch.Queue(`
 		with inserted as (
 			insert into idocdb.outbox (document, destination, state, name, content_type, digest, message_id, body, received_at, stopped)
-			select _doc, $5, 'pending', $6, $7, $8, $9, $10, $11, nullif($12::bigint, 0)
+			select _doc, $5, 'pending', $6, $7, $8, $9,
+				case when not exists (select from idocdb.documents where id = $1 and prunings <> $13) then $10::bytea end, $11, nullif($12::bigint, 0)
 			from (select _doc from `+lockDocument+`) d where `+isAsSeen+` returning id)
 		select coalesce(max(id), 0) from inserted`,
 		append(seen, o.destination, e.Name, e.ContentType, uuid(e.Digest), uuid(e.MessageID), append([]byte{}, e.Body...),
-			timestamp(e.Seen.ReceivedAt), e.Seen.Last.Stopped)...,
+			timestamp(e.Seen.ReceivedAt), e.Seen.Last.Stopped, e.Seen.Prunings)...,
 	).QueryRow(func(row pgx.Row) error { return row.Scan(&id) })
 	err := o.commit(ctx, &batch)
 	return id, err
