@@ -45,7 +45,7 @@ func keylessAmong(arrivals []*record.Arrival, outcomes []storage.Outcome) (parts
 			part.count++
 			part.duplicates = append(part.duplicates, DoubtfulDuplicate{a.Message.Name, a.FirstLine(), outcomes[i].ID})
 		}
-		if a.Mapping != nil && len(a.Mapping.Key) == 0 && !slices.Contains(part.mappings, a.Mapping.Name) {
+		if a.Mapping != nil && len(a.Mapping.Key) == 0 && !a.Message.IsLog() && !slices.Contains(part.mappings, a.Mapping.Name) {
 			part.mappings = append(part.mappings, a.Mapping.Name)
 		}
 	}

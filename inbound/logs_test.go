@@ -254,6 +254,9 @@ func TestAShorterLogIsToldFromAnotherWithoutTheOriginal(t *testing.T) {
 		{banner, counts{duplicates: 1}},
 		{banner + "08:11 INFO host 1", counts{duplicates: 2}},
 		{banner + "08:11 INFO host 1\n08:15 FA", counts{duplicates: 3}},
+		{banner + "08:11 INFO host 1\n08:15 FAIL boom\n08:1", counts{duplicates: 3}},
+		{banner + "08:11 INFO host 1\n08:15 FATAL", counts{stored: 3}},
+		{banner + "08:11 INFO host 1\n08:15 FAIL boom\n  at", counts{stored: 3}},
 		{banner + "08:11 INFO host 2\n", counts{stored: 2}},
 		{banner + "08:11 INFO host 2", counts{stored: 2}},
 		{banner + "08:11 INFO host 2\n08:15 FAIL boom\n", counts{stored: 3}},
@@ -325,4 +328,25 @@ func TestVersionsOfALogMayBeLoadedAtOnce(t *testing.T) {
 	}
 	loads.Wait()
 	db.expectLog(all)
+}
+
+func TestDeletingRejectsNeitherLosesARecordNorBringsOneBack(t *testing.T) {
+	db := newLogDatabase(t)
+	deleteRejects := func() {
+		_, err := db.store.DeleteRejects(t.Context(), store.RejectFilter{All: true}, nil)
+		db.check(err)
+	}
+	const log = "08:14 INFO secret\n08:15 INFO Müller\n"
+	db.ingest(log[:len(log)-len("ller\n")-1], inbound.Options{}, counts{stored: 1, rejected: 1})
+	db.delete(store.Selection{IDs: []int64{1}})
+	deleteRejects()
+	db.ingest(log, inbound.Options{}, counts{stored: 1, duplicates: 1})
+	db.ingest(log+" \xc3", inbound.Options{}, counts{duplicates: 1, rejected: 1})
+	deleteRejects()
+	db.ingest(log+" é\n08:16 INFO \x00\n", inbound.Options{}, counts{stored: 1, duplicates: 1, rejected: 1})
+	db.exports("08:15 INFO Müller\n é\n")
+
+	db.delete(store.Selection{All: true})
+	deleteRejects()
+	db.sql("select count(*) from idocdb.messages", "0")
 }

@@ -101,15 +101,48 @@ func TestVersionsInOneBatchCountAsOneByOne(t *testing.T) {
 	db.texts("v2")
 }
 
-func TestAPrunedVersionIsADuplicate(t *testing.T) {
+func TestARejectsFileReplacesOnlyAnOlderVersion(t *testing.T) {
 	db := newDatabase(t)
-	db.ingest(note(1, "v1"), replacing, counts{stored: 1})
+	db.ingest(note(1, "v1"), rejecting, counts{stored: 1})
+	for _, version := range []string{"v2", "v3", "v4"} {
+		db.ingest(note(1, version), rejecting, counts{rejected: 1})
+	}
 	db.ingest(note(1, "v2"), replacing, counts{stored: 1})
-	_, err := db.store.PruneDocuments(t.Context(), store.Selection{All: true}, time.Time{}, nil)
-	db.check(err)
-	db.ingest(packet(note(1, "v1")), replacing, counts{duplicates: 1})
-	db.texts("v2")
-	db.sql("select count(*) from idocdb.originals", "0")
+	db.ingest(note(1, "v4"), replacing, counts{stored: 1})
+	db.ingest(note(1, "v3"), replacing, counts{rejected: 1})
+	db.onlyReject("it arrived later")
+	db.texts("v4")
+}
+
+func TestDeletingANeighbourPrunesNoVersion(t *testing.T) {
+	db := newDatabase(t)
+	db.ingest(packet(note(1, "v1"), note(2, "other")), replacing, counts{stored: 2})
+	db.ingest(note(1, "v2"), replacing, counts{stored: 1})
+	db.delete(store.Selection{IDs: []int64{2}})
+	if r := db.ingest(packet(note(1, "v1"), note(2, "other")), replacing, counts{stored: 1, duplicates: 1}); r.Pruned != 0 {
+		t.Errorf("got %+v", r)
+	}
+	db.texts("v2 other")
+}
+
+func TestAPrunedVersionIsADuplicate(t *testing.T) {
+	for _, byAge := range []bool{false, true} {
+		t.Run(fmt.Sprint("by age ", byAge), func(t *testing.T) {
+			db := newDatabase(t)
+			db.ingest(note(1, "v1"), replacing, counts{stored: 1})
+			db.ingest(note(1, "v2"), replacing, counts{stored: 1})
+			var err error
+			if byAge {
+				_, err = db.store.Prune(t.Context(), time.Now().Add(time.Hour), nil)
+			} else {
+				_, err = db.store.PruneDocuments(t.Context(), store.Selection{All: true}, time.Time{}, nil)
+			}
+			db.check(err)
+			db.ingest(packet(note(1, "v1")), replacing, counts{duplicates: 1})
+			db.texts("v2")
+			db.sql("select count(*) from idocdb.originals", "0")
+		})
+	}
 }
 
 func TestADocumentThatWasDeletedInSQLStartsAnew(t *testing.T) {

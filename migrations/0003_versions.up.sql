@@ -22,10 +22,11 @@ comment on table idocdb.copies is 'The other places where a message had a docume
 comment on column idocdb.copies.position is 'Where the message has the document. -1 if that is not known, or if the message may store it again.';
 
 create table idocdb.replaced (
-    document bigint not null,
-    content  uuid   not null,
-    digest   uuid   not null,
-    message  bigint not null,
+    document bigint  not null,
+    content  uuid    not null,
+    digest   uuid    not null,
+    message  bigint  not null,
+    pruned   boolean not null,
     primary key (document, content)
 );
 comment on table idocdb.replaced is 'The digests of the versions that were replaced, so that none comes back by itself. The message may be gone.';
@@ -87,10 +88,11 @@ end $$;
 
 alter table idocdb.outbox add received_at timestamptz, add stopped bigint;
 comment on column idocdb.outbox.received_at is
-    'That of the document in this entry, so it differs once the document is replaced. NULL in entries from before format 3.';
+    'That of the document in this entry, so it differs once the document is replaced. NULL in entries that were sent before format 3.';
 comment on column idocdb.outbox.stopped is 'Set if the last attempt at this document stopped a run: the id of the entry that did. The highest goes last.';
 comment on column idocdb.outbox.denied is
     'For a failed entry: the receiver has not judged the document, as with a wrong password, so dispatch --new tries again.';
+update idocdb.outbox o set received_at = least(o.updated_at, d.received_at) from idocdb.documents d where d.id = o.document and state <> 'sent';
 update idocdb.outbox set stopped = id where state = 'failed' and denied or state = 'pending' and attempts > 0;
 update idocdb.outbox set denied = true where state = 'failed' and detail ~ '^(the receiver answered 40[13478]|it was pruned before it was sent)';
 

@@ -174,8 +174,8 @@ func (d *dispatcher) markSent(ctx context.Context) error {
 	d.query.WithoutRows = true
 	err := d.db.Snapshot(ctx, d.query, func(snapshot *storage.Snapshot) error {
 		return d.eachDocument(ctx, snapshot, func(_ *storage.Document, history storage.History) error {
-			if history.Last.State == record.Unknown {
-				unknown = append(unknown, history.Last.ID)
+			if history.Out.State == record.Unknown { // a later attempt may have failed
+				unknown = append(unknown, history.Out.ID)
 			}
 			return nil
 		})
@@ -227,7 +227,7 @@ func (d *dispatcher) deliver(ctx context.Context, q queued) (proceed bool, _ err
 		state, detail := answer.State, answer.Detail
 		result := storage.Attempt{
 			State: state, Detail: detail, RemoteID: answer.RemoteID,
-			Denied: state == record.Failed && (answer.Stop || !isSendable), Stopped: ctx.Err() == nil && (answer.Stop || state == record.Pending),
+			Retry: state == record.Failed && (answer.Stop || !isSendable), Stopped: ctx.Err() == nil && (answer.Stop || state == record.Pending),
 		}
 		if err := d.outbox.Mark(context.WithoutCancel(ctx), q.entry, result); err != nil {
 			return false, fmt.Errorf("document %d stays unknown, since its answer (%s: %s) was not recorded: %w", q.document, state, detail, err)

@@ -264,8 +264,18 @@ func TestNewSendsWhatPruneMetDuringARun(t *testing.T) {
 	r.got(firstSlip, secondSlip)
 }
 
+func TestMarkSentAfterAResendThatFailed(t *testing.T) {
+	db, r := newSlips(t, 1), newReceiver(t, answering(409, ""), answering(403, ""))
+	db.dispatch(r.target(), onlyNew, dispatchCounts{unknown: 1})
+	db.dispatch(r.target(), outbound.DispatchOptions{Resend: true}, dispatchCounts{failed: 1})
+	db.dispatch(r.target(), outbound.DispatchOptions{MarkSent: true}, dispatchCounts{sent: 1})
+	db.dispatch(r.target(), onlyNew, dispatchCounts{unchanged: 1})
+	r.got(firstSlip, firstSlip)
+}
+
 func TestWhatIsErasedWhileARunReadsItIsNeitherStoredNorSent(t *testing.T) {
-	db, r := newSlips(t, 1), newReceiver(t)
+	db, r := newSlips(t, 2), newReceiver(t)
+	db.query("delete from idocdb.documents where id = 2") // as if it had been inserted in SQL
 	blocker, err := pgx.Connect(t.Context(), db.url)
 	db.check(err)
 	defer blocker.Close(t.Context())
@@ -273,7 +283,7 @@ func TestWhatIsErasedWhileARunReadsItIsNeitherStoredNorSent(t *testing.T) {
 	db.check(err)
 	var run sync.WaitGroup
 	run.Go(func() {
-		if result, err := outbound.Dispatch(t.Context(), db.store, store.Selection{}, r.target(), onlyNew); err != nil || result.Failed != 1 {
+		if result, err := outbound.Dispatch(t.Context(), db.store, store.Selection{}, r.target(), onlyNew); err != nil || result.Failed != 2 {
 			t.Errorf("got %+v, %v", result, err)
 		}
 	})
@@ -286,8 +296,8 @@ func TestWhatIsErasedWhileARunReadsItIsNeitherStoredNorSent(t *testing.T) {
 	if bodies := db.query("select count(body) from idocdb.outbox"); bodies != "0" {
 		t.Errorf("the outbox has %s bodies", bodies)
 	}
-	db.dispatch(r.target(), onlyNew, dispatchCounts{sent: 1})
-	r.got(firstSlip)
+	r.got()
+	db.dispatch(r.target(), onlyNew, dispatchCounts{sent: 2})
 }
 
 // An entry that is deleted by hand shows whether a run has looked up a document that was sent.

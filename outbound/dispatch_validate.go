@@ -35,10 +35,10 @@ func ValidateWith(line string, environment []string, timeout time.Duration) Vali
 			return nil
 		case ctx.Err() != nil:
 			return fmt.Errorf("%w within %s%s; correct its command, or give a longer --timeout", ErrNoVerdict, timeout, output)
-		case command.ProcessState == nil || status == cannotRun || status == notFound:
+		case status < 0 || status == cannotRun || status == notFound:
 			return fmt.Errorf("%w (%w)%s; correct its command", ErrNoVerdict, err, output)
 		}
-		return fmt.Errorf("the validator refused it (%w)%s; correct the document in SQL or with --set", err, output)
+		return fmt.Errorf("the validator refused it (%w)%s; correct the document in SQL or with --set, or else the command", err, output)
 	}
 }
 

@@ -30,7 +30,7 @@ func TestWhatAValidatorsEndMeans(t *testing.T) {
 		"both streams":          {line: "echo one; echo two >&2; false", want: "(exit status 1): one two; correct"},
 		"terminal codes":        {line: `printf 'a\033[2J\r\302\233b\233\342\200\256c'; false`, want: ": a [2J b\uFFFD c; correct"},
 		"it prints a lot":       {line: "cat; false", want: ": " + strings.Repeat("x", 1000) + "…; correct"},
-		"it crashes":            {line: "kill -9 $$", want: "refused it (signal: killed)"},
+		"it crashes":            {line: "kill -9 $$", want: "no result (signal: killed)", stops: true},
 		"it does not exist":     {line: "no-such-validator", want: "not found; correct its command", stops: true},
 		"it is no program":      {line: "/dev/null", want: "(exit status 126)", stops: true},
 	} {

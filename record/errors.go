@@ -25,4 +25,4 @@ func (e *NotFoundError) Error() string {
 }
 
 // ErrNoOriginal says that a message's original is not, or not wholly, in the database.
-var ErrNoOriginal = errors.New("its original is not kept; unless it was erased, load the file again without --no-originals")
+var ErrNoOriginal = errors.New("its original is not kept; unless something in it was erased, load the file again without --no-originals")

@@ -22,6 +22,8 @@ type Erased struct {
 	// Neighbours are the documents that stay, and lose the original that they shared.
 	Neighbours   int64   `json:"neighbours"`
 	NeighbourIDs []int64 `json:"neighbour_ids"` // the first 1000
+	// KeptRejects are the first rejects that stay, and hold a version of one of the documents.
+	KeptRejects []int64 `json:"kept_rejects,omitempty"`
 
 	// A [Store.Delete] of all documents, or of all of a type, counts what it leaves: the rejects of that type or of
 	// none, and the originals of messages that have neither a document nor a reject, as after an interrupted load.
@@ -33,8 +35,6 @@ type Erased struct {
 	Bodies     int64 `json:"outbox_bodies,omitempty"`
 	Changes    int64 `json:"changes,omitempty"` // of the feed
 	IntakeRows int64 `json:"intake_rows,omitempty"`
-	// KeptRejects are the first rejects that hold a version of a pruned document.
-	KeptRejects []int64 `json:"kept_rejects,omitempty"`
 	// KeptInvalid names the fields that still have a text which `invalid: keep` holds.
 	KeptInvalid []record.NoteCount `json:"kept_invalid,omitempty"`
 }
@@ -58,7 +58,10 @@ func (s *Store) Delete(ctx context.Context, sel Selection, confirm Confirm) (Era
 	}
 	isWhole := sel.IDs == nil && sel.Where == ""
 	follow := func(conn *pgx.Conn, erased *Erased, _ bool) error {
-		if _, err := conn.Exec(ctx, listRelatedToDelete); err != nil || !isWhole {
+		if _, err := conn.Exec(ctx, listRelatedToDelete); err != nil {
+			return err
+		}
+		if err := conn.QueryRow(ctx, keepUnderOtherMappings).Scan(&erased.KeptRejects); err != nil || !isWhole {
 			return err
 		}
 		var mapping string
@@ -71,8 +74,20 @@ func (s *Store) Delete(ctx context.Context, sel Selection, confirm Confirm) (Era
 		}
 		return conn.QueryRow(ctx, countLeft, mapping).Scan(&erased.LeftRejects, &erased.LeftOriginals)
 	}
-	return s.erase(ctx, erasure{choose, follow, markLogs(isWhole)}, confirm)
+	mark := withholdLogs
+	if isWhole {
+		mark = releaseLogs
+	}
+	return s.erase(ctx, erasure{choose, follow, mark}, confirm)
 }
+
+// keepUnderOtherMappings leaves the rejects that wait for a document to be deleted, so that they can be stored under their own mapping.
+const keepUnderOtherMappings = `
+	with kept as (
+		delete from pg_temp.idocdb_rejects_to_delete listed where exists (
+			select from idocdb.rejects r, lateral (select mapping from idocdb.documents where identity = r.identity offset 0) d
+			where r.id = listed.id and r.mapping <> d.mapping offset 0) returning id)
+	select array(select id from kept order by id limit 1000)`
 
 // countLeft takes the name of a mapping, or "" for all.
 const countLeft = `
@@ -81,16 +96,11 @@ const countLeft = `
 			except table pg_temp.idocdb_originals_to_delete except select message from idocdb.rejects) o
 			where not exists (select from idocdb.documents where message = o.message offset 0))`
 
-// markLogs returns the statements that keep logs from bringing back their originals. If forget is set, a log without documents starts anew.
-func markLogs(forget bool) string {
-	script := `update idocdb.messages set withheld = true where log is not null and id` + isListedOriginal
-	if forget {
-		script += `;
-			update idocdb.messages m set (deleted, withheld) = (null, false)
-			where log is not null and id` + isListedOriginal + ` and not exists (select from idocdb.documents where message = m.id offset 0)`
-	}
-	return script
-}
+// A log keeps no original once a record of it is deleted. One that is released from its mapping starts anew.
+const (
+	withholdLogs = `update idocdb.messages set withheld = true where log is not null and id` + isListedOriginal
+	releaseLogs  = `update idocdb.messages set (mapping, deleted) = (null, null) where log is not null and id` + isListedOriginal
+)
 
 // ErrNothingSelected refuses to erase by a selection that is empty, as from a list of ids that was never filled.
 var ErrNothingSelected = errors.New("the selection is empty; to erase everything, set All")
@@ -172,8 +182,7 @@ func (s *Store) DeleteRejects(ctx context.Context, f RejectFilter, confirm Confi
 		_, err := conn.Exec(ctx, `insert into pg_temp.idocdb_rejects_to_delete select id from idocdb.rejects where `+storage.RejectCondition, arguments...)
 		return nil, err
 	}
-	f.Mapping = ""
-	return s.erase(ctx, erasure{choose: choose, mark: markLogs(!f.isNarrowed())}, confirm)
+	return s.erase(ctx, erasure{choose: choose, mark: withholdLogs}, confirm)
 }
 
 // erasure says what to remove, by filling temporary tables.
@@ -282,8 +291,11 @@ const deleteListed = `
 	update idocdb.messages m set deleted = coalesce(deleted, '{}') + positions from (
 		select message, range_agg(int4range(position, position + 1)) as positions from (
 			select message, position from idocdb.documents where id` + isListedDocument + `
-			union all select message, position from idocdb.rejects where id` + isListedReject + `) records group by message) gone
-	where m.id = gone.message and m.id` + isListedOriginal + ` and log is not null;
+			-- A record that was rejected while it was still being written gets another try.
+			union all select message, position from idocdb.rejects r
+			where id` + isListedReject + ` and substring(input from length(input)) in ('\x0a', '\x0d')
+				and not exists (select from idocdb.documents where (message, position) = (r.message, r.position) offset 0)) records group by message) gone
+	where m.id = gone.message and m.id` + isListedOriginal + ` and mapping is not null;
 	delete from idocdb.outbox where document` + isListedDocument + `;
 	with deleted as (delete from idocdb.documents where id` + isListedDocument + ` returning identity, twin)
 	insert into pg_temp.idocdb_freed_identities select identity from deleted where twin = 0;

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/jackc/pgx/v5"
@@ -33,7 +34,10 @@ func (s *Store) Prune(ctx context.Context, before time.Time, confirm Confirm) (E
 }
 
 // markPruned keeps a retry from storing the originals again.
-const markPruned = `update idocdb.messages set pruned = true where id` + isListedOriginal
+const markPruned = `
+	update idocdb.replaced set pruned = true
+	where document = any(array(select document from idocdb.copies where message` + isListedOriginal + `)) and message` + isListedOriginal + `;
+	update idocdb.messages set pruned = true where id` + isListedOriginal
 
 func pruneHistory(ctx context.Context, conn *pgx.Conn, before time.Time, erased *Erased, dryRun bool) error {
 	const (
@@ -92,10 +96,23 @@ func checkFields(mappings []*metadata.Mapping, paths []string) error {
 	return nil
 }
 
+// countPruning keeps a dispatch that has read the documents already from copying them to the outbox. It waits for one that is doing so.
+func countPruning(m *metadata.Mapping) string {
+	return `insert into idocdb.documents as d (id, mapping, prunings)
+		select _doc, ` + storage.Literal(m.Name) + `, 1 from ` + storage.InSchema(m, m.Tables[0]) + ` where _doc` + isListedDocument + ` for update
+		on conflict (id) do update set prunings = d.prunings + 1`
+}
+
 // pruneListed prunes the listed documents in place, and leaves only their originals in the lists of what to delete.
 func pruneListed(ctx context.Context, conn *pgx.Conn, mappings []*metadata.Mapping, invalid []string, erased *Erased, dryRun bool) error {
 	const hasBody = " where body is not null and document"
-	if _, err := conn.Exec(ctx, listRelatedToDelete); err != nil {
+	script := []string{listRelatedToDelete}
+	for _, m := range mappings {
+		if !dryRun {
+			script = append(script, countPruning(m))
+		}
+	}
+	if _, err := conn.Exec(ctx, strings.Join(script, ";")); err != nil {
 		return err
 	}
 	err := conn.QueryRow(ctx, `
@@ -103,7 +120,7 @@ func pruneListed(ctx context.Context, conn *pgx.Conn, mappings []*metadata.Mappi
 	).Scan(&erased.Bodies, &erased.KeptRejects)
 	if err == nil && !dryRun {
 		_, err = conn.Exec(ctx, "update idocdb.outbox set body = null"+hasBody+isListedDocument+
-			"; update idocdb.documents set prunings = prunings + 1 where id"+isListedDocument)
+			"; update idocdb.replaced set pruned = true where document"+isListedDocument)
 	}
 	if err != nil {
 		return err

@@ -61,9 +61,14 @@ func OfURL(u url.URL) (name string, found []string, _ error) {
 				return "", nil, err
 			}
 			plain, _ := url.PathUnescape(step) // EscapedPath is well-formed
-			found, steps[i] = append(found, step, plain), Hidden+digest
+			// A short one, such as S4, is hidden only within a path, or it would garble the receiver's answers.
+			const shortest = 8
+			if steps[i] = Hidden + digest; len(plain) < shortest {
+				step, plain = "/"+step, "/"+plain
+			}
+			found = append(found, step, plain)
 		}
-		if looksRandom(step) {
+		if looksRandom(salt[i]) {
 			salt[i] = steps[i]
 		}
 	}

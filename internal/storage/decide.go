@@ -38,9 +38,10 @@ type version struct {
 
 // storedDocument is a document of the catalog, as a load has found it or is about to leave it.
 type storedDocument struct {
-	id      int64
-	mapping *metadata.Mapping
-	twin    int
+	id       int64
+	mapping  *metadata.Mapping
+	identity record.Digest
+	twin     int
 	version
 	exists bool // it has a row in the table document, or will have
 	edited bool // in SQL; this is known only of a log's record that has grown
@@ -106,10 +107,11 @@ func (p Policy) decide(a *record.Arrival, arrived version, twins []*storedDocume
 // decideEarlierVersion keeps a version that was replaced from coming back. Unless it is known to add nothing, it is kept as a reject.
 func (d *storedDocument) decideEarlierVersion(a *record.Arrival, arrived place) (_ verdict, found bool) {
 	i := slices.IndexFunc(d.replaced, func(v version) bool { return v.isEqualTo(a) })
-	pruned := i >= 0 && d.replaced[i].pruned
 	switch {
-	case pruned || slices.Contains(d.copies, arrived):
-		return duplicateOf(d, arrived, pruned), true
+	case i >= 0 && (d.replaced[i].pruned || d.replaced[i].message == 0): // without its message, this may be the same file
+		return duplicateOf(d, arrived, d.replaced[i].pruned), true
+	case slices.Contains(d.copies, arrived):
+		return duplicateOf(d, arrived, false), true
 	case i >= 0:
 		return reject(conflict(a, record.HintReplaceByID, fmt.Sprintf("it is an earlier version of document %d, and has been replaced", d.id))), true
 	}
@@ -146,7 +148,10 @@ func (d *storedDocument) decideUnderOtherMapping(a *record.Arrival, arrived plac
 	if d.isEqualTo(a) {
 		return duplicateOf(d, arrived, d.pruned)
 	}
-	if v, _ := d.decideEarlierVersion(a, arrived); v.Status == record.Duplicate {
+	if v, found := d.decideEarlierVersion(a, arrived); found {
+		if v.Problem != nil {
+			v.Problem.Hint = ""
+		}
 		return v
 	}
 	return reject(conflict(a, "", fmt.Sprintf("%s, under the mapping %s; to keep this version, delete that document and replay", sameKey(d), d.mapping.Name)))
@@ -182,6 +187,9 @@ func (d *storedDocument) hasGrownInto(a *record.Arrival) bool {
 func (v version) isNewer(other version) bool {
 	if v.message == other.message {
 		return v.position > other.position
+	}
+	if v.receivedAt.IsZero() {
+		return true
 	}
 	return cmp.Or(v.receivedAt.Compare(other.receivedAt), cmp.Compare(v.message, other.message)) > 0
 }

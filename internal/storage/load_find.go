@@ -4,6 +4,7 @@ import (
 	"context"
 	"maps"
 	"slices"
+	"time"
 
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgtype"
@@ -56,13 +57,27 @@ func (l *load) findAtPositions(ctx context.Context, entries []*entry) error {
 	}
 	ids, found := map[*metadata.Mapping][]int64{}, map[*entry]int64{}
 	var batch pgx.Batch
+	messages := each(entries, func(e *entry) int64 { return e.arrived.message })
+	positions := each(entries, func(e *entry) int32 { return int32(e.Position) })
 	queueFindDeleted(&batch, entries)
+	if l.OnConflict == record.ConflictReplace { // loading a reject's file again is like a replay
+		batch.Queue(`
+			select a.n - 1, r.rejected_at from unnest($1::bigint[], $2::int[]) with ordinality a (message, position, n),
+				lateral (select rejected_at from idocdb.rejects where (message, position) = (a.message, a.position) offset 0) r`, messages, positions,
+		).Query(func(rows pgx.Rows) error {
+			var i int
+			var at time.Time
+			_, err := pgx.ForEachRow(rows, []any{&i, &at}, func() error {
+				entries[i].arrived.receivedAt = at
+				return nil
+			})
+			return err
+		})
+	}
 	batch.Queue(`
 		select a.n - 1, d.id, d.mapping from unnest($1::bigint[], $2::int[]) with ordinality a (message, position, n),
 			lateral (select id, mapping from idocdb.documents where (message, position) = (a.message, a.position) offset 0) d
-		where d.mapping = any($3) order by d.id`,
-		each(entries, func(e *entry) int64 { return e.arrived.message }),
-		each(entries, func(e *entry) int32 { return int32(e.Position) }), names(l.Catalog.Mappings),
+		where d.mapping = any($3) order by d.id`, messages, positions, names(l.Catalog.Mappings),
 	).Query(func(rows pgx.Rows) error {
 		var i int
 		var id int64
@@ -199,8 +214,8 @@ func (l *load) readTaken(ctx context.Context, entries []*entry) error {
 	batch.Queue(`select from idocdb.documents where identity = any($1) order by identity, id for update`, identities)
 	for _, m := range l.Catalog.Mappings {
 		if slices.ContainsFunc(entries, func(e *entry) bool { return e.Mapping == m }) {
-			l.queueRead(&batch, m, "identity", identities, l.OnConflict == record.ConflictReplace, func(d *storedDocument, identity record.Digest) {
-				l.twins[identity] = append(l.twins[identity], d)
+			l.queueRead(&batch, m, "identity", identities, l.OnConflict == record.ConflictReplace, func(d *storedDocument) {
+				l.twins[d.identity] = append(l.twins[d.identity], d)
 			})
 		}
 	}
@@ -223,14 +238,14 @@ func (l *load) read(ctx context.Context, ids map[*metadata.Mapping][]int64, lock
 		batch.Queue(`select from idocdb.documents where id = any($1) order by identity, id for update`, slices.Concat(slices.Collect(maps.Values(ids))...))
 	}
 	for m, ids := range ids {
-		l.queueRead(&batch, m, "id", ids, lock, func(*storedDocument, record.Digest) {})
+		l.queueRead(&batch, m, "id", ids, lock, func(*storedDocument) {})
 	}
 	return l.conn.SendBatch(ctx, &batch).Close()
 }
 
 // queueRead reads the documents of a mapping that have one of some values in a column, the oldest first.
 // Locking their rows waits for a user's UPDATE or DELETE, so that a document which is then replaced does exist.
-func (l *load) queueRead(batch *pgx.Batch, m *metadata.Mapping, column string, values any, lockRows bool, visit func(*storedDocument, record.Digest)) {
+func (l *load) queueRead(batch *pgx.Batch, m *metadata.Mapping, column string, values any, lockRows bool, visit func(*storedDocument)) {
 	row := "select true from " + InSchema(m, m.Tables[0]) + " where _doc = d.id"
 	if lockRows {
 		row += " for update"
@@ -244,12 +259,12 @@ func (l *load) queueRead(batch *pgx.Batch, m *metadata.Mapping, column string, v
 		found := storedDocument{mapping: m}
 		columns := []any{&found.id, &identity, &found.twin, &found.message, &found.position, &content, &digest, &found.size, &found.receivedAt, &found.pruned, &found.exists}
 		_, err := pgx.ForEachRow(rows, columns, func() error {
-			found.content, found.digest = content.Bytes, digest.Bytes
+			found.identity, found.content, found.digest = identity.Bytes, content.Bytes, digest.Bytes
 			if l.documents[found.id] == nil {
 				l.documents[found.id] = new(storedDocument)
 			}
 			*l.documents[found.id] = found
-			visit(l.documents[found.id], identity.Bytes)
+			visit(l.documents[found.id])
 			return nil
 		})
 		return err
@@ -278,14 +293,15 @@ func (l *load) readEarlierVersions(ctx context.Context) error {
 	}
 	var batch pgx.Batch
 	batch.Queue(`
-		select document, content, digest, (select pruned from idocdb.messages where id = r.message) is not false
+		select document, content, digest, pruned, coalesce((select id from idocdb.messages where id = r.message), 0)
 		from (select * from idocdb.replaced where document = any($1) offset 0) r where content = any($2) or digest = any($2)`, documents, digests,
 	).Query(func(rows pgx.Rows) error {
 		var id int64
 		var content, digest pgtype.UUID
-		var pruned bool
-		_, err := pgx.ForEachRow(rows, []any{&id, &content, &digest, &pruned}, func() error {
-			l.documents[id].replaced = append(l.documents[id].replaced, version{content: content.Bytes, digest: digest.Bytes, pruned: pruned})
+		var v version
+		_, err := pgx.ForEachRow(rows, []any{&id, &content, &digest, &v.pruned, &v.message}, func() error {
+			v.content, v.digest = content.Bytes, digest.Bytes
+			l.documents[id].replaced = append(l.documents[id].replaced, v)
 			return nil
 		})
 		return err

@@ -116,10 +116,11 @@ func (l *load) queueWrites(batch *pgx.Batch, w *writes) {
 	}
 	if len(w.replaced) > 0 {
 		batch.Queue(`
-			insert into idocdb.replaced select distinct on (1, 2) * from unnest($1::bigint[], $2::uuid[], $3::uuid[], $4::bigint[])
-			on conflict (document, content) do update set (digest, message) = (excluded.digest, excluded.message)`,
+			insert into idocdb.replaced select distinct on (1, 2) * from unnest($1::bigint[], $2::uuid[], $3::uuid[], $4::bigint[], $5::boolean[])
+			on conflict (document, content) do update set (digest, message, pruned) = (excluded.digest, excluded.message, excluded.pruned)`,
 			each(w.replaced, document), each(w.replaced, func(v documentVersion) pgtype.UUID { return uuid(v.content) }),
-			each(w.replaced, func(v documentVersion) pgtype.UUID { return uuid(v.digest) }), each(w.replaced, message))
+			each(w.replaced, func(v documentVersion) pgtype.UUID { return uuid(v.digest) }), each(w.replaced, message),
+			each(w.replaced, func(v documentVersion) bool { return v.pruned }))
 	}
 	if len(w.twins) > 0 { // an earlier load took them for duplicates
 		batch.Queue(`delete from idocdb.copies where message = any($1) and (message, position) in (select * from unnest($1::bigint[], $2::int[]))`,
@@ -206,7 +207,7 @@ func documentArguments(rows []documentRow) []any {
 		each(rows, func(r documentRow) string { return r.Mapping.Name }),
 		each(rows, func(r documentRow) pgtype.Text { return keyText(r.Arrival) }),
 		each(rows, func(r documentRow) pgtype.Text { return keyNumber(r.Arrival) }),
-		each(rows, func(r documentRow) pgtype.Timestamptz { return timestamp(r.Message.ReceivedAt) }),
+		each(rows, func(r documentRow) pgtype.Timestamptz { return timestamp(r.arrived.receivedAt) }),
 	}
 }
 

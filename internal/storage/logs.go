@@ -8,11 +8,13 @@ import (
 	"errors"
 	"io"
 	"slices"
+	"strings"
 
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgtype"
 
 	"example.com/idocdb/internal/codec"
+	"example.com/idocdb/metadata"
 	"example.com/idocdb/record"
 )
 
@@ -160,13 +162,19 @@ func (j logJoiner) versionsAmong(ctx context.Context, logs []storedLog) (version
 	// Each try reads an original, and all logs of a program may have the same first line.
 	const maxTries = 10
 	logs = filter(logs, func(log storedLog) bool { return j.marks.compare(log.marks) != disagrees })
+	named := func(log storedLog) int {
+		if log.name == Storable(j.Name) {
+			return 1
+		}
+		return 0
+	}
 	slices.SortFunc(logs, func(a, b storedLog) int {
-		return cmp.Or(cmp.Compare(j.marks.compare(b.marks), j.marks.compare(a.marks)), cmp.Compare(b.id, a.id))
+		return cmp.Or(cmp.Compare(j.marks.compare(b.marks), j.marks.compare(a.marks)), cmp.Compare(named(b), named(a)), cmp.Compare(b.id, a.id))
 	})
 	for _, log := range logs[:min(len(logs), maxTries)] {
 		found, err := j.startsOriginal(ctx, log.id)
 		if errors.Is(err, record.ErrNoOriginal) {
-			found, err = j.marks.compare(log.marks) != mayAgree, nil
+			found, err = j.startsRecords(ctx, log)
 		}
 		if found || err != nil {
 			return append(versions, log), err
@@ -194,6 +202,38 @@ func (j logJoiner) startsOriginal(ctx context.Context, message int64) (bool, err
 	}
 	return true, nil
 }
+
+// startsRecords is startsOriginal for a log without one. Its marks check the whole lines, and its records a last line that is cut off.
+// If that record was edited or deleted, nothing can tell, and the lines before it decide.
+func (j logJoiner) startsRecords(ctx context.Context, log storedLog) (bool, error) {
+	agreement := j.marks.compare(log.marks)
+	if agreement == agrees || log.marks == nil || log.Mapping == "" || log.Pattern != j.Log.Pattern || log.encoding != j.Style.Encoding {
+		return agreement != mayAgree, nil
+	}
+	var last codec.RawDocument
+	for raw, err := range j.RawDocuments() {
+		if last = raw; err != nil {
+			return false, err
+		}
+	}
+	m := j.catalog.Named(log.Mapping)
+	rows, _ := j.conn.Query(ctx, `
+		select d.position, d.digest, coalesce(`+recordColumn(m)+`, '') from idocdb.documents d join `+InSchema(m, m.Tables[0])+` t on _doc = d.id
+		where d.message = $1 and d.position in ($2, $2::int + 1) order by 1`, log.id, last.Position)
+	var known, text string
+	var position int
+	var digest pgtype.UUID
+	_, err := pgx.ForEachRow(rows, []any{&position, &digest, &text}, func() error {
+		if (position == last.Position || known != "") && digest.Bytes == record.Checksum([]byte(text)) {
+			known += text
+		}
+		return nil
+	})
+	return strings.HasPrefix(known, last.Text) || strings.HasPrefix(last.Text, known) && agreement != mayAgree, err
+}
+
+// recordColumn returns the column with the text of a log's records, in a table t.
+func recordColumn(m *metadata.Mapping) string { return Identifier("t", m.Tables[0].Columns[0].Name) }
 
 // extend makes this log a version of the longest stored one. If it is longer still, the load that follows adds the rest of the original.
 func (j logJoiner) extend(ctx context.Context, longest storedLog, others []int64) error {

@@ -63,7 +63,7 @@ type PastEntry struct {
 	Stopped   int64         // 0 unless the document's last attempt stopped a run; a later run has a higher number
 }
 
-// isOutdated tests an entry e against its document c in the catalog. An entry from before format 3 has only the time of its last change.
+// isOutdated tests an entry e against its document c in the catalog. One that was sent before format 3 has only the time of its last change.
 const isOutdated = `coalesce(e.received_at <> c.received_at, e.updated_at < c.received_at, false)`
 
 // Histories returns those of documents, by their ids. It uses the snapshot's connection.
@@ -139,7 +139,6 @@ func (o *Outbox) Enqueue(ctx context.Context, m *metadata.Mapping, e NewEntry) (
 	// It is flushed with MarkInFlight, which comes before anything is sent. The lock lets only one process at a time replace entries.
 	batch.Queue(`select set_config('synchronous_commit', 'off', true), pg_advisory_xact_lock(hashtext('idocdb enqueue'), hashtext($1))`, o.destination)
 	// Delete and prune lock the document before its entries, and so must we.
-	batch.Queue(`select from idocdb.documents where id = $1 for key share`, e.Document)
 	lockDocument := InSchema(m, m.Tables[0]) + ` where _doc = $1 for key share`
 	batch.Queue(`select from `+lockDocument, e.Document)
 	batch.Queue(withdraw, seen...)
@@ -202,7 +201,7 @@ func (o *Outbox) MarkInFlight(ctx context.Context, document, id int64) (p record
 type Attempt struct {
 	State            record.Delivery
 	Detail, RemoteID string
-	Denied           bool // it failed, but the receiver has not judged the document, so it stays in the backlog
+	Retry            bool // it failed, but the receiver has not judged the document, so it stays in the backlog
 	Stopped          bool // the run ends because of it
 }
 
@@ -214,7 +213,7 @@ func (o *Outbox) Mark(ctx context.Context, id int64, a Attempt) error {
 			update idocdb.outbox set state = $2, detail = $3, remote_id = nullif($4, ''), denied = $5,
 				stopped = case when $6 then id end, updated_at = now()
 			where id = $1 and state = 'unknown'`,
-			id, string(a.State), Storable(a.Detail), Storable(a.RemoteID), a.Denied, a.Stopped)
+			id, string(a.State), Storable(a.Detail), Storable(a.RemoteID), a.Retry, a.Stopped)
 		return sendAsTransaction(ctx, conn, &batch)
 	})
 }

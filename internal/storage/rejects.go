@@ -16,11 +16,16 @@ import (
 // queueRejects keeps what is rejected, and drops the rejects whose documents have now been accepted.
 func (l *load) queueRejects(batch *pgx.Batch) {
 	var rejected, taken []*record.Arrival
+	var identities []pgtype.UUID
 	for i, e := range l.entries {
 		if problem := l.outcomes[i].Problem; problem != nil {
 			reject := *e.Arrival
 			reject.Problem = problem
-			rejected = append(rejected, &reject)
+			identity := e.Identity()
+			if e.underOther != nil { // so that an erasure of that document names it
+				identity = e.underOther.identity
+			}
+			rejected, identities = append(rejected, &reject), append(identities, uuid(identity))
 		} else if !l.messages[e.Message.Fingerprint].added && !l.isCutOff(e) {
 			taken = append(taken, e.Arrival)
 		}
@@ -48,7 +53,7 @@ func (l *load) queueRejects(batch *pgx.Batch) {
 		each(rejected, message),
 		each(rejected, position),
 		each(rejected, func(a arrival) int32 { return int32(a.Occurrence) }),
-		each(rejected, func(a arrival) pgtype.UUID { return uuid(a.Identity()) }),
+		identities,
 		each(rejected, mappingName),
 		each(rejected, func(a arrival) string { return Storable(a.Type) }),
 		each(rejected, func(a arrival) string { return string(a.Problem.Reason) }),

@@ -28,7 +28,7 @@ func (db *DB) upgradeLogs(ctx context.Context, conn *pgx.Conn, m *metadata.Mappi
 			select message, max(received_at) as loaded_at, min(document) filter (where position = 0) as document, min(reject) filter (where position = 0) as reject
 			from held group by message)
 		select m.id, m.digest, m.style, m.envelope, coalesce(loaded_at, m.received_at), d.digest,
-			coalesce(convert_to(t.`+Identifier(m.Tables[0].Columns[0].Name)+`, 'UTF8'), r.input)
+			coalesce(convert_to(`+recordColumn(m)+`, 'UTF8'), r.input)
 		from logs join idocdb.messages m on m.id = logs.message and m.fingerprint is not null
 		left join idocdb.documents d on d.id = logs.document
 		left join `+InSchema(m, m.Tables[0])+` t on t._doc = logs.document
