@@ -114,7 +114,7 @@ func (j logJoiner) lockCandidates(ctx context.Context) (logs []storedLog, _ erro
 	batch.Queue(noTimeouts)                           // a large log is compared within it
 	batch.Queue(`select pg_advisory_xact_lock(hashtext('idocdb log'), uuid_hash($1))`, uuid(j.Log.Start))
 	batch.Queue(`
-		select id, size, digest, name, log, coalesce(mapping, ''), coalesce(pattern, ''), coalesce(convert_from(style, 'UTF8')::json ->> 'encoding', ''),
+		select id, size, digest, name, log, coalesce(mapping, ''), coalesce(pattern, ''), style,
 			id = any(known), case when size >= $3 then substring(marks from $4::int + 1 for $5::int) end
 		from (select array(select id from idocdb.messages where fingerprint = $2 union select message from idocdb.log_versions where fingerprint = $2) offset 0) k (known),
 			lateral (select * from idocdb.messages where log = any($1) or id = any(known)) m
@@ -122,9 +122,14 @@ func (j logJoiner) lockCandidates(ctx context.Context) (logs []storedLog, _ erro
 	).Query(func(rows pgx.Rows) error {
 		var log storedLog
 		var digest, start pgtype.UUID
-		columns := []any{&log.id, &log.size, &digest, &log.name, &start, &log.Mapping, &log.Pattern, &log.encoding, &log.isKnown, &log.marks}
+		var style []byte
+		var coder codec.Coder
+		columns := []any{&log.id, &log.size, &digest, &log.name, &start, &log.Mapping, &log.Pattern, &style, &log.isKnown, &log.marks}
 		_, err := pgx.ForEachRow(rows, columns, func() error {
 			log.digest, log.Start = digest.Bytes, start.Bytes
+			if parsed, err := coder.Style(style); err == nil { // export reports a damaged one
+				log.encoding = parsed.Encoding
+			}
 			if m := j.catalog.Named(log.Mapping); m == nil || m.Records == nil {
 				log.Mapping = "" // it was retired, and any mapping that cuts the log in the same way may take it over
 			}
