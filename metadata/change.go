@@ -61,18 +61,13 @@ func (c *Change) pair(before, after *Element) {
 	}
 }
 
-// findOld returns the old child that matches what e does. A prefix counts only among siblings with the same local name.
+// findOld returns the old child that has e's key, or else the one that e takes the place of.
 func findOld(oldParent, e *Element) *Element {
-	if i := slices.IndexFunc(oldParent.Children, func(old *Element) bool { return old.Name == e.Name }); i >= 0 {
-		return oldParent.Children[i]
+	if old := oldParent.descendant(e.Name); old != nil {
+		return old
 	}
-	withSameName := func(parent *Element) []*Element {
-		return slices.DeleteFunc(slices.Clone(parent.Children), func(other *Element) bool {
-			return other.Local != e.Local || other.Attribute != e.Attribute || e.Attribute && (other.Prefix == "") != (e.Prefix == "")
-		})
-	}
-	if old := withSameName(oldParent); len(old) == 1 && len(withSameName(e.Parent)) == 1 {
-		return old[0]
+	if old := oldParent.Closest(e.name()); old != nil && e.Parent.descendant(old.Name) == nil && e.Parent.Closest(old.name()) == e {
+		return old
 	}
 	return nil
 }

@@ -40,22 +40,15 @@ func (b *builder) addElement(e *Element, children []*ElementSpec, depth int) err
 }
 
 func (b *builder) addChildren(parent *Element, children []*ElementSpec, depth int) error {
-	type identity struct {
-		namespace, local string
-		attribute        bool
-	}
-	siblings := map[identity]*Element{}
 	for _, spec := range children {
 		e, err := b.newChild(parent, spec)
 		if err != nil {
 			return err
 		}
-		id := identity{e.Namespace, e.Local, e.Attribute}
-		if duplicate := siblings[id]; duplicate != nil {
+		if duplicate := parent.sameAs(e); duplicate != nil {
 			return e.Position.errorf("%s is the same name as %s on line %d; remove one of them", e.Name, duplicate.Name, duplicate.Position.Line)
 		}
-		siblings[id] = e
-		parent.Children = append(parent.Children, e)
+		b.mapping.adopt(parent, e)
 
 		if err := checkKeys(e, b.origins[spec]); err != nil {
 			return err
@@ -82,15 +75,13 @@ func (b *builder) newChild(parent *Element, spec *ElementSpec) (*Element, error)
 	if prefixed {
 		e.Prefix = prefix
 		e.Local = local
-		e.Namespace = b.spec.Namespaces[prefix]
+		e.Namespace = b.namespaceOf(prefix)
 	}
 	switch {
 	case !xmlscan.IsLocalName(e.Local) || prefixed && !xmlscan.IsLocalName(prefix):
 		return nil, at.errorf("%q is not an XML name; write NAME, prefix:NAME or, for an attribute, @NAME", e.Name)
 	case e.Prefix == "xmlns" || e.Name == "@xmlns":
 		return nil, at.errorf("namespace declarations are kept without being mapped; remove %s", e.Name)
-	case e.Prefix == "xml":
-		e.Namespace = xmlscan.XMLNamespace
 	case prefixed && e.Namespace == "":
 		return nil, at.errorf("the prefix %s is not declared; add it under namespaces:", prefix)
 	}

@@ -47,14 +47,15 @@ type Mapping struct {
 	Root     *Element   // the document element
 	Elements []*Element // all of them, parents first, indexed by ID
 	// Enclosing has the fields outside the document that the key and derived columns read, indexed by ID.
-	// They have only Path, Local, Attribute, Up and Position.
+	// They have only Path, Local, Attribute, Up, Steps and Position.
 	Enclosing []*Element
 	Tables    []*Table // all of them, parents first, indexed by Index; the first is "document"
 
 	File   string // where it was read from, for messages
 	Source string // the YAML as written, with parameters filled in
 
-	spec *Spec
+	spec   *Spec
+	around map[int]*Element // the enclosing elements, by Up
 }
 
 // Find returns the element whose [Element.Path] is path, or nil. The document element is also ".".
@@ -105,7 +106,10 @@ type Element struct {
 	Attribute bool
 	Path      string // the names from below the document element down to it, joined by "/"; empty for the root
 
-	Up int // for a field of an enclosing element, how many ../ its Path starts with
+	// A field of an enclosing element has Up, how many ../ its Path starts with, and an element for each of the Steps
+	// after those. The Parent of the first stands for the enclosing element.
+	Up    int
+	Steps []*Element
 
 	Parent   *Element
 	Children []*Element // in outbound order
@@ -130,7 +134,9 @@ type Element struct {
 
 	Position Position // of its key in Source
 
-	spec *ElementSpec
+	spec                 *ElementSpec
+	accepts              accepted
+	elements, attributes map[string][]*Element // the children, by local name
 }
 
 // descendant follows a path of names down from e. It returns nil if there is no such element.

@@ -74,27 +74,36 @@ func (b *builder) findSource(from *Element, path string, at *node) (*Element, er
 	for rest := path; strings.HasPrefix(rest, upwards); rest = rest[len(upwards):] {
 		field.Up++
 	}
-	steps := field.StepsDown()
-	field.Local, field.Attribute = strings.CutPrefix(steps[len(steps)-1], "@")
-	steps[len(steps)-1] = field.Local
-	if slices.ContainsFunc(steps, func(name string) bool { return !xmlscan.IsLocalName(name) }) {
-		return nil, at.errorf("%q is not a path; write ../ for each level up, and then names, as in ../Acct/Id/IBAN or ../@id", path)
+	if m.around[field.Up] == nil {
+		m.around[field.Up] = &Element{}
 	}
+	parent := m.around[field.Up]
+	for name := range strings.SplitSeq(path[field.Up*len(upwards):], "/") {
+		step := &Element{Name: name, Parent: parent}
+		step.Local, step.Attribute = strings.CutPrefix(name, "@")
+		if prefix, local, isPrefixed := strings.Cut(step.Local, ":"); isPrefixed {
+			step.Prefix, step.Local, step.Namespace = prefix, local, b.namespaceOf(prefix)
+		}
+		if !xmlscan.IsLocalName(step.Local) || parent.Attribute {
+			return nil, at.errorf("%q is not a path; write ../ for each level up, and then names, as in ../Acct/Id/IBAN or ../@id", path)
+		}
+		if parent.sameAs(step) == nil {
+			m.adopt(parent, step)
+		}
+		parent = parent.sameAs(step)
+		field.Steps = append(field.Steps, parent)
+	}
+	field.Local, field.Attribute = parent.Local, parent.Attribute
 	m.Enclosing = append(m.Enclosing, field)
 	return field, nil
 }
 
-// StepsDown returns the local names in the path of an enclosing element's field, after each ../. An attribute's starts with @.
-func (e *Element) StepsDown() []string {
-	steps := strings.Split(e.Path[e.Up*len(upwards):], "/")
-	for i, step := range steps {
-		if _, local, isPrefixed := strings.Cut(step, ":"); isPrefixed && step[0] == '@' {
-			steps[i] = "@" + local
-		} else if isPrefixed {
-			steps[i] = local
-		}
+// namespaceOf returns "" for a prefix that is not declared.
+func (b *builder) namespaceOf(prefix string) string {
+	if prefix == "xml" {
+		return xmlscan.XMLNamespace
 	}
-	return steps
+	return b.spec.Namespaces[prefix]
 }
 
 func relativePath(from, to *Element) string {

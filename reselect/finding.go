@@ -76,7 +76,7 @@ func incomparable(a *record.Arrival, err error) Finding {
 // An explainer turns the differences of one document into findings.
 type explainer struct {
 	arrival *record.Arrival
-	matcher codec.Matcher
+	matcher *codec.Matcher
 }
 
 // locate returns a finding at the place of a difference, and the element there if it is mapped.

@@ -82,7 +82,7 @@ func (g *Grader) compare(result *Result) {
 		}
 		result.Outbound = g.write(result.style, &bare, exported)
 	}
-	x := explainer{a, g.coder.Matcher(a.Mapping)}
+	x := explainer{a, new(codec.Matcher)}
 	for _, step := range []struct {
 		from, to string
 		explain  func([]Finding, diff.Difference) []Finding

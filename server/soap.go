@@ -11,6 +11,7 @@ import (
 	"example.com/idocdb/inbound"
 	"example.com/idocdb/internal/codec"
 	"example.com/idocdb/internal/idoc"
+	"example.com/idocdb/internal/xmlscan"
 )
 
 // understoodHeaders matches the namespaces of the header blocks that SAP sends: its own, and those of WS-Addressing. They
@@ -47,9 +48,9 @@ var (
 )
 
 func writeFault(w http.ResponseWriter, request codec.SOAPHeader, kind faultKind, reason string) {
-	if request.Namespace == codec.SOAP11 {
+	if request.Namespace == xmlscan.SOAP11 {
 		const fault = `<soap:Fault><faultcode>soap:%s</faultcode><faultstring>%s</faultstring>%s</soap:Fault>`
-		writeEnvelope(w, codec.SOAP11, kind.status11, "", fmt.Sprintf(fault, kind.code11, escaped(reason), kind.detail11))
+		writeEnvelope(w, xmlscan.SOAP11, kind.status11, "", fmt.Sprintf(fault, kind.code11, escaped(reason), kind.detail11))
 		return
 	}
 	var header strings.Builder
@@ -58,12 +59,12 @@ func writeFault(w http.ResponseWriter, request codec.SOAPHeader, kind faultKind,
 	}
 	const fault = `<soap:Fault><soap:Code><soap:Value>soap:%s</soap:Value></soap:Code>` +
 		`<soap:Reason><soap:Text xml:lang="en">%s</soap:Text></soap:Reason></soap:Fault>`
-	writeEnvelope(w, codec.SOAP12, kind.status12, header.String(), fmt.Sprintf(fault, kind.code12, escaped(reason)))
+	writeEnvelope(w, xmlscan.SOAP12, kind.status12, header.String(), fmt.Sprintf(fault, kind.code12, escaped(reason)))
 }
 
 func writeEnvelope(w http.ResponseWriter, namespace string, status int, header, body string) {
 	mediaType := "text/xml"
-	if namespace == codec.SOAP12 {
+	if namespace == xmlscan.SOAP12 {
 		mediaType = "application/soap+xml"
 	}
 	if header != "" {

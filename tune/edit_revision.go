@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"example.com/idocdb/formatter"
-	"example.com/idocdb/internal/codec"
 	"example.com/idocdb/metadata"
 	"example.com/idocdb/record"
 	"example.com/idocdb/reselect"
@@ -36,7 +35,7 @@ func newRevision(m *metadata.Mapping, registry *formatter.Registry, l *library) 
 		t.definition = cmp.Or(l.idocs[idocType], t.definition)
 	}
 	r.observation = newObservation(t, r.formats)
-	r.observation.matcher, r.observation.declared = new(codec.Coder).Matcher(m), l.declarationOf(t)
+	r.observation.declared = l.declarationOf(t)
 	r.observation.addMapped(r.observation.root, m.Root)
 	return r
 }

@@ -58,17 +58,17 @@ func ExampleTexts(ctx context.Context, mappings []*metadata.Mapping, inputs reco
 
 // eachText visits each occurrence of a mapped element.
 func eachText(ctx context.Context, mappings []*metadata.Mapping, inputs record.Inputs, visit func(*metadata.Element, string)) error {
-	var coder codec.Coder
-	var descend func(codec.Matcher, *metadata.Element, *tree.Node)
-	descend = func(matcher codec.Matcher, e *metadata.Element, n *tree.Node) {
+	var matcher codec.Matcher
+	var descend func(*metadata.Element, *tree.Node)
+	descend = func(e *metadata.Element, n *tree.Node) {
 		visit(e, n.Text)
 		for _, child := range n.Children {
 			if mapped := matcher.Child(e, n, child); mapped != nil {
-				descend(matcher, mapped, child)
+				descend(mapped, child)
 			}
 		}
 	}
 	return source{inputs: inputs}.trees(ctx, mappings, func(m *metadata.Mapping, _ *codec.Message, root *tree.Node) {
-		descend(coder.Matcher(m), m.Root, root)
+		descend(m.Root, root)
 	})
 }

@@ -125,7 +125,7 @@ func numberSiblings(n *tree.Node) {
 // at returns the mapped element at a difference between trees with numbered names, or nil.
 func at(m *metadata.Mapping, d diff.Difference) *metadata.Element {
 	e := m.Root
-	matcher := new(codec.Coder).Matcher(m)
+	var matcher codec.Matcher
 	for i, n := range append(d.Ancestors, d.Node)[1:] {
 		plain := *n
 		plain.Name, _, _ = strings.Cut(n.Name, "#")

@@ -28,7 +28,7 @@ type observation struct {
 	enclosure *enclosure // nil unless its path leads through other elements
 
 	formats       *formats
-	matcher       codec.Matcher // of the mapping that is being tuned, if there is one
+	matcher       codec.Matcher
 	elements      int
 	sample        string // the file of the current sample
 	rootNamespace string // the namespace of its root

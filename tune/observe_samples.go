@@ -168,7 +168,7 @@ func (s *sampler) observe(message *codec.Message, piece codec.RawDocument, enclo
 		return nil
 	}
 	enclosed[o] = true
-	chain, err := s.coder.EnclosingTree(message, piece.Position)
+	chain, err := codec.EnclosingTree(message, piece.Position)
 	o.enclose(message.Name, chain)
 	return err
 }

@@ -22,7 +22,7 @@ func (c *Coder) Check(style *Style, m *metadata.Mapping, text []byte) (violation
 	if err != nil {
 		return nil, err
 	}
-	k := checker{Matcher: c.Matcher(m), isFlat: style.Form == Flat}
+	k := checker{isFlat: style.Form == Flat}
 	k.children(m.Root, root, "")
 	return k.violations, nil
 }

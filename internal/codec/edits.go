@@ -84,7 +84,7 @@ func (p Places) number(parent, n *tree.Node) int {
 // describeRows names the rows on the way down to a node, such as "E1EDP01 item 50, E1EDP19 no. 2 (QUALF 002)".
 func (c *Coder) describeRows(m *metadata.Mapping, nodes []*tree.Node, places Places) string {
 	var rows []string
-	matcher, e := c.Matcher(m), m.Root
+	matcher, e := new(Matcher), m.Root
 	for i, n := range nodes[1:] {
 		if e = matcher.Child(e, nodes[i], n); e == nil || !e.Repeats {
 			continue

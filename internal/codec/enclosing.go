@@ -7,7 +7,6 @@ import (
 	"unsafe"
 
 	"example.com/idocdb/formatter"
-	"example.com/idocdb/internal/tree"
 	"example.com/idocdb/internal/xmlscan"
 	"example.com/idocdb/metadata"
 	"example.com/idocdb/record"
@@ -16,23 +15,16 @@ import (
 // enclosingFields has the values of a mapping's ../ fields for the documents of one message. They come from
 // the envelope alone, so loading, replay and apply agree, and a field may stand before or after the documents.
 type enclosingFields struct {
+	*envelopeTree
 	envelope []byte
-	runs     []documentRun
+	parents  []int32 // of each element
+	found    map[fieldAt][]occurrence
 }
 
-// A documentRun is documents that follow each other with no envelope between them, and so have the same parent.
-type documentRun struct {
-	from      int        // the position of the first
-	enclosing *enclosing // their parent
-}
-
-// An enclosing is an element of an envelope.
-type enclosing struct {
-	local  string
-	parent *enclosing
-	fields [][]occurrence // of each field whose path starts here; nil if there is none
-
-	firstRun, endRun int // the runs that are in it
+// fieldAt is a field, and the enclosing element at which its steps start.
+type fieldAt struct {
+	field *metadata.Element
+	start int32
 }
 
 // An occurrence is a field's text, and the number of runs that stand before it.
@@ -41,40 +33,23 @@ type occurrence struct {
 	runsBefore int
 }
 
-// valueFor returns the value of a field for a run. One that repeats between runs heads or ends each group of documents.
-func (e *enclosing) valueFor(field *metadata.Element, run int) formatter.Value {
-	if e == nil || e.fields == nil || e.fields[field.ID] == nil {
-		return formatter.Value{}
+func newEnclosingFields(envelope []byte) *enclosingFields {
+	x, _ := parseEnvelope(envelope) // export reports a damaged one
+	f := &enclosingFields{x, envelope, slices.Repeat([]int32{-1}, len(x.tree.Elements)), map[fieldAt][]occurrence{}}
+	for i := range int32(len(f.parents)) {
+		for child := range x.childrenOf(i) {
+			f.parents[child] = i
+		}
 	}
-	all := e.fields[field.ID]
-	first, last := all[0], all[len(all)-1]
-	next := sort.Search(len(all), func(i int) bool { return all[i].runsBefore > run })
-	switch {
-	case first.runsBefore == last.runsBefore:
-		return formatter.Of(first.text)
-	case first.runsBefore > e.firstRun && last.runsBefore == e.endRun:
-		return formatter.Of(all[next].text)
-	case next > 0:
-		return formatter.Of(all[next-1].text)
-	}
-	return formatter.Value{}
+	return f
 }
 
 // enclosingValue returns the text of a field for the document at a position.
 func (p *plan) enclosingValue(field *metadata.Element, envelope []byte, position int) formatter.Value {
-	known := &p.enclosing
-	if unsafe.SliceData(known.envelope) != unsafe.SliceData(envelope) || len(known.envelope) != len(envelope) {
-		*known = enclosingFields{envelope, readEnclosing(envelope, p.Enclosing)}
+	if f := p.enclosing; f == nil || unsafe.SliceData(f.envelope) != unsafe.SliceData(envelope) || len(f.envelope) != len(envelope) {
+		p.enclosing = newEnclosingFields(envelope)
 	}
-	run := sort.Search(len(known.runs), func(i int) bool { return known.runs[i].from > position }) - 1
-	if run < 0 {
-		return formatter.Value{}
-	}
-	e := known.runs[run].enclosing
-	for up := 1; up < field.Up && e != nil; up++ {
-		e = e.parent
-	}
-	return e.valueFor(field, run)
+	return p.enclosing.value(field, p.enclosing.runOf(position))
 }
 
 // EnclosingText returns the text of one of a mapping's enclosing fields for the document at a position, or "".
@@ -82,106 +57,97 @@ func (c *Coder) EnclosingText(m *metadata.Mapping, field *metadata.Element, mess
 	return c.plan(m).enclosingValue(field, message.Envelope, position).Text
 }
 
-// readEnclosing finds nothing in an envelope that is not XML.
-func readEnclosing(envelope []byte, fields []*metadata.Element) (runs []documentRun) {
-	steps := make([][]string, len(fields))
-	for i, field := range fields {
-		steps[i] = field.StepsDown()
+// value returns that of a field for a run. A field that repeats between runs heads or ends each group of documents.
+func (f *enclosingFields) value(field *metadata.Element, run int) formatter.Value {
+	if run < 0 {
+		return formatter.Value{}
 	}
-	// found gives a text to the elements for which it is one of the fields.
-	found := func(local string, parent *enclosing, text string) {
-		for i, names := range steps {
-			start, name := parent, local
-			for at := len(names) - 1; start != nil && names[at] == name; at-- {
-				if at > 0 {
-					start, name = start.parent, start.local
-					continue
-				}
-				if start.fields == nil {
-					start.fields = make([][]occurrence, len(fields))
-				}
-				start.fields[i] = append(start.fields[i], occurrence{strings.Clone(text), len(runs)})
-				break
-			}
-		}
+	start := f.marks[run]
+	for up := 0; up < field.Up && start >= 0; up++ {
+		start = f.parents[start]
 	}
-	text, positions := envelopeText(envelope, func(int) string { return documentPlaceholder })
-	var open *enclosing
-	from := int64(-1) // where the text of the open element starts, unless it has children
-	for scanner := xmlscan.NewString(text); ; {
-		t, err := scanner.Next()
-		switch {
-		case err != nil:
-			return runs
-		case t.Raw == documentPlaceholder && len(runs) < len(positions):
-			runs, from = append(runs, documentRun{positions[len(runs)], open}), -1
-		case t.Kind == xmlscan.Start:
-			open, from = &enclosing{local: strings.Clone(localName(t.Name)), parent: open, firstRun: len(runs)}, t.Offset+int64(len(t.Raw))
-			for _, a := range t.Attributes {
-				if !isDeclaration(a.Name) {
-					found("@"+localName(a.Name), open, xmlscan.UnescapeAttribute(a.Value))
-				}
-			}
-		case t.Kind == xmlscan.End:
-			if from >= 0 {
-				found(open.local, open.parent, xmlscan.Unescape(text[from:max(from, t.Offset)]))
-			}
-			open.endRun = len(runs)
-			open, from = open.parent, -1
-		}
+	all := f.occurrences(fieldAt{field, start})
+	if len(all) == 0 {
+		return formatter.Value{}
+	}
+	first, last := all[0], all[len(all)-1]
+	next := sort.Search(len(all), func(i int) bool { return all[i].runsBefore > run })
+	switch {
+	case first.runsBefore == last.runsBefore:
+		return formatter.Of(first.text)
+	case first.runsBefore > f.runsBefore(start) && last.runsBefore == f.runsBefore(f.tree.Elements[start].Next):
+		return formatter.Of(all[next].text)
+	case next > 0:
+		return formatter.Of(all[next-1].text)
+	}
+	return formatter.Value{}
+}
+
+func (f *enclosingFields) occurrences(at fieldAt) []occurrence {
+	all, isKnown := f.found[at]
+	if !isKnown && at.start >= 0 {
+		f.scope = f.scope[:0]
+		f.declareAround(at.start)
+		all = f.follow(nil, at.start, at.field.Steps, f.nameOf(&f.tree.Elements[at.start]).Namespace)
+		f.found[at] = all
+	}
+	return all
+}
+
+// declareAround brings the declarations of an element's ancestors into scope.
+func (f *enclosingFields) declareAround(i int32) {
+	if parent := f.parents[i]; parent >= 0 {
+		f.declareAround(parent)
+		f.scope.declareAmong(f.tree.AttributesOf(&f.tree.Elements[parent]))
 	}
 }
 
-// envelopeText returns an envelope with a placeholder after each part, and for each the position of the document that follows it.
-func envelopeText(envelope []byte, placeholder func(position int) string) (_ string, positions []int) {
-	var text strings.Builder
-	for r := (fieldReader{rest: asString(envelope)}); r.rest != "" && !r.failed; {
-		positions = append(positions, int(r.number()))
-		text.WriteString(r.string())
-		text.WriteString(placeholder(positions[len(positions)-1]))
+// follow appends what the steps lead to from element i. Own is the namespace of the enclosing element.
+func (f *enclosingFields) follow(all []occurrence, i int32, steps []*metadata.Element, own string) []occurrence {
+	e := &f.tree.Elements[i]
+	if len(steps) == 0 {
+		if e.Next == i+1 {
+			all = append(all, occurrence{strings.Clone(f.textOf(i)), f.runsBefore(i)})
+		}
+		return all
 	}
-	return text.String(), positions
+	step, height := steps[0], len(f.scope)
+	f.scope.declareAmong(f.tree.AttributesOf(e))
+	defer func() { f.scope = f.scope[:height] }()
+	if step.Attribute {
+		attributes := slices.DeleteFunc(slices.Clone(f.tree.AttributesOf(e)), func(a xmlscan.Attribute) bool { return isDeclaration(a.Name) })
+		for _, a := range matching(attributes, step, own, func(a xmlscan.Attribute) metadata.Name { return f.scope.attributeName(a.Name) }) {
+			all = append(all, occurrence{strings.Clone(xmlscan.UnescapeAttribute(a.Value)), f.runsBefore(i)})
+		}
+		return all
+	}
+	var children []int32
+	for j := range f.childrenOf(i) {
+		if localName(f.tree.Name(&f.tree.Elements[j])) == step.Local && !f.isMark(j) {
+			children = append(children, j)
+		}
+	}
+	for _, j := range matching(children, step, own, func(j int32) metadata.Name { return f.nameOf(&f.tree.Elements[j]) }) {
+		all = f.follow(all, j, steps[1:], own)
+	}
+	return all
 }
 
-// EnclosingTree returns the elements around the document at a position, the outermost first, with all of the
-// envelope that is in them. Transport wrappers are left out. It is empty unless the message is XML.
-func (c *Coder) EnclosingTree(m *Message, position int) ([]*tree.Node, error) {
-	const marker = "idocdb.document"
-	_, positions := envelopeText(m.Envelope, func(int) string { return "" })
-	run := sort.SearchInts(positions, position+1) - 1
-	if m.Style.Form != XML || run < 0 {
-		return nil, nil
-	}
-	text, _ := envelopeText(m.Envelope, func(p int) string {
-		if p == positions[run] {
-			return "<" + marker + "/>"
+// matching returns the siblings that are a step. An envelope need not have the document's namespaces,
+// so if none matches, a step without a namespace takes the namesakes that are no other step.
+func matching[T any](siblings []T, step *metadata.Element, own string, nameOf func(T) metadata.Name) []T {
+	var matches, namesakes []T
+	for _, sibling := range siblings {
+		name := nameOf(sibling)
+		switch found := step.Parent.Match(name, own); {
+		case found == step:
+			matches = append(matches, sibling)
+		case found == nil && name.Local == step.Local && step.Namespace == "":
+			namesakes = append(namesakes, sibling)
 		}
-		return ""
-	})
-	start, end, err := xmlscan.NewString(text).SkipRoot()
-	if err != nil {
-		return nil, err
 	}
-	root, err := c.Tree(&Style{Form: XML}, RawDocument{Text: text[start:end], Line: 1 + lineEnds(text[:start])})
-	if err != nil {
-		return nil, err
+	if matches == nil {
+		return namesakes
 	}
-	var find func(n *tree.Node) []*tree.Node
-	find = func(n *tree.Node) []*tree.Node {
-		for i, child := range n.Children {
-			if child.Name == marker {
-				n.Children = slices.Delete(n.Children, i, i+1)
-				return []*tree.Node{n}
-			}
-			if below := find(child); below != nil {
-				return slices.Insert(below, 0, n)
-			}
-		}
-		return nil
-	}
-	chain := find(root)
-	for len(chain) > 0 && roleOf(chain[0].Name, chain[0].Namespace, wrapper, header) == wrapper {
-		chain = chain[1:]
-	}
-	return chain, nil
+	return matches
 }

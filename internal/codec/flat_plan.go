@@ -125,7 +125,7 @@ func (f *flatPlan) add(n *node) {
 		s.width = controlLength
 		for _, standard := range idoc.ControlFields() {
 			field := flatField{name: standard.Name, width: standard.Width}
-			if mapped := n.content.named(field.name); mapped != nil && !isSegment(mapped) {
+			if mapped := n.content.byName[field.name]; mapped != nil && !isSegment(mapped) {
 				field.node = mapped
 			}
 			s.fields = append(s.fields, field)

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"testing"
 
-	"example.com/idocdb/internal/codec"
+	"example.com/idocdb/internal/xmlscan"
 )
 
 func TestIdentityAndContent(t *testing.T) {
@@ -42,7 +42,7 @@ func TestContexts(t *testing.T) {
 	set := newSet(t, "{name: pay, document: //pay, elements: {sum: text}}")
 	const pay = "<pay><sum>5</sum></pay>"
 	soap := func(header, body string) string {
-		return `<s:Envelope xmlns:s="` + codec.SOAP12 + `" id="` + header + `"><s:Header><id>` + header + `</id></s:Header><s:Body>` + body + `</s:Body></s:Envelope>`
+		return `<s:Envelope xmlns:s="` + xmlscan.SOAP12 + `" id="` + header + `"><s:Header><id>` + header + `</id></s:Header><s:Body>` + body + `</s:Body></s:Envelope>`
 	}
 	standard := func(header, body string) string {
 		return "<StandardBusinessDocument><StandardBusinessDocumentHeader><Id>" + header + "</Id></StandardBusinessDocumentHeader>" + body + "</StandardBusinessDocument>"

@@ -4,6 +4,7 @@ import (
 	"testing"
 
 	"example.com/idocdb/internal/codec"
+	"example.com/idocdb/internal/xmlscan"
 )
 
 const invoiceMapping = `
@@ -86,8 +87,8 @@ func TestAForeignNamesakeFillsNoColumn(t *testing.T) {
 		{"another version", versioned, `<D xmlns="urn:v2"><ID>1</ID></D>`, "id", "1"},
 		{"another version of a prefixed name", versioned, `<D xmlns="urn:v2"><Seal>1</Seal></D>`, "seal", "1"},
 		{"no namespace", versioned, `<d:D xmlns:d="urn:v1"><ID>1</ID></d:D>`, "id", "1"},
-		{"a wrapper's default", versioned, `<Envelope xmlns="` + codec.SOAP11 + `"><Body><d:D xmlns:d="urn:v1"><ID>1</ID></d:D></Body></Envelope>`, "id", "1"},
-		{"a wrapper's prefix", versioned, `<D xmlns="urn:v1" xmlns:s="` + codec.SOAP11 + `"><s:ID>9</s:ID></D>`, "id", ""},
+		{"a wrapper's default", versioned, `<Envelope xmlns="` + xmlscan.SOAP11 + `"><Body><d:D xmlns:d="urn:v1"><ID>1</ID></d:D></Body></Envelope>`, "id", "1"},
+		{"a wrapper's prefix", versioned, `<D xmlns="urn:v1" xmlns:s="` + xmlscan.SOAP11 + `"><s:ID>9</s:ID></D>`, "id", ""},
 		{"a default namespace", versioned, `<d:D xmlns:d="urn:v1" xmlns="urn:x"><ID>9</ID></d:D>`, "id", ""},
 	} {
 		t.Run(c.name, func(t *testing.T) {

@@ -168,13 +168,13 @@ func (in *insertion) String() string {
 func appendInsertion(list []insertion, s *siblings, stored string) (_ []insertion, ok bool) {
 	r := fieldReader{rest: stored}
 	anchor := r.string()
-	in := insertion{anchor: s.named(anchor), anchorSeq: int32(r.number()), child: child{kind: extraKind(r.byte())}}
+	in := insertion{anchor: s.byName[anchor], anchorSeq: int32(r.number()), child: child{kind: extraKind(r.byte())}}
 	if in.kind == movedRun {
 		in.seq, in.until = int32(r.number()), int32(r.number())
 		if in.until == 0 {
 			in.until = math.MaxInt32
 		}
-		in.node = s.named(r.rest)
+		in.node = s.byName[r.rest]
 	} else {
 		in.raw = r.rest
 	}

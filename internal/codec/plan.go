@@ -18,7 +18,7 @@ type plan struct {
 	tables   []planTable
 	flatPlan *flatPlan // made on first use
 
-	enclosing enclosingFields // of the latest message
+	enclosing *enclosingFields // of the latest message
 
 	rejectUnmapped, listsCuts bool
 	missingStep               string // that this program lacks
@@ -68,6 +68,7 @@ type node struct {
 	// segmentTag is the start tag of an element that has children, no text and no namespace, if its attributes are all plain constants.
 	segmentTag string
 
+	hasNamesakes bool // among its mapped siblings
 	// namesakes counts the elements with its name in the document of the generation namesakesIn.
 	namesakes, namesakesIn int
 
@@ -78,11 +79,10 @@ type node struct {
 
 // siblings are the attributes or the content of an element, in outbound order.
 type siblings struct {
-	nodes   []*node
-	byLocal map[string][]*node
-	implied []*node
-	// withSharedName are those that share their local name with another.
-	withSharedName []*node
+	nodes          []*node
+	implied        []*node
+	byName         map[string]*node // as a residue names them
+	withSharedName []*node          // those that have namesakes, in the order in which the content digest takes them
 }
 
 // textName stands for an element's own text among its children.
@@ -103,6 +103,14 @@ func newPlan(m *metadata.Mapping) *plan {
 	return p
 }
 
+// nodeOf returns nil for nil.
+func (p *plan) nodeOf(e *metadata.Element) *node {
+	if e == nil {
+		return nil
+	}
+	return p.nodes[e.ID]
+}
+
 func (p *plan) missingStepCause() string {
 	return fmt.Sprintf("the mapping %s uses the step %s, which this program lacks", p.Name, p.missingStep)
 }
@@ -110,6 +118,7 @@ func (p *plan) missingStepCause() string {
 func (p *plan) add(e *metadata.Element, depth int) *node {
 	n := &node{Element: e, depth: depth, column: -1, keyPart: slices.Index(p.Key, e), null: e.Fixed}
 	n.rowPath = e.PathInRow()
+	n.hasNamesakes = e.Parent != nil && len(e.Parent.Namesakes(e.Local, e.Attribute)) > 1
 	p.nodes[e.ID] = n
 	p.tables[e.Table.Index].nodes[n.rowPath] = n
 	if c := e.Column; c != nil {
@@ -124,7 +133,7 @@ func (p *plan) add(e *metadata.Element, depth int) *node {
 	}
 	if n.hasText() && !e.Attribute {
 		n.text = &node{Element: e, isText: true}
-		n.content.nodes = []*node{n.text}
+		n.content.add(n.text)
 	}
 	for _, child := range e.Children {
 		if child.Attribute {
@@ -179,30 +188,20 @@ func (n *node) siblingName() string {
 func (s *siblings) add(n *node) {
 	n.rank = len(s.nodes)
 	s.nodes = append(s.nodes, n)
-	if s.byLocal == nil {
-		s.byLocal = map[string][]*node{}
+	if s.byName == nil {
+		s.byName = map[string]*node{}
 	}
-	s.byLocal[n.Local] = append(s.byLocal[n.Local], n)
-	if same := s.byLocal[n.Local]; len(same) == 2 {
-		s.withSharedName = append(s.withSharedName, same...)
-	} else if len(same) > 2 {
-		s.withSharedName = append(s.withSharedName, n)
+	s.byName[n.siblingName()] = n
+	if n.hasNamesakes {
+		switch same := n.Parent.Namesakes(n.Local, n.Attribute); slices.Index(same, n.Element) {
+		case 0:
+		case 1:
+			s.withSharedName = append(s.withSharedName, s.byName[same[0].Name], n)
+		default:
+			s.withSharedName = append(s.withSharedName, n)
+		}
 	}
 	if n.implied() {
 		s.implied = append(s.implied, n)
 	}
-}
-
-// named returns the sibling that a residue calls name, or nil.
-func (s *siblings) named(name string) *node {
-	if name == textName && len(s.nodes) > 0 && s.nodes[0].isText {
-		return s.nodes[0]
-	}
-	local := name[strings.LastIndexAny(name, "@:")+1:]
-	for _, n := range s.byLocal[local] {
-		if n.Name == name {
-			return n
-		}
-	}
-	return nil
 }

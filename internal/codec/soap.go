@@ -6,16 +6,9 @@ import (
 
 	"example.com/idocdb/internal/charset"
 	"example.com/idocdb/internal/idoc"
+	"example.com/idocdb/internal/xmlscan"
 	"example.com/idocdb/record"
 )
-
-// The namespaces of SOAP.
-const (
-	SOAP11 = "http://schemas.xmlsoap.org/soap/envelope/"
-	SOAP12 = "http://www.w3.org/2003/05/soap-envelope"
-)
-
-func isSOAP(namespace string) bool { return namespace == SOAP11 || namespace == SOAP12 }
 
 // SOAP has what is needed to answer a SOAP request.
 type SOAP struct {
@@ -27,7 +20,7 @@ func (l *layout) noteSOAP(e Root, path []string) {
 	switch {
 	case l.soap != nil && len(path) == 3 && path[1] == "Body" && l.soap.Body.Name == "":
 		l.soap.Body = e
-	case len(path) == 1 && e.Name == "Envelope" && isSOAP(e.Namespace):
+	case len(path) == 1 && e.Name == "Envelope" && xmlscan.IsSOAP(e.Namespace):
 		l.soap = &SOAP{Namespace: e.Namespace}
 	}
 }
@@ -48,7 +41,7 @@ func InSOAP(style *Style, envelope []byte, d *record.Document) ([]byte, *Style) 
 		declarations.WriteString(request.declaration(b.prefix, b.uri))
 	}
 	soap := in.unused("soap")
-	head := `<?xml version="1.0" encoding="UTF-8"?>` + "\n<" + soap + ":Envelope" + request.declaration(soap, SOAP11) + "><" + soap + ":Body"
+	head := `<?xml version="1.0" encoding="UTF-8"?>` + "\n<" + soap + ":Envelope" + request.declaration(soap, xmlscan.SOAP11) + "><" + soap + ":Body"
 	tail := "</" + soap + ":Body></" + soap + ":Envelope>\n"
 	if d.Mapping.IDoc != "" {
 		packet := packetName(d, envelope)

@@ -22,8 +22,8 @@ const maxNotUnderstood = 20
 
 // receiverRoles are the roles that a final receiver plays, by version. It ignores the blocks for any other.
 var receiverRoles = map[string][]string{
-	SOAP11: {"", "http://schemas.xmlsoap.org/soap/actor/next"},
-	SOAP12: {"", SOAP12 + "/role/next", SOAP12 + "/role/ultimateReceiver"},
+	xmlscan.SOAP11: {"", "http://schemas.xmlsoap.org/soap/actor/next"},
+	xmlscan.SOAP12: {"", xmlscan.SOAP12 + "/role/next", xmlscan.SOAP12 + "/role/ultimateReceiver"},
 }
 
 // ReadSOAPHeader reads a message up to its SOAP body. It stops quietly at a mistake, which [Set.Open] will report.
@@ -76,7 +76,7 @@ func isMandatory(attributes []xmlscan.Attribute, in scope, envelope string) bool
 		return ""
 	}
 	role := value("actor")
-	if envelope == SOAP12 {
+	if envelope == xmlscan.SOAP12 {
 		role = value("role")
 	}
 	must := value("mustUnderstand")

@@ -17,10 +17,11 @@ import (
 // is none or the envelope is that of one document. Content is a text, an attribute, or an element that holds no document.
 func SharedContent(m *record.Message) (element string, _ error) {
 	// Headers count, since a receiver may drop duplicates by an id in one.
-	content, documents, err := readEnvelope(m.Envelope, wrapper)
-	if err != nil || max(documents, m.Documents) < 2 { // a copy has the envelope of the whole message
+	x, err := parseEnvelope(m.Envelope)
+	if err != nil || max(x.documents, m.Documents) < 2 { // a copy has the envelope of the whole message
 		return "", err
 	}
+	content := x.content(wrapper)
 	var open []string
 	var last byte
 	for len(content) > 0 {
@@ -56,16 +57,11 @@ func Unwrap(style *Style, envelope []byte, d *record.Document, text []byte) (new
 	if err != nil {
 		return nil, nil, err
 	}
-	first := fieldReader{rest: asString(envelope)}
-	var before string
-	if first.number() == 0 {
-		before = first.string()
+	x, err := parseEnvelope(envelope)
+	if err != nil || !x.hasRoot() && d.Mapping.IDoc == "" {
+		return envelope, text, err
 	}
-	isRoot := !hasStartTag(before)
-	if isRoot && d.Mapping.IDoc == "" {
-		return envelope, text, nil
-	}
-	head := xmlDeclaration.FindString(before)
+	head := xmlDeclaration.FindString(x.text)
 	if strings.HasSuffix(head, ">") {
 		head += style.newline
 	}
@@ -88,14 +84,6 @@ func Unwrap(style *Style, envelope []byte, d *record.Document, text []byte) (new
 	l.outside(0, head+"<"+packet+declarations+">")
 	l.outside(math.MaxInt32, tail)
 	return l.envelope, text, nil
-}
-
-func hasStartTag(prolog string) bool {
-	for scanner := xmlscan.NewString(prolog); ; {
-		if t, err := scanner.Next(); err != nil || t.Kind == xmlscan.Start {
-			return err == nil
-		}
-	}
 }
 
 // neededDeclarations returns the envelope's declarations that a document may rely on. SAP's namespace for SOAP is dropped with the SOAP envelope.

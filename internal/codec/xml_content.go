@@ -1,6 +1,7 @@
 package codec
 
 import (
+	"cmp"
 	"iter"
 	"slices"
 	"strings"
@@ -18,17 +19,23 @@ const (
 	contentClose
 )
 
+// run returns the value of the text between two offsets, or "" if it is blank.
+func (x *xmlReader) run(from, to int32) string {
+	if raw := x.tree.Text[from:to]; raw != "" && !xmlscan.IsBlank(raw) {
+		if text := xmlscan.Unescape(raw); !xmlscan.IsBlank(text) {
+			return text
+		}
+	}
+	return ""
+}
+
 // runs yields the offset and the value of the text between the children of element i, unless it is blank.
 func (x *xmlReader) runs(i int32) iter.Seq2[int32, string] {
 	return func(yield func(int32, string) bool) {
 		elements := x.tree.Elements
 		run := func(from, to int32) bool {
-			raw := x.tree.Text[from:to]
-			if raw == "" || xmlscan.IsBlank(raw) {
-				return true
-			}
-			text := xmlscan.Unescape(raw)
-			return xmlscan.IsBlank(text) || yield(from, text)
+			text := x.run(from, to)
+			return text == "" || yield(from, text)
 		}
 		from := elements[i].Open
 		for j := i + 1; j < elements[i].Next; j = elements[j].Next {
@@ -138,13 +145,15 @@ func (xmlForm) tree(c *Coder, style *Style, doc RawDocument) (*tree.Node, error)
 	if err != nil {
 		return nil, err
 	}
-	b := treeBuilder{xmlReader: x, arena: c.Arena, line: doc.Line + lineEnds(lead), hasLines: lineEnds(x.tree.Text) > 0}
-	if b.arena == nil {
-		b.arena = &tree.Arena{}
-	}
+	return x.nodes(c.Arena, doc.Line+lineEnds(lead)), nil
+}
+
+// nodes returns the parsed text, which starts at a line. The arena may be nil.
+func (x *xmlReader) nodes(arena *tree.Arena, line int) *tree.Node {
+	b := treeBuilder{xmlReader: x, arena: cmp.Or(arena, &tree.Arena{}), line: line, hasLines: lineEnds(x.tree.Text) > 0}
 	b.arena.Nodes.Reserve(len(x.tree.Elements) + len(x.tree.Attributes))
 	b.arena.Links.Reserve(len(x.tree.Elements) + len(x.tree.Attributes))
-	return b.element(0), nil
+	return b.element(0)
 }
 
 type treeBuilder struct {
@@ -158,7 +167,7 @@ type treeBuilder struct {
 func (b *treeBuilder) add(name, marker, text string) *tree.Node {
 	prefix, local := xmlscan.SplitName(name)
 	n := &b.arena.Nodes.Take(1)[0]
-	n.Name, n.Prefix, n.Namespace, n.Text, n.Children, n.Line = marker+local, prefix, "", text, nil, b.line
+	*n = tree.Node{Name: marker + local, Prefix: prefix, Text: text, Line: b.line}
 	if prefix != "" || marker == "" {
 		n.Namespace = b.scope.uri(prefix)
 	}
@@ -182,11 +191,20 @@ func (b *treeBuilder) element(i int32) *tree.Node {
 	}
 	for k := range attributes {
 		if a := &attributes[k]; !isDeclaration(a.Name) {
-			n.Children = append(n.Children, b.add(a.Name, "@", xmlscan.UnescapeAttribute(a.Value)))
+			attribute := b.add(a.Name, "@", xmlscan.UnescapeAttribute(a.Value))
+			if attribute.Name == "@type" && attribute.Namespace == xmlscan.XSINamespace {
+				prefix, _ := xmlscan.SplitName(strings.Trim(attribute.Text, blanks))
+				attribute.TextNamespace = b.scope.uri(prefix)
+			}
+			n.Children = append(n.Children, attribute)
 		}
 	}
-	for j := i + 1; j < e.Next; j = b.tree.Elements[j].Next {
-		n.Children = append(n.Children, b.element(j))
+	for j, from := i+1, e.Open; j < e.Next; j, from = b.tree.Elements[j].Next, b.tree.Elements[j].End {
+		child := b.element(j)
+		if n.Text != "" {
+			child.TextBefore = b.run(from, b.tree.Elements[j].Start)
+		}
+		n.Children = append(n.Children, child)
 	}
 	b.scope = b.scope[:height]
 	return n

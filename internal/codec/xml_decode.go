@@ -7,6 +7,7 @@ import (
 
 	"example.com/idocdb/internal/idoc"
 	"example.com/idocdb/internal/xmlscan"
+	"example.com/idocdb/metadata"
 	"example.com/idocdb/record"
 )
 
@@ -31,7 +32,7 @@ func (xmlForm) decode(d *decoder) {
 		return
 	}
 	if d.plan != nil {
-		_, x.rootNamespace = x.namespaceOf(&x.tree.Elements[0])
+		x.rootNamespace = x.nameOf(&x.tree.Elements[0]).Namespace
 		x.row(d.plan.root, 0, lead, 0)
 	}
 	x.leftOut = d.volatile
@@ -172,13 +173,8 @@ func (x *xmlReader) skipDeclarations(n *node, r *openRow, attributes []xmlscan.A
 
 // matchAttribute finds the node of an attribute, or returns nil.
 func (x *xmlReader) matchAttribute(n *node, name string, r *openRow) *node {
-	prefix, local := xmlscan.SplitName(name)
-	candidates := n.attributes.byLocal[local]
-	namespace := ""
-	if len(candidates) > 1 || prefix != "" {
-		namespace = x.scope.uri(prefix)
-	}
-	return x.plan.pickAttribute(candidates, prefix, namespace, func(a *node) bool { return a.seenIn == r.generation })
+	isTaken := func(a *metadata.Element) bool { return x.plan.nodes[a.ID].seenIn == r.generation }
+	return x.plan.nodeOf(n.MatchAttribute(x.scope.attributeName(name), isTaken))
 }
 
 func (x *xmlReader) attribute(n *node, a *xmlscan.Attribute, r *openRow, at int) (hasContent bool) {
@@ -250,9 +246,6 @@ func (x *xmlReader) elementContent(n *node, i int32, r *openRow) (hasContent, mi
 		c := &x.tree.Elements[j]
 		from = c.End
 		previous = x.match(n, c, previous) // from here on it is c's node, and the hint for the next child
-		if previous != nil && x.plan.NamespaceAware && x.isForeign(previous, c) {
-			previous = nil
-		}
 		if n.Extensible && previous != nil && !previous.Repeats && previous.seenIn == r.generation {
 			previous = nil
 		}
@@ -330,50 +323,54 @@ func (x *xmlReader) between(n *node, gap string, at int32) (lead string) {
 	return gap[len(extra.raw):]
 }
 
-// match finds the node of a child element, or returns nil.
+// match finds the node of a child element, or returns nil. Where the mapping tells names apart by namespace, that is content.
 func (x *xmlReader) match(n *node, c *xmlscan.Element, previous *node) *node {
-	name := x.tree.Name(c)
+	var found *node
 	if len(x.plan.Namespaces) == 0 && previous != nil && !n.Extensible {
 		// Most children are the one before again, or one soon after it.
+		written := x.tree.Name(c)
 		for _, near := range n.content.nodes[previous.rank:min(previous.rank+4, len(n.content.nodes))] {
-			if near.Local == name {
-				return near
+			if near.Local == written {
+				if found = near; !x.plan.NamespaceAware {
+					return found
+				}
+				break
 			}
 		}
 	}
-	local := localName(name)
-	if !n.needsNamespace(local) {
-		return x.plan.pickElement(n, local, "")
+	name := x.nameOf(c)
+	if found == nil {
+		found = x.plan.nodeOf(n.Closest(name))
 	}
-	_, namespace := x.namespaceOf(c)
-	found := x.plan.pickElement(n, local, namespace)
-	if found != nil {
-		namespace = found.Namespace
+	isForeign := found != nil && !found.Accepts(name, x.rootNamespace)
+	if isForeign && n.Extensible {
+		found = nil
 	}
-	x.noteNamespace(namespace)
+	if n.Extensible || (found == nil || found.hasNamesakes) && len(n.Namesakes(name.Local, false)) > 1 {
+		if found == nil {
+			x.noteNamespace(name.Namespace)
+		} else {
+			x.noteNamespace(found.Namespace)
+		}
+	}
+	if found == nil {
+		return nil
+	}
+	if found.namesakesIn != x.documentGeneration {
+		found.namesakes, found.namesakesIn = 0, x.documentGeneration
+	}
+	if found.namesakes++; isForeign {
+		// Not through noteNamespace: without those, it would equal a stored document whose element is not foreign.
+		x.content = fmt.Appendf(x.content, "%c%s %s %d", contentAttribute, name.Namespace, found.Path, found.namesakes)
+		return nil
+	}
 	return found
 }
 
-// isForeign is [plan.isForeign] for a child of the open element. The namespace of a foreign one is content,
-// and so is which of its namesakes it is.
-func (x *xmlReader) isForeign(n *node, c *xmlscan.Element) bool {
-	prefix, namespace := x.namespaceOf(c)
-	isForeign := x.plan.isForeign(n, prefix, namespace, x.rootNamespace)
-	if n.namesakesIn != x.documentGeneration {
-		n.namesakes, n.namesakesIn = 0, x.documentGeneration
-	}
-	n.namesakes++
-	if isForeign {
-		// Not through noteNamespace: without those, it would equal a stored document whose element is not foreign.
-		x.content = fmt.Appendf(x.content, "%c%s %s %d", contentAttribute, namespace, n.Path, n.namesakes)
-	}
-	return isForeign
-}
-
-// namespaceOf takes a child of the open element, or the root before it is open.
-func (x *xmlReader) namespaceOf(e *xmlscan.Element) (prefix, namespace string) {
-	prefix, _ = xmlscan.SplitName(x.tree.Name(e))
+// nameOf takes a child of the open element, or the root before it is open.
+func (x *xmlReader) nameOf(e *xmlscan.Element) metadata.Name {
+	prefix, local := xmlscan.SplitName(x.tree.Name(e))
 	inner := x.scope
 	inner.declareAmong(x.tree.AttributesOf(e))
-	return prefix, inner.uri(prefix)
+	return metadata.Name{Prefix: prefix, Local: local, Namespace: inner.uri(prefix)}
 }

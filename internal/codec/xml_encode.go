@@ -6,6 +6,7 @@ import (
 	"unicode/utf8"
 
 	"example.com/idocdb/internal/xmlscan"
+	"example.com/idocdb/metadata"
 	"example.com/idocdb/record"
 )
 
@@ -174,7 +175,7 @@ func (x *xmlWriter) prefix(n *node) (prefix, declaration string) {
 
 // defaultIsForeign reports whether n, written here without a prefix, would not be read as n.
 func (x *xmlWriter) defaultIsForeign(n *node) bool {
-	return x.plan.NamespaceAware && x.plan.isForeign(n, "", x.scope.uri(""), x.rootNamespace)
+	return x.plan.NamespaceAware && !n.Accepts(metadata.Name{Namespace: x.scope.uri("")}, x.rootNamespace)
 }
 
 // declaration returns a namespace declaration, with a blank before it.

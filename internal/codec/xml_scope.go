@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"example.com/idocdb/internal/xmlscan"
+	"example.com/idocdb/metadata"
 )
 
 // scope is the namespace declarations in force, the innermost last.
@@ -62,6 +63,15 @@ func (s scope) uri(prefix string) string {
 		}
 	}
 	return ""
+}
+
+// attributeName resolves the name of an attribute, to which the default namespace does not apply.
+func (s scope) attributeName(written string) metadata.Name {
+	name := metadata.Name{Attribute: true}
+	if name.Prefix, name.Local = xmlscan.SplitName(written); name.Prefix != "" {
+		name.Namespace = s.uri(name.Prefix)
+	}
+	return name
 }
 
 // prefixOf returns the prefix that the writer uses for n. It fails if n's namespace is not declared.

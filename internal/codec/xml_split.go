@@ -225,7 +225,7 @@ func (s *xmlSplitter) unreadPaths() []string {
 	paths := s.unmappedPaths
 	for site := range s.readFrom {
 		for _, field := range site.mapping.Enclosing {
-			read := path.Join("/", site.parent, strings.Repeat("../", field.Up-1), field.StepsDown()[0])
+			read := path.Join("/", site.parent, strings.Repeat("../", field.Up-1), field.Steps[0].Local)
 			paths = slices.DeleteFunc(paths, func(p string) bool { return p == read })
 		}
 	}

@@ -9,9 +9,13 @@ type Node struct {
 	Namespace string
 	// Text is the node's own character data, unescaped. Beside child elements,
 	// runs that are only white space do not count.
-	Text     string
-	Children []*Node // attributes first; namespace declarations are markup
-	Line     int
+	Text string
+	// TextBefore is the part of its parent's Text that stands between it and the element before it.
+	TextBefore string
+	// TextNamespace is set for the attribute xsi:type: the namespace of the name in its Text.
+	TextNamespace string
+	Children      []*Node // attributes first; namespace declarations are markup
+	Line          int
 }
 
 // IsAttribute reports whether n is an attribute.

@@ -41,7 +41,7 @@ func outline(ctx context.Context, s *store.Store, id int64, withPlaces bool) ([]
 	if err != nil {
 		return nil, outbound.Failure{ID: id, Cause: err.Error()}
 	}
-	o := outliner{matcher: coder.Matcher(d.Mapping), rows: map[siblings][]record.Row{}}
+	o := outliner{rows: map[siblings][]record.Row{}}
 	if withPlaces {
 		o.places = codec.Places{}
 	}

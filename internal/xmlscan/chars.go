@@ -10,7 +10,18 @@ const (
 	XMLNamespace = "http://www.w3.org/XML/1998/namespace"
 	// XSINamespace is the namespace of the attributes xsi:nil and xsi:type.
 	XSINamespace = "http://www.w3.org/2001/XMLSchema-instance"
+	// SOAP11 and SOAP12 are the namespaces of SOAP's envelope.
+	SOAP11 = "http://schemas.xmlsoap.org/soap/envelope/"
+	SOAP12 = "http://www.w3.org/2003/05/soap-envelope"
 )
+
+// IsSOAP reports whether a namespace is that of a SOAP envelope.
+func IsSOAP(namespace string) bool { return namespace == SOAP11 || namespace == SOAP12 }
+
+// IsWrapper reports whether a namespace is that of a transport wrapper: SOAP, or a Standard Business Document.
+func IsWrapper(namespace string) bool {
+	return IsSOAP(namespace) || namespace == "http://www.unece.org/cefact/namespaces/StandardBusinessDocumentHeader"
+}
 
 // A class is a set of ASCII bytes. Bytes beyond ASCII belong to none, so that
 // every tight loop stops at them and leaves them to be decoded.

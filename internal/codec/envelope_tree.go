@@ -1,0 +1,110 @@
+package codec
+
+import (
+	"iter"
+	"slices"
+	"sort"
+	"strings"
+
+	"example.com/idocdb/internal/tree"
+)
+
+// envelopeTree is the envelope of an XML message, read like a document. An empty element marks each run of documents.
+// It has no elements if it is not XML, or if its one document is the root.
+type envelopeTree struct {
+	xmlReader
+	text      string
+	runs      []int   // the position of each run's first document
+	marks     []int32 // the element of each run
+	documents int     // how many there are at least
+}
+
+// mark takes no more room than a part's header in the stored envelope. It is known by its offset, so a sender may use its name too.
+const mark = "<d/>"
+
+func parseEnvelope(envelope []byte) (*envelopeTree, error) {
+	x := &envelopeTree{}
+	var text strings.Builder
+	var offsets []int32
+	for r := (fieldReader{rest: asString(envelope)}); r.rest != "" && !r.failed; {
+		if text.Len() > 0 {
+			x.runs, offsets = append(x.runs, x.documents), append(offsets, int32(text.Len()))
+			text.WriteString(mark)
+		}
+		x.documents = int(r.number())
+		text.WriteString(r.string())
+	}
+	if x.text = text.String(); len(offsets) == 0 {
+		return x, nil
+	}
+	if err := x.tree.Parse(x.text); err != nil {
+		return &envelopeTree{}, err
+	}
+	for _, offset := range offsets {
+		x.marks = append(x.marks, int32(sort.Search(len(x.tree.Elements), func(i int) bool { return x.tree.Elements[i].Start >= offset })))
+	}
+	return x, nil
+}
+
+func (x *envelopeTree) hasRoot() bool { return len(x.marks) > 0 && x.marks[0] > 0 }
+
+func (x *envelopeTree) isMark(i int32) bool {
+	_, found := slices.BinarySearch(x.marks, i)
+	return found
+}
+
+// runsBefore counts the runs that start before element i.
+func (x *envelopeTree) runsBefore(i int32) int {
+	n, _ := slices.BinarySearch(x.marks, i)
+	return n
+}
+
+// runOf returns the run of the document at a position, or -1.
+func (x *envelopeTree) runOf(position int) int { return sort.SearchInts(x.runs, position+1) - 1 }
+
+// childrenOf yields the children of element i, with its declarations in scope.
+func (x *envelopeTree) childrenOf(i int32) iter.Seq[int32] {
+	return func(yield func(int32) bool) {
+		height := len(x.scope)
+		x.scope.declareAmong(x.tree.AttributesOf(&x.tree.Elements[i]))
+		for j := i + 1; j < x.tree.Elements[i].Next && yield(j); j = x.tree.Elements[j].Next {
+		}
+		x.scope = x.scope[:height]
+	}
+}
+
+// EnclosingTree returns the elements around the document at a position, the outermost first, with all of the
+// envelope that is in them. Transport wrappers are left out. It is empty unless the message is XML.
+func EnclosingTree(m *Message, position int) (chain []*tree.Node, _ error) {
+	x, err := parseEnvelope(m.Envelope)
+	run := x.runOf(position)
+	if m.Style.Form != XML || run < 0 {
+		return nil, err
+	}
+	next := int32(0) // nodes and elements have the same order
+	var open []*tree.Node
+	var dropMarks func(n *tree.Node) bool
+	dropMarks = func(n *tree.Node) bool {
+		if n.IsAttribute() {
+			return false
+		}
+		i := next
+		if next++; i == x.marks[run] {
+			chain = slices.Clone(open)
+		}
+		open = append(open, n)
+		var kept []*tree.Node
+		for _, child := range n.Children {
+			if !dropMarks(child) {
+				kept = append(kept, child)
+			}
+		}
+		n.Children, open = kept, open[:len(open)-1]
+		return x.isMark(i)
+	}
+	dropMarks(x.nodes(nil, 1))
+	for len(chain) > 0 && roleOf(chain[0].Name, chain[0].Namespace, wrapper, header) == wrapper {
+		chain = chain[1:]
+	}
+	return chain, nil
+}
