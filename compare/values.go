@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/idocdb/internal/idoc"
 	"example.com/idocdb/internal/tree"
 	"example.com/idocdb/metadata"
 	"example.com/idocdb/record"
@@ -39,15 +38,7 @@ func (c *comparison) inferFormats(ctx context.Context, groups []*group) error {
 		for _, d := range samples {
 			w.reset()
 			root, err := w.treeOf(d)
-			if err != nil {
-				yield(record.Input{}, err)
-				return
-			}
-			if packet := idoc.XMLName(d.raw.Type); packet != "" {
-				root = &tree.Node{Name: packet, Children: []*tree.Node{root}}
-			}
-			text := plainXML(root)
-			if !yield(record.Input{Name: d.file, Body: strings.NewReader(text), Size: int64(len(text))}, nil) {
+			if !yield(record.Input{Name: d.file, Body: tree.Document{IDocType: d.raw.Type, Root: root}}, err) {
 				return
 			}
 		}

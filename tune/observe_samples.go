@@ -69,6 +69,15 @@ func (s *sampler) read(ctx context.Context, inputs record.Inputs) error {
 }
 
 func (s *sampler) readInput(ctx context.Context, input record.Input) error {
+	if read, ok := input.Body.(tree.Document); ok {
+		// Roots of one name are one type here, so that the same formats serve all versions of a standard.
+		t := docType{idoc: read.IDocType}
+		if t.idoc == "" {
+			t.document = "/" + read.Root.Name
+		}
+		s.observationOf(t).add(input.Name, read.Root)
+		return nil
+	}
 	message, err := s.open(input)
 	if err != nil || s.needsRestart {
 		return err
@@ -157,12 +166,7 @@ func (s *sampler) observe(message *codec.Message, piece codec.RawDocument, enclo
 		}
 		t = docType{document: m.Document, namespace: m.Namespace}
 	}
-	o := s.observations[t]
-	if o == nil {
-		t.idoc = strings.Clone(t.idoc)
-		o = newObservation(t, s.formats)
-		s.observations[t] = o
-	}
+	o := s.observationOf(t)
 	o.add(message.Name, root)
 	if enclosed[o] || strings.Count(t.document, "/") < 2 {
 		return nil
@@ -171,6 +175,17 @@ func (s *sampler) observe(message *codec.Message, piece codec.RawDocument, enclo
 	chain, err := codec.EnclosingTree(message, piece.Position)
 	o.enclose(message.Name, chain)
 	return err
+}
+
+// observationOf returns the observation of a type, and starts one if there is none.
+func (s *sampler) observationOf(t docType) *observation {
+	o := s.observations[t]
+	if o == nil {
+		t.idoc = strings.Clone(t.idoc)
+		o = newObservation(t, s.formats)
+		s.observations[t] = o
+	}
+	return o
 }
 
 func holdsIDoc(n *tree.Node) bool {
