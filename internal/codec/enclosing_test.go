@@ -2,6 +2,7 @@ package codec_test
 
 import (
 	"cmp"
+	"fmt"
 	"strings"
 	"testing"
 )
@@ -33,5 +34,39 @@ func TestAFieldThatRepeatsAroundEntries(t *testing.T) {
 		if got.String() != want {
 			t.Errorf("%s: got %s, want %s", layout, &got, want)
 		}
+	}
+}
+
+func TestWhichNamesakeAnEnclosingFieldIs(t *testing.T) {
+	const both = `<x:f>foreign</x:f><f>own</f>`
+	for _, c := range []struct {
+		name         string
+		isAware      bool
+		derive       string
+		header, want string // the columns, with - for NULL
+	}{
+		{"its own", true, "{a: ../f}", both, "own"},
+		{"each its own", true, "{a: ../x:f, b: ../f}", both, "foreign own"},
+		{"by local name", false, "{a: ../f}", both, "foreign"},
+		{"both mapped, by local name", false, "{a: ../x:f, b: ../f}", both, "foreign own"},
+		{"only a foreign one", true, "{a: ../f}", `<x:f>foreign</x:f>`, "foreign"},
+		{"only that of another path", true, "{a: ../x:f, b: ../f}", `<x:f>foreign</x:f>`, "foreign -"},
+		{"another namespace", true, "{a: ../x:f}", `<f>own</f>`, "-"},
+		{"another prefix", true, "{a: ../x:f}", `<f>own</f><f xmlns="urn:x">foreign</f>`, "foreign"},
+		{"a prefix that the mapping lacks", true, "{a: ../y:f}", `<x:f>foreign</x:f>`, "foreign"},
+		{"a step on the way", true, "{a: ../h/f}", `<x:h><f>foreign</f></x:h><h><f>own</f></h>`, "own"},
+		{"attributes", true, `{a: "../h/@x:f", b: ../h/@f}`, `<h x:f="foreign" f="own"/>`, "foreign own"},
+		{"the name of a mark", true, "{a: ../d}", `<e/><d>own</d>`, "own"},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			set := newSet(t, fmt.Sprintf(`{name: entry, document: /s/e, namespace_aware: %t, namespaces: {x: "urn:x"}, derive: %s}`, c.isAware, c.derive))
+			var got []string
+			for _, v := range load(t, set, `<s xmlns="urn:s" xmlns:x="urn:x">`+c.header+`<e/></s>`).arrivals[0].Rows[0].Values {
+				got = append(got, cmp.Or(v.Text, "-"))
+			}
+			if strings.Join(got, " ") != c.want {
+				t.Errorf("got %q, want %q", got, c.want)
+			}
+		})
 	}
 }

@@ -103,6 +103,29 @@ func TestAForeignNamesakeFillsNoColumn(t *testing.T) {
 	}
 }
 
+func TestAnExtensibleElementTakesItsDeclaredChildren(t *testing.T) {
+	const elements = `namespaces: {own: "urn:v1"}, extensible: true, elements: {ID: text, "own:Seal": text}}`
+	versioned := newSet(t, `{name: n, document: /D, namespace: ["urn:v1", "urn:v2"], `+elements)
+	anywhere := newSet(t, `{name: n, document: /D, `+elements)
+	for _, c := range []struct {
+		name             string
+		set              *codec.Set
+		text, column, is string
+	}{
+		{"beside a foreign namesake", versioned, `<D xmlns="urn:v1"><ID xmlns="urn:x">9</ID><ID>1</ID></D>`, "id", "1"},
+		{"a second one", versioned, `<D xmlns="urn:v1"><ID>1</ID><ID>2</ID></D>`, "id", "1"},
+		{"a wrapper's default", versioned, `<Envelope xmlns="` + xmlscan.SOAP11 + `"><Body><d:D xmlns:d="urn:v1"><ID>1</ID></d:D></Body></Envelope>`, "id", "1"},
+		{"another version", versioned, `<D xmlns="urn:v2"><Seal>1</Seal></D>`, "seal", "1"},
+		{"the document's own namespace", anywhere, `<D xmlns="urn:d"><ID>1</ID></D>`, "id", "1"},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			if l := load(t, c.set, c.text); l.column(c.column).Text != c.is || l.export() != c.text {
+				t.Errorf("%s = %+v, exported %s", c.column, l.column(c.column), l.export())
+			}
+		})
+	}
+}
+
 func TestNewContentLeavesAForeignDefaultNamespace(t *testing.T) {
 	const elements = `namespace_aware: true, namespaces: {a: "urn:a"}, elements: {"a:Party": {elements: {Name: text}}, ID: text}}`
 	for _, c := range []struct{ settings, text, column, want string }{
