@@ -10,13 +10,14 @@ import (
 
 // chooseCurrent gives the segments of master data their identities, and returns how their IDocs count.
 // It adds the fields that this needs, where no sample had them. Other IDocs get nothing.
-func (d *drafter) chooseCurrent(root *element) (current metadata.CurrentSpec) {
+func (d *drafter) chooseCurrent() (current metadata.CurrentSpec) {
+	root := d.root
 	for _, segment := range root.children {
 		if idoc.IsMasterData(segment.local) && segment.namespace == "" {
 			d.identify(segment)
 		}
 	}
-	if len(d.identities) == 0 {
+	if !slices.ContainsFunc(root.children, func(e *element) bool { return e.identity != nil }) {
 		return current
 	}
 	current.Function = idoc.FunctionField
@@ -24,7 +25,7 @@ func (d *drafter) chooseCurrent(root *element) (current metadata.CurrentSpec) {
 	// Two IDocs may have the same SERIAL, which is often a time in seconds.
 	order := []string{idoc.SerialField, idoc.NumberField}
 	isEmpty := func(text string) bool { return strings.Trim(text, "0/ ") == "" }
-	if serial := control.byName[name{local: idoc.SerialField}]; root.visits == 0 || serial == nil || serial.visits < root.visits || serial.texts.any(isEmpty) {
+	if serial := control.child(idoc.SerialField); root.visits == 0 || serial == nil || serial.visits < root.visits || serial.texts.any(isEmpty) {
 		order = []string{"CREDAT", "CRETIM", idoc.NumberField}
 	}
 	for _, field := range order {
@@ -48,27 +49,20 @@ func (d *drafter) identify(segment *element) {
 	if len(identity) > 0 {
 		first = slices.Insert(first, 0, idoc.FunctionField)
 	}
-	isTable := func(field string) bool {
-		e := segment.byName[name{local: field}]
-		return e != nil && d.isRow(e, segment)
-	}
+	isTable := func(field string) bool { return segment.child(field) != nil && d.needsTable(segment.child(field)) }
 	if slices.ContainsFunc(slices.Concat(first, last), isTable) {
 		return
 	}
-	d.identities[segment] = identity
-	others := slices.DeleteFunc(slices.Clone(segment.children), func(e *element) bool { return slices.Contains(first, e.local) })
-	segment.children = nil
+	segment.identity = identity
+	var leading []*element
 	for _, field := range first {
-		if e := segment.byName[name{local: field}]; e != nil {
-			segment.children = append(segment.children, e)
-		}
-		segment.ensureChild(name{local: field})
+		leading = append(leading, segment.ensureChild(name{local: field}))
 	}
-	segment.children = append(segment.children, others...)
+	segment.putFirst(leading)
 	for _, field := range last {
 		segment.ensureChild(name{local: field})
 	}
-	for _, child := range others {
+	for _, child := range segment.children {
 		d.identify(child)
 	}
 }

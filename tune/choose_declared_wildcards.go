@@ -14,16 +14,8 @@ import (
 // maxGuestTables leaves room for what the schema declares. Samples may have any number of names under a wildcard, as in Maven's properties.
 const maxGuestTables = metadata.MaxTables / 2
 
-// A guest is an element or attribute that only a wildcard allows.
-type guest struct {
-	*element
-	parent *element
-	path   string
-	isLax  bool // it must follow its global declaration, if there is one
-}
-
 // admit notes a guest, or lets it wait if it would need a new table.
-func (x *declarer) admit(g guest) {
+func (x *declarer) admit(g *element) {
 	if g.isAttribute() || g.mapped != nil {
 		x.declareGuest(g)
 	} else {
@@ -37,24 +29,23 @@ func (x *declarer) hasRoomForGuest() bool {
 
 // admitWaiting gives tables to the outermost and then the commonest guests. It takes the others out of the observation.
 func (x *declarer) admitWaiting() {
-	var left []guest
+	var left []*element
 	for len(x.waiting) > 0 {
 		level := x.waiting
 		x.waiting = nil
-		slices.SortStableFunc(level, func(a, b guest) int { return cmp.Compare(b.visits, a.visits) })
+		slices.SortStableFunc(level, func(a, b *element) int { return cmp.Compare(b.visits, a.visits) })
 		for _, g := range level {
 			if x.hasRoomForGuest() {
 				x.declareGuest(g)
 				continue
 			}
 			left = append(left, g)
-			g.parent.children = slices.DeleteFunc(g.parent.children, func(e *element) bool { return e == g.element })
-			delete(g.parent.byName, g.name)
+			g.remove()
 		}
 	}
 	if len(left) > 0 {
 		x.warnings = append(x.warnings, &record.Problem{
-			Reason: record.Unmapped, File: x.schema.File, Path: left[0].path,
+			Reason: record.Unmapped, File: x.declared.schema.File, Path: left[0].path,
 			Cause: fmt.Sprintf("each element under a wildcard needs a table, and there are too many, so the mapping leaves %d of them to the residue, such as this one; "+
 				"add those that you need", len(left)),
 		})
@@ -62,7 +53,7 @@ func (x *declarer) admitWaiting() {
 }
 
 // declareGuest notes that a guest may repeat, and so may all in it, unless a global declaration says more.
-func (x *declarer) declareGuest(g guest) {
+func (x *declarer) declareGuest(g *element) {
 	repeats := !g.isAttribute() && (x.hasRoomForGuest() || g.mapped.Repeats)
 	if repeats {
 		x.guestTables++
@@ -70,23 +61,23 @@ func (x *declarer) declareGuest(g guest) {
 	if global := x.globalFor(g); global != nil {
 		global.Required, global.Repeats = false, repeats
 		x.rows.add(global.Content())
-		x.declare(g.element, global, g.path)
+		x.declare(g, global, true)
 		return
 	}
-	x.add(g.element, part{repeats: repeats, isOpen: true})
+	g.defined = part{isKnown: true, repeats: repeats, isOpen: true, isLax: g.parent.defined.isLax}
+	if repeats {
+		x.tables++
+	}
 	for _, child := range g.children {
-		x.admit(guest{child, g.element, g.path + "/" + child.local, g.isLax})
+		x.admit(child)
 	}
 }
 
 // globalFor returns the declaration of a guest, or nil. It may be in a schema that the document's does not import, as CFDI's complements are.
-func (x *declarer) globalFor(g guest) *xsd.Element {
-	name := xml.Name{Space: cmp.Or(g.namespace, x.Name.Space), Local: g.local}
-	if g.unqualified {
-		name.Space = ""
-	}
-	for _, schema := range append([]*xsd.Schema{x.schema}, x.others...) {
-		if global := schema.Global(name); g.isLax && global != nil && global.Content().Err == nil {
+func (x *declarer) globalFor(g *element) *xsd.Element {
+	name := xml.Name{Space: x.namespaceOf(g), Local: g.local}
+	for _, schema := range append([]*xsd.Schema{x.declared.schema}, x.declared.others...) {
+		if global := schema.Global(name); g.parent.defined.isLax && global != nil && global.Content().Err == nil {
 			return global
 		}
 	}

@@ -1,6 +1,7 @@
 package tune
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -11,98 +12,83 @@ import (
 // maxEnclosingFields bounds the columns that each document gets from the elements around it.
 const maxEnclosingFields = 50
 
-// An enclosure sums up the elements around the documents of one type, such as the statement around its entries.
-type enclosure struct {
-	*observation
-	chain []string // their names, the outermost first
+// enclose observes the elements around a document, and all else of the envelope in them.
+// Only the documents that have the path of the first one count.
+func (o *observation) enclose(file string, chain []*tree.Node) {
+	if len(chain) == 0 {
+		return
+	}
+	top, path := chain[0], ""
+	for _, n := range chain[1:] {
+		path = pathBelow(path, n.Name)
+	}
+	if o.enclosure != nil {
+		if top.Name == o.enclosure.root.local && path == o.container.path {
+			o.enclosure.add(file, top)
+		}
+		return
+	}
+	o.startEnclosure(top.Name, top.Namespace)
+	o.enclosure.add(file, top)
+	for _, n := range chain[1:] {
+		o.container = o.container.ensureChild(o.enclosure.nameIn(o.container, name{n.Name, n.Namespace}, top.Namespace, nil))
+	}
 }
 
-// enclose observes the elements around a document, and all else of the envelope in them.
-func (o *observation) enclose(file string, chain []*tree.Node) {
-	var names []string
-	for _, n := range chain {
-		names = append(names, strings.Clone(n.Name))
-	}
-	if o.enclosure == nil && len(chain) > 0 {
-		o.enclosure = &enclosure{newObservation(docType{document: "/" + names[0]}, o.formats), names}
-	}
-	if o.enclosure != nil && slices.Equal(names, o.enclosure.chain) {
-		o.enclosure.add(file, chain[0])
-	}
+func (o *observation) startEnclosure(local, namespace string) {
+	o.enclosure = newObservation(docType{document: "/" + local, namespace: strings.Clone(namespace)}, o.formats)
+	o.container = o.enclosure.root
 }
 
 // encloseAsDeclared takes the elements around a document from its schema, where there is no sample.
-func (o *observation) encloseAsDeclared(document nested) {
-	top := declaration{document.around[0], document.schema, document.others}
-	o.enclosure = &enclosure{newObservation(docType{document: "/" + top.Name.Local}, o.formats), []string{top.Name.Local}}
-	o.enclosure.declared = top
-	e := o.enclosure.root
-	for _, declared := range document.around[1:] {
-		e, o.enclosure.chain = e.ensureChild(top.nameOf(declared)), append(o.enclosure.chain, declared.Name.Local)
+func (o *observation) encloseAsDeclared() {
+	top := o.declared.around[0]
+	o.startEnclosure(top.Name.Local, top.Name.Space)
+	o.enclosure.declared = declaration{top, o.declared.schema, o.declared.others, nil}
+	for _, declared := range o.declared.around[1:] {
+		o.container = o.container.ensureChild(o.enclosure.declaredName(o.container, declared))
 	}
 }
 
 // deriveEnclosing returns a derived column for each field that the enclosing elements have once, the nearest first.
-// nameDerived makes their names unique later.
-func (d *drafter) deriveEnclosing(around *enclosure, all bool) (columns []metadata.DeriveSpec) {
-	if around.declared.Element != nil {
-		_, _ = d.defined.declare(around.observation, all) // what the schema fails to describe follows the samples
+// Their names are made unique later.
+func (d *drafter) deriveEnclosing(all bool) (columns []metadata.DeriveSpec) {
+	if d.enclosure.declared.Element != nil {
+		_, _ = d.enclosure.declare(all) // what the schema fails to describe follows the samples
 	}
-	chain := []*element{around.root}
-	for _, local := range around.chain[1:] {
-		children := chain[len(chain)-1].children
-		i := slices.IndexFunc(children, func(e *element) bool { return e.local == local })
-		if i < 0 { // it is beyond the limits of an observation
-			return nil
-		}
-		chain = append(chain, children[i])
-	}
+	var inner *element // the enclosing element that has been dealt with
 	var visit func(parent *element, xmlPath string, words path)
 	visit = func(parent *element, xmlPath string, words path) {
 		for _, e := range parent.children {
 			isHint := e.isAttribute() && strings.HasSuffix(e.local, "chemaLocation") // xsi:schemaLocation or xsi:noNamespaceSchemaLocation
-			part := d.defined[e]
-			repeats := e.repeats || part.repeats || part.content == nil && !e.isAttribute() && mayRepeat(e.local, parent.local)
-			if isHint || repeats || slices.Contains(chain, e) {
+			repeats := e.repeats || e.defined.repeats || e.defined.content == nil && !e.isAttribute() && mayRepeat(e.local, parent.local)
+			if isHint || repeats || e == inner {
 				continue
 			}
-			own := append(slices.Clip(words), wordsOf(e.local))
-			hasText := !e.texts.blank() || part.content != nil && part.content.Value != nil
+			own, ownPath := append(slices.Clip(words), wordsOf(e.local)), xmlPath+e.local
+			hasText := !e.texts.blank() || e.defined.content != nil && e.defined.content.Value != nil
 			if hasText && !e.hasChildElements() && len(columns) < maxEnclosingFields {
-				name := speller{}.name(own)
-				if name == "" {
-					name = speller{}.lastResort(own, xmlPath+e.local)
-				}
-				columns = append(columns, metadata.DeriveSpec{Name: name, Parts: []string{xmlPath + e.local + d.enclosingFormat(e, parent)}})
+				name := cmp.Or(speller{}.name(own), speller{}.lastResort(own, ownPath))
+				columns = append(columns, metadata.DeriveSpec{Name: name, Parts: []string{ownPath + d.enclosingFormat(e)}})
 			}
-			visit(e, xmlPath+e.local+"/", own)
+			visit(e, ownPath+"/", own)
 		}
 	}
-	for i, e := range slices.Backward(chain) {
-		visit(e, strings.Repeat("../", len(chain)-i), path{wordsOf(e.local)})
+	for e, up := d.container, "../"; e != nil; e, up = e.parent, up+"../" {
+		visit(e, up, path{wordsOf(e.local)})
+		inner = e
 	}
 	return columns
 }
 
 // enclosingFormat returns what follows a path under derive. A derived column cannot keep a text that it cannot read,
 // so it is text unless a format is sure to read every value.
-func (d *drafter) enclosingFormat(e, parent *element) string {
-	field := d.field(e, parent, true)
+func (d *drafter) enclosingFormat(e *element) string {
+	field := d.field(e, true)
 	fit := d.formats.fit(field)
 	if fit.format == textFormat || fit.keepInvalid || d.formats.mayReject(fit.format, field) {
 		return ""
 	}
 	d.noteZoneUse(fit.format, field)
 	return " | " + fit.format
-}
-
-// nameDerived makes the names of a row's derived columns differ from each other, and from those of its fields.
-func nameDerived(row *metadata.ElementSpec) {
-	taken := nameSet{}
-	for _, p := range fieldsOfRow(row) {
-		taken[columnName(p.ElementSpec)] = true
-	}
-	for i := range row.Derive {
-		row.Derive[i].Name = taken.take(row.Derive[i].Name)
-	}
 }

@@ -7,25 +7,27 @@ import (
 )
 
 // isSegment reports whether e is a segment of an IDoc and not a field, even if it is empty or lacks its marker.
-func isSegment(e *element) bool {
-	return e.hasChildElements() || e.byName[name{local: idoc.SegmentMarker}] != nil ||
-		idoc.LooksLikeSegment(e.local) && e.texts.blank()
+// It follows the definition, unless samples show elements inside its field.
+func (e *element) isSegment() bool {
+	if e.defined.isKnown {
+		return e.defined.isSegment || e.hasChildElements()
+	}
+	return e.hasChildElements() || e.child(idoc.SegmentMarker) != nil || idoc.LooksLikeSegment(e.local) && e.texts.blank()
 }
 
 // isConstant reports whether a marker was always there, and always "1". If only
 // some senders write it, it gets a column, so that the residue is not needed.
-func isConstant(marker, parent *element) bool {
-	return marker.parents == parent.seen && marker.texts.only(idoc.MarkerText)
+func isConstant(marker *element) bool {
+	return marker.parents == marker.parent.seen && marker.texts.only(idoc.MarkerText)
 }
 
 // controlRecord returns the control record, and adds it if no sample had one.
 func controlRecord(root *element) *element {
-	id := name{local: idoc.ControlRecord}
 	other := slices.IndexFunc(root.children, func(e *element) bool { return idoc.IsControl(e.local) && e.namespace == "" })
-	if root.byName[id] == nil && other >= 0 {
-		id = root.children[other].name
+	if root.child(idoc.ControlRecord) == nil && other >= 0 {
+		return root.children[other]
 	}
-	return root.ensureChild(id)
+	return root.ensureChild(name{local: idoc.ControlRecord})
 }
 
 // completeKey adds the fields that identify an IDoc, where no sample had them,
@@ -42,10 +44,12 @@ func completeKey(root *element) (key []string) {
 		control.ensureChild(name{local: field})
 		key = append(key, control.local+"/"+field)
 	}
-	var usualOrder []string
+	var usualOrder []*element
 	for _, field := range idoc.ControlFields() {
-		usualOrder = append(usualOrder, field.Name)
+		if e := control.child(field.Name); e != nil {
+			usualOrder = append(usualOrder, e)
+		}
 	}
-	suggestOrder(control, usualOrder)
+	linkInOrder(usualOrder, 0)
 	return key
 }

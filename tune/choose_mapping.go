@@ -7,127 +7,133 @@ import (
 
 	"example.com/idocdb/formatter"
 	"example.com/idocdb/internal/idoc"
-	"example.com/idocdb/internal/sqlname"
 	"example.com/idocdb/internal/xmlscan"
 	"example.com/idocdb/metadata"
 	"example.com/idocdb/record"
 )
 
-// A drafter turns an observation into a mapping.
+// A drafter gives the elements of an observation their entries in a mapping.
 type drafter struct {
+	*observation
 	spec     *metadata.Spec
-	formats  *formats
 	sap      bool
 	prefixes map[string]string // by namespace
-	defined  definedParts
 	zone     zone
-	elements map[*metadata.ElementSpec]*element // what each entry was drafted from
-	// identities are those of the segments of master data.
-	identities map[*element][]string
-
 	problems []*record.Problem // why the schema cannot be followed
-	warnings map[*metadata.ElementSpec][]*record.Problem
-	untyped  map[*metadata.ElementSpec][]*record.Problem // why a field that looks typed is text
 }
 
-// newDrafter first completes the observation with what its definition or schema says.
-func newDrafter(spec *metadata.Spec, o *observation, options Options) *drafter {
-	spec.Namespaces = map[string]string{}
-	d := &drafter{
-		spec: spec, formats: o.formats, sap: spec.IDoc != "", prefixes: map[string]string{xmlscan.XMLNamespace: "xml"},
-		defined: definedParts{}, zone: chooseZone(o.root, options.Zone), elements: map[*metadata.ElementSpec]*element{}, identities: map[*element][]string{},
-		warnings: map[*metadata.ElementSpec][]*record.Problem{}, untyped: map[*metadata.ElementSpec][]*record.Problem{},
+func newDrafter(spec *metadata.Spec, o *observation) *drafter {
+	d := &drafter{observation: o, spec: spec, sap: o.idoc != "", prefixes: map[string]string{xmlscan.XMLNamespace: "xml"}}
+	for prefix, uri := range spec.Namespaces {
+		d.prefixes[uri] = max(prefix, d.prefixes[uri])
 	}
-	switch {
-	case o.definition != nil:
-		d.defined.add(o.root, o.definition.Root, idoc.BeginMarker)
-	case o.declared.Element != nil:
-		d.problems, d.warnings[&spec.Root] = d.defined.declare(o, options.All)
+	if spec.Namespaces == nil {
+		spec.Namespaces = map[string]string{}
 	}
 	return d
+}
+
+// complete ends the observation. It chooses the zone, and adds what the definition or the schema says.
+func (d *drafter) complete(options Options) {
+	d.zone = chooseZone(d.root, options.Zone)
+	switch {
+	case d.definition != nil:
+		d.root.define(d.definition.Root, idoc.BeginMarker)
+	case d.declared.Element != nil:
+		d.problems, d.root.warnings = d.declare(options.All)
+	}
 }
 
 // draft returns a drafter whose spec is complete, unless it has problems.
 func draft(name string, o *observation, options Options) *drafter {
 	spec := &metadata.Spec{Name: name, IDoc: o.idoc, Document: o.document, Namespace: o.namespace}
-	d := newDrafter(spec, o, options)
-	if len(d.problems) > 0 {
+	d := newDrafter(spec, o)
+	if d.complete(options); len(d.problems) > 0 {
 		return d
 	}
 	if d.sap {
-		spec.Current = d.chooseCurrent(o.root)
+		spec.Current = d.chooseCurrent()
 		spec.Key = completeKey(o.root)
 	}
-	spec.Unqualified = o.namespace != "" && o.root.holdsUnqualified()
+	spec.Unqualified = o.namespace != "" && slices.ContainsFunc(o.root.all(), func(e *element) bool { return e.unqualified })
 	spec.NamespaceAware = !d.sap // middleware gives the segments of an IDoc namespaces of its own
-	root, _ := d.element(o.root, nil)
-	spec.Root = *root
-	d.elements[&spec.Root] = o.root
-	d.warnings[&spec.Root] = append(d.warnings[&spec.Root], d.warnings[root]...)
+	d.addEntry(o.root)
+	spec.Root, o.root.entry = *o.root.entry, &spec.Root
+	spec.Root.Name = ""
 	if o.enclosure != nil {
-		spec.Root.Derive = d.deriveEnclosing(o.enclosure, options.All)
+		spec.Root.Derive = d.deriveEnclosing(options.All)
 	}
-	d.splitRows(o, func(e *metadata.ElementSpec) mobility {
-		if d.defined[d.elements[e]].content != nil {
+	d.splitRows(func(e *element) mobility {
+		if e.defined.content != nil {
 			return mustStay // the schema has decided
 		}
 		return mayDrop
 	})
-	nameAll(&spec.Root, spec.Namespaces, o, d.elements)
-	nameDerived(&spec.Root)
-	for _, field := range d.quotedFields(&spec.Root) {
-		field.Search = true
+	relations := nameSet{}
+	d.name(relations, nil)
+	if d.sap {
+		addViews(o.root, relations)
 	}
-	spec.Root.Name, spec.Root.Table = "", ""
+	for _, field := range d.quotedFields() {
+		field.entry.Search = true
+	}
 	return d
 }
 
-// list returns warnings in the mapping's order. Each gets its entry's path, unless it has one.
-func (d *drafter) list(byEntry map[*metadata.ElementSpec][]*record.Problem) (warnings []*record.Problem) {
-	walk(&d.spec.Root, nil, "", func(e, _ *metadata.ElementSpec, path string) {
-		for _, warning := range byEntry[e] {
-			warning.Path = cmp.Or(warning.Path, path)
+// report returns the warnings, and why fields are text, in the mapping's order.
+func (d *drafter) report() (warnings, untyped []*record.Problem) {
+	for _, e := range d.root.all() {
+		for _, warning := range e.warnings {
+			warning.Path = cmp.Or(warning.Path, e.entryPath())
 			warnings = append(warnings, warning)
 		}
-	})
-	return warnings
+		if e.untyped != nil {
+			e.untyped.Path = e.entryPath()
+			untyped = append(untyped, e.untyped)
+		}
+	}
+	if d.zone.isUsed {
+		warnings = append(warnings, &record.Problem{Reason: record.Invalid, File: d.file, Cause: d.zone.String()})
+	}
+	return warnings, untyped
 }
 
 // fit chooses the format of a field, and notes in its entry what goes with that choice.
-func (d *drafter) fit(spec *metadata.ElementSpec, field field) fit {
+func (d *drafter) fit(e *element, field field) fit {
 	fit := d.formats.fit(field)
 	if fit.keepInvalid || d.formats.mayReject(fit.format, field) {
-		spec.Invalid = metadata.Keep
+		e.entry.Invalid = metadata.Keep
 	}
 	if fit.warning != nil {
-		d.warnings[spec] = append(d.warnings[spec], fit.warning)
-	} else if reason := whyText(field); fit.format == textFormat && reason != nil {
-		d.untyped[spec] = append(d.untyped[spec], reason)
+		e.warnings = append(e.warnings, fit.warning)
+	} else if fit.format == textFormat {
+		e.untyped = whyText(field)
 	}
 	d.noteZoneUse(fit.format, field)
 	return fit
 }
 
-// element drafts e and all below it; parent is nil for the root. An element may be
-// omitted if some occurrence may leave no row and no value in the tables. It then
-// gives export no reason to write its parent.
-func (d *drafter) element(e, parent *element) (_ *metadata.ElementSpec, mayBeOmitted bool) {
-	spec := d.defined.spec(e, d.key(e))
-	d.elements[spec] = e
-	if d.sap && idoc.IsMarker(e.local) && isConstant(e, parent) {
+// addEntry drafts e and all below it. An element may be omitted if some occurrence may
+// leave no row and no value in the tables. It then gives export no reason to write its parent.
+func (d *drafter) addEntry(e *element) (mayBeOmitted bool) {
+	p := e.defined
+	spec := &metadata.ElementSpec{
+		Name: d.key(e), Required: p.required, Width: p.width, Description: p.description, Definitions: p.definitions, Extensible: p.isExtensible(),
+	}
+	e.entry = spec
+	if d.sap && idoc.IsMarker(e.local) && isConstant(e) {
 		spec.Fixed = formatter.Of(idoc.MarkerText)
-		return spec, true
+		return true
 	}
-	spec.Volatile = d.sap && parent != nil && idoc.IsVolatile(parent.local, e.local) && d.hasColumn(e, parent)
-	isRow := parent == nil || d.isRow(e, parent)
-	if isRow {
-		spec.Table, spec.Identity = sqlname.Default(e.local), d.identities[e]
+	spec.Volatile = d.sap && e.parent != nil && idoc.IsVolatile(e.parent.local, e.local) && d.needsColumn(e)
+	if e.parent != nil && d.needsTable(e) {
+		spec.Table, spec.Identity = e.defaultName(), e.identity
 	}
-	childMayBeOmitted := d.addChildren(spec, e)
-	mayBeOmitted = !isRow && e.mayBeAllNull() && (e.bare > 0 || childMayBeOmitted)
+	childMayBeOmitted := d.addChildren(e)
+	mayBeOmitted = !e.isTable() && e.mayBeAllNull() && (e.bare > 0 || childMayBeOmitted)
 
 	switch {
-	case !d.hasColumn(e, parent):
+	case !d.needsColumn(e):
 		spaces := e.texts.any(func(text string) bool { return text != "" })
 		spec.Irregular = spec.Irregular || mayBeOmitted || spaces
 	case e.hasChildElements():
@@ -136,45 +142,35 @@ func (d *drafter) element(e, parent *element) (_ *metadata.ElementSpec, mayBeOmi
 	case e.seen == 0 && spec.Width > 0 && idoc.IsItemNumber(e.local) && counter.allowsWidth(spec.Width):
 		spec.Format = sizedStep("leading_zeros", spec.Width).String()
 	default:
-		fit := d.fit(spec, d.field(e, parent, isRow))
+		fit := d.fit(e, d.field(e, e.isTable()))
 		spec.Format, spec.Irregular = fit.format, fit.misses > 0
 		e.unread = e.unread || fit.keepInvalid
-		mayBeOmitted = mayBeOmitted && len(fit.nulls) > 0 || !isRow && fit.keepInvalid
+		mayBeOmitted = mayBeOmitted && len(fit.nulls) > 0 || !e.isTable() && fit.keepInvalid
 	}
-	return spec, mayBeOmitted
+	return mayBeOmitted
 }
 
+func (e *element) mayBeAllNull() bool { return e.allNull > 0 || e.unread }
+
 // addChildren drafts the children of e in outbound order, and reports whether any may be omitted.
-func (d *drafter) addChildren(spec *metadata.ElementSpec, e *element) (anyMayBeOmitted bool) {
-	var attributes, elements, segments []*element
+func (d *drafter) addChildren(e *element) (anyMayBeOmitted bool) {
+	attributes, elements, regular := d.order(e)
+	e.children = slices.Concat(attributes, elements)
+	e.entry.Irregular = !regular || e.defined.content != nil && e.defined.content.Unordered && len(elements) > 1
 	for _, child := range e.children {
-		switch {
-		case child.isAttribute():
-			attributes = append(attributes, child)
-		case d.sap && d.isSegment(child):
-			segments = append(segments, child) // after the fields, unless a sample says otherwise
-		default:
-			elements = append(elements, child)
+		mayBeOmitted := d.addEntry(child)
+		if d.sap && e.defined.isKnown && !child.defined.isKnown && child.isField() && !child.isAttribute() {
+			child.entry.Width = metadata.NotFlat
 		}
-	}
-	attributes, _ = mergeOrders(attributes) // their order is only markup
-	elements, regular := mergeOrders(append(elements, segments...))
-	content := d.defined[e].content
-	spec.Irregular = !regular || content != nil && content.Unordered && len(elements) > 1
-	for _, child := range append(attributes, elements...) {
-		childSpec, mayBeOmitted := d.element(child, e)
-		if d.sap && d.defined.has(e) && !d.defined.has(child) && childSpec.Format != "" && !child.isAttribute() {
-			childSpec.Width = metadata.NotFlat
-		}
-		spec.Children = append(spec.Children, childSpec)
+		e.entry.Children = append(e.entry.Children, child.entry)
 		anyMayBeOmitted = anyMayBeOmitted || mayBeOmitted
 		e.unread = e.unread || mayBeOmitted && child.unread
 	}
 	return anyMayBeOmitted
 }
 
-func (d *drafter) isRow(e, parent *element) bool {
-	switch part := d.defined[e]; {
+func (d *drafter) needsTable(e *element) bool {
+	switch part := e.defined; {
 	case e.isAttribute():
 		return false
 	case e.repeats, part.repeats, part.isLarge:
@@ -182,52 +178,44 @@ func (d *drafter) isRow(e, parent *element) bool {
 	case part.content != nil:
 		return false
 	case d.sap:
-		return d.isSegment(e) && !idoc.IsControl(e.local)
+		return e.isSegment() && !idoc.IsControl(e.local)
 	}
-	return mayRepeat(e.local, parent.local)
+	return mayRepeat(e.local, e.parent.local)
 }
 
-// isSegment follows the definition, unless samples show elements inside its field.
-func (d *drafter) isSegment(e *element) bool {
-	if part, ok := d.defined[e]; ok {
-		return part.isSegment || e.hasChildElements()
-	}
-	return isSegment(e)
-}
-
-// hasColumn reports whether e is a field, and not just a wrapper of elements or attributes.
-func (d *drafter) hasColumn(e, parent *element) bool {
-	switch part := d.defined[e]; {
+// needsColumn reports whether e is a field, and not just a wrapper of elements or attributes.
+func (d *drafter) needsColumn(e *element) bool {
+	switch part := e.defined; {
 	case !e.texts.blank(), part.content != nil && (part.content.Value != nil || part.content.Mixed):
 		return true
-	case parent == nil:
+	case e.parent == nil:
 		return false
 	case part.content != nil:
 		return part.isMark()
 	case d.sap:
-		return !d.isSegment(e) || idoc.IsControl(parent.local) && slices.Contains(idoc.KeyFields(), e.local)
+		return !e.isSegment() || idoc.IsControl(e.parent.local) && slices.Contains(idoc.KeyFields(), e.local)
 	}
 	return !e.hasChildElements() && e.cameEmpty()
 }
 
-// cameEmpty reports whether e looked like an empty field in some sample. It may be nil.
+// cameEmpty reports whether e looked like an empty field in some sample.
 func (e *element) cameEmpty() bool {
-	return e != nil && (e.bare > 0 || slices.ContainsFunc(e.children, func(attribute *element) bool { return attribute.local == "@nil" }))
+	return e.bare > 0 || slices.ContainsFunc(e.children, func(attribute *element) bool { return attribute.local == "@nil" })
 }
 
-func (d *drafter) field(e, parent *element, isRow bool) field {
-	f := field{texts: &e.texts, sap: d.sap, alwaysWritten: isRow || !e.mayBeAllNull(), zone: d.zone, declared: d.defined[e].value()}
+func (d *drafter) field(e *element, isRow bool) field {
+	f := field{texts: &e.texts, sap: d.sap, alwaysWritten: isRow || !e.mayBeAllNull(), zone: d.zone, declared: e.defined.value()}
 	if !isRow {
-		f.absent = parent.seen - e.parents
+		f.absent = e.parent.seen - e.parents
 	}
 	switch {
 	case d.sap:
 		f.meaning = sapMeaning(e.local)
-		if len(f.filled()) == 0 && !f.meaning.allowsWidth(d.defined[e].width) {
+		if len(f.filled()) == 0 && !f.meaning.allowsWidth(e.defined.width) {
 			f.meaning = label
 		}
-	case parent != nil:
-		f.meaning = meaningOf(e.local, parent.local)
+	case e.parent != nil:
+		f.meaning = meaningOf(e.local, e.parent.local)
 		if isDoubtful(e.local) || f.meaning == unknown && isNeutral(e.local) {
 			f.meaning, f.holdsAnything = unknown, true
 		}
@@ -235,12 +223,16 @@ func (d *drafter) field(e, parent *element, isRow bool) field {
 	return f
 }
 
-// key returns e's name in the mapping, and declares its prefix.
+// key returns e's name in the mapping.
 func (d *drafter) key(e *element) string {
-	namespace := e.namespace
-	if d.spec.Unqualified && !e.unqualified && !e.isAttribute() {
-		namespace = cmp.Or(namespace, d.spec.Namespace)
+	if d.spec.Unqualified {
+		return d.keyIn(d.namespaceOf(e), e)
 	}
+	return d.keyIn(e.namespace, e)
+}
+
+// keyIn returns e's name with the prefix of a namespace, and declares that prefix.
+func (d *drafter) keyIn(namespace string, e *element) string {
 	if namespace == "" {
 		return e.local
 	}

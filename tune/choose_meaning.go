@@ -100,9 +100,9 @@ const (
 	counterNames wordList = `line_number line_no line_num position_number`
 )
 
-// wordsOf returns the words of an XML name in lower case, without prefix or @.
-func wordsOf(name string) []string {
-	return strings.Split(defaultName(name), "_")
+// wordsOf returns the words of an XML name in lower case, without its @.
+func wordsOf(local string) []string {
+	return strings.Split(name{local: local}.defaultName(), "_")
 }
 
 func lastWord(name string) string {

@@ -21,8 +21,11 @@ func (taken nameSet) take(name string) string {
 	return name
 }
 
-// takeWithView is like take, for a table that gets a view of its current state. That name has to fit and be free too.
-func (taken nameSet) takeWithView(name string) string {
+// takeTable is like take, for a table. If it gets a view of its current state, that name has to fit and be free too.
+func (taken nameSet) takeTable(name string, hasView bool) string {
+	if !hasView {
+		return taken.take(name)
+	}
 	name = cutMiddle(withLetter(name), sqlname.MaxLength-len(sqlname.Current("_99")))
 	name = numbered(name, func(name string) bool { return isPlain(name) && !taken[name] && !taken[sqlname.Current(name)] })
 	taken[name], taken[sqlname.Current(name)] = true, true
@@ -53,7 +56,7 @@ type claimant struct {
 	choices    []string // the best first; no other path has the last
 	isDeclared bool
 	rightTo    func(choice int) right // may be nil
-	assign     func(name string)      // nil for a path that only keeps others from its name
+	owner      *element               // nil for a path that only keeps others from its name
 
 	claimed []string
 	at      int
@@ -77,15 +80,15 @@ func (c *claimant) advance(from int, taken nameSet) {
 }
 
 // settle gives each claimant a name. What a schema declares comes first, so that nothing else moves it.
-func (taken nameSet) settle(claimants []*claimant) {
+func (taken nameSet) settle(claimants []*claimant, names map[*element]string) {
 	for _, isDeclared := range []bool{true, false} {
-		taken.settleAmong(slices.DeleteFunc(slices.Clone(claimants), func(c *claimant) bool { return c.isDeclared != isDeclared }))
+		taken.settleAmong(slices.DeleteFunc(slices.Clone(claimants), func(c *claimant) bool { return c.isDeclared != isDeclared }), names)
 	}
 }
 
 // settleAmong gives a name that two paths claim to neither, unless one has a right to it. More
 // samples only add claims, so a name may then go out of use, but it never passes to another path.
-func (taken nameSet) settleAmong(claimants []*claimant) {
+func (taken nameSet) settleAmong(claimants []*claimant, names map[*element]string) {
 	claims := map[string]int{}
 	for _, c := range claimants {
 		c.advance(0, taken)
@@ -102,8 +105,8 @@ func (taken nameSet) settleAmong(claimants []*claimant) {
 		}
 	}
 	for _, c := range claimants {
-		if c.assign != nil {
-			c.assign(taken.take(c.choices[c.at]))
+		if c.owner != nil {
+			names[c.owner] = taken.take(c.choices[c.at])
 		}
 	}
 }

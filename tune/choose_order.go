@@ -12,20 +12,35 @@ type link struct {
 	count    int
 }
 
-// suggestOrder links those of parent's children that are named. The links have
-// a count of 0, so any sample overrides them.
-func suggestOrder(parent *element, names []string) {
-	var previous *element
-	for _, local := range names {
-		child := parent.byName[name{local: local}]
-		if child == nil {
-			continue
-		}
-		if previous != nil {
-			previous.next = append(previous.next, successor{element: child})
-		}
-		previous = child
+// linkInOrder links each of the siblings to the next. Any sample overrides a count of 0.
+func linkInOrder(siblings []*element, count int) {
+	for i := 1; i < len(siblings); i++ {
+		siblings[i-1].next = append(siblings[i-1].next, successor{siblings[i], count})
 	}
+}
+
+// partition returns the attributes and the elements among siblings, each in their order.
+func partition(siblings []*element) (attributes, elements []*element) {
+	attributes = slices.DeleteFunc(slices.Clone(siblings), func(e *element) bool { return !e.isAttribute() })
+	return attributes, slices.DeleteFunc(slices.Clone(siblings), (*element).isAttribute)
+}
+
+// order returns the children of e in outbound order, and whether that serves all samples.
+// Where these leave a choice, a new field follows its predecessor at once, and a new segment comes last.
+func (d *drafter) order(e *element) (attributes, elements []*element, regular bool) {
+	rank := func(child *element) int {
+		switch {
+		case child.mapped != nil:
+			return 0
+		case d.sap && !child.isAttribute() && child.isSegment():
+			return 1
+		}
+		return -1
+	}
+	attributes, elements = partition(slices.SortedStableFunc(slices.Values(e.children), func(a, b *element) int { return rank(a) - rank(b) }))
+	attributes, _ = mergeOrders(attributes) // their order is only markup
+	elements, regular = mergeOrders(elements)
+	return attributes, elements, regular
 }
 
 // mergeOrders returns siblings in one order that serves all samples. Where they

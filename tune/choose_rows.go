@@ -1,7 +1,6 @@
 package tune
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"unicode/utf8"
@@ -40,23 +39,20 @@ func columnBytes(columnType formatter.Type, width int) int {
 }
 
 // entryBytes returns the most that an entry's own columns take of a row.
-func (f *formats) entryBytes(e *metadata.ElementSpec) int {
-	size := len(e.Derive) * valueBytes
-	if e.Format != "" || e.Column != "" {
-		size += columnBytes(f.compile(e.Format).Type(), e.Width)
+func (f *formats) entryBytes(e *element) int {
+	size := len(e.entry.Derive) * valueBytes
+	if e.isField() {
+		size += columnBytes(f.compile(e.entry.Format).Type(), e.entry.Width)
 	}
 	return size
 }
 
-// sumInRow adds up the sizes of e and of what is below it in the same row.
-func sumInRow(e *metadata.ElementSpec, size func(*metadata.ElementSpec) int) int {
-	sum := size(e)
-	for _, child := range e.Children {
-		if !isTable(child) {
-			sum += sumInRow(child, size)
-		}
+// bytesInRow adds up the sizes of e and of what is below it in the same row.
+func (f *formats) bytesInRow(e *element) (size int) {
+	for _, part := range e.inRow() {
+		size += f.entryBytes(part)
 	}
-	return sum
+	return size
 }
 
 // A mobility says what may be done to an entry to make room in its row.
@@ -68,80 +64,60 @@ const (
 	mayDrop           // as mayMove, or out of the mapping if it can have no table
 )
 
-// A splitter makes every row small enough for PostgreSQL, even if all its columns are filled.
-type splitter struct {
-	*drafter
-	mobilities func(*metadata.ElementSpec) mobility
-	at         origin // for warnings
-	tables     int
-	moved      []*metadata.ElementSpec
+// splitRows makes every row small enough for PostgreSQL, even if all its columns are filled. It gives tables to the largest
+// parts of each row that may not fit, and returns those parts. What can have no table is left unmapped, with a warning.
+func (d *drafter) splitRows(mobilityOf func(*element) mobility) (moved []*element) {
+	tables := len(slices.DeleteFunc(d.root.all(), func(e *element) bool { return !e.isTable() }))
+	var split func(e *element)
+	split = func(e *element) {
+		// It goes from the inside out, so that a wrapper fits a row before it may become one.
+		for _, child := range e.children {
+			split(child)
+		}
+		size := d.formats.bytesInRow(e)
+		if size <= rowBytes {
+			return
+		}
+		parts := d.partsOf(e, mobilityOf)
+		slices.Reverse(parts) // among equals, the last one goes first
+		slices.SortStableFunc(parts, func(a, b *element) int { return d.formats.bytesInRow(b) - d.formats.bytesInRow(a) })
+		for _, p := range parts {
+			if size > rowBytes && !p.isAttribute() && tables+len(moved) < metadata.MaxTables {
+				p.entry.Table, moved = p.defaultName(), append(moved, p)
+				size -= d.formats.bytesInRow(p)
+			}
+		}
+		d.drop(e, slices.DeleteFunc(parts, func(p *element) bool { return p.isTable() || mobilityOf(p) != mayDrop }), size)
+	}
+	split(d.root)
+	return moved
 }
 
-// splitRows gives tables to the largest parts of each row that may not fit, and
-// returns those parts. What can have no table is left unmapped, with a warning.
-func (d *drafter) splitRows(o *observation, mobilities func(*metadata.ElementSpec) mobility) (moved []*metadata.ElementSpec) {
-	s := &splitter{drafter: d, mobilities: mobilities, at: origin{o.file, o.line}}
-	walk(&d.spec.Root, nil, "", func(e, parent *metadata.ElementSpec, _ string) {
-		if parent == nil || isTable(e) {
-			s.tables++
-		}
-	})
-	s.split(&d.spec.Root)
-	return s.moved
-}
-
-// A rowPart is a wrapper or a field, with all that it adds to its row.
-type rowPart struct {
-	spec, parent *metadata.ElementSpec
-	size         int
-}
-
-// split goes from the inside out, so that a wrapper fits a row before it may become one.
-func (s *splitter) split(e *metadata.ElementSpec) {
-	for _, child := range e.Children {
-		s.split(child)
+// drop removes parts of e, which has the given size, until it fits a row.
+func (d *drafter) drop(e *element, parts []*element, size int) {
+	dropped := 0
+	for ; dropped < len(parts) && size > rowBytes; dropped++ {
+		parts[dropped].remove()
+		size -= d.formats.bytesInRow(parts[dropped])
 	}
-	size := sumInRow(e, s.formats.entryBytes)
-	if size <= rowBytes {
-		return
-	}
-	parts := s.partsOf(e)
-	slices.Reverse(parts) // among equals, the last one goes first
-	slices.SortStableFunc(parts, func(a, b rowPart) int { return cmp.Compare(b.size, a.size) })
-	for _, p := range parts {
-		if size > rowBytes && !isAttribute(p.spec) && s.tables < metadata.MaxTables {
-			p.spec.Table = defaultName(p.spec.Name)
-			s.moved = append(s.moved, p.spec)
-			s.tables++
-			size -= p.size
-		}
-	}
-	var dropped []string
-	for _, p := range parts {
-		if size > rowBytes && !isTable(p.spec) && s.mobilities(p.spec) == mayDrop {
-			p.parent.Children = slices.DeleteFunc(p.parent.Children, func(child *metadata.ElementSpec) bool { return child == p.spec })
-			dropped = append(dropped, p.spec.Name)
-			size -= p.size
-		}
-	}
-	if len(dropped) > 0 {
-		s.warnings[e] = append(s.warnings[e], &record.Problem{
-			Reason: record.Unmapped, File: s.at.file, Line: s.at.line,
+	if dropped > 0 {
+		e.warnings = append(e.warnings, &record.Problem{
+			Reason: record.Unmapped, File: d.file, Line: d.line,
 			Cause: fmt.Sprintf("a row of PostgreSQL may be too small for all its fields, so the mapping leaves %d of them to the residue, "+
-				"such as %s; add those that you need, and remove others", len(dropped), dropped[len(dropped)-1]),
+				"such as %s; add those that you need, and remove others", dropped, parts[dropped-1].entry.Name),
 		})
 	}
 }
 
-// partsOf returns the outermost movable parts of the row below e.
-func (s *splitter) partsOf(e *metadata.ElementSpec) (parts []rowPart) {
-	for _, child := range e.Children {
-		switch size := sumInRow(child, s.formats.entryBytes); {
-		case isTable(child) || size == 0:
-		case s.mobilities(child) != mustStay && (!s.sap || !idoc.IsControl(child.Name)):
-			parts = append(parts, rowPart{child, e, size})
+// partsOf returns the outermost movable wrappers and fields of the row below e.
+func (d *drafter) partsOf(e *element, mobilityOf func(*element) mobility) (parts []*element) {
+	for _, child := range e.children {
+		switch {
+		case child.isTable() || d.formats.bytesInRow(child) == 0:
+		case mobilityOf(child) != mustStay && (!d.sap || !idoc.IsControl(child.entry.Name)):
+			parts = append(parts, child)
 		default:
-			parts = append(parts, s.partsOf(child)...)
+			parts = append(parts, d.partsOf(child, mobilityOf)...)
 		}
 	}
 	return parts

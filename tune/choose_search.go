@@ -1,7 +1,6 @@
 package tune
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -25,31 +24,27 @@ const (
 		bestellnummer auftragsnummer rechnungsnummer lieferscheinnummer`
 )
 
-// quotedFields returns the fields below root that people are likely to quote, and that do not have `search` yet.
+// quotedFields returns the fields that people are likely to quote, and that do not have `search` yet.
 // The outermost come first, and there are no more than a mapping has room for.
-func (d *drafter) quotedFields(root *metadata.ElementSpec) []*metadata.ElementSpec {
-	var fields []*metadata.ElementSpec
-	depths, room := map[*metadata.ElementSpec]int{}, maxSearched
-	walk(root, nil, "", func(e, parent *metadata.ElementSpec, path string) {
-		switch {
-		case e.Search:
+func (d *drafter) quotedFields() (fields []*element) {
+	room := maxSearched
+	for _, e := range d.root.all() {
+		switch parent := e.parent; {
+		case e.entry.Search:
 			room--
-		case parent == nil, e.Format == "" && e.Column == "", !metadata.IsSearchable(d.formats.compile(e.Format).Type()):
-		case d.sap && idoc.IsQuoted(parent.Name, e.Name), !d.sap && isQuoted(e.Name, parent.Name, parent == root):
-			fields, depths[e] = append(fields, e), strings.Count(path, "/")
+		case parent == nil, !e.isField(), !metadata.IsSearchable(d.formats.compile(e.entry.Format).Type()):
+		case d.sap && idoc.IsQuoted(parent.entry.Name, e.entry.Name), !d.sap && isQuoted(e):
+			fields = append(fields, e)
 		}
-	})
-	slices.SortStableFunc(fields, func(a, b *metadata.ElementSpec) int { return cmp.Compare(depths[a], depths[b]) })
+	}
+	slices.SortStableFunc(fields, func(a, b *element) int { return strings.Count(a.path, "/") - strings.Count(b.path, "/") })
 	return fields[:max(0, min(len(fields), room))]
 }
 
 // isQuoted reads the name of a field, and that of its parent if it says only "number". The document's own number is always quoted.
-func isQuoted(field, parent string, isTopLevel bool) bool {
-	own := wordsOf(field)
-	words := own
-	if parent != "" {
-		words = slices.Concat(wordsOf(parent), own)
-	}
+func isQuoted(field *element) bool {
+	own := wordsOf(field.local)
+	words := slices.Concat(wordsOf(field.parent.local), own)
 	isFiller := func(word string) bool { return numberWords.has(word) || paperWords.has(word) }
 	switch {
 	case quotedNames.ends(strings.Join(words, "_")):
@@ -58,7 +53,7 @@ func isQuoted(field, parent string, isTopLevel bool) bool {
 		return false
 	}
 	subject := slices.DeleteFunc(slices.Clone(words), isFiller)
-	if isTopLevel && !slices.ContainsFunc(own, func(word string) bool { return !isFiller(word) }) {
+	if field.parent.parent == nil && !slices.ContainsFunc(own, func(word string) bool { return !isFiller(word) }) {
 		return true
 	}
 	return len(subject) > 0 && quotedWords.has(subject[len(subject)-1])

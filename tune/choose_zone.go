@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"example.com/idocdb/formatter"
-	"example.com/idocdb/record"
 )
 
 const (
@@ -62,23 +61,18 @@ func chooseZone(root *element, given string) zone {
 		return zone{name: given, isGiven: true, reason: "as --zone says"}
 	}
 	counts := map[string]int{}
-	root.countOffsets(counts)
+	for _, e := range root.all() {
+		for _, ex := range e.texts.examples {
+			if offset := offsetOf(ex.text); offset != "" {
+				counts[offset] += ex.count
+			}
+		}
+	}
 	if len(counts) == 0 {
 		return zone{name: utc, reason: "since no sample has an offset" + otherZone}
 	}
 	commonest := slices.MaxFunc(slices.Sorted(maps.Keys(counts)), func(a, b string) int { return cmp.Compare(counts[a], counts[b]) })
 	return zone{name: commonest, reason: "the commonest offset in the samples" + otherZone}
-}
-
-func (e *element) countOffsets(counts map[string]int) {
-	for _, ex := range e.texts.examples {
-		if offset := offsetOf(ex.text); offset != "" {
-			counts[offset] += ex.count
-		}
-	}
-	for _, child := range e.children {
-		child.countOffsets(counts)
-	}
 }
 
 // offsetOf returns the zone that a timestamp or a time states, in one spelling, or "".
@@ -116,12 +110,4 @@ func hasZone(chain *formatter.Chain) bool {
 
 func (z zone) String() string {
 	return fmt.Sprintf("timestamps without an offset are read in the zone %s, %s", z.name, z.reason)
-}
-
-// warnings says which zone was chosen, if that matters.
-func (z zone) warnings(o *observation) []*record.Problem {
-	if !z.isUsed {
-		return nil
-	}
-	return []*record.Problem{{Reason: record.Invalid, File: o.file, Cause: z.String()}}
 }

@@ -82,6 +82,8 @@ func (c *Change) apply(s *metadata.Spec) (ok bool) {
 	return true
 }
 
+func isAttribute(e *metadata.ElementSpec) bool { return e.Name[0] == '@' }
+
 // insertAfter puts a child after the last of its predecessors that parent has.
 // Without any, an attribute comes first, and an element after the attributes.
 func insertAfter(parent, child *metadata.ElementSpec, predecessors []*metadata.ElementSpec) {
@@ -98,14 +100,18 @@ func insertAfter(parent, child *metadata.ElementSpec, predecessors []*metadata.E
 	parent.Children = slices.Insert(parent.Children, at, child)
 }
 
-// because adds a reason, unless the change already has it.
-func (c *Change) because(reason string) {
-	switch {
-	case c.Reason == "":
-		c.Reason = reason
+// because notes a reason to change the entry of e, unless the change already has it, and returns the change.
+func (e *element) because(reason string) *Change {
+	switch c := e.change; {
+	case c == nil:
+		e.change = &Change{Reason: reason, spec: e.entry, isNew: e.mapped == nil}
+		if e.parent != nil {
+			e.change.parent = e.parent.entry
+		}
 	case !strings.Contains(c.Reason, reason):
 		c.Reason += "; " + reason
 	}
+	return e.change
 }
 
 func (c *Change) addException(text string) {

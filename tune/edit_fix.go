@@ -6,60 +6,60 @@ import (
 	"strings"
 
 	"example.com/idocdb/formatter"
-	"example.com/idocdb/internal/sqlname"
 	"example.com/idocdb/metadata"
 )
 
-// fix changes the entry of a mapped element, and those below it, as far as the
-// observation shows a better one. The parent is nil for the root.
-func (r *revision) fix(e, parent *element, spec *metadata.ElementSpec) {
-	defined, isDefined := r.drafter.defined[e]
-	if e.visits == 0 && !isDefined {
+// fix changes the entry of a mapped element, and those below it, as far as the observation shows a better one.
+func (r *revision) fix(e *element) {
+	if e.visits == 0 && !e.defined.isKnown {
 		return
 	}
-	if (e.repeats || defined.repeats) && !r.onlyAdds && !e.mapped.Repeats && !e.isAttribute() && !r.mustStayInRow(e.mapped) {
-		spec.Table = sqlname.Default(e.local)
-		r.unnamed[spec] = true
-		reason := "it repeats, so it needs a table"
-		if !e.repeats {
-			reason = "the schema lets it repeat, so it needs a table"
+	if (e.repeats || e.defined.repeats) && !r.onlyAdds && !e.mapped.Repeats && !e.isAttribute() && !r.mustStayInRow(e.mapped) {
+		e.entry.Table = e.defaultName()
+		if e.repeats {
+			e.because("it repeats, so it needs a table")
+		} else {
+			e.because("the schema lets it repeat, so it needs a table")
 		}
-		r.change(spec).because(reason)
 	}
 	if e.mapped.Column != nil {
-		r.fixFormat(e, parent, spec)
-	} else if reason := r.columnNeeded(e, parent, spec); reason != "" {
-		r.addColumn(e, parent, spec, reason)
+		r.fixFormat(e)
+	} else if reason := r.columnNeeded(e); reason != "" {
+		e.entry.Fixed, e.entry.Format = formatter.Value{}, textFormat
+		if !e.hasChildElements() {
+			e.entry.Format = r.fit(e, r.field(e, e.isTable())).format
+		}
+		e.because(reason).Format = e.entry.Format
 	}
 	if !r.onlyAdds {
-		r.follow(defined, spec)
+		r.followDefined(e)
 	}
-	specs := map[*element]*metadata.ElementSpec{}
-	for i, mapped := range e.mapped.Children {
-		child := e.byName[nameOf(mapped)]
-		specs[child] = spec.Children[i]
-		r.fix(child, e, spec.Children[i])
+	for _, child := range e.children {
+		if child.mapped != nil {
+			r.fix(child)
+		}
 	}
-	r.arrange(e, spec, specs)
+	r.arrange(e)
 }
 
-// follow gives an entry what it needs to read every document that its definition or schema allows.
-func (r *revision) follow(defined part, spec *metadata.ElementSpec) {
+// followDefined gives an entry what it needs to read every document that its definition or schema allows.
+func (r *revision) followDefined(e *element) {
+	defined, spec := e.defined, e.entry
 	if defined.width > 0 && spec.Width != defined.width && !spec.Fixed.Valid {
 		spec.Width = defined.width
-		r.change(spec).because("the definition gives it this width")
+		e.because("the definition gives it this width")
 	}
 	if len(spec.Definitions) == 0 && len(defined.definitions) > 0 {
 		spec.Definitions = defined.definitions
-		r.change(spec).because("flat files have it under this name")
+		e.because("flat files have it under this name")
 	}
 	if defined.isExtensible() && !spec.Extensible {
 		spec.Extensible = true
-		r.change(spec).because("the schema allows other elements among its children")
+		e.because("the schema allows other elements among its children")
 	}
 	if spec.Format != "" && spec.Invalid != metadata.Keep && r.formats.mayReject(spec.Format, field{declared: defined.value()}) {
 		spec.Invalid = metadata.Keep
-		r.change(spec).because("the schema allows values that its format cannot read")
+		e.because("the schema allows values that its format cannot read")
 	}
 }
 
@@ -82,12 +82,12 @@ func (r *revision) mustStayInRow(e *metadata.Element) bool {
 	return slices.ContainsFunc(read, func(c *metadata.Column) bool { return c != nil && within(c.Element) })
 }
 
-func (r *revision) fixFormat(e, parent *element, spec *metadata.ElementSpec) {
-	column := e.mapped.Column
+func (r *revision) fixFormat(e *element) {
+	column, spec := e.mapped.Column, e.entry
 	if column.Format.Verbatim() || e.visits == 0 || r.onlyAdds {
 		return
 	}
-	field := r.drafter.field(e, parent, parent == nil || isTable(spec))
+	field := r.field(e, e.isTable())
 	field.lenient = e.mapped.KeepInvalid
 	field.alwaysWritten = field.alwaysWritten || e.bare == 0 // if this is unclear, nothing changes here and the trial decides
 	cuts, typed := r.formats.split(column.FormatText)
@@ -101,15 +101,10 @@ func (r *revision) fixFormat(e, parent *element, spec *metadata.ElementSpec) {
 	}
 	invalid := spec.Invalid
 	field.declared, field.holdsAnything = nil, false // the mapping has chosen its type
-	best := r.drafter.fit(spec, field).format
+	best := r.fit(e, field).format
 	if best == typed && readsAll {
 		spec.Invalid = invalid
 		return
-	}
-	c := r.change(spec)
-	if best != typed {
-		spec.Format = strings.Join(append(cuts, best), " | ")
-		c.Format = spec.Format
 	}
 	reason := r.formats.describeFailure(typed, field)
 	if wider := r.formats.compile(best).Type(); wider != column.Type {
@@ -117,7 +112,10 @@ func (r *revision) fixFormat(e, parent *element, spec *metadata.ElementSpec) {
 	} else if spec.Invalid != invalid {
 		reason += "; few values are like this, so with `invalid: keep` they are NULL, and the column keeps its type"
 	}
-	c.because(reason)
+	if c := e.because(reason); best != typed {
+		spec.Format = strings.Join(append(cuts, best), " | ")
+		c.Format = spec.Format
+	}
 }
 
 // meaningOfColumn lets a date become a timestamp, and an integer a decimal, where a field's name says nothing.
@@ -133,52 +131,40 @@ func meaningOfColumn(current *formatter.Chain, field field) meaning {
 }
 
 // columnNeeded says why a wrapper or a fixed value needs a column, or returns "".
-func (r *revision) columnNeeded(e, parent *element, spec *metadata.ElementSpec) string {
+func (r *revision) columnNeeded(e *element) string {
+	spec := e.entry
 	tolerant := spec.Irregular && !r.mapping.RejectUnmapped
 	switch fixed := spec.Fixed; {
 	case !fixed.Valid && !e.texts.blank() && (!tolerant || e.bare > 0):
 		return "it has text, and no column for it"
 	case !fixed.Valid:
 		return ""
-	case isTable(spec):
+	case e.isTable():
 		return "an element with a table cannot have a fixed value"
 	case !e.texts.only(fixed.Text) && !tolerant:
 		return fmt.Sprintf("it is not always %s, so it needs a column", quote(fixed.Text))
-	case e.parents < parent.seen && !spec.Irregular:
+	case e.parents < e.parent.seen && !spec.Irregular:
 		return "it is sometimes absent, so it needs a column that shows whether it was there"
 	}
 	return ""
 }
 
-func (r *revision) addColumn(e, parent *element, spec *metadata.ElementSpec, reason string) {
-	spec.Fixed, spec.Format = formatter.Value{}, textFormat
-	if !e.hasChildElements() {
-		spec.Format = r.drafter.fit(spec, r.drafter.field(e, parent, parent == nil || isTable(spec))).format
+// addNew gives an element that the mapping lacks its entry, as inference would write it.
+func (r *revision) addNew(e *element) {
+	if parent := e.parent.mapped; r.sap && parent.Repeats && parent.Table.HasIdentity() {
+		r.identify(e)
 	}
-	c := r.change(spec)
-	c.Format = spec.Format
-	c.because(reason)
-}
-
-// draft returns the entry for an element that the mapping lacks, as inference would write it.
-func (r *revision) draft(e, parent *element) *metadata.ElementSpec {
-	if r.drafter.sap && parent.mapped.Repeats && parent.mapped.Table.HasIdentity() {
-		r.drafter.identify(e)
-	}
-	spec, _ := r.drafter.element(e, parent)
-	c := r.change(spec)
-	c.isNew, c.namespaces = true, map[string]string{}
-	c.because("the mapping has no place for it")
-	hasWidths := r.observation.definition != nil || slices.ContainsFunc(r.mapping.Elements, func(e *metadata.Element) bool { return e.Width > 0 })
-	walk(spec, nil, "", func(added, _ *metadata.ElementSpec, _ string) {
-		r.unnamed[added] = true
-		if prefix := prefixOf(added.Name); prefix != "" && prefix != "xml" {
+	r.addEntry(e)
+	c := e.because("the mapping has no place for it")
+	c.namespaces = map[string]string{}
+	hasWidths := r.definition != nil || slices.ContainsFunc(r.mapping.Elements, func(e *metadata.Element) bool { return e.Width > 0 })
+	for _, added := range e.all() {
+		if prefix := added.entryPrefix(); prefix != "" && prefix != "xml" {
 			c.namespaces[prefix] = r.spec.Namespaces[prefix]
 		}
-		if hasWidths && added.Width == 0 && added.Format != "" && !isAttribute(added) {
-			added.Width = metadata.NotFlat
-			c.because("if flat files have a new field too, give it its `width`")
+		if hasWidths && added.entry.Width == 0 && added.isField() && !added.isAttribute() {
+			added.entry.Width = metadata.NotFlat
+			e.because("if flat files have a new field too, give it its `width`")
 		}
-	})
-	return spec
+	}
 }

@@ -9,59 +9,36 @@ import (
 
 // arrange puts the mapped children of e in the order of the samples, if these
 // agree on one, and adds the new children in their places.
-func (r *revision) arrange(e *element, spec *metadata.ElementSpec, specs map[*element]*metadata.ElementSpec) {
+func (r *revision) arrange(e *element) {
 	attributes, elements, regular := r.order(e)
-	if regular && !spec.Irregular && !r.onlyAdds {
-		r.reorder(spec, elements, specs)
+	if regular && !e.entry.Irregular && !r.onlyAdds {
+		reorder(e, slices.DeleteFunc(slices.Clone(elements), func(e *element) bool { return e.mapped == nil }))
 	}
+	byEntry := map[*metadata.ElementSpec]*element{}
 	for _, siblings := range [][]*element{attributes, elements} {
 		var predecessors []*metadata.ElementSpec
 		for _, child := range siblings {
 			if child.mapped == nil {
-				specs[child] = r.draft(child, e)
-				insertAfter(spec, specs[child], predecessors)
+				r.addNew(child)
+				insertAfter(e.entry, child.entry, predecessors)
 			}
-			predecessors = append(predecessors, specs[child])
+			predecessors, byEntry[child.entry] = append(predecessors, child.entry), child
 		}
+	}
+	for i, entry := range e.entry.Children {
+		e.children[i] = byEntry[entry]
 	}
 }
 
-// order merges the orders of the mapping and the samples. Where they leave a
-// choice, a new field follows its predecessor at once, and a new segment comes last.
-func (r *revision) order(e *element) (attributes, elements []*element, regular bool) {
-	rank := func(child *element) int {
-		switch {
-		case child.mapped != nil:
-			return 0
-		case r.drafter.sap && !child.isAttribute() && isSegment(child):
-			return 1
-		}
-		return -1
-	}
-	for _, child := range slices.SortedStableFunc(slices.Values(e.children), func(a, b *element) int { return rank(a) - rank(b) }) {
-		if child.isAttribute() {
-			attributes = append(attributes, child)
-		} else {
-			elements = append(elements, child)
-		}
-	}
-	attributes, _ = mergeOrders(attributes)
-	elements, regular = mergeOrders(elements)
-	return attributes, elements, regular
-}
-
-// reorder puts the child elements of spec in the given order. Its attributes stay where they are.
-func (r *revision) reorder(spec *metadata.ElementSpec, elements []*element, specs map[*element]*metadata.ElementSpec) {
-	elements = slices.DeleteFunc(slices.Clone(elements), func(e *element) bool { return e.mapped == nil })
-	for i, child := range spec.Children {
-		if isAttribute(child) {
+// reorder puts the entries of e's child elements in the given order. Its attributes stay where they are.
+func reorder(e *element, elements []*element) {
+	for i, old := range e.entry.Children {
+		if isAttribute(old) {
 			continue
 		}
-		spec.Children[i] = specs[elements[0]]
-		elements = elements[1:]
-		if c := spec.Children[i]; c != child && !r.change(spec).reordered {
-			r.change(spec).reordered = true
-			r.change(spec).because(fmt.Sprintf("the samples agree on another order, with %s before %s", c.Name, child.Name))
+		e.entry.Children[i], elements = elements[0].entry, elements[1:]
+		if now := e.entry.Children[i]; now != old && (e.change == nil || !e.change.reordered) {
+			e.because(fmt.Sprintf("the samples agree on another order, with %s before %s", now.Name, old.Name)).reordered = true
 		}
 	}
 }

@@ -3,7 +3,6 @@ package tune
 import (
 	"cmp"
 	"fmt"
-	"slices"
 
 	"example.com/idocdb/formatter"
 	"example.com/idocdb/metadata"
@@ -11,99 +10,66 @@ import (
 	"example.com/idocdb/reselect"
 )
 
-// A revision is a mapping while it is being tuned.
+// A revision is a mapping while it is being tuned. The spec of its drafter is the mapping as it is to be.
 type revision struct {
-	mapping     *metadata.Mapping // as it was
-	formats     *formats
-	observation *observation
-	drafter     *drafter
-	onlyAdds    bool
-
-	spec    *metadata.Spec // as it is to be
-	changes map[*metadata.ElementSpec]*Change
-	unnamed map[*metadata.ElementSpec]bool // their tables, if they have any, are new
+	*drafter
+	mapping  *metadata.Mapping // as it was
+	onlyAdds bool
 }
 
+// newRevision returns one that is ready for samples.
 func newRevision(m *metadata.Mapping, registry *formatter.Registry, l *library) *revision {
-	r := &revision{
-		mapping: m, formats: newFormats(registry), spec: m.Spec(),
-		changes: map[*metadata.ElementSpec]*Change{}, unnamed: map[*metadata.ElementSpec]bool{},
-	}
-	r.formats.named = r.spec.Formatters
 	t := docType{idoc: m.IDoc, document: m.Document, namespace: m.Namespace}
 	for _, idocType := range m.IDocTypes() { // of several definitions, the last counts
 		t.definition = cmp.Or(l.idocs[idocType], t.definition)
 	}
-	r.observation = newObservation(t, r.formats)
-	r.observation.declared = l.declarationOf(t)
-	r.observation.addMapped(r.observation.root, m.Root)
+	r := &revision{mapping: m, drafter: newDrafter(m.Spec(), newObservation(t, newFormats(registry)))}
+	r.formats.named, r.declared = r.spec.Formatters, l.declarationOf(t)
+	r.addMapped(r.root, m.Root, &r.spec.Root)
 	return r
 }
 
 // revise makes the changes that the observation calls for.
 func (r *revision) revise(options Options) {
-	r.observation.file = cmp.Or(r.observation.file, r.mapping.File)
-	r.onlyAdds = options.OnlyAdd
-	r.drafter = newDrafter(r.spec, r.observation, options)
-	for prefix, uri := range r.mapping.Namespaces {
-		r.spec.Namespaces[prefix] = uri
-		r.drafter.prefixes[uri] = max(prefix, r.drafter.prefixes[uri])
-	}
-	if missing, _ := r.mapping.MissingStep(); missing != "" {
-		r.refuse(missing)
-	} else if len(r.drafter.problems) == 0 {
-		r.fix(r.observation.root, nil, &r.spec.Root)
-		r.splitRows()
-		r.name()
-		r.extendViews()
-		r.addSearch(options.Search)
-	}
-}
-
-// refuse says that the mapping cannot be tuned without a step, unless no input is for it.
-func (r *revision) refuse(step string) {
-	if o := r.observation; o.root.visits > 0 || o.definition != nil || o.declared.Element != nil {
-		r.drafter.problems = append(r.drafter.problems, &record.Problem{
-			Reason: record.Unusable, File: o.file, Line: o.line,
-			Cause: fmt.Sprintf("the mapping %s stays as it is, because it uses the step %s, which this program lacks", r.mapping.Name, step),
+	r.file, r.onlyAdds = cmp.Or(r.file, r.mapping.File), options.OnlyAdd
+	r.complete(options)
+	missing, _ := r.mapping.MissingStep()
+	if missing != "" && (r.root.visits > 0 || r.definition != nil || r.declared.Element != nil) {
+		r.problems = append(r.problems, &record.Problem{
+			Reason: record.Unusable, File: r.file, Line: r.line,
+			Cause: fmt.Sprintf("the mapping %s stays as it is, because it uses the step %s, which this program lacks", r.mapping.Name, missing),
 		})
 	}
-}
-
-// addSearch indexes the fields that people quote. Unless all are wanted, it takes only those that are new.
-func (r *revision) addSearch(all bool) {
-	quoted := r.drafter.quotedFields(&r.spec.Root)
-	walk(&r.spec.Root, nil, "", func(e, _ *metadata.ElementSpec, path string) {
-		switch was := r.mapping.Find(path); {
-		case !slices.Contains(quoted, e):
-		case was == nil:
-			e.Search = true
-		case all && !r.mapping.IsSearched(was):
-			e.Search = true
-			r.change(e).because("people quote it, so `find` should look in it")
-		}
-	})
-}
-
-// change returns the change to an entry, and starts one if there is none.
-func (r *revision) change(spec *metadata.ElementSpec) *Change {
-	if r.changes[spec] == nil {
-		r.changes[spec] = &Change{spec: spec}
+	if missing != "" || len(r.problems) > 0 {
+		return
 	}
-	return r.changes[spec]
+	r.fix(r.root)
+	r.makeRoom()
+	r.name(takenNames(r.mapping))
+	for _, e := range r.root.all() {
+		if e.mapped != nil && len(e.values) > 0 {
+			extendView(e)
+		}
+	}
+	for _, e := range r.quotedFields() {
+		if e.mapped == nil {
+			e.entry.Search = true
+		} else if options.Search && !r.mapping.IsSearched(e.mapped) {
+			e.entry.Search = true
+			e.because("people quote it, so `find` should look in it")
+		}
+	}
 }
 
 // result returns the changes so far in the mapping's order, and the mapping with them made.
 func (r *revision) result() (*Tuned, error) {
-	t := &Tuned{Mapping: r.mapping, Result: r.mapping, Changes: []*Change{}, Documents: r.observation.root.visits}
-	walk(&r.spec.Root, nil, "", func(e, parent *metadata.ElementSpec, path string) {
-		if c := r.changes[e]; c != nil {
-			c.Path = cmp.Or(path, reselect.RootPath)
-			c.Entry = e.Entry()
-			c.parent = parent
+	t := &Tuned{Mapping: r.mapping, Result: r.mapping, Changes: []*Change{}, Documents: r.root.visits}
+	for _, e := range r.root.all() {
+		if c := e.change; c != nil {
+			c.Path, c.Entry = cmp.Or(e.entryPath(), reselect.RootPath), e.entry.Entry()
 			t.Changes = append(t.Changes, c)
 		}
-	})
+	}
 	if len(t.Changes) == 0 {
 		return t, nil
 	}

@@ -59,7 +59,7 @@ func (t *trial) run(message *codec.Message, piece codec.RawDocument) error {
 		case e == nil:
 			problem.Cause = "no entry can be proposed for it"
 		default:
-			t.revisions[piece.Mapping.Name].markIrregular(e, f)
+			t.revisions[piece.Mapping.Name].markIrregular(e.Path, f)
 			continue
 		}
 		t.report(problem)
@@ -73,43 +73,42 @@ func (t *trial) rejected(m *metadata.Mapping, p *record.Problem) {
 	if m != nil && m.Records == nil && p.Reason == record.Invalid {
 		missing, _ := m.MissingStep()
 		if e := m.Find(p.Path); e != nil && e.Column != nil && !e.KeepInvalid && missing == "" {
-			spec, c := t.revisions[m.Name].entry(e.Path)
-			if spec.Invalid != metadata.Keep {
-				c.because(quote(p.Value) + " is rejected, since a derived column cannot read it; with `invalid: keep` that column is NULL")
+			field, changed := t.revisions[m.Name].find(e.Path)
+			if field.entry.Invalid != metadata.Keep {
+				changed.because(quote(p.Value) + " is rejected, since a derived column cannot read it; with `invalid: keep` that column is NULL")
 			}
-			spec.Invalid, t.incomplete = metadata.Keep, true
+			field.entry.Invalid, t.incomplete = metadata.Keep, true
 			return
 		}
 	}
 	t.report(p)
 }
 
-// markIrregular leaves a difference at e to the residue.
-func (r *revision) markIrregular(e *metadata.Element, f reselect.Finding) {
-	spec, c := r.entry(e.Path)
-	spec.Irregular = true
+// markIrregular leaves a difference at a path to the residue.
+func (r *revision) markIrregular(path string, f reselect.Finding) {
+	e, changed := r.find(path)
+	e.entry.Irregular = true
 	switch {
-	case c.spec != spec: // the reason is that of the new entry around it
+	case changed != e: // the reason is that of the new entry around it
 	case f.Kind == reselect.Order:
-		c.because("no single order of its children suits all samples")
-	case e.Column == nil:
-		c.because("no column can say whether it was there, or what blanks it held")
+		e.because("no single order of its children suits all samples")
+	case !e.isField():
+		e.because("no column can say whether it was there, or what blanks it held")
 	case f.Kind == reselect.Added:
-		c.because("it is sometimes absent, and sometimes stands for NULL")
+		e.because("it is sometimes absent, and sometimes stands for NULL")
 	default:
-		c.because("no format of its type reproduces every sample")
-		c.addException(f.Inbound)
+		e.because("no format of its type reproduces every sample").addException(f.Inbound)
 	}
 }
 
-// entry returns the tuned entry at a path, and the change that holds it.
-func (r *revision) entry(path string) (*metadata.ElementSpec, *Change) {
-	e := &r.spec.Root
+// find returns the element at a path of the tuned mapping, and the one whose change holds its entry.
+func (r *revision) find(path string) (e, changed *element) {
+	e, changed = r.root, r.root
 	for name := range strings.FieldsFuncSeq(path, func(r rune) bool { return r == '/' }) {
-		e = e.Children[e.Index(name)]
-		if c := r.changes[e]; c != nil && c.isNew {
-			return r.spec.Find(path), c
+		e = e.children[slices.IndexFunc(e.children, func(child *element) bool { return child.entry != nil && child.entry.Name == name })]
+		if changed.mapped != nil {
+			changed = e
 		}
 	}
-	return e, r.change(e)
+	return e, changed
 }

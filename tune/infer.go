@@ -122,9 +122,6 @@ func (inference *Inference) add(name string, o *observation, l *library, options
 		inference.Problems = append(inference.Problems, d.problems...)
 		return
 	}
-	if o.idoc != "" {
-		addViews(&d.spec.Root, o.root)
-	}
 	definitions, kind := l.counts[o.idoc], "definition"
 	if o.declared.Element != nil {
 		definitions, kind = 1, "schema"
@@ -145,8 +142,9 @@ func (inference *Inference) add(name string, o *observation, l *library, options
 		return
 	}
 	inference.Mappings = append(inference.Mappings, m)
-	inference.Warnings = slices.Concat(inference.Warnings, d.list(d.warnings), d.zone.warnings(o))
-	inference.Untyped = append(inference.Untyped, d.list(d.untyped)...)
+	warnings, untyped := d.report()
+	inference.Warnings = append(inference.Warnings, warnings...)
+	inference.Untyped = append(inference.Untyped, untyped...)
 	inference.Documents[name] = o.root.seen
 	inference.Definitions[name] = definitions
 }

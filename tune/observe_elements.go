@@ -1,7 +1,6 @@
 package tune
 
 import (
-	"slices"
 	"strings"
 
 	"example.com/idocdb/internal/codec"
@@ -24,12 +23,15 @@ type observation struct {
 	file string // of the first sample
 	line int
 	// declared is the root as a schema declares it, and is zero without one.
-	declared  declaration
-	enclosure *enclosure // nil unless its path leads through other elements
+	declared declaration
+	// enclosure sums up the elements around the documents, such as the statement around its entries, and
+	// container is the innermost of them. Both are nil unless the type's path leads through other elements.
+	enclosure *observation
+	container *element
 
 	formats       *formats
 	matcher       codec.Matcher
-	elements      int
+	size          int    // the number of its elements
 	sample        string // the file of the current sample
 	rootNamespace string // the namespace of its root
 	// omitsEmptyFields means that the current sample is a flat file. That form has no attributes
@@ -38,70 +40,12 @@ type observation struct {
 	omitsEmptyFields bool
 }
 
-// A name is that of an element or, with an @, an attribute. An element in the
-// root's namespace counts as having none.
-type name struct{ local, namespace string }
-
-func (n name) isAttribute() bool { return n.local[0] == '@' }
-
-// An element sums up the occurrences of an element or attribute at one path.
-type element struct {
-	name
-	prefix   string     // as first seen
-	children []*element // as first seen
-	byName   map[name]*element
-	// unqualified means that it is an element in no namespace. Its name does not tell that from the root's.
-	unqualified bool
-	mapped      *metadata.Element // what a mapping that is being tuned has for it
-
-	visits     int  // occurrences, in samples of any form
-	lastParent int  // the number of the latest visit to its parent that held it
-	repeats    bool // some occurrence of its parent held it twice
-
-	seen    int // occurrences, in samples that do not omit empty fields
-	parents int // how many such occurrences of its parent held it
-	bare    int // occurrences with neither attributes nor child elements
-	allNull int // occurrences in which all columns may be NULL
-	longest int // the bytes of its longest text
-	texts   texts
-	values  []string // some of its texts, if it is a qualifier; under a mapping, those that its view lacks
-	// unread means that the format chosen for it, or for a field below it in the same row, leaves a text unread.
-	unread bool
-
-	first, next successors // among its children, and among its siblings
-}
-
 // successors count the siblings that came directly after one.
 type successors []successor
 
 type successor struct {
 	*element
 	count int
-}
-
-func (e *element) mayBeAllNull() bool { return e.allNull > 0 || e.unread }
-
-func (e *element) hasChildElements() bool {
-	return slices.ContainsFunc(e.children, func(c *element) bool { return !c.isAttribute() })
-}
-
-func (e *element) holdsUnqualified() bool {
-	return e.unqualified || slices.ContainsFunc(e.children, (*element).holdsUnqualified)
-}
-
-// ensureChild returns the child with that name, and adds it if it is missing.
-func (e *element) ensureChild(n name) *element {
-	child := e.byName[n]
-	if child == nil {
-		// A name is a slice of its whole message, which must not be kept alive.
-		child = &element{name: name{strings.Clone(n.local), strings.Clone(n.namespace)}}
-		if e.byName == nil {
-			e.byName = map[name]*element{}
-		}
-		e.byName[child.name] = child
-		e.children = append(e.children, child)
-	}
-	return child
 }
 
 func newObservation(t docType, formats *formats) *observation {
@@ -164,15 +108,10 @@ func (o *observation) visit(e *element, n *tree.Node) (allNull bool) {
 
 // follow counts n as one of the expected, and returns its element, or nil if it is not observed.
 func (o *observation) follow(expected *successors, parent *element, n *tree.Node, mapped *metadata.Element) *element {
-	id := name{n.Name, n.Namespace}
-	if id.namespace == o.rootNamespace && !n.IsAttribute() {
-		id.namespace = ""
-	}
-	if mapped != nil {
-		id = nameOf(mapped)
-	} else if o.omitsEmptyFields {
+	if mapped == nil && o.omitsEmptyFields {
 		return nil
 	}
+	id := o.nameIn(parent, name{n.Name, n.Namespace}, o.rootNamespace, mapped)
 	for i := range *expected {
 		if s := &(*expected)[i]; s.name == id {
 			s.count++
@@ -181,10 +120,10 @@ func (o *observation) follow(expected *successors, parent *element, n *tree.Node
 	}
 	child := parent.byName[id]
 	if child == nil {
-		if len(parent.children) == maxSiblings || o.elements == maxElements {
+		if len(parent.children) == maxSiblings || o.size == maxElements {
 			return nil
 		}
-		o.elements++
+		o.size++
 		child = parent.ensureChild(id)
 		child.prefix = strings.Clone(n.Prefix)
 	}

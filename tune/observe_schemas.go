@@ -15,38 +15,31 @@ import (
 type declaration struct {
 	*xsd.Element
 	schema *xsd.Schema
-	others []*xsd.Schema // all that were given, for what its wildcards allow
+	others []*xsd.Schema  // all that were given, for what its wildcards allow
+	around []*xsd.Element // the elements that it is in, the outermost first
 }
 
 // declarationOf finds a document element among the schemas. The result is zero if none declares it.
 func (l *library) declarationOf(t docType) declaration {
 	for _, schema := range l.schemas {
 		if e := schema.Global(xml.Name{Space: t.namespace, Local: t.rootName()}); e != nil && t.idoc == "" {
-			return declaration{e, schema, l.schemas}
+			return declaration{e, schema, l.schemas, nil}
 		}
 	}
 	for _, found := range l.declarationsAt(t.document) {
 		if found.Name.Space == t.namespace {
-			return found.declaration
+			return found
 		}
 	}
 	return declaration{}
 }
 
-// A nested is an element of a schema, with the elements around it.
-type nested struct {
-	declaration
-	around []*xsd.Element // the outermost first
-}
-
 // declarationsAt follows a path of local names in each schema. For one at any depth, it takes the element that is nearest to the top.
-func (l *library) declarationsAt(document string) (found []nested) {
+func (l *library) declarationsAt(document string) (found []declaration) {
 	steps := strings.Split(strings.TrimLeft(document, "/"), "/")
 	for _, schema := range l.schemas {
 		if chain := findChain(schema, steps, strings.HasPrefix(document, "//")); chain != nil {
-			root := *chain[len(chain)-1]
-			root.Required, root.Repeats = false, false // that is about its parent
-			found = append(found, nested{declaration{&root, schema, l.schemas}, chain[:len(chain)-1]})
+			found = append(found, declaration{chain[len(chain)-1], schema, l.schemas, chain[:len(chain)-1]})
 		}
 	}
 	return found
@@ -107,7 +100,7 @@ func (s *sampler) attachSchemas(root string) (warnings []*record.Problem) {
 	for _, o := range s.observations {
 		o.declared = s.library.declarationOf(o.docType)
 		if around := o.enclosure; around != nil {
-			around.declared = s.library.declarationOf(docType{document: around.document, namespace: around.rootNamespace})
+			around.declared = s.library.declarationOf(around.docType)
 		}
 		hasSamples = hasSamples || o.idoc == ""
 		lacksSchema = lacksSchema || o.idoc == "" && o.declared.Element == nil
@@ -123,7 +116,7 @@ func (s *sampler) attachSchemas(root string) (warnings []*record.Problem) {
 		candidates := rootsOf(schema, root)
 		switch {
 		case len(candidates) == 1 && (root != "" || !hasSamples):
-			s.observeSchema("/"+candidates[0].Name.Local, declaration{candidates[0], schema, s.library.schemas})
+			s.observeSchema("/"+candidates[0].Name.Local, declaration{candidates[0], schema, s.library.schemas, nil})
 			isFound = true
 		case root != "", isUsed[schema], hasSamples && !lacksSchema:
 		case !hasElements(schema) && slices.ContainsFunc(s.library.schemas, hasElements): // a spare file of types in a folder
@@ -147,8 +140,8 @@ func (s *sampler) observeDeclaredPaths() {
 			s.problems = append(s.problems, schemaProblem(s.library.schemas[0], "it has no element at "+path+"; correct --document"))
 		}
 		for _, found := range all {
-			if o := s.observeSchema(path, found.declaration); o != nil && len(found.around) > 0 {
-				o.encloseAsDeclared(found)
+			if o := s.observeSchema(path, found); o != nil && len(found.around) > 0 {
+				o.encloseAsDeclared()
 			}
 		}
 	}
@@ -177,7 +170,7 @@ func (s *sampler) observeSchema(document string, root declaration) *observation 
 func rootsOf(schema *xsd.Schema, name string) []*xsd.Element {
 	globals := schema.Globals()
 	if name != "" {
-		return slices.DeleteFunc(globals, func(e *xsd.Element) bool { return e.Name.Local != localName(name) })
+		return slices.DeleteFunc(globals, func(e *xsd.Element) bool { return e.Name.Local != name[strings.IndexByte(name, ':')+1:] })
 	}
 	isPart, seen := map[xml.Name]bool{}, map[*xsd.Content]bool{}
 	for _, global := range globals {

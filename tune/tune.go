@@ -69,7 +69,7 @@ func Tune(ctx context.Context, mappings []*metadata.Mapping, inputs record.Input
 	for _, m := range mappings {
 		r := t.revisions[m.Name]
 		r.revise(options)
-		library.problems = append(library.problems, r.drafter.problems...)
+		library.problems = append(library.problems, r.problems...)
 	}
 
 	samples.broken = t.report
@@ -84,7 +84,8 @@ func Tune(ctx context.Context, mappings []*metadata.Mapping, inputs record.Input
 			}
 			tuning.Mappings = append(tuning.Mappings, tuned)
 			results[i] = tuned.Result
-			tuning.Warnings = slices.Concat(tuning.Warnings, r.drafter.list(r.drafter.warnings), r.drafter.zone.warnings(r.observation))
+			warnings, _ := r.report()
+			tuning.Warnings = append(tuning.Warnings, warnings...)
 		}
 		if !t.incomplete {
 			return tuning, nil
