@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"example.com/idocdb/evolve"
 	"example.com/idocdb/internal/atomicfile"
 	"example.com/idocdb/internal/phrase"
 	"example.com/idocdb/metadata"
@@ -103,7 +104,7 @@ func (a *app) samples(ctx context.Context, f inputFlags, paths []string, mapping
 	if err != nil {
 		return nil, err
 	}
-	return tune.Stored(ctx, s, mappings)
+	return evolve.Stored(ctx, s, mappings)
 }
 
 func (a *app) tuneWith(ctx context.Context, mappings []*metadata.Mapping, inputs record.Inputs, options tune.Options) (*tune.Tuning, error) {

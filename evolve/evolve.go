@@ -111,7 +111,7 @@ func (e *evolution) extend(ctx context.Context, mappings []*metadata.Mapping) er
 
 // applyWithStored lets the stored documents choose the new formats too. Their residues may hold values of a field that only now gets a column.
 func (e *evolution) applyWithStored(ctx context.Context, m *metadata.Mapping) (*Step, error) {
-	samples, err := tune.Stored(ctx, e.store, []*metadata.Mapping{m}, e.inputs)
+	samples, err := Stored(ctx, e.store, []*metadata.Mapping{m}, e.inputs)
 	if err != nil {
 		return nil, err
 	}

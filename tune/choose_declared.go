@@ -2,6 +2,7 @@ package tune
 
 import (
 	"cmp"
+	"encoding/xml"
 	"fmt"
 	"slices"
 	"strings"
@@ -69,10 +70,15 @@ func (x *declarer) declare(e *element, declared *xsd.Element, isGuest bool) {
 	x.open = append(x.open, content)
 	defer func() { x.open = x.open[:len(x.open)-1] }()
 
+	for _, c := range content.Children {
+		if c.Name.Space == "" && !c.Attribute && x.namespace != "" && content.Child(xml.Name{Space: x.namespace, Local: c.Name.Local}, false) != nil {
+			x.noteTwins(e, c.Name.Local)
+		}
+	}
 	var children []*element
 	for _, c := range content.Children {
 		n := x.declaredName(e, c)
-		if e.byName[n] == nil && !x.wants(c, pathBelow(e.path, n.local)) {
+		if e.byName[n] == nil && !x.wants(e, c, n) {
 			continue
 		}
 		if child := e.ensureChild(n); !child.defined.isKnown && !x.isOverLimit() {
@@ -89,13 +95,14 @@ func (x *declarer) declare(e *element, declared *xsd.Element, isGuest bool) {
 }
 
 // wants reports whether to add a child that no sample has. A recursion goes only as deep as the samples.
-func (x *declarer) wants(c *xsd.Element, path string) bool {
-	if !c.Required && !x.all || slices.Contains(x.open, c.Content()) {
+// A twin is always wanted, since the entry of the other one would take both.
+func (x *declarer) wants(parent *element, c *xsd.Element, n name) bool {
+	if !c.Required && !x.all && !x.hasTwins(parent, n.local) || slices.Contains(x.open, c.Content()) {
 		return false
 	}
 	if err := c.Content().Err; err != nil && !c.Required {
 		if !slices.ContainsFunc(x.warnings, func(w *record.Problem) bool { return strings.HasSuffix(w.Cause, err.Cause) }) {
-			x.warnings = append(x.warnings, unreadablePart(err, path, "it is left without columns: "))
+			x.warnings = append(x.warnings, unreadablePart(err, pathBelow(parent.path, n.local), "it is left without columns: "))
 		}
 		return false
 	}

@@ -36,7 +36,7 @@ func (o *observation) enclose(file string, chain []*tree.Node) {
 }
 
 func (o *observation) startEnclosure(local, namespace string) {
-	o.enclosure = newObservation(docType{document: "/" + local, namespace: strings.Clone(namespace)}, o.formats)
+	o.enclosure = newObservation(docType{document: "/" + local, namespace: strings.Clone(namespace)}, o.formats, o.twins)
 	o.container = o.enclosure.root
 }
 
@@ -56,7 +56,7 @@ func (d *drafter) deriveEnclosing(all bool) (columns []metadata.DeriveSpec) {
 	if d.enclosure.declared.Element != nil {
 		_, _ = d.enclosure.declare(all) // what the schema fails to describe follows the samples
 	}
-	var inner *element // the enclosing element that has been dealt with
+	var start, inner *element // the enclosing element whose fields are being added, and the one before it
 	var visit func(parent *element, xmlPath string, words path)
 	visit = func(parent *element, xmlPath string, words path) {
 		for _, e := range parent.children {
@@ -65,7 +65,7 @@ func (d *drafter) deriveEnclosing(all bool) (columns []metadata.DeriveSpec) {
 			if isHint || repeats || e == inner {
 				continue
 			}
-			own, ownPath := append(slices.Clip(words), wordsOf(e.local)), xmlPath+e.local
+			own, ownPath := append(slices.Clip(words), wordsOf(e.local)), xmlPath+d.enclosingStep(e, start)
 			hasText := !e.texts.blank() || e.defined.content != nil && e.defined.content.Value != nil
 			if hasText && !e.hasChildElements() && len(columns) < maxEnclosingFields {
 				name := cmp.Or(speller{}.name(own), speller{}.lastResort(own, ownPath))
@@ -74,11 +74,23 @@ func (d *drafter) deriveEnclosing(all bool) (columns []metadata.DeriveSpec) {
 			visit(e, ownPath+"/", own)
 		}
 	}
-	for e, up := d.container, "../"; e != nil; e, up = e.parent, up+"../" {
-		visit(e, up, path{wordsOf(e.local)})
-		inner = e
+	up := ""
+	for start = d.container; start != nil; start, inner = start.parent, start {
+		up += "../"
+		visit(start, up, path{wordsOf(start.local)})
 	}
 	return columns
+}
+
+// enclosingStep returns the name of e in a ../ path. It has a prefix only where that is needed to tell it from a
+// namesake, since an envelope need not keep its namespaces. A name without one is in that of the enclosing element, or in none.
+func (d *drafter) enclosingStep(e, start *element) string {
+	namespace := d.enclosure.namespaceOf(e)
+	hasNamesake := slices.ContainsFunc(e.parent.children, func(other *element) bool { return other != e && other.local == e.local })
+	if !hasNamesake || e.namespace == "" && namespace == d.enclosure.namespaceOf(start) {
+		return e.local
+	}
+	return d.keyIn(namespace, e)
 }
 
 // enclosingFormat returns what follows a path under derive. A derived column cannot keep a text that it cannot read,

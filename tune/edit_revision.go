@@ -3,8 +3,11 @@ package tune
 import (
 	"cmp"
 	"fmt"
+	"maps"
+	"slices"
 
 	"example.com/idocdb/formatter"
+	"example.com/idocdb/internal/xmlscan"
 	"example.com/idocdb/metadata"
 	"example.com/idocdb/record"
 	"example.com/idocdb/reselect"
@@ -18,13 +21,14 @@ type revision struct {
 }
 
 // newRevision returns one that is ready for samples.
-func newRevision(m *metadata.Mapping, registry *formatter.Registry, l *library) *revision {
+func newRevision(m *metadata.Mapping, registry *formatter.Registry, l *library, twins twins) *revision {
 	t := docType{idoc: m.IDoc, document: m.Document, namespace: m.Namespace}
 	for _, idocType := range m.IDocTypes() { // of several definitions, the last counts
 		t.definition = cmp.Or(l.idocs[idocType], t.definition)
 	}
-	r := &revision{mapping: m, drafter: newDrafter(m.Spec(), newObservation(t, newFormats(registry)))}
+	r := &revision{mapping: m, drafter: newDrafter(m.Spec(), newObservation(t, newFormats(registry), twins))}
 	r.formats.named, r.declared = r.spec.Formatters, l.declarationOf(t)
+	r.isUnqualified, r.namesWrapper = m.Unqualified, slices.ContainsFunc(slices.Collect(maps.Values(m.Namespaces)), xmlscan.IsWrapper)
 	r.addMapped(r.root, m.Root, &r.spec.Root)
 	return r
 }

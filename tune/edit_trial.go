@@ -35,7 +35,12 @@ func (t *trial) report(p *record.Problem) {
 	}
 }
 
-func (t *trial) run(message *codec.Message, piece codec.RawDocument) error {
+func (t *trial) run(s sample) error {
+	message, piece := s.message, s.RawDocument
+	if message.Problem != nil {
+		t.report(message.Problem)
+		return nil
+	}
 	a := t.coder.Decode(message.Message, message.Style, piece)
 	if a.Problem != nil {
 		t.rejected(piece.Mapping, a.Problem)

@@ -33,6 +33,7 @@ type element struct {
 
 	visits     int  // occurrences, in samples of any form
 	lastParent int  // the number of the latest visit to its parent that held it
+	forms      form // that it had in that visit
 	repeats    bool // some occurrence of its parent held it twice
 
 	seen    int // occurrences, in samples that do not omit empty fields

@@ -68,7 +68,5 @@ func eachText(ctx context.Context, mappings []*metadata.Mapping, inputs record.I
 			}
 		}
 	}
-	return source{inputs: inputs}.trees(ctx, mappings, func(m *metadata.Mapping, _ *codec.Message, root *tree.Node) {
-		descend(m.Root, root)
-	})
+	return eachDocument(ctx, mappings, inputs, nil, withTree(func(s sample, root *tree.Node) { descend(s.Mapping.Root, root) }))
 }

@@ -95,20 +95,30 @@ func Infer(ctx context.Context, inputs record.Inputs, options Options) (*Inferen
 	for _, m := range options.Known {
 		maps.DeleteFunc(library.idocs, func(idocType string, _ *definition.IDoc) bool { return m.HasType(idocType) && len(m.When) == 0 })
 	}
-	s := &sampler{formats: formats, library: library, knownTypes: knownTypes{given: options.Known, defined: library.mappings(formats)}, progress: options.Progress}
-	s.documents = options.Documents
+	s := &sampler{formats: formats, library: library, twins: twins{}, progress: options.Progress, documents: options.Documents}
+	s.knownTypes = knownTypes{given: options.Known, defined: library.mappings(formats)}
 	for _, path := range s.documents {
 		s.knownTypes.add(path, "")
 	}
-	if err := s.read(ctx, inputs); err != nil {
+	if options.Progress != nil {
+		options.Progress(library.size)
+	}
+	return s.infer(ctx, options)
+}
+
+func (s *sampler) infer(ctx context.Context, options Options) (*Inference, error) {
+	known := len(s.twins)
+	if err := s.read(ctx); err != nil {
 		return nil, err
 	}
 	warnings := s.attachSchemas(options.Root)
-
-	inference := &Inference{Documents: map[string]int{}, Definitions: map[string]int{}, Problems: slices.Concat(library.problems, s.problems), Warnings: warnings}
+	inference := &Inference{Documents: map[string]int{}, Definitions: map[string]int{}, Problems: slices.Concat(s.library.problems, s.problems), Warnings: warnings}
 	observations := s.sorted()
 	for i, name := range mappingNames(observations, options.Known) {
-		inference.add(name, observations[i], &library, options)
+		inference.add(name, observations[i], s.library, options)
+	}
+	if len(s.twins) > known {
+		return s.infer(ctx, options)
 	}
 	slices.SortFunc(inference.Mappings, func(a, b *metadata.Mapping) int { return cmp.Compare(a.Name, b.Name) })
 	return inference, nil

@@ -1,6 +1,7 @@
 package tune
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -16,24 +17,36 @@ type library struct {
 	idocs    map[string]*definition.IDoc // by type
 	counts   map[string]int              // how many definitions each was merged from
 	schemas  []*xsd.Schema               // of other documents
-	inputs   map[int]bool                // the numbers of the inputs that are not samples
+	samples  record.Inputs               // all other inputs
+	size     int64                       // of the schemas and definitions
 	problems []*record.Problem
 }
 
 // readLibrary takes a pass of its own, because a flat sample cannot be read before its definition.
-func readLibrary(ctx context.Context, inputs record.Inputs) (library, error) {
-	l := library{idocs: map[string]*definition.IDoc{}, counts: map[string]int{}, inputs: map[int]bool{}}
+func readLibrary(ctx context.Context, inputs record.Inputs) (*library, error) {
+	l := &library{idocs: map[string]*definition.IDoc{}, counts: map[string]int{}}
 	var set definition.Set
-	err := eachInput(ctx, inputs, func(number int, input record.Input) error {
-		isDefinition, err := set.Add(input)
-		if err != nil {
-			return fmt.Errorf("%s: %w", input.Name, err)
+	isDefinition, number := map[int]bool{}, 0
+	for input, err := range inputs {
+		if err := cmp.Or(err, ctx.Err()); err != nil {
+			return nil, err
 		}
-		if isDefinition {
-			l.inputs[number] = true
+		if ok, err := set.Add(input); err != nil {
+			return nil, fmt.Errorf("%s: %w", input.Name, err)
+		} else if ok {
+			isDefinition[number], l.size = true, l.size+input.Size
 		}
-		return nil
-	})
+		number++
+	}
+	l.samples = func(yield func(record.Input, error) bool) {
+		number := 0
+		for input, err := range inputs {
+			if !isDefinition[number] && !yield(input, cmp.Or(err, ctx.Err())) {
+				return
+			}
+			number++
+		}
+	}
 	found := set.Definitions()
 	for _, defined := range found.IDocs {
 		l.counts[defined.Type]++
@@ -43,36 +56,19 @@ func readLibrary(ctx context.Context, inputs record.Inputs) (library, error) {
 		l.idocs[defined.Type] = defined
 	}
 	l.schemas = found.Schemas
-	l.report(slices.Concat(found.Errors, conflicts))
-	return l, err
-}
-
-// samples returns the other inputs.
-func (l *library) samples(inputs record.Inputs) record.Inputs {
-	return func(yield func(record.Input, error) bool) {
-		number := 0
-		for input, err := range inputs {
-			if !l.inputs[number] && !yield(input, err) {
-				return
-			}
-			number++
-		}
-	}
-}
-
-func (l *library) report(errs []*definition.Error) {
-	for _, err := range errs {
+	for _, err := range slices.Concat(found.Errors, conflicts) {
 		l.problems = append(l.problems, &record.Problem{
 			Reason: record.Unusable, File: err.File, Line: err.Line, Path: record.Excerpt(err.Path), Cause: err.Cause,
 		})
 	}
+	return l, nil
 }
 
 // observations returns one for each defined type, with no samples yet.
 func (l *library) observations(formats *formats) map[docType]*observation {
 	observations := map[docType]*observation{}
 	for _, defined := range l.idocs {
-		o := newObservation(docType{idoc: defined.Type, definition: defined}, formats)
+		o := newObservation(docType{idoc: defined.Type, definition: defined}, formats, nil)
 		o.file, o.line = defined.File, defined.Line
 		observations[o.docType] = o
 	}

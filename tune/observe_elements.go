@@ -28,8 +28,11 @@ type observation struct {
 	// container is the innermost of them. Both are nil unless the type's path leads through other elements.
 	enclosure *observation
 	container *element
+	// isUnqualified and namesWrapper are about a mapping that is being tuned.
+	isUnqualified, namesWrapper bool
 
 	formats       *formats
+	twins         twins
 	matcher       codec.Matcher
 	size          int    // the number of its elements
 	sample        string // the file of the current sample
@@ -48,8 +51,8 @@ type successor struct {
 	count int
 }
 
-func newObservation(t docType, formats *formats) *observation {
-	return &observation{docType: t, formats: formats, root: &element{name: name{local: t.rootName()}}}
+func newObservation(t docType, formats *formats, twins twins) *observation {
+	return &observation{docType: t, formats: formats, twins: twins, root: &element{name: name{local: t.rootName()}}}
 }
 
 // add observes one document.
@@ -58,7 +61,7 @@ func (o *observation) add(file string, root *tree.Node) {
 		o.file, o.line, o.root.prefix = file, root.Line, strings.Clone(root.Prefix)
 	}
 	o.sample, o.rootNamespace = file, root.Namespace
-	if o.root.mapped == nil { // a mapping may name the wrapper's namespace
+	if !o.namesWrapper {
 		codec.DropWrapperNamespace(root)
 	}
 	o.visit(o.root, root)
@@ -84,8 +87,11 @@ func (o *observation) visit(e *element, n *tree.Node) (allNull bool) {
 		if child.lastParent == e.visits {
 			child.repeats = true
 		} else {
-			child.lastParent = e.visits
+			child.lastParent, child.forms = e.visits, 0
 			child.parents += weight
+		}
+		if child.forms |= formOf(name{c.Name, c.Namespace}, o.rootNamespace); child.forms == qualified|unqualified {
+			o.noteTwins(e, c.Name)
 		}
 		allNull = o.visit(child, c) && allNull
 		expected = &child.next

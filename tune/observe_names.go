@@ -2,6 +2,7 @@ package tune
 
 import (
 	"cmp"
+	"strings"
 
 	"example.com/idocdb/internal/xsd"
 	"example.com/idocdb/metadata"
@@ -9,13 +10,59 @@ import (
 
 // This file has the one rule for which element of an observation a name is, in a sample and in a schema alike.
 
+// A form says whether an element is in its root's namespace, or in none. The two forms of a name are one element,
+// since senders differ in this. Only where a sample or a schema has both in one parent are they twins, and two elements.
+type form uint8
+
+const (
+	qualified form = 1 << iota
+	unqualified
+)
+
+// formOf returns 0 for an attribute, and for an element of another namespace than own, which is that of the root.
+func formOf(n name, own string) form {
+	switch {
+	case n.isAttribute():
+	case n.namespace == "":
+		return unqualified
+	case n.namespace == own:
+		return qualified
+	}
+	return 0
+}
+
+// twins are the places where twins have been found. When one is added, the samples must be observed again.
+type twins map[twinPlace]bool
+
+type twinPlace struct{ document, namespace, parent, local string }
+
+func (o *observation) hasTwins(parent *element, local string) bool {
+	return len(o.twins) > 0 && o.twins[twinPlace{o.document, o.namespace, parent.path, local}]
+}
+
+// noteTwins is called where one parent has both forms of a name. An entry of a mapping
+// stays as it is if it takes only one form, has a table for both, or means the qualified one.
+func (o *observation) noteTwins(parent *element, local string) {
+	if parent.mapped != nil {
+		m := parent.mapped.Match(metadata.Name{Local: local, Namespace: o.namespace}, o.namespace)
+		if m != nil && (m.Prefix != "" || m.Repeats || !o.isUnqualified) {
+			return
+		}
+	}
+	if o.namespace != "" {
+		o.twins[twinPlace{o.document, o.namespace, parent.path, strings.Clone(local)}] = true
+	}
+}
+
 // nameIn returns the name that the children of parent have for n, where own is the namespace of the root.
 // Mapped is what the matcher of a mapping takes n for, or nil.
 func (o *observation) nameIn(parent *element, n name, own string, mapped *metadata.Element) name {
-	switch {
+	switch isQualified := formOf(n, own) == qualified; {
+	case isQualified && o.hasTwins(parent, n.local):
+		return name{n.local, o.namespace}
 	case mapped != nil:
 		return nameOf(mapped)
-	case n.namespace == own && !n.isAttribute():
+	case isQualified:
 		return name{local: n.local}
 	}
 	return n

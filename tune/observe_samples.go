@@ -29,7 +29,8 @@ func (t docType) rootName() string {
 // A sampler cuts inputs into documents, and observes each under its type.
 type sampler struct {
 	formats    *formats
-	library    library
+	library    *library
+	twins      twins
 	progress   func(int64)
 	reported   int64
 	knownTypes knownTypes
@@ -52,20 +53,20 @@ type pass struct {
 
 // read goes through the inputs until the known types have not changed for a whole
 // pass, so that each document is observed by the mapping that will load it.
-func (s *sampler) read(ctx context.Context, inputs record.Inputs) error {
-	for {
-		s.pass = pass{observations: s.library.observations(s.formats)}
-		err := eachInput(ctx, inputs, func(number int, input record.Input) error {
-			if s.library.inputs[number] {
-				s.advance(s.position + input.Size)
-				return nil
-			}
-			return s.readInput(ctx, input)
-		})
-		if err != nil || !s.needsRestart {
+func (s *sampler) read(ctx context.Context) error {
+	s.pass = pass{observations: s.library.observations(s.formats)}
+	for input, err := range s.library.samples {
+		if err == nil {
+			err = s.readInput(ctx, input)
+		}
+		if err != nil {
 			return err
 		}
 	}
+	if s.needsRestart {
+		return s.read(ctx)
+	}
+	return nil
 }
 
 func (s *sampler) readInput(ctx context.Context, input record.Input) error {
@@ -182,7 +183,7 @@ func (s *sampler) observationOf(t docType) *observation {
 	o := s.observations[t]
 	if o == nil {
 		t.idoc = strings.Clone(t.idoc)
-		o = newObservation(t, s.formats)
+		o = newObservation(t, s.formats, s.twins)
 		s.observations[t] = o
 	}
 	return o

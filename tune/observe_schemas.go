@@ -160,9 +160,8 @@ func (s *sampler) observeSchema(document string, root declaration) *observation 
 	}) {
 		return nil
 	}
-	o := newObservation(docType{document: document, namespace: root.Name.Space}, s.formats)
+	o := s.observationOf(docType{document: document, namespace: root.Name.Space})
 	o.file, o.declared = root.schema.File, root
-	s.observations[o.docType] = o
 	return o
 }
 

@@ -52,29 +52,13 @@ func Tune(ctx context.Context, mappings []*metadata.Mapping, inputs record.Input
 	if err != nil {
 		return nil, err
 	}
-	t := &trial{revisions: map[string]*revision{}}
-	for _, m := range mappings {
-		t.revisions[m.Name] = newRevision(m, options.Registry, &library)
-	}
-	samples := source{inputs: library.samples(inputs), progress: options.Progress}
-	err = samples.trees(ctx, mappings, func(m *metadata.Mapping, message *codec.Message, root *tree.Node) {
-		if o := t.revisions[m.Name].observation; message.Style.Form != codec.Text {
-			o.omitsEmptyFields = message.Style.Form != codec.XML
-			o.add(message.Name, root)
-		}
-	})
+	revisions, err := revise(ctx, mappings, library, options, twins{})
 	if err != nil {
 		return nil, err
 	}
-	for _, m := range mappings {
-		r := t.revisions[m.Name]
-		r.revise(options)
-		library.problems = append(library.problems, r.problems...)
-	}
-
-	samples.broken = t.report
+	t := &trial{revisions: revisions}
 	for t.incomplete = !options.OnlyAdd; ; {
-		tuning := &Tuning{Problems: slices.Concat(library.problems, t.problems)}
+		tuning := &Tuning{Problems: slices.Clone(library.problems)}
 		results := make([]*metadata.Mapping, len(mappings))
 		for i, m := range mappings {
 			r := t.revisions[m.Name]
@@ -85,16 +69,41 @@ func Tune(ctx context.Context, mappings []*metadata.Mapping, inputs record.Input
 			tuning.Mappings = append(tuning.Mappings, tuned)
 			results[i] = tuned.Result
 			warnings, _ := r.report()
-			tuning.Warnings = append(tuning.Warnings, warnings...)
+			tuning.Problems, tuning.Warnings = append(tuning.Problems, r.problems...), append(tuning.Warnings, warnings...)
 		}
 		if !t.incomplete {
+			tuning.Problems = append(tuning.Problems, t.problems...)
 			return tuning, nil
 		}
 		t.incomplete, t.problems = false, nil
-		if err := samples.each(ctx, results, t.run); err != nil {
+		if err := eachDocument(ctx, results, library.samples, options.Progress, t.run); err != nil {
 			return nil, err
 		}
 	}
+}
+
+// revise observes the samples, and returns the revision of each mapping by its name.
+func revise(ctx context.Context, mappings []*metadata.Mapping, l *library, options Options, twins twins) (map[string]*revision, error) {
+	revisions, known := map[string]*revision{}, len(twins)
+	for _, m := range mappings {
+		revisions[m.Name] = newRevision(m, options.Registry, l, twins)
+	}
+	err := eachDocument(ctx, mappings, l.samples, options.Progress, withTree(func(s sample, root *tree.Node) {
+		if r, form := revisions[s.Mapping.Name], s.message.Style.Form; form != codec.Text {
+			r.omitsEmptyFields = form != codec.XML
+			r.add(s.message.Name, root)
+		}
+	}))
+	if err != nil {
+		return nil, err
+	}
+	for _, r := range revisions {
+		r.revise(options)
+	}
+	if len(twins) > known {
+		return revise(ctx, mappings, l, options, twins)
+	}
+	return revisions, nil
 }
 
 // Rewrite makes all changes in source, the bytes of the mapping's file. It also

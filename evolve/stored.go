@@ -1,4 +1,4 @@
-package tune
+package evolve
 
 import (
 	"context"
@@ -12,8 +12,8 @@ import (
 	"example.com/idocdb/store"
 )
 
-// Stored returns the samples that the database has for the mappings. A type with
-// rejects, or with more than markup in a residue, gives these and all its other
+// Stored returns the samples that the database has for the mappings, to pass to [tune.Tune].
+// A type with rejects, or with more than markup in a residue, gives these and all its other
 // documents, so that the few odd ones alone do not decide a format. Any other type gives none.
 // If other samples are given, they come first.
 func Stored(ctx context.Context, s *store.Store, mappings []*metadata.Mapping, others ...record.Inputs) (record.Inputs, error) {
