@@ -56,6 +56,7 @@ func segmentsA(texts ...string) string {
 }
 
 func TestDefinedFields(t *testing.T) {
+	t.Parallel()
 	for _, c := range []struct {
 		name, fields string
 		samples      []string
@@ -92,6 +93,7 @@ func TestDefinedFields(t *testing.T) {
 }
 
 func TestADefinitionNamesAndDescribes(t *testing.T) {
+	t.Parallel()
 	m := inferDefined(t, exportWith("A/1"))
 	if got := m.Find("E1A").Definitions; !slices.Equal(got, []string{"E2A001"}) {
 		t.Errorf("the definition names are %q", got)
@@ -102,6 +104,7 @@ func TestADefinitionNamesAndDescribes(t *testing.T) {
 }
 
 func TestABadDefinitionLeavesTheSamples(t *testing.T) {
+	t.Parallel()
 	inference := inferAsIs(t, segmentsA("A=x"), exportWith("A/none"))
 	if p := inference.Problems; len(inference.Mappings) != 1 || len(p) != 1 || !strings.HasPrefix(p[0].Error(), "2.xml:8: LENGTH") {
 		t.Errorf("got %d mappings, and the problems %v", len(inference.Mappings), p)
@@ -118,6 +121,7 @@ func series(format string, n int) []string {
 }
 
 func TestASegmentFitsItsRow(t *testing.T) {
+	t.Parallel()
 	if testing.Short() {
 		t.Skip("-short: it uses large inputs")
 	}
@@ -130,6 +134,7 @@ func TestASegmentFitsItsRow(t *testing.T) {
 }
 
 func TestQualifiers(t *testing.T) {
+	t.Parallel()
 	for _, c := range []struct{ name, input, want string }{
 		{"the values seen", segmentsA("PARVW=WE A=x", "PARVW=AG", "PARVW=WE"), "ag_a we_a"},
 		{"the usual values", exportWith("PARVW/3 A/1"), "ag_a we_a re_a rg_a lf_a"},
@@ -161,6 +166,7 @@ func TestQualifiers(t *testing.T) {
 }
 
 func TestAWideSegmentGetsFewerValues(t *testing.T) {
+	t.Parallel()
 	m := inferDefined(t, exportWith("QUALF/3 "+strings.Join(series("F%d/1", 300), " ")))
 	if got := len(m.Find("E1A").Table.View.Columns); got != 900 {
 		t.Errorf("the view has %d columns, want 900", got)
@@ -168,6 +174,7 @@ func TestAWideSegmentGetsFewerValues(t *testing.T) {
 }
 
 func TestADefinitionTunesAMappingOfSeveralTypes(t *testing.T) {
+	t.Parallel()
 	m := parseMapping(t, `name: m
 idoc: [ORDERS02, ORDERS05]
 elements:

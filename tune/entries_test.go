@@ -9,6 +9,7 @@ import (
 )
 
 func TestAnOversizedSampleIsDivided(t *testing.T) {
+	t.Parallel()
 	if testing.Short() {
 		t.Skip("-short: it reads a sample of 70 MB")
 	}
@@ -30,6 +31,7 @@ func TestAnOversizedSampleIsDivided(t *testing.T) {
 }
 
 func TestASchemaDescribesEntriesToo(t *testing.T) {
+	t.Parallel()
 	entries := holding("Entry*", sequence(declared("Fee*", "decimal")))
 	schema := schemaOf(sequence(holding("Sheet+", sequence(declared("Total", "decimal"), declared("Sum*", "decimal"), entries))), "")
 	const sample = "<d><Sheet><Total>2</Total><Sum>1</Sum><Entry><Fee>1</Fee></Entry></Sheet></d>"
@@ -45,6 +47,7 @@ func TestASchemaDescribesEntriesToo(t *testing.T) {
 }
 
 func TestEntriesOfOneNameAtTwoPaths(t *testing.T) {
+	t.Parallel()
 	entries := sequence(holding("Entry*", sequence(declared("Fee", "decimal"))))
 	schema := schemaOf(sequence(holding("In", entries), holding("Out", entries)), "")
 	if inference := inferWith(t, tune.Options{Documents: []string{"/d/In/Entry", "/d/Out/Entry"}}, schema); len(inference.Mappings) != 2 {

@@ -45,6 +45,7 @@ func checkFormats(t *testing.T, row string, wrap func(string) string, cases []fo
 }
 
 func TestFormatsOfIDocFields(t *testing.T) {
+	t.Parallel()
 	checkFormats(t, "E1EDP01", idoc, []formatCase{
 		{"item number", "POSEX", "000010|000020", "ITEM_NO"},
 		{"five wide", "POSEX", "00010|12340", "leading_zeros(5)"},
@@ -80,6 +81,7 @@ func TestFormatsOfIDocFields(t *testing.T) {
 }
 
 func TestFormatsOfOtherFields(t *testing.T) {
+	t.Parallel()
 	wrap := func(content string) string { return "<Invoice>" + content + "</Invoice>" }
 	checkFormats(t, "Line", wrap, []formatCase{
 		{"amount", "PayableAmount", "100|-2.5", "decimal"},

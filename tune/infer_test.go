@@ -55,6 +55,7 @@ func soap(body string) string {
 }
 
 func TestTypes(t *testing.T) {
+	t.Parallel()
 	for _, c := range []struct {
 		name     string
 		messages []string
@@ -93,6 +94,7 @@ func TestTypes(t *testing.T) {
 }
 
 func TestBadInputIsSkipped(t *testing.T) {
+	t.Parallel()
 	for name, bad := range map[string]string{
 		"not well-formed":     `<ORDERS05><IDOC>`,
 		"empty":               ``,
@@ -113,6 +115,7 @@ func TestBadInputIsSkipped(t *testing.T) {
 }
 
 func TestProgressAddsUpOverSeveralPasses(t *testing.T) {
+	t.Parallel()
 	messages := []string{idoc(""), `<Invoice/>`, `<broken`, idoc("")}
 	var total int64
 	_, err := tune.Infer(t.Context(), inputsOf(messages...), tune.Options{Progress: func(n int64) { total += n }})
@@ -122,6 +125,7 @@ func TestProgressAddsUpOverSeveralPasses(t *testing.T) {
 }
 
 func TestErrors(t *testing.T) {
+	t.Parallel()
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
 	if _, err := tune.Infer(ctx, inputsOf(idoc("")), tune.Options{}); !errors.Is(err, context.Canceled) {
@@ -134,7 +138,7 @@ func TestErrors(t *testing.T) {
 	}
 }
 
-func TestMemoryDoesNotGrowWithTheSamples(t *testing.T) {
+func TestMemoryDoesNotGrowWithTheSamples(t *testing.T) { // not in parallel, since it measures the whole heap
 	if testing.Short() {
 		t.Skip("-short: it uses large inputs")
 	}

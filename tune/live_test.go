@@ -35,6 +35,7 @@ func searchedIn(m *metadata.Mapping) string {
 }
 
 func TestMasterDataGetsIdentities(t *testing.T) {
+	t.Parallel()
 	const (
 		serial, material = "<SERIAL>20260101000000</SERIAL>", "<E1MARAM><MATNR>A</MATNR></E1MARAM>"
 		byTime           = "{[CREDAT CRETIM DOCNUM] MSGFN} "
@@ -65,6 +66,7 @@ func TestMasterDataGetsIdentities(t *testing.T) {
 }
 
 func TestNewSegmentsGetIdentitiesAndSearch(t *testing.T) {
+	t.Parallel()
 	tuned := func(first, later string) *metadata.Mapping {
 		tuning, err := tune.Tune(t.Context(), infer(t, first).Mappings, inputsOf(later), tune.Options{OnlyAdd: true})
 		if err != nil {
@@ -84,6 +86,7 @@ func TestNewSegmentsGetIdentitiesAndSearch(t *testing.T) {
 }
 
 func TestNewTablesLeaveRoomForTheirViews(t *testing.T) {
+	t.Parallel()
 	material := func(segment string) string {
 		return masterData("MATMAS05", "", fmt.Sprintf(`<E1MARAM><MATNR>A</MATNR><%s SEGMENT="1"><A>1</A></%[1]s></E1MARAM>`, segment))
 	}
@@ -100,6 +103,7 @@ func TestNewTablesLeaveRoomForTheirViews(t *testing.T) {
 }
 
 func TestQuotedFieldsAreSearched(t *testing.T) {
+	t.Parallel()
 	var many strings.Builder
 	for i := range 20 {
 		fmt.Fprintf(&many, "<Part%d><OrderID>a</OrderID></Part%[1]d>", i)

@@ -80,6 +80,7 @@ func places(m *metadata.Mapping) map[string]string {
 }
 
 func TestMoreSamplesKeepWhatANameMeans(t *testing.T) {
+	t.Parallel()
 	if seed := flag.Lookup("rapid.seed").Value; seed.String() == "0" { // rapid would pick one at random
 		if err := seed.Set("1"); err != nil {
 			t.Fatal(err)
@@ -114,6 +115,7 @@ func TestMoreSamplesKeepWhatANameMeans(t *testing.T) {
 }
 
 func TestWithASchemaNoNameMoves(t *testing.T) {
+	t.Parallel()
 	open := sequence(laxWildcard)
 	for name, c := range map[string]struct{ content, first, second string }{
 		"one local name in two namespaces": {
@@ -135,6 +137,7 @@ func TestWithASchemaNoNameMoves(t *testing.T) {
 }
 
 func TestAShortenedNameTellsSimilarPartiesApart(t *testing.T) {
+	t.Parallel()
 	for _, role := range []string{"Invoicer", "Invoicee", "Consignor", "Consignee"} {
 		path := "Transaction/Settlement/" + role + "Party/LegalOrganisation/PostalAddress/CountrySubDivisionName"
 		sample := "x"

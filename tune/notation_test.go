@@ -41,6 +41,7 @@ func valuesOf(m *metadata.Mapping, field string, texts []string) string {
 }
 
 func TestWhatNumbersMean(t *testing.T) {
+	t.Parallel()
 	s := connect(t)
 	for _, c := range []struct {
 		name    string
@@ -107,6 +108,7 @@ func TestWhatNumbersMean(t *testing.T) {
 }
 
 func TestAnIntegerWithAGenericName(t *testing.T) {
+	t.Parallel()
 	for samples, want := range map[string]string{
 		"1|2.50":     "numeric 1|2.50",
 		"1|1.1|1.10": "text 1|1.1|1.10",
@@ -122,6 +124,7 @@ func TestAnIntegerWithAGenericName(t *testing.T) {
 
 // Where a mapping's format reads none of the values, it has nothing to add to what inference sees.
 func TestInferAndTuneChooseTheSameFormat(t *testing.T) {
+	t.Parallel()
 	kinds := rapid.SampledFrom([]string{
 		`1\.1|1\.10|1\.2`, `[1-9]\.[05]00`, `[1-9],[05]00`, `[1-9]\.[0-9]{1,2}-?`, `[1-9],[0-9]{1,2}`, `1\.200,[1-9]`, `1,200\.[1-9]`,
 		`/`, `true|false`, `2026-01-[012]1`, `2026-01-31T08:15:00(Z|\+01:00)?`, `[a-c]{2}`,

@@ -71,6 +71,7 @@ func seeds(n int) int {
 }
 
 func TestTheGuarantee(t *testing.T) {
+	t.Parallel()
 	samples := rapid.Custom(func(t *rapid.T) []string {
 		v := drawVocabulary(t)
 		root := rapid.SampledFrom([]string{"IDOC", "Invoice"}).Draw(t, "root")

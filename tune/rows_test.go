@@ -41,6 +41,7 @@ func checkFits(t *testing.T, m *metadata.Mapping, unmapped bool, messages ...str
 }
 
 func TestInferredRowsFitPostgreSQL(t *testing.T) {
+	t.Parallel()
 	const timestamp = "2026-01-31T08:15:00"
 	if testing.Short() {
 		t.Skip("-short: it uses large inputs")
@@ -73,6 +74,7 @@ func TestInferredRowsFitPostgreSQL(t *testing.T) {
 }
 
 func TestFieldsBeyondTheLastTableStayUnmapped(t *testing.T) {
+	t.Parallel()
 	inference := inferAsIs(t, "<d>"+fields(1400, "x")+"</d>")
 	if m := inference.Mappings[0]; len(m.Tables) != metadata.MaxTables || len(m.Root.Children) != 325+999 || len(inference.Warnings) != 1 {
 		t.Errorf("got %d tables for %d fields, and the warnings %v", len(m.Tables), len(m.Root.Children), inference.Warnings)
@@ -80,6 +82,7 @@ func TestFieldsBeyondTheLastTableStayUnmapped(t *testing.T) {
 }
 
 func TestDefinedRowsFitPostgreSQL(t *testing.T) {
+	t.Parallel()
 	if testing.Short() {
 		t.Skip("-short: it uses large inputs")
 	}
@@ -92,6 +95,7 @@ func TestDefinedRowsFitPostgreSQL(t *testing.T) {
 }
 
 func TestTunedRowsFitPostgreSQL(t *testing.T) {
+	t.Parallel()
 	if testing.Short() {
 		t.Skip("-short: it uses large inputs")
 	}

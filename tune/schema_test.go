@@ -60,6 +60,7 @@ func formatOf(e *metadata.Element) string {
 }
 
 func TestTypesFromASchema(t *testing.T) {
+	t.Parallel()
 	restricted := func(base, facets string) string {
 		return `<x:element name="F" maxOccurs="9"><x:simpleType><x:restriction base="x:` + base + `">` + facets + `</x:restriction></x:simpleType></x:element>`
 	}
@@ -107,6 +108,7 @@ func TestTypesFromASchema(t *testing.T) {
 }
 
 func TestShapesFromASchema(t *testing.T) {
+	t.Parallel()
 	a, b := declared("A", "string"), declared("B?", "string")
 	const tree = `<x:complexType name="T"><x:sequence><x:element name="A" type="x:string"/><x:element name="N" type="T" minOccurs="0"/></x:sequence></x:complexType>`
 	for _, c := range []struct{ name, content, others, sample, want, later string }{
@@ -141,6 +143,7 @@ func TestShapesFromASchema(t *testing.T) {
 }
 
 func TestAWildcardFillsNoDeclaredColumn(t *testing.T) {
+	t.Parallel()
 	m := onlyMapping(t, inferAsIs(t, schemaOf(sequence(declared("N", "int"), `<x:any processContents="lax" minOccurs="0" maxOccurs="9"/>`), "")))
 	for _, document := range []string{`<d><N>1</N><N>2</N></d>`, `<d><N>1</N><N xmlns="urn:o">x</N></d>`, `<d xmlns:o="urn:o"><o:N>7</o:N><N>1</N></d>`} {
 		checkTakes(t, m, document)
@@ -161,6 +164,7 @@ func TestAWildcardFillsNoDeclaredColumn(t *testing.T) {
 }
 
 func TestASchemaGivesOrderRequirementsAndDescriptions(t *testing.T) {
+	t.Parallel()
 	described := `<x:element name="B" type="x:string"><x:annotation><x:documentation>The second</x:documentation></x:annotation></x:element>`
 	schema := schemaOf(sequence(declared("A?", "string"), described, `<x:choice>`+declared("C", "string")+declared("D", "string")+`</x:choice>`), "")
 	var got []string
@@ -173,6 +177,7 @@ func TestASchemaGivesOrderRequirementsAndDescriptions(t *testing.T) {
 }
 
 func TestTheDocumentElementIsChosen(t *testing.T) {
+	t.Parallel()
 	part := holding("part", sequence(declared("A", "string")))
 	one, two := schemaOf(sequence(`<x:element ref="part"/>`), part), schemaOf("", part)
 	var doubling strings.Builder
@@ -212,6 +217,7 @@ func TestTheDocumentElementIsChosen(t *testing.T) {
 }
 
 func TestTheZoneIsStated(t *testing.T) {
+	t.Parallel()
 	const sample = "<d><At>2026-07-01T08:00:00</At></d>"
 	for _, inputs := range [][]string{{sample}, {sample, schemaOf(sequence(declared("At", "dateTime")), "")}} {
 		inference := inferWith(t, tune.Options{Zone: "Europe/Berlin"}, inputs...)
@@ -228,6 +234,7 @@ func TestTheZoneIsStated(t *testing.T) {
 }
 
 func TestTuningByASchema(t *testing.T) {
+	t.Parallel()
 	schema := schemaOf(sequence(declared("Day", "date"), declared("Note*", "string"), declared("Total", "decimal"), declared("Fee*", "decimal"), declared("Rare?", "int")), "")
 	m := parseMapping(t, mappingTop+`elements: {Day: 'date("iso")', Note: text}`)
 	result := tuneOnce(t, m, schema, "<d><Day>2026-01-31</Day><Total>1</Total><Fee>1</Fee></d>").Mappings[0].Result
@@ -237,6 +244,7 @@ func TestTuningByASchema(t *testing.T) {
 }
 
 func TestTuningByADefinition(t *testing.T) {
+	t.Parallel()
 	definition := exportWith("X/3 Y/2")
 	whole := onlyMapping(t, inferAsIs(t, definition))
 	m := onlyMapping(t, inferAsIs(t, idoc(`<E1A SEGMENT="1"><Y>y</Y></E1A>`)))
@@ -255,6 +263,7 @@ func TestTuningByADefinition(t *testing.T) {
 const laxWildcard = `<x:any processContents="lax" minOccurs="0" maxOccurs="unbounded"/>`
 
 func TestAnotherSchemaDeclaresWhatAWildcardHolds(t *testing.T) {
+	t.Parallel()
 	stamp := `<x:schema xmlns:x="http://www.w3.org/2001/XMLSchema" targetNamespace="urn:o" elementFormDefault="qualified">` +
 		holding("Stamp", sequence(declared("Serial", "int"), declared("Seal*", "string"))) + `</x:schema>`
 	m := onlyMapping(t, inferAsIs(t, schemaOf(sequence(laxWildcard), ""), stamp, `<d><o:Stamp xmlns:o="urn:o"><o:Serial>7</o:Serial><o:Seal>a</o:Seal></o:Stamp></d>`))
@@ -264,6 +273,7 @@ func TestAnotherSchemaDeclaresWhatAWildcardHolds(t *testing.T) {
 }
 
 func TestTooManyNamesUnderAWildcardStayUnmapped(t *testing.T) {
+	t.Parallel()
 	schema := schemaOf(sequence(holding("P", sequence(laxWildcard)), declared("Z*", "int")), "")
 	sample := func(prefix string) string {
 		var names strings.Builder

@@ -35,6 +35,7 @@ func outline(m *metadata.Mapping) string {
 }
 
 func TestShapes(t *testing.T) {
+	t.Parallel()
 	const header = "document(mandt docnum sndprn) "
 	for _, c := range []struct {
 		name     string
@@ -102,6 +103,7 @@ func TestShapes(t *testing.T) {
 }
 
 func TestNamespaces(t *testing.T) {
+	t.Parallel()
 	m := infer(t,
 		`<r:R xmlns:r="urn:r" xmlns:p="urn:a" xmlns:xsi="urn:xsi" xml:lang="en"><r:A xsi:nil="true"/><p:B/><C xmlns="urn:c"/><D/></r:R>`,
 		`<R xmlns="urn:r" xmlns:p="urn:b"><A>a</A><p:E/></R>`,
@@ -123,6 +125,7 @@ func wrapper(name string, count int) string {
 }
 
 func TestWideRowsAreSplit(t *testing.T) {
+	t.Parallel()
 	m := infer(t, "<R>"+wrapper("Small", 100)+wrapper("Large", 300)+"</R>").Mappings[0]
 	if len(m.Tables) != 2 || m.Tables[1].Name != "large" || len(m.Tables[0].Columns) != 100 {
 		t.Errorf("got %s", outline(m))
@@ -130,6 +133,7 @@ func TestWideRowsAreSplit(t *testing.T) {
 }
 
 func TestLongNamesStayDistinct(t *testing.T) {
+	t.Parallel()
 	long := strings.Repeat("ä", 40)
 	m := infer(t, fmt.Sprintf("<R><%[1]sa%[1]s/><%[1]sb%[1]s/><%[1]sc%[1]s/></R>", long)).Mappings[0]
 	if columns := m.Tables[0].Columns; len(columns) != 3 || !strings.HasPrefix(columns[2].Name, "ääää") {
@@ -138,6 +142,7 @@ func TestLongNamesStayDistinct(t *testing.T) {
 }
 
 func TestTheDeepestDocumentIsMapped(t *testing.T) {
+	t.Parallel()
 	if testing.Short() {
 		t.Skip("-short: it uses large inputs")
 	}
@@ -149,6 +154,7 @@ func TestTheDeepestDocumentIsMapped(t *testing.T) {
 }
 
 func TestNamesBeyondTheLimitStayUnmapped(t *testing.T) {
+	t.Parallel()
 	m := inferAsIs(t, "<R>"+fields(2000, "true")+"</R>").Mappings[0]
 	if got := len(m.Root.Children); got != 1400 {
 		t.Errorf("got %d fields, want 1400", got)
@@ -156,6 +162,7 @@ func TestNamesBeyondTheLimitStayUnmapped(t *testing.T) {
 }
 
 func TestAnIDocWithoutControlRecordGetsOneFirst(t *testing.T) {
+	t.Parallel()
 	m := infer(t, `<T><IDOC><E1A><X>x</X></E1A></IDOC></T>`).Mappings[0]
 	if first := m.Root.Children[0]; first.Name != "EDI_DC40" || !slices.Contains(first.Children, m.Key[2]) {
 		t.Errorf("got\n%s", m.Source)

@@ -50,6 +50,7 @@ func roughen(t *testing.T, m *metadata.Mapping, rough []string) *metadata.Mappin
 }
 
 func TestTheGuaranteeOfTuning(t *testing.T) {
+	t.Parallel()
 	s := connect(t)
 	scenarios := rapid.Custom(drawScenario)
 	for seed := range seeds(150) {

@@ -47,6 +47,7 @@ func tuneOnce(t *testing.T, m *metadata.Mapping, messages ...string) *tune.Tunin
 }
 
 func TestTuningAField(t *testing.T) {
+	t.Parallel()
 	const top = mappingTop + `formatters:
   AMOUNT: decimal(scale=2, sign="trailing")
   NO_DATA: integer(null="/")
@@ -115,6 +116,7 @@ elements:
 }
 
 func TestTuningTheShape(t *testing.T) {
+	t.Parallel()
 	for _, c := range []struct {
 		name, before string
 		contents     []string
@@ -159,6 +161,7 @@ func TestTuningTheShape(t *testing.T) {
 }
 
 func TestAChangeExplainsItself(t *testing.T) {
+	t.Parallel()
 	m := parseMapping(t, mappingTop+"elements: {a: {format: integer, width: 3}, b: {table: b, format: integer}}")
 	var got []string
 	for _, c := range tuneOnce(t, m, "<d><a>x</a><b>01</b><b>02</b><b>3</b><c>1</c></d>").Mappings[0].Changes {
@@ -177,6 +180,7 @@ func TestAChangeExplainsItself(t *testing.T) {
 }
 
 func TestWhatCannotBeFixed(t *testing.T) {
+	t.Parallel()
 	m := parseMapping(t, mappingTop+"elements: {a: text}\nderive: {n: a}")
 	tuning := tuneAsIs(t, m, "<d>", "<other/>", "<d><a>1</a><a>2</a></d>")
 	var got []string
@@ -189,6 +193,7 @@ func TestWhatCannotBeFixed(t *testing.T) {
 }
 
 func TestFieldTexts(t *testing.T) {
+	t.Parallel()
 	m := parseMapping(t, mappingTop+"elements: {row: {table: line, elements: {F: trim}}}")
 	got, err := tune.FieldTexts(t.Context(), m, "row/F", inputsOf("<d>"+rows("row", "F", []string{"a", " b", absent, " b"})+"</d>"))
 	if want := []tune.TextCount{{" b", 2}, {"a", 1}}; err != nil || !slices.Equal(got, want) {
@@ -197,6 +202,7 @@ func TestFieldTexts(t *testing.T) {
 }
 
 func TestTuningByAFlatFile(t *testing.T) {
+	t.Parallel()
 	const before = `name: m
 idoc: ZORDER
 elements:

@@ -12,6 +12,7 @@ func documentWith(field, texts string) string {
 }
 
 func TestValuesChooseTheTypeInAnyLanguage(t *testing.T) {
+	t.Parallel()
 	const byName = "its name says"
 	for _, c := range []struct{ field, texts, want, whyText string }{
 		{"PrezzoTotale", "10.50|1|7.25", "decimal", ""},
@@ -44,6 +45,7 @@ func TestValuesChooseTheTypeInAnyLanguage(t *testing.T) {
 }
 
 func TestOddValuesCostOnlyAnIdentifierItsType(t *testing.T) {
+	t.Parallel()
 	for _, c := range []struct{ field, format, texts, want string }{
 		{"Total", "decimal", "1.5|2|3|4|n/a", "decimal keep"},
 		{"Total", "decimal", "1.5|2|3|n/a", "text"},
@@ -62,6 +64,7 @@ func TestOddValuesCostOnlyAnIdentifierItsType(t *testing.T) {
 }
 
 func TestAStrayNamespaceTakesNoName(t *testing.T) {
+	t.Parallel()
 	const common = `<Document xmlns="urn:std:stmt.1"/>`
 	var got []string
 	for _, m := range infer(t, `<Document/>`, `<Document xmlns="urn:sdt:stmt.1"/>`, common, common, `<Document xmlns="urn:std:pay.1"/>`).Mappings {
@@ -73,6 +76,7 @@ func TestAStrayNamespaceTakesNoName(t *testing.T) {
 }
 
 func TestTuningAddsQualifierValuesToAView(t *testing.T) {
+	t.Parallel()
 	m := parseMapping(t, mappingTop+"elements: {row: {table: party, qualifier: Role, values: [WE], elements: {OTHER: text, Role: text}}}")
 	var got []string
 	for _, column := range tuneOnce(t, m, documentWith("Role", "WE|AG|not a word")).Mappings[0].Result.Tables[1].View.Columns {

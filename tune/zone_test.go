@@ -9,6 +9,7 @@ import (
 )
 
 func TestTuningWarnsOnlyOfAZoneThatItChooses(t *testing.T) {
+	t.Parallel()
 	const top = mappingTop + "formatters:\n  LOCAL: timestamp(\"iso\", zone=\"Europe/Berlin\")\n" +
 		"elements: {row: {table: line, elements: {OTHER: text, At: '%s'}}}"
 	for format, wantWarning := range map[string]bool{
@@ -26,6 +27,7 @@ func TestTuningWarnsOnlyOfAZoneThatItChooses(t *testing.T) {
 }
 
 func TestTimesWithAndWithoutAnOffsetAreTypedInEveryZone(t *testing.T) {
+	t.Parallel()
 	for zone, want := range map[string]string{"UTC": "UTC", "Z": "Z", "-05:00": "-05:00", "Europe/Berlin": "+01:00", "CET": "+01:00"} {
 		m := onlyMapping(t, inferWith(t, tune.Options{Zone: zone}, documentWith("At", "10:00:00+01:00|11:00:00")))
 		if got, want := formatOf(m.Find("row/At")), fmt.Sprintf(`time("iso", zone=%q)`, want); got != want {
