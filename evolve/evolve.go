@@ -2,6 +2,7 @@
 //
 // It only adds. It never renames or moves a column, and never changes a format, so
 // queries keep working. A document that would need more is left for package tune.
+// [Stored] gives that package the samples that a database has.
 package evolve
 
 import (

@@ -14,7 +14,7 @@ const genericRoots wordList = `document doc root message data request response`
 
 // mappingNames names the mapping of each observation after its type or root, or after its
 // namespace where that says more. Of several types that want one name, the commonest gets it.
-func mappingNames(observations []*observation, known []*metadata.Mapping) []string {
+func mappingNames(observations []*observation, known []*metadata.Mapping) map[*observation]string {
 	commonestFirst := slices.SortedStableFunc(slices.Values(observations), func(a, b *observation) int {
 		return cmp.Or(b.root.seen-a.root.seen, min(len(b.namespace), 1)-min(len(a.namespace), 1))
 	})
@@ -39,11 +39,7 @@ func mappingNames(observations []*observation, known []*metadata.Mapping) []stri
 		}
 		names[o] = taken.take(schemaName(name))
 	}
-	ordered := make([]string, len(observations))
-	for i, o := range observations {
-		ordered[i] = names[o]
-	}
-	return ordered
+	return names
 }
 
 // schemaName changes a name that PostgreSQL or idocdb has a use for.

@@ -58,10 +58,7 @@ func (c *Change) apply(s *metadata.Spec) (ok bool) {
 		maps.Copy(s.Namespaces, c.namespaces)
 		return true
 	}
-	e := &s.Root
-	if c.parent != nil {
-		e = s.Find(c.Path)
-	}
+	e := s.Find(strings.TrimPrefix(c.Path, "."))
 	if e == nil {
 		return false
 	}

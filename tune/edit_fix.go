@@ -65,14 +65,14 @@ func (r *revision) followDefined(e *element) {
 
 // mustStayInRow reports whether a derived column or a view of the enclosing row
 // reads a field at or below e, which it could not do if e had its own table.
-func (r *revision) mustStayInRow(e *metadata.Element) bool {
+func (o *observation) mustStayInRow(e *metadata.Element) bool {
 	within := func(field *metadata.Element) bool { return strings.HasPrefix(field.Path+"/", e.Path+"/") }
 	for _, column := range e.Table.Columns {
 		if slices.ContainsFunc(column.Parts, func(p metadata.Part) bool { return within(p.Source) }) {
 			return true
 		}
 	}
-	read := append(slices.Clone(r.mapping.Order), e.Table.Function)
+	read := append(slices.Clone(o.mapping.Order), e.Table.Function)
 	if e.Table.View != nil {
 		read = append(read, e.Table.View.Qualifier)
 	}

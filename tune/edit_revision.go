@@ -16,7 +16,6 @@ import (
 // A revision is a mapping while it is being tuned. The spec of its drafter is the mapping as it is to be.
 type revision struct {
 	*drafter
-	mapping  *metadata.Mapping // as it was
 	onlyAdds bool
 }
 
@@ -26,9 +25,9 @@ func newRevision(m *metadata.Mapping, registry *formatter.Registry, l *library, 
 	for _, idocType := range m.IDocTypes() { // of several definitions, the last counts
 		t.definition = cmp.Or(l.idocs[idocType], t.definition)
 	}
-	r := &revision{mapping: m, drafter: newDrafter(m.Spec(), newObservation(t, newFormats(registry), twins))}
+	r := &revision{drafter: newDrafter(m.Spec(), newObservation(t, newFormats(registry), twins))}
 	r.formats.named, r.declared = r.spec.Formatters, l.declarationOf(t)
-	r.isUnqualified, r.namesWrapper = m.Unqualified, slices.ContainsFunc(slices.Collect(maps.Values(m.Namespaces)), xmlscan.IsWrapper)
+	r.mapping, r.namesWrapper = m, slices.ContainsFunc(slices.Collect(maps.Values(m.Namespaces)), xmlscan.IsWrapper)
 	r.addMapped(r.root, m.Root, &r.spec.Root)
 	return r
 }

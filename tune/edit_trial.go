@@ -61,7 +61,7 @@ func (t *trial) run(s sample) error {
 			continue
 		case message.Style.Form != codec.XML && f.Kind == reselect.Unmapped:
 			problem.Cause = "a flat file does not say which fields it has; add them with their widths, or infer the mapping from a definition"
-		case e == nil:
+		case e == nil, e.Column != nil && f.Kind == reselect.Unmapped: // then it is only a namesake of e
 			problem.Cause = "no entry can be proposed for it"
 		default:
 			t.revisions[piece.Mapping.Name].markIrregular(e.Path, f)

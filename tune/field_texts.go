@@ -68,5 +68,5 @@ func eachText(ctx context.Context, mappings []*metadata.Mapping, inputs record.I
 			}
 		}
 	}
-	return eachDocument(ctx, mappings, inputs, nil, withTree(func(s sample, root *tree.Node) { descend(s.Mapping.Root, root) }))
+	return eachDocument(ctx, mappings, inputs, func(int64) {}, withTree(func(s sample, root *tree.Node) { descend(s.Mapping.Root, root) }))
 }

@@ -44,6 +44,9 @@ type Options struct {
 // complete fills in the defaults, and checks the options.
 func (o *Options) complete() error {
 	o.Registry = cmp.Or(o.Registry, formatter.NewRegistry())
+	if o.Progress == nil {
+		o.Progress = func(int64) {}
+	}
 	if _, err := o.Registry.Compile(zonedStep(cmp.Or(o.Zone, utc)).String(), nil); err != nil {
 		return fmt.Errorf("%q is not a time zone; give UTC, an offset such as +01:00, or a name such as Europe/Berlin", o.Zone)
 	}
@@ -87,7 +90,6 @@ func Infer(ctx context.Context, inputs record.Inputs, options Options) (*Inferen
 	if err := options.complete(); err != nil {
 		return nil, err
 	}
-	formats := newFormats(options.Registry)
 	library, err := readLibrary(ctx, inputs)
 	if err != nil {
 		return nil, err
@@ -95,30 +97,43 @@ func Infer(ctx context.Context, inputs record.Inputs, options Options) (*Inferen
 	for _, m := range options.Known {
 		maps.DeleteFunc(library.idocs, func(idocType string, _ *definition.IDoc) bool { return m.HasType(idocType) && len(m.When) == 0 })
 	}
-	s := &sampler{formats: formats, library: library, twins: twins{}, progress: options.Progress, documents: options.Documents}
-	s.knownTypes = knownTypes{given: options.Known, defined: library.mappings(formats)}
-	for _, path := range s.documents {
-		s.knownTypes.add(path, "")
+	s := &sampler{Options: options, formats: newFormats(options.Registry), library: library, twins: twins{}}
+	s.defined = library.mappings(s.formats)
+	for _, path := range s.Documents {
+		s.addType(path, "")
 	}
-	if options.Progress != nil {
-		options.Progress(library.size)
-	}
-	return s.infer(ctx, options)
+	s.Progress(library.size)
+	return s.infer(ctx)
 }
 
-func (s *sampler) infer(ctx context.Context, options Options) (*Inference, error) {
+// infer starts again until the known types and twins have not changed for a whole
+// pass, so that each document is observed as the mapping will load it.
+func (s *sampler) infer(ctx context.Context) (*Inference, error) {
 	known := len(s.twins)
-	if err := s.read(ctx); err != nil {
-		return nil, err
+	s.pass = pass{observations: s.library.observations(s.formats)}
+	for input, err := range s.library.samples {
+		if err == nil {
+			err = s.read(ctx, input)
+		}
+		if err != nil {
+			return nil, err
+		}
 	}
-	warnings := s.attachSchemas(options.Root)
-	inference := &Inference{Documents: map[string]int{}, Definitions: map[string]int{}, Problems: slices.Concat(s.library.problems, s.problems), Warnings: warnings}
-	observations := s.sorted()
-	for i, name := range mappingNames(observations, options.Known) {
-		inference.add(name, observations[i], s.library, options)
+	if s.needsRestart {
+		return s.infer(ctx)
+	}
+	inference := &Inference{Documents: map[string]int{}, Definitions: map[string]int{}, Warnings: s.attachSchemas()}
+	inference.Problems = slices.Concat(s.library.problems, s.problems)
+	// The order does not depend on that of the inputs.
+	observations := slices.SortedFunc(maps.Values(s.observations), func(a, b *observation) int {
+		return cmp.Or(cmp.Compare(a.document, b.document), cmp.Compare(a.namespace, b.namespace), cmp.Compare(a.idoc, b.idoc))
+	})
+	names := mappingNames(observations, s.Known)
+	for _, o := range observations {
+		inference.add(names[o], o, s.library, s.Options)
 	}
 	if len(s.twins) > known {
-		return s.infer(ctx, options)
+		return s.infer(ctx)
 	}
 	slices.SortFunc(inference.Mappings, func(a, b *metadata.Mapping) int { return cmp.Compare(a.Name, b.Name) })
 	return inference, nil

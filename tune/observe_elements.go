@@ -26,10 +26,10 @@ type observation struct {
 	declared declaration
 	// enclosure sums up the elements around the documents, such as the statement around its entries, and
 	// container is the innermost of them. Both are nil unless the type's path leads through other elements.
-	enclosure *observation
-	container *element
-	// isUnqualified and namesWrapper are about a mapping that is being tuned.
-	isUnqualified, namesWrapper bool
+	enclosure    *observation
+	container    *element
+	mapping      *metadata.Mapping // the one that is being tuned, as it was; nil in inference
+	namesWrapper bool              // that mapping has entries in the namespace of a transport wrapper
 
 	formats       *formats
 	twins         twins
@@ -114,7 +114,8 @@ func (o *observation) visit(e *element, n *tree.Node) (allNull bool) {
 
 // follow counts n as one of the expected, and returns its element, or nil if it is not observed.
 func (o *observation) follow(expected *successors, parent *element, n *tree.Node, mapped *metadata.Element) *element {
-	if mapped == nil && o.omitsEmptyFields {
+	hasUnknownPrefix := n.IsAttribute() && n.Prefix != "" && n.Namespace == "" // so no new entry could name it
+	if mapped == nil && (o.omitsEmptyFields || hasUnknownPrefix) {
 		return nil
 	}
 	id := o.nameIn(parent, name{n.Name, n.Namespace}, o.rootNamespace, mapped)

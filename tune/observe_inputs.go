@@ -16,7 +16,7 @@ type sample struct {
 	message *codec.Message
 }
 
-// eachDocument visits the documents of the inputs, as the mappings match them. Progress may be nil.
+// eachDocument visits the documents of the inputs, as the mappings match them.
 func eachDocument(ctx context.Context, mappings []*metadata.Mapping, inputs record.Inputs, progress func(int64), visit func(sample) error) error {
 	set := codec.NewSet(mappings)
 	for input, err := range inputs {
@@ -37,9 +37,7 @@ func eachDocument(ctx context.Context, mappings []*metadata.Mapping, inputs reco
 			if err := visit(sample{piece, message}); err != nil {
 				return err
 			}
-			if progress != nil {
-				progress(int64(len(piece.Text)))
-			}
+			progress(int64(len(piece.Text)))
 		}
 	}
 	return nil

@@ -8,7 +8,7 @@ import (
 // each element start with the mapped ones, in the mapping's order.
 func (o *observation) addMapped(e *element, mapped *metadata.Element, entry *metadata.ElementSpec) {
 	e.mapped, e.entry, e.texts.own = mapped, entry, o.formats.own(mapped.Column)
-	e.unqualified = mapped.Namespace == "" && o.isUnqualified
+	e.unqualified = mapped.Namespace == "" && o.mapping.Unqualified
 	for i, m := range mapped.Children {
 		o.addMapped(e.ensureChild(nameOf(m)), m, entry.Children[i])
 	}

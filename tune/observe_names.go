@@ -45,7 +45,7 @@ func (o *observation) hasTwins(parent *element, local string) bool {
 func (o *observation) noteTwins(parent *element, local string) {
 	if parent.mapped != nil {
 		m := parent.mapped.Match(metadata.Name{Local: local, Namespace: o.namespace}, o.namespace)
-		if m != nil && (m.Prefix != "" || m.Repeats || !o.isUnqualified) {
+		if m != nil && (m.Prefix != "" || m.Repeats || !o.mapping.Unqualified) {
 			return
 		}
 	}

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"maps"
 	"slices"
 	"strings"
 
@@ -12,6 +11,7 @@ import (
 	"example.com/idocdb/internal/definition"
 	"example.com/idocdb/internal/idoc"
 	"example.com/idocdb/internal/tree"
+	"example.com/idocdb/metadata"
 	"example.com/idocdb/record"
 )
 
@@ -28,15 +28,17 @@ func (t docType) rootName() string {
 
 // A sampler cuts inputs into documents, and observes each under its type.
 type sampler struct {
+	Options
 	formats    *formats
 	library    *library
 	twins      twins
-	progress   func(int64)
-	reported   int64
-	knownTypes knownTypes
 	coder      codec.Coder
-	documents  []string // the paths that the user has chosen
-	passedOver bool     // some sample belongs to a given mapping
+	reported   int64 // the bytes of progress
+	passedOver bool  // some sample belongs to a known mapping
+
+	defined   []*metadata.Mapping // from definitions alone; flat samples are read by their widths
+	stubs     []*metadata.Mapping // for the other types that samples have shown; only their selectors are set
+	envelopes []docType           // elements that were seen around IDocs, or around too many entries
 
 	pass
 }
@@ -51,25 +53,7 @@ type pass struct {
 	needsRestart bool
 }
 
-// read goes through the inputs until the known types have not changed for a whole
-// pass, so that each document is observed by the mapping that will load it.
-func (s *sampler) read(ctx context.Context) error {
-	s.pass = pass{observations: s.library.observations(s.formats)}
-	for input, err := range s.library.samples {
-		if err == nil {
-			err = s.readInput(ctx, input)
-		}
-		if err != nil {
-			return err
-		}
-	}
-	if s.needsRestart {
-		return s.read(ctx)
-	}
-	return nil
-}
-
-func (s *sampler) readInput(ctx context.Context, input record.Input) error {
+func (s *sampler) read(ctx context.Context, input record.Input) error {
 	if read, ok := input.Body.(tree.Document); ok {
 		// Roots of one name are one type here, so that the same formats serve all versions of a standard.
 		t := docType{idoc: read.IDocType}
@@ -101,44 +85,10 @@ func (s *sampler) readInput(ctx context.Context, input record.Input) error {
 	return nil
 }
 
-// open opens an input, and adds types until one matches its documents, or none can.
-func (s *sampler) open(input record.Input) (*codec.Message, error) {
-	for {
-		message, err := s.knownTypes.set().Open(input)
-		if err != nil {
-			return nil, err
-		}
-		if changed, err := s.addTypes(message); err != nil || !changed {
-			return message, err
-		}
-		s.needsRestart = s.needsRestart || s.position > 0
-	}
-}
-
-// addTypes makes a message's root a new type if no known type matches anything in it, and divides a type whose document is too large.
-func (s *sampler) addTypes(message *codec.Message) (changed bool, _ error) {
-	switch root := message.Root; {
-	case message.Problem == nil:
-	case len(s.documents) > 0 && root != nil:
-		message.Problem.Cause, message.Problem.Hint = "it has no element at "+strings.Join(s.documents, " or ")+"; correct --document", ""
-	case message.IsNewType && s.knownTypes.add("/"+root.Name, root.Namespace):
-		return true, nil
-	case message.IsNewType:
-		message.Problem.Cause, message.Problem.Hint = "it is an envelope with no document in it", ""
-	case len(s.documents) == 0 && slices.Contains(s.knownTypes.stubs, message.Oversized):
-		entries, err := message.EntryPaths()
-		if changed = s.knownTypes.divide(message.Oversized, entries); !changed {
-			message.Problem.Cause, message.Problem.Hint = message.Problem.Cause+", and no repeating element makes up most of it; split it at its source", ""
-		}
-		return changed, err
-	}
-	return false, nil
-}
-
 // observe adds a document to the observation of its type. It adds the envelope too, once for each message and type:
 // enclosed has the observations that already have it.
 func (s *sampler) observe(message *codec.Message, piece codec.RawDocument, enclosed map[*observation]bool) error {
-	if slices.Contains(s.knownTypes.given, piece.Mapping) {
+	if slices.Contains(s.Known, piece.Mapping) {
 		s.passedOver = true
 		return nil
 	}
@@ -157,12 +107,12 @@ func (s *sampler) observe(message *codec.Message, piece codec.RawDocument, enclo
 	}
 	if m := piece.Mapping; m != nil && m.IDoc == "" {
 		if holdsIDoc(root) {
-			s.knownTypes.markEnvelope(m)
+			s.markEnvelope(m)
 			s.needsRestart = true
 			return nil
 		}
 		if root.Namespace != m.Namespace { // a type without a namespace matches any
-			s.needsRestart = s.knownTypes.add(m.Document, root.Namespace)
+			s.needsRestart = s.addType(m.Document, root.Namespace)
 			return nil
 		}
 		t = docType{document: m.Document, namespace: m.Namespace}
@@ -196,17 +146,10 @@ func holdsIDoc(n *tree.Node) bool {
 // advance reports progress, except for input that an earlier pass has read.
 func (s *sampler) advance(position int64) {
 	s.position = position
-	if s.progress != nil && position > s.reported {
-		s.progress(position - s.reported)
+	if position > s.reported {
+		s.Progress(position - s.reported)
 		s.reported = position
 	}
-}
-
-// sorted returns the observations in an order that does not depend on that of the inputs.
-func (s *sampler) sorted() []*observation {
-	return slices.SortedFunc(maps.Values(s.observations), func(a, b *observation) int {
-		return cmp.Or(cmp.Compare(a.document, b.document), cmp.Compare(a.namespace, b.namespace), cmp.Compare(a.idoc, b.idoc))
-	})
 }
 
 // asXML returns a segment of a flat sample as SAP would have sent it in XML, so

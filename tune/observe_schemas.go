@@ -94,8 +94,9 @@ func (d declaration) rivals() []*record.Problem {
 }
 
 // attachSchemas gives each observation its declaration. Where no sample chooses a
-// document element, it adds an observation for the one named root, or for the only one that can be the root.
-func (s *sampler) attachSchemas(root string) (warnings []*record.Problem) {
+// document element, it adds an observation for the one that the options name, or for the only one that can be the root.
+func (s *sampler) attachSchemas() (warnings []*record.Problem) {
+	root := s.Root
 	hasSamples, lacksSchema, isUsed := s.passedOver, false, map[*xsd.Schema]bool{}
 	for _, o := range s.observations {
 		o.declared = s.library.declarationOf(o.docType)
@@ -106,7 +107,7 @@ func (s *sampler) attachSchemas(root string) (warnings []*record.Problem) {
 		lacksSchema = lacksSchema || o.idoc == "" && o.declared.Element == nil
 		isUsed[o.declared.schema] = true
 	}
-	if !hasSamples && len(s.documents) > 0 && len(s.library.schemas) > 0 {
+	if !hasSamples && len(s.Documents) > 0 && len(s.library.schemas) > 0 {
 		s.observeDeclaredPaths()
 		return nil
 	}
@@ -134,7 +135,7 @@ func (s *sampler) attachSchemas(root string) (warnings []*record.Problem) {
 }
 
 func (s *sampler) observeDeclaredPaths() {
-	for _, path := range s.documents {
+	for _, path := range s.Documents {
 		all := s.library.declarationsAt(path)
 		if all == nil {
 			s.problems = append(s.problems, schemaProblem(s.library.schemas[0], "it has no element at "+path+"; correct --document"))
@@ -155,7 +156,7 @@ func (s *sampler) observeSchema(document string, root declaration) *observation 
 			return nil
 		}
 	}
-	if slices.ContainsFunc(s.knownTypes.given, func(m *metadata.Mapping) bool {
+	if slices.ContainsFunc(s.Known, func(m *metadata.Mapping) bool {
 		return m.Root.Local == root.Name.Local && (m.Namespace == root.Name.Space || m.HasNamespace(root.Name.Space))
 	}) {
 		return nil

@@ -43,6 +43,7 @@ type example struct {
 	text  string
 	count int
 	origin
+	outcomes string // what the probes of its shape make of it
 }
 
 // An origin is where a text was found.
@@ -61,7 +62,6 @@ func (ex *example) problem(cause string) *record.Problem {
 type shape struct {
 	probes   []formatter.Formatter
 	examples []*example
-	outcomes []string // what the probes did with each example
 }
 
 func (t *texts) add(text string, at origin, formats *formats) {
@@ -95,13 +95,12 @@ func (t *texts) add(text string, at origin, formats *formats) {
 			outcomes = append(outcomes, '!')
 		}
 	}
-	if i := slices.IndexFunc(s.outcomes, func(v string) bool { return v == string(outcomes) }); i >= 0 {
+	if i := slices.IndexFunc(s.examples, func(ex *example) bool { return ex.outcomes == string(outcomes) }); i >= 0 {
 		s.examples[i].count++
 		return
 	}
-	ex := &example{strings.Clone(text), 1, at}
+	ex := &example{strings.Clone(text), 1, at, string(outcomes)}
 	s.examples = append(s.examples, ex)
-	s.outcomes = append(s.outcomes, string(outcomes))
 	t.examples = append(t.examples, ex)
 }
 

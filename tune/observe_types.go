@@ -6,49 +6,71 @@ import (
 
 	"example.com/idocdb/internal/codec"
 	"example.com/idocdb/metadata"
+	"example.com/idocdb/record"
 )
 
-// knownTypes are the IDoc types that are defined, and the other types of document that
-// the samples have shown. The zero value matches nothing.
-type knownTypes struct {
-	given     []*metadata.Mapping // their documents are not observed
-	defined   []*metadata.Mapping // from definitions alone; flat samples are read by their widths
-	stubs     []*metadata.Mapping // only their selectors are set
-	envelopes []docType           // elements that were seen around IDocs, or around too many entries
+// open opens an input, and adds types until one matches its documents, or none can.
+func (s *sampler) open(input record.Input) (*codec.Message, error) {
+	for {
+		message, err := codec.NewSet(slices.Concat(s.Known, s.defined, s.stubs)).Open(input)
+		if err != nil {
+			return nil, err
+		}
+		if changed, err := s.learnFrom(message); err != nil || !changed {
+			return message, err
+		}
+		s.needsRestart = s.needsRestart || s.position > 0
+	}
 }
 
-func (k *knownTypes) set() *codec.Set {
-	return codec.NewSet(slices.Concat(k.given, k.defined, k.stubs))
+// learnFrom makes a message's root a new type if no known type matches anything in it, and divides a type whose document is too large.
+func (s *sampler) learnFrom(message *codec.Message) (changed bool, _ error) {
+	switch root := message.Root; {
+	case message.Problem == nil:
+	case len(s.Documents) > 0 && root != nil:
+		message.Problem.Cause, message.Problem.Hint = "it has no element at "+strings.Join(s.Documents, " or ")+"; correct --document", ""
+	case message.IsNewType && s.addType("/"+root.Name, root.Namespace):
+		return true, nil
+	case message.IsNewType:
+		message.Problem.Cause, message.Problem.Hint = "it is an envelope with no document in it", ""
+	case len(s.Documents) == 0 && slices.Contains(s.stubs, message.Oversized):
+		entries, err := message.EntryPaths()
+		if changed = s.divide(message.Oversized, entries); !changed {
+			message.Problem.Cause, message.Problem.Hint = message.Problem.Cause+", and no repeating element makes up most of it; split it at its source", ""
+		}
+		return changed, err
+	}
+	return false, nil
 }
 
-// add adds the type of the documents at a path, unless it is an envelope. It reports whether the known types changed.
-func (k *knownTypes) add(document, namespace string) bool {
-	isKnown := slices.ContainsFunc(k.stubs, func(stub *metadata.Mapping) bool { return stub.Document == document && stub.Namespace == namespace })
-	if isKnown || slices.Contains(k.envelopes, docType{document: document, namespace: namespace}) {
+// addType adds the type of the documents at a path, unless it is an envelope. It reports whether the known types changed.
+func (s *sampler) addType(document, namespace string) bool {
+	isKnown := slices.ContainsFunc(s.stubs, func(stub *metadata.Mapping) bool { return stub.Document == document && stub.Namespace == namespace })
+	if isKnown || slices.Contains(s.envelopes, docType{document: document, namespace: namespace}) {
 		return false
 	}
-	k.stubs = append(k.stubs, &metadata.Mapping{Document: strings.Clone(document), Namespace: strings.Clone(namespace)})
+	s.stubs = append(s.stubs, &metadata.Mapping{Document: strings.Clone(document), Namespace: strings.Clone(namespace)})
 	return true
 }
 
 // markEnvelope removes a type whose element holds documents, such as one that came from the empty packet <ORDERS05/>.
 // Otherwise each full packet would be read as one document.
-func (k *knownTypes) markEnvelope(stub *metadata.Mapping) {
-	k.envelopes = append(k.envelopes, docType{document: stub.Document, namespace: stub.Namespace})
-	k.stubs = slices.DeleteFunc(k.stubs, func(other *metadata.Mapping) bool { return other == stub })
+func (s *sampler) markEnvelope(stub *metadata.Mapping) {
+	s.envelopes = append(s.envelopes, docType{document: stub.Document, namespace: stub.Namespace})
+	s.stubs = slices.DeleteFunc(s.stubs, func(other *metadata.Mapping) bool { return other == stub })
 }
 
 // divide replaces a type whose documents are too large with the entries in them. It reports whether the known types changed.
-func (k *knownTypes) divide(stub *metadata.Mapping, entries []string) (changed bool) {
+func (s *sampler) divide(stub *metadata.Mapping, entries []string) (changed bool) {
 	for _, entry := range entries {
 		// What stands before the type's own path is a transport wrapper.
 		if _, below, isBelow := strings.Cut(entry, stub.Document+"/"); isBelow {
-			k.add(stub.Document+"/"+below, "")
+			s.addType(stub.Document+"/"+below, "")
 			changed = true
 		}
 	}
 	if changed {
-		k.markEnvelope(stub)
+		s.markEnvelope(stub)
 	}
 	return changed
 }
