@@ -74,10 +74,10 @@ func (d *drafter) deriveEnclosing(all bool) (columns []metadata.DeriveSpec) {
 			visit(e, ownPath+"/", own)
 		}
 	}
-	up := ""
+	up := 0
 	for start = d.container; start != nil; start, inner = start.parent, start {
-		up += "../"
-		visit(start, up, path{wordsOf(start.local)})
+		up++
+		visit(start, strings.Repeat("../", up), path{wordsOf(start.local)})
 	}
 	return columns
 }

@@ -16,7 +16,7 @@ func extendView(qualifier *element) {
 	old := table.entry.Values
 	added := slices.DeleteFunc(valuesThatFit(slices.Concat(old, qualifier.values), table), func(value string) bool { return slices.Contains(old, value) })
 	if added = added[:min(len(added), max(maxViewValues-len(old), 0))]; len(added) > 0 {
-		table.entry.Values = append(old, added...)
+		table.entry.Values = slices.Concat(old, added)
 		table.because(fmt.Sprintf("its view has no columns for the %s %s", table.entry.Qualifier, strings.Join(added, ", ")))
 	}
 }
