@@ -185,10 +185,15 @@ func TestRules(t *testing.T) {
 		t.Errorf("unused: %s, want %s", got, want)
 	}
 	for source, want := range map[string]string{
-		"typed: true\nignor: [a]": `rules.yaml:2: unknown field "ignor"`,
-		"match: [a]":              "PATH=FIELD",
-		"typed: often":            "rules.yaml:1: this value has the wrong form; rules look like {pair_by: ",
-		"ignore: ['a//b']":        "this is not a path",
+		"typed: true\nignor: [a]":   `rules.yaml:2: unknown field "ignor"`,
+		"\nignore: {a: b}":          "rules.yaml:2: this value has the wrong form",
+		"typed: true\ntyped: false": `rules.yaml:2: mapping key "typed" already defined`,
+		"\nignore: [@id]":           "rules.yaml:2: found character that cannot start any token",
+		"ignore: [NULL, ~]":         `ignore "~": this is not a path`,
+		"typed: true\nignore: [a":   "rules.yaml:2: did not find expected",
+		"match: [a]":                "PATH=FIELD",
+		"typed: often":              "rules.yaml:1: this value has the wrong form; rules look like {pair_by: ",
+		"ignore: ['a//b']":          "this is not a path",
 	} {
 		rules, err := compare.ParseRules("rules.yaml", []byte(source))
 		if err == nil {

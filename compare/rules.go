@@ -1,16 +1,18 @@
 package compare
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
+	"io"
 	"maps"
+	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"sync/atomic"
 
-	"github.com/goccy/go-yaml"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
+	"go.yaml.in/yaml/v3"
 
 	"example.com/idocdb/internal/xmlscan"
 )
@@ -41,43 +43,59 @@ func ParseRules(file string, source []byte) (Rules, error) {
 		Match     matches `yaml:"match"`
 		Typed     bool    `yaml:"typed"`
 	}
-	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), source)
-	if err == nil {
-		err = yaml.UnmarshalWithOptions(text, &read, yaml.Strict())
-	}
-	if syntax, ok := errors.AsType[yaml.Error](err); ok {
-		cause := syntax.GetMessage()
-		if _, ok := errors.AsType[*yaml.TypeError](err); ok { // its message names Go types
-			cause = "this value has the wrong form"
-		}
-		return Rules{}, fmt.Errorf("%s:%d: %s; rules look like %s", file, syntax.GetToken().Position.Line, cause, exampleRules)
-	} else if err != nil {
-		return Rules{}, fmt.Errorf("%s: %w", file, err)
+	decoder := yaml.NewDecoder(bytes.NewReader(source))
+	decoder.KnownFields(true)
+	if err := decoder.Decode(&read); err != nil && !errors.Is(err, io.EOF) {
+		return Rules{}, rulesError(file, err)
 	}
 	return Rules{read.PairBy, read.Ignore, read.Unordered, read.Match, read.Typed}, nil
+}
+
+var (
+	firstProblem = regexp.MustCompile(`line (\d+): (.*)`)
+	unknownField = regexp.MustCompile(`^field (.*) not found in type`)
+)
+
+// rulesError replaces the messages of the library that name Go types.
+func rulesError(file string, err error) error {
+	line, cause := 1, strings.TrimPrefix(err.Error(), "yaml: ")
+	if problem := firstProblem.FindStringSubmatch(cause); problem != nil {
+		line, _ = strconv.Atoi(problem[1])
+		if cause = problem[2]; strings.HasPrefix(cause, "did not find expected") {
+			line++ // for these, the library counts from 0
+		}
+	}
+	if field := unknownField.FindStringSubmatch(cause); field != nil {
+		cause = fmt.Sprintf("unknown field %q", field[1])
+	} else if strings.HasPrefix(cause, "cannot unmarshal") {
+		cause = "this value has the wrong form"
+	}
+	return fmt.Errorf("%s:%d: %s; rules look like %s", file, line, cause, exampleRules)
 }
 
 // texts is a list, or one text.
 type texts []string
 
-func (t *texts) UnmarshalYAML(unmarshal func(any) error) error {
-	var one string
-	if unmarshal(&one) == nil {
-		*t = texts{one}
+func (t *texts) UnmarshalYAML(n *yaml.Node) error {
+	if n.Kind == yaml.ScalarNode {
+		*t = texts{n.Value}
 		return nil
 	}
-	return unmarshal((*[]string)(t))
+	for _, item := range n.Content {
+		item.Tag = strings.Replace(item.ShortTag(), "!!null", "!!str", 1) // or a field called NULL would be left out
+	}
+	return n.Decode((*[]string)(t))
 }
 
 // matches is a map, or texts such as the flag takes.
 type matches map[string]string
 
-func (m *matches) UnmarshalYAML(unmarshal func(any) error) error {
-	if unmarshal((*map[string]string)(m)) == nil {
-		return nil
+func (m *matches) UnmarshalYAML(n *yaml.Node) error {
+	if n.Kind == yaml.MappingNode {
+		return n.Decode((*map[string]string)(m))
 	}
 	var list texts
-	err := unmarshal(&list)
+	err := n.Decode(&list)
 	var r Rules
 	for _, text := range list {
 		err = errors.Join(err, r.AddMatch(text))

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"go.yaml.in/yaml/v3"
+
 	"example.com/idocdb/formatter"
 	"example.com/idocdb/internal/idoc"
 	"example.com/idocdb/internal/sqlname"
@@ -22,6 +24,9 @@ const (
 	maxWidth   = 1_000_000
 
 	defaultFormat = "text"
+	elementsKey   = "elements"
+	formatKey     = "format"
+	notFlat       = "none" // as a width
 	documentTable = "document"
 	recordField   = "record"
 	ownText       = "." // the path from an element to itself
@@ -33,7 +38,8 @@ var formatterName = regexp.MustCompile(`^[A-Za-z_]\w*$`)
 type builder struct {
 	mapping  *Mapping
 	spec     *Spec
-	origins  origins
+	source   string                 // as the user wrote it
+	origins  map[*ElementSpec]entry // where each element stands in source
 	registry *formatter.Registry
 
 	chains    map[string]*formatter.Chain // by format; most fields share a few
@@ -46,7 +52,12 @@ type columnName struct {
 	name  string
 }
 
-func build(spec *Spec, origins origins, registry *formatter.Registry) (*Mapping, error) {
+func build(source string, document node, registry *formatter.Registry) (*Mapping, error) {
+	spec, err := decodeSpec(document)
+	if err != nil {
+		return nil, err
+	}
+	top := entry{node{&yaml.Node{Line: document.Line, Column: document.Column}}, document}
 	b := &builder{
 		mapping: &Mapping{
 			Name:            spec.Name,
@@ -64,13 +75,13 @@ func build(spec *Spec, origins origins, registry *formatter.Registry) (*Mapping,
 			around:          map[int]*Element{},
 		},
 		spec:      spec,
-		origins:   origins,
+		source:    source,
+		origins:   map[*ElementSpec]entry{&spec.Root: top},
 		registry:  registry,
 		chains:    map[string]*formatter.Chain{},
 		relations: map[string]Position{},
 		columns:   map[columnName]Position{},
 	}
-	top := origins[&spec.Root]
 	for _, step := range []func(top entry) error{
 		b.checkName, b.addSelector, b.checkNamespaces, b.checkFormatters, b.addRoot, b.addKey, b.checkTypeField, b.addCurrent, b.addSearch,
 	} {
@@ -92,8 +103,8 @@ func (b *builder) checkName(top entry) error {
 }
 
 func (b *builder) checkNamespaces(top entry) error {
-	for _, field := range top.field("namespaces").value.entries {
-		prefix, uri := field.key.text, field.value.text
+	for _, field := range top.field("namespaces").value.entries() {
+		prefix, uri := field.key.Value, field.value.Value
 		switch {
 		case !xmlscan.IsLocalName(prefix):
 			return field.key.errorf("%q is not a prefix; write an XML name without a colon", prefix)
@@ -108,11 +119,11 @@ func (b *builder) checkNamespaces(top entry) error {
 
 // checkFormatters compiles each named format, so that a mistake is found where it is made, used or not.
 func (b *builder) checkFormatters(top entry) error {
-	for _, field := range top.field("formatters").value.entries {
-		if !formatterName.MatchString(field.key.text) {
-			return field.key.errorf("%q cannot name a formatter; use letters, digits and _, as in AMOUNT", field.key.text)
+	for _, field := range top.field("formatters").value.entries() {
+		if !formatterName.MatchString(field.key.Value) {
+			return field.key.errorf("%q cannot name a formatter; use letters, digits and _, as in AMOUNT", field.key.Value)
 		}
-		if _, err := b.compile(field.value.text, field.value, 0); err != nil {
+		if _, err := b.compile(field.value.Value, field.value, 0); err != nil {
 			return err
 		}
 	}
@@ -120,13 +131,13 @@ func (b *builder) checkFormatters(top entry) error {
 }
 
 // compile compiles a format that stands in a scalar, from a character offset on.
-func (b *builder) compile(format string, in *node, offset int) (*formatter.Chain, error) {
+func (b *builder) compile(format string, in node, offset int) (*formatter.Chain, error) {
 	if chain, ok := b.chains[format]; ok {
 		return chain, nil
 	}
 	chain, err := b.registry.Compile(format, b.spec.Formatters)
 	if located, ok := errors.AsType[*formatter.Error](err); ok {
-		return nil, in.within(offset+located.Offset).errorf("%s", located.Message)
+		return nil, in.within(b.source, offset+located.Offset).errorf("%s", located.Message)
 	}
 	if err != nil {
 		return nil, in.errorf("%v", err)
@@ -144,7 +155,7 @@ func (b *builder) addRoot(top entry) error {
 	case m.Document != "":
 		name = m.Document[strings.LastIndexByte(m.Document, '/')+1:]
 	}
-	m.Root = &Element{Name: name, Local: name, Namespace: m.Namespace, Repeats: true, Position: top.key.Position, spec: &b.spec.Root}
+	m.Root = &Element{Name: name, Local: name, Namespace: m.Namespace, Repeats: true, Position: top.key.position(), spec: &b.spec.Root}
 	m.Root.Table = &Table{Name: documentTable, Element: m.Root}
 	m.Tables = []*Table{m.Root.Table}
 

@@ -7,7 +7,10 @@ import (
 // Canonical returns the mapping as YAML without comments, with every default and
 // named formatter written out. It parses to an equal mapping, and two mappings
 // that differ only in how they are written have the same canonical text.
-func (m *Mapping) Canonical() string {
+// Another version of idocdb may write another text, so compare only those of one program.
+func (m *Mapping) Canonical() string { return m.canonical() }
+
+func (m *Mapping) writeCanonical() string {
 	spec := m.Spec()
 	spec.Unmapped = cmp.Or(spec.Unmapped, Keep)
 	spec.Formatters = nil

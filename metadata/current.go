@@ -66,7 +66,7 @@ func (b *builder) addCurrent(top entry) error {
 	return b.addFunction(settings.field("function").value)
 }
 
-func (b *builder) addFunction(at *node) error {
+func (b *builder) addFunction(at node) error {
 	name, isUsed := b.spec.Current.Function, false
 	if name == "" {
 		return nil
@@ -89,7 +89,7 @@ func (b *builder) addCurrentView(t *Table) error {
 	if parent := t.Parent; view.HasIdentity && parent != nil && parent.Current != nil && !parent.HasIdentity() {
 		return origin.key.errorf("the rows of %s are replaced as a whole, with all below them; give that table an identity too, or remove this one", parent.Name)
 	}
-	if err := b.reserveRelation(view.Name, origin.key.Position); err != nil {
+	if err := b.reserveRelation(view.Name, origin.key.position()); err != nil {
 		return err
 	}
 	for i, text := range spec.Identity {
@@ -109,7 +109,7 @@ func (b *builder) addCurrentView(t *Table) error {
 	return nil
 }
 
-func (v *Current) addIdentity(row *Element, text string, at *node) error {
+func (v *Current) addIdentity(row *Element, text string, at node) error {
 	var part IdentityPart
 	for path := range strings.SplitSeq(text, alternative) {
 		field, err := findFieldInRow(row, strings.TrimSpace(path), at)

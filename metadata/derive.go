@@ -10,7 +10,7 @@ import (
 // addDerived adds e's derived columns. All the fields of its table exist by now, so these come last.
 func (b *builder) addDerived(e *Element) error {
 	for i, spec := range e.spec.Derive {
-		origin := b.origins[e.spec].field("derive").value.entries[i]
+		origin := b.origins[e.spec].field("derive").value.entries()[i]
 		column := &Column{Name: spec.Name, Type: formatter.Text}
 		for _, text := range origin.value.list() {
 			part, err := b.newPart(e, text)
@@ -25,7 +25,7 @@ func (b *builder) addDerived(e *Element) error {
 		case 1:
 			column.Type = column.Parts[0].Format.Type()
 		}
-		if err := b.addColumn(e.Table, column, origin.key.Position); err != nil {
+		if err := b.addColumn(e.Table, column, origin.key.position()); err != nil {
 			return err
 		}
 	}
@@ -33,8 +33,8 @@ func (b *builder) addDerived(e *Element) error {
 }
 
 // newPart reads "PATH" or "PATH | format".
-func (b *builder) newPart(e *Element, in *node) (Part, error) {
-	path, format, piped := strings.Cut(in.text, "|")
+func (b *builder) newPart(e *Element, in node) (Part, error) {
+	path, format, piped := strings.Cut(in.Value, "|")
 	if !piped {
 		format = defaultFormat
 	}

@@ -8,12 +8,8 @@ import (
 	"example.com/idocdb/formatter"
 )
 
-// Edit returns source, the bytes of a mapping's file, with what change does to
-// its Spec. Only the lines concerned differ: comments, layout, line ends, the
-// encoding and parameters stay. The result has been parsed, and says what was wanted.
-//
-// A change may add namespaces, and add, remove, reorder or alter elements. It
-// may not alter derived columns or the other keys of the top level.
+// Edit returns source, the bytes of a mapping's file, with what change does to its Spec. Only the entries concerned
+// are written again. Comments, parameters, the encoding and all other lines stay. The result has been parsed, and says what was wanted.
 func Edit(file string, source []byte, options Options, change func(*Spec) error) ([]byte, error) {
 	m, err := Parse(file, source, options)
 	if err != nil {
@@ -23,14 +19,16 @@ func Edit(file string, source []byte, options Options, change func(*Spec) error)
 	if err := change(wanted); err != nil {
 		return nil, err
 	}
-	edited, err := recode(source, func(text string) (string, error) { return rewrite(text, m.spec, wanted) })
+	text, _ := Text(source)
+	written, _ := readYAML(text) // Parse has found no error in either
+	edited, err := encodeLike(source, patch(text, written, merge(written, m.spec.node(), wanted.node())))
 	if err != nil {
 		return nil, fmt.Errorf("edit %s: %w", file, err)
 	}
 	if m, err = Parse(file, edited, options); err != nil {
 		return nil, err
 	}
-	if m.spec.YAML() != wanted.YAML() {
+	if !m.spec.node().equal(wanted.node()) {
 		return nil, &Error{File: file, Message: "this change cannot be made in the text; make it by hand"}
 	}
 	return edited, nil

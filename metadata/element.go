@@ -40,6 +40,9 @@ func (b *builder) addElement(e *Element, children []*ElementSpec, depth int) err
 }
 
 func (b *builder) addChildren(parent *Element, children []*ElementSpec, depth int) error {
+	for i, origin := range b.origins[parent.spec].field(elementsKey).value.entries() {
+		b.origins[children[i]] = origin
+	}
 	for _, spec := range children {
 		e, err := b.newChild(parent, spec)
 		if err != nil {
@@ -65,7 +68,7 @@ func (b *builder) addChildren(parent *Element, children []*ElementSpec, depth in
 
 // newChild returns an element that has its names, and its parent's table.
 func (b *builder) newChild(parent *Element, spec *ElementSpec) (*Element, error) {
-	at := b.origins[spec].key.Position
+	at := b.origins[spec].key.position()
 	e := &Element{Name: spec.Name, Path: spec.Name, Parent: parent, Table: parent.Table, Position: at, spec: spec}
 	if parent.Path != "" {
 		e.Path = parent.Path + "/" + e.Name
@@ -90,15 +93,15 @@ func (b *builder) newChild(parent *Element, spec *ElementSpec) (*Element, error)
 
 // checkKeys refuses keys that do not go together, and text that could not be written.
 func checkKeys(e *Element, origin entry) error {
-	for _, field := range origin.value.entries {
+	for _, field := range origin.value.entries() {
 		key := field.key
 		switch {
-		case e.Attribute && slices.Contains([]string{"table", "elements", "derive"}, key.text):
-			return key.errorf("an attribute has no %s; remove it", key.text)
-		case e.spec.Fixed.Valid && slices.Contains([]string{"format", "column", "table"}, key.text):
-			return key.errorf("a fixed value has no %s; remove one of them", key.text)
-		case e.spec.Table == "" && slices.Contains([]string{"derive", "qualifier", "values", "identity"}, key.text):
-			return key.errorf("%s is allowed only on an element that has table:; move it there", key.text)
+		case e.Attribute && slices.Contains([]string{"table", "elements", "derive"}, key.Value):
+			return key.errorf("an attribute has no %s; remove it", key.Value)
+		case e.spec.Fixed.Valid && slices.Contains([]string{"format", "column", "table"}, key.Value):
+			return key.errorf("a fixed value has no %s; remove one of them", key.Value)
+		case e.spec.Table == "" && slices.Contains([]string{"derive", "qualifier", "values", "identity"}, key.Value):
+			return key.errorf("%s is allowed only on an element that has table:; move it there", key.Value)
 		}
 	}
 	if !isXMLText(e.spec.Fixed.Text) {
@@ -119,7 +122,7 @@ func (b *builder) addTable(e *Element) error {
 		return nil
 	}
 	m := b.mapping
-	at := b.origins[e.spec].field("table").value.Position
+	at := b.origins[e.spec].field("table").value.position()
 	if len(m.Tables) == MaxTables {
 		return at.errorf("a mapping has at most %d tables; leave some elements unmapped", MaxTables)
 	}
@@ -169,7 +172,7 @@ func (b *builder) addField(e *Element) error {
 	}
 	name, at := sqlname.Default(e.Local), e.Position
 	if spec.Column != "" {
-		name, at = spec.Column, origin.field("column").value.Position
+		name, at = spec.Column, origin.field("column").value.position()
 	}
 	e.Column = &Column{Name: name, Type: chain.Type(), Element: e, Format: chain, FormatText: format}
 	return b.addColumn(e.Table, e.Column, at)

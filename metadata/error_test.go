@@ -47,15 +47,20 @@ func TestErrors(t *testing.T) {
 		{"control character", head + "description: \x01\n", "3:14", "U+0001"},
 		{"escaped NUL", head + `description: "\0"`, "3:14", "U+0000"},
 		{"syntax", head + "key: [A\n", "3:6", "not valid YAML"},
-		{"no-break space", "name:\u00A0a\nidoc: A\n", "1:1", "line 1 has a no-break space"},
+		{"no-break space", "name:\u00A0a\nidoc: A\n", "2:5", "line 1 has a no-break space"},
 		{"fence", "```yaml\n" + head + "```\n", "1:1", "Markdown fence"},
 		{"bare attribute", fields + "  @A: text\n", "4:3", `as in "@SEGMENT"`},
 		{"two documents", head + "---\nname: n\n", "4:1", "one YAML document"},
 		{"anchor", fields + "  A: &a text\n", "4:6", "anchors"},
 		{"alias", fields + "  A: *a\n", "4:6", "aliases"},
 		{"tag", fields + "  A: !!str text\n", "4:6", "tags"},
-		{"explicit key", head + "? key\n: A\n", "3:1", "keys after ?"},
-		{"deep brackets", head + "key: " + strings.Repeat("[", 500), "3:416", "nest too deeply"},
+		{"merge", head + "<<: {key: A}\n", "3:1", "merges"},
+		{"list for a key", head + "? [key]\n: A\n", "3:3", "expected a name"},
+		{"tab", fields + "  A: text\n\tB: text\n", "5:1", "not with tabs"},
+		{"indentation", fields + "  A: {format: text}\n B: text\n", "5:2", "check the indentation"},
+		{"open quote", fields + "  A: 'text\n  B: text\n", "4:6", "not valid YAML"},
+		{"no colon", fields + "  A: {format: text}\n  B\n  C: text\n", "5:3", "not valid YAML"},
+		{"deep brackets", head + "key: " + strings.Repeat("[", 20_000), "3:10006", "max depth"},
 		{"duplicate key", fields + "  A: text\n  'A': date\n", "5:3", "already given on line 4"},
 		{"misspelt key", head + "elemnts: {}\n", "3:1", "did you mean elements?"},
 		{"misspelt element key", fields + "  A: {fromat: text}\n", "4:7", "did you mean format?"},
@@ -75,7 +80,8 @@ func TestErrors(t *testing.T) {
 		{"missing parameter in braces", fields + "  A: {fixed: ${X}}\n", "4:14", "--param X=VALUE"},
 		{"malformed parameter", head + "description: ${ X}\n", "3:14", "$${ for a literal"},
 		{"parameter with NUL", head + "description: ${NUL}\n", "3:14", "must be UTF-8 text"},
-		{"parameter breaks a block", head + "description: |\n  ${LINES}\n", "3:14", "on one line, in quotes"},
+		{"parameter after a directive", "%YAML 1.1\n--- {name: m, idoc: T, description: ${LINES}}", "2:37", "on one line, in quotes"},
+		{"parameter repeats a key", fields + "  A: text\n  ${A}: date\n", "5:3", "already given on line 4"},
 
 		{"no name", "idoc: T\n", "1:1", "needs name:"},
 		{"reserved schema", "name: pg_x\nidoc: T\n", "1:7", "reserved"},
@@ -143,7 +149,7 @@ func TestErrors(t *testing.T) {
 		{"wide view", table + "    qualifier: A\n    values:\n" + repeat("    - x%d\n", 1501), "1509:7", "list fewer values"},
 		{"view collides", table + "    qualifier: A\n    values: x\n  T: {table: s_by_a}\n", "9:14", "already defined on line 7"},
 	}
-	options := metadata.Options{Params: map[string]string{"NUL": "\x00", "LINES": "a\nirregular: true"}}
+	options := metadata.Options{Params: map[string]string{"A": "A", "NUL": "\x00", "LINES": "a\nirregular: true"}}
 	for _, test := range tests {
 		t.Run(test.name, func(t *testing.T) {
 			_, err := metadata.Parse("m.yaml", []byte(test.source), options)

@@ -54,8 +54,9 @@ type Mapping struct {
 	File   string // where it was read from, for messages
 	Source string // the YAML as written, with parameters filled in
 
-	spec   *Spec
-	around map[int]*Element // the enclosing elements, by Up
+	spec      *Spec
+	canonical func() string
+	around    map[int]*Element // the enclosing elements, by Up
 }
 
 // Find returns the element whose [Element.Path] is path, or nil. The document element is also ".".
@@ -94,7 +95,10 @@ func (m *Mapping) HasVolatileFields() bool {
 }
 
 // Spec returns the mapping as it was written. The result is the caller's to change.
-func (m *Mapping) Spec() *Spec { return m.spec.clone() }
+func (m *Mapping) Spec() *Spec {
+	spec, _ := decodeSpec(m.spec.node()) // it has been read once before
+	return spec
+}
 
 // Element is a mapped element or attribute.
 type Element struct {
@@ -132,7 +136,7 @@ type Element struct {
 	Definitions []string // a segment's names in a flat file, such as E2EDK01005; the first is written
 	Description string
 
-	Position Position // of its key in Source
+	Position Position // of its key in the text that was parsed
 
 	spec                 *ElementSpec
 	accepts              accepted

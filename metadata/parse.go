@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync"
 
 	"example.com/idocdb/formatter"
 )
@@ -35,11 +36,7 @@ func parse(source []byte, options Options) (*Mapping, error) {
 	if err != nil {
 		return nil, err
 	}
-	text, top, err := fillParams(text, options.Params)
-	if err != nil {
-		return nil, err
-	}
-	spec, origins, err := decodeSpec(top)
+	filled, top, err := fillParams(text, options.Params)
 	if err != nil {
 		return nil, err
 	}
@@ -47,11 +44,11 @@ func parse(source []byte, options Options) (*Mapping, error) {
 	if registry == nil {
 		registry = formatter.NewRegistry()
 	}
-	m, err := build(spec, origins, registry)
+	m, err := build(text, top, registry)
 	if err != nil {
 		return nil, err
 	}
-	m.Source = text
+	m.Source, m.canonical = filled, sync.OnceValue(m.writeCanonical)
 	return m, nil
 }
 

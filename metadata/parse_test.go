@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"reflect"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -253,8 +254,36 @@ func FuzzParse(f *testing.F) {
 		m, err := metadata.Parse("m.yaml", []byte(source), options)
 		if err == nil {
 			checkRoundTrips(t, m)
+			// An edit may be refused, but must not panic.
+			_, _ = metadata.Edit("m.yaml", []byte(source), options, func(s *metadata.Spec) error {
+				s.Root.Description += "x"
+				slices.Reverse(s.Root.Children)
+				return nil
+			})
 		} else if !regexp.MustCompile(`^m\.yaml:[1-9]\d*:[1-9]\d*: `).MatchString(err.Error()) {
 			t.Errorf("no position in %q", err)
 		}
 	})
+}
+
+// TestLooseYAML has what released versions read or wrote, and YAML 1.1 does not allow.
+func TestLooseYAML(t *testing.T) {
+	t.Parallel()
+	for value, want := range map[string]string{
+		"{fixed: Is it paid?}":              "Is it paid?",
+		"{fixed: ?a ? b}":                   "?a ? b",
+		"{fixed: %}":                        "%",
+		"{fixed: <<}":                       "<<",
+		"{fixed:a}":                         "a",
+		"{width:1,fixed:'a, b:c'}":          "a, b:c",
+		`{"fixed":"\/\ud83d\ude00"}`:        "/😀",
+		"{fixed: a\x7f\u0085\u009f\u2028b}": "a\x7f\u0085\u009f\u2028b",
+	} {
+		for _, source := range []string{fields + "  A: " + value, "%YAML 1.2\n---\n" + fields + "  A: " + value + "\n---\n"} {
+			m := parse(t, source)
+			equal(t, source, m.Find("A").Fixed.Text, want)
+			checkRoundTrips(t, m)
+		}
+	}
+	checkRoundTrips(t, parse(t, fields+"  "+strings.Repeat("A", 200)+": {column: a}\n"))
 }

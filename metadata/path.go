@@ -9,7 +9,7 @@ import (
 )
 
 // findField returns the element with a column that path leads to.
-func findField(from *Element, path string, at *node) (*Element, error) {
+func findField(from *Element, path string, at node) (*Element, error) {
 	field := from
 	if path != ownText {
 		field = from.descendant(path)
@@ -44,7 +44,7 @@ func suggestField(from *Element, path string) string {
 }
 
 // findFieldInRow is findField, for a field of from's own table.
-func findFieldInRow(from *Element, path string, at *node) (*Element, error) {
+func findFieldInRow(from *Element, path string, at node) (*Element, error) {
 	field, err := findField(from, path, at)
 	if err != nil {
 		return nil, err
@@ -59,7 +59,7 @@ func findFieldInRow(from *Element, path string, at *node) (*Element, error) {
 const upwards = "../"
 
 // findSource is findField, for a path that may also lead to a field of an enclosing element.
-func (b *builder) findSource(from *Element, path string, at *node) (*Element, error) {
+func (b *builder) findSource(from *Element, path string, at node) (*Element, error) {
 	m := b.mapping
 	switch {
 	case !strings.HasPrefix(path, upwards):
@@ -70,7 +70,7 @@ func (b *builder) findSource(from *Element, path string, at *node) (*Element, er
 	if i := slices.IndexFunc(m.Enclosing, func(e *Element) bool { return e.Path == path }); i >= 0 {
 		return m.Enclosing[i], nil
 	}
-	field := &Element{ID: len(m.Enclosing), Path: path, Position: at.Position}
+	field := &Element{ID: len(m.Enclosing), Path: path, Position: at.position()}
 	for rest := path; strings.HasPrefix(rest, upwards); rest = rest[len(upwards):] {
 		field.Up++
 	}

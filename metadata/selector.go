@@ -36,8 +36,8 @@ func listOf(first string, others []string) []string {
 
 func (b *builder) addSelector(top entry) error {
 	var selectors []entry
-	for _, field := range top.value.entries {
-		if key := field.key.text; key == "idoc" || key == "document" || key == "records" {
+	for _, field := range top.value.entries() {
+		if key := field.key.Value; key == "idoc" || key == "document" || key == "records" {
 			selectors = append(selectors, field)
 		}
 	}
@@ -45,7 +45,7 @@ func (b *builder) addSelector(top entry) error {
 	case len(selectors) == 0:
 		return top.key.errorf("say which documents the mapping is for, with idoc:, document: or records:")
 	case len(selectors) > 1:
-		return selectors[1].key.errorf("%s and %s both select documents; keep one", selectors[0].key.text, selectors[1].key.text)
+		return selectors[1].key.errorf("%s and %s both select documents; keep one", selectors[0].key.Value, selectors[1].key.Value)
 	case b.spec.Namespace != "" && b.spec.Document == "":
 		return top.field("namespace").key.errorf("namespace goes with document:; remove it")
 	case b.spec.Unqualified && b.spec.Namespace == "":
@@ -82,13 +82,13 @@ type Condition struct {
 	Values []string
 }
 
-func (b *builder) addConditions(when *node) error {
+func (b *builder) addConditions(when node) error {
 	var paths []string
 	for _, field := range idoc.ControlFields() {
 		paths = append(paths, idoc.ControlRecord+"/"+field.Name)
 	}
-	for _, field := range when.entries {
-		switch path := field.key.text; {
+	for _, field := range when.entries() {
+		switch path := field.key.Value; {
 		case !slices.Contains(paths, path):
 			suggestion := phrase.Nearest(idoc.ControlRecord+"/"+strings.ToUpper(path[strings.LastIndexByte(path, '/')+1:]), paths)
 			if suggestion != "" {
@@ -114,17 +114,17 @@ func (b *builder) checkTypeField(top entry) error {
 	return nil
 }
 
-func (b *builder) addRecords(top entry, pattern *node) error {
+func (b *builder) addRecords(top entry, pattern node) error {
 	for _, key := range []string{"elements", "key", "namespaces", "format", "column", "invalid"} {
 		if top.value.has(key) {
 			return top.field(key).key.errorf("a records mapping has no %s; its text is the column record, which derive: can read", key)
 		}
 	}
-	if !strings.HasPrefix(pattern.text, "^") {
+	if !strings.HasPrefix(pattern.Value, "^") {
 		return pattern.errorf("records must begin with ^, because it is tried at the start of each line")
 	}
 	var err error
-	if b.mapping.Records, err = regexp.Compile(pattern.text); err != nil {
+	if b.mapping.Records, err = regexp.Compile(pattern.Value); err != nil {
 		return pattern.errorf("%v; records takes Go's syntax", err)
 	}
 	return nil

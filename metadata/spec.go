@@ -1,7 +1,6 @@
 package metadata
 
 import (
-	"maps"
 	"slices"
 	"strings"
 
@@ -22,54 +21,56 @@ const (
 
 // Spec is a mapping as it is written, for programs that write mappings. A zero
 // field is a key left out. Nothing checks a Spec until its YAML is parsed.
+// The tags give each field its key; keys.go describes them.
 type Spec struct {
-	Name                        string
-	IDoc                        string
-	Document                    string
-	Namespace                   string
-	Unqualified, NamespaceAware bool
-	Records                     string
-	OtherIDocs, OtherNamespaces []string            // follow IDoc and Namespace in a list
-	When                        map[string][]string // the path of a control record's field, to its values
-	Key                         []string            // paths of fields
-	Current                     CurrentSpec
-	Unmapped                    string            // Keep, the default, or Reject
-	Widths                      string            // Characters or Bytes
-	Formatters                  map[string]string // name to format
-	Namespaces                  map[string]string // prefix to URI
+	Name           string              `key:"name"`
+	IDoc           string              `key:"idoc,one" others:"OtherIDocs"`
+	Document       string              `key:"document"`
+	Namespace      string              `key:"namespace,one" others:"OtherNamespaces"`
+	Unqualified    bool                `key:"unqualified"`
+	NamespaceAware bool                `key:"namespace_aware"`
+	Records        string              `key:"records"`
+	When           map[string][]string `key:"when,one"` // the path of a control record's field, to its values
+	Key            []string            `key:"key"`      // paths of fields
+	Current        CurrentSpec         `key:"current"`
+	Unmapped       string              `key:"unmapped" oneof:"keep reject"`
+	Widths         string              `key:"widths" oneof:"characters bytes"`
+	Formatters     map[string]string   `key:"formatters,lines"` // name to format
+	Namespaces     map[string]string   `key:"namespaces,lines"` // prefix to URI
 
-	// Root is the document element, whose keys stand at the top level. It may have
-	// Format, Column, Invalid, Extensible, Irregular, Identity, Description, Children and Derive.
+	OtherIDocs, OtherNamespaces []string // follow IDoc and Namespace in a list
+
+	// Root is the document element, whose keys stand at the top level. It lacks those that are tagged "below".
 	Root ElementSpec
 }
 
 // CurrentSpec is the entry current, which says how documents change the objects that have an identity.
 type CurrentSpec struct {
-	Order    []string // paths of fields
-	Function string   // the name of a field of each segment
+	Order    []string `key:"order"`    // paths of fields
+	Function string   `key:"function"` // the name of a field of each segment
 }
 
 // ElementSpec is an entry under elements. Its text has a column if it has a Format or a Column.
 type ElementSpec struct {
-	Name        string // POSEX, cbc:ID, @SEGMENT
-	Format      string
-	Column      string
-	Table       string
-	Fixed       formatter.Value
-	Invalid     string // Reject, the default, or Keep
-	Extensible  bool
-	Irregular   bool
-	Required    bool
-	Volatile    bool
-	Search      bool
-	Identity    []string // each "PATH" or "PATH or PATH". Only nil leaves the key out
-	Width       int
-	Definitions []string
-	Description string
-	Qualifier   string // the path of a field, from this element
-	Values      []string
-	Derive      []DeriveSpec
-	Children    []*ElementSpec
+	Name        string          // POSEX, cbc:ID, @SEGMENT
+	Table       string          `key:"table,below"`
+	Identity    []string        `key:"identity,empty"` // each "PATH" or "PATH or PATH". Only nil leaves the key out
+	Column      string          `key:"column"`
+	Format      string          `key:"format"`
+	Fixed       formatter.Value `key:"fixed,below"`
+	Invalid     string          `key:"invalid" oneof:"keep reject"`
+	Extensible  bool            `key:"extensible"`
+	Irregular   bool            `key:"irregular"`
+	Required    bool            `key:"required,below"`
+	Volatile    bool            `key:"volatile,below"`
+	Search      bool            `key:"search,below"`
+	Width       int             `key:"width,below"`
+	Definitions []string        `key:"definition,below,one"`
+	Qualifier   string          `key:"qualifier,below"` // the path of a field, from this element
+	Values      []string        `key:"values,below"`
+	Description string          `key:"description,empty"`
+	Children    []*ElementSpec  `key:"elements,lines"`
+	Derive      []DeriveSpec    `key:"derive,lines"`
 }
 
 // DeriveSpec is an entry under derive.
@@ -79,36 +80,6 @@ type DeriveSpec struct {
 }
 
 func (e *ElementSpec) hasColumn() bool { return e.Format != "" || e.Column != "" }
-
-func (s *Spec) clone() *Spec {
-	c := *s
-	c.OtherIDocs, c.OtherNamespaces = slices.Clone(s.OtherIDocs), slices.Clone(s.OtherNamespaces)
-	c.When = maps.Clone(s.When)
-	for path, values := range c.When {
-		c.When[path] = slices.Clone(values)
-	}
-	c.Key, c.Current.Order = slices.Clone(s.Key), slices.Clone(s.Current.Order)
-	c.Formatters = maps.Clone(s.Formatters)
-	c.Namespaces = maps.Clone(s.Namespaces)
-	c.Root = *s.Root.clone()
-	return &c
-}
-
-func (e *ElementSpec) clone() *ElementSpec {
-	c := *e
-	c.Definitions = slices.Clone(e.Definitions)
-	c.Values = slices.Clone(e.Values)
-	c.Identity = slices.Clone(e.Identity)
-	c.Derive = slices.Clone(e.Derive)
-	for i, derived := range e.Derive {
-		c.Derive[i].Parts = slices.Clone(derived.Parts)
-	}
-	c.Children = slices.Clone(e.Children)
-	for i, child := range e.Children {
-		c.Children[i] = child.clone()
-	}
-	return &c
-}
 
 // Find returns the element whose [Element.Path] is path, or nil.
 func (s *Spec) Find(path string) *ElementSpec {

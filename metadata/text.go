@@ -2,21 +2,18 @@ package metadata
 
 import (
 	"bytes"
-	"io"
+	"strconv"
 	"strings"
 	"unicode/utf8"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
-	"example.com/idocdb/internal/charset"
 	"example.com/idocdb/internal/xmlscan"
 )
 
 // Text returns the bytes of a mapping's file as UTF-8, with \n line ends and no byte order mark.
 // Parameters stay as they are written.
-//
-// The result holds only characters that XML allows, so U+FFFF is free to mark places in it.
 func Text(source []byte) (string, error) {
 	decoded, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), source)
 	if err != nil {
@@ -42,30 +39,43 @@ func positionOf(text string, offset int) Position {
 	return Position{Line: strings.Count(before, "\n") + 1, Column: utf8.RuneCountInString(line) + 1}
 }
 
-// recode passes source through edit as UTF-8, with its byte order mark and its line ends.
-func recode(source []byte, edit func(string) (string, error)) ([]byte, error) {
-	encoding, err := charset.Of(string(source[:min(len(source), 4)]), "")
-	if err != nil {
-		return nil, err
+// offsetOf is the reverse of positionOf.
+func offsetOf(text string, p Position) int {
+	at := Position{1, 1}
+	for i, r := range text {
+		if at == p {
+			return i
+		}
+		if at.Column++; r == '\n' {
+			at = Position{at.Line + 1, 1}
+		}
 	}
-	decoded, err := io.ReadAll(encoding.NewReader(bytes.NewReader(source)))
-	if err != nil {
-		return nil, err
+	return len(text)
+}
+
+// encodeLike is the reverse of [Text]. It gives text the encoding, the byte order mark and the line ends of source.
+func encodeLike(source []byte, text string) ([]byte, error) {
+	encoding := unicode.UTF8
+	switch {
+	case bytes.HasPrefix(source, []byte("\uFEFF")):
+		encoding = unicode.UTF8BOM
+	case bytes.HasPrefix(source, []byte("\xFF\xFE")):
+		encoding = unicode.UTF16(unicode.LittleEndian, unicode.UseBOM)
+	case bytes.HasPrefix(source, []byte("\xFE\xFF")):
+		encoding = unicode.UTF16(unicode.BigEndian, unicode.UseBOM)
 	}
-	text, err := edit(string(decoded))
-	if err != nil {
-		return nil, err
+	if decoded, _ := encoding.NewDecoder().Bytes(source); bytes.Contains(decoded, []byte("\r\n")) {
+		text = strings.ReplaceAll(text, "\n", "\r\n")
 	}
-	var encoded bytes.Buffer
-	w := encoding.NewWriter(&encoded)
-	if _, err := io.WriteString(w, text); err != nil {
-		return nil, err
-	}
-	err = w.Close()
-	return encoded.Bytes(), err
+	return encoding.NewEncoder().Bytes([]byte(text))
 }
 
 // isXMLText reports whether XML allows every character of text.
 func isXMLText(text string) bool {
 	return !strings.ContainsFunc(text, func(r rune) bool { return !xmlscan.IsChar(r) })
+}
+
+// isWord reports whether text is some printable characters, without blanks.
+func isWord(text string) bool {
+	return text != "" && !strings.ContainsFunc(text, func(r rune) bool { return r == ' ' || !strconv.IsPrint(r) })
 }

@@ -23,7 +23,7 @@ func (b *builder) addView(e *Element) error {
 		return err
 	}
 	view := &View{Name: sqlname.View(e.Table.Name, qualifier.Column.Name), Qualifier: qualifier.Column}
-	if err := b.reserveRelation(view.Name, at.Position); err != nil {
+	if err := b.reserveRelation(view.Name, at.position()); err != nil {
 		return err
 	}
 	for _, value := range origin.field("values").value.list() {
@@ -36,21 +36,21 @@ func (b *builder) addView(e *Element) error {
 }
 
 // addValue adds the columns for one value of the qualifier.
-func (v *View) addValue(text *node, table *Table) error {
-	value, err := v.Qualifier.Format.Parse(text.text)
+func (v *View) addValue(text node, table *Table) error {
+	value, err := v.Qualifier.Format.Parse(text.Value)
 	switch {
 	case err != nil:
-		return text.errorf("the qualifier's format cannot read %q: %v", text.text, err)
+		return text.errorf("the qualifier's format cannot read %q: %v", text.Value, err)
 	case !value.Valid:
-		return text.errorf("the qualifier's format reads %q as NULL, which selects no row; remove it", text.text)
+		return text.errorf("the qualifier's format reads %q as NULL, which selects no row; remove it", text.Value)
 	case slices.ContainsFunc(v.Columns, func(c ViewColumn) bool { return c.Value == value.Text }):
-		return text.errorf("the value %q is already listed; remove one of them", text.text)
+		return text.errorf("the value %q is already listed; remove one of them", text.Value)
 	}
 	for _, source := range table.Columns {
 		if source == v.Qualifier {
 			continue
 		}
-		name := sqlname.ViewPrefix(text.text) + source.Name
+		name := sqlname.ViewPrefix(text.Value) + source.Name
 		if err := sqlname.Check(name); err != nil {
 			return text.errorf("in view %s, %v; shorten %s with column:", v.Name, err, source.Name)
 		}

@@ -84,6 +84,10 @@ func TestParamsKeepTheLayout(t *testing.T) {
 	m := parseWith(t, source, map[string]string{"T": "A", "RANGE": "0, 2"})
 	equal(t, "Source", m.Source, want)
 	equal(t, "description", m.Root.Description, "For A,\n# ${T}\n")
+
+	const lines = "a\nirregular: true"
+	m = parseWith(t, head+"description: |\n  ${T}\n", map[string]string{"T": lines})
+	equal(t, "a value of several lines", m.Spec().Root, metadata.ElementSpec{Description: lines + "\n"})
 }
 
 // FuzzText checks that any text survives being written, and being a parameter in each kind of scalar.

@@ -9,6 +9,7 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
+	"example.com/idocdb/internal/storage"
 	"example.com/idocdb/remap"
 	"example.com/idocdb/store"
 )
@@ -64,6 +65,19 @@ func TestTriggersFollowTheMapping(t *testing.T) {
 	db.sql("update o.line set line = 11 where line = 10; select first is null from o.line where line = 11", "t")
 	db.query(`alter table o.remark drop constraint note__doc__parent_fkey; delete from o.document where _doc = 1`)
 	db.sql("select (select count(*) from o.head), (select count(*) from o.line), (select count(*) from o.remark)", "1|1|0")
+}
+
+func TestAnotherVersionsCanonicalTextIsNoChange(t *testing.T) {
+	t.Parallel()
+	const mapping = "{name: n, document: /D, elements: {A: {description: Is it paid?}}}"
+	db := newDatabase(t)
+	db.apply(mapping)
+	db.query(`update idocdb.mappings set source = '# old' || chr(10) || source, canonical = replace(canonical, '"', '')`)
+	catalog, err := storage.Of(db.store).Catalog(t.Context())
+	db.check(err)
+	db.equal("source", catalog.Named("n").Source, "# old\n"+mapping)
+	db.apply(mapping + " # new")
+	db.sql("select version, source from idocdb.mappings", "1|"+mapping+" # new")
 }
 
 func TestNamespacesBecomeContentOfStoredDocuments(t *testing.T) {

@@ -69,8 +69,13 @@ func (db *DB) parse(name string, version int, source, canonical string) (*metada
 	if err != nil || m.Canonical() != canonical {
 		// A step that this program lacks must stop only this mapping's documents.
 		options.Registry = db.registry.WithStandIns()
-		if m, err = metadata.Parse(file, []byte(canonical), options); err != nil {
+		meant, err := metadata.Parse(file, []byte(canonical), options)
+		if err != nil {
 			return nil, err
+		}
+		// Another version may have written the same meaning in another way.
+		if m == nil || m.Canonical() != meant.Canonical() {
+			m = meant
 		}
 	}
 	db.parsed[name] = storedMapping{version, source, m}
@@ -124,12 +129,18 @@ func (c *Catalog) queueCheck(batch *pgx.Batch) {
 	})
 }
 
-// UpdateSource stores a new source text, as after a change of comments, for a mapping that means the same as the current one.
+// UpdateSource stores a new source text, as after a change of comments, for a mapping that means the same as that in the last Catalog.
 func (db *DB) UpdateSource(ctx context.Context, m *metadata.Mapping) error {
+	db.mu.Lock()
+	known := db.parsed[m.Name]
+	db.mu.Unlock()
+	if known.mapping == nil || known.mapping.Canonical() != m.Canonical() {
+		return nil
+	}
 	_, err := db.pool.Exec(ctx, `
 		update idocdb.mappings set source = $2
-		where name = $1 and canonical = $3 and source <> $2 and version = (select max(version) from idocdb.mappings where name = $1)`,
-		m.Name, m.Source, m.Canonical())
+		where name = $1 and version = $3 and source <> $2 and version = (select max(version) from idocdb.mappings where name = $1)`,
+		m.Name, m.Source, known.version)
 	return err
 }
 

@@ -1,0 +1,92 @@
+package metadata
+
+import (
+	"reflect"
+	"slices"
+	"strconv"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+
+	"example.com/idocdb/formatter"
+)
+
+func (s *Spec) node() node { return newMap(block, encodeKeys(topKeys, reflect.ValueOf(s).Elem())...) }
+
+// node returns the element's format if that is all there is to say. Without children or derived columns, it takes one line.
+func (e *ElementSpec) node() node {
+	entries := encodeKeys(elementKeys, reflect.ValueOf(e).Elem())
+	switch {
+	case e.Name == "": // the document element has no short form, and no default format
+	case len(entries) == 1 && e.Format != "":
+		return entries[0].value
+	case len(e.Children) == 0 && !e.hasColumn() && !e.Fixed.Valid: // or it would be read as a text field
+		entries = append(entries, entry{newText(elementsKey), newMap(yaml.FlowStyle)})
+	}
+	if len(e.Children) == 0 && len(e.Derive) == 0 {
+		return newMap(yaml.FlowStyle, entries...)
+	}
+	return newMap(block, entries...)
+}
+
+// encodeKeys leaves out the keys that have no value. Those that take one line come first.
+func encodeKeys(keys []key, from reflect.Value) []entry {
+	var short, long []entry
+	for _, k := range keys {
+		value := from.FieldByIndex(k.field)
+		if value.IsZero() {
+			continue
+		}
+		if k.others != nil {
+			value = reflect.ValueOf(listOf(value.String(), from.FieldByIndex(k.others).Interface().([]string)))
+		}
+		switch n := k.encode(value); {
+		case n.isBlockMap():
+			long = append(long, entry{newText(k.name), n})
+		case n.isText() || len(n.Content) > 0 || k.is("empty"):
+			short = append(short, entry{newText(k.name), n})
+		}
+	}
+	return append(short, long...)
+}
+
+// encode is the reverse of [key.decode].
+func (k key) encode(from reflect.Value) node {
+	var entries []entry
+	switch value := from.Interface().(type) {
+	case string:
+		return newText(value)
+	case formatter.Value:
+		return newText(value.Text)
+	case bool:
+		return node{&yaml.Node{Kind: yaml.ScalarNode, Value: strconv.FormatBool(value)}}
+	case int:
+		if value == NotFlat {
+			return newText(notFlat)
+		}
+		return node{&yaml.Node{Kind: yaml.ScalarNode, Value: strconv.Itoa(value)}}
+	case []string:
+		return newList(yaml.FlowStyle, value, k.is("one"))
+	case []*ElementSpec:
+		for _, child := range value {
+			entries = append(entries, entry{newText(child.Name), child.node()})
+		}
+	case []DeriveSpec:
+		for _, derived := range value {
+			entries = append(entries, entry{newText(derived.Name), newList(block, derived.Parts, true)})
+		}
+	default:
+		if from.Kind() == reflect.Struct {
+			entries = encodeKeys(keysOf(from.Type()), from)
+			break
+		}
+		for name, inner := range from.Seq2() {
+			entries = append(entries, entry{newText(name.String()), k.encode(inner)})
+		}
+		slices.SortFunc(entries, func(a, b entry) int { return strings.Compare(a.key.Value, b.key.Value) })
+	}
+	if k.is("lines") {
+		return newMap(block, entries...)
+	}
+	return newMap(yaml.FlowStyle, entries...)
+}
