@@ -12,6 +12,7 @@ import (
 )
 
 func TestCanonicalString(t *testing.T) {
+	t.Parallel()
 	named := map[string]string{"CLEAN": "trim", "ITEM": "CLEAN | ITEM_NO", "MATNR": "alpha(40)"}
 	for format, want := range map[string]string{
 		"":                            "text",
@@ -30,6 +31,7 @@ func TestCanonicalString(t *testing.T) {
 }
 
 func TestCompileErrors(t *testing.T) {
+	t.Parallel()
 	named := map[string]string{
 		"A": "B", "B": "trim | A", "EMPTY": " ", "BAD": "alpha(0)", "strip_blanks": "trim", "TWICE0": "trim", "DEEP0": "trim",
 	}
@@ -101,6 +103,7 @@ func TestCompileErrors(t *testing.T) {
 }
 
 func TestChainTraits(t *testing.T) {
+	t.Parallel()
 	type traits struct {
 		Type                       formatter.Type
 		Cuts, Verbatim, DeriveOnly bool
@@ -119,6 +122,7 @@ func TestChainTraits(t *testing.T) {
 }
 
 func TestTraceStops(t *testing.T) {
+	t.Parallel()
 	chain := compile(t, "cut(2, 4) | integer")
 	for text, want := range map[string]formatter.Value{"abcd": formatter.Of("cd"), "a": {}} {
 		stages, err := chain.Trace(text)
@@ -129,6 +133,7 @@ func TestTraceStops(t *testing.T) {
 }
 
 func TestSplit(t *testing.T) {
+	t.Parallel()
 	for format, want := range map[string][]string{
 		"":                             {""},
 		" EDI_DC40/@x | cut(0, 2) ":    {"EDI_DC40/@x", "cut(0, 2)"},
@@ -145,6 +150,7 @@ func TestSplit(t *testing.T) {
 }
 
 func TestParseCallsKeepsValuesAsWritten(t *testing.T) {
+	t.Parallel()
 	calls, err := formatter.ParseCalls("trim | f( 06 , `a,\\` , null = \")\\\"=\" )")
 	want := []formatter.Call{
 		{Name: "trim"},
@@ -162,6 +168,7 @@ func TestParseCallsKeepsValuesAsWritten(t *testing.T) {
 }
 
 func TestRegisterRefuses(t *testing.T) {
+	t.Parallel()
 	text := func(formatter.Args) (formatter.Cutter, error) { return fold{}, nil }
 	size := formatter.IntParam{Name: "size", Min: 1, Max: 9}
 	for message, step := range map[string]formatter.Step{

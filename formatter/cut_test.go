@@ -3,6 +3,7 @@ package formatter_test
 import "testing"
 
 func TestCut(t *testing.T) {
+	t.Parallel()
 	run(t, parsed, []conversion{
 		{"characters", "cut(1, 3)", "größe", "rö"},
 		{"beyond UTF-16's first plane", "cut(0, -2)", "a😀b", "😀b"},
@@ -18,6 +19,7 @@ func TestCut(t *testing.T) {
 }
 
 func TestStripAndSubstring(t *testing.T) {
+	t.Parallel()
 	run(t, parsed, []conversion{
 		{"every blank", "strip_blanks", " a\tb\r\nc ", "abc"},
 		{"no-break space is no blank", "trim", "\u00a0a ", "\u00a0a"},
@@ -30,6 +32,7 @@ func TestStripAndSubstring(t *testing.T) {
 }
 
 func TestIdentifier(t *testing.T) {
+	t.Parallel()
 	run(t, parsed, []conversion{
 		{"start alone does not pad", "identifier(start=4)", "net-backbone", "backbone"},
 		{"start past the end", "identifier(start=9, len=2)", "abc", "  "},

@@ -46,7 +46,7 @@ func (m *dateTime) checkDate() error {
 		return errors.New("expected a year from 0001 to 9999")
 	case m[month] < 1 || m[month] > 12:
 		return errors.New("expected a month from 01 to 12")
-	case m[day] < 1 || m[day] > m.daysInMonth():
+	case m[day] < 1 || m[day] > 28 && time.Date(m[year], time.Month(m[month]), m[day], 0, 0, 0, 0, time.UTC).Day() != m[day]:
 		return errors.New("expected a day that the month has")
 	}
 	return nil
@@ -58,17 +58,4 @@ func (m *dateTime) checkTime() error {
 		return errors.New("expected a time from 00:00:00 to 24:00:00, with minutes and seconds below 60")
 	}
 	return nil
-}
-
-func (m *dateTime) daysInMonth() int {
-	switch m[month] {
-	case 4, 6, 9, 11:
-		return 30
-	case 2:
-		if y := m[year]; y%4 == 0 && (y%100 != 0 || y%400 == 0) {
-			return 29
-		}
-		return 28
-	}
-	return 31
 }

@@ -19,6 +19,7 @@ func readDocs(t *testing.T) string {
 }
 
 func TestDocsListEveryStep(t *testing.T) {
+	t.Parallel()
 	page := readDocs(t)
 	for _, signature := range formatter.NewRegistry().Steps() {
 		if !strings.Contains(page, "\n| `"+signature+"` |") {
@@ -28,6 +29,7 @@ func TestDocsListEveryStep(t *testing.T) {
 }
 
 func TestDocsExamples(t *testing.T) {
+	t.Parallel()
 	examples := 0
 	for block := range strings.SplitSeq(readDocs(t), "\n\n") {
 		if !strings.HasPrefix(block, "| Format | Text | Value |") {

@@ -101,6 +101,7 @@ func addsOnlyDecimalZeros(before, after string) bool {
 }
 
 func TestLaws(t *testing.T) {
+	t.Parallel()
 	if seed := flag.Lookup("rapid.seed").Value; seed.String() == "0" { // rapid would pick one at random
 		if err := seed.Set("1"); err != nil {
 			t.Fatal(err)

@@ -136,14 +136,14 @@ func (l *layout) microseconds(fraction string) (int, error) {
 	if !l.truncates && !isZeros(fraction[kept:]) {
 		return 0, errors.New(`expected only zeros beyond six decimals, since PostgreSQL keeps microseconds; fraction="truncate" leaves the rest out of the column`)
 	}
-	return digitsValue(fraction[:kept]) * powerOfTen(microsecondDigits-kept), nil
+	return digitsValue(fraction[:kept]) * powersOfTen[microsecondDigits-kept], nil
 }
 
 // holds reports whether the layout can write m without losing any of it.
 func (l *layout) holds(m *dateTime) bool {
 	lostDigits := microsecondDigits - min(l.fractionDigits, microsecondDigits)
 	return (m[second] == 0 || l.has[second]) &&
-		(m[microsecond] == 0 || l.freeFraction || m[microsecond]%powerOfTen(lostDigits) == 0)
+		(m[microsecond] == 0 || l.freeFraction || m[microsecond]%powersOfTen[lostDigits] == 0)
 }
 
 // append writes m, which the layout must hold.
@@ -181,10 +181,4 @@ func appendDigits(b []byte, n, digits int) []byte {
 	return b
 }
 
-func powerOfTen(exponent int) int {
-	n := 1
-	for range exponent {
-		n *= 10
-	}
-	return n
-}
+var powersOfTen = [microsecondDigits + 1]int{1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6}

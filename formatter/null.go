@@ -12,18 +12,17 @@ func content(text string) (string, bool) {
 	return text, text != "" && text != idoc.NoData
 }
 
-func nullParam() StringParam { return StringParam{Name: "null", Need: Optional} }
+var nullParam = StringParam{Name: "null", Need: Optional}
 
 // withNull applies the argument null, if there is one. A text that already
 // means a value is refused, or that value would come back as NULL.
 func withNull(f Formatter, args Args) (Formatter, error) {
-	param := nullParam()
-	if !args.Has(param) {
+	if !args.Has(nullParam) {
 		return f, nil
 	}
-	null := args.String(param)
+	null := args.String(nullParam)
 	if value, err := f.Parse(null); err == nil && value.Valid {
-		return nil, args.Refuse(param, fmt.Sprintf("cannot be %q, which is the value %s", null, value.Text))
+		return nil, args.Refuse(nullParam, fmt.Sprintf("cannot be %q, which is the value %s", null, value.Text))
 	}
 	return nullText{f, null}, nil
 }

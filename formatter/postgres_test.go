@@ -37,6 +37,7 @@ func printed(t *testing.T, conn *pgx.Conn, typ formatter.Type, text string) stri
 }
 
 func TestPostgreSQLPrintsValuesUnchanged(t *testing.T) {
+	t.Parallel()
 	if testing.Short() {
 		t.Skip("-short: it runs many statements")
 	}
@@ -62,6 +63,10 @@ func TestPostgreSQLPrintsValuesUnchanged(t *testing.T) {
 }
 
 func TestDecimalReadsAsPostgreSQLDoes(t *testing.T) {
+	t.Parallel()
+	if testing.Short() {
+		t.Skip("-short: it alone would start PostgreSQL")
+	}
 	texts := []string{"1e131071", "1e131072", "0.01e131073", "1e-16383", "1e-16384", "0e-16384", "0e999999999", "0e9999999999"}
 	numbers := rapid.StringMatching(`[+-]?[0-9]{0,4}\.?[0-9]{0,4}([eE][+-]?[0-9]{1,2})?`)
 	for seed := range 1000 {

@@ -30,7 +30,7 @@ type Step struct {
 // params returns the declared parameters and the implied one.
 func (s Step) params() []Param {
 	if s.Nullable {
-		return slices.Concat(s.Params, []Param{nullParam()}, s.afterNull)
+		return slices.Concat(s.Params, []Param{nullParam}, s.afterNull)
 	}
 	return s.Params
 }

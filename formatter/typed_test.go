@@ -6,6 +6,7 @@ import (
 )
 
 func TestParseText(t *testing.T) {
+	t.Parallel()
 	run(t, parsed, []conversion{
 		{"empty is not NULL", "text", "", ""},
 		{"no-data mark is text", "text", "/", "/"},
@@ -18,6 +19,7 @@ func TestParseText(t *testing.T) {
 }
 
 func TestParseInteger(t *testing.T) {
+	t.Parallel()
 	run(t, parsed, []conversion{
 		{"plus", "integer", "+5", "5"},
 		{"minus", "integer", "-05", "-5"},
@@ -39,6 +41,7 @@ func TestParseInteger(t *testing.T) {
 }
 
 func TestParseDecimal(t *testing.T) {
+	t.Parallel()
 	const grouped = `decimal(group=",")`
 	run(t, parsed, []conversion{
 		{"zero keeps its scale", "decimal", "0.000", "0.000"},
@@ -72,6 +75,7 @@ func TestParseDecimal(t *testing.T) {
 }
 
 func TestParseTemporal(t *testing.T) {
+	t.Parallel()
 	const berlin, utc = `timestamp("iso", "Europe/Berlin")`, `timestamp("iso", "UTC")`
 	run(t, parsed, []conversion{
 		{"first day", "date", "00010101", "0001-01-01"},
@@ -107,6 +111,7 @@ func TestParseTemporal(t *testing.T) {
 }
 
 func TestOffsetErrorNamesZone(t *testing.T) {
+	t.Parallel()
 	_, err := compile(t, `timestamp("iso")`).Parse("2026-01-31T08:15:00+01:00")
 	if err == nil || !strings.Contains(err.Error(), "zone=") {
 		t.Errorf("got %v, want an error that names zone", err)
@@ -114,6 +119,7 @@ func TestOffsetErrorNamesZone(t *testing.T) {
 }
 
 func TestParseFlag(t *testing.T) {
+	t.Parallel()
 	run(t, parsed, []conversion{
 		{"blanks around", "flag", " X ", "t"},
 		{"no data", "flag", "/", null},
@@ -126,6 +132,7 @@ func TestParseFlag(t *testing.T) {
 }
 
 func TestFormat(t *testing.T) {
+	t.Parallel()
 	const berlin = `timestamp(zone="Europe/Berlin")`
 	run(t, written, []conversion{
 		{"NULL text", "text", null, absent},

@@ -16,6 +16,7 @@ import (
 )
 
 func TestEditChangesOnlyWhatItMust(t *testing.T) {
+	t.Parallel()
 	type spec = metadata.Spec
 	field := func(name string) *metadata.ElementSpec { return &metadata.ElementSpec{Name: name, Format: "text"} }
 	add := func(path string, i int, e *metadata.ElementSpec) func(*spec) {
@@ -117,6 +118,7 @@ func TestEditChangesOnlyWhatItMust(t *testing.T) {
 }
 
 func TestSetFormat(t *testing.T) {
+	t.Parallel()
 	const before = "name: m\ndocument: /d\nelements:\n  a: {elements: {b: text}} # why\n"
 	set := func(path, format string) (string, error) {
 		text, err := metadata.SetFormat("m.yaml", []byte(before), metadata.Options{}, path, format)

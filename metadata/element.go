@@ -66,27 +66,35 @@ func (b *builder) addChildren(parent *Element, children []*ElementSpec, depth in
 	return nil
 }
 
+// newElement returns an element that has only its parent and the parts of its name. A prefix that is not declared gives no namespace.
+func (b *builder) newElement(parent *Element, name string) *Element {
+	e := &Element{Name: name, Parent: parent}
+	e.Local, e.Attribute = strings.CutPrefix(name, "@")
+	if prefix, local, prefixed := strings.Cut(e.Local, ":"); prefixed {
+		e.Prefix, e.Local, e.Namespace = prefix, local, b.spec.Namespaces[prefix]
+	}
+	if e.Prefix == "xml" {
+		e.Namespace = xmlscan.XMLNamespace
+	}
+	return e
+}
+
 // newChild returns an element that has its names, and its parent's table.
 func (b *builder) newChild(parent *Element, spec *ElementSpec) (*Element, error) {
 	at := b.origins[spec].key.position()
-	e := &Element{Name: spec.Name, Path: spec.Name, Parent: parent, Table: parent.Table, Position: at, spec: spec}
+	e := b.newElement(parent, spec.Name)
+	e.Path, e.Table, e.Position, e.spec = spec.Name, parent.Table, at, spec
 	if parent.Path != "" {
 		e.Path = parent.Path + "/" + e.Name
 	}
-	e.Local, e.Attribute = strings.CutPrefix(e.Name, "@")
-	prefix, local, prefixed := strings.Cut(e.Local, ":")
-	if prefixed {
-		e.Prefix = prefix
-		e.Local = local
-		e.Namespace = b.namespaceOf(prefix)
-	}
+	prefixed := strings.Contains(e.Name, ":")
 	switch {
-	case !xmlscan.IsLocalName(e.Local) || prefixed && !xmlscan.IsLocalName(prefix):
+	case !xmlscan.IsLocalName(e.Local) || prefixed && !xmlscan.IsLocalName(e.Prefix):
 		return nil, at.errorf("%q is not an XML name; write NAME, prefix:NAME or, for an attribute, @NAME", e.Name)
 	case e.Prefix == "xmlns" || e.Name == "@xmlns":
 		return nil, at.errorf("namespace declarations are kept without being mapped; remove %s", e.Name)
 	case prefixed && e.Namespace == "":
-		return nil, at.errorf("the prefix %s is not declared; add it under namespaces:", prefix)
+		return nil, at.errorf("the prefix %s is not declared; add it under namespaces:", e.Prefix)
 	}
 	return e, nil
 }

@@ -29,6 +29,7 @@ func nested(depth int) string {
 }
 
 func TestErrors(t *testing.T) {
+	t.Parallel()
 	tests := []struct{ name, source, at, message string }{
 		{"empty file", "# nothing\n", "1:1", "is empty"},
 		{"identity without a table", fields + "  A: {identity: [B], elements: {B: text}}\n", "4:7", "only on an element that has table:"},

@@ -69,6 +69,7 @@ func shape(m *metadata.Mapping) []string {
 }
 
 func TestDocumentedMappings(t *testing.T) {
+	t.Parallel()
 	var got []string
 	for _, source := range documented(t) {
 		m := parseWith(t, source, map[string]string{"PARTNER": "acme", "WIDTH": "3"})
@@ -88,6 +89,7 @@ func TestDocumentedMappings(t *testing.T) {
 }
 
 func TestModel(t *testing.T) {
+	t.Parallel()
 	m := parse(t, `name: m
 document: //Batch/Order
 namespace: urn:order
@@ -148,6 +150,7 @@ elements:
 }
 
 func TestScalarsAreTakenAsWritten(t *testing.T) {
+	t.Parallel()
 	for _, text := range []string{"01", "1.50", "0x1F", "1_000", "null", "~", "TRUE", ".inf", "a\tb"} {
 		equal(t, "fixed", parse(t, fields+"  A:\n    fixed: "+text+"\n").Find("A").Fixed, formatter.Of(text))
 	}
@@ -157,6 +160,7 @@ func TestScalarsAreTakenAsWritten(t *testing.T) {
 }
 
 func TestEncodingsGiveTheSameMapping(t *testing.T) {
+	t.Parallel()
 	const source = "---\n" + head + "description: |\n  Größe\n  😀\n"
 	windows := strings.ReplaceAll(source, "\n", "\r\n")
 	sources := map[string]string{"CRLF": windows, "BOM": "\uFEFF" + source}
@@ -174,12 +178,14 @@ func TestEncodingsGiveTheSameMapping(t *testing.T) {
 }
 
 func TestNestingAtTheLimit(t *testing.T) {
+	t.Parallel()
 	m := parse(t, nested(200))
 	equal(t, "elements", len(m.Elements), 201)
 	checkRoundTrips(t, m)
 }
 
 func TestLoad(t *testing.T) {
+	t.Parallel()
 	dir, empty := t.TempDir(), t.TempDir()
 	for name, content := range map[string]string{
 		"a.yaml": "name: a\nidoc: A\n", "b.YML": "name: b\nidoc: B\n", "twin.txt": "name: c\nidoc: A\n", "._a.yaml": "\x00",
@@ -211,6 +217,7 @@ func TestLoad(t *testing.T) {
 }
 
 func TestCheckSet(t *testing.T) {
+	t.Parallel()
 	tests := []struct {
 		a, b     string
 		conflict bool

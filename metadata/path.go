@@ -79,11 +79,7 @@ func (b *builder) findSource(from *Element, path string, at node) (*Element, err
 	}
 	parent := m.around[field.Up]
 	for name := range strings.SplitSeq(path[field.Up*len(upwards):], "/") {
-		step := &Element{Name: name, Parent: parent}
-		step.Local, step.Attribute = strings.CutPrefix(name, "@")
-		if prefix, local, isPrefixed := strings.Cut(step.Local, ":"); isPrefixed {
-			step.Prefix, step.Local, step.Namespace = prefix, local, b.namespaceOf(prefix)
-		}
+		step := b.newElement(parent, name)
 		if !xmlscan.IsLocalName(step.Local) || parent.Attribute {
 			return nil, at.errorf("%q is not a path; write ../ for each level up, and then names, as in ../Acct/Id/IBAN or ../@id", path)
 		}
@@ -96,14 +92,6 @@ func (b *builder) findSource(from *Element, path string, at node) (*Element, err
 	field.Local, field.Attribute = parent.Local, parent.Attribute
 	m.Enclosing = append(m.Enclosing, field)
 	return field, nil
-}
-
-// namespaceOf returns "" for a prefix that is not declared.
-func (b *builder) namespaceOf(prefix string) string {
-	if prefix == "xml" {
-		return xmlscan.XMLNamespace
-	}
-	return b.spec.Namespaces[prefix]
 }
 
 func relativePath(from, to *Element) string {

@@ -11,6 +11,7 @@ import (
 
 // TestSchemaHasTheParsersKeys compares with the list that the parser gives for an unknown key.
 func TestSchemaHasTheParsersKeys(t *testing.T) {
+	t.Parallel()
 	type object struct{ Properties map[string]json.RawMessage }
 	var schema struct {
 		object

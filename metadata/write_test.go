@@ -20,6 +20,7 @@ func checkRoundTrips(t testing.TB, m *metadata.Mapping) {
 }
 
 func TestSpecWritesWhatItRead(t *testing.T) {
+	t.Parallel()
 	const source = `name: orders
 idoc: ORDERS05
 key: [EDI_DC40/DOCNUM, "@ID"]
@@ -57,6 +58,7 @@ elements:
 }
 
 func TestSpecIsACopy(t *testing.T) {
+	t.Parallel()
 	m := parse(t, table+"    derive: {d: A}\n")
 	before := m.Spec().YAML()
 	m.Spec().Find("S").Children[0].Format = "date"
@@ -65,6 +67,7 @@ func TestSpecIsACopy(t *testing.T) {
 }
 
 func TestCanonicalIgnoresOnlyHowItIsWritten(t *testing.T) {
+	t.Parallel()
 	want := parse(t, fields+"  A: ITEM_NO\nderive: {d: A}\n").Canonical()
 	for source, same := range map[string]bool{
 		"  A: F # a comment\nformatters: {F: leading_zeros(width=6)}\nderive: {d: [A|text]}\n": true,
@@ -79,6 +82,7 @@ func TestCanonicalIgnoresOnlyHowItIsWritten(t *testing.T) {
 }
 
 func TestParamsKeepTheLayout(t *testing.T) {
+	t.Parallel()
 	const source = "name: m # ${UNSET}\nidoc: ${T}\ndescription: |\n  For ${T},\n  # $${T}\nelements:\n  ${T}: cut(${RANGE})\n  B: {format: cut(${RANGE})}\n"
 	const want = "name: m # ${UNSET}\nidoc: A\ndescription: |\n  For A,\n  # $${T}\nelements:\n  A: cut(0, 2)\n  B: {format: \"cut(0, 2)\"}\n"
 	m := parseWith(t, source, map[string]string{"T": "A", "RANGE": "0, 2"})

@@ -12,6 +12,7 @@ import (
 	"unicode"
 
 	"example.com/idocdb/internal/xmlscan"
+	"example.com/idocdb/internal/xsd"
 )
 
 // No IDoc type comes near these limits, and no mapping could hold more.
@@ -51,12 +52,7 @@ type Field struct {
 }
 
 // Error says what keeps a definition from being used, and where it is.
-type Error struct {
-	File  string
-	Line  int    // 0 if unknown
-	Path  string // of element names; may be empty
-	Cause string
-}
+type Error = xsd.Error
 
 func errorAt(path, format string, args ...any) *Error {
 	return &Error{Path: path, Cause: fmt.Sprintf(format, args...)}

@@ -69,6 +69,7 @@ func checkCases(t *testing.T, cases []readCase) {
 }
 
 func TestEncodings(t *testing.T) {
+	t.Parallel()
 	export := exportOf("T", segment("E2A", "E1A", "NAME X;TEXT Größe;LENGTH 2"))
 	schema := schemaOf(packet("T", element("E1A", `<x:element name="X">`+note("Größe")+`</x:element>`)))
 	encode := func(encoder interface{ String(string) (string, error) }, text string) string {
@@ -94,6 +95,7 @@ func TestEncodings(t *testing.T) {
 }
 
 func TestOtherInputIsNoDefinition(t *testing.T) {
+	t.Parallel()
 	for _, text := range []string{"", "\x00", "a log line", "EDI_DC40  100", "<schema/>", "<a>\nBEGIN_IDOC X\n</a>", "<broken"} {
 		if file := read(t, "f", text); file != nil {
 			t.Errorf("%q is read as %s", text, outline(file.IDocs, file.Errors))
@@ -102,6 +104,7 @@ func TestOtherInputIsNoDefinition(t *testing.T) {
 }
 
 func TestTheControlRecordIsAlwaysWhole(t *testing.T) {
+	t.Parallel()
 	given := element("EDI_DC40", `<x:element name="DIRECT">`+note("Way")+`</x:element>`, field("MANDT", 9))
 	for _, segments := range []string{"", given} {
 		control := read(t, "f", schemaOf(packet("T", element("E1A"), segments))).IDocs[0].Root.Segments[0]
@@ -117,6 +120,7 @@ func TestTheControlRecordIsAlwaysWhole(t *testing.T) {
 }
 
 func TestMerge(t *testing.T) {
+	t.Parallel()
 	const x, y = "NAME X;LENGTH 1", "NAME Y;LENGTH 2"
 	for _, c := range []struct{ name, a, b, want string }{
 		{

@@ -42,23 +42,13 @@ func read(input record.Input) (*file, error) {
 	if err != nil {
 		return nil, err
 	}
-	f := parse(text)
-	for _, idoc := range f.idocs {
-		idoc.File = name
-	}
-	for _, err := range f.errors {
-		err.File = name
-	}
-	if f.schema != nil {
-		f.schema.Name = name
-	}
-	return f, nil
+	return parse(name, text), nil
 }
 
-func parseSchema(text string) *file {
-	document, err := xsd.Parse("", text)
+func parseSchema(name, text string) *file {
+	document, err := xsd.Parse(name, text)
 	if err != nil {
-		return refused(errorIn(err, ""))
+		return refused(err)
 	}
 	return &file{schema: document}
 }
@@ -67,7 +57,7 @@ var exportKeyword = regexp.MustCompile(`(?m)(^|\r)\s*BEGIN_(RECORD_SECTION|SEGME
 
 // recognize returns the parser for body, or nil. Whatever is wrong with other
 // input is left for its own reader to report.
-func recognize(body *io.SectionReader, encoding string) (parse func(string) *file, set charset.Charset, _ error) {
+func recognize(body *io.SectionReader, encoding string) (parse func(name, text string) *file, set charset.Charset, _ error) {
 	first, err := io.ReadAll(io.LimitReader(fromStart(body), headSize))
 	if err != nil {
 		return nil, set, err

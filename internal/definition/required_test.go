@@ -23,6 +23,7 @@ func requiredIn(s *definition.Segment) (names []string) {
 }
 
 func TestWhatIsRequired(t *testing.T) {
+	t.Parallel()
 	optional := func(particle string) string { return strings.Replace(particle, ">", ` minOccurs="0">`, 1) }
 	mandatory := func(name string) string { return segment("E2"+name, "E1"+name+";STATUS MANDATORY", "NAME X;LENGTH 1") }
 	schema := func(segments ...string) string { return schemaOf(packet("T", segments...)) }

@@ -11,6 +11,7 @@ import (
 )
 
 func TestImportsAreFoundOnlyAmongLocalFiles(t *testing.T) {
+	t.Parallel()
 	types := strings.Replace(schemaOf(complexType("A", sequence(field("X", 3)))), ">", ` targetNamespace="urn:a">`, 1)
 	const found, missing = "T(E1A(X/3))", "cannot be read: nothing is downloaded"
 	for name, c := range map[string]struct {
@@ -53,6 +54,7 @@ func TestImportsAreFoundOnlyAmongLocalFiles(t *testing.T) {
 }
 
 func TestASchemaMayDeclareEntities(t *testing.T) {
+	t.Parallel()
 	for value, want := range map[string]string{"urn:a": "urn:a", strings.Repeat("a", 1<<20): "not well-formed"} {
 		text := `<!DOCTYPE schema [<!ENTITY ns '` + value + `'>]><schema xmlns="http://www.w3.org/2001/XMLSchema" targetNamespace="&ns;">` +
 			`<element name="R"/><annotation>` + strings.Repeat("&ns;", 100) + `</annotation></schema>`

@@ -19,6 +19,7 @@ const dataStart = idoc.HeaderLength + 1
 // The first error ends the reading: no keyword is seen after it, so that the
 // grammar's methods need not check for one.
 type export struct {
+	name           string // of the file
 	rest           string
 	line           int
 	keyword, value string // of that line; the keyword is empty at the end
@@ -26,8 +27,8 @@ type export struct {
 	err            *Error
 }
 
-func parseExport(text string) *file {
-	x := &export{rest: strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text)}
+func parseExport(name, text string) *file {
+	x := &export{name: name, rest: strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text)}
 	x.advance()
 	file := &file{}
 	var control []Field
@@ -71,10 +72,10 @@ func (x *export) idoc(file *file, control []Field) {
 		return
 	}
 	if found, err := newIDoc(idocType, root); err != nil {
-		err.Line = line
+		err.File, err.Line = x.name, line
 		file.errors = append(file.errors, err)
 	} else {
-		found.Line = line
+		found.File, found.Line = x.name, line
 		file.idocs = append(file.idocs, found)
 	}
 }
@@ -224,6 +225,6 @@ func (x *export) unexpected(wanted string) {
 }
 
 func (x *export) fail(line int, format string, args ...any) {
-	x.err = cmp.Or(x.err, &Error{Line: line, Cause: fmt.Sprintf(format, args...)})
+	x.err = cmp.Or(x.err, &Error{File: x.name, Line: line, Cause: fmt.Sprintf(format, args...)})
 	x.rest, x.keyword = "", ""
 }

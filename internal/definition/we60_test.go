@@ -54,6 +54,7 @@ func exportCases() []readCase {
 }
 
 func TestExports(t *testing.T) {
+	t.Parallel()
 	nested := exportOf("T", strings.Repeat("BEGIN_GROUP 1;"+segment("E2A", "E1A", "NAME X;LENGTH 1"), 2000))
 	checkCases(t, append(exportCases(), readCase{"endless groups", nested, "f:8003:: the groups are nested more than 1000 deep"}))
 }

@@ -49,6 +49,7 @@ func note(text string) string {
 }
 
 func TestTypesThatDoubleAreRefused(t *testing.T) {
+	t.Parallel()
 	doubling := []string{complexType("T60")}
 	for i := range 60 {
 		next := fmt.Sprintf("T%d", i+1)
@@ -59,6 +60,7 @@ func TestTypesThatDoubleAreRefused(t *testing.T) {
 }
 
 func TestSchemas(t *testing.T) {
+	t.Parallel()
 	x := field("X", 3)
 	inSegment := func(particles ...string) string { return schemaOf(packet("T", element("E1A", particles...))) }
 	ofType := func(name string, declarations ...string) string {

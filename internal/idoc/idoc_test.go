@@ -8,6 +8,7 @@ import (
 )
 
 func TestControlFieldsFillTheRecord(t *testing.T) {
+	t.Parallel()
 	length := 0
 	for _, field := range idoc.ControlFields() {
 		length += field.Width
@@ -18,6 +19,7 @@ func TestControlFieldsFillTheRecord(t *testing.T) {
 }
 
 func TestFullNumber(t *testing.T) {
+	t.Parallel()
 	for text, want := range map[string]string{
 		"4711": "0000000000004711", "04711": "0000000000004711", "0000000000004711": "0000000000004711", "": "", "A1": "A1",
 	} {
@@ -28,6 +30,7 @@ func TestFullNumber(t *testing.T) {
 }
 
 func TestEscapedXMLName(t *testing.T) {
+	t.Parallel()
 	for name, want := range map[string]string{"E1EDK01": "E1EDK01", "/POSDW/E1X": "_-POSDW_-E1X", "1A-B": "_--31A_--2DB"} {
 		if got := idoc.EscapedXMLName(name); got != want {
 			t.Errorf("EscapedXMLName(%q) = %q, want %q", name, got, want)
@@ -36,6 +39,7 @@ func TestEscapedXMLName(t *testing.T) {
 }
 
 func TestFlatNames(t *testing.T) {
+	t.Parallel()
 	for name, want := range map[string][]string{
 		"E1EDK01": {"E1EDK01", "E2EDK01"}, "_-POSDW_-E1X": {"/POSDW/E1X", "/POSDW/E2X"}, "ZHEAD": {"ZHEAD"},
 	} {
@@ -46,6 +50,7 @@ func TestFlatNames(t *testing.T) {
 }
 
 func TestCutVersion(t *testing.T) {
+	t.Parallel()
 	for name, want := range map[string]string{"E2EDK01005": "E2EDK01", "E2EDK01": "E2EDK01", "005": "005"} {
 		if got, found := idoc.CutVersion(name); got != want || found != (want != name) {
 			t.Errorf("CutVersion(%q) = %q, %t, want %q", name, got, found, want)

@@ -8,6 +8,7 @@ import (
 )
 
 func TestDefault(t *testing.T) {
+	t.Parallel()
 	for local, want := range map[string]string{
 		"IssueDate": "issue_date", "currencyID": "currency_id", "UBLVersionID": "ubl_version_id", "Line1Text": "line1_text",
 		"E1EDP01": "e1edp01", "SPRAS_ISO": "spras_iso", "_-POSDW_-E1X": "posdw_e1x", "a.b-c": "a_b_c", "Größe": "größe", "_": "field",
@@ -19,6 +20,7 @@ func TestDefault(t *testing.T) {
 }
 
 func TestNameChecks(t *testing.T) {
+	t.Parallel()
 	type verdict struct{ Column, Schema, Reserved bool }
 	for name, want := range map[string]verdict{
 		"posex":                 {Column: true, Schema: true},

@@ -71,6 +71,7 @@ type Schema struct {
 
 	resolve  Resolver
 	files    map[file]bool
+	all      []node // the global declarations, in order
 	own      []node // the global elements of the first file and its includes
 	globals  map[globalName]node
 	replaced map[node]node     // what a redefinition redefines
@@ -96,10 +97,9 @@ func Load(d *Document, resolve Resolver) *Schema {
 		missing: map[string]*Error{}, prefixes: map[string]string{xmlscan.XMLNamespace: "xml", xmlscan.XSINamespace: "xsi"},
 		substitutes: map[node][]node{}, derived: map[node][]node{}, contents: map[string]*Content{},
 	}
-	var all []node
-	s.add(d, "", true, &all)
+	s.add(d, "", true)
 	onlyImports := len(s.own) == 0
-	for _, n := range all {
+	for _, n := range s.all {
 		s.link(n)
 		if onlyImports && n.Tag == "element" {
 			s.own = append(s.own, n)
@@ -108,8 +108,8 @@ func Load(d *Document, resolve Resolver) *Schema {
 	return s
 }
 
-// add indexes a document's declarations, and appends them to all. The namespace is that of the file which includes it.
-func (s *Schema) add(d *Document, namespace string, isOwn bool, all *[]node) {
+// add indexes a document's declarations. The namespace is that of the file which includes it.
+func (s *Schema) add(d *Document, namespace string, isOwn bool) {
 	for _, root := range d.schemas {
 		f := &file{name: d.Name, root: root}
 		schema := node{root, f}
@@ -121,21 +121,21 @@ func (s *Schema) add(d *Document, namespace string, isOwn bool, all *[]node) {
 		for _, n := range schema.children() {
 			switch n.Tag {
 			case "import":
-				s.follow(n, n.get("namespace"), false, all)
+				s.follow(n, n.get("namespace"), false)
 			case "include", "redefine", "override":
-				s.follow(n, f.namespace, isOwn, all)
+				s.follow(n, f.namespace, isOwn)
 				for _, redefinition := range n.children() {
-					s.declare(redefinition, true, isOwn, all)
+					s.declare(redefinition, true, isOwn)
 				}
 			default:
-				s.declare(n, false, isOwn, all)
+				s.declare(n, false, isOwn)
 			}
 		}
 	}
 }
 
 // follow adds the file of an import or include, which has declarations of a namespace.
-func (s *Schema) follow(n node, namespace string, isOwn bool, all *[]node) {
+func (s *Schema) follow(n node, namespace string, isOwn bool) {
 	reference, inherited := Reference{From: n.file.name, Location: n.get("schemaLocation")}, namespace
 	if n.Tag == "import" {
 		reference.Namespace, inherited = namespace, ""
@@ -151,11 +151,11 @@ func (s *Schema) follow(n node, namespace string, isOwn bool, all *[]node) {
 	if !slices.Contains(s.Uses, d) {
 		s.Uses = append(s.Uses, d)
 	}
-	s.add(d, inherited, isOwn, all)
+	s.add(d, inherited, isOwn)
 }
 
 // declare keeps the first declaration of a name, unless a later one redefines it.
-func (s *Schema) declare(n node, redefines, isOwn bool, all *[]node) {
+func (s *Schema) declare(n node, redefines, isOwn bool) {
 	name := globalName{n.name(), n.Tag}
 	if n.Tag == "complexType" || n.Tag == "simpleType" {
 		name.kind = "type"
@@ -170,7 +170,7 @@ func (s *Schema) declare(n node, redefines, isOwn bool, all *[]node) {
 		s.own = append(s.own, n)
 	}
 	s.globals[name] = n
-	*all = append(*all, n)
+	s.all = append(s.all, n)
 }
 
 // notePrefixes gives each namespace the first prefix that is declared for it.

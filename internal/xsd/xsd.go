@@ -66,10 +66,11 @@ type Value struct {
 	Only       string // its only value, or ""
 }
 
-// Error says what keeps a schema, or a part of it, from being read.
+// Error says what keeps a schema or another definition, or a part of it, from being read.
 type Error struct {
 	File  string
-	Line  int // 0 if unknown
+	Line  int    // 0 if unknown
+	Path  string // of element names; may be empty
 	Cause string
 }
 

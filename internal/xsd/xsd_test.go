@@ -155,6 +155,7 @@ var contentCases = []struct {
 }
 
 func TestContent(t *testing.T) {
+	t.Parallel()
 	for _, c := range contentCases {
 		s, err := load(c.files...)
 		if err != nil {
@@ -169,6 +170,7 @@ func TestContent(t *testing.T) {
 }
 
 func TestValues(t *testing.T) {
+	t.Parallel()
 	for restriction, want := range map[string]xsd.Value{
 		`base="string"><maxLength value="35"/>`:                               {Type: "string", MaxLength: 35},
 		`base="Short"><enumeration value="A"/>`:                               {Type: "token", MaxLength: 4, Enumerated: true, Only: "A"},
@@ -189,6 +191,7 @@ func TestValues(t *testing.T) {
 }
 
 func TestDescriptions(t *testing.T) {
+	t.Parallel()
 	for _, notes := range []string{
 		"<documentation>The\n total</documentation>",
 		`<documentation source="Name">Ttl</documentation><documentation source="Definition">The total</documentation>`,
@@ -202,6 +205,7 @@ func TestDescriptions(t *testing.T) {
 }
 
 func TestGroupsThatDoubleAreRefused(t *testing.T) {
+	t.Parallel()
 	if testing.Short() {
 		t.Skip("-short: it expands groups up to the limit")
 	}
