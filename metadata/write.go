@@ -8,10 +8,10 @@ import (
 	"go.yaml.in/yaml/v3"
 )
 
-const (
-	block      yaml.Style = 0 // lines, as opposed to brackets
-	indentStep            = 2
-)
+// block is the style of lines, as opposed to brackets.
+const block yaml.Style = 0
+
+const indentStep = 2
 
 // YAML returns the mapping's text, with one line for each field.
 func (s *Spec) YAML() string { return writeYAML(s.node(), indentStep) }
