@@ -17,6 +17,7 @@
 //
 //   - [example.com/idocdb/formatter] is the language of formats. Register your own steps there.
 //   - [example.com/idocdb/record] has the types that the others share, such as inputs and problems.
+//   - [example.com/idocdb/finding] describes a difference, for reselect, compare and outbound.
 //   - [example.com/idocdb/server] is the HTTP service, and [example.com/idocdb/cmd] the command line.
 //   - [example.com/idocdb/migrations] creates the catalog. Opening a store does that too.
 package idocdb

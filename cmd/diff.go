@@ -1,7 +1,6 @@
 package cmd
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -13,9 +12,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"example.com/idocdb/compare"
+	"example.com/idocdb/finding"
 	"example.com/idocdb/internal/phrase"
 	"example.com/idocdb/internal/report"
-	"example.com/idocdb/reselect"
 )
 
 type diffFlags struct {
@@ -33,8 +32,9 @@ func (a *app) diff() *cobra.Command {
 		Use:   "diff A B",
 		Short: "Compare two files, folders or archives of documents, ignoring markup",
 		Long: `Pair the documents of A and B, give each pair a verdict, and group the differences by field.
-White space, comments, quoting, prefixes and the envelope do not count. Repeated segments are
-aligned, so an inserted one is one difference. It needs no database; flat files need -m.
+White space, comments, quoting, prefixes and the envelope do not count, but namespaces do.
+Repeated segments are aligned, so an inserted one is one difference. It needs no database;
+flat files need -m.
 
 The documents of two files are paired by their content. Those of folders and archives are
 paired by the key of their mapping, or else by the names of their files. --pair-by overrides both.
@@ -59,7 +59,8 @@ A PATH is names joined by /. It matches by its end, so CRETIM is enough.`,
 	c.Flags().StringArrayVar(&f.rules.Unordered, "unordered", nil, "let the repeats of the segment at this `path` come in any order; may repeat")
 	c.Flags().StringArrayVar(&f.matches, "match", nil, "pair the repeats of a segment by a field, as `PATH=FIELD`; may repeat")
 	c.Flags().BoolVar(&f.rules.Typed, "typed", false, "compare column values, so that 7.000 equals 7")
-	c.Flags().StringVar(&f.rulesFile, "rules", "", "read pair_by, ignore, unordered, match and typed from this YAML `file`")
+	c.Flags().BoolVar(&f.rules.IgnoreNamespaces, "ignore-namespaces", false, "compare local names only")
+	c.Flags().StringVar(&f.rulesFile, "rules", "", "read pair_by, ignore, unordered, match, typed and ignore_namespaces from this YAML `file`")
 	return c
 }
 
@@ -78,7 +79,7 @@ func (f *diffFlags) allRules() (rules compare.Rules, err error) {
 		rules.PairBy = f.rules.PairBy
 	}
 	rules.Ignore, rules.Unordered = slices.Concat(rules.Ignore, f.rules.Ignore), slices.Concat(rules.Unordered, f.rules.Unordered)
-	rules.Typed = rules.Typed || f.rules.Typed
+	rules.Typed, rules.IgnoreNamespaces = rules.Typed || f.rules.Typed, rules.IgnoreNamespaces || f.rules.IgnoreNamespaces
 	for _, rule := range f.matches {
 		err = errors.Join(err, rules.AddMatch(rule))
 	}
@@ -106,7 +107,7 @@ func (a *app) runDiff(ctx context.Context, f diffFlags, paths []string) (err err
 			sides[i].Path = "stdin"
 		}
 	}
-	reports, err := f.reports.create(report.Suite{Title: "idocdb diff " + strings.Join(paths, " "), Sides: [2]string{"A", "B"}})
+	reports, err := report.Create(report.Suite{Title: "idocdb diff " + strings.Join(paths, " "), Sides: [2]string{"A", "B"}}, f.reports.junit, f.reports.html)
 	if err != nil {
 		return err
 	}
@@ -129,7 +130,7 @@ func (a *app) runDiff(ctx context.Context, f diffFlags, paths []string) (err err
 	for _, note := range reports.Notes {
 		a.notef("%s", note)
 	}
-	reports.Totals, reports.Findings = diffTotals(result.Report), forReport(result.Findings, explainDifference)
+	reports.Totals, reports.Findings = diffTotals(result.Report), result.Findings
 	if err := reports.Finish(); err != nil {
 		return err
 	}
@@ -140,10 +141,10 @@ func diffNotes(r *compare.Report) (notes []string) {
 	for _, rule := range r.UnusedRules {
 		notes = append(notes, "The rule "+rule+" matches nothing in any document.")
 	}
-	has := func(kind reselect.Kind) bool {
-		return slices.ContainsFunc(r.Findings, func(f reselect.Finding) bool { return f.Kind == kind })
+	has := func(kind finding.Kind) bool {
+		return slices.ContainsFunc(r.Findings, func(f finding.Finding) bool { return f.Kind == kind })
 	}
-	if r.Equal+r.Different == 0 && !r.OfTwoFiles && has(reselect.Missing) && has(reselect.Added) {
+	if r.Equal+r.Different == 0 && !r.OfTwoFiles && has(finding.Missing) && has(finding.Added) {
 		notes = append(notes, "No document has a partner. Give --pair-by a field that is the same on both sides, such as an order number.")
 	}
 	return notes
@@ -164,10 +165,6 @@ func diffTotals(r *compare.Report) (totals []report.Total) {
 	return totals
 }
 
-func explainDifference(f reselect.Finding) string {
-	return f.Hint.After(cmp.Or(f.Cause, string(f.Kind)))
-}
-
 func placesOf(pair *compare.Pair) (places []string) {
 	if pair.FileA != "" {
 		places = append(places, place(pair.FileA, pair.LineA))
@@ -181,12 +178,9 @@ func placesOf(pair *compare.Pair) (places []string) {
 func caseOfPair(pair *compare.Pair) *report.Case {
 	return &report.Case{
 		Name: pair.Key, Places: placesOf(pair), Verdict: statusWords[pair.Status], Failed: pair.Status != compare.Equal,
-		Findings: forReport(pair.Findings, explainDifference), Texts: [2]string{pair.TextA, pair.TextB},
+		Findings: pair.Findings, Texts: [2]string{pair.TextA, pair.TextB},
 	}
 }
-
-// oneLine keeps the text of a key or a row from breaking the layout.
-func oneLine(text string) string { return strings.NewReplacer("\n", "␊", "\t", "␉").Replace(text) }
 
 func (a *app) printDiff(r diffResult) {
 	line := "No differences, ignoring markup."
@@ -197,15 +191,7 @@ func (a *app) printDiff(r diffResult) {
 		line = fmt.Sprintf("%s: %s, %s", strings.TrimSuffix(line, ", ignoring markup."), phrase.Count(r.Report.Pairs(), "document"), listTotals(diffTotals(r.Report)))
 	}
 	a.printf("%s", line)
-	for _, f := range r.Findings {
-		a.printf("\n%d× %s: %s", f.Count, oneLine(pathText(f.Path)), explainDifference(f))
-		if values := shownValues(f); f.Cause == "" {
-			a.printf("    A         %s\n    B         %s", values[0], values[1])
-		} else if f.Inbound != "" {
-			a.printf("    value     %s", values[0])
-		}
-		a.printf("    first at  %s", place(f.File, f.Line))
-	}
+	a.printFindings(r.Findings, "A", "B")
 	if r.OfTwoFiles || len(r.Pairs) == 0 {
 		return
 	}

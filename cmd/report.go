@@ -2,12 +2,13 @@ package cmd
 
 import (
 	"fmt"
+	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
 
+	"example.com/idocdb/finding"
 	"example.com/idocdb/internal/report"
-	"example.com/idocdb/reselect"
 )
 
 // reportFlags are --junit and --html.
@@ -18,44 +19,43 @@ func (f *reportFlags) add(c *cobra.Command) {
 	c.Flags().StringVar(&f.html, "html", "", "write the findings and the differing documents to this `file`, as one page")
 }
 
-func (f *reportFlags) create(suite report.Suite) (*report.Writer, error) {
-	return report.Create(suite, f.junit, f.html)
-}
-
 func place(file string, line int) string { return fmt.Sprintf("%s:%d", file, line) }
 
-// absentSides says on which sides a finding has no text.
-func absentSides(f reselect.Finding) [2]bool {
-	switch {
-	case f.Cause != "":
-		return [2]bool{f.Inbound == "", true}
-	case f.Kind == reselect.Missing, f.Kind == reselect.Unmapped, f.Kind == reselect.Invalid:
-		return [2]bool{false, f.Outbound == ""}
-	}
-	return [2]bool{f.Kind == reselect.Added, false}
-}
+// oneLine keeps the text of a key or a row from breaking the layout.
+var oneLine = strings.NewReplacer("\n", "␊", "\t", "␉").Replace
 
-// shownValues returns a finding's texts for the terminal.
-func shownValues(f reselect.Finding) (values [2]string) {
-	for i, text := range []string{f.Inbound, f.Outbound} {
-		if values[i] = fmt.Sprintf("%q", text); absentSides(f)[i] {
-			values[i] = "(absent)"
+// printFindings prints those of diff, reselect and verify, with their names for the two sides.
+func (a *app) printFindings(findings []finding.Finding, inbound, outbound string) {
+	detail := func(label, text string) {
+		if text != "" {
+			a.printf("    %-8s  %s", label, text)
 		}
 	}
-	return values
-}
-
-// forReport leaves out the findings that the mapping accepts.
-func forReport(findings []reselect.Finding, explain func(reselect.Finding) string) (all []report.Finding) {
+	value := func(label, text string, isPresent bool) {
+		if text = strconv.Quote(text); !isPresent {
+			text = "(absent)"
+		}
+		detail(label, text)
+	}
 	for _, f := range findings {
-		if !f.Accepted {
-			all = append(all, report.Finding{
-				Path: strings.TrimSpace(f.Mapping + " " + pathText(f.Path)), Kind: string(f.Kind), Explanation: explain(f), Place: place(f.File, f.Line),
-				Count: f.Count, Values: [2]string{f.Inbound, f.Outbound}, Absent: absentSides(f),
-			})
+		a.printf("\n%s", oneLine(f.String()))
+		switch {
+		case f.Cause != "" && f.HasInbound():
+			value("value", f.Inbound, true)
+		case f.Cause != "":
+		case f.Kind == finding.Unexpected:
+			value("expected", f.Inbound, true)
+			value("found", f.Outbound, true)
+		default:
+			value(inbound, f.Inbound, f.HasInbound())
+			value(outbound, f.Outbound, f.HasOutbound())
 		}
+		if detail("in", oneLine(f.Row)); f.File != "" {
+			detail("first at", place(f.File, f.Line))
+		}
+		detail("proposal", f.Proposal)
+		a.printExceptions(f.Exceptions)
 	}
-	return all
 }
 
 // listTotals names the verdicts that some document has.

@@ -5,10 +5,12 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
+	"example.com/idocdb/finding"
 	"example.com/idocdb/internal/diff"
 	"example.com/idocdb/internal/phrase"
 	reporting "example.com/idocdb/internal/report"
@@ -84,7 +86,8 @@ func (a *app) runReselect(ctx context.Context, f reselectFlags, paths []string) 
 			return err
 		}
 	}
-	reports, err := f.reports.create(reporting.Suite{Title: "idocdb reselect " + strings.Join(paths, " "), Sides: [2]string{"Inbound", "Outbound"}})
+	suite := reporting.Suite{Title: "idocdb reselect " + strings.Join(paths, " "), Sides: [2]string{"Inbound", "Outbound"}}
+	reports, err := reporting.Create(suite, f.reports.junit, f.reports.html)
 	if err != nil {
 		return err
 	}
@@ -104,7 +107,7 @@ func (a *app) runReselect(ctx context.Context, f reselectFlags, paths []string) 
 		return errors.New("the input holds no file to test")
 	}
 	a.propose(ctx, report, mappings, inputs)
-	reports.Totals, reports.Findings = gradeTotals(report), forReport(report.Findings, explainFinding)
+	reports.Totals, reports.Findings = gradeTotals(report), report.Findings
 	if err := reports.Finish(); err != nil {
 		return err
 	}
@@ -132,14 +135,6 @@ func (a *app) loadOrInfer(ctx context.Context, f mappingFlags, inputs record.Inp
 	return inference.Mappings, nil
 }
 
-func explainFinding(f reselect.Finding) string {
-	text := f.Hint.After(f.Explanation())
-	if f.Proposal != "" {
-		text += "; proposal: " + f.Proposal
-	}
-	return text
-}
-
 func fails(grade reselect.Grade) bool {
 	return grade == reselect.Different || grade == reselect.Rejected
 }
@@ -155,9 +150,9 @@ func gradeTotals(r *reselect.Report) (totals []reporting.Total) {
 func caseOfResult(r *reselect.Result) *reporting.Case {
 	c := &reporting.Case{Name: place(r.Message.Name, r.FirstLine()), Verdict: string(r.Grade), Failed: fails(r.Grade)}
 	if c.Failed {
-		var tally reselect.Tally
+		var tally finding.Tally
 		tally.Add(r.Findings...)
-		c.Findings = forReport(tally.Findings(), explainFinding)
+		c.Findings = slices.DeleteFunc(tally.Findings(), func(f finding.Finding) bool { return f.Accepted })
 	}
 	if r.Grade == reselect.Different {
 		c.Texts, c.FirstLine = [2]string{r.Input, r.Outbound}, r.Line
@@ -186,36 +181,14 @@ func (a *app) printReselect(r *reselect.Report) {
 	if r.Conflicts > 0 {
 		a.printf("%s: ingest would reject each document that has the same key as an earlier one, but different content.", phrase.Count(r.Conflicts, "conflict"))
 	}
-	a.printFindings(r.Findings)
+	a.printFindings(r.Findings, "inbound", "outbound")
 	if len(r.Tolerated) > 0 {
 		a.printf("\nAccepted by the mapping:")
 		a.table(func(w io.Writer) {
 			for _, f := range r.Tolerated[:min(len(r.Tolerated), shown)] {
-				fmt.Fprintf(w, "  %d×\t%s %s\t%s\n", f.Count, f.Mapping, pathText(f.Path), f.Kind)
+				fmt.Fprintf(w, "  %d×\t%s\t%s\n", f.Count, f.Field(), f.Kind)
 			}
 		})
 		a.printRest(len(r.Tolerated))
-	}
-}
-
-func (a *app) printFindings(findings []reselect.Finding) {
-	for _, f := range findings {
-		a.printf("\n%d× %s: %s", f.Count, strings.TrimSpace(f.Mapping+" "+pathText(f.Path)), f.Hint.After(f.Explanation()))
-		values := shownValues(f)
-		left, right := "inbound ", "outbound"
-		if f.Kind == reselect.Unexpected {
-			left, right = "expected", "found   "
-		}
-		if f.Cause == "" || f.Inbound != "" {
-			a.printf("    %s  %s", left, values[0])
-		}
-		if f.Cause == "" {
-			a.printf("    %s  %s", right, values[1])
-		}
-		a.printf("    first at  %s", place(f.File, f.Line))
-		if f.Proposal != "" {
-			a.printf("    proposal  %s", f.Proposal)
-			a.printExceptions(f.Exceptions)
-		}
 	}
 }

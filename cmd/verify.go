@@ -2,7 +2,6 @@ package cmd
 
 import (
 	"fmt"
-	"io"
 
 	"github.com/spf13/cobra"
 
@@ -60,29 +59,10 @@ func (a *app) printVerification(v outbound.Verification) {
 			a.printf("%s) is edited; %s", name, d.Note)
 		default:
 			a.printf("%s) is edited:", name)
-			a.printChanges(d.Changes)
+			a.printFindings(d.Changes, "was", "is now")
 		}
 	}
 	if more := v.Edited + v.Missing - len(v.Changed); more > 0 {
 		a.printf("\nand %d more; narrow them with --type or --where", more)
 	}
-}
-
-func (a *app) printChanges(changes []outbound.Change) {
-	a.table(func(w io.Writer) {
-		for _, c := range changes {
-			row := ""
-			if c.Row != "" {
-				row = ", in " + oneCell.Replace(c.Row)
-			}
-			switch c.Kind {
-			case "missing":
-				fmt.Fprintf(w, "  %s\tremoved %q%s\n", c.Path, c.Was, row)
-			case "added":
-				fmt.Fprintf(w, "  %s\tadded %q%s\n", c.Path, c.Is, row)
-			default:
-				fmt.Fprintf(w, "  %s\t%q is now %q%s\n", pathText(c.Path), c.Was, c.Is, row)
-			}
-		}
-	})
 }

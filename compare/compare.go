@@ -1,7 +1,7 @@
 // Package compare finds how two sets of documents differ, such as the outputs of an old
 // and a new system for the same inputs. It pairs the documents, and gives each pair a verdict.
 //
-// Markup, namespaces and envelopes do not count, so XML may be compared with flat files. It needs no database.
+// Markup and envelopes do not count, and XML may be compared with flat files. It needs no database.
 package compare
 
 import (
@@ -13,12 +13,12 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/idocdb/finding"
 	"example.com/idocdb/formatter"
 	"example.com/idocdb/internal/codec"
 	"example.com/idocdb/internal/pipeline"
 	"example.com/idocdb/metadata"
 	"example.com/idocdb/record"
-	"example.com/idocdb/reselect"
 )
 
 // Side is the messages of a file, a folder or an archive.
@@ -52,22 +52,15 @@ const (
 	OnlyB     Status = "only_b"
 )
 
-// The kinds of finding beside [reselect.Changed], [reselect.Missing], [reselect.Added] and [reselect.Order].
-const (
-	Format       reselect.Kind = "format" // the value is the same, and is written differently
-	NoKey        reselect.Kind = "no_key"
-	DuplicateKey reselect.Kind = "duplicate_key"
-)
-
 // Pair is two documents that belong together, or one without a partner. In its findings, A is inbound and B is outbound.
 type Pair struct {
-	Key      string             `json:"key"` // the key's values joined by "/", or else the file's name
-	Status   Status             `json:"status"`
-	FileA    string             `json:"file_a,omitempty"`
-	LineA    int                `json:"line_a,omitempty"`
-	FileB    string             `json:"file_b,omitempty"`
-	LineB    int                `json:"line_b,omitempty"`
-	Findings []reselect.Finding `json:"findings"`
+	Key      string            `json:"key"` // the key's values joined by "/", or else the file's name
+	Status   Status            `json:"status"`
+	FileA    string            `json:"file_a,omitempty"`
+	LineA    int               `json:"line_a,omitempty"`
+	FileB    string            `json:"file_b,omitempty"`
+	LineB    int               `json:"line_b,omitempty"`
+	Findings []finding.Finding `json:"findings"`
 	// TextA and TextB are what was compared, as plain XML.
 	TextA string `json:"-"`
 	TextB string `json:"-"`
@@ -80,7 +73,7 @@ type Report struct {
 	OnlyA     int `json:"only_a"`
 	OnlyB     int `json:"only_b"`
 	// Findings are by field and kind, the most frequent first. It is empty only if the sides are equal.
-	Findings []reselect.Finding `json:"findings"`
+	Findings []finding.Finding `json:"findings"`
 	// UnusedRules match nothing in any document, such as "ignore CRETIME".
 	UnusedRules []string `json:"unused_rules,omitempty"`
 	// OfTwoFiles says that each side was one file, and that their documents were paired by content.
@@ -128,7 +121,7 @@ func Run(ctx context.Context, a, b Side, options Options) (*Report, error) {
 				return nil, d.problem
 			}
 			if report.OfTwoFiles {
-				d.key = nil
+				d.isKeyed = false
 			}
 		}
 	}
@@ -196,11 +189,11 @@ func chunkSize(groups []*group) (n int) {
 }
 
 // totals group findings both by their rows and by their fields alone.
-type totals struct{ byRow, byField reselect.Tally }
+type totals struct{ byRow, byField finding.Tally }
 
 var rowName = regexp.MustCompile(`(?s)\[.*?\](/|$)`)
 
-func (t *totals) add(findings []reselect.Finding) {
+func (t *totals) add(findings []finding.Finding) {
 	for _, f := range findings {
 		t.byRow.Add(f)
 		if strings.Contains(f.Path, "[") {
@@ -211,7 +204,7 @@ func (t *totals) add(findings []reselect.Finding) {
 }
 
 // findings names the rows, unless several documents would make a long list of that.
-func (t *totals) findings(ofTwoFiles bool) []reselect.Finding {
+func (t *totals) findings(ofTwoFiles bool) []finding.Finding {
 	const few = 20
 	if byRow := t.byRow.Findings(); ofTwoFiles || len(byRow) <= few {
 		return byRow

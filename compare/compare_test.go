@@ -7,10 +7,10 @@ import (
 	"testing"
 
 	"example.com/idocdb/compare"
+	"example.com/idocdb/finding"
 	"example.com/idocdb/inbound"
 	"example.com/idocdb/metadata"
 	"example.com/idocdb/record"
-	"example.com/idocdb/reselect"
 )
 
 func file(text string) compare.Side {
@@ -38,7 +38,7 @@ func run(t *testing.T, a, b compare.Side, options compare.Options) (report *comp
 	return report, pairs
 }
 
-func list(findings []reselect.Finding) string {
+func list(findings []finding.Finding) string {
 	var lines []string
 	for _, f := range findings {
 		lines = append(lines, fmt.Sprintf("%d %s %s %q %q", f.Count, f.Path, f.Kind, f.Inbound, f.Outbound))
@@ -76,11 +76,12 @@ func items(numbersAndQuantities ...string) string {
 }
 
 func TestFindings(t *testing.T) {
+	t.Parallel()
 	const one, two = "<IDOC><N>1</N></IDOC>", "<IDOC><N>2</N></IDOC>"
 	const dated = `{name: a, document: /a, elements: {d: date, m: MATNR}}`
 	const cutting = `{name: a, document: /a, elements: {n: substring(3) | integer, t: trim}}`
 	for name, c := range map[string]struct{ rules, mapping, a, b, want string }{
-		"markup":    {a: `<a k="1" l=""><b>&amp;</b><c/></a>`, b: "<p:a xmlns:p='u' l='' k='1'>\n <!-- x --><b><![CDATA[&]]></b><c></c></p:a>"},
+		"markup":    {a: `<a xmlns="u" k="1" l=""><b>&amp;</b><c/></a>`, b: "<p:a xmlns:p='u' l='' k='1'>\n <!-- x --><p:b><![CDATA[&]]></p:b><p:c></p:c></p:a>"},
 		"a value":   {a: "<a><b>1</b><b>2</b></a>", b: "<a><b>01</b><b>02</b></a>", want: `2 b changed "1" "01"`},
 		"missing":   {a: `<a k="1"/>`, b: "<a/>", want: `1 @k missing "1" ""`},
 		"inserted":  {a: "<a><s><n>1</n></s><s><n>2</n></s></a>", b: "<a><s><n>0</n></s><s><n>1</n></s><s><n>2</n></s></a>", want: `1 s added "" "n=0"`},
@@ -132,6 +133,7 @@ func TestFindings(t *testing.T) {
 }
 
 func TestPairing(t *testing.T) {
+	t.Parallel()
 	doc := func(id, text string) string {
 		return "<a><line><id>9</id></line><id>" + id + "</id><t>" + text + "</t></a>"
 	}
@@ -154,6 +156,18 @@ func TestPairing(t *testing.T) {
 		"by two fields":        {rules: "pair_by: [id, t]", a: folder("1", doc("1", "x")), b: folder("2", doc("1", "x"), "3", doc("1", "y")), want: "1/x equal; 1/y only_b added"},
 		"by an ignored field":  {rules: "{pair_by: t, ignore: t}", a: folder("1", doc("1", "x")), b: folder("1", doc("1", "y")), want: "x only_a missing; y only_b added"},
 		"by the mapping's key": {mapping: keyed, a: folder("1", "<p>"+doc("1", "x")+doc("2", "x")+"</p>"), b: folder("2", doc("2", "x"), "3", doc("1", "x")), want: "1 equal; 2 equal"},
+		"by the key that loading uses": {
+			mapping: `{name: a, document: /a, namespace_aware: true, key: [id], elements: {id: text}}`,
+			a:       folder("1", `<a><id xmlns="urn:x">X</id><id>1</id></a>`, "2", `<a><id xmlns="urn:x">X</id></a>`),
+			b:       folder("3", `<a><id xmlns="urn:x">X</id><id> 1</id></a>`),
+			want:    "1 different changed; 2 only_a no_key",
+		},
+		"by all digits of a DOCNUM": {
+			mapping: `{name: z, idoc: Z, key: [EDI_DC40/DOCNUM], elements: {EDI_DC40: {elements: {DOCNUM: text}}}}`, rules: "ignore: DOCNUM",
+			a:    folder("1", "<Z><IDOC><EDI_DC40><DOCNUM>7</DOCNUM></EDI_DC40></IDOC></Z>"),
+			b:    folder("2", "<Z><IDOC><EDI_DC40><DOCNUM>0000000000000007</DOCNUM></EDI_DC40></IDOC></Z>"),
+			want: "7 equal",
+		},
 		"two files by content": {mapping: keyed, a: file(doc("1", "x")), b: file(doc("2", "x")), want: "in.xml different changed"},
 		"a key twice": {
 			rules: "pair_by: id", a: folder("1", doc("1", "x"), "2", doc("1", "y")), b: folder("1", doc("1", "x")),
@@ -180,6 +194,7 @@ func TestPairing(t *testing.T) {
 }
 
 func TestRules(t *testing.T) {
+	t.Parallel()
 	report, _ := run(t, file(items("1", "1")), file(items("1", "1")), compare.Options{Rules: parseRules(t, "{ignore: [MENGE, ENGE], unordered: E1X, match: {E1ITEM: POS}}")})
 	if got, want := fmt.Sprint(report.UnusedRules), "[ignore ENGE unordered E1X match E1ITEM=POS]"; got != want {
 		t.Errorf("unused: %s, want %s", got, want)
@@ -201,6 +216,7 @@ func TestRules(t *testing.T) {
 }
 
 func TestOneChangeShowsAmongShuffledRowsAndFormats(t *testing.T) {
+	t.Parallel()
 	random := rand.New(rand.NewPCG(1, 1))
 	for range 200 {
 		count := 1 + random.IntN(8)
@@ -229,6 +245,7 @@ func TestOneChangeShowsAmongShuffledRowsAndFormats(t *testing.T) {
 }
 
 func TestTheHeaderOfAnEntryCounts(t *testing.T) {
+	t.Parallel()
 	m := mappings(t, `name: entry
 document: /File/Stmt/Ntry
 elements: {Amt: decimal}

@@ -49,3 +49,9 @@ func ensureChild(parent *tree.Node, name string) *tree.Node {
 	}
 	return parent.Children[at]
 }
+
+// addPacket puts the name and the namespace of an IDoc's root into its tree, as a node named "..".
+func addPacket(root, packet *tree.Node) {
+	n := ensureChild(root, "..")
+	n.Text, n.Prefix, n.Namespace = packet.Name, packet.Prefix, packet.Namespace
+}

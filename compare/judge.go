@@ -3,23 +3,23 @@ package compare
 import (
 	"cmp"
 	"maps"
+	"reflect"
 	"slices"
 	"strconv"
 	"strings"
 
-	"example.com/idocdb/formatter"
+	"example.com/idocdb/finding"
 	"example.com/idocdb/internal/codec"
 	"example.com/idocdb/internal/diff"
-	"example.com/idocdb/internal/idoc"
 	"example.com/idocdb/internal/tree"
+	"example.com/idocdb/metadata"
 	"example.com/idocdb/record"
-	"example.com/idocdb/reselect"
 )
 
 // judged is the outcome of some groups.
 type judged struct {
 	pairs    []*Pair
-	findings []reselect.Finding // that belong to no pair
+	findings []finding.Finding // that belong to no pair
 }
 
 func (c *comparison) judge(w *worker, g *group, out *judged) error {
@@ -73,42 +73,44 @@ func (c *comparison) align(w *worker, as, bs []*document, out *judged) ([]int, e
 	var trees [2][]*tree.Node
 	for side, documents := range [][]*document{as, bs} {
 		for _, d := range documents {
-			root, err := w.treeOf(d)
+			root, err := w.prunedTree(c, d, d.raw.Mapping, isMixed(as[0], bs[0]), false)
 			if err != nil {
 				return nil, err
 			}
-			p := w.placeOf(c, d.raw.Mapping, root.Name)
-			p.prune(root, onlyInXML(as[0], bs[0]))
-			clear(p.rows)
 			trees[side] = append(trees[side], root)
 		}
 	}
 	partners, orderA, orderB := diff.Align(trees[0], trees[1])
 	if orderA != orderB {
-		out.findings = append(out.findings, reselect.Finding{
-			Path: reselect.RootPath, Kind: reselect.Order, Count: 1, File: as[0].file, Line: 1, Inbound: orderA, Outbound: orderB,
+		out.findings = append(out.findings, finding.Finding{
+			Path: finding.RootPath, Kind: finding.Order, Count: 1, File: as[0].file, Line: 1, Inbound: orderA, Outbound: orderB,
 		})
 	}
 	return partners, nil
 }
 
-// onlyInXML returns what to leave out of two documents: where one is flat, the markers and empty fields that only XML can have.
-func onlyInXML(a, b *document) func(*tree.Node, *place) bool {
-	isMixed := (a.style.Form == codec.Flat) != (b.style.Form == codec.Flat)
-	return func(n *tree.Node, _ *place) bool {
-		if isMixed {
-			if n.Text = strings.TrimRight(n.Text, " "); strings.TrimSpace(n.Text) == "" && idoc.LooksLikeSegment(n.Name) {
-				n.Text = "" // the indentation of an empty segment
-			}
-		}
-		return isMixed && (idoc.IsMarker(n.Name) || n.Text == "" && !idoc.LooksLikeSegment(n.Name))
+// isMixed reports whether one document is flat, so that only what a flat file can show is compared.
+func isMixed(a, b *document) bool {
+	return (a.style.Form == codec.Flat) != (b.style.Form == codec.Flat)
+}
+
+// prunedTree reads a document again, without what does not count.
+func (w *worker) prunedTree(c *comparison, d *document, m *metadata.Mapping, isMixed, isTyped bool) (*tree.Node, error) {
+	root, err := w.treeOf(d)
+	if err != nil {
+		return nil, err
 	}
+	if isMixed {
+		diff.DropWhatFlatLacks(root)
+	}
+	w.placeOf(c, m, root.Name).prune(root, isTyped)
+	return root, nil
 }
 
 // pairOf compares two documents of a group. One of them may be nil.
 func (c *comparison) pairOf(w *worker, g *group, a, b *document) (*Pair, error) {
 	w.reset()
-	pair := &Pair{Key: g.key, Status: Equal, Findings: []reselect.Finding{}}
+	pair := &Pair{Key: g.key, Status: Equal, Findings: []finding.Finding{}}
 	if a != nil {
 		pair.FileA, pair.LineA = a.file, a.line
 	}
@@ -129,53 +131,46 @@ func (c *comparison) pairOf(w *worker, g *group, a, b *document) (*Pair, error) 
 }
 
 func (c *comparison) noteUnpaired(w *worker, g *group, d *document, pair *Pair) error {
-	var f reselect.Finding
+	var f finding.Finding
 	if g.fault != nil {
 		f = *g.fault
 	} else if root, err := w.treeOf(d); err != nil {
 		return err
 	} else if summary := record.Excerpt(strings.TrimSpace("<" + root.Name + "> " + diff.Summary(root))); pair.Status == OnlyA {
-		f.Kind, f.Inbound = reselect.Missing, summary
+		f.Kind, f.Inbound = finding.Missing, summary
 	} else {
-		f.Kind, f.Outbound = reselect.Added, summary
+		f.Kind, f.Outbound = finding.Added, summary
 	}
-	f.Path, f.Count, f.File, f.Line = reselect.RootPath, 1, d.file, d.line
-	if d.problem != nil {
-		f.Line = d.problem.Line
-	}
+	f.Path, f.Count, f.File, f.Line = finding.RootPath, 1, d.file, cmp.Or(f.Line, d.line)
 	pair.Findings = append(pair.Findings, f)
 	return nil
 }
 
 func (c *comparison) noteDifferences(w *worker, a, b *document, pair *Pair) error {
-	left, err := w.treeOf(a)
-	if err != nil {
+	m := c.mappingFor(a, b)
+	left, errA := w.prunedTree(c, a, m, isMixed(a, b), c.Typed)
+	right, errB := w.prunedTree(c, b, m, isMixed(a, b), c.Typed)
+	if err := cmp.Or(errA, errB); err != nil {
 		return err
 	}
-	right, err := w.treeOf(b)
-	if err != nil {
-		return err
+	if packetA, packetB := a.raw.Packet, b.raw.Packet; packetA != nil && packetB != nil && !reflect.DeepEqual(packetA, packetB) {
+		addPacket(left, packetA)
+		addPacket(right, packetB)
 	}
-	p, isMarkup := w.placeOf(c, c.mappingFor(a, b, left.Name), left.Name), onlyInXML(a, b)
-	drop := func(n *tree.Node, at *place) bool {
-		return isMarkup(n, at) || c.Typed && at.format != nil && at.format.Type() != formatter.Text && at.Value(n.Text) == "" // NULL, as if it were absent
-	}
-	defer clear(p.rows)
-	p.prune(left, drop)
-	p.prune(right, drop)
-	var tally reselect.Tally
+	var tally finding.Tally
+	p, showsNamespaces := w.placeOf(c, m, a.root), false
+	w.comparer.IgnoresNamespaces = c.IgnoreNamespaces || isMixed(a, b)
 	for _, d := range w.comparer.Compare(p, left, right) {
-		if d.Kind != diff.Format || !c.Typed {
-			f := reselect.Finding{Path: cmp.Or(d.Path, reselect.RootPath), Kind: reselect.Kind(d.Kind), Count: 1, File: a.file, Line: d.Line}
-			f.Inbound, f.Outbound = record.Excerpts(d.A, d.B)
-			tally.Add(f)
+		if d.File = a.file; d.Kind != finding.Format || !c.Typed {
+			tally.Add(d.Finding)
+			showsNamespaces = showsNamespaces || d.Kind == finding.Namespace || strings.ContainsAny(d.Path, ":{")
 		}
 	}
 	if pair.Findings = tally.Findings(); len(pair.Findings) == 0 {
 		return nil
 	}
 	if pair.Status = Different; c.Texts {
-		pair.TextA, pair.TextB = plainXML(c.arranged(left, p)), plainXML(c.arranged(right, p))
+		pair.TextA, pair.TextB = plainXML(c.arranged(left, p), showsNamespaces), plainXML(c.arranged(right, p), showsNamespaces)
 	}
 	return nil
 }
@@ -188,10 +183,9 @@ func (c *comparison) arranged(n *tree.Node, p *place) *tree.Node {
 	sortKeys := map[*tree.Node]string{}
 	var slots []int
 	for i, child := range n.Children {
-		at := p.child(child.Name)
-		row := at.Row(child)
+		at := p.child(n, child)
 		if c.arranged(child, at); at.isUnordered || child.IsAttribute() {
-			slots, sortKeys[child] = append(slots, i), child.Name+"\x00"+row+"\x00"+plainXML(child)
+			slots, sortKeys[child] = append(slots, i), child.Name+"\x00"+at.Row(child)+"\x00"+plainXML(child, false)
 		}
 	}
 	sorted := slices.SortedFunc(maps.Keys(sortKeys), func(a, b *tree.Node) int {

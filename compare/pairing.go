@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/idocdb/reselect"
+	"example.com/idocdb/finding"
 )
 
 // A group is the documents of both sides that have one key, or the name of one file.
@@ -17,7 +17,7 @@ type group struct {
 	byName bool // its documents are paired by their content
 	sides  [2][]*document
 	// fault is set where its documents cannot be paired.
-	fault *reselect.Finding
+	fault *finding.Finding
 }
 
 // groupAll returns the groups in the order of A, and then of B.
@@ -26,19 +26,16 @@ func (c *comparison) groupAll(sides [2]Side, documents [2][]*document) (groups [
 	byID := map[string]*group{}
 	for side := range documents {
 		for _, d := range documents[side] {
-			g, id := &group{key: names[side][d.file], byName: true}, ""
+			g, id := &group{key: names[side][d.file]}, ""
 			switch {
 			case d.problem != nil:
-				g.byName, g.fault = false, &reselect.Finding{Kind: reselect.Kind(d.problem.Reason), Inbound: d.problem.Value, Cause: d.problem.Cause, Hint: d.problem.Hint}
-			case d.key == nil:
-				id = "name " + g.key
-			case !c.hasWholeKey(d):
-				g.byName, g.fault = false, &reselect.Finding{Kind: NoKey, Cause: "its key is missing, so it is not paired; it needs " + c.keyPaths(d)}
+				g.fault = new(finding.Of(d.problem))
+			case !d.isKeyed:
+				g.byName, id = true, "name "+g.key
+			case d.identity == "":
+				g.fault = &finding.Finding{Kind: finding.NoKey, Cause: "its key is missing, so it is not paired; it needs " + c.keyPaths(d)}
 			default:
-				g.key, g.byName, id = strings.Join(d.key, "/"), false, "key "+strings.Join(d.key, "\x00")
-				if c.pairsByMapping() {
-					id += "\x00" + d.raw.Mapping.Name
-				}
+				g.key, id = d.key, "key "+d.identity
 			}
 			if known := byID[id]; known != nil && id != "" {
 				g = known
@@ -46,7 +43,7 @@ func (c *comparison) groupAll(sides [2]Side, documents [2][]*document) (groups [
 				byID[id], groups = g, append(groups, g)
 			}
 			if g.sides[side] = append(g.sides[side], d); !g.byName && len(g.sides[side]) > 1 {
-				g.fault = &reselect.Finding{Kind: DuplicateKey, Inbound: g.key, Cause: fmt.Sprintf(
+				g.fault = &finding.Finding{Kind: finding.DuplicateKey, Inbound: g.key, Cause: fmt.Sprintf(
 					"several documents of one side have this key, so none is paired; name more fields than %s", c.keyPaths(d))}
 			}
 		}

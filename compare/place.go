@@ -7,6 +7,7 @@ import (
 	"unicode"
 
 	"example.com/idocdb/formatter"
+	"example.com/idocdb/internal/codec"
 	"example.com/idocdb/internal/diff"
 	"example.com/idocdb/internal/idoc"
 	"example.com/idocdb/internal/tree"
@@ -31,11 +32,12 @@ type place struct {
 type scope struct {
 	rules      []*rule
 	isInferred bool
-	rows       map[*tree.Node]string // of the current pair. They are noted before pruning, since the field of a row may be ignored
+	matcher    codec.Matcher
+	rows       map[*tree.Node]string // the worker's
 }
 
 func newPlace(s *scope, path []string, e *metadata.Element) *place {
-	p := &place{scope: s, path: path, element: e}
+	p := &place{scope: s, path: path, element: e, children: map[string]*place{}}
 	for _, r := range s.rules {
 		if r.matches(path) {
 			p.own = append(p.own, r)
@@ -52,41 +54,23 @@ func newPlace(s *scope, path []string, e *metadata.Element) *place {
 	return p
 }
 
-func (p *place) child(name string) *place {
-	if child := p.children[name]; child != nil {
+// child returns the place of a child of the node at p.
+func (p *place) child(parent, n *tree.Node) *place {
+	e := p.matcher.Child(p.element, parent, n)
+	if child := p.children[n.Name]; child != nil && child.element == e {
 		return child
 	}
 	const maxCached = 2000 // so that documents with ever new names take no memory
-	name = strings.Clone(name)
-	child := newPlace(p.scope, append(slices.Clip(p.path), name), onlyChild(p.element, name))
-	if p.children == nil {
-		p.children = map[string]*place{}
-	}
+	name := strings.Clone(n.Name)
+	child := newPlace(p.scope, append(slices.Clip(p.path), name), e)
 	if len(p.children) < maxCached {
 		p.children[name] = child
 	}
 	return child
 }
 
-// onlyChild also returns nil if several children have the name, and differ only in their namespaces.
-func onlyChild(parent *metadata.Element, name string) (found *metadata.Element) {
-	if parent == nil {
-		return nil
-	}
-	local, isAttribute := strings.CutPrefix(name, "@")
-	for _, e := range parent.Children {
-		if e.Local == local && e.Attribute == isAttribute {
-			if found != nil {
-				return nil
-			}
-			found = e
-		}
-	}
-	return found
-}
-
 // Child implements diff.Rules, as do the next three methods.
-func (p *place) Child(name string) diff.Rules { return p.child(name) }
+func (p *place) Child(parent, n *tree.Node) diff.Rules { return p.child(parent, n) }
 
 func (p *place) IsUnordered() bool { return p.isUnordered }
 
@@ -131,7 +115,7 @@ func (p *place) find(n *tree.Node, path []string) (*tree.Node, *place) {
 	}
 	for _, child := range n.Children {
 		if child.Name == path[0] {
-			if found, at := p.child(child.Name).find(child, path[1:]); found != nil {
+			if found, at := p.child(n, child).find(child, path[1:]); found != nil {
 				return found, at
 			}
 		}
@@ -139,17 +123,20 @@ func (p *place) find(n *tree.Node, path []string) (*tree.Node, *place) {
 	return nil, nil
 }
 
-// prune removes from n what is ignored, and the fields for which drop holds.
-func (p *place) prune(n *tree.Node, drop func(*tree.Node, *place) bool) {
+// prune removes from n what is ignored. If it is typed, a field whose value is NULL goes too, as if it were absent.
+func (p *place) prune(n *tree.Node, isTyped bool) {
 	if field, at := p.find(n, p.rowField); p.rowField != nil && field != nil {
 		p.rows[n] = strings.Join(p.rowField, "/") + "=" + strings.TrimPrefix(at.Value(field.Text), unreadable)
 	}
+	before := "" // the text before those that were just removed
 	n.Children = slices.DeleteFunc(n.Children, func(child *tree.Node) bool {
-		at := p.child(child.Name)
-		if at.isIgnored {
+		at := p.child(n, child)
+		at.prune(child, isTyped)
+		isNull := isTyped && len(child.Children) == 0 && at.format != nil && at.format.Type() != formatter.Text && at.Value(child.Text) == ""
+		if before += child.TextBefore; at.isIgnored || isNull {
 			return true
 		}
-		at.prune(child, drop)
-		return len(child.Children) == 0 && drop(child, at)
+		child.TextBefore, before = before, ""
+		return false
 	})
 }

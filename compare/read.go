@@ -29,10 +29,12 @@ type document struct {
 	line    int
 	problem *record.Problem // why it cannot be read; nothing below is set then
 
-	key    []string // nil if it is paired by its file's name
-	digest uint64   // of its content without what is ignored
+	isKeyed       bool   // or else it is paired by its file's name
+	key, identity string // the key as it is shown, and as it is compared; empty if it is missing
+	digest        uint64 // of its content without what is ignored
 
 	raw      codec.RawDocument // without its text
+	root     string            // the name of its element
 	header   []string          // see headerOf
 	style    *codec.Style
 	spool    *pipeline.Spool
@@ -45,12 +47,14 @@ type worker struct {
 	places   map[placeKey]*place
 	arena    tree.Arena
 	comparer diff.Comparer
-	header   []string // the latest
+	header   []string              // the latest
+	rows     map[*tree.Node]string // of the current pair. They are noted before pruning, since the field of a row may be ignored
 }
 
 // reset reuses the memory of the worker's trees, so they must no longer be used.
 func (w *worker) reset() {
 	w.arena.Reset()
+	clear(w.rows)
 	w.coder.Arena = &w.arena
 }
 
@@ -61,17 +65,16 @@ type placeKey struct {
 
 // placeOf returns the place of a document's own element. The mapping may be nil.
 func (w *worker) placeOf(c *comparison, m *metadata.Mapping, root string) *place {
+	if w.places == nil {
+		w.places, w.rows = map[placeKey]*place{}, map[*tree.Node]string{}
+	}
 	p := w.places[placeKey{m, root}]
 	if p == nil {
-		root = strings.Clone(root)
 		var e *metadata.Element
-		if m != nil {
+		if root = strings.Clone(root); m != nil {
 			e = m.Root
 		}
-		p = newPlace(&scope{c.rules, slices.Contains(c.inferred, m), map[*tree.Node]string{}}, []string{root}, e)
-		if w.places == nil {
-			w.places = map[placeKey]*place{}
-		}
+		p = newPlace(&scope{rules: c.rules, isInferred: slices.Contains(c.inferred, m), rows: w.rows}, []string{root}, e)
 		w.places[placeKey{m, root}] = p
 	}
 	return p
@@ -190,37 +193,23 @@ func (c *comparison) summarize(w *worker, item *pipeline.Item) (*document, error
 	} else if err != nil {
 		return nil, fmt.Errorf("%s: %w", d.file, err)
 	}
-	d.raw = codec.RawDocument{Line: raw.Line, Type: strings.Clone(raw.Type), Mapping: raw.Mapping}
-	d.header = w.headerOf(raw.Mapping, item)
+	d.raw = codec.RawDocument{Line: raw.Line, Type: strings.Clone(raw.Type), Mapping: raw.Mapping, Packet: raw.Packet}
+	own := w.placeOf(c, nil, root.Name)
+	d.root, d.header = own.path[0], w.headerOf(raw.Mapping, item)
 	d.addHeader(root)
-	s := scan{seed: c.seed, keys: make([]keyField, len(c.PairBy))}
-	own := w.placeOf(c, raw.Mapping, root.Name)
-	d.digest = s.visit(root, own)
-	for _, field := range s.keys {
-		d.key = append(d.key, field.text)
+	s := scan{comparison: c, root: root, keys: make([]string, len(c.PairBy)), depths: make([]int, len(c.PairBy))}
+	if d.digest = s.visit(root, own); raw.Packet != nil {
+		d.digest = diff.Mix(d.digest, s.hash(raw.Packet))
 	}
-	if c.pairsByMapping() && raw.Mapping != nil && len(raw.Mapping.Key) > 0 {
-		d.key = d.keyByMapping(root, own)
-	}
-	for i := range d.key {
-		d.key[i] = strings.Clone(d.key[i])
+	d.isKeyed = !c.pairsByMapping() || raw.Mapping != nil && len(raw.Mapping.Key) > 0
+	if !c.pairsByMapping() && !slices.Contains(s.keys, "") {
+		d.key, d.identity = strings.Clone(strings.Join(s.keys, "/")), fmt.Sprintf("%q", s.keys)
+	} else if c.pairsByMapping() && d.isKeyed {
+		if key, identity := w.coder.Identify(item.Message, d.style, raw); key != nil {
+			d.key, d.identity = strings.Clone(strings.Join(key, "/")), string(identity[:])
+		}
 	}
 	return d, nil
-}
-
-func (d *document) keyByMapping(root *tree.Node, own *place) (key []string) {
-	for _, field := range d.raw.Mapping.Key {
-		if field.Up > 0 {
-			key = append(key, strings.TrimSpace(d.header[field.ID]))
-			continue
-		}
-		path, _ := parsePath(pairBy, field.Path) // it fails only for the document's own text, whose path is empty
-		found, at := own.find(root, path)
-		if key = append(key, ""); found != nil {
-			key[len(key)-1] = keyText(found, at)
-		}
-	}
-	return key
 }
 
 // keyText gives a DOCNUM all its digits, as a load does.
@@ -233,14 +222,11 @@ func keyText(n *tree.Node, at *place) string {
 
 // A scan goes through a document once, for its key, its digest and the rules that it uses.
 type scan struct {
-	seed maphash.Seed
-	keys []keyField
-}
-
-// A keyField is the first of the outermost fields that a path matches, so that ID means the document's own.
-type keyField struct {
-	text  string
-	depth int // 0 until one is found
+	*comparison
+	root *tree.Node
+	// A part of the key is the first of the outermost fields that its path matches, so that ID means the document's own.
+	keys   []string
+	depths []int // 0 until one is found
 }
 
 func (s *scan) visit(n *tree.Node, p *place) (digest uint64) {
@@ -248,21 +234,36 @@ func (s *scan) visit(n *tree.Node, p *place) (digest uint64) {
 		if found, _ := p.find(n, r.field); found != nil {
 			r.use()
 		}
-		if r.kind == pairBy && cmp.Or(s.keys[r.part].depth, len(p.path)+1) > len(p.path) {
-			s.keys[r.part] = keyField{keyText(n, p), len(p.path)}
+		if r.kind == pairBy && cmp.Or(s.depths[r.part], len(p.path)+1) > len(p.path) {
+			s.keys[r.part], s.depths[r.part] = keyText(n, p), len(p.path)
 		}
 	}
-	digest = diff.Mix(maphash.String(s.seed, n.Name), maphash.String(s.seed, n.Text))
+	digest = s.hash(n)
 	if row, _ := p.find(n, p.rowField); p.rowField != nil && row != nil { // it counts even if it is ignored
 		digest += maphash.String(s.seed, row.Text)
 	}
 	for _, child := range n.Children {
-		at := p.child(child.Name)
+		if child.TextBefore != "" {
+			digest = diff.Mix(digest, uint64(len(child.TextBefore)))
+		}
+		at := p.child(n, child)
 		if below := s.visit(child, at); !at.isIgnored {
 			digest = diff.Mix(digest, below)
 		}
 	}
 	return digest
+}
+
+// hash leaves out the children of n.
+func (s *scan) hash(n *tree.Node) uint64 {
+	hash := diff.Mix(maphash.String(s.seed, n.Name), maphash.String(s.seed, n.Text))
+	if n.Namespace == "" || s.IgnoreNamespaces {
+		return hash
+	}
+	if namespace := diff.Namespace(s.root, n.Prefix, n.Namespace); namespace != "" {
+		hash = diff.Mix(hash, maphash.Comparable(s.seed, [2]string{namespace, n.TextNamespace}))
+	}
+	return hash
 }
 
 // treeOf reads a document again.
@@ -280,12 +281,4 @@ func (w *worker) treeOf(d *document) (*tree.Node, error) {
 		d.addHeader(root)
 	}
 	return root, err
-}
-
-// hasWholeKey needs only the last part of a mapping's key, as a load does, but all parts of a key that the user names.
-func (c *comparison) hasWholeKey(d *document) bool {
-	if c.pairsByMapping() {
-		return strings.Trim(d.key[len(d.key)-1], "0") != ""
-	}
-	return !slices.Contains(d.key, "")
 }

@@ -28,11 +28,13 @@ type Rules struct {
 	Match map[string]string
 	// Typed compares what the columns would hold, so that a change of format alone is no difference.
 	Typed bool
+	// IgnoreNamespaces compares local names only.
+	IgnoreNamespaces bool
 }
 
 const exampleRules = `{pair_by: [BELNR], ignore: [CRETIM, "@id"], unordered: [E1EDKA1], match: {E1EDP01: POSEX}, typed: true}`
 
-// ParseRules reads rules in YAML, with the keys pair_by, ignore, unordered, match and typed. Any other key is an error.
+// ParseRules reads rules in YAML, with the keys pair_by, ignore, unordered, match, typed and ignore_namespaces. Any other key is an error.
 func ParseRules(file string, source []byte) (Rules, error) {
 	var read struct {
 		PairBy    texts   `yaml:"pair_by"`
@@ -40,6 +42,8 @@ func ParseRules(file string, source []byte) (Rules, error) {
 		Unordered texts   `yaml:"unordered"`
 		Match     matches `yaml:"match"`
 		Typed     bool    `yaml:"typed"`
+
+		IgnoreNamespaces bool `yaml:"ignore_namespaces"`
 	}
 	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), source)
 	if err == nil {
@@ -54,7 +58,7 @@ func ParseRules(file string, source []byte) (Rules, error) {
 	} else if err != nil {
 		return Rules{}, fmt.Errorf("%s: %w", file, err)
 	}
-	return Rules{read.PairBy, read.Ignore, read.Unordered, read.Match, read.Typed}, nil
+	return Rules{read.PairBy, read.Ignore, read.Unordered, read.Match, read.Typed, read.IgnoreNamespaces}, nil
 }
 
 // texts is a list, or one text.
@@ -144,7 +148,7 @@ func (r Rules) compile() (rules []*rule, err error) {
 	return rules, err
 }
 
-// parsePath drops prefixes, since namespaces do not count.
+// parsePath drops prefixes, since a rule holds for a name in any namespace.
 func parsePath(kind ruleKind, path string) ([]string, error) {
 	steps := strings.Split(strings.TrimLeft(path, "/"), "/")
 	for i, step := range steps {

@@ -1,11 +1,13 @@
 package compare
 
 import (
+	"cmp"
 	"context"
 	"encoding/xml"
 	"slices"
 	"strings"
 
+	"example.com/idocdb/internal/diff"
 	"example.com/idocdb/internal/tree"
 	"example.com/idocdb/metadata"
 	"example.com/idocdb/record"
@@ -64,45 +66,48 @@ func sampleEvenly(all []*document, count int) (some []*document) {
 }
 
 // mappingFor returns the mapping whose formats say what the texts of a pair mean, or nil.
-func (c *comparison) mappingFor(a, b *document, root string) *metadata.Mapping {
-	for _, d := range []*document{a, b} {
-		if d.raw.Mapping != nil {
-			return d.raw.Mapping
-		}
-	}
+func (c *comparison) mappingFor(a, b *document) *metadata.Mapping {
+	given := cmp.Or(a.raw.Mapping, b.raw.Mapping)
 	for _, m := range c.inferred {
-		if m.IDoc == a.raw.Type && m.Root.Local == root {
+		if given == nil && m.IDoc == a.raw.Type && m.Root.Local == a.root {
 			return m
 		}
 	}
-	return nil
+	return given
 }
 
-// plainXML writes a tree without namespaces, an element to a line, so that documents of any form look alike.
-func plainXML(root *tree.Node) string {
+// plainXML writes a tree without prefixes, an element to a line, so that documents of any form look alike.
+func plainXML(root *tree.Node, showsNamespaces bool) string {
 	var out strings.Builder
-	var write func(n *tree.Node, indent string)
-	write = func(n *tree.Node, indent string) {
+	attribute := func(name, text string) {
+		out.WriteString(" " + name + `="`)
+		_ = xml.EscapeText(&out, []byte(text)) // a Builder does not fail
+		out.WriteString(`"`)
+	}
+	var write func(n *tree.Node, indent, outer string)
+	write = func(n *tree.Node, indent, outer string) {
 		out.WriteString(indent + "<" + n.Name)
-		elements := n.Children
+		namespace, elements := diff.Namespace(root, n.Prefix, n.Namespace), n.Children
+		if showsNamespaces && namespace != outer {
+			attribute("xmlns", namespace)
+		}
 		for ; len(elements) > 0 && elements[0].IsAttribute(); elements = elements[1:] {
-			out.WriteString(" " + elements[0].Name[1:] + `="`)
-			_ = xml.EscapeText(&out, []byte(elements[0].Text)) // a Builder does not fail
-			out.WriteString(`"`)
+			attribute(elements[0].Name[1:], elements[0].Text)
 		}
 		out.WriteString(">")
-		_, _ = textEscapes.WriteString(&out, n.Text)
-		if len(elements) > 0 {
-			out.WriteString("\n")
-			for _, child := range elements {
-				write(child, indent+"  ")
-			}
-			out.WriteString(indent)
+		rest := n.Text
+		for _, child := range elements {
+			rest = strings.TrimPrefix(rest, child.TextBefore)
+			out.WriteString(textEscapes.Replace(child.TextBefore) + "\n")
+			write(child, indent+"  ", namespace)
 		}
-		out.WriteString("</" + n.Name + ">\n")
+		if out.WriteString(textEscapes.Replace(rest)); len(elements) > 0 {
+			out.WriteString("\n" + indent)
+		}
+		out.WriteString("</" + n.Name + ">")
 	}
-	write(root, "")
-	return out.String()
+	write(root, "", "")
+	return out.String() + "\n"
 }
 
 var textEscapes = strings.NewReplacer("&", "&amp;", "<", "&lt;", "]]>", "]]&gt;", "\r", "&#13;")

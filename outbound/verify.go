@@ -2,8 +2,12 @@ package outbound
 
 import (
 	"context"
+	"encoding/json"
+	"strings"
 
+	"example.com/idocdb/finding"
 	"example.com/idocdb/internal/codec"
+	"example.com/idocdb/internal/diff"
 	"example.com/idocdb/internal/storage"
 	"example.com/idocdb/metadata"
 	"example.com/idocdb/record"
@@ -31,25 +35,33 @@ func (v Verification) Clean() bool { return v.Intact == v.Documents && len(v.Orp
 
 // Changed is a document that is not as it was loaded.
 type Changed struct {
-	ID      int64    `json:"id"`
-	Mapping string   `json:"mapping"`
-	Key     string   `json:"key,omitempty"`
-	Missing bool     `json:"missing"`
-	Changes []Change `json:"changes"`
-	Note    string   `json:"note,omitempty"` // why there are no changes to show
+	ID      int64  `json:"id"`
+	Mapping string `json:"mapping"`
+	Key     string `json:"key,omitempty"`
+	Missing bool   `json:"missing"`
+	Changes Edits  `json:"changes"`
+	Note    string `json:"note,omitempty"` // why there are no changes to show
 }
 
-// Change is a difference between a document as it was loaded and as it is.
-type Change struct {
-	Path string `json:"path"`
-	Kind string `json:"kind"` // changed, missing, added or order
-	Was  string `json:"was"`
-	Is   string `json:"is"`
-	Line int    `json:"line"` // in the original
-	// Row says in which rows it is, such as "E1EDP01 item 50". It is empty in the document's own row.
-	Row string `json:"row,omitempty"`
-	// Place is where it is in the export, such as /E1EDP01[5]/MENGE[1]. For what is missing, it is the parent.
-	Place string `json:"place"`
+// Edits are the differences between a document as it was loaded, which is their inbound side, and as it is.
+type Edits []finding.Finding
+
+// MarshalJSON names the two sides was and is.
+func (edits Edits) MarshalJSON() ([]byte, error) {
+	type written struct {
+		Path  string       `json:"path"`
+		Kind  finding.Kind `json:"kind"`
+		Was   string       `json:"was"`
+		Is    string       `json:"is"`
+		Line  int          `json:"line"`
+		Row   string       `json:"row,omitempty"`
+		Place string       `json:"place"`
+	}
+	all := []written{}
+	for _, f := range edits {
+		all = append(all, written{strings.TrimPrefix(f.Path, finding.RootPath), f.Kind, f.Inbound, f.Outbound, f.Line, f.Row, f.Place})
+	}
+	return json.Marshal(all)
 }
 
 // Verify regenerates the selected documents, checks their digests, and compares the edited ones with their originals.
@@ -109,7 +121,7 @@ func lacksStep(m *metadata.Mapping) bool {
 }
 
 func (r *originalReader) describe(ctx context.Context, w *written) (Changed, error) {
-	changed := Changed{ID: w.ID, Mapping: w.Mapping.Name, Key: w.Key, Missing: w.Missing, Changes: []Change{}}
+	changed := Changed{ID: w.ID, Mapping: w.Mapping.Name, Key: w.Key, Missing: w.Missing}
 	if w.Missing {
 		return changed, nil
 	}
@@ -123,15 +135,12 @@ func (r *originalReader) describe(ctx context.Context, w *written) (Changed, err
 		return changed, err
 	}
 	exported := codec.RawDocument{Text: string(w.text), Line: raw.Line, Mapping: w.Mapping}
-	differences, err := r.coder.Edits(codec.Version{Style: w.style, RawDocument: raw}, codec.Version{Style: w.style, RawDocument: exported})
+	changed.Changes, err = diff.Edits(&r.coder, diff.Version{Style: w.style, RawDocument: raw}, diff.Version{Style: w.style, RawDocument: exported})
 	switch {
 	case err != nil:
 		changed.Note = "it cannot be compared with its original: " + err.Error()
-	case len(differences) == 0:
+	case len(changed.Changes) == 0:
 		changed.Note = "only its markup differs from the original"
-	}
-	for _, d := range differences {
-		changed.Changes = append(changed.Changes, Change(d))
 	}
 	return changed, nil
 }

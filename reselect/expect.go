@@ -12,6 +12,7 @@ import (
 	"strconv"
 	"strings"
 
+	"example.com/idocdb/finding"
 	"example.com/idocdb/internal/atomicfile"
 	"example.com/idocdb/internal/charset"
 	"example.com/idocdb/record"
@@ -41,16 +42,16 @@ type golden struct {
 	updated  bytes.Buffer
 }
 
-// check returns the findings that a document gives, and those of the input before it if it starts the next.
-func (g *golden) check(a *record.Arrival) (ofDocument, ofFile []Finding, err error) {
+// check adds to a document where its rows differ. If it starts the next input, ofFiles gets the findings of the one before.
+func (g *golden) check(a *Result, ofFiles *finding.Tally) error {
 	again := g.first != nil && a.Message != g.first && a.Message.Digest == g.first.Digest && a.Line == g.line
 	if a.Message.Name != g.input || again {
 		g.first, g.line = a.Message, a.Line
-		if ofFile, err = g.finish(); err != nil {
-			return nil, nil, err
+		if err := g.finish(ofFiles); err != nil {
+			return err
 		}
 		if err := g.start(a.Message.Name); err != nil {
-			return nil, nil, err
+			return err
 		}
 	}
 	g.number++
@@ -60,13 +61,13 @@ func (g *golden) check(a *record.Arrival) (ofDocument, ofFile []Finding, err err
 	expected := g.expected[g.number]
 	delete(g.expected, g.number)
 	if a.Problem != nil || g.expected == nil && !g.Update {
-		return nil, ofFile, nil
+		return nil
 	}
 	differs := func(cell, want, got string) {
 		table, _, _ := strings.Cut(cell, "[")
 		_, column, _ := strings.Cut(cell, "]")
-		ofDocument = append(ofDocument, Finding{
-			Mapping: a.Mapping.Name, Path: table + column, Kind: Unexpected, Count: 1, File: a.Message.Name, Line: a.FirstLine(),
+		a.Grade, a.Findings = Different, append(a.Findings, finding.Finding{
+			Mapping: a.Mapping.Name, Path: table + column, Kind: finding.Unexpected, Count: 1, File: a.Message.Name, Line: a.FirstLine(),
 			Inbound: want, Outbound: got,
 		})
 	}
@@ -85,7 +86,7 @@ func (g *golden) check(a *record.Arrival) (ofDocument, ofFile []Finding, err err
 	for _, name := range slices.Sorted(maps.Keys(expected)) {
 		differs(name, expected[name], null)
 	}
-	return ofDocument, ofFile, nil
+	return nil
 }
 
 const null = "NULL"
@@ -160,18 +161,18 @@ func parseGolden(path, text string) (map[int]map[string]string, error) {
 }
 
 // finish ends the current input, if there is one.
-func (g *golden) finish() ([]Finding, error) {
-	about := func(cause string) []Finding {
-		return []Finding{{Path: RootPath, Kind: Unexpected, Count: 1, File: g.input, Line: 1, Cause: cause + "; if that is right, run with --update"}}
+func (g *golden) finish(findings *finding.Tally) error {
+	add := func(cause string) {
+		findings.Add(finding.Finding{Path: finding.RootPath, Kind: finding.Unexpected, Count: 1, File: g.input, Line: 1, Cause: cause + "; if that is right, run with --update"})
 	}
 	switch {
 	case g.input == "":
 	case g.Update:
-		return nil, atomicfile.Write(g.path, g.updated.Bytes())
+		return atomicfile.Write(g.path, g.updated.Bytes())
 	case g.expected == nil:
-		return about("there is no golden file " + g.path), nil
+		add("there is no golden file " + g.path)
 	case len(g.expected) > 0:
-		return about(g.path + " has more documents than the input"), nil
+		add(g.path + " has more documents than the input")
 	}
-	return nil, nil
+	return nil
 }

@@ -11,6 +11,7 @@ import (
 )
 
 func TestExpect(t *testing.T) {
+	t.Parallel()
 	const first, second = "<s><id>a \"b\"\n= c</id><no>000010</no></s>", "<s><id>2</id></s>"
 	run, dir := newRunner(t), t.TempDir()
 	run(t, "<r>"+first+second+"</r>", reselect.Options{Expect: reselect.Expect{Dir: dir, Update: true}})

@@ -12,6 +12,7 @@ import (
 )
 
 func TestTooWideAFormatIsAFindingAtItsField(t *testing.T) {
+	t.Parallel()
 	m, err := metadata.Parse("mapping.yaml", []byte(`
 name: note
 idoc: NOTE01

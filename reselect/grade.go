@@ -3,6 +3,7 @@ package reselect
 import (
 	"slices"
 
+	"example.com/idocdb/finding"
 	"example.com/idocdb/internal/codec"
 	"example.com/idocdb/internal/diff"
 	"example.com/idocdb/record"
@@ -24,9 +25,9 @@ const (
 type Result struct {
 	*record.Arrival // with the rows that were selected
 	Grade           Grade
-	Outbound        string    // what the formatters alone wrote
-	Restored        bool      // with the residue, it came back exactly
-	Findings        []Finding // each with a Count of 1
+	Outbound        string            // what the formatters alone wrote
+	Restored        bool              // with the residue, it came back exactly
+	Findings        []finding.Finding // each with a Count of 1
 	// Conflict is set if a load would reject it, because an earlier sample has its key but different content.
 	Conflict *record.Problem
 
@@ -55,12 +56,12 @@ func (g *Grader) Grade(a *record.Arrival) (*Result, error) {
 	switch {
 	case a.Problem != nil:
 		result.Grade = Rejected
-		result.Findings = []Finding{rejection(a)}
+		result.Findings = []finding.Finding{rejection(a)}
 	case result.Outbound == a.Input && result.Restored:
 		result.Grade = Identical
 	case len(result.Findings) == 0:
 		result.Grade = Equivalent
-	case slices.ContainsFunc(result.Findings, func(f Finding) bool { return !f.Accepted }):
+	case slices.ContainsFunc(result.Findings, func(f finding.Finding) bool { return !f.Accepted }):
 		result.Grade = Different
 	default:
 		result.Grade = Accepted
@@ -82,21 +83,27 @@ func (g *Grader) compare(result *Result) {
 		}
 		result.Outbound = g.write(result.style, &bare, exported)
 	}
-	x := explainer{a, new(codec.Matcher)}
-	for _, step := range []struct {
-		from, to string
-		explain  func([]Finding, diff.Difference) []Finding
-	}{{a.Input, exported, x.explainLoss}, {exported, result.Outbound, x.explainFormat}} {
-		if step.from == step.to {
-			continue
-		}
-		differences, err := g.coder.Compare(result.style, codec.RawDocument{Text: step.from, Line: a.Line, Mapping: a.Mapping}, step.to)
-		if err != nil {
-			result.Findings = append(result.Findings, incomparable(a, err))
-		}
-		for _, d := range differences {
-			result.Findings = step.explain(result.Findings, d)
-		}
+	g.explain(result, a.Input, exported, result.explainLoss)
+	g.explain(result, exported, result.Outbound, result.explainFormat)
+}
+
+// explain passes on each difference between two texts of a document.
+func (g *Grader) explain(r *Result, from, to string, explain func(diff.Located)) {
+	if from == to {
+		return
+	}
+	version := func(text string) diff.Version {
+		return diff.Version{Style: r.style, RawDocument: codec.RawDocument{Text: text, Line: r.Line, Mapping: r.Mapping}}
+	}
+	differences, err := diff.Versions(&g.coder, version(from), version(to))
+	if err != nil {
+		r.Findings = append(r.Findings, finding.Finding{
+			Mapping: r.Mapping.Name, Path: finding.RootPath, Kind: finding.Changed, Count: 1, File: r.Message.Name, Line: r.FirstLine(),
+			Outbound: record.Excerpt("(cannot be compared: " + err.Error() + ")"),
+		})
+	}
+	for _, d := range differences {
+		explain(d)
 	}
 }
 

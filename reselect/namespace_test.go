@@ -3,35 +3,36 @@ package reselect_test
 import (
 	"testing"
 
-	"example.com/idocdb/inbound"
-	"example.com/idocdb/internal/pgtest"
-	"example.com/idocdb/metadata"
+	"example.com/idocdb/finding"
 	"example.com/idocdb/reselect"
-	"example.com/idocdb/store"
 )
 
 func TestAFindingNamesTheFieldInTheRightNamespace(t *testing.T) {
+	t.Parallel()
 	const source = `{name: sample, document: //s, namespaces: {a: "urn:a"}, elements: {"a:id": {column: a_id, format: integer}, id: integer}}`
-	m, err := metadata.Parse("mapping.yaml", []byte(source), metadata.Options{})
-	if err != nil {
-		t.Fatal(err)
-	}
-	s, err := store.Connect(t.Context(), pgtest.URL(t), store.Options{})
-	if err != nil {
-		t.Fatal(err)
-	}
-	defer s.Close()
+	run := newRunnerFor(t, source)
 	for message, want := range map[string]string{
 		`<s xmlns:a="urn:a"><a:id>1</a:id><id>02</id></s>`:               "id",
 		`<s xmlns="urn:s" xmlns:a="urn:a"><a:id>1</a:id><id>02</id></s>`: "id",
 		`<all xmlns:b="urn:a"><s><b:id>01</b:id><id>2</id></s></all>`:    "a:id",
 	} {
-		report, err := reselect.Run(t.Context(), s, []*metadata.Mapping{m}, inbound.Bytes("in.xml", []byte(message)), reselect.Options{})
-		if err != nil {
-			t.Fatal(err)
-		}
+		report := run(t, message, reselect.Options{})
 		if len(report.Findings) != 1 || report.Findings[0].Path != want {
 			t.Errorf("%s gives %+v, want one finding at %s", message, report.Findings, want)
+		}
+	}
+}
+
+func TestAForeignNameIsNamedAsSuch(t *testing.T) {
+	t.Parallel()
+	run := newRunnerFor(t, `{name: sample, document: //s, namespace_aware: true, elements: {id: text}}`)
+	for message, want := range map[string]string{
+		`<s xmlns:x="urn:x"><x:id>1</x:id></s>`:           "x:id",
+		`<s xmlns:x="urn:x"><x:id>1</x:id><id>1</id></s>`: "x:id",
+		`<s><id xmlns="urn:x">1</id><id>2</id></s>`:       "{urn:x}id",
+	} {
+		if all := run(t, message, reselect.Options{}).Findings; len(all) != 1 || all[0].Path != want || all[0].Kind != finding.Unmapped {
+			t.Errorf("%s gives %+v, want %s unmapped", message, all, want)
 		}
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"example.com/idocdb/finding"
 	"example.com/idocdb/record"
 )
 
@@ -20,20 +21,13 @@ type Report struct {
 	// Conflicts counts the documents that a load would reject, because an earlier one has the same key but different content.
 	Conflicts int `json:"conflicts"`
 	// Findings is what needs fixing, the most frequent first.
-	Findings []Finding `json:"findings"`
+	Findings []finding.Finding `json:"findings"`
 	// Tolerated is the differences that the mappings accept.
-	Tolerated []Finding `json:"tolerated"`
+	Tolerated []finding.Finding `json:"tolerated"`
 }
 
 // Clean reports whether nothing needs fixing.
 func (r *Report) Clean() bool { return len(r.Findings) == 0 && r.Different == 0 && r.Rejected == 0 }
-
-// summary sums up the results of a run.
-type summary struct {
-	counts   Report
-	findings Tally
-	contents map[record.Digest]sample // the documents that have a key, by identity
-}
 
 type sample struct {
 	content record.Digest
@@ -41,64 +35,51 @@ type sample struct {
 	line    int
 }
 
-func (s *summary) add(result *Result) {
-	r := &s.counts
-	r.Documents++
-	switch result.Grade {
-	case Identical:
-		r.Identical++
-	case Equivalent:
-		r.Equivalent++
-	case Accepted:
-		r.Accepted++
-	case Different:
-		r.Different++
-	case Rejected:
-		r.Rejected++
-	}
+func (r *run) count(result *Result) {
+	c := &r.counts
+	c.Documents++
+	counts := map[Grade]*int{Identical: &c.Identical, Equivalent: &c.Equivalent, Accepted: &c.Accepted, Different: &c.Different, Rejected: &c.Rejected}
+	*counts[result.Grade]++
 	if result.Restored {
-		r.Restored++
+		c.Restored++
 	}
-	if result.Conflict = s.conflict(result); result.Conflict != nil {
-		r.Conflicts++
+	if result.Conflict = r.conflict(result); result.Conflict != nil {
+		c.Conflicts++
 	}
-	s.findings.Add(result.Findings...)
+	r.findings.Add(result.Findings...)
 }
 
-func (s *summary) conflict(r *Result) *record.Problem {
-	if r.Grade == Rejected || r.Key == nil {
+func (r *run) conflict(result *Result) *record.Problem {
+	if result.Grade == Rejected || result.Key == nil {
 		return nil
 	}
-	if s.contents == nil {
-		s.contents = map[record.Digest]sample{}
-	}
-	identity := r.Identity()
-	first, seen := s.contents[identity]
+	identity := result.Identity()
+	first, seen := r.contents[identity]
 	if !seen {
-		s.contents[identity] = sample{r.Content, r.Message.Name, r.FirstLine()}
+		r.contents[identity] = sample{result.Content, result.Message.Name, result.FirstLine()}
 	}
-	if !seen || r.MatchesContent(first.content) {
+	if !seen || result.MatchesContent(first.content) {
 		return nil
 	}
 	other := fmt.Sprintf("%s:%d", first.file, first.line)
-	if first.file == r.Message.Name && first.line == r.FirstLine() { // two messages share a name, or two documents a line
+	if first.file == result.Message.Name && first.line == result.FirstLine() { // two messages share a name, or two documents a line
 		other = "an earlier document with the same file name and line"
 	}
 	return &record.Problem{
-		Reason: record.Conflict, File: r.Message.Name, Line: r.FirstLine(), Value: record.Excerpt(strings.Join(r.Key, "/")),
+		Reason: record.Conflict, File: result.Message.Name, Line: result.FirstLine(), Value: record.Excerpt(strings.Join(result.Key, "/")),
 		Cause: other + " has the same key but different content",
 	}
 }
 
-func (s *summary) report() *Report {
-	r := s.counts
-	r.Findings, r.Tolerated = []Finding{}, []Finding{}
-	for _, f := range s.findings.Findings() {
+func (r *run) report() *Report {
+	c := &r.counts
+	c.Findings, c.Tolerated = []finding.Finding{}, []finding.Finding{}
+	for _, f := range r.findings.Findings() {
 		if f.Accepted {
-			r.Tolerated = append(r.Tolerated, f)
+			c.Tolerated = append(c.Tolerated, f)
 		} else {
-			r.Findings = append(r.Findings, f)
+			c.Findings = append(c.Findings, f)
 		}
 	}
-	return &r
+	return c
 }

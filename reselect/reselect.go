@@ -11,6 +11,7 @@ import (
 	"errors"
 	"iter"
 
+	"example.com/idocdb/finding"
 	"example.com/idocdb/internal/codec"
 	"example.com/idocdb/internal/pipeline"
 	"example.com/idocdb/internal/storage"
@@ -35,18 +36,18 @@ func Run(ctx context.Context, s *store.Store, mappings []*metadata.Mapping, inpu
 	if err := metadata.CheckSet(mappings); err != nil {
 		return nil, err
 	}
-	r := run{store: s, set: codec.NewSet(mappings)}
+	r := run{Options: options, store: s, set: codec.NewSet(mappings), contents: map[record.Digest]sample{}}
+	r.out.To, r.golden = options.Out, golden{Expect: options.Expect, pathsByName: map[string][]string{}}
+	defer r.out.Discard()
 	batches := func(ctx context.Context) iter.Seq2[*pipeline.Batch, error] {
 		return pipeline.Batches(ctx, inputs, r.open, pipeline.Originals{})
 	}
-	c := collector{Options: options, out: pipeline.Messages{To: options.Out}, golden: golden{Expect: options.Expect, pathsByName: map[string][]string{}}}
-	defer c.out.Discard()
 	for batch, err := range pipeline.Map(ctx, cmp.Or(max(options.Jobs, 0), pipeline.DefaultJobs), batches, r.try) {
 		if err != nil {
 			return nil, err
 		}
 		for _, result := range batch.results {
-			if err := c.add(result); err != nil {
+			if err := r.add(result); err != nil {
 				return nil, err
 			}
 		}
@@ -54,46 +55,41 @@ func Run(ctx context.Context, s *store.Store, mappings []*metadata.Mapping, inpu
 			options.Progress(batch.bytes)
 		}
 	}
-	last, err := c.golden.finish()
-	c.summary.findings.Add(last...)
-	return c.summary.report(), errors.Join(err, c.out.Close())
-}
-
-// collector takes the results in the order of the input.
-type collector struct {
-	Options
-	summary summary
-	out     pipeline.Messages
-	golden  golden
-}
-
-func (c *collector) add(result *Result) error {
-	if c.Expect.Dir != "" {
-		ofDocument, ofFile, err := c.golden.check(result.Arrival)
-		if err != nil {
-			return err
-		}
-		c.summary.findings.Add(ofFile...)
-		if len(ofDocument) > 0 {
-			result.Grade, result.Findings = Different, append(result.Findings, ofDocument...)
-		}
-	}
-	c.summary.add(result)
-	if c.Out != nil && result.Grade != Rejected {
-		if err := c.out.Write(result.Message, result.style, result.Position, []byte(result.Outbound)); err != nil {
-			return err
-		}
-	}
-	if c.Each != nil {
-		return c.Each(result)
-	}
-	return nil
+	err := r.golden.finish(&r.findings)
+	return r.report(), errors.Join(err, r.out.Close())
 }
 
 type run struct {
+	Options
 	store    *store.Store
 	set      *codec.Set
-	messages int64
+	messages int64 // how many were opened
+
+	// These belong to the caller's goroutine.
+	counts   Report
+	findings finding.Tally
+	contents map[record.Digest]sample // the documents that have a key, by identity
+	out      pipeline.Messages
+	golden   golden
+}
+
+// add takes the results in the order of the input.
+func (r *run) add(result *Result) error {
+	if r.Expect.Dir != "" {
+		if err := r.golden.check(result, &r.findings); err != nil {
+			return err
+		}
+	}
+	r.count(result)
+	if r.Out != nil && result.Grade != Rejected {
+		if err := r.out.Write(result.Message, result.style, result.Position, []byte(result.Outbound)); err != nil {
+			return err
+		}
+	}
+	if r.Each != nil {
+		return r.Each(result)
+	}
+	return nil
 }
 
 // open numbers the messages, which names their files in Options.Out.

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"testing"
 
+	"example.com/idocdb/finding"
 	"example.com/idocdb/inbound"
 	"example.com/idocdb/internal/pgtest"
 	"example.com/idocdb/metadata"
@@ -30,7 +31,11 @@ elements:
 
 // newRunner returns a function that tries mapping on a message, in a database without a catalog.
 func newRunner(t *testing.T) func(*testing.T, string, reselect.Options) *reselect.Report {
-	m, err := metadata.Parse("mapping.yaml", []byte(mapping), metadata.Options{})
+	return newRunnerFor(t, mapping)
+}
+
+func newRunnerFor(t *testing.T, source string) func(*testing.T, string, reselect.Options) *reselect.Report {
+	m, err := metadata.Parse("mapping.yaml", []byte(source), metadata.Options{})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -50,6 +55,7 @@ func newRunner(t *testing.T) func(*testing.T, string, reselect.Options) *reselec
 }
 
 func TestGradesAndFindings(t *testing.T) {
+	t.Parallel()
 	run := newRunner(t)
 	for _, c := range []struct {
 		name, content string
@@ -66,6 +72,7 @@ func TestGradesAndFindings(t *testing.T) {
 		{"dropped", `<day>00000000</day>`, reselect.Different, true, []string{"missing day 00000000>"}},
 		{"added", `<head><name>a</name></head>`, reselect.Different, true, []string{"added head/@v >1"}},
 		{"order", `<no>000010</no><id>1</id>`, reselect.Different, true, []string{"order ."}},
+		{"namespace", `<id xmlns="urn:x">1</id>`, reselect.Different, true, []string{"namespace id urn:x>"}},
 		{"unmapped", `<z>a</z>`, reselect.Different, true, []string{"unmapped z a>"}},
 		{"the finding is at a wrapper's child", `<head v="1"><z>a</z></head>`, reselect.Different, true, []string{"unmapped head/z a>"}},
 		{"kept though invalid", `<day>soon</day>`, reselect.Different, true, []string{"invalid day soon>"}},
@@ -81,7 +88,7 @@ func TestGradesAndFindings(t *testing.T) {
 			var findings []string
 			for _, f := range result.Findings {
 				text := fmt.Sprintf("%s %s", f.Kind, f.Path)
-				if f.Kind != reselect.Order {
+				if f.Kind != finding.Order {
 					text += " " + f.Inbound + ">" + f.Outbound
 				}
 				findings = append(findings, text)
@@ -97,6 +104,7 @@ func TestGradesAndFindings(t *testing.T) {
 }
 
 func TestReportGroupsFindingsAndIgnoresIdentity(t *testing.T) {
+	t.Parallel()
 	r := newRunner(t)(t, `<all>
 <s><id>1</id><z/></s>
 <s><id>1</id><no>10</no></s>

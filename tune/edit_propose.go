@@ -5,10 +5,11 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/idocdb/finding"
 	"example.com/idocdb/reselect"
 )
 
-var prefixPattern = regexp.MustCompile(`[^/@]+:`)
+var prefixPattern = regexp.MustCompile(`\{[^}]*\}|[^/@{]+:`)
 
 // Propose fills in the Proposal and the Exceptions of each finding that a change
 // fixes. The report must be of the mappings and inputs that were tuned.
@@ -19,7 +20,7 @@ func (t *Tuning) Propose(report *reselect.Report) {
 			places[i] = placeOf(c.Path)
 		}
 		for i := range report.Findings {
-			if f := &report.Findings[i]; f.Mapping == tuned.Mapping.Name && f.Kind != reselect.Unexpected {
+			if f := &report.Findings[i]; f.Mapping == tuned.Mapping.Name && f.Kind != finding.Unexpected {
 				propose(f, tuned.Changes, places)
 			}
 		}
@@ -29,7 +30,7 @@ func (t *Tuning) Propose(report *reselect.Report) {
 // placeOf writes a path so that those below it start with it. It leaves out the
 // prefixes, because a finding has an unmapped name as its document does.
 func placeOf(path string) string {
-	if path == reselect.RootPath {
+	if path == finding.RootPath {
 		return ""
 	}
 	return prefixPattern.ReplaceAllString(path, "") + "/"
@@ -37,7 +38,7 @@ func placeOf(path string) string {
 
 // propose looks for the change at a finding's place. If there is none, the finding
 // is in an element that is not written at all, or follows from one below it.
-func propose(f *reselect.Finding, changes []*Change, places []string) {
+func propose(f *finding.Finding, changes []*Change, places []string) {
 	place := placeOf(f.Path)
 	if i := slices.Index(places, place); i >= 0 {
 		f.Proposal, f.Exceptions = changes[i].proposal(f.Kind), changes[i].Exceptions
@@ -52,11 +53,11 @@ func propose(f *reselect.Finding, changes []*Change, places []string) {
 	}
 }
 
-func (c *Change) proposal(kind reselect.Kind) string {
+func (c *Change) proposal(kind finding.Kind) string {
 	switch {
 	case c.isNew:
 		return "add " + c.Entry
-	case c.reordered && kind == reselect.Order:
+	case c.reordered && kind == finding.Order:
 		return "reorder its children as the samples have them"
 	}
 	return c.spec.Value()

@@ -5,10 +5,10 @@ import (
 	"fmt"
 	"slices"
 
+	"example.com/idocdb/finding"
 	"example.com/idocdb/formatter"
 	"example.com/idocdb/metadata"
 	"example.com/idocdb/record"
-	"example.com/idocdb/reselect"
 )
 
 // A revision is a mapping while it is being tuned.
@@ -98,7 +98,7 @@ func (r *revision) result() (*Tuned, error) {
 	t := &Tuned{Mapping: r.mapping, Result: r.mapping, Changes: []*Change{}, Documents: r.observation.root.visits}
 	walk(&r.spec.Root, nil, "", func(e, parent *metadata.ElementSpec, path string) {
 		if c := r.changes[e]; c != nil {
-			c.Path = cmp.Or(path, reselect.RootPath)
+			c.Path = cmp.Or(path, finding.RootPath)
 			c.Entry = e.Entry()
 			c.parent = parent
 			t.Changes = append(t.Changes, c)

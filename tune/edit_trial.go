@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/idocdb/finding"
 	"example.com/idocdb/internal/codec"
 	"example.com/idocdb/metadata"
 	"example.com/idocdb/record"
@@ -49,12 +50,12 @@ func (t *trial) run(message *codec.Message, piece codec.RawDocument) error {
 		return err
 	}
 	for _, f := range result.Findings {
-		e := piece.Mapping.Find(strings.TrimPrefix(f.Path, reselect.RootPath))
+		e := piece.Mapping.Find(strings.TrimPrefix(f.Path, finding.RootPath))
 		problem := &record.Problem{Reason: record.Unmapped, File: f.File, Line: f.Line, Path: f.Path}
 		switch {
 		case f.Accepted:
 			continue
-		case message.Style.Form != codec.XML && f.Kind == reselect.Unmapped:
+		case message.Style.Form != codec.XML && f.Kind == finding.Unmapped:
 			problem.Cause = "a flat file does not say which fields it has; add them with their widths, or infer the mapping from a definition"
 		case e == nil:
 			problem.Cause = "no entry can be proposed for it"
@@ -85,16 +86,18 @@ func (t *trial) rejected(m *metadata.Mapping, p *record.Problem) {
 }
 
 // markIrregular leaves a difference at e to the residue.
-func (r *revision) markIrregular(e *metadata.Element, f reselect.Finding) {
+func (r *revision) markIrregular(e *metadata.Element, f finding.Finding) {
 	spec, c := r.entry(e.Path)
 	spec.Irregular = true
 	switch {
 	case c.spec != spec: // the reason is that of the new entry around it
-	case f.Kind == reselect.Order:
+	case f.Kind == finding.Order:
 		c.because("no single order of its children suits all samples")
+	case f.Kind == finding.Namespace:
+		c.because("its namespace is not the same in all samples")
 	case e.Column == nil:
 		c.because("no column can say whether it was there, or what blanks it held")
-	case f.Kind == reselect.Added:
+	case f.Kind == finding.Added:
 		c.because("it is sometimes absent, and sometimes stands for NULL")
 	default:
 		c.because("no format of its type reproduces every sample")

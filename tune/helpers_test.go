@@ -97,8 +97,8 @@ func checkGuarantee(t *testing.T, message *codec.Message, piece codec.RawDocumen
 	if err != nil {
 		t.Fatalf("Encode: %v", err)
 	}
-	in, errIn := diff.ParseXML(piece.Text)
-	out, errOut := diff.ParseXML(string(written))
+	in, errIn := diff.ParseXML(piece.Text, 1, message.Style.Scope...)
+	out, errOut := diff.ParseXML(string(written), 1, message.Style.Scope...)
 	if errIn != nil || errOut != nil {
 		t.Fatalf("ParseXML: %v, %v", errIn, errOut)
 	}
@@ -123,13 +123,13 @@ func numberSiblings(n *tree.Node) {
 }
 
 // at returns the mapped element at a difference between trees with numbered names, or nil.
-func at(m *metadata.Mapping, d diff.Difference) *metadata.Element {
+func at(m *metadata.Mapping, d diff.Located) *metadata.Element {
 	e := m.Root
 	var matcher codec.Matcher
-	for i, n := range append(d.Ancestors, d.Node)[1:] {
+	for i, n := range d.Trail[1:] {
 		plain := *n
 		plain.Name, _, _ = strings.Cut(n.Name, "#")
-		e = matcher.Child(e, d.Ancestors[i], &plain)
+		e = matcher.Child(e, d.Trail[i], &plain)
 	}
 	return e
 }

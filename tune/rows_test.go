@@ -6,8 +6,8 @@ import (
 	"strings"
 	"testing"
 
+	"example.com/idocdb/finding"
 	"example.com/idocdb/metadata"
-	"example.com/idocdb/reselect"
 )
 
 // longest is the largest value that PostgreSQL keeps in its row.
@@ -31,7 +31,7 @@ func checkFits(t *testing.T, m *metadata.Mapping, unmapped bool, messages ...str
 	t.Helper()
 	report := runReselect(t, connect(t), m, messages...)
 	for _, f := range report.Findings {
-		if f.Kind != reselect.Unmapped || !unmapped {
+		if f.Kind != finding.Unmapped || !unmapped {
 			t.Fatalf("reselect finds %+v", f)
 		}
 	}

@@ -72,6 +72,7 @@ type RawDocument struct {
 	Line     int               // where Text starts
 	Type     string            // the IDoc type, if it is an IDoc
 	Mapping  *metadata.Mapping // nil if no mapping matches it
+	Packet   *tree.Node        // the element around an IDoc in XML, without its content; only if the set is ContentOnly
 }
 
 // Weight is about how much memory and work the document's text takes, in bytes of compact XML. Padding gives no rows.
@@ -102,6 +103,13 @@ func (c *Coder) Decode(message *record.Message, style *Style, doc RawDocument) *
 		a.Digest = record.Checksum(asBytes(a.Input))
 	}
 	return a
+}
+
+// Identify returns the key of a raw document as Decode does, or nil if it has none, and the identity that the key gives it.
+func (c *Coder) Identify(message *record.Message, style *Style, doc RawDocument) ([]string, record.Digest) {
+	a := c.read(c.plan(doc.Mapping), message, style, doc)
+	a.Message = nil // so that the position in a log does not count
+	return a.Key, a.Identity()
 }
 
 func (c *Coder) read(p *plan, message *record.Message, style *Style, doc RawDocument) *record.Arrival {

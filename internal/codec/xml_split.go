@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"example.com/idocdb/internal/idoc"
+	"example.com/idocdb/internal/tree"
 	"example.com/idocdb/internal/xmlscan"
 	"example.com/idocdb/metadata"
 	"example.com/idocdb/record"
@@ -68,6 +69,7 @@ type opening struct {
 	declarations, unmappedPaths, position int // how many there were
 	role                                  role
 	wrappers                              int // how many steps of its path belong to the transport
+	prefix                                string
 }
 
 func (xmlForm) split(set *Set, text source, l *layout) iter.Seq2[RawDocument, error] {
@@ -135,18 +137,14 @@ func (s *xmlSplitter) enter(t *xmlscan.Token) (matched *metadata.Mapping, isIDoc
 	if len(s.opened) > 0 {
 		parent = s.opened[len(s.opened)-1]
 	}
-	opened := opening{len(s.declarations), len(s.unmappedPaths), s.position, parent.role, parent.wrappers}
+	opened := opening{len(s.declarations), len(s.unmappedPaths), s.position, parent.role, parent.wrappers, prefix}
 	s.path = append(s.path, local)
 	for i := range t.Attributes {
 		if isDeclaration(t.Attributes[i].Name) {
 			s.declarations = append(s.declarations, rawAttribute(&t.Attributes[i]))
 		}
 	}
-	namespace := func() string {
-		var in scope
-		in.declare(s.declarations...)
-		return in.uri(prefix)
-	}
+	namespace := func() string { return s.uri(prefix) }
 	if parent.role == wrapper {
 		opened.role = roleOf(local, namespace(), wrapper, header)
 		s.noteOuter(Root{Name: local, Namespace: namespace(), Line: s.scanner.Line(t.Offset)}, opened.role)
@@ -161,6 +159,23 @@ func (s *xmlSplitter) enter(t *xmlscan.Token) (matched *metadata.Mapping, isIDoc
 	}
 	matched = s.set.matchElement(s.path, bare, namespace)
 	return matched, matched == nil && local == idoc.Element
+}
+
+// uri returns the namespace that a prefix has within the open elements.
+func (s *xmlSplitter) uri(prefix string) string {
+	var in scope
+	in.declare(s.declarations...)
+	return in.uri(prefix)
+}
+
+// packet returns the element around the IDoc that has just been read. If there is none but transport wrappers, it is the IDoc itself.
+func (s *xmlSplitter) packet() *tree.Node {
+	last := len(s.path) - 1
+	if last < 0 || s.opened[last].role != counted {
+		return &tree.Node{Name: idoc.Element}
+	}
+	prefix := strings.Clone(s.opened[last].prefix)
+	return &tree.Node{Name: strings.Clone(s.path[last]), Prefix: prefix, Namespace: s.uri(prefix)}
 }
 
 // noteOuter sees each element that has only transport wrappers around it.
@@ -269,6 +284,9 @@ func (s *xmlSplitter) document(start *xmlscan.Token, mapping *metadata.Mapping) 
 	doc.Text = s.scanner.Text(from, s.end)
 	if mapping == nil {
 		doc.Mapping = s.set.matchIDoc(doc.Type, doc.Text)
+	}
+	if mapping == nil && s.set.ContentOnly {
+		doc.Packet = s.packet()
 	}
 	if s.layout != nil && hasTooManyParts(doc.Text) {
 		return RawDocument{}, s.oversized(doc, tooManyElements)

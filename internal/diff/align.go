@@ -1,47 +1,35 @@
 package diff
 
-import (
-	"cmp"
-	"slices"
-)
+import "slices"
 
 // alignGaps pairs the siblings that lie between the pairs made so far, without
 // disturbing their order.
-func (p pairing) alignGaps() {
-	from := link{-1, -1}
-	for _, to := range append(p.longestOrderedPairs(), link{len(p.a), len(p.b)}) {
-		if gap := p.between(from, to); len(gap.a) > 0 && len(gap.b) > 0 {
-			p.align(gap)
-		}
-		from = to
+func (g group) alignGaps() {
+	i, j := len(g.a), len(g.b) // where the gap ends
+	for s := range g.longestOrderedPairs {
+		group{g.a[s.index+1 : i], g.b[s.partner.index+1 : j]}.rest().align()
+		i, j = s.index, s.partner.index
 	}
+	group{g.a[:i], g.b[:j]}.rest().align()
 }
 
-// longestOrderedPairs returns the most pairs that are in the same order on both sides.
-func (p pairing) longestOrderedPairs() []link {
-	var ends []int // ends[n] is the i that ends the best run of n+1 pairs
-	previous := make([]int, len(p.a))
-	for i, j := range p.inB {
-		if j == unpaired {
+// longestOrderedPairs yields the most siblings of a whose partners are in the same order, from the last to the first.
+func (g group) longestOrderedPairs(yield func(*subtree) bool) {
+	ends := []*subtree{nil} // ends[n] ends the best run of n pairs
+	previous := make([]*subtree, len(g.a))
+	for i, s := range g.a {
+		if s.partner == nil {
 			continue
 		}
-		n, _ := slices.BinarySearchFunc(ends, j, func(end, j int) int { return cmp.Compare(p.inB[end], j) })
-		if n > 0 {
-			previous[i] = ends[n-1]
+		n, _ := slices.BinarySearchFunc(ends[1:], s, func(end, s *subtree) int { return end.partner.index - s.partner.index })
+		if n+1 == len(ends) {
+			ends = append(ends, nil)
 		}
-		if n == len(ends) {
-			ends = append(ends, i)
-		}
-		ends[n] = i
+		previous[i], ends[n+1] = ends[n], s
 	}
-	if len(ends) == 0 {
-		return nil
+	for s := ends[len(ends)-1]; s != nil && yield(s); {
+		s = previous[s.index]
 	}
-	links := make([]link, len(ends))
-	for n, i := len(ends)-1, ends[len(ends)-1]; n >= 0; n, i = n-1, previous[i] {
-		links[n] = link{i, p.inB[i]}
-	}
-	return links
 }
 
 // An alignment may leave the diagonal by the difference in length plus some
@@ -62,7 +50,7 @@ const (
 
 // align makes the pairs in g that keep its order and have the highest total similarity.
 // Among equally good choices, it pairs the earliest.
-func (p pairing) align(g group) {
+func (g group) align() {
 	n, m := len(g.a), len(g.b)
 	width := min(max(n-m, m-n)+slack, maxBandWidth)
 	diagonal := func(x int) int { return int(int64(x) * int64(m) / int64(n)) }
@@ -72,7 +60,7 @@ func (p pairing) align(g group) {
 	best := make([]int64, m+1)
 	steps := make([][]step, n)
 	reached := 0
-	for x, i := range g.a {
+	for x, a := range g.a {
 		from, to := band(x)
 		for ; reached < to; reached++ {
 			best[reached+1] = best[reached]
@@ -84,7 +72,7 @@ func (p pairing) align(g group) {
 			if best[y] > score {
 				score, how = best[y], skipB
 			}
-			if a, b := p.a[i], p.b[g.b[y]]; a.name == b.name {
+			if b := g.b[y]; a.name == b.name {
 				// The 1 makes any pair of one name better than none.
 				if paired := corner + 1 + similarity(a, b); paired > score {
 					score, how = paired, takeBoth
@@ -103,7 +91,7 @@ func (p pairing) align(g group) {
 		case y < from || steps[x][y-from] == skipA:
 			x--
 		default:
-			p.join(g.a[x], g.b[y])
+			join(g.a[x], g.b[y])
 			x, y = x-1, y-1
 		}
 	}

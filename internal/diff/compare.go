@@ -1,133 +1,149 @@
 // Package diff finds where the content of two documents differs.
-//
-// It shares no code with the loader's scanner, so that a bug there cannot affect
-// both sides of a comparison and stay unnoticed.
 package diff
 
 import (
+	"cmp"
+	"hash/maphash"
 	"slices"
+	"strings"
 
+	"example.com/idocdb/finding"
 	"example.com/idocdb/internal/tree"
+	"example.com/idocdb/record"
 )
 
-// Kind says how two documents differ at a path.
-type Kind string
-
-// The kinds of difference.
-const (
-	Changed Kind = "changed" // the text differs, or the root's name
-	Format  Kind = "format"  // the text differs, and its value does not
-	Missing Kind = "missing" // the node and all below it are only in a
-	Added   Kind = "added"   // the node and all below it are only in b
-	Order   Kind = "order"   // the node has the same children in another order
-)
-
-// Difference is one way in which document b differs from document a.
-type Difference struct {
-	// Path joins the local names from below the root with "/". An attribute's
-	// starts with @, and one with a row has it in brackets. The root's own path is empty.
-	Path string
-	Kind Kind
-	// A and B are the text on each side. For a Missing or Added node that has
-	// child elements, one is a short summary. For Order, they list the names
-	// around the first difference, numbered as in a if names alone read the same.
-	A, B string
-	Line int        // in a; the parent's if Added
-	Node *tree.Node // in a; in b if Added
-	// Ancestors lead from the root down to the parent of Node, in the same document.
-	Ancestors []*tree.Node
-	// InB leads from the root of b down to the node there, or to its parent if it is Missing.
+// Located is a finding with its nodes. Its Line is in a, and is the parent's if the node was added.
+type Located struct {
+	finding.Finding
+	// Trail leads from the root down to the node: in a, or in b if it was added.
+	Trail []*tree.Node
+	// InB leads from the root of b down to the node there, or to its parent if it is missing.
 	InB []*tree.Node
 }
 
-// Compare returns the differences between a and b, or none if they are equal
-// except for markup: prefixes, namespaces and the order of attributes. Siblings of
-// one name are paired by content, so that inserting, deleting, editing or moving
-// one is one difference. The time is near-linear in the number of siblings.
-func Compare(a, b *tree.Node) []Difference { return new(Comparer).Compare(noRules{}, a, b) }
+// Node returns the node that differs.
+func (d Located) Node() *tree.Node { return d.Trail[len(d.Trail)-1] }
+
+// Compare returns the differences between a and b, or none if they are equal except for markup, such as
+// prefixes and the order of attributes. Siblings of one name are paired by content, so that inserting,
+// deleting, editing or moving one is one difference. The time is near-linear in the number of siblings.
+func Compare(a, b *tree.Node) []Located { return new(Comparer).Compare(noRules{}, a, b) }
 
 // A Comparer reuses its memory. The zero value is ready for one goroutine.
-type Comparer struct{ forest forest }
+type Comparer struct {
+	IgnoresNamespaces bool
+
+	seed     maphash.Seed // is random, so no input can be made to collide
+	subtrees tree.Slab[subtree]
+	links    tree.Slab[*subtree]
+}
 
 // Compare is [Compare] under the rules for the roots.
-func (r *Comparer) Compare(rules Rules, a, b *tree.Node) []Difference {
-	var c comparison
-	if a.Name != b.Name {
-		c.report(Changed, "", a, b, a.Name, b.Name)
-	}
-	r.forest.reset()
-	c.compare("", r.forest.add(a, rules), r.forest.add(b, rules))
-	return c.differences
+func (r *Comparer) Compare(rules Rules, a, b *tree.Node) []Located {
+	r.seed = maphash.MakeSeed()
+	r.subtrees.Reset()
+	r.links.Reset()
+	c := comparison{Comparer: r}
+	c.compare(r.add(a, a, rules), r.add(b, b, rules))
+	return c.found
 }
 
 type comparison struct {
-	differences []Difference
-	inA, inB    []*tree.Node // the ancestors of the nodes that are being compared
+	*Comparer
+	found    []Located
+	inA, inB []*subtree        // lead down to the nodes that are being compared
+	renamed  map[string]string // the namespaces of a that b lacks, and what it has in their place
+	usedInB  map[string]bool   // namespaces
 }
 
-// report adds a difference between n in a and other in b. Other is nil if b lacks the node.
-func (c *comparison) report(kind Kind, path string, n, other *tree.Node, a, b string) {
-	inB := slices.Clone(c.inB)
-	if other != nil {
-		inB = append(inB, other)
+// report adds a difference between the nodes that are being compared.
+func (c *comparison) report(kind finding.Kind, a, b string) { c.reportAt(c.inA, c.inB, kind, a, b) }
+
+// reportAt gives the finding a path of local names, with rows in brackets. Namesakes have their full names.
+func (c *comparison) reportAt(trail, inB []*subtree, kind finding.Kind, a, b string) {
+	d := Located{Finding: finding.Finding{Kind: kind, Count: 1}, Trail: nodesOf(trail), InB: nodesOf(inB)}
+	steps := make([]string, len(trail))
+	for i, s := range trail {
+		if steps[i] = s.Name; s.hasNamesakes {
+			steps[i] = fullName(d.Trail[:i+1])
+		}
+		if s.row != "" {
+			steps[i] += "[" + s.row + "]"
+		}
 	}
-	c.differences = append(c.differences, Difference{Path: path, Kind: kind, A: a, B: b, Line: n.Line, Node: n, Ancestors: slices.Clone(c.inA), InB: inB})
+	if d.Path, d.Line = cmp.Or(strings.Join(steps[1:], "/"), finding.RootPath), d.Node().Line; kind == finding.Added {
+		d.Line = c.inA[len(c.inA)-1].Line
+	}
+	d.Inbound, d.Outbound = record.Excerpts(a, b)
+	c.found = append(c.found, d)
 }
 
-func (c *comparison) compare(path string, a, b *subtree) {
+func nodesOf(subtrees []*subtree) []*tree.Node {
+	nodes := make([]*tree.Node, len(subtrees))
+	for i, s := range subtrees {
+		nodes[i] = s.Node
+	}
+	return nodes
+}
+
+func (c *comparison) compare(a, b *subtree) {
+	c.inA, c.inB = append(c.inA, a), append(c.inB, b)
+	if a.Name != b.Name { // only roots are paired in spite of that
+		c.report(finding.Changed, a.Name, b.Name)
+	}
+	if a.Namespace != b.Namespace {
+		c.compareNamespaces(a.namespace, b.namespace)
+	}
 	switch {
 	case comparableText(a, b) == comparableText(b, a):
+		c.compareNamespaces(a.textNamespace, b.textNamespace)
 	case a.value == b.value:
-		c.report(Format, path, a.Node, b.Node, a.Text, b.Text)
+		c.report(finding.Format, a.Text, b.Text)
 	default:
-		c.report(Changed, path, a.Node, b.Node, a.Text, b.Text)
+		c.report(finding.Changed, a.Text, b.Text)
 	}
-	if len(a.Children)+len(b.Children) == 0 {
-		return
+	if len(a.Children)+len(b.Children) > 0 {
+		c.compareChildren(group{a.attributes, b.attributes}, group.pair)
+		c.compareChildren(group{a.elements, b.elements}, c.pairInOrder)
+		c.compareChildren(group{a.unordered, b.unordered}, group.pairUnordered)
 	}
-	c.compareChildren(path, a, b, pair(a.attributes, b.attributes))
-	elements := pair(a.elements, b.elements)
-	if inA, inB := elements.orders(); !slices.Equal(inA, inB) {
-		namesA, namesB := describeOrder(a.elements, inA, inB)
-		c.report(Order, path, a.Node, b.Node, namesA, namesB)
-	}
-	c.compareChildren(path, a, b, elements)
-	if len(a.unordered)+len(b.unordered) > 0 {
-		c.compareChildren(path, a, b, pairUnordered(a.unordered, b.unordered))
+	c.inA, c.inB = c.inA[:len(c.inA)-1], c.inB[:len(c.inB)-1]
+}
+
+// pairInOrder pairs child elements, and reports it if they have moved among each other or within their parent's text.
+func (c *comparison) pairInOrder(g group) {
+	g.pair()
+	a, b := c.inA[len(c.inA)-1], c.inB[len(c.inB)-1]
+	hasMoved := func(s *subtree) bool { return s.partner != nil && s.offset != s.partner.offset }
+	if orderA, orderB := g.describeOrder(); orderA != orderB {
+		c.report(finding.Order, orderA, orderB)
+	} else if a.Text == b.Text && slices.ContainsFunc(g.a, hasMoved) {
+		c.report(finding.Order, describeMixed(a), describeMixed(b))
 	}
 }
 
-func (c *comparison) compareChildren(path string, parentA, parentB *subtree, p pairing) {
-	depth := len(c.inA)
-	c.inA = append(c.inA, parentA.Node)
-	c.inB = append(c.inB, parentB.Node)
-	if path != "" {
-		path += "/"
-	}
-	for i, a := range p.a {
-		if j := p.inB[i]; j == unpaired {
-			c.report(Missing, path+a.label(), a.Node, nil, Summary(a.Node), "")
-		} else if a.exact != p.b[j].exact {
-			c.compare(path+a.label(), a, p.b[j])
+func (c *comparison) compareChildren(g group, pair func(group)) {
+	c.separateNamesakes(g)
+	pair(g)
+	for _, a := range g.a {
+		if a.partner == nil {
+			c.reportAt(append(c.inA, a), c.inB, finding.Missing, Summary(a.Node), "")
+		} else if a.exact != a.partner.exact {
+			c.compare(a, a.partner)
 		}
 	}
-	for j, b := range p.b {
-		if p.inA[j] == unpaired {
-			c.differences = append(c.differences, Difference{
-				Path: path + b.label(), Kind: Added, B: Summary(b.Node), Line: parentA.Line, Node: b.Node,
-				Ancestors: slices.Clone(c.inB), InB: append(slices.Clip(c.inB), b.Node),
-			})
+	for _, b := range g.b {
+		if b.partner == nil {
+			c.reportAt(append(c.inB, b), append(c.inB, b), finding.Added, "", Summary(b.Node))
 		}
 	}
-	c.inA = c.inA[:depth]
-	c.inB = c.inB[:depth]
 }
 
 // comparableText returns the text of s to compare with that of other. White space alone
 // is only indentation if other has child elements in its place.
 func comparableText(s, other *subtree) string {
-	if !s.hasElements() && other.hasElements() && isBlank(s.Text) {
+	if !s.hasElements() && other.hasElements() && isBlank(s.text) {
 		return ""
 	}
-	return s.Text
+	return s.text
 }

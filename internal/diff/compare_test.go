@@ -8,6 +8,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"example.com/idocdb/finding"
 	"example.com/idocdb/internal/tree"
 )
 
@@ -25,10 +26,10 @@ func leaves(list string) string {
 	return "<v>" + strings.ReplaceAll(list, " ", "</v><v>") + "</v>"
 }
 
-func lines(differences []Difference) []string {
+func lines(differences []Located) []string {
 	var all []string
 	for _, d := range differences {
-		all = append(all, fmt.Sprintf("%s %s [%s|%s]", d.Kind, d.Path, d.A, d.B))
+		all = append(all, fmt.Sprintf("%s %s [%s|%s]", d.Kind, d.Path, d.Inbound, d.Outbound))
 	}
 	return all
 }
@@ -38,7 +39,7 @@ func TestCompare(t *testing.T) {
 		name, a, b string
 		want       []string
 	}{
-		{"markup", `<p:a xmlns:p="u" x="1" y='2'>&#65;</p:a> <b></b>`, `<a y="2" x="1"><![CDATA[A]]></a><!----><b/>`, nil},
+		{"markup", `<p:a xmlns:p="u" x="1" y='2'>&#65;</p:a> <b></b>`, `<a xmlns="u" y="2" x="1"><![CDATA[A]]></a><!----><b/>`, nil},
 		{"attributes of one local name", `<a p:x="1" q:x="2"/>`, `<a q:x="2" p:x="1"/>`, nil},
 		{"text", `<a><b>1</b></a>`, `<a><b>01</b></a>`, []string{"changed a/b [1|01]"}},
 		{"blank value", `<a x=""> </a>`, `<a x=""/>`, []string{"changed a [ |]"}},
@@ -48,10 +49,10 @@ func TestCompare(t *testing.T) {
 			"a subtree is summarised", `<a><b>` + strings.Repeat("ä", 30) + `</b><c/><d>1</d><e/><f/></a>`, ``,
 			[]string{"missing a [b=" + strings.Repeat("ä", 24) + "…, c, d=1, e, …|]"},
 		},
-		{"moved", `<a/><b/><c/><d/><e/><f/>`, `<a/><b/><d/><e/><f/><c/>`, []string{"order  […, b, c, d, e, …|…, b, d, e, f, …]"}},
-		{"moved and edited", `<a>1</a><b/>`, `<b/><a>2</a>`, []string{"order  [a, b|b, a]", "changed a [1|2]"}},
-		{"swapped", segments("1:a 2:b"), segments("2:b 1:a"), []string{"order  [s[1], s[2]|s[2], s[1]]"}},
-		{"swapped and edited", segments("1:a 2:b"), segments("2:B 1:a"), []string{"order  [s[1], s[2]|s[2], s[1]]", "changed s/v [b|B]"}},
+		{"moved", `<a/><b/><c/><d/><e/><f/>`, `<a/><b/><d/><e/><f/><c/>`, []string{"order . […, b, c, d, e, …|…, b, d, e, f, …]"}},
+		{"moved and edited", `<a>1</a><b/>`, `<b/><a>2</a>`, []string{"order . [a, b|b, a]", "changed a [1|2]"}},
+		{"swapped", segments("1:a 2:b"), segments("2:b 1:a"), []string{"order . [s[1], s[2]|s[2], s[1]]"}},
+		{"swapped and edited", segments("1:a 2:b"), segments("2:B 1:a"), []string{"order . [s[1], s[2]|s[2], s[1]]", "changed s/v [b|B]"}},
 		{
 			"deleted among edited", segments("1:a 2:b 3:c"), segments("1:A 3:C"),
 			[]string{"changed s/v [a|A]", "missing s [k=2, v=b|]", "changed s/v [c|C]"},
@@ -82,11 +83,11 @@ func TestCompare(t *testing.T) {
 
 func TestCompareLocates(t *testing.T) {
 	a, b := parse(t, "<r>\n<s>\n<x>1</x></s></r>"), parse(t, "<q><s><y>2</y></s></q>")
-	inS := []*tree.Node{b, b.Children[0]}
-	want := []Difference{
-		{Kind: Changed, A: "r", B: "q", Line: 1, Node: a, InB: []*tree.Node{b}},
-		{Path: "s/x", Kind: Missing, A: "1", Line: 3, Node: a.Children[0].Children[0], Ancestors: []*tree.Node{a, a.Children[0]}, InB: inS},
-		{Path: "s/y", Kind: Added, B: "2", Line: 2, Node: b.Children[0].Children[0], Ancestors: inS, InB: append(inS, b.Children[0].Children[0])},
+	x, y := []*tree.Node{a, a.Children[0], a.Children[0].Children[0]}, []*tree.Node{b, b.Children[0], b.Children[0].Children[0]}
+	want := []Located{
+		{finding.Finding{Path: ".", Kind: finding.Changed, Count: 1, Inbound: "r", Outbound: "q", Line: 1}, x[:1], y[:1]},
+		{finding.Finding{Path: "s/x", Kind: finding.Missing, Count: 1, Inbound: "1", Line: 3}, x, y[:2]},
+		{finding.Finding{Path: "s/y", Kind: finding.Added, Count: 1, Outbound: "2", Line: 2}, y, y},
 	}
 	if got := Compare(a, b); !reflect.DeepEqual(got, want) {
 		t.Errorf("got %+v, want %+v", got, want)

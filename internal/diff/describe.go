@@ -17,8 +17,7 @@ func Summary(n *tree.Node) string {
 	if len(elements) == 0 {
 		return n.Text
 	}
-	return list(len(elements), 0, func(k int) string {
-		child := elements[k]
+	return list(elements, 0, func(child *tree.Node) string {
 		if child.Text == "" {
 			return child.Name
 		}
@@ -34,42 +33,61 @@ func shorten(text string) string {
 	return text
 }
 
-// describeOrder names the siblings around the first place where two different
-// orders of them differ.
-func describeOrder(siblings []*subtree, inA, inB []int) (a, b string) {
+// describeOrder names the paired siblings around the first place where their orders differ, if they do.
+// If names alone read the same, they are numbered as in a.
+func (g group) describeOrder() (a, b string) {
+	var inB []*subtree
+	for _, s := range g.b {
+		if s.partner != nil {
+			inB = append(inB, s.partner)
+		}
+	}
+	inA := slices.SortedFunc(slices.Values(inB), func(x, y *subtree) int { return x.index - y.index })
+	if slices.Equal(inA, inB) {
+		return "", ""
+	}
 	first := 0
 	for inA[first] == inB[first] {
 		first++
 	}
-	both := func(label func(i int) string) (a, b string) {
-		from := max(first-1, 0)
-		return list(len(inA), from, func(k int) string { return label(inA[k]) }),
-			list(len(inB), from, func(k int) string { return label(inB[k]) })
+	both := func(label func(*subtree) string) (a, b string) {
+		return list(inA, max(first-1, 0), label), list(inB, max(first-1, 0), label)
 	}
-	if a, b = both(func(i int) string { return siblings[i].Name }); a != b {
+	if a, b = both(func(s *subtree) string { return s.Name }); a != b {
 		return a, b
 	}
-	return both(func(i int) string {
+	return both(func(s *subtree) string {
 		number := 1
-		for _, earlier := range siblings[:i] {
-			if earlier.Name == siblings[i].Name {
+		for _, earlier := range g.a[:s.index] {
+			if earlier.Name == s.Name {
 				number++
 			}
 		}
-		return fmt.Sprintf("%s[%d]", siblings[i].Name, number)
+		return fmt.Sprintf("%s[%d]", s.Name, number)
 	})
 }
 
-// list joins a few of n labels, starting at from, and marks what it leaves out.
-func list(n, from int, label func(k int) string) string {
+// describeMixed returns the text of s with a tag for each child element, as in x<b/>y.
+func describeMixed(s *subtree) string {
+	var text strings.Builder
+	from := 0
+	for _, child := range s.elements {
+		text.WriteString(s.Text[from:child.offset] + "<" + child.Name + "/>")
+		from = child.offset
+	}
+	return text.String() + s.Text[from:]
+}
+
+// list joins the labels of a few items, starting at from, and marks what it leaves out.
+func list[T any](items []T, from int, label func(T) string) string {
 	var labels []string
 	if from > 0 {
 		labels = append(labels, "…")
 	}
-	for k := from; k < min(from+maxListed, n); k++ {
-		labels = append(labels, label(k))
+	for _, item := range items[from:min(from+maxListed, len(items))] {
+		labels = append(labels, label(item))
 	}
-	if from+maxListed < n {
+	if from+maxListed < len(items) {
 		labels = append(labels, "…")
 	}
 	return strings.Join(labels, ", ")

@@ -2,173 +2,174 @@ package diff
 
 import (
 	"cmp"
+	"hash/maphash"
 	"slices"
+
+	"example.com/idocdb/internal/tree"
 )
 
-const unpaired = -1
+// A group is siblings of both sides, each in their order. Only those of the same name are ever paired.
+type group struct{ a, b []*subtree }
 
-// A pairing says which of two lists of siblings correspond. Only
-// siblings of the same name ever do.
-type pairing struct {
-	a, b     []*subtree
-	inB, inA []int // the partner of each a and of each b, or unpaired
+func join(a, b *subtree) { a.partner, b.partner = b, a }
+
+func isPaired(s *subtree) bool { return s.partner != nil }
+
+func byName(s *subtree) uint64   { return s.name }
+func byDigest(s *subtree) uint64 { return s.digest }
+
+// Align pairs two lists of documents, as Compare pairs siblings. It returns the partner in b of each in a, or -1.
+// If the pairs come in different orders, it also describes both.
+func Align(a, b []*tree.Node) (partners []int, orderA, orderB string) {
+	r := Comparer{seed: maphash.MakeSeed()}
+	subtrees := func(roots []*tree.Node) (all []*subtree) {
+		for _, root := range roots {
+			all = append(all, r.add(root, root, noRules{}))
+		}
+		return all
+	}
+	g := group{subtrees(a), subtrees(b)}
+	g.pair()
+	partners = slices.Repeat([]int{-1}, len(a))
+	for j, s := range g.b {
+		if isPaired(s) {
+			partners[s.partner.index] = j
+		}
+	}
+	orderA, orderB = g.describeOrder()
+	return partners, orderA, orderB
 }
-
-// A link is a pair, as indexes of a and b.
-type link struct{ i, j int }
-
-// A group is some of the siblings, as ascending indexes of a and b.
-type group struct{ a, b []int }
 
 // pair goes from the strongest evidence to the weakest. Each step sees only
 // what the earlier ones left unpaired, and the last one reviews the guesses.
-func pair(a, b []*subtree) pairing {
-	p := newPairing(a, b)
-	if p.pairEqualEnds(); !slices.Contains(p.inB, unpaired) {
-		return p
+func (g group) pair() {
+	for _, siblings := range [...][]*subtree{g.a, g.b} {
+		for i, s := range siblings {
+			s.index = i
+		}
 	}
 	var ambiguous []group
-	for _, g := range p.groupBy(p.rest(), byName) {
+	for _, named := range g.pairEqualEnds().splitBy(byName) {
 		switch {
-		case len(g.a) == 0 || len(g.b) == 0:
-		case len(g.a) == 1 && len(g.b) == 1:
-			p.pairByPosition(g)
-		case p.isPermutation(g):
-			p.pairEqual(g)
+		case len(named.a) == 1 && len(named.b) == 1:
+			named.pairByPosition()
+		case named.isPermutation():
+			named.pairEqual(byDigest)
 		default:
-			p.pairByUniqueValue(g)
-			ambiguous = append(ambiguous, g)
+			named.pairByUniqueValue()
+			ambiguous = append(ambiguous, named)
 		}
 	}
 	if len(ambiguous) == 0 {
-		return p
+		return
 	}
-	p.alignGaps()
-	p.pairEqual(p.rest())
-	for _, g := range ambiguous {
-		if len(g.a) == len(g.b) && !p.isShifted(g) {
-			p.pairByPosition(g)
+	g.alignGaps()
+	g.rest().pairEqual(byDigest)
+	for _, named := range ambiguous {
+		if len(named.a) == len(named.b) && !named.isShifted() {
+			named.pairByPosition()
 		}
 	}
 	// A sibling that both moved and changed is left over on each side.
-	for _, g := range p.groupBy(p.rest(), byName) {
-		if len(g.a) == 1 && len(g.b) == 1 && similarity(p.a[g.a[0]], p.b[g.b[0]]) >= halfAlike {
-			p.pairByPosition(g)
+	for _, named := range g.rest().splitBy(byName) {
+		if len(named.a) == 1 && len(named.b) == 1 && similarity(named.a[0], named.b[0]) >= halfAlike {
+			named.pairByPosition()
 		}
 	}
-	return p
 }
 
-func byName(s *subtree) uint64 { return s.name }
-
-func newPairing(a, b []*subtree) pairing {
-	partners := slices.Repeat([]int{unpaired}, len(a)+len(b))
-	return pairing{a, b, partners[:len(a):len(a)], partners[len(a):]}
+// pairUnordered pairs equal siblings wherever they are, and then the most alike.
+func (g group) pairUnordered() {
+	for _, named := range g.splitBy(byName) {
+		named.pairEqual(func(s *subtree) uint64 { return s.exact })
+		named.rest().pairEqual(byDigest)
+		named.rest().pair()
+	}
 }
 
-func (p pairing) join(i, j int) { p.inB[i], p.inA[j] = j, i }
+// rest returns the unpaired siblings.
+func (g group) rest() group {
+	return group{slices.DeleteFunc(slices.Clone(g.a), isPaired), slices.DeleteFunc(slices.Clone(g.b), isPaired)}
+}
 
-// rest returns all unpaired siblings.
-func (p pairing) rest() group { return p.between(link{-1, -1}, link{len(p.a), len(p.b)}) }
-
-// between returns the unpaired siblings that lie between two links.
-func (p pairing) between(from, to link) group {
-	var g group
-	for i := from.i + 1; i < to.i; i++ {
-		if p.inB[i] == unpaired {
-			g.a = append(g.a, i)
+// splitBy returns a part for each key that both sides have. The parts share no
+// sibling, so the order in which they are worked on makes no difference.
+func (g group) splitBy(key func(*subtree) uint64) map[uint64]group {
+	inA, parts := map[uint64][]*subtree{}, map[uint64]group{}
+	for _, a := range g.a {
+		inA[key(a)] = append(inA[key(a)], a)
+	}
+	for _, b := range g.b {
+		if k := key(b); inA[k] != nil {
+			parts[k] = group{inA[k], append(parts[k].b, b)}
 		}
-	}
-	for j := from.j + 1; j < to.j; j++ {
-		if p.inA[j] == unpaired {
-			g.b = append(g.b, j)
-		}
-	}
-	return g
-}
-
-// groupBy splits g by key. The parts share no sibling, so the order in which
-// they are worked on makes no difference.
-func (p pairing) groupBy(g group, key func(*subtree) uint64) map[uint64]group {
-	parts := make(map[uint64]group)
-	for _, i := range g.a {
-		part := parts[key(p.a[i])]
-		parts[key(p.a[i])] = group{append(part.a, i), part.b}
-	}
-	for _, j := range g.b {
-		part := parts[key(p.b[j])]
-		parts[key(p.b[j])] = group{part.a, append(part.b, j)}
 	}
 	return parts
 }
 
-func (p pairing) pairEqualEnds() {
-	first := 0
-	for ; first < min(len(p.a), len(p.b)) && p.a[first].digest == p.b[first].digest; first++ {
-		p.join(first, first)
+// pairEqualEnds returns the siblings between those that it has paired.
+func (g group) pairEqualEnds() group {
+	a, b := g.a, g.b
+	for ; len(a) > 0 && len(b) > 0 && a[0].digest == b[0].digest; a, b = a[1:], b[1:] {
+		join(a[0], b[0])
 	}
-	for i, j := len(p.a)-1, len(p.b)-1; min(i, j) >= first && p.a[i].digest == p.b[j].digest; i, j = i-1, j-1 {
-		p.join(i, j)
+	for ; len(a) > 0 && len(b) > 0 && a[len(a)-1].digest == b[len(b)-1].digest; a, b = a[:len(a)-1], b[:len(b)-1] {
+		join(a[len(a)-1], b[len(b)-1])
 	}
+	return group{a, b}
 }
 
 // pairByPosition pairs the first with the first, and so on.
-func (p pairing) pairByPosition(g group) {
+func (g group) pairByPosition() {
 	for k := range min(len(g.a), len(g.b)) {
-		p.join(g.a[k], g.b[k])
+		join(g.a[k], g.b[k])
 	}
 }
 
-// pairEqual pairs equal subtrees, wherever they are.
-func (p pairing) pairEqual(g group) {
-	for _, equals := range p.groupBy(g, func(s *subtree) uint64 { return s.digest }) {
-		p.pairByPosition(equals)
+// pairEqual pairs subtrees with the same hash, wherever they are.
+func (g group) pairEqual(hash func(*subtree) uint64) {
+	for _, equals := range g.splitBy(hash) {
+		equals.pairByPosition()
 	}
 }
 
-// isPermutation reports whether both sides of g hold the same subtrees, by a
+// isPermutation reports whether both sides hold the same subtrees, by a
 // sum of digests, to which order does not matter.
-func (p pairing) isPermutation(g group) bool {
+func (g group) isPermutation() bool {
 	var sum uint64
-	for _, i := range g.a {
-		sum += p.a[i].digest
+	for _, a := range g.a {
+		sum += a.digest
 	}
-	for _, j := range g.b {
-		sum -= p.b[j].digest
+	for _, b := range g.b {
+		sum -= b.digest
 	}
 	return sum == 0
 }
 
 // pairByUniqueValue pairs siblings that are at least half alike and share
 // something no other has, such as an item number. The most alike go first.
-func (p pairing) pairByUniqueValue(g group) {
+func (g group) pairByUniqueValue() {
 	type candidate struct {
-		link
+		a, b       *subtree
 		similarity int64
 	}
 	var candidates []candidate
-	ownersA, ownersB := uniqueOwners(p.a, g.a), uniqueOwners(p.b, g.b)
-	for _, i := range g.a {
-		var partners []int
-		for _, identifier := range identifiers(p.a[i]) {
-			if j, ok := ownersB[identifier]; ok && j != unpaired && ownersA[identifier] == i {
-				partners = append(partners, j)
-			}
-		}
-		slices.Sort(partners)
-		for _, j := range slices.Compact(partners) {
-			if s := similarity(p.a[i], p.b[j]); s >= halfAlike {
-				candidates = append(candidates, candidate{link{i, j}, s})
+	ownersA, ownersB := uniqueOwners(g.a), uniqueOwners(g.b)
+	for _, a := range g.a {
+		isTried := map[*subtree]bool{}
+		for _, identifier := range identifiers(a) {
+			if b := ownersB[identifier]; b != nil && ownersA[identifier] == a && !isTried[b] {
+				isTried[b], candidates = true, append(candidates, candidate{a, b, similarity(a, b)})
 			}
 		}
 	}
-	distance := func(c candidate) int { return max(c.i-c.j, c.j-c.i) }
+	distance := func(c candidate) int { return max(c.a.index-c.b.index, c.b.index-c.a.index) }
 	slices.SortFunc(candidates, func(x, y candidate) int {
-		return cmp.Or(cmp.Compare(y.similarity, x.similarity), distance(x)-distance(y), x.i-y.i, x.j-y.j)
+		return cmp.Or(cmp.Compare(y.similarity, x.similarity), distance(x)-distance(y), x.a.index-y.a.index, x.b.index-y.b.index)
 	})
 	for _, c := range candidates {
-		if p.inB[c.i] == unpaired && p.inA[c.j] == unpaired {
-			p.join(c.i, c.j)
+		if c.similarity >= halfAlike && !isPaired(c.a) && !isPaired(c.b) {
+			join(c.a, c.b)
 		}
 	}
 }
@@ -176,16 +177,15 @@ func (p pairing) pairByUniqueValue(g group) {
 // identifiers returns what s may be recognised by: each of its values, and the whole.
 func identifiers(s *subtree) []uint64 { return append(slices.Clip(s.valueHashes()), s.digest) }
 
-// uniqueOwners maps each identifier to the one member that has it, or to unpaired if
-// several do.
-func uniqueOwners(siblings []*subtree, members []int) map[uint64]int {
-	owners := make(map[uint64]int, len(members))
-	for _, i := range members {
-		for _, identifier := range identifiers(siblings[i]) {
-			if owner, ok := owners[identifier]; ok && owner != i {
-				owners[identifier] = unpaired
+// uniqueOwners maps each identifier to the one sibling that has it, or to nil if several do.
+func uniqueOwners(siblings []*subtree) map[uint64]*subtree {
+	owners := make(map[uint64]*subtree, len(siblings))
+	for _, s := range siblings {
+		for _, identifier := range identifiers(s) {
+			if owner, ok := owners[identifier]; ok && owner != s {
+				owners[identifier] = nil
 			} else {
-				owners[identifier] = i
+				owners[identifier] = s
 			}
 		}
 	}
@@ -194,22 +194,14 @@ func uniqueOwners(siblings []*subtree, members []int) map[uint64]int {
 
 // isShifted reports whether the pairs found in g, whose sides are equally long,
 // are more alike on average than pairs by position would be.
-func (p pairing) isShifted(g group) bool {
+func (g group) isShifted() bool {
 	var found, pairs, byPosition int64
-	for k, i := range g.a {
-		byPosition += similarity(p.a[i], p.b[g.b[k]])
-		if j := p.inB[i]; j != unpaired {
-			found += similarity(p.a[i], p.b[j])
+	for k, a := range g.a {
+		byPosition += similarity(a, g.b[k])
+		if isPaired(a) {
+			found += similarity(a, a.partner)
 			pairs++
 		}
 	}
 	return pairs > 0 && float64(found)/float64(pairs) > float64(byPosition)/float64(len(g.a))
-}
-
-// orders returns the paired siblings as indexes of a: in a's order, and in b's.
-func (p pairing) orders() (inA, inB []int) {
-	inB = slices.DeleteFunc(slices.Clone(p.inA), func(i int) bool { return i == unpaired })
-	inA = slices.Clone(inB)
-	slices.Sort(inA)
-	return inA, inB
 }

@@ -3,98 +3,107 @@ package diff
 import (
 	"encoding/xml"
 	"errors"
-	"io"
+	"maps"
 	"strings"
 
-	"github.com/beevik/etree"
-
 	"example.com/idocdb/internal/tree"
+	"example.com/idocdb/internal/xmlscan"
 )
 
-// ParseXML returns the content of a whole file or a lone element. The text is
-// UTF-8, whatever it declares. A prefix that is declared elsewhere has no
-// namespace. This is no test of well-formedness: it accepts what etree does,
-// provided that there is one root and no text outside it.
-func ParseXML(text string) (*tree.Node, error) {
-	text, lines := prepare(text)
-	doc := etree.NewDocument()
-	doc.ReadSettings.PreserveDuplicateAttrs = true
-	if err := doc.ReadFromString(text); err != nil {
-		return nil, locate(err, text)
+var (
+	lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
+	toBlanks = strings.NewReplacer("\n", " ", "\r", " ", "\t", " ")
+)
+
+// ParseXML returns the content of one element, whose text starts in a line. The declarations are those of its
+// envelope. It uses the standard library's parser, so that a bug in ours cannot hide a difference.
+func ParseXML(text string, line int, declarations ...string) (*tree.Node, error) {
+	text = "<envelope" + toBlanks.Replace(strings.Join(declarations, "")) + ">" + lineEnds.Replace(text) + "</envelope>"
+	p := parser{xml.NewDecoder(strings.NewReader(text)), text, line - 1}
+	var outside tree.Node
+	if err := p.readContent(&outside, map[string]string{"xml": xmlscan.XMLNamespace}); err != nil {
+		return nil, err
 	}
-	switch roots := len(doc.ChildElements()); {
-	case roots == 0:
-		return nil, errors.New("the XML has no root element")
-	case roots > 1:
-		return nil, errors.New("the XML has more than one root element")
-	case ownText(&doc.Element) != "":
-		return nil, errors.New("the XML has text outside its root element")
+	if envelope := outside.Children[0]; len(envelope.Children) == 1 && envelope.Text == "" {
+		return envelope.Children[0], nil
 	}
-	c := converter{lines: lines}
-	return c.convert(doc.Root()), nil
+	return nil, errors.New("the XML must have one root element, and no text outside it")
 }
 
-// locate replaces etree's error for unbalanced tags, which says neither what
-// nor where, with that of the decoder that etree uses.
-func locate(err error, text string) error {
-	if !errors.Is(err, etree.ErrXML) {
-		return err
-	}
-	for decoder := xml.NewDecoder(strings.NewReader(text)); ; {
-		if _, cause := decoder.Token(); errors.Is(cause, io.EOF) {
+type parser struct {
+	*xml.Decoder
+	text        string
+	linesBefore int
+}
+
+// readContent reads up to the end tag of n, or to the end of the text. Scope has the namespace of each prefix.
+func (p parser) readContent(n *tree.Node, scope map[string]string) error {
+	var text, run []byte // comments and CDATA do not end a run
+	for hasElements := false; int(p.InputOffset()) < len(p.text) || n.Name != ""; {
+		from := p.InputOffset()
+		line, _ := p.InputPos()
+		token, err := p.RawToken()
+		if err != nil {
 			return err
-		} else if cause != nil {
-			return cause
+		}
+		switch t := token.(type) {
+		case xml.CharData:
+			run = append(run, t...)
+		case xml.StartElement:
+			child, inner := newElement(t, p.text[from:p.InputOffset()], p.linesBefore+line, scope)
+			if !isBlank(string(run)) {
+				child.TextBefore, text = string(run), append(text, run...)
+			}
+			n.Children, run, hasElements = append(n.Children, child), run[:0], true
+			if err := p.readContent(child, inner); err != nil {
+				return err
+			}
+		case xml.EndElement:
+			if t.Name != (xml.Name{Space: n.Prefix, Local: n.Name}) {
+				return &xml.SyntaxError{Msg: "the element " + n.Name + " lacks its end tag", Line: p.linesBefore + line}
+			}
+			if !hasElements || !isBlank(string(run)) {
+				text = append(text, run...)
+			}
+			n.Text = string(text)
+			return nil
 		}
 	}
+	return nil
 }
 
-type converter struct {
-	lines []int // of the elements yet to be converted, in document order
-}
-
-func (c *converter) convert(e *etree.Element) *tree.Node {
-	n := &tree.Node{Name: e.Tag, Prefix: e.Space, Namespace: e.NamespaceURI(), Text: ownText(e)}
-	if len(c.lines) > 0 { // a malformed DOCTYPE can make prepare and etree count elements differently
-		n.Line, c.lines = c.lines[0], c.lines[1:]
+// newElement returns the node for a start tag, with its attributes, and the scope within it.
+func newElement(start xml.StartElement, tag string, line int, scope map[string]string) (*tree.Node, map[string]string) {
+	if strings.ContainsAny(tag, "\n\t") { // in a value these count as blanks, which encoding/xml does not know
+		again, _ := xml.NewDecoder(strings.NewReader(toBlanks.Replace(tag))).RawToken()
+		start, _ = again.(xml.StartElement)
 	}
-	for _, a := range e.Attr {
-		if a.Space != "xmlns" && a.FullKey() != "xmlns" {
-			n.Children = append(n.Children, &tree.Node{
-				Name: "@" + a.Key, Prefix: a.Space, Namespace: a.NamespaceURI(), Text: a.Value, Line: n.Line,
-			})
+	n := &tree.Node{Name: start.Name.Local, Prefix: start.Name.Space, Line: line}
+	declared := map[string]string{}
+	for _, a := range start.Attr {
+		switch {
+		case a.Name.Space == "xmlns":
+			declared[a.Name.Local] = a.Value
+		case a.Name == xml.Name{Local: "xmlns"}:
+			declared[""] = a.Value
+		default:
+			n.Children = append(n.Children, &tree.Node{Name: "@" + a.Name.Local, Prefix: a.Name.Space, Text: a.Value, Line: line})
 		}
 	}
-	for child := range e.ChildElementsSeq() {
-		n.Children = append(n.Children, c.convert(child))
+	if len(declared) > 0 {
+		scope = maps.Clone(scope)
+		maps.Copy(scope, declared)
 	}
-	return n
-}
-
-// ownText joins the character data of e, without the blank runs beside child
-// elements. Comments and CDATA do not end a run.
-func ownText(e *etree.Element) string {
-	var text []byte
-	run, hasElements := 0, false
-	endRun := func() {
-		if isBlank(string(text[run:])) {
-			text = text[:run]
+	n.Namespace = scope[n.Prefix]
+	for _, a := range n.Children {
+		if a.Prefix != "" {
+			a.Namespace = scope[a.Prefix]
 		}
-		run = len(text)
-	}
-	for _, child := range e.Child {
-		switch child := child.(type) {
-		case *etree.CharData:
-			text = append(text, child.Data...)
-		case *etree.Element:
-			hasElements = true
-			endRun()
+		if prefix, _, isType := typeName(a); isType {
+			a.TextNamespace = scope[prefix]
 		}
 	}
-	if hasElements {
-		endRun()
-	}
-	return string(text)
+	return n, scope
 }
 
 func isBlank(s string) bool { return strings.Trim(s, " \t\r\n") == "" }

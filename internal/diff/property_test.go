@@ -7,6 +7,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"example.com/idocdb/finding"
 	"example.com/idocdb/internal/tree"
 )
 
@@ -21,7 +22,7 @@ func seeds() int {
 // A revision is a tree before and after some edits.
 type revision struct {
 	a, b *tree.Node
-	last Kind // the difference due to the last edit
+	last finding.Kind // the difference due to the last edit
 }
 
 func revisions(edits *rapid.Generator[int]) *rapid.Generator[revision] {
@@ -57,7 +58,7 @@ func firstElement(n *tree.Node) int {
 
 // withOtherMarkup copies n with other markup.
 func withOtherMarkup(n *tree.Node) *tree.Node {
-	c := &tree.Node{Name: n.Name, Text: n.Text, Prefix: "p", Namespace: "urn:p"}
+	c := &tree.Node{Name: n.Name, Text: n.Text, Prefix: "p"}
 	for _, child := range n.Children {
 		c.Children = append(c.Children, withOtherMarkup(child))
 	}
@@ -77,11 +78,11 @@ func content(n *tree.Node) string {
 
 // edit makes one edit in or below n, and returns the kind of difference to expect.
 // A move may leave the content as it was.
-func edit(t *rapid.T, n *tree.Node) Kind {
+func edit(t *rapid.T, n *tree.Node) finding.Kind {
 	first := firstElement(n)
 	if first == len(n.Children) {
 		n.Text += "1"
-		return Changed
+		return finding.Changed
 	}
 	position := rapid.IntRange(first, len(n.Children)-1)
 	i, j := position.Draw(t, "i"), position.Draw(t, "j")
@@ -89,18 +90,19 @@ func edit(t *rapid.T, n *tree.Node) Kind {
 	switch rapid.IntRange(0, 4).Draw(t, "edit") {
 	case 0:
 		n.Children = slices.Insert(n.Children, j, withOtherMarkup(child))
-		return Added
+		return finding.Added
 	case 1:
 		n.Children = slices.Delete(n.Children, i, i+1)
-		return Missing
+		return finding.Missing
 	case 2:
 		n.Children = slices.Insert(slices.Delete(n.Children, i, i+1), j, child)
-		return Order
+		return finding.Order
 	}
 	return edit(t, child)
 }
 
 func TestOneEditIsOneDifference(t *testing.T) {
+	t.Parallel()
 	for seed := range seeds() {
 		r := revisions(rapid.Just(1)).Example(seed)
 		a, b := content(r.a), content(r.b)
@@ -111,6 +113,7 @@ func TestOneEditIsOneDifference(t *testing.T) {
 }
 
 func TestNoDifferencesMeansEqualContent(t *testing.T) {
+	t.Parallel()
 	for seed := range seeds() {
 		r := revisions(rapid.IntRange(0, 12)).Example(seed)
 		a, b := content(r.a), content(r.b)

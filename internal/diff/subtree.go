@@ -9,77 +9,85 @@ import (
 	"example.com/idocdb/internal/tree"
 )
 
-// A subtree is a node with the hashes by which it is recognised. Their seed is
-// random, so no input can be made to collide.
+// A subtree is a node with the hashes by which it is recognised.
 type subtree struct {
 	*tree.Node
 	attributes []*subtree // sorted, since their order is markup
 	elements   []*subtree
 	unordered  []*subtree // elements whose order does not count
-	value, row string     // see Rules
 
-	name, text uint64   // the second is of the value
-	identity   uint64   // of the name and the row
-	digest     uint64   // of all values: with equal digests, only formats may differ
-	exact      uint64   // of all texts: with these equal too, nothing differs
-	sorted     []uint64 // see valueHashes
+	text, namespace, textNamespace string // as far as they count
+	value, row                     string // see Rules
+	offset                         int    // of an element, in its parent's text
+
+	own    uint64   // of the name and the value
+	name   uint64   // of the local name and the row: only siblings with the same are paired
+	digest uint64   // of all values: with equal digests, only formats, namespaces and the place of text may differ
+	exact  uint64   // of those too: with these equal, nothing differs
+	sorted []uint64 // see valueHashes
+
+	partner      *subtree // on the other side, or nil
+	index        int      // among the siblings that are being paired
+	hasNamesakes bool     // among them, in other namespaces
 }
 
-// A forest makes subtrees that can be compared with each other.
-type forest struct {
-	seed     maphash.Seed
-	subtrees tree.Slab[subtree]
-	links    tree.Slab[*subtree]
-}
-
-// reset makes all its subtrees invalid. Call it before the first add.
-func (f *forest) reset() {
-	f.seed = maphash.MakeSeed()
-	f.subtrees.Reset()
-	f.links.Reset()
-}
-
-func (f *forest) add(n *tree.Node, rules Rules) *subtree {
-	s, seed := &f.subtrees.Take(1)[0], f.seed
-	*s = subtree{Node: n, value: rules.Value(n.Text)}
-	s.name, s.text = maphash.String(seed, n.Name), maphash.String(seed, s.value)
-	s.digest = Mix(s.name, s.text)
-	if s.exact = s.digest; s.value != n.Text {
-		s.exact = Mix(s.name, maphash.String(seed, n.Text))
+// add makes the subtree of a node in the document with that root.
+func (r *Comparer) add(root, n *tree.Node, rules Rules) *subtree {
+	s := &r.subtrees.Take(1)[0]
+	*s = subtree{Node: n, text: n.Text, row: rules.Row(n)}
+	prefix, local, isType := typeName(n)
+	if isType {
+		s.text = local
 	}
-	if len(n.Children) == 0 {
-		return s
+	if !r.IgnoresNamespaces {
+		s.namespace, s.textNamespace = Namespace(root, n.Prefix, n.Namespace), Namespace(root, prefix, n.TextNamespace)
 	}
-	attributes := 0
-	for attributes < len(n.Children) && n.Children[attributes].IsAttribute() {
+	s.value, s.name = rules.Value(s.text), r.mix(maphash.String(r.seed, n.Name), s.row) // the row counts even if its field is left out
+	s.own = r.mix(s.name, s.value)
+	s.digest = s.own
+	s.exact = Mix(r.mix(s.name, s.text), Mix(r.mix(0, s.namespace), r.mix(1, s.textNamespace)))
+	if len(n.Children) > 0 {
+		r.addChildren(root, s, rules)
+	}
+	return s
+}
+
+func (r *Comparer) addChildren(root *tree.Node, s *subtree, rules Rules) {
+	attributes, offset := 0, 0
+	for attributes < len(s.Children) && s.Children[attributes].IsAttribute() {
 		attributes++
 	}
-	s.attributes, s.elements = f.links.Take(attributes)[:0], f.links.Take(len(n.Children) - attributes)[:0]
-	for _, node := range n.Children {
-		own := rules.Child(node.Name)
-		switch child := f.add(node, own); {
+	s.attributes, s.elements = r.links.Take(attributes)[:0], r.links.Take(len(s.Children) - attributes)[:0]
+	for _, node := range s.Children {
+		own := rules.Child(s.Node, node)
+		offset += len(node.TextBefore)
+		switch child := r.add(root, node, own); {
 		case node.IsAttribute():
 			s.attributes = append(s.attributes, child)
 		case own.IsUnordered():
-			child.row = own.Row(node)
-			child.identity = Mix(child.name, maphash.String(seed, child.row))
 			s.unordered = append(s.unordered, child)
-			// A sum, to which order does not matter. The row counts even if its field is left out.
-			s.digest, s.exact = s.digest+Mix(child.identity, child.digest), s.exact+Mix(child.identity, child.exact)
+			s.digest, s.exact = s.digest+Mix(child.digest, 0), s.exact+Mix(child.exact, 0) // a sum, to which order does not matter
 		default:
-			s.elements = append(s.elements, child)
+			s.elements, child.offset = append(s.elements, child), offset
 		}
 	}
 	slices.SortFunc(s.attributes, func(a, b *subtree) int {
-		return cmp.Or(cmp.Compare(a.Name, b.Name), cmp.Compare(a.Text, b.Text))
+		return cmp.Or(cmp.Compare(a.Name, b.Name), cmp.Compare(a.namespace, b.namespace), cmp.Compare(a.text, b.text))
 	})
 	for _, list := range [...][]*subtree{s.attributes, s.elements} {
 		for _, child := range list {
-			s.digest, s.exact = Mix(s.digest, child.digest), Mix(s.exact, child.exact)
+			s.digest, s.exact = Mix(s.digest, child.digest), Mix(s.exact+uint64(child.offset), child.exact)
 		}
 	}
 	s.digest, s.exact = Mix(s.digest, 0), Mix(s.exact, 0) // without this, a child could move between two unordered parents and leave the sums equal
-	return s
+}
+
+// mix adds a text to a hash.
+func (r *Comparer) mix(hash uint64, text string) uint64 {
+	if text == "" {
+		return hash
+	}
+	return Mix(hash, maphash.String(r.seed, text))
 }
 
 // Mix combines two hashes that have a random seed, as wyhash does. Their order counts.
@@ -89,14 +97,6 @@ func Mix(a, b uint64) uint64 {
 }
 
 func (s *subtree) hasElements() bool { return len(s.elements)+len(s.unordered) > 0 }
-
-// label returns its name in a path.
-func (s *subtree) label() string {
-	if s.row == "" {
-		return s.Name
-	}
-	return s.Name + "[" + s.row + "]"
-}
 
 // children yields the attributes and then the elements.
 func (s *subtree) children(yield func(*subtree) bool) {
@@ -122,7 +122,7 @@ func (s *subtree) appendValueHashes(hashes []uint64, path uint64) []uint64 {
 	const prime = 1099511628211
 	path = (path + s.name) * prime
 	if s.Text != "" || len(s.Children) == 0 {
-		hashes = append(hashes, path+s.text)
+		hashes = append(hashes, path+s.own)
 	}
 	for child := range s.children {
 		hashes = child.appendValueHashes(hashes, path)

@@ -4,8 +4,9 @@ import (
 	"encoding/xml"
 	"fmt"
 	"io"
-	"strconv"
 	"strings"
+
+	"example.com/idocdb/finding"
 )
 
 // junit writes the JUnit XML that CI servers read.
@@ -33,7 +34,7 @@ func (j *junit) writeCase(w io.Writer, suite *Suite, c *Case) error {
 		j.failures++
 		var lines []string
 		for _, f := range c.Findings {
-			lines = append(lines, f.line(suite.Sides))
+			lines = append(lines, line(f, suite.Sides))
 		}
 		message := strings.Join(append([]string{c.Verdict}, lines[:min(len(lines), 1)]...), ": ")
 		written.Failure = &junitFailure{message, c.Verdict, strings.Join(append(lines, c.Places...), "\n")}
@@ -45,12 +46,17 @@ func (j *junit) writeCase(w io.Writer, suite *Suite, c *Case) error {
 	return err
 }
 
-func (f *Finding) line(sides [2]string) string {
-	text := fmt.Sprintf("%d× %s: %s", f.Count, f.Path, f.Explanation)
-	for i, value := range f.Values {
-		if !f.Absent[i] {
-			text += "; " + sides[i] + " " + strconv.Quote(value) //nolint:modernize // there are two
-		}
+// line is a finding on one line.
+func line(f finding.Finding, sides [2]string) string {
+	text := f.String()
+	if f.Proposal != "" {
+		text += "; proposal: " + f.Proposal
+	}
+	if f.HasInbound() {
+		text += fmt.Sprintf("; %s %q", sides[0], f.Inbound)
+	}
+	if f.HasOutbound() {
+		text += fmt.Sprintf("; %s %q", sides[1], f.Outbound)
 	}
 	return text
 }

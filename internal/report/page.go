@@ -7,6 +7,7 @@ import (
 	"html/template"
 	"io"
 
+	"example.com/idocdb/finding"
 	"example.com/idocdb/internal/textview"
 )
 
@@ -28,11 +29,11 @@ type page struct{ shown int }
 // A table is the first findings of a list.
 type table struct {
 	Sides [2]string
-	Rows  []Finding
+	Rows  []finding.Finding
 	More  int
 }
 
-func tableOf(suite *Suite, findings []Finding) table {
+func tableOf(suite *Suite, findings []finding.Finding) table {
 	n := min(len(findings), maxRows)
 	return table{suite.Sides, findings[:n], len(findings) - n}
 }

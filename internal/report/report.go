@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 
+	"example.com/idocdb/finding"
 	"example.com/idocdb/internal/atomicfile"
 	"example.com/idocdb/internal/pipeline"
 )
@@ -16,7 +17,7 @@ type Suite struct {
 	Title    string    // the command
 	Sides    [2]string // the headings of the two texts
 	Totals   []Total
-	Findings []Finding
+	Findings []finding.Finding
 	Notes    []string
 }
 
@@ -33,18 +34,10 @@ type Case struct {
 	Places   []string // its files, each with a line
 	Verdict  string
 	Failed   bool
-	Findings []Finding
+	Findings []finding.Finding
 	// Texts are shown side by side, unless both are empty. The first starts in FirstLine of its file, or is not a file's text if that is 0.
 	Texts     [2]string
 	FirstLine int
-}
-
-// Finding is a difference at one field, with its first example.
-type Finding struct {
-	Path, Kind, Explanation, Place string
-	Count                          int
-	Values                         [2]string
-	Absent                         [2]bool
 }
 
 // A format writes cases as they come. The text before them is known only at the end.

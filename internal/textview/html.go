@@ -17,7 +17,7 @@ var CSS string
 //go:embed view.html
 var definitions string
 
-// Templates returns a new set of templates that has "spans", "text" and "sides", and the functions that they use.
+// Templates returns a new set of templates that has "spans", "text", "both-sides" and "sides", and the functions that they use.
 func Templates() *template.Template {
 	return template.Must(template.New("").Funcs(template.FuncMap{
 		"count": Count[int], "count64": Count[int64], "number": Number[int], "number64": Number[int64],

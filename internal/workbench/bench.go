@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/idocdb/finding"
 	"example.com/idocdb/internal/storage"
 	"example.com/idocdb/internal/textview"
 	"example.com/idocdb/internal/web"
@@ -18,21 +19,20 @@ import (
 
 // bench is one step of tuning. All its state comes with the form, and goes back in the answer.
 type bench struct {
-	Drafts                 []*draft
-	Stored                 *storedSamples // nil if the samples are files
-	Documents, Definitions samples
-	Done                   string  // what the action did
-	Refusal                *notice // or why it did not
-	Question               string  // that must be answered before a dropped mapping is taken
-	ReadOnly               bool
-	Warnings               []*notice
-	Plan                   *applyPlan
+	Drafts   []*draft
+	Stored   *storedSamples // nil if the samples are files
+	Done     string         // what the action did
+	Refusal  *notice        // or why it did not
+	Question string         // that must be answered before a dropped mapping is taken
+	ReadOnly bool
+	Warnings []*notice
+	Plan     *applyPlan
 	trial
+	*upload
 
 	store   *store.Store
 	catalog *storage.Catalog
 	options metadata.Options
-	form    *upload
 	action  string
 }
 
@@ -43,15 +43,12 @@ func (s *site) runBench(r *http.Request) (*bench, error) {
 	if err != nil {
 		return nil, err
 	}
-	b := &bench{store: s.store, options: metadata.Options{Registry: s.config.Registry}, form: form, ReadOnly: web.IsReader(r)}
+	b := &bench{store: s.store, options: metadata.Options{Registry: s.config.Registry}, upload: form, ReadOnly: web.IsReader(r)}
 	if b.catalog, err = storage.Of(s.store).Catalog(ctx); err != nil {
 		return nil, err
 	}
-	if b.Documents, b.Definitions, err = form.samples.separate(); err != nil {
-		return nil, err
-	}
 	if len(b.Documents) == 0 {
-		if b.Documents, b.Stored, err = s.readStored(ctx, form.Values); err != nil {
+		if b.Documents, b.Stored, err = s.readStored(ctx, b.form); err != nil {
 			return nil, err
 		}
 	}
@@ -170,10 +167,10 @@ func (b *bench) accept(ctx context.Context, wanted func(mapping string, c *tune.
 func (b *bench) setFormat(d *draft, field string) error {
 	format := b.form.Get("format")
 	err := b.rewrite(d, func(file string, source []byte) ([]byte, error) {
-		return metadata.SetFormat(file, source, b.options, elementPath(field), format)
+		return metadata.SetFormat(file, source, b.options, strings.TrimPrefix(field, finding.RootPath), format)
 	})
 	if err == nil {
-		b.Done = fmt.Sprintf("%s now has the format %s", field, d.mapping.Find(elementPath(field)).Column.FormatText)
+		b.Done = fmt.Sprintf("%s now has the format %s", field, d.mapping.Find(field).Column.FormatText)
 	}
 	return err
 }

@@ -51,7 +51,7 @@ func (b *bench) choose(ctx context.Context) error {
 
 // adoptPacked makes drafts of the mappings in archives, and says which it cannot use.
 func (b *bench) adoptPacked() {
-	for _, packed := range b.form.packed {
+	for _, packed := range b.packed {
 		if packed.parse(b.options); packed.Mistake != nil {
 			b.Warnings = append(b.Warnings, noticeOf(packed.Mistake).after(
 				fmt.Sprintf("The mapping %s is not used. To fix it here, drop it on its own. Line ", packed.sentAs)))

@@ -58,9 +58,9 @@ func (d *draft) parse(options metadata.Options) {
 
 // readDrafts takes the drafts from the form.
 func (b *bench) readDrafts() error {
-	names := b.form.Values["name"]
-	texts := b.form.Values["mapping"]
-	pristine := b.form.Values["pristine"]
+	names := b.form["name"]
+	texts := b.form["mapping"]
+	pristine := b.form["pristine"]
 	if len(names) != len(texts) || len(pristine) != len(texts) {
 		return web.BadRequest("each mapping needs its name and fingerprint; load the page again")
 	}
@@ -68,7 +68,7 @@ func (b *bench) readDrafts() error {
 		if b.form.Get("action") == "discard "+names[i] {
 			continue
 		}
-		d := &draft{Name: names[i], sentAs: names[i], Text: text, Pristine: pristine[i], Unsaved: slices.Contains(b.form.Values["unsaved"], names[i])}
+		d := &draft{Name: names[i], sentAs: names[i], Text: text, Pristine: pristine[i], Unsaved: slices.Contains(b.form["unsaved"], names[i])}
 		if stored := b.catalog.Named(d.Name); stored != nil && stored.Source == text {
 			d.mapping = stored // a step that this program lacks is no mistake, which would stop the other drafts
 		} else {
@@ -76,7 +76,7 @@ func (b *bench) readDrafts() error {
 		}
 		b.Drafts = append(b.Drafts, d)
 	}
-	for _, dropped := range b.form.mappings {
+	for _, dropped := range b.dropped {
 		dropped.parse(b.options)
 		b.takeDropped(dropped)
 	}
@@ -88,7 +88,7 @@ func (b *bench) readDrafts() error {
 func (b *bench) takeDropped(dropped *draft) {
 	isReplaced := func(d *draft) bool {
 		isCorrected := d.sentAs == dropped.sentAs && (d.Mistake != nil || d.Name != d.sentAs) // a mistake left it its file's name
-		return (d.sentAs == dropped.Name || isCorrected) && !slices.Contains(b.form.mappings, d)
+		return (d.sentAs == dropped.Name || isCorrected) && !slices.Contains(b.dropped, d)
 	}
 	i := slices.IndexFunc(b.Drafts, func(d *draft) bool { return isReplaced(d) && d.Unsaved && d.Text != dropped.Text })
 	if i >= 0 && b.form.Get("replace") == "" {
@@ -222,7 +222,7 @@ func (b *bench) currentDraft() *draft {
 
 func (b *bench) statusOf(d *draft) string {
 	stored := b.catalog.Named(d.Name)
-	isPacked := slices.ContainsFunc(b.form.packed, func(packed *draft) bool { return packed.Text == d.Text })
+	isPacked := slices.ContainsFunc(b.packed, func(packed *draft) bool { return packed.Text == d.Text })
 	switch {
 	case d.Mistake != nil:
 		return "has a mistake"

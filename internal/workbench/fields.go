@@ -5,8 +5,8 @@ import (
 	"context"
 	"strings"
 
+	"example.com/idocdb/finding"
 	"example.com/idocdb/metadata"
-	"example.com/idocdb/reselect"
 	"example.com/idocdb/tune"
 )
 
@@ -38,7 +38,7 @@ func (b *bench) listFields(ctx context.Context, mappings []*metadata.Mapping) er
 			if e.Column == nil || m.Records != nil {
 				continue
 			}
-			field := listedField{fieldName: fieldName{m.Name, cmp.Or(e.Path, reselect.RootPath)}, Column: e.Column}
+			field := listedField{fieldName: fieldName{m.Name, cmp.Or(e.Path, finding.RootPath)}, Column: e.Column}
 			field.IsOpen = b.Field != nil && b.Field.fieldName == field.fieldName
 			if text, has := examples[e]; has {
 				field.Example = new(tryText(e.Column.Format, tune.TextCount{Text: text}))
@@ -66,7 +66,7 @@ func (b *bench) pickedField() (picked fieldName) {
 	case b.Stored != nil && b.form.Get("field") != "":
 		picked = fieldName{b.Stored.Type, b.form.Get("field")}
 	}
-	if d := b.draftNamed(picked.Mapping); d != nil && d.mapping.Find(elementPath(picked.Path)) != nil {
+	if d := b.draftNamed(picked.Mapping); d != nil && d.mapping.Find(picked.Path) != nil {
 		return fieldName{d.Name, picked.Path}
 	}
 	return fieldName{}

@@ -13,6 +13,7 @@ import (
 )
 
 func TestAMissingStepStopsOnlyItsOwnType(t *testing.T) {
+	t.Parallel()
 	const day, lacking = "<day>20260131</day>", "the mapping day uses the step our_day, which this program lacks"
 	w, registry := startSite(t, server.Config{}), formatter.NewRegistry()
 	w.apply(slipMapping)

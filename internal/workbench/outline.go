@@ -5,6 +5,7 @@ import (
 
 	"example.com/idocdb/formatter"
 	"example.com/idocdb/internal/codec"
+	"example.com/idocdb/internal/diff"
 	"example.com/idocdb/internal/storage"
 	"example.com/idocdb/internal/tree"
 	"example.com/idocdb/metadata"
@@ -22,9 +23,9 @@ type entry struct {
 	Element *metadata.Element
 	Column  *metadata.Column // with no Element, it is derived; with neither, the entry is unmapped
 	Value   formatter.Value  // what the column holds
-	Place   string           // see [codec.Places]
+	Place   string           // see [diff.Places]
 
-	Number   int // among the entries, from 1
+	Number   int // among the entries, from 1; a derived column has none
 	IsEdited bool
 }
 
@@ -37,13 +38,17 @@ func outline(ctx context.Context, s *store.Store, id int64, withPlaces bool) ([]
 		return nil, err
 	}
 	var coder codec.Coder
-	root, err := exportedTree(&coder, d)
+	var root *tree.Node
+	version, err := exported(&coder, d)
+	if err == nil {
+		root, err = coder.Tree(version.Style, version.RawDocument)
+	}
 	if err != nil {
 		return nil, outbound.Failure{ID: id, Cause: err.Error()}
 	}
 	o := outliner{rows: map[siblings][]record.Row{}}
 	if withPlaces {
-		o.places = codec.Places{}
+		o.places = diff.Places{}
 	}
 	d.Sort()
 	for _, row := range d.Rows {
@@ -54,21 +59,13 @@ func outline(ctx context.Context, s *store.Store, id int64, withPlaces bool) ([]
 	return o.entries, nil
 }
 
-func exported(coder *codec.Coder, d *storage.Document) (codec.Version, error) {
+func exported(coder *codec.Coder, d *storage.Document) (diff.Version, error) {
 	_, style, err := coder.MessageFor(d.Message, &d.Document)
 	if err != nil {
-		return codec.Version{}, err
+		return diff.Version{}, err
 	}
 	text, err := coder.Encode(nil, style, &d.Document)
-	return codec.Version{Style: style, RawDocument: codec.RawDocument{Text: string(text), Mapping: d.Mapping}}, err
-}
-
-func exportedTree(coder *codec.Coder, d *storage.Document) (*tree.Node, error) {
-	version, err := exported(coder, d)
-	if err != nil {
-		return nil, err
-	}
-	return coder.Tree(version.Style, version.RawDocument)
+	return diff.Version{Style: style, RawDocument: codec.RawDocument{Text: string(text), Mapping: d.Mapping}}, err
 }
 
 // siblings are the rows of a table below one row. They are written in their order.
@@ -82,7 +79,7 @@ type outliner struct {
 	rows    map[siblings][]record.Row // those that no node has taken yet
 	entries []entry
 
-	places    codec.Places // nil unless they are needed
+	places    diff.Places  // nil unless they are needed
 	ancestors []*tree.Node // of the node that is being added, and that node
 }
 
@@ -96,7 +93,7 @@ func (o *outliner) add(n *tree.Node, e *metadata.Element, row record.Row, depth 
 			e = nil
 		}
 	}
-	added := entry{Depth: depth, Name: n.Name, Text: n.Text, Element: e}
+	added := entry{Number: len(o.entries) + 1, Depth: depth, Name: n.Name, Text: n.Text, Element: e}
 	if e != nil && e.Attribute && e.Fixed == formatter.Of(n.Text) {
 		return
 	}

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strconv"
 
+	"example.com/idocdb/finding"
 	"example.com/idocdb/internal/storage"
 	"example.com/idocdb/internal/web"
 	"example.com/idocdb/metadata"
@@ -96,7 +97,7 @@ func (s *site) documentPage(r *http.Request) (p documentPage, err error) {
 }
 
 type shownEdit struct {
-	outbound.Change
+	finding.Finding
 	Link string // to its entry
 }
 
@@ -106,7 +107,7 @@ func (p *documentPage) markEdits(r *http.Request, entries []entry) {
 		byPlace[e.Place] = i
 	}
 	for _, change := range p.Edit.Changes {
-		edit := shownEdit{Change: change}
+		edit := shownEdit{Finding: change}
 		if i, isListed := byPlace[change.Place]; isListed {
 			entries[i].IsEdited = true
 			edit.Link = fmt.Sprintf("%s#entry-%d", linkWith(r, "from", strconv.Itoa(i-i%entriesPerPage+1)), i+1)
@@ -124,11 +125,7 @@ func (p *documentPage) selectPage(r *http.Request, entries []entry) error {
 	from := int(min(max(query.Number("from"), 1), int64(len(entries)))) - 1
 	to := min(from+entriesPerPage, len(entries))
 	p.Entries = entries[from:to]
-	for i := range p.Entries {
-		p.Entries[i].Number = from + i + 1
-	}
-	p.First, p.Last = from+1, to
-	p.Total = len(entries)
+	p.First, p.Last, p.Total = from+1, to, len(entries)
 	if from > 0 {
 		p.Previous = linkWith(r, "from", strconv.Itoa(max(from-entriesPerPage, 0)+1))
 	}

@@ -12,7 +12,7 @@ type tunePage struct {
 	Type, Field string // whose stored documents to start with, and the finding to choose
 	Rejects     string // or which rejects, as the query of their group
 	Limit       int64
-	TooLarge    string
+	TooLarge    error
 	Steps       []string
 }
 

@@ -7,33 +7,22 @@ import (
 	"example.com/idocdb/metadata"
 )
 
-type typePage struct {
-	*metadata.Mapping
-	Diagram *tableBox
-}
-
-// A tableBox is a table in the diagram, with those below it.
-type tableBox struct {
-	*metadata.Table
-	Children []*tableBox
-}
-
-func (s *site) typePage(r *http.Request) (p typePage, _ error) {
+func (s *site) typePage(r *http.Request) (*metadata.Mapping, error) {
 	catalog, err := storage.Of(s.store).Catalog(r.Context())
 	if err != nil {
-		return p, err
+		return nil, err
 	}
-	if p.Mapping, err = catalog.Type(r.PathValue("name")); err != nil {
-		return p, err
-	}
-	boxes := make([]*tableBox, len(p.Tables))
-	for i, t := range p.Tables {
-		boxes[i] = &tableBox{Table: t}
-		if t.Parent != nil {
-			parent := boxes[t.Parent.Index]
-			parent.Children = append(parent.Children, boxes[i])
+	return catalog.Type(r.PathValue("name"))
+}
+
+// tablesBelow returns the tables whose rows are the children of an element's row.
+func tablesBelow(e *metadata.Element) (tables []*metadata.Table) {
+	for _, child := range e.Children {
+		if child.Repeats {
+			tables = append(tables, child.Table)
+		} else {
+			tables = append(tables, tablesBelow(child)...)
 		}
 	}
-	p.Diagram = boxes[0]
-	return p, nil
+	return tables
 }

@@ -51,15 +51,15 @@ type previewRow struct {
 
 // openField offers a format for an element, if that has text.
 func (b *bench) openField(ctx context.Context, field fieldName) error {
-	d, path := b.draftNamed(field.Mapping), elementPath(field.Path)
+	d := b.draftNamed(field.Mapping)
 	if d == nil {
 		return nil
 	}
-	e := d.mapping.Find(path)
+	e := d.mapping.Find(field.Path)
 	if e == nil || e.Column == nil && !e.Fixed.Valid {
 		return nil
 	}
-	texts, err := tune.FieldTexts(ctx, d.mapping, path, b.Documents.inputs)
+	texts, err := tune.FieldTexts(ctx, d.mapping, field.Path, b.Documents.inputs)
 	if err != nil {
 		return err
 	}

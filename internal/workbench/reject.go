@@ -6,9 +6,11 @@ import (
 	"errors"
 	"io"
 
+	"example.com/idocdb/finding"
 	"example.com/idocdb/inbound"
 	"example.com/idocdb/internal/charset"
 	"example.com/idocdb/internal/codec"
+	"example.com/idocdb/internal/diff"
 	"example.com/idocdb/internal/storage"
 	"example.com/idocdb/record"
 	"example.com/idocdb/store"
@@ -27,7 +29,7 @@ type shownReject struct {
 
 // A conflict is how a reject differs from the stored document that has its key.
 type conflict struct {
-	Differences []codec.Edit
+	Differences []finding.Finding
 	More        int
 	IsEdited    bool // the stored document, in SQL
 }
@@ -71,7 +73,7 @@ func (s *site) compareWithStored(ctx context.Context, reject *storage.RejectedIn
 	if errStored != nil || errStyle != nil {
 		return nil, nil //nolint:nilerr // the page shows the reject's line instead
 	}
-	edits, err := coder.Edits(stored, codec.Version{Style: style, RawDocument: codec.RawDocument{Text: reject.Input, Mapping: d.Mapping}})
+	edits, err := diff.Edits(&coder, stored, diff.Version{Style: style, RawDocument: codec.RawDocument{Text: reject.Input, Mapping: d.Mapping}})
 	if err != nil {
 		return nil, nil //nolint:nilerr // as above
 	}

@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"example.com/idocdb/internal/codec"
-	"example.com/idocdb/internal/definition"
 	"example.com/idocdb/internal/memory"
 	"example.com/idocdb/metadata"
 	"example.com/idocdb/record"
@@ -26,11 +25,12 @@ func (all samples) inputs(yield func(record.Input, error) bool) {
 	}
 }
 
-func inMemory(input record.Input) (record.Input, error) {
+// readIntoMemory replaces an input's body by its content.
+func readIntoMemory(input *record.Input) ([]byte, error) {
 	content := make([]byte, input.Size)
 	_, err := io.ReadFull(io.NewSectionReader(input.Body, 0, input.Size), content)
 	input.Body = bytes.NewReader(content)
-	return input, err
+	return content, err
 }
 
 // reserve waits for the memory to hold all the samples, with what a run learns from them.
@@ -40,21 +40,6 @@ func (all samples) reserve(ctx context.Context) error {
 		size += input.Size
 	}
 	return memory.Reserve(ctx, size)
-}
-
-// separate puts the schemas and IDoc definitions in one list, and the rest in another.
-func (all samples) separate() (documents, definitions samples, _ error) {
-	for _, input := range all {
-		switch isDefinition, err := definition.Is(input); {
-		case err != nil:
-			return nil, nil, err
-		case isDefinition:
-			definitions = append(definitions, input)
-		default:
-			documents = append(documents, input)
-		}
-	}
-	return documents, definitions, nil
 }
 
 // matchedBy returns the mappings that match a document, and the samples that have something that no mapping matches.

@@ -92,7 +92,7 @@ func (s *site) readStored(ctx context.Context, form url.Values) (all samples, _ 
 				stored.LeftOut++
 				continue
 			}
-			if input, err = inMemory(input); err != nil {
+			if _, err := readIntoMemory(&input); err != nil {
 				return nil, nil, err
 			}
 			all, room = append(all, input), room-input.Size

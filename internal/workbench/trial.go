@@ -2,11 +2,12 @@ package workbench
 
 import (
 	"context"
-	"fmt"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
+	"example.com/idocdb/finding"
 	"example.com/idocdb/internal/codec"
 	"example.com/idocdb/internal/textview"
 	"example.com/idocdb/metadata"
@@ -24,11 +25,11 @@ const (
 // trial is the round trip of the samples, as the page shows it.
 type trial struct {
 	Report              *reselect.Report // nil if there was nothing to try
-	Findings, Tolerated []*finding       // the first of the report's
-	Cuts                []*finding       // which the report counts as tolerated
+	Findings, Tolerated []*listedFinding // the first of the report's
+	Cuts                []*listedFinding // which the report counts as tolerated
 	Conflicts           []*record.Problem
 	Changes             int // that tuning proposes
-	Chosen              *finding
+	Chosen              *listedFinding
 	Change              *tune.Change // that fixes the chosen finding
 	NeedsWidths         bool         // or else it is a flat IDoc under a mapping for XML, which no single change fixes
 	Picked              fieldName    // from the list of fields
@@ -36,16 +37,15 @@ type trial struct {
 	Fields              []listedField
 	MoreFields          int
 
-	Examples   []example // documents that have the chosen finding
+	Examples   []*reselect.Result // documents that have the chosen finding
 	Example    int
 	Comparison *textview.Comparison
 	Excerpt    []excerptLine // in place of a comparison, if it is rejected
 }
 
-type finding struct {
-	reselect.Finding
-	Tolerated, Chosen bool
-	Key               string // identifies it from one run to the next
+type listedFinding struct {
+	finding.Finding
+	Chosen bool
 }
 
 func (t trial) shownField() fieldName {
@@ -61,58 +61,36 @@ func (t trial) IsClean() bool {
 }
 
 // Advice leaves out the hints that Tune has already followed.
-func (f *finding) Advice() *notice {
+func (f *listedFinding) Advice() *notice {
 	if f.Proposal != "" || f.Hint == record.HintInfer {
 		return noticeWith(strings.TrimSuffix(f.Explanation(), "; "+codec.WhereWidthsAre), "")
 	}
 	return noticeWith(f.Explanation(), f.Hint)
 }
 
+// Tolerated reports whether the mapping accepts it, and no text is lost.
+func (f *listedFinding) Tolerated() bool { return f.Accepted && f.Kind != finding.Cut }
+
+// lastName matches the end of a path. A namespace in braces may hold slashes.
+var lastName = regexp.MustCompile(`(\{[^}]*\})?[^/]*$`)
+
 // Leaf returns the last name in the path.
-func (f *finding) Leaf() string {
-	if f.Path == reselect.RootPath && f.Mapping == "" {
+func (f *listedFinding) Leaf() string {
+	if f.Path == finding.RootPath && f.Mapping == "" {
 		return f.File
-	} else if f.Path == reselect.RootPath {
+	} else if f.Path == finding.RootPath {
 		return "the document"
 	}
-	return strings.TrimPrefix(f.Path[len(f.Above()):], "/")
+	return lastName.FindString(f.Path)
 }
 
 // Above returns the path without its last name.
-func (f *finding) Above() string { return f.Path[:max(strings.LastIndexByte(f.Path, '/'), 0)] }
-
-// NoInbound reports whether the element is missing on the inbound side, and not just empty.
-func (f *finding) NoInbound() bool { return f.Kind == reselect.Added }
-
-// NoOutbound is NoInbound for the other side.
-func (f *finding) NoOutbound() bool {
-	return f.Outbound == "" && (f.Kind == reselect.Missing || f.Kind == reselect.Unmapped || f.Kind == reselect.Invalid)
+func (f *listedFinding) Above() string {
+	return strings.TrimSuffix(lastName.ReplaceAllString(f.Path, ""), "/")
 }
 
-func keyOf(f reselect.Finding) string {
-	key := fmt.Sprint(f.Mapping, " ", f.Path, " ", f.Kind, " ", f.Cause != "")
-	if f.Mapping == "" {
-		key += " " + fingerprint(f.Inbound, f.Cause)
-	}
-	return key
-}
-
-// example is a document that did not come back identical.
-type example struct {
-	File  string
-	Line  int
-	Grade reselect.Grade
-
-	result *reselect.Result
-}
-
-// elementPath turns the path of a finding into that of an element.
-func elementPath(path string) string {
-	if path == reselect.RootPath {
-		return ""
-	}
-	return path
-}
+// Key identifies it from one run to the next.
+func (f *listedFinding) Key() string { return fingerprint(f.Group()) }
 
 // try runs the round trip, if there are documents and the drafts can be used.
 func (b *bench) try(ctx context.Context) (err error) {
@@ -180,13 +158,13 @@ func (b *bench) propose(ctx context.Context, report *reselect.Report) *tune.Tuni
 }
 
 // changeFor returns the change behind a finding's proposal: the one that proposes the same on its own.
-func changeFor(tuning *tune.Tuning, f reselect.Finding) *tune.Change {
+func changeFor(tuning *tune.Tuning, f finding.Finding) *tune.Change {
 	proposal := f.Proposal
 	f.Proposal = ""
 	for _, tuned := range tuning.Mappings {
 		for _, change := range tuned.Changes {
 			alone := tune.Tuning{Mappings: []*tune.Tuned{{Mapping: tuned.Mapping, Changes: []*tune.Change{change}}}}
-			report := reselect.Report{Findings: []reselect.Finding{f}}
+			report := reselect.Report{Findings: []finding.Finding{f}}
 			alone.Propose(&report)
 			if proposal != "" && report.Findings[0].Proposal == proposal {
 				return change
@@ -199,33 +177,33 @@ func changeFor(tuning *tune.Tuning, f reselect.Finding) *tune.Change {
 func (b *bench) listFindings() {
 	for _, f := range slices.Concat(b.Report.Findings, b.Report.Tolerated) {
 		list := &b.Findings
-		if f.Kind == reselect.Cut {
+		if f.Kind == finding.Cut {
 			list = &b.Cuts
 		} else if f.Accepted {
 			list = &b.Tolerated
 		}
 		if len(*list) < maxListedFindings {
-			*list = append(*list, &finding{Finding: f, Tolerated: list == &b.Tolerated, Key: keyOf(f)})
+			*list = append(*list, &listedFinding{Finding: f})
 		}
 	}
 }
 
 // chooseFinding prefers the one that the form names, then one at the field that the page was opened for, then the first.
 // If a field is picked, it takes only one at that field.
-func (b *bench) chooseFinding() *finding {
+func (b *bench) chooseFinding() *listedFinding {
 	key := b.form.Get("finding")
 	if clicked, ok := strings.CutPrefix(b.form.Get("action"), "show "); ok {
 		key = clicked
 	}
 	all, needAttention := slices.Concat(b.Findings, b.Cuts, b.Tolerated), len(b.Findings)+len(b.Cuts)
 	if b.Picked != (fieldName{}) {
-		all = slices.DeleteFunc(all, func(f *finding) bool { return fieldName{f.Mapping, f.Path} != b.Picked })
+		all = slices.DeleteFunc(all, func(f *listedFinding) bool { return fieldName{f.Mapping, f.Path} != b.Picked })
 		needAttention = len(all)
 	}
-	if i := slices.IndexFunc(all, func(f *finding) bool { return f.Key == key }); i >= 0 && (!all[i].Tolerated || b.Done == "") {
+	if i := slices.IndexFunc(all, func(f *listedFinding) bool { return f.Key() == key }); i >= 0 && (!all[i].Tolerated() || b.Done == "") {
 		return all[i]
 	}
-	if i := slices.IndexFunc(all, func(f *finding) bool { return f.Path == b.form.Get("field") }); i >= 0 && key == "" {
+	if i := slices.IndexFunc(all, func(f *listedFinding) bool { return f.Path == b.form.Get("field") }); i >= 0 && key == "" {
 		return all[i]
 	}
 	if needAttention > 0 {
@@ -236,10 +214,10 @@ func (b *bench) chooseFinding() *finding {
 
 // showExample compares one of the documents that have the chosen finding. If none is chosen, it takes any document that differs.
 func (b *bench) showExample(results []*reselect.Result) {
-	isChosen := func(f reselect.Finding) bool { return f.Path == b.Chosen.Path && keyOf(f) == b.Chosen.Key }
+	isChosen := func(f finding.Finding) bool { return f.Path == b.Chosen.Path && f.Group() == b.Chosen.Group() }
 	for _, r := range results {
 		if len(b.Examples) < maxExamples && (b.Chosen == nil || slices.ContainsFunc(r.Findings, isChosen)) {
-			b.Examples = append(b.Examples, example{r.Message.Name, r.FirstLine(), r.Grade, r})
+			b.Examples = append(b.Examples, r)
 		}
 	}
 	if len(b.Examples) == 0 {
@@ -248,7 +226,7 @@ func (b *bench) showExample(results []*reselect.Result) {
 	if n, err := strconv.Atoi(b.form.Get("example")); err == nil && b.action == "run" && n >= 0 && n < len(b.Examples) {
 		b.Example = n
 	}
-	if r := b.Examples[b.Example].result; r.Grade != reselect.Rejected {
+	if r := b.Examples[b.Example]; r.Grade != reselect.Rejected {
 		b.Comparison = textview.Compare(r.Input, r.Outbound, r.Line)
 	} else if !r.IsWhole() {
 		b.Excerpt = excerptOf(r.Input, r.Line, r.Problem)

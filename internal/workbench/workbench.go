@@ -15,11 +15,11 @@ import (
 	"strings"
 	"time"
 
+	"example.com/idocdb/finding"
 	"example.com/idocdb/formatter"
 	"example.com/idocdb/inbound"
 	"example.com/idocdb/internal/textview"
 	"example.com/idocdb/internal/web"
-	"example.com/idocdb/reselect"
 	"example.com/idocdb/store"
 )
 
@@ -31,7 +31,7 @@ var (
 )
 
 var templates = template.Must(textview.Templates().Funcs(template.FuncMap{
-	"size": byteSize, "noticeWith": noticeWith, "noticeOf": noticeOf, "tuneLink": tuneLink,
+	"size": byteSize, "noticeWith": noticeWith, "noticeOf": noticeOf, "tuneLink": tuneLink, "tablesBelow": tablesBelow,
 	"maxListedFindings": func() int { return maxListedFindings },
 	"heading":           func(title, searched string) heading { return heading{title, searched} },
 	"when":              func(t time.Time) string { return t.UTC().Format(time.DateTime) },
@@ -133,7 +133,7 @@ func linkWith(r *http.Request, name, value string) string {
 
 // tuneLink leads to a field on Tune, with the stored documents as samples.
 func tuneLink(mapping, path string) string {
-	return "/?" + url.Values{"type": {mapping}, "field": {cmp.Or(path, reselect.RootPath)}}.Encode()
+	return "/?" + url.Values{"type": {mapping}, "field": {cmp.Or(path, finding.RootPath)}}.Encode()
 }
 
 func byteSize(n int) string {

@@ -1,4 +1,4 @@
-package reselect
+package finding
 
 import (
 	"slices"
@@ -11,34 +11,32 @@ const maxFindings = 10_000
 // Tally groups findings by field and cause, and keeps the first of each as its example. The zero value is empty.
 type Tally struct {
 	findings []Finding
-	index    map[findingKey]int
+	index    map[string]int
 }
 
-type findingKey struct {
-	mapping, path, unmatched string
-	kind                     Kind
-	rejects                  bool
+// Group is equal for the findings that a Tally counts as one.
+func (f Finding) Group() string {
+	detail := ""
+	if f.Kind == Namespace || f.Cause != "" && f.Mapping == "" { // no field tells these apart
+		detail = f.Inbound + " " + f.Outbound + f.Cause
+	} else if f.Cause != "" {
+		detail = "rejected"
+	}
+	return f.Mapping + " " + f.Path + " " + string(f.Kind) + " " + detail
 }
 
 // Add adds the counts of findings.
 func (t *Tally) Add(findings ...Finding) {
+	if t.index == nil {
+		t.index = map[string]int{}
+	}
 	for _, f := range findings {
-		key := findingKey{mapping: f.Mapping, path: f.Path, kind: f.Kind, rejects: f.Cause != ""}
-		if key.rejects && f.Mapping == "" {
-			key.unmatched = f.Inbound + f.Cause // no field tells these apart
-		}
-		if i, ok := t.index[key]; ok {
+		if i, ok := t.index[f.Group()]; ok {
 			t.findings[i].Count += f.Count
-			continue
-		}
-		if t.index == nil {
-			t.index = map[findingKey]int{}
-		}
-		if len(t.findings) < maxFindings {
+		} else if len(t.findings) < maxFindings {
 			// So that the message's memory can be freed.
 			f.Path, f.Inbound, f.Outbound = strings.Clone(f.Path), strings.Clone(f.Inbound), strings.Clone(f.Outbound)
-			key.path = f.Path
-			t.index[key] = len(t.findings)
+			t.index[f.Group()] = len(t.findings)
 			t.findings = append(t.findings, f)
 		}
 	}
