@@ -103,7 +103,9 @@ func (w *worker) prunedTree(c *comparison, d *document, m *metadata.Mapping, isM
 	if isMixed {
 		diff.DropWhatFlatLacks(root)
 	}
-	w.placeOf(c, m, root.Name).prune(root, isTyped)
+	if isTyped || len(c.rules) > 0 {
+		w.placeOf(c, m, root.Name).prune(root, isTyped)
+	}
 	return root, nil
 }
 

@@ -20,6 +20,7 @@ type place struct {
 	*scope
 	path     []string // from the document's own element
 	element  *metadata.Element
+	isPlain  bool // it was made for a name without a namespace, below the root, so any such name has the same element
 	children map[string]*place
 
 	own                    []*rule
@@ -56,14 +57,18 @@ func newPlace(s *scope, path []string, e *metadata.Element) *place {
 
 // child returns the place of a child of the node at p.
 func (p *place) child(parent, n *tree.Node) *place {
+	known, isPlain := p.children[n.Name], n.Prefix == "" && n.Namespace == "" && len(p.path) > 1
+	if known != nil && known.isPlain && isPlain {
+		return known
+	}
 	e := p.matcher.Child(p.element, parent, n)
-	if child := p.children[n.Name]; child != nil && child.element == e {
-		return child
+	if known != nil && known.element == e {
+		return known
 	}
 	const maxCached = 2000 // so that documents with ever new names take no memory
 	name := strings.Clone(n.Name)
 	child := newPlace(p.scope, append(slices.Clip(p.path), name), e)
-	if len(p.children) < maxCached {
+	if child.isPlain = isPlain; len(p.children) < maxCached {
 		p.children[name] = child
 	}
 	return child

@@ -205,7 +205,7 @@ func (c *comparison) summarize(w *worker, item *pipeline.Item) (*document, error
 	if !c.pairsByMapping() && !slices.Contains(s.keys, "") {
 		d.key, d.identity = strings.Clone(strings.Join(s.keys, "/")), fmt.Sprintf("%q", s.keys)
 	} else if c.pairsByMapping() && d.isKeyed {
-		if key, identity := w.coder.Identify(item.Message, d.style, raw); key != nil {
+		if key, identity := w.coder.KeyOfTree(item.Message, d.style, raw); key != nil {
 			d.key, d.identity = strings.Clone(strings.Join(key, "/")), string(identity[:])
 		}
 	}

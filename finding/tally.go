@@ -11,24 +11,29 @@ const maxFindings = 10_000
 // Tally groups findings by field and cause, and keeps the first of each as its example. The zero value is empty.
 type Tally struct {
 	findings []Finding
-	index    map[string]int
+	index    map[Group]int
 }
 
-// Group is equal for the findings that a Tally counts as one.
-func (f Finding) Group() string {
-	detail := ""
+// A Group is what the findings have in common that a Tally counts as one.
+type Group struct {
+	mapping, path, detail string
+	kind                  Kind
+	rejects               bool
+}
+
+// Group returns that of f.
+func (f Finding) Group() Group {
+	g := Group{mapping: f.Mapping, path: f.Path, kind: f.Kind, rejects: f.Rejects}
 	if f.Kind == Namespace || f.Cause != "" && f.Mapping == "" { // no field tells these apart
-		detail = f.Inbound + " " + f.Outbound + f.Cause
-	} else if f.Cause != "" {
-		detail = "rejected"
+		g.detail = f.Inbound + " " + f.Outbound + f.Cause
 	}
-	return f.Mapping + " " + f.Path + " " + string(f.Kind) + " " + detail
+	return g
 }
 
 // Add adds the counts of findings.
 func (t *Tally) Add(findings ...Finding) {
 	if t.index == nil {
-		t.index = map[string]int{}
+		t.index = map[Group]int{}
 	}
 	for _, f := range findings {
 		if i, ok := t.index[f.Group()]; ok {

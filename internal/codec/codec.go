@@ -105,10 +105,12 @@ func (c *Coder) Decode(message *record.Message, style *Style, doc RawDocument) *
 	return a
 }
 
-// Identify returns the key of a raw document as Decode does, or nil if it has none, and the identity that the key gives it.
-func (c *Coder) Identify(message *record.Message, style *Style, doc RawDocument) ([]string, record.Digest) {
+// KeyOfTree takes the document that was just given to [Coder.Tree]. It returns the key that
+// Decode would find, or nil if there is none, and the identity that the key gives the document.
+func (c *Coder) KeyOfTree(message *record.Message, style *Style, doc RawDocument) ([]string, record.Digest) {
+	c.decoder.keyOnly = true
 	a := c.read(c.plan(doc.Mapping), message, style, doc)
-	a.Message = nil // so that the position in a log does not count
+	c.decoder.keyOnly, a.Message = false, nil // without its message, the position in a log does not count
 	return a.Key, a.Identity()
 }
 

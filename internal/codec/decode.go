@@ -2,6 +2,7 @@ package codec
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"unsafe"
 
@@ -19,6 +20,7 @@ type decoder struct {
 	cut        bool  // a text step changed a value
 	cuts       []Cut // those values, if the plan asks for them
 	hasResidue bool  // a row has a residue
+	keyOnly    bool  // the text is parsed already, and reading may stop once it has the key
 	valueCount int   // how many values the rows have
 
 	content            []byte // the document's content without markup
@@ -117,6 +119,11 @@ func (d *decoder) end() {
 			a.Key = append(a.Key, part.Text)
 		}
 	}
+}
+
+// isDone reports whether the rest of the document is not needed.
+func (d *decoder) isDone() bool {
+	return d.keyOnly && !slices.ContainsFunc(d.key, func(part formatter.Value) bool { return !part.Valid })
 }
 
 // open starts a row of n's table.

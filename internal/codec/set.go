@@ -11,7 +11,7 @@ import (
 
 // Set holds the mappings that documents are matched against. Goroutines may share it.
 type Set struct {
-	// ContentOnly makes Open skip the digest and most of the style. Its documents are then good only for [Coder.Tree] and [Coder.Identify].
+	// ContentOnly makes Open skip the digest and most of the style. Its documents are then good only for [Coder.Tree] and [Coder.KeyOfTree].
 	ContentOnly bool
 
 	mappings []*metadata.Mapping

@@ -25,8 +25,12 @@ type xmlReader struct {
 
 func (xmlForm) decode(d *decoder) {
 	x := &d.xml
+	if x.decoder = d; d.keyOnly {
+		x.rootNamespace = x.nameOf(&x.tree.Elements[0]).Namespace
+		x.row(d.plan.root, 0, "", 0)
+		return
+	}
 	lead, err := x.parse(d.arrival.Input, d.style)
-	x.decoder = d
 	if err != nil {
 		d.reject(record.Malformed, 0, "", "", err.Error())
 		return
@@ -240,7 +244,7 @@ func (x *xmlReader) elementContent(n *node, i int32, r *openRow) (hasContent, mi
 		case lead != "" && !xmlscan.IsBlank(lead):
 			lead, hasContent = x.between(n, lead, from), true
 		}
-		if j == e.Next {
+		if j == e.Next || x.isDone() {
 			break
 		}
 		c := &x.tree.Elements[j]

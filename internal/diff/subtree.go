@@ -43,9 +43,11 @@ func (r *Comparer) add(root, n *tree.Node, rules Rules) *subtree {
 		s.namespace, s.textNamespace = Namespace(root, n.Prefix, n.Namespace), Namespace(root, prefix, n.TextNamespace)
 	}
 	s.value, s.name = rules.Value(s.text), r.mix(maphash.String(r.seed, n.Name), s.row) // the row counts even if its field is left out
-	s.own = r.mix(s.name, s.value)
-	s.digest = s.own
-	s.exact = Mix(r.mix(s.name, s.text), Mix(r.mix(0, s.namespace), r.mix(1, s.textNamespace)))
+	s.own = Mix(s.name, maphash.String(r.seed, s.value))
+	if s.digest, s.exact = s.own, s.own; s.value != s.text {
+		s.exact = Mix(s.name, maphash.String(r.seed, s.text))
+	}
+	s.exact = r.mix(r.mix(s.exact, s.namespace)+1, s.textNamespace)
 	if len(n.Children) > 0 {
 		r.addChildren(root, s, rules)
 	}

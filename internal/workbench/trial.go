@@ -2,6 +2,7 @@ package workbench
 
 import (
 	"context"
+	"fmt"
 	"regexp"
 	"slices"
 	"strconv"
@@ -90,7 +91,7 @@ func (f *listedFinding) Above() string {
 }
 
 // Key identifies it from one run to the next.
-func (f *listedFinding) Key() string { return fingerprint(f.Group()) }
+func (f *listedFinding) Key() string { return fingerprint(fmt.Sprint(f.Group())) }
 
 // try runs the round trip, if there are documents and the drafts can be used.
 func (b *bench) try(ctx context.Context) (err error) {
