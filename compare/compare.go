@@ -140,12 +140,14 @@ func Run(ctx context.Context, a, b Side, options Options) (*Report, error) {
 func (c *comparison) judgeAll(ctx context.Context, groups []*group, report *Report) error {
 	chunks := func(context.Context) iter.Seq2[[]*group, error] {
 		return func(yield func([]*group, error) bool) {
-			for len(groups) > 0 {
-				n := chunkSize(groups)
-				if !yield(groups[:n], nil) {
-					return
+			from, size := 0, int64(0)
+			for i, g := range groups {
+				if size += g.size; size >= pipeline.BatchWeight/4 || i == len(groups)-1 {
+					if !yield(groups[from:i+1], nil) {
+						return
+					}
+					from, size = i+1, 0
 				}
-				groups = groups[n:]
 			}
 		}
 	}
@@ -176,16 +178,6 @@ func (c *comparison) judgeAll(ctx context.Context, groups []*group, report *Repo
 	}
 	report.Findings = sum.findings(report.OfTwoFiles)
 	return nil
-}
-
-// chunkSize returns how many groups make one piece of work.
-func chunkSize(groups []*group) (n int) {
-	for size := int64(0); n < len(groups) && size < pipeline.BatchWeight/4; n++ {
-		for _, d := range slices.Concat(groups[n].sides[:]...) {
-			size += d.size + 1
-		}
-	}
-	return n
 }
 
 // totals group findings both by their rows and by their fields alone.

@@ -2,7 +2,6 @@ package compare
 
 import (
 	"cmp"
-	"maps"
 	"reflect"
 	"slices"
 	"strconv"
@@ -12,7 +11,6 @@ import (
 	"example.com/idocdb/internal/codec"
 	"example.com/idocdb/internal/diff"
 	"example.com/idocdb/internal/tree"
-	"example.com/idocdb/metadata"
 	"example.com/idocdb/record"
 )
 
@@ -22,8 +20,8 @@ type judged struct {
 	findings []finding.Finding // that belong to no pair
 }
 
-func (c *comparison) judge(w *worker, g *group, out *judged) error {
-	as, bs := g.sides[0], g.sides[1]
+func (c *comparison) judge(w *worker, g *group, out *judged) (err error) {
+	as, bs := g.sides[0], slices.Clone(g.sides[1])
 	partners := slices.Repeat([]int{-1}, len(as))
 	switch {
 	case g.fault != nil || len(as) == 0 || len(bs) == 0:
@@ -32,55 +30,38 @@ func (c *comparison) judge(w *worker, g *group, out *judged) error {
 			partners[i] = i
 		}
 	default:
-		var err error
-		if partners, err = c.align(w, as, bs, out); err != nil {
-			return err
-		}
+		partners, err = c.align(w, as, bs, out)
 	}
-	first, isPaired := len(out.pairs), make([]bool, len(bs))
-	add := func(a, b *document) error {
-		pair, err := c.pairOf(w, g, a, b)
-		out.pairs = append(out.pairs, pair)
-		return err
-	}
+	var couples [][2]*document
 	for i, j := range partners {
-		var partner *document
-		if j >= 0 {
-			partner, isPaired[j] = bs[j], true
-		}
-		if err := add(as[i], partner); err != nil {
-			return err
+		if couples = append(couples, [2]*document{as[i]}); j >= 0 {
+			couples[i][1], bs[j] = bs[j], nil
 		}
 	}
-	for j, b := range bs {
-		if !isPaired[j] {
-			if err := add(nil, b); err != nil {
-				return err
-			}
+	for _, b := range bs {
+		if b != nil {
+			couples = append(couples, [2]*document{nil, b})
 		}
 	}
-	if pairs := out.pairs[first:]; g.byName && len(pairs) > 1 {
-		for i, pair := range pairs {
+	for i := 0; i < len(couples) && err == nil; i++ {
+		pair := &Pair{Key: g.key, Status: Equal, Findings: []finding.Finding{}}
+		if g.byName && len(couples) > 1 {
 			pair.Key += "#" + strconv.Itoa(i+1)
 		}
+		out.pairs, err = append(out.pairs, pair), c.fill(w, g, couples[i][0], couples[i][1], pair)
 	}
-	return nil
+	return err
 }
 
 // align pairs the documents of two files by their content.
 func (c *comparison) align(w *worker, as, bs []*document, out *judged) ([]int, error) {
 	w.coder.Arena = nil // it would keep the memory of whole files
-	var trees [2][]*tree.Node
-	for side, documents := range [][]*document{as, bs} {
-		for _, d := range documents {
-			root, err := w.prunedTree(c, d, d.raw.Mapping, isMixed(as[0], bs[0]), false)
-			if err != nil {
-				return nil, err
-			}
-			trees[side] = append(trees[side], root)
-		}
+	trees, _, err := w.comparableTrees(slices.Concat(as, bs)...)
+	if err != nil {
+		return nil, err
 	}
-	partners, orderA, orderB := diff.Align(trees[0], trees[1])
+	rulesFor := func(root *tree.Node) diff.Rules { return w.placeOf(c, nil, root.Name) }
+	partners, orderA, orderB := diff.Align(trees[:len(as)], trees[len(as):], rulesFor)
 	if orderA != orderB {
 		out.findings = append(out.findings, finding.Finding{
 			Path: finding.RootPath, Kind: finding.Order, Count: 1, File: as[0].file, Line: 1, Inbound: orderA, Outbound: orderB,
@@ -89,30 +70,24 @@ func (c *comparison) align(w *worker, as, bs []*document, out *judged) ([]int, e
 	return partners, nil
 }
 
-// isMixed reports whether one document is flat, so that only what a flat file can show is compared.
-func isMixed(a, b *document) bool {
-	return (a.style.Form == codec.Flat) != (b.style.Form == codec.Flat)
+// comparableTrees reads documents of A and then of B again. If one side is flat, they keep only what a flat file can show.
+func (w *worker) comparableTrees(documents ...*document) (trees []*tree.Node, isMixed bool, _ error) {
+	isMixed = (documents[0].style.Form == codec.Flat) != (documents[len(documents)-1].style.Form == codec.Flat)
+	for _, d := range documents {
+		root, err := w.treeOf(d)
+		if err != nil {
+			return nil, false, err
+		}
+		if trees = append(trees, root); isMixed {
+			diff.DropWhatFlatLacks(root)
+		}
+	}
+	return trees, isMixed, nil
 }
 
-// prunedTree reads a document again, without what does not count.
-func (w *worker) prunedTree(c *comparison, d *document, m *metadata.Mapping, isMixed, isTyped bool) (*tree.Node, error) {
-	root, err := w.treeOf(d)
-	if err != nil {
-		return nil, err
-	}
-	if isMixed {
-		diff.DropWhatFlatLacks(root)
-	}
-	if isTyped || len(c.rules) > 0 {
-		w.placeOf(c, m, root.Name).prune(root, isTyped)
-	}
-	return root, nil
-}
-
-// pairOf compares two documents of a group. One of them may be nil.
-func (c *comparison) pairOf(w *worker, g *group, a, b *document) (*Pair, error) {
+// fill gives a pair its verdict on two documents of a group. One of them may be nil.
+func (c *comparison) fill(w *worker, g *group, a, b *document, pair *Pair) error {
 	w.reset()
-	pair := &Pair{Key: g.key, Status: Equal, Findings: []finding.Finding{}}
 	if a != nil {
 		pair.FileA, pair.LineA = a.file, a.line
 	}
@@ -122,14 +97,14 @@ func (c *comparison) pairOf(w *worker, g *group, a, b *document) (*Pair, error) 
 	switch {
 	case a == nil:
 		pair.Status = OnlyB
-		return pair, c.noteUnpaired(w, g, b, pair)
+		return c.noteUnpaired(w, g, b, pair)
 	case b == nil:
 		pair.Status = OnlyA
-		return pair, c.noteUnpaired(w, g, a, pair)
+		return c.noteUnpaired(w, g, a, pair)
 	case a.digest == b.digest:
-		return pair, nil
+		return nil
 	}
-	return pair, c.noteDifferences(w, a, b, pair)
+	return c.noteDifferences(w, a, b, pair)
 }
 
 func (c *comparison) noteUnpaired(w *worker, g *group, d *document, pair *Pair) error {
@@ -149,19 +124,18 @@ func (c *comparison) noteUnpaired(w *worker, g *group, d *document, pair *Pair) 
 }
 
 func (c *comparison) noteDifferences(w *worker, a, b *document, pair *Pair) error {
-	m := c.mappingFor(a, b)
-	left, errA := w.prunedTree(c, a, m, isMixed(a, b), c.Typed)
-	right, errB := w.prunedTree(c, b, m, isMixed(a, b), c.Typed)
-	if err := cmp.Or(errA, errB); err != nil {
+	trees, isMixed, err := w.comparableTrees(a, b)
+	if err != nil {
 		return err
 	}
+	left, right := trees[0], trees[1]
 	if packetA, packetB := a.raw.Packet, b.raw.Packet; packetA != nil && packetB != nil && !reflect.DeepEqual(packetA, packetB) {
 		addPacket(left, packetA)
 		addPacket(right, packetB)
 	}
 	var tally finding.Tally
-	p, showsNamespaces := w.placeOf(c, m, a.root), false
-	w.comparer.IgnoresNamespaces = c.IgnoreNamespaces || isMixed(a, b)
+	p, showsNamespaces := w.placeOf(c, c.mappingFor(a, b, left.Name), left.Name), false
+	w.comparer.IgnoresNamespaces = c.IgnoreNamespaces || isMixed
 	for _, d := range w.comparer.Compare(p, left, right) {
 		if d.File = a.file; d.Kind != finding.Format || !c.Typed {
 			tally.Add(d.Finding)
@@ -172,29 +146,7 @@ func (c *comparison) noteDifferences(w *worker, a, b *document, pair *Pair) erro
 		return nil
 	}
 	if pair.Status = Different; c.Texts {
-		pair.TextA, pair.TextB = plainXML(c.arranged(left, p), showsNamespaces), plainXML(c.arranged(right, p), showsNamespaces)
+		pair.TextA, pair.TextB = w.comparer.Texts(c.Typed, showsNamespaces)
 	}
 	return nil
-}
-
-// arranged changes a tree so that, side by side with another, what does not count as a difference does not look like one.
-func (c *comparison) arranged(n *tree.Node, p *place) *tree.Node {
-	if c.Typed {
-		n.Text = strings.TrimPrefix(p.Value(n.Text), unreadable)
-	}
-	sortKeys := map[*tree.Node]string{}
-	var slots []int
-	for i, child := range n.Children {
-		at := p.child(n, child)
-		if c.arranged(child, at); at.isUnordered || child.IsAttribute() {
-			slots, sortKeys[child] = append(slots, i), child.Name+"\x00"+at.Row(child)+"\x00"+plainXML(child, false)
-		}
-	}
-	sorted := slices.SortedFunc(maps.Keys(sortKeys), func(a, b *tree.Node) int {
-		return cmp.Compare(sortKeys[a], sortKeys[b]) // an @ comes before any name
-	})
-	for k, i := range slots {
-		n.Children[i] = sorted[k]
-	}
-	return n
 }

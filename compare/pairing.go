@@ -16,6 +16,7 @@ type group struct {
 	key    string
 	byName bool // its documents are paired by their content
 	sides  [2][]*document
+	size   int64 // of their texts
 	// fault is set where its documents cannot be paired.
 	fault *finding.Finding
 }
@@ -42,6 +43,7 @@ func (c *comparison) groupAll(sides [2]Side, documents [2][]*document) (groups [
 			} else {
 				byID[id], groups = g, append(groups, g)
 			}
+			g.size += d.size + 1
 			if g.sides[side] = append(g.sides[side], d); !g.byName && len(g.sides[side]) > 1 {
 				g.fault = &finding.Finding{Kind: finding.DuplicateKey, Inbound: g.key, Cause: fmt.Sprintf(
 					"several documents of one side have this key, so none is paired; name more fields than %s", c.keyPaths(d))}

@@ -31,10 +31,9 @@ type place struct {
 
 // A scope is what the places of one type of document share.
 type scope struct {
-	rules      []*rule
+	*comparison
 	isInferred bool
 	matcher    codec.Matcher
-	rows       map[*tree.Node]string // the worker's
 }
 
 func newPlace(s *scope, path []string, e *metadata.Element) *place {
@@ -74,10 +73,19 @@ func (p *place) child(parent, n *tree.Node) *place {
 	return child
 }
 
-// Child implements diff.Rules, as do the next three methods.
-func (p *place) Child(parent, n *tree.Node) diff.Rules { return p.child(parent, n) }
+// Child implements diff.Rules, as do Value and Row. If values are compared, a field that is NULL counts as absent.
+func (p *place) Child(parent, n *tree.Node) diff.Rules {
+	at := p.child(parent, n)
+	if at.isIgnored || at.isNull(n) {
+		return nil
+	}
+	return at
+}
 
-func (p *place) IsUnordered() bool { return p.isUnordered }
+func (p *place) isNull(n *tree.Node) bool {
+	return p.Typed && p.format != nil && p.format.Type() != formatter.Text && p.Value(n.Text) == "" &&
+		!slices.ContainsFunc(n.Children, func(child *tree.Node) bool { return p.Child(n, child) != nil })
+}
 
 // Value keeps a text that the format cannot read, or from which it cuts more than blanks and punctuation.
 // It also keeps SAP's no-data mark, which does not mean an empty field.
@@ -88,9 +96,9 @@ func (p *place) Value(text string) string {
 	value, err := p.format.Parse(text)
 	switch {
 	case err != nil, p.format.Cuts() && lettersAndDigits(text) != lettersAndDigits(p.format.Cut(text).Text):
-		return unreadable + text
+		return diff.Unreadable + text
 	case p.isInferred && strings.HasSuffix(string(p.format.Type()), "tz") && value.Valid && !endsInOffset.MatchString(text):
-		return unreadable + value.Text // its zone is only a guess
+		return diff.Unreadable + value.Text // its zone is only a guess
 	case p.format.Type() == formatter.Numeric && strings.Contains(value.Text, "."):
 		return strings.TrimSuffix(strings.TrimRight(value.Text, "0"), ".")
 	}
@@ -108,10 +116,12 @@ func lettersAndDigits(text string) (count int) {
 	return count
 }
 
-// unreadable keeps a text such as 2026-01-31, which a format cannot read, apart from the value that it gives 20260131.
-const unreadable = "\x00"
-
-func (p *place) Row(n *tree.Node) string { return p.rows[n] }
+func (p *place) Row(n *tree.Node) (row string, isUnordered bool) {
+	if field, at := p.find(n, p.rowField); p.rowField != nil && field != nil {
+		row = strings.Join(p.rowField, "/") + "=" + strings.TrimPrefix(at.Value(field.Text), diff.Unreadable)
+	}
+	return row, p.isUnordered
+}
 
 // find returns the first node at a path below n, or nil.
 func (p *place) find(n *tree.Node, path []string) (*tree.Node, *place) {
@@ -126,22 +136,4 @@ func (p *place) find(n *tree.Node, path []string) (*tree.Node, *place) {
 		}
 	}
 	return nil, nil
-}
-
-// prune removes from n what is ignored. If it is typed, a field whose value is NULL goes too, as if it were absent.
-func (p *place) prune(n *tree.Node, isTyped bool) {
-	if field, at := p.find(n, p.rowField); p.rowField != nil && field != nil {
-		p.rows[n] = strings.Join(p.rowField, "/") + "=" + strings.TrimPrefix(at.Value(field.Text), unreadable)
-	}
-	before := "" // the text before those that were just removed
-	n.Children = slices.DeleteFunc(n.Children, func(child *tree.Node) bool {
-		at := p.child(n, child)
-		at.prune(child, isTyped)
-		isNull := isTyped && len(child.Children) == 0 && at.format != nil && at.format.Type() != formatter.Text && at.Value(child.Text) == ""
-		if before += child.TextBefore; at.isIgnored || isNull {
-			return true
-		}
-		child.TextBefore, before = before, ""
-		return false
-	})
 }

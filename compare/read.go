@@ -34,7 +34,6 @@ type document struct {
 	digest        uint64 // of its content without what is ignored
 
 	raw      codec.RawDocument // without its text
-	root     string            // the name of its element
 	header   []string          // see headerOf
 	style    *codec.Style
 	spool    *pipeline.Spool
@@ -47,14 +46,12 @@ type worker struct {
 	places   map[placeKey]*place
 	arena    tree.Arena
 	comparer diff.Comparer
-	header   []string              // the latest
-	rows     map[*tree.Node]string // of the current pair. They are noted before pruning, since the field of a row may be ignored
+	header   []string // the latest
 }
 
 // reset reuses the memory of the worker's trees, so they must no longer be used.
 func (w *worker) reset() {
 	w.arena.Reset()
-	clear(w.rows)
 	w.coder.Arena = &w.arena
 }
 
@@ -66,7 +63,7 @@ type placeKey struct {
 // placeOf returns the place of a document's own element. The mapping may be nil.
 func (w *worker) placeOf(c *comparison, m *metadata.Mapping, root string) *place {
 	if w.places == nil {
-		w.places, w.rows = map[placeKey]*place{}, map[*tree.Node]string{}
+		w.places = map[placeKey]*place{}
 	}
 	p := w.places[placeKey{m, root}]
 	if p == nil {
@@ -74,7 +71,7 @@ func (w *worker) placeOf(c *comparison, m *metadata.Mapping, root string) *place
 		if root = strings.Clone(root); m != nil {
 			e = m.Root
 		}
-		p = newPlace(&scope{rules: c.rules, isInferred: slices.Contains(c.inferred, m), rows: w.rows}, []string{root}, e)
+		p = newPlace(&scope{comparison: c, isInferred: slices.Contains(c.inferred, m)}, []string{root}, e)
 		w.places[placeKey{m, root}] = p
 	}
 	return p
@@ -109,15 +106,12 @@ func (c *comparison) read(ctx context.Context, inputs record.Inputs, spool *pipe
 		*pipeline.Batch
 		documents []*document
 	}
-	sum := func(_ context.Context, w *worker, batch *pipeline.Batch) (s summed, _ error) {
-		for s.Batch = batch; len(s.documents) < len(batch.Items); {
-			d, err := c.summarize(w, &batch.Items[len(s.documents)])
-			if err != nil {
-				return s, err
-			}
-			s.documents = append(s.documents, d)
+	sum := func(_ context.Context, w *worker, batch *pipeline.Batch) (_ summed, err error) {
+		documents := make([]*document, len(batch.Items))
+		for i := 0; i < len(documents) && err == nil; i++ {
+			documents[i], err = c.summarize(w, &batch.Items[i])
 		}
-		return s, nil
+		return summed{batch, documents}, err
 	}
 	var texts []byte
 	for batch, err := range pipeline.Map(ctx, c.jobs, batches, sum) {
@@ -194,11 +188,10 @@ func (c *comparison) summarize(w *worker, item *pipeline.Item) (*document, error
 		return nil, fmt.Errorf("%s: %w", d.file, err)
 	}
 	d.raw = codec.RawDocument{Line: raw.Line, Type: strings.Clone(raw.Type), Mapping: raw.Mapping, Packet: raw.Packet}
-	own := w.placeOf(c, nil, root.Name)
-	d.root, d.header = own.path[0], w.headerOf(raw.Mapping, item)
+	d.header = w.headerOf(raw.Mapping, item)
 	d.addHeader(root)
 	s := scan{comparison: c, root: root, keys: make([]string, len(c.PairBy)), depths: make([]int, len(c.PairBy))}
-	if d.digest = s.visit(root, own); raw.Packet != nil {
+	if d.digest = s.visit(root, w.placeOf(c, nil, root.Name)); raw.Packet != nil {
 		d.digest = diff.Mix(d.digest, s.hash(raw.Packet))
 	}
 	d.isKeyed = !c.pairsByMapping() || raw.Mapping != nil && len(raw.Mapping.Key) > 0

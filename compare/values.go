@@ -3,11 +3,8 @@ package compare
 import (
 	"cmp"
 	"context"
-	"encoding/xml"
 	"slices"
-	"strings"
 
-	"example.com/idocdb/internal/diff"
 	"example.com/idocdb/internal/tree"
 	"example.com/idocdb/metadata"
 	"example.com/idocdb/record"
@@ -66,48 +63,12 @@ func sampleEvenly(all []*document, count int) (some []*document) {
 }
 
 // mappingFor returns the mapping whose formats say what the texts of a pair mean, or nil.
-func (c *comparison) mappingFor(a, b *document) *metadata.Mapping {
+func (c *comparison) mappingFor(a, b *document, root string) *metadata.Mapping {
 	given := cmp.Or(a.raw.Mapping, b.raw.Mapping)
 	for _, m := range c.inferred {
-		if given == nil && m.IDoc == a.raw.Type && m.Root.Local == a.root {
+		if given == nil && m.IDoc == a.raw.Type && m.Root.Local == root {
 			return m
 		}
 	}
 	return given
 }
-
-// plainXML writes a tree without prefixes, an element to a line, so that documents of any form look alike.
-func plainXML(root *tree.Node, showsNamespaces bool) string {
-	var out strings.Builder
-	attribute := func(name, text string) {
-		out.WriteString(" " + name + `="`)
-		_ = xml.EscapeText(&out, []byte(text)) // a Builder does not fail
-		out.WriteString(`"`)
-	}
-	var write func(n *tree.Node, indent, outer string)
-	write = func(n *tree.Node, indent, outer string) {
-		out.WriteString(indent + "<" + n.Name)
-		namespace, elements := diff.Namespace(root, n.Prefix, n.Namespace), n.Children
-		if showsNamespaces && namespace != outer {
-			attribute("xmlns", namespace)
-		}
-		for ; len(elements) > 0 && elements[0].IsAttribute(); elements = elements[1:] {
-			attribute(elements[0].Name[1:], elements[0].Text)
-		}
-		out.WriteString(">")
-		rest := n.Text
-		for _, child := range elements {
-			rest = strings.TrimPrefix(rest, child.TextBefore)
-			out.WriteString(textEscapes.Replace(child.TextBefore) + "\n")
-			write(child, indent+"  ", namespace)
-		}
-		if out.WriteString(textEscapes.Replace(rest)); len(elements) > 0 {
-			out.WriteString("\n" + indent)
-		}
-		out.WriteString("</" + n.Name + ">")
-	}
-	write(root, "", "")
-	return out.String() + "\n"
-}
-
-var textEscapes = strings.NewReplacer("&", "&amp;", "<", "&lt;", "]]>", "]]&gt;", "\r", "&#13;")

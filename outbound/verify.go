@@ -91,17 +91,14 @@ func verify(ctx context.Context, snapshot *storage.Snapshot, options Options) (V
 		case w.Missing:
 			v.Missing++
 		case w.err != nil && lacksStep(w.Mapping):
-			v.Documents++
 			v.Unchecked++
 			continue
 		case w.err != nil || record.Checksum(w.text) != w.Digest:
 			v.Edited++
 		default:
-			v.Documents++
 			v.Intact++
 			continue
 		}
-		v.Documents++
 		if len(v.Changed) < maxListed {
 			changed, err := originals.describe(ctx, w)
 			if err != nil {
@@ -110,6 +107,7 @@ func verify(ctx context.Context, snapshot *storage.Snapshot, options Options) (V
 			v.Changed = append(v.Changed, changed)
 		}
 	}
+	v.Documents = v.Intact + v.Edited + v.Missing + v.Unchecked
 	var err error
 	v.Orphans, err = snapshot.Orphans(ctx)
 	return v, err

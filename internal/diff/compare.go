@@ -24,27 +24,28 @@ type Located struct {
 // Node returns the node that differs.
 func (d Located) Node() *tree.Node { return d.Trail[len(d.Trail)-1] }
 
-// Compare returns the differences between a and b, or none if they are equal except for markup, such as
-// prefixes and the order of attributes. Siblings of one name are paired by content, so that inserting,
-// deleting, editing or moving one is one difference. The time is near-linear in the number of siblings.
-func Compare(a, b *tree.Node) []Located { return new(Comparer).Compare(noRules{}, a, b) }
-
 // A Comparer reuses its memory. The zero value is ready for one goroutine.
 type Comparer struct {
 	IgnoresNamespaces bool
 
+	a, b     *subtree     // that were compared last
 	seed     maphash.Seed // is random, so no input can be made to collide
 	subtrees tree.Slab[subtree]
 	links    tree.Slab[*subtree]
 }
 
-// Compare is [Compare] under the rules for the roots.
+// Compare returns the differences between a and b, or none if they are equal except for markup, such as
+// prefixes and the order of attributes. Siblings of one name are paired by content, so that inserting,
+// deleting, editing or moving one is one difference. The time is near-linear in the number of siblings.
+// The rules are those for the roots, and may be nil.
 func (r *Comparer) Compare(rules Rules, a, b *tree.Node) []Located {
 	r.seed = maphash.MakeSeed()
 	r.subtrees.Reset()
 	r.links.Reset()
 	c := comparison{Comparer: r}
-	c.compare(r.add(a, a, rules), r.add(b, b, rules))
+	rules = cmp.Or[Rules](rules, noRules{})
+	r.a, r.b = r.add(a, a, rules), r.add(b, b, rules)
+	c.compare(r.a, r.b)
 	return c.found
 }
 
@@ -127,14 +128,14 @@ func (c *comparison) compareChildren(g group, pair func(group)) {
 	pair(g)
 	for _, a := range g.a {
 		if a.partner == nil {
-			c.reportAt(append(c.inA, a), c.inB, finding.Missing, Summary(a.Node), "")
+			c.reportAt(append(c.inA, a), c.inB, finding.Missing, a.summary(), "")
 		} else if a.exact != a.partner.exact {
 			c.compare(a, a.partner)
 		}
 	}
 	for _, b := range g.b {
 		if b.partner == nil {
-			c.reportAt(append(c.inB, b), append(c.inB, b), finding.Added, "", Summary(b.Node))
+			c.reportAt(append(c.inB, b), append(c.inB, b), finding.Added, "", b.summary())
 		}
 	}
 }

@@ -26,6 +26,8 @@ func leaves(list string) string {
 	return "<v>" + strings.ReplaceAll(list, " ", "</v><v>") + "</v>"
 }
 
+func compare(a, b *tree.Node) []Located { return new(Comparer).Compare(nil, a, b) }
+
 func lines(differences []Located) []string {
 	var all []string
 	for _, d := range differences {
@@ -73,7 +75,7 @@ func TestCompare(t *testing.T) {
 		},
 	} {
 		t.Run(tc.name, func(t *testing.T) {
-			got := lines(Compare(parse(t, "<r>"+tc.a+"</r>"), parse(t, "<r>"+tc.b+"</r>")))
+			got := lines(compare(parse(t, "<r>"+tc.a+"</r>"), parse(t, "<r>"+tc.b+"</r>")))
 			if diff := cmp.Diff(tc.want, got); diff != "" {
 				t.Errorf("(-want +got):\n%s", diff)
 			}
@@ -89,7 +91,7 @@ func TestCompareLocates(t *testing.T) {
 		{finding.Finding{Path: "s/x", Kind: finding.Missing, Count: 1, Inbound: "1", Line: 3}, x, y[:2]},
 		{finding.Finding{Path: "s/y", Kind: finding.Added, Count: 1, Outbound: "2", Line: 2}, y, y},
 	}
-	if got := Compare(a, b); !reflect.DeepEqual(got, want) {
+	if got := compare(a, b); !reflect.DeepEqual(got, want) {
 		t.Errorf("got %+v, want %+v", got, want)
 	}
 }
@@ -112,7 +114,7 @@ func TestCompareManySiblings(t *testing.T) {
 	for _, keys := range []int{n, 7, 1} {
 		a, b := reformatted(n, keys)
 		counts := map[string]int{}
-		for _, d := range Compare(parse(t, a), parse(t, b)) {
+		for _, d := range compare(parse(t, a), parse(t, b)) {
 			counts[string(d.Kind)+" "+d.Path]++
 		}
 		if diff := cmp.Diff(map[string]int{"changed s/v": n - 1, "missing s": 1}, counts); diff != "" {
@@ -128,7 +130,7 @@ func BenchmarkCompare(b *testing.B) {
 				textA, textB := reformatted(n, keys)
 				x, y := parse(b, textA), parse(b, textB)
 				for b.Loop() {
-					Compare(x, y)
+					compare(x, y)
 				}
 			})
 		}

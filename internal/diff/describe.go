@@ -2,6 +2,7 @@ package diff
 
 import (
 	"fmt"
+	"html"
 	"slices"
 	"strings"
 
@@ -23,6 +24,11 @@ func Summary(n *tree.Node) string {
 		}
 		return child.Name + "=" + shorten(child.Text)
 	})
+}
+
+// summary is [Summary] without what the rules leave out.
+func (s *subtree) summary() string {
+	return Summary(&tree.Node{Text: s.Text, Children: nodesOf(slices.Concat(s.elements, s.unordered))})
 }
 
 func shorten(text string) string {
@@ -92,3 +98,43 @@ func list[T any](items []T, from int, label func(T) string) string {
 	}
 	return strings.Join(labels, ", ")
 }
+
+// Texts returns the documents that were compared last, so that side by side only what counts looks different:
+// as XML without prefixes, an element to a line, and with the unordered ones sorted.
+func (r *Comparer) Texts(showsValues, showsNamespaces bool) (a, b string) {
+	textOf := func(s *subtree) string {
+		if showsValues {
+			return strings.TrimPrefix(s.value, Unreadable)
+		}
+		return s.text
+	}
+	var write func(s *subtree, indent, outer string) string
+	write = func(s *subtree, indent, outer string) string {
+		parts, text, from := []string{"\n", indent, "<", s.Name}, textOf(s), 0
+		if showsNamespaces && s.namespace != outer {
+			parts = append(parts, ` xmlns="`, html.EscapeString(s.namespace), `"`)
+		}
+		for _, attribute := range s.attributes {
+			parts = append(parts, " ", attribute.Name[1:], `="`, html.EscapeString(textOf(attribute)), `"`)
+		}
+		parts = append(parts, ">")
+		for _, child := range s.elements {
+			to := min(child.offset, len(text))
+			parts, from = append(parts, textEscapes.Replace(text[from:to]), write(child, indent+"  ", s.namespace)), to
+		}
+		var unordered []string // each after its row, which gives the order
+		for _, child := range s.unordered {
+			unordered = append(unordered, child.Name+" "+child.row+"\x00"+write(child, indent+"  ", s.namespace))
+		}
+		for _, child := range slices.Sorted(slices.Values(unordered)) {
+			parts = append(parts, child[strings.IndexByte(child, 0)+1:])
+		}
+		if parts = append(parts, textEscapes.Replace(text[from:])); s.hasElements() {
+			parts = append(parts, "\n", indent)
+		}
+		return strings.Join(append(parts, "</", s.Name, ">"), "")
+	}
+	return write(r.a, "", "")[1:] + "\n", write(r.b, "", "")[1:] + "\n"
+}
+
+var textEscapes = strings.NewReplacer("&", "&amp;", "<", "&lt;", "]]>", "]]&gt;", "\r", "&#13;")

@@ -53,7 +53,7 @@ func (c *comparison) compareNamespaces(a, b string) {
 	c.report(finding.Namespace, a, b)
 	if c.renamed == nil {
 		c.renamed, c.usedInB = map[string]string{}, map[string]bool{}
-		c.noteUsed(c.inB[0])
+		c.noteUsed(c.b)
 	}
 	if !c.usedInB[a] {
 		c.renamed[a] = b

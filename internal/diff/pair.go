@@ -20,11 +20,11 @@ func byDigest(s *subtree) uint64 { return s.digest }
 
 // Align pairs two lists of documents, as Compare pairs siblings. It returns the partner in b of each in a, or -1.
 // If the pairs come in different orders, it also describes both.
-func Align(a, b []*tree.Node) (partners []int, orderA, orderB string) {
+func Align(a, b []*tree.Node, rulesFor func(root *tree.Node) Rules) (partners []int, orderA, orderB string) {
 	r := Comparer{seed: maphash.MakeSeed()}
 	subtrees := func(roots []*tree.Node) (all []*subtree) {
 		for _, root := range roots {
-			all = append(all, r.add(root, root, noRules{}))
+			all = append(all, r.add(root, root, rulesFor(root)))
 		}
 		return all
 	}

@@ -106,7 +106,7 @@ func TestOneEditIsOneDifference(t *testing.T) {
 	for seed := range seeds() {
 		r := revisions(rapid.Just(1)).Example(seed)
 		a, b := content(r.a), content(r.b)
-		if got := Compare(r.a, r.b); a != b && (len(got) != 1 || got[0].Kind != r.last) {
+		if got := compare(r.a, r.b); a != b && (len(got) != 1 || got[0].Kind != r.last) {
 			t.Fatalf("seed %d: want one %s, got %q\na: %s\nb: %s", seed, r.last, lines(got), a, b)
 		}
 	}
@@ -117,7 +117,7 @@ func TestNoDifferencesMeansEqualContent(t *testing.T) {
 	for seed := range seeds() {
 		r := revisions(rapid.IntRange(0, 12)).Example(seed)
 		a, b := content(r.a), content(r.b)
-		if got := Compare(r.a, r.b); (len(got) == 0) != (a == b) {
+		if got := compare(r.a, r.b); (len(got) == 0) != (a == b) {
 			t.Fatalf("seed %d: got %q\na: %s\nb: %s", seed, lines(got), a, b)
 		}
 	}

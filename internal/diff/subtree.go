@@ -18,10 +18,12 @@ type subtree struct {
 
 	text, namespace, textNamespace string // as far as they count
 	value, row                     string // see Rules
+	isUnordered                    bool   // likewise
 	offset                         int    // of an element, in its parent's text
 
-	own    uint64   // of the name and the value
-	name   uint64   // of the local name and the row: only siblings with the same are paired
+	local  uint64   // of the local name
+	name   uint64   // of that and the row: only siblings with the same are paired
+	own    uint64   // of the local name and the value
 	digest uint64   // of all values: with equal digests, only formats, namespaces and the place of text may differ
 	exact  uint64   // of those too: with these equal, nothing differs
 	sorted []uint64 // see valueHashes
@@ -34,7 +36,7 @@ type subtree struct {
 // add makes the subtree of a node in the document with that root.
 func (r *Comparer) add(root, n *tree.Node, rules Rules) *subtree {
 	s := &r.subtrees.Take(1)[0]
-	*s = subtree{Node: n, text: n.Text, row: rules.Row(n)}
+	*s = subtree{Node: n, text: n.Text, local: maphash.String(r.seed, n.Name)}
 	prefix, local, isType := typeName(n)
 	if isType {
 		s.text = local
@@ -42,15 +44,18 @@ func (r *Comparer) add(root, n *tree.Node, rules Rules) *subtree {
 	if !r.IgnoresNamespaces {
 		s.namespace, s.textNamespace = Namespace(root, n.Prefix, n.Namespace), Namespace(root, prefix, n.TextNamespace)
 	}
-	s.value, s.name = rules.Value(s.text), r.mix(maphash.String(r.seed, n.Name), s.row) // the row counts even if its field is left out
-	s.own = Mix(s.name, maphash.String(r.seed, s.value))
+	s.value = rules.Value(s.text)
+	s.row, s.isUnordered = rules.Row(n)
+	s.name, s.own = r.mix(s.local, s.row), r.mix(s.local, s.value)
 	if s.digest, s.exact = s.own, s.own; s.value != s.text {
-		s.exact = Mix(s.name, maphash.String(r.seed, s.text))
+		s.exact = r.mix(s.local, s.text)
 	}
-	s.exact = r.mix(r.mix(s.exact, s.namespace)+1, s.textNamespace)
+	s.exact = r.mix(r.mix(s.exact+1, s.namespace)+1, s.textNamespace)
 	if len(n.Children) > 0 {
 		r.addChildren(root, s, rules)
 	}
+	// With this, the row counts even if its field is left out, and a child cannot move between unordered parents unnoticed.
+	s.digest, s.exact = Mix(s.digest, s.name), Mix(s.exact, s.name)
 	return s
 }
 
@@ -62,13 +67,15 @@ func (r *Comparer) addChildren(root *tree.Node, s *subtree, rules Rules) {
 	s.attributes, s.elements = r.links.Take(attributes)[:0], r.links.Take(len(s.Children) - attributes)[:0]
 	for _, node := range s.Children {
 		own := rules.Child(s.Node, node)
-		offset += len(node.TextBefore)
+		if offset += len(node.TextBefore); own == nil {
+			continue
+		}
 		switch child := r.add(root, node, own); {
 		case node.IsAttribute():
 			s.attributes = append(s.attributes, child)
-		case own.IsUnordered():
+		case child.isUnordered:
 			s.unordered = append(s.unordered, child)
-			s.digest, s.exact = s.digest+Mix(child.digest, 0), s.exact+Mix(child.exact, 0) // a sum, to which order does not matter
+			s.digest, s.exact = s.digest+child.digest, s.exact+child.exact // a sum, to which order does not matter
 		default:
 			s.elements, child.offset = append(s.elements, child), offset
 		}
@@ -81,7 +88,6 @@ func (r *Comparer) addChildren(root *tree.Node, s *subtree, rules Rules) {
 			s.digest, s.exact = Mix(s.digest, child.digest), Mix(s.exact+uint64(child.offset), child.exact)
 		}
 	}
-	s.digest, s.exact = Mix(s.digest, 0), Mix(s.exact, 0) // without this, a child could move between two unordered parents and leave the sums equal
 }
 
 // mix adds a text to a hash.
@@ -122,8 +128,8 @@ func (s *subtree) valueHashes() []uint64 {
 
 func (s *subtree) appendValueHashes(hashes []uint64, path uint64) []uint64 {
 	const prime = 1099511628211
-	path = (path + s.name) * prime
-	if s.Text != "" || len(s.Children) == 0 {
+	path = (path + s.local) * prime
+	if s.Text != "" || len(s.attributes) == 0 && !s.hasElements() {
 		hashes = append(hashes, path+s.own)
 	}
 	for child := range s.children {

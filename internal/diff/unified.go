@@ -1,8 +1,6 @@
 package diff
 
 import (
-	"iter"
-	"slices"
 	"strings"
 
 	"github.com/aymanbagabas/go-udiff"
@@ -14,7 +12,7 @@ import (
 func Unified(nameA, a, nameB, b string) string {
 	if isDenseXML(a) || isDenseXML(b) {
 		// Breaking must not erase the only difference: line ends between tags.
-		if brokenA, brokenB := breakBetweenTags(a), breakBetweenTags(b); brokenA != brokenB {
+		if brokenA, brokenB := strings.Join(BetweenTags(a), "\n"), strings.Join(BetweenTags(b), "\n"); brokenA != brokenB {
 			a, b = brokenA, brokenB
 		}
 	}
@@ -36,26 +34,15 @@ func IsDense(text string) bool {
 	return false
 }
 
-// breakBetweenTags ends a line wherever two tags touch, except within <a></a>.
-func breakBetweenTags(text string) string {
-	return strings.Join(slices.Collect(BetweenTags(text)), "\n")
-}
-
-// BetweenTags yields XML in parts that end where one tag follows another, except within an empty element.
-func BetweenTags(text string) iter.Seq[string] {
-	return func(yield func(string) bool) {
-		for from := 0; ; {
-			i := strings.Index(text[from:], "><")
-			if i < 0 {
-				yield(text)
-				return
-			}
-			if from += i + 1; !endsInStartTag(text[:from]) || !strings.HasPrefix(text[from:], "</") {
-				if !yield(text[:from]) {
-					return
-				}
-				text, from = text[from:], 0
-			}
+// BetweenTags splits XML wherever one tag follows another, except within <a></a>.
+func BetweenTags(text string) (parts []string) {
+	for from := 0; ; {
+		i := strings.Index(text[from:], "><")
+		if i < 0 {
+			return append(parts, text)
+		}
+		if from += i + 1; !endsInStartTag(text[:from]) || !strings.HasPrefix(text[from:], "</") {
+			parts, text, from = append(parts, text[:from]), text[from:], 0
 		}
 	}
 }

@@ -165,7 +165,7 @@ func SplitLines(text string, first int, dense bool) (lines []Line) {
 		if !dense {
 			lines = append(lines, Line{first, l})
 		} else {
-			for part := range diff.BetweenTags(l) {
+			for _, part := range diff.BetweenTags(l) {
 				lines = append(lines, Line{first, part})
 			}
 		}

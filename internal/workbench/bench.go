@@ -33,7 +33,8 @@ type bench struct {
 	store   *store.Store
 	catalog *storage.Catalog
 	options metadata.Options
-	action  string
+	// The button that was pressed: an action, then maybe the name of a mapping and a path, with a space between.
+	action, target string
 }
 
 // runBench carries out the form's action, and then tries the mappings on the samples.
@@ -44,6 +45,7 @@ func (s *site) runBench(r *http.Request) (*bench, error) {
 		return nil, err
 	}
 	b := &bench{store: s.store, options: metadata.Options{Registry: s.config.Registry}, upload: form, ReadOnly: web.IsReader(r)}
+	b.action, b.target, _ = strings.Cut(b.form.Get("action"), " ")
 	if b.catalog, err = storage.Of(s.store).Catalog(ctx); err != nil {
 		return nil, err
 	}
@@ -68,10 +70,8 @@ func (s *site) runBench(r *http.Request) (*bench, error) {
 	return b, nil
 }
 
-// act does what a button asks: an action, then maybe the name of a mapping and a path, with a space between.
+// act does what the button asks.
 func (b *bench) act(ctx context.Context) error {
-	var name, field string
-	b.action, name, _ = strings.Cut(b.form.Get("action"), " ")
 	if b.ReadOnly && (b.action == "plan" || b.action == "apply") {
 		return web.ErrReadOnly
 	}
@@ -93,7 +93,7 @@ func (b *bench) act(ctx context.Context) error {
 		b.refuse(b.accept(ctx, func(string, *tune.Change) bool { return true }))
 		return nil
 	}
-	name, field, _ = strings.Cut(name, " ")
+	name, field, _ := strings.Cut(b.target, " ")
 	d := b.draftNamed(name)
 	switch {
 	case d == nil:
@@ -120,8 +120,7 @@ func (b *bench) refuse(err error) {
 }
 
 func (b *bench) tune(ctx context.Context) (*tune.Tuning, error) {
-	mappings, _ := b.mappings()
-	return tune.Tune(ctx, mappings, slices.Concat(b.Definitions, b.Documents).inputs, tune.Options{Registry: b.options.Registry})
+	return tune.Tune(ctx, b.mappings(), slices.Concat(b.Definitions, b.Documents).inputs, tune.Options{Registry: b.options.Registry})
 }
 
 // goesWith reports whether a change must be made when the user accepts the one at a path.

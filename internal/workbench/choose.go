@@ -22,9 +22,8 @@ func (b *bench) choose(ctx context.Context) error {
 		}
 		b.adopt(stored...)
 	}
-	present, _ := b.mappings()
 	// From a sample that already matches, inference could make a second mapping that takes its envelope for the document.
-	_, unmatched, err := b.Documents.matchedBy(present)
+	_, unmatched, err := b.Documents.matchedBy(b.mappings())
 	if err != nil {
 		return err
 	}

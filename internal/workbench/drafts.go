@@ -65,7 +65,7 @@ func (b *bench) readDrafts() error {
 		return web.BadRequest("each mapping needs its name and fingerprint; load the page again")
 	}
 	for i, text := range texts {
-		if b.form.Get("action") == "discard "+names[i] {
+		if b.action == "discard" && b.target == names[i] {
 			continue
 		}
 		d := &draft{Name: names[i], sentAs: names[i], Text: text, Pristine: pristine[i], Unsaved: slices.Contains(b.form["unsaved"], names[i])}
@@ -152,14 +152,14 @@ func (b *bench) separateNames() {
 	}
 }
 
-// mappings returns those of the drafts that can be read, and whether all can.
-func (b *bench) mappings() (mappings []*metadata.Mapping, all bool) {
+// mappings returns those of the drafts that can be read.
+func (b *bench) mappings() (mappings []*metadata.Mapping) {
 	for _, d := range b.Drafts {
 		if d.mapping != nil {
 			mappings = append(mappings, d.mapping)
 		}
 	}
-	return mappings, len(mappings) == len(b.Drafts)
+	return mappings
 }
 
 // draftNamed also finds a draft by the name that the page's buttons still have for it.

@@ -57,9 +57,9 @@ func (b *bench) listFields(ctx context.Context, mappings []*metadata.Mapping) er
 // pickedField returns the field that the user has picked from the list, or has opened the page for.
 // It stays until a finding is chosen or fixed.
 func (b *bench) pickedField() (picked fieldName) {
-	switch text, isClicked := strings.CutPrefix(b.form.Get("action"), "pick "); {
-	case isClicked:
-		picked = parseFieldName(text)
+	switch {
+	case b.action == "pick":
+		picked = parseFieldName(b.target)
 	case b.action == "show", b.action == "accept", b.action == "accept-all":
 	case b.form.Get("picked") != "":
 		picked = parseFieldName(b.form.Get("picked"))

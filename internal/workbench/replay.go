@@ -7,7 +7,6 @@ import (
 	"net/http"
 	"slices"
 
-	"example.com/idocdb/inbound"
 	"example.com/idocdb/internal/storage"
 	"example.com/idocdb/internal/web"
 	"example.com/idocdb/outbound"
@@ -88,29 +87,20 @@ func (s *site) replayFromPage(w http.ResponseWriter, r *http.Request) {
 	needsConfirmation := r.FormValue("on_conflict") == "replace" && r.FormValue("confirmed") == ""
 	switch {
 	case web.IsReader(r):
-		s.failPage(w, web.ErrReadOnly)
+		s.fail(w, r, web.ErrReadOnly)
 	case query.Err != nil:
-		s.failPage(w, query.Err)
+		s.fail(w, r, query.Err)
 	case needsConfirmation && id != 0:
 		http.Redirect(w, r, fmt.Sprintf("/rejects/%d?confirm=replace", id), http.StatusSeeOther)
 	case needsConfirmation:
 		http.Redirect(w, r, "/rejects?confirm=replace&"+back.Encode(), http.StatusSeeOther)
 	default:
-		report, err := s.replay(r, filter)
-		if err != nil {
-			s.failPage(w, web.Cause(r.Context(), err))
+		report, err := web.Replay(r, s.store, filter, s.config.Load)
+		if _, isGone := errors.AsType[*record.NotFoundError](err); err != nil && !isGone { // it is gone after a second click
+			s.fail(w, r, web.Cause(r.Context(), err))
 			return
 		}
 		outcome := fmt.Sprintf("&stored=%d&duplicates=%d&rejected=%d&skipped=%d", report.Stored, report.Duplicates, report.Rejected-report.Skipped, report.Skipped)
 		http.Redirect(w, r, "/rejects?"+back.Encode()+outcome, http.StatusSeeOther)
 	}
-}
-
-// replay does not fail if the reject is gone, as it is after a second click.
-func (s *site) replay(r *http.Request, filter store.RejectFilter) (inbound.Report, error) {
-	report, err := web.Replay(r, s.store, filter, s.config.Load)
-	if _, isGone := errors.AsType[*record.NotFoundError](err); isGone {
-		return inbound.Report{}, nil
-	}
-	return report, err
 }

@@ -95,8 +95,8 @@ func (f *listedFinding) Key() string { return fingerprint(fmt.Sprint(f.Group()))
 
 // try runs the round trip, if there are documents and the drafts can be used.
 func (b *bench) try(ctx context.Context) (err error) {
-	mappings, all := b.mappings()
-	if !all {
+	mappings := b.mappings()
+	if len(mappings) < len(b.Drafts) {
 		return nil
 	}
 	if err := metadata.CheckSet(mappings); err != nil {
@@ -193,8 +193,8 @@ func (b *bench) listFindings() {
 // If a field is picked, it takes only one at that field.
 func (b *bench) chooseFinding() *listedFinding {
 	key := b.form.Get("finding")
-	if clicked, ok := strings.CutPrefix(b.form.Get("action"), "show "); ok {
-		key = clicked
+	if b.action == "show" {
+		key = b.target
 	}
 	all, needAttention := slices.Concat(b.Findings, b.Cuts, b.Tolerated), len(b.Findings)+len(b.Cuts)
 	if b.Picked != (fieldName{}) {

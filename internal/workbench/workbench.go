@@ -60,8 +60,8 @@ func Routes(db *store.Store, config Config) map[string]http.Handler {
 	s := &site{db, config}
 	return map[string]http.Handler{
 		"GET /{$}":             page(s, "tune", s.tunePage),
-		"POST /tune/run":       fragment(s, "bench", s.runBench),
-		"POST /tune/preview":   fragment(s, "preview", s.previewFormat),
+		"POST /tune/run":       page(s, "bench", s.runBench),
+		"POST /tune/preview":   page(s, "preview", s.previewFormat),
 		"GET /overview":        page(s, "overview", s.overviewPage),
 		"GET /find":            page(s, "find", s.findPage),
 		"GET /types/{name}":    page(s, "type", s.typePage),
@@ -77,17 +77,8 @@ func Routes(db *store.Store, config Config) map[string]http.Handler {
 	}
 }
 
-// page makes a handler of a template and the function that fills it. A failure is a page too.
+// page makes a handler of a template and the function that fills it.
 func page[T any](s *site, name string, fill func(*http.Request) (T, error)) http.Handler {
-	return view(name, fill, s.failPage)
-}
-
-// fragment is page for a part that the script swaps in. The script gets a failure as JSON.
-func fragment[T any](s *site, name string, fill func(*http.Request) (T, error)) http.Handler {
-	return view(name, fill, func(w http.ResponseWriter, err error) { web.Fail(w, s.config.Log, err) })
-}
-
-func view[T any](name string, fill func(*http.Request) (T, error), fail func(http.ResponseWriter, error)) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		data, err := fill(r)
 		if r.Context().Err() != nil { // fill may have hidden this error in one part of the page
@@ -97,15 +88,16 @@ func view[T any](name string, fill func(*http.Request) (T, error), fail func(htt
 			err = writeHTML(w, http.StatusOK, name, data)
 		}
 		if err != nil && !errors.Is(err, context.Canceled) { // a cancelled request has been replaced by a later one
-			fail(w, err)
+			s.fail(w, r, err)
 		}
 	})
 }
 
-func (s *site) failPage(w http.ResponseWriter, err error) {
+// fail answers with a page, or with JSON for the parts that Tune's script swaps in.
+func (s *site) fail(w http.ResponseWriter, r *http.Request, err error) {
 	status, message := web.Explain(s.config.Log, err)
-	if err := writeHTML(w, status, "failure", message); err != nil {
-		web.Fail(w, s.config.Log, err)
+	if strings.HasPrefix(r.URL.Path, "/tune/") || writeHTML(w, status, "failure", message) != nil {
+		web.WriteError(w, status, message)
 	}
 }
 
