@@ -49,6 +49,9 @@ func (r *Result) explainLoss(d diff.Located) {
 // explainFormat is for a difference between the export and what the formatters write alone.
 func (r *Result) explainFormat(d diff.Located) {
 	f, e := r.locate(d)
+	if f.Kind == finding.Namespace && d.Node().TextNamespace != "" {
+		return // the prefix in an xsi:type has lost its declaration, which is markup that no mapping can give
+	}
 	text := d.Node().Text
 	if e != nil && f.Kind == finding.Missing && !e.Irregular && r.explainOmitted(d) {
 		if text == "" {

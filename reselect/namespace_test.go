@@ -4,6 +4,7 @@ import (
 	"testing"
 
 	"example.com/idocdb/finding"
+	"example.com/idocdb/internal/xmlscan"
 	"example.com/idocdb/reselect"
 )
 
@@ -34,5 +35,13 @@ func TestAForeignNameIsNamedAsSuch(t *testing.T) {
 		if all := run(t, message, reselect.Options{}).Findings; len(all) != 1 || all[0].Path != want || all[0].Kind != finding.Unmapped {
 			t.Errorf("%s gives %+v, want %s unmapped", message, all, want)
 		}
+	}
+}
+
+func TestTheDeclarationForATypeIsMarkup(t *testing.T) {
+	t.Parallel()
+	run := newRunnerFor(t, `{name: s, document: /s, namespaces: {i: "`+xmlscan.XSINamespace+`"}, elements: {v: {elements: {"@i:type": text}}}}`)
+	if report := run(t, `<s xmlns:i="`+xmlscan.XSINamespace+`"><v xmlns:t="urn:t" i:type="t:Car"/></s>`, reselect.Options{}); report.Equivalent != 1 {
+		t.Errorf("got %+v", report)
 	}
 }

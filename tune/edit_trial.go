@@ -94,7 +94,7 @@ func (r *revision) markIrregular(e *metadata.Element, f finding.Finding) {
 	case f.Kind == finding.Order:
 		c.because("no single order of its children suits all samples")
 	case f.Kind == finding.Namespace:
-		c.because("its namespace is not the same in all samples")
+		c.because("a sample has it in another namespace than its entry gives it")
 	case e.Column == nil:
 		c.because("no column can say whether it was there, or what blanks it held")
 	case f.Kind == finding.Added:

@@ -211,3 +211,12 @@ func TestABrowserGetsPagesForErrorsAndMayFollowLinks(t *testing.T) {
 	w.store.Close()
 	browse(http.MethodGet, "/api/documents/1/content").says(503, "the database or the disk is unavailable")
 }
+
+func TestAConflictNamesAForeignElementAndAnotherNamespace(t *testing.T) {
+	t.Parallel()
+	w := startSite(t, server.Config{})
+	w.apply("{name: slip, document: /Slip, namespace_aware: true, key: [ID], elements: {ID: text}}")
+	const text = `<Slip xmlns="urn:%s" xmlns:x="urn:x"><x:ID>%[1]s</x:ID><ID>1</ID></Slip>`
+	w.load(fmt.Sprintf(text, "v1"), fmt.Sprintf(text, "v2"))
+	w.get("/rejects").says(200, "urn:v 1 urn:v 2", "x:ID v 1 v 2")
+}
