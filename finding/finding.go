@@ -86,10 +86,8 @@ func (f Finding) HasOutbound() bool {
 
 // Field names the mapping and the path for people.
 func (f Finding) Field() string {
-	if f.Path == RootPath {
-		f.Path = "(document)"
-	}
-	return strings.TrimSpace(f.Mapping + " " + f.Path)
+	name := map[string]string{RootPath: "(document)", "..": "(root of the IDoc)"}[f.Path]
+	return strings.TrimSpace(f.Mapping + " " + cmp.Or(name, f.Path))
 }
 
 // String returns the count, the field and the explanation, with the hint in the words of the command line.
