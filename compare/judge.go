@@ -25,7 +25,7 @@ func (c *comparison) judge(w *worker, g *group, out *judged) (err error) {
 	partners := slices.Repeat([]int{-1}, len(as))
 	switch {
 	case g.fault != nil || len(as) == 0 || len(bs) == 0:
-	case !g.byName || slices.EqualFunc(as, bs, haveEqualDigests):
+	case !g.byName, slices.EqualFunc(as, bs, haveEqualDigests), len(as)+len(bs) == 2 && as[0].root == bs[0].root:
 		for i := range partners {
 			partners[i] = i
 		}
@@ -134,7 +134,7 @@ func (c *comparison) noteDifferences(w *worker, a, b *document, pair *Pair) erro
 		addPacket(right, packetB)
 	}
 	var tally finding.Tally
-	p, showsNamespaces := w.placeOf(c, c.mappingFor(a, b, left.Name), left.Name), false
+	p, showsNamespaces := w.placeOf(c, c.mappingFor(a, b), a.root), false
 	w.comparer.IgnoresNamespaces = c.IgnoreNamespaces || isMixed
 	for _, d := range w.comparer.Compare(p, left, right) {
 		if d.File = a.file; d.Kind != finding.Format || !c.Typed {

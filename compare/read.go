@@ -34,6 +34,7 @@ type document struct {
 	digest        uint64 // of its content without what is ignored
 
 	raw      codec.RawDocument // without its text
+	root     string            // the name of its element
 	header   []string          // see headerOf
 	style    *codec.Style
 	spool    *pipeline.Spool
@@ -188,7 +189,7 @@ func (c *comparison) summarize(w *worker, item *pipeline.Item) (*document, error
 		return nil, fmt.Errorf("%s: %w", d.file, err)
 	}
 	d.raw = codec.RawDocument{Line: raw.Line, Type: strings.Clone(raw.Type), Mapping: raw.Mapping, Packet: raw.Packet}
-	d.header = w.headerOf(raw.Mapping, item)
+	d.root, d.header = strings.Clone(root.Name), w.headerOf(raw.Mapping, item)
 	d.addHeader(root)
 	s := scan{comparison: c, root: root, keys: make([]string, len(c.PairBy)), depths: make([]int, len(c.PairBy))}
 	if d.digest = s.visit(root, w.placeOf(c, nil, root.Name)); raw.Packet != nil {

@@ -63,10 +63,10 @@ func sampleEvenly(all []*document, count int) (some []*document) {
 }
 
 // mappingFor returns the mapping whose formats say what the texts of a pair mean, or nil.
-func (c *comparison) mappingFor(a, b *document, root string) *metadata.Mapping {
+func (c *comparison) mappingFor(a, b *document) *metadata.Mapping {
 	given := cmp.Or(a.raw.Mapping, b.raw.Mapping)
 	for _, m := range c.inferred {
-		if given == nil && m.IDoc == a.raw.Type && m.Root.Local == root {
+		if given == nil && m.IDoc == a.raw.Type && m.Root.Local == a.root {
 			return m
 		}
 	}

@@ -66,7 +66,7 @@ func (c *comparison) reportAt(trail, inB []*subtree, kind finding.Kind, a, b str
 	steps := make([]string, len(trail))
 	for i, s := range trail {
 		if steps[i] = s.Name; s.hasNamesakes {
-			steps[i] = fullName(d.Trail[:i+1])
+			steps[i] = FullName(d.Trail[:i+1])
 		}
 		if s.row != "" {
 			steps[i] += "[" + s.row + "]"

@@ -67,7 +67,7 @@ func (d *Located) Resolve(m *metadata.Mapping) []*metadata.Element {
 		if elements = append(elements, e); e != nil {
 			d.Path = e.Path
 		} else {
-			d.Path = strings.TrimPrefix(d.Path+"/"+fullName(d.Trail[:i+2]), finding.RootPath+"/")
+			d.Path = strings.TrimPrefix(d.Path+"/"+FullName(d.Trail[:i+2]), finding.RootPath+"/")
 		}
 	}
 	return elements

@@ -27,8 +27,8 @@ func typeName(n *tree.Node) (prefix, local string, isType bool) {
 	return prefix, local, isType
 }
 
-// fullName tells the last node of a trail from its namesakes: by its prefix, or as {namespace}name if it declares a default one.
-func fullName(trail []*tree.Node) string {
+// FullName tells the last node of a trail from its namesakes: by its prefix, or as {namespace}name if it declares a default one.
+func FullName(trail []*tree.Node) string {
 	parent, n := trail[len(trail)-2], trail[len(trail)-1]
 	switch {
 	case n.Prefix != "" && n.IsAttribute():

@@ -101,6 +101,9 @@ func (o *outliner) add(n *tree.Node, e *metadata.Element, row record.Row, depth 
 		added.Column, added.Value = e.Column, row.Values[e.Column.Index]
 	}
 	o.ancestors = append(o.ancestors[:depth], n)
+	if e == nil {
+		added.Name = diff.FullName(o.ancestors)
+	}
 	if o.places != nil {
 		added.Place = o.places.Of(o.ancestors)
 	}

@@ -218,5 +218,6 @@ func TestAConflictNamesAForeignElementAndAnotherNamespace(t *testing.T) {
 	w.apply("{name: slip, document: /Slip, namespace_aware: true, key: [ID], elements: {ID: text}}")
 	const text = `<Slip xmlns="urn:%s" xmlns:x="urn:x"><x:ID>%[1]s</x:ID><ID>1</ID></Slip>`
 	w.load(fmt.Sprintf(text, "v1"), fmt.Sprintf(text, "v2"))
-	w.get("/rejects").says(200, "urn:v 1 urn:v 2", "x:ID v 1 v 2")
+	w.get("/rejects").says(200, "(document) namespace urn:v 1 urn:v 2", "x:ID v 1 v 2")
+	w.get("/documents/1").says(200, "x:ID v1 unmapped")
 }

@@ -216,5 +216,5 @@ func TestADocumentShowsTheColumnThatANameWasLoadedInto(t *testing.T) {
 	w := startSite(t, server.Config{})
 	w.apply(`{name: s, document: /s, namespaces: {a: "urn:a"}, elements: {"@a:kind": text, "a:id": {column: a_id}, id: text}}`)
 	w.load(`<s xmlns="urn:s" xmlns:a="urn:a" xmlns:b="urn:b" a:kind="one" b:kind="two"><a:id>three</a:id><id>four</id></s>`)
-	w.get("/documents/1").says(200, "@kind one one kind · text @kind two unmapped id three three a_id · text id four four id · text")
+	w.get("/documents/1").says(200, "@kind one one kind · text @b:kind two unmapped id three three a_id · text id four four id · text")
 }
