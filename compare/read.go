@@ -29,10 +29,12 @@ type document struct {
 	line    int
 	problem *record.Problem // why it cannot be read; nothing below is set then
 
-	key    []string // nil if it is paired by its file's name
-	digest uint64   // of its content without what is ignored
+	isKeyed       bool   // or else it is paired by its file's name
+	key, identity string // the key as it is shown, and as it is compared; empty if it is missing
+	digest        uint64 // of its content without what is ignored
 
 	raw      codec.RawDocument // without its text
+	root     string            // the name of its element
 	header   []string          // see headerOf
 	style    *codec.Style
 	spool    *pipeline.Spool
@@ -61,17 +63,16 @@ type placeKey struct {
 
 // placeOf returns the place of a document's own element. The mapping may be nil.
 func (w *worker) placeOf(c *comparison, m *metadata.Mapping, root string) *place {
+	if w.places == nil {
+		w.places = map[placeKey]*place{}
+	}
 	p := w.places[placeKey{m, root}]
 	if p == nil {
-		root = strings.Clone(root)
 		var e *metadata.Element
-		if m != nil {
+		if root = strings.Clone(root); m != nil {
 			e = m.Root
 		}
-		p = newPlace(&scope{c.rules, slices.Contains(c.inferred, m), map[*tree.Node]string{}}, []string{root}, e)
-		if w.places == nil {
-			w.places = map[placeKey]*place{}
-		}
+		p = newPlace(&scope{comparison: c, isInferred: slices.Contains(c.inferred, m)}, []string{root}, e)
 		w.places[placeKey{m, root}] = p
 	}
 	return p
@@ -106,15 +107,12 @@ func (c *comparison) read(ctx context.Context, inputs record.Inputs, spool *pipe
 		*pipeline.Batch
 		documents []*document
 	}
-	sum := func(_ context.Context, w *worker, batch *pipeline.Batch) (s summed, _ error) {
-		for s.Batch = batch; len(s.documents) < len(batch.Items); {
-			d, err := c.summarize(w, &batch.Items[len(s.documents)])
-			if err != nil {
-				return s, err
-			}
-			s.documents = append(s.documents, d)
+	sum := func(_ context.Context, w *worker, batch *pipeline.Batch) (_ summed, err error) {
+		documents := make([]*document, len(batch.Items))
+		for i := 0; i < len(documents) && err == nil; i++ {
+			documents[i], err = c.summarize(w, &batch.Items[i])
 		}
-		return s, nil
+		return summed{batch, documents}, err
 	}
 	var texts []byte
 	for batch, err := range pipeline.Map(ctx, c.jobs, batches, sum) {
@@ -190,37 +188,22 @@ func (c *comparison) summarize(w *worker, item *pipeline.Item) (*document, error
 	} else if err != nil {
 		return nil, fmt.Errorf("%s: %w", d.file, err)
 	}
-	d.raw = codec.RawDocument{Line: raw.Line, Type: strings.Clone(raw.Type), Mapping: raw.Mapping}
-	d.header = w.headerOf(raw.Mapping, item)
+	d.raw = codec.RawDocument{Line: raw.Line, Type: strings.Clone(raw.Type), Mapping: raw.Mapping, Packet: raw.Packet}
+	d.root, d.header = strings.Clone(root.Name), w.headerOf(raw.Mapping, item)
 	d.addHeader(root)
-	s := scan{seed: c.seed, keys: make([]keyField, len(c.PairBy))}
-	own := w.placeOf(c, raw.Mapping, root.Name)
-	d.digest = s.visit(root, own)
-	for _, field := range s.keys {
-		d.key = append(d.key, field.text)
+	s := scan{comparison: c, root: root, keys: make([]string, len(c.PairBy)), depths: make([]int, len(c.PairBy))}
+	if d.digest = s.visit(root, w.placeOf(c, nil, root.Name)); raw.Packet != nil {
+		d.digest = diff.Mix(d.digest, s.hash(raw.Packet))
 	}
-	if c.pairsByMapping() && raw.Mapping != nil && len(raw.Mapping.Key) > 0 {
-		d.key = d.keyByMapping(root, own)
-	}
-	for i := range d.key {
-		d.key[i] = strings.Clone(d.key[i])
+	d.isKeyed = !c.pairsByMapping() || raw.Mapping != nil && len(raw.Mapping.Key) > 0
+	if !c.pairsByMapping() && !slices.Contains(s.keys, "") {
+		d.key, d.identity = strings.Clone(strings.Join(s.keys, "/")), fmt.Sprintf("%q", s.keys)
+	} else if c.pairsByMapping() && d.isKeyed {
+		if key, identity := w.coder.KeyOfTree(item.Message, d.style, raw); key != nil {
+			d.key, d.identity = strings.Clone(strings.Join(key, "/")), string(identity[:])
+		}
 	}
 	return d, nil
-}
-
-func (d *document) keyByMapping(root *tree.Node, own *place) (key []string) {
-	for _, field := range d.raw.Mapping.Key {
-		if field.Up > 0 {
-			key = append(key, strings.TrimSpace(d.header[field.ID]))
-			continue
-		}
-		path, _ := parsePath(pairBy, field.Path) // it fails only for the document's own text, whose path is empty
-		found, at := own.find(root, path)
-		if key = append(key, ""); found != nil {
-			key[len(key)-1] = keyText(found, at)
-		}
-	}
-	return key
 }
 
 // keyText gives a DOCNUM all its digits, as a load does.
@@ -233,14 +216,11 @@ func keyText(n *tree.Node, at *place) string {
 
 // A scan goes through a document once, for its key, its digest and the rules that it uses.
 type scan struct {
-	seed maphash.Seed
-	keys []keyField
-}
-
-// A keyField is the first of the outermost fields that a path matches, so that ID means the document's own.
-type keyField struct {
-	text  string
-	depth int // 0 until one is found
+	*comparison
+	root *tree.Node
+	// A part of the key is the first of the outermost fields that its path matches, so that ID means the document's own.
+	keys   []string
+	depths []int // 0 until one is found
 }
 
 func (s *scan) visit(n *tree.Node, p *place) (digest uint64) {
@@ -248,21 +228,36 @@ func (s *scan) visit(n *tree.Node, p *place) (digest uint64) {
 		if found, _ := p.find(n, r.field); found != nil {
 			r.use()
 		}
-		if r.kind == pairBy && cmp.Or(s.keys[r.part].depth, len(p.path)+1) > len(p.path) {
-			s.keys[r.part] = keyField{keyText(n, p), len(p.path)}
+		if r.kind == pairBy && cmp.Or(s.depths[r.part], len(p.path)+1) > len(p.path) {
+			s.keys[r.part], s.depths[r.part] = keyText(n, p), len(p.path)
 		}
 	}
-	digest = diff.Mix(maphash.String(s.seed, n.Name), maphash.String(s.seed, n.Text))
+	digest = s.hash(n)
 	if row, _ := p.find(n, p.rowField); p.rowField != nil && row != nil { // it counts even if it is ignored
 		digest += maphash.String(s.seed, row.Text)
 	}
 	for _, child := range n.Children {
-		at := p.child(child.Name)
+		if child.TextBefore != "" {
+			digest = diff.Mix(digest, uint64(len(child.TextBefore)))
+		}
+		at := p.child(n, child)
 		if below := s.visit(child, at); !at.isIgnored {
 			digest = diff.Mix(digest, below)
 		}
 	}
 	return digest
+}
+
+// hash leaves out the children of n.
+func (s *scan) hash(n *tree.Node) uint64 {
+	hash := diff.Mix(maphash.String(s.seed, n.Name), maphash.String(s.seed, n.Text))
+	if n.Namespace == "" || s.IgnoreNamespaces {
+		return hash
+	}
+	if namespace := diff.Namespace(s.root, n.Prefix, n.Namespace); namespace != "" {
+		hash = diff.Mix(hash, maphash.Comparable(s.seed, [2]string{namespace, n.TextNamespace}))
+	}
+	return hash
 }
 
 // treeOf reads a document again.
@@ -280,12 +275,4 @@ func (w *worker) treeOf(d *document) (*tree.Node, error) {
 		d.addHeader(root)
 	}
 	return root, err
-}
-
-// hasWholeKey needs only the last part of a mapping's key, as a load does, but all parts of a key that the user names.
-func (c *comparison) hasWholeKey(d *document) bool {
-	if c.pairsByMapping() {
-		return strings.Trim(d.key[len(d.key)-1], "0") != ""
-	}
-	return !slices.Contains(d.key, "")
 }

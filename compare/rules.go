@@ -30,11 +30,13 @@ type Rules struct {
 	Match map[string]string
 	// Typed compares what the columns would hold, so that a change of format alone is no difference.
 	Typed bool
+	// IgnoreNamespaces compares local names only.
+	IgnoreNamespaces bool
 }
 
 const exampleRules = `{pair_by: [BELNR], ignore: [CRETIM, "@id"], unordered: [E1EDKA1], match: {E1EDP01: POSEX}, typed: true}`
 
-// ParseRules reads rules in YAML, with the keys pair_by, ignore, unordered, match and typed. Any other key is an error.
+// ParseRules reads rules in YAML, with the keys pair_by, ignore, unordered, match, typed and ignore_namespaces. Any other key is an error.
 func ParseRules(file string, source []byte) (Rules, error) {
 	var read struct {
 		PairBy    texts   `yaml:"pair_by"`
@@ -42,13 +44,15 @@ func ParseRules(file string, source []byte) (Rules, error) {
 		Unordered texts   `yaml:"unordered"`
 		Match     matches `yaml:"match"`
 		Typed     bool    `yaml:"typed"`
+
+		IgnoreNamespaces bool `yaml:"ignore_namespaces"`
 	}
 	decoder := yaml.NewDecoder(bytes.NewReader(source))
 	decoder.KnownFields(true)
 	if err := decoder.Decode(&read); err != nil && !errors.Is(err, io.EOF) {
 		return Rules{}, rulesError(file, err)
 	}
-	return Rules{read.PairBy, read.Ignore, read.Unordered, read.Match, read.Typed}, nil
+	return Rules{read.PairBy, read.Ignore, read.Unordered, read.Match, read.Typed, read.IgnoreNamespaces}, nil
 }
 
 var (
@@ -162,7 +166,7 @@ func (r Rules) compile() (rules []*rule, err error) {
 	return rules, err
 }
 
-// parsePath drops prefixes, since namespaces do not count.
+// parsePath drops prefixes, since a rule holds for a name in any namespace.
 func parsePath(kind ruleKind, path string) ([]string, error) {
 	steps := strings.Split(strings.TrimLeft(path, "/"), "/")
 	for i, step := range steps {

@@ -1,12 +1,10 @@
 package compare
 
 import (
+	"cmp"
 	"context"
-	"encoding/xml"
 	"slices"
-	"strings"
 
-	"example.com/idocdb/internal/idoc"
 	"example.com/idocdb/internal/tree"
 	"example.com/idocdb/metadata"
 	"example.com/idocdb/record"
@@ -39,15 +37,7 @@ func (c *comparison) inferFormats(ctx context.Context, groups []*group) error {
 		for _, d := range samples {
 			w.reset()
 			root, err := w.treeOf(d)
-			if err != nil {
-				yield(record.Input{}, err)
-				return
-			}
-			if packet := idoc.XMLName(d.raw.Type); packet != "" {
-				root = &tree.Node{Name: packet, Children: []*tree.Node{root}}
-			}
-			text := plainXML(root)
-			if !yield(record.Input{Name: d.file, Body: strings.NewReader(text), Size: int64(len(text))}, nil) {
+			if !yield(record.Input{Name: d.file, Body: tree.Document{IDocType: d.raw.Type, Root: root}}, err) {
 				return
 			}
 		}
@@ -73,45 +63,12 @@ func sampleEvenly(all []*document, count int) (some []*document) {
 }
 
 // mappingFor returns the mapping whose formats say what the texts of a pair mean, or nil.
-func (c *comparison) mappingFor(a, b *document, root string) *metadata.Mapping {
-	for _, d := range []*document{a, b} {
-		if d.raw.Mapping != nil {
-			return d.raw.Mapping
-		}
-	}
+func (c *comparison) mappingFor(a, b *document) *metadata.Mapping {
+	given := cmp.Or(a.raw.Mapping, b.raw.Mapping)
 	for _, m := range c.inferred {
-		if m.IDoc == a.raw.Type && m.Root.Local == root {
+		if given == nil && m.IDoc == a.raw.Type && m.Root.Local == a.root {
 			return m
 		}
 	}
-	return nil
+	return given
 }
-
-// plainXML writes a tree without namespaces, an element to a line, so that documents of any form look alike.
-func plainXML(root *tree.Node) string {
-	var out strings.Builder
-	var write func(n *tree.Node, indent string)
-	write = func(n *tree.Node, indent string) {
-		out.WriteString(indent + "<" + n.Name)
-		elements := n.Children
-		for ; len(elements) > 0 && elements[0].IsAttribute(); elements = elements[1:] {
-			out.WriteString(" " + elements[0].Name[1:] + `="`)
-			_ = xml.EscapeText(&out, []byte(elements[0].Text)) // a Builder does not fail
-			out.WriteString(`"`)
-		}
-		out.WriteString(">")
-		_, _ = textEscapes.WriteString(&out, n.Text)
-		if len(elements) > 0 {
-			out.WriteString("\n")
-			for _, child := range elements {
-				write(child, indent+"  ")
-			}
-			out.WriteString(indent)
-		}
-		out.WriteString("</" + n.Name + ">\n")
-	}
-	write(root, "")
-	return out.String()
-}
-
-var textEscapes = strings.NewReplacer("&", "&amp;", "<", "&lt;", "]]>", "]]&gt;", "\r", "&#13;")

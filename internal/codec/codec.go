@@ -72,6 +72,7 @@ type RawDocument struct {
 	Line     int               // where Text starts
 	Type     string            // the IDoc type, if it is an IDoc
 	Mapping  *metadata.Mapping // nil if no mapping matches it
+	Packet   *tree.Node        // the element around an IDoc in XML, without its content; only if the set is ContentOnly
 }
 
 // Weight is about how much memory and work the document's text takes, in bytes of compact XML. Padding gives no rows.
@@ -102,6 +103,15 @@ func (c *Coder) Decode(message *record.Message, style *Style, doc RawDocument) *
 		a.Digest = record.Checksum(asBytes(a.Input))
 	}
 	return a
+}
+
+// KeyOfTree takes the document that was just given to [Coder.Tree]. It returns the key that
+// Decode would find, or nil if there is none, and the identity that the key gives the document.
+func (c *Coder) KeyOfTree(message *record.Message, style *Style, doc RawDocument) ([]string, record.Digest) {
+	c.decoder.keyOnly = true
+	a := c.read(c.plan(doc.Mapping), message, style, doc)
+	c.decoder.keyOnly, a.Message = false, nil // without its message, the position in a log does not count
+	return a.Key, a.Identity()
 }
 
 func (c *Coder) read(p *plan, message *record.Message, style *Style, doc RawDocument) *record.Arrival {

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/idocdb/finding"
 	"example.com/idocdb/internal/storage"
 	"example.com/idocdb/internal/textview"
 	"example.com/idocdb/internal/web"
@@ -18,22 +19,22 @@ import (
 
 // bench is one step of tuning. All its state comes with the form, and goes back in the answer.
 type bench struct {
-	Drafts                 []*draft
-	Stored                 *storedSamples // nil if the samples are files
-	Documents, Definitions samples
-	Done                   string  // what the action did
-	Refusal                *notice // or why it did not
-	Question               string  // that must be answered before a dropped mapping is taken
-	ReadOnly               bool
-	Warnings               []*notice
-	Plan                   *applyPlan
+	Drafts   []*draft
+	Stored   *storedSamples // nil if the samples are files
+	Done     string         // what the action did
+	Refusal  *notice        // or why it did not
+	Question string         // that must be answered before a dropped mapping is taken
+	ReadOnly bool
+	Warnings []*notice
+	Plan     *applyPlan
 	trial
+	*upload
 
 	store   *store.Store
 	catalog *storage.Catalog
 	options metadata.Options
-	form    *upload
-	action  string
+	// The button that was pressed: an action, then maybe the name of a mapping and a path, with a space between.
+	action, target string
 }
 
 // runBench carries out the form's action, and then tries the mappings on the samples.
@@ -43,15 +44,13 @@ func (s *site) runBench(r *http.Request) (*bench, error) {
 	if err != nil {
 		return nil, err
 	}
-	b := &bench{store: s.store, options: metadata.Options{Registry: s.config.Registry}, form: form, ReadOnly: web.IsReader(r)}
+	b := &bench{store: s.store, options: metadata.Options{Registry: s.config.Registry}, upload: form, ReadOnly: web.IsReader(r)}
+	b.action, b.target, _ = strings.Cut(b.form.Get("action"), " ")
 	if b.catalog, err = storage.Of(s.store).Catalog(ctx); err != nil {
 		return nil, err
 	}
-	if b.Documents, b.Definitions, err = form.samples.separate(); err != nil {
-		return nil, err
-	}
 	if len(b.Documents) == 0 {
-		if b.Documents, b.Stored, err = s.readStored(ctx, form.Values); err != nil {
+		if b.Documents, b.Stored, err = s.readStored(ctx, b.form); err != nil {
 			return nil, err
 		}
 	}
@@ -71,10 +70,8 @@ func (s *site) runBench(r *http.Request) (*bench, error) {
 	return b, nil
 }
 
-// act does what a button asks: an action, then maybe the name of a mapping and a path, with a space between.
+// act does what the button asks.
 func (b *bench) act(ctx context.Context) error {
-	var name, field string
-	b.action, name, _ = strings.Cut(b.form.Get("action"), " ")
 	if b.ReadOnly && (b.action == "plan" || b.action == "apply") {
 		return web.ErrReadOnly
 	}
@@ -96,7 +93,7 @@ func (b *bench) act(ctx context.Context) error {
 		b.refuse(b.accept(ctx, func(string, *tune.Change) bool { return true }))
 		return nil
 	}
-	name, field, _ = strings.Cut(name, " ")
+	name, field, _ := strings.Cut(b.target, " ")
 	d := b.draftNamed(name)
 	switch {
 	case d == nil:
@@ -123,8 +120,7 @@ func (b *bench) refuse(err error) {
 }
 
 func (b *bench) tune(ctx context.Context) (*tune.Tuning, error) {
-	mappings, _ := b.mappings()
-	return tune.Tune(ctx, mappings, slices.Concat(b.Definitions, b.Documents).inputs, tune.Options{Registry: b.options.Registry})
+	return tune.Tune(ctx, b.mappings(), slices.Concat(b.Definitions, b.Documents).inputs, tune.Options{Registry: b.options.Registry})
 }
 
 // goesWith reports whether a change must be made when the user accepts the one at a path.
@@ -170,10 +166,10 @@ func (b *bench) accept(ctx context.Context, wanted func(mapping string, c *tune.
 func (b *bench) setFormat(d *draft, field string) error {
 	format := b.form.Get("format")
 	err := b.rewrite(d, func(file string, source []byte) ([]byte, error) {
-		return metadata.SetFormat(file, source, b.options, elementPath(field), format)
+		return metadata.SetFormat(file, source, b.options, strings.TrimPrefix(field, finding.RootPath), format)
 	})
 	if err == nil {
-		b.Done = fmt.Sprintf("%s now has the format %s", field, d.mapping.Find(elementPath(field)).Column.FormatText)
+		b.Done = fmt.Sprintf("%s now has the format %s", field, d.mapping.Find(field).Column.FormatText)
 	}
 	return err
 }
