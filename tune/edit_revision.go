@@ -6,11 +6,11 @@ import (
 	"maps"
 	"slices"
 
+	"example.com/idocdb/finding"
 	"example.com/idocdb/formatter"
 	"example.com/idocdb/internal/xmlscan"
 	"example.com/idocdb/metadata"
 	"example.com/idocdb/record"
-	"example.com/idocdb/reselect"
 )
 
 // A revision is a mapping while it is being tuned. The spec of its drafter is the mapping as it is to be.
@@ -69,7 +69,7 @@ func (r *revision) result() (*Tuned, error) {
 	t := &Tuned{Mapping: r.mapping, Result: r.mapping, Changes: []*Change{}, Documents: r.root.visits}
 	for _, e := range r.root.all() {
 		if c := e.change; c != nil {
-			c.Path, c.Entry = cmp.Or(e.entryPath(), reselect.RootPath), e.entry.Entry()
+			c.Path, c.Entry = cmp.Or(e.entryPath(), finding.RootPath), e.entry.Entry()
 			t.Changes = append(t.Changes, c)
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/idocdb/finding"
 	"example.com/idocdb/internal/codec"
 	"example.com/idocdb/metadata"
 	"example.com/idocdb/record"
@@ -54,14 +55,14 @@ func (t *trial) run(s sample) error {
 		return err
 	}
 	for _, f := range result.Findings {
-		e := piece.Mapping.Find(strings.TrimPrefix(f.Path, reselect.RootPath))
+		e := piece.Mapping.Find(strings.TrimPrefix(f.Path, finding.RootPath))
 		problem := &record.Problem{Reason: record.Unmapped, File: f.File, Line: f.Line, Path: f.Path}
 		switch {
 		case f.Accepted:
 			continue
-		case message.Style.Form != codec.XML && f.Kind == reselect.Unmapped:
+		case message.Style.Form != codec.XML && f.Kind == finding.Unmapped:
 			problem.Cause = "a flat file does not say which fields it has; add them with their widths, or infer the mapping from a definition"
-		case e == nil, e.Column != nil && f.Kind == reselect.Unmapped: // then it is only a namesake of e
+		case e == nil, e.Column != nil && f.Kind == finding.Unmapped: // then it is only a namesake of e
 			problem.Cause = "no entry can be proposed for it"
 		default:
 			t.revisions[piece.Mapping.Name].markIrregular(e.Path, f)
@@ -90,16 +91,18 @@ func (t *trial) rejected(m *metadata.Mapping, p *record.Problem) {
 }
 
 // markIrregular leaves a difference at a path to the residue.
-func (r *revision) markIrregular(path string, f reselect.Finding) {
+func (r *revision) markIrregular(path string, f finding.Finding) {
 	e, changed := r.find(path)
 	e.entry.Irregular = true
 	switch {
 	case changed != e: // the reason is that of the new entry around it
-	case f.Kind == reselect.Order:
+	case f.Kind == finding.Order:
 		e.because("no single order of its children suits all samples")
+	case f.Kind == finding.Namespace:
+		e.because("a sample has it in another namespace than its entry gives it")
 	case !e.isField():
 		e.because("no column can say whether it was there, or what blanks it held")
-	case f.Kind == reselect.Added:
+	case f.Kind == finding.Added:
 		e.because("it is sometimes absent, and sometimes stands for NULL")
 	default:
 		e.because("no format of its type reproduces every sample").addException(f.Inbound)

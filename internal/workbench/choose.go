@@ -22,9 +22,8 @@ func (b *bench) choose(ctx context.Context) error {
 		}
 		b.adopt(stored...)
 	}
-	present, _ := b.mappings()
 	// From a sample that already matches, inference could make a second mapping that takes its envelope for the document.
-	_, unmatched, err := b.Documents.matchedBy(present)
+	_, unmatched, err := b.Documents.matchedBy(b.mappings())
 	if err != nil {
 		return err
 	}
@@ -51,7 +50,7 @@ func (b *bench) choose(ctx context.Context) error {
 
 // adoptPacked makes drafts of the mappings in archives, and says which it cannot use.
 func (b *bench) adoptPacked() {
-	for _, packed := range b.form.packed {
+	for _, packed := range b.packed {
 		if packed.parse(b.options); packed.Mistake != nil {
 			b.Warnings = append(b.Warnings, noticeOf(packed.Mistake).after(
 				fmt.Sprintf("The mapping %s is not used. To fix it here, drop it on its own. Line ", packed.sentAs)))
