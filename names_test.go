@@ -18,9 +18,6 @@ import (
 	"example.com/idocdb/tune"
 )
 
-// diffUsesTheMatcher switches on the check of compare.
-const diffUsesTheMatcher = false
-
 // matcherKnowsVersions switches on the cases in which a prefixed entry has namesakes, and comes in another listed version.
 const matcherKnowsVersions = false
 
@@ -241,14 +238,10 @@ func (c namesCase) choices(t *testing.T, index int) map[string]string {
 	entry, message := c.entries[index], c.message(-1)
 	a, inTree := decode(t, c.mapping(t, "/D", []string{entry}, always("text")), message)
 	inner, _ := decode(t, c.mapping(t, "/D/E", nil, nil), message)
-	choices := map[string]string{
+	return map[string]string{
 		"loading": a.Field(entry).Text, "the key": strings.Join(a.Key, ""), "the tree": inTree[entry],
-		"../": inner.Rows[0].Values[index].Text, "tune": c.tuned(t, entry),
+		"../": inner.Rows[0].Values[index].Text, "tune": c.tuned(t, entry), "diff": c.compared(t, entry),
 	}
-	if diffUsesTheMatcher {
-		choices["diff"] = c.compared(t, entry)
-	}
-	return choices
 }
 
 // tuned returns the text to whose length tuning pads an integer.
