@@ -18,9 +18,6 @@ import (
 	"example.com/idocdb/tune"
 )
 
-// matcherKnowsVersions switches on the cases in which a prefixed entry has namesakes, and comes in another listed version.
-const matcherKnowsVersions = false
-
 // A namesake is an element F or an attribute f of a document.
 type namesake struct {
 	name, declaration string
@@ -207,9 +204,6 @@ func TestEveryReaderChoosesTheSameElement(t *testing.T) {
 	for seed := range seeds {
 		c := cases.Example(seed)
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
-			if !matcherKnowsVersions && len(c.versions) > 1 && slices.Contains(c.entries, "v:F") {
-				t.Skip("the matcher prefers a namesake to the entry for another version")
-			}
 			for i, entry := range c.entries {
 				for reader, got := range c.choices(t, i) {
 					want := textOf(c.takenBy(entry, c.isExtensible))

@@ -2,6 +2,7 @@ package evolve_test
 
 import (
 	"fmt"
+	"io"
 	"strings"
 	"testing"
 
@@ -69,6 +70,7 @@ func TestTwinsGetAColumnEach(t *testing.T) {
 		"by a schema":             {[]string{twinSchema, both, prefixed("<p:A>second</p:A>")}, "plain|own\n|second"},
 		"the qualified one later": {[]string{prefixed("<A>first</A>"), both}, "first|\nplain|own"},
 		"the schema later":        {[]string{prefixed("<A>first</A>"), twinSchema, prefixed("<p:A>own</p:A>")}, "first|\n|own"},
+		"all was qualified":       {[]string{prefixed("<p:A>first</p:A>"), both, `<D xmlns="urn:d"><A>last</A></D>`}, "|first\nplain|own\n|last"},
 		"the plain one later":     {[]string{prefixed("<B>b</B><p:A>first</p:A>"), both}, "|first\nplain|own"},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -94,9 +96,6 @@ func TestTwinsAreWrittenAsThemselves(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			if name != "authored" && name != "beside the plain one" {
-				t.Skip("the writer puts the plain one in the namespace of the other")
-			}
 			first := strings.Split(c.first, "|")
 			s, url := evolved(t, first...)
 			if c.stored == "" {
@@ -115,5 +114,23 @@ func TestTwinsAreWrittenAsThemselves(t *testing.T) {
 				t.Errorf("its export is read as %q", got)
 			}
 		})
+	}
+}
+
+func TestATwinTakesNoColumnFromStoredDocuments(t *testing.T) {
+	t.Parallel()
+	const first = `<D xmlns="urn:d"><A n="01"><B>first</B></A></D>`
+	s, url := evolved(t, first, `<D xmlns="urn:d"><A xmlns=""><B>plain</B></A><A><B>own</B><C>new</C></A></D>`)
+	if got := pgtest.Query(t, url, "select a_b from d.document order by _doc"); got != "first\nown" {
+		t.Errorf("got %q", got)
+	}
+	for input, err := range outbound.Inputs(t.Context(), s, store.Selection{Type: "d"}) {
+		if err != nil {
+			t.Fatal(err)
+		}
+		if text, _ := io.ReadAll(io.NewSectionReader(input.Body, 0, input.Size)); string(text) != first {
+			t.Errorf("it comes back as %s", text)
+		}
+		break
 	}
 }

@@ -55,10 +55,24 @@ func (c *Change) pair(before, after *Element) {
 		c.Columns.add(before.Column, after.Column)
 	}
 	for _, child := range after.Children {
-		if old := findOld(before, child); old != nil {
+		if old := c.findOldTwin(before, child); old != nil {
 			c.pair(old, child)
 		}
 	}
+}
+
+// findOldTwin is findOld, except where a name in the document's namespace gets a prefix because its namesake in none is added.
+func (c *Change) findOldTwin(oldParent, e *Element) *Element {
+	own := Name{Local: e.Local, Namespace: c.Old.Namespace, Attribute: e.Attribute}
+	old, now := oldParent.Closest(own), e.Parent.Closest(own)
+	switch {
+	case c.Old.Unqualified || old == nil || now == nil || old.Prefix != "" || now.Namespace != own.Namespace:
+	case e == now:
+		return old
+	case e.Prefix == "":
+		return nil
+	}
+	return findOld(oldParent, e)
 }
 
 // findOld returns the old child that has e's key, or else the one that e takes the place of.

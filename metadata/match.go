@@ -85,6 +85,8 @@ func (e *Element) closest(name Name, skips func(attribute *Element) bool) (found
 		case name.Attribute && ((child.Prefix == "") != (name.Prefix == "") || skips(child)):
 		case child.Namespace == name.Namespace:
 			return child
+		case child.Namespace != "" && slices.Contains(child.accepts.listed, name.Namespace): // in another version
+			found = child
 		case found == nil && (name.Attribute || child.Namespace == "" || len(namesakes) == 1):
 			found = child
 		}

@@ -26,6 +26,8 @@ type Change struct {
 	spec, parent *metadata.ElementSpec // as tuned; the document element has no parent
 	namespaces   map[string]string     // those that a new entry uses
 	isNew        bool
+	at           string // the path of its entry before tuning, or of the parent of a new one
+	displaced    string // the new name of the entry that has had the name of a new one
 	reordered    bool
 }
 
@@ -36,8 +38,12 @@ func (c *Change) AddsField() bool { return c.isNew && len(c.spec.Children) == 0 
 // [metadata.Edit] makes them.
 func Apply(file string, source []byte, options metadata.Options, changes ...*Change) ([]byte, error) {
 	return metadata.Edit(file, source, options, func(s *metadata.Spec) error {
+		var entries []*metadata.ElementSpec // all are found first, since a change may rename one
 		for _, c := range changes {
-			if !c.apply(s) {
+			entries = append(entries, s.Find(c.at))
+		}
+		for i, c := range changes {
+			if entries[i] == nil || !c.apply(s, entries[i]) {
 				return fmt.Errorf("%s: the change to %s no longer fits the mapping; tune it again", file, c.Path)
 			}
 		}
@@ -45,22 +51,19 @@ func Apply(file string, source []byte, options metadata.Options, changes ...*Cha
 	})
 }
 
-func (c *Change) apply(s *metadata.Spec) (ok bool) {
+func (c *Change) apply(s *metadata.Spec, e *metadata.ElementSpec) (ok bool) {
 	if c.isNew {
-		parent := s.Find(strings.TrimSuffix(c.Path, c.spec.Name))
-		if parent == nil || parent.Index(c.spec.Name) >= 0 {
+		if i := e.Index(c.spec.Name); i >= 0 && c.displaced == "" {
 			return false
+		} else if i >= 0 {
+			e.Children[i].Name = c.displaced
 		}
-		insertAfter(parent, c.spec, c.parent.Children[:c.parent.Index(c.spec.Name)])
+		insertAfter(e, c.spec, c.parent.Children[:c.parent.Index(c.spec.Name)])
 		if s.Namespaces == nil {
 			s.Namespaces = map[string]string{}
 		}
 		maps.Copy(s.Namespaces, c.namespaces)
 		return true
-	}
-	e := s.Find(strings.TrimPrefix(c.Path, "."))
-	if e == nil {
-		return false
 	}
 	e.Table = c.spec.Table
 	e.Column = c.spec.Column
@@ -104,6 +107,11 @@ func (e *element) because(reason string) *Change {
 		e.change = &Change{Reason: reason, spec: e.entry, isNew: e.mapped == nil}
 		if e.parent != nil {
 			e.change.parent = e.parent.entry
+		}
+		if e.mapped != nil {
+			e.change.at = e.mapped.Path
+		} else {
+			e.change.at = e.parent.mapped.Path
 		}
 	case !strings.Contains(c.Reason, reason):
 		c.Reason += "; " + reason

@@ -42,6 +42,15 @@ func (r *revision) fix(e *element) {
 	r.arrange(e)
 }
 
+// displace gives a prefix to the entry whose name a new one takes. Its column stays the same.
+func (r *revision) displace(e *element) {
+	if twin := e.parent.byName[name{e.local, r.namespace}]; e.namespace == "" && twin != nil && twin.mapped != nil && twin.mapped.Name == e.entry.Name {
+		twin.entry.Name = r.keyIn(twin.namespace, twin)
+		e.because(fmt.Sprintf("it is in no namespace, so its namesake becomes %s", twin.entry.Name)).displaced = twin.entry.Name
+		e.change.namespaces[twin.entryPrefix()] = twin.namespace
+	}
+}
+
 // followDefined gives an entry what it needs to read every document that its definition or schema allows.
 func (r *revision) followDefined(e *element) {
 	defined, spec := e.defined, e.entry
@@ -157,6 +166,7 @@ func (r *revision) addNew(e *element) {
 	r.addEntry(e)
 	c := e.because("the mapping has no place for it")
 	c.namespaces = map[string]string{}
+	r.displace(e)
 	hasWidths := r.definition != nil || slices.ContainsFunc(r.mapping.Elements, func(e *metadata.Element) bool { return e.Width > 0 })
 	for _, added := range e.all() {
 		if prefix := added.entryPrefix(); prefix != "" && prefix != "xml" {

@@ -75,6 +75,7 @@ func TestTwinsGetAnEntryEach(t *testing.T) {
 		"a sample":                        {"", []string{both}},
 		"first alone":                     {"", []string{own, plain, both}},
 		"tuned by a sample":               {aware, []string{own, both}},
+		"a qualified mapping":             {strings.Replace(aware, "unqualified: true\n", "", 1), []string{own, both}},
 		"tuned by a schema":               {aware, []string{schema}},
 		"a mapping that goes by the name": {strings.Replace(aware, "namespace_aware: true\n", "", 1), []string{schema}},
 	} {
@@ -85,7 +86,7 @@ func TestTwinsGetAnEntryEach(t *testing.T) {
 			} else {
 				m = tuneOnce(t, parseMapping(t, c.mapping), c.inputs...).Mappings[0].Result
 			}
-			if got := loaded(t, m, both); got != "A=a p:A=1" || len(m.Tables) != 1 {
+			if got := loaded(t, m, both); got != "A=a p:A=1" && got != "A=a ns:A=1" || len(m.Tables) != 1 {
 				t.Errorf("got %s from\n%s", got, m.Source)
 			}
 			checkTakes(t, m, both)

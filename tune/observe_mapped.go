@@ -10,7 +10,11 @@ func (o *observation) addMapped(e *element, mapped *metadata.Element, entry *met
 	e.mapped, e.entry, e.texts.own = mapped, entry, o.formats.own(mapped.Column)
 	e.unqualified = mapped.Namespace == "" && o.mapping.Unqualified
 	for i, m := range mapped.Children {
-		o.addMapped(e.ensureChild(nameOf(m)), m, entry.Children[i])
+		n := nameOf(m)
+		if formOf(n, o.namespace) == unqualified && !o.mapping.Unqualified && o.hasTwins(e, n.local) {
+			n.namespace = o.namespace // the entry stays with the twin that it has meant so far
+		}
+		o.addMapped(e.ensureChild(n), m, entry.Children[i])
 	}
 	attributes, elements := partition(e.children)
 	linkInOrder(attributes, 0)

@@ -2,6 +2,7 @@ package tune
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"example.com/idocdb/internal/xsd"
@@ -41,11 +42,11 @@ func (o *observation) hasTwins(parent *element, local string) bool {
 }
 
 // noteTwins is called where one parent has both forms of a name. An entry of a mapping
-// stays as it is if it takes only one form, has a table for both, or means the qualified one.
+// stays as it is if it takes only one form, has a table for both, or would have to be renamed and cannot be.
 func (o *observation) noteTwins(parent *element, local string) {
 	if parent.mapped != nil {
 		m := parent.mapped.Match(metadata.Name{Local: local, Namespace: o.namespace}, o.namespace)
-		if m != nil && (m.Prefix != "" || m.Repeats || !o.mapping.Unqualified) {
+		if m != nil && (m.Prefix != "" || m.Repeats || !o.mapping.Unqualified && o.isNamedElsewhere(m)) {
 			return
 		}
 	}
@@ -54,12 +55,19 @@ func (o *observation) noteTwins(parent *element, local string) {
 	}
 }
 
+// isNamedElsewhere reports whether the key, a derived column or a view names a field at or below e.
+func (o *observation) isNamedElsewhere(e *metadata.Element) bool {
+	return o.mustStayInRow(e) || slices.ContainsFunc(o.mapping.Key, func(k *metadata.Element) bool { return strings.HasPrefix(k.Path+"/", e.Path+"/") })
+}
+
 // nameIn returns the name that the children of parent have for n, where own is the namespace of the root.
 // Mapped is what the matcher of a mapping takes n for, or nil.
 func (o *observation) nameIn(parent *element, n name, own string, mapped *metadata.Element) name {
 	switch isQualified := formOf(n, own) == qualified; {
 	case isQualified && o.hasTwins(parent, n.local):
 		return name{n.local, o.namespace}
+	case formOf(n, own) == unqualified && o.hasTwins(parent, n.local) && (mapped == nil || mapped.Prefix == ""):
+		return n
 	case mapped != nil:
 		return nameOf(mapped)
 	case isQualified:

@@ -161,12 +161,15 @@ func (x *xmlWriter) prefix(n *node) (prefix, declaration string) {
 	}
 	prefix, ok := x.scope.prefixOf(n, &x.style.xmlStyle)
 	namespace := n.Namespace
+	if n.hasNamesakes && x.goesToNamesake(n, x.scope.uri(prefix)) {
+		prefix = ""
+	}
 	switch {
 	case !ok:
 		prefix = x.scope.unused(n.Prefix)
 	case prefix != "" || n.depth == 0 || n.Attribute || !x.defaultIsForeign(n):
 		return prefix, ""
-	case !x.plan.Unqualified:
+	case !x.plan.Unqualified && !x.goesToNamesake(n, x.rootNamespace):
 		namespace = x.rootNamespace
 	}
 	x.scope = append(x.scope, binding{prefix, namespace})
@@ -175,7 +178,13 @@ func (x *xmlWriter) prefix(n *node) (prefix, declaration string) {
 
 // defaultIsForeign reports whether n, written here without a prefix, would not be read as n.
 func (x *xmlWriter) defaultIsForeign(n *node) bool {
-	return x.plan.NamespaceAware && !n.Accepts(metadata.Name{Namespace: x.scope.uri("")}, x.rootNamespace)
+	return n.hasNamesakes && x.goesToNamesake(n, x.scope.uri("")) ||
+		x.plan.NamespaceAware && !n.Accepts(metadata.Name{Namespace: x.scope.uri("")}, x.rootNamespace)
+}
+
+// goesToNamesake reports whether n is an element without a prefix, and would be read as a namesake if it were written in a namespace.
+func (x *xmlWriter) goesToNamesake(n *node, namespace string) bool {
+	return n.hasNamesakes && n.Namespace == "" && !n.Attribute && n.Parent.Closest(metadata.Name{Local: n.Local, Namespace: namespace}) != n.Element
 }
 
 // declaration returns a namespace declaration, with a blank before it.
