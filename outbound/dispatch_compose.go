@@ -20,6 +20,7 @@ import (
 type composer struct {
 	DispatchOptions
 	coder   codec.Coder
+	format1 codec.Format1
 	checked *record.Message // the last one whose envelope may be repeated
 }
 
@@ -70,7 +71,7 @@ func (c *composer) isIn(past storage.PastEntry, v *version) bool {
 	if past.MessageID != (record.Digest{}) {
 		return past.Digest == v.digest
 	}
-	body, err := v.wrap(v.message.Envelope, c.coder.Draft(nil, v.style.AsInFormat1(), &v.Document.Document))
+	body, err := v.wrap(v.message.Envelope, c.format1.Draft(v.style, &v.Document.Document))
 	return err == nil && past.Digest == record.Sum(body)
 }
 

@@ -85,13 +85,6 @@ func NewConverter(change *metadata.Change, allowLoss bool) *Converter {
 	return c
 }
 
-// NewUpgrader returns a converter that gives documents of storage format 1 the residues with which they are written as before.
-func NewUpgrader(m *metadata.Mapping) *Converter {
-	c := NewConverter(metadata.Compare(m, m), false)
-	c.coder.plan(m).keepsNil = true
-	return c
-}
-
 // NewPruner returns a converter that gives documents the residues which their export needs,
 // without the invalid texts that are kept for the fields at some paths.
 func NewPruner(m *metadata.Mapping, invalid []string) *Converter {
@@ -152,7 +145,7 @@ func (c *Converter) Convert(style *Style, place Place, document *record.Document
 	if style.Form == XML && converted.Problem != nil && c.change.Old != c.change.New {
 		converted = c.convertDisplaced(style, document, received)
 	}
-	// Storage format 1 placed flat records by their order alone. Rows move only with a change of the mapping.
+	// The writer leaves wrong headers as they are if the order alone gives the stored rows. Rows move only with a change of the mapping.
 	if style.Form == Flat && (converted.Problem != nil || converted.moved && c.change.Old == c.change.New) {
 		c.plan.placesByOrder = true
 		converted = c.convert(style, document, received, nil)

@@ -57,7 +57,7 @@ func (flatForm) encode(e *encoder) {
 	if f.numbers.irregular && f.numbers.sum() != o.or(slotSeries, "") { // rows were inserted or deleted
 		writeRenumbered()
 	}
-	if !f.style.asInFormat1 && f.wouldBeMisplaced(asString(e.out[start:])) {
+	if f.wouldBeMisplaced(asString(e.out[start:])) {
 		f.explicit = true
 		writeRenumbered()
 	}
@@ -73,7 +73,7 @@ func (f *flatWriter) wouldBeMisplaced(text string) bool {
 		return false
 	}
 	f.parser.cutRecords(f.style, f.plan.Mapping, text)
-	// Storage format 1 used only the order, and what it stored must be exported with the headers that it had.
+	// A document that was stored by the order of its records keeps the headers that it had.
 	f.parser.arrange(f.plan, hints{})
 	if f.parser.hasNodes(nodes) && !slices.ContainsFunc(f.rows, func(r record.Row) bool { return r.Seq > MaxParts }) {
 		return false
@@ -155,7 +155,7 @@ func (f *flatWriter) segment(n *node, row *record.Row, seq int32, parentNumber i
 // followDocnum puts an edited DOCNUM into a header that has the old one in a different form, such as without zeros.
 func (f *flatWriter) followDocnum(header []byte) {
 	old := f.plan.root.overrides.or(slotIDs, f.docnum)
-	if old != f.docnum && !f.style.asInFormat1 && len(header) >= atNumber && matchesDocnum(asString(header[atDocnum:atNumber]), old) {
+	if old != f.docnum && len(header) >= atNumber && matchesDocnum(asString(header[atDocnum:atNumber]), old) {
 		copy(header[atDocnum:atNumber], f.docnum)
 	}
 }

@@ -23,7 +23,6 @@ type plan struct {
 	rejectUnmapped, listsCuts bool
 	missingStep               string // that this program lacks
 	cannotWrite               bool   // because of it
-	keepsNil                  bool   // write xsi:nil together with content, as storage format 1 did
 	flatOptions
 }
 

@@ -18,15 +18,6 @@ type Style struct {
 
 	charset        charset.Charset
 	writesRequired bool
-	asInFormat1    bool
-}
-
-// AsInFormat1 returns the style in which a new value changes nothing around it, as in storage format 1:
-// not mixed content, xsi:nil or the headers of flat records. It is for recognising what that format has sent.
-func (s *Style) AsInFormat1() *Style {
-	style := *s
-	style.asInFormat1 = true
-	return &style
 }
 
 // WithRequiredWrappers returns the style in which a required wrapper is written wherever its parent is, even empty.

@@ -233,7 +233,7 @@ func (x *xmlWriter) content(n *node, row *record.Row) (hasContent bool) {
 	}
 	outerText := x.textEnd
 	endsInTag := false
-	replaced := m.any && !x.style.asInFormat1 && n.replacesMixed(row)
+	replaced := m.any && n.replacesMixed(row)
 	x.eachChild(&n.content, row, m.amongContent, func(c child) {
 		before := len(x.out)
 		switch {

@@ -57,7 +57,7 @@ func (s scope) isNilAttribute(name, rawValue string) bool {
 // dropNil takes xsi:nil out of the attributes that were written between two offsets.
 func (x *xmlWriter) dropNil(from, to int) {
 	attributes := asString(x.out[from:to])
-	if x.plan.keepsNil || x.style.asInFormat1 || !strings.Contains(attributes, ":nil") {
+	if !strings.Contains(attributes, ":nil") {
 		return
 	}
 	tag, err := xmlscan.NewString("<a" + attributes + "/>").Next()

@@ -1,6 +1,10 @@
 package codec_test
 
-import "testing"
+import (
+	"testing"
+
+	"example.com/idocdb/internal/codec"
+)
 
 func TestANewValueReplacesMixedContentAndNil(t *testing.T) {
 	set := newSet(t, `
@@ -44,5 +48,35 @@ elements:
 				t.Errorf("got %s, want %s", got, c.want)
 			}
 		})
+	}
+}
+
+func TestFormat1ChangedNothingAroundANewValue(t *testing.T) {
+	t.Parallel()
+	set := newSet(t, `
+name: d
+document: /D
+namespaces: {xsi: "http://www.w3.org/2001/XMLSchema-instance"}
+elements:
+  A: text
+  C: {format: text, elements: {"@xsi:nil": text}}
+  W: {elements: {F: text}}`)
+	const start, end = `<D xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance">`, "</D>"
+	for _, c := range []struct{ name, input, column, wrote, upgraded string }{
+		{"mixed content", "<A>old<b/></A>", "a", "<A>new<b/></A>", "<A>new</A>"},
+		{"nil", `<A xsi:nil="true"/>`, "a", `<A xsi:nil="true">new</A>`, `<A xsi:nil="true">new</A>`},
+		{"a mapped nil", `<C xsi:nil="true"></C>`, "c", `<C xsi:nil="true">new</C>`, `<C xsi:nil="true">new</C>`},
+		{"nil on a wrapper", `<W xsi:nil="true"/>`, "f", `<W xsi:nil="true"><F>new</F></W>`, `<W xsi:nil="true"><F>new</F></W>`},
+	} {
+		l := load(t, set, start+c.input+end)
+		*l.column(c.column) = value("new")
+		a, style := l.arrivals[0], l.message.Style
+		if got := string(new(codec.Format1).Draft(style, &a.Document)); got != start+c.wrote+end {
+			t.Errorf("%s: format 1 wrote %s, want %s", c.name, got, c.wrote)
+		}
+		a.Rows = codec.NewUpgrader(a.Mapping).Convert(style, codec.Place{}, &a.Document, a.Content).Rows
+		if got := l.export(); got != start+c.upgraded+end {
+			t.Errorf("%s: after the upgrade: %s, want %s", c.name, got, c.upgraded)
+		}
 	}
 }

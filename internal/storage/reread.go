@@ -21,9 +21,14 @@ type reread struct {
 	err     error
 }
 
+// A converter writes a stored document and reads it again.
+type converter interface {
+	Convert(*codec.Style, codec.Place, *record.Document, record.Digest) codec.Converted
+}
+
 // rereadDocuments gives the rows of the selected documents the residues that their export needs now, and
 // returns how many it changed. Visit gets each batch of documents, and may queue changes of its own.
-func rereadDocuments(ctx context.Context, conn *pgx.Conn, m *metadata.Mapping, sel Query, converter *codec.Converter,
+func rereadDocuments(ctx context.Context, conn *pgx.Conn, m *metadata.Mapping, sel Query, converter converter,
 	visit func(*pgx.Batch, []reread) error,
 ) (residues int64, _ error) {
 	var coder codec.Coder
@@ -49,7 +54,7 @@ func rereadDocuments(ctx context.Context, conn *pgx.Conn, m *metadata.Mapping, s
 	return residues, errors.Join(err, failure)
 }
 
-func readAgain(coder *codec.Coder, converter *codec.Converter, d *Document) (*record.Arrival, error) {
+func readAgain(coder *codec.Coder, converter converter, d *Document) (*record.Arrival, error) {
 	message, style, err := coder.MessageFor(d.Message, &d.Document)
 	if err != nil {
 		return nil, err

@@ -63,10 +63,11 @@ func upgradeFormat1Mapping(ctx context.Context, conn *pgx.Conn, m *metadata.Mapp
 		return err
 	}
 	var coder codec.Coder
+	var old codec.Format1
 	_, err = rereadDocuments(ctx, conn, m, Query{WithMissing: true}, codec.NewUpgrader(m), func(batch *pgx.Batch, documents []reread) error {
 		var changes []newIdentity
 		for _, d := range documents {
-			queueOutboxDigests(batch, &coder, d)
+			queueOutboxDigests(batch, &coder, &old, d)
 			if c := upgradedIdentity(d); d.identity != (record.Digest{}) && c != (newIdentity{d.ID, d.identity, d.Content}) {
 				changes = append(changes, c)
 			}

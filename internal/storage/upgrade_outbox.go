@@ -12,7 +12,7 @@ import (
 
 // queueOutboxDigests keeps dispatch from taking for an edit what the upgrade drops from a document: the mixed content
 // that format 1 wrote beside a new value. Its entries get the digests that they would have without that.
-func queueOutboxDigests(batch *pgx.Batch, coder *codec.Coder, d reread) {
+func queueOutboxDigests(batch *pgx.Batch, coder *codec.Coder, old *codec.Format1, d reread) {
 	if d.arrival == nil || !slices.ContainsFunc(d.Rows, func(row record.Row) bool { return row.Residue != nil }) {
 		return
 	}
@@ -20,8 +20,7 @@ func queueOutboxDigests(batch *pgx.Batch, coder *codec.Coder, d reread) {
 	if err != nil {
 		return
 	}
-	style = style.AsInFormat1()
-	before, after := coder.Draft(nil, style, &d.Document.Document), coder.Draft(nil, style, &d.arrival.Document)
+	before, after := old.Draft(style, &d.Document.Document), old.Draft(style, &d.arrival.Document)
 	if bytes.Equal(before, after) {
 		return
 	}

@@ -1,0 +1,68 @@
+package codec
+
+import (
+	"slices"
+
+	"example.com/idocdb/metadata"
+	"example.com/idocdb/record"
+)
+
+// In storage format 1, a new value changed nothing around it: not mixed content, xsi:nil or the headers of flat records.
+// The writer does not know that. It gets copies of such documents, whose residues say that each value came as it is.
+
+// Format1 writes documents as storage format 1 did, to recognize what that has sent. The zero value is ready for one goroutine.
+type Format1 struct{ coder Coder }
+
+// Draft is like [Coder.Draft].
+func (f *Format1) Draft(style *Style, d *record.Document) []byte {
+	p := f.coder.plan(d.Mapping)
+	if style.Form == Flat {
+		for i := range p.flat().segments {
+			p.flat().segments[i].twoPlaces = false // so that no header is renumbered to show its record's place
+		}
+	}
+	return f.coder.Draft(nil, style, asLoaded(p, style, d, true))
+}
+
+// An Upgrader gives documents of storage format 1 the residues with which they are written as before.
+// Only the mixed content beside a new value goes.
+type Upgrader struct{ converter *Converter }
+
+// NewUpgrader returns one for the documents of a mapping.
+func NewUpgrader(m *metadata.Mapping) Upgrader {
+	return Upgrader{NewConverter(metadata.Compare(m, m), false)}
+}
+
+// Convert is like [Converter.Convert].
+func (u Upgrader) Convert(style *Style, place Place, d *record.Document, received record.Digest) Converted {
+	return u.converter.Convert(style, place, asLoaded(u.converter.coder.plan(d.Mapping), style, d, false), received)
+}
+
+// asLoaded returns a copy of a document in which xsi:nil stays beside a new value.
+// If all is set, so does mixed content, and the headers of flat records keep their DOCNUM.
+func asLoaded(p *plan, style *Style, d *record.Document, all bool) *record.Document {
+	var withNil []*node
+	for _, n := range p.nodes {
+		if n.Attribute && n.Local == "nil" {
+			withNil = append(withNil, p.nodeOf(n.Parent))
+		}
+	}
+	loaded := *d
+	loaded.Rows = slices.Clone(d.Rows)
+	for i := range loaded.Rows {
+		row := &loaded.Rows[i]
+		overridden, _ := readResidue(nil, &p.tables[row.Table], row.Residue) // the writer reports a damaged one
+		w := residueWriter{bytes: slices.Clip(row.Residue)}
+		for _, n := range slices.Concat(overridden, withNil) {
+			switch {
+			case style.Form == Flat && all && n == p.root && n.overrides.is(slotIDs):
+				w.add(slotIDs, n, "\n") // no header has that
+			case style.Form == XML && n.Table.Index == row.Table && (all || !n.replacesMixed(row)):
+				w.add(slotLoaded, n, valueChecksum(n, row.Values))
+			}
+		}
+		clearOverrides(overridden)
+		row.Residue = w.bytes
+	}
+	return &loaded
+}
