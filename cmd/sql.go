@@ -13,8 +13,8 @@ import (
 
 	"example.com/idocdb/formatter"
 	"example.com/idocdb/internal/charset"
+	"example.com/idocdb/internal/pg"
 	"example.com/idocdb/internal/pipeline"
-	"example.com/idocdb/internal/storage"
 )
 
 func (a *app) sql() *cobra.Command {
@@ -33,7 +33,7 @@ for statements. Changes to the tables show in the next export.`,
 			if err != nil {
 				return err
 			}
-			console, err := storage.Of(s).Console(ctx)
+			console, err := pg.Of(s).Console(ctx)
 			if err != nil {
 				return err
 			}
@@ -53,7 +53,7 @@ for statements. Changes to the tables show in the next export.`,
 	}
 }
 
-func (a *app) runSQL(ctx context.Context, console *storage.Console, script string) error {
+func (a *app) runSQL(ctx context.Context, console *pg.Console, script string) error {
 	if !a.json {
 		return console.Run(ctx, script, &sqlTable{out: a.text})
 	}
@@ -64,7 +64,7 @@ func (a *app) runSQL(ctx context.Context, console *storage.Console, script strin
 	return a.printJSON(result)
 }
 
-func (a *app) promptSQL(ctx context.Context, console *storage.Console) error {
+func (a *app) promptSQL(ctx context.Context, console *pg.Console) error {
 	a.notef("End a statement with a semicolon, and the session with Ctrl-D.")
 	lines, script := bufio.NewScanner(pipeline.Interruptible(ctx, a.stdin)), ""
 	for fmt.Fprint(a.messages, "sql> "); lines.Scan(); fmt.Fprint(a.messages, "sql> ") {

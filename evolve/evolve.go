@@ -11,7 +11,7 @@ import (
 	"slices"
 
 	"example.com/idocdb/internal/definition"
-	"example.com/idocdb/internal/storage"
+	"example.com/idocdb/internal/pg"
 	"example.com/idocdb/metadata"
 	"example.com/idocdb/record"
 	"example.com/idocdb/remap"
@@ -53,7 +53,7 @@ func Run(ctx context.Context, s *store.Store, inputs record.Inputs, options Opti
 	}
 	e := &evolution{Options: options, store: s, inputs: inputs}
 	e.Tune.OnlyAdd, e.Tune.Known = true, mappings
-	e.Tune.Registry = cmp.Or(e.Tune.Registry, storage.Of(s).Registry())
+	e.Tune.Registry = cmp.Or(e.Tune.Registry, pg.Of(s).Registry())
 	if err := e.extend(ctx, mappings); err != nil {
 		return e.result, err
 	}

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"sync"
 
-	"example.com/idocdb/internal/storage"
+	"example.com/idocdb/internal/pg"
 	"example.com/idocdb/record"
 )
 
@@ -13,9 +13,9 @@ import (
 // another to come: a group is whatever arrived during the last commit. Each mapping has its own queue,
 // so that applying one delays no other.
 type committer struct {
-	db       *storage.DB
+	db       *pg.DB
 	workers  int // for each queue
-	watchdog *storage.Watchdog
+	watchdog *pg.Watchdog
 
 	ctx     context.Context // outlives the callers' contexts, since a group has several
 	cancel  func()
@@ -34,14 +34,14 @@ type queue struct {
 const groupDocuments = 500
 
 type request struct {
-	batch  storage.Batch
-	loaded storage.Loaded
+	batch  pg.Batch
+	loaded pg.Loaded
 	err    error
 	done   chan struct{}
 }
 
-func newCommitter(db *storage.DB, workers int) *committer {
-	c := &committer{db: db, workers: workers, watchdog: storage.NewWatchdog(db), queues: map[string]*queue{}}
+func newCommitter(db *pg.DB, workers int) *committer {
+	c := &committer{db: db, workers: workers, watchdog: pg.NewWatchdog(db), queues: map[string]*queue{}}
 	c.ctx, c.cancel = context.WithCancel(context.Background())
 	return c
 }
@@ -53,7 +53,7 @@ func (c *committer) close() {
 }
 
 // commit returns when the batch is committed, or when ctx is done.
-func (c *committer) commit(ctx context.Context, batch storage.Batch) (storage.Loaded, error) {
+func (c *committer) commit(ctx context.Context, batch pg.Batch) (pg.Loaded, error) {
 	r := &request{batch: batch, done: make(chan struct{})}
 	q := c.enqueue(r)
 	select {
@@ -63,7 +63,7 @@ func (c *committer) commit(ctx context.Context, batch storage.Batch) (storage.Lo
 		c.mu.Lock()
 		defer c.mu.Unlock()
 		q.waiting = slices.DeleteFunc(q.waiting, func(other *request) bool { return other == r })
-		return storage.Loaded{}, ctx.Err()
+		return pg.Loaded{}, ctx.Err()
 	}
 }
 
@@ -122,7 +122,7 @@ func (c *committer) commitGroup(group []*request) {
 	loaded, err := c.load(batch)
 	for _, r := range group {
 		n := len(r.batch.Arrivals)
-		r.loaded, r.err = storage.Loaded{Outcomes: loaded.Outcomes[:n]}, err
+		r.loaded, r.err = pg.Loaded{Outcomes: loaded.Outcomes[:n]}, err
 		for _, s := range loaded.Superseded {
 			if slices.ContainsFunc(r.batch.Arrivals, func(a *record.Arrival) bool { return a.Message.Digest == record.Digest(s) }) {
 				r.loaded.Superseded = append(r.loaded.Superseded, s)
@@ -133,7 +133,7 @@ func (c *committer) commitGroup(group []*request) {
 	}
 }
 
-func (c *committer) load(batch storage.Batch) (storage.Loaded, error) {
+func (c *committer) load(batch pg.Batch) (pg.Loaded, error) {
 	ctx, stop := c.watchdog.Watch(c.ctx)
 	defer stop()
 	loaded, err := c.db.Load(ctx, batch)

@@ -6,7 +6,7 @@ import (
 
 	"example.com/idocdb/internal/codec"
 	"example.com/idocdb/internal/idoc"
-	"example.com/idocdb/internal/storage"
+	"example.com/idocdb/internal/pg"
 	"example.com/idocdb/record"
 	"example.com/idocdb/store"
 )
@@ -74,7 +74,7 @@ func (in *Intake) Receive(ctx context.Context, inputs record.Inputs) (Receipt, e
 	return receipt, err
 }
 
-func (r *Receipt) add(a *record.Arrival, outcome storage.Outcome) {
+func (r *Receipt) add(a *record.Arrival, outcome pg.Outcome) {
 	r.Broken = r.Broken || a.IsWhole() && a.Problem.Reason == record.Malformed
 	if len(r.Documents) == maxListed {
 		return

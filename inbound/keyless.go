@@ -3,7 +3,7 @@ package inbound
 import (
 	"slices"
 
-	"example.com/idocdb/internal/storage"
+	"example.com/idocdb/internal/pg"
 	"example.com/idocdb/record"
 )
 
@@ -31,7 +31,7 @@ type keyless struct {
 	mappings    []string // that have no key
 }
 
-func keylessAmong(arrivals []*record.Arrival, outcomes []storage.Outcome) (parts []keyless) {
+func keylessAmong(arrivals []*record.Arrival, outcomes []pg.Outcome) (parts []keyless) {
 	for i, a := range arrivals {
 		if i == 0 || a.Message != arrivals[i-1].Message {
 			parts = append(parts, keyless{fingerprint: a.Message.Fingerprint, documents: a.Message.Documents})

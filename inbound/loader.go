@@ -9,8 +9,8 @@ import (
 	"sync/atomic"
 
 	"example.com/idocdb/internal/codec"
+	"example.com/idocdb/internal/pg"
 	"example.com/idocdb/internal/pipeline"
-	"example.com/idocdb/internal/storage"
 	"example.com/idocdb/record"
 	"example.com/idocdb/store"
 )
@@ -18,9 +18,9 @@ import (
 // loader is the one engine behind Ingest, Replay and Intake. It follows the mappings
 // as they change, and survives a lost connection or a short restart of the database. Goroutines may share it.
 type loader struct {
-	db        *storage.DB
+	db        *pg.DB
 	options   Options
-	byID      bool // see storage.Policy
+	byID      bool // see pg.Policy
 	isShared  bool // it serves many runs, so its mappings may be long out of date
 	mappings  atomic.Pointer[mappings]
 	committer *committer
@@ -28,14 +28,14 @@ type loader struct {
 }
 
 type mappings struct {
-	catalog *storage.Catalog
+	catalog *pg.Catalog
 	set     *codec.Set
 }
 
 // newLoader returns a loader, which must be closed.
 func newLoader(ctx context.Context, s *store.Store, options Options) (*loader, error) {
 	options.Jobs = cmp.Or(max(options.Jobs, 0), pipeline.DefaultJobs)
-	l := &loader{db: storage.Of(s), options: options, coders: sync.Pool{New: func() any { return new(codec.Coder) }}}
+	l := &loader{db: pg.Of(s), options: options, coders: sync.Pool{New: func() any { return new(codec.Coder) }}}
 	if _, err := l.refresh(ctx); err != nil {
 		return nil, err
 	}
@@ -66,7 +66,7 @@ type run struct {
 	observer
 	mappings atomic.Pointer[mappings] // that its messages are split and read with
 
-	unpacked []storage.Superseded // see noteUnpacked
+	unpacked []pg.Superseded // see noteUnpacked
 
 	// A job uses these only after the previous job has reserved its identities, so they need no lock.
 	equal   equalDocuments
@@ -76,7 +76,7 @@ type run struct {
 // observer sees the details of a run. Either function may be nil.
 type observer struct {
 	opened    func(*codec.Message)
-	committed func(*record.Arrival, storage.Outcome) // is called in the order of the input
+	committed func(*record.Arrival, pg.Outcome) // is called in the order of the input
 }
 
 // errRestart says that the mappings changed between an earlier run and this one's first commit.
@@ -151,7 +151,7 @@ func (r *run) jobsFor(ctx context.Context, inputs record.Inputs) iter.Seq2[*job,
 			logs[message.Log.Start] = true
 			return r.joinLog(ctx, message, input)
 		}
-		originals := pipeline.Originals{PartSize: storage.ChunkSize, All: !r.options.NoOriginals}
+		originals := pipeline.Originals{PartSize: pg.ChunkSize, All: !r.options.NoOriginals}
 		for batch, err := range pipeline.Batches(ctx, inputs, open, originals) {
 			last = &job{Batch: batch}
 			if !yield(last, err) {
@@ -163,7 +163,7 @@ func (r *run) jobsFor(ctx context.Context, inputs record.Inputs) iter.Seq2[*job,
 
 // result is a job that is committed.
 type result struct {
-	storage.Loaded
+	pg.Loaded
 	job      *job
 	arrivals []*record.Arrival // only if the observer wants them
 	unmapped []unmapped
@@ -176,8 +176,8 @@ func (r *run) loadJob(ctx context.Context, _ *struct{}, j *job) (result, error) 
 	if j.Weight <= 2*pipeline.BatchWeight { // a coder keeps the memory of its largest document
 		defer r.coders.Put(coder)
 	}
-	batch := storage.Batch{
-		Chunks: compress(j.Batch), Policy: storage.Policy{OnConflict: r.options.OnConflict, ByID: r.byID},
+	batch := pg.Batch{
+		Chunks: compress(j.Batch), Policy: pg.Policy{OnConflict: r.options.OnConflict, ByID: r.byID},
 		Reserved: sync.OnceFunc(func() { close(j.reserved) }),
 	}
 	for try := 0; ; try++ {
@@ -205,8 +205,8 @@ func (r *run) loadJob(ctx context.Context, _ *struct{}, j *job) (result, error) 
 
 // followMappings returns nil if a commit failed because the mappings have changed. The run then has the new ones.
 func (r *run) followMappings(ctx context.Context, used *mappings, failure error) error {
-	isStale := errors.Is(failure, storage.ErrStale)
-	if !isStale && !storage.IsMissingTable(failure) {
+	isStale := errors.Is(failure, pg.ErrStale)
+	if !isStale && !pg.IsMissingTable(failure) {
 		return failure
 	}
 	current, err := r.refresh(ctx)
@@ -221,7 +221,7 @@ func (r *run) followMappings(ctx context.Context, used *mappings, failure error)
 }
 
 // resultOf keeps no more than is needed, since a result may wait for earlier ones.
-func (r *run) resultOf(coder *codec.Coder, j *job, arrivals []*record.Arrival, loaded storage.Loaded) result {
+func (r *run) resultOf(coder *codec.Coder, j *job, arrivals []*record.Arrival, loaded pg.Loaded) result {
 	done := result{Loaded: loaded, job: j, unmapped: unmappedAmong(coder, arrivals, loaded.Outcomes), keyless: keylessAmong(arrivals, loaded.Outcomes)}
 	if r.committed != nil {
 		done.arrivals = arrivals
@@ -231,9 +231,9 @@ func (r *run) resultOf(coder *codec.Coder, j *job, arrivals []*record.Arrival, l
 }
 
 // compress turns a batch's parts into chunks, and frees the parts.
-func compress(batch *pipeline.Batch) (chunks []storage.Chunk) {
+func compress(batch *pipeline.Batch) (chunks []pg.Chunk) {
 	for _, part := range batch.Parts {
-		chunks = append(chunks, storage.NewChunk(part.Message, part.Number, part.Raw))
+		chunks = append(chunks, pg.NewChunk(part.Message, part.Number, part.Raw))
 	}
 	batch.Parts = nil
 	return chunks

@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"example.com/idocdb/inbound"
-	"example.com/idocdb/internal/storage"
+	"example.com/idocdb/internal/pg"
 	"example.com/idocdb/metadata"
 	"example.com/idocdb/outbound"
 	"example.com/idocdb/record"
@@ -89,11 +89,11 @@ func TestALargeLogGrows(t *testing.T) {
 	}
 	db := newLogDatabase(t)
 	var log strings.Builder
-	for i := 0; log.Len() < 3*storage.ChunkSize; i++ {
+	for i := 0; log.Len() < 3*pg.ChunkSize; i++ {
 		fmt.Fprintf(&log, "08:14 INFO %d %s\n", i, strings.Repeat("x", 900))
 	}
 	all := log.String()
-	_, err := inbound.Ingest(t.Context(), db.store, inputs(all[:storage.ChunkSize], all[:len(all)*2/3+100], all, all[:len(all)/2]), inbound.Options{})
+	_, err := inbound.Ingest(t.Context(), db.store, inputs(all[:pg.ChunkSize], all[:len(all)*2/3+100], all, all[:len(all)/2]), inbound.Options{})
 	db.check(err)
 	db.expectLog(all)
 }

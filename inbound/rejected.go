@@ -5,7 +5,7 @@ import (
 	"io"
 
 	"example.com/idocdb/internal/codec"
-	"example.com/idocdb/internal/storage"
+	"example.com/idocdb/internal/pg"
 	"example.com/idocdb/record"
 	"example.com/idocdb/store"
 )
@@ -13,17 +13,17 @@ import (
 // WriteRejected writes the input of a reject: a message as it was received, or
 // a document in its envelope, so that it can be fixed and loaded as a file.
 func WriteRejected(ctx context.Context, s *store.Store, id int64, w io.Writer) error {
-	found, err := storage.Of(s).RejectedInputs(ctx, storage.RejectFilter{IDs: []int64{id}})
+	found, err := pg.Of(s).RejectedInputs(ctx, pg.RejectFilter{IDs: []int64{id}})
 	if err != nil {
 		return err
 	}
 	if len(found) == 0 {
 		return &record.NotFoundError{What: "reject", ID: id}
 	}
-	return writeRejected(ctx, storage.Of(s), found[0], w)
+	return writeRejected(ctx, pg.Of(s), found[0], w)
 }
 
-func writeRejected(ctx context.Context, db *storage.DB, r *storage.RejectedInput, w io.Writer) error {
+func writeRejected(ctx context.Context, db *pg.DB, r *pg.RejectedInput, w io.Writer) error {
 	if r.IsWhole() {
 		return db.Original(ctx, r.Message, w)
 	}

@@ -7,8 +7,8 @@ import (
 
 	"example.com/idocdb/internal/codec"
 	"example.com/idocdb/internal/memory"
+	"example.com/idocdb/internal/pg"
 	"example.com/idocdb/internal/pipeline"
-	"example.com/idocdb/internal/storage"
 	"example.com/idocdb/record"
 	"example.com/idocdb/store"
 )
@@ -19,7 +19,7 @@ import (
 // A reject that arrived before the stored version, that was replaced, or that lacks a part of its key replaces nothing, unless the filter has its id.
 // An id that does not belong to a reject gives a [*record.NotFoundError].
 func Replay(ctx context.Context, s *store.Store, filter store.RejectFilter, encoding string, options Options) (Report, error) {
-	if err := storage.Of(s).CheckRejects(ctx, filter.IDs); err != nil {
+	if err := pg.Of(s).CheckRejects(ctx, filter.IDs); err != nil {
 		return Report{}, err
 	}
 	l, err := newLoader(ctx, s, options)
@@ -51,8 +51,8 @@ func Replay(ctx context.Context, s *store.Store, filter store.RejectFilter, enco
 }
 
 // replayFirst returns the jobs for the rejects of one kind, whole or not, that a page starts with.
-func (r *run) replayFirst(ctx context.Context, coder *codec.Coder, page []*storage.RejectedInput, encoding string,
-) (jobs iter.Seq2[*job, error], rest []*storage.RejectedInput) {
+func (r *run) replayFirst(ctx context.Context, coder *codec.Coder, page []*pg.RejectedInput, encoding string,
+) (jobs iter.Seq2[*job, error], rest []*pg.RejectedInput) {
 	if page[0].IsWhole() {
 		n := 1
 		for n < len(page) && page[n].IsWhole() {
@@ -68,7 +68,7 @@ func (r *run) replayFirst(ctx context.Context, coder *codec.Coder, page []*stora
 }
 
 // replayJob takes the rejected documents that a page starts with, until the batch is full.
-func replayJob(coder *codec.Coder, set *codec.Set, page []*storage.RejectedInput) (*job, error) {
+func replayJob(coder *codec.Coder, set *codec.Set, page []*pg.RejectedInput) (*job, error) {
 	j := &job{Batch: &pipeline.Batch{}}
 	for _, r := range page {
 		if r.IsWhole() || j.Weight >= pipeline.BatchWeight {
@@ -89,9 +89,9 @@ func replayJob(coder *codec.Coder, set *codec.Set, page []*storage.RejectedInput
 }
 
 // rejectPages goes through the rejects that there are when it starts.
-func rejectPages(ctx context.Context, s *store.Store, filter store.RejectFilter) iter.Seq2[[]*storage.RejectedInput, error] {
-	return func(yield func([]*storage.RejectedInput, error) bool) {
-		last, err := storage.Of(s).LastReject(ctx)
+func rejectPages(ctx context.Context, s *store.Store, filter store.RejectFilter) iter.Seq2[[]*pg.RejectedInput, error] {
+	return func(yield func([]*pg.RejectedInput, error) bool) {
+		last, err := pg.Of(s).LastReject(ctx)
 		if err != nil {
 			yield(nil, err)
 			return
@@ -99,10 +99,10 @@ func rejectPages(ctx context.Context, s *store.Store, filter store.RejectFilter)
 		if last == 0 { // a Through of 0 would mean no limit
 			return
 		}
-		rest := storage.RejectFilter(filter)
+		rest := pg.RejectFilter(filter)
 		rest.Through = min(last, cmp.Or(filter.Through, last))
 		for {
-			page, err := storage.Of(s).RejectedInputs(ctx, rest)
+			page, err := pg.Of(s).RejectedInputs(ctx, rest)
 			if err != nil {
 				yield(nil, err)
 				return
@@ -128,7 +128,7 @@ func Rejected(ctx context.Context, s *store.Store, filter store.RejectFilter) re
 				yield(record.Input{}, err)
 				return
 			}
-			for input, err := range rejectedMessages(ctx, storage.Of(s), page, "", func(*record.Message) {}) {
+			for input, err := range rejectedMessages(ctx, pg.Of(s), page, "", func(*record.Message) {}) {
 				if !yield(input, err) {
 					return
 				}
@@ -139,12 +139,12 @@ func Rejected(ctx context.Context, s *store.Store, filter store.RejectFilter) re
 
 // noteUnpacked has a message that was rejected whole deleted once its parts are committed, each as a message of its own.
 func (r *run) noteUnpacked(m *record.Message) {
-	r.unpacked = append(r.unpacked, storage.Superseded(m.Fingerprint))
+	r.unpacked = append(r.unpacked, pg.Superseded(m.Fingerprint))
 }
 
 // rejectedMessages calls unpacked for each that turns out to be an archive, or several files.
-func rejectedMessages(ctx context.Context, db *storage.DB, rejects []*storage.RejectedInput, encoding string, unpacked func(*record.Message)) record.Inputs {
-	one := func(r *storage.RejectedInput, yield func(record.Input, error) bool) bool {
+func rejectedMessages(ctx context.Context, db *pg.DB, rejects []*pg.RejectedInput, encoding string, unpacked func(*record.Message)) record.Inputs {
+	one := func(r *pg.RejectedInput, yield func(record.Input, error) bool) bool {
 		var spool pipeline.Spool
 		defer spool.Close()
 		err := writeRejected(ctx, db, r, &spool)

@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"example.com/idocdb/internal/codec"
-	"example.com/idocdb/internal/storage"
+	"example.com/idocdb/internal/pg"
 	"example.com/idocdb/record"
 )
 
@@ -40,7 +40,7 @@ type Report struct {
 type totals struct {
 	counts     Report
 	fields     codec.NoteCounter
-	superseded []storage.Superseded
+	superseded []pg.Superseded
 	replaces   bool
 	message    keyless // the last so far
 }
@@ -70,7 +70,7 @@ func (t *totals) report() Report {
 	return report
 }
 
-func (r *Report) count(outcome storage.Outcome) {
+func (r *Report) count(outcome pg.Outcome) {
 	r.Received++
 	add := func(count *int, applies bool) {
 		if applies {
@@ -94,7 +94,7 @@ type unmapped struct {
 	inDocument bool // and not only in its envelope
 }
 
-func unmappedAmong(coder *codec.Coder, arrivals []*record.Arrival, outcomes []storage.Outcome) []unmapped {
+func unmappedAmong(coder *codec.Coder, arrivals []*record.Arrival, outcomes []pg.Outcome) []unmapped {
 	var found []unmapped
 	for i, a := range arrivals {
 		var notes []record.ResidueNote

@@ -7,7 +7,7 @@ import (
 	"fmt"
 	"time"
 
-	"example.com/idocdb/internal/storage"
+	"example.com/idocdb/internal/pg"
 	"example.com/idocdb/record"
 	"example.com/idocdb/store"
 )
@@ -107,7 +107,7 @@ func (d *Dispatched) note(count *int, id int64, cause string) {
 // when the target cannot be reached, refuses the sender or does not answer.
 // No document is ever sent twice unless the caller asks for it.
 func Dispatch(ctx context.Context, s *store.Store, sel store.Selection, to Target, options DispatchOptions) (Dispatched, error) {
-	d := dispatcher{DispatchOptions: options, db: storage.Of(s), query: queryOf(sel), target: to, result: Dispatched{Failures: []Failure{}}}
+	d := dispatcher{DispatchOptions: options, db: pg.Of(s), query: queryOf(sel), target: to, result: Dispatched{Failures: []Failure{}}}
 	_, err := ParseEnvelope(string(options.Envelope))
 	if err != nil {
 		return d.result, err
@@ -126,10 +126,10 @@ func Dispatch(ctx context.Context, s *store.Store, sel store.Selection, to Targe
 
 type dispatcher struct {
 	DispatchOptions
-	db     *storage.DB
-	query  storage.Query
+	db     *pg.DB
+	query  pg.Query
 	target Target
-	outbox *storage.Outbox
+	outbox *pg.Outbox
 	result Dispatched
 }
 
@@ -157,7 +157,7 @@ func (d *dispatcher) run(ctx context.Context) (err error) {
 	return err
 }
 
-func (d *dispatcher) backlog(ctx context.Context) (storage.Backlog, error) {
+func (d *dispatcher) backlog(ctx context.Context) (pg.Backlog, error) {
 	states := []record.Delivery{record.Pending}
 	if d.InOrder {
 		states = append(states, record.Failed)
@@ -172,8 +172,8 @@ func (d *dispatcher) backlog(ctx context.Context) (storage.Backlog, error) {
 func (d *dispatcher) markSent(ctx context.Context) error {
 	var unknown []int64
 	d.query.WithoutRows = true
-	err := d.db.Snapshot(ctx, d.query, func(snapshot *storage.Snapshot) error {
-		return d.eachDocument(ctx, snapshot, func(_ *storage.Document, history storage.History) error {
+	err := d.db.Snapshot(ctx, d.query, func(snapshot *pg.Snapshot) error {
+		return d.eachDocument(ctx, snapshot, func(_ *pg.Document, history pg.History) error {
 			if history.Out.State == record.Unknown { // a later attempt may have failed
 				unknown = append(unknown, history.Out.ID)
 			}
@@ -208,10 +208,10 @@ func (d *dispatcher) deliver(ctx context.Context, q queued) (proceed bool, _ err
 		// An interrupt between here and Mark would record a known result as unknown.
 		entry, err := d.outbox.MarkInFlight(context.WithoutCancel(ctx), q.document, q.entry)
 		switch {
-		case errors.Is(err, storage.ErrDeleted):
+		case errors.Is(err, pg.ErrDeleted):
 			r.Documents--
 			return true, nil
-		case errors.Is(err, storage.ErrTaken):
+		case errors.Is(err, pg.ErrTaken):
 			r.note(&r.Pending, q.document, err.Error()+"; dispatch again to see the outcome")
 			return !d.InOrder, nil
 		case err != nil:
@@ -225,7 +225,7 @@ func (d *dispatcher) deliver(ctx context.Context, q queued) (proceed bool, _ err
 			answer.Detail, answer.Stop = "the validator did not accept it", errors.Is(refusal, ErrNoVerdict)
 		}
 		state, detail := answer.State, answer.Detail
-		result := storage.Attempt{
+		result := pg.Attempt{
 			State: state, Detail: detail, RemoteID: answer.RemoteID,
 			Retry: state == record.Failed && (answer.Stop || !isSendable), Stopped: ctx.Err() == nil && (answer.Stop || state == record.Pending),
 		}

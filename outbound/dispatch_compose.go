@@ -12,7 +12,7 @@ import (
 	"example.com/idocdb/formatter"
 	"example.com/idocdb/internal/codec"
 	"example.com/idocdb/internal/idoc"
-	"example.com/idocdb/internal/storage"
+	"example.com/idocdb/internal/pg"
 	"example.com/idocdb/record"
 )
 
@@ -32,7 +32,7 @@ type version struct {
 }
 
 // compose applies the options to a document, and writes it.
-func (c *composer) compose(d *storage.Document) (_ *version, err error) {
+func (c *composer) compose(d *pg.Document) (_ *version, err error) {
 	v := &version{written: written{Document: d}}
 	format := c.Format
 	if c.SOAP {
@@ -67,7 +67,7 @@ func (c *composer) compose(d *storage.Document) (_ *version, err error) {
 
 // isIn reports whether an entry holds a version. An entry of storage format 1 is compared
 // with what that format would write, which had neither message ids nor a choice of envelope.
-func (c *composer) isIn(past storage.PastEntry, v *version) bool {
+func (c *composer) isIn(past pg.PastEntry, v *version) bool {
 	if past.MessageID != (record.Digest{}) {
 		return past.Digest == v.digest
 	}
@@ -93,14 +93,14 @@ func (c *composer) checkEnvelope(v *version) error {
 }
 
 // entry returns the outbox entry of a version, and the document's text in it. It fails if the document breaks a rule of its mapping.
-func (c *composer) entry(v *version, messageID record.Digest) (e storage.NewEntry, text []byte, err error) {
+func (c *composer) entry(v *version, messageID record.Digest) (e pg.NewEntry, text []byte, err error) {
 	text = v.text
 	if v.isAuthored() {
 		if text, err = c.coder.Encode(nil, v.style.WithRequiredWrappers(), &v.Document.Document); err != nil {
 			return e, nil, err
 		}
 	}
-	e = storage.NewEntry{Digest: v.digest, MessageID: messageID, OutboxEntry: record.OutboxEntry{
+	e = pg.NewEntry{Digest: v.digest, MessageID: messageID, OutboxEntry: record.OutboxEntry{
 		Document: v.ID, ContentType: v.style.ContentType(),
 		Name: FileName(&record.Message{Name: fmt.Sprintf("%s-%d%s", v.Mapping.Name, v.ID, v.style.Form.Extension())}),
 	}}

@@ -12,8 +12,8 @@ import (
 	"slices"
 
 	"example.com/idocdb/internal/diff"
+	"example.com/idocdb/internal/pg"
 	"example.com/idocdb/internal/pipeline"
-	"example.com/idocdb/internal/storage"
 	"example.com/idocdb/record"
 )
 
@@ -23,7 +23,7 @@ type queued struct{ document, entry, stopped int64 }
 // A step is a change to the outbox, or a preview of one. Steps wait in a spool until the snapshot in which they were decided has ended.
 type step struct {
 	Mapping   string
-	Entry     storage.NewEntry
+	Entry     pg.NewEntry
 	Unchanged bool   // store no entry, and record that the one that went out is current
 	Hold      bool   // store it and do not send it, because it must not overtake an earlier document
 	Diff      string // for a preview
@@ -33,13 +33,13 @@ type step struct {
 func (d *dispatcher) enqueue(ctx context.Context) (queue []queued, _ error) {
 	var spool pipeline.Spool
 	defer spool.Close()
-	var catalog *storage.Catalog
-	err := d.db.Snapshot(ctx, d.query, func(snapshot *storage.Snapshot) error {
+	var catalog *pg.Catalog
+	err := d.db.Snapshot(ctx, d.query, func(snapshot *pg.Snapshot) error {
 		catalog = snapshot.Catalog
 		p := planner{dispatcher: d, steps: gob.NewEncoder(&spool), originals: originalReader{snapshot: snapshot}}
 		p.composer.DispatchOptions = d.DispatchOptions
 		defer p.originals.close()
-		return d.eachDocument(ctx, snapshot, func(document *storage.Document, history storage.History) error { return p.plan(ctx, document, history) })
+		return d.eachDocument(ctx, snapshot, func(document *pg.Document, history pg.History) error { return p.plan(ctx, document, history) })
 	})
 	if err != nil {
 		return nil, err
@@ -91,7 +91,7 @@ func (d *dispatcher) preview(ctx context.Context, s step) (stop bool, _ error) {
 }
 
 // eachDocument visits the documents of a snapshot in order, each with its history.
-func (d *dispatcher) eachDocument(ctx context.Context, snapshot *storage.Snapshot, visit func(*storage.Document, storage.History) error) error {
+func (d *dispatcher) eachDocument(ctx context.Context, snapshot *pg.Snapshot, visit func(*pg.Document, pg.History) error) error {
 	for batch, err := range snapshot.Documents(ctx) {
 		if err != nil {
 			return err
@@ -117,7 +117,7 @@ type planner struct {
 	steps     *gob.Encoder
 }
 
-func (p *planner) plan(ctx context.Context, document *storage.Document, history storage.History) error {
+func (p *planner) plan(ctx context.Context, document *pg.Document, history pg.History) error {
 	r := &p.result
 	r.Documents++
 	hold := p.InOrder && r.Failed+r.Unknown > 0
@@ -132,7 +132,7 @@ func (p *planner) plan(ctx context.Context, document *storage.Document, history 
 			return nil
 		}
 		// An edit that never arrived was undone, or a replacement has the bytes that were sent.
-		return p.steps.Encode(step{Unchanged: true, Entry: storage.NewEntry{OutboxEntry: record.OutboxEntry{Document: document.ID}, Seen: history}})
+		return p.steps.Encode(step{Unchanged: true, Entry: pg.NewEntry{OutboxEntry: record.OutboxEntry{Document: document.ID}, Seen: history}})
 	case history.Last.State == record.Unknown && !p.Resend:
 		r.note(&r.Unknown, document.ID, waitsForResend)
 		return nil
@@ -157,8 +157,8 @@ func (p *planner) plan(ctx context.Context, document *storage.Document, history 
 
 // messageID keeps the id of an attempt with the same bytes, so that the receiver can tell a repeat. A document
 // that was changed and changed back gets a new one, since the receiver would ignore the first.
-func messageID(v *version, history storage.History) (id record.Digest) {
-	for _, past := range []storage.PastEntry{history.Out, history.Last} {
+func messageID(v *version, history pg.History) (id record.Digest) {
+	for _, past := range []pg.PastEntry{history.Out, history.Last} {
 		if past.Digest == v.digest && past.MessageID != id {
 			return past.MessageID
 		}

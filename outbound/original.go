@@ -6,14 +6,14 @@ import (
 	"iter"
 
 	"example.com/idocdb/internal/codec"
+	"example.com/idocdb/internal/pg"
 	"example.com/idocdb/internal/pipeline"
-	"example.com/idocdb/internal/storage"
 	"example.com/idocdb/record"
 )
 
 // originalReader finds documents in their originals, in the order of export, reading each message once.
 type originalReader struct {
-	snapshot *storage.Snapshot
+	snapshot *pg.Snapshot
 	coder    codec.Coder
 	message  *record.Message
 	spool    *pipeline.Spool

@@ -8,8 +8,8 @@ import (
 	"fmt"
 	"strings"
 
+	"example.com/idocdb/internal/pg"
 	"example.com/idocdb/internal/pipeline"
-	"example.com/idocdb/internal/storage"
 	"example.com/idocdb/record"
 	"example.com/idocdb/store"
 )
@@ -72,14 +72,14 @@ func (r *Report) end(m Partial) {
 // Export writes each message that holds selected documents: its envelope
 // around those documents. One that cannot be written is left out, and reported.
 func Export(ctx context.Context, s *store.Store, sel store.Selection, to record.Destination, options Options) (report Report, err error) {
-	err = storage.Of(s).Snapshot(ctx, queryOf(sel), func(snapshot *storage.Snapshot) error {
+	err = pg.Of(s).Snapshot(ctx, queryOf(sel), func(snapshot *pg.Snapshot) error {
 		report, err = export(ctx, snapshot, to, options)
 		return err
 	})
 	return report, err
 }
 
-func export(ctx context.Context, snapshot *storage.Snapshot, to record.Destination, options Options) (Report, error) {
+func export(ctx context.Context, snapshot *pg.Snapshot, to record.Destination, options Options) (Report, error) {
 	report := Report{Failures: []Failure{}}
 	out := pipeline.Messages{To: to}
 	defer out.Discard()
@@ -127,7 +127,7 @@ func Originals(ctx context.Context, s *store.Store, sel store.Selection, to reco
 	report := Report{Failures: []Failure{}}
 	query := queryOf(sel)
 	query.WithMissing, query.WithoutRows = true, true
-	err := storage.Of(s).Snapshot(ctx, query, func(snapshot *storage.Snapshot) error {
+	err := pg.Of(s).Snapshot(ctx, query, func(snapshot *pg.Snapshot) error {
 		if err := report.writeOriginals(ctx, snapshot, to, options); err != nil || query.IsNarrowed() {
 			return err
 		}
@@ -144,7 +144,7 @@ func Originals(ctx context.Context, s *store.Store, sel store.Selection, to reco
 	return report, err
 }
 
-func (r *Report) writeOriginals(ctx context.Context, snapshot *storage.Snapshot, to record.Destination, options Options) error {
+func (r *Report) writeOriginals(ctx context.Context, snapshot *pg.Snapshot, to record.Destination, options Options) error {
 	var last *record.Message
 	var lastErr error
 	for batch, err := range snapshot.Documents(ctx) {
@@ -171,7 +171,7 @@ func (r *Report) writeOriginals(ctx context.Context, snapshot *storage.Snapshot,
 	return nil
 }
 
-func (r *Report) writeOriginal(ctx context.Context, snapshot *storage.Snapshot, m *record.Message, to record.Destination) error {
+func (r *Report) writeOriginal(ctx context.Context, snapshot *pg.Snapshot, m *record.Message, to record.Destination) error {
 	if m == nil {
 		return record.ErrNoOriginal
 	}

@@ -7,15 +7,15 @@ import (
 	"sync"
 
 	"example.com/idocdb/internal/codec"
+	"example.com/idocdb/internal/pg"
 	"example.com/idocdb/internal/pipeline"
-	"example.com/idocdb/internal/storage"
 	"example.com/idocdb/record"
 	"example.com/idocdb/store"
 )
 
 // written is a document that was regenerated from its rows.
 type written struct {
-	*storage.Document
+	*pg.Document
 	message *record.Message // the document's, or a new one
 	style   *codec.Style
 	text    []byte
@@ -38,7 +38,7 @@ const writers = 2
 
 // regenerate yields the documents of a snapshot in order, writing them while the next are read.
 // A document's text is valid only until the next is asked for.
-func regenerate(ctx context.Context, snapshot *storage.Snapshot, options Options) iter.Seq2[*written, error] {
+func regenerate(ctx context.Context, snapshot *pg.Snapshot, options Options) iter.Seq2[*written, error] {
 	return func(yield func(*written, error) bool) {
 		for batch, err := range pipeline.Map(ctx, writers, snapshot.PackedDocuments, options.writeBatch) {
 			if err != nil {
@@ -69,10 +69,10 @@ var texts = sync.Pool{New: func() any { return new([]byte) }}
 // writer is the memory that one worker uses for each document.
 type writer struct {
 	coder codec.Coder
-	rows  storage.Unpacker
+	rows  pg.Unpacker
 }
 
-func (o Options) writeBatch(_ context.Context, w *writer, documents []*storage.Document) (writtenBatch, error) {
+func (o Options) writeBatch(_ context.Context, w *writer, documents []*pg.Document) (writtenBatch, error) {
 	batch := writtenBatch{make([]written, len(documents)), texts.Get().(*[]byte)}
 	text := (*batch.text)[:0]
 	for i, d := range documents {
@@ -94,7 +94,7 @@ func (o Options) writeBatch(_ context.Context, w *writer, documents []*storage.D
 }
 
 // messageFor returns the message and the style in which a document is written. A format, if there is one, converts its rows.
-func messageFor(coder *codec.Coder, d *storage.Document, format Format) (*record.Message, *codec.Style, error) {
+func messageFor(coder *codec.Coder, d *pg.Document, format Format) (*record.Message, *codec.Style, error) {
 	message, style, err := coder.MessageFor(d.Message, &d.Document)
 	if err != nil || format == "" {
 		return message, style, err
@@ -102,6 +102,6 @@ func messageFor(coder *codec.Coder, d *storage.Document, format Format) (*record
 	return coder.Translate(message, style, &d.Document, codec.Form(format))
 }
 
-func queryOf(sel store.Selection) storage.Query {
-	return storage.Query{Selection: storage.Selection(sel)}
+func queryOf(sel store.Selection) pg.Query {
+	return pg.Query{Selection: pg.Selection(sel)}
 }

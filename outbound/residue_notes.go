@@ -4,7 +4,7 @@ import (
 	"context"
 
 	"example.com/idocdb/internal/codec"
-	"example.com/idocdb/internal/storage"
+	"example.com/idocdb/internal/pg"
 	"example.com/idocdb/record"
 	"example.com/idocdb/store"
 )
@@ -15,7 +15,7 @@ func ResidueNotes(ctx context.Context, s *store.Store, sel store.Selection) ([]r
 	query.WithResidue = true
 	var coder codec.Coder
 	var counts codec.NoteCounter
-	for batch, err := range storage.Of(s).Read(ctx, query) {
+	for batch, err := range pg.Of(s).Read(ctx, query) {
 		if err != nil {
 			return nil, err
 		}

@@ -4,7 +4,7 @@ import (
 	"context"
 
 	"example.com/idocdb/internal/codec"
-	"example.com/idocdb/internal/storage"
+	"example.com/idocdb/internal/pg"
 	"example.com/idocdb/metadata"
 	"example.com/idocdb/record"
 	"example.com/idocdb/store"
@@ -56,14 +56,14 @@ type Change struct {
 func Verify(ctx context.Context, s *store.Store, sel store.Selection, options Options) (v Verification, err error) {
 	query := queryOf(sel)
 	query.WithMissing = true
-	err = storage.Of(s).Snapshot(ctx, query, func(snapshot *storage.Snapshot) error {
+	err = pg.Of(s).Snapshot(ctx, query, func(snapshot *pg.Snapshot) error {
 		v, err = verify(ctx, snapshot, options)
 		return err
 	})
 	return v, err
 }
 
-func verify(ctx context.Context, snapshot *storage.Snapshot, options Options) (Verification, error) {
+func verify(ctx context.Context, snapshot *pg.Snapshot, options Options) (Verification, error) {
 	v := Verification{Changed: []Changed{}}
 	originals := originalReader{snapshot: snapshot}
 	defer originals.close()

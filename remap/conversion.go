@@ -8,8 +8,8 @@ import (
 	"sync"
 
 	"example.com/idocdb/internal/codec"
+	"example.com/idocdb/internal/pg"
 	"example.com/idocdb/internal/pipeline"
-	"example.com/idocdb/internal/storage"
 	"example.com/idocdb/metadata"
 	"example.com/idocdb/record"
 )
@@ -30,18 +30,18 @@ type worker struct {
 	coder     codec.Coder
 }
 
-func newConversion(change *metadata.Change, result *Result, options Options) storage.Alteration {
+func newConversion(change *metadata.Change, result *Result, options Options) pg.Alteration {
 	c := &conversion{change: change, result: result, options: options}
 	for range pipeline.DefaultJobs {
 		c.workers = append(c.workers, &worker{converter: codec.NewConverter(change, options.AllowLoss)})
 	}
-	alteration := storage.Alteration{Change: change, Start: c.start, Convert: c.convert, Approve: c.approve, DryRun: options.DryRun, Waiting: options.Waiting}
+	alteration := pg.Alteration{Change: change, Start: c.start, Convert: c.convert, Approve: c.approve, DryRun: options.DryRun, Waiting: options.Waiting}
 	result.Steps = steps(change)
 	switch c.workers[0].converter.Scope() {
 	case codec.WithResidue:
-		result.Scope, alteration.Query = WithResidue, &storage.Query{WithResidue: true}
+		result.Scope, alteration.Query = WithResidue, &pg.Query{WithResidue: true}
 	case codec.EveryDocument:
-		result.Scope, alteration.Query = All, &storage.Query{}
+		result.Scope, alteration.Query = All, &pg.Query{}
 	}
 	return alteration
 }
@@ -51,7 +51,7 @@ func (c *conversion) start() {
 	c.result.NewValues, c.result.Losses, c.result.Obstacles = []NewValues{}, []Obstacle{}, []Obstacle{}
 }
 
-func (c *conversion) convert(batch []*storage.Document) (rewrites []storage.Rewrite, _ error) {
+func (c *conversion) convert(batch []*pg.Document) (rewrites []pg.Rewrite, _ error) {
 	results, failures := make([]codec.Converted, len(batch)), make([]error, len(batch))
 	var running sync.WaitGroup
 	for first, w := range c.workers {
@@ -93,7 +93,7 @@ func (c *conversion) convert(batch []*storage.Document) (rewrites []storage.Rewr
 			c.countValue(d.ID, v)
 		}
 		converted.Rows = converted.Changed
-		rewrite := storage.Rewrite{Arrival: converted.Arrival, OtherRows: converted.OtherRows, NewContent: converted.Content != d.Content, HasKey: d.HasKey}
+		rewrite := pg.Rewrite{Arrival: converted.Arrival, OtherRows: converted.OtherRows, NewContent: converted.Content != d.Content, HasKey: d.HasKey}
 		if len(rewrite.Rows) > 0 || rewrite.NewContent || converted.Digest != d.Digest || c.change.Rekeys() {
 			rewrites = append(rewrites, rewrite)
 		}
@@ -108,7 +108,7 @@ func (c *conversion) convert(batch []*storage.Document) (rewrites []storage.Rewr
 }
 
 // convert returns the zero value for a document that the change cannot affect.
-func (w *worker) convert(d *storage.Document, scope Scope) (codec.Converted, error) {
+func (w *worker) convert(d *pg.Document, scope Scope) (codec.Converted, error) {
 	isContent := func(r record.ResidueNote) bool { return r.Kind != record.Irregular }
 	if scope == WithResidue && !slices.ContainsFunc(w.coder.ResidueNotes(nil, &d.Document), isContent) {
 		return codec.Converted{}, nil

@@ -12,7 +12,7 @@ import (
 	"example.com/idocdb/formatter"
 	"example.com/idocdb/inbound"
 	"example.com/idocdb/internal/codec"
-	"example.com/idocdb/internal/storage"
+	"example.com/idocdb/internal/pg"
 	"example.com/idocdb/metadata"
 	"example.com/idocdb/record"
 	"example.com/idocdb/remap"
@@ -93,8 +93,8 @@ func edit(t *rapid.T, db *database, m *metadata.Mapping) {
 
 // compareWithFresh compares each stored document but the first with what loading it now would give.
 func compareWithFresh(db *database, m *metadata.Mapping, message string) {
-	var stored []*storage.Document
-	for batch, err := range storage.Of(db.store).Read(db.t.Context(), storage.Query{Selection: storage.Selection{Type: m.Name}}) {
+	var stored []*pg.Document
+	for batch, err := range pg.Of(db.store).Read(db.t.Context(), pg.Query{Selection: pg.Selection{Type: m.Name}}) {
 		db.check(err)
 		stored = append(stored, batch...)
 	}

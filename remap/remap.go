@@ -10,8 +10,8 @@ import (
 	"fmt"
 	"strconv"
 
+	"example.com/idocdb/internal/pg"
 	"example.com/idocdb/internal/phrase"
-	"example.com/idocdb/internal/storage"
 	"example.com/idocdb/metadata"
 	"example.com/idocdb/record"
 	"example.com/idocdb/store"
@@ -115,14 +115,14 @@ func Apply(ctx context.Context, s *store.Store, m *metadata.Mapping, options Opt
 	for {
 		result, err := apply(ctx, s, m, options)
 		var changed *metadata.ChangedError
-		if !errors.Is(err, storage.ErrStale) && !errors.As(err, &changed) { // else another apply came first
+		if !errors.Is(err, pg.ErrStale) && !errors.As(err, &changed) { // else another apply came first
 			return result, err
 		}
 	}
 }
 
 func apply(ctx context.Context, s *store.Store, m *metadata.Mapping, options Options) (*Result, error) {
-	catalog, err := storage.Of(s).Catalog(ctx)
+	catalog, err := pg.Of(s).Catalog(ctx)
 	if err == nil && options.Check != nil {
 		err = options.Check(catalog.Named(m.Name))
 	}
@@ -145,16 +145,16 @@ func apply(ctx context.Context, s *store.Store, m *metadata.Mapping, options Opt
 			if options.DryRun {
 				return nil
 			}
-			return storage.Of(s).UpdateSource(ctx, m)
+			return pg.Of(s).UpdateSource(ctx, m)
 		}
 	default:
 		alteration := newConversion(metadata.Compare(old, m), result, options)
-		do = func() error { return storage.Of(s).Alter(ctx, alteration) }
+		do = func() error { return pg.Of(s).Alter(ctx, alteration) }
 	}
 	if options.Planned != nil {
 		options.Planned(result)
 	}
-	var blocked *storage.BlockedError
+	var blocked *pg.BlockedError
 	switch err := do(); {
 	case errors.As(err, &blocked):
 		for _, reason := range blocked.Reasons {

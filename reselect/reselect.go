@@ -12,8 +12,8 @@ import (
 	"iter"
 
 	"example.com/idocdb/internal/codec"
+	"example.com/idocdb/internal/pg"
 	"example.com/idocdb/internal/pipeline"
-	"example.com/idocdb/internal/storage"
 	"example.com/idocdb/metadata"
 	"example.com/idocdb/record"
 	"example.com/idocdb/store"
@@ -113,7 +113,7 @@ type triedBatch struct {
 
 func (r *run) try(ctx context.Context, g *Grader, batch *pipeline.Batch) (triedBatch, error) {
 	arrivals := batch.Decode(&g.coder, r.set)
-	if err := storage.Of(r.store).RoundTrip(ctx, arrivals); err != nil {
+	if err := pg.Of(r.store).RoundTrip(ctx, arrivals); err != nil {
 		return triedBatch{}, err
 	}
 	tried := triedBatch{bytes: batch.Bytes}

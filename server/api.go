@@ -10,7 +10,7 @@ import (
 	"strings"
 
 	"example.com/idocdb/inbound"
-	"example.com/idocdb/internal/storage"
+	"example.com/idocdb/internal/pg"
 	"example.com/idocdb/internal/web"
 	"example.com/idocdb/outbound"
 	"example.com/idocdb/record"
@@ -145,7 +145,7 @@ func (s *Server) reject(r *http.Request) (store.Reject, error) {
 func (s *Server) rejectedInput(r *http.Request, w io.Writer) (name string, _ error) {
 	reject, err := s.reject(r)
 	if err == nil {
-		err = storage.Of(s.store).ReserveRejects(r.Context(), storage.RejectFilter{IDs: []int64{reject.ID}})
+		err = pg.Of(s.store).ReserveRejects(r.Context(), pg.RejectFilter{IDs: []int64{reject.ID}})
 	}
 	if err != nil {
 		return "", err

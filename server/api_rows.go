@@ -7,16 +7,16 @@ import (
 	"io"
 	"net/http"
 
-	"example.com/idocdb/internal/storage"
+	"example.com/idocdb/internal/pg"
 	"example.com/idocdb/internal/web"
 	"example.com/idocdb/record"
 )
 
 func (s *Server) rows(w http.ResponseWriter, r *http.Request) {
 	id, err := web.ReserveDocument(r, s.store)
-	var d *storage.Document
+	var d *pg.Document
 	if err == nil {
-		d, err = storage.Of(s.store).Document(r.Context(), id)
+		d, err = pg.Of(s.store).Document(r.Context(), id)
 	}
 	if err != nil {
 		web.Fail(w, s.config.Log, web.Cause(r.Context(), err))

@@ -7,8 +7,8 @@ import (
 	"testing"
 	"time"
 
+	"example.com/idocdb/internal/pg"
 	"example.com/idocdb/internal/pgtest"
-	"example.com/idocdb/internal/storage"
 	"example.com/idocdb/server"
 	"example.com/idocdb/store"
 )
@@ -29,7 +29,7 @@ func (s *running) connectTo(address string) {
 // fillPool takes all the service's connections, until release is called.
 func (s *running) fillPool() (release func()) {
 	s.t.Helper()
-	pool := storage.Of(s.store).Pool()
+	pool := pg.Of(s.store).Pool()
 	var releases []func()
 	for range pool.Stat().MaxConns() {
 		conn, err := pool.Acquire(s.t.Context())
@@ -128,7 +128,7 @@ func TestReadyOnlyIfIntakeCanWrite(t *testing.T) {
 	// with gives new connections a setting, in place of the last one.
 	with := func(setting string) {
 		s.sql("set role none; begin read write; alter database "+database+" reset all; alter database "+database+" set "+setting+"; commit", "")
-		storage.Of(s.store).Reconnect()
+		pg.Of(s.store).Reconnect()
 	}
 
 	with("default_transaction_read_only = on")

@@ -19,7 +19,7 @@ import (
 
 	"example.com/idocdb/inbound"
 	"example.com/idocdb/internal/memory"
-	"example.com/idocdb/internal/storage"
+	"example.com/idocdb/internal/pg"
 	"example.com/idocdb/internal/web"
 	"example.com/idocdb/internal/workbench"
 	"example.com/idocdb/store"
@@ -46,7 +46,7 @@ type Server struct {
 	withoutKey sync.Map // the mappings that the log has said so of
 
 	budget    *memory.Budget
-	watchdog  *storage.Watchdog
+	watchdog  *pg.Watchdog
 	admitted  chan struct{}      // has an entry for each message in progress
 	readiness singleflight.Group // anyone may ask, so those who ask at once share one connection
 }
@@ -61,7 +61,7 @@ func New(ctx context.Context, s *store.Store, config Config) (*Server, error) {
 	budget := memory.NewBudget(config.Memory)
 	server := &Server{
 		config: config, store: s, intake: intake, metrics: newMetrics(budget), mux: http.NewServeMux(),
-		budget: budget, watchdog: storage.NewWatchdog(storage.Of(s)), admitted: make(chan struct{}, maxAdmitted),
+		budget: budget, watchdog: pg.NewWatchdog(pg.Of(s)), admitted: make(chan struct{}, maxAdmitted),
 	}
 	for _, r := range server.routes() {
 		server.mux.Handle(r.pattern, server.guard(r.access, r.handler))
@@ -196,7 +196,7 @@ func (*Server) healthz(w http.ResponseWriter, _ *http.Request) { fmt.Fprintln(w,
 
 func (s *Server) readyz(w http.ResponseWriter, r *http.Request) {
 	_, err, _ := s.readiness.Do("", func() (any, error) {
-		return nil, storage.Of(s.store).CheckWritable(context.WithoutCancel(r.Context()), readyTimeout)
+		return nil, pg.Of(s.store).CheckWritable(context.WithoutCancel(r.Context()), readyTimeout)
 	})
 	if err != nil {
 		s.config.Log.Error("not ready", "error", err)

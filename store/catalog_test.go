@@ -3,20 +3,20 @@ package store_test
 import (
 	"testing"
 
-	"example.com/idocdb/internal/storage"
+	"example.com/idocdb/internal/pg"
 )
 
 func TestOpenStoreSeesUpdatedMappingSource(t *testing.T) {
 	s, _, before := openOrder(t, "")
 	reworded := "# Checked with purchasing." + orderMapping
-	check(t, storage.Of(s).UpdateSource(t.Context(), parse(t, reworded)))
+	check(t, pg.Of(s).UpdateSource(t.Context(), parse(t, reworded)))
 
-	catalog, err := storage.Of(s).Catalog(t.Context())
+	catalog, err := pg.Of(s).Catalog(t.Context())
 	check(t, err)
 	if m := catalog.Named(before.Mapping.Name); m.Source != reworded {
 		t.Errorf("the catalog has the old words:\n%s", m.Source)
 	}
-	again, err := storage.Of(s).Catalog(t.Context())
+	again, err := pg.Of(s).Catalog(t.Context())
 	check(t, err)
 	if !again.Equal(catalog) {
 		t.Error("a mapping that has not changed was parsed again")

@@ -8,7 +8,7 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
-	"example.com/idocdb/internal/storage"
+	"example.com/idocdb/internal/pg"
 	"example.com/idocdb/metadata"
 	"example.com/idocdb/record"
 )
@@ -136,7 +136,7 @@ func checkRenamed(ctx context.Context, conn *pgx.Conn) error {
 		var mapping string
 		err := conn.QueryRow(ctx, `
 			select id, mapping from pg_temp.idocdb_documents_to_delete d, lateral (select mapping from idocdb.documents where id = d.id offset 0) listed
-			where mapping <> $1 and exists (select from `+storage.Identifier(schema, "document")+` where _doc = d.id offset 0) limit 1`,
+			where mapping <> $1 and exists (select from `+pg.Identifier(schema, "document")+` where _doc = d.id offset 0) limit 1`,
 			schema).Scan(&id, &mapping)
 		if errors.Is(err, pgx.ErrNoRows) {
 			continue
@@ -171,7 +171,7 @@ func (s *Store) DeleteRejects(ctx context.Context, f RejectFilter, confirm Confi
 	if !f.All && !f.isNarrowed() {
 		return Erased{}, ErrNothingSelected
 	}
-	arguments, err := s.db().RejectArguments(ctx, storage.RejectFilter(f))
+	arguments, err := s.db().RejectArguments(ctx, pg.RejectFilter(f))
 	if err == nil {
 		err = s.db().CheckRejects(ctx, f.IDs)
 	}
@@ -179,7 +179,7 @@ func (s *Store) DeleteRejects(ctx context.Context, f RejectFilter, confirm Confi
 		return Erased{}, err
 	}
 	choose := func(conn *pgx.Conn) ([]*metadata.Mapping, error) {
-		_, err := conn.Exec(ctx, `insert into pg_temp.idocdb_rejects_to_delete select id from idocdb.rejects where `+storage.RejectCondition, arguments...)
+		_, err := conn.Exec(ctx, `insert into pg_temp.idocdb_rejects_to_delete select id from idocdb.rejects where `+pg.RejectCondition, arguments...)
 		return nil, err
 	}
 	return s.erase(ctx, erasure{choose: choose, mark: withholdLogs}, confirm)
@@ -205,7 +205,7 @@ func (s *Store) erase(ctx context.Context, e erasure, confirm Confirm) (erased E
 		if err != nil {
 			return err
 		}
-		if _, err := conn.Exec(ctx, storage.ByIndex); err != nil {
+		if _, err := conn.Exec(ctx, pg.ByIndex); err != nil {
 			return err
 		}
 		if confirm != nil {
@@ -228,13 +228,13 @@ func (s *Store) erase(ctx context.Context, e erasure, confirm Confirm) (erased E
 		if _, err := conn.Exec(ctx, lockMessages); err != nil {
 			return err
 		}
-		if err := storage.DeleteRows(ctx, conn, mappings, isListedDocument); err != nil {
+		if err := pg.DeleteRows(ctx, conn, mappings, isListedDocument); err != nil {
 			return err
 		}
 		_, err = conn.Exec(ctx, strings.Join([]string{deleteListed, e.mark, deleteEmptyMessages, "set local enable_seqscan = on", mergeTotals, "commit"}, ";"))
 		return err
 	}, nil)
-	return erased, storage.WithDetail(err)
+	return erased, pg.WithDetail(err)
 }
 
 // count lists all that follows from what was chosen, and counts it.
@@ -258,7 +258,7 @@ const createLists = `
 	create temporary table idocdb_freed_identities (identity uuid) on commit drop;
 	create temporary table idocdb_originals_to_delete (id bigint) on commit drop`
 
-// These test a column against a list. With [storage.ByIndex], each id is looked up in an
+// These test a column against a list. With [pg.ByIndex], each id is looked up in an
 // index, whatever the statistics say. A join could scan a whole table for one document.
 const (
 	isListedDocument = ` = any(array(table pg_temp.idocdb_documents_to_delete))`

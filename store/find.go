@@ -8,7 +8,7 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
-	"example.com/idocdb/internal/storage"
+	"example.com/idocdb/internal/pg"
 	"example.com/idocdb/metadata"
 	"example.com/idocdb/record"
 )
@@ -46,13 +46,13 @@ type Found struct {
 // or as their file's name. Only whole values match, but leading zeros and blanks around them do not count.
 // The time depends on the number of matches, and not on the number of stored documents.
 func (s *Store) Find(ctx context.Context, value string, limit int) (Found, error) {
-	return withCatalog(ctx, s, func(catalog *storage.Catalog) (Found, error) {
-		return s.find(ctx, catalog.Mappings, storage.Storable(strings.TrimSpace(value)), boundLimit(limit))
+	return withCatalog(ctx, s, func(catalog *pg.Catalog) (Found, error) {
+		return s.find(ctx, catalog.Mappings, pg.Storable(strings.TrimSpace(value)), boundLimit(limit))
 	})
 }
 
 // withCatalog runs read again if it fails after an apply, which may have renamed the tables and columns that it names.
-func withCatalog[T any](ctx context.Context, s *Store, read func(*storage.Catalog) (T, error)) (result T, _ error) {
+func withCatalog[T any](ctx context.Context, s *Store, read func(*pg.Catalog) (T, error)) (result T, _ error) {
 	catalog, err := s.db().Catalog(ctx)
 	if err != nil {
 		return result, err
@@ -77,8 +77,8 @@ func (s *Store) find(ctx context.Context, mappings []*metadata.Mapping, value st
 		return found, nil
 	}
 	var batch pgx.Batch
-	batch.Queue(storage.ByIndex)
-	batch.Queue(findQuery(mappings), value, storage.Searchable(value), keyNumbers(value), limit+1).Query(func(rows pgx.Rows) (err error) {
+	batch.Queue(pg.ByIndex)
+	batch.Queue(findQuery(mappings), value, pg.Searchable(value), keyNumbers(value), limit+1).Query(func(rows pgx.Rows) (err error) {
 		found.Matches, err = pgx.CollectRows(rows, pgx.RowToStructByPos[Match])
 		return err
 	})
@@ -104,8 +104,8 @@ func findQuery(mappings []*metadata.Mapping) string {
 	for _, m := range mappings {
 		for rank, field := range m.Searched {
 			inDocuments = append(inDocuments, fmt.Sprintf("select _doc, %s, %s, %s::text, %d from %s where %s",
-				storage.Literal(m.Name), storage.Literal(field.Path), storage.Identifier(field.Column.Name), rank,
-				storage.InSchema(m, field.Table), storage.HasTerm(field.Column, "$1")))
+				pg.Literal(m.Name), pg.Literal(field.Path), pg.Identifier(field.Column.Name), rank,
+				pg.InSchema(m, field.Table), pg.HasTerm(field.Column, "$1")))
 		}
 		// The catalog has the key as it arrived. Where a column has the number, that counts, so that an edit shows.
 		isOutdated := "false"
@@ -114,7 +114,7 @@ func findQuery(mappings []*metadata.Mapping) string {
 		}
 		inDocuments = append(inDocuments, fmt.Sprintf(
 			"select id, mapping, path, value, rank from in_catalog c where mapping = %s and not %s and exists (select from %s where _doc = c.id offset 0)",
-			storage.Literal(m.Name), isOutdated, storage.InSchema(m, m.Tables[0])))
+			pg.Literal(m.Name), isOutdated, pg.InSchema(m, m.Tables[0])))
 	}
 	return `
 		with files as materialized (

@@ -10,8 +10,8 @@ import (
 	"time"
 
 	"example.com/idocdb/inbound"
+	"example.com/idocdb/internal/pg"
 	"example.com/idocdb/internal/pgtest"
-	"example.com/idocdb/internal/storage"
 	"example.com/idocdb/outbound"
 	"example.com/idocdb/remap"
 	"example.com/idocdb/store"
@@ -197,7 +197,7 @@ func TestReadingLocksOnlyWhatItReads(t *testing.T) {
 	p.load("<pet><toy>ball</toy></pet>", inbound.Options{})
 	pgtest.Query(t, p.url, "insert into pet.document default values")
 	for id, want := range map[int64]string{1: "person.document person.home", 2: "pet.document pet.toy", 3: "pet.document pet.toy"} {
-		for _, err := range storage.Of(p.Store).Read(t.Context(), storage.Query{Selection: storage.Selection{IDs: []int64{id}}}) {
+		for _, err := range pg.Of(p.Store).Read(t.Context(), pg.Query{Selection: pg.Selection{IDs: []int64{id}}}) {
 			check(t, err)
 			got := pgtest.Query(t, p.url, `
 				select string_agg(distinct c.oid::regclass::text, ' ') from pg_locks join pg_class c on c.oid = relation

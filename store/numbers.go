@@ -8,7 +8,7 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
-	"example.com/idocdb/internal/storage"
+	"example.com/idocdb/internal/pg"
 	"example.com/idocdb/metadata"
 	"example.com/idocdb/record"
 )
@@ -22,13 +22,13 @@ func fillNumbers[T any](ctx context.Context, s *Store, mappings []*metadata.Mapp
 		ids[mapping], numbers[id] = append(ids[mapping], id), number
 	}
 	var batch pgx.Batch
-	batch.Queue(storage.ByIndex)
+	batch.Queue(pg.ByIndex)
 	for _, m := range mappings {
 		var candidates []string
 		for _, field := range m.Searched {
 			if !slices.Contains(m.Key, field) {
 				candidates = append(candidates, fmt.Sprintf("(select %s::text from %s where _doc = _wanted._id and %[1]s::text not in ('', '/') order by _seq limit 1)",
-					storage.Identifier(field.Column.Name), storage.InSchema(m, field.Table)))
+					pg.Identifier(field.Column.Name), pg.InSchema(m, field.Table)))
 			}
 		}
 		if len(candidates) == 0 || len(ids[m.Name]) == 0 {

@@ -12,8 +12,8 @@ import (
 	"github.com/jackc/pgx/v5/pgxpool"
 
 	"example.com/idocdb/inbound"
+	"example.com/idocdb/internal/pg"
 	"example.com/idocdb/internal/pgtest"
-	"example.com/idocdb/internal/storage"
 	"example.com/idocdb/metadata"
 	"example.com/idocdb/outbound"
 	"example.com/idocdb/remap"
@@ -86,7 +86,7 @@ func TestTheURLMayAskForPreparedStatements(t *testing.T) {
 		s, err := store.Open(t.Context(), url, store.Options{})
 		check(t, err)
 		var got bool
-		check(t, storage.Of(s).Pool().QueryRow(t.Context(), "select exists (select from pg_prepared_statements)").Scan(&got))
+		check(t, pg.Of(s).Pool().QueryRow(t.Context(), "select exists (select from pg_prepared_statements)").Scan(&got))
 		if s.Close(); got != want {
 			t.Errorf("%s: it has prepared statements: %t", url, got)
 		}

@@ -10,7 +10,7 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"example.com/idocdb/internal/codec"
-	"example.com/idocdb/internal/storage"
+	"example.com/idocdb/internal/pg"
 	"example.com/idocdb/metadata"
 )
 
@@ -20,7 +20,7 @@ import (
 func (s *Store) Prune(ctx context.Context, before time.Time, confirm Confirm) (Erased, error) {
 	choose := func(conn *pgx.Conn) ([]*metadata.Mapping, error) {
 		// Only a plain index scan marks the entries of pruned rows, so that the next prune skips them.
-		if _, err := conn.Exec(ctx, storage.ByIndex+"; set local enable_bitmapscan = off"); err != nil {
+		if _, err := conn.Exec(ctx, pg.ByIndex+"; set local enable_bitmapscan = off"); err != nil {
 			return nil, err
 		}
 		_, err := conn.Exec(ctx, `
@@ -99,7 +99,7 @@ func checkFields(mappings []*metadata.Mapping, paths []string) error {
 // countPruning keeps a dispatch that has read the documents already from copying them to the outbox. It waits for one that is doing so.
 func countPruning(m *metadata.Mapping) string {
 	return `insert into idocdb.documents as d (id, mapping, prunings)
-		select _doc, ` + storage.Literal(m.Name) + `, 1 from ` + storage.InSchema(m, m.Tables[0]) + ` where _doc` + isListedDocument + ` for update
+		select _doc, ` + pg.Literal(m.Name) + `, 1 from ` + pg.InSchema(m, m.Tables[0]) + ` where _doc` + isListedDocument + ` for update
 		on conflict (id) do update set prunings = d.prunings + 1`
 }
 
@@ -127,7 +127,7 @@ func pruneListed(ctx context.Context, conn *pgx.Conn, mappings []*metadata.Mappi
 	}
 	var kept codec.NoteCounter
 	for _, m := range mappings {
-		residues, err := storage.PruneRows(ctx, conn, m, Selection{Where: "_doc" + isListedDocument}.query(), invalid, &kept, dryRun)
+		residues, err := pg.PruneRows(ctx, conn, m, Selection{Where: "_doc" + isListedDocument}.query(), invalid, &kept, dryRun)
 		if err != nil {
 			return err
 		}

@@ -6,7 +6,7 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
-	"example.com/idocdb/internal/storage"
+	"example.com/idocdb/internal/pg"
 	"example.com/idocdb/record"
 )
 
@@ -46,14 +46,14 @@ func (f RejectFilter) isNarrowed() bool {
 
 // Rejects lists rejects, without their input.
 func (s *Store) Rejects(ctx context.Context, f RejectFilter) ([]Reject, error) {
-	arguments, err := s.db().RejectArguments(ctx, storage.RejectFilter(f))
+	arguments, err := s.db().RejectArguments(ctx, pg.RejectFilter(f))
 	if err != nil {
 		return nil, err
 	}
 	rows, _ := s.db().Pool().Query(ctx, `
 		select r.id, mapping, idoc_type, coalesce(key, ''), reason, file, line, path, value, cause, hint, position < 0, rejected_at,
 			coalesce(d.id, 0), coalesce(d.is_later, false)
-		from (select * from idocdb.rejects where `+storage.RejectCondition+`) r
+		from (select * from idocdb.rejects where `+pg.RejectCondition+`) r
 		left join lateral (
 			select id, (coalesce(first_received_at, received_at), message, position) > (r.rejected_at, r.message, r.position) as is_later
 			from (select * from idocdb.documents where identity = r.identity

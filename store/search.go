@@ -9,7 +9,7 @@ import (
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgtype"
 
-	"example.com/idocdb/internal/storage"
+	"example.com/idocdb/internal/pg"
 	"example.com/idocdb/record"
 )
 
@@ -51,11 +51,11 @@ type Page struct {
 // Search returns one page of documents.
 func (s *Store) Search(ctx context.Context, q Search) (Page, error) {
 	q.Limit = boundLimit(q.Limit)
-	return withCatalog(ctx, s, func(catalog *storage.Catalog) (Page, error) { return s.search(ctx, catalog, q) })
+	return withCatalog(ctx, s, func(catalog *pg.Catalog) (Page, error) { return s.search(ctx, catalog, q) })
 }
 
-func (s *Store) search(ctx context.Context, catalog *storage.Catalog, q Search) (Page, error) {
-	mappings, err := storage.Query{Selection: storage.Selection{Type: q.Type}}.Mappings(catalog)
+func (s *Store) search(ctx context.Context, catalog *pg.Catalog, q Search) (Page, error) {
+	mappings, err := pg.Query{Selection: pg.Selection{Type: q.Type}}.Mappings(catalog)
 	if err != nil || len(mappings) == 0 {
 		return Page{Documents: []Summary{}}, err
 	}
@@ -69,7 +69,7 @@ func (s *Store) search(ctx context.Context, catalog *storage.Catalog, q Search) 
 		// OFFSET makes PostgreSQL look up each row by its key, so that it can stop when the page is full.
 		parts = append(parts, fmt.Sprintf(
 			"(select * from idocdb.documents d where mapping = %s%s and exists (select from %s where _doc = d.id offset 0)%s)",
-			storage.Literal(m.Name), where, storage.InSchema(m, m.Tables[0]), latestFirst))
+			pg.Literal(m.Name), where, pg.InSchema(m, m.Tables[0]), latestFirst))
 	}
 	rows, _ := s.db().Pool().Query(ctx, `
 		select id, mapping, coalesce(key, ''), coalesce((select name from idocdb.messages m where m.id = d.message), ''), size, received_at,
@@ -93,7 +93,7 @@ func (q Search) conditions() (where string, _ pgx.NamedArgs, _ error) {
 	if q.After != "" && err != nil || micros < 0 || micros > lastMicros {
 		return "", nil, &record.NotFoundError{What: "page", Name: string(q.After)}
 	}
-	key := storage.Storable(strings.TrimSpace(q.Key))
+	key := pg.Storable(strings.TrimSpace(q.Key))
 	numbers := keyNumbers(key)
 	for _, c := range []struct {
 		applies   bool
@@ -118,10 +118,10 @@ func (q Search) conditions() (where string, _ pgx.NamedArgs, _ error) {
 // keyNumbers returns what may be the number of a document with this key, the whole key first.
 // The last part may have slashes of its own, so each end of the key is tried.
 func keyNumbers(key string) []string {
-	numbers := []string{storage.Searchable(key)}
+	numbers := []string{pg.Searchable(key)}
 	for rest, found := key, true; found && len(numbers) < 10; {
 		if _, rest, found = strings.Cut(rest, "/"); found {
-			numbers = append(numbers, storage.Searchable(rest))
+			numbers = append(numbers, pg.Searchable(rest))
 		}
 	}
 	return numbers
@@ -134,7 +134,7 @@ func (s *Store) Summary(ctx context.Context, id int64) (Summary, error) {
 		return Summary{}, err
 	}
 	if len(page.Documents) == 0 || id == 0 {
-		return Summary{}, storage.NoDocument(id)
+		return Summary{}, pg.NoDocument(id)
 	}
 	return page.Documents[0], nil
 }

@@ -1,6 +1,6 @@
 package store
 
-import "example.com/idocdb/internal/storage"
+import "example.com/idocdb/internal/pg"
 
 // Selection chooses documents. A document must match every field that is set. The zero value chooses all, but not for erasing.
 type Selection struct {
@@ -13,6 +13,6 @@ type Selection struct {
 }
 
 // IsEmpty reports whether the selection has no field set.
-func (sel Selection) IsEmpty() bool { return !sel.All && !storage.Selection(sel).IsNarrowed() }
+func (sel Selection) IsEmpty() bool { return !sel.All && !pg.Selection(sel).IsNarrowed() }
 
-func (sel Selection) query() storage.Query { return storage.Query{Selection: storage.Selection(sel)} }
+func (sel Selection) query() pg.Query { return pg.Query{Selection: pg.Selection(sel)} }

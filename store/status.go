@@ -8,7 +8,7 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
-	"example.com/idocdb/internal/storage"
+	"example.com/idocdb/internal/pg"
 	"example.com/idocdb/record"
 )
 
@@ -55,7 +55,7 @@ func (s *Store) counts(ctx context.Context, totals string) (Counts, error) {
 	counts, types := Counts{Types: make([]TypeCount, len(catalog.Mappings))}, map[string]*TypeCount{}
 	var batch pgx.Batch
 	batch.Queue("begin isolation level repeatable read read only")
-	batch.Queue(storage.ByIndex)
+	batch.Queue(pg.ByIndex)
 	for i, m := range catalog.Mappings {
 		t := &counts.Types[i]
 		t.Mapping, types[m.Name] = m.Name, t

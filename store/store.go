@@ -10,7 +10,7 @@ import (
 	"github.com/jackc/pgx/v5/pgxpool"
 
 	"example.com/idocdb/formatter"
-	"example.com/idocdb/internal/storage"
+	"example.com/idocdb/internal/pg"
 	"example.com/idocdb/metadata"
 )
 
@@ -23,9 +23,9 @@ type Options struct {
 // Store is a database. Goroutines may share it.
 type Store struct{ handle }
 
-type handle = storage.Handle
+type handle = pg.Handle
 
-func (s *Store) db() *storage.DB { return storage.Of(s) }
+func (s *Store) db() *pg.DB { return pg.Of(s) }
 
 // Open connects to the database at url, and creates or upgrades its catalog.
 func Open(ctx context.Context, url string, options Options) (*Store, error) {
@@ -43,23 +43,23 @@ func Open(ctx context.Context, url string, options Options) (*Store, error) {
 // OpenPool is Open with the caller's pool, which Close leaves open. The pool's settings are not changed.
 // If a connection is lost, as when the server restarts, the Store resets the pool.
 func OpenPool(ctx context.Context, pool *pgxpool.Pool, options Options) (*Store, error) {
-	db, err := storage.Borrow(ctx, pool, options.Registry)
+	db, err := pg.Borrow(ctx, pool, options.Registry)
 	if err == nil {
 		err = db.Migrate(ctx)
 	}
 	if err != nil {
 		return nil, err
 	}
-	return &Store{storage.NewHandle(db)}, nil
+	return &Store{pg.NewHandle(db)}, nil
 }
 
 // Connect is Open without the catalog. It changes nothing in the database, and is enough for package reselect.
 func Connect(ctx context.Context, url string, options Options) (*Store, error) {
-	db, err := storage.Connect(ctx, url, options.Registry)
+	db, err := pg.Connect(ctx, url, options.Registry)
 	if err != nil {
 		return nil, err
 	}
-	return &Store{storage.NewHandle(db)}, nil
+	return &Store{pg.NewHandle(db)}, nil
 }
 
 // Close closes the connections that the Store opened.
@@ -84,4 +84,4 @@ func (s *Store) Mappings(ctx context.Context) ([]*metadata.Mapping, error) {
 }
 
 // DDL returns the statements that Register runs for a new mapping.
-func DDL(m *metadata.Mapping) string { return storage.DDL(m) }
+func DDL(m *metadata.Mapping) string { return pg.DDL(m) }

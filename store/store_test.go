@@ -10,8 +10,8 @@ import (
 
 	"example.com/idocdb/formatter"
 	"example.com/idocdb/inbound"
+	"example.com/idocdb/internal/pg"
 	"example.com/idocdb/internal/pgtest"
-	"example.com/idocdb/internal/storage"
 	"example.com/idocdb/metadata"
 	"example.com/idocdb/store"
 )
@@ -63,13 +63,13 @@ func open(t *testing.T) (s *store.Store, url string) {
 }
 
 // openOrder returns a database with one order, and reads it.
-func openOrder(t *testing.T, content string) (s *store.Store, url string, d *storage.Document) {
+func openOrder(t *testing.T, content string) (s *store.Store, url string, d *pg.Document) {
 	t.Helper()
 	s, url = open(t)
 	check(t, s.Register(t.Context(), parse(t, orderMapping)))
 	_, err := inbound.Ingest(t.Context(), s, inbound.Bytes("in.xml", []byte("<order>"+content+"</order>")), inbound.Options{})
 	check(t, err)
-	for batch, err := range storage.Of(s).Read(t.Context(), storage.Query{Selection: storage.Selection{IDs: []int64{1}}}) {
+	for batch, err := range pg.Of(s).Read(t.Context(), pg.Query{Selection: pg.Selection{IDs: []int64{1}}}) {
 		check(t, err)
 		d = batch[0]
 	}
@@ -94,7 +94,7 @@ func TestQualifierViewShowsTheFirstOfEachValue(t *testing.T) {
 func TestDamagedOriginalIsNoticed(t *testing.T) {
 	s, url, d := openOrder(t, "<select>a</select>")
 	pgtest.Query(t, url, `update idocdb.originals set data = overlay(data placing 'x' from length(data) - 2)`)
-	if err := storage.Of(s).Original(t.Context(), d.Message, io.Discard); err == nil || !strings.Contains(err.Error(), "damaged") {
+	if err := pg.Of(s).Original(t.Context(), d.Message, io.Discard); err == nil || !strings.Contains(err.Error(), "damaged") {
 		t.Errorf("got %v", err)
 	}
 }
@@ -103,7 +103,7 @@ func TestConditionCannotWrite(t *testing.T) {
 	s, url, _ := openOrder(t, "")
 	pgtest.Query(t, url, `create function wipe() returns boolean language sql as 'delete from "order".document returning true'`)
 	var failure error
-	for _, failure = range storage.Of(s).Read(t.Context(), storage.Query{Selection: storage.Selection{Where: "wipe()"}}) {
+	for _, failure = range pg.Of(s).Read(t.Context(), pg.Query{Selection: pg.Selection{Where: "wipe()"}}) {
 		break
 	}
 	if left := pgtest.Query(t, url, `select count(*) from "order".document`); failure == nil || left != "1" {
@@ -149,10 +149,10 @@ func TestRefusedRegistrationCreatesNothing(t *testing.T) {
 
 func TestLoadRefusesAStaleCatalog(t *testing.T) {
 	s, _ := open(t)
-	catalog, err := storage.Of(s).Catalog(t.Context())
+	catalog, err := pg.Of(s).Catalog(t.Context())
 	check(t, err)
 	check(t, s.Register(t.Context(), parse(t, orderMapping)))
-	if _, err := storage.Of(s).Load(t.Context(), storage.Batch{Catalog: catalog}); !errors.Is(err, storage.ErrStale) {
+	if _, err := pg.Of(s).Load(t.Context(), pg.Batch{Catalog: catalog}); !errors.Is(err, pg.ErrStale) {
 		t.Errorf("got %v", err)
 	}
 }

@@ -8,8 +8,8 @@ import (
 	"time"
 
 	"example.com/idocdb/inbound"
+	"example.com/idocdb/internal/pg"
 	"example.com/idocdb/internal/pgtest"
-	"example.com/idocdb/internal/storage"
 	"example.com/idocdb/outbound"
 	"example.com/idocdb/remap"
 	"example.com/idocdb/store"
@@ -44,7 +44,7 @@ func TestSlowWorkOutlastsTheServersTimeouts(t *testing.T) {
 	}
 	for name, work := range map[string]func(people) (documents int, _ error){
 		"snapshot": func(p people) (documents int, _ error) {
-			for batch, err := range storage.Of(p.Store).Read(p.t.Context(), storage.Query{}) {
+			for batch, err := range pg.Of(p.Store).Read(p.t.Context(), pg.Query{}) {
 				if err != nil {
 					return 0, err
 				}
@@ -75,7 +75,7 @@ func TestSlowWorkOutlastsTheServersTimeouts(t *testing.T) {
 			if documents, err := work(p); err != nil || documents != 1 {
 				t.Fatalf("got %d documents and %v", documents, err)
 			}
-			for _, conn := range storage.Of(p.Store).Pool().AcquireAllIdle(t.Context()) {
+			for _, conn := range pg.Of(p.Store).Pool().AcquireAllIdle(t.Context()) {
 				var off int
 				err := conn.QueryRow(t.Context(), "select count(*) filter (where setting = '0') from "+timeouts).Scan(&off)
 				conn.Release()
@@ -114,5 +114,5 @@ func (p people) limitTransactions() {
 	p.t.Helper()
 	pgtest.Query(p.t, p.url, pgtest.Query(p.t, p.url,
 		fmt.Sprintf(`select format('alter database %%I set %%s = %d;', current_database(), name) from %s`, serverTimeout.Milliseconds(), timeouts)))
-	storage.Of(p.Store).Reconnect()
+	pg.Of(p.Store).Reconnect()
 }

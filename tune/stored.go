@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"example.com/idocdb/inbound"
-	"example.com/idocdb/internal/storage"
+	"example.com/idocdb/internal/pg"
 	"example.com/idocdb/metadata"
 	"example.com/idocdb/outbound"
 	"example.com/idocdb/record"
@@ -17,7 +17,7 @@ import (
 // documents, so that the few odd ones alone do not decide a format. Any other type gives none.
 // If other samples are given, they come first.
 func Stored(ctx context.Context, s *store.Store, mappings []*metadata.Mapping, others ...record.Inputs) (record.Inputs, error) {
-	catalog, err := storage.Of(s).Catalog(ctx)
+	catalog, err := pg.Of(s).Catalog(ctx)
 	if err != nil {
 		return nil, err
 	}

@@ -5,7 +5,7 @@ import (
 	"strconv"
 
 	"example.com/idocdb/inbound"
-	"example.com/idocdb/internal/storage"
+	"example.com/idocdb/internal/pg"
 	"example.com/idocdb/record"
 	"example.com/idocdb/store"
 )
@@ -25,7 +25,7 @@ func ReserveDocument(r *http.Request, s *store.Store) (int64, error) {
 	if err != nil {
 		return 0, err
 	}
-	return id, storage.Of(s).ReserveDocuments(r.Context(), storage.Selection{IDs: []int64{id}})
+	return id, pg.Of(s).ReserveDocuments(r.Context(), pg.Selection{IDs: []int64{id}})
 }
 
 // Replay replays the selected rejects, and settles conflicts only as the request says.
@@ -34,7 +34,7 @@ func Replay(r *http.Request, s *store.Store, filter store.RejectFilter, options 
 	if options.OnConflict, err = record.ParseOnConflict(r.FormValue("on_conflict")); err != nil {
 		return inbound.Report{}, BadRequest("on_conflict %v", err)
 	}
-	if err := storage.Of(s).ReserveRejects(r.Context(), storage.RejectFilter(filter)); err != nil {
+	if err := pg.Of(s).ReserveRejects(r.Context(), pg.RejectFilter(filter)); err != nil {
 		return inbound.Report{}, err
 	}
 	options.Jobs = 1 // memory is reserved for one batch at a time

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strconv"
 
-	"example.com/idocdb/internal/storage"
+	"example.com/idocdb/internal/pg"
 	"example.com/idocdb/internal/web"
 	"example.com/idocdb/metadata"
 	"example.com/idocdb/record"
@@ -23,7 +23,7 @@ type applyPlan struct {
 	Rejects   string              // a link to the rejects that may load now, if there are any
 	// IsWaiting says that it could not start, because Blockers hold locks. The page then tries again.
 	IsWaiting bool
-	Blockers  []storage.Process
+	Blockers  []pg.Process
 	// WasDone says that an earlier request applied it, and that the answer was lost.
 	WasDone bool
 	// Of and Against are the fingerprints of what would be applied, and of what it would replace.
@@ -63,7 +63,7 @@ func (p *applyPlan) OffersLoss() bool {
 
 // reserveStored waits for the memory to convert a draft's stored documents. An apply must not wait once it holds its locks.
 func (b *bench) reserveStored(ctx context.Context, d *draft) error {
-	return storage.Of(b.store).ReserveDocuments(ctx, storage.Selection{Type: d.Name})
+	return pg.Of(b.store).ReserveDocuments(ctx, pg.Selection{Type: d.Name})
 }
 
 func (b *bench) plan(ctx context.Context, d *draft) (err error) {
@@ -94,7 +94,7 @@ func (b *bench) apply(ctx context.Context, d *draft) error {
 	}
 	d.Pristine, d.Unsaved = fingerprint(d.Text), false
 	// The mapping is applied, even if the following queries fail.
-	if catalog, err := storage.Of(b.store).Catalog(ctx); err == nil {
+	if catalog, err := pg.Of(b.store).Catalog(ctx); err == nil {
 		b.catalog = catalog
 	}
 	p.Rejects = b.linkToRejects(ctx, d.mapping)
@@ -103,7 +103,7 @@ func (b *bench) apply(ctx context.Context, d *draft) error {
 
 // linkToRejects leads to the largest group of rejects that a mapping may accept, or is empty.
 func (b *bench) linkToRejects(ctx context.Context, m *metadata.Mapping) string {
-	groups, _ := storage.Of(b.store).RejectGroups(ctx, "", 0, maxSearchedGroups)
+	groups, _ := pg.Of(b.store).RejectGroups(ctx, "", 0, maxSearchedGroups)
 	for _, g := range groups {
 		isSameType := slices.Contains(m.IDocTypes(), g.IDocType) || g.IDocType == "" && m.IDoc == ""
 		if g.Mapping == m.Name || g.Mapping == "" && g.Reason == record.Unclaimed && isSameType {
@@ -141,7 +141,7 @@ func (b *bench) attempt(ctx context.Context, d *draft, p *applyPlan) error {
 		p.Result, p.WasDone, err = &remap.Result{Mapping: d.Name, Applied: true}, true, nil
 	case errors.Is(err, errWaiting):
 		p.IsWaiting = true
-		p.Blockers, err = storage.Of(b.store).Processes(ctx, blockers)
+		p.Blockers, err = pg.Of(b.store).Processes(ctx, blockers)
 	}
 	return err
 }

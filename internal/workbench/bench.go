@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/idocdb/internal/storage"
+	"example.com/idocdb/internal/pg"
 	"example.com/idocdb/internal/textview"
 	"example.com/idocdb/internal/web"
 	"example.com/idocdb/metadata"
@@ -30,7 +30,7 @@ type bench struct {
 	trial
 
 	store   *store.Store
-	catalog *storage.Catalog
+	catalog *pg.Catalog
 	options metadata.Options
 	form    *upload
 	action  string
@@ -44,7 +44,7 @@ func (s *site) runBench(r *http.Request) (*bench, error) {
 		return nil, err
 	}
 	b := &bench{store: s.store, options: metadata.Options{Registry: s.config.Registry}, form: form, ReadOnly: web.IsReader(r)}
-	if b.catalog, err = storage.Of(s.store).Catalog(ctx); err != nil {
+	if b.catalog, err = pg.Of(s.store).Catalog(ctx); err != nil {
 		return nil, err
 	}
 	if b.Documents, b.Definitions, err = form.samples.separate(); err != nil {

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"time"
 
-	"example.com/idocdb/internal/storage"
+	"example.com/idocdb/internal/pg"
 	"example.com/idocdb/internal/textview"
 )
 
@@ -42,9 +42,9 @@ type barPart struct {
 	Y, Height float64
 }
 
-func (a timeAxis) chart(intake []storage.Intake, mapping string) *chart {
+func (a timeAxis) chart(intake []pg.Intake, mapping string) *chart {
 	c := &chart{Width: a.periods, From: a.label(0), To: a.label(a.periods - 1)}
-	intake = slices.DeleteFunc(slices.Clone(intake), func(n storage.Intake) bool { return n.Mapping != mapping || n.Period >= a.periods })
+	intake = slices.DeleteFunc(slices.Clone(intake), func(n pg.Intake) bool { return n.Mapping != mapping || n.Period >= a.periods })
 	for _, n := range intake {
 		c.Stored += n.Stored
 		c.Duplicates += n.Duplicates

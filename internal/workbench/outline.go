@@ -5,7 +5,7 @@ import (
 
 	"example.com/idocdb/formatter"
 	"example.com/idocdb/internal/codec"
-	"example.com/idocdb/internal/storage"
+	"example.com/idocdb/internal/pg"
 	"example.com/idocdb/internal/tree"
 	"example.com/idocdb/metadata"
 	"example.com/idocdb/outbound"
@@ -32,7 +32,7 @@ type entry struct {
 // its columns. It leaves out the attributes that are equal to their fixed value.
 // If the document cannot be written, the error is an [outbound.Failure].
 func outline(ctx context.Context, s *store.Store, id int64, withPlaces bool) ([]entry, error) {
-	d, err := storage.Of(s).Document(ctx, id)
+	d, err := pg.Of(s).Document(ctx, id)
 	if err != nil {
 		return nil, err
 	}
@@ -54,7 +54,7 @@ func outline(ctx context.Context, s *store.Store, id int64, withPlaces bool) ([]
 	return o.entries, nil
 }
 
-func exported(coder *codec.Coder, d *storage.Document) (codec.Version, error) {
+func exported(coder *codec.Coder, d *pg.Document) (codec.Version, error) {
 	_, style, err := coder.MessageFor(d.Message, &d.Document)
 	if err != nil {
 		return codec.Version{}, err
@@ -63,7 +63,7 @@ func exported(coder *codec.Coder, d *storage.Document) (codec.Version, error) {
 	return codec.Version{Style: style, RawDocument: codec.RawDocument{Text: string(text), Mapping: d.Mapping}}, err
 }
 
-func exportedTree(coder *codec.Coder, d *storage.Document) (*tree.Node, error) {
+func exportedTree(coder *codec.Coder, d *pg.Document) (*tree.Node, error) {
 	version, err := exported(coder, d)
 	if err != nil {
 		return nil, err

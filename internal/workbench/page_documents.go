@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strconv"
 
-	"example.com/idocdb/internal/storage"
+	"example.com/idocdb/internal/pg"
 	"example.com/idocdb/internal/web"
 	"example.com/idocdb/metadata"
 	"example.com/idocdb/outbound"
@@ -30,7 +30,7 @@ type documentsPage struct {
 }
 
 func (s *site) documentsPage(r *http.Request) (documentsPage, error) {
-	catalog, err := storage.Of(s.store).Catalog(r.Context())
+	catalog, err := pg.Of(s.store).Catalog(r.Context())
 	if err != nil {
 		return documentsPage{}, err
 	}

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"time"
 
-	"example.com/idocdb/internal/storage"
+	"example.com/idocdb/internal/pg"
 	"example.com/idocdb/outbound"
 	"example.com/idocdb/record"
 	"example.com/idocdb/store"
@@ -41,7 +41,7 @@ func (s *site) overviewPage(r *http.Request) (p overviewPage, err error) {
 		axis = timeAxis{period: time.Hour, periods: 24, layout: "2 Jan 15:04"}
 	}
 	axis.start = time.Now().UTC().Truncate(axis.period).Add(-time.Duration(axis.periods-1) * axis.period)
-	intake, err := storage.Of(s.store).Intake(ctx, axis.start, axis.period)
+	intake, err := pg.Of(s.store).Intake(ctx, axis.start, axis.period)
 	if err != nil {
 		return p, err
 	}

@@ -6,7 +6,7 @@ import (
 	"net/http"
 	"net/url"
 
-	"example.com/idocdb/internal/storage"
+	"example.com/idocdb/internal/pg"
 	"example.com/idocdb/internal/web"
 	"example.com/idocdb/record"
 	"example.com/idocdb/store"
@@ -32,7 +32,7 @@ type rejectsPage struct {
 }
 
 type rejectGroup struct {
-	storage.RejectGroup
+	pg.RejectGroup
 	Link   string
 	Chosen bool
 }
@@ -48,15 +48,15 @@ func (g rejectGroup) TuneLink() string {
 	return tuneLink(g.Mapping, g.Path)
 }
 
-func causeOf(query *web.Params) storage.Cause {
-	return storage.Cause{Mapping: query.Text("mapping"), IDocType: query.Text("idoc"), Reason: record.Reason(query.Text("reason")), Path: query.Text("path")}
+func causeOf(query *web.Params) pg.Cause {
+	return pg.Cause{Mapping: query.Text("mapping"), IDocType: query.Text("idoc"), Reason: record.Reason(query.Text("reason")), Path: query.Text("path")}
 }
 
-func causeQuery(c storage.Cause) url.Values {
+func causeQuery(c pg.Cause) url.Values {
 	return url.Values{"mapping": {c.Mapping}, "idoc": {c.IDocType}, "reason": {string(c.Reason)}, "path": {c.Path}}
 }
 
-func groupFilter(c storage.Cause) store.RejectFilter {
+func groupFilter(c pg.Cause) store.RejectFilter {
 	return store.RejectFilter{Mapping: c.Mapping, IDocType: c.IDocType, Reason: c.Reason, Path: c.Path, Exact: true}
 }
 
@@ -88,7 +88,7 @@ func (s *site) rejectPage(r *http.Request) (rejectsPage, error) {
 	if err != nil {
 		return p, err
 	}
-	cause := storage.Cause{Mapping: reject.Mapping, Reason: reject.Reason, Path: reject.Path}
+	cause := pg.Cause{Mapping: reject.Mapping, Reason: reject.Reason, Path: reject.Path}
 	if reject.Mapping == "" {
 		cause.IDocType = reject.IDocType
 	}
@@ -100,31 +100,31 @@ func (s *site) rejectPage(r *http.Request) (rejectsPage, error) {
 
 // listGroups lists a page of groups, or the first page if that one is now empty. It chooses the
 // wanted group, which need not be on the page, or else the largest.
-func (s *site) listGroups(ctx context.Context, p *rejectsPage, skip int64, wanted storage.Cause) error {
-	db := storage.Of(s.store)
+func (s *site) listGroups(ctx context.Context, p *rejectsPage, skip int64, wanted pg.Cause) error {
+	db := pg.Of(s.store)
 	groups, err := db.RejectGroups(ctx, p.Type, skip, groupsPerPage+1)
 	if err == nil && len(groups) == 0 && skip > 0 {
 		return s.listGroups(ctx, p, 0, wanted)
 	} else if err != nil || len(groups) == 0 {
 		return err
 	}
-	link := func(skip int64, c storage.Cause) string {
+	link := func(skip int64, c pg.Cause) string {
 		query := causeQuery(c)
 		query.Set("type", p.Type)
 		query.Set("skip", fmt.Sprint(skip))
 		return "/rejects?" + query.Encode()
 	}
 	if skip > 0 {
-		p.FirstGroups = link(0, storage.Cause{})
+		p.FirstGroups = link(0, pg.Cause{})
 	}
 	if len(groups) > groupsPerPage {
-		groups, p.MoreGroups = groups[:groupsPerPage], link(skip+groupsPerPage, storage.Cause{})
+		groups, p.MoreGroups = groups[:groupsPerPage], link(skip+groupsPerPage, pg.Cause{})
 	}
 	if p.Through, err = db.LastReject(ctx); err != nil {
 		return err
 	}
-	for _, cause := range []storage.Cause{wanted, groups[0].Cause} {
-		p.Chosen = &rejectGroup{RejectGroup: storage.RejectGroup{Cause: cause}, Link: link(skip, cause)}
+	for _, cause := range []pg.Cause{wanted, groups[0].Cause} {
+		p.Chosen = &rejectGroup{RejectGroup: pg.RejectGroup{Cause: cause}, Link: link(skip, cause)}
 		if p.Chosen.Count, err = db.CountRejects(ctx, cause); err != nil || p.Chosen.Count > 0 {
 			break
 		}
@@ -143,7 +143,7 @@ func (s *site) listRejects(r *http.Request, p *rejectsPage, filter store.RejectF
 		}
 	}
 	filter.Limit = rejectsPerPage + 1
-	if err := storage.Of(s.store).ReserveRejects(ctx, storage.RejectFilter(filter)); err != nil {
+	if err := pg.Of(s.store).ReserveRejects(ctx, pg.RejectFilter(filter)); err != nil {
 		return err
 	}
 	rejects, err := s.store.Rejects(ctx, filter)

@@ -3,7 +3,7 @@ package workbench
 import (
 	"net/http"
 
-	"example.com/idocdb/internal/storage"
+	"example.com/idocdb/internal/pg"
 	"example.com/idocdb/metadata"
 )
 
@@ -17,7 +17,7 @@ type tunePage struct {
 }
 
 func (s *site) tunePage(r *http.Request) (tunePage, error) {
-	catalog, err := storage.Of(s.store).Catalog(r.Context())
+	catalog, err := pg.Of(s.store).Catalog(r.Context())
 	if err != nil {
 		return tunePage{}, err
 	}

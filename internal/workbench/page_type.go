@@ -3,7 +3,7 @@ package workbench
 import (
 	"net/http"
 
-	"example.com/idocdb/internal/storage"
+	"example.com/idocdb/internal/pg"
 	"example.com/idocdb/metadata"
 )
 
@@ -19,7 +19,7 @@ type tableBox struct {
 }
 
 func (s *site) typePage(r *http.Request) (p typePage, _ error) {
-	catalog, err := storage.Of(s.store).Catalog(r.Context())
+	catalog, err := pg.Of(s.store).Catalog(r.Context())
 	if err != nil {
 		return p, err
 	}

@@ -9,7 +9,7 @@ import (
 	"example.com/idocdb/inbound"
 	"example.com/idocdb/internal/charset"
 	"example.com/idocdb/internal/codec"
-	"example.com/idocdb/internal/storage"
+	"example.com/idocdb/internal/pg"
 	"example.com/idocdb/record"
 	"example.com/idocdb/store"
 )
@@ -35,7 +35,7 @@ type conflict struct {
 // showReject leaves out the text of a reject that has just been removed.
 func (s *site) showReject(ctx context.Context, reject store.Reject) (shownReject, error) {
 	shown := shownReject{Reject: reject}
-	found, err := storage.Of(s.store).RejectedInputs(ctx, storage.RejectFilter{IDs: []int64{reject.ID}})
+	found, err := pg.Of(s.store).RejectedInputs(ctx, pg.RejectFilter{IDs: []int64{reject.ID}})
 	if err != nil || len(found) == 0 {
 		return shown, err
 	}
@@ -54,9 +54,9 @@ func (s *site) showReject(ctx context.Context, reject store.Reject) (shownReject
 }
 
 // compareWithStored returns nil if the stored document is gone, or one of the two cannot be read.
-func (s *site) compareWithStored(ctx context.Context, reject *storage.RejectedInput, id int64) (*conflict, error) {
-	db := storage.Of(s.store)
-	if err := db.ReserveDocuments(ctx, storage.Selection{IDs: []int64{id}}); err != nil {
+func (s *site) compareWithStored(ctx context.Context, reject *pg.RejectedInput, id int64) (*conflict, error) {
+	db := pg.Of(s.store)
+	if err := db.ReserveDocuments(ctx, pg.Selection{IDs: []int64{id}}); err != nil {
 		return nil, err
 	}
 	d, err := db.Document(ctx, id)
@@ -80,7 +80,7 @@ func (s *site) compareWithStored(ctx context.Context, reject *storage.RejectedIn
 }
 
 // startOfMessage returns the start of a message that was rejected whole, in UTF-8.
-func (s *site) startOfMessage(ctx context.Context, reject *storage.RejectedInput) (string, error) {
+func (s *site) startOfMessage(ctx context.Context, reject *pg.RejectedInput) (string, error) {
 	var head headWriter
 	if err := inbound.WriteRejected(ctx, s.store, reject.ID, &head); err != nil && !errors.Is(err, io.ErrShortWrite) {
 		return "", err

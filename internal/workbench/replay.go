@@ -8,7 +8,7 @@ import (
 	"slices"
 
 	"example.com/idocdb/inbound"
-	"example.com/idocdb/internal/storage"
+	"example.com/idocdb/internal/pg"
 	"example.com/idocdb/internal/web"
 	"example.com/idocdb/outbound"
 	"example.com/idocdb/record"
@@ -53,7 +53,7 @@ func (s *site) planReplacement(ctx context.Context, filter store.RejectFilter) (
 			stored.IDs = append(stored.IDs, reject.Stored)
 		}
 	}
-	if err := storage.Of(s.store).ReserveDocuments(ctx, storage.Selection(stored)); err != nil {
+	if err := pg.Of(s.store).ReserveDocuments(ctx, pg.Selection(stored)); err != nil {
 		return nil, err
 	}
 	verified, err := outbound.Verify(ctx, s.store, stored, outbound.Options{})

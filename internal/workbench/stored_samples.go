@@ -5,7 +5,7 @@ import (
 	"net/url"
 
 	"example.com/idocdb/inbound"
-	"example.com/idocdb/internal/storage"
+	"example.com/idocdb/internal/pg"
 	"example.com/idocdb/internal/web"
 	"example.com/idocdb/outbound"
 	"example.com/idocdb/record"
@@ -35,7 +35,7 @@ func (s *site) latest(ctx context.Context, mapping string) (store.Selection, err
 	if len(selection.IDs) == 0 && len(page.Documents) > 0 {
 		selection.IDs = append(selection.IDs, page.Documents[0].ID)
 	}
-	return selection, storage.Of(s.store).ReserveDocuments(ctx, storage.Selection(selection))
+	return selection, pg.Of(s.store).ReserveDocuments(ctx, pg.Selection(selection))
 }
 
 // storedSamples says what the database gave as samples.
@@ -50,16 +50,16 @@ type storedSamples struct {
 func (s *site) readStored(ctx context.Context, form url.Values) (all samples, _ *storedSamples, err error) {
 	mapping, perCause := form.Get("stored"), rejectsPerCause
 	documents := store.Selection{IDs: []int64{}}
-	var groups []storage.RejectGroup
+	var groups []pg.RejectGroup
 	switch {
 	case mapping != "":
 		if documents, err = s.latest(ctx, mapping); err == nil {
-			groups, err = storage.Of(s.store).RejectGroups(ctx, mapping, 0, sampledCauses)
+			groups, err = pg.Of(s.store).RejectGroups(ctx, mapping, 0, sampledCauses)
 		}
 	case form.Get("rejects") != "":
 		values, _ := url.ParseQuery(form.Get("rejects")) // as in a request, a malformed pair is left out
 		query := web.Params{Lookup: values.Get}
-		groups, perCause = []storage.RejectGroup{{Cause: causeOf(&query)}}, latestDocuments
+		groups, perCause = []pg.RejectGroup{{Cause: causeOf(&query)}}, latestDocuments
 		err = query.Err
 	default:
 		return nil, nil, nil
@@ -79,7 +79,7 @@ func (s *site) readStored(ctx context.Context, form url.Values) (all samples, _ 
 			rejects.IDs = append(rejects.IDs, reject.ID)
 		}
 	}
-	if err := storage.Of(s.store).ReserveRejects(ctx, storage.RejectFilter(rejects)); err != nil {
+	if err := pg.Of(s.store).ReserveRejects(ctx, pg.RejectFilter(rejects)); err != nil {
 		return nil, nil, err
 	}
 	stored, room := &storedSamples{Type: mapping, Documents: len(documents.IDs), Rejects: len(rejects.IDs)}, int64(maxSampleBytes)

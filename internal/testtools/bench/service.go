@@ -18,7 +18,7 @@ import (
 	"github.com/jackc/pgx/v5/pgconn"
 	"golang.org/x/sync/errgroup"
 
-	"example.com/idocdb/internal/storage"
+	"example.com/idocdb/internal/pg"
 	"example.com/idocdb/internal/testtools/ordergen"
 	"example.com/idocdb/record"
 	"example.com/idocdb/store"
@@ -116,7 +116,7 @@ func (b *bench) post(messages [][]byte) (took, p99 time.Duration, memory int64) 
 }
 
 // insertBaseline stores the rows that the service has stored again: a transaction for each document, a prepared INSERT for each row.
-func (b *bench) insertBaseline(insert func(context.Context, *pgconn.PgConn, *storage.Document) error) time.Duration {
+func (b *bench) insertBaseline(insert func(context.Context, *pgconn.PgConn, *pg.Document) error) time.Duration {
 	documents := b.storedRows()
 	b.createBaselineTables()
 	connections := make([]*pgconn.PgConn, clients)
@@ -140,7 +140,7 @@ func (b *bench) insertBaseline(insert func(context.Context, *pgconn.PgConn, *sto
 	return took
 }
 
-func oneByOne(ctx context.Context, conn *pgconn.PgConn, d *storage.Document) error {
+func oneByOne(ctx context.Context, conn *pgconn.PgConn, d *pg.Document) error {
 	if err := conn.Exec(ctx, "begin").Close(); err != nil {
 		return err
 	}
@@ -152,7 +152,7 @@ func oneByOne(ctx context.Context, conn *pgconn.PgConn, d *storage.Document) err
 	return conn.Exec(ctx, "commit").Close()
 }
 
-func pipelined(ctx context.Context, conn *pgconn.PgConn, d *storage.Document) error {
+func pipelined(ctx context.Context, conn *pgconn.PgConn, d *pg.Document) error {
 	var batch pgconn.Batch // one implicit transaction
 	for _, row := range d.Rows {
 		batch.ExecPrepared(d.Mapping.Tables[row.Table].Name, parameters(d.ID, row), nil, nil)
@@ -171,13 +171,13 @@ func parameters(document int64, row record.Row) [][]byte {
 	return values
 }
 
-func (b *bench) storedRows() (documents []*storage.Document) {
+func (b *bench) storedRows() (documents []*pg.Document) {
 	s, err := store.Open(b.ctx, b.url(), store.Options{})
 	if !b.check(err) {
 		return nil
 	}
 	defer s.Close()
-	for batch, err := range storage.Of(s).Read(b.ctx, storage.Query{}) {
+	for batch, err := range pg.Of(s).Read(b.ctx, pg.Query{}) {
 		b.check(err)
 		documents = append(documents, batch...)
 	}

@@ -23,8 +23,8 @@ import (
 
 	"example.com/idocdb/cmd"
 	"example.com/idocdb/internal/localdb"
+	"example.com/idocdb/internal/pg"
 	"example.com/idocdb/internal/pgtest"
-	"example.com/idocdb/internal/storage"
 	"example.com/idocdb/internal/testtools/ordergen"
 )
 
@@ -190,7 +190,7 @@ func (f *fixture) maintain(statement string) {
 	defer conn.Close(ctx)
 	_, err = conn.Exec(ctx, statement)
 	const deadlock = "40P01" // PostgreSQL has seen it, and ended it
-	if failure, ok := errors.AsType[*pgconn.PgError](err); !storage.IsMissingTable(err) && (!ok || failure.Code != deadlock) {
+	if failure, ok := errors.AsType[*pgconn.PgError](err); !pg.IsMissingTable(err) && (!ok || failure.Code != deadlock) {
 		f.check(err)
 	}
 }

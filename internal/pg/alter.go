@@ -1,0 +1,304 @@
+package pg
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgtype"
+
+	"example.com/idocdb/metadata"
+	"example.com/idocdb/record"
+)
+
+// Alteration makes a changed mapping current.
+type Alteration struct {
+	Change *metadata.Change // Old must be the current mapping, from a Catalog
+	// Query is the documents that Convert gets; nil for none. Its Type is implied.
+	Query *Query
+	// Start is called before each attempt. What Convert was given in an earlier one no longer counts.
+	Start func()
+	// Convert returns the documents of a batch that change.
+	Convert func([]*Document) ([]Rewrite, error)
+	// Approve is called after the last batch. An error undoes everything.
+	Approve func() error
+	DryRun  bool // stop before the first change, and block no other session
+	// Waiting, if set, is called when the change is first blocked, and whenever other server processes block it.
+	Waiting func(processes []int32)
+}
+
+// Rewrite is a document under the new mapping, with the rows that change. Its Digest is zero if it has none.
+type Rewrite struct {
+	*record.Arrival
+	OtherRows bool // they are all its rows, and stored rows that are not among them are deleted
+	// NewContent says that its content digest changes, since the new mapping distinguishes different namespaces.
+	NewContent bool
+	HasKey     bool // its identity then stays
+}
+
+// Alter converts the stored documents and changes the tables in place, in one transaction: users' views, indexes, grants
+// and columns survive, and nobody sees a partial change. Loads of the mapping wait while it works, and not while it waits.
+//
+// The new rows are first staged in temporary tables, so memory use does not grow with the number of documents.
+func (db *DB) Alter(ctx context.Context, a Alteration) error {
+	tables := each(tablesOf(a.Change.Old), mappedTable.name)
+	attempt := func(conn *pgx.Conn) error {
+		a.Start()
+		return db.alter(ctx, &alterer{Alteration: a, conn: conn, tables: tables, staged: map[*metadata.Table]bool{}})
+	}
+	if a.DryRun {
+		return db.Session(ctx, attempt)
+	}
+	reported := []int32{0}
+	return db.GivingWay(ctx, attempt, func() {
+		if now, err := db.blockers(ctx, tables); a.Waiting != nil && err == nil && !slices.Equal(now, reported) {
+			reported = now
+			a.Waiting(now)
+		}
+	})
+}
+
+func (db *DB) alter(ctx context.Context, w *alterer) error {
+	begin := db.beginAlter
+	if w.DryRun {
+		begin = db.beginDryRun
+	}
+	if err := begin(ctx, w); err != nil {
+		return err
+	}
+	if err := w.checkUsersObjects(ctx); err != nil {
+		return err
+	}
+	if err := w.convert(ctx); err != nil {
+		return err
+	}
+	if err := w.Approve(); err != nil {
+		return err
+	}
+	if err := w.checkOrphans(ctx); err != nil {
+		return err
+	}
+	if err := w.checkIdentities(ctx); err != nil || w.DryRun {
+		return err
+	}
+	if searchesOtherFields(w.Change) {
+		if err := indexRejects(ctx, w.conn, w.Change.New.Name, w.Change.New); err != nil {
+			return err
+		}
+	}
+	if err := w.finish(ctx); err != nil {
+		return fmt.Errorf("changing the tables of %s: %w", w.Change.New.Name, WithDetail(err))
+	}
+	if _, err := w.conn.Exec(ctx, lockMappings); err != nil {
+		return err
+	}
+	if err := db.checkChange(ctx, w.conn, w.Change); err != nil {
+		return err
+	}
+	if err := addVersion(ctx, w.conn, w.Change.New); err != nil {
+		return err
+	}
+	_, err := w.conn.Exec(ctx, "commit")
+	return err
+}
+
+// alterer is one transaction of Alter.
+type alterer struct {
+	Alteration
+	conn   *pgx.Conn
+	tables []string                 // of the old mapping
+	staged map[*metadata.Table]bool // the tables that have new rows
+}
+
+// checkClientConnection makes the server cancel a long statement soon after its
+// client is killed. A server on Windows does not support this.
+const checkClientConnection = `do $$ begin set local client_connection_check_interval = '1s'; exception when invalid_parameter_value then end $$`
+
+const createRewritten = `create temporary table rewritten (id bigint, other_rows boolean, digest uuid, identity uuid, key text, number text) on commit drop`
+
+func (db *DB) beginDryRun(ctx context.Context, w *alterer) error {
+	if _, err := db.beginSnapshot(ctx, w.conn, Query{Selection: Selection{Type: w.Change.Old.Name}}, createRewritten); err != nil {
+		return err
+	}
+	return db.checkChange(ctx, w.conn, w.Change)
+}
+
+func (db *DB) beginAlter(ctx context.Context, w *alterer) error {
+	old := w.Change.Old
+	if _, err := w.conn.Exec(ctx, checkClientConnection+";"+lockExclusive(old.Name)); err != nil {
+		return err
+	}
+	if err := db.checkChange(ctx, w.conn, w.Change); err != nil {
+		return err
+	}
+	// The last step has to wait for every reader, so the work does not start while one is in the way.
+	// Readers may come in again while it runs. Edits in SQL may not: they would be overwritten.
+	locks := slices.Concat([]string{"savepoint trial"}, lockTables(w.tables, "access exclusive"), []string{"rollback to trial; release trial"},
+		lockTables(w.tables, "exclusive"))
+	if _, err := w.conn.Exec(ctx, withinPatience(locks...)+";"+createRewritten); err != nil {
+		return err
+	}
+	// A mapping with a step that this program lacks has waited for its upgrade, and is about to be replaced.
+	return db.upgradeIfPending(ctx, w.conn, old)
+}
+
+func (db *DB) checkChange(ctx context.Context, conn *pgx.Conn, change *metadata.Change) error {
+	catalog, err := db.readCatalog(ctx, conn)
+	if err != nil {
+		return err
+	}
+	i := slices.Index(catalog.Mappings, change.Old)
+	if i < 0 {
+		return ErrStale
+	}
+	return metadata.CheckSet(append(slices.Delete(catalog.Mappings, i, i+1), change.New))
+}
+
+func (w *alterer) convert(ctx context.Context) error {
+	if w.Query == nil {
+		return nil
+	}
+	var failure error
+	err := readDocuments(ctx, w.conn, *w.Query, w.Change.Old, func(batch []*Document) bool {
+		var rewrites []Rewrite
+		if rewrites, failure = w.Convert(batch); failure == nil && len(rewrites) > 0 {
+			failure = w.stage(ctx, rewrites)
+		}
+		return failure == nil
+	})
+	return errors.Join(err, failure)
+}
+
+// stagingTable is a tableNamer that needs no mapping, since a transaction alters only one.
+func stagingTable(_ *metadata.Mapping, t *metadata.Table) string {
+	return fmt.Sprintf("pg_temp.staged_%d", t.Index)
+}
+
+func (w *alterer) stage(ctx context.Context, rewrites []Rewrite) error {
+	var rows copier
+	var identities []newIdentity
+	for _, r := range rewrites {
+		if r.NewContent && !w.DryRun {
+			change := newIdentity{id: r.ID, content: r.Content}
+			if !r.HasKey && r.Key == nil {
+				change.identity = r.Identity()
+			}
+			identities = append(identities, change)
+		}
+		if !w.DryRun {
+			rows.add(r.ID, &r.Document)
+		}
+	}
+	for _, t := range rows.tables {
+		if !w.staged[t.table] {
+			w.staged[t.table] = true
+			if _, err := w.conn.Exec(ctx, createTemporary(stagingTable(nil, t.table), t.table)); err != nil {
+				return err
+			}
+		}
+	}
+	var batch pgx.Batch
+	queueIdentities(&batch, identities)
+	if err := w.conn.SendBatch(ctx, &batch).Close(); err != nil {
+		return err
+	}
+	_, err := w.conn.Exec(ctx, `
+		insert into pg_temp.rewritten select * from unnest($1::bigint[], $2::boolean[], $3::uuid[], $4::uuid[], $5::text[], $6::text[])`,
+		each(rewrites, func(r Rewrite) int64 { return r.ID }),
+		each(rewrites, func(r Rewrite) bool { return r.OtherRows }),
+		each(rewrites, func(r Rewrite) pgtype.UUID { return uuid(r.Digest) }),
+		each(rewrites, func(r Rewrite) pgtype.UUID { return uuid(r.Identity()) }),
+		each(rewrites, func(r Rewrite) pgtype.Text { return keyText(r.Arrival) }),
+		each(rewrites, func(r Rewrite) pgtype.Text { return keyNumber(r.Arrival) }))
+	if err != nil {
+		return err
+	}
+	return rows.send(ctx, w.conn.PgConn(), stagingTable, "")
+}
+
+func (w *alterer) finish(ctx context.Context) error {
+	script := []string{"set local enable_seqscan = on", "analyze pg_temp.rewritten"}
+	for t := range w.staged {
+		script = append(script, fmt.Sprintf("create unique index on %s (_doc, _seq); analyze %[1]s (_doc, _seq)", stagingTable(nil, t)))
+	}
+	if _, err := w.conn.Exec(ctx, strings.Join(script, ";\n")); err != nil {
+		return err
+	}
+	before, after, err := w.viewStatements(ctx)
+	if err != nil {
+		return err
+	}
+	detach, attach, analyze := w.attachmentStatements()
+	script = slices.Concat([]string{withinPatience(lockTables(w.tables, "access exclusive")...)}, before, detach, w.reshape(), attach, w.merges(), analyze, after, []string{`
+		update idocdb.documents d set digest = r.digest from pg_temp.rewritten r where d.id = r.id and d.digest <> r.digest`})
+	if _, err := w.conn.Exec(ctx, strings.Join(script, ";\n")); err != nil || !w.Change.Rekeys() {
+		return err
+	}
+	return w.rekey(ctx)
+}
+
+// merges update rows in place, so that what users have attached to them stays.
+// Children are deleted first and inserted last, in case of a user's foreign keys.
+func (w *alterer) merges() []string {
+	var deletes, merges []string
+	for _, t := range w.Change.New.Tables {
+		table, staging := InSchema(w.Change.New, t), stagingTable(nil, t)
+		unwanted := "delete from " + table + " t using pg_temp.rewritten r where t._doc = r.id and r.other_rows"
+		if !w.staged[t] {
+			deletes = append(deletes, unwanted)
+			continue
+		}
+		columns := columnNames(t)
+		of := func(alias string) string { return alias + "." + strings.Join(columns, ", "+alias+".") }
+		deletes = append(deletes, unwanted+" and not exists (select from "+staging+" s where (s._doc, s._seq) = (t._doc, t._seq))")
+		// The rows are compared as text, so that 1.50 differs from 1.5.
+		merges = append(merges,
+			fmt.Sprintf(`merge into %s t using %s s on (s._doc, s._seq) = (t._doc, t._seq)
+				when matched and row(%s)::text <> row(%s)::text then update set (%s) = row(%[4]s)
+				when not matched then insert (%[5]s) values (%[4]s)`, table, staging, of("t"), of("s"), columnList(t)))
+	}
+	slices.Reverse(deletes)
+	return append(deletes, merges...)
+}
+
+// BlockedError refuses a change that conflicts with stored data or with objects that users have created.
+type BlockedError struct{ Reasons []string }
+
+func (e *BlockedError) Error() string { return strings.Join(e.Reasons, "\n") }
+
+// checkIdentities refuses a new key that is not unique among the stored documents, unless they were kept with one key before.
+func (w *alterer) checkIdentities(ctx context.Context) error {
+	if !w.Change.Rekeys() {
+		return nil
+	}
+	var key string
+	var ids []int64
+	err := w.conn.QueryRow(ctx, `
+		select coalesce(min(r.key), ''), (array_agg(id order by id))[:5] from pg_temp.rewritten r join idocdb.documents d using (id)
+		where r.digest is not null group by r.identity having count(distinct d.identity) > 1 order by 2 limit 1`).Scan(&key, &ids)
+	switch {
+	case errors.Is(err, pgx.ErrNoRows):
+		return nil
+	case err != nil:
+		return err
+	}
+	shared := fmt.Sprintf("the key %q", key)
+	if key == "" {
+		shared = "the same content and no key"
+	}
+	list := strings.Join(each(ids, func(id int64) string { return strconv.FormatInt(id, 10) }), ", ")
+	return &BlockedError{[]string{fmt.Sprintf("the documents %s would have %s; choose a key that is different for each of them, or delete all but one", list, shared)}}
+}
+
+func (w *alterer) rekey(ctx context.Context) error {
+	_, err := w.conn.Exec(ctx, `
+		update idocdb.documents set identity = null where mapping = `+Literal(w.Change.New.Name)+`;
+		update idocdb.documents d set (identity, twin, key, number) = (r.identity, r.twin, r.key, r.number)
+		from (select *, row_number() over (partition by identity order by id) - 1 as twin from pg_temp.rewritten where digest is not null) r
+		where d.id = r.id`)
+	return err
+}

@@ -1,0 +1,116 @@
+package pg
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgconn"
+
+	"example.com/idocdb/metadata"
+	"example.com/idocdb/record"
+)
+
+// Every writer puts its changes into idocdb.pending_changes. A trigger numbers them when the transaction commits.
+
+// pendingChanges are those of one load, in the order of arrival.
+type pendingChanges struct {
+	documents       []int64
+	mappings, kinds []string
+}
+
+func (p *pendingChanges) add(document int64, m *metadata.Mapping, kind record.ChangeKind) {
+	p.documents = append(p.documents, document)
+	p.mappings = append(p.mappings, m.Name)
+	p.kinds = append(p.kinds, string(kind))
+}
+
+func (p *pendingChanges) queue(batch *pgx.Batch) {
+	if len(p.documents) > 0 {
+		batch.Queue(`insert into idocdb.pending_changes values ($1, $2, $3)`, p.documents, p.mappings, p.kinds)
+	}
+}
+
+// addToFeed returns the statement for a relation of ids and mappings. No array grows with the number of documents.
+func addToFeed(relation string, kind record.ChangeKind) string {
+	return fmt.Sprintf(`insert into idocdb.pending_changes
+		select array_agg(id order by id), array_agg(mapping order by id), array_agg(%s::text) from %s changed (id, mapping)
+		group by id / 10000 order by id / 10000`, Literal(string(kind)), relation)
+}
+
+// addMissingToFeed is for the documents that were authored in SQL while their mapping waited for its upgrade.
+func addMissingToFeed(m *metadata.Mapping) string {
+	return addToFeed(fmt.Sprintf("(select _doc, %s::text from %s where not exists (select from idocdb.changes where document = _doc))",
+		Literal(m.Name), InSchema(m, m.Tables[0])), record.ChangeStored)
+}
+
+// Changes returns the first entries of the feed after a position. A negative one is that before the oldest entry.
+func (db *DB) Changes(ctx context.Context, after int64, limit int) (changes []record.Change, err error) {
+	err = db.retry(ctx, func(conn *pgx.Conn) error {
+		rows, _ := conn.Query(ctx, `
+			select seq, document, mapping, kind, at from idocdb.changes
+			where seq > $1 and ($1 < 0 or idocdb.check_position($1)) order by seq limit $2`, after, limit)
+		changes, err = pgx.CollectRows(rows, pgx.RowToStructByPos[record.Change])
+		return err
+	})
+	const noDataFound = "P0002"
+	if failure, ok := errors.AsType[*pgconn.PgError](err); ok && failure.Code == noDataFound {
+		err = &record.PrunedError{Message: failure.Message}
+	}
+	return changes, err
+}
+
+// A Listener waits for entries of the feed. It is for one goroutine.
+type Listener struct {
+	db   *DB
+	conn *pgx.Conn // nil until it listens
+	// polls is set where LISTEN cannot work: on a standby, or behind a pooler, which would keep it on a session that others use.
+	polls bool
+}
+
+// Listener returns one that has to be closed.
+func (db *DB) Listener() *Listener { return &Listener{db: db} }
+
+// Wait returns when the feed may have grown since the last call returned, or when ctx is done.
+func (l *Listener) Wait(ctx context.Context) {
+	const pollEvery, lookAnyway = time.Second, 30 * time.Second // the second also finds a connection that is dead
+	if l.conn == nil {
+		if l.polls || l.listen(ctx) != nil {
+			sleep(ctx, pollEvery)
+		}
+		return
+	}
+	ctx, cancel := context.WithTimeout(ctx, lookAnyway)
+	defer cancel()
+	if _, err := l.conn.WaitForNotification(ctx); err != nil {
+		l.Close()
+	}
+}
+
+func (l *Listener) listen(ctx context.Context) error {
+	conn, err := pgx.ConnectConfig(ctx, l.db.pool.Config().ConnConfig)
+	if err != nil {
+		return err
+	}
+	// A pooler gives its clients process ids of its own.
+	err = conn.QueryRow(ctx, `select pg_is_in_recovery() or pg_backend_pid() <> $1::bigint`, int64(conn.PgConn().PID())).Scan(&l.polls)
+	if err == nil && !l.polls {
+		if _, err = conn.Exec(ctx, "listen idocdb_changes"); err == nil {
+			l.conn = conn
+			return nil
+		}
+	}
+	return errors.Join(err, conn.Close(ctx))
+}
+
+// Close releases the connection.
+func (l *Listener) Close() {
+	if l.conn != nil {
+		ctx, cancel := context.WithTimeout(context.Background(), time.Second)
+		defer cancel()
+		_ = l.conn.Close(ctx)
+		l.conn = nil
+	}
+}

@@ -1,0 +1,177 @@
+package pg
+
+import (
+	"context"
+	"slices"
+
+	"github.com/jackc/pgx/v5"
+
+	"example.com/idocdb/record"
+)
+
+// Batch is what one call of Load commits.
+type Batch struct {
+	Catalog  *Catalog // that the arrivals were read with
+	Chunks   []Chunk
+	Arrivals []*record.Arrival
+	Policy
+	// Reserved, if set, is called once or more when the identities are reserved.
+	// From then on, a batch that competes for one waits for this batch.
+	Reserved func()
+}
+
+// Outcome is the result of loading an Arrival.
+type Outcome struct {
+	Status  record.Status
+	ID      int64 // of the stored document, or of the one that it duplicates
+	Problem *record.Problem
+
+	// InOtherMessage says that a duplicate is stored in another message, or that a stored document equals one in another context.
+	InOtherMessage bool
+	Replaced       bool // it is stored in the place of an earlier version
+	Older          bool // it is tried again, and is rejected because the stored version arrived later
+	Pruned         bool // it duplicates a pruned document, so its message keeps no original
+	Deleted        bool // it counts as a duplicate, since it is a record that was deleted from its log
+}
+
+// Loaded is the result of Load.
+type Loaded struct {
+	Outcomes   []Outcome // one for each arrival
+	Superseded []Superseded
+}
+
+// Superseded is the digest of a message that was once rejected whole, and has
+// now been read. Pass it to [DB.DeleteSuperseded] when all its documents are committed.
+type Superseded record.Digest
+
+// Load stores or rejects each arrival, durably. It returns [ErrStale] if the
+// mappings have changed. After any error, loading the batch again is safe.
+func (db *DB) Load(ctx context.Context, b Batch) (Loaded, error) {
+	loaded := Loaded{Outcomes: make([]Outcome, len(b.Arrivals))}
+	try := func(from, to int) error {
+		part := b
+		part.Arrivals = b.Arrivals[from:to]
+		err := db.commit(ctx, part, loaded.Outcomes[from:to], &loaded.Superseded)
+		if err == nil {
+			b.Chunks = nil
+		}
+		return err
+	}
+	err := bisect(0, len(b.Arrivals), try, func(at int, refusal error) error {
+		rejected := *b.Arrivals[at]
+		rejected.Problem = refused(&rejected, refusal)
+		b.Arrivals = slices.Clone(b.Arrivals)
+		b.Arrivals[at] = &rejected
+		return try(at, at+1)
+	})
+	return loaded, err
+}
+
+// commit loads a batch in one transaction. Locks are taken in sorted order, but
+// users' indexes and transactions can still deadlock with it.
+func (db *DB) commit(ctx context.Context, b Batch, outcomes []Outcome, superseded *[]Superseded) error {
+	return db.retry(ctx, func(conn *pgx.Conn) error {
+		l := load{Batch: b, conn: conn, outcomes: outcomes}
+		err := l.run(ctx)
+		if err == nil {
+			*superseded = append(*superseded, l.superseded...)
+		}
+		return err
+	})
+}
+
+// load is one transaction of Load.
+type load struct {
+	Batch
+	conn       *pgx.Conn
+	outcomes   []Outcome
+	messages   map[record.Digest]messageRow // by fingerprint
+	superseded []Superseded
+
+	entries     []*entry                            // one for each arrival
+	documents   map[int64]*storedDocument           // that were read
+	twins       map[record.Digest][]*storedDocument // by identity, the oldest first
+	reservedFor map[*storedDocument]*entry          // of the documents that the reservation has inserted
+}
+
+func (l *load) run(ctx context.Context) error {
+	if err := l.begin(ctx); err != nil {
+		return err
+	}
+	if err := l.addMessages(ctx); err != nil {
+		return err
+	}
+	if err := l.find(ctx); err != nil {
+		return err
+	}
+	if l.Reserved != nil {
+		l.Reserved()
+	}
+	var batch pgx.Batch
+	w := l.judge()
+	l.queueWrites(&batch, w)
+	l.queueFindEqual(&batch)
+	l.queueOriginals(&batch)
+	l.queueRejects(&batch)
+	l.queueIntake(&batch)
+	if err := l.conn.SendBatch(ctx, &batch).Close(); err != nil {
+		return err
+	}
+	var rows copier
+	for _, d := range w.stored {
+		rows.add(d.id, &w.rowsFrom[d].Document)
+	}
+	return explainRowSecurity(rows.send(ctx, l.conn.PgConn(), InSchema, "commit"))
+}
+
+func (l *load) begin(ctx context.Context) error {
+	var locks []string
+	for _, a := range l.Arrivals {
+		if a.Mapping != nil && !slices.Contains(locks, a.Mapping.Name) {
+			locks = append(locks, a.Mapping.Name)
+		}
+	}
+	var batch pgx.Batch
+	batch.Queue(beginWriting)
+	batch.Queue(textSettings)
+	batch.Queue(ByIndex)
+	batch.Queue(skipTriggers)
+	queueSharedLocks(&batch, locks...)
+	l.Catalog.queueCheck(&batch)
+	l.queueFindMessages(&batch)
+	return l.conn.SendBatch(ctx, &batch).Close()
+}
+
+// queueIntake counts what is arriving now. A replay is no arrival.
+func (l *load) queueIntake(batch *pgx.Batch) {
+	counts := map[string]map[record.Status]int{}
+	for i, a := range l.Arrivals {
+		if !a.Message.ReceivedAt.IsZero() {
+			continue
+		}
+		name := mappingName(a)
+		if counts[name] == nil {
+			counts[name] = map[record.Status]int{}
+		}
+		counts[name][l.outcomes[i].Status]++
+	}
+	for name, n := range counts {
+		// An hour gets another row only while its others are locked, so that no load waits and the table stays small.
+		batch.Queue(`
+			with updated as (
+				update idocdb.intake set (stored, duplicates, rejected) = (stored + $2, duplicates + $3, rejected + $4)
+				where ctid = (select ctid from idocdb.intake
+					where at >= date_trunc('hour', now(), 'UTC') and at < date_trunc('hour', now(), 'UTC') + interval '1 hour' and mapping = $1
+					limit 1 for update skip locked)
+				returning 1)
+			insert into idocdb.intake (mapping, stored, duplicates, rejected) select $1, $2, $3, $4 where not exists (table updated)`,
+			name, n[record.Stored], n[record.Duplicate], n[record.Rejected])
+	}
+}
+
+func mappingName(a *record.Arrival) string {
+	if a.Mapping == nil {
+		return a.RetiredMapping
+	}
+	return a.Mapping.Name
+}

@@ -1,0 +1,227 @@
+package pg
+
+import (
+	"cmp"
+	"context"
+	"iter"
+	"maps"
+	"slices"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgtype"
+
+	"example.com/idocdb/record"
+)
+
+// messageRow is a message that a load has found or added.
+type messageRow struct {
+	id       int64
+	added    bool
+	outdated bool // it is a shorter version of the log with this id
+}
+
+func (l *load) messageID(m *record.Message) int64 { return l.messages[m.Fingerprint].id }
+
+func (l *load) isOutdated(m *record.Message) bool { return l.messages[m.Fingerprint].outdated }
+
+// isCutOff reports whether an entry is the last record of a log's shorter version. The longer one has that record as it really is.
+func (l *load) isCutOff(e *entry) bool {
+	return e.Message.IsLog() && e.Position == e.Message.Documents-1 && l.isOutdated(e.Message)
+}
+
+// unknownMessages returns the batch's messages that have no id yet, in order of arrival.
+func (l *load) unknownMessages() []*record.Message {
+	var unknown []*record.Message
+	listed := map[record.Digest]bool{}
+	list := func(m *record.Message) {
+		if l.messageID(m) == 0 && !listed[m.Fingerprint] {
+			unknown = append(unknown, m)
+			listed[m.Fingerprint] = true
+		}
+	}
+	for _, a := range l.Arrivals {
+		list(a.Message)
+	}
+	for _, c := range l.Chunks {
+		list(c.Message)
+	}
+	return unknown
+}
+
+// queueFindMessages looks up the messages that were loaded before, and those
+// that were once rejected whole: their fingerprint is their plain digest.
+func (l *load) queueFindMessages(batch *pgx.Batch) {
+	var wanted, logs []pgtype.UUID
+	readable := map[record.Digest]bool{}
+	for _, m := range l.unknownMessages() {
+		wanted = append(wanted, uuid(m.Fingerprint), uuid(m.Digest))
+		readable[m.Digest] = m.Style != nil
+		if m.IsLog() {
+			logs = append(logs, uuid(m.Fingerprint))
+		}
+	}
+	if l.messages == nil {
+		l.messages = map[record.Digest]messageRow{}
+	}
+	// The lock keeps a message from being deleted, and a log from growing, before this load commits.
+	batch.Queue(`select id, fingerprint from idocdb.messages where fingerprint = any($1) for key share`, wanted).Query(func(rows pgx.Rows) error {
+		return forEachID(rows, func(id int64, fingerprint record.Digest) {
+			l.messages[fingerprint] = messageRow{id: id}
+			if readable[fingerprint] && !slices.Contains(l.superseded, Superseded(fingerprint)) {
+				l.superseded = append(l.superseded, Superseded(fingerprint))
+			}
+		})
+	})
+	if len(logs) == 0 {
+		return
+	}
+	batch.Queue(`
+		select m.id, v.fingerprint from idocdb.log_versions v join idocdb.messages m on m.id = v.message
+		where v.fingerprint = any($1) for key share of m`, logs,
+	).Query(func(rows pgx.Rows) error {
+		return forEachID(rows, func(id int64, fingerprint record.Digest) {
+			if l.messages[fingerprint].id == 0 {
+				l.messages[fingerprint] = messageRow{id: id, outdated: true}
+			}
+		})
+	})
+}
+
+const (
+	messageColumns = `fingerprint, digest, name, size, style, envelope, documents, context, log, mapping, pattern`
+	messageArrays  = `unnest($1::uuid[], $2::uuid[], $3::text[], $4::bigint[], $5::bytea[], $6::bytea[], $7::int[], $8::uuid[], $9::uuid[],
+		$10::text[], $11::text[], $12::timestamptz[]) as a (` + messageColumns + `, received_at)`
+)
+
+// messageArguments returns the arguments of messageArrays.
+func messageArguments(messages ...*record.Message) []any {
+	type message = *record.Message
+	return []any{
+		each(messages, func(m message) pgtype.UUID { return uuid(m.Fingerprint) }),
+		each(messages, func(m message) pgtype.UUID { return uuid(m.Digest) }),
+		each(messages, func(m message) string { return Storable(m.Name) }),
+		each(messages, func(m message) int64 { return m.Size }),
+		each(messages, func(m message) []byte { return m.Style }),
+		each(messages, func(m message) []byte { return m.Envelope }),
+		each(messages, func(m message) int32 { return int32(m.Documents) }),
+		each(messages, func(m message) pgtype.UUID { return uuid(m.Context) }),
+		each(messages, func(m message) pgtype.UUID { return uuid(m.Log.Start) }),
+		each(messages, func(m message) pgtype.Text { return pgtype.Text{String: m.Log.Mapping, Valid: m.IsLog()} }),
+		each(messages, func(m message) pgtype.Text { return pgtype.Text{String: m.Log.Pattern, Valid: m.IsLog()} }),
+		each(messages, func(m message) pgtype.Timestamptz { return timestamp(m.ReceivedAt) }),
+	}
+}
+
+// addMessages numbers new messages in order of arrival, and inserts them in an order that cannot deadlock.
+func (l *load) addMessages(ctx context.Context) error {
+	unknown := l.unknownMessages()
+	if len(unknown) == 0 {
+		return nil
+	}
+	rows, _ := l.conn.Query(ctx, `
+		with numbered as materialized (select nextval('idocdb.message_ids') as id, * from `+messageArrays+`)
+		insert into idocdb.messages (id, `+messageColumns+`, received_at)
+		select id, `+messageColumns+`, coalesce(received_at, now()) from numbered order by fingerprint
+		on conflict do nothing returning id, fingerprint`, messageArguments(unknown...)...)
+	err := forEachID(rows, func(id int64, fingerprint record.Digest) { l.messages[fingerprint] = messageRow{id: id, added: true} })
+	if err != nil || rows.CommandTag().RowsAffected() == int64(len(unknown)) {
+		return err
+	}
+	var batch pgx.Batch // another load has added some meanwhile
+	l.queueFindMessages(&batch)
+	if err := l.conn.SendBatch(ctx, &batch).Close(); err != nil {
+		return err
+	}
+	return l.addMessages(ctx) // in case one of those was deleted since
+}
+
+func forEachID(rows pgx.Rows, visit func(int64, record.Digest)) error {
+	var id int64
+	var digest pgtype.UUID
+	_, err := pgx.ForEachRow(rows, []any{&id, &digest}, func() error {
+		visit(id, digest.Bytes)
+		return nil
+	})
+	return err
+}
+
+// readMessages returns the messages with the given ids.
+func readMessages(ctx context.Context, conn *pgx.Conn, ids []int64) (map[int64]*record.Message, error) {
+	messages := make(map[int64]*record.Message, len(ids))
+	if len(ids) == 0 {
+		return messages, nil
+	}
+	rows, _ := conn.Query(ctx, `select id, `+messageColumns+`, received_at from idocdb.messages where id = any($1)`, ids)
+	var m record.Message
+	var fingerprint, digest, context, log pgtype.UUID
+	var mapping, pattern pgtype.Text
+	columns := []any{&m.ID, &fingerprint, &digest, &m.Name, &m.Size, &m.Style, &m.Envelope, &m.Documents, &context, &log, &mapping, &pattern, &m.ReceivedAt}
+	_, err := pgx.ForEachRow(rows, columns, func() error {
+		found := m
+		found.Context, found.Log = context.Bytes, record.Log{Start: log.Bytes, Mapping: mapping.String, Pattern: pattern.String}
+		found.Fingerprint, found.Digest = fingerprint.Bytes, digest.Bytes
+		messages[m.ID] = &found
+		return nil
+	})
+	return messages, err
+}
+
+// MessagesWithoutDocuments yields, by id, the messages in which no document of a current mapping
+// is stored: they held only duplicates, rejects, or versions that were replaced. It leaves out those whose original is withheld.
+func (s *Snapshot) MessagesWithoutDocuments(ctx context.Context) iter.Seq2[*record.Message, error] {
+	const isEmpty = `not withheld and not exists (select from idocdb.documents where message = m.id and mapping = any($4))`
+	return func(yield func(*record.Message, error) bool) {
+		for last := int64(0); ; {
+			s.mu.Lock()
+			page, err := pageOfMessages(ctx, s.conn, last, isEmpty, names(s.Catalog.Mappings))
+			s.mu.Unlock()
+			if err != nil {
+				yield(nil, err)
+			}
+			if err != nil || len(page) == 0 {
+				return
+			}
+			for _, m := range page {
+				if last = m.ID; !yield(m, nil) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// pageOfMessages returns the first few megabytes of the messages m after an id that meet a condition, whose parameters start at $4.
+func pageOfMessages(ctx context.Context, conn *pgx.Conn, after int64, condition string, arguments ...any) ([]*record.Message, error) {
+	rows, _ := conn.Query(ctx, `
+		select id from (
+			select id, sum(size) over (order by id) - size as before from (
+				select id, coalesce(octet_length(envelope), 0) as size from idocdb.messages m
+				where id > $1 and `+condition+` order by id limit $2) page) weighed
+		where before < $3`, append([]any{after, fetchSize, batchBytes}, arguments...)...)
+	ids, err := pgx.CollectRows(rows, pgx.RowTo[int64])
+	if err != nil {
+		return nil, err
+	}
+	messages, err := readMessages(ctx, conn, ids)
+	return slices.SortedFunc(maps.Values(messages), func(a, b *record.Message) int { return cmp.Compare(a.ID, b.ID) }), err
+}
+
+// DeleteSuperseded removes messages that Load has reported as superseded.
+func (db *DB) DeleteSuperseded(ctx context.Context, superseded []Superseded) error {
+	if len(superseded) == 0 {
+		return nil
+	}
+	return db.retry(ctx, func(conn *pgx.Conn) error {
+		fingerprints := each(superseded, func(s Superseded) pgtype.UUID { return uuid(record.Digest(s)) })
+		var batch pgx.Batch
+		batch.Queue(beginWriting)
+		// Lock first: only a later statement sees the rows of a load that we waited for.
+		batch.Queue(`select from idocdb.messages where fingerprint = any($1) and style is null order by id for update`, fingerprints)
+		batch.Queue(`
+			with gone as (delete from idocdb.messages where fingerprint = any($1) and style is null returning id),
+				originals as (delete from idocdb.originals where message in (select id from gone))
+			delete from idocdb.rejects where message in (select id from gone)`, fingerprints)
+		batch.Queue("commit")
+		return conn.SendBatch(ctx, &batch).Close()
+	})
+}

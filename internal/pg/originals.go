@@ -1,0 +1,119 @@
+package pg
+
+import (
+	"bytes"
+	"context"
+	"crypto/sha256"
+	"fmt"
+	"io"
+	"slices"
+	"sync"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/klauspost/compress/s2"
+
+	"example.com/idocdb/record"
+)
+
+// ChunkSize is how many bytes of a message go into each chunk but the last.
+// A load that is resumed relies on it.
+const ChunkSize = 1 << 20
+
+// Chunk is a compressed part of a message as received.
+type Chunk struct {
+	Message *record.Message
+	Number  int
+	Data    []byte
+}
+
+// NewChunk compresses the part of a message that starts at number times ChunkSize.
+// The output of S2 is about 50% larger than that of zstd, but takes a third of the time.
+func NewChunk(m *record.Message, number int, raw []byte) Chunk {
+	buffer := buffers.Get().(*[]byte)
+	defer buffers.Put(buffer)
+	*buffer = s2.Encode((*buffer)[:cap(*buffer)], raw)
+	return Chunk{Message: m, Number: number, Data: bytes.Clone(*buffer)}
+}
+
+var buffers = sync.Pool{New: func() any { return new([]byte) }}
+
+func decompress(buffer, data []byte) ([]byte, error) {
+	if size, err := s2.DecodedLen(data); err != nil || size > ChunkSize {
+		return nil, s2.ErrCorrupt
+	}
+	return s2.Decode(buffer, data)
+}
+
+// queueOriginals stores the chunks, except those of a message that would bring back what was erased.
+// A large message's chunks come before its documents, so they may have to go again.
+func (l *load) queueOriginals(batch *pgx.Batch) {
+	var withheld []int64
+	for i, e := range l.entries {
+		if l.outcomes[i].Pruned && !slices.Contains(withheld, e.arrived.message) {
+			withheld = append(withheld, e.arrived.message)
+		}
+	}
+	if len(withheld) > 0 {
+		batch.Queue(`update idocdb.messages set withheld = true where id = any($1) and not (pruned or withheld)`, withheld)
+		batch.Queue(`delete from idocdb.originals where message = any($1)`, withheld)
+	}
+	chunks := filter(l.Chunks, func(c Chunk) bool {
+		return !l.isOutdated(c.Message) && !slices.Contains(withheld, l.messageID(c.Message))
+	})
+	if len(chunks) == 0 {
+		return
+	}
+	message := func(c Chunk) int64 { return l.messageID(c.Message) }
+	// The lock makes the update above wait for these chunks, or these wait for that update.
+	batch.Queue(`
+		with known as materialized (select id, pruned or withheld as is_closed from idocdb.messages where id = any($4) order by id for share)
+		insert into idocdb.originals select * from unnest($1::bigint[], $2::int[], $3::bytea[]) c (message)
+		where message <> all(array(select id from known where is_closed)) order by 1, 2 on conflict do nothing`,
+		each(chunks, message),
+		each(chunks, func(c Chunk) int32 { return int32(c.Number) }),
+		each(chunks, func(c Chunk) []byte { return c.Data }),
+		each(filter(chunks, func(c Chunk) bool { return !l.messages[c.Message.Fingerprint].added }), message))
+}
+
+// Original writes a message as it was received. If it returns [record.ErrNoOriginal], it has written nothing.
+func (db *DB) Original(ctx context.Context, m *record.Message, w io.Writer) error {
+	return db.Session(ctx, func(conn *pgx.Conn) error {
+		if _, err := conn.Exec(ctx, "begin;"+noTimeouts); err != nil {
+			return err
+		}
+		return writeOriginal(ctx, conn, m, w)
+	})
+}
+
+// Original is [DB.Original] on the snapshot's connection.
+func (s *Snapshot) Original(ctx context.Context, m *record.Message, w io.Writer) error {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return writeOriginal(ctx, s.conn, m, w)
+}
+
+func writeOriginal(ctx context.Context, conn *pgx.Conn, m *record.Message, w io.Writer) error {
+	chunks := (m.Size + ChunkSize - 1) / ChunkSize
+	rows, _ := conn.Query(ctx, `
+		select data from idocdb.originals
+		where message = $1 and (select count(*) from idocdb.originals where message = $1) = $2 order by chunk`, m.ID, chunks)
+	hash := sha256.New()
+	var data, raw []byte
+	found, err := pgx.ForEachRow(rows, []any{&data}, func() (err error) {
+		if raw, err = decompress(raw, data); err != nil {
+			return fmt.Errorf("the original of %s is damaged: %w", m.Name, err)
+		}
+		hash.Write(raw)
+		_, err = w.Write(raw)
+		return err
+	})
+	switch {
+	case err != nil:
+		return err
+	case found.RowsAffected() != chunks || m.Digest == record.Digest{}:
+		return record.ErrNoOriginal
+	case record.Digest(hash.Sum(nil)) != m.Digest:
+		return fmt.Errorf("the original of %s is damaged: it does not match its digest", m.Name)
+	}
+	return nil
+}

@@ -1,0 +1,67 @@
+package pg
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/jackc/pgx/v5"
+
+	"example.com/idocdb/metadata"
+	"example.com/idocdb/record"
+)
+
+// Orphans lists the tables that have orphans in the selected documents.
+func (s *Snapshot) Orphans(ctx context.Context) ([]record.Orphans, error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	among := s.scope.amongIDs("_doc") // also finds rows of documents that no longer exist
+	if s.scope.Where != "" {
+		among = "_doc in (select id from (" + s.scope.query() + ") s)"
+	}
+	return s.scope.findOrphans(ctx, s.conn, among)
+}
+
+// findOrphans looks among the rows that meet a condition.
+func (s scope) findOrphans(ctx context.Context, conn *pgx.Conn, among string) ([]record.Orphans, error) {
+	if _, err := conn.Exec(ctx, "set local enable_seqscan = on; "+searchPath(s.mappings)); err != nil {
+		return nil, err
+	}
+	found := []record.Orphans{}
+	for _, t := range s.tables {
+		if t.table.Parent == nil {
+			continue
+		}
+		orphans := fmt.Sprintf("from %s c where not exists (select from %s p where (p._doc, p._seq) = (c._doc, c._parent))",
+			t.name(), InSchema(t.mapping, t.table.Parent))
+		o := record.Orphans{Mapping: t.mapping.Name, Table: t.table.Name, Delete: "delete " + orphans}
+		err := conn.QueryRow(ctx, "select count(*), count(distinct _doc), (array_agg(distinct _doc))[:10] "+orphans+" and "+among,
+			pgx.QueryExecModeExec).Scan(&o.Rows, &o.DocumentCount, &o.Documents)
+		if err != nil {
+			return nil, err
+		}
+		if o.Rows > 0 {
+			found = append(found, o)
+		}
+	}
+	return found, nil
+}
+
+// checkOrphans refuses a change that would delete orphans or lose their values, since they cannot be converted.
+func (w *alterer) checkOrphans(ctx context.Context) error {
+	old, among := w.Change.Old, "_doc in (select id from pg_temp.rewritten where other_rows)"
+	if slices.ContainsFunc(old.Tables, func(t *metadata.Table) bool { return slices.ContainsFunc(t.Columns, w.dropsOrRetypes) }) {
+		among = "true"
+	} else if w.Query == nil {
+		return nil
+	}
+	all, err := newScope(ctx, w.conn, Query{}, []*metadata.Mapping{old})
+	if err != nil {
+		return err
+	}
+	found, err := all.findOrphans(ctx, w.conn, among)
+	if err != nil || len(found) == 0 {
+		return err
+	}
+	return &BlockedError{each(found, func(o record.Orphans) string { return "this change would lose rows: " + o.String() })}
+}

@@ -1,0 +1,114 @@
+package pg
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgtype"
+
+	"example.com/idocdb/internal/idoc"
+	"example.com/idocdb/metadata"
+)
+
+// Several mappings may share an IDoc type, by `when`. A stored IDoc stays with its mapping when those
+// conditions change, so one that is sent again is also looked for under the other mappings of its type.
+
+// namesake is a document of another mapping that has the identity which that mapping would give an entry.
+type namesake struct {
+	entry    *entry
+	id       int64
+	mayMatch bool // see mayNowMatch
+}
+
+// findUnderOtherMappings sets the entries' underOther.
+func (l *load) findUnderOtherMappings(ctx context.Context) error {
+	var batch pgx.Batch
+	var found []namesake
+	ids := map[*metadata.Mapping][]int64{}
+	for _, m := range l.Catalog.Mappings {
+		if entries := l.candidatesFor(m); len(entries) > 0 {
+			l.queueFindUnder(&batch, m, entries, func(n namesake) { found, ids[m] = append(found, n), append(ids[m], n.id) })
+		}
+	}
+	if batch.Len() == 0 {
+		return nil
+	}
+	if err := l.conn.SendBatch(ctx, &batch).Close(); err != nil {
+		return err
+	}
+	if err := l.read(ctx, ids, false); err != nil {
+		return err
+	}
+	for _, n := range found {
+		if d := l.documents[n.id]; d.isEqualTo(n.entry.Arrival) || n.mayMatch && n.entry.underOther == nil {
+			n.entry.underOther = d
+		}
+	}
+	return nil
+}
+
+// candidatesFor returns the entries of other mappings that have one of m's types, and its key.
+func (l *load) candidatesFor(m *metadata.Mapping) (entries []*entry) {
+	types := m.IDocTypes()
+	samePath := func(a, b *metadata.Element) bool { return a.Path == b.Path }
+	for _, e := range l.entries {
+		if e.Problem == nil && !e.isFound() && e.Mapping != m && slices.Contains(types, e.Type) && slices.EqualFunc(e.Mapping.Key, m.Key, samePath) {
+			entries = append(entries, e)
+		}
+	}
+	return entries
+}
+
+// queueFindUnder looks for the identities that m would give the entries. It passes over those that their own mapping has a document for.
+func (l *load) queueFindUnder(batch *pgx.Batch, m *metadata.Mapping, entries []*entry, visit func(namesake)) {
+	own := each(entries, func(e *entry) pgtype.UUID { return uuid(e.Identity()) })
+	identities := each(entries, func(e *entry) pgtype.UUID {
+		under := *e.Arrival
+		under.Mapping = m
+		return uuid(under.Identity())
+	})
+	fields, columns := l.conditionColumns(m)
+	batch.Queue(`
+		select a.n - 1, d.id, array[`+strings.Join(columns, ", ")+`]::text[]
+		from unnest($1::uuid[], $2::uuid[]) with ordinality a (identity, own, n)
+		join idocdb.documents d using (identity) join `+InSchema(m, m.Tables[0])+` r on r._doc = d.id
+		where not exists (select from idocdb.documents where identity = a.own) order by d.identity, d.id for key share of d`, identities, own,
+	).Query(func(rows pgx.Rows) error {
+		var i int
+		var id int64
+		var values []string
+		_, err := pgx.ForEachRow(rows, []any{&i, &id, &values}, func() error {
+			visit(namesake{entries[i], id, mayNowMatch(entries[i].Mapping, m, fields, values)})
+			return nil
+		})
+		return err
+	})
+}
+
+// conditionColumns returns the control fields that some mapping's `when` names and that m stores as text, and the SQL for each.
+func (l *load) conditionColumns(m *metadata.Mapping) (fields, columns []string) {
+	for _, other := range l.Catalog.Mappings {
+		for _, c := range other.When {
+			e := m.Find(idoc.ControlRecord + "/" + c.Field)
+			if e != nil && e.Column != nil && e.Table == m.Tables[0] && e.Column.Format.Verbatim() && !slices.Contains(fields, c.Field) {
+				fields, columns = append(fields, c.Field), append(columns, "coalesce(r."+Identifier(e.Column.Name)+", '')")
+			}
+		}
+	}
+	return fields, columns
+}
+
+// mayNowMatch reports whether m may be the mapping, today, of a document with these control fields that is stored under another.
+// If not, it is only a document with the same key, such as another partner's.
+func mayNowMatch(m, storedUnder *metadata.Mapping, fields, values []string) bool {
+	holds := func(c metadata.Condition) bool {
+		i := slices.Index(fields, c.Field)
+		return i >= 0 && slices.Contains(c.Values, strings.TrimSpace(values[i]))
+	}
+	if len(m.When) == 0 {
+		return len(storedUnder.When) == 0 || slices.ContainsFunc(storedUnder.When, func(c metadata.Condition) bool { return !holds(c) })
+	}
+	return !slices.ContainsFunc(m.When, func(c metadata.Condition) bool { return slices.Contains(fields, c.Field) && !holds(c) })
+}

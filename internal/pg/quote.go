@@ -1,0 +1,73 @@
+package pg
+
+import (
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgtype"
+
+	"example.com/idocdb/metadata"
+	"example.com/idocdb/record"
+)
+
+// Identifier quotes the parts of an SQL name, and joins them with dots.
+func Identifier(parts ...string) string { return pgx.Identifier(parts).Sanitize() }
+
+// Literal quotes text for the statements that take no parameters.
+func Literal(text string) string {
+	quoted := "'" + strings.ReplaceAll(Storable(text), "'", "''") + "'"
+	if strings.Contains(text, `\`) {
+		return "E" + strings.ReplaceAll(quoted, `\`, `\\`)
+	}
+	return quoted
+}
+
+// Storable makes a name or a message fit a text column.
+func Storable(text string) string {
+	return strings.ReplaceAll(strings.ToValidUTF8(text, "\uFFFD"), "\x00", "\uFFFD")
+}
+
+// uuid is NULL for the zero digest.
+func uuid(d record.Digest) pgtype.UUID { return pgtype.UUID{Bytes: d, Valid: d != record.Digest{}} }
+
+// timestamp is NULL for the zero time.
+func timestamp(t time.Time) pgtype.Timestamptz {
+	return pgtype.Timestamptz{Time: t, Valid: !t.IsZero()}
+}
+
+// tableNamer says where a mapping's tables are.
+type tableNamer func(*metadata.Mapping, *metadata.Table) string
+
+// InSchema returns the quoted name of a mapped table, with its schema.
+func InSchema(m *metadata.Mapping, t *metadata.Table) string { return Identifier(m.Name, t.Name) }
+
+// exportedColumns are those of t that export needs, quoted, in the order that rows are read in.
+func exportedColumns(t *metadata.Table) []string {
+	return append([]string{"_doc", "_seq", "_parent", "_residue"}, each(t.Columns, func(c *metadata.Column) string { return Identifier(c.Name) })...)
+}
+
+// columnNames are all those of t, in the order that rows are copied in.
+func columnNames(t *metadata.Table) []string {
+	if t.NoData {
+		return append(exportedColumns(t), noDataColumn)
+	}
+	return exportedColumns(t)
+}
+
+func columnList(t *metadata.Table) string { return strings.Join(columnNames(t), ", ") }
+
+// each maps a slice, most often to one column of a statement that takes its rows as arrays. The result is never nil.
+func each[T, V any](rows []T, column func(T) V) []V {
+	values := make([]V, len(rows))
+	for i, row := range rows {
+		values[i] = column(row)
+	}
+	return values
+}
+
+// filter returns the items that pass a test, and leaves the slice as it is.
+func filter[T any](items []T, test func(T) bool) []T {
+	return slices.DeleteFunc(slices.Clone(items), func(item T) bool { return !test(item) })
+}

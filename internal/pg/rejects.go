@@ -1,0 +1,187 @@
+package pg
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"strconv"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgtype"
+
+	"example.com/idocdb/record"
+)
+
+// queueRejects keeps what is rejected, and drops the rejects whose documents have now been accepted.
+func (l *load) queueRejects(batch *pgx.Batch) {
+	var rejected, taken []*record.Arrival
+	var identities []pgtype.UUID
+	for i, e := range l.entries {
+		if problem := l.outcomes[i].Problem; problem != nil {
+			reject := *e.Arrival
+			reject.Problem = problem
+			identity := e.Identity()
+			if e.underOther != nil { // so that an erasure of that document names it
+				identity = e.underOther.identity
+			}
+			rejected, identities = append(rejected, &reject), append(identities, uuid(identity))
+		} else if !l.messages[e.Message.Fingerprint].added && !l.isCutOff(e) {
+			taken = append(taken, e.Arrival)
+		}
+	}
+	type arrival = *record.Arrival
+	message := func(a arrival) int64 { return l.messageID(a.Message) }
+	position := func(a arrival) int32 { return int32(a.Position) }
+	if len(taken) > 0 {
+		batch.Queue(`delete from idocdb.rejects where (message, position) in (select * from unnest($1::bigint[], $2::int[]))`,
+			each(taken, message), each(taken, position))
+	}
+	if len(rejected) == 0 {
+		return
+	}
+	const columns = `message, position, occurrence, identity, mapping, idoc_type, reason, file, line, path, value, cause, first_line, input, encoding, hint, key, searched`
+	batch.Queue(`
+		insert into idocdb.rejects (`+columns+`, rejected_at)
+		select distinct on (1, 2) `+columns+`, coalesce(received_at, now()) from unnest($1::bigint[], $2::int[], $3::int[], $4::uuid[], $5::text[], $6::text[], $7::text[],
+			$8::text[], $9::int[], $10::text[], $11::text[], $12::text[], $13::int[], $14::bytea[], $15::text[], $16::text[],
+			$17::text[], $18::text[]::jsonb[], $19::timestamptz[]) r (`+columns+`, received_at) order by 1, 2
+		on conflict (message, position) do update set
+			(occurrence, identity, mapping, reason, line, path, value, cause, hint, input, encoding, key, searched) =
+			(excluded.occurrence, excluded.identity, excluded.mapping, excluded.reason, excluded.line, excluded.path, excluded.value,
+				excluded.cause, excluded.hint, excluded.input, excluded.encoding, excluded.key, excluded.searched)`,
+		each(rejected, message),
+		each(rejected, position),
+		each(rejected, func(a arrival) int32 { return int32(a.Occurrence) }),
+		identities,
+		each(rejected, mappingName),
+		each(rejected, func(a arrival) string { return Storable(a.Type) }),
+		each(rejected, func(a arrival) string { return string(a.Problem.Reason) }),
+		each(rejected, func(a arrival) string { return Storable(a.Problem.File) }),
+		each(rejected, func(a arrival) int32 { return int32(a.Problem.Line) }),
+		each(rejected, func(a arrival) string { return Storable(a.Problem.Path) }),
+		each(rejected, func(a arrival) string { return Storable(a.Problem.Value) }),
+		each(rejected, func(a arrival) string { return Storable(a.Problem.Cause) }),
+		each(rejected, func(a arrival) int32 { return int32(a.Line) }),
+		each(rejected, func(a arrival) []byte { return append([]byte{}, a.Input...) }),
+		each(rejected, func(a arrival) string { return Storable(a.Message.Encoding) }),
+		each(rejected, func(a arrival) string { return string(a.Problem.Hint) }),
+		each(rejected, rejectKey),
+		each(rejected, searchedJSON),
+		each(rejected, func(a arrival) pgtype.Timestamptz { return timestamp(a.Message.ReceivedAt) }))
+}
+
+// RejectFilter is store.RejectFilter.
+type RejectFilter struct {
+	All            bool
+	IDs            []int64
+	Mapping        string
+	Reason         record.Reason
+	Path           string
+	Exact          bool
+	IDocType       string
+	Before         time.Time
+	After, Through int64
+	Limit          int
+}
+
+// RejectCondition selects rows of idocdb.rejects, given [DB.RejectArguments].
+const RejectCondition = `
+	($1::bigint[] is null or id = any($1)) and ($10::timestamptz is null or rejected_at < $10)
+	and case when $8 then idocdb.reject_group(mapping, idoc_type, reason, path) = idocdb.reject_group($2, ($9::text[])[1], $3, $4)
+		else $3 in ('', reason) and $4 in ('', path)
+			and ($2 in ('', mapping) or mapping = '' and idoc_type = any($9)) -- an IDoc that came before its mapping
+		end
+	and id > $5 and ($6::bigint = 0 or id <= $6) order by id limit nullif($7::bigint, 0)`
+
+// RejectArguments returns those of RejectCondition. It fails with a [*record.NotFoundError] for an unknown type.
+func (db *DB) RejectArguments(ctx context.Context, f RejectFilter) ([]any, error) {
+	idocTypes := []string{f.IDocType}
+	if f.Mapping != "" && !f.Exact {
+		catalog, err := db.Catalog(ctx)
+		if err != nil {
+			return nil, err
+		}
+		m, err := catalog.Type(f.Mapping)
+		if err != nil {
+			return nil, err
+		}
+		f.Mapping, idocTypes = m.Name, m.IDocTypes()
+	}
+	// A plan that a user's pool keeps for all filters would read every reject.
+	return []any{pgx.QueryExecModeCacheDescribe,
+		f.IDs, f.Mapping, string(f.Reason), f.Path, f.After, f.Through, f.Limit, f.Exact, idocTypes, timestamp(f.Before)}, nil
+}
+
+// CheckRejects fails with a [*record.NotFoundError] if one of the ids does not belong to a reject.
+func (db *DB) CheckRejects(ctx context.Context, ids []int64) error {
+	var absent pgtype.Int8
+	err := db.pool.QueryRow(ctx, `select min(id) from unnest($1::bigint[]) wanted (id) where not exists (select from idocdb.rejects where id = wanted.id)`, ids).Scan(&absent)
+	if err == nil && absent.Valid {
+		return &record.NotFoundError{What: "reject", ID: absent.Int64}
+	}
+	return err
+}
+
+// RejectedInput has what is needed to try a reject again.
+type RejectedInput struct {
+	ID      int64
+	Mapping string // the name of the mapping that matched it
+	// Arrival has no rows. If its Position is record.Whole, its input is the message's original.
+	record.Arrival
+}
+
+// RejectedInputs returns the first few megabytes of the selected rejects. Call
+// it again with After set to the last id, until it returns none.
+func (db *DB) RejectedInputs(ctx context.Context, f RejectFilter) (inputs []*RejectedInput, err error) {
+	f.Limit = min(cmp.Or(f.Limit, batchDocuments), batchDocuments)
+	arguments, err := db.RejectArguments(ctx, f)
+	if err != nil {
+		return nil, err
+	}
+	err = db.Session(ctx, func(conn *pgx.Conn) error {
+		if _, err := conn.Exec(ctx, "begin isolation level repeatable read read only"); err != nil {
+			return err
+		}
+		inputs, err = readRejectedInputs(ctx, conn, RejectCondition, arguments...)
+		return err
+	})
+	return inputs, err
+}
+
+// readRejectedInputs takes a condition that ends with its order and limit.
+func readRejectedInputs(ctx context.Context, conn *pgx.Conn, condition string, arguments ...any) ([]*RejectedInput, error) {
+	rows, _ := conn.Query(ctx, `
+		select id, mapping, message, position, occurrence, idoc_type, first_line, encoding, input from (
+			select *, sum(octet_length(input)) over (order by id) - octet_length(input) as before
+			from (select * from idocdb.rejects where `+condition+`) selected) weighed
+		where before < `+strconv.Itoa(batchBytes)+` order by id`, arguments...)
+	inputs, err := pgx.CollectRows(rows, func(row pgx.CollectableRow) (*RejectedInput, error) {
+		r := &RejectedInput{Arrival: record.Arrival{Message: &record.Message{}}}
+		var input []byte
+		err := row.Scan(&r.ID, &r.Mapping, &r.Message.ID, &r.Position, &r.Occurrence, &r.Type, &r.Line, &r.Message.Encoding, &input)
+		r.Input = string(input)
+		return r, err
+	})
+	if err != nil {
+		return nil, err
+	}
+	messages, err := readMessages(ctx, conn, each(inputs, func(r *RejectedInput) int64 { return r.Message.ID }))
+	if err != nil {
+		return nil, err
+	}
+	for _, r := range inputs {
+		message := messages[r.Message.ID]
+		if message == nil {
+			return nil, fmt.Errorf("the message of reject %d is missing from idocdb.messages", r.ID)
+		}
+		message.Encoding, r.Message = r.Message.Encoding, message
+	}
+	return inputs, nil
+}
+
+// LastReject returns the highest id of a reject, or 0.
+func (db *DB) LastReject(ctx context.Context) (id int64, err error) {
+	err = db.pool.QueryRow(ctx, `select coalesce(max(id), 0) from idocdb.rejects`).Scan(&id)
+	return id, err
+}

@@ -1,0 +1,118 @@
+package pg
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgtype"
+
+	"example.com/idocdb/internal/codec"
+	"example.com/idocdb/metadata"
+	"example.com/idocdb/record"
+)
+
+// reread is a stored document, with the result of writing it and reading it again.
+type reread struct {
+	*Document
+	arrival *record.Arrival // nil if that failed
+	err     error
+}
+
+// A converter writes a stored document and reads it again.
+type converter interface {
+	Convert(*codec.Style, codec.Place, *record.Document, record.Digest) codec.Converted
+}
+
+// rereadDocuments gives the rows of the selected documents the residues that their export needs now, and
+// returns how many it changed. Visit gets each batch of documents, and may queue changes of its own.
+func rereadDocuments(ctx context.Context, conn *pgx.Conn, m *metadata.Mapping, sel Query, converter converter,
+	visit func(*pgx.Batch, []reread) error,
+) (residues int64, _ error) {
+	var coder codec.Coder
+	var failure error
+	err := readDocuments(ctx, conn, sel, m, func(documents []*Document) bool {
+		var batch pgx.Batch
+		results := each(documents, func(d *Document) reread {
+			a, err := readAgain(&coder, converter, d)
+			if err == nil {
+				err = queueResidues(&batch, d, a)
+			}
+			if err != nil {
+				return reread{Document: d, err: err}
+			}
+			return reread{Document: d, arrival: a}
+		})
+		residues += int64(batch.Len())
+		if failure = visit(&batch, results); failure == nil {
+			failure = conn.SendBatch(ctx, &batch).Close()
+		}
+		return failure == nil
+	})
+	return residues, errors.Join(err, failure)
+}
+
+func readAgain(coder *codec.Coder, converter converter, d *Document) (*record.Arrival, error) {
+	message, style, err := coder.MessageFor(d.Message, &d.Document)
+	if err != nil {
+		return nil, err
+	}
+	a := converter.Convert(style, codec.Place{Envelope: message.Envelope, Position: d.Position}, &d.Document, d.Content).Arrival
+	if a.Problem != nil {
+		return nil, errors.New(a.Problem.Cause)
+	}
+	return a, nil
+}
+
+// queueResidues queues nothing if it fails.
+func queueResidues(batch *pgx.Batch, d *Document, a *record.Arrival) error {
+	type place struct {
+		table       int
+		seq, parent int32
+	}
+	stored := make(map[place][]byte, len(d.Rows))
+	for _, row := range d.Rows {
+		stored[place{row.Table, row.Seq, row.Parent}] = row.Residue
+	}
+	var changes pgx.Batch
+	for _, row := range a.Rows {
+		residue, found := stored[place{row.Table, row.Seq, row.Parent}]
+		t := d.Mapping.Tables[row.Table]
+		if !found {
+			return fmt.Errorf("reading its export gives different rows in the table %s than the stored ones", t.Name)
+		}
+		if !bytes.Equal(residue, row.Residue) {
+			changes.Queue("update "+InSchema(d.Mapping, t)+" set _residue = $3 where (_doc, _seq) = ($1, $2) and _residue is not distinct from $4",
+				d.ID, row.Seq, row.Residue, residue)
+		}
+	}
+	batch.QueuedQueries = append(batch.QueuedQueries, changes.QueuedQueries...)
+	return nil
+}
+
+// newIdentity is a stored document's digests after the rules for them have changed.
+type newIdentity struct {
+	id                int64
+	identity, content record.Digest // a zero identity stays as it is
+}
+
+// queueIdentities leaves a document its old identity if another has the new one. Both stay then, and each is found by its position.
+func queueIdentities(batch *pgx.Batch, changes []newIdentity) {
+	if len(changes) == 0 {
+		return
+	}
+	batch.Queue(`
+		with wanted (id, identity, content) as (select * from unnest($1::bigint[], $2::uuid[], $3::uuid[])),
+		free as (
+			select distinct on (identity) id, identity from wanted w
+			where identity is not null and not exists (select from idocdb.documents where identity = w.identity) order by identity, id),
+		rejects as (
+			update idocdb.rejects r set identity = free.identity from free join idocdb.documents d using (id) where r.identity = d.identity)
+		update idocdb.documents d set content = wanted.content, identity = coalesce(free.identity, d.identity)
+		from wanted left join free using (id) where d.id = wanted.id`,
+		each(changes, func(c newIdentity) int64 { return c.id }),
+		each(changes, func(c newIdentity) pgtype.UUID { return uuid(c.identity) }),
+		each(changes, func(c newIdentity) pgtype.UUID { return uuid(c.content) }))
+}

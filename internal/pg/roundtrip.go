@@ -1,0 +1,57 @@
+package pg
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"github.com/jackc/pgx/v5"
+
+	"example.com/idocdb/metadata"
+	"example.com/idocdb/record"
+)
+
+// RoundTrip inserts the rows of the arrivals into temporary tables, replaces
+// them with what it selects from there, and rolls back. An arrival that
+// PostgreSQL refuses gets a Problem; one that has a Problem is skipped.
+func (db *DB) RoundTrip(ctx context.Context, arrivals []*record.Arrival) error {
+	return bisect(0, len(arrivals), func(from, to int) error {
+		return db.Session(ctx, func(conn *pgx.Conn) error { return roundTrip(ctx, conn, arrivals[from:to]) })
+	}, func(at int, refusal error) error {
+		arrivals[at].Problem = refused(arrivals[at], refusal)
+		return nil
+	})
+}
+
+func roundTrip(ctx context.Context, conn *pgx.Conn, arrivals []*record.Arrival) error {
+	var rows copier
+	var selected []*Document
+	for i, a := range arrivals {
+		if a.Problem == nil {
+			rows.add(int64(i), &a.Document)
+			selected = append(selected, &Document{Document: record.Document{ID: int64(i), Mapping: a.Mapping}})
+		}
+	}
+	tables := each(rows.tables, func(t *tableCopy) mappedTable { return mappedTable{t.mapping, t.table} })
+	temporary := map[*metadata.Table]string{}
+	name := func(_ *metadata.Mapping, t *metadata.Table) string { return temporary[t] }
+	create := []string{"begin; set local jit = off;", textSettings + ";"}
+	for i, t := range tables {
+		temporary[t.table] = Identifier("pg_temp", fmt.Sprintf("%d %.50s", i, t.table.Name))
+		create = append(create, createTemporary(temporary[t.table], t.table))
+	}
+	if _, err := conn.Exec(ctx, strings.Join(create, "")); err != nil {
+		return err
+	}
+	if err := rows.send(ctx, conn.PgConn(), name, ""); err != nil {
+		return err
+	}
+	if err := readRows(ctx, conn.PgConn(), name, tables, selected); err != nil {
+		return err
+	}
+	for _, d := range selected {
+		new(Unpacker).Unpack(d)
+		arrivals[d.ID].Rows = d.Rows
+	}
+	return nil
+}

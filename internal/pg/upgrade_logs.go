@@ -1,0 +1,96 @@
+package pg
+
+import (
+	"context"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgtype"
+
+	"example.com/idocdb/internal/codec"
+	"example.com/idocdb/metadata"
+	"example.com/idocdb/record"
+)
+
+// upgradeLogs gives a mapping's logs what their later versions are found and cut by.
+func (db *DB) upgradeLogs(ctx context.Context, conn *pgx.Conn, m *metadata.Mapping) error {
+	patternAt, err := db.patternHistory(ctx, conn, m)
+	if err != nil {
+		return err
+	}
+	// A log whose records all were duplicates has only copies.
+	rows, _ := conn.Query(ctx, `
+		with held as (
+			select message, position, id as document, null::bigint as reject, received_at from idocdb.documents where mapping = $1 and identity is not null
+			union all select message, position, null, id, null from idocdb.rejects where mapping = $1
+			union all select c.message, c.position, d.id, null, null from idocdb.copies c join idocdb.documents d on d.id = c.document where d.mapping = $1),
+		logs as (
+			select message, max(received_at) as loaded_at, min(document) filter (where position = 0) as document, min(reject) filter (where position = 0) as reject
+			from held group by message)
+		select m.id, m.digest, m.style, m.envelope, coalesce(loaded_at, m.received_at), d.digest,
+			coalesce(convert_to(`+recordColumn(m)+`, 'UTF8'), r.input)
+		from logs join idocdb.messages m on m.id = logs.message and m.fingerprint is not null
+		left join idocdb.documents d on d.id = logs.document
+		left join `+InSchema(m, m.Tables[0])+` t on t._doc = logs.document
+		left join idocdb.rejects r on r.id = logs.reject`, m.Name)
+	var batch pgx.Batch
+	var coder codec.Coder
+	var log record.Message
+	var loadedAt time.Time
+	var digest, checksum pgtype.UUID
+	var first []byte
+	_, err = pgx.ForEachRow(rows, []any{&log.ID, &digest, &log.Style, &log.Envelope, &loadedAt, &checksum, &first}, func() error {
+		style, err := coder.Style(log.Style)
+		if err != nil || style.Form != codec.Text {
+			return nil
+		}
+		if edited := checksum.Valid && checksum.Bytes != record.Checksum(first); edited || style.Encoding != "" {
+			first = nil // its bytes are not known, so every log is compared with it
+		}
+		log.Digest, log.Log = digest.Bytes, record.Log{Start: codec.LogStart(string(first)), Pattern: patternAt(loadedAt)}
+		batch.Queue(`update idocdb.messages set (log, mapping, pattern, context, fingerprint) = ($2, $3, $4, null, case when log is null then $5 else fingerprint end) where id = $1`,
+			log.ID, uuid(log.Log.Start), m.Name, log.Log.Pattern, uuid(codec.Fingerprint(&log, style)))
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	batch.Queue(closeGaps, m.Name)
+	return conn.SendBatch(ctx, &batch).Close()
+}
+
+// closeGaps keeps the positions without a record empty, in a log from which something was erased, and in one whose records were
+// taken for duplicates of an earlier state of the same file. In other logs, a later load stores what was wrongly dropped.
+const closeGaps = `
+	update idocdb.messages m set deleted = nullif(int4multirange(int4range(0, documents)) - (
+		select coalesce(range_agg(int4range(position, position + 1)), '{}')
+		from (select position from idocdb.documents where message = m.id union all select position from idocdb.rejects where message = m.id) held), '{}')
+	where log is not null and mapping = $1 and (pruned or exists (
+		select from idocdb.copies c join idocdb.documents d on d.id = c.document join idocdb.messages other on other.id = d.message
+		where c.message = m.id and (other.name = m.name or other.digest = m.digest)))`
+
+// patternHistory returns a function that gives the pattern which the mapping had at a time.
+func (db *DB) patternHistory(ctx context.Context, conn *pgx.Conn, m *metadata.Mapping) (func(time.Time) string, error) {
+	type version struct {
+		since   time.Time
+		pattern string
+	}
+	var versions []version
+	var since time.Time
+	var canonical []byte
+	rows, _ := conn.Query(ctx, `select applied_at, canonical from idocdb.mappings where name = $1 order by version desc`, m.Name)
+	_, err := pgx.ForEachRow(rows, []any{&since, &canonical}, func() error {
+		if former, err := metadata.Parse(m.File, canonical, metadata.Options{Registry: db.registry}); err == nil && former.Records != nil {
+			versions = append(versions, version{since, former.Records.String()})
+		}
+		return nil
+	})
+	return func(at time.Time) string {
+		for _, v := range versions {
+			if !v.since.After(at) {
+				return v.pattern
+			}
+		}
+		return m.Records.String()
+	}, err
+}

@@ -1,0 +1,88 @@
+package pg
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgconn"
+	"github.com/jackc/pgx/v5/pgxpool"
+	"golang.org/x/sync/singleflight"
+)
+
+// ErrNoAnswer is the cause with which a [Watchdog] cancels work.
+var ErrNoAnswer = errors.New("the database does not answer")
+
+// Watchdog lets work wait as long as it takes for a database that is busy, as with an apply,
+// but not for one that has stopped answering, which TCP would notice only after many minutes.
+type Watchdog struct {
+	// Timeout is how long a ping may take. Silence is noticed within two and a half times that.
+	Timeout time.Duration
+
+	db    *DB
+	pings singleflight.Group // all the work that waits shares one
+}
+
+// NewWatchdog returns a watchdog that notices silence within 20 seconds. Goroutines may share it.
+func NewWatchdog(db *DB) *Watchdog { return &Watchdog{Timeout: 8 * time.Second, db: db} }
+
+// Watch returns a context that is cancelled with [ErrNoAnswer] if the database goes silent before stop is called.
+// Work that ends soon causes no ping.
+func (w *Watchdog) Watch(parent context.Context) (_ context.Context, stop func()) {
+	ctx, cancel := context.WithCancelCause(parent)
+	timeout := w.Timeout
+	timer := time.AfterFunc(timeout/2, func() {
+		for {
+			if _, err, _ := w.pings.Do("", func() (any, error) { return nil, w.ping(timeout) }); err != nil {
+				cancel(err)
+			}
+			if !sleep(ctx, timeout/2) {
+				return
+			}
+		}
+	})
+	return ctx, func() { timer.Stop(); cancel(nil) }
+}
+
+// ping keeps trying until the timeout, so that a restart is not taken for silence. An error from the server is an answer too.
+func (w *Watchdog) ping(timeout time.Duration) error {
+	for deadline := time.Now().Add(timeout); time.Now().Before(deadline); time.Sleep(timeout / 16) {
+		err := w.db.probe(context.Background(), time.Until(deadline), func(ctx context.Context, conn *pgx.Conn) error { return conn.Ping(ctx) })
+		if _, refused := errors.AsType[*pgconn.PgError](err); err == nil || refused {
+			return nil
+		}
+	}
+	w.db.Reconnect() // the pool's other connections would not answer either
+	return ErrNoAnswer
+}
+
+// probe runs a short check on one of the pool's connections. Waiting for a full pool says nothing
+// about the database, so the check then gets the same time again, on a connection outside the pool.
+func (db *DB) probe(parent context.Context, timeout time.Duration, check func(context.Context, *pgx.Conn) error) error {
+	ctx, cancel := context.WithTimeout(parent, timeout)
+	defer cancel()
+	err := db.pool.AcquireFunc(ctx, func(c *pgxpool.Conn) error { return check(ctx, c.Conn()) })
+	if pool := db.pool.Stat(); err == nil || ctx.Err() == nil || pool.TotalConns() < pool.MaxConns() {
+		return err
+	}
+	ctx, cancel = context.WithTimeout(parent, timeout)
+	defer cancel()
+	config := db.pool.Config()
+	if config.BeforeConnect != nil { // it may supply the password
+		if err := config.BeforeConnect(ctx, config.ConnConfig); err != nil {
+			return err
+		}
+	}
+	conn, err := pgx.ConnectConfig(ctx, config.ConnConfig)
+	if err != nil {
+		return err
+	}
+	defer conn.Close(ctx)
+	if config.AfterConnect != nil { // it may set the role
+		if err := config.AfterConnect(ctx, conn); err != nil {
+			return err
+		}
+	}
+	return check(ctx, conn)
+}
