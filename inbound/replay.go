@@ -99,7 +99,7 @@ func rejectPages(ctx context.Context, s *store.Store, filter store.RejectFilter)
 		if last == 0 { // a Through of 0 would mean no limit
 			return
 		}
-		rest := pg.RejectFilter(filter)
+		rest := filter
 		rest.Through = min(last, cmp.Or(filter.Through, last))
 		for {
 			page, err := pg.Of(s).RejectedInputs(ctx, rest)

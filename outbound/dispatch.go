@@ -107,12 +107,12 @@ func (d *Dispatched) note(count *int, id int64, cause string) {
 // when the target cannot be reached, refuses the sender or does not answer.
 // No document is ever sent twice unless the caller asks for it.
 func Dispatch(ctx context.Context, s *store.Store, sel store.Selection, to Target, options DispatchOptions) (Dispatched, error) {
-	d := dispatcher{DispatchOptions: options, db: pg.Of(s), query: queryOf(sel), target: to, result: Dispatched{Failures: []Failure{}}}
+	d := dispatcher{DispatchOptions: options, db: pg.Of(s), target: to, result: Dispatched{Failures: []Failure{}}}
 	_, err := ParseEnvelope(string(options.Envelope))
 	if err != nil {
 		return d.result, err
 	}
-	d.query.ByArrival = d.InOrder
+	d.query = pg.Query{Selection: sel, ByArrival: d.InOrder}
 	if d.outbox, err = d.db.Outbox(ctx, to.String()); err != nil {
 		return d.result, err
 	}

@@ -72,7 +72,7 @@ func (r *Report) end(m Partial) {
 // Export writes each message that holds selected documents: its envelope
 // around those documents. One that cannot be written is left out, and reported.
 func Export(ctx context.Context, s *store.Store, sel store.Selection, to record.Destination, options Options) (report Report, err error) {
-	err = pg.Of(s).Snapshot(ctx, queryOf(sel), func(snapshot *pg.Snapshot) error {
+	err = pg.Of(s).Snapshot(ctx, pg.Query{Selection: sel}, func(snapshot *pg.Snapshot) error {
 		report, err = export(ctx, snapshot, to, options)
 		return err
 	})
@@ -125,8 +125,7 @@ func export(ctx context.Context, snapshot *pg.Snapshot, to record.Destination, o
 // of all gives every original that is kept, also of messages that held only duplicates or rejects.
 func Originals(ctx context.Context, s *store.Store, sel store.Selection, to record.Destination, options Options) (Report, error) {
 	report := Report{Failures: []Failure{}}
-	query := queryOf(sel)
-	query.WithMissing, query.WithoutRows = true, true
+	query := pg.Query{Selection: sel, WithMissing: true, WithoutRows: true}
 	err := pg.Of(s).Snapshot(ctx, query, func(snapshot *pg.Snapshot) error {
 		if err := report.writeOriginals(ctx, snapshot, to, options); err != nil || query.IsNarrowed() {
 			return err

@@ -10,7 +10,6 @@ import (
 	"example.com/idocdb/internal/pg"
 	"example.com/idocdb/internal/pipeline"
 	"example.com/idocdb/record"
-	"example.com/idocdb/store"
 )
 
 // written is a document that was regenerated from its rows.
@@ -100,8 +99,4 @@ func messageFor(coder *codec.Coder, d *pg.Document, format Format) (*record.Mess
 		return message, style, err
 	}
 	return coder.Translate(message, style, &d.Document, codec.Form(format))
-}
-
-func queryOf(sel store.Selection) pg.Query {
-	return pg.Query{Selection: pg.Selection(sel)}
 }

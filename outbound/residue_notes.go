@@ -11,8 +11,7 @@ import (
 
 // ResidueNotes counts, for each field, the selected documents in which it is unmapped, invalid or irregular.
 func ResidueNotes(ctx context.Context, s *store.Store, sel store.Selection) ([]record.NoteCount, error) {
-	query := queryOf(sel)
-	query.WithResidue = true
+	query := pg.Query{Selection: sel, WithResidue: true}
 	var coder codec.Coder
 	var counts codec.NoteCounter
 	for batch, err := range pg.Of(s).Read(ctx, query) {

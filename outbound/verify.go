@@ -54,8 +54,7 @@ type Change struct {
 
 // Verify regenerates the selected documents, checks their digests, and compares the edited ones with their originals.
 func Verify(ctx context.Context, s *store.Store, sel store.Selection, options Options) (v Verification, err error) {
-	query := queryOf(sel)
-	query.WithMissing = true
+	query := pg.Query{Selection: sel, WithMissing: true}
 	err = pg.Of(s).Snapshot(ctx, query, func(snapshot *pg.Snapshot) error {
 		v, err = verify(ctx, snapshot, options)
 		return err

@@ -3,46 +3,11 @@ package store
 import (
 	"context"
 	"errors"
-	"fmt"
-	"strings"
-
-	"github.com/jackc/pgx/v5"
-
-	"example.com/idocdb/internal/pg"
-	"example.com/idocdb/metadata"
-	"example.com/idocdb/record"
+	"time"
 )
 
-// Erased is what a deletion removes.
-type Erased struct {
-	Documents     int64 `json:"documents"`
-	Rejects       int64 `json:"rejects"`
-	Originals     int64 `json:"originals"` // of messages
-	OutboxEntries int64 `json:"outbox_parcels"`
-	// Neighbours are the documents that stay, and lose the original that they shared.
-	Neighbours   int64   `json:"neighbours"`
-	NeighbourIDs []int64 `json:"neighbour_ids"` // the first 1000
-	// KeptRejects are the first rejects that stay, and hold a version of one of the documents.
-	KeptRejects []int64 `json:"kept_rejects,omitempty"`
-
-	// A [Store.Delete] of all documents, or of all of a type, counts what it leaves: the rejects of that type or of
-	// none, and the originals of messages that have neither a document nor a reject, as after an interrupted load.
-	LeftRejects   int64 `json:"left_rejects,omitempty"`
-	LeftOriginals int64 `json:"left_originals,omitempty"`
-
-	// The rest is set only by [Store.Prune] and [Store.PruneDocuments].
-	Residues   int64 `json:"residues,omitempty"` // of rows, that lose text
-	Bodies     int64 `json:"outbox_bodies,omitempty"`
-	Changes    int64 `json:"changes,omitempty"` // of the feed
-	IntakeRows int64 `json:"intake_rows,omitempty"`
-	// KeptInvalid names the fields that still have a text which `invalid: keep` holds.
-	KeptInvalid []record.NoteCount `json:"kept_invalid,omitempty"`
-}
-
-// Confirm is asked before a deletion takes effect, and may decline it. Nil accepts.
-// It is asked again if the deletion has to give way to another transaction. It runs within a
-// transaction, so to ask a person, first make a call that declines, and ask after it returns.
-type Confirm func(Erased) bool
+// ErrNothingSelected refuses to erase by a selection that is empty, as from a list of ids that was never filled.
+var ErrNothingSelected = errors.New("the selection is empty; to erase everything, set All")
 
 // Delete removes every trace of the selected documents, in one transaction:
 // their rows, orphans and outbox entries, the rejects of their identities, and
@@ -51,273 +16,36 @@ type Confirm func(Erased) bool
 //
 // A log's records stay deleted when the log is loaded again, unless the selection is a whole type, or all.
 func (s *Store) Delete(ctx context.Context, sel Selection, confirm Confirm) (Erased, error) {
-	var mappings []*metadata.Mapping
-	choose := func(conn *pgx.Conn) (_ []*metadata.Mapping, err error) {
-		mappings, err = s.listDocuments(ctx, conn, sel)
-		return mappings, err
-	}
-	isWhole := sel.IDs == nil && sel.Where == ""
-	follow := func(conn *pgx.Conn, erased *Erased, _ bool) error {
-		if _, err := conn.Exec(ctx, listRelatedToDelete); err != nil {
-			return err
-		}
-		if err := conn.QueryRow(ctx, keepUnderOtherMappings).Scan(&erased.KeptRejects); err != nil || !isWhole {
-			return err
-		}
-		var mapping string
-		if sel.Type != "" {
-			mapping = mappings[0].Name
-		}
-		if _, err := conn.Exec(ctx, `
-			insert into pg_temp.idocdb_originals_to_delete select id from idocdb.messages where log is not null and $1 in ('', mapping)`, mapping); err != nil {
-			return err
-		}
-		return conn.QueryRow(ctx, countLeft, mapping).Scan(&erased.LeftRejects, &erased.LeftOriginals)
-	}
-	mark := withholdLogs
-	if isWhole {
-		mark = releaseLogs
-	}
-	return s.erase(ctx, erasure{choose, follow, mark}, confirm)
-}
-
-// keepUnderOtherMappings leaves the rejects that wait for a document to be deleted, so that they can be stored under their own mapping.
-const keepUnderOtherMappings = `
-	with kept as (
-		delete from pg_temp.idocdb_rejects_to_delete listed where exists (
-			select from idocdb.rejects r, lateral (select mapping from idocdb.documents where identity = r.identity offset 0) d
-			where r.id = listed.id and r.mapping <> d.mapping offset 0) returning id)
-	select array(select id from kept order by id limit 1000)`
-
-// countLeft takes the name of a mapping, or "" for all.
-const countLeft = `
-	select (select count(*) from (select id from idocdb.rejects where $1 in ('', mapping) or mapping = '' except table pg_temp.idocdb_rejects_to_delete) r),
-		(select count(*) from (select message from idocdb.originals where $1 = '' and chunk = 0
-			except table pg_temp.idocdb_originals_to_delete except select message from idocdb.rejects) o
-			where not exists (select from idocdb.documents where message = o.message offset 0))`
-
-// A log keeps no original once a record of it is deleted. One that is released from its mapping starts anew.
-const (
-	withholdLogs = `update idocdb.messages set withheld = true where log is not null and id` + isListedOriginal
-	releaseLogs  = `update idocdb.messages set (mapping, deleted) = (null, null) where log is not null and id` + isListedOriginal
-)
-
-// ErrNothingSelected refuses to erase by a selection that is empty, as from a list of ids that was never filled.
-var ErrNothingSelected = errors.New("the selection is empty; to erase everything, set All")
-
-// listDocuments puts a selection into pg_temp.idocdb_documents_to_delete, and returns its mappings.
-func (s *Store) listDocuments(ctx context.Context, conn *pgx.Conn, sel Selection) ([]*metadata.Mapping, error) {
 	if sel.IsEmpty() {
-		return nil, ErrNothingSelected
+		return Erased{}, ErrNothingSelected
 	}
-	mappings, err := s.db().ListDocuments(ctx, conn, sel.query(), "pg_temp.idocdb_documents_to_delete")
-	if err != nil {
-		return nil, err
-	}
-	return mappings, checkRenamed(ctx, conn)
+	return s.db().Delete(ctx, sel, confirm)
 }
-
-// checkRenamed fails if listed documents have rows in a schema that was renamed, and so is no longer their mapping's.
-// Such a schema is recognized by its table document, which still takes its ids from the catalog's sequence.
-func checkRenamed(ctx context.Context, conn *pgx.Conn) error {
-	rows, _ := conn.Query(ctx, `
-		select n.nspname::text from pg_depend d
-		join pg_attrdef a on d.classid = 'pg_attrdef'::regclass and a.oid = d.objid
-		join pg_class c on c.oid = a.adrelid
-		join pg_namespace n on n.oid = c.relnamespace
-		where d.refclassid = 'pg_class'::regclass and d.refobjid = 'idocdb.document_ids'::regclass and c.relname = 'document'
-			and c.relpersistence <> 't' order by 1`)
-	schemas, err := pgx.CollectRows(rows, pgx.RowTo[string])
-	if err != nil {
-		return err
-	}
-	for _, schema := range schemas {
-		var id int64
-		var mapping string
-		err := conn.QueryRow(ctx, `
-			select id, mapping from pg_temp.idocdb_documents_to_delete d, lateral (select mapping from idocdb.documents where id = d.id offset 0) listed
-			where mapping <> $1 and exists (select from `+pg.Identifier(schema, "document")+` where _doc = d.id offset 0) limit 1`,
-			schema).Scan(&id, &mapping)
-		if errors.Is(err, pgx.ErrNoRows) {
-			continue
-		} else if err != nil {
-			return err
-		}
-		return fmt.Errorf("nothing was removed: document %d has rows in the schema %s, but its mapping is %s; "+
-			"rename the schema back, or delete those rows in SQL first", id, schema, mapping)
-	}
-	return nil
-}
-
-// listRelatedToDelete lists the rejects and the originals that contain the documents to delete. The same bytes are several
-// messages if they were read with other mappings or in another encoding.
-const listRelatedToDelete = `
-	insert into pg_temp.idocdb_rejects_to_delete
-	select id from idocdb.rejects where identity = any(array(select identity from idocdb.documents where id` + isListedDocument + `))
-	-- An IDoc that came before its mapping has a key, and no identity.
-	union select r.id from idocdb.documents d, lateral (select id, mapping, key from idocdb.rejects where searched ? d.number offset 0) r
-	where d.id` + isListedDocument + ` and (r.mapping, r.key) = ('', d.key);
-	with containing (id) as (
-		select message from idocdb.documents where id` + isListedDocument + ` and message is not null
-		union select message from idocdb.copies where document` + isListedDocument + `
-		union select message from idocdb.rejects where id` + isListedReject + `)
-	insert into pg_temp.idocdb_originals_to_delete
-	table containing
-	union select id from idocdb.messages where digest = any(array(select digest from idocdb.messages where id = any(array(table containing))));
-	insert into pg_temp.idocdb_rejects_to_delete select id from idocdb.rejects where position < 0 and message` + isListedOriginal
 
 // DeleteRejects removes the selected rejects, and the originals that hold them.
 func (s *Store) DeleteRejects(ctx context.Context, f RejectFilter, confirm Confirm) (Erased, error) {
-	if !f.All && !f.isNarrowed() {
+	if f.IsEmpty() {
 		return Erased{}, ErrNothingSelected
 	}
-	arguments, err := s.db().RejectArguments(ctx, pg.RejectFilter(f))
-	if err == nil {
-		err = s.db().CheckRejects(ctx, f.IDs)
-	}
-	if err != nil {
-		return Erased{}, err
-	}
-	choose := func(conn *pgx.Conn) ([]*metadata.Mapping, error) {
-		_, err := conn.Exec(ctx, `insert into pg_temp.idocdb_rejects_to_delete select id from idocdb.rejects where `+pg.RejectCondition, arguments...)
-		return nil, err
-	}
-	return s.erase(ctx, erasure{choose: choose, mark: withholdLogs}, confirm)
+	return s.db().DeleteRejects(ctx, f, confirm)
 }
 
-// erasure says what to remove, by filling temporary tables.
-type erasure struct {
-	// choose lists what the user asked for, and returns the mappings whose tables may have rows to delete.
-	choose func(*pgx.Conn) ([]*metadata.Mapping, error)
-	// follow, if set, lists what follows from that. Unless it is a dry run, it may also change rows.
-	follow func(conn *pgx.Conn, erased *Erased, dryRun bool) error
-	// mark is statements that note in the listed messages what a later load may store again.
-	mark string
+// Prune removes what is older than a time: the originals of messages, the bodies of sent outbox entries, the counts
+// of arrivals, and the change feed. Messages that were rejected whole keep their originals, which are the only copy.
+// Dispatch sends nothing again because of it.
+func (s *Store) Prune(ctx context.Context, before time.Time, confirm Confirm) (Erased, error) {
+	return s.db().Prune(ctx, before, confirm)
 }
 
-// erase removes what an erasure lists. It locks only those documents and messages, and only after confirm has accepted.
-func (s *Store) erase(ctx context.Context, e erasure, confirm Confirm) (erased Erased, _ error) {
-	err := s.db().GivingWay(ctx, func(conn *pgx.Conn) error {
-		if _, err := conn.Exec(ctx, createLists); err != nil {
-			return err
-		}
-		mappings, err := e.choose(conn)
-		if err != nil {
-			return err
-		}
-		if _, err := conn.Exec(ctx, pg.ByIndex); err != nil {
-			return err
-		}
-		if confirm != nil {
-			if _, err := conn.Exec(ctx, "savepoint chosen"); err != nil {
-				return err
-			}
-			if erased, err = e.count(ctx, conn, true); err != nil || !confirm(erased) {
-				return err
-			}
-			if _, err := conn.Exec(ctx, "rollback to chosen; release chosen"); err != nil {
-				return err
-			}
-		}
-		if _, err := conn.Exec(ctx, lockDocuments); err != nil {
-			return err
-		}
-		if erased, err = e.count(ctx, conn, false); err != nil {
-			return err
-		}
-		if _, err := conn.Exec(ctx, lockMessages); err != nil {
-			return err
-		}
-		if err := pg.DeleteRows(ctx, conn, mappings, isListedDocument); err != nil {
-			return err
-		}
-		_, err = conn.Exec(ctx, strings.Join([]string{deleteListed, e.mark, deleteEmptyMessages, "set local enable_seqscan = on", mergeTotals, "commit"}, ";"))
-		return err
-	}, nil)
-	return erased, pg.WithDetail(err)
-}
-
-// count lists all that follows from what was chosen, and counts it.
-func (e erasure) count(ctx context.Context, conn *pgx.Conn, dryRun bool) (n Erased, _ error) {
-	if e.follow != nil {
-		if err := e.follow(conn, &n, dryRun); err != nil {
-			return n, err
-		}
+// PruneDocuments removes every copy of text that is no longer in the columns of the selected documents: the originals
+// that held them, text in residues and keys that an edit replaced, and their bodies in the outbox.
+// Export writes the same afterwards. If before is set, only documents received before it are pruned.
+//
+// A text that `invalid: keep` holds is NULL in its column already, so no UPDATE shows that it is to go. It is
+// removed, from the export too, only for the fields whose paths are given. [Erased.KeptInvalid] names the others.
+func (s *Store) PruneDocuments(ctx context.Context, sel Selection, before time.Time, confirm Confirm, invalid ...string) (Erased, error) {
+	if sel.IsEmpty() {
+		return Erased{}, ErrNothingSelected
 	}
-	if _, err := conn.Exec(ctx, listOriginalsToDelete); err != nil {
-		return n, err
-	}
-	err := conn.QueryRow(ctx, countToDelete).Scan(&n.Documents, &n.Rejects, &n.Originals, &n.OutboxEntries, &n.Neighbours, &n.NeighbourIDs)
-	return n, err
+	return s.db().PruneDocuments(ctx, sel, before, confirm, invalid)
 }
-
-// The prefix keeps these tables from hiding a table that a user's condition names.
-const createLists = `
-	create temporary table idocdb_documents_to_delete (id bigint) on commit drop;
-	create temporary table idocdb_rejects_to_delete (id bigint) on commit drop;
-	create temporary table idocdb_freed_identities (identity uuid) on commit drop;
-	create temporary table idocdb_originals_to_delete (id bigint) on commit drop`
-
-// These test a column against a list. With [pg.ByIndex], each id is looked up in an
-// index, whatever the statistics say. A join could scan a whole table for one document.
-const (
-	isListedDocument = ` = any(array(table pg_temp.idocdb_documents_to_delete))`
-	isListedReject   = ` = any(array(table pg_temp.idocdb_rejects_to_delete))`
-	isListedOriginal = ` = any(array(table pg_temp.idocdb_originals_to_delete))`
-)
-
-// A load locks the messages that it adds to, and the documents that it finds another copy of. Once
-// these locks are ours, later statements see all that such loads have stored, and no other can add to it.
-const (
-	lockDocuments = `select count(*) from (select from idocdb.documents
-		where id = any(array(table pg_temp.idocdb_documents_to_delete union all select twin.id from idocdb.documents d,
-			lateral (select id from idocdb.documents where identity = d.identity offset 0) twin where d.id` + isListedDocument + `))
-		order by identity, id for update) locked`
-	lockMessages = `select count(*) from (select from idocdb.messages where id` + isListedOriginal + ` order by id for update) locked`
-)
-
-const listOriginalsToDelete = `
-	insert into pg_temp.idocdb_originals_to_delete
-	select message from idocdb.rejects where id` + isListedReject + ` except table pg_temp.idocdb_originals_to_delete`
-
-const countToDelete = `
-	with kept as (select distinct message from idocdb.originals where message` + isListedOriginal + `),
-	neighbours as (select id from idocdb.documents where message = any(array(table kept)) except table pg_temp.idocdb_documents_to_delete)
-	select (select count(*) from pg_temp.idocdb_documents_to_delete), (select count(*) from pg_temp.idocdb_rejects_to_delete), (select count(*) from kept),
-		(select count(*) from idocdb.outbox where document` + isListedDocument + `),
-		(select count(*) from neighbours), array(select id from neighbours order by id limit 1000)`
-
-const deleteListed = `
-	update idocdb.messages m set deleted = coalesce(deleted, '{}') + positions from (
-		select message, range_agg(int4range(position, position + 1)) as positions from (
-			select message, position from idocdb.documents where id` + isListedDocument + `
-			-- A record that was rejected while it was still being written gets another try.
-			union all select message, position from idocdb.rejects r
-			where id` + isListedReject + ` and substring(input from length(input)) in ('\x0a', '\x0d')
-				and not exists (select from idocdb.documents where (message, position) = (r.message, r.position) offset 0)) records group by message) gone
-	where m.id = gone.message and m.id` + isListedOriginal + ` and mapping is not null;
-	delete from idocdb.outbox where document` + isListedDocument + `;
-	with deleted as (delete from idocdb.documents where id` + isListedDocument + ` returning identity, twin)
-	insert into pg_temp.idocdb_freed_identities select identity from deleted where twin = 0;
-	-- A load takes an identity for free unless a document has it with the twin 0.
-	update idocdb.documents set twin = 0 where id = any(array(
-		select (select id from idocdb.documents where identity = freed.identity order by twin limit 1) from pg_temp.idocdb_freed_identities freed));
-	delete from idocdb.rejects where id` + isListedReject + `;
-	delete from idocdb.originals where message` + isListedOriginal + `;
-	delete from idocdb.copies where document` + isListedDocument + `;
-	delete from idocdb.replaced where document` + isListedDocument
-
-// deleteEmptyMessages leaves a log that has to remember its deleted records.
-const deleteEmptyMessages = `
-	with gone as (
-		delete from idocdb.messages m where id` + isListedOriginal + ` and deleted is null
-			and not exists (select from idocdb.documents where message = m.id offset 0)
-			and not exists (select from idocdb.rejects where message = m.id offset 0) returning id)
-	delete from idocdb.copies where message = any(array(table gone))`
-
-// mergeTotals makes one row of those of each running count, or none. The subject of a count of rejects has names from them.
-const mergeTotals = `
-	with split as (select subject from idocdb.totals group by 1 having count(*) > 1 or sum(amount) = 0),
-	merged as (
-		delete from idocdb.totals where ctid = any(array(select ctid from idocdb.totals where subject in (table split) for update skip locked)) returning *)
-	insert into idocdb.totals select subject, sum(amount) from merged group by 1 having sum(amount) <> 0`

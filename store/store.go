@@ -12,6 +12,7 @@ import (
 	"example.com/idocdb/formatter"
 	"example.com/idocdb/internal/pg"
 	"example.com/idocdb/metadata"
+	"example.com/idocdb/record"
 )
 
 // Options configures a Store. The zero value is fine.
@@ -85,3 +86,24 @@ func (s *Store) Mappings(ctx context.Context) ([]*metadata.Mapping, error) {
 
 // DDL returns the statements that Register runs for a new mapping.
 func DDL(m *metadata.Mapping) string { return pg.DDL(m) }
+
+// These are declared in package record, since the SQL below this package shares them.
+type (
+	Selection    = record.Selection
+	RejectFilter = record.RejectFilter
+	Search       = record.Search
+	Cursor       = record.Cursor
+	Page         = record.Page
+	Summary      = record.Summary
+	Found        = record.Found
+	Match        = record.Match
+	Reject       = record.Reject
+	Counts       = record.Counts
+	TypeCount    = record.TypeCount
+	OutboxCount  = record.OutboxCount
+	Erased       = record.Erased
+	Confirm      = record.Confirm
+)
+
+// The paths of the matches that are in no field.
+const InKey, InFileName = record.InKey, record.InFileName

@@ -15,7 +15,7 @@ import (
 func (s *Snapshot) Orphans(ctx context.Context) ([]record.Orphans, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	among := s.scope.amongIDs("_doc") // also finds rows of documents that no longer exist
+	among := amongIDs("_doc", s.scope.IDs) // also finds rows of documents that no longer exist
 	if s.scope.Where != "" {
 		among = "_doc in (select id from (" + s.scope.query() + ") s)"
 	}

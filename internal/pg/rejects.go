@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"strconv"
-	"time"
 
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgtype"
@@ -69,20 +68,6 @@ func (l *load) queueRejects(batch *pgx.Batch) {
 		each(rejected, rejectKey),
 		each(rejected, searchedJSON),
 		each(rejected, func(a arrival) pgtype.Timestamptz { return timestamp(a.Message.ReceivedAt) }))
-}
-
-// RejectFilter is store.RejectFilter.
-type RejectFilter struct {
-	All            bool
-	IDs            []int64
-	Mapping        string
-	Reason         record.Reason
-	Path           string
-	Exact          bool
-	IDocType       string
-	Before         time.Time
-	After, Through int64
-	Limit          int
 }
 
 // RejectCondition selects rows of idocdb.rejects, given [DB.RejectArguments].
@@ -184,4 +169,28 @@ func readRejectedInputs(ctx context.Context, conn *pgx.Conn, condition string, a
 func (db *DB) LastReject(ctx context.Context) (id int64, err error) {
 	err = db.pool.QueryRow(ctx, `select coalesce(max(id), 0) from idocdb.rejects`).Scan(&id)
 	return id, err
+}
+
+// Rejects lists rejects, without their input.
+func (db *DB) Rejects(ctx context.Context, f RejectFilter) ([]record.Reject, error) {
+	arguments, err := db.RejectArguments(ctx, f)
+	if err != nil {
+		return nil, err
+	}
+	rows, _ := db.pool.Query(ctx, `
+		select r.id, mapping, idoc_type, coalesce(key, ''), reason, file, line, path, value, cause, hint, position < 0, rejected_at,
+			coalesce(d.id, 0), coalesce(d.is_later, false)
+		from (select * from idocdb.rejects where `+RejectCondition+`) r
+		left join lateral (
+			select id, (coalesce(first_received_at, received_at), message, position) > (r.rejected_at, r.message, r.position) as is_later
+			from (select * from idocdb.documents where identity = r.identity
+				-- An IDoc without a mapping has no identity.
+				union all select * from idocdb.documents where r.mapping = '' and number = ltrim(split_part(r.key, '/', -1), '0') and key = r.key) same
+			order by id desc limit 1) d on true
+		order by r.id`, arguments...)
+	return pgx.CollectRows(rows, func(row pgx.CollectableRow) (r record.Reject, err error) {
+		err = row.Scan(&r.ID, &r.Mapping, &r.IDocType, &r.Key, &r.Reason, &r.File, &r.Line, &r.Path, &r.Value, &r.Cause, &r.Hint,
+			&r.Whole, &r.RejectedAt, &r.Stored, &r.Superseded)
+		return r, err
+	})
 }

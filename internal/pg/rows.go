@@ -73,7 +73,7 @@ func idCondition(ids []int64) string {
 	if first, last := slices.Min(ids), slices.Max(ids); last-first == int64(len(ids)-1) {
 		return fmt.Sprintf("_doc between %d and %d", first, last)
 	}
-	return Selection{IDs: ids}.amongIDs("_doc")
+	return amongIDs("_doc", ids)
 }
 
 // ownColumns is how many columns precede a table's mapped ones in exportedColumns.

@@ -2,86 +2,130 @@ package pg
 
 import (
 	"context"
-	"encoding/json"
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgtype"
 
-	"example.com/idocdb/internal/codec"
-	"example.com/idocdb/internal/idoc"
 	"example.com/idocdb/metadata"
 	"example.com/idocdb/record"
 )
 
-// A term is a value as searches compare it: without white space around it, and without leading zeros.
-func term(value string) string { return "ltrim(" + trimmed(value) + ", '0')" }
-
-func trimmed(value string) string { return "btrim(" + value + `::text, E' \t\r\n')` }
-
-// indexedTerm is short enough for an index.
-func indexedTerm(value string) string { return "left(" + term(value) + `, 100) collate "C"` }
-
-// HasTerm returns the condition that a searched column has the same term as a value. It uses the column's index.
-func HasTerm(c *metadata.Column, value string) string {
-	name := Identifier(c.Name)
-	return fmt.Sprintf("%s is not null and %s = %s and %s = %s and %s <> ''", name, indexedTerm(name), indexedTerm(value), term(name), term(value), trimmed(name))
+// Search returns one page of documents. The limit must be positive.
+func (db *DB) Search(ctx context.Context, q record.Search) (record.Page, error) {
+	return withCatalog(ctx, db, func(catalog *Catalog) (record.Page, error) { return db.search(ctx, catalog, q) })
 }
 
-func rejectKey(a *record.Arrival) pgtype.Text {
-	key := keyText(a)
-	key.String = Storable(key.String)
-	return key
-}
-
-// searchedJSON returns the column searched of a reject: for each term, the path and the value. It is NULL if there is none.
-func searchedJSON(a *record.Arrival) pgtype.Text {
-	values := a.SearchedValues()
-	if a.Key != nil {
-		path := idoc.ControlRecord + "/" + idoc.NumberField
-		if a.Mapping != nil {
-			path = a.Mapping.Key[len(a.Key)-1].Path
-		}
-		values = append(values, record.FieldValue{Path: path, Value: a.Key[len(a.Key)-1]})
+func (db *DB) search(ctx context.Context, catalog *Catalog, q record.Search) (record.Page, error) {
+	mappings, err := Query{Selection: Selection{Type: q.Type}}.Mappings(catalog)
+	if err != nil || len(mappings) == 0 {
+		return record.Page{Documents: []record.Summary{}}, err
 	}
-	terms := map[string][2]string{}
-	for _, v := range slices.Backward(values) { // the first of a term wins
-		if value := Storable(strings.TrimSpace(v.Value)); value != "" {
-			terms[Searchable(value)] = [2]string{v.Path, record.Excerpt(value)}
+	where, arguments, err := searchConditions(q)
+	if err != nil {
+		return record.Page{}, err
+	}
+	const latestFirst = " order by received_at desc, id desc limit @limit"
+	var parts []string
+	for _, m := range mappings {
+		// OFFSET makes PostgreSQL look up each row by its key, so that it can stop when the page is full.
+		parts = append(parts, fmt.Sprintf(
+			"(select * from idocdb.documents d where mapping = %s%s and exists (select from %s where _doc = d.id offset 0)%s)",
+			Literal(m.Name), where, InSchema(m, m.Tables[0]), latestFirst))
+	}
+	rows, _ := db.pool.Query(ctx, `
+		select id, mapping, coalesce(key, ''), coalesce((select name from idocdb.messages m where m.id = d.message), ''), size, received_at,
+			exists (select from idocdb.originals o where o.message = d.message offset 0)
+		from (`+strings.Join(parts, " union all ")+`) d`+latestFirst, arguments)
+	found, err := pgx.CollectRows(rows, pgx.RowToStructByPos[record.Summary])
+	if err == nil && !q.NoNumbers {
+		err = fillNumbers(ctx, db, mappings, found, func(d *record.Summary) (string, int64, *string) { return d.Mapping, d.ID, &d.Number })
+	}
+	if len(found) <= q.Limit {
+		return record.Page{Documents: found}, err
+	}
+	last := found[q.Limit-1]
+	return record.Page{Documents: found[:q.Limit], Next: record.Cursor(fmt.Sprintf("%d-%d", last.ReceivedAt.UnixMicro(), last.ID))}, err
+}
+
+func searchConditions(q record.Search) (where string, _ pgx.NamedArgs, _ error) {
+	const lastMicros = 1 << 58 // far off, and within PostgreSQL's range
+	var micros, afterID int64
+	_, err := fmt.Sscanf(string(q.After), "%d-%d", &micros, &afterID)
+	if q.After != "" && err != nil || micros < 0 || micros > lastMicros {
+		return "", nil, &record.NotFoundError{What: "page", Name: string(q.After)}
+	}
+	key := Storable(strings.TrimSpace(q.Key))
+	numbers := keyNumbers(key)
+	for _, c := range []struct {
+		applies   bool
+		condition string
+	}{
+		{q.ID != 0, "id = @id"},
+		{key != "", "number = any(@numbers) and (number = @number or key = @key)"},
+		{!q.From.IsZero(), "received_at >= @from"},
+		{!q.To.IsZero(), "received_at < @to"},
+		{q.After != "", "(received_at, id) < (@at, @after)"},
+	} {
+		if c.applies {
+			where += " and " + c.condition
 		}
 	}
-	text, _ := json.Marshal(terms) // they are only strings
-	return pgtype.Text{String: string(text), Valid: len(terms) > 0}
+	return where, pgx.NamedArgs{
+		"id": q.ID, "numbers": numbers, "number": numbers[0], "key": key, "from": q.From, "to": q.To,
+		"at": pgtype.Timestamptz{Time: time.UnixMicro(micros), Valid: true}, "after": afterID, "limit": q.Limit + 1,
+	}, nil
 }
 
-// searchesOtherFields reports whether a change gives rejects other values to be found by.
-func searchesOtherFields(change *metadata.Change) bool {
-	return change.Rekeys() || !slices.Equal(each(change.Old.Searched, change.Elements.New), change.New.Searched)
-}
-
-// indexRejects reads the rejects that were matched by the mapping of a name again, for their identities, keys and searched values.
-func indexRejects(ctx context.Context, conn *pgx.Conn, name string, m *metadata.Mapping) error {
-	var coder codec.Coder
-	for last := int64(0); ; {
-		page, err := readRejectedInputs(ctx, conn, "mapping = $1 and position >= 0 and id > $2 order by id limit $3", name, last, batchDocuments)
-		if err != nil || len(page) == 0 {
-			return err
+// keyNumbers returns what may be the number of a document with this key, the whole key first.
+// The last part may have slashes of its own, so each end of the key is tried.
+func keyNumbers(key string) []string {
+	numbers := []string{Searchable(key)}
+	for rest, found := key, true; found && len(numbers) < 10; {
+		if _, rest, found = strings.Cut(rest, "/"); found {
+			numbers = append(numbers, Searchable(rest))
 		}
-		var batch pgx.Batch
-		for _, r := range page {
-			last = r.ID
-			// A replay reports a damaged style.
-			if style, err := coder.Style(r.Message.Style); err == nil && (m == nil || (style.Form == codec.Text) == (m.Records != nil)) {
-				a := coder.Decode(r.Message, style, codec.RawDocument{Text: r.Input, Position: r.Position, Line: r.Line, Type: r.Type, Mapping: m})
-				a.Occurrence = r.Occurrence
-				batch.Queue(`update idocdb.rejects set (identity, key, searched) = ($2, $3, $4::text::jsonb) where id = $1`,
-					r.ID, uuid(a.Identity()), rejectKey(a), searchedJSON(a))
+	}
+	return numbers
+}
+
+// fillNumbers gives each item of a list the number that people know its document by: its first
+// value in a searched field that is not part of its key. locate returns an item's document, and where its number goes.
+func fillNumbers[T any](ctx context.Context, db *DB, mappings []*metadata.Mapping, list []T, locate func(*T) (mapping string, id int64, number *string)) error {
+	ids, numbers := map[string][]int64{}, map[int64]*string{}
+	for i := range list {
+		mapping, id, number := locate(&list[i])
+		ids[mapping], numbers[id] = append(ids[mapping], id), number
+	}
+	var batch pgx.Batch
+	batch.Queue(ByIndex)
+	for _, m := range mappings {
+		var candidates []string
+		for _, field := range m.Searched {
+			if !slices.Contains(m.Key, field) {
+				candidates = append(candidates, fmt.Sprintf("(select %s::text from %s where _doc = _wanted._id and %[1]s::text not in ('', '/') order by _seq limit 1)",
+					Identifier(field.Column.Name), InSchema(m, field.Table)))
 			}
 		}
-		if err := conn.SendBatch(ctx, &batch).Close(); err != nil {
-			return err
+		if len(candidates) == 0 || len(ids[m.Name]) == 0 {
+			continue
 		}
+		query := "select _id, coalesce(" + strings.Join(candidates, ", ") + ", '') from unnest($1::bigint[]) _wanted (_id)"
+		batch.Queue(query, ids[m.Name]).Query(func(rows pgx.Rows) error {
+			var id int64
+			var number string
+			_, err := pgx.ForEachRow(rows, []any{&id, &number}, func() error {
+				*numbers[id] = record.Excerpt(number)
+				return nil
+			})
+			return err
+		})
 	}
+	if batch.Len() == 1 {
+		return nil
+	}
+	return db.pool.SendBatch(ctx, &batch).Close()
 }

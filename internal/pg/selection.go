@@ -14,15 +14,11 @@ import (
 	"example.com/idocdb/record"
 )
 
-// Selection is store.Selection.
-type Selection struct {
-	All         bool
-	IDs         []int64
-	Type, Where string
-}
-
-// IsNarrowed reports whether the selection names documents, and does not stand for all.
-func (sel Selection) IsNarrowed() bool { return sel.IDs != nil || sel.Type != "" || sel.Where != "" }
+// The choices of documents and of rejects.
+type (
+	Selection    = record.Selection
+	RejectFilter = record.RejectFilter
+)
 
 // Query is a selection, and how to read it.
 type Query struct {
@@ -57,15 +53,15 @@ func (s scope) query() string {
 		if s.Where != "" { // in a subquery, so that an unbalanced parenthesis or OR cannot widen the rest
 			from = "(select _doc from " + document + " where\n" + s.Where + "\n) chosen"
 		}
-		part := fmt.Sprintf("select _doc, %d, false from %s where %s", i, from, s.amongIDs("_doc"))
+		part := fmt.Sprintf("select _doc, %d, false from %s where %s", i, from, amongIDs("_doc", s.IDs))
 		if s.Only != nil {
-			part += " and " + Selection{IDs: append([]int64{}, s.Only[m.Name]...)}.amongIDs("_doc")
+			part += " and " + amongIDs("_doc", append([]int64{}, s.Only[m.Name]...))
 		}
 		if s.WithResidue {
 			var withResidue []string
 			for _, t := range s.tables {
 				if t.mapping == m {
-					withResidue = append(withResidue, "select _doc from "+t.name()+" where _residue is not null and "+s.amongIDs("_doc"))
+					withResidue = append(withResidue, "select _doc from "+t.name()+" where _residue is not null and "+amongIDs("_doc", s.IDs))
 				}
 			}
 			part += " and _doc in (" + strings.Join(withResidue, " union all ") + ")"
@@ -74,18 +70,18 @@ func (s scope) query() string {
 		if s.WithMissing && s.Where == "" {
 			parts = append(parts, fmt.Sprintf(
 				"select id, %d, true from idocdb.documents d where mapping = %s and %s and not exists (select from %s where _doc = d.id)",
-				i, Literal(m.Name), s.amongIDs("id"), document))
+				i, Literal(m.Name), amongIDs("id", s.IDs), document))
 		}
 	}
 	return strings.Join(parts, "\nunion all ")
 }
 
-func (sel Selection) amongIDs(column string) string {
-	if sel.IDs == nil {
+func amongIDs(column string, ids []int64) string {
+	if ids == nil {
 		return "true"
 	}
-	ids := each(sel.IDs, func(id int64) string { return strconv.FormatInt(id, 10) })
-	return column + " = any('{" + strings.Join(ids, ",") + "}'::bigint[])"
+	texts := each(ids, func(id int64) string { return strconv.FormatInt(id, 10) })
+	return column + " = any('{" + strings.Join(texts, ",") + "}'::bigint[])"
 }
 
 // searchPath lets a condition name the type's other tables without their schema.
@@ -110,7 +106,7 @@ func (db *DB) ListDocuments(ctx context.Context, conn *pgx.Conn, sel Query, tabl
 	}
 	chosen := "select id from (" + unchecked.query() + ") s"
 	if sel.Type == "" && sel.Where == "" { // also those of retired mappings
-		chosen += " union select id from idocdb.documents where " + sel.amongIDs("id")
+		chosen += " union select id from idocdb.documents where " + amongIDs("id", sel.IDs)
 		err = conn.QueryRow(ctx, `select array(select unnest($1::bigint[]) except select id from idocdb.documents where id = any($1))`,
 			sel.IDs).Scan(&unchecked.IDs)
 		if err != nil {

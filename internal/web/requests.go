@@ -34,7 +34,7 @@ func Replay(r *http.Request, s *store.Store, filter store.RejectFilter, options 
 	if options.OnConflict, err = record.ParseOnConflict(r.FormValue("on_conflict")); err != nil {
 		return inbound.Report{}, BadRequest("on_conflict %v", err)
 	}
-	if err := pg.Of(s).ReserveRejects(r.Context(), pg.RejectFilter(filter)); err != nil {
+	if err := pg.Of(s).ReserveRejects(r.Context(), filter); err != nil {
 		return inbound.Report{}, err
 	}
 	options.Jobs = 1 // memory is reserved for one batch at a time

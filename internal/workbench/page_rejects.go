@@ -143,7 +143,7 @@ func (s *site) listRejects(r *http.Request, p *rejectsPage, filter store.RejectF
 		}
 	}
 	filter.Limit = rejectsPerPage + 1
-	if err := pg.Of(s.store).ReserveRejects(ctx, pg.RejectFilter(filter)); err != nil {
+	if err := pg.Of(s.store).ReserveRejects(ctx, filter); err != nil {
 		return err
 	}
 	rejects, err := s.store.Rejects(ctx, filter)

@@ -53,7 +53,7 @@ func (s *site) planReplacement(ctx context.Context, filter store.RejectFilter) (
 			stored.IDs = append(stored.IDs, reject.Stored)
 		}
 	}
-	if err := pg.Of(s.store).ReserveDocuments(ctx, pg.Selection(stored)); err != nil {
+	if err := pg.Of(s.store).ReserveDocuments(ctx, stored); err != nil {
 		return nil, err
 	}
 	verified, err := outbound.Verify(ctx, s.store, stored, outbound.Options{})

@@ -35,7 +35,7 @@ func (s *site) latest(ctx context.Context, mapping string) (store.Selection, err
 	if len(selection.IDs) == 0 && len(page.Documents) > 0 {
 		selection.IDs = append(selection.IDs, page.Documents[0].ID)
 	}
-	return selection, pg.Of(s.store).ReserveDocuments(ctx, pg.Selection(selection))
+	return selection, pg.Of(s.store).ReserveDocuments(ctx, selection)
 }
 
 // storedSamples says what the database gave as samples.
@@ -79,7 +79,7 @@ func (s *site) readStored(ctx context.Context, form url.Values) (all samples, _ 
 			rejects.IDs = append(rejects.IDs, reject.ID)
 		}
 	}
-	if err := pg.Of(s.store).ReserveRejects(ctx, pg.RejectFilter(rejects)); err != nil {
+	if err := pg.Of(s.store).ReserveRejects(ctx, rejects); err != nil {
 		return nil, nil, err
 	}
 	stored, room := &storedSamples{Type: mapping, Documents: len(documents.IDs), Rejects: len(rejects.IDs)}, int64(maxSampleBytes)

@@ -1,4 +1,4 @@
-package store_test
+package pg_test
 
 import (
 	"fmt"
@@ -128,7 +128,7 @@ func documentedRoles(t *testing.T, url string) (loader, reader string) {
 	if pgtest.Query(t, url, "show is_superuser") != "on" {
 		t.Skip("it creates roles, and so needs a superuser")
 	}
-	page, err := os.ReadFile("../docs/operations.md")
+	page, err := os.ReadFile("../../docs/operations.md")
 	check(t, err)
 	database := pgtest.Query(t, url, "select current_database()")
 	script := regexp.MustCompile("(?s)```sql\n(create role.*?)```").FindSubmatch(page)[1]

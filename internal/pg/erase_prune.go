@@ -1,4 +1,4 @@
-package store
+package pg
 
 import (
 	"context"
@@ -10,27 +10,25 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"example.com/idocdb/internal/codec"
-	"example.com/idocdb/internal/pg"
 	"example.com/idocdb/metadata"
+	"example.com/idocdb/record"
 )
 
-// Prune removes what is older than a time: the originals of messages, the bodies of sent outbox entries, the counts
-// of arrivals, and the change feed. Messages that were rejected whole keep their originals, which are the only copy.
-// Dispatch sends nothing again because of it.
-func (s *Store) Prune(ctx context.Context, before time.Time, confirm Confirm) (Erased, error) {
+// Prune removes originals and history that are older than a time.
+func (db *DB) Prune(ctx context.Context, before time.Time, confirm record.Confirm) (record.Erased, error) {
 	choose := func(conn *pgx.Conn) ([]*metadata.Mapping, error) {
 		// Only a plain index scan marks the entries of pruned rows, so that the next prune skips them.
-		if _, err := conn.Exec(ctx, pg.ByIndex+"; set local enable_bitmapscan = off"); err != nil {
+		if _, err := conn.Exec(ctx, ByIndex+"; set local enable_bitmapscan = off"); err != nil {
 			return nil, err
 		}
 		_, err := conn.Exec(ctx, `
 			insert into pg_temp.idocdb_originals_to_delete select id from idocdb.messages where received_at < $1 and not pruned and style is not null`, before)
 		return nil, err
 	}
-	follow := func(conn *pgx.Conn, erased *Erased, dryRun bool) error {
+	follow := func(conn *pgx.Conn, erased *record.Erased, dryRun bool) error {
 		return pruneHistory(ctx, conn, before, erased, dryRun)
 	}
-	return s.erase(ctx, erasure{choose, follow, markPruned}, confirm)
+	return db.erase(ctx, erasure{choose, follow, markPruned}, confirm)
 }
 
 // markPruned keeps a retry from storing the originals again.
@@ -39,7 +37,7 @@ const markPruned = `
 	where document = any(array(select document from idocdb.copies where message` + isListedOriginal + `)) and message` + isListedOriginal + `;
 	update idocdb.messages set pruned = true where id` + isListedOriginal
 
-func pruneHistory(ctx context.Context, conn *pgx.Conn, before time.Time, erased *Erased, dryRun bool) error {
+func pruneHistory(ctx context.Context, conn *pgx.Conn, before time.Time, erased *record.Erased, dryRun bool) error {
 	const (
 		// The upgrade of a mapping needs the bodies that format 1 stored.
 		oldBodies = ` where state = 'sent' and body is not null and updated_at < $1 and (message_id is not null or not exists (select from idocdb.upgrades where format = 1))`
@@ -63,16 +61,11 @@ func pruneHistory(ctx context.Context, conn *pgx.Conn, before time.Time, erased 
 		before).Scan(&erased.Bodies, &erased.IntakeRows, &erased.Changes)
 }
 
-// PruneDocuments removes every copy of text that is no longer in the columns of the selected documents: the originals
-// that held them, text in residues and keys that an edit replaced, and their bodies in the outbox.
-// Export writes the same afterwards. If before is set, only documents received before it are pruned.
-//
-// A text that `invalid: keep` holds is NULL in its column already, so no UPDATE shows that it is to go. It is
-// removed, from the export too, only for the fields whose paths are given. [Erased.KeptInvalid] names the others.
-func (s *Store) PruneDocuments(ctx context.Context, sel Selection, before time.Time, confirm Confirm, invalid ...string) (Erased, error) {
+// PruneDocuments removes every copy of text that is no longer in the columns of the selected documents.
+func (db *DB) PruneDocuments(ctx context.Context, sel Selection, before time.Time, confirm record.Confirm, invalid []string) (record.Erased, error) {
 	var mappings []*metadata.Mapping
 	choose := func(conn *pgx.Conn) (_ []*metadata.Mapping, err error) {
-		if mappings, err = s.listDocuments(ctx, conn, sel); err == nil {
+		if mappings, err = db.listDocuments(ctx, conn, sel); err == nil {
 			err = checkFields(mappings, invalid)
 		}
 		if err == nil && !before.IsZero() {
@@ -81,10 +74,10 @@ func (s *Store) PruneDocuments(ctx context.Context, sel Selection, before time.T
 		}
 		return nil, err
 	}
-	follow := func(conn *pgx.Conn, erased *Erased, dryRun bool) error {
+	follow := func(conn *pgx.Conn, erased *record.Erased, dryRun bool) error {
 		return pruneListed(ctx, conn, mappings, invalid, erased, dryRun)
 	}
-	return s.erase(ctx, erasure{choose, follow, markPruned}, confirm)
+	return db.erase(ctx, erasure{choose, follow, markPruned}, confirm)
 }
 
 func checkFields(mappings []*metadata.Mapping, paths []string) error {
@@ -99,12 +92,12 @@ func checkFields(mappings []*metadata.Mapping, paths []string) error {
 // countPruning keeps a dispatch that has read the documents already from copying them to the outbox. It waits for one that is doing so.
 func countPruning(m *metadata.Mapping) string {
 	return `insert into idocdb.documents as d (id, mapping, prunings)
-		select _doc, ` + pg.Literal(m.Name) + `, 1 from ` + pg.InSchema(m, m.Tables[0]) + ` where _doc` + isListedDocument + ` for update
+		select _doc, ` + Literal(m.Name) + `, 1 from ` + InSchema(m, m.Tables[0]) + ` where _doc` + isListedDocument + ` for update
 		on conflict (id) do update set prunings = d.prunings + 1`
 }
 
 // pruneListed prunes the listed documents in place, and leaves only their originals in the lists of what to delete.
-func pruneListed(ctx context.Context, conn *pgx.Conn, mappings []*metadata.Mapping, invalid []string, erased *Erased, dryRun bool) error {
+func pruneListed(ctx context.Context, conn *pgx.Conn, mappings []*metadata.Mapping, invalid []string, erased *record.Erased, dryRun bool) error {
 	const hasBody = " where body is not null and document"
 	script := []string{listRelatedToDelete}
 	for _, m := range mappings {
@@ -127,7 +120,7 @@ func pruneListed(ctx context.Context, conn *pgx.Conn, mappings []*metadata.Mappi
 	}
 	var kept codec.NoteCounter
 	for _, m := range mappings {
-		residues, err := pg.PruneRows(ctx, conn, m, Selection{Where: "_doc" + isListedDocument}.query(), invalid, &kept, dryRun)
+		residues, err := PruneRows(ctx, conn, m, Query{Selection: Selection{Where: "_doc" + isListedDocument}}, invalid, &kept, dryRun)
 		if err != nil {
 			return err
 		}
@@ -139,4 +132,26 @@ func pruneListed(ctx context.Context, conn *pgx.Conn, mappings []*metadata.Mappi
 		truncate pg_temp.idocdb_documents_to_delete, pg_temp.idocdb_rejects_to_delete;
 		delete from pg_temp.idocdb_originals_to_delete o where (select style is null from idocdb.messages where id = o.id)`)
 	return err
+}
+
+// PruneRows removes from the residues and keys of the selected documents the text that is no longer in their columns,
+// and the invalid texts of the fields at some paths. It counts the invalid texts that stay. A dry run only counts.
+func PruneRows(ctx context.Context, conn *pgx.Conn, m *metadata.Mapping, listed Query, invalid []string, kept *codec.NoteCounter, dryRun bool,
+) (residues int64, _ error) {
+	var coder codec.Coder
+	return rereadDocuments(ctx, conn, m, listed, codec.NewPruner(m, invalid), func(batch *pgx.Batch, documents []reread) error {
+		for _, d := range documents {
+			if d.err != nil {
+				return fmt.Errorf("nothing was pruned, because of document %d: %w", d.ID, d.err)
+			}
+			kept.Add(m.Name, filter(coder.ResidueNotes(nil, &d.arrival.Document), func(n record.ResidueNote) bool { return n.Kind == record.KeptInvalid }))
+			if key := keyText(d.arrival).String; d.HasKey && key != d.Key {
+				batch.Queue(`update idocdb.documents set key = $2, number = $3 where id = $1`, d.ID, key, keyNumber(d.arrival))
+			}
+		}
+		if dryRun {
+			batch.QueuedQueries = nil
+		}
+		return nil
+	})
 }

@@ -1,72 +1,39 @@
-package store
+package pg
 
 import (
 	"context"
 	"fmt"
 	"strings"
-	"time"
 
 	"github.com/jackc/pgx/v5"
 
-	"example.com/idocdb/internal/pg"
 	"example.com/idocdb/metadata"
 	"example.com/idocdb/record"
 )
 
-// Match is a document or a reject that has a value.
-type Match struct {
-	ID      int64         `json:"id"`      // of the document, or of the reject
-	Mapping string        `json:"mapping"` // empty if none matched a reject
-	Status  record.Status `json:"status"`  // stored or rejected
-	// Path is that of the field with the value, or else [InKey] or [InFileName].
-	Path   string `json:"path"`
-	Value  string `json:"value"` // as it is stored
-	Key    string `json:"key"`
-	Number string `json:"number" db:"-"` // of a stored document, as in a [Summary]
-	File   string `json:"file"`
-	// ReceivedAt is nil for a document that a plain INSERT has made.
-	ReceivedAt *time.Time `json:"received_at"`
-}
-
-// The paths of the matches that are in no field.
-const (
-	InKey      = "(key)"
-	InFileName = "(file name)"
-)
-
-// Found is the result of [Store.Find].
-type Found struct {
-	Matches []Match `json:"matches"` // the oldest first
-	More    bool    `json:"more"`    // there are later ones than the limit allows
-	// Searched has the paths of the fields that were searched, by mapping. Keys and file names always are.
-	Searched map[string][]string `json:"searched"`
-}
-
-// Find returns the documents and rejects of all types that have a value in a field with `search`, in their key,
-// or as their file's name. Only whole values match, but leading zeros and blanks around them do not count.
-// The time depends on the number of matches, and not on the number of stored documents.
-func (s *Store) Find(ctx context.Context, value string, limit int) (Found, error) {
-	return withCatalog(ctx, s, func(catalog *pg.Catalog) (Found, error) {
-		return s.find(ctx, catalog.Mappings, pg.Storable(strings.TrimSpace(value)), boundLimit(limit))
+// Find returns the documents and rejects that have a value. The limit must be positive.
+func (db *DB) Find(ctx context.Context, value string, limit int) (record.Found, error) {
+	return withCatalog(ctx, db, func(catalog *Catalog) (record.Found, error) {
+		return db.find(ctx, catalog.Mappings, Storable(strings.TrimSpace(value)), limit)
 	})
 }
 
 // withCatalog runs read again if it fails after an apply, which may have renamed the tables and columns that it names.
-func withCatalog[T any](ctx context.Context, s *Store, read func(*pg.Catalog) (T, error)) (result T, _ error) {
-	catalog, err := s.db().Catalog(ctx)
+func withCatalog[T any](ctx context.Context, db *DB, read func(*Catalog) (T, error)) (result T, _ error) {
+	catalog, err := db.Catalog(ctx)
 	if err != nil {
 		return result, err
 	}
 	if result, err = read(catalog); err != nil {
-		if now, unreadable := s.db().Catalog(ctx); unreadable == nil && !now.Equal(catalog) {
-			return withCatalog(ctx, s, read)
+		if now, unreadable := db.Catalog(ctx); unreadable == nil && !now.Equal(catalog) {
+			return withCatalog(ctx, db, read)
 		}
 	}
 	return result, err
 }
 
-func (s *Store) find(ctx context.Context, mappings []*metadata.Mapping, value string, limit int) (Found, error) {
-	found := Found{Matches: []Match{}, Searched: map[string][]string{}}
+func (db *DB) find(ctx context.Context, mappings []*metadata.Mapping, value string, limit int) (record.Found, error) {
+	found := record.Found{Matches: []record.Match{}, Searched: map[string][]string{}}
 	for _, m := range mappings {
 		found.Searched[m.Name] = []string{}
 		for _, field := range m.Searched {
@@ -77,19 +44,19 @@ func (s *Store) find(ctx context.Context, mappings []*metadata.Mapping, value st
 		return found, nil
 	}
 	var batch pgx.Batch
-	batch.Queue(pg.ByIndex)
-	batch.Queue(findQuery(mappings), value, pg.Searchable(value), keyNumbers(value), limit+1).Query(func(rows pgx.Rows) (err error) {
-		found.Matches, err = pgx.CollectRows(rows, pgx.RowToStructByPos[Match])
+	batch.Queue(ByIndex)
+	batch.Queue(findQuery(mappings), value, Searchable(value), keyNumbers(value), limit+1).Query(func(rows pgx.Rows) (err error) {
+		found.Matches, err = pgx.CollectRows(rows, pgx.RowToStructByPos[record.Match])
 		return err
 	})
-	err := s.db().Pool().SendBatch(ctx, &batch).Close()
+	err := db.pool.SendBatch(ctx, &batch).Close()
 	if found.More = len(found.Matches) > limit; found.More {
 		found.Matches = found.Matches[:limit]
 	}
 	if err != nil {
 		return found, err
 	}
-	return found, fillNumbers(ctx, s, mappings, found.Matches, func(m *Match) (string, int64, *string) {
+	return found, fillNumbers(ctx, db, mappings, found.Matches, func(m *record.Match) (string, int64, *string) {
 		if m.Status != record.Stored {
 			return "", 0, nil
 		}
@@ -104,8 +71,8 @@ func findQuery(mappings []*metadata.Mapping) string {
 	for _, m := range mappings {
 		for rank, field := range m.Searched {
 			inDocuments = append(inDocuments, fmt.Sprintf("select _doc, %s, %s, %s::text, %d from %s where %s",
-				pg.Literal(m.Name), pg.Literal(field.Path), pg.Identifier(field.Column.Name), rank,
-				pg.InSchema(m, field.Table), pg.HasTerm(field.Column, "$1")))
+				Literal(m.Name), Literal(field.Path), Identifier(field.Column.Name), rank,
+				InSchema(m, field.Table), HasTerm(field.Column, "$1")))
 		}
 		// The catalog has the key as it arrived. Where a column has the number, that counts, so that an edit shows.
 		isOutdated := "false"
@@ -114,7 +81,7 @@ func findQuery(mappings []*metadata.Mapping) string {
 		}
 		inDocuments = append(inDocuments, fmt.Sprintf(
 			"select id, mapping, path, value, rank from in_catalog c where mapping = %s and not %s and exists (select from %s where _doc = c.id offset 0)",
-			pg.Literal(m.Name), isOutdated, pg.InSchema(m, m.Tables[0])))
+			Literal(m.Name), isOutdated, InSchema(m, m.Tables[0])))
 	}
 	return `
 		with files as materialized (
@@ -125,16 +92,16 @@ func findQuery(mappings []*metadata.Mapping) string {
 			where name like '%!%' and idocdb.file_name(split_part(name, '!', 1)) collate "C" = idocdb.file_name($1)
 				and (archive = $1 or right(archive, length($1) + 1) = '/' || $1)),
 		in_catalog (id, mapping, path, value, rank, is_number) as materialized (
-			select id, mapping, '` + InKey + `', key, 100000, number = $2 from idocdb.documents where number = any($3) and (number = $2 or key = $1)
+			select id, mapping, '` + record.InKey + `', key, 100000, number = $2 from idocdb.documents where number = any($3) and (number = $2 or key = $1)
 			union all
-			select d.id, d.mapping, '` + InFileName + `', f.name, 100001, false from files f,
+			select d.id, d.mapping, '` + record.InFileName + `', f.name, 100001, false from files f,
 				lateral (select id from idocdb.documents where message = f.id union all select document from idocdb.copies where message = f.id) held (id),
 				lateral (select id, mapping from idocdb.documents where id = held.id offset 0) d),
 		in_documents (id, mapping, path, value, rank) as (` + strings.Join(inDocuments, "\nunion all ") + `),
 		in_rejects (id, path, value, rank) as (
 			select id, searched -> $2 ->> 0, searched -> $2 ->> 1, 0 from idocdb.rejects where searched ? $2
-			union all select id, '` + InKey + `', key, 1 from idocdb.rejects where searched ?| $3 and key = $1
-			union all select r.id, '` + InFileName + `', f.name, 2 from files f, lateral (select id from idocdb.rejects where message = f.id offset 0) r)
+			union all select id, '` + record.InKey + `', key, 1 from idocdb.rejects where searched ?| $3 and key = $1
+			union all select r.id, '` + record.InFileName + `', f.name, 2 from files f, lateral (select id from idocdb.rejects where message = f.id offset 0) r)
 		select id, mapping, status, path, value, coalesce(key, ''), coalesce((select name from idocdb.messages where id = message), ''), at from (
 			select f.id, f.mapping, 'stored' as status, f.path, f.value, d.*
 			from (select distinct on (id) * from in_documents order by id, rank, value) f

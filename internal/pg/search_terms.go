@@ -1,0 +1,87 @@
+package pg
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgtype"
+
+	"example.com/idocdb/internal/codec"
+	"example.com/idocdb/internal/idoc"
+	"example.com/idocdb/metadata"
+	"example.com/idocdb/record"
+)
+
+// A term is a value as searches compare it: without white space around it, and without leading zeros.
+func term(value string) string { return "ltrim(" + trimmed(value) + ", '0')" }
+
+func trimmed(value string) string { return "btrim(" + value + `::text, E' \t\r\n')` }
+
+// indexedTerm is short enough for an index.
+func indexedTerm(value string) string { return "left(" + term(value) + `, 100) collate "C"` }
+
+// HasTerm returns the condition that a searched column has the same term as a value. It uses the column's index.
+func HasTerm(c *metadata.Column, value string) string {
+	name := Identifier(c.Name)
+	return fmt.Sprintf("%s is not null and %s = %s and %s = %s and %s <> ''", name, indexedTerm(name), indexedTerm(value), term(name), term(value), trimmed(name))
+}
+
+func rejectKey(a *record.Arrival) pgtype.Text {
+	key := keyText(a)
+	key.String = Storable(key.String)
+	return key
+}
+
+// searchedJSON returns the column searched of a reject: for each term, the path and the value. It is NULL if there is none.
+func searchedJSON(a *record.Arrival) pgtype.Text {
+	values := a.SearchedValues()
+	if a.Key != nil {
+		path := idoc.ControlRecord + "/" + idoc.NumberField
+		if a.Mapping != nil {
+			path = a.Mapping.Key[len(a.Key)-1].Path
+		}
+		values = append(values, record.FieldValue{Path: path, Value: a.Key[len(a.Key)-1]})
+	}
+	terms := map[string][2]string{}
+	for _, v := range slices.Backward(values) { // the first of a term wins
+		if value := Storable(strings.TrimSpace(v.Value)); value != "" {
+			terms[Searchable(value)] = [2]string{v.Path, record.Excerpt(value)}
+		}
+	}
+	text, _ := json.Marshal(terms) // they are only strings
+	return pgtype.Text{String: string(text), Valid: len(terms) > 0}
+}
+
+// searchesOtherFields reports whether a change gives rejects other values to be found by.
+func searchesOtherFields(change *metadata.Change) bool {
+	return change.Rekeys() || !slices.Equal(each(change.Old.Searched, change.Elements.New), change.New.Searched)
+}
+
+// indexRejects reads the rejects that were matched by the mapping of a name again, for their identities, keys and searched values.
+func indexRejects(ctx context.Context, conn *pgx.Conn, name string, m *metadata.Mapping) error {
+	var coder codec.Coder
+	for last := int64(0); ; {
+		page, err := readRejectedInputs(ctx, conn, "mapping = $1 and position >= 0 and id > $2 order by id limit $3", name, last, batchDocuments)
+		if err != nil || len(page) == 0 {
+			return err
+		}
+		var batch pgx.Batch
+		for _, r := range page {
+			last = r.ID
+			// A replay reports a damaged style.
+			if style, err := coder.Style(r.Message.Style); err == nil && (m == nil || (style.Form == codec.Text) == (m.Records != nil)) {
+				a := coder.Decode(r.Message, style, codec.RawDocument{Text: r.Input, Position: r.Position, Line: r.Line, Type: r.Type, Mapping: m})
+				a.Occurrence = r.Occurrence
+				batch.Queue(`update idocdb.rejects set (identity, key, searched) = ($2, $3, $4::text::jsonb) where id = $1`,
+					r.ID, uuid(a.Identity()), rejectKey(a), searchedJSON(a))
+			}
+		}
+		if err := conn.SendBatch(ctx, &batch).Close(); err != nil {
+			return err
+		}
+	}
+}
