@@ -16,7 +16,7 @@ test:
 	go test ./...
 
 # The packages that start goroutines, or are called from several. The race detector needs a C compiler.
-CONCURRENT = ./inbound ./outbound ./server ./internal/workbench ./store ./remap ./reselect ./migrations ./internal/pipeline ./internal/memory
+CONCURRENT = ./inbound ./outbound ./server ./internal/workbench ./internal/pg ./remap ./reselect ./migrations ./internal/pipeline ./internal/memory
 
 # The tests that -short skips include the most concurrent ones, so the first line runs without it.
 race:

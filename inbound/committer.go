@@ -124,7 +124,7 @@ func (c *committer) commitGroup(group []*request) {
 		n := len(r.batch.Arrivals)
 		r.loaded, r.err = pg.Loaded{Outcomes: loaded.Outcomes[:n]}, err
 		for _, s := range loaded.Superseded {
-			if slices.ContainsFunc(r.batch.Arrivals, func(a *record.Arrival) bool { return a.Message.Digest == record.Digest(s) }) {
+			if slices.ContainsFunc(r.batch.Arrivals, func(a *record.Arrival) bool { return a.Message.Digest == s }) {
 				r.loaded.Superseded = append(r.loaded.Superseded, s)
 			}
 		}

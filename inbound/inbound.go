@@ -31,7 +31,7 @@ func Ingest(ctx context.Context, s *store.Store, inputs record.Inputs, options O
 		return Report{}, err
 	}
 	defer l.close()
-	report, err := l.loadInputs(ctx, inputs, observer{})
+	report, err := l.load(ctx, observer{}, func(ctx context.Context, r *run) error { return r.submitInputs(ctx, inputs) })
 	if err == nil && report.Stored > 0 {
 		l.db.AnalyzeGrown(ctx, l.mappings.Load().catalog.Mappings)
 	}

@@ -69,7 +69,7 @@ func (in *Intake) Receive(ctx context.Context, inputs record.Inputs) (Receipt, e
 			soap = &SOAP{m.SOAP.Namespace, m.SOAP.Body.Name, m.SOAP.Body.Namespace}
 		}
 	}
-	report, err := in.loader.loadInputs(ctx, inputs, observer{opened, receipt.add})
+	report, err := in.loader.load(ctx, observer{opened, receipt.add}, func(ctx context.Context, r *run) error { return r.submitInputs(ctx, inputs) })
 	receipt.Report, receipt.SOAP = report, soap
 	return receipt, err
 }

@@ -11,6 +11,7 @@ import (
 	"example.com/idocdb/internal/codec"
 	"example.com/idocdb/internal/pg"
 	"example.com/idocdb/internal/pipeline"
+	"example.com/idocdb/internal/series"
 	"example.com/idocdb/record"
 	"example.com/idocdb/store"
 )
@@ -66,7 +67,10 @@ type run struct {
 	observer
 	mappings atomic.Pointer[mappings] // that its messages are split and read with
 
-	unpacked []pg.Superseded // see noteUnpacked
+	// Only the source of the jobs uses these.
+	emit     func(*job) error
+	last     *job
+	unpacked []record.Digest // messages that were rejected whole, and are deleted once their parts are committed
 
 	// A job uses these only after the previous job has reserved its identities, so they need no lock.
 	equal   equalDocuments
@@ -83,91 +87,79 @@ type observer struct {
 // Mappings define what a document is, so the run's messages must be split again.
 var errRestart = errors.New("the mappings have changed")
 
-// load loads the jobs that source yields, and sums up their results. If the loader is shared, it may call source again.
-func (l *loader) load(ctx context.Context, source func(context.Context, *run) iter.Seq2[*job, error], o observer) (Report, error) {
-	for {
-		r := &run{loader: l, observer: o}
-		r.mappings.Store(l.mappings.Load())
-		report, err := r.loadAll(ctx, func(ctx context.Context) iter.Seq2[*job, error] { return inOrder(source(ctx, r)) })
-		if !errors.Is(err, errRestart) {
-			return report, err
-		}
+// load loads the jobs that source submits, and sums up their results. If the loader is shared, it may call source again.
+func (l *loader) load(ctx context.Context, o observer, source func(context.Context, *run) error) (Report, error) {
+	r := &run{loader: l, observer: o}
+	r.mappings.Store(l.mappings.Load())
+	jobs := func(ctx context.Context) iter.Seq2[*job, error] {
+		return series.Of(func(emit func(*job) error) error {
+			r.emit = emit
+			return source(ctx, r)
+		})
 	}
+	sum := totals{replaces: l.options.OnConflict == record.ConflictReplace}
+	err := series.Each(pipeline.Map(ctx, l.options.Jobs, jobs, r.loadJob), func(done result) error {
+		close(done.job.committed)
+		sum.superseded = append(sum.superseded, done.superseded...)
+		for i, d := range done.documents {
+			sum.add(d)
+			if d.Problem != nil && l.options.Rejected != nil {
+				l.options.Rejected(d.Problem)
+			}
+			if o.committed != nil {
+				o.committed(done.arrivals[i], d.Outcome)
+			}
+		}
+		if l.options.Progress != nil {
+			l.options.Progress(done.job.Bytes)
+		}
+		return nil
+	})
+	switch {
+	case errors.Is(err, errRestart):
+		return l.load(ctx, o, source)
+	case err != nil:
+		return sum.report(), err
+	}
+	return sum.report(), l.db.DeleteSuperseded(ctx, append(sum.superseded, r.unpacked...))
 }
 
-// loadInputs is load for messages.
-func (l *loader) loadInputs(ctx context.Context, inputs record.Inputs, o observer) (Report, error) {
-	return l.load(ctx, func(ctx context.Context, r *run) iter.Seq2[*job, error] { return r.jobsFor(ctx, inputs) }, o)
-}
-
-func (r *run) loadAll(ctx context.Context, jobs func(context.Context) iter.Seq2[*job, error]) (Report, error) {
-	sum := totals{replaces: r.options.OnConflict == record.ConflictReplace}
-	for result, err := range pipeline.Map(ctx, r.options.Jobs, jobs, r.loadJob) {
+// submitInputs splits messages into jobs.
+func (r *run) submitInputs(ctx context.Context, inputs record.Inputs) error {
+	logs := map[record.Digest]bool{}
+	open := func(input record.Input, flush func()) (*codec.Message, error) {
+		if err := pipeline.ReserveInput(ctx, input.Size); err != nil { // a member may be larger than its archive
+			return nil, err
+		}
+		message, err := r.mappings.Load().set.Open(input)
 		if err != nil {
-			return sum.report(), err
+			return nil, err
 		}
-		close(result.job.committed)
-		sum.add(result)
-		for i, outcome := range result.Outcomes {
-			if outcome.Problem != nil && r.options.Rejected != nil {
-				r.options.Rejected(outcome.Problem)
+		if r.opened != nil {
+			r.opened(message)
+		}
+		if !message.IsLog() {
+			return message, nil
+		}
+		if logs[message.Log.Start] { // an earlier input may be another version of it
+			flush()
+			if r.last != nil && !wait(ctx, r.last.committed) {
+				return nil, ctx.Err()
 			}
-			if r.committed != nil {
-				r.committed(result.arrivals[i], outcome)
-			}
 		}
-		if r.options.Progress != nil {
-			r.options.Progress(result.job.Bytes)
-		}
+		logs[message.Log.Start] = true
+		return r.joinLog(ctx, message, input)
 	}
-	return sum.report(), r.db.DeleteSuperseded(ctx, append(sum.superseded, r.unpacked...))
-}
-
-// jobsFor splits messages into jobs.
-func (r *run) jobsFor(ctx context.Context, inputs record.Inputs) iter.Seq2[*job, error] {
-	return func(yield func(*job, error) bool) {
-		var last *job
-		logs := map[record.Digest]bool{}
-		open := func(input record.Input, flush func()) (*codec.Message, error) {
-			if err := pipeline.ReserveInput(ctx, input.Size); err != nil { // a member may be larger than its archive
-				return nil, err
-			}
-			message, err := r.mappings.Load().set.Open(input)
-			if err != nil {
-				return nil, err
-			}
-			if r.opened != nil {
-				r.opened(message)
-			}
-			if !message.IsLog() {
-				return message, nil
-			}
-			if logs[message.Log.Start] { // an earlier input may be another version of it
-				flush()
-				if !wait(ctx, last.committed) {
-					return nil, ctx.Err()
-				}
-			}
-			logs[message.Log.Start] = true
-			return r.joinLog(ctx, message, input)
-		}
-		originals := pipeline.Originals{PartSize: pg.ChunkSize, All: !r.options.NoOriginals}
-		for batch, err := range pipeline.Batches(ctx, inputs, open, originals) {
-			last = &job{Batch: batch}
-			if !yield(last, err) {
-				return
-			}
-		}
-	}
+	batches := pipeline.Batches(ctx, inputs, open, pipeline.Originals{PartSize: pg.ChunkSize, All: !r.options.NoOriginals})
+	return series.Each(batches, func(batch *pipeline.Batch) error { return r.submit(&job{Batch: batch}) })
 }
 
 // result is a job that is committed.
 type result struct {
-	pg.Loaded
-	job      *job
-	arrivals []*record.Arrival // only if the observer wants them
-	unmapped []unmapped
-	keyless  []keyless
+	job        *job
+	documents  []counted
+	arrivals   []*record.Arrival // only if the observer wants them
+	superseded []record.Digest
 }
 
 // loadJob needs no state of its worker: coders come from a pool, so that short runs share them.
@@ -183,7 +175,7 @@ func (r *run) loadJob(ctx context.Context, _ *struct{}, j *job) (result, error) 
 	for try := 0; ; try++ {
 		used := r.mappings.Load()
 		batch.Catalog, batch.Arrivals = used.catalog, j.Decode(coder, used.set)
-		if !j.isFirst && !wait(ctx, j.previousReserved) {
+		if !j.isFirst() && !wait(ctx, j.previousReserved) {
 			return result{}, ctx.Err()
 		}
 		r.equal.number(j, batch.Arrivals)
@@ -197,7 +189,7 @@ func (r *run) loadJob(ctx context.Context, _ *struct{}, j *job) (result, error) 
 		if err := r.followMappings(ctx, used, err); err != nil {
 			return result{}, err
 		}
-		if r.isShared && j.isFirst && !isClosed(j.reserved) {
+		if r.isShared && j.isFirst() && !isClosed(j.reserved) {
 			return result{}, errRestart
 		}
 	}
@@ -222,7 +214,10 @@ func (r *run) followMappings(ctx context.Context, used *mappings, failure error)
 
 // resultOf keeps no more than is needed, since a result may wait for earlier ones.
 func (r *run) resultOf(coder *codec.Coder, j *job, arrivals []*record.Arrival, loaded pg.Loaded) result {
-	done := result{Loaded: loaded, job: j, unmapped: unmappedAmong(coder, arrivals, loaded.Outcomes), keyless: keylessAmong(arrivals, loaded.Outcomes)}
+	done := result{job: j, documents: make([]counted, len(arrivals)), superseded: loaded.Superseded}
+	for i, a := range arrivals {
+		done.documents[i] = newCounted(coder, a, loaded.Outcomes[i])
+	}
 	if r.committed != nil {
 		done.arrivals = arrivals
 	}

@@ -2,7 +2,6 @@ package inbound
 
 import (
 	"context"
-	"iter"
 	"slices"
 
 	"example.com/idocdb/internal/pipeline"
@@ -17,30 +16,22 @@ type job struct {
 	*pipeline.Batch
 	occurrences []int // of its items, if they are known
 
-	isFirst          bool
 	previousReserved <-chan struct{} // is closed when the job before it has reserved its identities
 	reserved         chan struct{}   // is closed when this job has reserved its identities
 	committed        chan struct{}   // is closed once this job and all before it are committed
 }
 
-// inOrder links each job to the one before it.
-func inOrder(jobs iter.Seq2[*job, error]) iter.Seq2[*job, error] {
-	return func(yield func(*job, error) bool) {
-		var last *job
-		for j, err := range jobs {
-			if err == nil {
-				j.reserved, j.committed = make(chan struct{}), make(chan struct{})
-				if j.isFirst = last == nil; !j.isFirst {
-					j.previousReserved = last.reserved
-				}
-				last = j
-			}
-			if !yield(j, err) {
-				return
-			}
-		}
+// submit links a job to the one before it, and hands it to the workers.
+func (r *run) submit(j *job) error {
+	j.reserved, j.committed = make(chan struct{}), make(chan struct{})
+	if r.last != nil {
+		j.previousReserved = r.last.reserved
 	}
+	r.last = j
+	return r.emit(j)
 }
+
+func (j *job) isFirst() bool { return j.previousReserved == nil }
 
 // wait reports whether a channel was closed before ctx was done.
 func wait(ctx context.Context, closed <-chan struct{}) bool {

@@ -1,11 +1,14 @@
 package inbound
 
 import (
+	"cmp"
 	"context"
 	"io"
 
 	"example.com/idocdb/internal/codec"
 	"example.com/idocdb/internal/pg"
+	"example.com/idocdb/internal/pipeline"
+	"example.com/idocdb/internal/series"
 	"example.com/idocdb/record"
 	"example.com/idocdb/store"
 )
@@ -36,4 +39,45 @@ func writeRejected(ctx context.Context, db *pg.DB, r *pg.RejectedInput, w io.Wri
 		return err
 	}
 	return message.Close()
+}
+
+// Rejected returns the selected rejects as input for tuning or testing a mapping.
+func Rejected(ctx context.Context, s *store.Store, filter store.RejectFilter) record.Inputs {
+	return series.Of(func(emit func(record.Input) error) error {
+		return pg.Of(s).EachPageOfRejects(ctx, filter, func(page []*pg.RejectedInput) error {
+			return series.Each(rejectedMessages(ctx, pg.Of(s), page, "", new([]record.Digest)), emit)
+		})
+	})
+}
+
+// rejectedMessages adds to unpacked the fingerprint of each that turns out to be an archive, or several files.
+func rejectedMessages(ctx context.Context, db *pg.DB, rejects []*pg.RejectedInput, encoding string, unpacked *[]record.Digest) record.Inputs {
+	one := func(r *pg.RejectedInput, emit func(record.Input) error) error {
+		var spool pipeline.Spool
+		defer spool.Close()
+		if err := writeRejected(ctx, db, r, &spool); err != nil {
+			return err
+		}
+		input, isWhole := spool.Input(r.Message), false
+		if r.IsWhole() {
+			input.Line, input.Encoding = r.Line-1, cmp.Or(encoding, input.Encoding)
+			input.ReceivedAt = r.Message.ReceivedAt
+		}
+		err := series.Each(Messages(input), func(message record.Input) error {
+			isWhole = message.Name == input.Name && message.Size == input.Size
+			return emit(message)
+		})
+		if err == nil && !isWhole {
+			*unpacked = append(*unpacked, r.Message.Fingerprint)
+		}
+		return err
+	}
+	return series.Of(func(emit func(record.Input) error) error {
+		for _, r := range rejects {
+			if err := one(r, emit); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
 }

@@ -5,6 +5,7 @@ import (
 
 	"example.com/idocdb/internal/codec"
 	"example.com/idocdb/internal/pg"
+	"example.com/idocdb/metadata"
 	"example.com/idocdb/record"
 )
 
@@ -36,80 +37,114 @@ type Report struct {
 	Fields []record.NoteCount `json:"unmapped_fields"`
 }
 
-// totals sums up committed batches.
-type totals struct {
-	counts     Report
-	fields     codec.NoteCounter
-	superseded []pg.Superseded
-	replaces   bool
-	message    keyless // the last so far
+// A document without a key that equals one of another message is a duplicate. If the rest of its
+// message is new, it may as well be a second sale of the same amount, so the report names it.
+
+// DoubtfulDuplicate is such a document.
+type DoubtfulDuplicate struct {
+	File     string `json:"file"`
+	Line     int    `json:"line"`
+	Document int64  `json:"document"` // the stored one that it equals
 }
 
-func (t *totals) add(r result) {
-	for _, outcome := range r.Outcomes {
-		t.counts.count(outcome)
+// maxDoubtful bounds those that a report lists.
+const maxDoubtful = 1000
+
+// counted is what a report needs of one document. It has none of its text, since it may wait for earlier batches.
+type counted struct {
+	pg.Outcome
+	message *record.Message
+	mapping *metadata.Mapping
+	line    int
+	hasKey  bool
+	notes   []record.ResidueNote // what a stored one has beyond its columns
+}
+
+func newCounted(coder *codec.Coder, a *record.Arrival, outcome pg.Outcome) counted {
+	d := counted{Outcome: outcome, message: a.Message, mapping: a.Mapping, line: a.FirstLine(), hasKey: a.Key != nil}
+	if outcome.Status == record.Stored {
+		d.notes = slices.DeleteFunc(coder.ResidueNotes(nil, &a.Document), func(n record.ResidueNote) bool { return n.Kind == record.Irregular })
 	}
-	for _, u := range r.unmapped {
-		if u.inDocument {
-			t.counts.Unmapped++
+	return d
+}
+
+// totals sums up committed documents, in the order of the input.
+type totals struct {
+	Report
+	fields     codec.NoteCounter
+	superseded []record.Digest
+	replaces   bool
+	last       keyless
+}
+
+// keyless is what the documents of one message have said about keys so far.
+type keyless struct {
+	fingerprint record.Digest
+	documents   int // of the whole message
+	seen        int
+	explained   int // they have a key, or are duplicates
+	count       int // of the duplicates without a key from other messages
+	duplicates  []DoubtfulDuplicate
+}
+
+func (t *totals) add(d counted) {
+	t.Received++
+	count(&t.Stored, d.Status == record.Stored)
+	count(&t.Duplicates, d.Status == record.Duplicate)
+	count(&t.Rejected, d.Status == record.Rejected)
+	count(&t.Replaced, d.Replaced)
+	count(&t.EqualElsewhere, d.Status == record.Stored && d.InOtherMessage)
+	count(&t.Pruned, d.Pruned)
+	count(&t.DeletedRecords, d.Deleted)
+	count(&t.Skipped, d.Older)
+	count(&t.Unmapped, len(d.notes) > 0)
+	if d.Status == record.Stored || d.InOtherMessage { // a duplicate may come in a new envelope
+		for _, path := range d.message.UnmappedEnvelopePaths {
+			d.notes = append(d.notes, record.ResidueNote{Path: path, Kind: record.InEnvelope})
 		}
-		t.fields.Add(u.mapping, u.notes)
 	}
-	for _, part := range r.keyless {
-		t.addKeyless(part)
+	if len(d.notes) > 0 {
+		t.fields.Add(d.mapping.Name, d.notes)
 	}
-	t.superseded = append(t.superseded, r.Superseded...)
+	t.addKeyless(d)
+}
+
+func count(counter *int, applies bool) {
+	if applies {
+		*counter++
+	}
+}
+
+func (t *totals) addKeyless(d counted) {
+	if m := d.mapping; t.replaces && m != nil && len(m.Key) == 0 && !d.message.IsLog() && !slices.Contains(t.WithoutKey, m.Name) {
+		t.WithoutKey = append(t.WithoutKey, m.Name)
+	}
+	m := &t.last
+	if m.fingerprint != d.message.Fingerprint || m.seen == m.documents {
+		t.endMessage()
+		m.fingerprint, m.documents = d.message.Fingerprint, d.message.Documents
+	}
+	m.seen++
+	count(&m.explained, d.hasKey || d.Status == record.Duplicate)
+	if !d.hasKey && d.Status == record.Duplicate && d.InOtherMessage {
+		if m.count++; t.Doubtful+m.count <= maxDoubtful {
+			m.duplicates = append(m.duplicates, DoubtfulDuplicate{d.message.Name, d.line, d.ID})
+		}
+	}
+}
+
+func (t *totals) endMessage() {
+	if m := t.last; m.explained < m.documents {
+		t.Doubtful += m.count
+		t.DoubtfulDuplicates = append(t.DoubtfulDuplicates, m.duplicates...)
+	}
+	t.last = keyless{}
 }
 
 func (t *totals) report() Report {
 	t.endMessage()
-	report := t.counts
-	report.Fields = t.fields.Sorted()
-	report.DoubtfulDuplicates = append([]DoubtfulDuplicate{}, report.DoubtfulDuplicates...) // [] in JSON
-	report.WithoutKey = append([]string{}, report.WithoutKey...)
-	return report
-}
-
-func (r *Report) count(outcome pg.Outcome) {
-	r.Received++
-	add := func(count *int, applies bool) {
-		if applies {
-			*count++
-		}
-	}
-	add(&r.Stored, outcome.Status == record.Stored)
-	add(&r.Duplicates, outcome.Status == record.Duplicate)
-	add(&r.Rejected, outcome.Status == record.Rejected)
-	add(&r.Replaced, outcome.Replaced)
-	add(&r.EqualElsewhere, outcome.Status == record.Stored && outcome.InOtherMessage)
-	add(&r.Pruned, outcome.Pruned)
-	add(&r.DeletedRecords, outcome.Deleted)
-	add(&r.Skipped, outcome.Older)
-}
-
-// unmapped is what one document has beyond its columns.
-type unmapped struct {
-	mapping    string
-	notes      []record.ResidueNote
-	inDocument bool // and not only in its envelope
-}
-
-func unmappedAmong(coder *codec.Coder, arrivals []*record.Arrival, outcomes []pg.Outcome) []unmapped {
-	var found []unmapped
-	for i, a := range arrivals {
-		var notes []record.ResidueNote
-		if outcomes[i].Status == record.Stored {
-			notes = slices.DeleteFunc(coder.ResidueNotes(nil, &a.Document), func(r record.ResidueNote) bool { return r.Kind == record.Irregular })
-		} else if !outcomes[i].InOtherMessage { // otherwise it is a duplicate in a new envelope
-			continue
-		}
-		inDocument := len(notes) > 0
-		for _, path := range a.Message.UnmappedEnvelopePaths {
-			notes = append(notes, record.ResidueNote{Path: path, Kind: record.InEnvelope})
-		}
-		if len(notes) > 0 {
-			found = append(found, unmapped{a.Mapping.Name, notes, inDocument})
-		}
-	}
-	return found
+	t.Fields = t.fields.Sorted()
+	t.DoubtfulDuplicates = append([]DoubtfulDuplicate{}, t.DoubtfulDuplicates...) // [] in JSON
+	t.WithoutKey = append([]string{}, t.WithoutKey...)
+	return t.Report
 }

@@ -14,6 +14,7 @@ import (
 	"example.com/idocdb/internal/diff"
 	"example.com/idocdb/internal/pg"
 	"example.com/idocdb/internal/pipeline"
+	"example.com/idocdb/internal/series"
 	"example.com/idocdb/record"
 )
 
@@ -92,10 +93,7 @@ func (d *dispatcher) preview(ctx context.Context, s step) (stop bool, _ error) {
 
 // eachDocument visits the documents of a snapshot in order, each with its history.
 func (d *dispatcher) eachDocument(ctx context.Context, snapshot *pg.Snapshot, visit func(*pg.Document, pg.History) error) error {
-	for batch, err := range snapshot.Documents(ctx) {
-		if err != nil {
-			return err
-		}
+	return series.Each(snapshot.Documents(ctx), func(batch []*pg.Document) error {
 		histories, err := d.outbox.Histories(ctx, snapshot, batch)
 		if err != nil {
 			return err
@@ -105,8 +103,8 @@ func (d *dispatcher) eachDocument(ctx context.Context, snapshot *pg.Snapshot, vi
 				return err
 			}
 		}
-	}
-	return nil
+		return nil
+	})
 }
 
 // planner decides what happens to each document of a snapshot.

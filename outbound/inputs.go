@@ -2,26 +2,23 @@ package outbound
 
 import (
 	"context"
-	"errors"
 
 	"example.com/idocdb/internal/pipeline"
+	"example.com/idocdb/internal/series"
 	"example.com/idocdb/record"
 	"example.com/idocdb/store"
 )
 
 // Inputs returns what Export would write, as input for tuning or testing a mapping.
 func Inputs(ctx context.Context, s *store.Store, sel store.Selection) record.Inputs {
-	return func(yield func(record.Input, error) bool) {
-		if _, err := Export(ctx, s, sel, yielder(yield), Options{}); err != nil && !errors.Is(err, errLoopEnded) {
-			yield(record.Input{}, err)
-		}
-	}
+	return series.Of(func(emit func(record.Input) error) error {
+		_, err := Export(ctx, s, sel, yielder(emit), Options{})
+		return err
+	})
 }
 
-var errLoopEnded = errors.New("the loop over the inputs has ended")
-
 // yielder is a destination that yields each message once it is complete.
-type yielder func(record.Input, error) bool
+type yielder func(record.Input) error
 
 func (y yielder) Create(m *record.Message) (record.Output, error) {
 	return &yielded{message: m, yield: y}, nil
@@ -35,10 +32,7 @@ type yielded struct {
 
 func (y *yielded) Commit() error {
 	defer y.Close()
-	if !y.yield(y.Input(y.message), nil) {
-		return errLoopEnded
-	}
-	return nil
+	return y.yield(y.Input(y.message))
 }
 
 func (y *yielded) Discard() { y.Close() }

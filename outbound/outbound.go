@@ -10,6 +10,7 @@ import (
 
 	"example.com/idocdb/internal/pg"
 	"example.com/idocdb/internal/pipeline"
+	"example.com/idocdb/internal/series"
 	"example.com/idocdb/record"
 	"example.com/idocdb/store"
 )
@@ -130,15 +131,14 @@ func Originals(ctx context.Context, s *store.Store, sel store.Selection, to reco
 		if err := report.writeOriginals(ctx, snapshot, to, options); err != nil || query.IsNarrowed() {
 			return err
 		}
-		for m, err := range snapshot.MessagesWithoutDocuments(ctx) {
-			if err == nil {
-				err = report.writeOriginal(ctx, snapshot, m, to)
+		return series.Each(snapshot.MessagesWithoutDocuments(ctx), func(page []*record.Message) error {
+			for _, m := range page {
+				if err := report.writeOriginal(ctx, snapshot, m, to); err != nil && !errors.Is(err, record.ErrNoOriginal) {
+					return err
+				}
 			}
-			if err != nil && !errors.Is(err, record.ErrNoOriginal) {
-				return err
-			}
-		}
-		return nil
+			return nil
+		})
 	})
 	return report, err
 }
@@ -146,10 +146,7 @@ func Originals(ctx context.Context, s *store.Store, sel store.Selection, to reco
 func (r *Report) writeOriginals(ctx context.Context, snapshot *pg.Snapshot, to record.Destination, options Options) error {
 	var last *record.Message
 	var lastErr error
-	for batch, err := range snapshot.Documents(ctx) {
-		if err != nil {
-			return err
-		}
+	return series.Each(snapshot.Documents(ctx), func(batch []*pg.Document) error {
 		for _, d := range batch {
 			if d.Message != last || last == nil {
 				last = d.Message
@@ -166,8 +163,8 @@ func (r *Report) writeOriginals(ctx context.Context, snapshot *pg.Snapshot, to r
 		if options.Progress != nil {
 			options.Progress(len(batch))
 		}
-	}
-	return nil
+		return nil
+	})
 }
 
 func (r *Report) writeOriginal(ctx context.Context, snapshot *pg.Snapshot, m *record.Message, to record.Destination) error {

@@ -9,6 +9,7 @@ import (
 	"example.com/idocdb/internal/codec"
 	"example.com/idocdb/internal/pg"
 	"example.com/idocdb/internal/pipeline"
+	"example.com/idocdb/internal/series"
 	"example.com/idocdb/record"
 )
 
@@ -38,23 +39,20 @@ const writers = 2
 // regenerate yields the documents of a snapshot in order, writing them while the next are read.
 // A document's text is valid only until the next is asked for.
 func regenerate(ctx context.Context, snapshot *pg.Snapshot, options Options) iter.Seq2[*written, error] {
-	return func(yield func(*written, error) bool) {
-		for batch, err := range pipeline.Map(ctx, writers, snapshot.PackedDocuments, options.writeBatch) {
-			if err != nil {
-				yield(nil, err)
-				return
-			}
+	return series.Of(func(emit func(*written) error) error {
+		return series.Each(pipeline.Map(ctx, writers, snapshot.PackedDocuments, options.writeBatch), func(batch writtenBatch) error {
 			for i := range batch.documents {
-				if !yield(&batch.documents[i], nil) {
-					return
+				if err := emit(&batch.documents[i]); err != nil {
+					return err
 				}
 			}
 			texts.Put(batch.text)
 			if options.Progress != nil {
 				options.Progress(len(batch.documents))
 			}
-		}
-	}
+			return nil
+		})
+	})
 }
 
 // writtenBatch is documents whose texts lie in one buffer.

@@ -23,31 +23,26 @@ func ToFolder(path string) (Target, error) {
 func (t folderTarget) String() string { return string(t) }
 
 func (t folderTarget) Send(_ context.Context, p record.OutboxEntry) Answer {
-	state, detail := t.write(p)
-	return Answer{State: state, Detail: detail}
-}
-
-func (t folderTarget) write(p record.OutboxEntry) (record.Delivery, string) {
 	path := filepath.Join(string(t), FileName(&record.Message{ID: p.ID, Name: p.Name}))
 	if _, err := os.Lstat(path); err == nil {
-		return record.Failed, path + " exists, and is left as it is; dispatch again for another name"
+		return Answer{State: record.Failed, Detail: path + " exists, and is left as it is; dispatch again for another name"}
 	}
 	if err := os.MkdirAll(string(t), 0o777); err != nil {
-		return record.Pending, err.Error()
+		return Answer{State: record.Pending, Detail: err.Error()}
 	}
 	file, err := atomicfile.Create(path)
 	if err != nil {
-		return record.Pending, err.Error()
+		return Answer{State: record.Pending, Detail: err.Error()}
 	}
 	defer file.Discard()
 	if _, err := file.Write(p.Body); err != nil {
-		return record.Pending, err.Error()
+		return Answer{State: record.Pending, Detail: err.Error()}
 	}
 	if err := file.CommitDurably(); err != nil {
 		if _, absent := os.Lstat(path); absent != nil {
-			return record.Pending, err.Error()
+			return Answer{State: record.Pending, Detail: err.Error()}
 		}
-		return record.Unknown, err.Error()
+		return Answer{State: record.Unknown, Detail: err.Error()}
 	}
-	return record.Sent, path
+	return Answer{State: record.Sent, Detail: path}
 }

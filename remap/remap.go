@@ -130,32 +130,28 @@ func apply(ctx context.Context, s *store.Store, m *metadata.Mapping, options Opt
 		return nil, err
 	}
 	result := &Result{Mapping: m.Name, Steps: []string{}, Scope: None, NewValues: []NewValues{}, Losses: []Obstacle{}, Obstacles: []Obstacle{}}
-	var do func() error
-	switch old := catalog.Named(m.Name); {
-	case old == nil:
+	old := catalog.Named(m.Name)
+	var alteration pg.Alteration
+	if old == nil {
 		result.New, result.Steps = true, creation(m)
-		do = func() error {
-			if options.DryRun {
-				return metadata.CheckSet(append(catalog.Mappings, m))
-			}
-			return s.Register(ctx, m)
-		}
-	case old.Canonical() == m.Canonical():
-		do = func() error {
-			if options.DryRun {
-				return nil
-			}
-			return pg.Of(s).UpdateSource(ctx, m)
-		}
-	default:
-		alteration := newConversion(metadata.Compare(old, m), result, options)
-		do = func() error { return pg.Of(s).Alter(ctx, alteration) }
+	} else if old.Canonical() != m.Canonical() {
+		alteration = newConversion(metadata.Compare(old, m), result, options)
 	}
 	if options.Planned != nil {
 		options.Planned(result)
 	}
+	switch {
+	case alteration.Change != nil:
+		err = pg.Of(s).Alter(ctx, alteration)
+	case old == nil && options.DryRun:
+		err = metadata.CheckSet(append(catalog.Mappings, m))
+	case old == nil:
+		err = s.Register(ctx, m)
+	case !options.DryRun:
+		err = pg.Of(s).UpdateSource(ctx, m)
+	}
 	var blocked *pg.BlockedError
-	switch err := do(); {
+	switch {
 	case errors.As(err, &blocked):
 		for _, reason := range blocked.Reasons {
 			result.Obstacles = append(result.Obstacles, Obstacle{Cause: reason})

@@ -1,6 +1,7 @@
 package pg
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -48,7 +49,11 @@ func (db *DB) Alter(ctx context.Context, a Alteration) error {
 	tables := each(tablesOf(a.Change.Old), mappedTable.name)
 	attempt := func(conn *pgx.Conn) error {
 		a.Start()
-		return db.alter(ctx, &alterer{Alteration: a, conn: conn, tables: tables, staged: map[*metadata.Table]bool{}})
+		w := &alterer{Alteration: a, db: db, conn: conn, tables: tables, staged: map[*metadata.Table]bool{}}
+		if a.DryRun {
+			return inOrder(ctx, w.beginDryRun, w.checkUsersObjects, w.convert, w.checkOrphans, w.checkIdentities)
+		}
+		return inOrder(ctx, w.begin, w.checkUsersObjects, w.convert, w.checkOrphans, w.checkIdentities, w.commit)
 	}
 	if a.DryRun {
 		return db.Session(ctx, attempt)
@@ -62,29 +67,8 @@ func (db *DB) Alter(ctx context.Context, a Alteration) error {
 	})
 }
 
-func (db *DB) alter(ctx context.Context, w *alterer) error {
-	begin := db.beginAlter
-	if w.DryRun {
-		begin = db.beginDryRun
-	}
-	if err := begin(ctx, w); err != nil {
-		return err
-	}
-	if err := w.checkUsersObjects(ctx); err != nil {
-		return err
-	}
-	if err := w.convert(ctx); err != nil {
-		return err
-	}
-	if err := w.Approve(); err != nil {
-		return err
-	}
-	if err := w.checkOrphans(ctx); err != nil {
-		return err
-	}
-	if err := w.checkIdentities(ctx); err != nil || w.DryRun {
-		return err
-	}
+// commit makes the changes that were staged.
+func (w *alterer) commit(ctx context.Context) error {
 	if searchesOtherFields(w.Change) {
 		if err := indexRejects(ctx, w.conn, w.Change.New.Name, w.Change.New); err != nil {
 			return err
@@ -96,19 +80,19 @@ func (db *DB) alter(ctx context.Context, w *alterer) error {
 	if _, err := w.conn.Exec(ctx, lockMappings); err != nil {
 		return err
 	}
-	if err := db.checkChange(ctx, w.conn, w.Change); err != nil {
+	if err := w.checkChange(ctx); err != nil {
 		return err
 	}
 	if err := addVersion(ctx, w.conn, w.Change.New); err != nil {
 		return err
 	}
-	_, err := w.conn.Exec(ctx, "commit")
-	return err
+	return exec(ctx, w.conn, "commit")
 }
 
 // alterer is one transaction of Alter.
 type alterer struct {
 	Alteration
+	db     *DB
 	conn   *pgx.Conn
 	tables []string                 // of the old mapping
 	staged map[*metadata.Table]bool // the tables that have new rows
@@ -120,19 +104,19 @@ const checkClientConnection = `do $$ begin set local client_connection_check_int
 
 const createRewritten = `create temporary table rewritten (id bigint, other_rows boolean, digest uuid, identity uuid, key text, number text) on commit drop`
 
-func (db *DB) beginDryRun(ctx context.Context, w *alterer) error {
-	if _, err := db.beginSnapshot(ctx, w.conn, Query{Selection: Selection{Type: w.Change.Old.Name}}, createRewritten); err != nil {
+func (w *alterer) beginDryRun(ctx context.Context) error {
+	if _, err := w.db.beginSnapshot(ctx, w.conn, Query{Selection: Selection{Type: w.Change.Old.Name}}, createRewritten); err != nil {
 		return err
 	}
-	return db.checkChange(ctx, w.conn, w.Change)
+	return w.checkChange(ctx)
 }
 
-func (db *DB) beginAlter(ctx context.Context, w *alterer) error {
+func (w *alterer) begin(ctx context.Context) error {
 	old := w.Change.Old
 	if _, err := w.conn.Exec(ctx, checkClientConnection+";"+lockExclusive(old.Name)); err != nil {
 		return err
 	}
-	if err := db.checkChange(ctx, w.conn, w.Change); err != nil {
+	if err := w.checkChange(ctx); err != nil {
 		return err
 	}
 	// The last step has to wait for every reader, so the work does not start while one is in the way.
@@ -143,34 +127,33 @@ func (db *DB) beginAlter(ctx context.Context, w *alterer) error {
 		return err
 	}
 	// A mapping with a step that this program lacks has waited for its upgrade, and is about to be replaced.
-	return db.upgradeIfPending(ctx, w.conn, old)
+	return w.db.upgradeIfPending(ctx, w.conn, old)
 }
 
-func (db *DB) checkChange(ctx context.Context, conn *pgx.Conn, change *metadata.Change) error {
-	catalog, err := db.readCatalog(ctx, conn)
+func (w *alterer) checkChange(ctx context.Context) error {
+	catalog, err := w.db.readCatalog(ctx, w.conn)
 	if err != nil {
 		return err
 	}
-	i := slices.Index(catalog.Mappings, change.Old)
+	i := slices.Index(catalog.Mappings, w.Change.Old)
 	if i < 0 {
 		return ErrStale
 	}
-	return metadata.CheckSet(append(slices.Delete(catalog.Mappings, i, i+1), change.New))
+	return metadata.CheckSet(append(slices.Delete(catalog.Mappings, i, i+1), w.Change.New))
 }
 
 func (w *alterer) convert(ctx context.Context) error {
 	if w.Query == nil {
 		return nil
 	}
-	var failure error
-	err := readDocuments(ctx, w.conn, *w.Query, w.Change.Old, func(batch []*Document) bool {
-		var rewrites []Rewrite
-		if rewrites, failure = w.Convert(batch); failure == nil && len(rewrites) > 0 {
-			failure = w.stage(ctx, rewrites)
+	err := readDocuments(ctx, w.conn, *w.Query, w.Change.Old, func(batch []*Document) error {
+		rewrites, err := w.Convert(batch)
+		if err != nil || len(rewrites) == 0 {
+			return err
 		}
-		return failure == nil
+		return w.stage(ctx, rewrites)
 	})
-	return errors.Join(err, failure)
+	return cmp.Or(err, w.Approve())
 }
 
 // stagingTable is a tableNamer that needs no mapping, since a transaction alters only one.
@@ -225,7 +208,7 @@ func (w *alterer) finish(ctx context.Context) error {
 	for t := range w.staged {
 		script = append(script, fmt.Sprintf("create unique index on %s (_doc, _seq); analyze %[1]s (_doc, _seq)", stagingTable(nil, t)))
 	}
-	if _, err := w.conn.Exec(ctx, strings.Join(script, ";\n")); err != nil {
+	if err := exec(ctx, w.conn, script...); err != nil {
 		return err
 	}
 	before, after, err := w.viewStatements(ctx)
@@ -235,10 +218,13 @@ func (w *alterer) finish(ctx context.Context) error {
 	detach, attach, analyze := w.attachmentStatements()
 	script = slices.Concat([]string{withinPatience(lockTables(w.tables, "access exclusive")...)}, before, detach, w.reshape(), attach, w.merges(), analyze, after, []string{`
 		update idocdb.documents d set digest = r.digest from pg_temp.rewritten r where d.id = r.id and d.digest <> r.digest`})
-	if _, err := w.conn.Exec(ctx, strings.Join(script, ";\n")); err != nil || !w.Change.Rekeys() {
-		return err
+	if w.Change.Rekeys() {
+		script = append(script, "update idocdb.documents set identity = null where mapping = "+Literal(w.Change.New.Name), `
+			update idocdb.documents d set (identity, twin, key, number) = (r.identity, r.twin, r.key, r.number)
+			from (select *, row_number() over (partition by identity order by id) - 1 as twin from pg_temp.rewritten where digest is not null) r
+			where d.id = r.id`)
 	}
-	return w.rekey(ctx)
+	return exec(ctx, w.conn, script...)
 }
 
 // merges update rows in place, so that what users have attached to them stays.
@@ -292,13 +278,4 @@ func (w *alterer) checkIdentities(ctx context.Context) error {
 	}
 	list := strings.Join(each(ids, func(id int64) string { return strconv.FormatInt(id, 10) }), ", ")
 	return &BlockedError{[]string{fmt.Sprintf("the documents %s would have %s; choose a key that is different for each of them, or delete all but one", list, shared)}}
-}
-
-func (w *alterer) rekey(ctx context.Context) error {
-	_, err := w.conn.Exec(ctx, `
-		update idocdb.documents set identity = null where mapping = `+Literal(w.Change.New.Name)+`;
-		update idocdb.documents d set (identity, twin, key, number) = (r.identity, r.twin, r.key, r.number)
-		from (select *, row_number() over (partition by identity order by id) - 1 as twin from pg_temp.rewritten where digest is not null) r
-		where d.id = r.id`)
-	return err
 }

@@ -43,8 +43,7 @@ func isRefusal(err error) bool {
 
 func refused(a *record.Arrival, refusal error) *record.Problem {
 	problem := &record.Problem{Reason: record.Refused, File: a.Message.Name, Line: a.FirstLine(), Cause: refusal.Error()}
-	var failure *pgconn.PgError
-	if errors.As(refusal, &failure) {
+	if failure, ok := errors.AsType[*pgconn.PgError](refusal); ok {
 		problem.Path = failure.TableName
 		problem.Cause = "PostgreSQL refused its rows: " + failure.Message + "; change the table or the mapping"
 		problem.Hint = record.HintReplay

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"time"
 
 	"github.com/jackc/pgx/v5"
 
@@ -28,7 +29,7 @@ func (db *DB) Counts(ctx context.Context, readAll bool) (record.Counts, error) {
 		t := &counts.Types[i]
 		t.Mapping, types[m.Name] = m.Name, t
 		batch.Queue(`select (select max(version) from idocdb.mappings where name = $1), (select max(received_at) from idocdb.documents where mapping = $1)`,
-			m.Name).QueryRow(func(row pgx.Row) error { return row.Scan(&t.Version, &t.LastReceived) })
+			m.Name).QueryRow(into(&t.Version, &t.LastReceived))
 	}
 	// Only those that are not sent are looked up. The rest of a destination's documents are sent.
 	batch.Queue(`
@@ -41,15 +42,11 @@ func (db *DB) Counts(ctx context.Context, readAll bool) (record.Counts, error) {
 		return err
 	})
 	batch.Queue("set local enable_seqscan = on")
-	batch.Queue(`select subject[1], coalesce(subject[2], ''), sum(amount) from ` + totals + ` group by 1, 2`).Query(func(rows pgx.Rows) error {
-		var what, name string
-		var amount int64
-		_, err := pgx.ForEachRow(rows, []any{&what, &name, &amount}, func() error {
-			addTotal(&counts, what, name, amount, types[name])
-			return nil
-		})
-		return err
-	})
+	var what, name string
+	var amount int64
+	batch.Queue(`select subject[1], coalesce(subject[2], ''), sum(amount) from ` + totals + ` group by 1, 2`).Query(eachRow([]any{&what, &name, &amount}, func() {
+		addTotal(&counts, what, name, amount, types[name])
+	}))
 	batch.Queue("commit")
 	err = db.Session(ctx, func(conn *pgx.Conn) error { return conn.SendBatch(ctx, &batch).Close() })
 	slices.SortFunc(counts.Outbox, func(a, b record.OutboxCount) int {
@@ -83,4 +80,49 @@ func addTotal(c *record.Counts, what, name string, amount int64, t *record.TypeC
 			c.Outbox = append(c.Outbox, record.OutboxCount{Destination: name, State: record.Sent, Documents: amount})
 		}
 	}
+}
+
+// Intake counts the outcomes of the documents of one type that arrived in one period.
+type Intake struct {
+	Mapping                      string // empty if no mapping matched them
+	Period                       int    // counted from 0
+	Stored, Duplicates, Rejected int64
+}
+
+// Intake sums up what has arrived since a time, in periods of one length. It leaves out those in which nothing did.
+func (db *DB) Intake(ctx context.Context, since time.Time, period time.Duration) ([]Intake, error) {
+	rows, _ := db.pool.Query(ctx, `
+		select mapping, floor(date_part('epoch', at - $1) / $2)::int, sum(stored), sum(duplicates), sum(rejected)
+		from idocdb.intake where at >= $1 group by 1, 2 order by 1, 2`, since, period.Seconds())
+	return pgx.CollectRows(rows, pgx.RowToStructByPos[Intake])
+}
+
+// Cause is what the rejects of a group have in common.
+type Cause struct {
+	Mapping  string
+	IDocType string // only if no mapping matches them
+	Reason   record.Reason
+	Path     string
+}
+
+// RejectGroup counts the rejects that have one cause.
+type RejectGroup struct {
+	Cause
+	Count int64
+}
+
+// RejectGroups returns a page of groups, the largest first: of one mapping, or of all if it is empty.
+func (db *DB) RejectGroups(ctx context.Context, mapping string, skip int64, limit int) ([]RejectGroup, error) {
+	rows, _ := db.pool.Query(ctx, `
+		select subject[2], subject[3], subject[4], subject[5], sum(amount) from idocdb.totals where subject[1] = 'rejects' and $1 in ('', subject[2])
+		group by subject having sum(amount) > 0 order by 5 desc, 1, 2, 3, 4 offset $2 limit $3`, mapping, skip, limit)
+	return pgx.CollectRows(rows, pgx.RowToStructByPos[RejectGroup])
+}
+
+// CountRejects returns how many rejects have a cause.
+func (db *DB) CountRejects(ctx context.Context, c Cause) (count int64, err error) {
+	err = db.pool.QueryRow(ctx, `
+		select coalesce(sum(amount), 0) from idocdb.totals where subject = 'rejects'::text || idocdb.reject_group($1, $2, $3, $4)`,
+		c.Mapping, c.IDocType, string(c.Reason), c.Path).Scan(&count)
+	return count, err
 }

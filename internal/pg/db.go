@@ -1,5 +1,5 @@
-// Package pg is the SQL behind package store that only idocdb itself needs:
-// loading batches, reading rows, changing tables, the outbox and upgrades.
+// Package pg is all the SQL behind package store: loading batches, reading rows,
+// searching, erasing, changing tables, the outbox and upgrades.
 //
 // Values travel as the text that PostgreSQL prints, because binary formats lose a number's scale.
 package pg
@@ -187,6 +187,19 @@ func sleep(ctx context.Context, d time.Duration) bool {
 
 // beginWriting begins a transaction in which each statement sees what was committed while the one before it waited for a lock.
 const beginWriting = "begin isolation level read committed"
+
+// asTransaction returns the work that runs statements in one round trip, as such a transaction. It may be repeated.
+func asTransaction(ctx context.Context, statements *pgx.Batch) func(*pgx.Conn) error {
+	return func(conn *pgx.Conn) error {
+		var batch pgx.Batch
+		batch.Queue(beginWriting)
+		for _, q := range statements.QueuedQueries {
+			batch.Queue(q.SQL, q.Arguments...).Fn = q.Fn
+		}
+		batch.Queue("commit")
+		return conn.SendBatch(ctx, &batch).Close()
+	}
+}
 
 // noTimeouts is for a transaction that waits for a client or a pipe, or lasts as long as the database is large.
 // PostgreSQL has transaction_timeout only since version 17. As a query, it takes the transaction's snapshot.

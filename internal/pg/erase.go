@@ -4,7 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"strings"
+	"slices"
 
 	"github.com/jackc/pgx/v5"
 
@@ -65,13 +65,56 @@ const (
 	releaseLogs  = `update idocdb.messages set (mapping, deleted) = (null, null) where log is not null and id` + isListedOriginal
 )
 
-// listDocuments puts a selection into pg_temp.idocdb_documents_to_delete, and returns its mappings.
-func (db *DB) listDocuments(ctx context.Context, conn *pgx.Conn, sel Selection) ([]*metadata.Mapping, error) {
-	mappings, err := db.ListDocuments(ctx, conn, Query{Selection: sel}, "pg_temp.idocdb_documents_to_delete")
+// listDocuments puts a selection into pg_temp.idocdb_documents_to_delete, and returns its mappings, which cannot change
+// for the rest of the transaction. It includes documents whose rows are gone, or whose mapping is retired.
+func (db *DB) listDocuments(ctx context.Context, conn *pgx.Conn, selection Selection) ([]*metadata.Mapping, error) {
+	sel := Query{Selection: selection, WithMissing: true}
+	mappings, err := db.lockSelection(ctx, conn, sel)
 	if err != nil {
 		return nil, err
 	}
+	unchecked, _, err := wholeScope(ctx, conn, sel, mappings)
+	if err != nil {
+		return nil, err
+	}
+	chosen := "select id from (" + unchecked.query() + ") s"
+	if sel.Type == "" && sel.Where == "" { // also those of retired mappings
+		chosen += " union select id from idocdb.documents where " + amongIDs("id", sel.IDs)
+		err = conn.QueryRow(ctx, `select array(select unnest($1::bigint[]) except select id from idocdb.documents where id = any($1))`,
+			sel.IDs).Scan(&unchecked.IDs)
+		if err != nil {
+			return nil, err
+		}
+	}
+	if err := unchecked.checkIDs(ctx, conn); err != nil {
+		return nil, err
+	}
+	if _, err := conn.PgConn().ExecParams(ctx, "insert into pg_temp.idocdb_documents_to_delete "+chosen, nil, nil, nil, nil).Close(); err != nil {
+		return nil, fmt.Errorf("selecting documents: %w", err)
+	}
 	return mappings, checkRenamed(ctx, conn)
+}
+
+// lockSelection keeps the selection's mappings from changing for the rest of the transaction.
+func (db *DB) lockSelection(ctx context.Context, conn *pgx.Conn, sel Query) ([]*metadata.Mapping, error) {
+	for {
+		catalog, err := db.readCatalog(ctx, conn)
+		if err != nil {
+			return nil, err
+		}
+		mappings, err := sel.narrowMappings(ctx, conn, catalog)
+		if err != nil {
+			return nil, err
+		}
+		var batch pgx.Batch
+		queueSharedLocks(&batch, names(mappings)...)
+		catalog.queueCheck(&batch)
+		if err := conn.SendBatch(ctx, &batch).Close(); err == nil {
+			return mappings, exec(ctx, conn, searchPath(mappings))
+		} else if !errors.Is(err, ErrStale) {
+			return nil, err
+		}
+	}
 }
 
 // checkRenamed fails if listed documents have rows in a schema that was renamed, and so is no longer their mapping's.
@@ -159,50 +202,63 @@ func (db *DB) erase(ctx context.Context, e erasure, confirm record.Confirm) (era
 		if err != nil {
 			return err
 		}
-		if _, err := conn.Exec(ctx, ByIndex); err != nil {
-			return err
-		}
 		if confirm != nil {
-			if _, err := conn.Exec(ctx, "savepoint chosen"); err != nil {
-				return err
-			}
 			if erased, err = e.count(ctx, conn, true); err != nil || !confirm(erased) {
 				return err
 			}
-			if _, err := conn.Exec(ctx, "rollback to chosen; release chosen"); err != nil {
-				return err
-			}
-		}
-		if _, err := conn.Exec(ctx, lockDocuments); err != nil {
-			return err
 		}
 		if erased, err = e.count(ctx, conn, false); err != nil {
 			return err
 		}
-		if _, err := conn.Exec(ctx, lockMessages); err != nil {
+		if err := deleteListedRows(ctx, conn, mappings); err != nil {
 			return err
 		}
-		if err := DeleteRows(ctx, conn, mappings, isListedDocument); err != nil {
-			return err
-		}
-		_, err = conn.Exec(ctx, strings.Join([]string{deleteListed, e.mark, deleteEmptyMessages, "set local enable_seqscan = on", mergeTotals, "commit"}, ";"))
-		return err
+		return exec(ctx, conn, deleteListed, e.mark, deleteEmptyMessages, "set local enable_seqscan = on", mergeTotals, "commit")
 	}, nil)
 	return erased, WithDetail(err)
 }
 
-// count lists all that follows from what was chosen, and counts it.
+// count lists all that follows from what was chosen, counts it, and locks it. A dry run locks nothing, and leaves the lists as they were.
 func (e erasure) count(ctx context.Context, conn *pgx.Conn, dryRun bool) (n record.Erased, _ error) {
+	first, last := lockDocuments, lockMessages
+	if dryRun {
+		first, last = "savepoint chosen", "rollback to chosen; release chosen"
+	}
+	if err := exec(ctx, conn, ByIndex, first); err != nil {
+		return n, err
+	}
 	if e.follow != nil {
 		if err := e.follow(conn, &n, dryRun); err != nil {
 			return n, err
 		}
 	}
-	if _, err := conn.Exec(ctx, listOriginalsToDelete); err != nil {
+	if err := exec(ctx, conn, listOriginalsToDelete); err != nil {
 		return n, err
 	}
-	err := conn.QueryRow(ctx, countToDelete).Scan(&n.Documents, &n.Rejects, &n.Originals, &n.OutboxEntries, &n.Neighbours, &n.NeighbourIDs)
-	return n, err
+	if err := conn.QueryRow(ctx, countToDelete).Scan(&n.Documents, &n.Rejects, &n.Originals, &n.OutboxEntries, &n.Neighbours, &n.NeighbourIDs); err != nil {
+		return n, err
+	}
+	return n, exec(ctx, conn, last)
+}
+
+// deleteListedRows deletes the rows of the listed documents, and tells the change feed.
+// Children go first, in case of a user's foreign keys.
+func deleteListedRows(ctx context.Context, conn *pgx.Conn, mappings []*metadata.Mapping) error {
+	s, err := newScope(ctx, conn, Query{}, mappings)
+	if err != nil {
+		return err
+	}
+	slices.Reverse(s.tables)
+	var script []string
+	for _, t := range s.tables {
+		statement := "delete from " + t.name() + " where _doc" + isListedDocument
+		if t.table.Parent == nil {
+			statement = "with deleted as (" + statement + " returning _doc, " + Literal(t.mapping.Name) + "::text) " + addToFeed("deleted", record.ChangeDeleted)
+		}
+		script = append(script, statement)
+	}
+	retired := "(select id, mapping from idocdb.documents where id" + isListedDocument + " and mapping not in (select nspname from pg_namespace))"
+	return exec(ctx, conn, append(script, addToFeed(retired, record.ChangeDeleted))...)
 }
 
 // The prefix keeps these tables from hiding a table that a user's condition names.

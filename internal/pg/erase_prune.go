@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/jackc/pgx/v5"
@@ -39,8 +38,7 @@ const markPruned = `
 
 func pruneHistory(ctx context.Context, conn *pgx.Conn, before time.Time, erased *record.Erased, dryRun bool) error {
 	const (
-		// The upgrade of a mapping needs the bodies that format 1 stored.
-		oldBodies = ` where state = 'sent' and body is not null and updated_at < $1 and (message_id is not null or not exists (select from idocdb.upgrades where format = 1))`
+		oldBodies = ` where state = 'sent' and body is not null and updated_at < $1 and not ` + upgradeNeedsBody
 		oldIntake = `idocdb.intake where at < $1`
 		// The feed loses only its start, so that one number says what is gone.
 		keptChanges = `idocdb.changes where seq > (select max(through) from idocdb.changes_pruned)`
@@ -105,7 +103,7 @@ func pruneListed(ctx context.Context, conn *pgx.Conn, mappings []*metadata.Mappi
 			script = append(script, countPruning(m))
 		}
 	}
-	if _, err := conn.Exec(ctx, strings.Join(script, ";")); err != nil {
+	if err := exec(ctx, conn, script...); err != nil {
 		return err
 	}
 	err := conn.QueryRow(ctx, `
@@ -120,7 +118,7 @@ func pruneListed(ctx context.Context, conn *pgx.Conn, mappings []*metadata.Mappi
 	}
 	var kept codec.NoteCounter
 	for _, m := range mappings {
-		residues, err := PruneRows(ctx, conn, m, Query{Selection: Selection{Where: "_doc" + isListedDocument}}, invalid, &kept, dryRun)
+		residues, err := pruneRows(ctx, conn, m, invalid, &kept, dryRun)
 		if err != nil {
 			return err
 		}
@@ -128,17 +126,17 @@ func pruneListed(ctx context.Context, conn *pgx.Conn, mappings []*metadata.Mappi
 	}
 	erased.KeptInvalid = append(erased.KeptInvalid, kept.Sorted()...)
 	// The documents and rejects themselves stay, and a message that was rejected whole is its original.
-	_, err = conn.Exec(ctx, `
+	return exec(ctx, conn, `
 		truncate pg_temp.idocdb_documents_to_delete, pg_temp.idocdb_rejects_to_delete;
 		delete from pg_temp.idocdb_originals_to_delete o where (select style is null from idocdb.messages where id = o.id)`)
-	return err
 }
 
-// PruneRows removes from the residues and keys of the selected documents the text that is no longer in their columns,
+// pruneRows removes from the residues and keys of the listed documents the text that is no longer in their columns,
 // and the invalid texts of the fields at some paths. It counts the invalid texts that stay. A dry run only counts.
-func PruneRows(ctx context.Context, conn *pgx.Conn, m *metadata.Mapping, listed Query, invalid []string, kept *codec.NoteCounter, dryRun bool,
+func pruneRows(ctx context.Context, conn *pgx.Conn, m *metadata.Mapping, invalid []string, kept *codec.NoteCounter, dryRun bool,
 ) (residues int64, _ error) {
 	var coder codec.Coder
+	listed := Query{Selection: Selection{Where: "_doc" + isListedDocument}}
 	return rereadDocuments(ctx, conn, m, listed, codec.NewPruner(m, invalid), func(batch *pgx.Batch, documents []reread) error {
 		for _, d := range documents {
 			if d.err != nil {

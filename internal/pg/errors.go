@@ -3,6 +3,7 @@ package pg
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/jackc/pgx/v5/pgconn"
@@ -23,22 +24,13 @@ func IsMissingTable(err error) bool {
 
 // hasCode reports whether err is from the server, with an SQLSTATE that starts with one of the prefixes.
 func hasCode(err error, prefixes ...string) bool {
-	var failure *pgconn.PgError
-	if !errors.As(err, &failure) {
-		return false
-	}
-	for _, prefix := range prefixes {
-		if strings.HasPrefix(failure.Code, prefix) {
-			return true
-		}
-	}
-	return false
+	failure, ok := errors.AsType[*pgconn.PgError](err)
+	return ok && slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(failure.Code, prefix) })
 }
 
 // WithDetail adds to a server's error its detail, which names the blocking object.
 func WithDetail(err error) error {
-	var failure *pgconn.PgError
-	if errors.As(err, &failure) && failure.Detail != "" {
+	if failure, ok := errors.AsType[*pgconn.PgError](err); ok && failure.Detail != "" {
 		return fmt.Errorf("%w: %s", err, failure.Detail)
 	}
 	return err

@@ -9,27 +9,18 @@ import (
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgconn"
 
-	"example.com/idocdb/metadata"
 	"example.com/idocdb/record"
 )
 
 // Every writer puts its changes into idocdb.pending_changes. A trigger numbers them when the transaction commits.
 
-// pendingChanges are those of one load, in the order of arrival.
-type pendingChanges struct {
-	documents       []int64
-	mappings, kinds []string
-}
-
-func (p *pendingChanges) add(document int64, m *metadata.Mapping, kind record.ChangeKind) {
-	p.documents = append(p.documents, document)
-	p.mappings = append(p.mappings, m.Name)
-	p.kinds = append(p.kinds, string(kind))
-}
-
-func (p *pendingChanges) queue(batch *pgx.Batch) {
-	if len(p.documents) > 0 {
-		batch.Queue(`insert into idocdb.pending_changes values ($1, $2, $3)`, p.documents, p.mappings, p.kinds)
+// queueChanges takes those of one load, in the order of arrival.
+func queueChanges(batch *pgx.Batch, changes []record.Change) {
+	if len(changes) > 0 {
+		batch.Queue(`insert into idocdb.pending_changes values ($1, $2, $3)`,
+			each(changes, func(c record.Change) int64 { return c.Document }),
+			each(changes, func(c record.Change) string { return c.Mapping }),
+			each(changes, func(c record.Change) string { return string(c.Kind) }))
 	}
 }
 
@@ -38,12 +29,6 @@ func addToFeed(relation string, kind record.ChangeKind) string {
 	return fmt.Sprintf(`insert into idocdb.pending_changes
 		select array_agg(id order by id), array_agg(mapping order by id), array_agg(%s::text) from %s changed (id, mapping)
 		group by id / 10000 order by id / 10000`, Literal(string(kind)), relation)
-}
-
-// addMissingToFeed is for the documents that were authored in SQL while their mapping waited for its upgrade.
-func addMissingToFeed(m *metadata.Mapping) string {
-	return addToFeed(fmt.Sprintf("(select _doc, %s::text from %s where not exists (select from idocdb.changes where document = _doc))",
-		Literal(m.Name), InSchema(m, m.Tables[0])), record.ChangeStored)
 }
 
 // Changes returns the first entries of the feed after a position. A negative one is that before the oldest entry.

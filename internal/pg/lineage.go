@@ -113,16 +113,3 @@ func (w *alterer) updateComments(old, t *metadata.Table) (statements []string) {
 	}
 	return statements
 }
-
-// upgradeLineage returns the statements that give a mapping of storage format 1 its fields and comments.
-func upgradeLineage(m *metadata.Mapping) string {
-	script := fmt.Sprintf(`update idocdb.mappings set fields = %s where (name, version) in (select name, max(version) from idocdb.mappings where name = %s group by name);`,
-		Literal(fieldsOf(m)), Literal(m.Name))
-	var comments strings.Builder
-	for _, t := range m.Tables {
-		for _, c := range commentsOf(m, t) {
-			comments.WriteString(c.replace(c.description))
-		}
-	}
-	return script + comments.String()
-}

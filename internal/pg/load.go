@@ -36,26 +36,27 @@ type Outcome struct {
 
 // Loaded is the result of Load.
 type Loaded struct {
-	Outcomes   []Outcome // one for each arrival
-	Superseded []Superseded
+	Outcomes []Outcome // one for each arrival
+	// Superseded has the digests of messages that were once rejected whole, and have
+	// now been read. Pass them to [DB.DeleteSuperseded] when all their documents are committed.
+	Superseded []record.Digest
 }
-
-// Superseded is the digest of a message that was once rejected whole, and has
-// now been read. Pass it to [DB.DeleteSuperseded] when all its documents are committed.
-type Superseded record.Digest
 
 // Load stores or rejects each arrival, durably. It returns [ErrStale] if the
 // mappings have changed. After any error, loading the batch again is safe.
 func (db *DB) Load(ctx context.Context, b Batch) (Loaded, error) {
 	loaded := Loaded{Outcomes: make([]Outcome, len(b.Arrivals))}
+	// Locks are taken in sorted order, but users' indexes and transactions can still deadlock with a load.
 	try := func(from, to int) error {
-		part := b
-		part.Arrivals = b.Arrivals[from:to]
-		err := db.commit(ctx, part, loaded.Outcomes[from:to], &loaded.Superseded)
-		if err == nil {
-			b.Chunks = nil
-		}
-		return err
+		return db.retry(ctx, func(conn *pgx.Conn) error {
+			l := load{Batch: b, conn: conn, outcomes: loaded.Outcomes[from:to], messages: map[record.Digest]messageRow{}}
+			l.Arrivals = b.Arrivals[from:to]
+			err := inOrder(ctx, l.begin, l.addMessages, l.find, l.commit)
+			if err == nil {
+				b.Chunks, loaded.Superseded = nil, append(loaded.Superseded, l.superseded...)
+			}
+			return err
+		})
 	}
 	err := bisect(0, len(b.Arrivals), try, func(at int, refusal error) error {
 		rejected := *b.Arrivals[at]
@@ -67,26 +68,13 @@ func (db *DB) Load(ctx context.Context, b Batch) (Loaded, error) {
 	return loaded, err
 }
 
-// commit loads a batch in one transaction. Locks are taken in sorted order, but
-// users' indexes and transactions can still deadlock with it.
-func (db *DB) commit(ctx context.Context, b Batch, outcomes []Outcome, superseded *[]Superseded) error {
-	return db.retry(ctx, func(conn *pgx.Conn) error {
-		l := load{Batch: b, conn: conn, outcomes: outcomes}
-		err := l.run(ctx)
-		if err == nil {
-			*superseded = append(*superseded, l.superseded...)
-		}
-		return err
-	})
-}
-
 // load is one transaction of Load.
 type load struct {
 	Batch
 	conn       *pgx.Conn
 	outcomes   []Outcome
 	messages   map[record.Digest]messageRow // by fingerprint
-	superseded []Superseded
+	superseded []record.Digest
 
 	entries     []*entry                            // one for each arrival
 	documents   map[int64]*storedDocument           // that were read
@@ -94,16 +82,7 @@ type load struct {
 	reservedFor map[*storedDocument]*entry          // of the documents that the reservation has inserted
 }
 
-func (l *load) run(ctx context.Context) error {
-	if err := l.begin(ctx); err != nil {
-		return err
-	}
-	if err := l.addMessages(ctx); err != nil {
-		return err
-	}
-	if err := l.find(ctx); err != nil {
-		return err
-	}
+func (l *load) commit(ctx context.Context) error {
 	if l.Reserved != nil {
 		l.Reserved()
 	}

@@ -40,13 +40,7 @@ func (l *load) find(ctx context.Context) error {
 	if err := l.findAtPositions(ctx, l.entries); err != nil {
 		return err
 	}
-	if err := l.findUnderOtherMappings(ctx); err != nil {
-		return err
-	}
-	if err := l.reserveIdentities(ctx); err != nil {
-		return err
-	}
-	return l.readEarlierVersions(ctx)
+	return inOrder(ctx, l.findUnderOtherMappings, l.reserveIdentities, l.readEarlierVersions)
 }
 
 // findAtPositions looks for the entries of messages that were loaded before.
@@ -60,35 +54,24 @@ func (l *load) findAtPositions(ctx context.Context, entries []*entry) error {
 	messages := each(entries, func(e *entry) int64 { return e.arrived.message })
 	positions := each(entries, func(e *entry) int32 { return int32(e.Position) })
 	queueFindDeleted(&batch, entries)
+	var i int
 	if l.OnConflict == record.ConflictReplace { // loading a reject's file again is like a replay
+		var at time.Time
 		batch.Queue(`
 			select a.n - 1, r.rejected_at from unnest($1::bigint[], $2::int[]) with ordinality a (message, position, n),
 				lateral (select rejected_at from idocdb.rejects where (message, position) = (a.message, a.position) offset 0) r`, messages, positions,
-		).Query(func(rows pgx.Rows) error {
-			var i int
-			var at time.Time
-			_, err := pgx.ForEachRow(rows, []any{&i, &at}, func() error {
-				entries[i].arrived.receivedAt = at
-				return nil
-			})
-			return err
-		})
+		).Query(eachRow([]any{&i, &at}, func() { entries[i].arrived.receivedAt = at }))
 	}
+	var id int64
+	var mapping string
 	batch.Queue(`
 		select a.n - 1, d.id, d.mapping from unnest($1::bigint[], $2::int[]) with ordinality a (message, position, n),
 			lateral (select id, mapping from idocdb.documents where (message, position) = (a.message, a.position) offset 0) d
 		where d.mapping = any($3) order by d.id`, messages, positions, names(l.Catalog.Mappings),
-	).Query(func(rows pgx.Rows) error {
-		var i int
-		var id int64
-		var mapping string
-		_, err := pgx.ForEachRow(rows, []any{&i, &id, &mapping}, func() error {
-			m := l.Catalog.Named(mapping)
-			ids[m], found[entries[i]] = append(ids[m], id), id
-			return nil
-		})
-		return err
-	})
+	).Query(eachRow([]any{&i, &id, &mapping}, func() {
+		m := l.Catalog.Named(mapping)
+		ids[m], found[entries[i]] = append(ids[m], id), id
+	}))
 	if err := l.conn.SendBatch(ctx, &batch).Close(); err != nil {
 		return err
 	}
@@ -120,18 +103,12 @@ func queueFindDeleted(batch *pgx.Batch, entries []*entry) {
 	}
 	for log, records := range logs {
 		positions := each(records, func(e *entry) int32 { return int32(e.Position) })
+		var i int
 		batch.Queue(`
 			with log as materialized (select deleted * int4multirange(int4range($2, $3, '[]')) as deleted from idocdb.messages where id = $1)
-			select array(select n - 1 from log, unnest($4::int[]) with ordinality a (position, n) where deleted @> position)`,
+			select n - 1 from log, unnest($4::int[]) with ordinality a (position, n) where deleted @> position`,
 			log, slices.Min(positions), slices.Max(positions), positions,
-		).QueryRow(func(row pgx.Row) error {
-			var deleted []int
-			err := row.Scan(&deleted)
-			for _, i := range deleted {
-				records[i].isDeleted = true
-			}
-			return err
-		})
+		).Query(eachRow([]any{&i}, func() { records[i].isDeleted = true }))
 	}
 }
 
@@ -175,10 +152,10 @@ func (l *load) reserveIdentities(ctx context.Context) error {
 		insert into idocdb.documents (id, `+documentColumns+`)
 		select * from numbered order by identity
 		on conflict (identity, twin) do nothing returning id, identity`, documentArguments(inserts)...)
-	err := forEachID(rows, func(id int64, identity record.Digest) {
+	err := eachID(func(id int64, identity record.Digest) {
 		d := &storedDocument{id: id, mapping: first[identity].Mapping}
 		l.twins[identity], l.reservedFor[d] = []*storedDocument{d}, first[identity]
-	})
+	})(rows)
 	if err != nil {
 		return err
 	}
@@ -250,25 +227,20 @@ func (l *load) queueRead(batch *pgx.Batch, m *metadata.Mapping, column string, v
 	if lockRows {
 		row += " for update"
 	}
+	found := storedDocument{mapping: m}
+	columns := []any{&found.id, fromUUID(&found.identity), &found.twin, &found.message, &found.position,
+		fromUUID(&found.content), fromUUID(&found.digest), &found.size, &found.receivedAt, &found.pruned, &found.exists}
 	batch.Queue(`
 		select id, identity, twin, message, position, content, digest, size, coalesce(first_received_at, received_at),
 			(select pruned from idocdb.messages where id = d.message) is true, (`+row+`) is true
 		from (select * from idocdb.documents where `+column+` = any($1) order by id offset 0) d where mapping = $2`, values, m.Name,
-	).Query(func(rows pgx.Rows) error {
-		var identity, content, digest pgtype.UUID
-		found := storedDocument{mapping: m}
-		columns := []any{&found.id, &identity, &found.twin, &found.message, &found.position, &content, &digest, &found.size, &found.receivedAt, &found.pruned, &found.exists}
-		_, err := pgx.ForEachRow(rows, columns, func() error {
-			found.identity, found.content, found.digest = identity.Bytes, content.Bytes, digest.Bytes
-			if l.documents[found.id] == nil {
-				l.documents[found.id] = new(storedDocument)
-			}
-			*l.documents[found.id] = found
-			visit(l.documents[found.id])
-			return nil
-		})
-		return err
-	})
+	).Query(eachRow(columns, func() {
+		if l.documents[found.id] == nil {
+			l.documents[found.id] = new(storedDocument)
+		}
+		*l.documents[found.id] = found
+		visit(l.documents[found.id])
+	}))
 }
 
 // readEarlierVersions reads what is known of the replaced versions that the entries may be.
@@ -292,31 +264,16 @@ func (l *load) readEarlierVersions(ctx context.Context) error {
 		return nil
 	}
 	var batch pgx.Batch
+	var id int64
+	var v version
+	var at place
 	batch.Queue(`
 		select document, content, digest, pruned, coalesce((select id from idocdb.messages where id = r.message), 0)
 		from (select * from idocdb.replaced where document = any($1) offset 0) r where content = any($2) or digest = any($2)`, documents, digests,
-	).Query(func(rows pgx.Rows) error {
-		var id int64
-		var content, digest pgtype.UUID
-		var v version
-		_, err := pgx.ForEachRow(rows, []any{&id, &content, &digest, &v.pruned, &v.message}, func() error {
-			v.content, v.digest = content.Bytes, digest.Bytes
-			l.documents[id].replaced = append(l.documents[id].replaced, v)
-			return nil
-		})
-		return err
-	})
+	).Query(eachRow([]any{&id, fromUUID(&v.content), fromUUID(&v.digest), &v.pruned, &v.message}, func() { l.documents[id].replaced = append(l.documents[id].replaced, v) }))
 	batch.Queue(`
 		select c.document, c.message, c.position from (select distinct * from unnest($1::bigint[], $2::bigint[])) a (document, message),
 			lateral (select * from idocdb.copies where (document, message) = (a.document, a.message) offset 0) c`, documents, messages,
-	).Query(func(rows pgx.Rows) error {
-		var id int64
-		var at place
-		_, err := pgx.ForEachRow(rows, []any{&id, &at.message, &at.position}, func() error {
-			l.documents[id].copies = append(l.documents[id].copies, at)
-			return nil
-		})
-		return err
-	})
+	).Query(eachRow([]any{&id, &at.message, &at.position}, func() { l.documents[id].copies = append(l.documents[id].copies, at) }))
 	return l.conn.SendBatch(ctx, &batch).Close()
 }

@@ -20,7 +20,7 @@ type writes struct {
 	replaced []documentVersion
 	restored []documentVersion // that had been deleted in SQL
 	twins    []*entry
-	feed     pendingChanges
+	feed     []record.Change
 }
 
 type documentVersion struct {
@@ -79,11 +79,12 @@ func (w *writes) store(d *storedDocument, e *entry, outcome Outcome) {
 	case !d.exists && d.message != 0:
 		w.restored = append(w.restored, old)
 	}
-	switch {
-	case outcome.Replaced:
-		w.feed.add(d.id, e.Mapping, record.ChangeReplaced)
-	case outcome.Status == record.Stored:
-		w.feed.add(d.id, e.Mapping, record.ChangeStored)
+	if outcome.Status == record.Stored {
+		kind := record.ChangeStored
+		if outcome.Replaced {
+			kind = record.ChangeReplaced
+		}
+		w.feed = append(w.feed, record.Change{Document: d.id, Mapping: e.Mapping.Name, Kind: kind})
 	}
 	if w.rowsFrom[d] == nil {
 		w.stored = append(w.stored, d)
@@ -127,7 +128,7 @@ func (l *load) queueWrites(batch *pgx.Batch, w *writes) {
 			each(w.twins, func(e *entry) int64 { return e.arrived.message }), each(w.twins, func(e *entry) int32 { return int32(e.Position) }))
 	}
 	l.queueDocuments(batch, w)
-	w.feed.queue(batch)
+	queueChanges(batch, w.feed)
 }
 
 // queueDocuments writes the catalog's rows that the reservation has not written, and makes room for the new versions.
@@ -163,19 +164,13 @@ func (l *load) queueFindEqual(batch *pgx.Batch) {
 	if len(outcomes) == 0 {
 		return
 	}
+	var id int64
 	batch.Queue(`
 		select id from idocdb.documents d where id = any($1) and twin = 0 and exists (
 			select from idocdb.documents
 			where key is null and (content, occurrence, mapping) = (d.content, d.occurrence, d.mapping) and id < d.id offset 0)`,
 		slices.Collect(maps.Keys(outcomes)),
-	).Query(func(rows pgx.Rows) error {
-		var id int64
-		_, err := pgx.ForEachRow(rows, []any{&id}, func() error {
-			outcomes[id].InOtherMessage = true
-			return nil
-		})
-		return err
-	})
+	).Query(eachRow([]any{&id}, func() { outcomes[id].InOtherMessage = true }))
 }
 
 // documentRow is a row of idocdb.documents.

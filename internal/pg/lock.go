@@ -48,7 +48,7 @@ func (db *DB) GivingWay(ctx context.Context, work func(*pgx.Conn) error, waiting
 	const lockNotAvailable, longestPause = "55P03", 4 * time.Second
 	for pause := time.Second / 2; ; pause = min(2*pause, longestPause) {
 		err := db.Session(ctx, func(conn *pgx.Conn) error {
-			if _, err := conn.Exec(ctx, strings.Join([]string{beginWriting, noTimeouts, limitLockWaits, textSettings, skipTriggers}, ";")); err != nil {
+			if err := exec(ctx, conn, beginWriting, noTimeouts, limitLockWaits, textSettings, skipTriggers); err != nil {
 				return err
 			}
 			return work(conn)

@@ -11,7 +11,6 @@ import (
 	"strings"
 
 	"github.com/jackc/pgx/v5"
-	"github.com/jackc/pgx/v5/pgtype"
 
 	"example.com/idocdb/internal/codec"
 	"example.com/idocdb/metadata"
@@ -50,7 +49,7 @@ func (db *DB) JoinLog(ctx context.Context, catalog *Catalog, m *codec.Message) (
 	err = db.retry(ctx, func(conn *pgx.Conn) (err error) {
 		j := logJoiner{conn, catalog, m, marks}
 		if joined, err = j.join(ctx); err == nil {
-			_, err = conn.Exec(ctx, "commit")
+			err = exec(ctx, conn, "commit")
 		}
 		return err
 	})
@@ -113,33 +112,27 @@ func (j logJoiner) lockCandidates(ctx context.Context) (logs []storedLog, _ erro
 	batch.Queue(`set local synchronous_commit = off`) // the commit of its records flushes this one
 	batch.Queue(noTimeouts)                           // a large log is compared within it
 	batch.Queue(`select pg_advisory_xact_lock(hashtext('idocdb log'), uuid_hash($1))`, uuid(j.Log.Start))
+	var log storedLog
+	var style []byte
+	var coder codec.Coder
+	columns := []any{&log.id, &log.size, fromUUID(&log.digest), &log.name, fromUUID(&log.Start), &log.Mapping, &log.Pattern, &style, &log.isKnown, &log.marks}
 	batch.Queue(`
 		select id, size, digest, name, log, coalesce(mapping, ''), coalesce(pattern, ''), style,
 			id = any(known), case when size >= $3 then substring(marks from $4::int + 1 for $5::int) end
 		from (select array(select id from idocdb.messages where fingerprint = $2 union select message from idocdb.log_versions where fingerprint = $2) offset 0) k (known),
 			lateral (select * from idocdb.messages where log = any($1) or id = any(known)) m
 		order by size, id`, each(starts, uuid), uuid(j.Fingerprint), j.Size, offset, len(tail),
-	).Query(func(rows pgx.Rows) error {
-		var log storedLog
-		var digest, start pgtype.UUID
-		var style []byte
-		var coder codec.Coder
-		columns := []any{&log.id, &log.size, &digest, &log.name, &start, &log.Mapping, &log.Pattern, &style, &log.isKnown, &log.marks}
-		_, err := pgx.ForEachRow(rows, columns, func() error {
-			log.digest, log.Start = digest.Bytes, start.Bytes
-			if parsed, err := coder.Style(style); err == nil { // export reports a damaged one
-				log.encoding = parsed.Encoding
-			}
-			if m := j.catalog.Named(log.Mapping); m == nil || m.Records == nil {
-				log.Mapping = "" // it was retired, and any mapping that cuts the log in the same way may take it over
-			}
-			if log.Mapping != "" || log.isKnown || log.Pattern == j.Log.Pattern {
-				logs = append(logs, log)
-			}
-			return nil
-		})
-		return err
-	})
+	).Query(eachRow(columns, func() {
+		if parsed, err := coder.Style(style); err == nil { // export reports a damaged one
+			log.encoding = parsed.Encoding
+		}
+		if m := j.catalog.Named(log.Mapping); m == nil || m.Records == nil {
+			log.Mapping = "" // it was retired, and any mapping that cuts the log in the same way may take it over
+		}
+		if log.Mapping != "" || log.isKnown || log.Pattern == j.Log.Pattern {
+			logs = append(logs, log)
+		}
+	}))
 	err = j.conn.SendBatch(ctx, &batch).Close()
 	return logs, err
 }
@@ -227,13 +220,12 @@ func (j logJoiner) startsRecords(ctx context.Context, log storedLog) (bool, erro
 		where d.message = $1 and d.position in ($2, $2::int + 1) order by 1`, log.id, last.Position)
 	var known, text string
 	var position int
-	var digest pgtype.UUID
-	_, err := pgx.ForEachRow(rows, []any{&position, &digest, &text}, func() error {
-		if (position == last.Position || known != "") && digest.Bytes == record.Checksum([]byte(text)) {
+	var digest record.Digest
+	err := eachRow([]any{&position, fromUUID(&digest), &text}, func() {
+		if (position == last.Position || known != "") && digest == record.Checksum([]byte(text)) {
 			known += text
 		}
-		return nil
-	})
+	})(rows)
 	return strings.HasPrefix(known, last.Text) || strings.HasPrefix(last.Text, known) && agreement != mayAgree, err
 }
 
@@ -271,7 +263,7 @@ func (j logJoiner) extend(ctx context.Context, longest storedLog, others []int64
 	return j.conn.SendBatch(ctx, &batch).Close()
 }
 
-// queueMergeLogs merges versions of a log that are messages of their own, as in storage format 1. A record whose position
+// queueMergeLogs merges versions of a log that are messages of their own, as in an upgraded database. A record whose position
 // is taken is a shorter one that was stored in addition to the complete record. It stays, and so does its message.
 func queueMergeLogs(batch *pgx.Batch, shorter []int64, longest int64) {
 	batch.Queue(`

@@ -1,10 +1,8 @@
 package pg
 
 import (
-	"cmp"
 	"context"
 	"iter"
-	"maps"
 	"slices"
 
 	"github.com/jackc/pgx/v5"
@@ -60,31 +58,24 @@ func (l *load) queueFindMessages(batch *pgx.Batch) {
 			logs = append(logs, uuid(m.Fingerprint))
 		}
 	}
-	if l.messages == nil {
-		l.messages = map[record.Digest]messageRow{}
-	}
 	// The lock keeps a message from being deleted, and a log from growing, before this load commits.
-	batch.Queue(`select id, fingerprint from idocdb.messages where fingerprint = any($1) for key share`, wanted).Query(func(rows pgx.Rows) error {
-		return forEachID(rows, func(id int64, fingerprint record.Digest) {
-			l.messages[fingerprint] = messageRow{id: id}
-			if readable[fingerprint] && !slices.Contains(l.superseded, Superseded(fingerprint)) {
-				l.superseded = append(l.superseded, Superseded(fingerprint))
-			}
-		})
-	})
+	batch.Queue(`select id, fingerprint from idocdb.messages where fingerprint = any($1) for key share`, wanted).Query(eachID(func(id int64, fingerprint record.Digest) {
+		l.messages[fingerprint] = messageRow{id: id}
+		if readable[fingerprint] && !slices.Contains(l.superseded, fingerprint) {
+			l.superseded = append(l.superseded, fingerprint)
+		}
+	}))
 	if len(logs) == 0 {
 		return
 	}
 	batch.Queue(`
 		select m.id, v.fingerprint from idocdb.log_versions v join idocdb.messages m on m.id = v.message
 		where v.fingerprint = any($1) for key share of m`, logs,
-	).Query(func(rows pgx.Rows) error {
-		return forEachID(rows, func(id int64, fingerprint record.Digest) {
-			if l.messages[fingerprint].id == 0 {
-				l.messages[fingerprint] = messageRow{id: id, outdated: true}
-			}
-		})
-	})
+	).Query(eachID(func(id int64, fingerprint record.Digest) {
+		if l.messages[fingerprint].id == 0 {
+			l.messages[fingerprint] = messageRow{id: id, outdated: true}
+		}
+	}))
 }
 
 const (
@@ -123,7 +114,7 @@ func (l *load) addMessages(ctx context.Context) error {
 		insert into idocdb.messages (id, `+messageColumns+`, received_at)
 		select id, `+messageColumns+`, coalesce(received_at, now()) from numbered order by fingerprint
 		on conflict do nothing returning id, fingerprint`, messageArguments(unknown...)...)
-	err := forEachID(rows, func(id int64, fingerprint record.Digest) { l.messages[fingerprint] = messageRow{id: id, added: true} })
+	err := eachID(func(id int64, fingerprint record.Digest) { l.messages[fingerprint] = messageRow{id: id, added: true} })(rows)
 	if err != nil || rows.CommandTag().RowsAffected() == int64(len(unknown)) {
 		return err
 	}
@@ -135,14 +126,11 @@ func (l *load) addMessages(ctx context.Context) error {
 	return l.addMessages(ctx) // in case one of those was deleted since
 }
 
-func forEachID(rows pgx.Rows, visit func(int64, record.Digest)) error {
+// eachID scans rows of an id and a digest.
+func eachID(visit func(int64, record.Digest)) func(pgx.Rows) error {
 	var id int64
-	var digest pgtype.UUID
-	_, err := pgx.ForEachRow(rows, []any{&id, &digest}, func() error {
-		visit(id, digest.Bytes)
-		return nil
-	})
-	return err
+	var digest record.Digest
+	return eachRow([]any{&id, fromUUID(&digest)}, func() { visit(id, digest) })
 }
 
 // readMessages returns the messages with the given ids.
@@ -151,77 +139,62 @@ func readMessages(ctx context.Context, conn *pgx.Conn, ids []int64) (map[int64]*
 	if len(ids) == 0 {
 		return messages, nil
 	}
-	rows, _ := conn.Query(ctx, `select id, `+messageColumns+`, received_at from idocdb.messages where id = any($1)`, ids)
-	var m record.Message
-	var fingerprint, digest, context, log pgtype.UUID
-	var mapping, pattern pgtype.Text
-	columns := []any{&m.ID, &fingerprint, &digest, &m.Name, &m.Size, &m.Style, &m.Envelope, &m.Documents, &context, &log, &mapping, &pattern, &m.ReceivedAt}
-	_, err := pgx.ForEachRow(rows, columns, func() error {
-		found := m
-		found.Context, found.Log = context.Bytes, record.Log{Start: log.Bytes, Mapping: mapping.String, Pattern: pattern.String}
-		found.Fingerprint, found.Digest = fingerprint.Bytes, digest.Bytes
-		messages[m.ID] = &found
-		return nil
-	})
+	found, err := selectMessages(ctx, conn, "id = any($1)", ids)
+	for _, m := range found {
+		messages[m.ID] = m
+	}
 	return messages, err
 }
 
-// MessagesWithoutDocuments yields, by id, the messages in which no document of a current mapping
-// is stored: they held only duplicates, rejects, or versions that were replaced. It leaves out those whose original is withheld.
-func (s *Snapshot) MessagesWithoutDocuments(ctx context.Context) iter.Seq2[*record.Message, error] {
+// selectMessages returns the messages that meet a condition, which may end with their order.
+func selectMessages(ctx context.Context, conn *pgx.Conn, condition string, arguments ...any) ([]*record.Message, error) {
+	rows, _ := conn.Query(ctx, `
+		select id, fingerprint, digest, name, size, style, envelope, documents, context, log, coalesce(mapping, ''), coalesce(pattern, ''), received_at
+		from idocdb.messages where `+condition, arguments...)
+	return pgx.CollectRows(rows, func(row pgx.CollectableRow) (*record.Message, error) {
+		m := new(record.Message)
+		return m, row.Scan(&m.ID, fromUUID(&m.Fingerprint), fromUUID(&m.Digest), &m.Name, &m.Size, &m.Style, &m.Envelope, &m.Documents,
+			fromUUID(&m.Context), fromUUID(&m.Log.Start), &m.Log.Mapping, &m.Log.Pattern, &m.ReceivedAt)
+	})
+}
+
+// MessagesWithoutDocuments yields, by id, the messages in which no document of a current mapping is stored: they held only duplicates,
+// rejects, or versions that were replaced. It leaves out those whose original is withheld. No other goroutine may use the snapshot meanwhile.
+func (s *Snapshot) MessagesWithoutDocuments(ctx context.Context) iter.Seq2[[]*record.Message, error] {
 	const isEmpty = `not withheld and not exists (select from idocdb.documents where message = m.id and mapping = any($4))`
-	return func(yield func(*record.Message, error) bool) {
+	return pagesOfMessages(ctx, s.conn, isEmpty, names(s.Catalog.Mappings))
+}
+
+// pagesOfMessages yields the messages m that meet a condition, a few megabytes at a time. The condition's parameters start at $4.
+func pagesOfMessages(ctx context.Context, conn *pgx.Conn, condition string, arguments ...any) iter.Seq2[[]*record.Message, error] {
+	return func(yield func([]*record.Message, error) bool) {
 		for last := int64(0); ; {
-			s.mu.Lock()
-			page, err := pageOfMessages(ctx, s.conn, last, isEmpty, names(s.Catalog.Mappings))
-			s.mu.Unlock()
-			if err != nil {
-				yield(nil, err)
-			}
-			if err != nil || len(page) == 0 {
+			page, err := selectMessages(ctx, conn, `id = any(array(
+				select id from (
+					select id, sum(size) over (order by id) - size as before from (
+						select id, coalesce(octet_length(envelope), 0) as size from idocdb.messages m
+						where id > $1 and `+condition+` order by id limit $2) page) weighed
+				where before < $3)) order by id`, append([]any{last, fetchSize, batchBytes}, arguments...)...)
+			if err == nil && len(page) == 0 || !yield(page, err) || err != nil {
 				return
 			}
-			for _, m := range page {
-				if last = m.ID; !yield(m, nil) {
-					return
-				}
-			}
+			last = page[len(page)-1].ID
 		}
 	}
 }
 
-// pageOfMessages returns the first few megabytes of the messages m after an id that meet a condition, whose parameters start at $4.
-func pageOfMessages(ctx context.Context, conn *pgx.Conn, after int64, condition string, arguments ...any) ([]*record.Message, error) {
-	rows, _ := conn.Query(ctx, `
-		select id from (
-			select id, sum(size) over (order by id) - size as before from (
-				select id, coalesce(octet_length(envelope), 0) as size from idocdb.messages m
-				where id > $1 and `+condition+` order by id limit $2) page) weighed
-		where before < $3`, append([]any{after, fetchSize, batchBytes}, arguments...)...)
-	ids, err := pgx.CollectRows(rows, pgx.RowTo[int64])
-	if err != nil {
-		return nil, err
-	}
-	messages, err := readMessages(ctx, conn, ids)
-	return slices.SortedFunc(maps.Values(messages), func(a, b *record.Message) int { return cmp.Compare(a.ID, b.ID) }), err
-}
-
 // DeleteSuperseded removes messages that Load has reported as superseded.
-func (db *DB) DeleteSuperseded(ctx context.Context, superseded []Superseded) error {
+func (db *DB) DeleteSuperseded(ctx context.Context, superseded []record.Digest) error {
 	if len(superseded) == 0 {
 		return nil
 	}
-	return db.retry(ctx, func(conn *pgx.Conn) error {
-		fingerprints := each(superseded, func(s Superseded) pgtype.UUID { return uuid(record.Digest(s)) })
-		var batch pgx.Batch
-		batch.Queue(beginWriting)
-		// Lock first: only a later statement sees the rows of a load that we waited for.
-		batch.Queue(`select from idocdb.messages where fingerprint = any($1) and style is null order by id for update`, fingerprints)
-		batch.Queue(`
-			with gone as (delete from idocdb.messages where fingerprint = any($1) and style is null returning id),
-				originals as (delete from idocdb.originals where message in (select id from gone))
-			delete from idocdb.rejects where message in (select id from gone)`, fingerprints)
-		batch.Queue("commit")
-		return conn.SendBatch(ctx, &batch).Close()
-	})
+	fingerprints := each(superseded, uuid)
+	var batch pgx.Batch
+	// Lock first: only a later statement sees the rows of a load that we waited for.
+	batch.Queue(`select from idocdb.messages where fingerprint = any($1) and style is null order by id for update`, fingerprints)
+	batch.Queue(`
+		with gone as (delete from idocdb.messages where fingerprint = any($1) and style is null returning id),
+			originals as (delete from idocdb.originals where message in (select id from gone))
+		delete from idocdb.rejects where message in (select id from gone)`, fingerprints)
+	return db.retry(ctx, asTransaction(ctx, &batch))
 }

@@ -70,21 +70,17 @@ func (l *load) queueFindUnder(batch *pgx.Batch, m *metadata.Mapping, entries []*
 		return uuid(under.Identity())
 	})
 	fields, columns := l.conditionColumns(m)
+	var i int
+	var id int64
+	var values []string
 	batch.Queue(`
 		select a.n - 1, d.id, array[`+strings.Join(columns, ", ")+`]::text[]
 		from unnest($1::uuid[], $2::uuid[]) with ordinality a (identity, own, n)
 		join idocdb.documents d using (identity) join `+InSchema(m, m.Tables[0])+` r on r._doc = d.id
 		where not exists (select from idocdb.documents where identity = a.own) order by d.identity, d.id for key share of d`, identities, own,
-	).Query(func(rows pgx.Rows) error {
-		var i int
-		var id int64
-		var values []string
-		_, err := pgx.ForEachRow(rows, []any{&i, &id, &values}, func() error {
-			visit(namesake{entries[i], id, mayNowMatch(entries[i].Mapping, m, fields, values)})
-			return nil
-		})
-		return err
-	})
+	).Query(eachRow([]any{&i, &id, &values}, func() {
+		visit(namesake{entries[i], id, mayNowMatch(entries[i].Mapping, m, fields, values)})
+	}))
 }
 
 // conditionColumns returns the control fields that some mapping's `when` names and that m stores as text, and the SQL for each.

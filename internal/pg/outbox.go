@@ -77,19 +77,16 @@ func (o *Outbox) Histories(ctx context.Context, s *Snapshot, documents []*Docume
 	histories := map[int64]History{}
 	var document int64
 	var e PastEntry
-	var digest, messageID pgtype.UUID
 	var receivedAt pgtype.Timestamptz
 	var prunings int
-	_, err := pgx.ForEachRow(rows, []any{&document, &receivedAt, &prunings, &e.ID, &e.State, &digest, &messageID, &e.Outdated, &e.Stopped}, func() error {
-		e.Digest, e.MessageID = digest.Bytes, messageID.Bytes
+	err := eachRow([]any{&document, &receivedAt, &prunings, &e.ID, &e.State, fromUUID(&e.Digest), fromUUID(&e.MessageID), &e.Outdated, &e.Stopped}, func() {
 		h := histories[document]
 		h.ReceivedAt, h.Prunings = receivedAt.Time, prunings
 		if h.Last = e; e.State == record.Sent || e.State == record.Unknown {
 			h.Out = e
 		}
 		histories[document] = h
-		return nil
-	})
+	})(rows)
 	return histories, err
 }
 
@@ -119,7 +116,7 @@ func (o *Outbox) MarkUnchanged(ctx context.Context, document int64, seen History
 	var batch pgx.Batch
 	batch.Queue(withdraw, document, o.names, seen.Out.ID, string(seen.Out.State))
 	batch.Queue(`update idocdb.outbox set received_at = $2 where id = $1`, seen.Out.ID, timestamp(seen.ReceivedAt))
-	return o.commit(ctx, &batch)
+	return o.db.Session(ctx, asTransaction(ctx, &batch))
 }
 
 // NewEntry is an entry to be stored.
@@ -151,22 +148,9 @@ func (o *Outbox) Enqueue(ctx context.Context, m *metadata.Mapping, e NewEntry) (
 		select coalesce(max(id), 0) from inserted`,
 		append(seen, o.destination, e.Name, e.ContentType, uuid(e.Digest), uuid(e.MessageID), append([]byte{}, e.Body...),
 			timestamp(e.Seen.ReceivedAt), e.Seen.Last.Stopped, e.Seen.Prunings)...,
-	).QueryRow(func(row pgx.Row) error { return row.Scan(&id) })
-	err := o.commit(ctx, &batch)
+	).QueryRow(into(&id))
+	err := o.db.Session(ctx, asTransaction(ctx, &batch))
 	return id, err
-}
-
-// commit runs a batch in one round trip, as a transaction whose statements see what others have committed, whatever the server's default is.
-func (o *Outbox) commit(ctx context.Context, statements *pgx.Batch) error {
-	return o.db.Session(ctx, func(conn *pgx.Conn) error { return sendAsTransaction(ctx, conn, statements) })
-}
-
-func sendAsTransaction(ctx context.Context, conn *pgx.Conn, statements *pgx.Batch) error {
-	var batch pgx.Batch
-	batch.Queue(beginWriting)
-	batch.QueuedQueries = append(batch.QueuedQueries, statements.QueuedQueries...)
-	batch.Queue("commit")
-	return conn.SendBatch(ctx, &batch).Close()
 }
 
 // The reasons why an entry cannot be sent.
@@ -183,12 +167,9 @@ func (o *Outbox) MarkInFlight(ctx context.Context, document, id int64) (p record
 	batch.Queue(`
 		update idocdb.outbox set state = 'unknown', attempts = attempts + 1, detail = 'no answer was recorded', updated_at = now()
 		where id = $1 and state = 'pending' returning id, document, name, content_type, body`, id,
-	).Query(func(rows pgx.Rows) error {
-		_, err := pgx.ForEachRow(rows, []any{&p.ID, &p.Document, &p.Name, &p.ContentType, &p.Body}, func() error { return nil })
-		return err
-	})
-	batch.Queue(`select exists (select from `+entriesOf("$1")+` e)`, document, o.names).QueryRow(func(row pgx.Row) error { return row.Scan(&hasEntries) })
-	switch err := o.commit(ctx, &batch); {
+	).Query(eachRow([]any{&p.ID, &p.Document, &p.Name, &p.ContentType, &p.Body}, func() {}))
+	batch.Queue(`select exists (select from `+entriesOf("$1")+` e)`, document, o.names).QueryRow(into(&hasEntries))
+	switch err := o.db.Session(ctx, asTransaction(ctx, &batch)); {
 	case err != nil || p.ID != 0:
 		return p, err
 	case hasEntries:
@@ -207,15 +188,13 @@ type Attempt struct {
 
 // Mark records an attempt, unless the entry has been marked as sent since. It outlasts a lost connection.
 func (o *Outbox) Mark(ctx context.Context, id int64, a Attempt) error {
-	return o.db.retry(ctx, func(conn *pgx.Conn) error {
-		var batch pgx.Batch
-		batch.Queue(`
-			update idocdb.outbox set state = $2, detail = $3, remote_id = nullif($4, ''), denied = $5,
-				stopped = case when $6 then id end, updated_at = now()
-			where id = $1 and state = 'unknown'`,
-			id, string(a.State), Storable(a.Detail), Storable(a.RemoteID), a.Retry, a.Stopped)
-		return sendAsTransaction(ctx, conn, &batch)
-	})
+	var batch pgx.Batch
+	batch.Queue(`
+		update idocdb.outbox set state = $2, detail = $3, remote_id = nullif($4, ''), denied = $5,
+			stopped = case when $6 then id end, updated_at = now()
+		where id = $1 and state = 'unknown'`,
+		id, string(a.State), Storable(a.Detail), Storable(a.RemoteID), a.Retry, a.Stopped)
+	return o.db.retry(ctx, asTransaction(ctx, &batch))
 }
 
 // Confirm marks as sent those of the entries that are unknown, and counts them.

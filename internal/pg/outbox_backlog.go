@@ -49,7 +49,9 @@ func (o *Outbox) addToBacklog(ctx context.Context, b *Backlog, m *metadata.Mappi
 	batch.Queue(ByIndex)
 	// The position is read first. A change that commits in between is then seen twice, and not missed.
 	batch.Queue(`select greatest((select max(seq) from idocdb.changes), (select max(through) from idocdb.changes_pruned))`).
-		QueryRow(func(row pgx.Row) error { return row.Scan(&through) })
+		QueryRow(into(&through))
+	var id int64
+	var state record.Delivery
 	// OFFSET keeps the planner to the indexes that skip what was sent, whatever the statistics say.
 	batch.Queue(`
 		with known as (
@@ -67,20 +69,14 @@ func (o *Outbox) addToBacklog(ctx context.Context, b *Backlog, m *metadata.Mappi
 				where exists (table known) and exists (select from `+document+` where _doc = listed.id offset 0)) d (id)
 			`+withEntries("order by id desc limit 1")+`) states (id, state)
 		where state <> 'sent' order by id`, m.Name, o.names, o.destination,
-	).Query(func(rows pgx.Rows) error {
-		var id int64
-		var state record.Delivery
-		_, err := pgx.ForEachRow(rows, []any{&id, &state}, func() error {
-			if unsent = append(unsent, id); slices.Contains(states, state) {
-				b.Wanted[m.Name] = append(b.Wanted[m.Name], id)
-			} else {
-				b.Others++
-			}
-			return nil
-		})
-		return err
-	})
-	if err := o.commit(ctx, &batch); err != nil || !remember {
+	).Query(eachRow([]any{&id, &state}, func() {
+		if unsent = append(unsent, id); slices.Contains(states, state) {
+			b.Wanted[m.Name] = append(b.Wanted[m.Name], id)
+		} else {
+			b.Others++
+		}
+	}))
+	if err := o.db.Session(ctx, asTransaction(ctx, &batch)); err != nil || !remember {
 		return err
 	}
 	var save pgx.Batch
@@ -88,5 +84,5 @@ func (o *Outbox) addToBacklog(ctx context.Context, b *Backlog, m *metadata.Mappi
 		insert into idocdb.outbox_backlogs as b values ($1, $2, $3, $4)
 		on conflict (destination, mapping) do update set (through, unsent) = ($3, $4) where (b.through, b.unsent) <> ($3, $4)`,
 		o.destination, m.Name, through, unsent)
-	return o.commit(ctx, &save)
+	return o.db.Session(ctx, asTransaction(ctx, &save))
 }

@@ -38,7 +38,7 @@ type Document struct {
 }
 
 // readDocuments reads selected documents of a mapping, in a transaction that keeps it from changing.
-func readDocuments(ctx context.Context, conn *pgx.Conn, sel Query, m *metadata.Mapping, visit func([]*Document) bool) error {
+func readDocuments(ctx context.Context, conn *pgx.Conn, sel Query, m *metadata.Mapping, visit func([]*Document) error) error {
 	s, err := newScope(ctx, conn, sel, []*metadata.Mapping{m})
 	if err != nil {
 		return err
@@ -46,8 +46,8 @@ func readDocuments(ctx context.Context, conn *pgx.Conn, sel Query, m *metadata.M
 	return s.read(ctx, conn, visit)
 }
 
-// read reads the documents within the connection's transaction, until visit returns false.
-func (s scope) read(ctx context.Context, conn *pgx.Conn, visit func([]*Document) bool) error {
+// read reads the documents within the connection's transaction, until visit fails.
+func (s scope) read(ctx context.Context, conn *pgx.Conn, visit func([]*Document) error) error {
 	if err := s.declareSelection(ctx, conn); err != nil {
 		return err
 	}
@@ -62,8 +62,7 @@ func (s scope) read(ctx context.Context, conn *pgx.Conn, visit func([]*Document)
 			pending, exhausted = slices.Concat(pending, fetched), len(fetched) < fetchSize
 		}
 		if len(pending) == 0 {
-			_, err := conn.Exec(ctx, "close selection")
-			return err
+			return exec(ctx, conn, "close selection")
 		}
 		batch := slices.Clone(pending[:s.batchEnd(pending)])
 		clear(pending[:len(batch)])
@@ -75,8 +74,8 @@ func (s scope) read(ctx context.Context, conn *pgx.Conn, visit func([]*Document)
 			return err
 		}
 		message = batch[len(batch)-1].Message
-		if !visit(batch) {
-			return nil
+		if err := visit(batch); err != nil {
+			return err
 		}
 	}
 }
@@ -97,7 +96,7 @@ func (s scope) declareSelection(ctx context.Context, conn *pgx.Conn) error {
 		declare selection no scroll cursor for
 		select s.id, s.mapping, s.missing, coalesce(m.id, 0), coalesce(d.position, 0), coalesce(d.weight, 0),
 			coalesce(octet_length(m.envelope), 0), coalesce(d.key, ''), d.key is not null, d.identity, d.digest, d.content, coalesce(d.occurrence, 0),
-			s.id <= idocdb.last_id_of_format_1()
+			`+isFromFormat1+`
 		from (`+s.query()+`) s
 		left join idocdb.documents d on d.id = s.id
 		left join idocdb.messages m on m.id = d.message
@@ -105,8 +104,7 @@ func (s scope) declareSelection(ctx context.Context, conn *pgx.Conn) error {
 	if err != nil {
 		return fmt.Errorf("selecting documents: %w", err)
 	}
-	_, err = conn.Exec(ctx, ByIndex)
-	return err
+	return exec(ctx, conn, ByIndex)
 }
 
 func (s scope) checkIDs(ctx context.Context, conn *pgx.Conn) error {
@@ -131,17 +129,10 @@ func fetchSelection(ctx context.Context, conn *pgx.Conn, mappings []*metadata.Ma
 	return pgx.CollectRows(rows, func(row pgx.CollectableRow) (*Document, error) {
 		var d Document
 		var mapping int
-		var identity, digest, content pgtype.UUID
 		err := row.Scan(&d.ID, &mapping, &d.Missing, &d.messageID, &d.Position, &d.weight, &d.envelope,
-			&d.Key, &d.HasKey, &identity, &digest, &content, &d.Occurrence, &d.FromFormat1)
-		if err != nil {
-			return nil, err
-		}
+			&d.Key, &d.HasKey, fromUUID(&d.identity), fromUUID(&d.Digest), fromUUID(&d.Content), &d.Occurrence, &d.FromFormat1)
 		d.Mapping = mappings[mapping]
-		d.identity = identity.Bytes
-		d.Digest = digest.Bytes
-		d.Content = content.Bytes
-		return &d, nil
+		return &d, err
 	})
 }
 

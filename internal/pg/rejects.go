@@ -116,8 +116,7 @@ type RejectedInput struct {
 	record.Arrival
 }
 
-// RejectedInputs returns the first few megabytes of the selected rejects. Call
-// it again with After set to the last id, until it returns none.
+// RejectedInputs returns the first few megabytes of the selected rejects.
 func (db *DB) RejectedInputs(ctx context.Context, f RejectFilter) (inputs []*RejectedInput, err error) {
 	f.Limit = min(cmp.Or(f.Limit, batchDocuments), batchDocuments)
 	arguments, err := db.RejectArguments(ctx, f)
@@ -171,6 +170,24 @@ func (db *DB) LastReject(ctx context.Context) (id int64, err error) {
 	return id, err
 }
 
+// EachPageOfRejects visits the inputs of the selected rejects that there are when it starts, a few megabytes at a time.
+func (db *DB) EachPageOfRejects(ctx context.Context, f RejectFilter, visit func([]*RejectedInput) error) error {
+	last, err := db.LastReject(ctx)
+	if err != nil || last == 0 { // a Through of 0 would mean no limit
+		return err
+	}
+	for f.Through = min(last, cmp.Or(f.Through, last)); ; {
+		page, err := db.RejectedInputs(ctx, f)
+		if err != nil || len(page) == 0 {
+			return err
+		}
+		if err := visit(page); err != nil || f.Limit == len(page) {
+			return err
+		}
+		f.After, f.Limit = page[len(page)-1].ID, max(f.Limit-len(page), 0)
+	}
+}
+
 // Rejects lists rejects, without their input.
 func (db *DB) Rejects(ctx context.Context, f RejectFilter) ([]record.Reject, error) {
 	arguments, err := db.RejectArguments(ctx, f)
@@ -188,9 +205,5 @@ func (db *DB) Rejects(ctx context.Context, f RejectFilter) ([]record.Reject, err
 				union all select * from idocdb.documents where r.mapping = '' and number = ltrim(split_part(r.key, '/', -1), '0') and key = r.key) same
 			order by id desc limit 1) d on true
 		order by r.id`, arguments...)
-	return pgx.CollectRows(rows, func(row pgx.CollectableRow) (r record.Reject, err error) {
-		err = row.Scan(&r.ID, &r.Mapping, &r.IDocType, &r.Key, &r.Reason, &r.File, &r.Line, &r.Path, &r.Value, &r.Cause, &r.Hint,
-			&r.Whole, &r.RejectedAt, &r.Stored, &r.Superseded)
-		return r, err
-	})
+	return pgx.CollectRows(rows, pgx.RowToStructByPos[record.Reject])
 }

@@ -32,29 +32,23 @@ func rereadDocuments(ctx context.Context, conn *pgx.Conn, m *metadata.Mapping, s
 	visit func(*pgx.Batch, []reread) error,
 ) (residues int64, _ error) {
 	var coder codec.Coder
-	var failure error
-	err := readDocuments(ctx, conn, sel, m, func(documents []*Document) bool {
+	err := readDocuments(ctx, conn, sel, m, func(documents []*Document) error {
 		var batch pgx.Batch
 		results := each(documents, func(d *Document) reread {
-			a, err := readAgain(&coder, converter, d)
-			if err == nil {
-				err = queueResidues(&batch, d, a)
-			}
-			if err != nil {
-				return reread{Document: d, err: err}
-			}
-			return reread{Document: d, arrival: a}
+			a, err := readAgain(&coder, converter, &batch, d)
+			return reread{d, a, err}
 		})
 		residues += int64(batch.Len())
-		if failure = visit(&batch, results); failure == nil {
-			failure = conn.SendBatch(ctx, &batch).Close()
+		if err := visit(&batch, results); err != nil {
+			return err
 		}
-		return failure == nil
+		return conn.SendBatch(ctx, &batch).Close()
 	})
-	return residues, errors.Join(err, failure)
+	return residues, err
 }
 
-func readAgain(coder *codec.Coder, converter converter, d *Document) (*record.Arrival, error) {
+// readAgain queues the new residues of a document, or nothing if it fails.
+func readAgain(coder *codec.Coder, converter converter, batch *pgx.Batch, d *Document) (*record.Arrival, error) {
 	message, style, err := coder.MessageFor(d.Message, &d.Document)
 	if err != nil {
 		return nil, err
@@ -63,11 +57,6 @@ func readAgain(coder *codec.Coder, converter converter, d *Document) (*record.Ar
 	if a.Problem != nil {
 		return nil, errors.New(a.Problem.Cause)
 	}
-	return a, nil
-}
-
-// queueResidues queues nothing if it fails.
-func queueResidues(batch *pgx.Batch, d *Document, a *record.Arrival) error {
 	type place struct {
 		table       int
 		seq, parent int32
@@ -81,7 +70,7 @@ func queueResidues(batch *pgx.Batch, d *Document, a *record.Arrival) error {
 		residue, found := stored[place{row.Table, row.Seq, row.Parent}]
 		t := d.Mapping.Tables[row.Table]
 		if !found {
-			return fmt.Errorf("reading its export gives different rows in the table %s than the stored ones", t.Name)
+			return nil, fmt.Errorf("reading its export gives different rows in the table %s than the stored ones", t.Name)
 		}
 		if !bytes.Equal(residue, row.Residue) {
 			changes.Queue("update "+InSchema(d.Mapping, t)+" set _residue = $3 where (_doc, _seq) = ($1, $2) and _residue is not distinct from $4",
@@ -89,7 +78,7 @@ func queueResidues(batch *pgx.Batch, d *Document, a *record.Arrival) error {
 		}
 	}
 	batch.QueuedQueries = append(batch.QueuedQueries, changes.QueuedQueries...)
-	return nil
+	return a, nil
 }
 
 // newIdentity is a stored document's digests after the rules for them have changed.

@@ -114,15 +114,9 @@ func fillNumbers[T any](ctx context.Context, db *DB, mappings []*metadata.Mappin
 			continue
 		}
 		query := "select _id, coalesce(" + strings.Join(candidates, ", ") + ", '') from unnest($1::bigint[]) _wanted (_id)"
-		batch.Queue(query, ids[m.Name]).Query(func(rows pgx.Rows) error {
-			var id int64
-			var number string
-			_, err := pgx.ForEachRow(rows, []any{&id, &number}, func() error {
-				*numbers[id] = record.Excerpt(number)
-				return nil
-			})
-			return err
-		})
+		var id int64
+		var number string
+		batch.Queue(query, ids[m.Name]).Query(eachRow([]any{&id, &number}, func() { *numbers[id] = record.Excerpt(number) }))
 	}
 	if batch.Len() == 1 {
 		return nil

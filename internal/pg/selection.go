@@ -1,14 +1,10 @@
 package pg
 
 import (
-	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"strconv"
 	"strings"
-
-	"github.com/jackc/pgx/v5"
 
 	"example.com/idocdb/metadata"
 	"example.com/idocdb/record"
@@ -90,78 +86,4 @@ func searchPath(mappings []*metadata.Mapping) string {
 		return "select"
 	}
 	return "select set_config('search_path', " + Literal(Identifier(mappings[0].Name)+", ") + " || current_setting('search_path'), true)"
-}
-
-// ListDocuments inserts the ids of the selected documents into a table, and returns their mappings, which cannot change
-// for the rest of the transaction. It includes documents whose rows are gone, or whose mapping is retired.
-func (db *DB) ListDocuments(ctx context.Context, conn *pgx.Conn, sel Query, table string) ([]*metadata.Mapping, error) {
-	mappings, err := db.lockSelection(ctx, conn, sel)
-	if err != nil {
-		return nil, err
-	}
-	sel.WithMissing = true
-	unchecked, _, err := wholeScope(ctx, conn, sel, mappings)
-	if err != nil {
-		return nil, err
-	}
-	chosen := "select id from (" + unchecked.query() + ") s"
-	if sel.Type == "" && sel.Where == "" { // also those of retired mappings
-		chosen += " union select id from idocdb.documents where " + amongIDs("id", sel.IDs)
-		err = conn.QueryRow(ctx, `select array(select unnest($1::bigint[]) except select id from idocdb.documents where id = any($1))`,
-			sel.IDs).Scan(&unchecked.IDs)
-		if err != nil {
-			return nil, err
-		}
-	}
-	if err := unchecked.checkIDs(ctx, conn); err != nil {
-		return nil, err
-	}
-	if _, err := conn.PgConn().ExecParams(ctx, "insert into "+table+" "+chosen, nil, nil, nil, nil).Close(); err != nil {
-		return nil, fmt.Errorf("selecting documents: %w", err)
-	}
-	return mappings, nil
-}
-
-// lockSelection keeps the selection's mappings from changing for the rest of the transaction.
-func (db *DB) lockSelection(ctx context.Context, conn *pgx.Conn, sel Query) ([]*metadata.Mapping, error) {
-	for {
-		catalog, err := db.readCatalog(ctx, conn)
-		if err != nil {
-			return nil, err
-		}
-		mappings, err := sel.narrowMappings(ctx, conn, catalog)
-		if err != nil {
-			return nil, err
-		}
-		var batch pgx.Batch
-		queueSharedLocks(&batch, names(mappings)...)
-		catalog.queueCheck(&batch)
-		if err := conn.SendBatch(ctx, &batch).Close(); err == nil {
-			_, err = conn.Exec(ctx, searchPath(mappings))
-			return mappings, err
-		} else if !errors.Is(err, ErrStale) {
-			return nil, err
-		}
-	}
-}
-
-// DeleteRows deletes the rows of the documents whose ids pass a test, such as " = 1", and tells the change feed.
-// Children go first, in case of a user's foreign keys.
-func DeleteRows(ctx context.Context, conn *pgx.Conn, mappings []*metadata.Mapping, isListed string) error {
-	s, err := newScope(ctx, conn, Query{}, mappings)
-	if err != nil {
-		return err
-	}
-	slices.Reverse(s.tables)
-	var script []string
-	for _, t := range s.tables {
-		statement := "delete from " + t.name() + " where _doc" + isListed
-		if t.table.Parent == nil {
-			statement = "with deleted as (" + statement + " returning _doc, " + Literal(t.mapping.Name) + "::text) " + addToFeed("deleted", record.ChangeDeleted)
-		}
-		script = append(script, statement)
-	}
-	retired := "(select id, mapping from idocdb.documents where id" + isListed + " and mapping not in (select nspname from pg_namespace))"
-	_, err = conn.Exec(ctx, strings.Join(append(script, addToFeed(retired, record.ChangeDeleted)), ";"))
-	return err
 }

@@ -5,10 +5,11 @@ import (
 	"errors"
 	"iter"
 	"slices"
-	"strings"
 	"sync"
 
 	"github.com/jackc/pgx/v5"
+
+	"example.com/idocdb/internal/series"
 )
 
 // Snapshot is selected documents as they were at one moment. Goroutines may share it.
@@ -48,31 +49,22 @@ func (s *Snapshot) PackedDocuments(ctx context.Context) iter.Seq2[[]*Document, e
 }
 
 func (s *Snapshot) documents(ctx context.Context, scope scope) iter.Seq2[[]*Document, error] {
-	return func(yield func([]*Document, error) bool) {
+	return series.Of(func(emit func([]*Document) error) error {
 		s.mu.Lock()
-		err := scope.read(ctx, s.conn, func(batch []*Document) bool {
+		defer s.mu.Unlock()
+		return scope.read(ctx, s.conn, func(batch []*Document) error {
 			s.mu.Unlock()
 			defer s.mu.Lock()
-			return yield(batch, nil)
+			return emit(batch)
 		})
-		s.mu.Unlock()
-		if err != nil {
-			yield(nil, err)
-		}
-	}
+	})
 }
 
 // Read yields the Documents of a snapshot of its own, so the loop must not use the database.
 func (db *DB) Read(ctx context.Context, sel Query) iter.Seq2[[]*Document, error] {
-	return func(yield func([]*Document, error) bool) {
-		err := db.Snapshot(ctx, sel, func(s *Snapshot) error {
-			s.Documents(ctx)(yield)
-			return nil
-		})
-		if err != nil {
-			yield(nil, err)
-		}
-	}
+	return series.Of(func(emit func([]*Document) error) error {
+		return db.Snapshot(ctx, sel, func(s *Snapshot) error { return series.Each(s.Documents(ctx), emit) })
+	})
 }
 
 // Document returns one document with its rows.
@@ -124,7 +116,7 @@ func lockScope(ctx context.Context, conn *pgx.Conn, sel Query, catalog *Catalog,
 	locked.tables = without(locked.tables, skipped)
 	script := slices.Concat([]string{"begin isolation level repeatable read"}, lockTables(each(locked.tables, mappedTable.name), "access share"),
 		setup, []string{"set transaction read only", noTimeouts, textSettings})
-	if _, err := conn.Exec(ctx, strings.Join(script, ";")); err != nil {
+	if err := exec(ctx, conn, script...); err != nil {
 		return scope{}, err
 	}
 	var check pgx.Batch

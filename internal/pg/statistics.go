@@ -29,7 +29,7 @@ func (db *DB) AnalyzeGrown(ctx context.Context, mappings []*metadata.Mapping) {
 	batch.Queue(`
 		select array(select name from unnest($1::text[]) name join pg_class c on c.oid = to_regclass(name)
 			where pg_relation_size(c.oid) / current_setting('block_size')::int > 2 * greatest(relpages, 50))`, tables,
-	).QueryRow(func(row pgx.Row) error { return row.Scan(&grown) })
+	).QueryRow(into(&grown))
 	_ = db.pool.SendBatch(ctx, &batch).Close()
 	for _, table := range grown {
 		_, _ = db.pool.Exec(ctx, "analyze (skip_locked) "+table)

@@ -8,6 +8,7 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
+	"example.com/idocdb/internal/destination"
 	"example.com/idocdb/metadata"
 	"example.com/idocdb/migrations"
 )
@@ -41,8 +42,7 @@ func (db *DB) upgrade(ctx context.Context) error {
 			if err := db.upgradeIfPending(ctx, conn, m); err != nil {
 				return err
 			}
-			_, err := conn.Exec(ctx, "commit")
-			return err
+			return exec(ctx, conn, "commit")
 		}, nil)
 		if err != nil && !IsMissingTable(err) {
 			return fmt.Errorf("upgrading %s to storage format %d: %w; run this as the owner of the tables, or fix the cause with `idocdb sql`",
@@ -52,7 +52,7 @@ func (db *DB) upgrade(ctx context.Context) error {
 	return nil
 }
 
-// upgradeIfPending upgrades a mapping within a transaction, unless that is done. Nil stands for what belongs to no mapping.
+// upgradeIfPending upgrades a mapping within a transaction, unless that is done. Nil stands for the messages and the outbox.
 func (db *DB) upgradeIfPending(ctx context.Context, conn *pgx.Conn, m *metadata.Mapping) error {
 	var name string
 	if m != nil {
@@ -66,36 +66,51 @@ func (db *DB) upgradeIfPending(ctx context.Context, conn *pgx.Conn, m *metadata.
 	case err != nil:
 		return err
 	case m == nil:
-		return upgradeShared(ctx, conn, from)
-	}
-	return db.upgradeMapping(ctx, conn, m, from)
-}
-
-// upgradeShared upgrades the messages and the outbox from a format.
-func upgradeShared(ctx context.Context, conn *pgx.Conn, from int) error {
-	if err := maskDestinations(ctx, conn); err != nil {
-		return err
-	}
-	if from == 1 {
+		if err := maskDestinations(ctx, conn); err != nil || from > 1 {
+			return err
+		}
 		return upgradeFormat1Messages(ctx, conn)
 	}
-	return nil
-}
-
-// upgradeMapping upgrades a mapping's tables, documents and rejects from a format.
-func (db *DB) upgradeMapping(ctx context.Context, conn *pgx.Conn, m *metadata.Mapping, from int) error {
-	if _, err := conn.Exec(ctx, lockExclusive(m.Name)); err != nil {
+	err := exec(ctx, conn, lockExclusive(m.Name))
+	if err == nil && m.Records != nil {
+		err = db.upgradeLogs(ctx, conn, m)
+	}
+	if err == nil && from == 1 {
+		err = upgradeFormat1Mapping(ctx, conn, m)
+	}
+	if err != nil {
 		return err
 	}
-	if m.Records != nil {
-		if err := db.upgradeLogs(ctx, conn, m); err != nil {
-			return err
-		}
-	}
-	if from == 1 {
-		if err := upgradeFormat1Mapping(ctx, conn, m); err != nil {
-			return err
-		}
-	}
 	return indexRejects(ctx, conn, m.Name, m)
+}
+
+// maskDestinations gives the entries of formats 1 and 2 the names that their URLs have now, and hides the secrets that answers repeated.
+// The migration has emptied outbox_backlogs.
+func maskDestinations(ctx context.Context, conn *pgx.Conn) error {
+	// A total keeps its name after the documents are deleted.
+	rows, _ := conn.Query(ctx, `select destination from idocdb.outbox union select subject[2] from idocdb.totals where subject[1] = 'outbox'`)
+	stored, err := pgx.CollectRows(rows, pgx.RowTo[string])
+	if err != nil {
+		return err
+	}
+	var batch pgx.Batch
+	for _, old := range stored {
+		name, secrets, err := destination.Name(old)
+		if err != nil {
+			return err
+		}
+		if name == old {
+			continue
+		}
+		for _, secret := range secrets {
+			batch.Queue(`update idocdb.outbox set detail = replace(detail, $2, $3) where destination = $1 and state <> 'sent' and strpos(detail, $2) > 0`,
+				old, Storable(secret), destination.Hidden)
+		}
+		batch.Queue(`update idocdb.outbox set destination = $2 where destination = $1`, old, name)
+	}
+	if batch.Len() > 0 {
+		batch.Queue(`select idocdb.recount()`)
+		batch.Queue(`analyze idocdb.outbox, idocdb.totals`) // the statistics have the names too
+	}
+	return conn.SendBatch(ctx, &batch).Close()
 }

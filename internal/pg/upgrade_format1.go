@@ -1,6 +1,7 @@
 package pg
 
 import (
+	"bytes"
 	"context"
 	"fmt"
 	"slices"
@@ -9,8 +10,15 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"example.com/idocdb/internal/codec"
+	"example.com/idocdb/internal/series"
 	"example.com/idocdb/metadata"
 	"example.com/idocdb/record"
+)
+
+// What the other SQL has to ask about a document s, and about an outbox entry.
+const (
+	isFromFormat1    = `s.id <= idocdb.last_id_of_format_1()`
+	upgradeNeedsBody = `(message_id is null and exists (select from idocdb.upgrades where format = 1))`
 )
 
 // upgradeFormat1Messages gives the XML messages their contexts, and the IDocs that had no mapping their keys.
@@ -19,12 +27,7 @@ func upgradeFormat1Messages(ctx context.Context, conn *pgx.Conn) error {
 		return err
 	}
 	var coder codec.Coder
-	for last := int64(0); ; {
-		messages, err := pageOfMessages(ctx, conn, last, "style is not null and digest is not null")
-		if err != nil || len(messages) == 0 {
-			return err
-		}
-		last = messages[len(messages)-1].ID
+	return series.Each(pagesOfMessages(ctx, conn, "style is not null and digest is not null"), func(messages []*record.Message) error {
 		var batch pgx.Batch
 		for _, m := range messages {
 			// Export reports a damaged style or envelope.
@@ -35,10 +38,8 @@ func upgradeFormat1Messages(ctx context.Context, conn *pgx.Conn) error {
 				batch.Queue(`update idocdb.messages set context = $2, documents = greatest(documents, $3) where id = $1`, m.ID, uuid(context), documents)
 			}
 		}
-		if err := conn.SendBatch(ctx, &batch).Close(); err != nil {
-			return err
-		}
-	}
+		return conn.SendBatch(ctx, &batch).Close()
+	})
 }
 
 // upgradeFormat1Mapping gives a mapping's tables their triggers and comments, and its documents new residues and digests.
@@ -59,7 +60,7 @@ func upgradeFormat1Mapping(ctx context.Context, conn *pgx.Conn, m *metadata.Mapp
 	for _, f := range triggerFunctions {
 		script = append(script, "alter function "+Identifier(m.Name, f.name)+" owner to "+owner)
 	}
-	if _, err := conn.Exec(ctx, strings.Join(script, ";")); err != nil {
+	if err := exec(ctx, conn, script...); err != nil {
 		return err
 	}
 	var coder codec.Coder
@@ -122,4 +123,52 @@ func splitKey(parts []string, rest string, count int, fits func([]string) bool) 
 		}
 	}
 	return nil
+}
+
+// queueOutboxDigests keeps dispatch from taking for an edit what the upgrade drops from a document: the mixed content
+// that format 1 wrote beside a new value. Its entries get the digests that they would have without that.
+func queueOutboxDigests(batch *pgx.Batch, coder *codec.Coder, old *codec.Format1, d reread) {
+	if d.arrival == nil || !slices.ContainsFunc(d.Rows, func(row record.Row) bool { return row.Residue != nil }) {
+		return
+	}
+	_, style, err := coder.MessageFor(d.Message, &d.Document.Document)
+	if err != nil {
+		return
+	}
+	before, after := old.Draft(style, &d.Document.Document), old.Draft(style, &d.arrival.Document)
+	if bytes.Equal(before, after) {
+		return
+	}
+	// Only the part that differs is looked for, since --set may have changed the rest.
+	start, end := 0, 0
+	for start < min(len(before), len(after)) && before[start] == after[start] {
+		start++
+	}
+	for start+end < min(len(before), len(after)) && before[len(before)-1-end] == after[len(after)-1-end] {
+		end++
+	}
+	end -= bytes.IndexByte(before[len(before)-end:], '>') + 1 // with the end tag that follows it
+	batch.Queue(`
+		update idocdb.outbox set digest = encode(substring(sha256(overlay(body placing $3 from position($2 in body) for length($2))) for 16), 'hex')::uuid
+		where document = $1 and message_id is null and position($2::bytea in body) > 0`,
+		d.ID, before[start:len(before)-end], after[start:len(after)-end])
+}
+
+// upgradeLineage returns the statements that give a mapping of storage format 1 its fields and comments.
+func upgradeLineage(m *metadata.Mapping) string {
+	script := fmt.Sprintf(`update idocdb.mappings set fields = %s where (name, version) in (select name, max(version) from idocdb.mappings where name = %s group by name);`,
+		Literal(fieldsOf(m)), Literal(m.Name))
+	var comments strings.Builder
+	for _, t := range m.Tables {
+		for _, c := range commentsOf(m, t) {
+			comments.WriteString(c.replace(c.description))
+		}
+	}
+	return script + comments.String()
+}
+
+// addMissingToFeed is for the documents that were authored in SQL while their mapping waited for its upgrade.
+func addMissingToFeed(m *metadata.Mapping) string {
+	return addToFeed(fmt.Sprintf("(select _doc, %s::text from %s where not exists (select from idocdb.changes where document = _doc))",
+		Literal(m.Name), InSchema(m, m.Tables[0])), record.ChangeStored)
 }

@@ -37,9 +37,9 @@ func (db *DB) upgradeLogs(ctx context.Context, conn *pgx.Conn, m *metadata.Mappi
 	var coder codec.Coder
 	var log record.Message
 	var loadedAt time.Time
-	var digest, checksum pgtype.UUID
+	var checksum pgtype.UUID
 	var first []byte
-	_, err = pgx.ForEachRow(rows, []any{&log.ID, &digest, &log.Style, &log.Envelope, &loadedAt, &checksum, &first}, func() error {
+	_, err = pgx.ForEachRow(rows, []any{&log.ID, fromUUID(&log.Digest), &log.Style, &log.Envelope, &loadedAt, &checksum, &first}, func() error {
 		style, err := coder.Style(log.Style)
 		if err != nil || style.Form != codec.Text {
 			return nil
@@ -47,7 +47,7 @@ func (db *DB) upgradeLogs(ctx context.Context, conn *pgx.Conn, m *metadata.Mappi
 		if edited := checksum.Valid && checksum.Bytes != record.Checksum(first); edited || style.Encoding != "" {
 			first = nil // its bytes are not known, so every log is compared with it
 		}
-		log.Digest, log.Log = digest.Bytes, record.Log{Start: codec.LogStart(string(first)), Pattern: patternAt(loadedAt)}
+		log.Log = record.Log{Start: codec.LogStart(string(first)), Pattern: patternAt(loadedAt)}
 		batch.Queue(`update idocdb.messages set (log, mapping, pattern, context, fingerprint) = ($2, $3, $4, null, case when log is null then $5 else fingerprint end) where id = $1`,
 			log.ID, uuid(log.Log.Start), m.Name, log.Log.Pattern, uuid(codec.Fingerprint(&log, style)))
 		return nil

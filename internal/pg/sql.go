@@ -1,6 +1,7 @@
 package pg
 
 import (
+	"context"
 	"slices"
 	"strings"
 	"time"
@@ -31,6 +32,48 @@ func Storable(text string) string {
 
 // uuid is NULL for the zero digest.
 func uuid(d record.Digest) pgtype.UUID { return pgtype.UUID{Bytes: d, Valid: d != record.Digest{}} }
+
+// fromUUID returns the target that scans a uuid into a digest, and NULL as zero.
+func fromUUID(d *record.Digest) pgtype.UUIDScanner { return (*digestScanner)(d) }
+
+type digestScanner record.Digest
+
+func (d *digestScanner) ScanUUID(v pgtype.UUID) error {
+	*d = v.Bytes
+	return nil
+}
+
+// into scans the one row of a queued query.
+func into(columns ...any) func(pgx.Row) error {
+	return func(row pgx.Row) error { return row.Scan(columns...) }
+}
+
+// eachRow scans each row of a queued query into the columns, and then calls visit.
+func eachRow(columns []any, visit func()) func(pgx.Rows) error {
+	return func(rows pgx.Rows) error {
+		_, err := pgx.ForEachRow(rows, columns, func() error {
+			visit()
+			return nil
+		})
+		return err
+	}
+}
+
+// exec runs statements that take no parameters, in one round trip.
+func exec(ctx context.Context, conn *pgx.Conn, statements ...string) error {
+	_, err := conn.Exec(ctx, strings.Join(statements, ";\n"))
+	return err
+}
+
+// inOrder runs steps until one fails.
+func inOrder(ctx context.Context, steps ...func(context.Context) error) error {
+	for _, step := range steps {
+		if err := step(ctx); err != nil {
+			return err
+		}
+	}
+	return nil
+}
 
 // timestamp is NULL for the zero time.
 func timestamp(t time.Time) pgtype.Timestamptz {
