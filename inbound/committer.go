@@ -119,7 +119,12 @@ func (c *committer) commitGroup(group []*request) {
 			r.batch.Reserved()
 		}
 	}
-	loaded, err := c.load(batch)
+	ctx, stop := c.watchdog.Watch(c.ctx)
+	defer stop()
+	loaded, err := c.db.Load(ctx, batch)
+	if err != nil && ctx.Err() != nil {
+		err = context.Cause(ctx)
+	}
 	for _, r := range group {
 		n := len(r.batch.Arrivals)
 		r.loaded, r.err = pg.Loaded{Outcomes: loaded.Outcomes[:n]}, err
@@ -131,14 +136,4 @@ func (c *committer) commitGroup(group []*request) {
 		loaded.Outcomes = loaded.Outcomes[n:]
 		close(r.done)
 	}
-}
-
-func (c *committer) load(batch pg.Batch) (pg.Loaded, error) {
-	ctx, stop := c.watchdog.Watch(c.ctx)
-	defer stop()
-	loaded, err := c.db.Load(ctx, batch)
-	if err != nil && ctx.Err() != nil {
-		err = context.Cause(ctx)
-	}
-	return loaded, err
 }

@@ -48,16 +48,8 @@ func (f *Files) add(ctx context.Context, path string, stdin io.Reader) error {
 	if path == "-" {
 		return f.addStream(ctx, "stdin", stdin)
 	}
-	info, err := os.Stat(path)
-	switch {
-	case err != nil:
+	if isAdded, err := f.addStored(path, nil); isAdded || err != nil {
 		return err
-	case info.IsDir():
-		return f.addFolder(path, []fs.FileInfo{info})
-	case info.Mode().IsRegular():
-		f.files = append(f.files, file{name: path})
-		f.Size += info.Size()
-		return nil
 	}
 	stream, err := pipeline.Await(ctx, func() (*os.File, error) { return os.Open(path) }) // a named pipe waits for its writer
 	if err != nil {
@@ -67,31 +59,26 @@ func (f *Files) add(ctx context.Context, path string, stdin io.Reader) error {
 	return f.addStream(ctx, path, stream)
 }
 
-// addFolder follows symbolic links, except those back to a folder above.
-func (f *Files) addFolder(folder string, above []fs.FileInfo) error {
-	entries, err := os.ReadDir(folder)
-	if err != nil {
-		return err
+// addStored adds a file or a folder, and reports whether the path is one. It follows symbolic links, except those back to a folder above.
+func (f *Files) addStored(path string, above []fs.FileInfo) (bool, error) {
+	info, err := os.Stat(path)
+	switch {
+	case err != nil:
+		return false, err
+	case info.Mode().IsRegular():
+		f.files = append(f.files, file{name: path})
+		f.Size += info.Size()
+		return true, nil
+	case !info.IsDir() || slices.ContainsFunc(above, func(a fs.FileInfo) bool { return os.SameFile(a, info) }):
+		return false, nil
 	}
+	entries, err := os.ReadDir(path)
 	for _, entry := range entries {
-		if strings.HasPrefix(entry.Name(), ".") {
-			continue
-		}
-		path := filepath.Join(folder, entry.Name())
-		info, err := os.Stat(path)
-		switch {
-		case err != nil:
-			return err
-		case info.Mode().IsRegular():
-			f.files = append(f.files, file{name: path})
-			f.Size += info.Size()
-		case info.IsDir() && !slices.ContainsFunc(above, func(a fs.FileInfo) bool { return os.SameFile(a, info) }):
-			if err := f.addFolder(path, append(above, info)); err != nil {
-				return err
-			}
+		if err == nil && !strings.HasPrefix(entry.Name(), ".") {
+			_, err = f.addStored(filepath.Join(path, entry.Name()), append(above, info))
 		}
 	}
-	return nil
+	return true, err
 }
 
 func (f *Files) addStream(ctx context.Context, name string, stream io.Reader) error {

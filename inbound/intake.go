@@ -81,7 +81,7 @@ func (r *Receipt) add(a *record.Arrival, outcome pg.Outcome) {
 	}
 	received := Received{
 		Status: outcome.Status, ID: outcome.ID, Replaced: outcome.Replaced, Problem: outcome.Problem,
-		Key: strings.Clone(strings.Join(a.Key, "/")), Line: a.FirstLine(),
+		Key: strings.Clone(a.Key.String()), Line: a.FirstLine(),
 	}
 	if a.Mapping != nil {
 		received.Mapping, received.Number = a.Mapping.Name, strings.Clone(a.Field(idoc.ControlRecord+"/"+idoc.NumberField).Text)

@@ -12,6 +12,7 @@ import (
 
 	"example.com/idocdb/internal/charset"
 	"example.com/idocdb/internal/codec"
+	"example.com/idocdb/internal/series"
 	"example.com/idocdb/internal/split"
 	"example.com/idocdb/record"
 )
@@ -85,37 +86,31 @@ func withLocation(file string, err error) error {
 // that were joined. Blank lines before the first go with it.
 func (s *Splitter) Messages(inputs record.Inputs) record.Inputs {
 	return each(inputs, func(input record.Input) record.Inputs {
-		return func(yield func(record.Input, error) bool) { s.yieldMessages(input, yield) }
+		return series.Of(func(emit func(record.Input) error) error { return s.emitMessages(input, emit) })
 	})
 }
 
-func (s *Splitter) yieldMessages(input record.Input, yield func(record.Input, error) bool) {
-	message := func(r Record) bool {
+func (s *Splitter) emitMessages(input record.Input, emit func(record.Input) error) error {
+	message := func(r Record) error {
 		raw := r.Bytes()
-		return yield(record.Input{
+		return emit(record.Input{
 			Name: input.Name, Body: bytes.NewReader(raw), Size: int64(len(raw)), Line: input.Line + r.Line - 1,
 			Encoding: cmp.Or(r.charset.Name(), input.Encoding), IsRecord: true,
-		}, nil)
+		})
 	}
 	blank, some := Record{Line: 1}, false
-	for r, err := range s.Records(input, io.NewSectionReader(input.Body, 0, input.Size)) {
-		if err != nil {
-			yield(input, err)
-			return
-		}
+	err := series.Each(s.Records(input, io.NewSectionReader(input.Body, 0, input.Size)), func(r Record) error {
 		if !some {
 			r.Text, r.Line = blank.Text+r.Text, 1
-			if strings.Trim(r.Text, charset.BOM+" \t\r\n") == "" {
+			if some = strings.Trim(r.Text, charset.BOM+" \t\r\n") != ""; !some {
 				blank = r
-				continue
+				return nil
 			}
-			some = true
 		}
-		if !message(r) {
-			return
-		}
+		return message(r)
+	})
+	if err != nil || some {
+		return err
 	}
-	if !some {
-		message(blank) // an empty file is rejected, as it is without a pattern
-	}
+	return message(blank) // an empty file is rejected, as it is without a pattern
 }

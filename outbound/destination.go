@@ -1,6 +1,7 @@
 package outbound
 
 import (
+	"context"
 	"fmt"
 	"io"
 	"os"
@@ -9,7 +10,10 @@ import (
 	"unicode"
 
 	"example.com/idocdb/internal/atomicfile"
+	"example.com/idocdb/internal/pipeline"
+	"example.com/idocdb/internal/series"
 	"example.com/idocdb/record"
+	"example.com/idocdb/store"
 )
 
 // Stream returns a destination that writes one message after another to w.
@@ -52,3 +56,31 @@ func FileName(m *record.Message) string {
 	}
 	return fmt.Sprintf("%06d-%s", m.ID, string(name))
 }
+
+// Inputs returns what Export would write, as input for tuning or testing a mapping.
+func Inputs(ctx context.Context, s *store.Store, sel store.Selection) record.Inputs {
+	return series.Of(func(emit func(record.Input) error) error {
+		_, err := Export(ctx, s, sel, yielder(emit), Options{})
+		return err
+	})
+}
+
+// yielder is a destination that yields each message once it is complete.
+type yielder func(record.Input) error
+
+func (y yielder) Create(m *record.Message) (record.Output, error) {
+	return &yielded{message: m, yield: y}, nil
+}
+
+type yielded struct {
+	pipeline.Spool
+	message *record.Message
+	yield   yielder
+}
+
+func (y *yielded) Commit() error {
+	defer y.Close()
+	return y.yield(y.Input(y.message))
+}
+
+func (y *yielded) Discard() { y.Close() }

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"strings"
 
+	"example.com/idocdb/internal/codec"
 	"example.com/idocdb/internal/pg"
 	"example.com/idocdb/internal/pipeline"
 	"example.com/idocdb/internal/series"
@@ -72,26 +73,25 @@ func (r *Report) end(m Partial) {
 
 // Export writes each message that holds selected documents: its envelope
 // around those documents. One that cannot be written is left out, and reported.
-func Export(ctx context.Context, s *store.Store, sel store.Selection, to record.Destination, options Options) (report Report, err error) {
-	err = pg.Of(s).Snapshot(ctx, pg.Query{Selection: sel}, func(snapshot *pg.Snapshot) error {
-		report, err = export(ctx, snapshot, to, options)
-		return err
+func Export(ctx context.Context, s *store.Store, sel store.Selection, to record.Destination, options Options) (Report, error) {
+	report := Report{Failures: []Failure{}}
+	err := pg.Of(s).Snapshot(ctx, pg.Query{Selection: sel}, func(snapshot *pg.Snapshot) error {
+		return report.export(ctx, snapshot, to, options)
 	})
 	return report, err
 }
 
-func export(ctx context.Context, snapshot *pg.Snapshot, to record.Destination, options Options) (Report, error) {
-	report := Report{Failures: []Failure{}}
+func (r *Report) export(ctx context.Context, snapshot *pg.Snapshot, to record.Destination, options Options) error {
 	out := pipeline.Messages{To: to}
 	defer out.Discard()
 	var last *written
 	var current Partial
 	for w, err := range regenerate(ctx, snapshot, options) {
 		if err != nil {
-			return report, err
+			return err
 		}
 		if w.err != nil {
-			report.Failures = append(report.Failures, Failure{w.ID, w.err.Error()})
+			r.Failures = append(r.Failures, Failure{w.ID, w.err.Error()})
 			continue
 		}
 		if last != nil && w.Message != nil && w.Message == last.Message && w.message != last.message { // both are converted
@@ -102,7 +102,7 @@ func export(ctx context.Context, snapshot *pg.Snapshot, to record.Destination, o
 			}
 		}
 		if last == nil || w.Message != last.Message {
-			report.end(current)
+			r.end(current)
 			current = Partial{}
 			if w.Message != nil {
 				current = Partial{File: FileName(w.message), Had: w.Message.Documents}
@@ -112,13 +112,13 @@ func export(ctx context.Context, snapshot *pg.Snapshot, to record.Destination, o
 		last = w
 		w.message.Encoding = w.style.Charset().String()
 		if err := out.Write(w.message, w.style, w.Position, w.text); err != nil {
-			return report, err
+			return err
 		}
-		report.Documents++
-		report.Messages = out.Count
+		r.Documents++
+		r.Messages = out.Count
 	}
-	report.end(current)
-	return report, out.Close()
+	r.end(current)
+	return out.Close()
 }
 
 // Originals writes, as they were received, the messages that hold selected
@@ -184,4 +184,20 @@ func (r *Report) writeOriginal(ctx context.Context, snapshot *pg.Snapshot, m *re
 	}
 	r.Messages++
 	return nil
+}
+
+// ResidueNotes counts, for each field, the selected documents in which it is unmapped, invalid or irregular.
+func ResidueNotes(ctx context.Context, s *store.Store, sel store.Selection) ([]record.NoteCount, error) {
+	query := pg.Query{Selection: sel, WithResidue: true}
+	var coder codec.Coder
+	var counts codec.NoteCounter
+	for batch, err := range pg.Of(s).Read(ctx, query) {
+		if err != nil {
+			return nil, err
+		}
+		for _, d := range batch {
+			counts.Add(d.Mapping.Name, coder.ResidueNotes(nil, &d.Document))
+		}
+	}
+	return counts.Sorted(), nil
 }

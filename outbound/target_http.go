@@ -55,10 +55,7 @@ func HTTP(address string, options HTTPOptions) (Target, error) {
 	if _, given := parsed.User.Password(); options.User != "" || parsed.User != nil && !given {
 		parsed.User = url.UserPassword(cmp.Or(options.User, parsed.User.Username()), options.Password)
 	}
-	name, secrets, err := destination.OfURL(*parsed)
-	if err != nil {
-		return nil, err
-	}
+	name, secrets := destination.OfURL(*parsed)
 	return &httpTarget{url: parsed, name: name, secrets: destination.Hider(secrets), soap: options.SOAP, client: &http.Client{
 		Timeout:       cmp.Or(options.Timeout, time.Minute),
 		Transport:     &http.Transport{Proxy: http.ProxyFromEnvironment, DisableKeepAlives: true},

@@ -74,3 +74,9 @@ func (a *Arrival) MatchesContent(content Digest) bool {
 
 // IsLog reports whether the message is a stream of text records.
 func (m *Message) IsLog() bool { return m.Log.Start != Digest{} }
+
+// Key is the parts of a document's key, as the decoder has read them.
+type Key []string
+
+// String returns the key as users see it.
+func (k Key) String() string { return strings.Join(k, "/") }

@@ -100,10 +100,10 @@ type Arrival struct {
 	RetiredMapping string
 	Weight         int // its size without most of its padding, or the number of its values if that is more; batches are measured by it
 
-	Key     []string // nil if the document is identified by its content
-	Content Digest   // of its content without markup
+	Key     Key    // nil if the document is identified by its content
+	Content Digest // of its content without markup
 	// PlainContent is Content with no namespaces, and with DOCNUM and CR as they were written. A stored document
-	// has this digest if it was edited before its mapping, or storage format 2, made more distinctions.
+	// has this digest if it was edited before its mapping, or an upgrade, made more distinctions.
 	PlainContent Digest
 	Occurrence   int    // how many equal documents precede it in the message
 	Digest       Digest // the Checksum of what export writes for it before any edit

@@ -1,6 +1,11 @@
 package record
 
-import "time"
+import (
+	"fmt"
+	"time"
+
+	"example.com/idocdb/internal/phrase"
+)
 
 // Summary is what the catalog knows of a document.
 type Summary struct {
@@ -120,3 +125,44 @@ type Erased struct {
 // It is asked again if the deletion has to give way to another transaction. It runs within a
 // transaction, so to ask a person, first make a call that declines, and ask after it returns.
 type Confirm func(Erased) bool
+
+// ChangeKind says what happened to a document.
+type ChangeKind string
+
+// The kinds of change.
+const (
+	ChangeStored   ChangeKind = "stored"
+	ChangeReplaced ChangeKind = "replaced" // by another version, under the same id
+	ChangeDeleted  ChangeKind = "deleted"
+)
+
+// Change is an entry of the change feed.
+type Change struct {
+	Seq      int64      `json:"seq"` // grows in the order of the commits, with gaps
+	Document int64      `json:"document"`
+	Mapping  string     `json:"mapping"`
+	Kind     ChangeKind `json:"kind"`
+	At       time.Time  `json:"at"`
+}
+
+// PrunedError says that entries of the change feed after a reader's position have been removed.
+type PrunedError struct{ Message string }
+
+func (e *PrunedError) Error() string { return e.Message }
+
+// Orphans are rows of one table whose parent row does not exist. Queries see them, and the rows
+// below them, but export does not. They date from a time without triggers.
+type Orphans struct {
+	Mapping   string  `json:"mapping"`
+	Table     string  `json:"table"`
+	Rows      int64   `json:"rows"`
+	Documents []int64 `json:"documents"` // the first few
+	Delete    string  `json:"delete"`    // the statement that removes all orphans of the table
+
+	DocumentCount int64 `json:"document_count"`
+}
+
+func (o Orphans) String() string {
+	return fmt.Sprintf("%s.%s has %s without a parent row (_doc %s); set _parent to keep such rows, or run: %s",
+		o.Mapping, o.Table, phrase.Count(o.Rows, "orphan row"), phrase.IDs(o.Documents, o.DocumentCount), o.Delete)
+}

@@ -2,7 +2,6 @@ package reselect
 
 import (
 	"fmt"
-	"strings"
 
 	"example.com/idocdb/record"
 )
@@ -85,7 +84,7 @@ func (s *summary) conflict(r *Result) *record.Problem {
 		other = "an earlier document with the same file name and line"
 	}
 	return &record.Problem{
-		Reason: record.Conflict, File: r.Message.Name, Line: r.FirstLine(), Value: record.Excerpt(strings.Join(r.Key, "/")),
+		Reason: record.Conflict, File: r.Message.Name, Line: r.FirstLine(), Value: record.Excerpt(r.Key.String()),
 		Cause: other + " has the same key but different content",
 	}
 }

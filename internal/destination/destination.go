@@ -33,16 +33,16 @@ var (
 )
 
 // Name is [OfURL] for a text that is an http or https URL, and leaves any other as it is. The name of a name is that name.
-func Name(text string) (name string, secrets []string, _ error) {
+func Name(text string) (name string, secrets []string) {
 	if u, err := url.Parse(text); err == nil && u.Host != "" && (u.Scheme == "http" || u.Scheme == "https") {
 		return OfURL(*u)
 	}
-	return text, nil, nil
+	return text, nil
 }
 
 // OfURL normalises a URL and removes its secrets, so that neither an equivalent URL nor a new password makes it a new destination.
 // A value that may be either a secret or a part of the address is replaced by a digest. The secrets come longest first.
-func OfURL(u url.URL) (name string, found []string, _ error) {
+func OfURL(u url.URL) (name string, found []string) {
 	if password, _ := u.User.Password(); password != "" {
 		found = append(found, password, base64.StdEncoding.EncodeToString([]byte(u.User.Username()+":"+password)))
 	}
@@ -56,14 +56,10 @@ func OfURL(u url.URL) (name string, found []string, _ error) {
 	salt := slices.Clone(steps)
 	for i, step := range steps {
 		if !isPlain(step) && !stepDigest.MatchString(step) {
-			digest, err := slowDigest(step, u.Host)
-			if err != nil {
-				return "", nil, err
-			}
 			plain, _ := url.PathUnescape(step) // EscapedPath is well-formed
 			// A short one, such as S4, is hidden only within a path, or it would garble the receiver's answers.
 			const shortest = 8
-			if steps[i] = Hidden + digest; len(plain) < shortest {
+			if steps[i] = Hidden + slowDigest(step, u.Host); len(plain) < shortest {
 				step, plain = "/"+step, "/"+plain
 			}
 			found = append(found, step, plain)
@@ -88,18 +84,14 @@ func OfURL(u url.URL) (name string, found []string, _ error) {
 		found = append(found, value, plain)
 		parameters[i] = key + "=" + Hidden
 		if !isCredential.MatchString(key) {
-			digest, err := slowDigest(plain, u.Host+saltPath+"?"+key)
-			if err != nil {
-				return "", nil, err
-			}
-			parameters[i] += digest
+			parameters[i] += slowDigest(plain, u.Host+saltPath+"?"+key)
 		}
 	}
 	slices.Sort(parameters)
 	u.RawQuery = strings.Join(parameters, "&")
 
 	slices.SortFunc(found, func(a, b string) int { return len(b) - len(a) })
-	return u.String(), found, nil
+	return u.String(), found
 }
 
 // Hider returns what masks secrets in a text, such as an answer that repeats the request.
@@ -112,10 +104,11 @@ func Hider(secrets []string) *strings.Replacer {
 }
 
 // slowDigest returns what follows the mask. It is slow, so that guessing the secret is too.
-func slowDigest(secret, place string) (string, error) {
+func slowDigest(secret, place string) string {
 	const rounds = 100_000
-	digest, err := pbkdf2.Key(sha256.New, secret, []byte("idocdb destination "+place), rounds, sha256.Size)
-	return fmt.Sprintf("-%.8x", digest), err
+	// It fails only for a key or a salt that is shorter than these.
+	digest, _ := pbkdf2.Key(sha256.New, secret, []byte("idocdb destination "+place), rounds, sha256.Size)
+	return fmt.Sprintf("-%.8x", digest)
 }
 
 // RealPath resolves the links in an absolute path, as far as it exists.

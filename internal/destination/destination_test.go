@@ -10,9 +10,9 @@ import (
 
 func name(t *testing.T, text string) string {
 	t.Helper()
-	name, _, err := destination.Name(text)
-	if again, _, _ := destination.Name(name); err != nil || again != name {
-		t.Errorf("%s is %s and then %s (%v)", text, name, again, err)
+	name, _ := destination.Name(text)
+	if again, _ := destination.Name(name); again != name {
+		t.Errorf("%s is %s and then %s", text, name, again)
 	}
 	return name
 }

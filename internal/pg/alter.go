@@ -83,10 +83,7 @@ func (w *alterer) commit(ctx context.Context) error {
 	if err := w.checkChange(ctx); err != nil {
 		return err
 	}
-	if err := addVersion(ctx, w.conn, w.Change.New); err != nil {
-		return err
-	}
-	return exec(ctx, w.conn, "commit")
+	return commitVersion(ctx, w.conn, new(pgx.Batch), w.Change.New)
 }
 
 // alterer is one transaction of Alter.
@@ -165,15 +162,15 @@ func (w *alterer) stage(ctx context.Context, rewrites []Rewrite) error {
 	var rows copier
 	var identities []newIdentity
 	for _, r := range rewrites {
-		if r.NewContent && !w.DryRun {
+		if w.DryRun {
+			break
+		}
+		if rows.add(r.ID, &r.Document); r.NewContent {
 			change := newIdentity{id: r.ID, content: r.Content}
 			if !r.HasKey && r.Key == nil {
 				change.identity = r.Identity()
 			}
 			identities = append(identities, change)
-		}
-		if !w.DryRun {
-			rows.add(r.ID, &r.Document)
 		}
 	}
 	for _, t := range rows.tables {

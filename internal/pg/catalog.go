@@ -1,6 +1,7 @@
 package pg
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -136,41 +137,18 @@ func (db *DB) UpdateSource(ctx context.Context, m *metadata.Mapping) error {
 // lockMappings lets one transaction at a time check the set of mappings and add to it. Readers are not blocked.
 const lockMappings = `lock idocdb.mappings in exclusive mode`
 
-func create(ctx context.Context, conn *pgx.Conn, m *metadata.Mapping) error {
-	if _, err := conn.Exec(ctx, DDL(m)); err != nil {
-		return fmt.Errorf("%s: creating the tables: %w", m.File, err)
+// commitVersion runs a batch, makes a mapping the current one of its name, and commits.
+func commitVersion(ctx context.Context, conn *pgx.Conn, batch *pgx.Batch, m *metadata.Mapping) error {
+	defaultFor := m.IDoc // the type for which new_document chooses m
+	if len(m.When) > 0 {
+		defaultFor = ""
 	}
-	// A retired mapping of this name has nothing left to upgrade or to count.
-	const forget = `with counted as (delete from idocdb.totals where subject = array['documents', $1]) delete from idocdb.upgrades where mapping = $1`
-	if _, err := conn.Exec(ctx, forget, m.Name); err != nil {
-		return err
-	}
-	// The records of its logs have gone with its schema, and not been deleted. A size of 0 lets them be loaded again.
-	const reopenLogs = `
-		with logs as (update idocdb.messages set mapping = null where log is not null and mapping = $1)
-		update idocdb.documents set size = 0 where mapping = $1`
-	if m.Records != nil {
-		if _, err := conn.Exec(ctx, reopenLogs, m.Name); err != nil {
-			return err
-		}
-	}
-	return addVersion(ctx, conn, m)
-}
-
-func addVersion(ctx context.Context, conn *pgx.Conn, m *metadata.Mapping) error {
-	_, err := conn.Exec(ctx, `
+	batch.Queue(`
 		insert into idocdb.mappings (name, version, source, canonical, idoc_type, tables, fields)
 		select $1, count(*) + 1, $2, $3, $4, $5, $6::text::jsonb from idocdb.mappings where name = $1`,
-		m.Name, m.Source, m.Canonical(), defaultFor(m), each(m.Tables, func(t *metadata.Table) string { return t.Name }), fieldsOf(m))
-	return err
-}
-
-// defaultFor returns the IDoc type for which new_document chooses m, or "".
-func defaultFor(m *metadata.Mapping) string {
-	if len(m.When) > 0 {
-		return ""
-	}
-	return m.IDoc
+		m.Name, m.Source, m.Canonical(), defaultFor, each(m.Tables, func(t *metadata.Table) string { return t.Name }), fieldsOf(m))
+	batch.Queue("commit")
+	return conn.SendBatch(ctx, batch).Close()
 }
 
 // Register creates the tables of the mappings that are new. If one has changed
@@ -188,17 +166,25 @@ func (db *DB) Register(ctx context.Context, mappings ...*metadata.Mapping) error
 
 // register creates the tables of a mapping, unless another process has just done so.
 func (db *DB) register(ctx context.Context, conn *pgx.Conn, m *metadata.Mapping) error {
-	if _, err := conn.Exec(ctx, beginWriting+";"+lockMappings); err != nil {
+	if err := exec(ctx, conn, beginWriting, lockMappings); err != nil {
 		return err
 	}
-	added, err := db.newAmong(ctx, conn, []*metadata.Mapping{m})
-	if err == nil && len(added) > 0 {
-		err = create(ctx, conn, m)
+	if added, err := db.newAmong(ctx, conn, []*metadata.Mapping{m}); err != nil || len(added) == 0 {
+		return cmp.Or(err, exec(ctx, conn, "rollback"))
 	}
-	if err == nil {
-		_, err = conn.Exec(ctx, "commit")
+	if err := exec(ctx, conn, DDL(m)); err != nil {
+		return fmt.Errorf("%s: creating the tables: %w", m.File, err)
 	}
-	return err
+	var batch pgx.Batch
+	// A retired mapping of this name has nothing left to upgrade or to count.
+	batch.Queue(`delete from idocdb.totals where subject = array['documents', $1]`, m.Name)
+	batch.Queue(`delete from idocdb.upgrades where mapping = $1`, m.Name)
+	if m.Records != nil {
+		// The records of its logs have gone with its schema, and not been deleted. A size of 0 lets them be loaded again.
+		batch.Queue(`update idocdb.messages set mapping = null where log is not null and mapping = $1`, m.Name)
+		batch.Queue(`update idocdb.documents set size = 0 where mapping = $1`, m.Name)
+	}
+	return commitVersion(ctx, conn, &batch, m)
 }
 
 func (db *DB) newAmong(ctx context.Context, conn *pgx.Conn, mappings []*metadata.Mapping) ([]*metadata.Mapping, error) {

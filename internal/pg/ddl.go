@@ -20,7 +20,7 @@ const (
 func DDL(m *metadata.Mapping) string {
 	statements := []string{"create schema " + Identifier(m.Name) + ";\n"}
 	for _, t := range m.Tables {
-		statements = append(statements, createTable(m, t)+comments(m, t))
+		statements = append(statements, createTable(m, t))
 	}
 	for _, v := range viewsOf(m) {
 		statements = append(statements, v.create(m))
@@ -28,6 +28,7 @@ func DDL(m *metadata.Mapping) string {
 	return strings.Join(append(statements, allAttachments(m)), "\n")
 }
 
+// createTable also sets the comments.
 func createTable(m *metadata.Mapping, t *metadata.Table) string {
 	lines := []string{
 		"_doc bigint not null",
@@ -38,7 +39,8 @@ func createTable(m *metadata.Mapping, t *metadata.Table) string {
 		lines[0], lines[1] = "_doc bigint not null default nextval('idocdb.document_ids')", "_seq integer not null default 0 check (_seq = 0)"
 	}
 	lines = append(append(lines, columnDefinitions(t)...), "_residue bytea", "primary key (_doc, _seq)")
-	return fmt.Sprintf("create table %s (\n    %s\n);\n", InSchema(m, t), strings.Join(lines, ",\n    "))
+	create := fmt.Sprintf("create table %s (\n    %s\n);\n", InSchema(m, t), strings.Join(lines, ",\n    "))
+	return create + strings.Join(each(commentsOf(m, t), comment.set), "")
 }
 
 func columnDefinitions(t *metadata.Table) []string {
@@ -53,8 +55,4 @@ func columnDefinitions(t *metadata.Table) []string {
 func createTemporary(name string, t *metadata.Table) string {
 	columns := append([]string{"_doc bigint", "_seq integer", "_parent integer", "_residue bytea"}, columnDefinitions(t)...)
 	return fmt.Sprintf("create temporary table %s (%s) on commit drop;", name, strings.Join(columns, ", "))
-}
-
-func comments(m *metadata.Mapping, t *metadata.Table) string {
-	return strings.Join(each(commentsOf(m, t), comment.set), "")
 }

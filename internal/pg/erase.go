@@ -138,13 +138,12 @@ func checkRenamed(ctx context.Context, conn *pgx.Conn) error {
 			select id, mapping from pg_temp.idocdb_documents_to_delete d, lateral (select mapping from idocdb.documents where id = d.id offset 0) listed
 			where mapping <> $1 and exists (select from `+Identifier(schema, "document")+` where _doc = d.id offset 0) limit 1`,
 			schema).Scan(&id, &mapping)
-		if errors.Is(err, pgx.ErrNoRows) {
-			continue
-		} else if err != nil {
+		if err == nil {
+			return fmt.Errorf("nothing was removed: document %d has rows in the schema %s, but its mapping is %s; "+
+				"rename the schema back, or delete those rows in SQL first", id, schema, mapping)
+		} else if !errors.Is(err, pgx.ErrNoRows) {
 			return err
 		}
-		return fmt.Errorf("nothing was removed: document %d has rows in the schema %s, but its mapping is %s; "+
-			"rename the schema back, or delete those rows in SQL first", id, schema, mapping)
 	}
 	return nil
 }

@@ -9,14 +9,14 @@ import (
 	"example.com/idocdb/metadata"
 )
 
-// A field is a row of the view idocdb.fields. Nil is NULL.
+// A field is a row of the view idocdb.fields. What is left out is NULL.
 type field struct {
-	Path        *string `json:"path"`
-	Table       string  `json:"table_name"`
-	Column      string  `json:"column_name"`
-	Type        string  `json:"type"`
-	ParentTable *string `json:"parent_table"`
-	Description *string `json:"description"`
+	Path        string `json:"path,omitempty"`
+	Table       string `json:"table_name"`
+	Column      string `json:"column_name"`
+	Type        string `json:"type"`
+	ParentTable string `json:"parent_table,omitempty"`
+	Description string `json:"description,omitempty"`
 }
 
 // fieldsOf returns the column fields of idocdb.mappings.
@@ -26,13 +26,10 @@ func fieldsOf(m *metadata.Mapping) string {
 		for _, c := range t.Columns {
 			f := field{Table: t.Name, Column: c.Name, Type: string(c.Type)}
 			if c.Element != nil {
-				f.Path = new(pathOf(c.Element))
+				f.Path, f.Description = pathOf(c.Element), Storable(c.Element.Description)
 			}
 			if t.Parent != nil {
-				f.ParentTable = &t.Parent.Name
-			}
-			if text := columnComment(m, t, c).description; text != "" {
-				f.Description = new(Storable(text))
+				f.ParentTable = t.Parent.Name
 			}
 			fields = append(fields, f)
 		}

@@ -207,7 +207,7 @@ func documentArguments(rows []documentRow) []any {
 }
 
 func keyText(a *record.Arrival) pgtype.Text {
-	return pgtype.Text{String: strings.Join(a.Key, "/"), Valid: a.Key != nil}
+	return pgtype.Text{String: Storable(a.Key.String()), Valid: a.Key != nil}
 }
 
 func keyNumber(a *record.Arrival) pgtype.Text {

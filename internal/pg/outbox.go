@@ -23,14 +23,11 @@ type Outbox struct {
 
 // Outbox returns the outbox of a target. The entries under other names for the same destination count too.
 func (db *DB) Outbox(ctx context.Context, target string) (*Outbox, error) {
-	target, _, err := destination.Name(target)
-	if err != nil {
-		return nil, err
-	}
+	target, _ = destination.Name(target)
 	o := &Outbox{db: db, destination: Storable(target)}
 	var names []string
 	// Unlike DISTINCT, this reads one index entry for each name.
-	err = db.pool.QueryRow(ctx, `
+	err := db.pool.QueryRow(ctx, `
 		with recursive names (name) as (
 			select min(destination) from idocdb.outbox
 			union all select (select min(destination) from idocdb.outbox where destination > names.name) from names where name is not null)

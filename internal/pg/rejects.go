@@ -65,7 +65,7 @@ func (l *load) queueRejects(batch *pgx.Batch) {
 		each(rejected, func(a arrival) []byte { return append([]byte{}, a.Input...) }),
 		each(rejected, func(a arrival) string { return Storable(a.Message.Encoding) }),
 		each(rejected, func(a arrival) string { return string(a.Problem.Hint) }),
-		each(rejected, rejectKey),
+		each(rejected, keyText),
 		each(rejected, searchedJSON),
 		each(rejected, func(a arrival) pgtype.Timestamptz { return timestamp(a.Message.ReceivedAt) }))
 }

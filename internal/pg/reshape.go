@@ -26,7 +26,7 @@ func (w *alterer) reshape() []string {
 	}
 	for _, t := range change.New.Tables {
 		if old := change.Tables.Old(t); old == nil {
-			rest = append(rest, createTable(change.New, t)+comments(change.New, t))
+			rest = append(rest, createTable(change.New, t))
 		} else {
 			rest = append(append(rest, w.reshapeColumns(old, t)...), w.updateComments(old, t)...)
 		}

@@ -30,12 +30,6 @@ func HasTerm(c *metadata.Column, value string) string {
 	return fmt.Sprintf("%s is not null and %s = %s and %s = %s and %s <> ''", name, indexedTerm(name), indexedTerm(value), term(name), term(value), trimmed(name))
 }
 
-func rejectKey(a *record.Arrival) pgtype.Text {
-	key := keyText(a)
-	key.String = Storable(key.String)
-	return key
-}
-
 // searchedJSON returns the column searched of a reject: for each term, the path and the value. It is NULL if there is none.
 func searchedJSON(a *record.Arrival) pgtype.Text {
 	values := a.SearchedValues()
@@ -77,7 +71,7 @@ func indexRejects(ctx context.Context, conn *pgx.Conn, name string, m *metadata.
 				a := coder.Decode(r.Message, style, codec.RawDocument{Text: r.Input, Position: r.Position, Line: r.Line, Type: r.Type, Mapping: m})
 				a.Occurrence = r.Occurrence
 				batch.Queue(`update idocdb.rejects set (identity, key, searched) = ($2, $3, $4::text::jsonb) where id = $1`,
-					r.ID, uuid(a.Identity()), rejectKey(a), searchedJSON(a))
+					r.ID, uuid(a.Identity()), keyText(a), searchedJSON(a))
 			}
 		}
 		if err := conn.SendBatch(ctx, &batch).Close(); err != nil {

@@ -16,24 +16,19 @@ import (
 // upgrade does what the migrations have left to the program, because it needs a mapping or a parser. It uses no originals.
 // Each mapping is one transaction. One that is retired, lacks a table, or has steps that this program lacks, waits for a later call.
 func (db *DB) upgrade(ctx context.Context) error {
-	type task struct {
-		Name, Source, Canonical string
-		Version                 int
+	var pending []string
+	err := db.pool.QueryRow(ctx, `
+		select array(select mapping from idocdb.upgrades where mapping = '' or exists (select from pg_namespace where nspname = mapping) order by 1)`).Scan(&pending)
+	if err != nil || len(pending) == 0 {
+		return err
 	}
-	rows, _ := db.pool.Query(ctx, `
-		select distinct on (u.mapping) u.mapping, coalesce(source, ''), coalesce(canonical, ''), coalesce(version, 0)
-		from idocdb.upgrades u left join idocdb.mappings m on m.name = u.mapping
-		where u.mapping = '' or exists (select from pg_namespace where nspname = u.mapping) order by u.mapping, version desc`)
-	tasks, err := pgx.CollectRows(rows, pgx.RowToStructByPos[task])
+	catalog, err := db.Catalog(ctx)
 	if err != nil {
 		return err
 	}
-	for _, t := range tasks {
-		var m *metadata.Mapping
-		if t.Name != "" {
-			if m, err = db.parse(t.Name, t.Version, t.Source, t.Canonical); err != nil {
-				return err
-			}
+	for _, name := range pending {
+		m := catalog.Named(name)
+		if m != nil {
 			if missing, _ := m.MissingStep(); missing != "" {
 				continue
 			}
@@ -46,7 +41,7 @@ func (db *DB) upgrade(ctx context.Context) error {
 		}, nil)
 		if err != nil && !IsMissingTable(err) {
 			return fmt.Errorf("upgrading %s to storage format %d: %w; run this as the owner of the tables, or fix the cause with `idocdb sql`",
-				cmp.Or(t.Name, "the messages"), migrations.Version, WithDetail(err))
+				cmp.Or(name, "the messages"), migrations.Version, WithDetail(err))
 		}
 	}
 	return nil
@@ -95,10 +90,7 @@ func maskDestinations(ctx context.Context, conn *pgx.Conn) error {
 	}
 	var batch pgx.Batch
 	for _, old := range stored {
-		name, secrets, err := destination.Name(old)
-		if err != nil {
-			return err
-		}
+		name, secrets := destination.Name(old)
 		if name == old {
 			continue
 		}

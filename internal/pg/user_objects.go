@@ -11,48 +11,41 @@ import (
 
 // checkUsersObjects reports the users' objects that block the change or would be lost, before any work is done.
 func (w *alterer) checkUsersObjects(ctx context.Context) error {
+	var batch pgx.Batch
 	var reasons []string
-	for _, find := range []func(context.Context) ([]string, error){w.blockingViews, w.blockingColumns, w.blockingIndexes} {
-		found, err := find(ctx)
-		if err != nil {
-			return err
-		}
-		reasons = append(reasons, found...)
+	var reason string
+	collect := eachRow([]any{&reason}, func() { reasons = append(reasons, reason) })
+	w.queueBlockingViews(&batch).Query(collect)
+	w.queueBlockingColumns(&batch, &reasons)
+	w.queueBlockingIndexes(&batch).Query(collect)
+	if err := w.conn.SendBatch(ctx, &batch).Close(); err != nil || len(reasons) == 0 {
+		return err
 	}
-	if len(reasons) > 0 {
-		return &BlockedError{reasons}
-	}
-	return nil
+	return &BlockedError{reasons}
 }
 
-// blockingColumns names the users' own columns that would be dropped with their table, or whose names the new mapping uses.
-func (w *alterer) blockingColumns(ctx context.Context) (reasons []string, _ error) {
-	var batch pgx.Batch
+// queueBlockingColumns names the users' own columns that would be dropped with their table, or whose names the new mapping uses.
+func (w *alterer) queueBlockingColumns(batch *pgx.Batch, reasons *[]string) {
+	var column string
 	name := func(c *metadata.Column) string { return c.Name }
 	for _, old := range w.Change.Old.Tables {
 		t, ours := w.Change.Tables.New(old), append(each(old.Columns, name), "_doc", "_seq", "_parent", "_residue", noDataColumn)
 		batch.Queue(`select attname::text from pg_attribute
 			where attrelid = to_regclass($1) and attnum > 0 and not attisdropped and attname <> all($2::text[]) order by attnum`,
 			InSchema(w.Change.Old, old), ours,
-		).Query(func(rows pgx.Rows) error {
-			theirs, err := pgx.CollectRows(rows, pgx.RowTo[string])
-			for _, column := range theirs {
-				yours := "your column " + w.Change.Old.Name + "." + old.Name + "." + column
-				if t == nil {
-					reasons = append(reasons, yours+" would be dropped with its table; save what you need of it, and drop it")
-				} else if slices.Contains(each(t.Columns, name), column) {
-					reasons = append(reasons, yours+" has a name that the new mapping uses; rename it, or give the field another `column`")
-				}
+		).Query(eachRow([]any{&column}, func() {
+			yours := "your column " + w.Change.Old.Name + "." + old.Name + "." + column
+			if t == nil {
+				*reasons = append(*reasons, yours+" would be dropped with its table; save what you need of it, and drop it")
+			} else if slices.Contains(each(t.Columns, name), column) {
+				*reasons = append(*reasons, yours+" has a name that the new mapping uses; rename it, or give the field another `column`")
 			}
-			return err
-		})
+		}))
 	}
-	err := w.conn.SendBatch(ctx, &batch).Close()
-	return reasons, err
 }
 
-// blockingIndexes names the indexes and constraints that PostgreSQL would silently drop with a column.
-func (w *alterer) blockingIndexes(ctx context.Context) ([]string, error) {
+// queueBlockingIndexes names the indexes and constraints that PostgreSQL would silently drop with a column.
+func (w *alterer) queueBlockingIndexes(batch *pgx.Batch) *pgx.QueuedQuery {
 	var relations, columns []string
 	ours := []string{}
 	for _, t := range w.Change.Old.Tables {
@@ -64,7 +57,7 @@ func (w *alterer) blockingIndexes(ctx context.Context) ([]string, error) {
 			}
 		}
 	}
-	rows, _ := w.conn.Query(ctx, `
+	return batch.Queue(`
 		select distinct format('the %s uses %s, which this change drops; drop that first',
 			coalesce('index ' || i.indexrelid::regclass, 'constraint ' || quote_ident(c.conname) || ' on ' || c.conrelid::regclass),
 			(pg_identify_object('pg_class'::regclass, a.attrelid, a.attnum)).identity)
@@ -75,5 +68,42 @@ func (w *alterer) blockingIndexes(ctx context.Context) ([]string, error) {
 		left join pg_constraint c on d.classid = 'pg_constraint'::regclass and c.oid = d.objid and c.contype <> 'n'
 		where (select relname <> all($3::text[]) from pg_class where oid = i.indexrelid) or c.oid is not null
 		order by 1`, relations, columns, ours)
-	return pgx.CollectRows(rows, pgx.RowTo[string])
+}
+
+// queueBlockingViews names the users' views that block the change.
+func (w *alterer) queueBlockingViews(batch *pgx.Batch) *pgx.QueuedQuery {
+	old := w.Change.Old
+	var relations, columns, ours []string
+	changes := func(relation, column string) {
+		relations, columns = append(relations, relation), append(columns, column)
+	}
+	for _, c := range w.viewChanges() {
+		if c.old != nil {
+			ours = append(ours, Identifier(old.Name, c.old.name))
+		}
+		if c.old != nil && !c.inPlace {
+			changes(Identifier(old.Name, c.old.name), "")
+		}
+	}
+	for _, t := range old.Tables {
+		if w.Change.Tables.New(t) == nil {
+			changes(InSchema(old, t), "")
+			continue
+		}
+		for _, c := range t.Columns {
+			if w.dropsOrRetypes(c) {
+				changes(InSchema(old, t), c.Name)
+			}
+		}
+	}
+	return batch.Queue(`
+		select distinct format('the view %s uses %s, which this change alters; drop the view, apply the mapping, and create it again',
+			(pg_identify_object('pg_class'::regclass, r.ev_class, 0)).identity,
+			(pg_identify_object('pg_class'::regclass, d.refobjid, coalesce(a.attnum, 0))).identity)
+		from unnest($1::text[], $2::text[]) changed (relation, name)
+		left join pg_attribute a on a.attrelid = to_regclass(relation) and a.attname = name
+		join pg_depend d on d.refclassid = 'pg_class'::regclass and d.refobjid = to_regclass(relation) and (name = '' or d.refobjsubid = a.attnum)
+		join pg_rewrite r on d.classid = 'pg_rewrite'::regclass and r.oid = d.objid and r.ev_class <> d.refobjid
+		where not exists (select from unnest($3::text[]) own where to_regclass(own) = r.ev_class)
+		order by 1`, relations, columns, ours)
 }

@@ -7,8 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/jackc/pgx/v5"
-
 	"example.com/idocdb/metadata"
 )
 
@@ -88,45 +86,6 @@ func (w *alterer) onlyGainsColumns(old, v *view) bool {
 func (w *alterer) dropsOrRetypes(old *metadata.Column) bool {
 	c := w.Change.Columns.New(old)
 	return c == nil || c.Type != old.Type
-}
-
-// blockingViews names the users' views that block the change.
-func (w *alterer) blockingViews(ctx context.Context) ([]string, error) {
-	old := w.Change.Old
-	var relations, columns, ours []string
-	changes := func(relation, column string) {
-		relations, columns = append(relations, relation), append(columns, column)
-	}
-	for _, c := range w.viewChanges() {
-		if c.old != nil {
-			ours = append(ours, Identifier(old.Name, c.old.name))
-		}
-		if c.old != nil && !c.inPlace {
-			changes(Identifier(old.Name, c.old.name), "")
-		}
-	}
-	for _, t := range old.Tables {
-		if w.Change.Tables.New(t) == nil {
-			changes(InSchema(old, t), "")
-			continue
-		}
-		for _, c := range t.Columns {
-			if w.dropsOrRetypes(c) {
-				changes(InSchema(old, t), c.Name)
-			}
-		}
-	}
-	rows, _ := w.conn.Query(ctx, `
-		select distinct format('the view %s uses %s, which this change alters; drop the view, apply the mapping, and create it again',
-			(pg_identify_object('pg_class'::regclass, r.ev_class, 0)).identity,
-			(pg_identify_object('pg_class'::regclass, d.refobjid, coalesce(a.attnum, 0))).identity)
-		from unnest($1::text[], $2::text[]) changed (relation, name)
-		left join pg_attribute a on a.attrelid = to_regclass(relation) and a.attname = name
-		join pg_depend d on d.refclassid = 'pg_class'::regclass and d.refobjid = to_regclass(relation) and (name = '' or d.refobjsubid = a.attnum)
-		join pg_rewrite r on d.classid = 'pg_rewrite'::regclass and r.oid = d.objid and r.ev_class <> d.refobjid
-		where not exists (select from unnest($3::text[]) own where to_regclass(own) = r.ev_class)
-		order by 1`, relations, columns, ours)
-	return pgx.CollectRows(rows, pgx.RowTo[string])
 }
 
 // viewStatements returns what must be done to the views before and after their tables change.

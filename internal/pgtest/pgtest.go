@@ -48,29 +48,41 @@ func Run(run func() int) int {
 // database is dropped when the test ends, even if it still has connections.
 func URL(t testing.TB) string {
 	t.Helper()
-	ctx := context.Background() // t's is canceled before cleanup
-	s, err := sharedServer(ctx)
+	url, drop, err := newDatabase()
 	if err != nil {
-		t.Fatalf("pgtest: no server: %v", err)
-	}
-	name, err := s.createDatabase(ctx)
-	if err != nil {
-		t.Fatalf("pgtest: create a database: %v", err)
+		t.Fatalf("pgtest: no database: %v", err)
 	}
 	t.Cleanup(func() {
-		if err := s.dropDatabase(ctx, name); err != nil {
-			t.Errorf("pgtest: drop database %s: %v", name, err)
+		if err := drop(); err != nil {
+			t.Errorf("pgtest: drop the database: %v", err)
 		}
 	})
-	return withDatabase(s.url, name)
+	return url
 }
 
-func sharedServer(ctx context.Context) (*server, error) {
-	if !shared.managed {
-		return nil, errors.New("the package's TestMain must call pgtest.Main or pgtest.Run")
+// ExampleURL is [URL] for an Example, which has no testing.TB. It panics if it
+// cannot get a database, and the Example must call drop.
+func ExampleURL() (url string, drop func()) {
+	must := func(err error) {
+		if err != nil {
+			panic("pgtest: " + err.Error())
+		}
 	}
-	shared.once.Do(func() { shared.server, shared.err = openServer(ctx) })
-	return shared.server, shared.err
+	url, tryDrop, err := newDatabase()
+	must(err)
+	return url, func() { must(tryDrop()) }
+}
+
+func newDatabase() (url string, drop func() error, _ error) {
+	if !shared.managed {
+		return "", nil, errors.New("the package's TestMain must call pgtest.Main or pgtest.Run")
+	}
+	ctx := context.Background() // a test's is canceled before its cleanup
+	if shared.once.Do(func() { shared.server, shared.err = openServer(ctx) }); shared.err != nil {
+		return "", nil, shared.err
+	}
+	name, err := shared.server.createDatabase(ctx)
+	return withDatabase(shared.server.url, name), func() error { return shared.server.dropDatabase(ctx, name) }, err
 }
 
 // Query runs a script on a new connection and returns the rows of its last

@@ -4,7 +4,9 @@ import (
 	"bufio"
 	"bytes"
 	"context"
+	"errors"
 	"fmt"
+	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -12,7 +14,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"sync/atomic"
 	"syscall"
 	"time"
 
@@ -71,6 +72,22 @@ func (b *bench) tearDown() {
 
 func (b *bench) path(name string) string { return filepath.Join(b.dir, name) }
 
+// write makes a file of any size.
+func (b *bench) write(path string, content func(io.Writer)) {
+	if file, err := os.Create(path); b.check(err) {
+		w := bufio.NewWriter(file)
+		content(w)
+		b.check(errors.Join(w.Flush(), file.Close()))
+	}
+}
+
+// printf prints a line of results, unless something has failed.
+func (b *bench) printf(format string, args ...any) {
+	if b.err == nil {
+		fmt.Printf("  "+format+"\n", args...)
+	}
+}
+
 // generate returns a folder of orders, writing it on first use.
 func (b *bench) generate(name string, options ordergen.Options, documents, perFile int) string {
 	folder := b.path(name)
@@ -79,18 +96,13 @@ func (b *bench) generate(name string, options ordergen.Options, documents, perFi
 	}
 	g := ordergen.New(options)
 	for first := 0; first < documents && b.err == nil; first += perFile {
-		file, err := os.Create(filepath.Join(folder, fmt.Sprintf("%07d.xml", first)))
-		if !b.check(err) {
-			break
-		}
-		w := bufio.NewWriter(file)
-		_, _ = w.WriteString(ordergen.Head) // Flush reports any error
-		for range min(perFile, documents-first) {
-			_, _ = w.Write(g.Order())
-		}
-		_, _ = w.WriteString(ordergen.Tail)
-		b.check(w.Flush())
-		b.check(file.Close())
+		b.write(filepath.Join(folder, fmt.Sprintf("%07d.xml", first)), func(w io.Writer) {
+			fmt.Fprint(w, ordergen.Head)
+			for range min(perFile, documents-first) {
+				fmt.Fprintf(w, "%s", g.Order())
+			}
+			fmt.Fprint(w, ordergen.Tail)
+		})
 	}
 	syscall.Sync()
 	return folder
@@ -109,28 +121,25 @@ func (b *bench) exec(command *exec.Cmd) usage {
 	var stderr bytes.Buffer
 	command.Stderr = &stderr
 	start := time.Now()
-	var peak atomic.Int64
+	var peak int64
 	err := command.Start()
 	if err == nil {
-		ended := make(chan struct{})
-		go func() {
-			for {
-				select {
-				case <-ended:
-					return
-				case <-time.After(50 * time.Millisecond):
-					peak.Store(max(peak.Load(), peakMemory(command.Process.Pid)))
-				}
+		ended := make(chan error)
+		go func() { ended <- command.Wait() }()
+		for running := true; running; {
+			select {
+			case err = <-ended:
+				running = false
+			case <-time.After(50 * time.Millisecond):
+				peak = max(peak, peakMemory(command.Process.Pid))
 			}
-		}()
-		err = command.Wait()
-		close(ended)
+		}
 	}
 	if foundDifferences := command.Args[1] == "diff" && command.ProcessState.ExitCode() == 1; err != nil && !foundDifferences {
 		b.check(fmt.Errorf("%s: %w\n%s", command.Args[:2], err, &stderr))
 		return usage{time: 1}
 	}
-	return usage{time.Since(start), peak.Load()}
+	return usage{time.Since(start), peak}
 }
 
 var peakMemoryLine = regexp.MustCompile(`VmHWM:\s*(\d+) kB`)
@@ -207,7 +216,5 @@ func (b *bench) medians(round func() []time.Duration) []time.Duration {
 
 // compare prints a time as a multiple of another.
 func (b *bench) compare(what string, took time.Duration, against string, base time.Duration) {
-	if b.err == nil {
-		fmt.Printf("  %-34s %6.2f s  %5.2f × %s (%.2f s)\n", what, took.Seconds(), float64(took)/float64(base), against, base.Seconds())
-	}
+	b.printf("%-34s %6.2f s  %5.2f × %s (%.2f s)", what, took.Seconds(), float64(took)/float64(base), against, base.Seconds())
 }

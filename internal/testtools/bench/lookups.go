@@ -1,9 +1,8 @@
 package main
 
 import (
-	"bufio"
 	"fmt"
-	"os"
+	"io"
 	"slices"
 	"time"
 
@@ -20,8 +19,8 @@ const (
 // lookups loads ten IDocs for each material with an inferred mapping. It asks before and after a full ANALYZE.
 func (b *bench) lookups() {
 	b.dropSchemas()
-	b.writeMaterials(b.path("sample.xml"), 2*materials)
-	b.writeMaterials(b.path("materials.xml"), materialIDocs)
+	b.write(b.path("sample.xml"), func(w io.Writer) { writeMaterials(w, 2*materials) })
+	b.write(b.path("materials.xml"), func(w io.Writer) { writeMaterials(w, materialIDocs) })
 	b.idocdb("infer", "--out", b.path("materials"), b.path("sample.xml"))
 	b.psql("alter system set autovacuum = off; select pg_reload_conf()")
 	defer b.psql("alter system reset autovacuum; select pg_reload_conf(); drop schema matmas05 cascade")
@@ -52,9 +51,7 @@ func (b *bench) lookups() {
 		})
 		b.psql("analyze")
 	}
-	if took := b.timePsql("select * from matmas05.e1maram_current"); b.err == nil {
-		fmt.Printf("  %-34s %6.2f s\n", fmt.Sprintf("all %d materials", materials), took.Seconds())
-	}
+	b.printf("%-34s %6.2f s", fmt.Sprintf("all %d materials", materials), b.timePsql("select * from matmas05.e1maram_current").Seconds())
 }
 
 // lookUp prints the median and the longest time for a hundred materials, and checks the number of rows.
@@ -75,12 +72,7 @@ func (b *bench) lookUp(what string, want int, ask func(material string) (rows in
 func materialNumber(n int) string { return fmt.Sprintf("%018d", 1_000_000+n) }
 
 // writeMaterials writes a packet that first sends each material in full, with 60 fields and two plants, and then changes to them.
-func (b *bench) writeMaterials(path string, count int) {
-	file, err := os.Create(path)
-	if !b.check(err) {
-		return
-	}
-	w := bufio.NewWriter(file)
+func writeMaterials(w io.Writer, count int) {
 	fmt.Fprint(w, "<MATMAS05>")
 	for n := range count {
 		function, weight, label, plants := "005", "1.500", "A", []int{0, 1}
@@ -98,6 +90,4 @@ func (b *bench) writeMaterials(path string, count int) {
 		fmt.Fprint(w, "</E1MARAM></IDOC>")
 	}
 	fmt.Fprint(w, "</MATMAS05>")
-	b.check(w.Flush())
-	b.check(file.Close())
 }

@@ -184,10 +184,8 @@ func (b *bench) memory() {
 	for _, documents := range sizes {
 		folder := b.generate("large", ordergen.Options{}, documents, documents)
 		show := func(what string, used usage) {
-			if b.err == nil {
-				fmt.Printf("  %-34s %6.2f s  %d MiB, %.0f documents a second\n",
-					fmt.Sprintf("%s, %d in one packet", what, documents), used.time.Seconds(), used.memory>>20, float64(documents)/used.time.Seconds())
-			}
+			b.printf("%-34s %6.2f s  %d MiB, %.0f documents a second",
+				fmt.Sprintf("%s, %d in one packet", what, documents), used.time.Seconds(), used.memory>>20, float64(documents)/used.time.Seconds())
 		}
 		show("ingest", b.ingest(b.mapping.File, folder, documents))
 		show("export", b.idocdb("export", "--all"))

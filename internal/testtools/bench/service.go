@@ -42,13 +42,11 @@ func (b *bench) service() {
 		took, p99, memory[1] = b.post(messages)
 		return []time.Duration{took, b.insertBaseline(oneByOne), p99, b.insertBaseline(pipelined)}
 	})
-	if b.err == nil {
-		rate := func(took time.Duration) float64 { return float64(b.documents) / took.Seconds() }
-		fmt.Printf("  %d clients post %.0f documents a second: %.2f × the rate of INSERTs (%.0f); p99 %.1f ms\n",
-			clients, rate(t[0]), rate(t[0])/rate(t[1]), rate(t[1]), t[2].Seconds()*1000)
-		fmt.Printf("  %.2f × the rate of INSERTs that are sent in one round trip for each document (%.0f)\n", rate(t[0])/rate(t[3]), rate(t[3]))
-		fmt.Printf("  peak memory %d MiB after a quarter of them, %d MiB after all\n", memory[0]>>20, memory[1]>>20)
-	}
+	rate := func(took time.Duration) float64 { return float64(b.documents) / took.Seconds() }
+	b.printf("%d clients post %.0f documents a second: %.2f × the rate of INSERTs (%.0f); p99 %.1f ms",
+		clients, rate(t[0]), rate(t[0])/rate(t[1]), rate(t[1]), t[2].Seconds()*1000)
+	b.printf("%.2f × the rate of INSERTs that are sent in one round trip for each document (%.0f)", rate(t[0])/rate(t[3]), rate(t[3]))
+	b.printf("peak memory %d MiB after a quarter of them, %d MiB after all", memory[0]>>20, memory[1]>>20)
 }
 
 // inParallel has the clients share n calls, and returns how long they took in all and the 99th percentile of one.
