@@ -169,9 +169,13 @@ func (r *run) loadJob(ctx context.Context, _ *struct{}, j *job) (result, error) 
 		defer r.coders.Put(coder)
 	}
 	batch := pg.Batch{
-		Chunks: compress(j.Batch), Policy: pg.Policy{OnConflict: r.options.OnConflict, ByID: r.byID},
+		Policy:   pg.Policy{OnConflict: r.options.OnConflict, ByID: r.byID},
 		Reserved: sync.OnceFunc(func() { close(j.reserved) }),
 	}
+	for _, part := range j.Parts {
+		batch.Chunks = append(batch.Chunks, pg.NewChunk(part.Message, part.Number, part.Raw))
+	}
+	j.Parts = nil // frees their memory
 	for try := 0; ; try++ {
 		used := r.mappings.Load()
 		batch.Catalog, batch.Arrivals = used.catalog, j.Decode(coder, used.set)
@@ -223,13 +227,4 @@ func (r *run) resultOf(coder *codec.Coder, j *job, arrivals []*record.Arrival, l
 	}
 	j.Items = nil
 	return done
-}
-
-// compress turns a batch's parts into chunks, and frees the parts.
-func compress(batch *pipeline.Batch) (chunks []pg.Chunk) {
-	for _, part := range batch.Parts {
-		chunks = append(chunks, pg.NewChunk(part.Message, part.Number, part.Raw))
-	}
-	batch.Parts = nil
-	return chunks
 }

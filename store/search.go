@@ -2,6 +2,8 @@ package store
 
 import (
 	"context"
+	"iter"
+	"math"
 
 	"example.com/idocdb/internal/pg"
 	"example.com/idocdb/record"
@@ -55,3 +57,33 @@ func (s *Store) Counts(ctx context.Context) (Counts, error) { return s.db().Coun
 
 // CountAll is [Store.Counts] by reading everything.
 func (s *Store) CountAll(ctx context.Context) (Counts, error) { return s.db().Counts(ctx, true) }
+
+// Oldest is the position before the oldest entry that the change feed still has.
+const Oldest = -1
+
+// ChangePage is a part of the change feed.
+type ChangePage struct {
+	Changes []record.Change `json:"changes"`
+	Next    int64           `json:"next,omitempty"` // the last Seq, if more entries follow already
+}
+
+// Changes returns up to limit entries of the change feed that follow a position: the Seq of the last
+// one that the caller has handled, or [Oldest]. No entry ever appears before one that was returned.
+// If some of them have been pruned, it fails with a [*record.PrunedError].
+func (s *Store) Changes(ctx context.Context, after int64, limit int) (ChangePage, error) {
+	limit = boundLimit(limit)
+	changes, err := s.db().Changes(ctx, after, limit+1)
+	if len(changes) <= limit {
+		return ChangePage{Changes: changes}, err
+	}
+	return ChangePage{changes[:limit], changes[limit-1].Seq}, nil
+}
+
+// boundLimit leaves room for the one more row that shows whether others follow.
+func boundLimit(limit int) int { return min(max(limit, 1), math.MaxInt-1) }
+
+// Follow yields the entries that follow a position, a page at a time, and then waits for more.
+// No page is empty. It ends with an error, which is that of ctx if that is done.
+func (s *Store) Follow(ctx context.Context, after int64) iter.Seq2[[]record.Change, error] {
+	return s.db().Follow(ctx, after)
+}

@@ -24,18 +24,13 @@ func (f *Format1) Draft(style *Style, d *record.Document) []byte {
 	return f.coder.Draft(nil, style, asLoaded(p, style, d, true))
 }
 
-// An Upgrader gives documents of storage format 1 the residues with which they are written as before.
+// Upgrader returns a [Converter.Convert] that gives documents of storage format 1 the residues with which they are written as before.
 // Only the mixed content beside a new value goes.
-type Upgrader struct{ converter *Converter }
-
-// NewUpgrader returns one for the documents of a mapping.
-func NewUpgrader(m *metadata.Mapping) Upgrader {
-	return Upgrader{NewConverter(metadata.Compare(m, m), false)}
-}
-
-// Convert is like [Converter.Convert].
-func (u Upgrader) Convert(style *Style, place Place, d *record.Document, received record.Digest) Converted {
-	return u.converter.Convert(style, place, asLoaded(u.converter.coder.plan(d.Mapping), style, d, false), received)
+func Upgrader(m *metadata.Mapping) func(*Style, Place, *record.Document, record.Digest) Converted {
+	c := NewConverter(metadata.Compare(m, m), false)
+	return func(style *Style, place Place, d *record.Document, received record.Digest) Converted {
+		return c.Convert(style, place, asLoaded(c.coder.plan(m), style, d, false), received)
+	}
 }
 
 // asLoaded returns a copy of a document in which xsi:nil stays beside a new value.

@@ -74,7 +74,7 @@ elements:
 		if got := string(new(codec.Format1).Draft(style, &a.Document)); got != start+c.wrote+end {
 			t.Errorf("%s: format 1 wrote %s, want %s", c.name, got, c.wrote)
 		}
-		a.Rows = codec.NewUpgrader(a.Mapping).Convert(style, codec.Place{}, &a.Document, a.Content).Rows
+		a.Rows = codec.Upgrader(a.Mapping)(style, codec.Place{}, &a.Document, a.Content).Rows
 		if got := l.export(); got != start+c.upgraded+end {
 			t.Errorf("%s: after the upgrade: %s, want %s", c.name, got, c.upgraded)
 		}

@@ -114,6 +114,10 @@ func names(mappings []*metadata.Mapping) []string {
 	return each(mappings, func(m *metadata.Mapping) string { return m.Name })
 }
 
+func tableNames(tables []*metadata.Table) []string {
+	return each(tables, func(t *metadata.Table) string { return t.Name })
+}
+
 // queueCheck fails the batch with ErrStale unless c is current.
 func (c *Catalog) queueCheck(batch *pgx.Batch) {
 	batch.Queue(`select count(*), count(distinct nspname) from idocdb.mappings left join pg_namespace on nspname = name::name`).QueryRow(func(row pgx.Row) error {
@@ -146,7 +150,7 @@ func commitVersion(ctx context.Context, conn *pgx.Conn, batch *pgx.Batch, m *met
 	batch.Queue(`
 		insert into idocdb.mappings (name, version, source, canonical, idoc_type, tables, fields)
 		select $1, count(*) + 1, $2, $3, $4, $5, $6::text::jsonb from idocdb.mappings where name = $1`,
-		m.Name, m.Source, m.Canonical(), defaultFor, each(m.Tables, func(t *metadata.Table) string { return t.Name }), fieldsOf(m))
+		m.Name, m.Source, m.Canonical(), defaultFor, tableNames(m.Tables), fieldsOf(m))
 	batch.Queue("commit")
 	return conn.SendBatch(ctx, batch).Close()
 }
@@ -155,7 +159,7 @@ func commitVersion(ctx context.Context, conn *pgx.Conn, batch *pgx.Batch, m *met
 // it returns a [*metadata.ChangedError], and creates nothing.
 // Each has a transaction of its own, since the server cannot lock thousands of new tables at once.
 func (db *DB) Register(ctx context.Context, mappings ...*metadata.Mapping) error {
-	return db.Session(ctx, func(conn *pgx.Conn) error {
+	return db.session(ctx, func(conn *pgx.Conn) error {
 		added, err := db.newAmong(ctx, conn, mappings)
 		for ; err == nil && len(added) > 0; added = added[1:] {
 			err = db.register(ctx, conn, added[0])

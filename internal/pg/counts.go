@@ -24,7 +24,7 @@ func (db *DB) Counts(ctx context.Context, readAll bool) (record.Counts, error) {
 	counts, types := record.Counts{Types: make([]record.TypeCount, len(catalog.Mappings))}, map[string]*record.TypeCount{}
 	var batch pgx.Batch
 	batch.Queue("begin isolation level repeatable read read only")
-	batch.Queue(ByIndex)
+	batch.Queue(byIndex)
 	for i, m := range catalog.Mappings {
 		t := &counts.Types[i]
 		t.Mapping, types[m.Name] = m.Name, t
@@ -48,7 +48,7 @@ func (db *DB) Counts(ctx context.Context, readAll bool) (record.Counts, error) {
 		addTotal(&counts, what, name, amount, types[name])
 	}))
 	batch.Queue("commit")
-	err = db.Session(ctx, func(conn *pgx.Conn) error { return conn.SendBatch(ctx, &batch).Close() })
+	err = db.session(ctx, func(conn *pgx.Conn) error { return conn.SendBatch(ctx, &batch).Close() })
 	slices.SortFunc(counts.Outbox, func(a, b record.OutboxCount) int {
 		return cmp.Or(cmp.Compare(a.Destination, b.Destination), cmp.Compare(a.State, b.State))
 	})

@@ -1,5 +1,5 @@
 // Package pg is all the SQL behind package store: loading batches, reading rows,
-// searching, erasing, changing tables, the outbox and upgrades.
+// searching, erasing, changing tables, the outbox and upgrades. The start of a file's name says which.
 //
 // Values travel as the text that PostgreSQL prints, because binary formats lose a number's scale.
 package pg
@@ -51,7 +51,7 @@ func Of(s interface{ database() *DB }) *DB { return s.database() }
 
 // Migrate creates or upgrades the catalog, and then the mappings' tables.
 func (db *DB) Migrate(ctx context.Context) error {
-	if err := db.Session(ctx, func(conn *pgx.Conn) error { return migrations.Up(ctx, conn) }); err != nil {
+	if err := db.session(ctx, func(conn *pgx.Conn) error { return migrations.Up(ctx, conn) }); err != nil {
 		return err
 	}
 	return db.upgrade(ctx)
@@ -103,7 +103,7 @@ func Borrow(ctx context.Context, pool *pgxpool.Pool, registry *formatter.Registr
 	}
 	db := &DB{pool: pool, registry: registry, parsed: map[string]storedMapping{}}
 	db.turns = make(chan struct{}, max(1, pool.Stat().MaxConns()-1))
-	return db, db.Session(ctx, checkServer)
+	return db, db.session(ctx, checkServer)
 }
 
 func checkServer(conn *pgx.Conn) error {
@@ -140,8 +140,8 @@ func (db *DB) Reconnect() { db.pool.Reset() }
 // Ping reports whether the database answers.
 func (db *DB) Ping(ctx context.Context) error { return db.pool.Ping(ctx) }
 
-// Session runs work on a connection of its own, and rolls back the transaction that work leaves open.
-func (db *DB) Session(ctx context.Context, work func(*pgx.Conn) error) error {
+// session runs work on a connection of its own, and rolls back the transaction that work leaves open.
+func (db *DB) session(ctx context.Context, work func(*pgx.Conn) error) error {
 	return db.pool.AcquireFunc(ctx, func(c *pgxpool.Conn) error {
 		defer func() {
 			if c.Conn().PgConn().TxStatus() != 'I' {
@@ -152,13 +152,13 @@ func (db *DB) Session(ctx context.Context, work func(*pgx.Conn) error) error {
 	})
 }
 
-// retry is Session for work that is safe to repeat. It runs it again after a deadlock, and
+// retry is session for work that is safe to repeat. It runs it again after a deadlock, and
 // on a new connection if the old one is lost. It waits about three seconds for a server that restarts.
 func (db *DB) retry(ctx context.Context, work func(*pgx.Conn) error) error {
 	const attempts = 6
 	for attempt, pause := 1, time.Duration(0); ; attempt, pause = attempt+1, max(2*pause, 200*time.Millisecond) {
 		lost := true // unless there is a connection, and it stays open
-		err := db.Session(ctx, func(conn *pgx.Conn) error {
+		err := db.session(ctx, func(conn *pgx.Conn) error {
 			err := work(conn)
 			lost = conn.IsClosed()
 			return err
@@ -209,6 +209,6 @@ const noTimeouts = `select set_config(name, '0', true) from unnest('{idle_in_tra
 // textSettings keeps the text of values from depending on the settings of the server, the role or the pool.
 const textSettings = `select set_config('datestyle', 'ISO', true), set_config('timezone', 'UTC', true)`
 
-// ByIndex is for transactions that look rows up by key. Statistics lag behind
+// byIndex is for transactions that look rows up by key. Statistics lag behind
 // a bulk load, and would have every batch scan the tables that it has filled.
-const ByIndex = `select set_config('enable_seqscan', 'off', true), set_config('jit', 'off', true)`
+const byIndex = `select set_config('enable_seqscan', 'off', true), set_config('jit', 'off', true)`

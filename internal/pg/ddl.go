@@ -18,12 +18,16 @@ const (
 
 // DDL returns the statements that create a mapping's schema.
 func DDL(m *metadata.Mapping) string {
-	statements := []string{"create schema " + Identifier(m.Name) + ";\n"}
+	statements := []string{"create schema " + identifier(m.Name) + ";\n"}
 	for _, t := range m.Tables {
 		statements = append(statements, createTable(m, t))
 	}
-	for _, v := range viewsOf(m) {
-		statements = append(statements, v.create(m))
+	for _, t := range m.Tables {
+		for _, kind := range viewKinds {
+			if v := kind(m, t); v != nil {
+				statements = append(statements, v.create(m))
+			}
+		}
 	}
 	return strings.Join(append(statements, allAttachments(m)), "\n")
 }
@@ -39,12 +43,12 @@ func createTable(m *metadata.Mapping, t *metadata.Table) string {
 		lines[0], lines[1] = "_doc bigint not null default nextval('idocdb.document_ids')", "_seq integer not null default 0 check (_seq = 0)"
 	}
 	lines = append(append(lines, columnDefinitions(t)...), "_residue bytea", "primary key (_doc, _seq)")
-	create := fmt.Sprintf("create table %s (\n    %s\n);\n", InSchema(m, t), strings.Join(lines, ",\n    "))
+	create := fmt.Sprintf("create table %s (\n    %s\n);\n", inSchema(m, t), strings.Join(lines, ",\n    "))
 	return create + strings.Join(each(commentsOf(m, t), comment.set), "")
 }
 
 func columnDefinitions(t *metadata.Table) []string {
-	definitions := each(t.Columns, func(c *metadata.Column) string { return Identifier(c.Name) + " " + string(c.Type) })
+	definitions := each(t.Columns, func(c *metadata.Column) string { return identifier(c.Name) + " " + string(c.Type) })
 	if t.NoData {
 		definitions = append(definitions, noDataDefinition)
 	}

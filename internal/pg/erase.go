@@ -136,7 +136,7 @@ func checkRenamed(ctx context.Context, conn *pgx.Conn) error {
 		var mapping string
 		err := conn.QueryRow(ctx, `
 			select id, mapping from pg_temp.idocdb_documents_to_delete d, lateral (select mapping from idocdb.documents where id = d.id offset 0) listed
-			where mapping <> $1 and exists (select from `+Identifier(schema, "document")+` where _doc = d.id offset 0) limit 1`,
+			where mapping <> $1 and exists (select from `+identifier(schema, "document")+` where _doc = d.id offset 0) limit 1`,
 			schema).Scan(&id, &mapping)
 		if err == nil {
 			return fmt.Errorf("nothing was removed: document %d has rows in the schema %s, but its mapping is %s; "+
@@ -167,7 +167,7 @@ const listRelatedToDelete = `
 
 // DeleteRejects removes the selected rejects.
 func (db *DB) DeleteRejects(ctx context.Context, f RejectFilter, confirm record.Confirm) (record.Erased, error) {
-	arguments, err := db.RejectArguments(ctx, f)
+	arguments, err := db.rejectArguments(ctx, f)
 	if err == nil {
 		err = db.CheckRejects(ctx, f.IDs)
 	}
@@ -175,7 +175,7 @@ func (db *DB) DeleteRejects(ctx context.Context, f RejectFilter, confirm record.
 		return record.Erased{}, err
 	}
 	choose := func(conn *pgx.Conn) ([]*metadata.Mapping, error) {
-		_, err := conn.Exec(ctx, `insert into pg_temp.idocdb_rejects_to_delete select id from idocdb.rejects where `+RejectCondition, arguments...)
+		_, err := conn.Exec(ctx, `insert into pg_temp.idocdb_rejects_to_delete select id from idocdb.rejects where `+rejectCondition, arguments...)
 		return nil, err
 	}
 	return db.erase(ctx, erasure{choose: choose, mark: withholdLogs}, confirm)
@@ -193,7 +193,7 @@ type erasure struct {
 
 // erase removes what an erasure lists. It locks only those documents and messages, and only after confirm has accepted.
 func (db *DB) erase(ctx context.Context, e erasure, confirm record.Confirm) (erased record.Erased, _ error) {
-	err := db.GivingWay(ctx, func(conn *pgx.Conn) error {
+	err := db.givingWay(ctx, func(conn *pgx.Conn) error {
 		if _, err := conn.Exec(ctx, createLists); err != nil {
 			return err
 		}
@@ -214,7 +214,7 @@ func (db *DB) erase(ctx context.Context, e erasure, confirm record.Confirm) (era
 		}
 		return exec(ctx, conn, deleteListed, e.mark, deleteEmptyMessages, "set local enable_seqscan = on", mergeTotals, "commit")
 	}, nil)
-	return erased, WithDetail(err)
+	return erased, withDetail(err)
 }
 
 // count lists all that follows from what was chosen, counts it, and locks it. A dry run locks nothing, and leaves the lists as they were.
@@ -223,7 +223,7 @@ func (e erasure) count(ctx context.Context, conn *pgx.Conn, dryRun bool) (n reco
 	if dryRun {
 		first, last = "savepoint chosen", "rollback to chosen; release chosen"
 	}
-	if err := exec(ctx, conn, ByIndex, first); err != nil {
+	if err := exec(ctx, conn, byIndex, first); err != nil {
 		return n, err
 	}
 	if e.follow != nil {
@@ -252,7 +252,7 @@ func deleteListedRows(ctx context.Context, conn *pgx.Conn, mappings []*metadata.
 	for _, t := range s.tables {
 		statement := "delete from " + t.name() + " where _doc" + isListedDocument
 		if t.table.Parent == nil {
-			statement = "with deleted as (" + statement + " returning _doc, " + Literal(t.mapping.Name) + "::text) " + addToFeed("deleted", record.ChangeDeleted)
+			statement = "with deleted as (" + statement + " returning _doc, " + literal(t.mapping.Name) + "::text) " + addToFeed("deleted", record.ChangeDeleted)
 		}
 		script = append(script, statement)
 	}
@@ -267,7 +267,7 @@ const createLists = `
 	create temporary table idocdb_freed_identities (identity uuid) on commit drop;
 	create temporary table idocdb_originals_to_delete (id bigint) on commit drop`
 
-// These test a column against a list. With [ByIndex], each id is looked up in an
+// These test a column against a list. With byIndex, each id is looked up in an
 // index, whatever the statistics say. A join could scan a whole table for one document.
 const (
 	isListedDocument = ` = any(array(table pg_temp.idocdb_documents_to_delete))`

@@ -17,7 +17,7 @@ import (
 func (db *DB) Prune(ctx context.Context, before time.Time, confirm record.Confirm) (record.Erased, error) {
 	choose := func(conn *pgx.Conn) ([]*metadata.Mapping, error) {
 		// Only a plain index scan marks the entries of pruned rows, so that the next prune skips them.
-		if _, err := conn.Exec(ctx, ByIndex+"; set local enable_bitmapscan = off"); err != nil {
+		if _, err := conn.Exec(ctx, byIndex+"; set local enable_bitmapscan = off"); err != nil {
 			return nil, err
 		}
 		_, err := conn.Exec(ctx, `
@@ -90,7 +90,7 @@ func checkFields(mappings []*metadata.Mapping, paths []string) error {
 // countPruning keeps a dispatch that has read the documents already from copying them to the outbox. It waits for one that is doing so.
 func countPruning(m *metadata.Mapping) string {
 	return `insert into idocdb.documents as d (id, mapping, prunings)
-		select _doc, ` + Literal(m.Name) + `, 1 from ` + InSchema(m, m.Tables[0]) + ` where _doc` + isListedDocument + ` for update
+		select _doc, ` + literal(m.Name) + `, 1 from ` + inSchema(m, m.Tables[0]) + ` where _doc` + isListedDocument + ` for update
 		on conflict (id) do update set prunings = d.prunings + 1`
 }
 
@@ -137,7 +137,7 @@ func pruneRows(ctx context.Context, conn *pgx.Conn, m *metadata.Mapping, invalid
 ) (residues int64, _ error) {
 	var coder codec.Coder
 	listed := Query{Selection: Selection{Where: "_doc" + isListedDocument}}
-	return rereadDocuments(ctx, conn, m, listed, codec.NewPruner(m, invalid), func(batch *pgx.Batch, documents []reread) error {
+	return rereadDocuments(ctx, conn, m, listed, codec.NewPruner(m, invalid).Convert, func(batch *pgx.Batch, documents []reread) error {
 		for _, d := range documents {
 			if d.err != nil {
 				return fmt.Errorf("nothing was pruned, because of document %d: %w", d.ID, d.err)

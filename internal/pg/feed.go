@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"iter"
 	"time"
 
 	"github.com/jackc/pgx/v5"
@@ -28,7 +29,7 @@ func queueChanges(batch *pgx.Batch, changes []record.Change) {
 func addToFeed(relation string, kind record.ChangeKind) string {
 	return fmt.Sprintf(`insert into idocdb.pending_changes
 		select array_agg(id order by id), array_agg(mapping order by id), array_agg(%s::text) from %s changed (id, mapping)
-		group by id / 10000 order by id / 10000`, Literal(string(kind)), relation)
+		group by id / 10000 order by id / 10000`, literal(string(kind)), relation)
 }
 
 // Changes returns the first entries of the feed after a position. A negative one is that before the oldest entry.
@@ -47,19 +48,36 @@ func (db *DB) Changes(ctx context.Context, after int64, limit int) (changes []re
 	return changes, err
 }
 
-// A Listener waits for entries of the feed. It is for one goroutine.
-type Listener struct {
+// Follow yields the pages of the feed that follow a position, and then waits for more. It ends with an error.
+func (db *DB) Follow(ctx context.Context, after int64) iter.Seq2[[]record.Change, error] {
+	const changesAtOnce = 1000
+	return func(yield func([]record.Change, error) bool) {
+		l := listener{db: db}
+		defer l.close()
+		for after := after; ; {
+			page, err := db.Changes(ctx, after, changesAtOnce)
+			switch {
+			case err == nil && len(page) == 0:
+				l.wait(ctx)
+			case !yield(page, err) || err != nil:
+				return
+			default:
+				after = page[len(page)-1].Seq
+			}
+		}
+	}
+}
+
+// A listener waits for entries of the feed.
+type listener struct {
 	db   *DB
 	conn *pgx.Conn // nil until it listens
 	// polls is set where LISTEN cannot work: on a standby, or behind a pooler, which would keep it on a session that others use.
 	polls bool
 }
 
-// Listener returns one that has to be closed.
-func (db *DB) Listener() *Listener { return &Listener{db: db} }
-
-// Wait returns when the feed may have grown since the last call returned, or when ctx is done.
-func (l *Listener) Wait(ctx context.Context) {
+// wait returns when the feed may have grown since the last call returned, or when ctx is done.
+func (l *listener) wait(ctx context.Context) {
 	const pollEvery, lookAnyway = time.Second, 30 * time.Second // the second also finds a connection that is dead
 	if l.conn == nil {
 		if l.polls || l.listen(ctx) != nil {
@@ -70,11 +88,11 @@ func (l *Listener) Wait(ctx context.Context) {
 	ctx, cancel := context.WithTimeout(ctx, lookAnyway)
 	defer cancel()
 	if _, err := l.conn.WaitForNotification(ctx); err != nil {
-		l.Close()
+		l.close()
 	}
 }
 
-func (l *Listener) listen(ctx context.Context) error {
+func (l *listener) listen(ctx context.Context) error {
 	conn, err := pgx.ConnectConfig(ctx, l.db.pool.Config().ConnConfig)
 	if err != nil {
 		return err
@@ -90,8 +108,7 @@ func (l *Listener) listen(ctx context.Context) error {
 	return errors.Join(err, conn.Close(ctx))
 }
 
-// Close releases the connection.
-func (l *Listener) Close() {
+func (l *listener) close() {
 	if l.conn != nil {
 		ctx, cancel := context.WithTimeout(context.Background(), time.Second)
 		defer cancel()

@@ -99,9 +99,7 @@ func (db *DB) CheckWritable(ctx context.Context, timeout time.Duration) error {
 			"idocdb.messages", "idocdb.originals", "idocdb.documents", "idocdb.copies", "idocdb.replaced", "idocdb.rejects", "idocdb.intake", "idocdb.pending_changes",
 		}
 		for _, m := range catalog.Mappings {
-			for _, t := range m.Tables {
-				tables = append(tables, InSchema(m, t))
-			}
+			tables = append(tables, each(tablesOf(m), mappedTable.name)...)
 		}
 		// A table that does not exist gives NULL, and passes: an apply may just have dropped it.
 		const query = `

@@ -100,22 +100,17 @@ func (l *load) commit(ctx context.Context) error {
 	for _, d := range w.stored {
 		rows.add(d.id, &w.rowsFrom[d].Document)
 	}
-	return explainRowSecurity(rows.send(ctx, l.conn.PgConn(), InSchema, "commit"))
+	return explainRowSecurity(rows.send(ctx, l.conn.PgConn(), inSchema, "commit"))
 }
 
 func (l *load) begin(ctx context.Context) error {
-	var locks []string
-	for _, a := range l.Arrivals {
-		if a.Mapping != nil && !slices.Contains(locks, a.Mapping.Name) {
-			locks = append(locks, a.Mapping.Name)
-		}
-	}
+	matched := filter(l.Arrivals, func(a *record.Arrival) bool { return a.Mapping != nil })
 	var batch pgx.Batch
 	batch.Queue(beginWriting)
 	batch.Queue(textSettings)
-	batch.Queue(ByIndex)
+	batch.Queue(byIndex)
 	batch.Queue(skipTriggers)
-	queueSharedLocks(&batch, locks...)
+	queueSharedLocks(&batch, each(matched, mappingName)...)
 	l.Catalog.queueCheck(&batch)
 	l.queueFindMessages(&batch)
 	return l.conn.SendBatch(ctx, &batch).Close()

@@ -119,7 +119,7 @@ func (l *load) findEdits(ctx context.Context, ids map[*metadata.Mapping][]int64)
 		documents := each(slices.Compact(slices.Sorted(slices.Values(ids))), func(id int64) *Document {
 			return &Document{Document: record.Document{ID: id, Mapping: m}}
 		})
-		if err := readRows(ctx, l.conn.PgConn(), InSchema, tablesOf(m), documents); err != nil {
+		if err := readRows(ctx, l.conn.PgConn(), inSchema, tablesOf(m), documents); err != nil {
 			return err
 		}
 		for _, d := range documents {
@@ -223,7 +223,7 @@ func (l *load) read(ctx context.Context, ids map[*metadata.Mapping][]int64, lock
 // queueRead reads the documents of a mapping that have one of some values in a column, the oldest first.
 // Locking their rows waits for a user's UPDATE or DELETE, so that a document which is then replaced does exist.
 func (l *load) queueRead(batch *pgx.Batch, m *metadata.Mapping, column string, values any, lockRows bool, visit func(*storedDocument)) {
-	row := "select true from " + InSchema(m, m.Tables[0]) + " where _doc = d.id"
+	row := "select true from " + inSchema(m, m.Tables[0]) + " where _doc = d.id"
 	if lockRows {
 		row += " for update"
 	}

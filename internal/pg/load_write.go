@@ -207,15 +207,15 @@ func documentArguments(rows []documentRow) []any {
 }
 
 func keyText(a *record.Arrival) pgtype.Text {
-	return pgtype.Text{String: Storable(a.Key.String()), Valid: a.Key != nil}
+	return pgtype.Text{String: storable(a.Key.String()), Valid: a.Key != nil}
 }
 
 func keyNumber(a *record.Arrival) pgtype.Text {
 	if a.Key == nil {
 		return pgtype.Text{}
 	}
-	return pgtype.Text{String: Searchable(a.Key[len(a.Key)-1]), Valid: true}
+	return pgtype.Text{String: searchable(a.Key[len(a.Key)-1]), Valid: true}
 }
 
-// Searchable is a document number as people type it, and short enough for an index.
-func Searchable(number string) string { return record.Excerpt(strings.TrimLeft(number, "0")) }
+// searchable is a document number as people type it, and short enough for an index.
+func searchable(number string) string { return record.Excerpt(strings.TrimLeft(number, "0")) }

@@ -15,7 +15,7 @@ import (
 const lockShared = `select pg_advisory_xact_lock_shared(hashtext('idocdb'), hashtext(name)) from unnest($1::text[]) name`
 
 func lockExclusive(mapping string) string {
-	return `select pg_advisory_xact_lock(hashtext('idocdb'), hashtext(` + Literal(mapping) + `))`
+	return `select pg_advisory_xact_lock(hashtext('idocdb'), hashtext(` + literal(mapping) + `))`
 }
 
 // queueSharedLocks takes the locks of mappings in the one order that everybody uses.
@@ -42,12 +42,12 @@ func lockTables(tables []string, mode string) []string {
 	return each(tables, func(table string) string { return "lock " + table + " in " + mode + " mode" })
 }
 
-// GivingWay runs work in a transaction that takes exclusive locks; work must commit it. If a lock is not granted soon, the
+// givingWay runs work in a transaction that takes exclusive locks; work must commit it. If a lock is not granted soon, the
 // transaction is rolled back, so that the loads behind it can go on. Waiting is then called if it is set, and work runs again after a pause.
-func (db *DB) GivingWay(ctx context.Context, work func(*pgx.Conn) error, waiting func()) error {
+func (db *DB) givingWay(ctx context.Context, work func(*pgx.Conn) error, waiting func()) error {
 	const lockNotAvailable, longestPause = "55P03", 4 * time.Second
 	for pause := time.Second / 2; ; pause = min(2*pause, longestPause) {
-		err := db.Session(ctx, func(conn *pgx.Conn) error {
+		err := db.session(ctx, func(conn *pgx.Conn) error {
 			if err := exec(ctx, conn, beginWriting, noTimeouts, limitLockWaits, textSettings, skipTriggers); err != nil {
 				return err
 			}

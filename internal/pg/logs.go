@@ -74,7 +74,7 @@ func (j logJoiner) join(ctx context.Context) (Joined, error) {
 		return Joined{}, err
 	}
 	if len(versions) == 0 {
-		isNamesake := func(log storedLog) bool { return log.name == Storable(j.Name) && log.Start == j.Log.Start }
+		isNamesake := func(log storedLog) bool { return log.name == storable(j.Name) && log.Start == j.Log.Start }
 		return Joined{HasNamesake: slices.ContainsFunc(logs, isNamesake)}, j.conn.QueryRow(ctx, `
 			insert into idocdb.messages (`+messageColumns+`, received_at, marks)
 			select `+messageColumns+`, coalesce(received_at, now()), $13 from `+messageArrays+` returning id`,
@@ -108,7 +108,7 @@ func (j logJoiner) lockCandidates(ctx context.Context) (logs []storedLog, _ erro
 	tail, offset := j.marks.tail()
 	var batch pgx.Batch
 	batch.Queue(beginWriting)
-	batch.Queue(ByIndex)
+	batch.Queue(byIndex)
 	batch.Queue(`set local synchronous_commit = off`) // the commit of its records flushes this one
 	batch.Queue(noTimeouts)                           // a large log is compared within it
 	batch.Queue(`select pg_advisory_xact_lock(hashtext('idocdb log'), uuid_hash($1))`, uuid(j.Log.Start))
@@ -161,7 +161,7 @@ func (j logJoiner) versionsAmong(ctx context.Context, logs []storedLog) (version
 	const maxTries = 10
 	logs = filter(logs, func(log storedLog) bool { return j.marks.compare(log.marks) != disagrees })
 	named := func(log storedLog) int {
-		if log.name == Storable(j.Name) {
+		if log.name == storable(j.Name) {
 			return 1
 		}
 		return 0
@@ -216,7 +216,7 @@ func (j logJoiner) startsRecords(ctx context.Context, log storedLog) (bool, erro
 	}
 	m := j.catalog.Named(log.Mapping)
 	rows, _ := j.conn.Query(ctx, `
-		select d.position, d.digest, coalesce(`+recordColumn(m)+`, '') from idocdb.documents d join `+InSchema(m, m.Tables[0])+` t on _doc = d.id
+		select d.position, d.digest, coalesce(`+recordColumn(m)+`, '') from idocdb.documents d join `+inSchema(m, m.Tables[0])+` t on _doc = d.id
 		where d.message = $1 and d.position in ($2, $2::int + 1) order by 1`, log.id, last.Position)
 	var known, text string
 	var position int
@@ -230,7 +230,7 @@ func (j logJoiner) startsRecords(ctx context.Context, log storedLog) (bool, erro
 }
 
 // recordColumn returns the column with the text of a log's records, in a table t.
-func recordColumn(m *metadata.Mapping) string { return Identifier("t", m.Tables[0].Columns[0].Name) }
+func recordColumn(m *metadata.Mapping) string { return identifier("t", m.Tables[0].Columns[0].Name) }
 
 // extend makes this log a version of the longest stored one. If it is longer still, the load that follows adds the rest of the original.
 func (j logJoiner) extend(ctx context.Context, longest storedLog, others []int64) error {

@@ -90,7 +90,7 @@ func messageArguments(messages ...*record.Message) []any {
 	return []any{
 		each(messages, func(m message) pgtype.UUID { return uuid(m.Fingerprint) }),
 		each(messages, func(m message) pgtype.UUID { return uuid(m.Digest) }),
-		each(messages, func(m message) string { return Storable(m.Name) }),
+		each(messages, func(m message) string { return storable(m.Name) }),
 		each(messages, func(m message) int64 { return m.Size }),
 		each(messages, func(m message) []byte { return m.Style }),
 		each(messages, func(m message) []byte { return m.Envelope }),

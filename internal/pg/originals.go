@@ -77,7 +77,7 @@ func (l *load) queueOriginals(batch *pgx.Batch) {
 
 // Original writes a message as it was received. If it returns [record.ErrNoOriginal], it has written nothing.
 func (db *DB) Original(ctx context.Context, m *record.Message, w io.Writer) error {
-	return db.Session(ctx, func(conn *pgx.Conn) error {
+	return db.session(ctx, func(conn *pgx.Conn) error {
 		if _, err := conn.Exec(ctx, "begin;"+noTimeouts); err != nil {
 			return err
 		}

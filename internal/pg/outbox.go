@@ -24,7 +24,7 @@ type Outbox struct {
 // Outbox returns the outbox of a target. The entries under other names for the same destination count too.
 func (db *DB) Outbox(ctx context.Context, target string) (*Outbox, error) {
 	target, _ = destination.Name(target)
-	o := &Outbox{db: db, destination: Storable(target)}
+	o := &Outbox{db: db, destination: storable(target)}
 	var names []string
 	// Unlike DISTINCT, this reads one index entry for each name.
 	err := db.pool.QueryRow(ctx, `
@@ -32,12 +32,7 @@ func (db *DB) Outbox(ctx context.Context, target string) (*Outbox, error) {
 			select min(destination) from idocdb.outbox
 			union all select (select min(destination) from idocdb.outbox where destination > names.name) from names where name is not null)
 		select array(select name from names where name <> $1)`, o.destination).Scan(&names)
-	o.names = []string{o.destination}
-	for _, name := range names {
-		if destination.IsSame(target, name) {
-			o.names = append(o.names, name)
-		}
-	}
+	o.names = append(filter(names, func(name string) bool { return destination.IsSame(target, name) }), o.destination)
 	return o, err
 }
 
@@ -113,7 +108,7 @@ func (o *Outbox) MarkUnchanged(ctx context.Context, document int64, seen History
 	var batch pgx.Batch
 	batch.Queue(withdraw, document, o.names, seen.Out.ID, string(seen.Out.State))
 	batch.Queue(`update idocdb.outbox set received_at = $2 where id = $1`, seen.Out.ID, timestamp(seen.ReceivedAt))
-	return o.db.Session(ctx, asTransaction(ctx, &batch))
+	return o.db.session(ctx, asTransaction(ctx, &batch))
 }
 
 // NewEntry is an entry to be stored.
@@ -133,7 +128,7 @@ func (o *Outbox) Enqueue(ctx context.Context, m *metadata.Mapping, e NewEntry) (
 	// It is flushed with MarkInFlight, which comes before anything is sent. The lock lets only one process at a time replace entries.
 	batch.Queue(`select set_config('synchronous_commit', 'off', true), pg_advisory_xact_lock(hashtext('idocdb enqueue'), hashtext($1))`, o.destination)
 	// Delete and prune lock the document before its entries, and so must we.
-	lockDocument := InSchema(m, m.Tables[0]) + ` where _doc = $1 for key share`
+	lockDocument := inSchema(m, m.Tables[0]) + ` where _doc = $1 for key share`
 	batch.Queue(`select from `+lockDocument, e.Document)
 	batch.Queue(withdraw, seen...)
 	batch.Queue(`
@@ -146,7 +141,7 @@ func (o *Outbox) Enqueue(ctx context.Context, m *metadata.Mapping, e NewEntry) (
 		append(seen, o.destination, e.Name, e.ContentType, uuid(e.Digest), uuid(e.MessageID), append([]byte{}, e.Body...),
 			timestamp(e.Seen.ReceivedAt), e.Seen.Last.Stopped, e.Seen.Prunings)...,
 	).QueryRow(into(&id))
-	err := o.db.Session(ctx, asTransaction(ctx, &batch))
+	err := o.db.session(ctx, asTransaction(ctx, &batch))
 	return id, err
 }
 
@@ -166,7 +161,7 @@ func (o *Outbox) MarkInFlight(ctx context.Context, document, id int64) (p record
 		where id = $1 and state = 'pending' returning id, document, name, content_type, body`, id,
 	).Query(eachRow([]any{&p.ID, &p.Document, &p.Name, &p.ContentType, &p.Body}, func() {}))
 	batch.Queue(`select exists (select from `+entriesOf("$1")+` e)`, document, o.names).QueryRow(into(&hasEntries))
-	switch err := o.db.Session(ctx, asTransaction(ctx, &batch)); {
+	switch err := o.db.session(ctx, asTransaction(ctx, &batch)); {
 	case err != nil || p.ID != 0:
 		return p, err
 	case hasEntries:
@@ -190,7 +185,7 @@ func (o *Outbox) Mark(ctx context.Context, id int64, a Attempt) error {
 		update idocdb.outbox set state = $2, detail = $3, remote_id = nullif($4, ''), denied = $5,
 			stopped = case when $6 then id end, updated_at = now()
 		where id = $1 and state = 'unknown'`,
-		id, string(a.State), Storable(a.Detail), Storable(a.RemoteID), a.Retry, a.Stopped)
+		id, string(a.State), storable(a.Detail), storable(a.RemoteID), a.Retry, a.Stopped)
 	return o.db.retry(ctx, asTransaction(ctx, &batch))
 }
 

@@ -44,9 +44,9 @@ func (o *Outbox) Backlog(ctx context.Context, sel Query, states []record.Deliver
 func (o *Outbox) addToBacklog(ctx context.Context, b *Backlog, m *metadata.Mapping, states []record.Delivery, remember bool) error {
 	var through int64
 	unsent := []int64{}
-	document := InSchema(m, m.Tables[0])
+	document := inSchema(m, m.Tables[0])
 	var batch pgx.Batch
-	batch.Queue(ByIndex)
+	batch.Queue(byIndex)
 	// The position is read first. A change that commits in between is then seen twice, and not missed.
 	batch.Queue(`select greatest((select max(seq) from idocdb.changes), (select max(through) from idocdb.changes_pruned))`).
 		QueryRow(into(&through))
@@ -76,7 +76,7 @@ func (o *Outbox) addToBacklog(ctx context.Context, b *Backlog, m *metadata.Mappi
 			b.Others++
 		}
 	}))
-	if err := o.db.Session(ctx, asTransaction(ctx, &batch)); err != nil || !remember {
+	if err := o.db.session(ctx, asTransaction(ctx, &batch)); err != nil || !remember {
 		return err
 	}
 	var save pgx.Batch
@@ -84,5 +84,5 @@ func (o *Outbox) addToBacklog(ctx context.Context, b *Backlog, m *metadata.Mappi
 		insert into idocdb.outbox_backlogs as b values ($1, $2, $3, $4)
 		on conflict (destination, mapping) do update set (through, unsent) = ($3, $4) where (b.through, b.unsent) <> ($3, $4)`,
 		o.destination, m.Name, through, unsent)
-	return o.db.Session(ctx, asTransaction(ctx, &save))
+	return o.db.session(ctx, asTransaction(ctx, &save))
 }

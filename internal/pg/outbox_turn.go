@@ -31,7 +31,7 @@ func (o *Outbox) tryTurn(ctx context.Context, work func() error) (done bool, _ e
 		return false, ctx.Err()
 	}
 	var isFree bool
-	err := o.db.Session(ctx, func(conn *pgx.Conn) (err error) {
+	err := o.db.session(ctx, func(conn *pgx.Conn) (err error) {
 		if isFree, err = o.tryLock(ctx, conn); err != nil || !isFree || !o.db.hasSpareConnection(ctx) {
 			return err
 		}
@@ -47,7 +47,7 @@ func (o *Outbox) tryTurn(ctx context.Context, work func() error) (done bool, _ e
 // tryLock begins a transaction that no timeout ends. The simple protocol leaves no portal open, which would hold a snapshot.
 func (o *Outbox) tryLock(ctx context.Context, conn *pgx.Conn) (bool, error) {
 	results, err := conn.PgConn().Exec(ctx, beginWriting+";"+noTimeouts+`;
-		select pg_try_advisory_xact_lock(hashtext('idocdb outbox'), hashtext(`+Literal(o.destination)+`))`).ReadAll()
+		select pg_try_advisory_xact_lock(hashtext('idocdb outbox'), hashtext(`+literal(o.destination)+`))`).ReadAll()
 	if err != nil {
 		return false, err
 	}

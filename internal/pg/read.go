@@ -104,7 +104,7 @@ func (s scope) declareSelection(ctx context.Context, conn *pgx.Conn) error {
 	if err != nil {
 		return fmt.Errorf("selecting documents: %w", err)
 	}
-	return exec(ctx, conn, ByIndex)
+	return exec(ctx, conn, byIndex)
 }
 
 func (s scope) checkIDs(ctx context.Context, conn *pgx.Conn) error {
@@ -185,7 +185,7 @@ func (s scope) fillRows(ctx context.Context, conn *pgx.Conn, batch []*Document) 
 		wanted[d.Mapping] = true
 	}
 	tables := slices.DeleteFunc(slices.Clone(s.tables), func(t mappedTable) bool { return !wanted[t.mapping] })
-	if err := readRows(ctx, conn.PgConn(), InSchema, tables, batch); err != nil || s.staysPacked {
+	if err := readRows(ctx, conn.PgConn(), inSchema, tables, batch); err != nil || s.staysPacked {
 		return err
 	}
 	for _, d := range batch {

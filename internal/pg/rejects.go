@@ -54,24 +54,24 @@ func (l *load) queueRejects(batch *pgx.Batch) {
 		each(rejected, func(a arrival) int32 { return int32(a.Occurrence) }),
 		identities,
 		each(rejected, mappingName),
-		each(rejected, func(a arrival) string { return Storable(a.Type) }),
+		each(rejected, func(a arrival) string { return storable(a.Type) }),
 		each(rejected, func(a arrival) string { return string(a.Problem.Reason) }),
-		each(rejected, func(a arrival) string { return Storable(a.Problem.File) }),
+		each(rejected, func(a arrival) string { return storable(a.Problem.File) }),
 		each(rejected, func(a arrival) int32 { return int32(a.Problem.Line) }),
-		each(rejected, func(a arrival) string { return Storable(a.Problem.Path) }),
-		each(rejected, func(a arrival) string { return Storable(a.Problem.Value) }),
-		each(rejected, func(a arrival) string { return Storable(a.Problem.Cause) }),
+		each(rejected, func(a arrival) string { return storable(a.Problem.Path) }),
+		each(rejected, func(a arrival) string { return storable(a.Problem.Value) }),
+		each(rejected, func(a arrival) string { return storable(a.Problem.Cause) }),
 		each(rejected, func(a arrival) int32 { return int32(a.Line) }),
 		each(rejected, func(a arrival) []byte { return append([]byte{}, a.Input...) }),
-		each(rejected, func(a arrival) string { return Storable(a.Message.Encoding) }),
+		each(rejected, func(a arrival) string { return storable(a.Message.Encoding) }),
 		each(rejected, func(a arrival) string { return string(a.Problem.Hint) }),
 		each(rejected, keyText),
 		each(rejected, searchedJSON),
 		each(rejected, func(a arrival) pgtype.Timestamptz { return timestamp(a.Message.ReceivedAt) }))
 }
 
-// RejectCondition selects rows of idocdb.rejects, given [DB.RejectArguments].
-const RejectCondition = `
+// rejectCondition selects rows of idocdb.rejects, given rejectArguments.
+const rejectCondition = `
 	($1::bigint[] is null or id = any($1)) and ($10::timestamptz is null or rejected_at < $10)
 	and case when $8 then idocdb.reject_group(mapping, idoc_type, reason, path) = idocdb.reject_group($2, ($9::text[])[1], $3, $4)
 		else $3 in ('', reason) and $4 in ('', path)
@@ -79,8 +79,8 @@ const RejectCondition = `
 		end
 	and id > $5 and ($6::bigint = 0 or id <= $6) order by id limit nullif($7::bigint, 0)`
 
-// RejectArguments returns those of RejectCondition. It fails with a [*record.NotFoundError] for an unknown type.
-func (db *DB) RejectArguments(ctx context.Context, f RejectFilter) ([]any, error) {
+// rejectArguments returns those of rejectCondition. It fails with a [*record.NotFoundError] for an unknown type.
+func (db *DB) rejectArguments(ctx context.Context, f RejectFilter) ([]any, error) {
 	idocTypes := []string{f.IDocType}
 	if f.Mapping != "" && !f.Exact {
 		catalog, err := db.Catalog(ctx)
@@ -119,15 +119,15 @@ type RejectedInput struct {
 // RejectedInputs returns the first few megabytes of the selected rejects.
 func (db *DB) RejectedInputs(ctx context.Context, f RejectFilter) (inputs []*RejectedInput, err error) {
 	f.Limit = min(cmp.Or(f.Limit, batchDocuments), batchDocuments)
-	arguments, err := db.RejectArguments(ctx, f)
+	arguments, err := db.rejectArguments(ctx, f)
 	if err != nil {
 		return nil, err
 	}
-	err = db.Session(ctx, func(conn *pgx.Conn) error {
+	err = db.session(ctx, func(conn *pgx.Conn) error {
 		if _, err := conn.Exec(ctx, "begin isolation level repeatable read read only"); err != nil {
 			return err
 		}
-		inputs, err = readRejectedInputs(ctx, conn, RejectCondition, arguments...)
+		inputs, err = readRejectedInputs(ctx, conn, rejectCondition, arguments...)
 		return err
 	})
 	return inputs, err
@@ -190,19 +190,20 @@ func (db *DB) EachPageOfRejects(ctx context.Context, f RejectFilter, visit func(
 
 // Rejects lists rejects, without their input.
 func (db *DB) Rejects(ctx context.Context, f RejectFilter) ([]record.Reject, error) {
-	arguments, err := db.RejectArguments(ctx, f)
+	arguments, err := db.rejectArguments(ctx, f)
 	if err != nil {
 		return nil, err
 	}
 	rows, _ := db.pool.Query(ctx, `
 		select r.id, mapping, idoc_type, coalesce(key, ''), reason, file, line, path, value, cause, hint, position < 0, rejected_at,
 			coalesce(d.id, 0), coalesce(d.is_later, false)
-		from (select * from idocdb.rejects where `+RejectCondition+`) r
+		from (select * from idocdb.rejects where `+rejectCondition+`) r
 		left join lateral (
 			select id, (coalesce(first_received_at, received_at), message, position) > (r.rejected_at, r.message, r.position) as is_later
 			from (select * from idocdb.documents where identity = r.identity
-				-- An IDoc without a mapping has no identity.
-				union all select * from idocdb.documents where r.mapping = '' and number = ltrim(split_part(r.key, '/', -1), '0') and key = r.key) same
+				-- An IDoc without a mapping has no identity. Its number is all that it is searched by.
+				union all select * from idocdb.documents
+					where r.mapping = '' and number = any(array(select jsonb_object_keys(r.searched))) and key = r.key) same
 			order by id desc limit 1) d on true
 		order by r.id`, arguments...)
 	return pgx.CollectRows(rows, pgx.RowToStructByPos[record.Reject])

@@ -22,20 +22,18 @@ type reread struct {
 }
 
 // A converter writes a stored document and reads it again.
-type converter interface {
-	Convert(*codec.Style, codec.Place, *record.Document, record.Digest) codec.Converted
-}
+type converter func(*codec.Style, codec.Place, *record.Document, record.Digest) codec.Converted
 
 // rereadDocuments gives the rows of the selected documents the residues that their export needs now, and
 // returns how many it changed. Visit gets each batch of documents, and may queue changes of its own.
-func rereadDocuments(ctx context.Context, conn *pgx.Conn, m *metadata.Mapping, sel Query, converter converter,
+func rereadDocuments(ctx context.Context, conn *pgx.Conn, m *metadata.Mapping, sel Query, convert converter,
 	visit func(*pgx.Batch, []reread) error,
 ) (residues int64, _ error) {
 	var coder codec.Coder
 	err := readDocuments(ctx, conn, sel, m, func(documents []*Document) error {
 		var batch pgx.Batch
 		results := each(documents, func(d *Document) reread {
-			a, err := readAgain(&coder, converter, &batch, d)
+			a, err := readAgain(&coder, convert, &batch, d)
 			return reread{d, a, err}
 		})
 		residues += int64(batch.Len())
@@ -48,12 +46,12 @@ func rereadDocuments(ctx context.Context, conn *pgx.Conn, m *metadata.Mapping, s
 }
 
 // readAgain queues the new residues of a document, or nothing if it fails.
-func readAgain(coder *codec.Coder, converter converter, batch *pgx.Batch, d *Document) (*record.Arrival, error) {
+func readAgain(coder *codec.Coder, convert converter, batch *pgx.Batch, d *Document) (*record.Arrival, error) {
 	message, style, err := coder.MessageFor(d.Message, &d.Document)
 	if err != nil {
 		return nil, err
 	}
-	a := converter.Convert(style, codec.Place{Envelope: message.Envelope, Position: d.Position}, &d.Document, d.Content).Arrival
+	a := convert(style, codec.Place{Envelope: message.Envelope, Position: d.Position}, &d.Document, d.Content).Arrival
 	if a.Problem != nil {
 		return nil, errors.New(a.Problem.Cause)
 	}
@@ -73,7 +71,7 @@ func readAgain(coder *codec.Coder, converter converter, batch *pgx.Batch, d *Doc
 			return nil, fmt.Errorf("reading its export gives different rows in the table %s than the stored ones", t.Name)
 		}
 		if !bytes.Equal(residue, row.Residue) {
-			changes.Queue("update "+InSchema(d.Mapping, t)+" set _residue = $3 where (_doc, _seq) = ($1, $2) and _residue is not distinct from $4",
+			changes.Queue("update "+inSchema(d.Mapping, t)+" set _residue = $3 where (_doc, _seq) = ($1, $2) and _residue is not distinct from $4",
 				d.ID, row.Seq, row.Residue, residue)
 		}
 	}

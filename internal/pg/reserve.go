@@ -23,13 +23,13 @@ func (db *DB) ReserveDocuments(ctx context.Context, sel Selection) error {
 
 // ReserveRejects reserves the memory to read the inputs of the selected rejects, a batch at a time.
 func (db *DB) ReserveRejects(ctx context.Context, f RejectFilter) error {
-	arguments, err := db.RejectArguments(ctx, f)
+	arguments, err := db.rejectArguments(ctx, f)
 	if err != nil {
 		return err
 	}
 	return db.reserve(ctx, `
 		select case when r.position < 0 then least(m.size, $11) else octet_length(r.input)::bigint + coalesce(octet_length(m.envelope), 0) end
-		from (select * from idocdb.rejects where `+RejectCondition+`) r,
+		from (select * from idocdb.rejects where `+rejectCondition+`) r,
 			lateral (select size, envelope from idocdb.messages where id = r.message offset 0) m`, append(arguments, codec.InMemory)...)
 }
 

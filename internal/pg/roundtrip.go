@@ -16,7 +16,7 @@ import (
 // PostgreSQL refuses gets a Problem; one that has a Problem is skipped.
 func (db *DB) RoundTrip(ctx context.Context, arrivals []*record.Arrival) error {
 	return bisect(0, len(arrivals), func(from, to int) error {
-		return db.Session(ctx, func(conn *pgx.Conn) error { return roundTrip(ctx, conn, arrivals[from:to]) })
+		return db.session(ctx, func(conn *pgx.Conn) error { return roundTrip(ctx, conn, arrivals[from:to]) })
 	}, func(at int, refusal error) error {
 		arrivals[at].Problem = refused(arrivals[at], refusal)
 		return nil
@@ -37,7 +37,7 @@ func roundTrip(ctx context.Context, conn *pgx.Conn, arrivals []*record.Arrival) 
 	name := func(_ *metadata.Mapping, t *metadata.Table) string { return temporary[t] }
 	create := []string{"begin; set local jit = off;", textSettings + ";"}
 	for i, t := range tables {
-		temporary[t.table] = Identifier("pg_temp", fmt.Sprintf("%d %.50s", i, t.table.Name))
+		temporary[t.table] = identifier("pg_temp", fmt.Sprintf("%d %.50s", i, t.table.Name))
 		create = append(create, createTemporary(temporary[t.table], t.table))
 	}
 	if _, err := conn.Exec(ctx, strings.Join(create, "")); err != nil {

@@ -34,7 +34,7 @@ func (db *DB) search(ctx context.Context, catalog *Catalog, q record.Search) (re
 		// OFFSET makes PostgreSQL look up each row by its key, so that it can stop when the page is full.
 		parts = append(parts, fmt.Sprintf(
 			"(select * from idocdb.documents d where mapping = %s%s and exists (select from %s where _doc = d.id offset 0)%s)",
-			Literal(m.Name), where, InSchema(m, m.Tables[0]), latestFirst))
+			literal(m.Name), where, inSchema(m, m.Tables[0]), latestFirst))
 	}
 	rows, _ := db.pool.Query(ctx, `
 		select id, mapping, coalesce(key, ''), coalesce((select name from idocdb.messages m where m.id = d.message), ''), size, received_at,
@@ -58,7 +58,7 @@ func searchConditions(q record.Search) (where string, _ pgx.NamedArgs, _ error) 
 	if q.After != "" && err != nil || micros < 0 || micros > lastMicros {
 		return "", nil, &record.NotFoundError{What: "page", Name: string(q.After)}
 	}
-	key := Storable(strings.TrimSpace(q.Key))
+	key := storable(strings.TrimSpace(q.Key))
 	numbers := keyNumbers(key)
 	for _, c := range []struct {
 		applies   bool
@@ -83,10 +83,10 @@ func searchConditions(q record.Search) (where string, _ pgx.NamedArgs, _ error) 
 // keyNumbers returns what may be the number of a document with this key, the whole key first.
 // The last part may have slashes of its own, so each end of the key is tried.
 func keyNumbers(key string) []string {
-	numbers := []string{Searchable(key)}
+	numbers := []string{searchable(key)}
 	for rest, found := key, true; found && len(numbers) < 10; {
 		if _, rest, found = strings.Cut(rest, "/"); found {
-			numbers = append(numbers, Searchable(rest))
+			numbers = append(numbers, searchable(rest))
 		}
 	}
 	return numbers
@@ -101,13 +101,13 @@ func fillNumbers[T any](ctx context.Context, db *DB, mappings []*metadata.Mappin
 		ids[mapping], numbers[id] = append(ids[mapping], id), number
 	}
 	var batch pgx.Batch
-	batch.Queue(ByIndex)
+	batch.Queue(byIndex)
 	for _, m := range mappings {
 		var candidates []string
 		for _, field := range m.Searched {
 			if !slices.Contains(m.Key, field) {
 				candidates = append(candidates, fmt.Sprintf("(select %s::text from %s where _doc = _wanted._id and %[1]s::text not in ('', '/') order by _seq limit 1)",
-					Identifier(field.Column.Name), InSchema(m, field.Table)))
+					identifier(field.Column.Name), inSchema(m, field.Table)))
 			}
 		}
 		if len(candidates) == 0 || len(ids[m.Name]) == 0 {

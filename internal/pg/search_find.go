@@ -14,7 +14,7 @@ import (
 // Find returns the documents and rejects that have a value. The limit must be positive.
 func (db *DB) Find(ctx context.Context, value string, limit int) (record.Found, error) {
 	return withCatalog(ctx, db, func(catalog *Catalog) (record.Found, error) {
-		return db.find(ctx, catalog.Mappings, Storable(strings.TrimSpace(value)), limit)
+		return db.find(ctx, catalog.Mappings, storable(strings.TrimSpace(value)), limit)
 	})
 }
 
@@ -35,17 +35,14 @@ func withCatalog[T any](ctx context.Context, db *DB, read func(*Catalog) (T, err
 func (db *DB) find(ctx context.Context, mappings []*metadata.Mapping, value string, limit int) (record.Found, error) {
 	found := record.Found{Matches: []record.Match{}, Searched: map[string][]string{}}
 	for _, m := range mappings {
-		found.Searched[m.Name] = []string{}
-		for _, field := range m.Searched {
-			found.Searched[m.Name] = append(found.Searched[m.Name], field.Path)
-		}
+		found.Searched[m.Name] = each(m.Searched, func(field *metadata.Element) string { return field.Path })
 	}
 	if value == "" {
 		return found, nil
 	}
 	var batch pgx.Batch
-	batch.Queue(ByIndex)
-	batch.Queue(findQuery(mappings), value, Searchable(value), keyNumbers(value), limit+1).Query(func(rows pgx.Rows) (err error) {
+	batch.Queue(byIndex)
+	batch.Queue(findQuery(mappings), value, searchable(value), keyNumbers(value), limit+1).Query(func(rows pgx.Rows) (err error) {
 		found.Matches, err = pgx.CollectRows(rows, pgx.RowToStructByPos[record.Match])
 		return err
 	})
@@ -71,8 +68,8 @@ func findQuery(mappings []*metadata.Mapping) string {
 	for _, m := range mappings {
 		for rank, field := range m.Searched {
 			inDocuments = append(inDocuments, fmt.Sprintf("select _doc, %s, %s, %s::text, %d from %s where %s",
-				Literal(m.Name), Literal(field.Path), Identifier(field.Column.Name), rank,
-				InSchema(m, field.Table), HasTerm(field.Column, "$1")))
+				literal(m.Name), literal(field.Path), identifier(field.Column.Name), rank,
+				inSchema(m, field.Table), hasTerm(field.Column, "$1")))
 		}
 		// The catalog has the key as it arrived. Where a column has the number, that counts, so that an edit shows.
 		isOutdated := "false"
@@ -81,7 +78,7 @@ func findQuery(mappings []*metadata.Mapping) string {
 		}
 		inDocuments = append(inDocuments, fmt.Sprintf(
 			"select id, mapping, path, value, rank from in_catalog c where mapping = %s and not %s and exists (select from %s where _doc = c.id offset 0)",
-			Literal(m.Name), isOutdated, InSchema(m, m.Tables[0])))
+			literal(m.Name), isOutdated, inSchema(m, m.Tables[0])))
 	}
 	return `
 		with files as materialized (

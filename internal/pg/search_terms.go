@@ -24,9 +24,9 @@ func trimmed(value string) string { return "btrim(" + value + `::text, E' \t\r\n
 // indexedTerm is short enough for an index.
 func indexedTerm(value string) string { return "left(" + term(value) + `, 100) collate "C"` }
 
-// HasTerm returns the condition that a searched column has the same term as a value. It uses the column's index.
-func HasTerm(c *metadata.Column, value string) string {
-	name := Identifier(c.Name)
+// hasTerm returns the condition that a searched column has the same term as a value. It uses the column's index.
+func hasTerm(c *metadata.Column, value string) string {
+	name := identifier(c.Name)
 	return fmt.Sprintf("%s is not null and %s = %s and %s = %s and %s <> ''", name, indexedTerm(name), indexedTerm(value), term(name), term(value), trimmed(name))
 }
 
@@ -42,8 +42,8 @@ func searchedJSON(a *record.Arrival) pgtype.Text {
 	}
 	terms := map[string][2]string{}
 	for _, v := range slices.Backward(values) { // the first of a term wins
-		if value := Storable(strings.TrimSpace(v.Value)); value != "" {
-			terms[Searchable(value)] = [2]string{v.Path, record.Excerpt(value)}
+		if value := storable(strings.TrimSpace(v.Value)); value != "" {
+			terms[searchable(value)] = [2]string{v.Path, record.Excerpt(value)}
 		}
 	}
 	text, _ := json.Marshal(terms) // they are only strings

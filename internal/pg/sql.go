@@ -13,20 +13,20 @@ import (
 	"example.com/idocdb/record"
 )
 
-// Identifier quotes the parts of an SQL name, and joins them with dots.
-func Identifier(parts ...string) string { return pgx.Identifier(parts).Sanitize() }
+// identifier quotes the parts of an SQL name, and joins them with dots.
+func identifier(parts ...string) string { return pgx.Identifier(parts).Sanitize() }
 
-// Literal quotes text for the statements that take no parameters.
-func Literal(text string) string {
-	quoted := "'" + strings.ReplaceAll(Storable(text), "'", "''") + "'"
+// literal quotes text for the statements that take no parameters.
+func literal(text string) string {
+	quoted := "'" + strings.ReplaceAll(storable(text), "'", "''") + "'"
 	if strings.Contains(text, `\`) {
 		return "E" + strings.ReplaceAll(quoted, `\`, `\\`)
 	}
 	return quoted
 }
 
-// Storable makes a name or a message fit a text column.
-func Storable(text string) string {
+// storable makes a name or a message fit a text column.
+func storable(text string) string {
 	return strings.ReplaceAll(strings.ToValidUTF8(text, "\uFFFD"), "\x00", "\uFFFD")
 }
 
@@ -83,12 +83,12 @@ func timestamp(t time.Time) pgtype.Timestamptz {
 // tableNamer says where a mapping's tables are.
 type tableNamer func(*metadata.Mapping, *metadata.Table) string
 
-// InSchema returns the quoted name of a mapped table, with its schema.
-func InSchema(m *metadata.Mapping, t *metadata.Table) string { return Identifier(m.Name, t.Name) }
+// inSchema returns the quoted name of a mapped table, with its schema.
+func inSchema(m *metadata.Mapping, t *metadata.Table) string { return identifier(m.Name, t.Name) }
 
 // exportedColumns are those of t that export needs, quoted, in the order that rows are read in.
 func exportedColumns(t *metadata.Table) []string {
-	return append([]string{"_doc", "_seq", "_parent", "_residue"}, each(t.Columns, func(c *metadata.Column) string { return Identifier(c.Name) })...)
+	return append([]string{"_doc", "_seq", "_parent", "_residue"}, each(t.Columns, func(c *metadata.Column) string { return identifier(c.Name) })...)
 }
 
 // columnNames are all those of t, in the order that rows are copied in.

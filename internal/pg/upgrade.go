@@ -33,7 +33,7 @@ func (db *DB) upgrade(ctx context.Context) error {
 				continue
 			}
 		}
-		err := db.GivingWay(ctx, func(conn *pgx.Conn) error {
+		err := db.givingWay(ctx, func(conn *pgx.Conn) error {
 			if err := db.upgradeIfPending(ctx, conn, m); err != nil {
 				return err
 			}
@@ -41,7 +41,7 @@ func (db *DB) upgrade(ctx context.Context) error {
 		}, nil)
 		if err != nil && !IsMissingTable(err) {
 			return fmt.Errorf("upgrading %s to storage format %d: %w; run this as the owner of the tables, or fix the cause with `idocdb sql`",
-				cmp.Or(name, "the messages"), migrations.Version, WithDetail(err))
+				cmp.Or(name, "the messages"), migrations.Version, withDetail(err))
 		}
 	}
 	return nil
@@ -96,7 +96,7 @@ func maskDestinations(ctx context.Context, conn *pgx.Conn) error {
 		}
 		for _, secret := range secrets {
 			batch.Queue(`update idocdb.outbox set detail = replace(detail, $2, $3) where destination = $1 and state <> 'sent' and strpos(detail, $2) > 0`,
-				old, Storable(secret), destination.Hidden)
+				old, storable(secret), destination.Hidden)
 		}
 		batch.Queue(`update idocdb.outbox set destination = $2 where destination = $1`, old, name)
 	}

@@ -58,14 +58,14 @@ func upgradeFormat1Mapping(ctx context.Context, conn *pgx.Conn, m *metadata.Mapp
 	// Creating triggers also keeps edits out until the commit.
 	script := []string{upgradeLineage(m), disable, allAttachments(m), addMissingToFeed(m), correctTotal(m)}
 	for _, f := range triggerFunctions {
-		script = append(script, "alter function "+Identifier(m.Name, f.name)+" owner to "+owner)
+		script = append(script, "alter function "+identifier(m.Name, f.name)+" owner to "+owner)
 	}
 	if err := exec(ctx, conn, script...); err != nil {
 		return err
 	}
 	var coder codec.Coder
 	var old codec.Format1
-	_, err = rereadDocuments(ctx, conn, m, Query{WithMissing: true}, codec.NewUpgrader(m), func(batch *pgx.Batch, documents []reread) error {
+	_, err = rereadDocuments(ctx, conn, m, Query{WithMissing: true}, codec.Upgrader(m), func(batch *pgx.Batch, documents []reread) error {
 		var changes []newIdentity
 		for _, d := range documents {
 			queueOutboxDigests(batch, &coder, &old, d)
@@ -87,7 +87,7 @@ func upgradeFormat1Mapping(ctx context.Context, conn *pgx.Conn, m *metadata.Mapp
 func correctTotal(m *metadata.Mapping) string {
 	return fmt.Sprintf(`insert into idocdb.totals select array['documents', %s], (select count(*) from %s)
 		- (select coalesce(sum(amount), 0) from idocdb.totals where subject = array['documents', %[1]s])
-		- (select coalesce(sum(cardinality(documents)), 0) from idocdb.pending_changes)`, Literal(m.Name), InSchema(m, m.Tables[0]))
+		- (select coalesce(sum(cardinality(documents)), 0) from idocdb.pending_changes)`, literal(m.Name), inSchema(m, m.Tables[0]))
 }
 
 func upgradedIdentity(d reread) newIdentity {
@@ -157,7 +157,7 @@ func queueOutboxDigests(batch *pgx.Batch, coder *codec.Coder, old *codec.Format1
 // upgradeLineage returns the statements that give a mapping of storage format 1 its fields and comments.
 func upgradeLineage(m *metadata.Mapping) string {
 	script := fmt.Sprintf(`update idocdb.mappings set fields = %s where (name, version) in (select name, max(version) from idocdb.mappings where name = %s group by name);`,
-		Literal(fieldsOf(m)), Literal(m.Name))
+		literal(fieldsOf(m)), literal(m.Name))
 	var comments strings.Builder
 	for _, t := range m.Tables {
 		for _, c := range commentsOf(m, t) {
@@ -170,5 +170,5 @@ func upgradeLineage(m *metadata.Mapping) string {
 // addMissingToFeed is for the documents that were authored in SQL while their mapping waited for its upgrade.
 func addMissingToFeed(m *metadata.Mapping) string {
 	return addToFeed(fmt.Sprintf("(select _doc, %s::text from %s where not exists (select from idocdb.changes where document = _doc))",
-		Literal(m.Name), InSchema(m, m.Tables[0])), record.ChangeStored)
+		literal(m.Name), inSchema(m, m.Tables[0])), record.ChangeStored)
 }

@@ -2,7 +2,6 @@ package pg
 
 import (
 	"context"
-	"time"
 
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgtype"
@@ -14,10 +13,6 @@ import (
 
 // upgradeLogs gives a mapping's logs what their later versions are found and cut by.
 func (db *DB) upgradeLogs(ctx context.Context, conn *pgx.Conn, m *metadata.Mapping) error {
-	patternAt, err := db.patternHistory(ctx, conn, m)
-	if err != nil {
-		return err
-	}
 	// A log whose records all were duplicates has only copies.
 	rows, _ := conn.Query(ctx, `
 		with held as (
@@ -27,19 +22,18 @@ func (db *DB) upgradeLogs(ctx context.Context, conn *pgx.Conn, m *metadata.Mappi
 		logs as (
 			select message, max(received_at) as loaded_at, min(document) filter (where position = 0) as document, min(reject) filter (where position = 0) as reject
 			from held group by message)
-		select m.id, m.digest, m.style, m.envelope, coalesce(loaded_at, m.received_at), d.digest,
-			coalesce(convert_to(`+recordColumn(m)+`, 'UTF8'), r.input)
+		select m.id, m.digest, m.style, m.envelope, d.digest, coalesce(convert_to(`+recordColumn(m)+`, 'UTF8'), r.input),
+			(select canonical from idocdb.mappings where name = $1 and applied_at <= coalesce(loaded_at, m.received_at) order by version desc limit 1)
 		from logs join idocdb.messages m on m.id = logs.message and m.fingerprint is not null
 		left join idocdb.documents d on d.id = logs.document
-		left join `+InSchema(m, m.Tables[0])+` t on t._doc = logs.document
+		left join `+inSchema(m, m.Tables[0])+` t on t._doc = logs.document
 		left join idocdb.rejects r on r.id = logs.reject`, m.Name)
 	var batch pgx.Batch
 	var coder codec.Coder
 	var log record.Message
-	var loadedAt time.Time
 	var checksum pgtype.UUID
-	var first []byte
-	_, err = pgx.ForEachRow(rows, []any{&log.ID, fromUUID(&log.Digest), &log.Style, &log.Envelope, &loadedAt, &checksum, &first}, func() error {
+	var first, canonical []byte // the second is the mapping that it was loaded with
+	_, err := pgx.ForEachRow(rows, []any{&log.ID, fromUUID(&log.Digest), &log.Style, &log.Envelope, &checksum, &first, &canonical}, func() error {
 		style, err := coder.Style(log.Style)
 		if err != nil || style.Form != codec.Text {
 			return nil
@@ -47,7 +41,10 @@ func (db *DB) upgradeLogs(ctx context.Context, conn *pgx.Conn, m *metadata.Mappi
 		if edited := checksum.Valid && checksum.Bytes != record.Checksum(first); edited || style.Encoding != "" {
 			first = nil // its bytes are not known, so every log is compared with it
 		}
-		log.Log = record.Log{Start: codec.LogStart(string(first)), Pattern: patternAt(loadedAt)}
+		log.Log = record.Log{Start: codec.LogStart(string(first)), Pattern: m.Records.String()}
+		if former, err := metadata.Parse(m.File, canonical, metadata.Options{Registry: db.registry}); err == nil && former.Records != nil {
+			log.Log.Pattern = former.Records.String()
+		}
 		batch.Queue(`update idocdb.messages set (log, mapping, pattern, context, fingerprint) = ($2, $3, $4, null, case when log is null then $5 else fingerprint end) where id = $1`,
 			log.ID, uuid(log.Log.Start), m.Name, log.Log.Pattern, uuid(codec.Fingerprint(&log, style)))
 		return nil
@@ -68,29 +65,3 @@ const closeGaps = `
 	where log is not null and mapping = $1 and (pruned or exists (
 		select from idocdb.copies c join idocdb.documents d on d.id = c.document join idocdb.messages other on other.id = d.message
 		where c.message = m.id and (other.name = m.name or other.digest = m.digest)))`
-
-// patternHistory returns a function that gives the pattern which the mapping had at a time.
-func (db *DB) patternHistory(ctx context.Context, conn *pgx.Conn, m *metadata.Mapping) (func(time.Time) string, error) {
-	type version struct {
-		since   time.Time
-		pattern string
-	}
-	var versions []version
-	var since time.Time
-	var canonical []byte
-	rows, _ := conn.Query(ctx, `select applied_at, canonical from idocdb.mappings where name = $1 order by version desc`, m.Name)
-	_, err := pgx.ForEachRow(rows, []any{&since, &canonical}, func() error {
-		if former, err := metadata.Parse(m.File, canonical, metadata.Options{Registry: db.registry}); err == nil && former.Records != nil {
-			versions = append(versions, version{since, former.Records.String()})
-		}
-		return nil
-	})
-	return func(at time.Time) string {
-		for _, v := range versions {
-			if !v.since.After(at) {
-				return v.pattern
-			}
-		}
-		return m.Records.String()
-	}, err
-}

@@ -90,7 +90,7 @@ func createCluster(ctx context.Context, dir string) error {
 	if err != nil {
 		return err
 	}
-	for _, setting := range testSettings() {
+	for _, setting := range testSettings {
 		name, value, _ := strings.Cut(setting, "=")
 		if _, err := execute(ctx, private.URL(), "ALTER SYSTEM SET "+name+" = '"+value+"'"); err != nil {
 			return errors.Join(err, private.Close())

@@ -76,11 +76,9 @@ const (
 )
 
 // testSettings trade durability for speed, and allow many tests at once.
-func testSettings() []string {
-	return []string{
-		"fsync=off", "full_page_writes=off", "synchronous_commit=off", "max_connections=500",
-		"wal_level=minimal", "max_wal_senders=0", "shared_buffers=32MB",
-	}
+var testSettings = []string{
+	"fsync=off", "full_page_writes=off", "synchronous_commit=off", "max_connections=500",
+	"wal_level=minimal", "max_wal_senders=0", "shared_buffers=32MB",
 }
 
 // findOrStartServer returns the URL of a server, and a function that removes whatever
@@ -106,7 +104,7 @@ func dockerIsAvailable(ctx context.Context) bool {
 
 func startContainer(ctx context.Context) (url string, stop func() error, err error) {
 	options := []testcontainers.ContainerCustomizer{postgres.BasicWaitStrategies()}
-	for _, setting := range testSettings() {
+	for _, setting := range testSettings {
 		options = append(options, testcontainers.WithCmdArgs("-c", setting))
 	}
 	container, err := postgres.Run(ctx, image, options...)

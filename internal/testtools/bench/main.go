@@ -20,25 +20,19 @@ func main() {
 	flag.IntVar(&b.documents, "documents", 10_000, "how many orders a run loads")
 	flag.IntVar(&b.rounds, "rounds", 5, "the number of runs for each median")
 	flag.BoolVar(&b.huge, "huge", false, "also load a packet of 4.8 GB, which needs 25 GB of disk")
-	only := flag.String("run", "", "only the scenarios that match this `regexp`")
+	wanted := new(regexp.Regexp)
+	flag.TextVar(wanted, "run", regexp.MustCompile(""), "only the scenarios that match this `regexp`")
 	flag.Parse()
-	if err := b.run(*only); err != nil {
-		log.Fatal(err)
+	if b.run(wanted); b.err != nil {
+		log.Fatal(b.err)
 	}
 }
 
-func (b *bench) run(only string) (err error) {
-	wanted, err := regexp.Compile(only)
-	if err != nil {
-		return err
-	}
+func (b *bench) run(wanted *regexp.Regexp) {
 	var stop func()
 	b.ctx, stop = signal.NotifyContext(context.Background(), os.Interrupt)
 	defer stop()
-	defer func() {
-		b.tearDown()
-		err = b.err
-	}()
+	defer b.tearDown()
 	b.setUp()
 	fmt.Printf("%d orders, medians of %d runs; %s/%s, %d cores, PostgreSQL %s\n",
 		b.documents, b.rounds, runtime.GOOS, runtime.GOARCH, runtime.NumCPU(), b.psql("show server_version"))
@@ -64,5 +58,4 @@ func (b *bench) run(only string) (err error) {
 			scenario.run()
 		}
 	}
-	return nil
 }

@@ -1,9 +1,12 @@
 package pg
 
 import (
+	"context"
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/jackc/pgx/v5"
 
 	"example.com/idocdb/metadata"
 	"example.com/idocdb/record"
@@ -22,7 +25,11 @@ func attachments(m *metadata.Mapping, t *metadata.Table) []attachment {
 // allAttachments returns the statements that create a mapping's trigger functions, triggers and indexes.
 func allAttachments(m *metadata.Mapping) string {
 	var b strings.Builder
-	b.WriteString(createTriggerFunctions(m))
+	for _, f := range triggerFunctions {
+		name := identifier(m.Name, f.name)
+		fmt.Fprintf(&b, "create function %s() returns trigger %s as $$%s $$;\n", name, strings.TrimSpace("language plpgsql "+f.options), f.body)
+		fmt.Fprintf(&b, "revoke all on function %s from public;\n", name)
+	}
 	for _, t := range m.Tables {
 		for _, a := range attachments(m, t) {
 			b.WriteString(a.create)
@@ -36,8 +43,8 @@ func indexes(m *metadata.Mapping, t *metadata.Table) (list []attachment) {
 	add := func(purpose, path, definition string, columns ...*metadata.Column) {
 		sum := record.Sum([]byte(path))
 		name := fmt.Sprintf("_%s_%x", purpose, sum[:8])
-		create := fmt.Sprintf("create index %s on %s %s;\n", name, InSchema(m, t), definition)
-		list = append(list, attachment{name, create, "drop index if exists " + Identifier(m.Name, name), columns})
+		create := fmt.Sprintf("create index %s on %s %s;\n", name, inSchema(m, t), definition)
+		list = append(list, attachment{name, create, "drop index if exists " + identifier(m.Name, name), columns})
 	}
 	if isLookedUp(t) {
 		parts := each(t.Current.Identity, func(part metadata.IdentityPart) string { return "(" + identityValue(m, "", part) + ")" })
@@ -45,7 +52,7 @@ func indexes(m *metadata.Mapping, t *metadata.Table) (list []attachment) {
 	}
 	for _, e := range m.Searched {
 		if column := e.Column; e.Table == t {
-			add("search", e.Path, fmt.Sprintf("(%s) where %s is not null", indexedTerm(Identifier(column.Name)), Identifier(column.Name)), column)
+			add("search", e.Path, fmt.Sprintf("(%s) where %s is not null", indexedTerm(identifier(column.Name)), identifier(column.Name)), column)
 		}
 	}
 	return list
@@ -81,7 +88,7 @@ func (w *alterer) attachmentStatements() (before, after, last []string) {
 			}
 		}
 		if needsStatistics && change.Tables.Old(t) != nil {
-			last = append(last, "analyze "+InSchema(change.New, t))
+			last = append(last, "analyze "+inSchema(change.New, t))
 		}
 	}
 	return before, after, last
@@ -90,4 +97,30 @@ func (w *alterer) attachmentStatements() (before, after, last []string) {
 // renames takes an old column that is not dropped. Two columns may swap their names.
 func (w *alterer) renames(old *metadata.Column) bool {
 	return w.Change.Columns.New(old).Name != old.Name
+}
+
+// AnalyzeGrown renews the statistics of the tables in which objects are looked up, if they have doubled since the last time.
+// Without any, a view of the current state may scan whole tables, and a private server seldom runs long enough for autovacuum.
+// It is only an optimization, so it reports no error, and PostgreSQL skips a table that is locked or is not the role's own.
+func (db *DB) AnalyzeGrown(ctx context.Context, mappings []*metadata.Mapping) {
+	var tables []string
+	for _, m := range mappings {
+		for _, t := range filter(m.Tables, isLookedUp) {
+			tables = append(tables, inSchema(m, t))
+		}
+	}
+	if len(tables) == 0 {
+		return
+	}
+	var grown []string
+	var batch pgx.Batch
+	batch.Queue(`select set_config('lock_timeout', '10ms', true)`) // the size waits for an apply
+	batch.Queue(`
+		select array(select name from unnest($1::text[]) name join pg_class c on c.oid = to_regclass(name)
+			where pg_relation_size(c.oid) / current_setting('block_size')::int > 2 * greatest(relpages, 50))`, tables,
+	).QueryRow(into(&grown))
+	_ = db.pool.SendBatch(ctx, &batch).Close()
+	for _, table := range grown {
+		_, _ = db.pool.Exec(ctx, "analyze (skip_locked) "+table)
+	}
 }

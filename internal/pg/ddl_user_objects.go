@@ -32,7 +32,7 @@ func (w *alterer) queueBlockingColumns(batch *pgx.Batch, reasons *[]string) {
 		t, ours := w.Change.Tables.New(old), append(each(old.Columns, name), "_doc", "_seq", "_parent", "_residue", noDataColumn)
 		batch.Queue(`select attname::text from pg_attribute
 			where attrelid = to_regclass($1) and attnum > 0 and not attisdropped and attname <> all($2::text[]) order by attnum`,
-			InSchema(w.Change.Old, old), ours,
+			inSchema(w.Change.Old, old), ours,
 		).Query(eachRow([]any{&column}, func() {
 			yours := "your column " + w.Change.Old.Name + "." + old.Name + "." + column
 			if t == nil {
@@ -52,7 +52,7 @@ func (w *alterer) queueBlockingIndexes(batch *pgx.Batch) *pgx.QueuedQuery {
 		ours = append(ours, each(indexes(w.Change.Old, t), func(index attachment) string { return index.name })...)
 		for _, c := range t.Columns {
 			if w.Change.Columns.New(c) == nil {
-				relations = append(relations, InSchema(w.Change.Old, t))
+				relations = append(relations, inSchema(w.Change.Old, t))
 				columns = append(columns, c.Name)
 			}
 		}
@@ -79,20 +79,20 @@ func (w *alterer) queueBlockingViews(batch *pgx.Batch) *pgx.QueuedQuery {
 	}
 	for _, c := range w.viewChanges() {
 		if c.old != nil {
-			ours = append(ours, Identifier(old.Name, c.old.name))
+			ours = append(ours, identifier(old.Name, c.old.name))
 		}
 		if c.old != nil && !c.inPlace {
-			changes(Identifier(old.Name, c.old.name), "")
+			changes(identifier(old.Name, c.old.name), "")
 		}
 	}
 	for _, t := range old.Tables {
 		if w.Change.Tables.New(t) == nil {
-			changes(InSchema(old, t), "")
+			changes(inSchema(old, t), "")
 			continue
 		}
 		for _, c := range t.Columns {
 			if w.dropsOrRetypes(c) {
-				changes(InSchema(old, t), c.Name)
+				changes(inSchema(old, t), c.Name)
 			}
 		}
 	}

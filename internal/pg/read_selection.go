@@ -44,7 +44,7 @@ func (sel Query) Mappings(c *Catalog) ([]*metadata.Mapping, error) {
 func (s scope) query() string {
 	parts := []string{"select 0::bigint as id, 0 as mapping, false as missing where false"}
 	for i, m := range s.mappings {
-		document := InSchema(m, m.Tables[0])
+		document := inSchema(m, m.Tables[0])
 		from := document
 		if s.Where != "" { // in a subquery, so that an unbalanced parenthesis or OR cannot widen the rest
 			from = "(select _doc from " + document + " where\n" + s.Where + "\n) chosen"
@@ -66,7 +66,7 @@ func (s scope) query() string {
 		if s.WithMissing && s.Where == "" {
 			parts = append(parts, fmt.Sprintf(
 				"select id, %d, true from idocdb.documents d where mapping = %s and %s and not exists (select from %s where _doc = d.id)",
-				i, Literal(m.Name), amongIDs("id", s.IDs), document))
+				i, literal(m.Name), amongIDs("id", s.IDs), document))
 		}
 	}
 	return strings.Join(parts, "\nunion all ")
@@ -85,5 +85,5 @@ func searchPath(mappings []*metadata.Mapping) string {
 	if len(mappings) != 1 {
 		return "select"
 	}
-	return "select set_config('search_path', " + Literal(Identifier(mappings[0].Name)+", ") + " || current_setting('search_path'), true)"
+	return "select set_config('search_path', " + literal(identifier(mappings[0].Name)+", ") + " || current_setting('search_path'), true)"
 }

@@ -56,10 +56,10 @@ func (db *DB) Alter(ctx context.Context, a Alteration) error {
 		return inOrder(ctx, w.begin, w.checkUsersObjects, w.convert, w.checkOrphans, w.checkIdentities, w.commit)
 	}
 	if a.DryRun {
-		return db.Session(ctx, attempt)
+		return db.session(ctx, attempt)
 	}
 	reported := []int32{0}
-	return db.GivingWay(ctx, attempt, func() {
+	return db.givingWay(ctx, attempt, func() {
 		if now, err := db.blockers(ctx, tables); a.Waiting != nil && err == nil && !slices.Equal(now, reported) {
 			reported = now
 			a.Waiting(now)
@@ -75,7 +75,7 @@ func (w *alterer) commit(ctx context.Context) error {
 		}
 	}
 	if err := w.finish(ctx); err != nil {
-		return fmt.Errorf("changing the tables of %s: %w", w.Change.New.Name, WithDetail(err))
+		return fmt.Errorf("changing the tables of %s: %w", w.Change.New.Name, withDetail(err))
 	}
 	if _, err := w.conn.Exec(ctx, lockMappings); err != nil {
 		return err
@@ -216,7 +216,7 @@ func (w *alterer) finish(ctx context.Context) error {
 	script = slices.Concat([]string{withinPatience(lockTables(w.tables, "access exclusive")...)}, before, detach, w.reshape(), attach, w.merges(), analyze, after, []string{`
 		update idocdb.documents d set digest = r.digest from pg_temp.rewritten r where d.id = r.id and d.digest <> r.digest`})
 	if w.Change.Rekeys() {
-		script = append(script, "update idocdb.documents set identity = null where mapping = "+Literal(w.Change.New.Name), `
+		script = append(script, "update idocdb.documents set identity = null where mapping = "+literal(w.Change.New.Name), `
 			update idocdb.documents d set (identity, twin, key, number) = (r.identity, r.twin, r.key, r.number)
 			from (select *, row_number() over (partition by identity order by id) - 1 as twin from pg_temp.rewritten where digest is not null) r
 			where d.id = r.id`)
@@ -229,7 +229,7 @@ func (w *alterer) finish(ctx context.Context) error {
 func (w *alterer) merges() []string {
 	var deletes, merges []string
 	for _, t := range w.Change.New.Tables {
-		table, staging := InSchema(w.Change.New, t), stagingTable(nil, t)
+		table, staging := inSchema(w.Change.New, t), stagingTable(nil, t)
 		unwanted := "delete from " + table + " t using pg_temp.rewritten r where t._doc = r.id and r.other_rows"
 		if !w.staged[t] {
 			deletes = append(deletes, unwanted)

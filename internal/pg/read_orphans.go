@@ -33,7 +33,7 @@ func (s scope) findOrphans(ctx context.Context, conn *pgx.Conn, among string) ([
 			continue
 		}
 		orphans := fmt.Sprintf("from %s c where not exists (select from %s p where (p._doc, p._seq) = (c._doc, c._parent))",
-			t.name(), InSchema(t.mapping, t.table.Parent))
+			t.name(), inSchema(t.mapping, t.table.Parent))
 		o := record.Orphans{Mapping: t.mapping.Name, Table: t.table.Name, Delete: "delete " + orphans}
 		err := conn.QueryRow(ctx, "select count(*), count(distinct _doc), (array_agg(distinct _doc))[:10] "+orphans+" and "+among,
 			pgx.QueryExecModeExec).Scan(&o.Rows, &o.DocumentCount, &o.Documents)

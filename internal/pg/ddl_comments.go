@@ -26,7 +26,7 @@ func fieldsOf(m *metadata.Mapping) string {
 		for _, c := range t.Columns {
 			f := field{Table: t.Name, Column: c.Name, Type: string(c.Type)}
 			if c.Element != nil {
-				f.Path, f.Description = pathOf(c.Element), Storable(c.Element.Description)
+				f.Path, f.Description = pathOf(c.Element), storable(c.Element.Description)
 			}
 			if t.Parent != nil {
 				f.ParentTable = t.Parent.Name
@@ -51,11 +51,11 @@ func tableComment(m *metadata.Mapping, t *metadata.Table) comment {
 	if t.Parent != nil {
 		origin = fmt.Sprintf("one row for each %s; its parent table is %s", t.Element.Path, t.Parent.Name)
 	}
-	return comment{table: InSchema(m, t), description: t.Element.Description, origin: origin}
+	return comment{table: inSchema(m, t), description: t.Element.Description, origin: origin}
 }
 
 func columnComment(m *metadata.Mapping, t *metadata.Table, c *metadata.Column) comment {
-	result := comment{table: InSchema(m, t), column: c.Name}
+	result := comment{table: inSchema(m, t), column: c.Name}
 	if c.Element != nil {
 		result.description, result.origin = c.Element.Description, pathOf(c.Element)
 	} else {
@@ -78,16 +78,16 @@ func (c comment) text() string {
 // set returns the statement that sets the comment.
 func (c comment) set() string {
 	if c.column == "" {
-		return fmt.Sprintf("comment on table %s is %s;\n", c.table, Literal(c.text()))
+		return fmt.Sprintf("comment on table %s is %s;\n", c.table, literal(c.text()))
 	}
-	return fmt.Sprintf("comment on column %s.%s is %s;\n", c.table, Identifier(c.column), Literal(c.text()))
+	return fmt.Sprintf("comment on column %s.%s is %s;\n", c.table, identifier(c.column), literal(c.text()))
 }
 
 // replace returns a statement that sets the comment if it still has the text that we gave it, and not a user's own.
 func (c comment) replace(old string) string {
-	return "do " + Literal(fmt.Sprintf(`begin
+	return "do " + literal(fmt.Sprintf(`begin
 		if coalesce(col_description(%[1]s::regclass, coalesce((select attnum from pg_attribute where attrelid = %[1]s::regclass and attname = %s), 0)), '') = %s
-		then %s end if; end`, Literal(c.table), Literal(c.column), Literal(old), c.set())) + ";\n"
+		then %s end if; end`, literal(c.table), literal(c.column), literal(old), c.set())) + ";\n"
 }
 
 // updateComments leaves a user's own comment alone unless the description has changed.

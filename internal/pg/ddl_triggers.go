@@ -85,21 +85,11 @@ begin
 end`},
 }
 
-func createTriggerFunctions(m *metadata.Mapping) string {
-	var b strings.Builder
-	for _, f := range triggerFunctions {
-		name := Identifier(m.Name, f.name)
-		fmt.Fprintf(&b, "create function %s() returns trigger %s as $$%s $$;\n", name, strings.TrimSpace("language plpgsql "+f.options), f.body)
-		fmt.Fprintf(&b, "revoke all on function %s from public;\n", name)
-	}
-	return b.String()
-}
-
 func triggers(m *metadata.Mapping, t *metadata.Table) (list []attachment) {
-	table := InSchema(m, t)
+	table := inSchema(m, t)
 	add := func(kind, name, event, scope, condition, function string, arguments ...string) {
 		create := fmt.Sprintf("create %s %s %s on %s %s\n    when (%s%s)\n    execute function %s(%s);\n",
-			kind, name, event, table, scope, notLoading, condition, Identifier(m.Name, function), strings.Join(each(arguments, Literal), ", "))
+			kind, name, event, table, scope, notLoading, condition, identifier(m.Name, function), strings.Join(each(arguments, literal), ", "))
 		list = append(list, attachment{name: name, create: create, drop: "drop trigger if exists " + name + " on " + table})
 	}
 	if t.Parent == nil {
@@ -111,7 +101,7 @@ func triggers(m *metadata.Mapping, t *metadata.Table) (list []attachment) {
 		add("constraint trigger", "_require_parent", "after insert or update of _doc, _seq, _parent",
 			"initially deferred for each row", "", "_require_parent", t.Parent.Name)
 	}
-	if children := childTables(m, t); len(children) > 0 {
+	if children := tableNames(filter(m.Tables, func(child *metadata.Table) bool { return child.Parent == t })); len(children) > 0 {
 		add("trigger", "_cascade_delete", "after delete", "referencing old table as deleted", "", "_cascade", children...)
 		add("trigger", "_cascade_truncate", "after truncate", "for each statement", "", "_cascade", children...)
 		add("trigger", "_cascade_update", "after update", "for each row", " and (old._doc, old._seq) <> (new._doc, new._seq)", "_cascade", children...)
@@ -120,26 +110,17 @@ func triggers(m *metadata.Mapping, t *metadata.Table) (list []attachment) {
 		if outdated := outdatedWhen(c); outdated != "" {
 			// Triggers fire in the order of their names.
 			name, condition := fmt.Sprintf("_clear_%d_", c.Index), " and "+outdated
-			add("trigger", name+"a", "before update of "+Identifier(c.Name), "for each row", condition, "_clear_column")
+			add("trigger", name+"a", "before update of "+identifier(c.Name), "for each row", condition, "_clear_column")
 			add("trigger", name+"b", "before update", "for each row", condition, "_clear_column", c.Name)
 		}
 	}
 	return list
 }
 
-func childTables(m *metadata.Mapping, parent *metadata.Table) (names []string) {
-	for _, t := range m.Tables {
-		if t.Parent == parent {
-			names = append(names, t.Name)
-		}
-	}
-	return names
-}
-
 // outdatedWhen returns the condition under which an update of other columns makes c outdated, or "" if none does.
 func outdatedWhen(c *metadata.Column) string {
 	changes := func(source *metadata.Column) string { // compared as text, so that 1.50 differs from 1.5
-		return fmt.Sprintf("old.%s::text is distinct from new.%[1]s::text", Identifier(source.Name))
+		return fmt.Sprintf("old.%s::text is distinct from new.%[1]s::text", identifier(source.Name))
 	}
 	switch e := c.Element; {
 	case e == nil:
@@ -149,7 +130,7 @@ func outdatedWhen(c *metadata.Column) string {
 		}
 	case e.IsNil() && e.Parent.Column != nil:
 		return fmt.Sprintf("%s and new.%s::text <> '' and old.%s::text in ('true', '1')",
-			changes(e.Parent.Column), Identifier(e.Parent.Column.Name), Identifier(c.Name))
+			changes(e.Parent.Column), identifier(e.Parent.Column.Name), identifier(c.Name))
 	}
 	return ""
 }

@@ -43,7 +43,7 @@ func currentView(m *metadata.Mapping, t *metadata.Table) *view {
 	}
 	var identity []string
 	for _, c := range t.Current.Columns {
-		value := Identifier(c.Name)
+		value := identifier(c.Name)
 		if c.Identity != nil {
 			identity = append(identity, value)
 		} else if t.HasIdentity() {
@@ -72,11 +72,11 @@ func (q currentQuery) history() string {
 	own := q.alias(q.table)
 	columns := []string{own + "_doc", own + "_seq", own + "_parent"}
 	for _, c := range q.table.Current.Columns {
-		value := own + Identifier(c.Source.Name)
+		value := own + identifier(c.Source.Name)
 		if c.Identity != nil {
 			value = identityValue(q.mapping, q.alias(c.Table), c.Identity)
 		}
-		columns = append(columns, value+" as "+Identifier(c.Name))
+		columns = append(columns, value+" as "+identifier(c.Name))
 	}
 	if q.table.NoData {
 		columns = append(columns, own+noDataColumn)
@@ -91,12 +91,12 @@ func (q currentQuery) history() string {
 // joins leaves out the rows that are to be ignored. The joins are inner ones down to the first table that can delete or replace.
 func (q currentQuery) joins() string {
 	root := q.lineage[0]
-	from, join := InSchema(q.mapping, root)+" t0", "join"
+	from, join := inSchema(q.mapping, root)+" t0", "join"
 	for i, t := range q.lineage[1:] {
 		if above := q.lineage[i]; above.Current != nil && (above.Function != nil || !above.HasIdentity()) {
 			join = "left join"
 		}
-		from += fmt.Sprintf("\n    %s %s t%d on (t%[3]d._doc, t%[3]d._parent) = (t%d._doc, t%[4]d._seq)", join, InSchema(q.mapping, t), i+1, i)
+		from += fmt.Sprintf("\n    %s %s t%d on (t%[3]d._doc, t%[3]d._parent) = (t%d._doc, t%[4]d._seq)", join, inSchema(q.mapping, t), i+1, i)
 		if t.Function != nil {
 			from += " and " + q.hasFunction(t, idoc.FunctionIgnore) + " is not true"
 		}
@@ -158,7 +158,7 @@ func (q currentQuery) hasFunction(t *metadata.Table, code string) string {
 	if err != nil || !value.Valid {
 		return "false"
 	}
-	return "(" + q.alias(t) + Identifier(t.Function.Name) + " = " + Literal(value.Text) + ")"
+	return "(" + q.alias(t) + identifier(t.Function.Name) + " = " + literal(value.Text) + ")"
 }
 
 // latest returns the last value that a document has given a column. Empty text clears it, as an absent field does.
@@ -167,7 +167,7 @@ func (q currentQuery) latest(c metadata.CurrentColumn) string {
 	if marks := q.noDataMarks(c.Source); len(marks) > 0 {
 		filter = " filter (where (" + strings.Join(marks, " or ") + ") is not true)"
 	}
-	value := fmt.Sprintf("(array_agg(%s order by _age)%s)[1]", Identifier(c.Name), filter)
+	value := fmt.Sprintf("(array_agg(%s order by _age)%s)[1]", identifier(c.Name), filter)
 	if c.Source.Type == formatter.Text {
 		return "nullif(" + value + ", '')"
 	}
@@ -188,12 +188,12 @@ func (q currentQuery) noDataMarks(c *metadata.Column) (marks []string) {
 		return marks
 	}
 	columns := q.table.Current.Columns
-	name := Identifier(columns[len(columns)-len(q.table.Columns)+c.Index].Name)
+	name := identifier(columns[len(columns)-len(q.table.Columns)+c.Index].Name)
 	if c.Type == formatter.Text {
-		marks = append(marks, "btrim("+name+") = "+Literal(idoc.NoData))
+		marks = append(marks, "btrim("+name+") = "+literal(idoc.NoData))
 	}
 	if !c.Format.Verbatim() || c.Format.Cuts() {
-		marks = append(marks, fmt.Sprintf("%s is null and %s = any(%s)", name, Literal(c.Element.PathInRow()), noDataColumn))
+		marks = append(marks, fmt.Sprintf("%s is null and %s = any(%s)", name, literal(c.Element.PathInRow()), noDataColumn))
 	}
 	return marks
 }
@@ -201,12 +201,12 @@ func (q currentQuery) noDataMarks(c *metadata.Column) (marks []string) {
 // identityValue is the same expression in the view and in its index. Padding, empty text and the no-data mark fill no field.
 func identityValue(m *metadata.Mapping, alias string, part metadata.IdentityPart) string {
 	values := each(part, func(c *metadata.Column) string {
-		value := alias + Identifier(c.Name)
+		value := alias + identifier(c.Name)
 		switch {
 		case c.Type != formatter.Text:
 			return value
 		case m.IDoc != "":
-			return "nullif(nullif(rtrim(" + value + "), ''), " + Literal(idoc.NoData) + ")"
+			return "nullif(nullif(rtrim(" + value + "), ''), " + literal(idoc.NoData) + ")"
 		}
 		return "nullif(" + value + ", '')"
 	})
@@ -218,7 +218,7 @@ func identityValue(m *metadata.Mapping, alias string, part metadata.IdentityPart
 
 // orderValue compares text by its bytes, whatever the database's language is, and a DOCNUM as a number.
 func orderValue(c *metadata.Column) string {
-	value := "t0." + Identifier(c.Name)
+	value := "t0." + identifier(c.Name)
 	if c.Type != formatter.Text {
 		return value
 	}

@@ -50,15 +50,12 @@ func (l *load) findUnderOtherMappings(ctx context.Context) error {
 }
 
 // candidatesFor returns the entries of other mappings that have one of m's types, and its key.
-func (l *load) candidatesFor(m *metadata.Mapping) (entries []*entry) {
+func (l *load) candidatesFor(m *metadata.Mapping) []*entry {
 	types := m.IDocTypes()
 	samePath := func(a, b *metadata.Element) bool { return a.Path == b.Path }
-	for _, e := range l.entries {
-		if e.Problem == nil && !e.isFound() && e.Mapping != m && slices.Contains(types, e.Type) && slices.EqualFunc(e.Mapping.Key, m.Key, samePath) {
-			entries = append(entries, e)
-		}
-	}
-	return entries
+	return filter(l.entries, func(e *entry) bool {
+		return e.Problem == nil && !e.isFound() && e.Mapping != m && slices.Contains(types, e.Type) && slices.EqualFunc(e.Mapping.Key, m.Key, samePath)
+	})
 }
 
 // queueFindUnder looks for the identities that m would give the entries. It passes over those that their own mapping has a document for.
@@ -76,7 +73,7 @@ func (l *load) queueFindUnder(batch *pgx.Batch, m *metadata.Mapping, entries []*
 	batch.Queue(`
 		select a.n - 1, d.id, array[`+strings.Join(columns, ", ")+`]::text[]
 		from unnest($1::uuid[], $2::uuid[]) with ordinality a (identity, own, n)
-		join idocdb.documents d using (identity) join `+InSchema(m, m.Tables[0])+` r on r._doc = d.id
+		join idocdb.documents d using (identity) join `+inSchema(m, m.Tables[0])+` r on r._doc = d.id
 		where not exists (select from idocdb.documents where identity = a.own) order by d.identity, d.id for key share of d`, identities, own,
 	).Query(eachRow([]any{&i, &id, &values}, func() {
 		visit(namesake{entries[i], id, mayNowMatch(entries[i].Mapping, m, fields, values)})
@@ -89,7 +86,7 @@ func (l *load) conditionColumns(m *metadata.Mapping) (fields, columns []string) 
 		for _, c := range other.When {
 			e := m.Find(idoc.ControlRecord + "/" + c.Field)
 			if e != nil && e.Column != nil && e.Table == m.Tables[0] && e.Column.Format.Verbatim() && !slices.Contains(fields, c.Field) {
-				fields, columns = append(fields, c.Field), append(columns, "coalesce(r."+Identifier(e.Column.Name)+", '')")
+				fields, columns = append(fields, c.Field), append(columns, "coalesce(r."+identifier(e.Column.Name)+", '')")
 			}
 		}
 	}

@@ -30,20 +30,9 @@ type viewColumn struct {
 // viewKinds return a table's view of each kind, if it has one.
 var viewKinds = []func(*metadata.Mapping, *metadata.Table) *view{qualifierView, currentView}
 
-func viewsOf(m *metadata.Mapping) (views []*view) {
-	for _, t := range m.Tables {
-		for _, kind := range viewKinds {
-			if v := kind(m, t); v != nil {
-				views = append(views, v)
-			}
-		}
-	}
-	return views
-}
-
 func (v *view) create(m *metadata.Mapping) string {
-	columns := each(v.columns, func(c viewColumn) string { return c.value + " as " + Identifier(c.name) })
-	return fmt.Sprintf("create or replace view %s as select\n    %s\nfrom %s;\n", Identifier(m.Name, v.name), strings.Join(columns, ",\n    "), v.from)
+	columns := each(v.columns, func(c viewColumn) string { return c.value + " as " + identifier(c.name) })
+	return fmt.Sprintf("create or replace view %s as select\n    %s\nfrom %s;\n", identifier(m.Name, v.name), strings.Join(columns, ",\n    "), v.from)
 }
 
 // A viewChange is a view before and after a change of its mapping. Either may be nil.
@@ -92,7 +81,7 @@ func (w *alterer) dropsOrRetypes(old *metadata.Column) bool {
 func (w *alterer) viewStatements(ctx context.Context) (before, after []string, err error) {
 	for _, c := range w.viewChanges() {
 		if c.old != nil && !c.inPlace {
-			before = append(before, "drop view if exists "+Identifier(w.Change.Old.Name, c.old.name))
+			before = append(before, "drop view if exists "+identifier(w.Change.Old.Name, c.old.name))
 		}
 		if c.new == nil {
 			continue
@@ -119,9 +108,41 @@ func (w *alterer) describeView(ctx context.Context, name, newName string) (colum
 		array(select format('grant %s on %s to %s%s', privilege_type, $2::text,
 				case grantee when 0 then 'public' else grantee::regrole::text end, case when is_grantable then ' with grant option' end)
 			from pg_class, aclexplode(relacl) where oid = to_regclass($1) and grantee <> relowner)`,
-		Identifier(schema, name), Identifier(schema, newName)).Scan(&columns, &grants)
+		identifier(schema, name), identifier(schema, newName)).Scan(&columns, &grants)
 	if err != nil {
 		err = fmt.Errorf("reading the view %s: %w", name, err)
 	}
 	return columns, grants, err
+}
+
+// qualifierView has the parent's _doc and _seq, so that it joins with USING.
+// PostgreSQL skips the lookups of the values that a query does not use.
+func qualifierView(m *metadata.Mapping, t *metadata.Table) *view {
+	if t.View == nil {
+		return nil
+	}
+	v := &view{
+		name: t.View.Name, tables: []*metadata.Table{t.Parent, t}, uses: t.Columns,
+		columns: []viewColumn{{"_doc", "parent._doc", nil}, {"_seq", "parent._seq", nil}},
+		from:    inSchema(m, t.Parent) + " parent",
+	}
+	sources := []string{"_doc"}
+	for _, c := range t.Columns {
+		if c != t.View.Qualifier {
+			sources = append(sources, identifier(c.Name))
+		}
+	}
+	aliases := map[string]string{}
+	for _, c := range t.View.Columns {
+		alias, ok := aliases[c.Value]
+		if !ok {
+			alias = fmt.Sprintf("q%d", len(aliases)+1)
+			aliases[c.Value] = alias
+			v.from += fmt.Sprintf("\nleft join lateral (select distinct on (_doc) %s from %s\n"+
+				"    where _doc = parent._doc and _parent = parent._seq and %s = %s order by _doc, _seq) %s using (_doc)",
+				strings.Join(sources, ", "), inSchema(m, t), identifier(t.View.Qualifier.Name), literal(c.Value), alias)
+		}
+		v.columns = append(v.columns, viewColumn{c.Name, alias + "." + identifier(c.Source.Name), c.Source})
+	}
+	return v
 }

@@ -17,11 +17,11 @@ func (w *alterer) reshape() []string {
 		t := change.Tables.New(old)
 		switch {
 		case t == nil:
-			drops = append(drops, "drop table "+InSchema(change.Old, old))
+			drops = append(drops, "drop table "+inSchema(change.Old, old))
 		case t.Name != old.Name:
 			temporary := fmt.Sprintf("_renamed_%d", old.Index)
-			toTemporary = append(toTemporary, "alter table "+InSchema(change.Old, old)+" rename to "+temporary)
-			toFinal = append(toFinal, "alter table "+Identifier(schema, temporary)+" rename to "+Identifier(t.Name))
+			toTemporary = append(toTemporary, "alter table "+inSchema(change.Old, old)+" rename to "+temporary)
+			toFinal = append(toFinal, "alter table "+identifier(schema, temporary)+" rename to "+identifier(t.Name))
 		}
 	}
 	for _, t := range change.New.Tables {
@@ -36,21 +36,21 @@ func (w *alterer) reshape() []string {
 }
 
 func (w *alterer) reshapeColumns(old, t *metadata.Table) []string {
-	alter := "alter table " + InSchema(w.Change.New, t)
+	alter := "alter table " + inSchema(w.Change.New, t)
 	var statements, toFinal, actions []string
 	for _, before := range old.Columns {
 		switch c := w.Change.Columns.New(before); {
 		case c == nil:
-			statements = append(statements, alter+" drop "+Identifier(before.Name))
+			statements = append(statements, alter+" drop "+identifier(before.Name))
 		case c.Name != before.Name:
 			temporary := fmt.Sprintf("_renamed_%d", before.Index)
-			statements = append(statements, alter+" rename "+Identifier(before.Name)+" to "+temporary)
-			toFinal = append(toFinal, alter+" rename "+temporary+" to "+Identifier(c.Name))
+			statements = append(statements, alter+" rename "+identifier(before.Name)+" to "+temporary)
+			toFinal = append(toFinal, alter+" rename "+temporary+" to "+identifier(c.Name))
 		}
 	}
 	statements = append(statements, toFinal...)
 	for _, c := range t.Columns {
-		name := Identifier(c.Name)
+		name := identifier(c.Name)
 		switch before := w.Change.Columns.Old(c); {
 		case before == nil:
 			actions = append(actions, fmt.Sprintf("add %s %s", name, c.Type))
@@ -62,7 +62,7 @@ func (w *alterer) reshapeColumns(old, t *metadata.Table) []string {
 			lookup := fmt.Sprintf("pg_temp.staged_%d_%d_%s", t.Index, c.Index, c.Type)
 			body := fmt.Sprintf("select %s from %s where _doc = $1 and _seq = $2", name, stagingTable(nil, t))
 			statements = append(statements, fmt.Sprintf("create or replace function %s(bigint, integer) returns %s language sql stable as %s",
-				lookup, c.Type, Literal(body)))
+				lookup, c.Type, literal(body)))
 			actions = append(actions, fmt.Sprintf("alter %s type %s using %s(_doc, _seq)", name, c.Type, lookup))
 		}
 	}

@@ -27,7 +27,7 @@ type mappedTable struct {
 	table   *metadata.Table
 }
 
-func (t mappedTable) name() string { return InSchema(t.mapping, t.table) }
+func (t mappedTable) name() string { return inSchema(t.mapping, t.table) }
 
 func tablesOf(m *metadata.Mapping) []mappedTable {
 	return each(m.Tables, func(t *metadata.Table) mappedTable { return mappedTable{m, t} })

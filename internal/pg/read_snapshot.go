@@ -26,7 +26,7 @@ type Snapshot struct {
 
 // Snapshot calls work with a snapshot of the selection.
 func (db *DB) Snapshot(ctx context.Context, sel Query, work func(*Snapshot) error) error {
-	return db.Session(ctx, func(conn *pgx.Conn) error {
+	return db.session(ctx, func(conn *pgx.Conn) error {
 		s, err := db.beginSnapshot(ctx, conn, sel)
 		if err != nil {
 			return err

@@ -86,7 +86,7 @@ const ownColumns = 4
 // Children go first, in case of a user's foreign keys.
 func queueDeleteRows(batch *pgx.Batch, m *metadata.Mapping, ids []int64) {
 	for _, t := range slices.Backward(m.Tables) {
-		batch.Queue("delete from "+InSchema(m, t)+" where _doc = any($1)", ids)
+		batch.Queue("delete from "+inSchema(m, t)+" where _doc = any($1)", ids)
 	}
 }
 
