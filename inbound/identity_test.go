@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"example.com/idocdb/inbound"
+	"example.com/idocdb/internal/pgtest"
 	"example.com/idocdb/outbound"
 	"example.com/idocdb/record"
 	"example.com/idocdb/store"
@@ -23,6 +24,7 @@ func TestDuplicatesAreComparedAsReceived(t *testing.T) {
 }
 
 func TestDeletedDocumentLoadsAgain(t *testing.T) {
+	pgtest.Thorough(t)
 	db := newDatabase(t)
 	message := packet(notes(2, "a"))
 	db.ingest(message, inbound.Options{}, counts{stored: 2})
@@ -54,6 +56,7 @@ func TestConflictsAreResolvedInOrder(t *testing.T) {
 }
 
 func TestARefusedDocumentDoesNotReorderVersions(t *testing.T) {
+	pgtest.Thorough(t)
 	db := newDatabase(t)
 	db.sql(`alter table note.document add check (text <> 'bad')`, "")
 	const n = 499 // with the bad one, a batch
@@ -76,6 +79,7 @@ func TestEqualDocumentsWithoutAKeyAreAllKept(t *testing.T) {
 }
 
 func TestRacingLoadersStoreEachDocumentOnce(t *testing.T) {
+	pgtest.Thorough(t)
 	db := newDatabase(t)
 	const n = 600
 	backwards := make([]string, n)
@@ -105,6 +109,7 @@ func TestRacingLoadersStoreEachDocumentOnce(t *testing.T) {
 }
 
 func TestEqualDocumentsOfOtherContextsAreKeptAndCounted(t *testing.T) {
+	pgtest.Thorough(t)
 	db := newDatabase(t)
 	statement := func(account string) string {
 		return packet("<account>"+account+"</account>", note(0, "rent"), note(0, "rent"))
@@ -127,6 +132,7 @@ func TestEqualDocumentsOfOtherContextsAreKeptAndCounted(t *testing.T) {
 }
 
 func TestTheEnvelopeOfADuplicateIsKept(t *testing.T) {
+	pgtest.Thorough(t)
 	db := newDatabase(t)
 	first, again := packet(note(1, "a")), packet(note(1, "a"), note(2, "b"), "<refund>7</refund>")
 	db.ingest(first, inbound.Options{}, counts{stored: 1})
@@ -150,6 +156,7 @@ func TestTheEnvelopeOfADuplicateIsKept(t *testing.T) {
 }
 
 func TestAUsersForeignKeyDoesNotBlockReplace(t *testing.T) {
+	pgtest.Thorough(t)
 	db := newDatabase(t)
 	db.ingest(note(1, "a"), inbound.Options{}, counts{stored: 1})
 	db.sql(`alter table note.line add foreign key (_doc, _parent) references note.document`, "")

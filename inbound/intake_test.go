@@ -12,6 +12,7 @@ import (
 )
 
 func TestIntakeTimesOutIfTheDatabaseDoesNotAnswer(t *testing.T) {
+	pgtest.Thorough(t)
 	db := newDatabase(t)
 	var gate sync.RWMutex
 	s, err := store.Open(t.Context(), pgtest.Behind(t, db.url, &gate), store.Options{})

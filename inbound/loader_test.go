@@ -21,6 +21,7 @@ func (db *database) after(script string, messages record.Inputs) record.Inputs {
 }
 
 func TestIngestSurvivesLostConnections(t *testing.T) {
+	pgtest.Thorough(t)
 	db := newDatabase(t)
 	const drop = `select pg_terminate_backend(pid, 5000) from pg_stat_activity where datname = current_database() and pid <> pg_backend_pid()`
 	db.register(logMapping)
@@ -32,6 +33,7 @@ func TestIngestSurvivesLostConnections(t *testing.T) {
 }
 
 func TestCountsAreRightAfterALostConnection(t *testing.T) {
+	pgtest.Thorough(t)
 	db := newDatabase(t)
 	db.sql(`
 		create sequence tries;
@@ -48,6 +50,7 @@ func TestCountsAreRightAfterALostConnection(t *testing.T) {
 }
 
 func TestIngestNoticesARetiredMapping(t *testing.T) {
+	pgtest.Thorough(t)
 	db := newDatabase(t)
 	_, err := inbound.Ingest(t.Context(), db.store, db.after("drop schema note cascade", inputs(note(1, "a"))), inbound.Options{})
 	db.check(err)
@@ -58,6 +61,7 @@ func TestIngestNoticesARetiredMapping(t *testing.T) {
 }
 
 func TestAFailedStatementKeepsTheConnections(t *testing.T) {
+	pgtest.Thorough(t)
 	db := newDatabase(t)
 	db.ingest(note(1, "a"), inbound.Options{}, counts{stored: 1})
 	const connections = `select array_agg(pid order by pid) from pg_stat_activity where datname = current_database() and application_name = 'idocdb'`

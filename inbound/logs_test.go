@@ -10,6 +10,7 @@ import (
 
 	"example.com/idocdb/inbound"
 	"example.com/idocdb/internal/pg"
+	"example.com/idocdb/internal/pgtest"
 	"example.com/idocdb/metadata"
 	"example.com/idocdb/outbound"
 	"example.com/idocdb/record"
@@ -99,6 +100,7 @@ func TestALargeLogGrows(t *testing.T) {
 }
 
 func TestLogsWithOneFirstLineStayApart(t *testing.T) {
+	pgtest.Thorough(t)
 	db := newLogDatabase(t)
 	monday, tuesday := "00:00 INFO open\n08:15 FAIL boom\n", "00:00 INFO open\n09:00 FAIL boom again\n"
 	db.ingest(monday, inbound.Options{}, counts{stored: 2})
@@ -108,6 +110,7 @@ func TestLogsWithOneFirstLineStayApart(t *testing.T) {
 }
 
 func TestAnAddedLineEndKeepsAnEdit(t *testing.T) {
+	pgtest.Thorough(t)
 	db := newLogDatabase(t)
 	db.ingest("08:14 INFO start\n08:15 INFO secret", inbound.Options{}, counts{stored: 2})
 	db.sql(`update log.document set record = '08:15 INFO removed' where _doc = 2`, "")
@@ -116,6 +119,7 @@ func TestAnAddedLineEndKeepsAnEdit(t *testing.T) {
 }
 
 func TestATruncatedRecordIsRejectedUntilItIsComplete(t *testing.T) {
+	pgtest.Thorough(t)
 	db := newDatabase(t)
 	db.register(`{name: log, records: '^\d', derive: {day: "record | cut(2, 10) | date"}}`)
 	const log = "1 20260101\n2 20260102\n"
@@ -126,6 +130,7 @@ func TestATruncatedRecordIsRejectedUntilItIsComplete(t *testing.T) {
 }
 
 func TestALogKeepsItsPattern(t *testing.T) {
+	pgtest.Thorough(t)
 	db := newLogDatabase(t)
 	const log = "08:14 INFO start\n08:15 FAIL boom\n08:16 INFO end\n"
 	db.ingest(log, inbound.Options{}, counts{stored: 3})
@@ -143,6 +148,7 @@ func TestALogKeepsItsPattern(t *testing.T) {
 }
 
 func TestAGrowingRecordDoesNotChangeAnotherLog(t *testing.T) {
+	pgtest.Thorough(t)
 	db := newLogDatabase(t)
 	a, b := "00:00 INFO open\n08:15 FAIL boom\n", "00:00 INFO open\n07:00 INFO other\n08:15 FAIL boom\n08:16 INFO end\n"
 	db.ingest(a, inbound.Options{}, counts{stored: 2})
@@ -200,6 +206,7 @@ func (db *database) warns(log string, want counts, words string) {
 }
 
 func TestWhatAUserDidToALogStays(t *testing.T) {
+	pgtest.Thorough(t)
 	const start, secret, end = "08:14 INFO start\n", "08:15 INFO secret\n", "08:16 INFO end\n"
 	inSQL := func(sql string) func(*database) { return func(db *database) { db.sql(sql, "") } }
 	deleting := func(sel store.Selection) func(*database) { return func(db *database) { db.delete(sel) } }
@@ -245,6 +252,7 @@ func TestWhatAUserDidToALogStays(t *testing.T) {
 }
 
 func TestAShorterLogIsToldFromAnotherWithoutTheOriginal(t *testing.T) {
+	pgtest.Thorough(t)
 	const banner = "00:00 INFO open\n"
 	const log = banner + "08:11 INFO host 1\n08:15 FAIL boom\n08:16 INFO end\n"
 	for _, c := range []struct {
@@ -272,6 +280,7 @@ func TestAShorterLogIsToldFromAnotherWithoutTheOriginal(t *testing.T) {
 }
 
 func TestALogThatWasCutInItsFirstLineGrows(t *testing.T) {
+	pgtest.Thorough(t)
 	db := newLogDatabase(t)
 	const log = "08:14 INFO start\n08:15 INFO end\n"
 	db.ingest(log[:12], inbound.Options{}, counts{stored: 1})
@@ -281,6 +290,7 @@ func TestALogThatWasCutInItsFirstLineGrows(t *testing.T) {
 }
 
 func TestALogThatWasEditedInItsFileGetsAWarning(t *testing.T) {
+	pgtest.Thorough(t)
 	db := newLogDatabase(t)
 	db.warns("08:14 INFO start\n08:15 INFO secret\n", counts{stored: 2}, "")
 	db.warns("08:14 INFO start\n08:16 INFO end\n", counts{stored: 2}, "a stored log has this name and first line")
@@ -288,6 +298,7 @@ func TestALogThatWasEditedInItsFileGetsAWarning(t *testing.T) {
 }
 
 func TestALogIsReadAgainInTheEncodingThatIsNamed(t *testing.T) {
+	pgtest.Thorough(t)
 	db := newLogDatabase(t)
 	const log = "08:14 INFO Gr\xfc\xdfe\n08:15 INFO plain\n08:16 INFO \xc3\xa9\n"
 	db.ingest(log, inbound.Options{}, counts{stored: 2, rejected: 1})
@@ -300,6 +311,7 @@ func TestALogIsReadAgainInTheEncodingThatIsNamed(t *testing.T) {
 }
 
 func TestADeletedRejectOfALogStaysDeleted(t *testing.T) {
+	pgtest.Thorough(t)
 	db := newLogDatabase(t)
 	const log = "08:14 INFO start\n08:15 INFO \x00\n"
 	db.ingest(log, inbound.Options{}, counts{stored: 1, rejected: 1})
@@ -312,6 +324,7 @@ func TestADeletedRejectOfALogStaysDeleted(t *testing.T) {
 }
 
 func TestVersionsOfALogMayBeLoadedAtOnce(t *testing.T) {
+	pgtest.Thorough(t)
 	db := newLogDatabase(t)
 	var log strings.Builder
 	for i := range 2500 {
@@ -331,6 +344,7 @@ func TestVersionsOfALogMayBeLoadedAtOnce(t *testing.T) {
 }
 
 func TestDeletingRejectsNeitherLosesARecordNorBringsOneBack(t *testing.T) {
+	pgtest.Thorough(t)
 	db := newLogDatabase(t)
 	deleteRejects := func() {
 		_, err := db.store.DeleteRejects(t.Context(), store.RejectFilter{All: true}, nil)

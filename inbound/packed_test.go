@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"example.com/idocdb/inbound"
+	"example.com/idocdb/internal/pgtest"
 	"example.com/idocdb/internal/testtools/packed"
 	"example.com/idocdb/record"
 	"example.com/idocdb/store"
@@ -20,6 +21,7 @@ func TestPackedAndJoinedFilesLoadLikePlainOnes(t *testing.T) {
 }
 
 func TestADamagedArchiveIsKept(t *testing.T) {
+	pgtest.Thorough(t)
 	db := newDatabase(t)
 	whole := packed.Gzip(packet(note(1, "a")))
 	db.ingest(whole[:len(whole)-4], inbound.Options{NoOriginals: true}, counts{rejected: 1})
@@ -31,6 +33,7 @@ func TestADamagedArchiveIsKept(t *testing.T) {
 }
 
 func TestReplayUnpacksWhatWasRejectedWhole(t *testing.T) {
+	pgtest.Thorough(t)
 	db := newDatabase(t)
 	archive := packed.Gzip(packet(note(1, "a")))
 	unopened := func(yield func(record.Input, error) bool) {

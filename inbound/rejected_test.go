@@ -6,10 +6,12 @@ import (
 	"testing"
 
 	"example.com/idocdb/inbound"
+	"example.com/idocdb/internal/pgtest"
 	"example.com/idocdb/record"
 )
 
 func TestUsersRuleRefusesOneDocument(t *testing.T) {
+	pgtest.Thorough(t)
 	for name, rule := range map[string]string{
 		"check": `alter table note.document add constraint rule check (text <> 'bad')`,
 		"deferred foreign key": `create table allowed (text text primary key); insert into allowed values ('a');
@@ -34,6 +36,7 @@ func TestUsersRuleRefusesOneDocument(t *testing.T) {
 }
 
 func TestRejectedInputIsKeptOnceWithoutOriginals(t *testing.T) {
+	pgtest.Thorough(t)
 	const bad = "\n<note><id>two</id></note>"
 	for name, c := range map[string]struct{ message, kept string }{
 		"a document":       {packet(bad), packet(bad)},
@@ -56,6 +59,7 @@ func TestRejectedInputIsKeptOnceWithoutOriginals(t *testing.T) {
 }
 
 func TestUnmatchedInputLoadsOnceItHasAMapping(t *testing.T) {
+	pgtest.Thorough(t)
 	for name, c := range map[string]struct{ message, mapping string }{
 		"a message": {"<letter><to>a</to></letter>", "{name: letter, document: /letter, elements: {to: text}}"},
 		"an IDoc":   {"<ZDEMO><IDOC><to>a</to></IDOC></ZDEMO>", "{name: zdemo, idoc: ZDEMO, elements: {to: text}}"},

@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"example.com/idocdb/inbound"
+	"example.com/idocdb/internal/pgtest"
 	"example.com/idocdb/metadata"
 	"example.com/idocdb/record"
 	"example.com/idocdb/remap"
@@ -39,6 +40,7 @@ func TestReplayPutsDocumentsBackInPlace(t *testing.T) {
 }
 
 func TestReplayOfAWholeMessageTriesItsDocumentsOnce(t *testing.T) {
+	pgtest.Thorough(t)
 	db := newDatabase(t)
 	db.ingest(packet(note(1, "\xE4"), "<note><id>two</id></note>"), inbound.Options{NoOriginals: true}, counts{rejected: 1})
 	db.replay(store.RejectFilter{}, "", counts{rejected: 1})
@@ -47,6 +49,7 @@ func TestReplayOfAWholeMessageTriesItsDocumentsOnce(t *testing.T) {
 }
 
 func TestReplayByTypeIncludesUnmatchedIDocs(t *testing.T) {
+	pgtest.Thorough(t)
 	db := newDatabase(t)
 	db.ingest("<ZDEMO><IDOC><to>a</to></IDOC></ZDEMO>", inbound.Options{}, counts{rejected: 1})
 	db.ingest("<ZOTHER><IDOC><to>a</to></IDOC></ZOTHER>", inbound.Options{}, counts{rejected: 1})
@@ -56,6 +59,7 @@ func TestReplayByTypeIncludesUnmatchedIDocs(t *testing.T) {
 }
 
 func TestReplayStopsAtItsLimit(t *testing.T) {
+	pgtest.Thorough(t)
 	db := newDatabase(t)
 	db.ingest(packet(strings.ReplaceAll(notes(600, "a"), "<id>", "<id>n")), inbound.Options{}, counts{rejected: 600})
 	db.replay(store.RejectFilter{Limit: 2}, "", counts{rejected: 2})
@@ -64,6 +68,7 @@ func TestReplayStopsAtItsLimit(t *testing.T) {
 }
 
 func TestReplayReplacesOnlyOlderVersions(t *testing.T) {
+	pgtest.Thorough(t)
 	replace := func(db *database, filter store.RejectFilter, stored, skipped int, text string) {
 		db.t.Helper()
 		r, err := inbound.Replay(db.t.Context(), db.store, filter, "ISO-8859-1", inbound.Options{OnConflict: record.ConflictReplace})

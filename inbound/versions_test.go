@@ -58,6 +58,7 @@ func (db *database) apply(mapping string) {
 }
 
 func TestAReplacedVersionComesBackOnlyByItsID(t *testing.T) {
+	pgtest.Thorough(t)
 	for name, options := range map[string]inbound.Options{"reject": rejecting, "keep": keeping, "replace": replacing} {
 		t.Run(name, func(t *testing.T) {
 			db := newDatabase(t)
@@ -81,6 +82,7 @@ func TestAReplacedVersionComesBackOnlyByItsID(t *testing.T) {
 }
 
 func TestVersionsInOneFile(t *testing.T) {
+	pgtest.Thorough(t)
 	db := newDatabase(t)
 	file := packet(note(1, "v1"), note(1, "v1"), note(1, "v2"), note(1, "v1"), note(1, "v3"))
 	db.ingest(file, replacing, counts{stored: 3, duplicates: 1, rejected: 1})
@@ -102,6 +104,7 @@ func TestVersionsInOneBatchCountAsOneByOne(t *testing.T) {
 }
 
 func TestARejectsFileReplacesOnlyAnOlderVersion(t *testing.T) {
+	pgtest.Thorough(t)
 	db := newDatabase(t)
 	db.ingest(note(1, "v1"), rejecting, counts{stored: 1})
 	for _, version := range []string{"v2", "v3", "v4"} {
@@ -115,6 +118,7 @@ func TestARejectsFileReplacesOnlyAnOlderVersion(t *testing.T) {
 }
 
 func TestDeletingANeighbourPrunesNoVersion(t *testing.T) {
+	pgtest.Thorough(t)
 	db := newDatabase(t)
 	db.ingest(packet(note(1, "v1"), note(2, "other")), replacing, counts{stored: 2})
 	db.ingest(note(1, "v2"), replacing, counts{stored: 1})
@@ -126,6 +130,7 @@ func TestDeletingANeighbourPrunesNoVersion(t *testing.T) {
 }
 
 func TestAPrunedVersionIsADuplicate(t *testing.T) {
+	pgtest.Thorough(t)
 	for _, byAge := range []bool{false, true} {
 		t.Run(fmt.Sprint("by age ", byAge), func(t *testing.T) {
 			db := newDatabase(t)
@@ -146,6 +151,7 @@ func TestAPrunedVersionIsADuplicate(t *testing.T) {
 }
 
 func TestADocumentThatWasDeletedInSQLStartsAnew(t *testing.T) {
+	pgtest.Thorough(t)
 	db := newDatabase(t)
 	for range 2 {
 		db.ingest(note(1, "v1"), replacing, counts{stored: 1})
@@ -159,6 +165,7 @@ func TestADocumentThatWasDeletedInSQLStartsAnew(t *testing.T) {
 }
 
 func TestAKeyThatLacksAPartReplacesNothing(t *testing.T) {
+	pgtest.Thorough(t)
 	for name, c := range map[string]struct {
 		mapping, document string
 		replaces          bool
@@ -207,6 +214,7 @@ func TestKeptDocumentsShareAKey(t *testing.T) {
 }
 
 func TestKeptDocumentsMayShareANewKey(t *testing.T) {
+	pgtest.Thorough(t)
 	db := newDatabase(t)
 	db.ingest(packet(note(1, "a"), strings.Replace(note(1, "a"), "<line>1", "<line>2", 1)), keeping, counts{stored: 2})
 	db.apply(strings.Replace(noteMapping, "key: [id]", "key: [text, id]", 1))
@@ -214,6 +222,7 @@ func TestKeptDocumentsMayShareANewKey(t *testing.T) {
 }
 
 func TestManyMayKeepAtOnce(t *testing.T) {
+	pgtest.Thorough(t)
 	db := newDatabase(t)
 	var loads sync.WaitGroup
 	for i := range 8 {
@@ -259,6 +268,7 @@ func TestDuplicatesWithoutAKeyBesideNewDocumentsAreNamed(t *testing.T) {
 }
 
 func TestADeleteInSQLBesideAReplace(t *testing.T) {
+	pgtest.Thorough(t)
 	db := newDatabase(t)
 	db.ingest(note(1, "v1"), replacing, counts{stored: 1})
 	user, err := pgx.Connect(t.Context(), db.url)

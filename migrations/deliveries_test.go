@@ -18,6 +18,7 @@ import (
 const deliveries = "testdata/deliveries/"
 
 func TestWhatFormat1SentIsNotSentAgain(t *testing.T) {
+	pgtest.Thorough(t)
 	receiver := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) {}))
 	defer receiver.Close()
 	work := t.TempDir()
@@ -64,6 +65,7 @@ func TestWhatFormat1SentIsNotSentAgain(t *testing.T) {
 
 // A dry run makes no connection, so the host of these tests need not exist.
 func TestOldDestinationsAreMasked(t *testing.T) {
+	pgtest.Thorough(t)
 	const hook = "https://hooks.example/in/k9Xq2ZtP/k3Zq8LmW0xTb7RfYp2NcV5hD"
 	for name, c := range map[string]struct{ folder, mapping, stored, to, other string }{
 		"format 1": {deliveries, "pay", hook + "?auth_key=sesame&code=xxxxx", hook + "?code=DE01&auth_key=sesame", hook + "?code=DE01&auth_key=other"},
@@ -93,6 +95,7 @@ func TestOldDestinationsAreMasked(t *testing.T) {
 }
 
 func TestNewSendsWhatFormat2LeftOut(t *testing.T) {
+	pgtest.Thorough(t)
 	failed := func(detail string) string {
 		return "update idocdb.outbox set state = 'failed', detail = '" + detail + "' where document = 20"
 	}
@@ -120,6 +123,8 @@ func TestNewSendsWhatFormat2LeftOut(t *testing.T) {
 }
 
 func TestTheFunctionForBacklogsBelongsToTheOwnerOfTheTables(t *testing.T) {
+	pgtest.Thorough(t)
+	t.Parallel()
 	db := restore(t, format2)
 	if pgtest.Query(t, db, "show is_superuser") != "on" {
 		t.Skip("only a superuser may give a table away")

@@ -20,6 +20,7 @@ import (
 const format1 = "testdata/format1/"
 
 func TestFormat1(t *testing.T) {
+	t.Parallel()
 	checkFormat1(t, restore(t, format1))
 }
 

@@ -16,6 +16,7 @@ import (
 const format2 = "testdata/format2/"
 
 func TestFormat2(t *testing.T) {
+	t.Parallel()
 	db, sent, exported := pgtest.URL(t), t.TempDir(), t.TempDir()
 	script, err := os.ReadFile(format2 + "dump.sql")
 	if err != nil {
@@ -45,6 +46,8 @@ func TestFormat2(t *testing.T) {
 }
 
 func TestCountsAreRightAfterAnUpgradeThatWaited(t *testing.T) {
+	pgtest.Thorough(t)
+	t.Parallel()
 	db := restore(t, format1)
 	pgtest.Query(t, db, "alter table note.tag rename to away")
 	idocdb(t, db, 0, "feed entries", "prune", "--older-than", "0s")

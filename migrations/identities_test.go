@@ -50,6 +50,7 @@ func query(t *testing.T, db, sql, want string) {
 }
 
 func TestOnlyWhatFormat1DroppedIsStored(t *testing.T) {
+	pgtest.Thorough(t)
 	db := upgraded(t)
 	idocdb(t, db, 0, "3 stored, 16 duplicates, 0 rejected", "ingest", identities+"inputs")
 	query(t, db, `select (select count(*) from pay.document where amount = 900), (select count(debit) from entry.document),
@@ -58,6 +59,7 @@ func TestOnlyWhatFormat1DroppedIsStored(t *testing.T) {
 }
 
 func TestUpgradedDocumentsAreFoundFromOtherFiles(t *testing.T) {
+	pgtest.Thorough(t)
 	db := upgraded(t)
 	idoc := func(number string) string {
 		return "<ZNOTE> <IDOC><EDI_DC40><SNDPRN>DE/01</SNDPRN><DOCNUM>" + number + "</DOCNUM></EDI_DC40><TEXT>hello</TEXT></IDOC></ZNOTE>"
@@ -72,6 +74,7 @@ func TestUpgradedDocumentsAreFoundFromOtherFiles(t *testing.T) {
 }
 
 func TestAnUpgradedLogGoesOnGrowing(t *testing.T) {
+	pgtest.Thorough(t)
 	db := upgraded(t)
 	load(t, db, "08:14 start\n  detail\n08:15 tick\n08:16 boom\n08:17 fail\n  again\n08:18 end\n", "3 stored, 2 duplicates, 0 rejected; 1 of the stored replaced")
 	query(t, db, "select string_agg(left(record, 5), ' ' order by record) from log.document", "07:00 08:14 08:15 08:15 08:16 08:17 08:18")
@@ -80,6 +83,7 @@ func TestAnUpgradedLogGoesOnGrowing(t *testing.T) {
 }
 
 func TestUpgradedTablesFollowEdits(t *testing.T) {
+	pgtest.Thorough(t)
 	db := upgraded(t)
 	idocdb(t, db, 1, `pay.part has 1 orphan row`, "verify")
 	pgtest.Query(t, db, "select idocdb.copy_document(_doc) from pay.line")
@@ -89,6 +93,8 @@ func TestUpgradedTablesFollowEdits(t *testing.T) {
 }
 
 func TestManyMayUpgradeAtOnce(t *testing.T) {
+	pgtest.Thorough(t)
+	t.Parallel()
 	db := restore(t, identities)
 	var running sync.WaitGroup
 	for range 4 {
@@ -106,6 +112,8 @@ func TestManyMayUpgradeAtOnce(t *testing.T) {
 }
 
 func TestARenamedSchemaIsUpgradedWhenItReturns(t *testing.T) {
+	pgtest.Thorough(t)
+	t.Parallel()
 	db := restore(t, identities)
 	pgtest.Query(t, db, "alter schema pay rename to away")
 	idocdb(t, db, 0, "", "status")
@@ -114,6 +122,8 @@ func TestARenamedSchemaIsUpgradedWhenItReturns(t *testing.T) {
 }
 
 func TestALogIsKnownWithoutItsFirstLine(t *testing.T) {
+	pgtest.Thorough(t)
+	t.Parallel()
 	const first = "(select _doc from log.document where record like '08:14%')"
 	for name, c := range map[string]struct{ sql, summary string }{
 		"edited": {"update log.document set record = E'08:14 removed\\n  detail\\n' where _doc = " + first, "1 stored, 3 duplicates"},
@@ -131,6 +141,8 @@ func TestALogIsKnownWithoutItsFirstLine(t *testing.T) {
 }
 
 func TestTheUpgradeRespectsWhatUsersHaveDone(t *testing.T) {
+	pgtest.Thorough(t)
+	t.Parallel()
 	db := restore(t, identities)
 	pgtest.Query(t, db, `
 		create function refuse() returns trigger language plpgsql as $$ begin raise 'no updates'; end $$;
@@ -143,6 +155,7 @@ func TestTheUpgradeRespectsWhatUsersHaveDone(t *testing.T) {
 }
 
 func TestTheUpgradeSaysWhereFieldsAreAndKeepsUsersComments(t *testing.T) {
+	pgtest.Thorough(t)
 	t.Parallel()
 	db := restore(t, identities)
 	pgtest.Query(t, db, "comment on table pay.document is 'mine'")

@@ -32,6 +32,8 @@ func bringUp(t *testing.T, url string) {
 }
 
 func TestManyMayCreateTheCatalogAtOnce(t *testing.T) {
+	pgtest.Thorough(t)
+	t.Parallel()
 	url := pgtest.URL(t)
 	var running sync.WaitGroup
 	for range 4 {
@@ -41,6 +43,8 @@ func TestManyMayCreateTheCatalogAtOnce(t *testing.T) {
 }
 
 func TestInterruptedMigrationOfFormat1RunsAgainAndKeepsData(t *testing.T) {
+	pgtest.Thorough(t)
+	t.Parallel()
 	url := restore(t, format1)
 	pgtest.Query(t, url, `update idocdb.format set dirty = true`)
 	bringUp(t, url)
@@ -48,6 +52,8 @@ func TestInterruptedMigrationOfFormat1RunsAgainAndKeepsData(t *testing.T) {
 }
 
 func TestAFailedUpgradeChangesNothing(t *testing.T) {
+	pgtest.Thorough(t)
+	t.Parallel()
 	url := restore(t, format1)
 	pgtest.Query(t, url, `create view idocdb.upgrades as select 1`)
 	if err := up(t, url); err == nil {
@@ -59,6 +65,7 @@ func TestAFailedUpgradeChangesNothing(t *testing.T) {
 }
 
 func TestNoLockOutlivesTheUpgrade(t *testing.T) {
+	pgtest.Thorough(t)
 	url := pgtest.URL(t)
 	conn, err := pgx.Connect(t.Context(), url)
 	if err != nil {
@@ -72,6 +79,7 @@ func TestNoLockOutlivesTheUpgrade(t *testing.T) {
 }
 
 func TestAPublicationForAllTables(t *testing.T) {
+	pgtest.Thorough(t)
 	for name, folder := range map[string]string{"a new database": "", "format 1": format1, "format 2": format2} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -92,6 +100,8 @@ func TestAPublicationForAllTables(t *testing.T) {
 }
 
 func TestCurrentCatalogIsOnlyRead(t *testing.T) {
+	pgtest.Thorough(t)
+	t.Parallel()
 	url := pgtest.URL(t)
 	bringUp(t, url)
 	pgtest.Query(t, url, `do $$ begin execute format('alter database %I set default_transaction_read_only = on', current_database()); end $$`)
@@ -99,6 +109,7 @@ func TestCurrentCatalogIsOnlyRead(t *testing.T) {
 }
 
 func TestNewerFormatIsRefused(t *testing.T) {
+	t.Parallel()
 	url := pgtest.URL(t)
 	bringUp(t, url)
 	pgtest.Query(t, url, `update idocdb.format set version = version + 1`)

@@ -4,12 +4,15 @@ import (
 	"os"
 	"regexp"
 	"testing"
+
+	"example.com/idocdb/internal/pgtest"
 )
 
 // versions holds a database of format 2 with logs and versions of a document; its make.sh says what was done.
 const versions = "testdata/format2-versions/"
 
 func TestLogsOfFormat2GoOnGrowing(t *testing.T) {
+	pgtest.Thorough(t)
 	exported, err := os.ReadFile(versions + "export.txt")
 	if err != nil {
 		t.Fatal(err)
@@ -35,6 +38,7 @@ func TestLogsOfFormat2GoOnGrowing(t *testing.T) {
 }
 
 func TestVersionsOfFormat2(t *testing.T) {
+	pgtest.Thorough(t)
 	t.Parallel()
 	db := restore(t, versions)
 	load(t, db, "<Bill><Seller>A</Seller><No>1</No><Total>54</Total></Bill>", "1 duplicate")

@@ -6,6 +6,7 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
+	"example.com/idocdb/internal/pgtest"
 	"example.com/idocdb/store"
 )
 
@@ -26,6 +27,7 @@ func TestNewDocument(t *testing.T) {
 }
 
 func TestCopyDocument(t *testing.T) {
+	pgtest.Thorough(t)
 	db := newSlips(t, 1)
 	irregular := strings.Replace(slip(2, 5), "<COUNT>0005</COUNT>", "<!-- kept --><COUNT>5</COUNT><MORE/>", 1)
 	db.ingest("<?xml version='1.0'?>\r\n" + slips(slip(3, 5), irregular))
@@ -46,6 +48,7 @@ func TestCopyDocument(t *testing.T) {
 }
 
 func TestAuthoringRefusesWhatIsNotThere(t *testing.T) {
+	pgtest.Thorough(t)
 	db := newSlips(t, 1)
 	db.query("delete from slip.document")
 	conn, err := pgx.Connect(t.Context(), db.url)
@@ -68,6 +71,7 @@ func TestAuthoringRefusesWhatIsNotThere(t *testing.T) {
 }
 
 func TestNewDocumentOfAnExtendedType(t *testing.T) {
+	pgtest.Thorough(t)
 	for name, c := range map[string]struct{ field, edit, root string }{
 		"no extension": {"text", "", "<SLIP01>"},
 		"a column":     {"text", ", cimtyp = '/N/ZSLIP'", "<_-N_-ZSLIP>"},

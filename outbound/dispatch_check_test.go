@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"example.com/idocdb/inbound"
+	"example.com/idocdb/internal/pgtest"
 	"example.com/idocdb/outbound"
 	"example.com/idocdb/store"
 	"example.com/idocdb/tune"
@@ -33,6 +34,7 @@ elements:
 `
 
 func TestCheck(t *testing.T) {
+	pgtest.Thorough(t)
 	const line = "<E1LINE><COUNT>0005</COUNT></E1LINE>"
 	const good = "<SLIP01><IDOC><EDI_DC40><IDOCTYP>SLIP01</IDOCTYP><RCVPRN>ERP</RCVPRN></EDI_DC40><E1HEAD><NOTE>äöü</NOTE></E1HEAD>" + line + "</IDOC></SLIP01>"
 	for name, c := range map[string]struct {
@@ -77,6 +79,7 @@ func TestCheck(t *testing.T) {
 }
 
 func TestAuthoredDocumentsGetTheirRequiredWrappers(t *testing.T) {
+	pgtest.Thorough(t)
 	t.Parallel()
 	db, r := newDatabase(t, strictMapping), newReceiver(t)
 	db.query("select idocdb.new_document('slip')")
@@ -103,6 +106,7 @@ func TestAuthoredDocumentsGetTheirRequiredWrappers(t *testing.T) {
 }
 
 func TestAValidDocumentPassesTheCheck(t *testing.T) {
+	pgtest.Thorough(t)
 	const text = `<x:element name="a" type="x:string"/>`
 	for name, c := range map[string]struct{ declared, valid string }{
 		"an empty string":    {text, "<a/>"},

@@ -8,6 +8,7 @@ import (
 	"testing"
 	"time"
 
+	"example.com/idocdb/internal/pgtest"
 	"example.com/idocdb/outbound"
 	"example.com/idocdb/store"
 )
@@ -50,6 +51,7 @@ func TestMaintenanceDuringADispatch(t *testing.T) {
 }
 
 func TestWhileSendingOnlyTheTurnIsHeld(t *testing.T) {
+	pgtest.Thorough(t)
 	db, r := newSlips(t, 1), newReceiver(t)
 	db.dispatch(during{r.target(), func() {
 		got := db.query(`
@@ -62,6 +64,7 @@ func TestWhileSendingOnlyTheTurnIsHeld(t *testing.T) {
 }
 
 func TestSmallPoolsNeitherHangNorSendTwice(t *testing.T) {
+	pgtest.Thorough(t)
 	for _, connections := range []int{1, 2, 3} {
 		t.Run(fmt.Sprint(connections), func(t *testing.T) {
 			const documents = 10
@@ -93,6 +96,7 @@ func TestSmallPoolsNeitherHangNorSendTwice(t *testing.T) {
 }
 
 func TestLosingTheTurnSendsNothingTwice(t *testing.T) {
+	pgtest.Thorough(t)
 	db, r := newSlips(t, 3), newReceiver(t)
 	overtake := sync.OnceFunc(func() {
 		db.query("select pg_terminate_backend(pid, 30000) from pg_locks where locktype = 'advisory' and database = (select oid from pg_database where datname = current_database())")
@@ -104,6 +108,7 @@ func TestLosingTheTurnSendsNothingTwice(t *testing.T) {
 }
 
 func TestAnAnswerIsRecordedAfterALostConnection(t *testing.T) {
+	pgtest.Thorough(t)
 	db, r := newSlips(t, 2), newReceiver(t)
 	cut := sync.OnceFunc(func() {
 		db.query("select pg_terminate_backend(pid, 30000) from pg_stat_activity where application_name = 'idocdb' and datname = current_database()")

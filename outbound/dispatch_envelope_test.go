@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"example.com/idocdb/internal/pgtest"
 	"example.com/idocdb/outbound"
 	"example.com/idocdb/store"
 )
@@ -17,6 +18,7 @@ const (
 )
 
 func TestSharedContentNeedsAChoice(t *testing.T) {
+	pgtest.Thorough(t)
 	for name, c := range map[string]struct{ message, element string }{
 		"an element":       {"<B>" + pay1 + pay2 + "<Refund>5</Refund></B>", "<Refund>"},
 		"a nested element": {"<B>" + pay1 + pay2 + "<Refund><Id>5</Id></Refund></B>", "<Refund><Id>"},
@@ -55,6 +57,7 @@ func TestSharedContentNeedsAChoice(t *testing.T) {
 }
 
 func TestEnvelopeNone(t *testing.T) {
+	pgtest.Thorough(t)
 	const latin1 = `<?xml version="1.0" encoding="ISO-8859-1"?>`
 	for name, c := range map[string]struct{ mapping, message, want string }{
 		"a batch":       {payMapping, "<B>\n  " + pay1 + "<Refund>5</Refund></B>", pay1 + "\n"},

@@ -13,6 +13,7 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"example.com/idocdb/inbound"
+	"example.com/idocdb/internal/pgtest"
 	"example.com/idocdb/outbound"
 	"example.com/idocdb/record"
 	"example.com/idocdb/store"
@@ -21,6 +22,7 @@ import (
 var onlyNew = outbound.DispatchOptions{New: true}
 
 func TestNewLeavesEditsAlone(t *testing.T) {
+	pgtest.Thorough(t)
 	db, r := newSlips(t, 2), newReceiver(t)
 	db.dispatch(r.target(), onlyNew, dispatchCounts{sent: 2})
 	db.query("update slip.e1line set count = 6")
@@ -37,6 +39,7 @@ func TestNewLeavesEditsAlone(t *testing.T) {
 }
 
 func TestNewAndWhatWasNotDelivered(t *testing.T) {
+	pgtest.Thorough(t)
 	db, r := newSlips(t, 4), newReceiver(t, answering(400, ""), answering(409, ""), answering(503, ""))
 	db.dispatch(r.target(), outbound.DispatchOptions{New: true, Attempts: 1}, dispatchCounts{failed: 1, unknown: 1, pending: 2})
 	db.dispatch(r.target(), onlyNew, dispatchCounts{sent: 2})
@@ -48,6 +51,7 @@ func TestNewAndWhatWasNotDelivered(t *testing.T) {
 }
 
 func TestNewFindsAnIDThatCommitsLate(t *testing.T) {
+	pgtest.Thorough(t)
 	db, r := newSlips(t, 1), newReceiver(t)
 	db.dispatch(r.target(), onlyNew, dispatchCounts{sent: 1})
 	slow := db.connect()
@@ -77,6 +81,7 @@ func TestNewFindsWhatWasPassedOver(t *testing.T) {
 }
 
 func TestNewFindsAnEditThatWasNotDelivered(t *testing.T) {
+	pgtest.Thorough(t)
 	db, r := newSlips(t, 2), newReceiver(t, answering(200, ""), answering(200, ""), answering(503, ""), answering(200, ""), answering(500, ""))
 	db.dispatch(r.target(), onlyNew, dispatchCounts{sent: 2})
 	db.query("update slip.e1line set count = 6 where _doc = 1")
@@ -90,6 +95,7 @@ func TestNewFindsAnEditThatWasNotDelivered(t *testing.T) {
 }
 
 func TestNewSendsWhatAWrongPasswordHeldUp(t *testing.T) {
+	pgtest.Thorough(t)
 	db, r := newSlips(t, 3), newReceiver(t, answering(401, ""), answering(200, "<html><title>Logon</title>"), answering(200, ""), answering(400, ""))
 	db.dispatch(r.target(), onlyNew, dispatchCounts{failed: 1, pending: 2})
 	db.dispatch(r.target(), onlyNew, dispatchCounts{failed: 1, pending: 2})
@@ -101,6 +107,7 @@ func TestNewSendsWhatAWrongPasswordHeldUp(t *testing.T) {
 }
 
 func TestNewSendsWhatASwitchedOffServiceHeldUp(t *testing.T) {
+	pgtest.Thorough(t)
 	for _, status := range []int{403, 404, 408} {
 		t.Run(fmt.Sprint(status), func(t *testing.T) {
 			db, r := newSlips(t, 2), newReceiver(t, answering(status, "<e:Envelope><e:Body><e:Fault/>"))
@@ -112,6 +119,7 @@ func TestNewSendsWhatASwitchedOffServiceHeldUp(t *testing.T) {
 }
 
 func TestWhatStoppedARunGoesLast(t *testing.T) {
+	pgtest.Thorough(t)
 	for name, c := range map[string]struct {
 		status  int // for the slips 1 and 2, which block in turn
 		options outbound.DispatchOptions
@@ -168,6 +176,7 @@ func (db *database) pruneFeed() {
 }
 
 func TestNewSendsAReplacement(t *testing.T) {
+	pgtest.Thorough(t)
 	replacement := slips(slip(1, 6))
 	for name, change := range map[string]func(*database){
 		"replaced":     func(db *database) { db.replace(replacement) },
@@ -200,6 +209,7 @@ func TestNewSendsAReplacement(t *testing.T) {
 }
 
 func TestNewAndAReplacementOfWhatWasNotDelivered(t *testing.T) {
+	pgtest.Thorough(t)
 	db, r := newSlips(t, 2), newReceiver(t, answering(400, ""), answering(409, ""))
 	db.dispatch(r.target(), onlyNew, dispatchCounts{failed: 1, unknown: 1})
 	db.replace(slips(slip(1, 6), slip(2, 6)))
@@ -210,6 +220,7 @@ func TestNewAndAReplacementOfWhatWasNotDelivered(t *testing.T) {
 }
 
 func TestNewLooksOnceAtAReplacementWithTheSameBytes(t *testing.T) {
+	pgtest.Thorough(t)
 	db, r := newSlips(t, 1), newReceiver(t)
 	db.dispatch(r.target(), onlyNew, dispatchCounts{sent: 1})
 	db.query("delete from slip.document")
@@ -220,6 +231,7 @@ func TestNewLooksOnceAtAReplacementWithTheSameBytes(t *testing.T) {
 }
 
 func TestNewSendsARecordThatGrew(t *testing.T) {
+	pgtest.Thorough(t)
 	t.Parallel()
 	db, r := newDatabase(t, "{name: log, records: '^\\d+ '}"), newReceiver(t)
 	for _, log := range []string{"1 start\n2 stop\n", "1 start\n2 stop\n  detail\n"} {
@@ -232,6 +244,7 @@ func TestNewSendsARecordThatGrew(t *testing.T) {
 }
 
 func TestNewSendsWhatWasReplacedDuringARun(t *testing.T) {
+	pgtest.Thorough(t)
 	db, r := newSlips(t, 2), newReceiver(t)
 	replace := sync.OnceFunc(func() { db.replace(slips(slip(1, 6), slip(2, 6))) })
 	db.dispatch(during{r.target(), replace}, onlyNew, dispatchCounts{sent: 2})
@@ -241,6 +254,7 @@ func TestNewSendsWhatWasReplacedDuringARun(t *testing.T) {
 
 // The replacement begins before the first version is sent, and commits after it.
 func TestNewSendsAReplacementThatCommitsLate(t *testing.T) {
+	pgtest.Thorough(t)
 	db, r := newSlips(t, 1), newReceiver(t)
 	slow := db.connect()
 	_, err := slow.Exec(t.Context(), `begin; update idocdb.documents set received_at = now(); update slip.e1line set count = 6;
@@ -254,6 +268,7 @@ func TestNewSendsAReplacementThatCommitsLate(t *testing.T) {
 }
 
 func TestNewSendsWhatPruneMetDuringARun(t *testing.T) {
+	pgtest.Thorough(t)
 	db, r := newSlips(t, 2), newReceiver(t)
 	prune := sync.OnceFunc(func() {
 		_, err := db.store.PruneDocuments(t.Context(), store.Selection{IDs: []int64{2}}, time.Time{}, nil)
@@ -265,6 +280,7 @@ func TestNewSendsWhatPruneMetDuringARun(t *testing.T) {
 }
 
 func TestMarkSentAfterAResendThatFailed(t *testing.T) {
+	pgtest.Thorough(t)
 	db, r := newSlips(t, 1), newReceiver(t, answering(409, ""), answering(403, ""))
 	db.dispatch(r.target(), onlyNew, dispatchCounts{unknown: 1})
 	db.dispatch(r.target(), outbound.DispatchOptions{Resend: true}, dispatchCounts{failed: 1})
@@ -274,6 +290,7 @@ func TestMarkSentAfterAResendThatFailed(t *testing.T) {
 }
 
 func TestWhatIsErasedWhileARunReadsItIsNeitherStoredNorSent(t *testing.T) {
+	pgtest.Thorough(t)
 	db, r := newSlips(t, 2), newReceiver(t)
 	db.query("delete from idocdb.documents where id = 2") // as if it had been inserted in SQL
 	blocker, err := pgx.Connect(t.Context(), db.url)
@@ -302,6 +319,7 @@ func TestWhatIsErasedWhileARunReadsItIsNeitherStoredNorSent(t *testing.T) {
 
 // An entry that is deleted by hand shows whether a run has looked up a document that was sent.
 func TestPruningTheFeedDoesNotMakeNewLookAtEverything(t *testing.T) {
+	pgtest.Thorough(t)
 	db, r := newSlips(t, 1), newReceiver(t)
 	db.dispatch(r.target(), onlyNew, dispatchCounts{sent: 1})
 	db.query("delete from idocdb.outbox")

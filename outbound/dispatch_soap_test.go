@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"example.com/idocdb/internal/pgtest"
 	"example.com/idocdb/outbound"
 )
 
@@ -31,6 +32,7 @@ func TestDispatchInSOAP(t *testing.T) {
 }
 
 func TestMessageIDFollowsTheBytes(t *testing.T) {
+	pgtest.Thorough(t)
 	db, r := newSlips(t, 1), newReceiver(t, answering(503, ""), answering(503, ""), answering(400, ""), answering(500, ""))
 	db.dispatch(r.target(), outbound.DispatchOptions{SOAP: true, Attempts: 2}, dispatchCounts{pending: 1})
 	db.dispatch(r.target(), inSOAP, dispatchCounts{failed: 1})
@@ -55,6 +57,7 @@ func TestMessageIDFollowsTheBytes(t *testing.T) {
 }
 
 func TestWhereTheMessageIDGoes(t *testing.T) {
+	pgtest.Thorough(t)
 	const id = "<ARCKEY>ID</ARCKEY>"
 	for name, c := range map[string]struct{ fields, idoc, want string }{
 		"before SERIAL": {"", "<IDOC><EDI_DC40>\n <DOCNUM>1</DOCNUM>\n <SERIAL>2</SERIAL></EDI_DC40></IDOC>", "</DOCNUM>\n " + id + "\n <SERIAL>"},

@@ -11,6 +11,7 @@ import (
 	"testing"
 	"time"
 
+	"example.com/idocdb/internal/pgtest"
 	"example.com/idocdb/outbound"
 	"example.com/idocdb/record"
 	"example.com/idocdb/store"
@@ -40,6 +41,7 @@ func TestDispatchSendsEachVersionOnce(t *testing.T) {
 }
 
 func TestUndoingARefusedEditSendsNothing(t *testing.T) {
+	pgtest.Thorough(t)
 	db, r := newSlips(t, 1), newReceiver(t, answering(200, ""), answering(400, ""))
 	db.dispatch(r.target(), plainly, dispatchCounts{sent: 1})
 	db.query("update slip.e1line set count = 6")
@@ -51,6 +53,7 @@ func TestUndoingARefusedEditSendsNothing(t *testing.T) {
 }
 
 func TestDispatchersAtOnceSendOnce(t *testing.T) {
+	pgtest.Thorough(t)
 	db, r := newSlips(t, 2), newReceiver(t)
 	to := r.target()
 	var dispatchers sync.WaitGroup
@@ -77,12 +80,14 @@ func (d during) Send(ctx context.Context, p record.OutboxEntry) outbound.Answer 
 }
 
 func TestDocumentsAreCopiedToTheOutboxFirst(t *testing.T) {
+	pgtest.Thorough(t)
 	db, r := newSlips(t, 2), newReceiver(t)
 	db.dispatch(during{r.target(), func() { db.query("update slip.e1line set count = 9") }}, plainly, dispatchCounts{sent: 2})
 	r.got(firstSlip, secondSlip)
 }
 
 func TestBusyReceiverGetsGrowingPauses(t *testing.T) {
+	pgtest.Thorough(t)
 	db, r := newSlips(t, 1), newReceiver(t, answering(503, ""), answering(429, ""))
 	var times []time.Time
 	const pause = 30 * time.Millisecond
@@ -94,6 +99,7 @@ func TestBusyReceiverGetsGrowingPauses(t *testing.T) {
 }
 
 func TestFailureBeforeSendingStaysPending(t *testing.T) {
+	pgtest.Thorough(t)
 	db, r := newSlips(t, 2), newReceiver(t)
 	noTLS := httpTarget(t, strings.Replace(r.URL, "http:", "https:", 1), outbound.HTTPOptions{})
 	db.dispatch(noTLS, outbound.DispatchOptions{Attempts: 3}, dispatchCounts{pending: 2})
@@ -104,6 +110,7 @@ func TestFailureBeforeSendingStaysPending(t *testing.T) {
 }
 
 func TestUnknownCanBeMarkedAsSent(t *testing.T) {
+	pgtest.Thorough(t)
 	db, r := newSlips(t, 2), newReceiver(t, hangingUp)
 	db.dispatch(r.target(), plainly, dispatchCounts{unknown: 1, pending: 1})
 	r.got(firstSlip)
@@ -152,6 +159,7 @@ func TestCrashAfterSendingIsUnknown(t *testing.T) {
 }
 
 func TestInterruptBeforeSendingLeavesNothingUnknown(t *testing.T) {
+	pgtest.Thorough(t)
 	db, r := newSlips(t, 2), newReceiver(t)
 	ctx, interrupt := context.WithCancel(t.Context())
 	defer interrupt()
@@ -163,6 +171,7 @@ func TestInterruptBeforeSendingLeavesNothingUnknown(t *testing.T) {
 }
 
 func TestConflictIsNeverDelivered(t *testing.T) {
+	pgtest.Thorough(t)
 	db, r := newSlips(t, 2), newReceiver(t, answering(409, "<p>IDoc  already received</p>"))
 	if causes := db.dispatch(r.target(), plainly, dispatchCounts{unknown: 1, sent: 1}); !strings.Contains(causes, "409 Conflict: IDoc already received") {
 		t.Error(causes)
@@ -172,6 +181,7 @@ func TestConflictIsNeverDelivered(t *testing.T) {
 }
 
 func TestWrongPasswordIsTriedOnce(t *testing.T) {
+	pgtest.Thorough(t)
 	db, r := newSlips(t, 3), newReceiver(t, answering(401, ""))
 	db.dispatch(r.target(), plainly, dispatchCounts{failed: 1, pending: 2})
 	r.got(firstSlip)
@@ -228,6 +238,7 @@ func TestDispatchToAFolder(t *testing.T) {
 }
 
 func TestAFolderAndALinkToItAreOneDestination(t *testing.T) {
+	pgtest.Thorough(t)
 	db, dir := newSlips(t, 1), t.TempDir()
 	to := func(path string) outbound.Target {
 		target, err := outbound.ToFolder(filepath.Join(dir, path))
@@ -244,6 +255,7 @@ func TestAFolderAndALinkToItAreOneDestination(t *testing.T) {
 }
 
 func TestInOrderStopsAtTheFirstThatIsNotDelivered(t *testing.T) {
+	pgtest.Thorough(t)
 	inOrder := outbound.DispatchOptions{InOrder: true}
 	for name, c := range map[string]struct {
 		status      int
@@ -267,6 +279,7 @@ func TestInOrderStopsAtTheFirstThatIsNotDelivered(t *testing.T) {
 }
 
 func TestInOrderKeepsAnAuthoredDocumentInItsPlace(t *testing.T) {
+	pgtest.Thorough(t)
 	db, r := newSlips(t, 2), newReceiver(t)
 	db.query("select idocdb.new_document('slip')")
 	db.ingest(slips(slip(4, 5)))

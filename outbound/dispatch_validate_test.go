@@ -9,6 +9,7 @@ import (
 	"testing"
 	"time"
 
+	"example.com/idocdb/internal/pgtest"
 	"example.com/idocdb/outbound"
 	"example.com/idocdb/store"
 )
@@ -45,6 +46,7 @@ func TestWhatAValidatorsEndMeans(t *testing.T) {
 }
 
 func TestAValidatorThatHangsIsKilledWithItsChildren(t *testing.T) {
+	pgtest.Thorough(t)
 	t.Parallel()
 	late := filepath.Join(t.TempDir(), "late")
 	err := outbound.ValidateWith(`(sleep 1; touch "$LATE") & wait`, append(os.Environ(), "LATE="+late), 100*time.Millisecond)(t.Context(), nil)
@@ -58,6 +60,7 @@ func TestAValidatorThatHangsIsKilledWithItsChildren(t *testing.T) {
 }
 
 func TestValidate(t *testing.T) {
+	pgtest.Thorough(t)
 	notSecond := validating("! grep '<DOCNUM>2<'")
 	for name, c := range map[string]struct {
 		options       outbound.DispatchOptions
@@ -89,6 +92,7 @@ func TestValidate(t *testing.T) {
 }
 
 func TestAValidatorGetsWhatIsSentWhileNoTableIsLocked(t *testing.T) {
+	pgtest.Thorough(t)
 	db, r := newSlips(t, 1), newReceiver(t)
 	var got string
 	options := outbound.DispatchOptions{SOAP: true, Set: map[string]string{"E1LINE/COUNT": "7"}, Preview: showNothing}
@@ -107,6 +111,7 @@ func TestAValidatorGetsWhatIsSentWhileNoTableIsLocked(t *testing.T) {
 }
 
 func TestAnInterruptDuringValidationLeavesItPending(t *testing.T) {
+	pgtest.Thorough(t)
 	db, r := newSlips(t, 1), newReceiver(t)
 	ctx, interrupt := context.WithCancel(t.Context())
 	defer interrupt()

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"example.com/idocdb/inbound"
+	"example.com/idocdb/internal/pgtest"
 	"example.com/idocdb/outbound"
 	"example.com/idocdb/record"
 	"example.com/idocdb/store"
@@ -37,6 +38,7 @@ func newBills(t *testing.T) *database {
 }
 
 func TestSelectionGetsItsEnvelope(t *testing.T) {
+	pgtest.Thorough(t)
 	db := newBills(t)
 	for name, c := range map[string]struct {
 		sel  store.Selection
@@ -54,6 +56,7 @@ func TestSelectionGetsItsEnvelope(t *testing.T) {
 }
 
 func TestUnwritableValueFailsOnlyItsDocument(t *testing.T) {
+	pgtest.Thorough(t)
 	for column, edit := range map[string]string{
 		"bill.line.amount": `update bill.line set amount = 'NaN' where _doc = 1`,
 		"bill.document.id": `update bill.document set id = chr(1) where _doc = 1`,
@@ -75,6 +78,7 @@ func TestUnwritableValueFailsOnlyItsDocument(t *testing.T) {
 }
 
 func TestDocumentWrittenInSQLGetsAnEnvelope(t *testing.T) {
+	pgtest.Thorough(t)
 	db := newBills(t)
 	db.query(`insert into bill.document (id) values ('c'); insert into bill.line (_doc, amount) values (3, 3)`)
 	const want = `<?xml version="1.0" encoding="UTF-8"?>
@@ -123,6 +127,7 @@ func TestFileNamesAreSafe(t *testing.T) {
 }
 
 func TestResidueThatTheEncodingLacksFailsOnlyItsDocument(t *testing.T) {
+	pgtest.Thorough(t)
 	db := newBills(t)
 	db.ingest(`<?xml version="1.0" encoding="ISO-8859-1"?><bills><bill><id>c</id></bill></bills>`)
 	db.ingest(`<bills><bill><id>d</id><line><!-- € --></line></bill></bills>`)

@@ -8,6 +8,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"example.com/idocdb/internal/pgtest"
 	"example.com/idocdb/outbound"
 	"example.com/idocdb/store"
 )
@@ -18,6 +19,7 @@ type flatEdit func(t *rapid.T, f *flatFile, at int) string
 // TestFlatExactAndColumnsWin checks that a generated flat file comes back exactly,
 // and after an edit in SQL with that change and no other.
 func TestFlatExactAndColumnsWin(t *testing.T) {
+	t.Parallel()
 	seeded(t)
 	db := newDatabase(t, flatMapping)
 	docnum := 0
@@ -41,6 +43,8 @@ func TestFlatExactAndColumnsWin(t *testing.T) {
 
 // TestFlatToXMLToFlat checks that every field's text survives both conversions.
 func TestFlatToXMLToFlat(t *testing.T) {
+	pgtest.Thorough(t)
+	t.Parallel()
 	seeded(t)
 	first, second := newDatabase(t, flatMapping), newDatabase(t, flatMapping)
 	convert := func(t *rapid.T, db *database, text string, docnum int, to outbound.Format) string {
@@ -68,6 +72,8 @@ func TestFlatToXMLToFlat(t *testing.T) {
 
 // TestOwnFlatOutputReloads checks that after any edits, a segment with two places goes back into its own table.
 func TestOwnFlatOutputReloads(t *testing.T) {
+	pgtest.Thorough(t)
+	t.Parallel()
 	seeded(t)
 	first, second := newDatabase(t, flatMapping), newDatabase(t, flatMapping)
 	const tree = `select array(select (name, day)::text from flat.remark where _doc = $doc order by _seq),

@@ -23,6 +23,7 @@ const hole = "\x00"
 // TestExactAndColumnsWin checks the two promises on generated documents: export
 // gives the same bytes, and after an edit in SQL it gives that change and no other.
 func TestExactAndColumnsWin(t *testing.T) {
+	t.Parallel()
 	seeded(t)
 	db := newDatabase(t, modelMapping)
 	id := 0

@@ -9,6 +9,7 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 
+	"example.com/idocdb/internal/pgtest"
 	"example.com/idocdb/outbound"
 	"example.com/idocdb/record"
 )
@@ -110,6 +111,7 @@ func TestTheTitleOfADocumentIsNoLogonPage(t *testing.T) {
 }
 
 func TestOnlyCredentialsAreLeftOutOfTheComparison(t *testing.T) {
+	pgtest.Thorough(t)
 	db, r := newSlips(t, 1), newReceiver(t)
 	for parameter, isCredential := range map[string]bool{
 		"code": false, "key": false, "company_token": false, "bypass": false, "secretary": false, "private_key": false, "jwt": false,
@@ -132,6 +134,7 @@ func TestOnlyCredentialsAreLeftOutOfTheComparison(t *testing.T) {
 }
 
 func TestASecretInThePathIsMasked(t *testing.T) {
+	pgtest.Thorough(t)
 	db, r := newSlips(t, 1), newReceiver(t)
 	for _, secret := range []string{"k9Xq2ZtP", "k9Xq2ZtQ", "7d444840-9dc0-11d1-b245-5ffdce74fad2"} {
 		address := r.URL + "/hooks/" + secret + "/in?code=DE01"
@@ -174,6 +177,7 @@ func TestDestinationIsNormalisedAndHasNoSecret(t *testing.T) {
 }
 
 func TestBasicAuthenticationLeavesNoSecretBehind(t *testing.T) {
+	pgtest.Thorough(t)
 	echo := func(w http.ResponseWriter, r *http.Request) {
 		user, password, _ := r.BasicAuth()
 		if user != "edi" || password != "open sesame" {

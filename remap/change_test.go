@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"example.com/idocdb/internal/pgtest"
 	"example.com/idocdb/remap"
 	"example.com/idocdb/store"
 )
@@ -169,6 +170,8 @@ func TestCutsHappenOnce(t *testing.T) {
 }
 
 func TestDerivedColumnIsKeptAfterItsSourceIsCut(t *testing.T) {
+	pgtest.Thorough(t)
+	t.Parallel()
 	db := newDatabase(t)
 	const mapping = "{name: n, document: /n, elements: {day: 'cut(0, 4)', x: text}, derive: {whole: day | date}}"
 	db.apply(mapping)
@@ -178,6 +181,8 @@ func TestDerivedColumnIsKeptAfterItsSourceIsCut(t *testing.T) {
 }
 
 func TestAnotherPrefixKeepsTheColumn(t *testing.T) {
+	pgtest.Thorough(t)
+	t.Parallel()
 	db := newDatabase(t)
 	const mapping, message = "{name: n, document: /n, namespaces: {p: 'urn:x'}, elements: {'p:id': integer}}", `<n xmlns:x="urn:x"><x:id>01</x:id></n>`
 	db.apply(mapping)
@@ -189,6 +194,8 @@ func TestAnotherPrefixKeepsTheColumn(t *testing.T) {
 }
 
 func TestCorrectedWidthsReadFlatRecordsAgain(t *testing.T) {
+	pgtest.Thorough(t)
+	t.Parallel()
 	db := newDatabase(t)
 	const mapping = `
 name: f
@@ -210,6 +217,7 @@ elements:
 }
 
 func TestResultCountsNewValues(t *testing.T) {
+	t.Parallel()
 	mapping := func(price, day string) string {
 		return "name: o\ndocument: //o\nelements:\n  price: " + price + "\n  day: " + day
 	}
@@ -228,6 +236,7 @@ func TestResultCountsNewValues(t *testing.T) {
 }
 
 func TestAValueThatWasCutToNullStaysNull(t *testing.T) {
+	pgtest.Thorough(t)
 	t.Parallel()
 	const mapping = "name: c\ndocument: //c\nelements:\n  zip: cut(2, 5)\n"
 	db := newDatabase(t)

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"example.com/idocdb/internal/pgtest"
 	"example.com/idocdb/store"
 )
 
@@ -184,6 +185,7 @@ func materialMapping(isCurrent, bySender bool) string {
 
 // TestViewsAgreeWithAModel loads random changes in random order. In every other round, the views are added after half of them.
 func TestViewsAgreeWithAModel(t *testing.T) {
+	pgtest.Thorough(t)
 	t.Parallel()
 	db := newDatabase(t)
 	rounds, rowsSeen := 24, map[string]bool{}

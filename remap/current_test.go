@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"example.com/idocdb/internal/pgtest"
 	"example.com/idocdb/remap"
 	"example.com/idocdb/store"
 )
@@ -52,6 +53,7 @@ func newVendors(t *testing.T, contents ...string) *database {
 }
 
 func TestCurrentState(t *testing.T) {
+	pgtest.Thorough(t)
 	const ann = "A Ann 2026-01-31 123 A"
 	for name, c := range map[string]struct{ change, sql, want string }{
 		"no data in every kind of column": {noDataVendor, "", "2 " + ann},
@@ -71,11 +73,13 @@ func TestCurrentState(t *testing.T) {
 }
 
 func TestAChildsOwnColumnGivesWayToItsParentsIdentity(t *testing.T) {
+	pgtest.Thorough(t)
 	db := newVendors(t, "<LONG>A</LONG><COMPANY><NR>other</NR><CODE>1</CODE></COMPANY>")
 	db.sql("select nr, company_nr, code from v.company_current", "A|other|1")
 }
 
 func TestALookupUsesTheIndex(t *testing.T) {
+	pgtest.Thorough(t)
 	db := newVendors(t, fullVendor)
 	for _, view := range []string{"vendor", "company"} {
 		plan := db.query("set enable_seqscan = off; explain select * from v." + view + "_current where nr = 'A'")
@@ -114,6 +118,7 @@ func TestViewsFollowTheMapping(t *testing.T) {
 }
 
 func TestALargeLoadGivesTheIndexItsStatistics(t *testing.T) {
+	pgtest.Thorough(t)
 	db := newVendors(t)
 	var packet strings.Builder
 	for i := range 600 {
@@ -124,6 +129,7 @@ func TestALargeLoadGivesTheIndexItsStatistics(t *testing.T) {
 }
 
 func TestReplacedRowsTakeTheirChildrenWithThem(t *testing.T) {
+	pgtest.Thorough(t)
 	t.Parallel()
 	db := newDatabase(t)
 	db.apply("{name: v, document: /V, identity: [id], elements: {id: text, line: {table: line, elements: {word: {table: word, format: text}}}}}")
@@ -135,6 +141,7 @@ func TestReplacedRowsTakeTheirChildrenWithThem(t *testing.T) {
 }
 
 func TestAUsersViewNeverComesToShowAnotherField(t *testing.T) {
+	pgtest.Thorough(t)
 	db := newVendors(t, fullVendor)
 	db.query("create view mine as select name from v.vendor_current")
 	swapped := strings.NewReplacer("NAME: text", "NAME: {column: long}", "LONG: text", "LONG: {column: name}").Replace(vendorMapping)

@@ -9,6 +9,7 @@ import (
 	"example.com/idocdb/evolve"
 	"example.com/idocdb/formatter"
 	"example.com/idocdb/inbound"
+	"example.com/idocdb/internal/pgtest"
 	"example.com/idocdb/metadata"
 	"example.com/idocdb/outbound"
 	"example.com/idocdb/remap"
@@ -55,6 +56,7 @@ func customMapping(format string) string {
 }
 
 func TestAMissingTextStepStopsOnlyLoading(t *testing.T) {
+	pgtest.Thorough(t)
 	db := withCustomSteps(t, "upper | date")
 	db.equal("export", db.export(store.Selection{Type: "c"}), "<c><v>20260131</v></c>")
 	db.apply(customMapping("date"))
@@ -63,6 +65,7 @@ func TestAMissingTextStepStopsOnlyLoading(t *testing.T) {
 }
 
 func TestAMissingTypedStepIsReplacedOnlyWithPermission(t *testing.T) {
+	pgtest.Thorough(t)
 	db := withCustomSteps(t, "our_day")
 	report, err := outbound.Export(t.Context(), db.store, store.Selection{}, outbound.Stream(io.Discard), outbound.Options{})
 	db.check(err)
@@ -81,6 +84,7 @@ func TestAMissingTypedStepIsReplacedOnlyWithPermission(t *testing.T) {
 }
 
 func TestAMissingStepLetsOtherTypesEvolve(t *testing.T) {
+	pgtest.Thorough(t)
 	for _, format := range []string{"upper | date", "our_day"} {
 		t.Run(format, func(t *testing.T) {
 			db := withCustomSteps(t, format)

@@ -9,6 +9,7 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
+	"example.com/idocdb/internal/pgtest"
 	"example.com/idocdb/remap"
 	"example.com/idocdb/store"
 )
@@ -31,6 +32,7 @@ func TestUsersObjectsSurvive(t *testing.T) {
 }
 
 func TestQualifierViewGrowsUnderAUsersView(t *testing.T) {
+	pgtest.Thorough(t)
 	db := newOrders(t)
 	db.query("create view v as select _doc, a_no from o.item_by_kind")
 	db.apply(changed("[A]", "[B, A]", "      no: text\n", "      unit: text\n      no: text\n"))
@@ -38,6 +40,7 @@ func TestQualifierViewGrowsUnderAUsersView(t *testing.T) {
 }
 
 func TestOrphansAreNeverLost(t *testing.T) {
+	pgtest.Thorough(t)
 	db := newOrders(t)
 	db.query(`alter table o.note disable trigger _require_parent; insert into o.note (_doc, _parent, note) values (1, 9, 'orphan')`)
 	result := db.apply(changed("  item:\n", "  z: {table: z, elements: {a: text}}\n  item:\n"))
@@ -67,6 +70,7 @@ func TestTriggersFollowTheMapping(t *testing.T) {
 }
 
 func TestNamespacesBecomeContentOfStoredDocuments(t *testing.T) {
+	pgtest.Thorough(t)
 	t.Parallel()
 	db := newDatabase(t)
 	db.apply("{name: n, document: /D, elements: {Amt: text}}")
@@ -78,6 +82,7 @@ func TestNamespacesBecomeContentOfStoredDocuments(t *testing.T) {
 }
 
 func TestAMappingThatBecomesNamespaceAwareLosesNothing(t *testing.T) {
+	pgtest.Thorough(t)
 	t.Parallel()
 	db, foreign := newDatabase(t), `<D><Amt xmlns="urn:other">5</Amt></D>`
 	db.apply("{name: n, document: /D, elements: {Amt: text}}")
@@ -90,6 +95,7 @@ func TestAMappingThatBecomesNamespaceAwareLosesNothing(t *testing.T) {
 }
 
 func TestAForeignNamesakeIsOtherContent(t *testing.T) {
+	pgtest.Thorough(t)
 	t.Parallel()
 	db := newDatabase(t)
 	db.apply("{name: n, document: /D, namespace_aware: true, key: [ID], elements: {ID: text, Amt: text}}")
@@ -98,6 +104,7 @@ func TestAForeignNamesakeIsOtherContent(t *testing.T) {
 }
 
 func TestANewNamesakeTakesItsValues(t *testing.T) {
+	pgtest.Thorough(t)
 	t.Parallel()
 	db := newDatabase(t)
 	db.apply("{name: n, document: /D, elements: {Amt: text}}")
@@ -108,6 +115,7 @@ func TestANewNamesakeTakesItsValues(t *testing.T) {
 }
 
 func TestANewKeyGivesNoPositionTwoDocuments(t *testing.T) {
+	pgtest.Thorough(t)
 	t.Parallel()
 	db, message := newDatabase(t), "<k><id>1</id><ref>A 1</ref></k>"
 	db.apply("{name: k, document: /k, key: [id], elements: {id: text, ref: strip_blanks}}")
@@ -118,6 +126,7 @@ func TestANewKeyGivesNoPositionTwoDocuments(t *testing.T) {
 }
 
 func TestRemovingTheKeyKeepsContextsApart(t *testing.T) {
+	pgtest.Thorough(t)
 	t.Parallel()
 	db := newDatabase(t)
 	db.apply("{name: k, document: //k, key: [id], elements: {id: text}}")
@@ -203,6 +212,7 @@ func TestLoadsAndExportsSeeNoHalfChange(t *testing.T) {
 }
 
 func TestCommentsAndFieldsFollowARenamedParent(t *testing.T) {
+	pgtest.Thorough(t)
 	db := newOrders(t)
 	const comment = "select obj_description('o.note'::regclass), (select min(parent_table) from idocdb.fields where table_name = 'note')"
 	db.apply(changed("table: item", "table: line"))
@@ -213,6 +223,7 @@ func TestCommentsAndFieldsFollowARenamedParent(t *testing.T) {
 }
 
 func TestWhichNamesakeIsForeignIsContent(t *testing.T) {
+	pgtest.Thorough(t)
 	t.Parallel()
 	db := newDatabase(t)
 	db.apply("{name: n, document: /D, namespace_aware: true, elements: {A: text, B: text}}")
@@ -224,6 +235,7 @@ func TestWhichNamesakeIsForeignIsContent(t *testing.T) {
 }
 
 func TestADisplacedNamesakeLeavesOtherColumnsAlone(t *testing.T) {
+	pgtest.Thorough(t)
 	t.Parallel()
 	const rest = `elements: {Amt: text, Ref: text}, derive: {of_amt: Amt, of_ref: Ref}}`
 	db := newDatabase(t)
@@ -237,6 +249,7 @@ func TestADisplacedNamesakeLeavesOtherColumnsAlone(t *testing.T) {
 }
 
 func TestANewVersionIsNoLongerForeign(t *testing.T) {
+	pgtest.Thorough(t)
 	t.Parallel()
 	db := newDatabase(t)
 	db.apply(`{name: n, document: /D, namespace: "urn:v1", namespace_aware: true, elements: {Amt: text}}`)

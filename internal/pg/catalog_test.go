@@ -4,9 +4,11 @@ import (
 	"testing"
 
 	"example.com/idocdb/internal/pg"
+	"example.com/idocdb/internal/pgtest"
 )
 
 func TestOpenStoreSeesUpdatedMappingSource(t *testing.T) {
+	pgtest.Thorough(t)
 	s, _, before := openOrder(t, "")
 	reworded := "# Checked with purchasing." + orderMapping
 	check(t, pg.Of(s).UpdateSource(t.Context(), parse(t, reworded)))

@@ -46,6 +46,7 @@ func TestLoadsAndDeletionsAreInTheFeed(t *testing.T) {
 }
 
 func TestSQLIsInTheFeed(t *testing.T) {
+	pgtest.Thorough(t)
 	for sql, want := range map[string]string{
 		"select idocdb.new_document('person')":                                "2 stored",
 		"select idocdb.copy_document(1)":                                      "2 stored",
@@ -67,6 +68,7 @@ func TestSQLIsInTheFeed(t *testing.T) {
 }
 
 func TestWhatATriggerAuthorsDuringALoadIsInTheFeed(t *testing.T) {
+	pgtest.Thorough(t)
 	p := newPeople(t)
 	pgtest.Query(t, p.url, `
 		create function answer() returns trigger language plpgsql as $$ begin
@@ -80,6 +82,7 @@ func TestWhatATriggerAuthorsDuringALoadIsInTheFeed(t *testing.T) {
 
 // The numbers are drawn last, so a transaction that waits in a deferred trigger holds up no load.
 func TestATransactionThatCommitsLaterComesLater(t *testing.T) {
+	pgtest.Thorough(t)
 	p := newPeople(t)
 	pgtest.Query(t, p.url, `
 		create table gate ();
@@ -100,6 +103,7 @@ func TestATransactionThatCommitsLaterComesLater(t *testing.T) {
 }
 
 func TestAFollowerMissesNothingBesideParallelLoads(t *testing.T) {
+	pgtest.Thorough(t)
 	p := newPeople(t)
 	const loaders, each = 4, 40
 	var numbers atomic.Int64
@@ -129,6 +133,7 @@ func TestAFollowerMissesNothingBesideParallelLoads(t *testing.T) {
 }
 
 func TestAFollowerOutlastsALostConnection(t *testing.T) {
+	pgtest.Thorough(t)
 	p := newPeople(t)
 	wait := p.background(func(ctx context.Context) error {
 		const cutOff = `select count(pg_terminate_backend(pid)) from pg_stat_activity where datname = current_database() and query like 'listen%'`

@@ -92,6 +92,7 @@ func TestQualifierViewShowsTheFirstOfEachValue(t *testing.T) {
 }
 
 func TestDamagedOriginalIsNoticed(t *testing.T) {
+	pgtest.Thorough(t)
 	s, url, d := openOrder(t, "<select>a</select>")
 	pgtest.Query(t, url, `update idocdb.originals set data = overlay(data placing 'x' from length(data) - 2)`)
 	if err := pg.Of(s).Original(t.Context(), d.Message, io.Discard); err == nil || !strings.Contains(err.Error(), "damaged") {
@@ -100,6 +101,7 @@ func TestDamagedOriginalIsNoticed(t *testing.T) {
 }
 
 func TestConditionCannotWrite(t *testing.T) {
+	pgtest.Thorough(t)
 	s, url, _ := openOrder(t, "")
 	pgtest.Query(t, url, `create function wipe() returns boolean language sql as 'delete from "order".document returning true'`)
 	var failure error
@@ -112,6 +114,7 @@ func TestConditionCannotWrite(t *testing.T) {
 }
 
 func TestManyMayRegisterAtOnce(t *testing.T) {
+	pgtest.Thorough(t)
 	s, url := open(t)
 	var running sync.WaitGroup
 	for range 4 {
@@ -129,6 +132,7 @@ func TestManyMayRegisterAtOnce(t *testing.T) {
 }
 
 func TestRefusedRegistrationCreatesNothing(t *testing.T) {
+	pgtest.Thorough(t)
 	s, url := open(t)
 	check(t, s.Register(t.Context(), parse(t, orderMapping)))
 	pgtest.Query(t, url, `create schema theirs`)
@@ -148,6 +152,7 @@ func TestRefusedRegistrationCreatesNothing(t *testing.T) {
 }
 
 func TestLoadRefusesAStaleCatalog(t *testing.T) {
+	pgtest.Thorough(t)
 	s, _ := open(t)
 	catalog, err := pg.Of(s).Catalog(t.Context())
 	check(t, err)

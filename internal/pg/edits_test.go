@@ -75,6 +75,7 @@ func TestDeletingADocumentsRowDeletesAllItsRows(t *testing.T) {
 }
 
 func TestADeleteWaitsForAnInsertBelowItsRow(t *testing.T) {
+	pgtest.Thorough(t)
 	p, ctx := newPeople(t), t.Context()
 	p.load(person("a", "A"), inbound.Options{})
 	inserter, deleter := p.connect(), p.connect()
@@ -101,6 +102,7 @@ func TestADeleteWaitsForAnInsertBelowItsRow(t *testing.T) {
 }
 
 func TestOrphansAreListedBySelection(t *testing.T) {
+	pgtest.Thorough(t)
 	p := newPeople(t)
 	p.load(messageOf(person("a", "A"), person("b", "B")), inbound.Options{})
 	pgtest.Query(t, p.url, "alter table person.home disable trigger _cascade_delete; delete from person.home where _doc = 2")
@@ -117,6 +119,7 @@ func TestOrphansAreListedBySelection(t *testing.T) {
 }
 
 func TestAColumnIsClearedWhenItsSourceChanges(t *testing.T) {
+	pgtest.Thorough(t)
 	p := newPeople(t)
 	check(t, p.Register(t.Context(), parse(t, `
 name: d

@@ -14,6 +14,7 @@ import (
 )
 
 func TestWhatWasPrunedStaysPruned(t *testing.T) {
+	pgtest.Thorough(t)
 	secret := person("a", "SECRET")
 	var large strings.Builder // its original is stored in batches of its own, ahead of its documents
 	for i := range 45 {
@@ -44,6 +45,7 @@ func TestWhatWasPrunedStaysPruned(t *testing.T) {
 }
 
 func TestADeletedDocumentGetsItsOriginalBack(t *testing.T) {
+	pgtest.Thorough(t)
 	p, message := newPeople(t), messageOf(person("a", "FIRST"), person("b", "B"))
 	p.load(message, inbound.Options{})
 	check(t, second(p.Delete(t.Context(), store.Selection{IDs: []int64{1}}, nil)))
@@ -52,6 +54,7 @@ func TestADeletedDocumentGetsItsOriginalBack(t *testing.T) {
 }
 
 func TestPruneNamesAnInvalidTextOrRemovesIt(t *testing.T) {
+	pgtest.Thorough(t)
 	p, all := newPeople(t), store.Selection{All: true}
 	check(t, second(remap.Apply(t.Context(), p.Store, parse(t, strings.Replace(personMapping, "age: integer", "age: {format: integer, invalid: keep}", 1)), remap.Options{})))
 	p.load("<person><id>a</id><age>SECRET</age></person>", inbound.Options{})
@@ -70,6 +73,7 @@ func TestPruneNamesAnInvalidTextOrRemovesIt(t *testing.T) {
 }
 
 func TestRejectsFollowANewKey(t *testing.T) {
+	pgtest.Thorough(t)
 	p := newPeople(t)
 	of := func(age int, street string) string {
 		return strings.Replace(person("a", street), "</id>", fmt.Sprintf("</id><age>%d</age>", age), 1)
@@ -97,6 +101,7 @@ func TestDeleteFindsAnIDocThatCameBeforeItsMapping(t *testing.T) {
 }
 
 func TestNoNameOfADeletedRejectStays(t *testing.T) {
+	pgtest.Thorough(t)
 	for name, remove := range map[string]func(people){
 		"delete": func(p people) {
 			// Loads at the same time leave several rows for one count.

@@ -143,6 +143,7 @@ func TestDeleteLeavesNoTrace(t *testing.T) {
 }
 
 func TestDeleteFindsWhatSQLLeftBehind(t *testing.T) {
+	pgtest.Thorough(t)
 	for _, script := range []string{"delete from person.document", "drop schema person cascade"} {
 		t.Run(script, func(t *testing.T) {
 			p := newPeople(t)
@@ -158,6 +159,7 @@ func TestDeleteFindsWhatSQLLeftBehind(t *testing.T) {
 }
 
 func TestDeleteFindsTheSameBytesRejectedWhole(t *testing.T) {
+	pgtest.Thorough(t)
 	p, message := newPeople(t), person("SECRET", "SECRET")
 	p.load(message, inbound.Options{})
 	files, err := inbound.Find(t.Context(), []string{"-"}, strings.NewReader(message))
@@ -225,6 +227,7 @@ func TestErasingEverythingMustBeAskedFor(t *testing.T) {
 }
 
 func TestDeleteRefusesToLeaveRowsInARenamedSchema(t *testing.T) {
+	pgtest.Thorough(t)
 	p, first := newPeople(t), store.Selection{IDs: []int64{1}}
 	p.load(person("SECRET", "SECRET"), inbound.Options{})
 	pgtest.Query(t, p.url, "alter schema person rename to archive")
@@ -270,6 +273,7 @@ func TestPruneRemovesTextThatEditsReplaced(t *testing.T) {
 }
 
 func TestPruneNamesTheRejectsThatItKeeps(t *testing.T) {
+	pgtest.Thorough(t)
 	p := newPeople(t)
 	p.load(person("a", "A"), inbound.Options{})
 	p.load(person("a", "SECRET"), inbound.Options{})

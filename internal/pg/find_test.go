@@ -79,6 +79,7 @@ func TestFind(t *testing.T) {
 }
 
 func TestFindFollowsSQL(t *testing.T) {
+	pgtest.Thorough(t)
 	p := newPeople(t)
 	p.load(messageOf(person("a", "A"), person("b", "B")), inbound.Options{})
 	pgtest.Query(t, p.url, `update person.document set id = 'c' where id = 'a'; delete from person.document where id = 'b';
@@ -90,6 +91,7 @@ func TestFindFollowsSQL(t *testing.T) {
 }
 
 func TestApplyMakesDocumentsAndRejectsSearchable(t *testing.T) {
+	pgtest.Thorough(t)
 	p := newPeople(t)
 	p.load(messageOf(person("a", "0012"), person("a", "13")), inbound.Options{})
 	for _, step := range []struct {
@@ -110,4 +112,29 @@ func TestApplyMakesDocumentsAndRejectsSearchable(t *testing.T) {
 	_, err := p.Delete(t.Context(), store.Selection{IDs: []int64{1}}, nil)
 	check(t, err)
 	p.finds("a")
+}
+
+func TestARejectWithoutAMappingKnowsItsStoredDocument(t *testing.T) {
+	pgtest.Thorough(t)
+	p := newPeople(t)
+	numbers := []string{"007", "08/0035", "9/"}
+	idoc := func(number string) string {
+		return "<SLIP01><IDOC><EDI_DC40><SNDPRN>A/B</SNDPRN><DOCNUM>" + number + "</DOCNUM></EDI_DC40></IDOC></SLIP01>"
+	}
+	for _, number := range numbers {
+		p.loadFile("early.xml", idoc(number))
+	}
+	check(t, p.Register(t.Context(), parse(t, `
+name: slip
+idoc: SLIP01
+key: [EDI_DC40/SNDPRN, EDI_DC40/MANDT, EDI_DC40/DOCNUM]
+elements:
+  EDI_DC40: {elements: {SNDPRN: text, MANDT: text, DOCNUM: text}}`)))
+	for i, number := range numbers {
+		p.loadFile("later.xml", idoc(number)+"\n")
+		reject, err := p.Reject(t.Context(), int64(i+1))
+		if check(t, err); reject.Stored == 0 || !reject.Superseded {
+			t.Errorf("the reject with the key %s has the stored document %d", reject.Key, reject.Stored)
+		}
+	}
 }

@@ -95,6 +95,7 @@ func slow(t *testing.T) {
 }
 
 func TestAWaitingApplyGivesWayToLoads(t *testing.T) {
+	pgtest.Thorough(t)
 	slow(t)
 	for name, block := range map[string]func(people) func(){
 		"a paused export":      people.pauseExport,
@@ -123,6 +124,7 @@ func TestAWaitingApplyGivesWayToLoads(t *testing.T) {
 }
 
 func TestApplyStartsAgainIfAReaderComesInWhileItWorks(t *testing.T) {
+	pgtest.Thorough(t)
 	slow(t)
 	p := newPeople(t)
 	p.load("<person><id>a</id><age>7</age></person>", inbound.Options{})
@@ -145,6 +147,7 @@ func TestApplyStartsAgainIfAReaderComesInWhileItWorks(t *testing.T) {
 }
 
 func TestErasingLetsOtherDocumentsLoad(t *testing.T) {
+	pgtest.Thorough(t)
 	slow(t)
 	p, first := newPeople(t), store.Selection{IDs: []int64{1}}
 	p.load(person("SECRET", "SECRET"), inbound.Options{})
@@ -165,6 +168,7 @@ func TestErasingLetsOtherDocumentsLoad(t *testing.T) {
 }
 
 func TestACopyThatArrivesDuringConfirmationIsErasedToo(t *testing.T) {
+	pgtest.Thorough(t)
 	p := newPeople(t)
 	p.load(person("SECRET", "SECRET"), inbound.Options{})
 	p.erased(store.Erased{Documents: 1, Originals: 2})(p.Delete(p.unlessStuck(), store.Selection{All: true}, func(store.Erased) bool {
@@ -177,6 +181,7 @@ func TestACopyThatArrivesDuringConfirmationIsErasedToo(t *testing.T) {
 }
 
 func TestDryRunsTakeNoLockThatALoadNeeds(t *testing.T) {
+	pgtest.Thorough(t)
 	p, all := newPeople(t), store.Selection{All: true}
 	p.load("<person><id>a</id><home><street><![CDATA[A]]></street></home></person>", inbound.Options{})
 	pgtest.Query(t, p.url, "update person.document set id = 'b'; update person.street set street = 'B'")
@@ -191,6 +196,7 @@ func TestDryRunsTakeNoLockThatALoadNeeds(t *testing.T) {
 }
 
 func TestReadingLocksOnlyWhatItReads(t *testing.T) {
+	pgtest.Thorough(t)
 	p := newPeople(t)
 	check(t, p.Register(t.Context(), parse(t, "{name: pet, document: /pet, elements: {toy: {table: toy, format: text}}}")))
 	p.load("<person><id>a</id><home/></person>", inbound.Options{})
@@ -211,6 +217,7 @@ func TestReadingLocksOnlyWhatItReads(t *testing.T) {
 }
 
 func TestRowsInATableThatAUserHasDividedAreRead(t *testing.T) {
+	pgtest.Thorough(t)
 	p := newPeople(t)
 	p.load(person("a", "A"), inbound.Options{})
 	pgtest.Query(t, p.url, `
@@ -222,6 +229,7 @@ func TestRowsInATableThatAUserHasDividedAreRead(t *testing.T) {
 
 // Each reader is stopped halfway, until a statement waits for its locks. It must finish on the connection that it has.
 func TestMaintenanceDoesNotStopReaders(t *testing.T) {
+	pgtest.Thorough(t)
 	slow(t)
 	for name, read := range map[string]func(context.Context, *store.Store, outbound.Options) error{
 		"verify": func(ctx context.Context, s *store.Store, options outbound.Options) error {

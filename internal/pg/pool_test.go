@@ -68,6 +68,7 @@ func useEverything(t *testing.T, s *store.Store, url string) {
 }
 
 func TestOneConnectionIsEnough(t *testing.T) {
+	pgtest.Thorough(t)
 	t.Parallel()
 	url := pgtest.URL(t)
 	s, err := store.Open(t.Context(), withParameter(t, url, "pool_max_conns", "1"), store.Options{})
@@ -80,6 +81,7 @@ func TestOneConnectionIsEnough(t *testing.T) {
 }
 
 func TestTheURLMayAskForPreparedStatements(t *testing.T) {
+	pgtest.Thorough(t)
 	t.Parallel()
 	url := withParameter(t, pgtest.URL(t), "pool_max_conns", "1")
 	for url, want := range map[string]bool{url: false, withParameter(t, url, "default_query_exec_mode", "cache_statement"): true} {
@@ -94,6 +96,7 @@ func TestTheURLMayAskForPreparedStatements(t *testing.T) {
 }
 
 func TestACallersPoolIsUsedAsItIs(t *testing.T) {
+	pgtest.Thorough(t)
 	slow(t)
 	// In the last two modes, pgx itself needs ISO dates.
 	for mode, style := range map[string]string{"cache_statement": "German", "describe_exec": "SQL", "exec": "ISO", "simple_protocol": "ISO"} {
@@ -148,6 +151,7 @@ func openPeople(t *testing.T, url string) people {
 }
 
 func TestTheDocumentedRoles(t *testing.T) {
+	pgtest.Thorough(t)
 	t.Parallel()
 	loaderURL, readerURL := documentedRoles(t, pgtest.URL(t))
 	loader := openPeople(t, loaderURL)
@@ -172,6 +176,7 @@ func TestTheDocumentedRoles(t *testing.T) {
 }
 
 func TestRowLevelSecurityIsNamedAndHidesNothing(t *testing.T) {
+	pgtest.Thorough(t)
 	t.Parallel()
 	url := pgtest.URL(t)
 	loaderURL, _ := documentedRoles(t, url)

@@ -26,6 +26,7 @@ func (p people) dispatch(folder string) outbound.Dispatched {
 }
 
 func TestPruneKeepsTheBodiesThatAnUpgradeNeeds(t *testing.T) {
+	pgtest.Thorough(t)
 	p := newPeople(t)
 	p.load(person("a", "old"), inbound.Options{})
 	p.dispatch(t.TempDir())
@@ -37,6 +38,7 @@ func TestPruneKeepsTheBodiesThatAnUpgradeNeeds(t *testing.T) {
 }
 
 func TestPruneRemovesOldHistory(t *testing.T) {
+	pgtest.Thorough(t)
 	p, folder := newPeople(t), t.TempDir()
 	p.load(person("a", "old"), inbound.Options{})
 	p.load(person("b", "unsure"), inbound.Options{})
@@ -77,6 +79,7 @@ func TestPruneRemovesOldHistory(t *testing.T) {
 }
 
 func TestRejectsAreDeletedByAge(t *testing.T) {
+	pgtest.Thorough(t)
 	p := newPeople(t)
 	p.load("<old", inbound.Options{})
 	pgtest.Query(t, p.url, "update idocdb.rejects set rejected_at = '2020-01-01'")
@@ -87,6 +90,7 @@ func TestRejectsAreDeletedByAge(t *testing.T) {
 }
 
 func TestRunningCountsAgreeWithCountingAll(t *testing.T) {
+	pgtest.Thorough(t)
 	p, random := newPeople(t), rand.New(rand.NewPCG(1, 2))
 	folders := []string{t.TempDir(), t.TempDir()}
 	anyone := func() string {

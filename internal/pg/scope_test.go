@@ -25,6 +25,7 @@ func (p people) hideFiles() {
 }
 
 func TestAnEmptyFileDoesNotMeanThatThereAreNoRows(t *testing.T) {
+	pgtest.Thorough(t)
 	for name, test := range map[string]func(people){
 		"export": func(p people) { p.exports(person("a", "SECRET")) },
 		"verify": func(p people) {
@@ -55,6 +56,7 @@ func TestAnEmptyFileDoesNotMeanThatThereAreNoRows(t *testing.T) {
 
 // The reader waits for the last table, so it has asked all the others by then.
 func TestEmptyTablesAreAskedAFewAtATime(t *testing.T) {
+	pgtest.Thorough(t)
 	p := newPeople(t)
 	var mapping strings.Builder
 	mapping.WriteString("name: wide\ndocument: /wide\nelements:\n")
@@ -78,6 +80,7 @@ func TestEmptyTablesAreAskedAFewAtATime(t *testing.T) {
 
 // The reader finds the tables empty, then a document arrives, and the reader takes its snapshot. The tables change before it asks them.
 func TestATableThatIsRewrittenAfterTheSnapshotIsNotTakenForEmpty(t *testing.T) {
+	pgtest.Thorough(t)
 	for statement, want := range map[string]string{
 		"alter table person.home add own float default random()":    "<id>a</id>\n  <home/>",
 		"cluster person.home using home_pkey":                       "<id>a</id>\n  <home/>",

@@ -9,6 +9,7 @@ import (
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgxpool"
 
+	"example.com/idocdb/internal/pgtest"
 	"example.com/idocdb/remap"
 	"example.com/idocdb/store"
 )
@@ -31,6 +32,7 @@ func TestSearchGivesNumbers(t *testing.T) {
 }
 
 func TestSearchSurvivesAnApplyBetweenItsQueries(t *testing.T) {
+	pgtest.Thorough(t)
 	p := newBill(t)
 	renamed := parse(t, strings.Replace(billMapping, "table: ordered,", "table: ordered, column: reference,", 1))
 	config, err := pgxpool.ParseConfig(p.url)

@@ -31,6 +31,7 @@ func (slowWriter) Write(p []byte) (int, error) {
 }
 
 func TestSlowWorkOutlastsTheServersTimeouts(t *testing.T) {
+	pgtest.Thorough(t)
 	slow(t)
 	all, slowly := store.Selection{All: true}, outbound.Options{Progress: func(int) { outlastTimeouts() }}
 	confirmSlowly := func(store.Erased) bool { outlastTimeouts(); return true }
@@ -89,6 +90,7 @@ func TestSlowWorkOutlastsTheServersTimeouts(t *testing.T) {
 
 // The export has more batches than fit between the database and the pipe.
 func TestAnExportOutlastsASlowPipe(t *testing.T) {
+	pgtest.Thorough(t)
 	slow(t)
 	p := newPeople(t)
 	persons := make([]string, 12_000)

@@ -60,6 +60,13 @@ func URL(t testing.TB) string {
 	return url
 }
 
+// Thorough skips a test under -short, which has time for the databases of the main cases only.
+func Thorough(t testing.TB) {
+	if t.Helper(); testing.Short() {
+		t.Skip("-short: it needs a database, and is not one of the main cases")
+	}
+}
+
 // ExampleURL is [URL] for an Example, which has no testing.TB. It panics if it
 // cannot get a database, and the Example must call drop.
 func ExampleURL() (url string, drop func()) {
