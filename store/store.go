@@ -87,7 +87,7 @@ func (s *Store) Mappings(ctx context.Context) ([]*metadata.Mapping, error) {
 // DDL returns the statements that Register runs for a new mapping.
 func DDL(m *metadata.Mapping) string { return pg.DDL(m) }
 
-// These are declared in package record, since the SQL below this package shares them.
+// Selection and the rest are declared in package record, since the SQL below this package shares them.
 type (
 	Selection    = record.Selection
 	RejectFilter = record.RejectFilter
@@ -106,4 +106,7 @@ type (
 )
 
 // The paths of the matches that are in no field.
-const InKey, InFileName = record.InKey, record.InFileName
+const (
+	InKey      = record.InKey
+	InFileName = record.InFileName
+)

@@ -82,27 +82,27 @@ func TestTheLoadersDecision(t *testing.T) {
 		a.Content, a.PlainContent, a.Digest = arrived.content, arrived.content, arrived.digest
 		got := describe(c.policy.decide(a, arrived, c.twins))
 		start, end, isCut := strings.Cut(c.want, "…")
-		if got != c.want && !(isCut && strings.HasPrefix(got, start) && strings.HasSuffix(got, end)) {
+		if fits := isCut && strings.HasPrefix(got, start) && strings.HasSuffix(got, end); !fits && got != c.want {
 			t.Errorf("%s: got %q, want %q", c.name, got, c.want)
 		}
 	}
 }
 
 func describe(v verdict) string {
-	text := string(v.Status)
+	parts := []string{string(v.Status)}
 	if v.document != nil {
-		text += fmt.Sprintf(" %s %d", map[bool]string{true: "as", false: "of"}[v.writes], v.document.id)
+		parts[0] += fmt.Sprintf(" %s %d", map[bool]string{true: "as", false: "of"}[v.writes], v.document.id)
 	}
 	for _, flag := range []struct {
 		name  string
 		isSet bool
 	}{{"elsewhere", v.InOtherMessage}, {"pruned", v.Pruned}, {"replaced", v.Replaced}, {"older", v.Older}} {
 		if flag.isSet {
-			text += ", " + flag.name
+			parts = append(parts, flag.name)
 		}
 	}
 	if v.Problem != nil {
-		text += fmt.Sprintf(", %s: %s", string(v.Problem.Hint), v.Problem.Cause)
+		parts = append(parts, string(v.Problem.Hint)+": "+v.Problem.Cause)
 	}
-	return text
+	return strings.Join(parts, ", ")
 }

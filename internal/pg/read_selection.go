@@ -10,7 +10,7 @@ import (
 	"example.com/idocdb/record"
 )
 
-// The choices of documents and of rejects.
+// Selection and RejectFilter choose documents and rejects.
 type (
 	Selection    = record.Selection
 	RejectFilter = record.RejectFilter
