@@ -87,7 +87,9 @@ func (s *Store) Mappings(ctx context.Context) ([]*metadata.Mapping, error) {
 // DDL returns the statements that Register runs for a new mapping.
 func DDL(m *metadata.Mapping) string { return pg.DDL(m) }
 
-// Selection and the rest are declared in package record, since the SQL below this package shares them.
+// These are declared in package record, since the SQL below this package shares them.
+//
+//nolint:revive // each has its comment there
 type (
 	Selection    = record.Selection
 	RejectFilter = record.RejectFilter

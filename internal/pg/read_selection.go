@@ -10,11 +10,11 @@ import (
 	"example.com/idocdb/record"
 )
 
-// Selection and RejectFilter choose documents and rejects.
-type (
-	Selection    = record.Selection
-	RejectFilter = record.RejectFilter
-)
+// Selection chooses documents.
+type Selection = record.Selection
+
+// RejectFilter chooses rejects.
+type RejectFilter = record.RejectFilter
 
 // Query is a selection, and how to read it.
 type Query struct {
