@@ -2,6 +2,7 @@
 //
 // It only adds. It never renames or moves a column, and never changes a format, so
 // queries keep working. A document that would need more is left for package tune.
+// [Stored] gives that package the samples that a database has.
 package evolve
 
 import (
@@ -111,7 +112,7 @@ func (e *evolution) extend(ctx context.Context, mappings []*metadata.Mapping) er
 
 // applyWithStored lets the stored documents choose the new formats too. Their residues may hold values of a field that only now gets a column.
 func (e *evolution) applyWithStored(ctx context.Context, m *metadata.Mapping) (*Step, error) {
-	samples, err := tune.Stored(ctx, e.store, []*metadata.Mapping{m}, e.inputs)
+	samples, err := Stored(ctx, e.store, []*metadata.Mapping{m}, e.inputs)
 	if err != nil {
 		return nil, err
 	}

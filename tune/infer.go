@@ -44,6 +44,9 @@ type Options struct {
 // complete fills in the defaults, and checks the options.
 func (o *Options) complete() error {
 	o.Registry = cmp.Or(o.Registry, formatter.NewRegistry())
+	if o.Progress == nil {
+		o.Progress = func(int64) {}
+	}
 	if _, err := o.Registry.Compile(zonedStep(cmp.Or(o.Zone, utc)).String(), nil); err != nil {
 		return fmt.Errorf("%q is not a time zone; give UTC, an offset such as +01:00, or a name such as Europe/Berlin", o.Zone)
 	}
@@ -87,7 +90,6 @@ func Infer(ctx context.Context, inputs record.Inputs, options Options) (*Inferen
 	if err := options.complete(); err != nil {
 		return nil, err
 	}
-	formats := newFormats(options.Registry)
 	library, err := readLibrary(ctx, inputs)
 	if err != nil {
 		return nil, err
@@ -95,20 +97,43 @@ func Infer(ctx context.Context, inputs record.Inputs, options Options) (*Inferen
 	for _, m := range options.Known {
 		maps.DeleteFunc(library.idocs, func(idocType string, _ *definition.IDoc) bool { return m.HasType(idocType) && len(m.When) == 0 })
 	}
-	s := &sampler{formats: formats, library: library, knownTypes: knownTypes{given: options.Known, defined: library.mappings(formats)}, progress: options.Progress}
-	s.documents = options.Documents
-	for _, path := range s.documents {
-		s.knownTypes.add(path, "")
+	s := &sampler{Options: options, formats: newFormats(options.Registry), library: library, twins: twins{}}
+	s.defined = library.mappings(s.formats)
+	for _, path := range s.Documents {
+		s.addType(path, "")
 	}
-	if err := s.read(ctx, inputs); err != nil {
-		return nil, err
-	}
-	warnings := s.attachSchemas(options.Root)
+	s.Progress(library.size)
+	return s.infer(ctx)
+}
 
-	inference := &Inference{Documents: map[string]int{}, Definitions: map[string]int{}, Problems: slices.Concat(library.problems, s.problems), Warnings: warnings}
-	observations := s.sorted()
-	for i, name := range mappingNames(observations, options.Known) {
-		inference.add(name, observations[i], &library, options)
+// infer starts again until the known types and twins have not changed for a whole
+// pass, so that each document is observed as the mapping will load it.
+func (s *sampler) infer(ctx context.Context) (*Inference, error) {
+	known := len(s.twins)
+	s.pass = pass{observations: s.library.observations(s.formats)}
+	for input, err := range s.library.samples {
+		if err == nil {
+			err = s.read(ctx, input)
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	if s.needsRestart {
+		return s.infer(ctx)
+	}
+	inference := &Inference{Documents: map[string]int{}, Definitions: map[string]int{}, Warnings: s.attachSchemas()}
+	inference.Problems = slices.Concat(s.library.problems, s.problems)
+	// The order does not depend on that of the inputs.
+	observations := slices.SortedFunc(maps.Values(s.observations), func(a, b *observation) int {
+		return cmp.Or(cmp.Compare(a.document, b.document), cmp.Compare(a.namespace, b.namespace), cmp.Compare(a.idoc, b.idoc))
+	})
+	names := mappingNames(observations, s.Known)
+	for _, o := range observations {
+		inference.add(names[o], o, s.library, s.Options)
+	}
+	if len(s.twins) > known {
+		return s.infer(ctx)
 	}
 	slices.SortFunc(inference.Mappings, func(a, b *metadata.Mapping) int { return cmp.Compare(a.Name, b.Name) })
 	return inference, nil
@@ -121,9 +146,6 @@ func (inference *Inference) add(name string, o *observation, l *library, options
 	if len(d.problems) > 0 {
 		inference.Problems = append(inference.Problems, d.problems...)
 		return
-	}
-	if o.idoc != "" {
-		addViews(&d.spec.Root, o.root)
 	}
 	definitions, kind := l.counts[o.idoc], "definition"
 	if o.declared.Element != nil {
@@ -145,8 +167,9 @@ func (inference *Inference) add(name string, o *observation, l *library, options
 		return
 	}
 	inference.Mappings = append(inference.Mappings, m)
-	inference.Warnings = slices.Concat(inference.Warnings, d.list(d.warnings), d.zone.warnings(o))
-	inference.Untyped = append(inference.Untyped, d.list(d.untyped)...)
+	warnings, untyped := d.report()
+	inference.Warnings = append(inference.Warnings, warnings...)
+	inference.Untyped = append(inference.Untyped, untyped...)
 	inference.Documents[name] = o.root.seen
 	inference.Definitions[name] = definitions
 }

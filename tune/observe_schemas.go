@@ -15,38 +15,31 @@ import (
 type declaration struct {
 	*xsd.Element
 	schema *xsd.Schema
-	others []*xsd.Schema // all that were given, for what its wildcards allow
+	others []*xsd.Schema  // all that were given, for what its wildcards allow
+	around []*xsd.Element // the elements that it is in, the outermost first
 }
 
 // declarationOf finds a document element among the schemas. The result is zero if none declares it.
 func (l *library) declarationOf(t docType) declaration {
 	for _, schema := range l.schemas {
 		if e := schema.Global(xml.Name{Space: t.namespace, Local: t.rootName()}); e != nil && t.idoc == "" {
-			return declaration{e, schema, l.schemas}
+			return declaration{e, schema, l.schemas, nil}
 		}
 	}
 	for _, found := range l.declarationsAt(t.document) {
 		if found.Name.Space == t.namespace {
-			return found.declaration
+			return found
 		}
 	}
 	return declaration{}
 }
 
-// A nested is an element of a schema, with the elements around it.
-type nested struct {
-	declaration
-	around []*xsd.Element // the outermost first
-}
-
 // declarationsAt follows a path of local names in each schema. For one at any depth, it takes the element that is nearest to the top.
-func (l *library) declarationsAt(document string) (found []nested) {
+func (l *library) declarationsAt(document string) (found []declaration) {
 	steps := strings.Split(strings.TrimLeft(document, "/"), "/")
 	for _, schema := range l.schemas {
 		if chain := findChain(schema, steps, strings.HasPrefix(document, "//")); chain != nil {
-			root := *chain[len(chain)-1]
-			root.Required, root.Repeats = false, false // that is about its parent
-			found = append(found, nested{declaration{&root, schema, l.schemas}, chain[:len(chain)-1]})
+			found = append(found, declaration{chain[len(chain)-1], schema, l.schemas, chain[:len(chain)-1]})
 		}
 	}
 	return found
@@ -101,19 +94,20 @@ func (d declaration) rivals() []*record.Problem {
 }
 
 // attachSchemas gives each observation its declaration. Where no sample chooses a
-// document element, it adds an observation for the one named root, or for the only one that can be the root.
-func (s *sampler) attachSchemas(root string) (warnings []*record.Problem) {
+// document element, it adds an observation for the one that the options name, or for the only one that can be the root.
+func (s *sampler) attachSchemas() (warnings []*record.Problem) {
+	root := s.Root
 	hasSamples, lacksSchema, isUsed := s.passedOver, false, map[*xsd.Schema]bool{}
 	for _, o := range s.observations {
 		o.declared = s.library.declarationOf(o.docType)
 		if around := o.enclosure; around != nil {
-			around.declared = s.library.declarationOf(docType{document: around.document, namespace: around.rootNamespace})
+			around.declared = s.library.declarationOf(around.docType)
 		}
 		hasSamples = hasSamples || o.idoc == ""
 		lacksSchema = lacksSchema || o.idoc == "" && o.declared.Element == nil
 		isUsed[o.declared.schema] = true
 	}
-	if !hasSamples && len(s.documents) > 0 && len(s.library.schemas) > 0 {
+	if !hasSamples && len(s.Documents) > 0 && len(s.library.schemas) > 0 {
 		s.observeDeclaredPaths()
 		return nil
 	}
@@ -123,7 +117,7 @@ func (s *sampler) attachSchemas(root string) (warnings []*record.Problem) {
 		candidates := rootsOf(schema, root)
 		switch {
 		case len(candidates) == 1 && (root != "" || !hasSamples):
-			s.observeSchema("/"+candidates[0].Name.Local, declaration{candidates[0], schema, s.library.schemas})
+			s.observeSchema("/"+candidates[0].Name.Local, declaration{candidates[0], schema, s.library.schemas, nil})
 			isFound = true
 		case root != "", isUsed[schema], hasSamples && !lacksSchema:
 		case !hasElements(schema) && slices.ContainsFunc(s.library.schemas, hasElements): // a spare file of types in a folder
@@ -141,14 +135,14 @@ func (s *sampler) attachSchemas(root string) (warnings []*record.Problem) {
 }
 
 func (s *sampler) observeDeclaredPaths() {
-	for _, path := range s.documents {
+	for _, path := range s.Documents {
 		all := s.library.declarationsAt(path)
 		if all == nil {
 			s.problems = append(s.problems, schemaProblem(s.library.schemas[0], "it has no element at "+path+"; correct --document"))
 		}
 		for _, found := range all {
-			if o := s.observeSchema(path, found.declaration); o != nil && len(found.around) > 0 {
-				o.encloseAsDeclared(found)
+			if o := s.observeSchema(path, found); o != nil && len(found.around) > 0 {
+				o.encloseAsDeclared()
 			}
 		}
 	}
@@ -162,14 +156,13 @@ func (s *sampler) observeSchema(document string, root declaration) *observation 
 			return nil
 		}
 	}
-	if slices.ContainsFunc(s.knownTypes.given, func(m *metadata.Mapping) bool {
+	if slices.ContainsFunc(s.Known, func(m *metadata.Mapping) bool {
 		return m.Root.Local == root.Name.Local && (m.Namespace == root.Name.Space || m.HasNamespace(root.Name.Space))
 	}) {
 		return nil
 	}
-	o := newObservation(docType{document: document, namespace: root.Name.Space}, s.formats)
+	o := s.observationOf(docType{document: document, namespace: root.Name.Space})
 	o.file, o.declared = root.schema.File, root
-	s.observations[o.docType] = o
 	return o
 }
 
@@ -177,7 +170,7 @@ func (s *sampler) observeSchema(document string, root declaration) *observation 
 func rootsOf(schema *xsd.Schema, name string) []*xsd.Element {
 	globals := schema.Globals()
 	if name != "" {
-		return slices.DeleteFunc(globals, func(e *xsd.Element) bool { return e.Name.Local != localName(name) })
+		return slices.DeleteFunc(globals, func(e *xsd.Element) bool { return e.Name.Local != name[strings.IndexByte(name, ':')+1:] })
 	}
 	isPart, seen := map[xml.Name]bool{}, map[*xsd.Content]bool{}
 	for _, global := range globals {
