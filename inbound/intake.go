@@ -6,7 +6,7 @@ import (
 
 	"example.com/idocdb/internal/codec"
 	"example.com/idocdb/internal/idoc"
-	"example.com/idocdb/internal/storage"
+	"example.com/idocdb/internal/pg"
 	"example.com/idocdb/record"
 	"example.com/idocdb/store"
 )
@@ -69,19 +69,19 @@ func (in *Intake) Receive(ctx context.Context, inputs record.Inputs) (Receipt, e
 			soap = &SOAP{m.SOAP.Namespace, m.SOAP.Body.Name, m.SOAP.Body.Namespace}
 		}
 	}
-	report, err := in.loader.loadInputs(ctx, inputs, observer{opened, receipt.add})
+	report, err := in.loader.load(ctx, observer{opened, receipt.add}, func(ctx context.Context, r *run) error { return r.submitInputs(ctx, inputs) })
 	receipt.Report, receipt.SOAP = report, soap
 	return receipt, err
 }
 
-func (r *Receipt) add(a *record.Arrival, outcome storage.Outcome) {
+func (r *Receipt) add(a *record.Arrival, outcome pg.Outcome) {
 	r.Broken = r.Broken || a.IsWhole() && a.Problem.Reason == record.Malformed
 	if len(r.Documents) == maxListed {
 		return
 	}
 	received := Received{
 		Status: outcome.Status, ID: outcome.ID, Replaced: outcome.Replaced, Problem: outcome.Problem,
-		Key: strings.Clone(strings.Join(a.Key, "/")), Line: a.FirstLine(),
+		Key: strings.Clone(a.Key.String()), Line: a.FirstLine(),
 	}
 	if a.Mapping != nil {
 		received.Mapping, received.Number = a.Mapping.Name, strings.Clone(a.Field(idoc.ControlRecord+"/"+idoc.NumberField).Text)

@@ -9,8 +9,9 @@ import (
 	"sync/atomic"
 
 	"example.com/idocdb/internal/codec"
+	"example.com/idocdb/internal/pg"
 	"example.com/idocdb/internal/pipeline"
-	"example.com/idocdb/internal/storage"
+	"example.com/idocdb/internal/series"
 	"example.com/idocdb/record"
 	"example.com/idocdb/store"
 )
@@ -18,9 +19,9 @@ import (
 // loader is the one engine behind Ingest, Replay and Intake. It follows the mappings
 // as they change, and survives a lost connection or a short restart of the database. Goroutines may share it.
 type loader struct {
-	db        *storage.DB
+	db        *pg.DB
 	options   Options
-	byID      bool // see storage.Policy
+	byID      bool // see pg.Policy
 	isShared  bool // it serves many runs, so its mappings may be long out of date
 	mappings  atomic.Pointer[mappings]
 	committer *committer
@@ -28,14 +29,14 @@ type loader struct {
 }
 
 type mappings struct {
-	catalog *storage.Catalog
+	catalog *pg.Catalog
 	set     *codec.Set
 }
 
 // newLoader returns a loader, which must be closed.
 func newLoader(ctx context.Context, s *store.Store, options Options) (*loader, error) {
 	options.Jobs = cmp.Or(max(options.Jobs, 0), pipeline.DefaultJobs)
-	l := &loader{db: storage.Of(s), options: options, coders: sync.Pool{New: func() any { return new(codec.Coder) }}}
+	l := &loader{db: pg.Of(s), options: options, coders: sync.Pool{New: func() any { return new(codec.Coder) }}}
 	if _, err := l.refresh(ctx); err != nil {
 		return nil, err
 	}
@@ -66,7 +67,10 @@ type run struct {
 	observer
 	mappings atomic.Pointer[mappings] // that its messages are split and read with
 
-	unpacked []storage.Superseded // see noteUnpacked
+	// Only the source of the jobs uses these.
+	emit     func(*job) error
+	last     *job
+	unpacked []record.Digest // messages that were rejected whole, and are deleted once their parts are committed
 
 	// A job uses these only after the previous job has reserved its identities, so they need no lock.
 	equal   equalDocuments
@@ -76,98 +80,86 @@ type run struct {
 // observer sees the details of a run. Either function may be nil.
 type observer struct {
 	opened    func(*codec.Message)
-	committed func(*record.Arrival, storage.Outcome) // is called in the order of the input
+	committed func(*record.Arrival, pg.Outcome) // is called in the order of the input
 }
 
 // errRestart says that the mappings changed between an earlier run and this one's first commit.
 // Mappings define what a document is, so the run's messages must be split again.
 var errRestart = errors.New("the mappings have changed")
 
-// load loads the jobs that source yields, and sums up their results. If the loader is shared, it may call source again.
-func (l *loader) load(ctx context.Context, source func(context.Context, *run) iter.Seq2[*job, error], o observer) (Report, error) {
-	for {
-		r := &run{loader: l, observer: o}
-		r.mappings.Store(l.mappings.Load())
-		report, err := r.loadAll(ctx, func(ctx context.Context) iter.Seq2[*job, error] { return inOrder(source(ctx, r)) })
-		if !errors.Is(err, errRestart) {
-			return report, err
-		}
+// load loads the jobs that source submits, and sums up their results. If the loader is shared, it may call source again.
+func (l *loader) load(ctx context.Context, o observer, source func(context.Context, *run) error) (Report, error) {
+	r := &run{loader: l, observer: o}
+	r.mappings.Store(l.mappings.Load())
+	jobs := func(ctx context.Context) iter.Seq2[*job, error] {
+		return series.Of(func(emit func(*job) error) error {
+			r.emit = emit
+			return source(ctx, r)
+		})
 	}
+	sum := totals{replaces: l.options.OnConflict == record.ConflictReplace}
+	err := series.Each(pipeline.Map(ctx, l.options.Jobs, jobs, r.loadJob), func(done result) error {
+		close(done.job.committed)
+		sum.superseded = append(sum.superseded, done.superseded...)
+		for i, d := range done.documents {
+			sum.add(d)
+			if d.Problem != nil && l.options.Rejected != nil {
+				l.options.Rejected(d.Problem)
+			}
+			if o.committed != nil {
+				o.committed(done.arrivals[i], d.Outcome)
+			}
+		}
+		if l.options.Progress != nil {
+			l.options.Progress(done.job.Bytes)
+		}
+		return nil
+	})
+	switch {
+	case errors.Is(err, errRestart):
+		return l.load(ctx, o, source)
+	case err != nil:
+		return sum.report(), err
+	}
+	return sum.report(), l.db.DeleteSuperseded(ctx, append(sum.superseded, r.unpacked...))
 }
 
-// loadInputs is load for messages.
-func (l *loader) loadInputs(ctx context.Context, inputs record.Inputs, o observer) (Report, error) {
-	return l.load(ctx, func(ctx context.Context, r *run) iter.Seq2[*job, error] { return r.jobsFor(ctx, inputs) }, o)
-}
-
-func (r *run) loadAll(ctx context.Context, jobs func(context.Context) iter.Seq2[*job, error]) (Report, error) {
-	sum := totals{replaces: r.options.OnConflict == record.ConflictReplace}
-	for result, err := range pipeline.Map(ctx, r.options.Jobs, jobs, r.loadJob) {
+// submitInputs splits messages into jobs.
+func (r *run) submitInputs(ctx context.Context, inputs record.Inputs) error {
+	logs := map[record.Digest]bool{}
+	open := func(input record.Input, flush func()) (*codec.Message, error) {
+		if err := pipeline.ReserveInput(ctx, input.Size); err != nil { // a member may be larger than its archive
+			return nil, err
+		}
+		message, err := r.mappings.Load().set.Open(input)
 		if err != nil {
-			return sum.report(), err
+			return nil, err
 		}
-		close(result.job.committed)
-		sum.add(result)
-		for i, outcome := range result.Outcomes {
-			if outcome.Problem != nil && r.options.Rejected != nil {
-				r.options.Rejected(outcome.Problem)
+		if r.opened != nil {
+			r.opened(message)
+		}
+		if !message.IsLog() {
+			return message, nil
+		}
+		if logs[message.Log.Start] { // an earlier input may be another version of it
+			flush()
+			if r.last != nil && !wait(ctx, r.last.committed) {
+				return nil, ctx.Err()
 			}
-			if r.committed != nil {
-				r.committed(result.arrivals[i], outcome)
-			}
 		}
-		if r.options.Progress != nil {
-			r.options.Progress(result.job.Bytes)
-		}
+		logs[message.Log.Start] = true
+		return r.joinLog(ctx, message, input)
 	}
-	return sum.report(), r.db.DeleteSuperseded(ctx, append(sum.superseded, r.unpacked...))
-}
-
-// jobsFor splits messages into jobs.
-func (r *run) jobsFor(ctx context.Context, inputs record.Inputs) iter.Seq2[*job, error] {
-	return func(yield func(*job, error) bool) {
-		var last *job
-		logs := map[record.Digest]bool{}
-		open := func(input record.Input, flush func()) (*codec.Message, error) {
-			if err := pipeline.ReserveInput(ctx, input.Size); err != nil { // a member may be larger than its archive
-				return nil, err
-			}
-			message, err := r.mappings.Load().set.Open(input)
-			if err != nil {
-				return nil, err
-			}
-			if r.opened != nil {
-				r.opened(message)
-			}
-			if !message.IsLog() {
-				return message, nil
-			}
-			if logs[message.Log.Start] { // an earlier input may be another version of it
-				flush()
-				if !wait(ctx, last.committed) {
-					return nil, ctx.Err()
-				}
-			}
-			logs[message.Log.Start] = true
-			return r.joinLog(ctx, message, input)
-		}
-		originals := pipeline.Originals{PartSize: storage.ChunkSize, All: !r.options.NoOriginals}
-		for batch, err := range pipeline.Batches(ctx, inputs, open, originals) {
-			last = &job{Batch: batch}
-			if !yield(last, err) {
-				return
-			}
-		}
-	}
+	batches := pipeline.Batches(ctx, inputs, open, pipeline.Originals{PartSize: pg.ChunkSize, All: !r.options.NoOriginals})
+	return series.Each(batches, func(batch *pipeline.Batch) error { return r.submit(&job{Batch: batch}) })
 }
 
 // result is a job that is committed.
 type result struct {
-	storage.Loaded
-	job      *job
-	arrivals []*record.Arrival // only if the observer wants them
-	unmapped []unmapped
-	keyless  []keyless
+	job        *job
+	documents  []counted
+	arrivals   []*record.Arrival // only if the observer wants them
+	superseded []record.Digest
 }
 
 // loadJob needs no state of its worker: coders come from a pool, so that short runs share them.
@@ -176,14 +168,18 @@ func (r *run) loadJob(ctx context.Context, _ *struct{}, j *job) (result, error) 
 	if j.Weight <= 2*pipeline.BatchWeight { // a coder keeps the memory of its largest document
 		defer r.coders.Put(coder)
 	}
-	batch := storage.Batch{
-		Chunks: compress(j.Batch), Policy: storage.Policy{OnConflict: r.options.OnConflict, ByID: r.byID},
+	batch := pg.Batch{
+		Policy:   pg.Policy{OnConflict: r.options.OnConflict, ByID: r.byID},
 		Reserved: sync.OnceFunc(func() { close(j.reserved) }),
 	}
+	for _, part := range j.Parts {
+		batch.Chunks = append(batch.Chunks, pg.NewChunk(part.Message, part.Number, part.Raw))
+	}
+	j.Parts = nil // frees their memory
 	for try := 0; ; try++ {
 		used := r.mappings.Load()
 		batch.Catalog, batch.Arrivals = used.catalog, j.Decode(coder, used.set)
-		if !j.isFirst && !wait(ctx, j.previousReserved) {
+		if !j.isFirst() && !wait(ctx, j.previousReserved) {
 			return result{}, ctx.Err()
 		}
 		r.equal.number(j, batch.Arrivals)
@@ -197,7 +193,7 @@ func (r *run) loadJob(ctx context.Context, _ *struct{}, j *job) (result, error) 
 		if err := r.followMappings(ctx, used, err); err != nil {
 			return result{}, err
 		}
-		if r.isShared && j.isFirst && !isClosed(j.reserved) {
+		if r.isShared && j.isFirst() && !isClosed(j.reserved) {
 			return result{}, errRestart
 		}
 	}
@@ -205,8 +201,8 @@ func (r *run) loadJob(ctx context.Context, _ *struct{}, j *job) (result, error) 
 
 // followMappings returns nil if a commit failed because the mappings have changed. The run then has the new ones.
 func (r *run) followMappings(ctx context.Context, used *mappings, failure error) error {
-	isStale := errors.Is(failure, storage.ErrStale)
-	if !isStale && !storage.IsMissingTable(failure) {
+	isStale := errors.Is(failure, pg.ErrStale)
+	if !isStale && !pg.IsMissingTable(failure) {
 		return failure
 	}
 	current, err := r.refresh(ctx)
@@ -221,20 +217,14 @@ func (r *run) followMappings(ctx context.Context, used *mappings, failure error)
 }
 
 // resultOf keeps no more than is needed, since a result may wait for earlier ones.
-func (r *run) resultOf(coder *codec.Coder, j *job, arrivals []*record.Arrival, loaded storage.Loaded) result {
-	done := result{Loaded: loaded, job: j, unmapped: unmappedAmong(coder, arrivals, loaded.Outcomes), keyless: keylessAmong(arrivals, loaded.Outcomes)}
+func (r *run) resultOf(coder *codec.Coder, j *job, arrivals []*record.Arrival, loaded pg.Loaded) result {
+	done := result{job: j, documents: make([]counted, len(arrivals)), superseded: loaded.Superseded}
+	for i, a := range arrivals {
+		done.documents[i] = newCounted(coder, a, loaded.Outcomes[i])
+	}
 	if r.committed != nil {
 		done.arrivals = arrivals
 	}
 	j.Items = nil
 	return done
-}
-
-// compress turns a batch's parts into chunks, and frees the parts.
-func compress(batch *pipeline.Batch) (chunks []storage.Chunk) {
-	for _, part := range batch.Parts {
-		chunks = append(chunks, storage.NewChunk(part.Message, part.Number, part.Raw))
-	}
-	batch.Parts = nil
-	return chunks
 }

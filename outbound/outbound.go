@@ -8,8 +8,10 @@ import (
 	"fmt"
 	"strings"
 
+	"example.com/idocdb/internal/codec"
+	"example.com/idocdb/internal/pg"
 	"example.com/idocdb/internal/pipeline"
-	"example.com/idocdb/internal/storage"
+	"example.com/idocdb/internal/series"
 	"example.com/idocdb/record"
 	"example.com/idocdb/store"
 )
@@ -71,26 +73,25 @@ func (r *Report) end(m Partial) {
 
 // Export writes each message that holds selected documents: its envelope
 // around those documents. One that cannot be written is left out, and reported.
-func Export(ctx context.Context, s *store.Store, sel store.Selection, to record.Destination, options Options) (report Report, err error) {
-	err = storage.Of(s).Snapshot(ctx, queryOf(sel), func(snapshot *storage.Snapshot) error {
-		report, err = export(ctx, snapshot, to, options)
-		return err
+func Export(ctx context.Context, s *store.Store, sel store.Selection, to record.Destination, options Options) (Report, error) {
+	report := Report{Failures: []Failure{}}
+	err := pg.Of(s).Snapshot(ctx, pg.Query{Selection: sel}, func(snapshot *pg.Snapshot) error {
+		return report.export(ctx, snapshot, to, options)
 	})
 	return report, err
 }
 
-func export(ctx context.Context, snapshot *storage.Snapshot, to record.Destination, options Options) (Report, error) {
-	report := Report{Failures: []Failure{}}
+func (r *Report) export(ctx context.Context, snapshot *pg.Snapshot, to record.Destination, options Options) error {
 	out := pipeline.Messages{To: to}
 	defer out.Discard()
 	var last *written
 	var current Partial
 	for w, err := range regenerate(ctx, snapshot, options) {
 		if err != nil {
-			return report, err
+			return err
 		}
 		if w.err != nil {
-			report.Failures = append(report.Failures, Failure{w.ID, w.err.Error()})
+			r.Failures = append(r.Failures, Failure{w.ID, w.err.Error()})
 			continue
 		}
 		if last != nil && w.Message != nil && w.Message == last.Message && w.message != last.message { // both are converted
@@ -101,7 +102,7 @@ func export(ctx context.Context, snapshot *storage.Snapshot, to record.Destinati
 			}
 		}
 		if last == nil || w.Message != last.Message {
-			report.end(current)
+			r.end(current)
 			current = Partial{}
 			if w.Message != nil {
 				current = Partial{File: FileName(w.message), Had: w.Message.Documents}
@@ -111,13 +112,13 @@ func export(ctx context.Context, snapshot *storage.Snapshot, to record.Destinati
 		last = w
 		w.message.Encoding = w.style.Charset().String()
 		if err := out.Write(w.message, w.style, w.Position, w.text); err != nil {
-			return report, err
+			return err
 		}
-		report.Documents++
-		report.Messages = out.Count
+		r.Documents++
+		r.Messages = out.Count
 	}
-	report.end(current)
-	return report, out.Close()
+	r.end(current)
+	return out.Close()
 }
 
 // Originals writes, as they were received, the messages that hold selected
@@ -125,32 +126,27 @@ func export(ctx context.Context, snapshot *storage.Snapshot, to record.Destinati
 // of all gives every original that is kept, also of messages that held only duplicates or rejects.
 func Originals(ctx context.Context, s *store.Store, sel store.Selection, to record.Destination, options Options) (Report, error) {
 	report := Report{Failures: []Failure{}}
-	query := queryOf(sel)
-	query.WithMissing, query.WithoutRows = true, true
-	err := storage.Of(s).Snapshot(ctx, query, func(snapshot *storage.Snapshot) error {
+	query := pg.Query{Selection: sel, WithMissing: true, WithoutRows: true}
+	err := pg.Of(s).Snapshot(ctx, query, func(snapshot *pg.Snapshot) error {
 		if err := report.writeOriginals(ctx, snapshot, to, options); err != nil || query.IsNarrowed() {
 			return err
 		}
-		for m, err := range snapshot.MessagesWithoutDocuments(ctx) {
-			if err == nil {
-				err = report.writeOriginal(ctx, snapshot, m, to)
+		return series.Each(snapshot.MessagesWithoutDocuments(ctx), func(page []*record.Message) error {
+			for _, m := range page {
+				if err := report.writeOriginal(ctx, snapshot, m, to); err != nil && !errors.Is(err, record.ErrNoOriginal) {
+					return err
+				}
 			}
-			if err != nil && !errors.Is(err, record.ErrNoOriginal) {
-				return err
-			}
-		}
-		return nil
+			return nil
+		})
 	})
 	return report, err
 }
 
-func (r *Report) writeOriginals(ctx context.Context, snapshot *storage.Snapshot, to record.Destination, options Options) error {
+func (r *Report) writeOriginals(ctx context.Context, snapshot *pg.Snapshot, to record.Destination, options Options) error {
 	var last *record.Message
 	var lastErr error
-	for batch, err := range snapshot.Documents(ctx) {
-		if err != nil {
-			return err
-		}
+	return series.Each(snapshot.Documents(ctx), func(batch []*pg.Document) error {
 		for _, d := range batch {
 			if d.Message != last || last == nil {
 				last = d.Message
@@ -167,11 +163,11 @@ func (r *Report) writeOriginals(ctx context.Context, snapshot *storage.Snapshot,
 		if options.Progress != nil {
 			options.Progress(len(batch))
 		}
-	}
-	return nil
+		return nil
+	})
 }
 
-func (r *Report) writeOriginal(ctx context.Context, snapshot *storage.Snapshot, m *record.Message, to record.Destination) error {
+func (r *Report) writeOriginal(ctx context.Context, snapshot *pg.Snapshot, m *record.Message, to record.Destination) error {
 	if m == nil {
 		return record.ErrNoOriginal
 	}
@@ -188,4 +184,20 @@ func (r *Report) writeOriginal(ctx context.Context, snapshot *storage.Snapshot, 
 	}
 	r.Messages++
 	return nil
+}
+
+// ResidueNotes counts, for each field, the selected documents in which it is unmapped, invalid or irregular.
+func ResidueNotes(ctx context.Context, s *store.Store, sel store.Selection) ([]record.NoteCount, error) {
+	query := pg.Query{Selection: sel, WithResidue: true}
+	var coder codec.Coder
+	var counts codec.NoteCounter
+	for batch, err := range pg.Of(s).Read(ctx, query) {
+		if err != nil {
+			return nil, err
+		}
+		for _, d := range batch {
+			counts.Add(d.Mapping.Name, coder.ResidueNotes(nil, &d.Document))
+		}
+	}
+	return counts.Sorted(), nil
 }

@@ -8,7 +8,7 @@ import (
 	"example.com/idocdb/finding"
 	"example.com/idocdb/internal/codec"
 	"example.com/idocdb/internal/diff"
-	"example.com/idocdb/internal/storage"
+	"example.com/idocdb/internal/pg"
 	"example.com/idocdb/metadata"
 	"example.com/idocdb/record"
 	"example.com/idocdb/store"
@@ -66,16 +66,15 @@ func (edits Edits) MarshalJSON() ([]byte, error) {
 
 // Verify regenerates the selected documents, checks their digests, and compares the edited ones with their originals.
 func Verify(ctx context.Context, s *store.Store, sel store.Selection, options Options) (v Verification, err error) {
-	query := queryOf(sel)
-	query.WithMissing = true
-	err = storage.Of(s).Snapshot(ctx, query, func(snapshot *storage.Snapshot) error {
+	query := pg.Query{Selection: sel, WithMissing: true}
+	err = pg.Of(s).Snapshot(ctx, query, func(snapshot *pg.Snapshot) error {
 		v, err = verify(ctx, snapshot, options)
 		return err
 	})
 	return v, err
 }
 
-func verify(ctx context.Context, snapshot *storage.Snapshot, options Options) (Verification, error) {
+func verify(ctx context.Context, snapshot *pg.Snapshot, options Options) (Verification, error) {
 	v := Verification{Changed: []Changed{}}
 	originals := originalReader{snapshot: snapshot}
 	defer originals.close()

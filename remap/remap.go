@@ -10,8 +10,8 @@ import (
 	"fmt"
 	"strconv"
 
+	"example.com/idocdb/internal/pg"
 	"example.com/idocdb/internal/phrase"
-	"example.com/idocdb/internal/storage"
 	"example.com/idocdb/metadata"
 	"example.com/idocdb/record"
 	"example.com/idocdb/store"
@@ -115,14 +115,14 @@ func Apply(ctx context.Context, s *store.Store, m *metadata.Mapping, options Opt
 	for {
 		result, err := apply(ctx, s, m, options)
 		var changed *metadata.ChangedError
-		if !errors.Is(err, storage.ErrStale) && !errors.As(err, &changed) { // else another apply came first
+		if !errors.Is(err, pg.ErrStale) && !errors.As(err, &changed) { // else another apply came first
 			return result, err
 		}
 	}
 }
 
 func apply(ctx context.Context, s *store.Store, m *metadata.Mapping, options Options) (*Result, error) {
-	catalog, err := storage.Of(s).Catalog(ctx)
+	catalog, err := pg.Of(s).Catalog(ctx)
 	if err == nil && options.Check != nil {
 		err = options.Check(catalog.Named(m.Name))
 	}
@@ -130,32 +130,28 @@ func apply(ctx context.Context, s *store.Store, m *metadata.Mapping, options Opt
 		return nil, err
 	}
 	result := &Result{Mapping: m.Name, Steps: []string{}, Scope: None, NewValues: []NewValues{}, Losses: []Obstacle{}, Obstacles: []Obstacle{}}
-	var do func() error
-	switch old := catalog.Named(m.Name); {
-	case old == nil:
+	old := catalog.Named(m.Name)
+	var alteration pg.Alteration
+	if old == nil {
 		result.New, result.Steps = true, creation(m)
-		do = func() error {
-			if options.DryRun {
-				return metadata.CheckSet(append(catalog.Mappings, m))
-			}
-			return s.Register(ctx, m)
-		}
-	case old.Canonical() == m.Canonical():
-		do = func() error {
-			if options.DryRun {
-				return nil
-			}
-			return storage.Of(s).UpdateSource(ctx, m)
-		}
-	default:
-		alteration := newConversion(metadata.Compare(old, m), result, options)
-		do = func() error { return storage.Of(s).Alter(ctx, alteration) }
+	} else if old.Canonical() != m.Canonical() {
+		alteration = newConversion(metadata.Compare(old, m), result, options)
 	}
 	if options.Planned != nil {
 		options.Planned(result)
 	}
-	var blocked *storage.BlockedError
-	switch err := do(); {
+	switch {
+	case alteration.Change != nil:
+		err = pg.Of(s).Alter(ctx, alteration)
+	case old == nil && options.DryRun:
+		err = metadata.CheckSet(append(catalog.Mappings, m))
+	case old == nil:
+		err = s.Register(ctx, m)
+	case !options.DryRun:
+		err = pg.Of(s).UpdateSource(ctx, m)
+	}
+	var blocked *pg.BlockedError
+	switch {
 	case errors.As(err, &blocked):
 		for _, reason := range blocked.Reasons {
 			result.Obstacles = append(result.Obstacles, Obstacle{Cause: reason})

@@ -2,7 +2,6 @@ package reselect
 
 import (
 	"fmt"
-	"strings"
 
 	"example.com/idocdb/finding"
 	"example.com/idocdb/record"
@@ -66,7 +65,7 @@ func (r *run) conflict(result *Result) *record.Problem {
 		other = "an earlier document with the same file name and line"
 	}
 	return &record.Problem{
-		Reason: record.Conflict, File: result.Message.Name, Line: result.FirstLine(), Value: record.Excerpt(strings.Join(result.Key, "/")),
+		Reason: record.Conflict, File: result.Message.Name, Line: result.FirstLine(), Value: record.Excerpt(result.Key.String()),
 		Cause: other + " has the same key but different content",
 	}
 }

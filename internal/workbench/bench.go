@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"example.com/idocdb/finding"
-	"example.com/idocdb/internal/storage"
+	"example.com/idocdb/internal/pg"
 	"example.com/idocdb/internal/textview"
 	"example.com/idocdb/internal/web"
 	"example.com/idocdb/metadata"
@@ -31,7 +31,7 @@ type bench struct {
 	*upload
 
 	store   *store.Store
-	catalog *storage.Catalog
+	catalog *pg.Catalog
 	options metadata.Options
 	// The button that was pressed: an action, then maybe the name of a mapping and a path, with a space between.
 	action, target string
@@ -46,7 +46,7 @@ func (s *site) runBench(r *http.Request) (*bench, error) {
 	}
 	b := &bench{store: s.store, options: metadata.Options{Registry: s.config.Registry}, upload: form, ReadOnly: web.IsReader(r)}
 	b.action, b.target, _ = strings.Cut(b.form.Get("action"), " ")
-	if b.catalog, err = storage.Of(s.store).Catalog(ctx); err != nil {
+	if b.catalog, err = pg.Of(s.store).Catalog(ctx); err != nil {
 		return nil, err
 	}
 	if len(b.Documents) == 0 {

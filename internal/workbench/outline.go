@@ -6,7 +6,7 @@ import (
 	"example.com/idocdb/formatter"
 	"example.com/idocdb/internal/codec"
 	"example.com/idocdb/internal/diff"
-	"example.com/idocdb/internal/storage"
+	"example.com/idocdb/internal/pg"
 	"example.com/idocdb/internal/tree"
 	"example.com/idocdb/metadata"
 	"example.com/idocdb/outbound"
@@ -33,7 +33,7 @@ type entry struct {
 // its columns. It leaves out the attributes that are equal to their fixed value.
 // If the document cannot be written, the error is an [outbound.Failure].
 func outline(ctx context.Context, s *store.Store, id int64, withPlaces bool) ([]entry, error) {
-	d, err := storage.Of(s).Document(ctx, id)
+	d, err := pg.Of(s).Document(ctx, id)
 	if err != nil {
 		return nil, err
 	}
@@ -59,7 +59,7 @@ func outline(ctx context.Context, s *store.Store, id int64, withPlaces bool) ([]
 	return o.entries, nil
 }
 
-func exported(coder *codec.Coder, d *storage.Document) (diff.Version, error) {
+func exported(coder *codec.Coder, d *pg.Document) (diff.Version, error) {
 	_, style, err := coder.MessageFor(d.Message, &d.Document)
 	if err != nil {
 		return diff.Version{}, err

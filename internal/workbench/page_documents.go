@@ -9,7 +9,7 @@ import (
 	"strconv"
 
 	"example.com/idocdb/finding"
-	"example.com/idocdb/internal/storage"
+	"example.com/idocdb/internal/pg"
 	"example.com/idocdb/internal/web"
 	"example.com/idocdb/metadata"
 	"example.com/idocdb/outbound"
@@ -31,7 +31,7 @@ type documentsPage struct {
 }
 
 func (s *site) documentsPage(r *http.Request) (documentsPage, error) {
-	catalog, err := storage.Of(s.store).Catalog(r.Context())
+	catalog, err := pg.Of(s.store).Catalog(r.Context())
 	if err != nil {
 		return documentsPage{}, err
 	}

@@ -3,12 +3,12 @@ package workbench
 import (
 	"net/http"
 
-	"example.com/idocdb/internal/storage"
+	"example.com/idocdb/internal/pg"
 	"example.com/idocdb/metadata"
 )
 
 func (s *site) typePage(r *http.Request) (*metadata.Mapping, error) {
-	catalog, err := storage.Of(s.store).Catalog(r.Context())
+	catalog, err := pg.Of(s.store).Catalog(r.Context())
 	if err != nil {
 		return nil, err
 	}

@@ -18,7 +18,7 @@ import (
 	"github.com/jackc/pgx/v5/pgconn"
 	"golang.org/x/sync/errgroup"
 
-	"example.com/idocdb/internal/storage"
+	"example.com/idocdb/internal/pg"
 	"example.com/idocdb/internal/testtools/ordergen"
 	"example.com/idocdb/record"
 	"example.com/idocdb/store"
@@ -42,13 +42,11 @@ func (b *bench) service() {
 		took, p99, memory[1] = b.post(messages)
 		return []time.Duration{took, b.insertBaseline(oneByOne), p99, b.insertBaseline(pipelined)}
 	})
-	if b.err == nil {
-		rate := func(took time.Duration) float64 { return float64(b.documents) / took.Seconds() }
-		fmt.Printf("  %d clients post %.0f documents a second: %.2f × the rate of INSERTs (%.0f); p99 %.1f ms\n",
-			clients, rate(t[0]), rate(t[0])/rate(t[1]), rate(t[1]), t[2].Seconds()*1000)
-		fmt.Printf("  %.2f × the rate of INSERTs that are sent in one round trip for each document (%.0f)\n", rate(t[0])/rate(t[3]), rate(t[3]))
-		fmt.Printf("  peak memory %d MiB after a quarter of them, %d MiB after all\n", memory[0]>>20, memory[1]>>20)
-	}
+	rate := func(took time.Duration) float64 { return float64(b.documents) / took.Seconds() }
+	b.printf("%d clients post %.0f documents a second: %.2f × the rate of INSERTs (%.0f); p99 %.1f ms",
+		clients, rate(t[0]), rate(t[0])/rate(t[1]), rate(t[1]), t[2].Seconds()*1000)
+	b.printf("%.2f × the rate of INSERTs that are sent in one round trip for each document (%.0f)", rate(t[0])/rate(t[3]), rate(t[3]))
+	b.printf("peak memory %d MiB after a quarter of them, %d MiB after all", memory[0]>>20, memory[1]>>20)
 }
 
 // inParallel has the clients share n calls, and returns how long they took in all and the 99th percentile of one.
@@ -116,7 +114,7 @@ func (b *bench) post(messages [][]byte) (took, p99 time.Duration, memory int64) 
 }
 
 // insertBaseline stores the rows that the service has stored again: a transaction for each document, a prepared INSERT for each row.
-func (b *bench) insertBaseline(insert func(context.Context, *pgconn.PgConn, *storage.Document) error) time.Duration {
+func (b *bench) insertBaseline(insert func(context.Context, *pgconn.PgConn, *pg.Document) error) time.Duration {
 	documents := b.storedRows()
 	b.createBaselineTables()
 	connections := make([]*pgconn.PgConn, clients)
@@ -140,7 +138,7 @@ func (b *bench) insertBaseline(insert func(context.Context, *pgconn.PgConn, *sto
 	return took
 }
 
-func oneByOne(ctx context.Context, conn *pgconn.PgConn, d *storage.Document) error {
+func oneByOne(ctx context.Context, conn *pgconn.PgConn, d *pg.Document) error {
 	if err := conn.Exec(ctx, "begin").Close(); err != nil {
 		return err
 	}
@@ -152,7 +150,7 @@ func oneByOne(ctx context.Context, conn *pgconn.PgConn, d *storage.Document) err
 	return conn.Exec(ctx, "commit").Close()
 }
 
-func pipelined(ctx context.Context, conn *pgconn.PgConn, d *storage.Document) error {
+func pipelined(ctx context.Context, conn *pgconn.PgConn, d *pg.Document) error {
 	var batch pgconn.Batch // one implicit transaction
 	for _, row := range d.Rows {
 		batch.ExecPrepared(d.Mapping.Tables[row.Table].Name, parameters(d.ID, row), nil, nil)
@@ -171,13 +169,13 @@ func parameters(document int64, row record.Row) [][]byte {
 	return values
 }
 
-func (b *bench) storedRows() (documents []*storage.Document) {
+func (b *bench) storedRows() (documents []*pg.Document) {
 	s, err := store.Open(b.ctx, b.url(), store.Options{})
 	if !b.check(err) {
 		return nil
 	}
 	defer s.Close()
-	for batch, err := range storage.Of(s).Read(b.ctx, storage.Query{}) {
+	for batch, err := range pg.Of(s).Read(b.ctx, pg.Query{}) {
 		b.check(err)
 		documents = append(documents, batch...)
 	}

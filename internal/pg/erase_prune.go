@@ -1,0 +1,155 @@
+package pg
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+
+	"example.com/idocdb/internal/codec"
+	"example.com/idocdb/metadata"
+	"example.com/idocdb/record"
+)
+
+// Prune removes originals and history that are older than a time.
+func (db *DB) Prune(ctx context.Context, before time.Time, confirm record.Confirm) (record.Erased, error) {
+	choose := func(conn *pgx.Conn) ([]*metadata.Mapping, error) {
+		// Only a plain index scan marks the entries of pruned rows, so that the next prune skips them.
+		if _, err := conn.Exec(ctx, byIndex+"; set local enable_bitmapscan = off"); err != nil {
+			return nil, err
+		}
+		_, err := conn.Exec(ctx, `
+			insert into pg_temp.idocdb_originals_to_delete select id from idocdb.messages where received_at < $1 and not pruned and style is not null`, before)
+		return nil, err
+	}
+	follow := func(conn *pgx.Conn, erased *record.Erased, dryRun bool) error {
+		return pruneHistory(ctx, conn, before, erased, dryRun)
+	}
+	return db.erase(ctx, erasure{choose, follow, markPruned}, confirm)
+}
+
+// markPruned keeps a retry from storing the originals again.
+const markPruned = `
+	update idocdb.replaced set pruned = true
+	where document = any(array(select document from idocdb.copies where message` + isListedOriginal + `)) and message` + isListedOriginal + `;
+	update idocdb.messages set pruned = true where id` + isListedOriginal
+
+func pruneHistory(ctx context.Context, conn *pgx.Conn, before time.Time, erased *record.Erased, dryRun bool) error {
+	const (
+		oldBodies = ` where state = 'sent' and body is not null and updated_at < $1 and not ` + upgradeNeedsBody
+		oldIntake = `idocdb.intake where at < $1`
+		// The feed loses only its start, so that one number says what is gone.
+		keptChanges = `idocdb.changes where seq > (select max(through) from idocdb.changes_pruned)`
+		oldChanges  = keptChanges + ` and seq < coalesce(
+			(select seq from ` + keptChanges + ` and at >= $1 order by seq limit 1), (select max(seq) + 1 from idocdb.changes))`
+	)
+	if dryRun {
+		return conn.QueryRow(ctx, `
+			select (select count(*) from idocdb.outbox`+oldBodies+`), (select count(*) from `+oldIntake+`), (select count(*) from `+oldChanges+`)`,
+			before).Scan(&erased.Bodies, &erased.IntakeRows, &erased.Changes)
+	}
+	return conn.QueryRow(ctx, `
+		with bodies as (update idocdb.outbox set body = null`+oldBodies+` returning 1),
+		intake as (delete from `+oldIntake+` returning 1),
+		changes as (delete from `+oldChanges+` returning seq),
+		position as (update idocdb.changes_pruned set through = (select max(seq) from changes) where through < (select max(seq) from changes))
+		select (select count(*) from bodies), (select count(*) from intake), (select count(*) from changes)`,
+		before).Scan(&erased.Bodies, &erased.IntakeRows, &erased.Changes)
+}
+
+// PruneDocuments removes every copy of text that is no longer in the columns of the selected documents.
+func (db *DB) PruneDocuments(ctx context.Context, sel Selection, before time.Time, confirm record.Confirm, invalid []string) (record.Erased, error) {
+	var mappings []*metadata.Mapping
+	choose := func(conn *pgx.Conn) (_ []*metadata.Mapping, err error) {
+		if mappings, err = db.listDocuments(ctx, conn, sel); err == nil {
+			err = checkFields(mappings, invalid)
+		}
+		if err == nil && !before.IsZero() {
+			_, err = conn.Exec(ctx, `
+				delete from pg_temp.idocdb_documents_to_delete c where not exists (select from idocdb.documents where id = c.id and received_at < $1 offset 0)`, before)
+		}
+		return nil, err
+	}
+	follow := func(conn *pgx.Conn, erased *record.Erased, dryRun bool) error {
+		return pruneListed(ctx, conn, mappings, invalid, erased, dryRun)
+	}
+	return db.erase(ctx, erasure{choose, follow, markPruned}, confirm)
+}
+
+func checkFields(mappings []*metadata.Mapping, paths []string) error {
+	for _, path := range paths {
+		if !slices.ContainsFunc(mappings, func(m *metadata.Mapping) bool { field := m.Find(path); return field != nil && field.Column != nil }) {
+			return fmt.Errorf("nothing was pruned: the selected types have no column for %q; give the whole path of a field, as idocdb.fields has it", path)
+		}
+	}
+	return nil
+}
+
+// countPruning keeps a dispatch that has read the documents already from copying them to the outbox. It waits for one that is doing so.
+func countPruning(m *metadata.Mapping) string {
+	return `insert into idocdb.documents as d (id, mapping, prunings)
+		select _doc, ` + literal(m.Name) + `, 1 from ` + inSchema(m, m.Tables[0]) + ` where _doc` + isListedDocument + ` for update
+		on conflict (id) do update set prunings = d.prunings + 1`
+}
+
+// pruneListed prunes the listed documents in place, and leaves only their originals in the lists of what to delete.
+func pruneListed(ctx context.Context, conn *pgx.Conn, mappings []*metadata.Mapping, invalid []string, erased *record.Erased, dryRun bool) error {
+	const hasBody = " where body is not null and document"
+	script := []string{listRelatedToDelete}
+	for _, m := range mappings {
+		if !dryRun {
+			script = append(script, countPruning(m))
+		}
+	}
+	if err := exec(ctx, conn, script...); err != nil {
+		return err
+	}
+	err := conn.QueryRow(ctx, `
+		select (select count(*) from idocdb.outbox`+hasBody+isListedDocument+`), array(select id from pg_temp.idocdb_rejects_to_delete order by id limit 1000)`,
+	).Scan(&erased.Bodies, &erased.KeptRejects)
+	if err == nil && !dryRun {
+		_, err = conn.Exec(ctx, "update idocdb.outbox set body = null"+hasBody+isListedDocument+
+			"; update idocdb.replaced set pruned = true where document"+isListedDocument)
+	}
+	if err != nil {
+		return err
+	}
+	var kept codec.NoteCounter
+	for _, m := range mappings {
+		residues, err := pruneRows(ctx, conn, m, invalid, &kept, dryRun)
+		if err != nil {
+			return err
+		}
+		erased.Residues += residues
+	}
+	erased.KeptInvalid = append(erased.KeptInvalid, kept.Sorted()...)
+	// The documents and rejects themselves stay, and a message that was rejected whole is its original.
+	return exec(ctx, conn, `
+		truncate pg_temp.idocdb_documents_to_delete, pg_temp.idocdb_rejects_to_delete;
+		delete from pg_temp.idocdb_originals_to_delete o where (select style is null from idocdb.messages where id = o.id)`)
+}
+
+// pruneRows removes from the residues and keys of the listed documents the text that is no longer in their columns,
+// and the invalid texts of the fields at some paths. It counts the invalid texts that stay. A dry run only counts.
+func pruneRows(ctx context.Context, conn *pgx.Conn, m *metadata.Mapping, invalid []string, kept *codec.NoteCounter, dryRun bool,
+) (residues int64, _ error) {
+	var coder codec.Coder
+	listed := Query{Selection: Selection{Where: "_doc" + isListedDocument}}
+	return rereadDocuments(ctx, conn, m, listed, codec.NewPruner(m, invalid).Convert, func(batch *pgx.Batch, documents []reread) error {
+		for _, d := range documents {
+			if d.err != nil {
+				return fmt.Errorf("nothing was pruned, because of document %d: %w", d.ID, d.err)
+			}
+			kept.Add(m.Name, filter(coder.ResidueNotes(nil, &d.arrival.Document), func(n record.ResidueNote) bool { return n.Kind == record.KeptInvalid }))
+			if key := keyText(d.arrival).String; d.HasKey && key != d.Key {
+				batch.Queue(`update idocdb.documents set key = $2, number = $3 where id = $1`, d.ID, key, keyNumber(d.arrival))
+			}
+		}
+		if dryRun {
+			batch.QueuedQueries = nil
+		}
+		return nil
+	})
+}

@@ -1,0 +1,97 @@
+package pg
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/jackc/pgx/v5/pgconn"
+
+	"example.com/idocdb/record"
+)
+
+// NoDocument returns the error for an id that no document has.
+func NoDocument(id int64) error { return &record.NotFoundError{What: "document", ID: id} }
+
+const deadlock = "40P01"
+
+// IsMissingTable reports whether err says that a table or its schema is gone, as when a mapping has been retired.
+func IsMissingTable(err error) bool {
+	const undefinedTable, invalidSchemaName = "42P01", "3F000"
+	return hasCode(err, undefinedTable, invalidSchemaName)
+}
+
+// hasCode reports whether err is from the server, with an SQLSTATE that starts with one of the prefixes.
+func hasCode(err error, prefixes ...string) bool {
+	failure, ok := errors.AsType[*pgconn.PgError](err)
+	return ok && slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(failure.Code, prefix) })
+}
+
+// withDetail adds to a server's error its detail, which names the blocking object.
+func withDetail(err error) error {
+	if failure, ok := errors.AsType[*pgconn.PgError](err); ok && failure.Detail != "" {
+		return fmt.Errorf("%w: %s", err, failure.Detail)
+	}
+	return err
+}
+
+// isRaised reports whether err comes from a RAISE, as in a user's trigger, which may choose any code.
+func isRaised(err error) bool { return comesFrom(err, "exec_stmt_raise") }
+
+// comesFrom reports whether a function of the server raised err. Unlike the message, its name is never translated.
+func comesFrom(err error, routine string) bool {
+	failure, ok := errors.AsType[*pgconn.PgError](err)
+	return ok && failure.Routine == routine
+}
+
+// explainRowSecurity replaces the advice that COPY gives, which is to use INSERT.
+func explainRowSecurity(err error) error {
+	const featureNotSupported = "0A000"
+	if hasCode(err, featureNotSupported) && comesFrom(err, "DoCopy") {
+		return fmt.Errorf("a table has row-level security, under which PostgreSQL cannot load rows; %s: %w", bypassRowSecurity, err)
+	}
+	return err
+}
+
+// bisect calls try on the range from up to to. Where PostgreSQL refuses some
+// document's data, it halves the range until only that document is left, and calls reject for it.
+func bisect(from, to int, try func(from, to int) error, reject func(at int, refusal error) error) error {
+	err := try(from, to)
+	if from == to || !isRefusal(err) {
+		return err
+	}
+	if to-from == 1 {
+		return reject(from, err)
+	}
+	middle := (from + to) / 2
+	if err := bisect(from, middle, try, reject); err != nil {
+		return err
+	}
+	return bisect(middle, to, try, reject)
+}
+
+// isRefusal reports whether some document's rows may have caused an error, and not the state of the server or its tables.
+func isRefusal(err error) bool {
+	failure, ok := errors.AsType[*pgconn.PgError](err)
+	switch {
+	case !ok || failure.SeverityUnlocalized != "ERROR":
+		return false
+	case isRaised(err):
+		return true
+	case hasCode(err, "08", "25", "40", "53", "55P03", "57", "58", "XX"): // connections, read-only, deadlocks, resources, locks, timeouts, damage
+		return false
+	}
+	// A missing table, right or feature stops every document alike, unless a trigger meets it for some of them.
+	return !hasCode(err, "0A", "3F", "42", "55") || failure.InternalQuery != "" || strings.Contains(failure.Where, "PL/pgSQL")
+}
+
+func refused(a *record.Arrival, refusal error) *record.Problem {
+	problem := &record.Problem{Reason: record.Refused, File: a.Message.Name, Line: a.FirstLine(), Cause: refusal.Error()}
+	if failure, ok := errors.AsType[*pgconn.PgError](refusal); ok {
+		problem.Path = failure.TableName
+		problem.Cause = "PostgreSQL refused its rows: " + failure.Message + "; change the table or the mapping"
+		problem.Hint = record.HintReplay
+	}
+	return problem
+}

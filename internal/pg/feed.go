@@ -1,0 +1,118 @@
+package pg
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"iter"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgconn"
+
+	"example.com/idocdb/record"
+)
+
+// Every writer puts its changes into idocdb.pending_changes. A trigger numbers them when the transaction commits.
+
+// queueChanges takes those of one load, in the order of arrival.
+func queueChanges(batch *pgx.Batch, changes []record.Change) {
+	if len(changes) > 0 {
+		batch.Queue(`insert into idocdb.pending_changes values ($1, $2, $3)`,
+			each(changes, func(c record.Change) int64 { return c.Document }),
+			each(changes, func(c record.Change) string { return c.Mapping }),
+			each(changes, func(c record.Change) string { return string(c.Kind) }))
+	}
+}
+
+// addToFeed returns the statement for a relation of ids and mappings. No array grows with the number of documents.
+func addToFeed(relation string, kind record.ChangeKind) string {
+	return fmt.Sprintf(`insert into idocdb.pending_changes
+		select array_agg(id order by id), array_agg(mapping order by id), array_agg(%s::text) from %s changed (id, mapping)
+		group by id / 10000 order by id / 10000`, literal(string(kind)), relation)
+}
+
+// Changes returns the first entries of the feed after a position. A negative one is that before the oldest entry.
+func (db *DB) Changes(ctx context.Context, after int64, limit int) (changes []record.Change, err error) {
+	err = db.retry(ctx, func(conn *pgx.Conn) error {
+		rows, _ := conn.Query(ctx, `
+			select seq, document, mapping, kind, at from idocdb.changes
+			where seq > $1 and ($1 < 0 or idocdb.check_position($1)) order by seq limit $2`, after, limit)
+		changes, err = pgx.CollectRows(rows, pgx.RowToStructByPos[record.Change])
+		return err
+	})
+	const noDataFound = "P0002"
+	if failure, ok := errors.AsType[*pgconn.PgError](err); ok && failure.Code == noDataFound {
+		err = &record.PrunedError{Message: failure.Message}
+	}
+	return changes, err
+}
+
+// Follow yields the pages of the feed that follow a position, and then waits for more. It ends with an error.
+func (db *DB) Follow(ctx context.Context, after int64) iter.Seq2[[]record.Change, error] {
+	const changesAtOnce = 1000
+	return func(yield func([]record.Change, error) bool) {
+		l := listener{db: db}
+		defer l.close()
+		for after := after; ; {
+			page, err := db.Changes(ctx, after, changesAtOnce)
+			switch {
+			case err == nil && len(page) == 0:
+				l.wait(ctx)
+			case !yield(page, err) || err != nil:
+				return
+			default:
+				after = page[len(page)-1].Seq
+			}
+		}
+	}
+}
+
+// A listener waits for entries of the feed.
+type listener struct {
+	db   *DB
+	conn *pgx.Conn // nil until it listens
+	// polls is set where LISTEN cannot work: on a standby, or behind a pooler, which would keep it on a session that others use.
+	polls bool
+}
+
+// wait returns when the feed may have grown since the last call returned, or when ctx is done.
+func (l *listener) wait(ctx context.Context) {
+	const pollEvery, lookAnyway = time.Second, 30 * time.Second // the second also finds a connection that is dead
+	if l.conn == nil {
+		if l.polls || l.listen(ctx) != nil {
+			sleep(ctx, pollEvery)
+		}
+		return
+	}
+	ctx, cancel := context.WithTimeout(ctx, lookAnyway)
+	defer cancel()
+	if _, err := l.conn.WaitForNotification(ctx); err != nil {
+		l.close()
+	}
+}
+
+func (l *listener) listen(ctx context.Context) error {
+	conn, err := pgx.ConnectConfig(ctx, l.db.pool.Config().ConnConfig)
+	if err != nil {
+		return err
+	}
+	// A pooler gives its clients process ids of its own.
+	err = conn.QueryRow(ctx, `select pg_is_in_recovery() or pg_backend_pid() <> $1::bigint`, int64(conn.PgConn().PID())).Scan(&l.polls)
+	if err == nil && !l.polls {
+		if _, err = conn.Exec(ctx, "listen idocdb_changes"); err == nil {
+			l.conn = conn
+			return nil
+		}
+	}
+	return errors.Join(err, conn.Close(ctx))
+}
+
+func (l *listener) close() {
+	if l.conn != nil {
+		ctx, cancel := context.WithTimeout(context.Background(), time.Second)
+		defer cancel()
+		_ = l.conn.Close(ctx)
+		l.conn = nil
+	}
+}

@@ -1,0 +1,111 @@
+package pg
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"github.com/jackc/pgx/v5"
+
+	"example.com/idocdb/metadata"
+	"example.com/idocdb/record"
+)
+
+// Find returns the documents and rejects that have a value. The limit must be positive.
+func (db *DB) Find(ctx context.Context, value string, limit int) (record.Found, error) {
+	return withCatalog(ctx, db, func(catalog *Catalog) (record.Found, error) {
+		return db.find(ctx, catalog.Mappings, storable(strings.TrimSpace(value)), limit)
+	})
+}
+
+// withCatalog runs read again if it fails after an apply, which may have renamed the tables and columns that it names.
+func withCatalog[T any](ctx context.Context, db *DB, read func(*Catalog) (T, error)) (result T, _ error) {
+	catalog, err := db.Catalog(ctx)
+	if err != nil {
+		return result, err
+	}
+	if result, err = read(catalog); err != nil {
+		if now, unreadable := db.Catalog(ctx); unreadable == nil && !now.Equal(catalog) {
+			return withCatalog(ctx, db, read)
+		}
+	}
+	return result, err
+}
+
+func (db *DB) find(ctx context.Context, mappings []*metadata.Mapping, value string, limit int) (record.Found, error) {
+	found := record.Found{Matches: []record.Match{}, Searched: map[string][]string{}}
+	for _, m := range mappings {
+		found.Searched[m.Name] = each(m.Searched, func(field *metadata.Element) string { return field.Path })
+	}
+	if value == "" {
+		return found, nil
+	}
+	var batch pgx.Batch
+	batch.Queue(byIndex)
+	batch.Queue(findQuery(mappings), value, searchable(value), keyNumbers(value), limit+1).Query(func(rows pgx.Rows) (err error) {
+		found.Matches, err = pgx.CollectRows(rows, pgx.RowToStructByPos[record.Match])
+		return err
+	})
+	err := db.pool.SendBatch(ctx, &batch).Close()
+	if found.More = len(found.Matches) > limit; found.More {
+		found.Matches = found.Matches[:limit]
+	}
+	if err != nil {
+		return found, err
+	}
+	return found, fillNumbers(ctx, db, mappings, found.Matches, func(m *record.Match) (string, int64, *string) {
+		if m.Status != record.Stored {
+			return "", 0, nil
+		}
+		return m.Mapping, m.ID, &m.Number
+	})
+}
+
+// findQuery takes the value, its number as the catalog has it, its keyNumbers and a limit. Of the
+// places where a document has the value, the one with the lowest rank is shown: fields come first.
+func findQuery(mappings []*metadata.Mapping) string {
+	inDocuments := []string{"select 0::bigint, '', '', '', 0 where false"}
+	for _, m := range mappings {
+		for rank, field := range m.Searched {
+			inDocuments = append(inDocuments, fmt.Sprintf("select _doc, %s, %s, %s::text, %d from %s where %s",
+				literal(m.Name), literal(field.Path), identifier(field.Column.Name), rank,
+				inSchema(m, field.Table), hasTerm(field.Column, "$1")))
+		}
+		// The catalog has the key as it arrived. Where a column has the number, that counts, so that an edit shows.
+		isOutdated := "false"
+		if len(m.Key) > 0 && m.IsSearched(m.Key[len(m.Key)-1]) {
+			isOutdated = "is_number"
+		}
+		inDocuments = append(inDocuments, fmt.Sprintf(
+			"select id, mapping, path, value, rank from in_catalog c where mapping = %s and not %s and exists (select from %s where _doc = c.id offset 0)",
+			literal(m.Name), isOutdated, inSchema(m, m.Tables[0])))
+	}
+	return `
+		with files as materialized (
+			select id, name from idocdb.messages
+			where idocdb.file_name(name) collate "C" = idocdb.file_name($1) and (name = $1 or right(name, length($1) + 1) in ('/' || $1, '!' || $1))
+			union
+			select id, name from idocdb.messages, split_part(name, '!', 1) archive
+			where name like '%!%' and idocdb.file_name(split_part(name, '!', 1)) collate "C" = idocdb.file_name($1)
+				and (archive = $1 or right(archive, length($1) + 1) = '/' || $1)),
+		in_catalog (id, mapping, path, value, rank, is_number) as materialized (
+			select id, mapping, '` + record.InKey + `', key, 100000, number = $2 from idocdb.documents where number = any($3) and (number = $2 or key = $1)
+			union all
+			select d.id, d.mapping, '` + record.InFileName + `', f.name, 100001, false from files f,
+				lateral (select id from idocdb.documents where message = f.id union all select document from idocdb.copies where message = f.id) held (id),
+				lateral (select id, mapping from idocdb.documents where id = held.id offset 0) d),
+		in_documents (id, mapping, path, value, rank) as (` + strings.Join(inDocuments, "\nunion all ") + `),
+		in_rejects (id, path, value, rank) as (
+			select id, searched -> $2 ->> 0, searched -> $2 ->> 1, 0 from idocdb.rejects where searched ? $2
+			union all select id, '` + record.InKey + `', key, 1 from idocdb.rejects where searched ?| $3 and key = $1
+			union all select r.id, '` + record.InFileName + `', f.name, 2 from files f, lateral (select id from idocdb.rejects where message = f.id offset 0) r)
+		select id, mapping, status, path, value, coalesce(key, ''), coalesce((select name from idocdb.messages where id = message), ''), at from (
+			select f.id, f.mapping, 'stored' as status, f.path, f.value, d.*
+			from (select distinct on (id) * from in_documents order by id, rank, value) f
+			left join lateral (
+				select key, message, position, coalesce(first_received_at, received_at) as at from idocdb.documents where id = f.id offset 0) d on true
+			union all
+			select f.id, r.mapping, 'rejected', f.path, f.value, r.key, r.message, r.position, r.rejected_at
+			from (select distinct on (id) * from in_rejects order by id, rank) f, lateral (select * from idocdb.rejects where id = f.id offset 0) r
+			order by at, message, position, id limit $4) matches`
+}

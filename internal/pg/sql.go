@@ -1,0 +1,116 @@
+package pg
+
+import (
+	"context"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgtype"
+
+	"example.com/idocdb/metadata"
+	"example.com/idocdb/record"
+)
+
+// identifier quotes the parts of an SQL name, and joins them with dots.
+func identifier(parts ...string) string { return pgx.Identifier(parts).Sanitize() }
+
+// literal quotes text for the statements that take no parameters.
+func literal(text string) string {
+	quoted := "'" + strings.ReplaceAll(storable(text), "'", "''") + "'"
+	if strings.Contains(text, `\`) {
+		return "E" + strings.ReplaceAll(quoted, `\`, `\\`)
+	}
+	return quoted
+}
+
+// storable makes a name or a message fit a text column.
+func storable(text string) string {
+	return strings.ReplaceAll(strings.ToValidUTF8(text, "\uFFFD"), "\x00", "\uFFFD")
+}
+
+// uuid is NULL for the zero digest.
+func uuid(d record.Digest) pgtype.UUID { return pgtype.UUID{Bytes: d, Valid: d != record.Digest{}} }
+
+// fromUUID returns the target that scans a uuid into a digest, and NULL as zero.
+func fromUUID(d *record.Digest) pgtype.UUIDScanner { return (*digestScanner)(d) }
+
+type digestScanner record.Digest
+
+func (d *digestScanner) ScanUUID(v pgtype.UUID) error {
+	*d = v.Bytes
+	return nil
+}
+
+// into scans the one row of a queued query.
+func into(columns ...any) func(pgx.Row) error {
+	return func(row pgx.Row) error { return row.Scan(columns...) }
+}
+
+// eachRow scans each row of a queued query into the columns, and then calls visit.
+func eachRow(columns []any, visit func()) func(pgx.Rows) error {
+	return func(rows pgx.Rows) error {
+		_, err := pgx.ForEachRow(rows, columns, func() error {
+			visit()
+			return nil
+		})
+		return err
+	}
+}
+
+// exec runs statements that take no parameters, in one round trip.
+func exec(ctx context.Context, conn *pgx.Conn, statements ...string) error {
+	_, err := conn.Exec(ctx, strings.Join(statements, ";\n"))
+	return err
+}
+
+// inOrder runs steps until one fails.
+func inOrder(ctx context.Context, steps ...func(context.Context) error) error {
+	for _, step := range steps {
+		if err := step(ctx); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// timestamp is NULL for the zero time.
+func timestamp(t time.Time) pgtype.Timestamptz {
+	return pgtype.Timestamptz{Time: t, Valid: !t.IsZero()}
+}
+
+// tableNamer says where a mapping's tables are.
+type tableNamer func(*metadata.Mapping, *metadata.Table) string
+
+// inSchema returns the quoted name of a mapped table, with its schema.
+func inSchema(m *metadata.Mapping, t *metadata.Table) string { return identifier(m.Name, t.Name) }
+
+// exportedColumns are those of t that export needs, quoted, in the order that rows are read in.
+func exportedColumns(t *metadata.Table) []string {
+	return append([]string{"_doc", "_seq", "_parent", "_residue"}, each(t.Columns, func(c *metadata.Column) string { return identifier(c.Name) })...)
+}
+
+// columnNames are all those of t, in the order that rows are copied in.
+func columnNames(t *metadata.Table) []string {
+	if t.NoData {
+		return append(exportedColumns(t), noDataColumn)
+	}
+	return exportedColumns(t)
+}
+
+func columnList(t *metadata.Table) string { return strings.Join(columnNames(t), ", ") }
+
+// each maps a slice, most often to one column of a statement that takes its rows as arrays. The result is never nil.
+func each[T, V any](rows []T, column func(T) V) []V {
+	values := make([]V, len(rows))
+	for i, row := range rows {
+		values[i] = column(row)
+	}
+	return values
+}
+
+// filter returns the items that pass a test, and leaves the slice as it is.
+func filter[T any](items []T, test func(T) bool) []T {
+	return slices.DeleteFunc(slices.Clone(items), func(item T) bool { return !test(item) })
+}

@@ -1,0 +1,174 @@
+package pg
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/jackc/pgx/v5"
+
+	"example.com/idocdb/internal/codec"
+	"example.com/idocdb/internal/series"
+	"example.com/idocdb/metadata"
+	"example.com/idocdb/record"
+)
+
+// What the other SQL has to ask about a document s, and about an outbox entry.
+const (
+	isFromFormat1    = `s.id <= idocdb.last_id_of_format_1()`
+	upgradeNeedsBody = `(message_id is null and exists (select from idocdb.upgrades where format = 1))`
+)
+
+// upgradeFormat1Messages gives the XML messages their contexts, and the IDocs that had no mapping their keys.
+func upgradeFormat1Messages(ctx context.Context, conn *pgx.Conn) error {
+	if err := indexRejects(ctx, conn, "", nil); err != nil {
+		return err
+	}
+	var coder codec.Coder
+	return series.Each(pagesOfMessages(ctx, conn, "style is not null and digest is not null"), func(messages []*record.Message) error {
+		var batch pgx.Batch
+		for _, m := range messages {
+			// Export reports a damaged style or envelope.
+			if style, err := coder.Style(m.Style); err != nil || style.Form != codec.XML {
+				continue
+			}
+			if context, documents, err := codec.ReadEnvelope(m.Envelope); err == nil && (context != record.Digest{} || documents > m.Documents) {
+				batch.Queue(`update idocdb.messages set context = $2, documents = greatest(documents, $3) where id = $1`, m.ID, uuid(context), documents)
+			}
+		}
+		return conn.SendBatch(ctx, &batch).Close()
+	})
+}
+
+// upgradeFormat1Mapping gives a mapping's tables their triggers and comments, and its documents new residues and digests.
+func upgradeFormat1Mapping(ctx context.Context, conn *pgx.Conn, m *metadata.Mapping) error {
+	// A new residue is not an edit, so users' triggers must not see it.
+	var owner, disable, enable string
+	err := conn.QueryRow(ctx, `
+		select (select relowner::regrole::text from pg_class where oid = ($1::text[])[1]::regclass),
+			coalesce(string_agg(format('alter table %s disable trigger %I;', tgrelid::regclass, tgname), ''), ''),
+			coalesce(string_agg(format('alter table %s enable trigger %I;', tgrelid::regclass, tgname), ''), '')
+		from pg_trigger where tgrelid = any($1::text[]::regclass[]) and tgenabled = 'O' and not tgisinternal`,
+		each(tablesOf(m), mappedTable.name)).Scan(&owner, &disable, &enable)
+	if err != nil {
+		return err
+	}
+	// Creating triggers also keeps edits out until the commit.
+	script := []string{upgradeLineage(m), disable, allAttachments(m), addMissingToFeed(m), correctTotal(m)}
+	for _, f := range triggerFunctions {
+		script = append(script, "alter function "+identifier(m.Name, f.name)+" owner to "+owner)
+	}
+	if err := exec(ctx, conn, script...); err != nil {
+		return err
+	}
+	var coder codec.Coder
+	var old codec.Format1
+	_, err = rereadDocuments(ctx, conn, m, Query{WithMissing: true}, codec.Upgrader(m), func(batch *pgx.Batch, documents []reread) error {
+		var changes []newIdentity
+		for _, d := range documents {
+			queueOutboxDigests(batch, &coder, &old, d)
+			if c := upgradedIdentity(d); d.identity != (record.Digest{}) && c != (newIdentity{d.ID, d.identity, d.Content}) {
+				changes = append(changes, c)
+			}
+		}
+		queueIdentities(batch, changes)
+		return nil
+	})
+	if err == nil {
+		_, err = conn.Exec(ctx, enable)
+	}
+	return err
+}
+
+// correctTotal makes up for what happened while a mapping waited for its upgrade, and had no triggers.
+// It leaves out the documents that addMissingToFeed has listed, since the commit counts those.
+func correctTotal(m *metadata.Mapping) string {
+	return fmt.Sprintf(`insert into idocdb.totals select array['documents', %s], (select count(*) from %s)
+		- (select coalesce(sum(amount), 0) from idocdb.totals where subject = array['documents', %[1]s])
+		- (select coalesce(sum(cardinality(documents)), 0) from idocdb.pending_changes)`, literal(m.Name), inSchema(m, m.Tables[0]))
+}
+
+func upgradedIdentity(d reread) newIdentity {
+	a := record.Arrival{Document: d.Document.Document, Message: d.Message, Position: d.Position, Content: d.Content, Occurrence: d.Occurrence}
+	if d.arrival != nil {
+		a.Content = d.arrival.Content
+	}
+	if d.HasKey {
+		isStored := func(key []string) bool {
+			asWritten := record.Arrival{Document: record.Document{Mapping: &metadata.Mapping{Name: d.Mapping.Name}}, Key: key}
+			return asWritten.Identity() == d.identity
+		}
+		if a.Key = splitKey(nil, d.Key, len(d.Mapping.Key), isStored); a.Key == nil {
+			return newIdentity{d.ID, d.identity, a.Content}
+		}
+	}
+	return newIdentity{d.ID, a.Identity(), a.Content}
+}
+
+// splitKey splits a key's text into its parts. Its parts may have slashes of their own, so it tries each way.
+func splitKey(parts []string, rest string, count int, fits func([]string) bool) []string {
+	if len(parts)+1 >= count {
+		if parts = append(slices.Clone(parts), rest); fits(parts) {
+			return parts
+		}
+		return nil
+	}
+	const maxSlashes = 20
+	segments := strings.SplitN(rest, "/", maxSlashes)
+	for n := 1; n < len(segments); n++ {
+		if key := splitKey(append(parts, strings.Join(segments[:n], "/")), strings.Join(segments[n:], "/"), count, fits); key != nil {
+			return key
+		}
+	}
+	return nil
+}
+
+// queueOutboxDigests keeps dispatch from taking for an edit what the upgrade drops from a document: the mixed content
+// that format 1 wrote beside a new value. Its entries get the digests that they would have without that.
+func queueOutboxDigests(batch *pgx.Batch, coder *codec.Coder, old *codec.Format1, d reread) {
+	if d.arrival == nil || !slices.ContainsFunc(d.Rows, func(row record.Row) bool { return row.Residue != nil }) {
+		return
+	}
+	_, style, err := coder.MessageFor(d.Message, &d.Document.Document)
+	if err != nil {
+		return
+	}
+	before, after := old.Draft(style, &d.Document.Document), old.Draft(style, &d.arrival.Document)
+	if bytes.Equal(before, after) {
+		return
+	}
+	// Only the part that differs is looked for, since --set may have changed the rest.
+	start, end := 0, 0
+	for start < min(len(before), len(after)) && before[start] == after[start] {
+		start++
+	}
+	for start+end < min(len(before), len(after)) && before[len(before)-1-end] == after[len(after)-1-end] {
+		end++
+	}
+	end -= bytes.IndexByte(before[len(before)-end:], '>') + 1 // with the end tag that follows it
+	batch.Queue(`
+		update idocdb.outbox set digest = encode(substring(sha256(overlay(body placing $3 from position($2 in body) for length($2))) for 16), 'hex')::uuid
+		where document = $1 and message_id is null and position($2::bytea in body) > 0`,
+		d.ID, before[start:len(before)-end], after[start:len(after)-end])
+}
+
+// upgradeLineage returns the statements that give a mapping of storage format 1 its fields and comments.
+func upgradeLineage(m *metadata.Mapping) string {
+	script := fmt.Sprintf(`update idocdb.mappings set fields = %s where (name, version) in (select name, max(version) from idocdb.mappings where name = %s group by name);`,
+		literal(fieldsOf(m)), literal(m.Name))
+	var comments strings.Builder
+	for _, t := range m.Tables {
+		for _, c := range commentsOf(m, t) {
+			comments.WriteString(c.replace(c.description))
+		}
+	}
+	return script + comments.String()
+}
+
+// addMissingToFeed is for the documents that were authored in SQL while their mapping waited for its upgrade.
+func addMissingToFeed(m *metadata.Mapping) string {
+	return addToFeed(fmt.Sprintf("(select _doc, %s::text from %s where not exists (select from idocdb.changes where document = _doc))",
+		literal(m.Name), inSchema(m, m.Tables[0])), record.ChangeStored)
+}
