@@ -8,16 +8,17 @@ import (
 
 // Error says where and why the input is not well-formed, or exceeds a limit.
 type Error struct {
-	Line, Column int    // from 1; columns count characters
-	Path         string // the open elements, as a/b/c
-	Near         string // a short excerpt, always valid UTF-8 without control characters
-	Message      string // the cause, and what to do
-	TooLarge     bool   // the cause is more than MaxHeld bytes
-	NotUTF8      bool   // the cause is a byte of another encoding
+	Offset   int64
+	Line     int    // from 1
+	Path     string // the open elements, as a/b/c
+	Near     string // a short excerpt, always valid UTF-8 without control characters
+	Message  string // the cause, and what to do
+	TooLarge bool   // the cause is more than MaxHeld bytes
+	NotUTF8  bool   // the cause is a byte of another encoding
 }
 
 func (e *Error) Error() string {
-	text := fmt.Sprintf("line %d, column %d", e.Line, e.Column)
+	text := fmt.Sprintf("line %d", e.Line)
 	if e.Path != "" {
 		text += ", in " + e.Path
 	}

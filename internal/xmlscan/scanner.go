@@ -170,8 +170,8 @@ func (s *Scanner) toError(f *scanError) *Error {
 	return &Error{
 		NotUTF8:  f.notUTF8,
 		TooLarge: f.tooLarge,
+		Offset:   at.offset,
 		Line:     at.line + 1,
-		Column:   at.column + 1,
 		Path:     strings.Join(s.open, "/"),
 		Near:     excerpt(s.text, f.at),
 		Message:  f.message,

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 	"testing/iotest"
+	"unicode/utf8"
 
 	"github.com/google/go-cmp/cmp"
 )
@@ -179,11 +180,16 @@ func TestIllFormed(t *testing.T) {
 		t.Run(tc.name, func(t *testing.T) {
 			_, err := scanAllWays(t, tc.input)
 			e, ok := errors.AsType[*Error](err)
-			if !ok || e.Line != tc.line || e.Column != tc.column || !strings.Contains(e.Message, tc.message) {
+			if !ok || e.Line != tc.line || columnAt(tc.input, e.Offset) != tc.column || !strings.Contains(e.Message, tc.message) {
 				t.Errorf("got %v, want %q at line %d, column %d", err, tc.message, tc.line, tc.column)
 			}
 		})
 	}
+}
+
+// columnAt counts characters, from 1.
+func columnAt(input string, offset int64) int {
+	return 1 + utf8.RuneCountInString(input[strings.LastIndexAny(input[:offset], "\r\n")+1:offset])
 }
 
 // scanAllWays scans input in every way there is, and fails unless all agree.
@@ -222,7 +228,7 @@ func scanAllWays(t *testing.T, input string) ([]Token, error) {
 // withoutExcerpt leaves out the one part of an error that depends on the window.
 func withoutExcerpt(err error) string {
 	if e, ok := errors.AsType[*Error](err); ok {
-		return fmt.Sprintln(e.Line, e.Column, e.Path, e.Message)
+		return fmt.Sprintln(e.Line, e.Offset, e.Path, e.Message)
 	}
 	return fmt.Sprint(err)
 }
@@ -248,7 +254,7 @@ func checkSpans(t *testing.T, input string, all []Token) {
 
 func TestErrorText(t *testing.T) {
 	_, err := tokens(NewString("<a>\n<b>R & D\x1b\xff</b></a>"))
-	const want = "line 2, column 6, in a/b, near `<a> <b>R & D\uFFFD\uFFFD</b></a>`: & does not begin a reference; write &amp;"
+	const want = "line 2, in a/b, near `<a> <b>R & D\uFFFD\uFFFD</b></a>`: & does not begin a reference; write &amp;"
 	if err == nil || err.Error() != want {
 		t.Errorf("got  %v\nwant %s", err, want)
 	}

@@ -1,10 +1,8 @@
 package xmlscan
 
 import (
-	"encoding/binary"
 	"io"
 	"math"
-	"math/bits"
 	"strings"
 )
 
@@ -63,47 +61,24 @@ func (w *window) locate(i int) position {
 	return w.mark
 }
 
-// A position is a place in the input. Its line and column count from zero.
+// A position is a place in the input. Its line counts from zero.
 type position struct {
-	offset       int64
-	line, column int
-	afterCR      bool // a line feed here belongs to the line end already counted
+	offset  int64
+	line    int
+	afterCR bool // a line feed here belongs to the line end already counted
 }
 
 func (p *position) advance(text string) {
 	if text == "" {
 		return
 	}
-	ends := strings.Count(text, "\n")
+	p.line += strings.Count(text, "\n")
 	if returns := strings.Count(text, "\r"); returns > 0 {
-		ends += returns - strings.Count(text, "\r\n")
-	}
-	lastLine := text
-	if ends > 0 {
-		p.column = 0
-		lastLine = text[strings.LastIndexAny(text, "\r\n")+1:]
+		p.line += returns - strings.Count(text, "\r\n")
 	}
 	if p.afterCR && text[0] == '\n' {
-		ends--
+		p.line--
 	}
 	p.offset += int64(len(text))
-	p.line += ends
-	p.column += countCharacters(lastLine)
 	p.afterCR = text[len(text)-1] == '\r'
-}
-
-// countCharacters counts the bytes that do not continue a UTF-8 sequence, eight
-// at a time: machine-written files are often one line, so all input comes here.
-func countCharacters(text string) int {
-	n := len(text)
-	for ; len(text) >= 8; text = text[8:] {
-		word := binary.LittleEndian.Uint64([]byte(text[:8]))
-		n -= bits.OnesCount64(word &^ (word << 1) & 0x8080808080808080)
-	}
-	for _, b := range []byte(text) {
-		if b&0xC0 == 0x80 {
-			n--
-		}
-	}
-	return n
 }
