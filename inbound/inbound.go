@@ -31,7 +31,7 @@ func Ingest(ctx context.Context, s *store.Store, inputs record.Inputs, options O
 		return Report{}, err
 	}
 	defer l.close()
-	report, err := l.loadInputs(ctx, inputs, observer{})
+	report, err := l.loadInputs(ctx, inputs, nil)
 	if err == nil && report.Stored > 0 {
 		l.db.AnalyzeGrown(ctx, l.mappings.Load().catalog.Mappings)
 	}

@@ -35,7 +35,6 @@ type Receipt struct {
 	// Documents has the outcome of each, or of the first 100,000.
 	Documents []Received `json:"documents"`
 	Broken    bool       `json:"-"` // a message is not well-formed, and was rejected whole
-	SOAP      *SOAP      `json:"-"` // set if a message is a SOAP request
 }
 
 // maxListed bounds a receipt for a message of tiny documents.
@@ -53,24 +52,12 @@ type Received struct {
 	Number   string          `json:"-"` // an IDoc's DOCNUM
 }
 
-// SOAP has what is needed to answer a SOAP request.
-type SOAP struct {
-	Namespace           string // of its envelope
-	Root, RootNamespace string // of the element in its body
-}
-
 // Receive loads the messages of one request or file, and returns once all of them are committed.
 // After an error, the receipt has what was committed, and sending them again is safe.
 func (in *Intake) Receive(ctx context.Context, inputs record.Inputs) (Receipt, error) {
 	receipt := Receipt{Documents: []Received{}}
-	var soap *SOAP
-	opened := func(m *codec.Message) {
-		if m.SOAP != nil {
-			soap = &SOAP{m.SOAP.Namespace, m.SOAP.Body.Name, m.SOAP.Body.Namespace}
-		}
-	}
-	report, err := in.loader.loadInputs(ctx, inputs, observer{opened, receipt.add})
-	receipt.Report, receipt.SOAP = report, soap
+	report, err := in.loader.loadInputs(ctx, inputs, receipt.add)
+	receipt.Report = report
 	return receipt, err
 }
 

@@ -63,8 +63,8 @@ func (l *loader) refresh(ctx context.Context) (*mappings, error) {
 // run is one pass through some inputs.
 type run struct {
 	*loader
-	observer
-	mappings atomic.Pointer[mappings] // that its messages are split and read with
+	committed observer                 // may be nil
+	mappings  atomic.Pointer[mappings] // that its messages are split and read with
 
 	unpacked []pg.Superseded // see noteUnpacked
 
@@ -73,11 +73,8 @@ type run struct {
 	pending pendingIdentities
 }
 
-// observer sees the details of a run. Either function may be nil.
-type observer struct {
-	opened    func(*codec.Message)
-	committed func(*record.Arrival, pg.Outcome) // is called in the order of the input
-}
+// An observer sees each outcome once it is committed, in the order of the input.
+type observer func(*record.Arrival, pg.Outcome)
 
 // errRestart says that the mappings changed between an earlier run and this one's first commit.
 // Mappings define what a document is, so the run's messages must be split again.
@@ -86,7 +83,7 @@ var errRestart = errors.New("the mappings have changed")
 // load loads the jobs that source yields, and sums up their results. If the loader is shared, it may call source again.
 func (l *loader) load(ctx context.Context, source func(context.Context, *run) iter.Seq2[*job, error], o observer) (Report, error) {
 	for {
-		r := &run{loader: l, observer: o}
+		r := &run{loader: l, committed: o}
 		r.mappings.Store(l.mappings.Load())
 		report, err := r.loadAll(ctx, func(ctx context.Context) iter.Seq2[*job, error] { return inOrder(source(ctx, r)) })
 		if !errors.Is(err, errRestart) {
@@ -135,9 +132,6 @@ func (r *run) jobsFor(ctx context.Context, inputs record.Inputs) iter.Seq2[*job,
 			message, err := r.mappings.Load().set.Open(input)
 			if err != nil {
 				return nil, err
-			}
-			if r.opened != nil {
-				r.opened(message)
 			}
 			if !message.IsLog() {
 				return message, nil

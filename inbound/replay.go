@@ -47,7 +47,7 @@ func Replay(ctx context.Context, s *store.Store, filter store.RejectFilter, enco
 				}
 			}
 		}
-	}, observer{})
+	}, nil)
 }
 
 // replayFirst returns the jobs for the rejects of one kind, whole or not, that a page starts with.

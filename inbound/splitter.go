@@ -11,7 +11,6 @@ import (
 	"strings"
 
 	"example.com/idocdb/internal/charset"
-	"example.com/idocdb/internal/codec"
 	"example.com/idocdb/internal/split"
 	"example.com/idocdb/record"
 )
@@ -58,7 +57,7 @@ func (s *Splitter) Records(input record.Input, stream io.Reader) iter.Seq2[Recor
 			yield(Record{}, err)
 			return
 		}
-		for r, err := range split.Records(encoding.NewReader(buffered), s.start, codec.InspectorOf(input)) {
+		for r, err := range split.Records(input.Name, encoding.NewReader(buffered), s.start, split.Inspector(input.Inspect)) {
 			if !yield(Record{r.Text, r.Line, encoding}, withLocation(input.Name, err)) {
 				return
 			}

@@ -49,7 +49,7 @@ func (s *Server) inbound(w http.ResponseWriter, r *http.Request) {
 
 // acknowledge loads a message, and writes the answer.
 func (s *Server) acknowledge(ctx context.Context, w http.ResponseWriter, input record.Input) {
-	soap := codec.ReadSOAPHeader(input, understandsHeader)
+	soap := codec.ReadSOAP(input, understandsHeader)
 	if len(soap.NotUnderstood) > 0 {
 		writeFault(w, soap, faultNotUnderstood, notUnderstood(soap.NotUnderstood[0]))
 		return
@@ -71,8 +71,8 @@ func (s *Server) acknowledge(ctx context.Context, w http.ResponseWriter, input r
 		writeFault(w, soap, faultUnavailable, failure)
 	case soap.Namespace != "" && receipt.Rejected > 0:
 		writeFault(w, soap, faultRejected, rejections(receipt))
-	case soap.Namespace != "" && receipt.SOAP != nil: // an archive is not a SOAP request, whatever it holds
-		writeSOAPReply(w, receipt)
+	case soap.Namespace != "":
+		writeSOAPReply(w, soap, receipt)
 	default:
 		web.WriteJSON(w, status, struct {
 			inbound.Receipt

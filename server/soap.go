@@ -22,10 +22,10 @@ var understoodHeaders = regexp.MustCompile(`^(https?://([\w-]+\.)*sap\.com/|urn:
 func understandsHeader(block xml.Name) bool { return understoodHeaders.MatchString(block.Space) }
 
 // writeSOAPReply answers as SAP's own IDoc service does: with both sides' numbers for each IDoc.
-func writeSOAPReply(w http.ResponseWriter, receipt inbound.Receipt) {
-	request, body := receipt.SOAP, &strings.Builder{}
-	name := cmp.Or(request.Root, "IDoc") + "Response"
-	fmt.Fprintf(body, `<%s xmlns="%s">`, name, escaped(cmp.Or(request.RootNamespace, idoc.SOAPNamespace)))
+func writeSOAPReply(w http.ResponseWriter, request codec.SOAPRequest, receipt inbound.Receipt) {
+	body := &strings.Builder{}
+	name := cmp.Or(request.Body.Local, "IDoc") + "Response"
+	fmt.Fprintf(body, `<%s xmlns="%s">`, name, escaped(cmp.Or(request.Body.Space, idoc.SOAPNamespace)))
 	for _, d := range receipt.Documents {
 		fmt.Fprintf(body, "<IdocAssign><TransferId>%s</TransferId><DbId>%016d</DbId></IdocAssign>", escaped(d.Number), d.ID)
 	}
@@ -47,7 +47,7 @@ var (
 	faultUnavailable = faultKind{"Server", "Receiver", http.StatusServiceUnavailable, http.StatusServiceUnavailable, "<detail/>"}
 )
 
-func writeFault(w http.ResponseWriter, request codec.SOAPHeader, kind faultKind, reason string) {
+func writeFault(w http.ResponseWriter, request codec.SOAPRequest, kind faultKind, reason string) {
 	if request.Namespace == xmlscan.SOAP11 {
 		const fault = `<soap:Fault><faultcode>soap:%s</faultcode><faultstring>%s</faultstring>%s</soap:Fault>`
 		writeEnvelope(w, xmlscan.SOAP11, kind.status11, "", fmt.Sprintf(fault, kind.code11, escaped(reason), kind.detail11))

@@ -17,8 +17,6 @@
 package codec
 
 import (
-	"iter"
-
 	"example.com/idocdb/internal/tree"
 	"example.com/idocdb/metadata"
 	"example.com/idocdb/record"
@@ -44,8 +42,8 @@ func (f Form) Extension() string {
 
 // A form is one syntax. All else (plans, values, order, the residue) is shared.
 type form interface {
-	// split cuts a message into documents. If layout is not nil, it also learns the style and the envelope.
-	split(set *Set, text source, layout *layout) iter.Seq2[RawDocument, error]
+	// split cuts a message into documents, and learns its layout. It stops at an error of emit, and returns that.
+	split(set *Set, text source, l *layout, emit func(RawDocument) error) error
 	// decode reads the decoder's document into its rows.
 	decode(d *decoder)
 	// encode writes the encoder's document.

@@ -2,11 +2,9 @@ package codec
 
 import (
 	"errors"
-	"io"
 	"slices"
 	"strings"
 
-	"example.com/idocdb/internal/charset"
 	"example.com/idocdb/internal/xmlscan"
 )
 
@@ -16,50 +14,39 @@ type sizeNode struct {
 	children       []*sizeNode
 	total, largest int64 // in bytes
 	repeats        bool
-	start          int64 // of the open one
-	seenIn         int64 // the start of the parent that last had one, plus 1
+	occurrences    int
+	seenIn         int // the last occurrence of the parent that had one
 }
 
 // EntryPaths returns the paths of the repeating elements that make up most of an XML message, such as the entries of
 // a statement. As documents, they would keep the message within the limits. It returns none if the message is not well-formed.
 func (m *Message) EntryPaths() ([]string, error) {
-	const maxNames = 100 // among the children of one element
-	head, err := prefix(m.Reader())
-	if err != nil {
-		return nil, err
+	scanner, top := xmlscan.New(m.decoded()), &sizeNode{}
+	top.read(scanner, new(0))
+	if _, isMalformed := errors.AsType[*xmlscan.Error](scanner.Err()); isMalformed {
+		return nil, nil
 	}
-	encoding, _ := charset.Of(head, m.input.Encoding) // Open has checked it
-	scanner := xmlscan.New(encoding.NewReader(m.Reader()))
-	top := &sizeNode{}
-	open := []*sizeNode{top}
-	for nodes := 0; ; {
-		t, err := scanner.Next()
-		if _, isMalformed := errors.AsType[*xmlscan.Error](err); isMalformed {
-			return nil, nil
-		} else if errors.Is(err, io.EOF) {
-			return top.entries(""), nil
-		} else if err != nil {
-			return nil, err
-		}
-		switch parent := open[len(open)-1]; t.Kind {
-		case xmlscan.Start:
-			local := localName(t.Name)
-			i := slices.IndexFunc(parent.children, func(n *sizeNode) bool { return n.local == local })
-			n := &sizeNode{}
-			if i >= 0 {
-				n = parent.children[i]
-			} else if nodes++; len(parent.children) < maxNames && nodes < maxNames*maxNames {
-				n.local, parent.children = strings.Clone(local), append(parent.children, n)
+	return top.entries(""), scanner.Err()
+}
+
+// read adds the children of the open element to n's. Nodes counts those of all paths.
+func (n *sizeNode) read(scanner *xmlscan.Scanner, nodes *int) {
+	const maxNames = 100 // among the children of one element
+	n.occurrences++
+	for t := range scanner.Children() {
+		local, start := localName(t.Name), t.Offset
+		i := slices.IndexFunc(n.children, func(child *sizeNode) bool { return child.local == local })
+		if i < 0 {
+			if *nodes++; len(n.children) == maxNames || *nodes >= maxNames*maxNames {
+				continue
 			}
-			n.repeats = n.repeats || n.seenIn == parent.start+1
-			n.start, n.seenIn = t.Offset, parent.start+1
-			open = append(open, n)
-		case xmlscan.End:
-			size := t.Offset + int64(len(t.Raw)) - parent.start
-			parent.total += size
-			parent.largest = max(parent.largest, size)
-			open = open[:len(open)-1]
+			i, n.children = len(n.children), append(n.children, &sizeNode{local: strings.Clone(local)})
 		}
+		child := n.children[i]
+		child.repeats, child.seenIn = child.repeats || child.seenIn == n.occurrences, n.occurrences
+		child.read(scanner, nodes)
+		size := scanner.Offset() - start
+		child.total, child.largest = child.total+size, max(child.largest, size)
 	}
 }
 

@@ -6,7 +6,6 @@ import (
 	"io"
 	"math"
 
-	"example.com/idocdb/internal/split"
 	"example.com/idocdb/metadata"
 )
 
@@ -15,20 +14,27 @@ import (
 
 // layout is what the first reading of a message learns about it.
 type layout struct {
+	isKnown       bool // this is a second reading, which needs only the documents
 	style         Style
 	envelope      []byte
-	soap          *SOAP
-	unmappedPaths []string
+	unmappedPaths []string          // see record.Message
 	formConfirmed bool              // a document has begun, so the form is the right one
 	oversized     *metadata.Mapping // see Message
-	inspect       split.Inspector
 }
 
 // outside adds text that precedes the document at a position.
 func (l *layout) outside(position int, text string) {
-	if text != "" {
+	if text != "" && !l.isKnown {
 		l.envelope = appendString(binary.AppendUvarint(l.envelope, uint64(position)), text)
 	}
+}
+
+// envelopeAround returns the envelope that has one text before all documents, and one after them.
+func envelopeAround(head, tail string) []byte {
+	var l layout
+	l.outside(0, head)
+	l.outside(math.MaxInt32, tail)
+	return l.envelope
 }
 
 // Writer writes one message: its envelope, around any of its documents.

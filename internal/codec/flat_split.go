@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"iter"
 	"strings"
 
 	"example.com/idocdb/internal/charset"
@@ -27,50 +26,29 @@ func preamble(text string) int {
 
 // flatSplitter reads records through a window that always holds the current document.
 type flatSplitter struct {
+	*layout
 	set      *Set
-	style    *Style
-	detector *flatDetector // nil on a second reading
-	stream   io.Reader     // nil once the window holds the rest
+	detector flatDetector
+	stream   io.Reader // nil once the window holds the rest
 	window   string
 	next     int // in the window
 	line     int // of the next record
+	position int // of the next document
 }
 
-func (flatForm) split(set *Set, text source, l *layout) iter.Seq2[RawDocument, error] {
-	return func(yield func(RawDocument, error) bool) {
-		s := flatSplitter{set: set, style: &Style{}, stream: text.stream, window: text.whole}
-		err := s.fill()
-		skipped := s.window[:preamble(s.window)]
-		s.window, s.line = s.window[len(skipped):], 1+lineEnds(skipped)
-		if l != nil {
-			l.outside(0, skipped)
-			s.style = &l.style
-			s.detector = &flatDetector{}
-			l.formConfirmed = true
-		}
-		s.style.charset = text.charset
-		s.style.findFraming(s.window, set)
-		for position := 0; err == nil && s.window != ""; position++ {
-			doc, foreign := RawDocument{Position: position, Line: s.line}, RawDocument{}
-			if err = s.document(&doc, &foreign); err != nil {
-				break
-			}
-			if !yield(doc, nil) {
-				return
-			}
-			if foreign.Text != "" {
-				s.style.HasForeignRecords, position = true, foreign.Position
-				if !yield(foreign, nil) {
-					return
-				}
-			}
-		}
-		if err != nil {
-			yield(RawDocument{}, err)
-		} else if l != nil {
-			s.detector.finish(s.style)
-		}
+func (flatForm) split(set *Set, text source, l *layout, emit func(RawDocument) error) error {
+	s := flatSplitter{layout: l, set: set, stream: text.stream, window: text.whole}
+	err := s.fill()
+	skipped := s.window[:preamble(s.window)]
+	s.window, s.line = s.window[len(skipped):], 1+lineEnds(skipped)
+	l.outside(0, skipped)
+	l.formConfirmed = true
+	l.style.findFraming(s.window, set)
+	for err == nil && s.window != "" {
+		err = s.document(emit)
 	}
+	s.detector.finish(&l.style)
+	return err
 }
 
 // findFraming tells from the first record whether there are line ends.
@@ -104,10 +82,10 @@ func (s *flatSplitter) fill() error {
 }
 
 // document reads from a control record up to the next. If that lies beyond
-// another IDoc, whose control record is missing, that IDoc's records go into foreign.
-func (s *flatSplitter) document(doc, foreign *RawDocument) error {
+// another IDoc, whose control record is missing, that IDoc's records are a document of their own.
+func (s *flatSplitter) document(emit func(RawDocument) error) error {
 	first, _ := s.style.cutRecord(s.window, characters) // either measure finds its type and ids
-	doc.Type = cmp.Or(idocTypeOf(first.text), "(no IDOCTYP)")
+	doc := RawDocument{Position: s.position, Line: s.line, Type: cmp.Or(idocTypeOf(first.text), "(no IDOCTYP)")}
 	doc.Mapping = s.set.matchIDoc(doc.Type, first.text)
 	m, finder := s.style.measure(doc.Mapping), foreignFinder{docnum: docnumOf(first.text)}
 	for s.next < len(s.window) && (s.next == 0 || !startsControl(s.window[s.next:])) {
@@ -115,7 +93,7 @@ func (s *flatSplitter) document(doc, foreign *RawDocument) error {
 		if s.next > 0 {
 			finder.observe(&r, s.next)
 		}
-		if s.detector != nil {
+		if !s.isKnown {
 			if cause := s.check(&r, rest, m); cause != "" {
 				return &record.Problem{Reason: record.Malformed, Line: s.line, Value: record.Excerpt(r.name()), Cause: cause}
 			}
@@ -127,10 +105,10 @@ func (s *flatSplitter) document(doc, foreign *RawDocument) error {
 			s.line++
 		}
 		if s.line-doc.Line > MaxParts {
-			return oversized(*doc, tooManyRecords)
+			return oversized(doc, tooManyRecords)
 		}
 		if s.next > MaxDocument {
-			return oversized(*doc, tooLarge)
+			return oversized(doc, tooLarge)
 		}
 		if err := s.fill(); err != nil {
 			return err
@@ -139,7 +117,7 @@ func (s *flatSplitter) document(doc, foreign *RawDocument) error {
 	doc.Text = s.window[:s.next]
 	s.window = s.window[s.next:]
 	s.next = 0
-	if s.detector != nil { // else the first reading has checked it
+	if !s.isKnown {
 		if at := firstInvalid(doc.Text); at >= 0 {
 			return &record.Problem{
 				Reason: record.Malformed, Line: doc.Line + lineEnds(doc.Text[:at]),
@@ -148,10 +126,16 @@ func (s *flatSplitter) document(doc, foreign *RawDocument) error {
 		}
 	}
 	if at := finder.start; at > 0 {
-		*foreign = RawDocument{Text: doc.Text[at:], Position: doc.Position + 1, Line: doc.Line + lineEnds(doc.Text[:at]), Type: doc.Type, Mapping: doc.Mapping}
-		doc.Text, doc.Padding = doc.Text[:at], 0
+		own := doc
+		own.Text, own.Padding = doc.Text[:at], 0
+		if err := emit(own); err != nil {
+			return err
+		}
+		doc = RawDocument{Text: doc.Text[at:], Position: doc.Position + 1, Line: doc.Line + lineEnds(own.Text), Type: doc.Type, Mapping: doc.Mapping}
+		s.style.HasForeignRecords = true
 	}
-	return nil
+	s.position = doc.Position + 1
+	return emit(doc)
 }
 
 // startsControl is also true of a control record's first letters, if the file ends after them.

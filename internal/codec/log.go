@@ -24,13 +24,12 @@ func firstLine(head string) string {
 func LogStart(head string) record.Digest { return record.Sum([]byte(firstLine(head))) }
 
 // LogStarts returns the Start of a log, and those of its versions that end within the first line.
-func (m *Message) LogStarts() (starts []record.Digest, _ error) {
-	head, err := prefix(m.Reader())
-	line := firstLine(head)
+func (m *Message) LogStarts() (starts []record.Digest) {
+	line := firstLine(m.head)
 	for size := range len(line) + 1 {
 		starts = append(starts, record.Sum([]byte(line[:size])))
 	}
-	return starts, err
+	return starts
 }
 
 // ForLog returns a set that cuts text as a stored log is cut. It is s itself if that lacks the log's mapping.

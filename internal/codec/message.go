@@ -14,6 +14,8 @@ import (
 	"github.com/cespare/xxhash/v2"
 
 	"example.com/idocdb/internal/charset"
+	"example.com/idocdb/internal/split"
+	"example.com/idocdb/internal/xmlscan"
 	"example.com/idocdb/metadata"
 	"example.com/idocdb/record"
 )
@@ -31,11 +33,12 @@ type Message struct {
 	// IsNewType says that a mapping for Root is what it lacks. It is neither an empty envelope nor a form that is not read.
 	IsNewType bool
 	Oversized *metadata.Mapping // that matches a document which is too large
-	SOAP      *SOAP             // set if it starts as a SOAP request
 	Style     *Style
 
 	set          *Set
 	input        record.Input
+	head         string // enough of its start to detect its form and encoding
+	encoding     charset.Charset
 	isKnownForm  bool          // a document has begun in it
 	raw          string        // if it is small
 	rawDocuments []RawDocument // if it is small
@@ -46,7 +49,8 @@ type Message struct {
 type source struct {
 	whole   string
 	stream  io.Reader
-	charset charset.Charset // that it came in
+	name    string
+	inspect split.Inspector
 }
 
 func (s source) reader() io.Reader {
@@ -54,6 +58,13 @@ func (s source) reader() io.Reader {
 		return s.stream
 	}
 	return strings.NewReader(s.whole)
+}
+
+func (s source) scanner() *xmlscan.Scanner {
+	if s.stream != nil {
+		return xmlscan.New(s.stream)
+	}
+	return xmlscan.NewString(s.whole)
 }
 
 // Open checks that an input is well-formed, and learns its style and envelope.
@@ -127,46 +138,47 @@ func (m *Message) Bytes(offset, size int64) ([]byte, error) {
 	return part, err
 }
 
-func (m *Message) text(c charset.Charset) (source, error) {
+// decoded returns a reader of the message in UTF-8.
+func (m *Message) decoded() io.Reader { return m.encoding.NewReader(m.Reader()) }
+
+func (m *Message) text() (text source, err error) {
 	switch {
 	case !m.small():
-		return source{stream: c.NewReader(m.Reader())}, nil
-	case c.Name() == "":
-		return source{whole: m.raw}, nil
+		text.stream = m.decoded()
+	case m.encoding.Name() == "":
+		text.whole = m.raw
+	default:
+		var whole strings.Builder
+		_, err = io.Copy(&whole, m.decoded())
+		text.whole = whole.String()
 	}
-	var text strings.Builder
-	_, err := io.Copy(&text, c.NewReader(m.Reader()))
-	return source{whole: text.String()}, err
+	return text, err
 }
 
-func (m *Message) analyze() error {
+func (m *Message) analyze() (err error) {
 	if m.input.Problem != nil {
 		return new(*m.input.Problem)
 	}
-	head, err := prefix(m.Reader())
-	if err != nil {
+	if m.head, err = prefix(m.Reader()); err != nil {
 		return err
 	}
-	encoding, err := charset.Of(head, m.input.Encoding)
-	if err != nil {
+	if m.encoding, err = charset.Of(m.head, m.input.Encoding); err != nil {
 		return &record.Problem{Reason: record.Malformed, Cause: err.Error()}
 	}
-	if garbles, err := encoding.WouldGarble(head, m.Reader()); err != nil {
+	if garbles, err := m.encoding.WouldGarble(m.head, m.Reader()); err != nil {
 		return err
 	} else if garbles {
 		return &record.Problem{Reason: record.Malformed, Cause: fmt.Sprintf("it declares UTF-8 and is valid UTF-8, but came with the charset %s, "+
-			"which would garble it; correct the sender's charset, or load or replay it with --encoding UTF-8", encoding)}
+			"which would garble it; correct the sender's charset, or load or replay it with --encoding UTF-8", m.encoding)}
 	}
 	form := XML
-	if looksFlat(encoding.Preview(head)) {
+	if looksFlat(m.encoding.Preview(m.head)) {
 		form = Flat
 	}
-	l, err := m.analyzeAs(form, encoding)
-	m.SOAP, m.Oversized, m.isKnownForm = l.soap, l.oversized, l.formConfirmed
-	if err != nil && !l.formConfirmed && !m.input.IsRecord {
-		l, err = m.analyzeAsText(encoding, err)
-	} else if err != nil && !l.formConfirmed {
-		err = m.set.explainRecord(encoding.NewReader(m.Reader()), err)
+	l, err := m.analyzeAs(form)
+	m.Oversized, m.isKnownForm = l.oversized, l.formConfirmed
+	if err != nil && !l.formConfirmed {
+		l, err = m.analyzeAsText(err)
 	}
 	if err != nil {
 		return err
@@ -183,7 +195,7 @@ func (m *Message) analyze() error {
 			return err
 		}
 	case Text:
-		m.Log = record.Log{Start: LogStart(head), Mapping: m.set.records[0].Name, Pattern: m.set.records[0].pattern}
+		m.Log = record.Log{Start: LogStart(m.head), Mapping: m.set.records[0].Name, Pattern: m.set.records[0].pattern}
 	}
 	m.Fingerprint = Fingerprint(m.Message, m.Style)
 	return m.Style.prepare()
@@ -205,8 +217,7 @@ func (m *Message) nameUnsupportedForm(failure error) error {
 	if err != nil || m.input.Problem != nil {
 		return cmp.Or(err, failure)
 	}
-	encoding, _ := charset.Of(string(raw), m.input.Encoding)
-	text := strings.TrimPrefix(encoding.Preview(string(raw)), charset.BOM)
+	text := strings.TrimPrefix(m.encoding.Preview(string(raw)), charset.BOM)
 	if problem := cmp.Or(containerProblem(string(raw)), unsupportedProblem(text)); problem != nil {
 		m.IsNewType = false
 		return problem
@@ -214,33 +225,37 @@ func (m *Message) nameUnsupportedForm(failure error) error {
 	return failure
 }
 
-func (m *Message) analyzeAs(form Form, encoding charset.Charset) (*layout, error) {
-	l := &layout{style: Style{Form: form, Encoding: encoding.Name()}, envelope: []byte{}, inspect: InspectorOf(m.input)}
-	text, err := m.text(encoding)
+func (m *Message) analyzeAs(form Form) (*layout, error) {
+	l := &layout{style: Style{Form: form, Encoding: m.encoding.Name(), charset: m.encoding}, envelope: []byte{}}
+	text, err := m.text()
 	if err != nil {
 		return l, err
 	}
-	text.charset = encoding
-	for doc, err := range form.implementation().split(m.set, text, l) {
-		if err != nil {
-			return l, err
-		}
+	text.name, text.inspect = m.Name, split.Inspector(m.input.Inspect)
+	return l, form.implementation().split(m.set, text, l, func(doc RawDocument) error {
 		m.Documents++
 		if m.small() {
 			m.rawDocuments = append(m.rawDocuments, doc)
 		}
-	}
-	return l, nil
+		return nil
+	})
 }
 
 // analyzeAsText gives a message in which XML has found no document to the mappings of text records.
-func (m *Message) analyzeAsText(encoding charset.Charset, notXML error) (*layout, error) {
-	chosen, err := m.set.chooseRecords(encoding.NewReader(m.Reader()))
-	if chosen == nil {
-		return nil, cmp.Or(err, notXML)
+// They take no record that the splitter has cut out already.
+func (m *Message) analyzeAsText(notXML error) (*layout, error) {
+	chosen, err := m.set.chooseRecords(m.decoded())
+	switch {
+	case chosen == nil && (err == nil || m.input.IsRecord):
+		return nil, notXML
+	case chosen == nil:
+		return nil, err
+	case m.input.IsRecord:
+		return nil, &record.Problem{Reason: record.Malformed, Cause: fmt.Sprintf(
+			"--start is for concatenated XML, and %s cuts text with its own pattern; load the file without --start", chosen.records[0].Name)}
 	}
 	m.set = chosen
-	return m.analyzeAs(Text, encoding)
+	return m.analyzeAs(Text)
 }
 
 // prefix returns enough of r's start to detect its form and encoding.
@@ -253,33 +268,33 @@ func prefix(r io.Reader) (string, error) {
 	return string(head[:n]), err
 }
 
+// errStopped ends a split when no more documents are wanted.
+var errStopped = errors.New("stopped")
+
 // RawDocuments yields the documents of the message, in order.
 func (m *Message) RawDocuments() iter.Seq2[RawDocument, error] {
 	return func(yield func(RawDocument, error) bool) {
-		emit := func(doc RawDocument) bool {
-			doc.Line += m.input.Line
-			return yield(doc, nil)
+		emit := func(doc RawDocument) error {
+			if doc.Line += m.input.Line; !yield(doc, nil) {
+				return errStopped
+			}
+			return nil
 		}
 		if m.small() || m.Problem != nil {
 			for _, doc := range m.rawDocuments {
-				if !emit(doc) {
+				if emit(doc) != nil {
 					return
 				}
 			}
 			return
 		}
 		hash := xxhash.New()
-		text := source{stream: m.Style.charset.NewReader(io.TeeReader(m.Reader(), hash)), charset: m.Style.charset}
-		for doc, err := range m.Style.Form.implementation().split(m.set, text, nil) {
-			if err != nil {
-				yield(RawDocument{}, fmt.Errorf("%s: reading it a second time: %v", m.Name, err)) //nolint:errorlint // no longer a reason to reject it
-				return
-			}
-			if !emit(doc) {
-				return
-			}
-		}
-		if hash.Sum64() != m.checksum {
+		text := source{stream: m.encoding.NewReader(io.TeeReader(m.Reader(), hash))}
+		switch err := m.Style.Form.implementation().split(m.set, text, &layout{isKnown: true, style: Style{charset: m.encoding}}, emit); {
+		case errors.Is(err, errStopped):
+		case err != nil:
+			yield(RawDocument{}, fmt.Errorf("%s: reading it a second time: %v", m.Name, err)) //nolint:errorlint // no longer a reason to reject it
+		case hash.Sum64() != m.checksum:
 			yield(RawDocument{}, fmt.Errorf("%s changed while it was read; load it again once it is complete", m.Name))
 		}
 	}

@@ -3,7 +3,6 @@ package codec
 import (
 	"fmt"
 	"maps"
-	"math"
 	"slices"
 	"strings"
 
@@ -39,8 +38,7 @@ func newMessageStyle(d *record.Document) (*Style, []byte) {
 }
 
 func newXMLStyle(m *metadata.Mapping, wrappers []string) (*Style, []byte) {
-	l := layout{style: Style{Form: XML}}
-	style := &l.style
+	style := &Style{Form: XML}
 	head := `<?xml version="1.0" encoding="UTF-8"?>`
 	tail := "\n"
 	indent := "\n"
@@ -58,9 +56,7 @@ func newXMLStyle(m *metadata.Mapping, wrappers []string) (*Style, []byte) {
 	for _, b := range declared {
 		style.Declarations = append(style.Declarations, style.declaration(b.prefix, b.uri))
 	}
-	l.outside(0, head)
-	l.outside(math.MaxInt32, tail)
-	return style, l.envelope
+	return style, envelopeAround(head, tail)
 }
 
 // newScope returns the prefix of a new document's element, and the namespaces that it declares.

@@ -1,6 +1,8 @@
 package codec
 
 import (
+	"iter"
+	"maps"
 	"slices"
 	"strings"
 
@@ -79,17 +81,26 @@ func controlFields(text string) map[string]string {
 		return fields
 	}
 	scanner := xmlscan.NewString(text)
-	for inControl, from := false, int64(0); ; {
-		t, err := scanner.Next()
-		switch {
-		case err != nil, inControl && scanner.Depth() == 1:
-			return fields
-		case t.Kind == xmlscan.Start && scanner.Depth() == 2:
-			inControl = idoc.IsControl(localName(t.Name))
-		case t.Kind == xmlscan.Start:
-			from = t.Offset + int64(len(t.Raw))
-		case t.Kind == xmlscan.End && inControl && scanner.Depth() == 2:
-			fields[localName(t.Name)] = xmlscan.Unescape(text[from:max(from, t.Offset)])
+	for range scanner.Children() {
+		maps.Insert(fields, xmlControlFields(scanner))
+		break
+	}
+	return fields
+}
+
+// xmlControlFields yields the names and the texts of the control record's fields. The IDoc's element must have just started.
+func xmlControlFields(scanner *xmlscan.Scanner) iter.Seq2[string, string] {
+	return func(yield func(name, text string) bool) {
+		for segment := range scanner.Children() {
+			if !idoc.IsControl(localName(segment.Name)) {
+				continue
+			}
+			for field := range scanner.Children() {
+				if name := localName(field.Name); !yield(name, xmlscan.Unescape(scanner.Content())) {
+					break
+				}
+			}
+			return
 		}
 	}
 }

@@ -1,7 +1,9 @@
 package codec
 
 import (
-	"math"
+	"encoding/xml"
+	"io"
+	"slices"
 	"strings"
 
 	"example.com/idocdb/internal/charset"
@@ -10,19 +12,71 @@ import (
 	"example.com/idocdb/record"
 )
 
-// SOAP has what is needed to answer a SOAP request.
-type SOAP struct {
-	Namespace string // of its envelope
-	Body      Root   // the element in its body, if it got that far
+// SOAPRequest has what is needed to answer a SOAP request.
+type SOAPRequest struct {
+	Namespace string   // of the envelope; empty if the message is not SOAP
+	Body      xml.Name // of the first element in its body, if it has one
+	// NotUnderstood has the first of the header blocks that the final receiver must understand, and does not.
+	NotUnderstood []xml.Name
 }
 
-func (l *layout) noteSOAP(e Root, path []string) {
-	switch {
-	case l.soap != nil && len(path) == 3 && path[1] == "Body" && l.soap.Body.Name == "":
-		l.soap.Body = e
-	case len(path) == 1 && e.Name == "Envelope" && xmlscan.IsSOAP(e.Namespace):
-		l.soap = &SOAP{Namespace: e.Namespace}
+const maxNotUnderstood = 20
+
+// receiverRoles are the roles that a final receiver plays, by version. It ignores the blocks for any other.
+var receiverRoles = map[string][]string{
+	xmlscan.SOAP11: {"", "http://schemas.xmlsoap.org/soap/actor/next"},
+	xmlscan.SOAP12: {"", xmlscan.SOAP12 + "/role/next", xmlscan.SOAP12 + "/role/ultimateReceiver"},
+}
+
+// ReadSOAP reads a message up to the start of its SOAP body. It stops quietly at a mistake, which [Set.Open] will report.
+func ReadSOAP(input record.Input, understands func(xml.Name) bool) (request SOAPRequest) {
+	head, _ := prefix(io.NewSectionReader(input.Body, 0, input.Size))
+	encoding, _ := charset.Of(head, input.Encoding)
+	scanner := xmlscan.New(encoding.NewReader(io.NewSectionReader(input.Body, 0, input.Size)))
+	enter := func(in scope, t *xmlscan.Token) (xml.Name, scope) {
+		in.declareAmong(t.Attributes)
+		prefix, local := xmlscan.SplitName(t.Name)
+		return xml.Name{Space: in.uri(prefix), Local: local}, in
 	}
+	for t := range scanner.Children() {
+		envelope, in := enter(nil, t)
+		if envelope.Local != "Envelope" || !xmlscan.IsSOAP(envelope.Space) {
+			break
+		}
+		request.Namespace = envelope.Space
+		for t := range scanner.Children() {
+			part, in := enter(in, t)
+			for t := range scanner.Children() {
+				switch name, in := enter(in, t); {
+				case part.Local == "Body":
+					request.Body = name
+					return request
+				case part.Local != "Header" || len(request.NotUnderstood) == maxNotUnderstood:
+				case isMandatory(t.Attributes, in, envelope.Space) && !understands(name):
+					request.NotUnderstood = append(request.NotUnderstood, name)
+				}
+			}
+		}
+	}
+	return request
+}
+
+// isMandatory reports whether the attributes of a header block require the final receiver to understand it.
+func isMandatory(attributes []xmlscan.Attribute, in scope, envelope string) bool {
+	value := func(local string) string {
+		for _, a := range attributes {
+			if name := in.attributeName(a.Name); name.Local == local && name.Namespace == envelope {
+				return strings.TrimSpace(xmlscan.UnescapeAttribute(a.Value))
+			}
+		}
+		return ""
+	}
+	role := value("actor")
+	if envelope == xmlscan.SOAP12 {
+		role = value("role")
+	}
+	must := value("mustUnderstand")
+	return (must == "1" || must == "true") && slices.Contains(receiverRoles[envelope], role)
 }
 
 // InSOAP returns the envelope and the style of a SOAP 1.1 request, in UTF-8, around a document in XML.
@@ -47,8 +101,5 @@ func InSOAP(style *Style, envelope []byte, d *record.Document) ([]byte, *Style) 
 		packet := packetName(d, envelope)
 		head, tail = head+"><"+packet, "</"+packet+">"+tail
 	}
-	var l layout
-	l.outside(0, head+declarations.String()+">")
-	l.outside(math.MaxInt32, tail)
-	return l.envelope, &request
+	return envelopeAround(head+declarations.String()+">", tail), &request
 }

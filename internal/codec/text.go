@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"iter"
 	"strings"
 	"unicode/utf8"
 
@@ -87,44 +86,28 @@ func (s *Set) chooseRecords(text io.Reader) (*Set, error) {
 	}
 }
 
-// explainRecord says why a record that the splitter cut out was not given to a mapping of text records.
-func (s *Set) explainRecord(text io.Reader, notXML error) error {
-	if chosen, _ := s.chooseRecords(text); chosen != nil {
-		return &record.Problem{Reason: record.Malformed, Cause: fmt.Sprintf(
-			"--start is for concatenated XML, and %s cuts text with its own pattern; load the file without --start", chosen.records[0].Name)}
-	}
-	return notXML
-}
-
-func (textForm) split(set *Set, text source, l *layout) iter.Seq2[RawDocument, error] {
-	mapping := set.records[0]
-	if l == nil {
-		l = &layout{}
-	}
-	return func(yield func(RawDocument, error) bool) {
-		position := 0
-		for r, err := range split.Records(text.reader(), mapping.start, l.inspect) {
-			if tooLarge, ok := errors.AsType[*split.TooLargeError](err); ok {
-				err = &record.Problem{Reason: record.Malformed, Line: tooLarge.Line, Cause: err.Error()}
-			}
-			if err != nil {
-				yield(RawDocument{}, err)
-				return
-			}
-			if r.Line == 1 {
-				if r.Text = l.cutPreamble(r.Text, mapping.start); r.Text == "" {
-					continue
-				}
-			}
-			if l.style.Newline == "" {
-				l.style.Newline = lineEnd(r.Text)
-			}
-			if !yield(RawDocument{Text: r.Text, Position: position, Line: r.Line, Mapping: mapping.Mapping}, nil) {
-				return
-			}
-			position++
+func (textForm) split(set *Set, text source, l *layout, emit func(RawDocument) error) error {
+	mapping, position := set.records[0], 0
+	for r, err := range split.Records(text.name, text.reader(), mapping.start, text.inspect) {
+		if tooLarge, ok := errors.AsType[*split.TooLargeError](err); ok {
+			return &record.Problem{Reason: record.Malformed, Line: tooLarge.Line, Cause: err.Error()}
+		} else if err != nil {
+			return err
 		}
+		if r.Line == 1 {
+			if r.Text = l.cutPreamble(r.Text, mapping.start); r.Text == "" {
+				continue
+			}
+		}
+		if l.style.Newline == "" {
+			l.style.Newline = lineEnd(r.Text)
+		}
+		if err := emit(RawDocument{Text: r.Text, Position: position, Line: r.Line, Mapping: mapping.Mapping}); err != nil {
+			return err
+		}
+		position++
 	}
+	return nil
 }
 
 // cutPreamble moves a byte order mark, and blank lines that are not a record, into the envelope.
@@ -210,15 +193,4 @@ func (textForm) tree(_ *Coder, _ *Style, doc RawDocument) (*tree.Node, error) {
 	}
 	field := &tree.Node{Name: "record", Text: strings.TrimSuffix(doc.Text, lineEnd(doc.Text)), Line: doc.Line}
 	return &tree.Node{Name: "document", Line: doc.Line, Children: []*tree.Node{field}}, nil
-}
-
-// InspectorOf returns the inspector that an input asks for.
-func InspectorOf(input record.Input) split.Inspector {
-	bind := func(see func(string, int, string)) func(split.Record) {
-		if see == nil {
-			return nil
-		}
-		return func(r split.Record) { see(input.Name, r.Line, r.Text) }
-	}
-	return split.Inspector{Input: bind(input.Inspect.Line), Output: bind(input.Inspect.Record), Warning: bind(input.Inspect.Warning)}
 }

@@ -2,7 +2,6 @@ package codec
 
 import (
 	"bytes"
-	"math"
 	"regexp"
 	"slices"
 	"strings"
@@ -69,29 +68,22 @@ func Unwrap(style *Style, envelope []byte, d *record.Document, text []byte) (new
 	own.declareAmong(start.Attributes)
 	declarations := neededDeclarations(style, own, text)
 
-	var l layout
 	if d.Mapping.IDoc == "" {
-		l.outside(0, head)
-		l.outside(math.MaxInt32, style.newline)
 		at := len("<") + len(start.Name)
-		return l.envelope, slices.Concat(body[:at], []byte(declarations), body[at:]), nil
+		return envelopeAround(head, style.newline), slices.Concat(body[:at], []byte(declarations), body[at:]), nil
 	}
 	packet := packetName(d, envelope)
 	tail := "</" + packet + ">" + style.newline
 	if len(body) < len(text) {
 		tail = style.newline + tail
 	}
-	l.outside(0, head+"<"+packet+declarations+">")
-	l.outside(math.MaxInt32, tail)
-	return l.envelope, text, nil
+	return envelopeAround(head+"<"+packet+declarations+">", tail), text, nil
 }
 
 // neededDeclarations returns the envelope's declarations that a document may rely on. SAP's namespace for SOAP is dropped with the SOAP envelope.
 func neededDeclarations(style *Style, own scope, text []byte) string {
-	var in scope
-	in.declare(style.Scope...)
 	var declarations strings.Builder
-	for _, b := range in.inForce() {
+	for _, b := range scopeOf(style.Scope).inForce() {
 		isUsed := bytes.Contains(text, []byte(b.prefix+":"))
 		if b.prefix == "" {
 			isUsed = b.uri != "" && b.uri != idoc.SOAPNamespace

@@ -18,6 +18,12 @@ func isDeclaration(name string) bool {
 	return strings.HasPrefix(name, "xmlns") && (len(name) == 5 || name[5] == ':')
 }
 
+// scopeOf returns the scope of declarations as they were written.
+func scopeOf(declarations []string) (s scope) {
+	s.declare(declarations...)
+	return s
+}
+
 // declare adds declarations as they were written, such as ` xmlns:a="urn:a"`.
 func (s *scope) declare(declarations ...string) {
 	for _, raw := range declarations {

@@ -1,10 +1,9 @@
 package codec
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
-	"io"
-	"iter"
 	"path"
 	"slices"
 	"strings"
@@ -44,54 +43,38 @@ func (e *noMatchError) problem() *record.Problem {
 
 // xmlSplitter walks the envelope of a message, and cuts out the documents.
 type xmlSplitter struct {
+	*layout
 	set      *Set
 	scanner  *xmlscan.Scanner
-	layout   *layout      // nil on a second reading
-	detector *xmlDetector // likewise
+	emit     func(RawDocument) error
+	detector xmlDetector
 
 	path          []string              // the local names of the open elements
 	declarations  []string              // on them
-	opened        []opening             // one for each of them
-	unmappedPaths []string              // see record.Message
 	readFrom      map[documentSite]bool // where documents stand that read their enclosing elements
-	root          Root
-	hasRoot       bool              // else root is a transport wrapper
-	emptyFor      *metadata.Mapping // see noMatchError
+	noMatch       noMatchError          // in case no document is found
+	hasRoot       bool                  // else its Root is a transport wrapper
 	isOfOtherType bool
 	position      int
 	gap           int64 // where the last document ended
-	end           int64 // where the last token ended
 }
 
-// opening is what the splitter knew when an element began.
-type opening struct {
-	declarations, unmappedPaths, position int // how many there were
-	role                                  role
-	wrappers                              int // how many steps of its path belong to the transport
-}
-
-func (xmlForm) split(set *Set, text source, l *layout) iter.Seq2[RawDocument, error] {
-	return func(yield func(RawDocument, error) bool) {
-		s := xmlSplitter{set: set, layout: l}
-		if text.stream != nil {
-			s.scanner = xmlscan.New(text.stream)
-		} else {
-			s.scanner = xmlscan.NewString(text.whole)
-		}
-		if l != nil {
-			s.detector = &xmlDetector{style: &l.style.xmlStyle}
-		}
-		for {
-			doc, err := s.next()
-			var syntax *xmlscan.Error
-			if errors.As(err, &syntax) {
-				err = malformed(syntax)
-			}
-			if errors.Is(err, io.EOF) || !yield(doc, err) || err != nil {
-				return
-			}
-		}
+func (xmlForm) split(set *Set, text source, l *layout, emit func(RawDocument) error) error {
+	s := xmlSplitter{layout: l, set: set, scanner: text.scanner(), emit: emit, detector: xmlDetector{style: &l.style.xmlStyle}}
+	s.scanner.Hold(0)
+	err := s.children(wrapper, 0)
+	if syntax, ok := errors.AsType[*xmlscan.Error](err); ok {
+		return malformed(syntax)
+	} else if err != nil {
+		return err
 	}
+	if s.position == 0 {
+		return new(s.noMatch)
+	}
+	l.outside(s.position, s.scanner.Text(s.gap, s.scanner.Offset()))
+	s.detector.finish()
+	l.unmappedPaths = s.unreadPaths()
+	return nil
 }
 
 func malformed(syntax *xmlscan.Error) *record.Problem {
@@ -102,101 +85,70 @@ func malformed(syntax *xmlscan.Error) *record.Problem {
 	return problem
 }
 
-func (s *xmlSplitter) next() (RawDocument, error) {
-	s.scanner.Hold(s.gap)
-	for {
-		t, err := s.scanner.Next()
-		if errors.Is(err, io.EOF) {
-			return RawDocument{}, s.finish()
-		}
-		if err != nil {
-			return RawDocument{}, err
-		}
-		s.end = t.Offset + int64(len(t.Raw))
-		switch t.Kind {
-		case xmlscan.Start:
-			if mapping, isIDoc := s.enter(t); mapping != nil || isIDoc {
-				return s.document(t, mapping)
-			}
-		case xmlscan.End:
-			s.noteUnmappedPath()
-			s.leave()
-		}
-		if s.layout != nil && int64(len(s.layout.envelope))+s.end-s.gap > MaxEnvelope {
-			return RawDocument{}, s.tooMuchOutside()
+// children reads the rest of the open element, which has a role. Wrappers is how many steps of its path belong to the transport.
+func (s *xmlSplitter) children(parent role, wrappers int) error {
+	for t := range s.scanner.Children() {
+		if err := s.element(t, parent, wrappers); err != nil {
+			return err
 		}
 	}
+	return cmp.Or(s.checkEnvelopeSize(s.scanner.Offset()), s.scanner.Err())
 }
 
-// enter opens an element of the envelope, and tells whether it is a document.
-func (s *xmlSplitter) enter(t *xmlscan.Token) (matched *metadata.Mapping, isIDoc bool) {
-	prefix, local := xmlscan.SplitName(t.Name)
-	parent := opening{role: wrapper}
-	if len(s.opened) > 0 {
-		parent = s.opened[len(s.opened)-1]
+// element reads a document, or an element of the envelope.
+func (s *xmlSplitter) element(t *xmlscan.Token, parent role, wrappers int) error {
+	if err := s.checkEnvelopeSize(t.Offset); err != nil {
+		return err
 	}
-	opened := opening{len(s.declarations), len(s.unmappedPaths), s.position, parent.role, parent.wrappers}
+	prefix, local := xmlscan.SplitName(t.Name)
+	outer, unmapped, position := len(s.declarations), len(s.unmappedPaths), s.position
+	leave := func() { s.path, s.declarations = s.path[:len(s.path)-1], s.declarations[:outer] }
 	s.path = append(s.path, local)
 	for i := range t.Attributes {
 		if isDeclaration(t.Attributes[i].Name) {
 			s.declarations = append(s.declarations, rawAttribute(&t.Attributes[i]))
 		}
 	}
-	namespace := func() string {
-		var in scope
-		in.declare(s.declarations...)
-		return in.uri(prefix)
+	namespace := func() string { return scopeOf(s.declarations).uri(prefix) }
+	own := parent
+	if parent == wrapper {
+		own = roleOf(local, namespace(), wrapper, header)
+		if len(s.path) == 1 || own == counted && !s.hasRoot {
+			s.noMatch.Root, s.hasRoot = Root{local, namespace(), s.scanner.Line(t.Offset)}, own == counted
+		}
 	}
-	if parent.role == wrapper {
-		opened.role = roleOf(local, namespace(), wrapper, header)
-		s.noteOuter(Root{Name: local, Namespace: namespace(), Line: s.scanner.Line(t.Offset)}, opened.role)
+	if own != counted {
+		wrappers++
 	}
-	if opened.role != counted {
-		opened.wrappers++
-	}
-	s.opened = append(s.opened, opened)
-	bare := s.path[opened.wrappers:]
+	bare := s.path[wrappers:]
 	if s.position == 0 && len(bare) > 0 {
 		s.noteExpected(bare)
 	}
-	matched = s.set.matchElement(s.path, bare, namespace)
-	return matched, matched == nil && local == idoc.Element
-}
-
-// noteOuter sees each element that has only transport wrappers around it.
-func (s *xmlSplitter) noteOuter(e Root, r role) {
-	if len(s.path) == 1 || r == counted && !s.hasRoot {
-		s.root, s.hasRoot = e, r == counted
+	if mapping := s.set.matchElement(s.path, bare, namespace); mapping != nil || local == idoc.Element {
+		leave()
+		return s.document(t, mapping)
 	}
-	if s.layout != nil {
-		s.layout.noteSOAP(e, s.path)
+	defer leave()
+	err := s.children(own, wrappers)
+	if s.position == position && own != header && !s.isKnown {
+		s.noteUnmappedPath(unmapped)
 	}
+	return err
 }
 
 // noteExpected tells an empty envelope from a message of another type, or of another namespace.
 func (s *xmlSplitter) noteExpected(path []string) {
-	if m := s.emptyFor; m != nil && pathMatches(m.Document, path) {
-		s.emptyFor, s.isOfOtherType = nil, true
+	if m := s.noMatch.emptyFor; m != nil && pathMatches(m.Document, path) {
+		s.noMatch.emptyFor, s.isOfOtherType = nil, true
 	} else if m == nil && !s.isOfOtherType {
-		s.emptyFor = s.set.expectedIn(path)
+		s.noMatch.emptyFor = s.set.expectedIn(path)
 	}
 }
 
-func (s *xmlSplitter) leave() {
-	last := len(s.path) - 1
-	s.path = s.path[:last]
-	s.declarations = s.declarations[:s.opened[last].declarations]
-	s.opened = s.opened[:last]
-}
-
-// noteUnmappedPath remembers the element that ends, in place of its children, if it held no document.
-func (s *xmlSplitter) noteUnmappedPath() {
-	began := s.opened[len(s.opened)-1]
-	if s.layout == nil || began.position != s.position || began.role == header {
-		return
-	}
+// noteUnmappedPath remembers the open element in place of its children, whose paths start at an index.
+func (s *xmlSplitter) noteUnmappedPath(from int) {
 	const most = 100 // more than are reported, since documents may read some
-	s.unmappedPaths = s.unmappedPaths[:began.unmappedPaths]
+	s.unmappedPaths = s.unmappedPaths[:from]
 	if path := "/" + strings.Join(s.path, "/"); len(s.unmappedPaths) < most && !slices.Contains(s.unmappedPaths, path) {
 		s.unmappedPaths = append(s.unmappedPaths, path)
 	}
@@ -210,7 +162,7 @@ type documentSite struct {
 
 func (s *xmlSplitter) noteSite(m *metadata.Mapping) {
 	const most = 100
-	if s.layout == nil || m == nil || len(m.Enclosing) == 0 || len(s.readFrom) == most {
+	if s.isKnown || m == nil || len(m.Enclosing) == 0 || len(s.readFrom) == most {
 		return
 	}
 	if s.readFrom == nil {
@@ -233,124 +185,73 @@ func (s *xmlSplitter) unreadPaths() []string {
 }
 
 // document reads from a document's start tag to its end.
-func (s *xmlSplitter) document(start *xmlscan.Token, mapping *metadata.Mapping) (RawDocument, error) {
-	s.leave()
-	before := s.scanner.Text(s.gap, start.Offset)
-	outside := before
+func (s *xmlSplitter) document(start *xmlscan.Token, mapping *metadata.Mapping) error {
+	outside := s.scanner.Text(s.gap, start.Offset)
 	if len(s.path) > 0 {
-		outside = strings.TrimRight(before, blanks)
+		outside = strings.TrimRight(outside, blanks)
 	}
 	from := s.gap + int64(len(outside))
 	doc := RawDocument{Position: s.position, Line: s.scanner.Line(from), Mapping: mapping}
-	if s.layout != nil {
-		s.layout.outside(s.position, outside)
-		s.layout.formConfirmed = true
-	}
-	if s.detector != nil && s.position == 0 {
+	s.outside(s.position, outside)
+	s.formConfirmed = true
+	if s.position == 0 {
 		s.detector.first(start, s.declarations)
 	}
 	s.scanner.Hold(from)
-	idocType, err := s.readThrough(mapping == nil)
-	if syntax, ok := errors.AsType[*xmlscan.Error](err); ok && syntax.TooLarge {
-		err = s.oversized(doc, tooLarge)
-	}
-	if err != nil {
-		return RawDocument{}, err
-	}
 	if mapping == nil {
-		doc.Type = idocType
-		if idocType == "" {
-			doc.Type = s.typeOfParent()
-		}
+		doc.Type = s.idocType()
 	}
-	if s.end-from > MaxDocument {
-		return RawDocument{}, s.oversized(doc, tooLarge)
+	err := s.scanner.SkipTo(len(s.path))
+	s.gap = s.scanner.Offset()
+	if syntax, ok := errors.AsType[*xmlscan.Error](err); ok && syntax.TooLarge || err == nil && s.gap-from > MaxDocument {
+		return s.tooLarge(doc, tooLarge)
+	} else if err != nil {
+		return err
 	}
-	doc.Text = s.scanner.Text(from, s.end)
+	doc.Text = s.scanner.Text(from, s.gap)
+	s.scanner.Hold(s.gap)
 	if mapping == nil {
 		doc.Mapping = s.set.matchIDoc(doc.Type, doc.Text)
 	}
-	if s.layout != nil && hasTooManyParts(doc.Text) {
-		return RawDocument{}, s.oversized(doc, tooManyElements)
+	if !s.isKnown && hasTooManyParts(doc.Text) {
+		return s.tooLarge(doc, tooManyElements)
 	}
-	if s.detector != nil && !s.set.ContentOnly {
+	if !s.isKnown && !s.set.ContentOnly {
 		s.detector.document(doc.Text)
 	}
 	s.noteSite(doc.Mapping)
-	s.gap = s.end
 	s.position++
-	return doc, nil
+	return s.emit(doc)
 }
 
-func (s *xmlSplitter) oversized(doc RawDocument, cause string) *record.Problem {
-	if s.layout != nil {
-		s.layout.oversized = doc.Mapping
-	}
+func (s *xmlSplitter) tooLarge(doc RawDocument, cause string) error {
+	s.oversized = doc.Mapping
 	return oversized(doc, cause)
 }
 
-// readThrough reads the rest of a document, looking at tokens only while the IDoc's type is still to come.
-func (s *xmlSplitter) readThrough(wantType bool) (idocType string, err error) {
-	inControl, typeFrom := false, int64(-1)
-	for depth := 0; depth >= 0; {
-		if !wantType {
-			if s.end, err = s.scanner.Skip(); err != nil {
-				return "", err
-			}
-			depth--
-			continue
-		}
-		t, err := s.scanner.Next()
-		if err != nil {
-			return "", err
-		}
-		s.end = t.Offset + int64(len(t.Raw))
-		if t.Kind == xmlscan.Start {
-			depth++
-		}
-		switch {
-		case t.Kind == xmlscan.Start && depth == 1:
-			inControl = idoc.IsControl(localName(t.Name))
-		case t.Kind == xmlscan.Start && depth == 2 && inControl && localName(t.Name) == idoc.TypeField:
-			typeFrom = s.end
-		case t.Kind == xmlscan.End && typeFrom >= 0:
-			idocType, wantType = strings.TrimSpace(xmlscan.Unescape(s.scanner.Text(typeFrom, t.Offset))), false
-		case t.Kind == xmlscan.End && depth == 1 && inControl:
-			wantType = false
-		}
-		if t.Kind == xmlscan.End {
-			depth--
+// idocType reads an IDoc as far as its IDOCTYP. Without one, the element around it names the type.
+func (s *xmlSplitter) idocType() string {
+	for name, text := range xmlControlFields(s.scanner) {
+		if text = strings.TrimSpace(text); name == idoc.TypeField && text != "" {
+			return text
 		}
 	}
-	return idocType, nil
-}
-
-// typeOfParent is the type of an IDoc without IDOCTYP.
-func (s *xmlSplitter) typeOfParent() string {
 	if len(s.path) == 0 {
 		return idoc.Element
 	}
 	return idoc.SAPName(s.path[len(s.path)-1])
 }
 
-func (s *xmlSplitter) finish() error {
-	if s.position == 0 {
-		return &noMatchError{s.root, s.emptyFor}
-	}
-	if s.layout != nil {
-		s.layout.outside(s.position, s.scanner.Text(s.gap, s.end))
-		s.detector.finish()
-		s.layout.unmappedPaths = s.unreadPaths()
-	}
-	return io.EOF
-}
-
-func (s *xmlSplitter) tooMuchOutside() error {
-	if s.position == 0 && s.root.Name != "" {
-		return &noMatchError{Root: s.root}
+// checkEnvelopeSize fails if the envelope is too large up to an offset.
+func (s *xmlSplitter) checkEnvelopeSize(offset int64) error {
+	switch {
+	case int64(len(s.envelope))+offset-s.gap <= MaxEnvelope:
+		return nil
+	case s.position == 0 && s.noMatch.Name != "":
+		return &noMatchError{Root: s.noMatch.Root}
 	}
 	return &record.Problem{
-		Reason: record.Malformed, Line: s.scanner.Line(s.end), Path: strings.Join(s.path, "/"),
+		Reason: record.Malformed, Line: s.scanner.Line(offset), Path: strings.Join(s.path, "/"),
 		Cause: fmt.Sprintf("more than %d MiB of the message are outside its documents; give the elements that repeat there a mapping too", MaxEnvelope>>20),
 	}
 }

@@ -102,10 +102,7 @@ func (j logJoiner) join(ctx context.Context) (Joined, error) {
 
 // lockCandidates returns the logs that have the same first line, the shortest first. Until the transaction ends, no other is added.
 func (j logJoiner) lockCandidates(ctx context.Context) (logs []storedLog, _ error) {
-	starts, err := j.LogStarts()
-	if err != nil {
-		return nil, err
-	}
+	starts := j.LogStarts()
 	tail, offset := j.marks.tail()
 	var batch pgx.Batch
 	batch.Queue(beginWriting)
@@ -140,7 +137,7 @@ func (j logJoiner) lockCandidates(ctx context.Context) (logs []storedLog, _ erro
 		})
 		return err
 	})
-	err = j.conn.SendBatch(ctx, &batch).Close()
+	err := j.conn.SendBatch(ctx, &batch).Close()
 	return logs, err
 }
 

@@ -60,15 +60,14 @@ type Record struct {
 	Line int // the number of the first, from 1
 }
 
-// Inspector sees each line that enters the splitter, and each record that leaves it. Each function may be nil.
+// Inspector is record.Inspector, which this package cannot import.
 type Inspector struct {
-	Input, Output func(Record)
-	// Warning is called at the end if the pattern seems to be wrong.
-	Warning func(Record)
+	Line, Record func(file string, line int, text string)
+	Warning      func(file string, line int, text string)
 }
 
-// Records yields each record of r as soon as the next one starts.
-func Records(r io.Reader, start *Pattern, inspect Inspector) iter.Seq2[Record, error] {
+// Records yields each record of r as soon as the next one starts. The name of the file is for the inspector.
+func Records(file string, r io.Reader, start *Pattern, inspect Inspector) iter.Seq2[Record, error] {
 	return func(yield func(Record, error) bool) {
 		var text strings.Builder
 		first, number := 1, 0
@@ -77,8 +76,8 @@ func Records(r io.Reader, start *Pattern, inspect Inspector) iter.Seq2[Record, e
 			record := Record{text.String(), first}
 			text = strings.Builder{}
 			first = number
-			if inspect.Output != nil {
-				inspect.Output(record)
+			if inspect.Record != nil {
+				inspect.Record(file, record.Line, record.Text)
 			}
 			return yield(record, nil)
 		}
@@ -88,8 +87,8 @@ func Records(r io.Reader, start *Pattern, inspect Inspector) iter.Seq2[Record, e
 				yield(Record{}, err)
 				return
 			}
-			if inspect.Input != nil {
-				inspect.Input(Record{string(line), number})
+			if inspect.Line != nil {
+				inspect.Line(file, number, string(line))
 			}
 			if misses.Matches(line, number) && text.Len() > 0 && !emit() {
 				return
@@ -102,7 +101,7 @@ func Records(r io.Reader, start *Pattern, inspect Inspector) iter.Seq2[Record, e
 		}
 		if text.Len() > 0 && emit() && inspect.Warning != nil {
 			if warning := misses.Explain(); warning.Text != "" {
-				inspect.Warning(warning)
+				inspect.Warning(file, warning.Line, warning.Text)
 			}
 		}
 	}

@@ -17,7 +17,7 @@ func collect(t *testing.T, r io.Reader, expression string) (records []split.Reco
 	if err != nil {
 		t.Fatal(err)
 	}
-	for record, err := range split.Records(r, start, split.Inspector{}) {
+	for record, err := range split.Records("", r, start, split.Inspector{}) {
 		if err != nil {
 			return records, err
 		}

@@ -69,12 +69,16 @@ func firstFile(input record.Input, lookFirst bool) (size int64, lines int, _ err
 		return &asciiReader{units: text, source: bufio.NewReader(io.NewSectionReader(input.Body, at, input.Size-at))}
 	}
 	scanner := xmlscan.New(from(0))
-	_, end, err := scanner.SkipRoot()
+	for range scanner.Children() {
+		break // the root is open now
+	}
+	err = scanner.SkipTo(0)
 	if _, isMalformed := errors.AsType[*xmlscan.Error](err); isMalformed { // the reader of messages says why, or reads it as text
 		return input.Size, 0, nil
 	} else if err != nil {
 		return 0, 0, err
 	}
+	end := scanner.Offset()
 	match := betweenFiles.FindReaderSubmatchIndex(bufio.NewReader(io.LimitReader(from(end), xmlscan.MaxHeld)))
 	if match == nil {
 		return input.Size, 0, nil

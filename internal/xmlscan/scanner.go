@@ -3,6 +3,7 @@ package xmlscan
 import (
 	"errors"
 	"io"
+	"iter"
 	"strings"
 )
 
@@ -54,7 +55,7 @@ func (s *Scanner) reset(text string) {
 	}
 }
 
-// Next returns the next token, which the next call to Next or Skip overwrites.
+// Next returns the next token, which is overwritten when the scanner advances.
 // The error is io.EOF after a complete document, an [*Error], or the reader's.
 func (s *Scanner) Next() (*Token, error) {
 	for s.err == nil {
@@ -67,49 +68,58 @@ func (s *Scanner) Next() (*Token, error) {
 			s.err = s.toError(tooLarge(s.firstKept()))
 			break
 		}
-		s.token.Raw, s.token.Offset = s.text[s.pos:end], s.origin.offset+int64(s.pos)
+		s.token.Raw, s.token.Offset = s.text[s.pos:end], s.Offset()
 		s.pos = end
 		return &s.token, nil
 	}
 	return nil, s.err
 }
 
-// Skip checks the rest of the innermost open element, and returns the offset
-// after its end tag. Right after a Start, that is the element just opened.
-func (s *Scanner) Skip() (end int64, err error) {
-	depth := len(s.open)
-	if s.err != nil {
-		return 0, s.err
-	}
-	if depth == 0 {
-		return 0, errors.New("xmlscan: Skip outside an element")
-	}
-	for len(s.open) >= depth {
+// SkipTo checks the input until only depth elements are open.
+func (s *Scanner) SkipTo(depth int) error {
+	for len(s.open) > depth && s.err == nil {
 		if s.canSkipLeaf() {
 			for _, end := scanLeaf(s.text, s.pos); end > 0; _, end = scanLeaf(s.text, end) {
 				s.pos = end
 			}
 		}
-		if _, err := s.Next(); err != nil {
-			return 0, err
-		}
+		_, _ = s.Next()
 	}
-	return s.origin.offset + int64(s.pos), nil
+	return s.Err()
 }
 
-// SkipRoot checks a text from its start to the end of its root element, and returns the offsets of that element.
-func (s *Scanner) SkipRoot() (start, end int64, err error) {
-	for {
-		t, err := s.Next()
-		if err != nil {
-			return 0, 0, err
-		}
-		if start = t.Offset; t.Kind == Start {
-			end, err = s.Skip()
-			return start, end, err
+// Children yields the start tag of each child of the innermost open element, or that of the root if none is open.
+// It skips what the caller has not read of a child. It also ends at an error, which [Scanner.Err] returns.
+func (s *Scanner) Children() iter.Seq[*Token] {
+	return func(yield func(*Token) bool) {
+		for depth := len(s.open); len(s.open) >= depth; {
+			t, err := s.Next()
+			if err != nil || t.Kind == Start && (!yield(t) || s.SkipTo(depth) != nil) {
+				return
+			}
 		}
 	}
 }
+
+// Content returns the raw content of the element that has just started, or "" after an error. The input must be held.
+func (s *Scanner) Content() string {
+	from := s.Offset()
+	if s.SkipTo(len(s.open)-1) != nil {
+		return ""
+	}
+	return s.Text(from, s.token.Offset)
+}
+
+// Err returns the error that has ended the scan. The end of a complete document is none.
+func (s *Scanner) Err() error {
+	if errors.Is(s.err, io.EOF) {
+		return nil
+	}
+	return s.err
+}
+
+// Offset returns where the next token starts.
+func (s *Scanner) Offset() int64 { return s.origin.offset + int64(s.pos) }
 
 // canSkipLeaf reports whether a whole element may be skipped without tokens.
 func (s *Scanner) canSkipLeaf() bool {
@@ -135,7 +145,7 @@ func (s *Scanner) Text(from, to int64) string { return s.text[s.index(from):s.in
 func (s *Scanner) Line(offset int64) int { return s.locate(s.index(offset)).line + 1 }
 
 // firstKept returns the index of the first byte that is held or yet to be returned.
-func (s *Scanner) firstKept() int { return s.index(min(s.hold, s.origin.offset+int64(s.pos))) }
+func (s *Scanner) firstKept() int { return s.index(min(s.hold, s.Offset())) }
 
 // refillOrFail reads more input if f is only the end of the window. Otherwise it returns
 // the error that ends the scan.

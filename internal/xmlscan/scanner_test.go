@@ -129,11 +129,16 @@ func tokens(s *Scanner) ([]Token, error) {
 	}
 }
 
+func skipInnermost(s *Scanner) (end int64, err error) {
+	err = s.SkipTo(s.Depth() - 1)
+	return s.Offset(), err
+}
+
 // skipRoot checks a whole document, passing over its root with Skip.
 func skipRoot(s *Scanner) (end int64, err error) {
 	for err == nil {
 		if _, err = s.Next(); err == nil && s.Depth() == 1 {
-			end, err = s.Skip()
+			end, err = skipInnermost(s)
 		}
 	}
 	if errors.Is(err, io.EOF) {
@@ -282,7 +287,7 @@ func TestHoldKeepsDocumentsAndTheirLines(t *testing.T) {
 			}
 			start := token.Offset
 			s.Hold(start)
-			end, err := s.Skip()
+			end, err := skipInnermost(s)
 			if err != nil {
 				t.Fatal(err)
 			}
@@ -298,8 +303,8 @@ func TestHoldKeepsDocumentsAndTheirLines(t *testing.T) {
 
 func TestSkipFinishesTheInnermostElement(t *testing.T) {
 	s := NewString("<a><b>x<c>1</c></b><d/></a>")
-	if _, err := s.Skip(); err == nil {
-		t.Error("Skip before the root succeeded")
+	if err := s.SkipTo(0); err != nil || s.Offset() != 0 {
+		t.Errorf("before the root: got %v at offset %d, want nothing skipped", err, s.Offset())
 	}
 	for range 3 {
 		if _, err := s.Next(); err != nil {
@@ -307,8 +312,34 @@ func TestSkipFinishesTheInnermostElement(t *testing.T) {
 		}
 	}
 	for i, want := range []int64{19, 27} {
-		if end, err := s.Skip(); end != want || err != nil || s.Depth() != 1-i {
+		if end, err := skipInnermost(s); end != want || err != nil || s.Depth() != 1-i {
 			t.Errorf("got %d, %v at depth %d, want %d at depth %d", end, err, s.Depth(), want, 1-i)
+		}
+	}
+}
+
+func TestChildrenSkipsWhatTheCallerLeaves(t *testing.T) {
+	const input = "<?p?><a>t<skip><x/></skip><read>1<y/>&lt;</read><read/><part><p/><q/></part><!----><z/></a> "
+	for broken, want := range map[string]string{"": "skip read=1<y/>&lt; read= part p z", "<q/>": "skip read=1<y/>&lt; read= part p"} {
+		for _, s := range scanners(strings.Replace(input, broken, strings.TrimSuffix(broken, "/>"), 1)) {
+			s.Hold(0)
+			var got []string
+			for range s.Children() {
+				for child := range s.Children() {
+					switch got = append(got, child.Name); child.Name {
+					case "read":
+						got[len(got)-1] += "=" + s.Content()
+					case "part":
+						for first := range s.Children() {
+							got = append(got, first.Name)
+							break
+						}
+					}
+				}
+			}
+			if strings.Join(got, " ") != want || (s.Err() != nil) != (broken != "") {
+				t.Errorf("with %q broken: got %q, %v, want %q", broken, got, s.Err(), want)
+			}
 		}
 	}
 }
