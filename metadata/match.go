@@ -14,7 +14,7 @@ type Name struct {
 	Attribute                bool
 }
 
-// accepted is the namespaces that a mapped element takes.
+// accepted is the namespaces that a mapped element takes, beside the one that the mapping gives it.
 type accepted struct {
 	all    bool
 	listed []string
@@ -23,9 +23,9 @@ type accepted struct {
 
 // adopt makes e a child of parent, and compiles the mapping's keys into the namespaces that e accepts.
 func (m *Mapping) adopt(parent, e *Element) {
-	e.accepts = accepted{all: !m.NamespaceAware && (e.Attribute || !parent.Extensible), listed: []string{e.Namespace}, own: e.Namespace == ""}
+	e.accepts = accepted{all: !m.NamespaceAware && (e.Attribute || !parent.Extensible), own: e.Namespace == ""}
 	if e.Namespace == "" || m.HasNamespace(e.Namespace) { // the versions that the mapping lists count as one namespace
-		e.accepts.listed = append(e.accepts.listed, m.DocumentNamespaces()...)
+		e.accepts.listed = m.DocumentNamespaces()
 	}
 	byLocal := &parent.elements
 	if e.Attribute {

@@ -15,16 +15,9 @@ import (
 // enclosingFields has the values of a mapping's ../ fields for the documents of one message. They come from
 // the envelope alone, so loading, replay and apply agree, and a field may stand before or after the documents.
 type enclosingFields struct {
-	*envelopeTree
 	envelope []byte
-	parents  []int32 // of each element
-	found    map[fieldAt][]occurrence
-}
-
-// fieldAt is a field, and the enclosing element at which its steps start.
-type fieldAt struct {
-	field *metadata.Element
-	start int32
+	runs     []int               // as in envelopeTree
+	values   [][]formatter.Value // by field and run
 }
 
 // An occurrence is a field's text, and the number of runs that stand before it.
@@ -33,12 +26,14 @@ type occurrence struct {
 	runsBefore int
 }
 
-func newEnclosingFields(envelope []byte) *enclosingFields {
+// readEnclosingFields keeps only the values, since each worker has its own and the tree may be large.
+func readEnclosingFields(envelope []byte, fields []*metadata.Element) enclosingFields {
 	x, _ := parseEnvelope(envelope) // export reports a damaged one
-	f := &enclosingFields{x, envelope, slices.Repeat([]int32{-1}, len(x.tree.Elements)), map[fieldAt][]occurrence{}}
-	for i := range int32(len(f.parents)) {
-		for child := range x.childrenOf(i) {
-			f.parents[child] = i
+	f := enclosingFields{envelope: envelope, runs: x.runs}
+	for _, field := range fields {
+		f.values = append(f.values, make([]formatter.Value, len(x.runs)))
+		if len(x.runs) > 0 {
+			x.readField(f.values[field.ID], field, 0)
 		}
 	}
 	return f
@@ -46,10 +41,14 @@ func newEnclosingFields(envelope []byte) *enclosingFields {
 
 // enclosingValue returns the text of a field for the document at a position.
 func (p *plan) enclosingValue(field *metadata.Element, envelope []byte, position int) formatter.Value {
-	if f := p.enclosing; f == nil || unsafe.SliceData(f.envelope) != unsafe.SliceData(envelope) || len(f.envelope) != len(envelope) {
-		p.enclosing = newEnclosingFields(envelope)
+	f := &p.enclosing
+	if unsafe.SliceData(f.envelope) != unsafe.SliceData(envelope) || len(f.envelope) != len(envelope) {
+		*f = readEnclosingFields(envelope, p.Enclosing)
 	}
-	return p.enclosing.value(field, p.enclosing.runOf(position))
+	if run := runOf(f.runs, position); run >= 0 {
+		return f.values[field.ID][run]
+	}
+	return formatter.Value{}
 }
 
 // EnclosingText returns the text of one of a mapping's enclosing fields for the document at a position, or "".
@@ -57,16 +56,39 @@ func (c *Coder) EnclosingText(m *metadata.Mapping, field *metadata.Element, mess
 	return c.plan(m).enclosingValue(field, message.Envelope, position).Text
 }
 
-// value returns that of a field for a run. A field that repeats between runs heads or ends each group of documents.
-func (f *enclosingFields) value(field *metadata.Element, run int) formatter.Value {
-	if run < 0 {
-		return formatter.Value{}
+// readField sets the values of the runs for which a field's steps start at element i, or below it.
+func (x *envelopeTree) readField(values []formatter.Value, field *metadata.Element, i int32) {
+	e := &x.tree.Elements[i]
+	from, to := x.runsBefore(i), x.runsBefore(e.Next)
+	if from == to {
+		return
 	}
-	start := f.marks[run]
-	for up := 0; up < field.Up && start >= 0; up++ {
-		start = f.parents[start]
+	if runs := x.runsBelow(nil, i, field.Up); runs != nil {
+		all := x.follow(nil, i, field.Steps, x.nameOf(e).Namespace)
+		for _, run := range runs {
+			values[run] = valueAmong(all, run, from, to)
+		}
 	}
-	all := f.occurrences(fieldAt{field, start})
+	for j := range x.childrenOf(i) {
+		x.readField(values, field, j)
+	}
+}
+
+// runsBelow appends the runs that stand a number of levels below element i.
+func (x *envelopeTree) runsBelow(runs []int, i int32, levels int) []int {
+	if levels > 0 {
+		for j := range x.childrenOf(i) {
+			runs = x.runsBelow(runs, j, levels-1)
+		}
+	} else if x.isMark(i) {
+		runs = append(runs, x.runsBefore(i))
+	}
+	return runs
+}
+
+// valueAmong chooses the occurrence for a run, in an element that has the runs from one up to another.
+// A field that repeats between runs heads or ends each group of documents.
+func valueAmong(all []occurrence, run, from, to int) formatter.Value {
 	if len(all) == 0 {
 		return formatter.Value{}
 	}
@@ -75,7 +97,7 @@ func (f *enclosingFields) value(field *metadata.Element, run int) formatter.Valu
 	switch {
 	case first.runsBefore == last.runsBefore:
 		return formatter.Of(first.text)
-	case first.runsBefore > f.runsBefore(start) && last.runsBefore == f.runsBefore(f.tree.Elements[start].Next):
+	case first.runsBefore > from && last.runsBefore == to:
 		return formatter.Of(all[next].text)
 	case next > 0:
 		return formatter.Of(all[next-1].text)
@@ -83,52 +105,28 @@ func (f *enclosingFields) value(field *metadata.Element, run int) formatter.Valu
 	return formatter.Value{}
 }
 
-func (f *enclosingFields) occurrences(at fieldAt) []occurrence {
-	all, isKnown := f.found[at]
-	if !isKnown && at.start >= 0 {
-		f.scope = f.scope[:0]
-		f.declareAround(at.start)
-		all = f.follow(nil, at.start, at.field.Steps, f.nameOf(&f.tree.Elements[at.start]).Namespace)
-		f.found[at] = all
-	}
-	return all
-}
-
-// declareAround brings the declarations of an element's ancestors into scope.
-func (f *enclosingFields) declareAround(i int32) {
-	if parent := f.parents[i]; parent >= 0 {
-		f.declareAround(parent)
-		f.scope.declareAmong(f.tree.AttributesOf(&f.tree.Elements[parent]))
-	}
-}
-
 // follow appends what the steps lead to from element i. Own is the namespace of the enclosing element.
-func (f *enclosingFields) follow(all []occurrence, i int32, steps []*metadata.Element, own string) []occurrence {
-	e := &f.tree.Elements[i]
+func (x *envelopeTree) follow(all []occurrence, i int32, steps []*metadata.Element, own string) []occurrence {
+	e := &x.tree.Elements[i]
 	if len(steps) == 0 {
 		if e.Next == i+1 {
-			all = append(all, occurrence{strings.Clone(f.textOf(i)), f.runsBefore(i)})
+			all = append(all, occurrence{strings.Clone(x.textOf(i)), x.runsBefore(i)})
 		}
 		return all
 	}
-	step, height := steps[0], len(f.scope)
-	f.scope.declareAmong(f.tree.AttributesOf(e))
-	defer func() { f.scope = f.scope[:height] }()
+	step, height := steps[0], len(x.scope)
+	x.scope.declareAmong(x.tree.AttributesOf(e))
+	defer func() { x.scope = x.scope[:height] }()
 	if step.Attribute {
-		attributes := slices.DeleteFunc(slices.Clone(f.tree.AttributesOf(e)), func(a xmlscan.Attribute) bool { return isDeclaration(a.Name) })
-		for _, a := range matching(attributes, step, own, func(a xmlscan.Attribute) metadata.Name { return f.scope.attributeName(a.Name) }) {
-			all = append(all, occurrence{strings.Clone(xmlscan.UnescapeAttribute(a.Value)), f.runsBefore(i)})
+		attributes := slices.DeleteFunc(slices.Clone(x.tree.AttributesOf(e)), func(a xmlscan.Attribute) bool { return isDeclaration(a.Name) })
+		for _, a := range matching(attributes, step, own, func(a xmlscan.Attribute) metadata.Name { return x.scope.attributeName(a.Name) }) {
+			all = append(all, occurrence{strings.Clone(xmlscan.UnescapeAttribute(a.Value)), x.runsBefore(i)})
 		}
 		return all
 	}
-	var children []int32
-	for j := range f.childrenOf(i) {
-		if localName(f.tree.Name(&f.tree.Elements[j])) == step.Local && !f.isMark(j) {
-			children = append(children, j)
-		}
-	}
-	for _, j := range matching(children, step, own, func(j int32) metadata.Name { return f.nameOf(&f.tree.Elements[j]) }) {
-		all = f.follow(all, j, steps[1:], own)
+	children := slices.DeleteFunc(slices.Collect(x.childrenOf(i)), x.isMark)
+	for _, j := range matching(children, step, own, func(j int32) metadata.Name { return x.nameOf(&x.tree.Elements[j]) }) {
+		all = x.follow(all, j, steps[1:], own)
 	}
 	return all
 }

@@ -13,13 +13,12 @@ import (
 // It has no elements if it is not XML, or if its one document is the root.
 type envelopeTree struct {
 	xmlReader
-	text      string
 	runs      []int   // the position of each run's first document
 	marks     []int32 // the element of each run
 	documents int     // how many there are at least
 }
 
-// mark takes no more room than a part's header in the stored envelope. It is known by its offset, so a sender may use its name too.
+// mark is short, so that the text of the largest envelope can still be parsed. It is known by its offset, so a sender may use its name too.
 const mark = "<d/>"
 
 func parseEnvelope(envelope []byte) (*envelopeTree, error) {
@@ -34,10 +33,10 @@ func parseEnvelope(envelope []byte) (*envelopeTree, error) {
 		x.documents = int(r.number())
 		text.WriteString(r.string())
 	}
-	if x.text = text.String(); len(offsets) == 0 {
+	if len(offsets) == 0 {
 		return x, nil
 	}
-	if err := x.tree.Parse(x.text); err != nil {
+	if err := x.tree.Parse(text.String()); err != nil {
 		return &envelopeTree{}, err
 	}
 	for _, offset := range offsets {
@@ -45,8 +44,6 @@ func parseEnvelope(envelope []byte) (*envelopeTree, error) {
 	}
 	return x, nil
 }
-
-func (x *envelopeTree) hasRoot() bool { return len(x.marks) > 0 && x.marks[0] > 0 }
 
 func (x *envelopeTree) isMark(i int32) bool {
 	_, found := slices.BinarySearch(x.marks, i)
@@ -60,7 +57,7 @@ func (x *envelopeTree) runsBefore(i int32) int {
 }
 
 // runOf returns the run of the document at a position, or -1.
-func (x *envelopeTree) runOf(position int) int { return sort.SearchInts(x.runs, position+1) - 1 }
+func runOf(runs []int, position int) int { return sort.SearchInts(runs, position+1) - 1 }
 
 // childrenOf yields the children of element i, with its declarations in scope.
 func (x *envelopeTree) childrenOf(i int32) iter.Seq[int32] {
@@ -77,7 +74,7 @@ func (x *envelopeTree) childrenOf(i int32) iter.Seq[int32] {
 // envelope that is in them. Transport wrappers are left out. It is empty unless the message is XML.
 func EnclosingTree(m *Message, position int) (chain []*tree.Node, _ error) {
 	x, err := parseEnvelope(m.Envelope)
-	run := x.runOf(position)
+	run := runOf(x.runs, position)
 	if m.Style.Form != XML || run < 0 {
 		return nil, err
 	}

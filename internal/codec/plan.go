@@ -18,7 +18,7 @@ type plan struct {
 	tables   []planTable
 	flatPlan *flatPlan // made on first use
 
-	enclosing *enclosingFields // of the latest message
+	enclosing enclosingFields // of the latest message
 
 	rejectUnmapped, listsCuts bool
 	missingStep               string // that this program lacks

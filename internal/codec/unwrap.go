@@ -56,11 +56,14 @@ func Unwrap(style *Style, envelope []byte, d *record.Document, text []byte) (new
 	if err != nil {
 		return nil, nil, err
 	}
-	x, err := parseEnvelope(envelope)
-	if err != nil || !x.hasRoot() && d.Mapping.IDoc == "" {
-		return envelope, text, err
+	var before string // each document comes here, so the rest of the envelope is not read
+	if first := (fieldReader{rest: asString(envelope)}); first.number() == 0 {
+		before = first.string()
 	}
-	head := xmlDeclaration.FindString(x.text)
+	if !hasStartTag(before) && d.Mapping.IDoc == "" {
+		return envelope, text, nil
+	}
+	head := xmlDeclaration.FindString(before)
 	if strings.HasSuffix(head, ">") {
 		head += style.newline
 	}
@@ -78,6 +81,13 @@ func Unwrap(style *Style, envelope []byte, d *record.Document, text []byte) (new
 		tail = style.newline + tail
 	}
 	return envelopeAround(head+"<"+packet+declarations+">", tail), text, nil
+}
+
+func hasStartTag(text string) bool {
+	for range xmlscan.NewString(text).Children() {
+		return true
+	}
+	return false
 }
 
 // neededDeclarations returns the envelope's declarations that a document may rely on. SAP's namespace for SOAP is dropped with the SOAP envelope.

@@ -173,6 +173,9 @@ func (x *xmlReader) skipDeclarations(n *node, r *openRow, attributes []xmlscan.A
 
 // matchAttribute finds the node of an attribute, or returns nil.
 func (x *xmlReader) matchAttribute(n *node, name string, r *openRow) *node {
+	if near := n.attributes.near(nil, name); near != nil && near.Prefix == "" { // it has no namespace, and only one can have its name
+		return near
+	}
 	isTaken := func(a *metadata.Element) bool { return x.plan.nodes[a.ID].seenIn == r.generation }
 	return x.plan.nodeOf(n.MatchAttribute(x.scope.attributeName(name), isTaken))
 }
@@ -326,16 +329,9 @@ func (x *xmlReader) between(n *node, gap string, at int32) (lead string) {
 // match finds the node of a child element, or returns nil. Where the mapping tells names apart by namespace, that is content.
 func (x *xmlReader) match(n *node, c *xmlscan.Element, previous *node) *node {
 	var found *node
-	if len(x.plan.Namespaces) == 0 && previous != nil && !n.Extensible {
-		// Most children are the one before again, or one soon after it.
-		written := x.tree.Name(c)
-		for _, near := range n.content.nodes[previous.rank:min(previous.rank+4, len(n.content.nodes))] {
-			if near.Local == written {
-				if found = near; !x.plan.NamespaceAware {
-					return found
-				}
-				break
-			}
+	if len(x.plan.Namespaces) == 0 && !n.Extensible {
+		if found = n.content.near(previous, x.tree.Name(c)); found != nil && !x.plan.NamespaceAware {
+			return found
 		}
 	}
 	name := x.nameOf(c)
@@ -365,6 +361,20 @@ func (x *xmlReader) match(n *node, c *xmlscan.Element, previous *node) *node {
 		return nil
 	}
 	return found
+}
+
+// near looks for a name where most children are: at the one before, which may be nil, or soon after it.
+func (s *siblings) near(previous *node, local string) *node {
+	from := 0
+	if previous != nil {
+		from = previous.rank
+	}
+	for _, n := range s.nodes[from:min(from+4, len(s.nodes))] {
+		if n.Local == local && !n.isText {
+			return n
+		}
+	}
+	return nil
 }
 
 // nameOf takes a child of the open element, or the root before it is open.
