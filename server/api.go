@@ -21,34 +21,29 @@ import (
 var openAPI []byte
 
 func (s *Server) apiRoutes() []route {
-	api := func(pattern string, handler http.Handler, parameters ...string) route {
-		needed := operators
-		if strings.HasPrefix(pattern, http.MethodGet) {
-			needed = readers
-		}
-		return route{pattern, needed, s.asJob(s.onlyParameters(parameters, handler))}
-	}
+	api := s.apiRoute
 	return []route{
-		api("GET /api/openapi.yaml", http.HandlerFunc(serveOpenAPI)),
-		api("GET /api/status", answer(s, func(r *http.Request) (store.Counts, error) { return s.store.Counts(r.Context()) })),
-		api("GET /api/find", answer(s, s.find), "value", "limit"),
-		api("GET /api/changes", answer(s, s.changes), "after", "limit"),
-		api("GET /api/documents", answer(s, func(r *http.Request) (store.Page, error) { return web.Search(r, s.store) }), "type", "key", "from", "to", "after", "limit"),
-		api("GET /api/documents/{id}", answer(s, func(r *http.Request) (store.Summary, error) { return web.Document(r, s.store) })),
-		api("GET /api/documents/{id}/content", s.download(s.content), "format"),
-		api("GET /api/documents/{id}/original", s.download(s.original)),
-		api("GET /api/documents/{id}/rows", http.HandlerFunc(s.rows)),
-		api("GET /api/rejects", answer(s, s.rejects), "type", "reason", "path", "after", "limit"),
-		api("GET /api/rejects/{id}", answer(s, s.reject)),
-		api("GET /api/rejects/{id}/input", s.download(s.rejectedInput)),
-		api("POST /api/rejects/replay", answer(s, s.replayAll), "type", "reason", "path", "on_conflict"),
-		api("POST /api/rejects/{id}/replay", answer(s, s.replayOne), "on_conflict"),
+		api("GET /api/openapi.yaml", serveOpenAPI),
+		api("GET /api/status", answer(func(r *http.Request) (store.Counts, error) { return s.store.Counts(r.Context()) })),
+		api("GET /api/find", answer(s.find), "value", "limit"),
+		api("GET /api/changes", answer(s.changes), "after", "limit"),
+		api("GET /api/documents", answer(func(r *http.Request) (store.Page, error) { return web.Search(r, s.store) }), "type", "key", "from", "to", "after", "limit"),
+		api("GET /api/documents/{id}", answer(func(r *http.Request) (store.Summary, error) { return web.Document(r, s.store) })),
+		api("GET /api/documents/{id}/content", download(s.content), "format"),
+		api("GET /api/documents/{id}/original", download(s.original)),
+		api("GET /api/documents/{id}/rows", s.rows),
+		api("GET /api/rejects", answer(s.rejects), "type", "reason", "path", "after", "limit"),
+		api("GET /api/rejects/{id}", answer(s.reject)),
+		api("GET /api/rejects/{id}/input", download(s.rejectedInput)),
+		api("POST /api/rejects/replay", answer(s.replayAll), "type", "reason", "path", "on_conflict"),
+		api("POST /api/rejects/{id}/replay", answer(s.replayOne), "on_conflict"),
 	}
 }
 
-func serveOpenAPI(w http.ResponseWriter, _ *http.Request) {
+func serveOpenAPI(w http.ResponseWriter, _ *http.Request) error {
 	w.Header().Set("Content-Type", "application/yaml")
-	_, _ = w.Write(openAPI)
+	_, err := w.Write(openAPI)
+	return err
 }
 
 func (s *Server) find(r *http.Request) (store.Found, error) {

@@ -12,18 +12,17 @@ import (
 	"example.com/idocdb/record"
 )
 
-func (s *Server) rows(w http.ResponseWriter, r *http.Request) {
+func (s *Server) rows(w http.ResponseWriter, r *http.Request) error {
 	id, err := web.ReserveDocument(r, s.store)
-	var d *pg.Document
-	if err == nil {
-		d, err = pg.Of(s.store).Document(r.Context(), id)
-	}
 	if err != nil {
-		web.Fail(w, s.config.Log, web.Cause(r.Context(), err))
-		return
+		return err
 	}
-	w.Header().Set("Content-Type", "application/json")
-	writeRows(w, &d.Document)
+	d, err := pg.Of(s.store).Document(r.Context(), id)
+	if err == nil {
+		w.Header().Set("Content-Type", "application/json")
+		writeRows(w, &d.Document)
+	}
+	return err
 }
 
 // writeRows writes a document's rows by table, as JSON. Values are text, as PostgreSQL prints them, so that

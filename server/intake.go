@@ -27,8 +27,7 @@ const maxAdmitted = 256
 func (s *Server) inbound(w http.ResponseWriter, r *http.Request) {
 	select {
 	case s.admitted <- struct{}{}:
-		s.metrics.waiting.Inc()
-		defer func() { s.metrics.waiting.Dec(); <-s.admitted }()
+		defer func() { <-s.admitted }()
 	default:
 		w.Header().Set("Retry-After", "1")
 		web.WriteError(w, http.StatusServiceUnavailable, "too many messages are waiting; send this one again")
@@ -95,12 +94,10 @@ func (s *Server) readBody(r *http.Request, sent, unpacked *pipeline.Spool) (*pip
 	if !zipped && coding != "" && coding != "identity" {
 		return nil, &web.Error{Status: http.StatusUnsupportedMediaType, Message: "Content-Encoding must be gzip, or absent"}
 	}
-	var tooLarge *http.MaxBytesError
-	var diskError *fs.PathError
 	if r.ContentLength > s.config.MaxBody {
 		return nil, &http.MaxBytesError{Limit: s.config.MaxBody}
 	}
-	if _, err := io.Copy(sent, r.Body); errors.As(err, &tooLarge) || errors.As(err, &diskError) {
+	if _, err := io.Copy(sent, r.Body); isOurLimit(err) {
 		return nil, err
 	} else if err != nil {
 		return nil, &web.Error{Status: http.StatusBadRequest, Message: "the request is incomplete; send it again"}
@@ -113,13 +110,15 @@ func (s *Server) readBody(r *http.Request, sent, unpacked *pipeline.Spool) (*pip
 	if err == nil {
 		_, err = io.Copy(unpacked, http.MaxBytesReader(nil, text, s.config.MaxBody))
 	}
-	switch {
-	case errors.As(err, &tooLarge), errors.As(err, &diskError):
-		return nil, err
-	case err != nil:
+	if err != nil && !isOurLimit(err) {
 		return sent, nil
 	}
-	return unpacked, nil
+	return unpacked, err
+}
+
+// isOurLimit reports whether a body was not read because it is too large, or because of the disk.
+func isOurLimit(err error) bool {
+	return errors.As(err, new(*http.MaxBytesError)) || errors.As(err, new(*fs.PathError))
 }
 
 // receive loads a message from any source, and records it in the metrics and the log.

@@ -11,32 +11,33 @@ import (
 	"github.com/prometheus/client_golang/prometheus/promhttp"
 
 	"example.com/idocdb/inbound"
-	"example.com/idocdb/internal/memory"
 	"example.com/idocdb/record"
 )
 
 type metrics struct {
-	registry  *prometheus.Registry
+	handler   http.Handler
 	requests  *prometheus.CounterVec
 	durations *prometheus.HistogramVec
 	documents *prometheus.CounterVec
-	waiting   prometheus.Gauge
 }
 
-func newMetrics(budget *memory.Budget) *metrics {
+func newMetrics(s *Server) *metrics {
 	registry := prometheus.NewRegistry()
 	registry.MustRegister(collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
 	with := promauto.With(prometheus.WrapRegistererWithPrefix("idocdb_", registry))
 	with.NewGaugeFunc(prometheus.GaugeOpts{Name: "memory_reserved_bytes", Help: "Memory that requests and files have reserved."}, func() float64 {
-		reserved, _ := budget.Usage()
+		reserved, _ := s.budget.Usage()
 		return float64(reserved)
 	})
 	with.NewGaugeFunc(prometheus.GaugeOpts{Name: "memory_waiting_jobs", Help: "Requests and files that wait for memory."}, func() float64 {
-		_, waiting := budget.Usage()
+		_, waiting := s.budget.Usage()
 		return float64(waiting)
 	})
+	with.NewGaugeFunc(prometheus.GaugeOpts{Name: "intake_requests_in_progress", Help: "Messages that are being read or committed."}, func() float64 {
+		return float64(len(s.admitted))
+	})
 	return &metrics{
-		registry: registry,
+		handler:  promhttp.HandlerFor(registry, promhttp.HandlerOpts{}),
 		requests: with.NewCounterVec(prometheus.CounterOpts{Name: "http_requests_total", Help: "Requests answered."}, []string{"route", "status"}),
 		durations: with.NewHistogramVec(prometheus.HistogramOpts{
 			Name: "http_request_duration_seconds", Help: "Time to answer a request.", Buckets: prometheus.ExponentialBuckets(0.001, 3, 10),
@@ -44,12 +45,7 @@ func newMetrics(budget *memory.Budget) *metrics {
 		documents: with.NewCounterVec(prometheus.CounterOpts{
 			Name: "documents_total", Help: "Documents received over HTTP or from the watched folder.",
 		}, []string{"source", "status"}),
-		waiting: with.NewGauge(prometheus.GaugeOpts{Name: "intake_requests_in_progress", Help: "Messages that are being read or committed."}),
 	}
-}
-
-func (m *metrics) handler() http.Handler {
-	return promhttp.HandlerFor(m.registry, promhttp.HandlerOpts{})
 }
 
 func (m *metrics) request(route string, status int, took time.Duration) {

@@ -58,11 +58,11 @@ func New(ctx context.Context, s *store.Store, config Config) (*Server, error) {
 		return nil, err
 	}
 	config = config.withDefaults()
-	budget := memory.NewBudget(config.Memory)
 	server := &Server{
-		config: config, store: s, intake: intake, metrics: newMetrics(budget), mux: http.NewServeMux(),
-		budget: budget, watchdog: pg.NewWatchdog(pg.Of(s)), admitted: make(chan struct{}, maxAdmitted),
+		config: config, store: s, intake: intake, mux: http.NewServeMux(),
+		budget: memory.NewBudget(config.Memory), watchdog: pg.NewWatchdog(pg.Of(s)), admitted: make(chan struct{}, maxAdmitted),
 	}
+	server.metrics = newMetrics(server)
 	for _, r := range server.routes() {
 		server.mux.Handle(r.pattern, server.guard(r.access, r.handler))
 	}
@@ -80,7 +80,7 @@ func (s *Server) routes() []route {
 	return append(append(s.apiRoutes(), s.workbenchRoutes()...),
 		route{"GET /healthz", anyone, http.HandlerFunc(s.healthz)},
 		route{"GET /readyz", anyone, http.HandlerFunc(s.readyz)},
-		route{"GET /metrics", readers, s.metrics.handler()},
+		route{"GET /metrics", readers, s.metrics.handler},
 		route{"POST /inbound", senders, http.HandlerFunc(s.inbound)},
 	)
 }
