@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -20,7 +21,7 @@ func (a *app) delete() *cobra.Command {
 	var selection selectionFlags
 	var flags eraseFlags
 	var rejects bool
-	var age ageFlag
+	var before time.Time
 	c := &cobra.Command{
 		Use:   "delete (--all | --id N | --type T | --where SQL)",
 		Short: "Erase documents or rejects, with their stored copies",
@@ -36,7 +37,7 @@ selects by the time of their first arrival, alone or with the other flags.`,
   idocdb delete --rejects --older-than 180d`,
 		Args: func(c *cobra.Command, args []string) error {
 			switch {
-			case !age.isSet:
+			case before.IsZero():
 				return selection.required(c, args)
 			case !rejects:
 				return errors.New("--older-than goes with --rejects; choose old documents with --where")
@@ -52,14 +53,14 @@ selects by the time of their first arrival, alone or with the other flags.`,
 			if !rejects {
 				return a.erase(ctx, flags, func(confirm store.Confirm) (store.Erased, error) { return s.Delete(ctx, selection.Selection, confirm) })
 			}
-			filter := store.RejectFilter{All: selection.All, IDs: selection.IDs, Mapping: selection.Type, Before: age.before()}
+			filter := store.RejectFilter{All: selection.All, IDs: selection.IDs, Mapping: selection.Type, Before: before}
 			return a.erase(ctx, flags, func(confirm store.Confirm) (store.Erased, error) { return s.DeleteRejects(ctx, filter, confirm) })
 		},
 	}
 	selection.add(c)
 	flags.add(c)
 	c.Flags().BoolVar(&rejects, "rejects", false, "delete rejects, not documents")
-	c.Flags().Var(&age, "older-than", "with --rejects: the minimum age, such as 180d")
+	addOlderThan(c, &before, "with --rejects: the minimum age, such as 180d")
 	c.MarkFlagsMutuallyExclusive("rejects", "where")
 	return c
 }

@@ -23,7 +23,6 @@ type dispatchFlags struct {
 	selection selectionFlags
 	to        string
 	set       []string
-	format    formatFlag
 	envelope  string
 	validate  string
 	dryRun    bool
@@ -69,7 +68,7 @@ document "unknown", and it is sent again only with --resend.`,
 		},
 	}
 	f.selection.add(c)
-	f.format.add(c)
+	addFormat(c, &f.options.Format)
 	flags := c.Flags()
 	flags.StringVar(&f.to, "to", "", "an http or https `URL`, or a folder")
 	flags.StringArrayVar(&f.set, "set", nil, "`PATH=VALUE` replaces a field's text in what is sent; may repeat")
@@ -134,7 +133,6 @@ func (a *app) runDispatch(ctx context.Context, f dispatchFlags, target outbound.
 		Diff string `json:"diff,omitempty"`
 	}
 	var diffs strings.Builder
-	options.Format = outbound.Format(f.format)
 	switch {
 	case !f.dryRun:
 		options.Progress = a.documentProgress("sending")

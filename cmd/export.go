@@ -10,7 +10,7 @@ import (
 func (a *app) export() *cobra.Command {
 	var selection selectionFlags
 	var out string
-	var format formatFlag
+	var options outbound.Options
 	var original bool
 	c := &cobra.Command{
 		Use:   "export (--all | --id N | --type T | --where SQL)",
@@ -30,7 +30,6 @@ duplicates or rejects.`,
 			if a.json && out == "" {
 				return usageError(c, "--json needs --out, since the documents would go to stdout too")
 			}
-			options := outbound.Options{Format: outbound.Format(format)}
 			s, err := a.open(c.Context())
 			if err != nil {
 				return err
@@ -58,7 +57,7 @@ duplicates or rejects.`,
 	selection.add(c)
 	c.Flags().StringVarP(&out, "out", "o", "", "write a file for each message into this `folder`, not to stdout")
 	c.Flags().BoolVar(&original, "original", false, "write the messages as they were received")
-	format.add(c)
+	addFormat(c, &options.Format)
 	c.MarkFlagsMutuallyExclusive("original", "format")
 	return c
 }

@@ -1,7 +1,6 @@
 package cmd
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"strings"
@@ -11,7 +10,6 @@ import (
 	"example.com/idocdb/internal/charset"
 	"example.com/idocdb/metadata"
 	"example.com/idocdb/outbound"
-	"example.com/idocdb/record"
 	"example.com/idocdb/store"
 )
 
@@ -82,19 +80,23 @@ func (f *selectionFlags) required(c *cobra.Command, args []string) error {
 	return nil
 }
 
-// conflictFlag is --on-conflict.
-type conflictFlag record.OnConflict
-
-func (f *conflictFlag) add(c *cobra.Command) {
-	c.Flags().Var(f, "on-conflict", "what to do with a document that has the same key as a stored one but different content")
+// A parsedFlag is a flag whose text is checked at once, and goes straight to where its value is used.
+type parsedFlag[T any] struct {
+	kind, text string // as the help shows them: what it takes, and its default
+	value      *T
+	parse      func(string) (T, error)
 }
 
-func (f *conflictFlag) Type() string   { return "reject|keep|replace" }
-func (f *conflictFlag) String() string { return cmp.Or(string(*f), "reject") }
+func parsed[T any](value *T, kind, usual string, parse func(string) (T, error)) *parsedFlag[T] {
+	return &parsedFlag[T]{kind, usual, value, parse}
+}
 
-func (f *conflictFlag) Set(name string) error {
-	choice, err := record.ParseOnConflict(name)
-	*f = conflictFlag(choice)
+func (f *parsedFlag[T]) Type() string   { return f.kind }
+func (f *parsedFlag[T]) String() string { return f.text }
+
+func (f *parsedFlag[T]) Set(text string) (err error) {
+	f.text = text
+	*f.value, err = f.parse(text)
 	return err
 }
 
@@ -111,30 +113,13 @@ func addJobs(c *cobra.Command, jobs *int) {
 	}
 }
 
-// encodingFlag is --encoding.
-type encodingFlag string
-
-func (f *encodingFlag) Type() string   { return "encoding" }
-func (f *encodingFlag) String() string { return string(*f) }
-
-func (f *encodingFlag) Set(name string) error {
-	*f = encodingFlag(name)
-	_, err := charset.Lookup(name)
-	return err
+func addEncoding(c *cobra.Command, encoding *string, usage string) {
+	c.Flags().Var(parsed(encoding, "encoding", "", func(name string) (string, error) {
+		_, err := charset.Lookup(name)
+		return name, err
+	}), "encoding", usage)
 }
 
-// formatFlag is --format.
-type formatFlag outbound.Format
-
-func (f *formatFlag) add(c *cobra.Command) {
-	c.Flags().Var(f, "format", "convert IDocs (default the form that they came in)")
-}
-
-func (f *formatFlag) Type() string   { return "xml|flat" }
-func (f *formatFlag) String() string { return string(*f) }
-
-func (f *formatFlag) Set(name string) error {
-	format, err := outbound.ParseFormat(name)
-	*f = formatFlag(format)
-	return err
+func addFormat(c *cobra.Command, format *outbound.Format) {
+	c.Flags().Var(parsed(format, "xml|flat", "", outbound.ParseFormat), "format", "convert IDocs (default the form that they came in)")
 }

@@ -21,7 +21,7 @@ import (
 func (a *app) ingest() *cobra.Command {
 	var mappings mappingFlags
 	var input inputFlags
-	var load loadFlags
+	var load inbound.Options
 	var evolves bool
 	var options tune.Options
 	c := &cobra.Command{
@@ -72,7 +72,8 @@ schemas and IDoc definitions among the inputs are then used as infer uses them.`
 	}
 	mappings.add(c)
 	input.add(c)
-	load.add(c)
+	addLoadPolicy(c, &load)
+	addJobs(c, &load.Jobs)
 	c.Flags().BoolVar(&evolves, "evolve", false, "add the types, tables and columns that the inputs need")
 	addZone(c, &options)
 	return c
@@ -91,35 +92,20 @@ func (a *app) openWith(ctx context.Context, f mappingFlags) (*store.Store, error
 	return s, s.Register(ctx, mappings...)
 }
 
-// loadFlags are those of the commands that load documents.
-type loadFlags struct {
-	onConflict  conflictFlag
-	noOriginals bool
-	jobs        int
-}
-
-func (f *loadFlags) add(c *cobra.Command) {
-	f.addPolicy(c)
-	addJobs(c, &f.jobs)
-}
-
-func (f *loadFlags) addPolicy(c *cobra.Command) {
-	f.onConflict.add(c)
-	c.Flags().BoolVar(&f.noOriginals, "no-originals", false, "do not keep the messages as they were received")
-}
-
-func (f loadFlags) options() inbound.Options {
-	return inbound.Options{OnConflict: record.OnConflict(f.onConflict), NoOriginals: f.noOriginals, Jobs: f.jobs}
+// addLoadPolicy adds the flags of all commands that load documents.
+func addLoadPolicy(c *cobra.Command, options *inbound.Options) {
+	onConflict := parsed(&options.OnConflict, "reject|keep|replace", "reject", record.ParseOnConflict)
+	c.Flags().Var(onConflict, "on-conflict", "what to do with a document that has the same key as a stored one but different content")
+	c.Flags().BoolVar(&options.NoOriginals, "no-originals", false, "do not keep the messages as they were received")
 }
 
 // load runs a load, and reports on it.
-func (a *app) load(f loadFlags, changes evolved, run func(inbound.Options) (inbound.Report, error)) error {
+func (a *app) load(options inbound.Options, changes evolved, run func(inbound.Options) (inbound.Report, error)) error {
 	result := struct {
 		inbound.Report
 		evolved
 		Problems []*record.Problem `json:"problems"` // the first few
 	}{evolved: changes, Problems: []*record.Problem{}}
-	options := f.options()
 	options.Rejected = func(p *record.Problem) {
 		if len(result.Problems) < shown {
 			result.Problems = append(result.Problems, p)

@@ -1,7 +1,6 @@
 package cmd
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -17,58 +16,42 @@ import (
 
 // inputFlags say how to read the INPUT arguments.
 type inputFlags struct {
-	encoding encodingFlag
-	start    startFlag
-	inspect  inspectFlag
+	encoding string
+	splitter *inbound.Splitter
+	inspect  string
 }
 
 func (f *inputFlags) addEncoding(c *cobra.Command) {
-	c.Flags().Var(&f.encoding, "encoding", "the inputs' encoding, such as ISO-8859-1 (default what they declare, else UTF-8)")
+	addEncoding(c, &f.encoding, "the inputs' encoding, such as ISO-8859-1 (default what they declare, else UTF-8)")
 }
 
 func (f *inputFlags) add(c *cobra.Command) {
 	f.addEncoding(c)
-	c.Flags().Var(&f.start, "start", "split each input into records, at the lines that match this `regexp`, which begins with ^")
-	c.Flags().Var(&f.inspect, "inspect", "log what enters and leaves the record splitter to stderr")
+	start := parsed(&f.splitter, "regexp", "", f.parseStart)
+	c.Flags().Var(start, "start", "split each input into records, at the lines that match this `regexp`, which begins with ^")
+	inspect := parsed(&f.inspect, strings.Join(inspectChoices, "|"), "none", parseInspect)
+	c.Flags().Var(inspect, "inspect", "log what enters and leaves the record splitter to stderr")
 }
 
-// startFlag is --start.
-type startFlag struct {
-	expression string
-	splitter   *inbound.Splitter
-}
-
-func (f *startFlag) Type() string   { return "regexp" }
-func (f *startFlag) String() string { return f.expression }
-
-func (f *startFlag) Set(expression string) (err error) {
+func (f *inputFlags) parseStart(expression string) (*inbound.Splitter, error) {
 	if f.splitter != nil {
-		return errors.New("an input takes one pattern; join the alternatives with |")
+		return nil, errors.New("an input takes one pattern; join the alternatives with |")
 	}
-	f.expression = expression
-	f.splitter, err = inbound.NewSplitter(expression)
-	return err
+	return inbound.NewSplitter(expression)
 }
-
-// inspectFlag is --inspect. Empty is none.
-type inspectFlag string
 
 var inspectChoices = []string{"none", "input", "output", "both"}
 
-func (f *inspectFlag) Type() string   { return strings.Join(inspectChoices, "|") }
-func (f *inspectFlag) String() string { return cmp.Or(string(*f), "none") }
-
-func (f *inspectFlag) Set(value string) error {
-	if value != "" && !slices.Contains(inspectChoices, value) {
-		return errors.New("must be none, input, output or both")
+func parseInspect(side string) (string, error) {
+	if side != "" && !slices.Contains(inspectChoices, side) {
+		return "", errors.New("must be none, input, output or both")
 	}
-	*f = inspectFlag(value)
-	return nil
+	return side, nil
 }
 
 // inspector returns what --inspect asks for.
 func (a *app) inspector(f inputFlags) record.Inspector {
-	log := func(side inspectFlag) func(string, int, string) {
+	log := func(side string) func(string, int, string) {
 		if f.inspect != side && f.inspect != "both" {
 			return nil
 		}
@@ -93,10 +76,10 @@ func (a *app) inputs(ctx context.Context, f inputFlags, paths []string) (record.
 	if files.Len() == 0 {
 		a.notef("There is no file in %s.", strings.Join(paths, ", "))
 	}
-	files.Encoding, files.Inspect = string(f.encoding), a.inspector(f)
+	files.Encoding, files.Inspect = f.encoding, a.inspector(f)
 	inputs := files.Inputs()
-	if f.start.splitter != nil {
-		inputs = f.start.splitter.Messages(files.Members())
+	if f.splitter != nil {
+		inputs = f.splitter.Messages(files.Members())
 	}
 	return pipeline.InterruptibleInputs(ctx, inputs), files.Size, nil
 }

@@ -14,7 +14,7 @@ import (
 func (a *app) prune() *cobra.Command {
 	var flags eraseFlags
 	var selection selectionFlags
-	var age ageFlag
+	var before time.Time
 	var invalid []string
 	c := &cobra.Command{
 		Use:   "prune (--older-than AGE | --all | --id N | --type T | --where SQL)",
@@ -34,7 +34,7 @@ too. If one stays, its field is named and the exit status is 1.`,
 		Example: `  idocdb prune --older-than 90d
   idocdb prune --id 42`,
 		Args: func(c *cobra.Command, args []string) error {
-			if selection.IsEmpty() && !age.isSet {
+			if selection.IsEmpty() && before.IsZero() {
 				return errors.New("give --older-than, or choose documents with --all, --id, --type or --where")
 			}
 			if selection.IsEmpty() && invalid != nil {
@@ -48,7 +48,6 @@ too. If one stays, its field is named and the exit status is 1.`,
 			if err != nil {
 				return err
 			}
-			before := age.before()
 			return a.erase(ctx, flags, func(confirm store.Confirm) (store.Erased, error) {
 				if !selection.IsEmpty() {
 					return s.PruneDocuments(ctx, selection.Selection, before, confirm, invalid...)
@@ -59,29 +58,17 @@ too. If one stays, its field is named and the exit status is 1.`,
 	}
 	selection.add(c)
 	flags.add(c)
-	c.Flags().Var(&age, "older-than", "the minimum age, such as 90d or 12h")
+	addOlderThan(c, &before, "the minimum age, such as 90d or 12h")
 	c.Flags().StringArrayVar(&invalid, "invalid", nil, "also remove the invalid texts that are kept for the field with this `path`; may repeat")
 	return c
 }
 
-// ageFlag is a duration that may be given in days.
-type ageFlag struct {
-	age   time.Duration
-	isSet bool
+// addOlderThan adds a flag that takes a duration, also in days, and sets the time that long ago.
+func addOlderThan(c *cobra.Command, before *time.Time, usage string) {
+	c.Flags().Var(parsed(before, "age", "", timeAgo), "older-than", usage)
 }
 
-// before returns the time that long ago, or zero if the flag is not set.
-func (f *ageFlag) before() time.Time {
-	if !f.isSet {
-		return time.Time{}
-	}
-	return time.Now().Add(-f.age)
-}
-
-func (f *ageFlag) Type() string   { return "age" }
-func (f *ageFlag) String() string { return "" }
-
-func (f *ageFlag) Set(text string) error {
+func timeAgo(text string) (time.Time, error) {
 	age, err := time.ParseDuration(text)
 	if days, ok := strings.CutSuffix(text, "d"); ok {
 		var n uint64
@@ -90,8 +77,7 @@ func (f *ageFlag) Set(text string) error {
 	}
 	// Someone who types 6m means months, and would lose nearly all originals.
 	if err != nil || age < 0 || strings.HasSuffix(text, "m") && !strings.Contains(text, "h") {
-		return errors.New("must be in days, hours or seconds, such as 90d or 12h")
+		return time.Time{}, errors.New("must be in days, hours or seconds, such as 90d or 12h")
 	}
-	*f = ageFlag{age, true}
-	return nil
+	return time.Now().Add(-age), nil
 }

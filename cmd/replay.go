@@ -9,8 +9,8 @@ import (
 
 func (a *app) replay() *cobra.Command {
 	var filter store.RejectFilter
-	var load loadFlags
-	var encoding encodingFlag
+	var load inbound.Options
+	var encoding string
 	c := &cobra.Command{
 		Use:   "replay",
 		Short: "Try rejected input again",
@@ -31,13 +31,14 @@ itself, or that lacks a part of its key, unless --id names it.`,
 			}
 			return a.load(load, evolved{}, func(options inbound.Options) (inbound.Report, error) {
 				options.Progress = a.bytesProgress("replaying", -1)
-				return inbound.Replay(ctx, s, filter, string(encoding), options)
+				return inbound.Replay(ctx, s, filter, encoding, options)
 			})
 		},
 	}
 	c.Flags().Int64SliceVar(&filter.IDs, "id", nil, "only the reject with this `id`; may repeat")
 	c.Flags().StringVar(&filter.Mapping, "type", "", "only the rejects of this `mapping` or IDoc type")
-	c.Flags().Var(&encoding, "encoding", "the encoding of the messages that were rejected whole")
-	load.add(c)
+	addEncoding(c, &encoding, "the encoding of the messages that were rejected whole")
+	addLoadPolicy(c, &load)
+	addJobs(c, &load.Jobs)
 	return c
 }

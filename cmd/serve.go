@@ -15,8 +15,6 @@ import (
 
 func (a *app) serve() *cobra.Command {
 	var mappings mappingFlags
-	var load loadFlags
-	var encoding encodingFlag
 	var config server.Config
 	var maxBodyMiB, memoryMiB int64
 	c := &cobra.Command{
@@ -50,8 +48,6 @@ It listens on loopback unless there are credentials:
 				// Otherwise garbage may grow as large as the memory in use. The limit leaves room for the program's code.
 				defer debug.SetMemoryLimit(debug.SetMemoryLimit(config.Memory - config.Memory/8))
 			}
-			config.Load = load.options()
-			config.WatchEncoding = string(encoding)
 			config.Registry = a.registry
 			config.Log = slog.New(slog.NewTextHandler(a.stderr, nil))
 			if a.json {
@@ -74,7 +70,7 @@ It listens on loopback unless there are credentials:
 		},
 	}
 	mappings.add(c)
-	load.addPolicy(c)
+	addLoadPolicy(c, &config.Load)
 	flags := c.Flags()
 	flags.StringVar(&config.Listen, "listen", server.DefaultListen, "the `address` to listen on")
 	flags.StringVar(&config.CertFile, "tls-cert", "", "serve HTTPS with the certificate in this `file`")
@@ -83,7 +79,7 @@ It listens on loopback unless there are credentials:
 	flags.Int64Var(&memoryMiB, "memory", server.DefaultMemory>>20, "the memory that all work shares, in `MiB`; a larger job runs alone")
 	flags.StringVar(&config.Watch, "watch", "", "load the files that appear in this `folder`")
 	flags.DurationVar(&config.Settle, "settle", server.DefaultSettle, "how long a watched file must stay unchanged, unless it is well-formed XML")
-	flags.Var(&encoding, "encoding", "the encoding of the watched files (default what they declare, else UTF-8)")
+	addEncoding(c, &config.WatchEncoding, "the encoding of the watched files (default what they declare, else UTF-8)")
 	c.MarkFlagsRequiredTogether("tls-cert", "tls-key")
 	return c
 }

@@ -58,7 +58,7 @@ it, and text before the first match is a record of its own. It needs no database
 func (a *app) splitPath(ctx context.Context, f inputFlags, path string, print func(string, inbound.Record) error) error {
 	inspect := a.inspector(f)
 	stream := func(name string, r io.Reader) error {
-		for r, err := range f.start.splitter.Records(record.Input{Name: name, Encoding: string(f.encoding), Inspect: inspect}, r) {
+		for r, err := range f.splitter.Records(record.Input{Name: name, Encoding: f.encoding, Inspect: inspect}, r) {
 			if err == nil {
 				err = print(name, r)
 			}
