@@ -23,7 +23,6 @@ type dispatchFlags struct {
 	selection selectionFlags
 	to        string
 	set       []string
-	envelope  string
 	validate  string
 	dryRun    bool
 	http      outbound.HTTPOptions
@@ -54,9 +53,6 @@ document "unknown", and it is sent again only with --resend.`,
 			if f.options.Set, err = assignments("--set", f.set); err != nil {
 				return usageError(c, err.Error())
 			}
-			if f.options.Envelope, err = outbound.ParseEnvelope(f.envelope); err != nil {
-				return usageError(c, "--envelope: "+err.Error())
-			}
 			if c.Flags().Changed("validate") {
 				if strings.TrimSpace(f.validate) == "" { // as from a variable that is not set; it would accept everything
 					return usageError(c, "--validate needs a command, such as 'xmllint --noout --schema pain.xsd -'")
@@ -76,7 +72,8 @@ document "unknown", and it is sent again only with --resend.`,
 	flags.DurationVar(&f.http.Timeout, "timeout", time.Minute, "how long to wait for an answer, and for --validate")
 	flags.IntVar(&f.options.Attempts, "attempts", 5, "how often to try a document that cannot be sent")
 	flags.BoolVar(&f.options.SOAP, "soap", false, "send SOAP requests, with a message id in each IDoc's ARCKEY")
-	flags.StringVar(&f.envelope, "envelope", "", "`each|none`: send the whole envelope of its message with each document, or none of it")
+	envelope := parsed(&f.options.Envelope, "each|none", "", outbound.ParseEnvelope)
+	flags.Var(envelope, "envelope", "`each|none`: send the whole envelope of its message with each document, or none of it")
 	flags.BoolVar(&f.options.NoCheck, "no-check", false, "also send the documents that lack something required or exceed a width")
 	flags.StringVar(&f.validate, "validate", "", "a shell `command` that gets each document on stdin; it is sent only if the exit status is 0")
 	flags.BoolVar(&f.options.InOrder, "in-order", false, "stop at the first document that is not delivered")

@@ -50,12 +50,8 @@ func (c Config) withDefaults() Config {
 	c.MaxBody = cmp.Or(c.MaxBody, DefaultMaxBody)
 	c.Memory = cmp.Or(c.Memory, DefaultMemory)
 	c.Settle = cmp.Or(c.Settle, DefaultSettle)
-	if c.Registry == nil {
-		c.Registry = formatter.NewRegistry()
-	}
-	if c.Log == nil {
-		c.Log = slog.New(slog.DiscardHandler)
-	}
+	c.Registry = cmp.Or(c.Registry, formatter.NewRegistry())
+	c.Log = cmp.Or(c.Log, slog.New(slog.DiscardHandler))
 	return c
 }
 

@@ -17,6 +17,8 @@
 package codec
 
 import (
+	"slices"
+
 	"example.com/idocdb/internal/tree"
 	"example.com/idocdb/metadata"
 	"example.com/idocdb/record"
@@ -94,7 +96,7 @@ func (c *Coder) Decode(message *record.Message, style *Style, doc RawDocument) *
 	switch d := &c.decoder; {
 	case a.Problem != nil:
 		a.Searched, a.Rows = a.SearchedValues(), nil
-	case d.cut || d.hasResidue:
+	case d.cut || slices.ContainsFunc(a.Rows, func(r record.Row) bool { return r.Residue != nil }):
 		c.verifyRoundTrip(a, style, d.cut)
 	default:
 		a.Digest = record.Checksum(asBytes(a.Input))

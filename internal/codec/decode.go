@@ -18,7 +18,6 @@ type decoder struct {
 	arrival    *record.Arrival
 	cut        bool  // a text step changed a value
 	cuts       []Cut // those values, if the plan asks for them
-	hasResidue bool  // a row has a residue
 	valueCount int   // how many values the rows have
 
 	content            []byte // the document's content without markup
@@ -65,7 +64,6 @@ func (d *decoder) begin(p *plan, style *Style, a *record.Arrival) {
 		d.values = nil // rows that were not kept have written into it
 	}
 	d.cut, d.cuts = false, nil
-	d.hasResidue = false
 	d.valueCount = 0
 	d.normalized, d.namespaces = nil, d.namespaces[:0]
 	d.content = d.content[:0]
@@ -158,7 +156,6 @@ func (d *decoder) close(n *node, r *openRow, at int) {
 		r.values[column.Index] = d.derive(column, r, at)
 	}
 	d.rows[r.index].Residue, d.rows[r.index].NoData = r.residue.bytes, r.noData
-	d.hasResidue = d.hasResidue || r.residue.bytes != nil
 }
 
 // derive computes a column from the inbound text of its parts. It is NULL if any of them is.

@@ -20,6 +20,8 @@ type layout struct {
 	unmappedPaths []string          // see record.Message
 	formConfirmed bool              // a document has begun, so the form is the right one
 	oversized     *metadata.Mapping // see Message
+	unmatched     *Root             // see Message.Root
+	isNewType     bool
 }
 
 // outside adds text that precedes the document at a position.

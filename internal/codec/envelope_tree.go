@@ -78,28 +78,21 @@ func EnclosingTree(m *Message, position int) (chain []*tree.Node, _ error) {
 	if m.Style.Form != XML || run < 0 {
 		return nil, err
 	}
-	next := int32(0) // nodes and elements have the same order
-	var open []*tree.Node
-	var dropMarks func(n *tree.Node) bool
-	dropMarks = func(n *tree.Node) bool {
-		if n.IsAttribute() {
-			return false
+	var dropMarks func(n *tree.Node, i int32)
+	dropMarks = func(n *tree.Node, i int32) {
+		if own := x.marks[run]; i < own && own < x.tree.Elements[i].Next {
+			chain = append(chain, n)
 		}
-		i := next
-		if next++; i == x.marks[run] {
-			chain = slices.Clone(open)
-		}
-		open = append(open, n)
-		var kept []*tree.Node
-		for _, child := range n.Children {
-			if !dropMarks(child) {
-				kept = append(kept, child)
+		elements := slices.DeleteFunc(slices.Clone(n.Children), (*tree.Node).IsAttribute)
+		n.Children = n.Children[:len(n.Children)-len(elements)]
+		for k, j := range slices.Collect(x.childrenOf(i)) {
+			if !x.isMark(j) {
+				dropMarks(elements[k], j)
+				n.Children = append(n.Children, elements[k])
 			}
 		}
-		n.Children, open = kept, open[:len(open)-1]
-		return x.isMark(i)
 	}
-	dropMarks(x.nodes(nil, 1))
+	dropMarks(x.nodes(nil, 1), 0)
 	for len(chain) > 0 && roleOf(chain[0].Name, chain[0].Namespace, wrapper, header) == wrapper {
 		chain = chain[1:]
 	}

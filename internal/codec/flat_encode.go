@@ -19,7 +19,6 @@ type flatWriter struct {
 	measure measure
 	ids     string
 	docnum  string
-	nodes   []*node // of the data records so far
 	parser  flatParser
 	flatProgress
 
@@ -31,13 +30,13 @@ type flatWriter struct {
 // flatProgress is what must be restored to undo the writing of a record.
 type flatProgress struct {
 	numbers        numberer
-	missingPadding int // blanks that the last record lacks, if another follows it without a line end
-	count          int // of the records in nodes
+	missingPadding int     // blanks that the last record lacks, if another follows it without a line end
+	nodes          []*node // of the data records so far
 }
 
 func (flatForm) encode(e *encoder) {
 	f, row := &e.flat, e.root()
-	*f = flatWriter{encoder: e, layout: e.plan.flat(), measure: e.style.measure(e.plan.Mapping), nodes: f.nodes, parser: f.parser}
+	*f = flatWriter{encoder: e, layout: e.plan.flat(), measure: e.style.measure(e.plan.Mapping), parser: f.parser, flatProgress: f.flatProgress}
 	if f.layout.control == nil {
 		e.fail(errors.New(noControlInMapping))
 	}
@@ -68,23 +67,22 @@ func (flatForm) encode(e *encoder) {
 
 // wouldBeMisplaced reports whether an edit has left a record that a reader would put in its type's other place.
 func (f *flatWriter) wouldBeMisplaced(text string) bool {
-	nodes := f.nodes[:f.count]
-	if !slices.ContainsFunc(nodes, func(n *node) bool { return f.layout.segments[n.ID].twoPlaces }) {
+	if !slices.ContainsFunc(f.nodes, func(n *node) bool { return f.layout.segments[n.ID].twoPlaces }) {
 		return false
 	}
 	f.parser.cutRecords(f.style, f.plan.Mapping, text)
 	// A document that was stored by the order of its records keeps the headers that it had.
 	f.parser.arrange(f.plan, hints{})
-	if f.parser.hasNodes(nodes) && !slices.ContainsFunc(f.rows, func(r record.Row) bool { return r.Seq > MaxParts }) {
+	if f.parser.hasNodes(f.nodes) && !slices.ContainsFunc(f.rows, func(r record.Row) bool { return r.Seq > MaxParts }) {
 		return false
 	}
 	f.parser.place(f.plan)
-	return !f.parser.hasNodes(nodes)
+	return !f.parser.hasNodes(f.nodes)
 }
 
 func (f *flatWriter) document(row *record.Row) {
 	control, start := f.layout.control, len(f.out)
-	f.flatProgress = flatProgress{numbers: numberer{style: f.style, explicit: f.explicit}}
+	f.flatProgress = flatProgress{numbers: numberer{style: f.style, explicit: f.explicit}, nodes: f.nodes[:0]}
 	f.checkOthers(f.plan.root, row)
 	f.fields(control, row)
 	head := string(f.out[start : start+controlType])
@@ -139,8 +137,7 @@ func (f *flatWriter) segment(n *node, row *record.Row, seq int32, parentNumber i
 		level = levelOf(n)
 	}
 	f.padded(level, atData-atLevel)
-	f.nodes = append(f.nodes[:f.count], n)
-	f.count++
+	f.nodes = append(f.nodes, n)
 	hasContent = f.fields(n, row)
 	f.end(n, row, start, usual.Length)
 	hasContent = f.keep(n, before, f.segments(n, row, number) || hasContent)

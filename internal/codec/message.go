@@ -23,6 +23,9 @@ import (
 // InMemory is the size up to which a message is read once, and kept. A larger one is streamed twice.
 const InMemory = 8 << 20
 
+// headSize is enough of a message's start to detect its form and encoding.
+const headSize = 512
+
 // Message is an input that has been read through once.
 type Message struct {
 	*record.Message
@@ -37,7 +40,7 @@ type Message struct {
 
 	set          *Set
 	input        record.Input
-	head         string // enough of its start to detect its form and encoding
+	head         string // its start
 	encoding     charset.Charset
 	isKnownForm  bool          // a document has begun in it
 	raw          string        // if it is small
@@ -75,10 +78,6 @@ func (s *Set) Open(input record.Input) (*Message, error) {
 		return nil, fmt.Errorf("%s: %w", input.Name, err)
 	}
 	err := m.analyze()
-	noMatch, isUnmatched := errors.AsType[*noMatchError](err)
-	if isUnmatched {
-		m.Root, m.IsNewType, err = &noMatch.Root, noMatch.emptyFor == nil, noMatch.problem()
-	}
 	if err != nil && !m.isKnownForm {
 		err = m.nameUnsupportedForm(err)
 	}
@@ -138,6 +137,12 @@ func (m *Message) Bytes(offset, size int64) ([]byte, error) {
 	return part, err
 }
 
+// start returns up to size bytes from the start of the message.
+func (m *Message) start(size int64) (string, error) {
+	head, err := m.Bytes(0, min(size, m.Size))
+	return asString(head), err
+}
+
 // decoded returns a reader of the message in UTF-8.
 func (m *Message) decoded() io.Reader { return m.encoding.NewReader(m.Reader()) }
 
@@ -159,7 +164,7 @@ func (m *Message) analyze() (err error) {
 	if m.input.Problem != nil {
 		return new(*m.input.Problem)
 	}
-	if m.head, err = prefix(m.Reader()); err != nil {
+	if m.head, err = m.start(headSize); err != nil {
 		return err
 	}
 	if m.encoding, err = charset.Of(m.head, m.input.Encoding); err != nil {
@@ -178,7 +183,7 @@ func (m *Message) analyze() (err error) {
 	l, err := m.analyzeAs(form)
 	m.Oversized, m.isKnownForm = l.oversized, l.formConfirmed
 	if err != nil && !l.formConfirmed {
-		l, err = m.analyzeAsText(err)
+		l, err = m.analyzeAsText(l, err)
 	}
 	if err != nil {
 		return err
@@ -198,7 +203,8 @@ func (m *Message) analyze() (err error) {
 		m.Log = record.Log{Start: LogStart(m.head), Mapping: m.set.records[0].Name, Pattern: m.set.records[0].pattern}
 	}
 	m.Fingerprint = Fingerprint(m.Message, m.Style)
-	return m.Style.prepare()
+	m.Style.prepare()
+	return nil
 }
 
 // Fingerprint computes that of a message which was not rejected whole.
@@ -213,12 +219,12 @@ func Fingerprint(m *record.Message, style *Style) record.Digest {
 
 // nameUnsupportedForm replaces the failure to find a document with a better one, if the message is of a kind that is known and not read.
 func (m *Message) nameUnsupportedForm(failure error) error {
-	raw, err := io.ReadAll(io.LimitReader(m.Reader(), unsupportedHeadSize))
+	raw, err := m.start(unsupportedHeadSize)
 	if err != nil || m.input.Problem != nil {
 		return cmp.Or(err, failure)
 	}
-	text := strings.TrimPrefix(m.encoding.Preview(string(raw)), charset.BOM)
-	if problem := cmp.Or(containerProblem(string(raw)), unsupportedProblem(text)); problem != nil {
+	text := strings.TrimPrefix(m.encoding.Preview(raw), charset.BOM)
+	if problem := cmp.Or(containerProblem(raw), unsupportedProblem(text)); problem != nil {
 		m.IsNewType = false
 		return problem
 	}
@@ -243,10 +249,11 @@ func (m *Message) analyzeAs(form Form) (*layout, error) {
 
 // analyzeAsText gives a message in which XML has found no document to the mappings of text records.
 // They take no record that the splitter has cut out already.
-func (m *Message) analyzeAsText(notXML error) (*layout, error) {
+func (m *Message) analyzeAsText(asXML *layout, notXML error) (*layout, error) {
 	chosen, err := m.set.chooseRecords(m.decoded())
 	switch {
 	case chosen == nil && (err == nil || m.input.IsRecord):
+		m.Root, m.IsNewType = asXML.unmatched, asXML.isNewType
 		return nil, notXML
 	case chosen == nil:
 		return nil, err
@@ -256,16 +263,6 @@ func (m *Message) analyzeAsText(notXML error) (*layout, error) {
 	}
 	m.set = chosen
 	return m.analyzeAs(Text)
-}
-
-// prefix returns enough of r's start to detect its form and encoding.
-func prefix(r io.Reader) (string, error) {
-	var head [512]byte
-	n, err := io.ReadFull(r, head[:])
-	if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
-		err = nil
-	}
-	return string(head[:n]), err
 }
 
 // errStopped ends a split when no more documents are wanted.

@@ -50,7 +50,7 @@ func newXMLStyle(m *metadata.Mapping, wrappers []string) (*Style, []byte) {
 		}
 	}
 	style.Lead, style.Indents = indent, []string{indent, indent + "  "}
-	style.xmlStyle.prepare()
+	style.prepare()
 	var declared scope
 	style.Prefix, declared = newScope(m)
 	for _, b := range declared {

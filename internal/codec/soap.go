@@ -1,6 +1,7 @@
 package codec
 
 import (
+	"bufio"
 	"encoding/xml"
 	"io"
 	"slices"
@@ -30,9 +31,10 @@ var receiverRoles = map[string][]string{
 
 // ReadSOAP reads a message up to the start of its SOAP body. It stops quietly at a mistake, which [Set.Open] will report.
 func ReadSOAP(input record.Input, understands func(xml.Name) bool) (request SOAPRequest) {
-	head, _ := prefix(io.NewSectionReader(input.Body, 0, input.Size))
-	encoding, _ := charset.Of(head, input.Encoding)
-	scanner := xmlscan.New(encoding.NewReader(io.NewSectionReader(input.Body, 0, input.Size)))
+	body := bufio.NewReaderSize(io.NewSectionReader(input.Body, 0, input.Size), headSize)
+	head, _ := body.Peek(headSize)
+	encoding, _ := charset.Of(string(head), input.Encoding)
+	scanner := xmlscan.New(encoding.NewReader(body))
 	enter := func(in scope, t *xmlscan.Token) (xml.Name, scope) {
 		in.declareAmong(t.Attributes)
 		prefix, local := xmlscan.SplitName(t.Name)

@@ -39,15 +39,8 @@ func (s *Style) ContentType() string {
 	return "text/plain; charset=" + s.charset.String()
 }
 
-// prepare fills in what follows from the stored fields.
-func (s *Style) prepare() (err error) {
-	s.charset, err = charset.Lookup(s.Encoding)
-	s.xmlStyle.prepare()
-	return err
-}
-
 // Style parses a stored style.
-func (c *Coder) Style(stored []byte) (*Style, error) {
+func (c *Coder) Style(stored []byte) (_ *Style, err error) {
 	if s := c.styles[string(stored)]; s != nil {
 		return s, nil
 	}
@@ -55,9 +48,10 @@ func (c *Coder) Style(stored []byte) (*Style, error) {
 	if err := json.Unmarshal(stored, s); err != nil {
 		return nil, fmt.Errorf("the message's style is damaged: %w", err)
 	}
-	if err := s.prepare(); err != nil {
+	if s.charset, err = charset.Lookup(s.Encoding); err != nil {
 		return nil, err
 	}
+	s.prepare()
 	if c.styles == nil || len(c.styles) > 100 {
 		c.styles = map[string]*Style{}
 	}

@@ -44,6 +44,7 @@ const (
 
 var defaultEscapes = [len(escapable)]string{"&amp;", "&lt;", "&gt;", `"`, "'"}
 
+// prepare fills in what follows from the stored fields.
 func (s *xmlStyle) prepare() {
 	s.indents = append([]string(nil), s.Indents...)
 	for len(s.indents) < len(s.Indents)+8 {

@@ -75,20 +75,12 @@ func cutMarkup(text string) (before, markup, after string) {
 		return text, "", ""
 	}
 	to := from + 1
-	through := func(start, end string) int {
-		return from + len(start) + strings.Index(text[from+len(start):], end) + len(end)
+	if text[to] == '?' || text[to] == '!' {
+		_, rest := xmlscan.CutMarkup(text[from:])
+		to = len(text) - len(rest)
 	}
-	switch {
-	case text[to] == '?':
-		to = through("<?", "?>")
-	case text[to] == '!' && text[to+1] == '-':
-		to = through("<!--", "-->")
-	case text[to] == '!':
-		to = through("<![", "]]>")
-	default:
-		for text[to-1] != '>' {
-			to++
-		}
+	for text[to-1] != '>' {
+		to++
 	}
 	return text[:from], text[from:to], text[to:]
 }

@@ -20,27 +20,6 @@ type Root struct {
 	Line            int
 }
 
-// noMatchError rejects a message in which no document was found.
-type noMatchError struct {
-	Root
-	emptyFor *metadata.Mapping // set if the message has the parent of that mapping's documents
-}
-
-func (e *noMatchError) Error() string { return e.problem().Error() }
-
-func (e *noMatchError) problem() *record.Problem {
-	if m := e.emptyFor; m != nil {
-		return &record.Problem{
-			Reason: record.Unclaimed, Line: e.Line, Path: e.Name, Value: e.Namespace,
-			Cause: fmt.Sprintf("it is an envelope with no document in it, since it has no %s", m.Document),
-		}
-	}
-	return &record.Problem{
-		Reason: record.Unclaimed, Line: e.Line, Path: e.Name, Value: e.Namespace,
-		Cause: "it holds no IDoc, and no mapping matches this element", Hint: record.HintInfer,
-	}
-}
-
 // xmlSplitter walks the envelope of a message, and cuts out the documents.
 type xmlSplitter struct {
 	*layout
@@ -49,11 +28,13 @@ type xmlSplitter struct {
 	emit     func(RawDocument) error
 	detector xmlDetector
 
-	path          []string              // the local names of the open elements
-	declarations  []string              // on them
-	readFrom      map[documentSite]bool // where documents stand that read their enclosing elements
-	noMatch       noMatchError          // in case no document is found
-	hasRoot       bool                  // else its Root is a transport wrapper
+	path          []string          // the local names of the open elements
+	declarations  []string          // on them
+	readPaths     map[string]bool   // of the elements that ../ paths lead into
+	latest        *metadata.Mapping // of the last document
+	root          Root
+	hasRoot       bool              // else root is a transport wrapper
+	emptyFor      *metadata.Mapping // set if the message has the parent of that mapping's documents
 	isOfOtherType bool
 	position      int
 	gap           int64 // where the last document ended
@@ -61,6 +42,7 @@ type xmlSplitter struct {
 
 func (xmlForm) split(set *Set, text source, l *layout, emit func(RawDocument) error) error {
 	s := xmlSplitter{layout: l, set: set, scanner: text.scanner(), emit: emit, detector: xmlDetector{style: &l.style.xmlStyle}}
+	s.readPaths = map[string]bool{}
 	s.scanner.Hold(0)
 	err := s.children(wrapper, 0)
 	if syntax, ok := errors.AsType[*xmlscan.Error](err); ok {
@@ -69,12 +51,24 @@ func (xmlForm) split(set *Set, text source, l *layout, emit func(RawDocument) er
 		return err
 	}
 	if s.position == 0 {
-		return new(s.noMatch)
+		return s.noMatch(s.emptyFor)
 	}
 	l.outside(s.position, s.scanner.Text(s.gap, s.scanner.Offset()))
 	s.detector.finish()
-	l.unmappedPaths = s.unreadPaths()
+	const reported = 20
+	unread := slices.DeleteFunc(l.unmappedPaths, func(path string) bool { return s.readPaths[path] })
+	l.unmappedPaths = unread[:min(len(unread), reported)]
 	return nil
+}
+
+// noMatch rejects a message in which no document was found.
+func (s *xmlSplitter) noMatch(emptyFor *metadata.Mapping) error {
+	s.unmatched, s.isNewType = new(s.root), emptyFor == nil
+	cause, hint := "it holds no IDoc, and no mapping matches this element", record.HintInfer
+	if emptyFor != nil {
+		cause, hint = "it is an envelope with no document in it, since it has no "+emptyFor.Document, ""
+	}
+	return &record.Problem{Reason: record.Unclaimed, Line: s.root.Line, Path: s.root.Name, Value: s.root.Namespace, Cause: cause, Hint: hint}
 }
 
 func malformed(syntax *xmlscan.Error) *record.Problem {
@@ -114,7 +108,7 @@ func (s *xmlSplitter) element(t *xmlscan.Token, parent role, wrappers int) error
 	if parent == wrapper {
 		own = roleOf(local, namespace(), wrapper, header)
 		if len(s.path) == 1 || own == counted && !s.hasRoot {
-			s.noMatch.Root, s.hasRoot = Root{local, namespace(), s.scanner.Line(t.Offset)}, own == counted
+			s.root, s.hasRoot = Root{local, namespace(), s.scanner.Line(t.Offset)}, own == counted
 		}
 	}
 	if own != counted {
@@ -138,10 +132,10 @@ func (s *xmlSplitter) element(t *xmlscan.Token, parent role, wrappers int) error
 
 // noteExpected tells an empty envelope from a message of another type, or of another namespace.
 func (s *xmlSplitter) noteExpected(path []string) {
-	if m := s.noMatch.emptyFor; m != nil && pathMatches(m.Document, path) {
-		s.noMatch.emptyFor, s.isOfOtherType = nil, true
+	if m := s.emptyFor; m != nil && pathMatches(m.Document, path) {
+		s.emptyFor, s.isOfOtherType = nil, true
 	} else if m == nil && !s.isOfOtherType {
-		s.noMatch.emptyFor = s.set.expectedIn(path)
+		s.emptyFor = s.set.expectedIn(path)
 	}
 }
 
@@ -154,34 +148,14 @@ func (s *xmlSplitter) noteUnmappedPath(from int) {
 	}
 }
 
-// A documentSite is a mapping, and the path of an element that holds documents of it.
-type documentSite struct {
-	mapping *metadata.Mapping
-	parent  string
-}
-
-func (s *xmlSplitter) noteSite(m *metadata.Mapping) {
-	const most = 100
-	if s.isKnown || m == nil || len(m.Enclosing) == 0 || len(s.readFrom) == most {
-		return
-	}
-	if s.readFrom == nil {
-		s.readFrom = map[documentSite]bool{}
-	}
-	s.readFrom[documentSite{m, strings.Join(s.path, "/")}] = true
-}
-
-// unreadPaths returns the unmapped paths, without those that a ../ path leads into.
-func (s *xmlSplitter) unreadPaths() []string {
-	const most = 20
-	paths := s.unmappedPaths
-	for site := range s.readFrom {
-		for _, field := range site.mapping.Enclosing {
-			read := path.Join("/", site.parent, strings.Repeat("../", field.Up-1), field.Steps[0].Local)
-			paths = slices.DeleteFunc(paths, func(p string) bool { return p == read })
+// noteReadPaths remembers where the ../ paths of a document in the open element lead.
+func (s *xmlSplitter) noteReadPaths(fields []*metadata.Element) {
+	const most = 10_000
+	for _, field := range fields {
+		if len(s.readPaths) < most {
+			s.readPaths[path.Join("/", strings.Join(s.path, "/"), strings.Repeat("../", field.Up-1), field.Steps[0].Local)] = true
 		}
 	}
-	return paths[:min(len(paths), most)]
 }
 
 // document reads from a document's start tag to its end.
@@ -219,7 +193,10 @@ func (s *xmlSplitter) document(start *xmlscan.Token, mapping *metadata.Mapping) 
 	if !s.isKnown && !s.set.ContentOnly {
 		s.detector.document(doc.Text)
 	}
-	s.noteSite(doc.Mapping)
+	if m := doc.Mapping; m != nil && !s.isKnown && (outside != "" || m != s.latest) { // else it has the paths of the one before
+		s.noteReadPaths(m.Enclosing)
+	}
+	s.latest = doc.Mapping
 	s.position++
 	return s.emit(doc)
 }
@@ -247,8 +224,8 @@ func (s *xmlSplitter) checkEnvelopeSize(offset int64) error {
 	switch {
 	case int64(len(s.envelope))+offset-s.gap <= MaxEnvelope:
 		return nil
-	case s.position == 0 && s.noMatch.Name != "":
-		return &noMatchError{Root: s.noMatch.Root}
+	case s.position == 0 && s.root.Name != "":
+		return s.noMatch(nil)
 	}
 	return &record.Problem{
 		Reason: record.Malformed, Line: s.scanner.Line(offset), Path: strings.Join(s.path, "/"),

@@ -33,6 +33,8 @@ const (
 	namePart        // may continue a name
 	legal           // may appear in a document
 	plain           // stands for itself, and is not usually escaped
+	decimal
+	hexadecimal
 )
 
 // classes is never written after this.
@@ -52,6 +54,8 @@ var classes = func() (table [256]class) {
 	add(plain, "\t\n")
 	add(nameStart|namePart, "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz_:")
 	add(namePart, "0123456789-.")
+	add(decimal|hexadecimal, "0123456789")
+	add(hexadecimal, "abcdefABCDEF")
 	return table
 }()
 

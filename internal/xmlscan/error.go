@@ -15,6 +15,11 @@ type Error struct {
 	Message  string // the cause, and what to do
 	TooLarge bool   // the cause is more than MaxHeld bytes
 	NotUTF8  bool   // the cause is a byte of another encoding
+
+	at int // the index in the window, from which Scanner.located fills in the place
+	// truncated means that the window ended first. That is an error only if
+	// the input ends there too.
+	truncated bool
 }
 
 func (e *Error) Error() string {
@@ -28,33 +33,23 @@ func (e *Error) Error() string {
 	return text + ": " + e.Message
 }
 
-// A scanError is what stopped the scanning of a token, at an index of the window.
-type scanError struct {
-	at                int
-	message           string
-	notUTF8, tooLarge bool
-	// truncated means that the window ended first. That is an error only if
-	// the input ends there too.
-	truncated bool
+func errorAt(at int, format string, args ...any) *Error {
+	return &Error{at: at, Message: fmt.Sprintf(format, args...)}
 }
 
-func errorAt(at int, format string, args ...any) *scanError {
-	return &scanError{at: at, message: fmt.Sprintf(format, args...)}
+func truncated(text string) *Error {
+	return &Error{at: len(text), truncated: true}
 }
 
-func truncated(text string) *scanError {
-	return &scanError{at: len(text), truncated: true}
-}
-
-func tooLarge(at int) *scanError {
+func tooLarge(at int) *Error {
 	f := errorAt(at, "a single document or piece of text is larger than %d MiB; split it", MaxHeld>>20)
-	f.tooLarge = true
+	f.TooLarge = true
 	return f
 }
 
 // expected reports that text[i] is not what the grammar wants. A missing or
 // illegal character is the better explanation, so it comes first.
-func expected(text string, i int, what string) *scanError {
+func expected(text string, i int, what string) *Error {
 	r, _, f := scanChar(text, i)
 	if f != nil {
 		return f

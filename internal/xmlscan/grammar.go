@@ -5,7 +5,7 @@ import "strings"
 // scan describes the token at s.pos in s.token, except for its span, and returns
 // the index after it. After an error the document's state is unchanged, so that the
 // token can be scanned again in a larger window.
-func (s *Scanner) scan() (end int, f *scanError) {
+func (s *Scanner) scan() (end int, f *Error) {
 	text := s.text
 	i := s.pos
 	t := &s.token
@@ -35,7 +35,7 @@ func (s *Scanner) scan() (end int, f *scanError) {
 }
 
 // scanSpaceAroundRoot accepts the white space before or after the root element.
-func (s *Scanner) scanSpaceAroundRoot() (int, *scanError) {
+func (s *Scanner) scanSpaceAroundRoot() (int, *Error) {
 	text, i := s.text, s.pos
 	if s.origin.offset == 0 && i == 0 && strings.HasPrefix(text, byteOrderMark) {
 		i = len(byteOrderMark)
@@ -51,7 +51,7 @@ func (s *Scanner) scanSpaceAroundRoot() (int, *scanError) {
 	return 0, errorAt(end, "text outside the root element; remove it, or check that the file is XML")
 }
 
-func (s *Scanner) scanStartTag() (int, *scanError) {
+func (s *Scanner) scanStartTag() (int, *Error) {
 	text := s.text
 	start := s.pos
 	t := &s.token
@@ -76,7 +76,7 @@ func (s *Scanner) scanStartTag() (int, *scanError) {
 }
 
 // scanAttributes accepts what follows the name in a start tag, up to its '>'.
-func (s *Scanner) scanAttributes(lead int) (int, *scanError) {
+func (s *Scanner) scanAttributes(lead int) (int, *Error) {
 	text, t := s.text, &s.token
 	for {
 		i := skip(text, lead, blank)
@@ -90,7 +90,7 @@ func (s *Scanner) scanAttributes(lead int) (int, *scanError) {
 		case i == lead:
 			return 0, expected(text, i, "a blank, '>' or '/>'")
 		}
-		var f *scanError
+		var f *Error
 		if lead, f = s.scanAttribute(lead, i); f != nil {
 			return 0, f
 		}
@@ -99,7 +99,7 @@ func (s *Scanner) scanAttributes(lead int) (int, *scanError) {
 
 // scanAttribute accepts the attribute whose name is at start, after the white
 // space at lead, and adds it to the token.
-func (s *Scanner) scanAttribute(lead, start int) (int, *scanError) {
+func (s *Scanner) scanAttribute(lead, start int) (int, *Error) {
 	text, t := s.text, &s.token
 	assign, f := scanName(text, start)
 	if f != nil {
@@ -153,7 +153,7 @@ func (s *Scanner) isDuplicate(name string) bool {
 	return seen
 }
 
-func (s *Scanner) scanEndTag() (end int, f *scanError) {
+func (s *Scanner) scanEndTag() (end int, f *Error) {
 	if len(s.open) == 0 {
 		return 0, errorAt(s.pos, "this end tag closes nothing; remove it")
 	}
@@ -178,7 +178,7 @@ func (s *Scanner) scanEndTag() (end int, f *scanError) {
 }
 
 // scanMarkup accepts the tokens that begin with "<!" or "<?".
-func (s *Scanner) scanMarkup() (int, *scanError) {
+func (s *Scanner) scanMarkup() (int, *Error) {
 	text, t := s.text, &s.token
 	opener, end, f := scanKeyword(text, s.pos+1, "?", "!--", "![CDATA[", "!DOCTYPE")
 	t.Name = ""
@@ -213,7 +213,7 @@ func (s *Scanner) scanMarkup() (int, *scanError) {
 	return end, nil
 }
 
-func (s *Scanner) checkDeclaration(raw string) *scanError {
+func (s *Scanner) checkDeclaration(raw string) *Error {
 	switch {
 	case s.stage != atStart:
 		return misplacedDeclaration(s.pos)

@@ -1,6 +1,7 @@
 package xmlscan
 
 import (
+	"strconv"
 	"strings"
 	"unicode/utf8"
 )
@@ -9,14 +10,14 @@ import (
 // text, and returns the index after it or an error. None keeps any state, so a
 // token that a window cuts short is simply scanned again.
 
-func scanChar(text string, i int) (r rune, end int, f *scanError) {
+func scanChar(text string, i int) (r rune, end int, f *Error) {
 	r, size := utf8.DecodeRuneInString(text[i:])
 	switch {
 	case r == utf8.RuneError && size <= 1 && !utf8.FullRuneInString(text[i:]):
 		return 0, 0, truncated(text)
 	case r == utf8.RuneError && size == 1:
 		f = errorAt(i, "byte 0x%02X is not valid UTF-8: the file seems to be in another encoding than its XML declaration says", text[i])
-		f.notUTF8 = true
+		f.NotUTF8 = true
 		return 0, 0, f
 	case !IsChar(r):
 		return 0, 0, errorAt(i, "XML does not allow the character %U; remove it", r)
@@ -25,7 +26,7 @@ func scanChar(text string, i int) (r rune, end int, f *scanError) {
 }
 
 // scanName succeeds only if a whole character follows the name.
-func scanName(text string, start int) (int, *scanError) {
+func scanName(text string, start int) (int, *Error) {
 	end := skip(text, start, namePart)
 	if end < len(text) && text[end] < utf8.RuneSelf && classes[text[start]]&nameStart != 0 && end-start <= MaxName {
 		return end, nil
@@ -41,7 +42,7 @@ func scanName(text string, start int) (int, *scanError) {
 }
 
 // scanByte accepts b and nothing else.
-func scanByte(text string, i int, b byte) (int, *scanError) {
+func scanByte(text string, i int, b byte) (int, *Error) {
 	if is(text, i, b) {
 		return i + 1, nil
 	}
@@ -49,7 +50,7 @@ func scanByte(text string, i int, b byte) (int, *scanError) {
 }
 
 // scanBlanks accepts one white space character or more.
-func scanBlanks(text string, i int) (int, *scanError) {
+func scanBlanks(text string, i int) (int, *Error) {
 	if end := skip(text, i, blank); end > i {
 		return end, nil
 	}
@@ -57,7 +58,7 @@ func scanBlanks(text string, i int) (int, *scanError) {
 }
 
 // scanKeyword accepts one of words, none of which may begin another.
-func scanKeyword(text string, i int, words ...string) (word string, end int, f *scanError) {
+func scanKeyword(text string, i int, words ...string) (word string, end int, f *Error) {
 	for _, word := range words {
 		if strings.HasPrefix(text[i:], word) {
 			return word, i + len(word), nil
@@ -70,11 +71,11 @@ func scanKeyword(text string, i int, words ...string) (word string, end int, f *
 }
 
 // scanThrough accepts any legal characters, and then the first closer.
-func scanThrough(text string, i int, closer string) (int, *scanError) {
+func scanThrough(text string, i int, closer string) (int, *Error) {
 	body, _, closed := strings.Cut(text[i:], closer)
 	end := i + len(body)
 	for i = skip(text[:end], i, legal); i < end; i = skip(text[:end], i, legal) {
-		var f *scanError
+		var f *Error
 		if _, i, f = scanChar(text, i); f != nil {
 			return 0, f
 		}
@@ -86,7 +87,7 @@ func scanThrough(text string, i int, closer string) (int, *scanError) {
 }
 
 // scanText accepts character data up to the next '<'.
-func scanText(text string, i int) (end int, escaped bool, f *scanError) {
+func scanText(text string, i int) (end int, escaped bool, f *Error) {
 	for f == nil {
 		if i = skip(text, i, plain); i == len(text) {
 			return 0, false, truncated(text)
@@ -113,7 +114,7 @@ func scanText(text string, i int) (end int, escaped bool, f *scanError) {
 }
 
 // scanValue accepts an attribute's value, up to its closing quote.
-func scanValue(text string, i int, quote byte) (end int, f *scanError) {
+func scanValue(text string, i int, quote byte) (end int, f *Error) {
 	for f == nil {
 		if i = skip(text, i, plain); i == len(text) {
 			return 0, truncated(text)
@@ -133,7 +134,7 @@ func scanValue(text string, i int, quote byte) (end int, f *scanError) {
 }
 
 // scanReference accepts the reference whose '&' is at start.
-func scanReference(text string, start int) (r rune, end int, f *scanError) {
+func scanReference(text string, start int) (r rune, end int, f *Error) {
 	if is(text, start+1, '#') {
 		return scanCharReference(text, start)
 	}
@@ -160,14 +161,14 @@ func scanReference(text string, start int) (r rune, end int, f *scanError) {
 	return 0, 0, errorAt(start, "the entity %s is not one of the five predefined, and no other is expanded; write the text itself", text[start:end])
 }
 
-func scanCharReference(text string, start int) (r rune, end int, f *scanError) {
-	first, base := start+len("&#"), rune(10)
+func scanCharReference(text string, start int) (r rune, end int, f *Error) {
+	first, digits, base := start+len("&#"), decimal, 10
 	if is(text, first, 'x') {
-		first, base = first+1, 16
+		first, digits, base = first+1, hexadecimal, 16
 	}
-	for end = first; end < len(text) && digit(text[end]) < base; end++ {
-		r = min(r*base+digit(text[end]), utf8.MaxRune+1) // saturates rather than wraps
-	}
+	end = skip(text, first, digits)
+	number, _ := strconv.ParseInt(text[first:end], base, 32) // one that is too large gives the largest, which is no character
+	r = rune(number)
 	switch {
 	case end == len(text):
 		return 0, 0, truncated(text)
@@ -179,21 +180,8 @@ func scanCharReference(text string, start int) (r rune, end int, f *scanError) {
 	return r, end + 1, nil
 }
 
-// digit returns the value of a hexadecimal digit, and 16 for any other byte.
-func digit(b byte) rune {
-	switch {
-	case '0' <= b && b <= '9':
-		return rune(b - '0')
-	case 'a' <= b && b <= 'f':
-		return rune(b-'a') + 10
-	case 'A' <= b && b <= 'F':
-		return rune(b-'A') + 10
-	}
-	return 16
-}
-
 // scanComment accepts what follows "<!--".
-func scanComment(text string, i int) (int, *scanError) {
+func scanComment(text string, i int) (int, *Error) {
 	end, f := scanThrough(text, i, "--")
 	switch {
 	case f != nil:
@@ -207,7 +195,7 @@ func scanComment(text string, i int) (int, *scanError) {
 }
 
 // scanInstruction accepts what follows "<?".
-func scanInstruction(text string, start int) (target string, end int, f *scanError) {
+func scanInstruction(text string, start int) (target string, end int, f *Error) {
 	if end, f = scanName(text, start); f != nil {
 		return "", 0, f
 	}

@@ -18,12 +18,12 @@ var declaration = regexp.MustCompile(`^<\?xml` +
 // isReserved reports whether only the declaration may have such a target.
 func isReserved(target string) bool { return strings.EqualFold(target, "xml") }
 
-func misplacedDeclaration(at int) *scanError {
+func misplacedDeclaration(at int) *Error {
 	return errorAt(at, "an XML declaration may appear only at the start; if files were joined, split them again")
 }
 
 // scanDoctype accepts what follows "<!DOCTYPE".
-func scanDoctype(text string, i int) (end int, f *scanError) {
+func scanDoctype(text string, i int) (end int, f *Error) {
 	if i, f = scanBlanks(text, i); f != nil {
 		return 0, f
 	}
@@ -43,7 +43,7 @@ func scanDoctype(text string, i int) (end int, f *scanError) {
 	return scanByte(text, skip(text, i, blank), '>')
 }
 
-func scanExternalID(text string, start int) (int, *scanError) {
+func scanExternalID(text string, start int) (int, *Error) {
 	word, i, f := scanKeyword(text, start, "SYSTEM", "PUBLIC")
 	if f == nil && word == "PUBLIC" {
 		i, f = scanLiteral(text, i)
@@ -55,7 +55,7 @@ func scanExternalID(text string, start int) (int, *scanError) {
 }
 
 // scanLiteral accepts white space and then quoted text.
-func scanLiteral(text string, start int) (int, *scanError) {
+func scanLiteral(text string, start int) (int, *Error) {
 	i, f := scanBlanks(text, start)
 	if f != nil {
 		return 0, f
@@ -68,7 +68,7 @@ func scanLiteral(text string, start int) (int, *scanError) {
 }
 
 // scanSubset accepts an internal subset and its closing bracket.
-func scanSubset(text string, i int) (end int, f *scanError) {
+func scanSubset(text string, i int) (end int, f *Error) {
 	for f == nil {
 		start := skip(text, i, blank)
 		var word string
@@ -95,7 +95,7 @@ func scanSubset(text string, i int) (end int, f *scanError) {
 
 // scanMarkupDeclaration accepts what follows a keyword such as "<!ENTITY". As
 // nothing acts on declarations, only their characters and quotes are checked.
-func scanMarkupDeclaration(text string, start int) (int, *scanError) {
+func scanMarkupDeclaration(text string, start int) (int, *Error) {
 	i, f := scanBlanks(text, start)
 	for f == nil {
 		switch {

@@ -65,7 +65,7 @@ func (s *Scanner) Next() (*Token, error) {
 			continue
 		}
 		if end > MaxHeld && end-s.firstKept() > MaxHeld {
-			s.err = s.toError(tooLarge(s.firstKept()))
+			s.err = s.located(tooLarge(s.firstKept()))
 			break
 		}
 		s.token.Raw, s.token.Offset = s.text[s.pos:end], s.Offset()
@@ -126,10 +126,6 @@ func (s *Scanner) canSkipLeaf() bool {
 	return 0 < len(s.open) && len(s.open) < MaxDepth && !s.token.SelfClosing
 }
 
-// Depth returns the number of open elements. It counts the element whose Start
-// was just returned, and not the one whose End was.
-func (s *Scanner) Depth() int { return len(s.open) }
-
 // Hold keeps the input from offset on available to Text and Line, and releases
 // what is before it. The offset must be held already, or not before the
 // current token. Holding more than [MaxHeld] bytes is an [*Error].
@@ -149,13 +145,13 @@ func (s *Scanner) firstKept() int { return s.index(min(s.hold, s.Offset())) }
 
 // refillOrFail reads more input if f is only the end of the window. Otherwise it returns
 // the error that ends the scan.
-func (s *Scanner) refillOrFail(f *scanError) error {
+func (s *Scanner) refillOrFail(f *Error) error {
 	keep := s.firstKept()
 	switch {
 	case !f.truncated:
-		return s.toError(f)
+		return s.located(f)
 	case len(s.text)-keep > MaxHeld:
-		return s.toError(tooLarge(keep))
+		return s.located(tooLarge(keep))
 	case s.readErr != nil:
 		return s.readErr
 	case s.source != nil:
@@ -166,24 +162,19 @@ func (s *Scanner) refillOrFail(f *scanError) error {
 		}
 		return nil
 	case s.pos < len(s.text) && (s.text[s.pos] == '<' || len(s.open) == 0):
-		return s.toError(errorAt(s.pos, "the input ends before this markup is closed; check that the file is complete"))
+		return s.located(errorAt(s.pos, "the input ends before this markup is closed; check that the file is complete"))
 	case len(s.open) > 0:
-		return s.toError(errorAt(f.at, "the input ends before </%s>; check that the file is complete", s.open[len(s.open)-1]))
+		return s.located(errorAt(f.at, "the input ends before </%s>; check that the file is complete", s.open[len(s.open)-1]))
 	case s.stage != afterRootStart:
-		return s.toError(errorAt(f.at, "the input has no root element; check that the file is XML and not empty"))
+		return s.located(errorAt(f.at, "the input has no root element; check that the file is XML and not empty"))
 	}
 	return io.EOF
 }
 
-func (s *Scanner) toError(f *scanError) *Error {
-	at := s.locate(f.at)
-	return &Error{
-		NotUTF8:  f.notUTF8,
-		TooLarge: f.tooLarge,
-		Offset:   at.offset,
-		Line:     at.line + 1,
-		Path:     strings.Join(s.open, "/"),
-		Near:     excerpt(s.text, f.at),
-		Message:  f.message,
-	}
+// located fills in where in the input an error is.
+func (s *Scanner) located(e *Error) *Error {
+	at := s.locate(e.at)
+	e.Offset, e.Line = at.offset, at.line+1
+	e.Path, e.Near = strings.Join(s.open, "/"), excerpt(s.text, e.at)
+	return e
 }

@@ -130,14 +130,14 @@ func tokens(s *Scanner) ([]Token, error) {
 }
 
 func skipInnermost(s *Scanner) (end int64, err error) {
-	err = s.SkipTo(s.Depth() - 1)
+	err = s.SkipTo(len(s.open) - 1)
 	return s.Offset(), err
 }
 
 // skipRoot checks a whole document, passing over its root with Skip.
 func skipRoot(s *Scanner) (end int64, err error) {
 	for err == nil {
-		if _, err = s.Next(); err == nil && s.Depth() == 1 {
+		if _, err = s.Next(); err == nil && len(s.open) == 1 {
 			end, err = skipInnermost(s)
 		}
 	}
@@ -312,8 +312,8 @@ func TestSkipFinishesTheInnermostElement(t *testing.T) {
 		}
 	}
 	for i, want := range []int64{19, 27} {
-		if end, err := skipInnermost(s); end != want || err != nil || s.Depth() != 1-i {
-			t.Errorf("got %d, %v at depth %d, want %d at depth %d", end, err, s.Depth(), want, 1-i)
+		if end, err := skipInnermost(s); end != want || err != nil || len(s.open) != 1-i {
+			t.Errorf("got %d, %v at depth %d, want %d at depth %d", end, err, len(s.open), want, 1-i)
 		}
 	}
 }

@@ -56,7 +56,7 @@ func (t *Tree) Parse(element string) error {
 	s := &t.scanner
 	s.reset(element)
 	if len(element) > MaxHeld {
-		return s.toError(tooLarge(0))
+		return s.located(tooLarge(0))
 	}
 	for {
 		if s.canSkipLeaf() {

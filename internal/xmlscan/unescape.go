@@ -33,7 +33,7 @@ func unescape(raw, special string, space byte) string {
 			raw = raw[end:]
 		case raw[0] == '<':
 			var text string
-			text, raw = cutMarkup(raw)
+			text, raw = CutMarkup(raw)
 			value.WriteString(text)
 		case strings.HasPrefix(raw, "\r\n"):
 			value.WriteByte(space)
@@ -47,8 +47,8 @@ func unescape(raw, special string, space byte) string {
 	return value.String()
 }
 
-// cutMarkup returns the text of the markup that raw begins with, and what follows.
-func cutMarkup(raw string) (text, rest string) {
+// CutMarkup returns the text of the CDATA section, comment or instruction that raw begins with, and what follows.
+func CutMarkup(raw string) (text, rest string) {
 	var closed bool
 	switch {
 	case strings.HasPrefix(raw, "<![CDATA["):
