@@ -55,9 +55,6 @@ func (d *flatDetector) observe(r *flatRecord, control string, m measure) {
 		if r.isBlank() || len(d.segments) == maxNames {
 			return
 		}
-		if d.byName == nil {
-			d.byName = map[string]*segmentStats{}
-		}
 		segment = &segmentStats{name: strings.Clone(r.name())}
 		d.byName[segment.name] = segment
 		d.segments = append(d.segments, segment)

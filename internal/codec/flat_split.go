@@ -38,6 +38,7 @@ type flatSplitter struct {
 
 func (flatForm) split(set *Set, text source, l *layout, emit func(RawDocument) error) error {
 	s := flatSplitter{layout: l, set: set, stream: text.stream, window: text.whole}
+	s.detector.byName = map[string]*segmentStats{}
 	err := s.fill()
 	skipped := s.window[:preamble(s.window)]
 	s.window, s.line = s.window[len(skipped):], 1+lineEnds(skipped)
@@ -105,10 +106,10 @@ func (s *flatSplitter) document(emit func(RawDocument) error) error {
 			s.line++
 		}
 		if s.line-doc.Line > MaxParts {
-			return oversized(doc, tooManyRecords)
+			return s.rejectOversized(doc, tooManyRecords)
 		}
 		if s.next > MaxDocument {
-			return oversized(doc, tooLarge)
+			return s.rejectOversized(doc, tooLarge)
 		}
 		if err := s.fill(); err != nil {
 			return err

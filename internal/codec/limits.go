@@ -28,11 +28,12 @@ var (
 	tooManyValues   = fmt.Sprintf("its rows have more than %d values, NULLs included; split it at its source, or map fewer fields", MaxValues)
 )
 
-// oversized rejects the message of a document that passes a limit. An IDoc has no parts that could be documents themselves.
-func oversized(doc RawDocument, cause string) *record.Problem {
+// rejectOversized rejects the message of a document that passes a limit. An IDoc has no parts that could be documents themselves.
+func (l *layout) rejectOversized(doc RawDocument, cause string) error {
 	if doc.Mapping == nil || doc.Mapping.IDoc != "" {
 		return &record.Problem{Reason: record.Malformed, Line: doc.Line, Cause: cause + "; split it at its source"}
 	}
+	l.oversized = doc.Mapping
 	return &record.Problem{Reason: record.Malformed, Line: doc.Line, Cause: cause, Hint: record.HintDocument}
 }
 

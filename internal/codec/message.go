@@ -35,7 +35,7 @@ type Message struct {
 	Root *Root
 	// IsNewType says that a mapping for Root is what it lacks. It is neither an empty envelope nor a form that is not read.
 	IsNewType bool
-	Oversized *metadata.Mapping // that matches a document which is too large
+	Oversized *metadata.Mapping // that matches a document which is too large, and is no IDoc
 	Style     *Style
 
 	set          *Set

@@ -53,9 +53,7 @@ func newXMLStyle(m *metadata.Mapping, wrappers []string) (*Style, []byte) {
 	style.prepare()
 	var declared scope
 	style.Prefix, declared = newScope(m)
-	for _, b := range declared {
-		style.Declarations = append(style.Declarations, style.declaration(b.prefix, b.uri))
-	}
+	style.Declarations = style.declarations(declared)
 	return style, envelopeAround(head, tail)
 }
 

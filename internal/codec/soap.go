@@ -92,10 +92,6 @@ func InSOAP(style *Style, envelope []byte, d *record.Document) ([]byte, *Style) 
 		in = append(in, binding{"", idoc.SOAPNamespace})
 	}
 	in.declare(style.Scope...)
-	var declarations strings.Builder
-	for _, b := range in.inForce() {
-		declarations.WriteString(request.declaration(b.prefix, b.uri))
-	}
 	soap := in.unused("soap")
 	head := `<?xml version="1.0" encoding="UTF-8"?>` + "\n<" + soap + ":Envelope" + request.declaration(soap, xmlscan.SOAP11) + "><" + soap + ":Body"
 	tail := "</" + soap + ":Body></" + soap + ":Envelope>\n"
@@ -103,5 +99,5 @@ func InSOAP(style *Style, envelope []byte, d *record.Document) ([]byte, *Style) 
 		packet := packetName(d, envelope)
 		head, tail = head+"><"+packet, "</"+packet+">"+tail
 	}
-	return envelopeAround(head+declarations.String()+">", tail), &request
+	return envelopeAround(head+strings.Join(request.declarations(in), "")+">", tail), &request
 }

@@ -92,15 +92,15 @@ func hasStartTag(text string) bool {
 
 // neededDeclarations returns the envelope's declarations that a document may rely on. SAP's namespace for SOAP is dropped with the SOAP envelope.
 func neededDeclarations(style *Style, own scope, text []byte) string {
-	var declarations strings.Builder
-	for _, b := range scopeOf(style.Scope).inForce() {
-		isUsed := bytes.Contains(text, []byte(b.prefix+":"))
+	in := scopeOf(style.Scope)
+	needed := slices.DeleteFunc(slices.Clone(in), func(b binding) bool {
+		if own.declares(b.prefix) {
+			return true
+		}
 		if b.prefix == "" {
-			isUsed = b.uri != "" && b.uri != idoc.SOAPNamespace
+			return in.uri("") == "" || in.uri("") == idoc.SOAPNamespace
 		}
-		if isUsed && !own.declares(b.prefix) {
-			declarations.WriteString(style.declaration(b.prefix, b.uri))
-		}
-	}
-	return declarations.String()
+		return !bytes.Contains(text, []byte(b.prefix+":"))
+	})
+	return strings.Join(style.declarations(needed), "")
 }

@@ -188,6 +188,16 @@ func (s *Style) declaration(prefix, uri string) string {
 	return name + `="` + string(escaped) + `"`
 }
 
+// declarations returns those that no inner one hides.
+func (s *Style) declarations(in scope) (written []string) {
+	for i, b := range in {
+		if !in[i+1:].declares(b.prefix) {
+			written = append(written, s.declaration(b.prefix, b.uri))
+		}
+	}
+	return written
+}
+
 func (x *xmlWriter) name(prefix string, n *node) {
 	if prefix != "" {
 		x.write(prefix)

@@ -44,16 +44,6 @@ func (s *scope) declareAmong(attributes []xmlscan.Attribute) {
 	}
 }
 
-// inForce returns the declarations that no inner one hides.
-func (s scope) inForce() (visible scope) {
-	for i, b := range s {
-		if !s[i+1:].declares(b.prefix) {
-			visible = append(visible, b)
-		}
-	}
-	return visible
-}
-
 func (s scope) declares(prefix string) bool {
 	return slices.ContainsFunc(s, func(b binding) bool { return b.prefix == prefix })
 }

@@ -178,7 +178,7 @@ func (s *xmlSplitter) document(start *xmlscan.Token, mapping *metadata.Mapping) 
 	err := s.scanner.SkipTo(len(s.path))
 	s.gap = s.scanner.Offset()
 	if syntax, ok := errors.AsType[*xmlscan.Error](err); ok && syntax.TooLarge || err == nil && s.gap-from > MaxDocument {
-		return s.tooLarge(doc, tooLarge)
+		return s.rejectOversized(doc, tooLarge)
 	} else if err != nil {
 		return err
 	}
@@ -188,7 +188,7 @@ func (s *xmlSplitter) document(start *xmlscan.Token, mapping *metadata.Mapping) 
 		doc.Mapping = s.set.matchIDoc(doc.Type, doc.Text)
 	}
 	if !s.isKnown && hasTooManyParts(doc.Text) {
-		return s.tooLarge(doc, tooManyElements)
+		return s.rejectOversized(doc, tooManyElements)
 	}
 	if !s.isKnown && !s.set.ContentOnly {
 		s.detector.document(doc.Text)
@@ -199,11 +199,6 @@ func (s *xmlSplitter) document(start *xmlscan.Token, mapping *metadata.Mapping) 
 	s.latest = doc.Mapping
 	s.position++
 	return s.emit(doc)
-}
-
-func (s *xmlSplitter) tooLarge(doc RawDocument, cause string) error {
-	s.oversized = doc.Mapping
-	return oversized(doc, cause)
 }
 
 // idocType reads an IDoc as far as its IDOCTYP. Without one, the element around it names the type.
