@@ -11,6 +11,7 @@ import (
 )
 
 func TestUnits(t *testing.T) {
+	t.Parallel()
 	for name, want := range map[string]int{"": 3, "Shift_JIS": 2, "EUC-JP": 2, "GBK": 2, "ISO-2022-JP": 2, "UTF-16LE": 1} {
 		c, err := charset.Lookup(name)
 		if got := c.Units('青'); err != nil || got != want || c.Units('a') != 1 {
@@ -20,6 +21,7 @@ func TestUnits(t *testing.T) {
 }
 
 func TestLabels(t *testing.T) {
+	t.Parallel()
 	for label, want := range map[string]string{
 		"GB2312": "GBK", "Windows-31J": "Shift_JIS", "SJIS": "Shift_JIS", "MS932": "Shift_JIS", "shift-jis": "Shift_JIS", "EUC_KR": "EUC-KR",
 		"ISO8859_1": "ISO-8859-1", "8859_1": "ISO-8859-1", "iso88591": "ISO-8859-1", "Latin_1": "ISO-8859-1", "ISO8859_15": "ISO-8859-15",
@@ -38,6 +40,7 @@ func TestLabels(t *testing.T) {
 }
 
 func TestOf(t *testing.T) {
+	t.Parallel()
 	const latin = `<?xml version="1.0" encoding='iso8859-1'?>`
 	for _, c := range []struct{ name, head, given, want string }{
 		{"nothing said", "<a/>", "", "UTF-8"},
@@ -58,6 +61,7 @@ func TestOf(t *testing.T) {
 }
 
 func TestBytesComeBackOrAreRefused(t *testing.T) {
+	t.Parallel()
 	for _, c := range []struct {
 		name, raw, text string
 		lossAt          int

@@ -8,6 +8,7 @@ import (
 )
 
 func TestAFieldThatRepeatsAroundEntries(t *testing.T) {
+	t.Parallel()
 	set := newSet(t, `{name: entry, document: /s/e, derive: {f: ../f}}`)
 	// A dot is an entry, and a letter is the field with that value.
 	for layout, want := range map[string]string{
@@ -38,6 +39,7 @@ func TestAFieldThatRepeatsAroundEntries(t *testing.T) {
 }
 
 func TestWhichNamesakeAnEnclosingFieldIs(t *testing.T) {
+	t.Parallel()
 	const both = `<x:f>foreign</x:f><f>own</f>`
 	for _, c := range []struct {
 		name         string

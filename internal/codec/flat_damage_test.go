@@ -68,6 +68,7 @@ func (l *loaded) outcomes() string {
 }
 
 func TestTruncationRejectsOnlyTheLastDocument(t *testing.T) {
+	t.Parallel()
 	if testing.Short() {
 		t.Skip("-short: it loads a file that is cut at each byte")
 	}
@@ -97,6 +98,7 @@ func TestTruncationRejectsOnlyTheLastDocument(t *testing.T) {
 }
 
 func TestLastRecordWithoutALineEnd(t *testing.T) {
+	t.Parallel()
 	sum := func(fields string) string { return recordOf(1, 2, "Z1SUM", fields) }
 	trimmed := func(record string) string { return strings.TrimRight(record, " ") }
 	full := func(docnum int) string { return recordOf(docnum, 1, "Z1SUM", "311.20      EUR") }
@@ -126,6 +128,7 @@ func TestLastRecordWithoutALineEnd(t *testing.T) {
 }
 
 func TestRecordsOfAnotherIDoc(t *testing.T) {
+	t.Parallel()
 	for _, c := range []struct{ name, text, want string }{
 		{"a control record is missing", lines(control(1), item(1, 1), item(2, 1), item(2, 2), control(3), item(3, 1)), "2 rows, malformed at 3, 2 rows"},
 		{"two are missing", lines(control(1), item(1, 1), item(2, 1), item(3, 1)), "2 rows, malformed at 3"},
@@ -143,6 +146,7 @@ func TestRecordsOfAnotherIDoc(t *testing.T) {
 }
 
 func TestEditedDocnumReachesHeadersWithoutZeros(t *testing.T) {
+	t.Parallel()
 	set := newSet(t, salesMapping)
 	short := func(record string) string { return strings.Replace(record, "0000000000004711", "4711            ", 1) }
 	for _, docnum := range []int{4711, 0} {
@@ -159,6 +163,7 @@ func TestEditedDocnumReachesHeadersWithoutZeros(t *testing.T) {
 }
 
 func TestDamageInAStreamedFile(t *testing.T) {
+	t.Parallel()
 	if testing.Short() {
 		t.Skip("-short: it uses large inputs")
 	}

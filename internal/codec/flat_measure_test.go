@@ -82,6 +82,7 @@ var (
 // TestWidthsGiveRightValuesOrARejection checks that a file loads with the mapping
 // that counts as it does, and is never misread with the default.
 func TestWidthsGiveRightValuesOrARejection(t *testing.T) {
+	t.Parallel()
 	sets := map[bool]*codec.Set{false: newSet(t, salesMapping), true: newSet(t, salesMapping+inBytes)}
 	random := rand.New(rand.NewPCG(1, 1))
 	pick := func(texts ...string) string { return texts[random.IntN(len(texts))] }
@@ -113,6 +114,7 @@ func TestWidthsGiveRightValuesOrARejection(t *testing.T) {
 }
 
 func TestExplicitWidthsOverrideTheFieldHeuristic(t *testing.T) {
+	t.Parallel()
 	text, want := sender{end: "\n"}.order("", "Müller             X", "", "")
 	if p := load(t, newSet(t, salesMapping), text).problem(); p == nil {
 		t.Error("the default takes a city that starts one byte early")
@@ -123,6 +125,7 @@ func TestExplicitWidthsOverrideTheFieldHeuristic(t *testing.T) {
 }
 
 func TestAccentsThatWereSplitAfterPadding(t *testing.T) {
+	t.Parallel()
 	const split = "Mu\u0308ller"
 	text, _ := sender{end: "\n"}.order("", "Müller", "Ulm", "7.50")
 	if p := load(t, newSet(t, salesMapping), strings.Replace(text, "Müller", split, 1)).problem(); p == nil || !strings.Contains(p.Cause, "NFC") {
@@ -135,6 +138,7 @@ func TestAccentsThatWereSplitAfterPadding(t *testing.T) {
 }
 
 func TestEditsCountBytes(t *testing.T) {
+	t.Parallel()
 	for _, s := range framings {
 		s.encoding, s.countsBytes = "Shift_JIS", true
 		text, _ := s.order("青空", "青空商店", "東京都", "7.50")
@@ -154,6 +158,7 @@ func TestEditsCountBytes(t *testing.T) {
 }
 
 func TestXMLToFlatCountsBytesOfUTF8(t *testing.T) {
+	t.Parallel()
 	l := load(t, newSet(t, salesMapping+inBytes), parcelXML("", "<Z1ITEM><NAME>青空</NAME><CITY>Köln</CITY></Z1ITEM>"))
 	want := lines(paddedControl(1), sender{countsBytes: true}.field(recordOf(1, 1, "Z1ITEM", "青空              Köln"), 105))
 	if got, err := l.as(codec.Flat); got != want {
@@ -162,6 +167,7 @@ func TestXMLToFlatCountsBytesOfUTF8(t *testing.T) {
 }
 
 func TestStreamedFileCountsBytes(t *testing.T) {
+	t.Parallel()
 	if testing.Short() {
 		t.Skip("-short: it uses large inputs")
 	}
@@ -174,6 +180,7 @@ func TestStreamedFileCountsBytes(t *testing.T) {
 }
 
 func TestChangeOfWidthsReadsStoredTextAgain(t *testing.T) {
+	t.Parallel()
 	before := newSet(t, salesMapping+"widths: characters")
 	text, want := sender{countsBytes: true, end: "\n"}.order("", "Größe Öl", "Lindenberg", "")
 	if rows, problem := load(t, before, text).convert(salesMapping + inBytes); rows != want {

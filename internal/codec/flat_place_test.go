@@ -18,6 +18,7 @@ func tablesOf(rows string) string {
 }
 
 func TestSegmentWithTwoPlaces(t *testing.T) {
+	t.Parallel()
 	const byNumbers, byOrder = "item item_text header_text", "item item_text item_text"
 	level := func(level string) string { return "            " + level }
 	for _, c := range []struct{ name, item, first, second, want string }{
@@ -42,6 +43,7 @@ func TestSegmentWithTwoPlaces(t *testing.T) {
 }
 
 func TestNumbersThatOrphanARecordDoNotCount(t *testing.T) {
+	t.Parallel()
 	text := lines(control(1), data("Z1ITEM", numbers(1, 0, 2), "Alder"), data("Z1TEXT", numbers(2, 0, 2), "x"), data("Z1DATE", numbers(3, 0, 2), "x"))
 	if got := tablesOf(load(t, newSet(t, salesMapping), text).rows()); got != "item item_text item_date" {
 		t.Error(got)
@@ -49,6 +51,7 @@ func TestNumbersThatOrphanARecordDoNotCount(t *testing.T) {
 }
 
 func TestHeaderTextFromXMLReloads(t *testing.T) {
+	t.Parallel()
 	set := newSet(t, salesMapping)
 	text, err := load(t, set, parcelXML("", "<Z1ITEM><NAME>Alder</NAME></Z1ITEM><Z1TEXT><LINE>x</LINE></Z1TEXT>")).as(codec.Flat)
 	check(t, err)
@@ -58,6 +61,7 @@ func TestHeaderTextFromXMLReloads(t *testing.T) {
 }
 
 func TestNewPlaceTakesStoredRecordsIfItCan(t *testing.T) {
+	t.Parallel()
 	const place = "\n  Z1TEXT: {table: header_text, "
 	before := strings.Replace(salesMapping, place, "\n  Z1OTHER: {table: other, ", 1)
 	text := lines(control(1), item(1, 1), recordOf(1, 2, "Z1TEXT", "one"), recordOf(1, 3, "Z1TEXT", "two"))

@@ -55,6 +55,7 @@ var parcels = []struct {
 }
 
 func TestFlatVariantsGiveTheSameRowsAndRoundTrip(t *testing.T) {
+	t.Parallel()
 	set := newSet(t, flatMapping)
 	for _, c := range parcels {
 		t.Run(c.name, func(t *testing.T) {
@@ -73,6 +74,7 @@ func TestFlatVariantsGiveTheSameRowsAndRoundTrip(t *testing.T) {
 }
 
 func TestLargeFlatFileIsStreamed(t *testing.T) {
+	t.Parallel()
 	if testing.Short() {
 		t.Skip("-short: it uses large inputs")
 	}
@@ -87,6 +89,7 @@ func TestLargeFlatFileIsStreamed(t *testing.T) {
 }
 
 func TestFlatRejections(t *testing.T) {
+	t.Parallel()
 	head := func(fields string) string { return with(1, 2, data("E1HEAD", "", fields)) }
 	for _, c := range []struct {
 		name, mapping, text string
@@ -118,6 +121,7 @@ func TestFlatRejections(t *testing.T) {
 }
 
 func TestFlatValuesThatCannotBeWritten(t *testing.T) {
+	t.Parallel()
 	for _, c := range []struct{ column, value, want string }{
 		{"name", "12345678901", `parcels.document.name, _seq 0: "12345678901": it has 11 characters`},
 		{"name", "123456789📦", "it has 11 characters"},
@@ -135,6 +139,7 @@ func TestFlatValuesThatCannotBeWritten(t *testing.T) {
 }
 
 func TestNewDocnumGoesIntoEveryHeader(t *testing.T) {
+	t.Parallel()
 	text := with(5, 5, data("Z1NEW", numbers(5, 0, 2), "x"))
 	l := load(t, newSet(t, flatMapping), text)
 	*l.column("docnum") = value("7777777777777777")
@@ -145,6 +150,7 @@ func TestNewDocnumGoesIntoEveryHeader(t *testing.T) {
 
 // An older version of a segment is shorter, so multibyte text may give it the newest one's length in bytes.
 func TestSizeInBytesMayBeACoincidence(t *testing.T) {
+	t.Parallel()
 	const mapping = `{name: p, idoc: PARCEL01, elements: {EDI_DC40: {elements: {TABNAM: text}},
   E1TO: {table: recipient, elements: {NAME: {width: 6}, TOWN: {width: 6}, NEWER: {width: 1}}}}}`
 	padded := func(fields string) string { return fmt.Sprintf("%-75s\n", data("E1TO", "", fields)) }
@@ -155,6 +161,7 @@ func TestSizeInBytesMayBeACoincidence(t *testing.T) {
 }
 
 func TestFullRecordOfAPaddedFileKeepsItsLength(t *testing.T) {
+	t.Parallel()
 	text := fmt.Sprintf("%-524s\n%s\n", control(1), data("E1HEAD", "", "name      20260301"))
 	l := load(t, newSet(t, flatMapping), text)
 	*l.column("day") = value("NULL")
@@ -165,6 +172,7 @@ func TestFullRecordOfAPaddedFileKeepsItsLength(t *testing.T) {
 
 // TestShuffledRecordsRoundTrip mixes whole records, lengths and line ends, which mutating bytes seldom does.
 func TestShuffledRecordsRoundTrip(t *testing.T) {
+	t.Parallel()
 	if testing.Short() {
 		t.Skip("-short: it loads many generated files")
 	}
@@ -185,6 +193,7 @@ func TestShuffledRecordsRoundTrip(t *testing.T) {
 }
 
 func TestDeletedRowsRenumber(t *testing.T) {
+	t.Parallel()
 	start := parcel()[:2]
 	second := data("E2POS001", numbers(2, 0, 2), "000020")
 	unknown := func(own, parent int) string { return data("Z1NEW", numbers(own, parent, 2), "x") }

@@ -8,6 +8,7 @@ import (
 )
 
 func TestIdentityAndContent(t *testing.T) {
+	t.Parallel()
 	set := newSet(t, orderMapping)
 	for _, c := range []struct {
 		name, a, b        string
@@ -39,6 +40,7 @@ func TestIdentityAndContent(t *testing.T) {
 }
 
 func TestContexts(t *testing.T) {
+	t.Parallel()
 	set := newSet(t, "{name: pay, document: //pay, elements: {sum: text}}")
 	const pay = "<pay><sum>5</sum></pay>"
 	soap := func(header, body string) string {
@@ -76,6 +78,7 @@ func TestContexts(t *testing.T) {
 }
 
 func TestNamespacesAreContentIfLocalNamesAreEqual(t *testing.T) {
+	t.Parallel()
 	set := newSet(t, `{name: n, document: /D, namespaces: {a: "urn:a", b: "urn:b"}, elements: {
 		"@a:id": {column: a_id}, "@b:id": {column: b_id}, "a:Amt": {column: credit}, "b:Amt": {column: debit}, Note: text}}`)
 	for _, c := range []struct {
@@ -100,6 +103,7 @@ func TestNamespacesAreContentIfLocalNamesAreEqual(t *testing.T) {
 }
 
 func TestAnIDocNumberNeedsNoZeros(t *testing.T) {
+	t.Parallel()
 	for form, idoc := range map[string]func(number string) string{
 		"XML": func(number string) string {
 			return "<Z><IDOC><EDI_DC40><DOCNUM>" + number + "</DOCNUM></EDI_DC40></IDOC></Z>"

@@ -10,6 +10,7 @@ import (
 )
 
 func TestPartsOfADocumentAreLimited(t *testing.T) {
+	t.Parallel()
 	if testing.Short() {
 		t.Skip("-short: it uses large inputs")
 	}
@@ -30,6 +31,7 @@ func TestPartsOfADocumentAreLimited(t *testing.T) {
 }
 
 func TestValuesOfADocumentAreLimited(t *testing.T) {
+	t.Parallel()
 	if testing.Short() {
 		t.Skip("-short: it uses large inputs")
 	}

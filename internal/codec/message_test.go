@@ -15,6 +15,7 @@ elements:
 `
 
 func TestEnvelopesRoundTrip(t *testing.T) {
+	t.Parallel()
 	set := newSet(t, orderMapping, idocMapping)
 	for _, c := range []struct {
 		name, text string
@@ -44,6 +45,7 @@ func TestEnvelopesRoundTrip(t *testing.T) {
 }
 
 func TestEncodings(t *testing.T) {
+	t.Parallel()
 	set := newSet(t, orderMapping)
 	declared := func(name string) func(string) string {
 		return func(id string) string {
@@ -88,6 +90,7 @@ func TestEncodings(t *testing.T) {
 }
 
 func TestProblems(t *testing.T) {
+	t.Parallel()
 	set := newSet(t, orderMapping, idocMapping, "{name: strict, document: /strict, unmapped: reject, elements: {a: text}}")
 	for _, c := range []struct {
 		name, text string

@@ -21,6 +21,7 @@ elements:
 `
 
 func TestNamespacesDistinguishEqualLocalNames(t *testing.T) {
+	t.Parallel()
 	text := `<Invoice xmlns="urn:invoice" xmlns:a="urn:b" xml:lang="de" lang="en"><a:ID>B</a:ID><ID xmlns="urn:a">A</ID></Invoice>`
 	l := load(t, newSet(t, invoiceMapping), text)
 	for column, want := range map[string]string{"a_id": "A", "b_id": "B", "lang": "en", "xml_lang": "de"} {
@@ -34,6 +35,7 @@ func TestNamespacesDistinguishEqualLocalNames(t *testing.T) {
 }
 
 func TestNewContentIsInItsNamespace(t *testing.T) {
+	t.Parallel()
 	set := newSet(t, invoiceMapping)
 	for _, c := range []struct{ name, text, column, want string }{
 		{
@@ -64,6 +66,7 @@ func TestNewContentIsInItsNamespace(t *testing.T) {
 }
 
 func TestAForeignNamesakeFillsNoColumn(t *testing.T) {
+	t.Parallel()
 	const elements = `namespaces: {a: "urn:a", own: "urn:v1"}, elements: {"@a:mark": text, ID: text, "a:Sum": text, "own:Seal": text,
 		"a:Party": {elements: {Name: text}}, Head: {elements: {Ref: text}}}}`
 	const declared = ` xmlns:a="urn:a" xmlns:x="urn:x"`
@@ -104,6 +107,7 @@ func TestAForeignNamesakeFillsNoColumn(t *testing.T) {
 }
 
 func TestAnExtensibleElementTakesItsDeclaredChildren(t *testing.T) {
+	t.Parallel()
 	const elements = `namespaces: {own: "urn:v1"}, extensible: true, elements: {ID: text, "own:Seal": text}}`
 	versioned := newSet(t, `{name: n, document: /D, namespace: ["urn:v1", "urn:v2"], `+elements)
 	anywhere := newSet(t, `{name: n, document: /D, `+elements)
@@ -127,6 +131,7 @@ func TestAnExtensibleElementTakesItsDeclaredChildren(t *testing.T) {
 }
 
 func TestNewContentLeavesAForeignDefaultNamespace(t *testing.T) {
+	t.Parallel()
 	const elements = `namespace_aware: true, namespaces: {a: "urn:a"}, elements: {"a:Party": {elements: {Name: text}}, ID: text}}`
 	for _, c := range []struct{ settings, text, column, want string }{
 		{"", `<D><Party xmlns="urn:a"/></D>`, "name", `<D><Party xmlns="urn:a"><Name xmlns="">1</Name></Party></D>`},

@@ -8,6 +8,7 @@ import (
 )
 
 func TestDamagedResidueFailsOnlyItsDocument(t *testing.T) {
+	t.Parallel()
 	const text = `<order><id>&#55;</id><item><no>10</no></item></order>`
 	l := load(t, newSet(t, orderMapping), text)
 	document := &l.arrivals[0].Document

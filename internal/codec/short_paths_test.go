@@ -51,6 +51,7 @@ elements:
 
 // TestShortPathsAgreeWithGeneralPaths compares them on generated documents, before and after edits.
 func TestShortPathsAgreeWithGeneralPaths(t *testing.T) {
+	t.Parallel()
 	m, err := metadata.Parse("mapping.yaml", []byte(shortPathsMapping), metadata.Options{})
 	check(t, err)
 	set := codec.NewSet([]*metadata.Mapping{m})

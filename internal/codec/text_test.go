@@ -19,6 +19,7 @@ derive:
 `
 
 func TestTextRecords(t *testing.T) {
+	t.Parallel()
 	for text, want := range map[string][]string{
 		"08:a\n more\n09:b\n":    {"08:a\n more\n", "09:b\n"},
 		"08:a\r\n08:a\r\n08:a":   {"08:a\r\n", "08:a\r\n", "08:a"},
@@ -38,6 +39,7 @@ func TestTextRecords(t *testing.T) {
 }
 
 func TestDerivedColumns(t *testing.T) {
+	t.Parallel()
 	for _, c := range []struct{ text, column, want string }{
 		{"08:äöü\nmore\n", "hour", "8"},
 		{"08:äöü\n", "tag", "Häö-0"},
@@ -50,6 +52,7 @@ func TestDerivedColumns(t *testing.T) {
 }
 
 func TestEarliestMatchingPatternIsChosen(t *testing.T) {
+	t.Parallel()
 	set := newSet(t, logMapping, `{name: other, records: '^(#|09)'}`)
 	for text, want := range map[string]string{"x\n08:a\n# b\n": "log", "x\n# b\n08:a\n": "other"} {
 		if got := load(t, set, text).arrivals[0].Mapping.Name; got != want {
@@ -59,6 +62,7 @@ func TestEarliestMatchingPatternIsChosen(t *testing.T) {
 }
 
 func TestTextRejections(t *testing.T) {
+	t.Parallel()
 	set := newSet(t, logMapping, `{name: other, records: '^(#|09)', derive: {n: record | integer}}`)
 	for _, c := range []struct {
 		text   string
@@ -80,6 +84,7 @@ func TestTextRejections(t *testing.T) {
 }
 
 func TestEditedRecordGetsALineEnd(t *testing.T) {
+	t.Parallel()
 	l := load(t, newSet(t, logMapping), "08:a\r\n09:b")
 	*l.column("record") = value("07:new")
 	if got := l.export(); got != "07:new\r\n09:b" {

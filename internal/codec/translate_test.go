@@ -14,6 +14,7 @@ func parcelXML(inControl, segments string) string {
 }
 
 func TestXMLToFlat(t *testing.T) {
+	t.Parallel()
 	l := load(t, newSet(t, flatMapping), parcelXML("", `<E1HEAD><NAME>A &amp; B</NAME><DAY/></E1HEAD><!-- items -->
 		<E1ITEM><POSEX>10</POSEX><E1TEXT><TDLINE><![CDATA[<x>]]></TDLINE></E1TEXT></E1ITEM><_-NS_-E1SUM><DUE>soon</DUE></_-NS_-E1SUM>`))
 	want := fmt.Sprintf("%-524s\n%-81s\n%-77s\n%-75s\n%-71s\n", control(1),
@@ -25,6 +26,7 @@ func TestXMLToFlat(t *testing.T) {
 }
 
 func TestConversionRefusesWhatItWouldLose(t *testing.T) {
+	t.Parallel()
 	for _, c := range []struct {
 		text string
 		to   codec.Form
@@ -47,6 +49,7 @@ func TestConversionRefusesWhatItWouldLose(t *testing.T) {
 }
 
 func TestOrphansDoNotBlockConversion(t *testing.T) {
+	t.Parallel()
 	l := load(t, newSet(t, flatMapping), with(3, 4, data("E1TEXT", "", "longer than twelve")))
 	l.deleteRow("item", 1)
 	if got, err := l.as(codec.XML); err != nil || strings.Contains(got, "E1TEXT") || !strings.Contains(got, "<POSEX>000020</POSEX>") {

@@ -7,6 +7,7 @@ import (
 )
 
 func TestWhatIsNotReadIsNamed(t *testing.T) {
+	t.Parallel()
 	const signed = "\x30\x82\x10\x00\x06\x09\x2a\x86\x48\x86\xf7\x0d\x01\x07\x02\xa0\x82\x0f\xf1\x30\x82\x0f\xed\x02"
 	set := newSet(t, `{name: note, document: /note, elements: {idocData: text}}`)
 	for text, want := range map[string]string{

@@ -41,6 +41,7 @@ var variants = []struct {
 }
 
 func TestMarkupVariantsRoundTrip(t *testing.T) {
+	t.Parallel()
 	set := newSet(t, orderMapping)
 	for _, c := range variants {
 		t.Run(c.name, func(t *testing.T) {
@@ -59,6 +60,7 @@ func TestMarkupVariantsRoundTrip(t *testing.T) {
 }
 
 func TestEditedColumnsOverrideTheResidue(t *testing.T) {
+	t.Parallel()
 	set := newSet(t, orderMapping)
 	for _, c := range []struct{ name, text, column, value, want string }{
 		{"a new value is regular", `<item><no>10</no></item>`, "no", "20", `<item><no>000020</no></item>`},
@@ -82,6 +84,7 @@ func TestEditedColumnsOverrideTheResidue(t *testing.T) {
 }
 
 func TestCutsAndDerivedColumns(t *testing.T) {
+	t.Parallel()
 	l := load(t, newSet(t, `
 name: cuts
 document: /a
@@ -98,6 +101,7 @@ derive: {region: 'plant | cut(0, 2)'}
 }
 
 func TestResidueNotesIgnoreMarkup(t *testing.T) {
+	t.Parallel()
 	l := load(t, newSet(t, orderMapping), `<order version="1" x="y"><!-- c --><id>&#55;</id><day>soon</day><item><no>10</no><z/></item></order>`)
 	got := new(codec.Coder).ResidueNotes(nil, &l.arrivals[0].Document)
 	want := []record.ResidueNote{

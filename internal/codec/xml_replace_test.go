@@ -7,6 +7,7 @@ import (
 )
 
 func TestANewValueReplacesMixedContentAndNil(t *testing.T) {
+	t.Parallel()
 	set := newSet(t, `
 name: d
 document: /D

@@ -60,6 +60,7 @@ func (j *job) waits() *job {
 }
 
 func TestAJobOverTheBudgetRunsAloneAndInItsTurn(t *testing.T) {
+	t.Parallel()
 	inBubble(t, func(_ *testing.T, start func(int64) *job) {
 		first := start(1000).runs()
 		huge := start(10 * size).waits()
@@ -75,6 +76,7 @@ func TestAJobOverTheBudgetRunsAloneAndInItsTurn(t *testing.T) {
 }
 
 func TestJobsThatAllWantMoreDoNotDeadlock(t *testing.T) {
+	t.Parallel()
 	inBubble(t, func(_ *testing.T, start func(int64) *job) {
 		a, b := start(2000).runs(), start(2000).runs()
 		fresh := start(2000).waits()
@@ -91,6 +93,7 @@ func TestJobsThatAllWantMoreDoNotDeadlock(t *testing.T) {
 }
 
 func TestSmallJobsThatHaveGrownLeaveRoomForOthers(t *testing.T) {
+	t.Parallel()
 	inBubble(t, func(_ *testing.T, start func(int64) *job) {
 		running := start(size).runs()
 		var grown []*job
@@ -105,6 +108,7 @@ func TestSmallJobsThatHaveGrownLeaveRoomForOthers(t *testing.T) {
 }
 
 func TestAJobThatGivesUpLetsTheNextRun(t *testing.T) {
+	t.Parallel()
 	inBubble(t, func(t *testing.T, start func(int64) *job) {
 		first, huge := start(1000).runs(), start(size).waits()
 		time.Sleep(time.Second)

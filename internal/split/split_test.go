@@ -27,6 +27,7 @@ func collect(t *testing.T, r io.Reader, expression string) (records []split.Reco
 }
 
 func TestRecords(t *testing.T) {
+	t.Parallel()
 	for _, c := range []struct {
 		name, start string
 		records     []string
@@ -59,6 +60,7 @@ func TestRecords(t *testing.T) {
 }
 
 func TestBadPatterns(t *testing.T) {
+	t.Parallel()
 	for _, expression := range []string{"", "A", "(?i)^A", "^(", "^A)|(B"} {
 		if _, err := split.Compile(expression); err == nil {
 			t.Errorf("%q was accepted", expression)
@@ -67,6 +69,7 @@ func TestBadPatterns(t *testing.T) {
 }
 
 func TestRecordsComeBeforeTheStreamEnds(t *testing.T) {
+	t.Parallel()
 	broken := errors.New("broken")
 	got, err := collect(t, io.MultiReader(strings.NewReader("A1\nA2\n"), iotest.ErrReader(broken)), "^A")
 	if !errors.Is(err, broken) || !slices.Equal(got, []split.Record{{Text: "A1\n", Line: 1}}) {
@@ -75,6 +78,7 @@ func TestRecordsComeBeforeTheStreamEnds(t *testing.T) {
 }
 
 func TestRecordOverTheLimit(t *testing.T) {
+	t.Parallel()
 	if testing.Short() {
 		t.Skip("-short: it uses large inputs")
 	}

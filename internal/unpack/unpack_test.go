@@ -79,6 +79,7 @@ func list(t *testing.T, inputs record.Inputs) (all []string) {
 }
 
 func TestMembers(t *testing.T) {
+	t.Parallel()
 	hidden := []string{".DS_Store", "x", "d/.git/a", "x", "__MACOSX/a", "x", `d\.b`, "x", "./a", "1", "../b", "2"}
 	for name, c := range map[string]struct{ content, want string }{
 		"plain":           {"mustard", "in.gz:0=mustard"},
@@ -101,6 +102,7 @@ func TestMembers(t *testing.T) {
 }
 
 func TestABadArchiveYieldsOnlyItself(t *testing.T) {
+	t.Parallel()
 	two, tarred := zipOf("a", "1", "b", "some text"), tarOf("a", "1", "b", "2")
 	flip := func(text string, at int) string { return text[:at] + string([]byte{text[at] ^ 1}) + text[at+1:] }
 	gzipped := packed.Gzip(tarred)
@@ -128,6 +130,7 @@ func TestABadArchiveYieldsOnlyItself(t *testing.T) {
 }
 
 func TestLimits(t *testing.T) {
+	t.Parallel()
 	if testing.Short() {
 		t.Skip("-short: it unpacks a gigabyte")
 	}
@@ -154,6 +157,7 @@ func (b failingBody) ReadAt(p []byte, at int64) (int, error) {
 }
 
 func TestAFailureToReadIsNoDamage(t *testing.T) {
+	t.Parallel()
 	input := inputOf("in", tarOf("a", "1"))
 	input.Body = failingBody{input.Body}
 	for input, err := range unpack.Members(input) {
@@ -172,6 +176,7 @@ func utf16LE(text string) string {
 }
 
 func TestJoined(t *testing.T) {
+	t.Parallel()
 	const d, latin1 = `<?xml version="1.0"?>`, `<?xml version="1.0" encoding="latin1"?>`
 	const sjis, gbk = `<?xml version="1.0" encoding="SJIS"?>`, `<?xml version="1.0" encoding="GB2312"?>`
 	for name, c := range map[string]struct {

@@ -25,6 +25,7 @@ func FuzzScanner(f *testing.F) {
 
 // TestNearlyWellFormed tries each input cut short, and damaged, at every byte.
 func TestNearlyWellFormed(t *testing.T) {
+	t.Parallel()
 	if testing.Short() {
 		t.Skip("-short: it damages each input at each byte")
 	}

@@ -148,6 +148,7 @@ func skipRoot(s *Scanner) (end int64, err error) {
 }
 
 func TestTokens(t *testing.T) {
+	t.Parallel()
 	const input = "<?p?><!DOCTYPE a><p:a x = '1'>1<b/>&lt;<![CDATA[]]><!----></p:a>\r\n"
 	want := []Token{
 		{Kind: Instruction, Raw: "<?p?>"},
@@ -171,6 +172,7 @@ func TestTokens(t *testing.T) {
 }
 
 func TestWellFormed(t *testing.T) {
+	t.Parallel()
 	for name, input := range wellFormed {
 		t.Run(name, func(t *testing.T) {
 			if _, err := scanAllWays(t, input); err != nil {
@@ -181,6 +183,7 @@ func TestWellFormed(t *testing.T) {
 }
 
 func TestIllFormed(t *testing.T) {
+	t.Parallel()
 	for _, tc := range illFormed {
 		t.Run(tc.name, func(t *testing.T) {
 			_, err := scanAllWays(t, tc.input)
@@ -258,6 +261,7 @@ func checkSpans(t *testing.T, input string, all []Token) {
 }
 
 func TestErrorText(t *testing.T) {
+	t.Parallel()
 	_, err := tokens(NewString("<a>\n<b>R & D\x1b\xff</b></a>"))
 	const want = "line 2, in a/b, near `<a> <b>R & D\uFFFD\uFFFD</b></a>`: & does not begin a reference; write &amp;"
 	if err == nil || err.Error() != want {
@@ -266,6 +270,7 @@ func TestErrorText(t *testing.T) {
 }
 
 func TestReaderErrorIsReturned(t *testing.T) {
+	t.Parallel()
 	for _, read := range []string{"", "<a><b", "<a/>\n"} {
 		s := New(io.MultiReader(strings.NewReader(read), iotest.ErrReader(io.ErrUnexpectedEOF)))
 		for range 2 {
@@ -277,6 +282,7 @@ func TestReaderErrorIsReturned(t *testing.T) {
 }
 
 func TestHoldKeepsDocumentsAndTheirLines(t *testing.T) {
+	t.Parallel()
 	const input = "<r>\r\n<d><x>1</x>\n</d>\r<d/>\r\n\r\n<d>\n<x/><x>2</x></d></r>"
 	want := []string{"2-3 <d><x>1</x>\n</d>", "4-4 <d/>", "6-7 <d>\n<x/><x>2</x></d>"}
 	for _, s := range scanners(input) {
@@ -302,6 +308,7 @@ func TestHoldKeepsDocumentsAndTheirLines(t *testing.T) {
 }
 
 func TestSkipFinishesTheInnermostElement(t *testing.T) {
+	t.Parallel()
 	s := NewString("<a><b>x<c>1</c></b><d/></a>")
 	if err := s.SkipTo(0); err != nil || s.Offset() != 0 {
 		t.Errorf("before the root: got %v at offset %d, want nothing skipped", err, s.Offset())
@@ -319,6 +326,7 @@ func TestSkipFinishesTheInnermostElement(t *testing.T) {
 }
 
 func TestChildrenSkipsWhatTheCallerLeaves(t *testing.T) {
+	t.Parallel()
 	const input = "<?p?><a>t<skip><x/></skip><read>1<y/>&lt;</read><read/><part><p/><q/></part><!----><z/></a> "
 	for broken, want := range map[string]string{"": "skip read=1<y/>&lt; read= part p z", "<q/>": "skip read=1<y/>&lt; read= part p"} {
 		for _, s := range scanners(strings.Replace(input, broken, strings.TrimSuffix(broken, "/>"), 1)) {
@@ -345,6 +353,7 @@ func TestChildrenSkipsWhatTheCallerLeaves(t *testing.T) {
 }
 
 func TestLimits(t *testing.T) {
+	t.Parallel()
 	for _, tc := range []struct {
 		name  string
 		limit int
@@ -373,6 +382,7 @@ func (endlessReader) Read(p []byte) (int, error) {
 }
 
 func TestHeldLimit(t *testing.T) {
+	t.Parallel()
 	if testing.Short() {
 		t.Skip("-short: it uses large inputs")
 	}

@@ -6,6 +6,7 @@ import (
 )
 
 func TestUnescape(t *testing.T) {
+	t.Parallel()
 	for _, tc := range []struct{ name, raw, text, attribute string }{
 		{"plain", "größer > 1", "größer > 1", "größer > 1"},
 		{"references", "&amp;lt;&#228;&#xe4;&quot;", `&lt;ää"`, `&lt;ää"`},
@@ -28,6 +29,7 @@ func TestUnescape(t *testing.T) {
 }
 
 func TestIsName(t *testing.T) {
+	t.Parallel()
 	for name, want := range map[string]bool{
 		"a": true, "_-DSD_-E1.x": true, "p:größe": true, "名前": true,
 		"": false, "1a": false, "-a": false, "a b": false, "a/b": false, "a\xff": false,
@@ -40,6 +42,7 @@ func TestIsName(t *testing.T) {
 }
 
 func TestIsBlank(t *testing.T) {
+	t.Parallel()
 	for text, want := range map[string]bool{"": true, " \t\r\n": true, " x": false, "\u00A0": false, "\f": false} {
 		if got := IsBlank(text); got != want {
 			t.Errorf("IsBlank(%q) = %t", text, got)
@@ -48,6 +51,7 @@ func TestIsBlank(t *testing.T) {
 }
 
 func TestSplitName(t *testing.T) {
+	t.Parallel()
 	for name, want := range map[string][2]string{
 		"a": {"", "a"}, "p:a": {"p", "a"}, ":a": {"", ":a"}, "p:": {"", "p:"}, "p:q:a": {"p", "q:a"},
 	} {
