@@ -10,8 +10,9 @@ const (
 	XMLNamespace = "http://www.w3.org/XML/1998/namespace"
 	// XSINamespace is the namespace of the attributes xsi:nil and xsi:type.
 	XSINamespace = "http://www.w3.org/2001/XMLSchema-instance"
-	// SOAP11 and SOAP12 are the namespaces of SOAP's envelope.
+	// SOAP11 is the namespace of the envelope in SOAP 1.1.
 	SOAP11 = "http://schemas.xmlsoap.org/soap/envelope/"
+	// SOAP12 is that of SOAP 1.2.
 	SOAP12 = "http://www.w3.org/2003/05/soap-envelope"
 )
 
