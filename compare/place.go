@@ -7,6 +7,7 @@ import (
 	"unicode"
 
 	"example.com/idocdb/formatter"
+	"example.com/idocdb/internal/codec"
 	"example.com/idocdb/internal/diff"
 	"example.com/idocdb/internal/idoc"
 	"example.com/idocdb/internal/tree"
@@ -19,6 +20,7 @@ type place struct {
 	*scope
 	path     []string // from the document's own element
 	element  *metadata.Element
+	isPlain  bool // it was made for a name without a namespace, below the root, so any such name has the same element
 	children map[string]*place
 
 	own                    []*rule
@@ -29,13 +31,13 @@ type place struct {
 
 // A scope is what the places of one type of document share.
 type scope struct {
-	rules      []*rule
+	*comparison
 	isInferred bool
-	rows       map[*tree.Node]string // of the current pair. They are noted before pruning, since the field of a row may be ignored
+	matcher    codec.Matcher
 }
 
 func newPlace(s *scope, path []string, e *metadata.Element) *place {
-	p := &place{scope: s, path: path, element: e}
+	p := &place{scope: s, path: path, element: e, children: map[string]*place{}}
 	for _, r := range s.rules {
 		if r.matches(path) {
 			p.own = append(p.own, r)
@@ -52,43 +54,38 @@ func newPlace(s *scope, path []string, e *metadata.Element) *place {
 	return p
 }
 
-func (p *place) child(name string) *place {
-	if child := p.children[name]; child != nil {
-		return child
+// child returns the place of a child of the node at p.
+func (p *place) child(parent, n *tree.Node) *place {
+	known, isPlain := p.children[n.Name], n.Prefix == "" && n.Namespace == "" && len(p.path) > 1
+	if known != nil && known.isPlain && isPlain {
+		return known
+	}
+	e := p.matcher.Child(p.element, parent, n)
+	if known != nil && known.element == e {
+		return known
 	}
 	const maxCached = 2000 // so that documents with ever new names take no memory
-	name = strings.Clone(name)
-	child := newPlace(p.scope, append(slices.Clip(p.path), name), onlyChild(p.element, name))
-	if p.children == nil {
-		p.children = map[string]*place{}
-	}
-	if len(p.children) < maxCached {
+	name := strings.Clone(n.Name)
+	child := newPlace(p.scope, append(slices.Clip(p.path), name), e)
+	if child.isPlain = isPlain; len(p.children) < maxCached {
 		p.children[name] = child
 	}
 	return child
 }
 
-// onlyChild also returns nil if several children have the name, and differ only in their namespaces.
-func onlyChild(parent *metadata.Element, name string) (found *metadata.Element) {
-	if parent == nil {
+// Child implements diff.Rules, as do Value and Row. If values are compared, a field that is NULL counts as absent.
+func (p *place) Child(parent, n *tree.Node) diff.Rules {
+	at := p.child(parent, n)
+	if at.isIgnored || at.isNull(n) {
 		return nil
 	}
-	local, isAttribute := strings.CutPrefix(name, "@")
-	for _, e := range parent.Children {
-		if e.Local == local && e.Attribute == isAttribute {
-			if found != nil {
-				return nil
-			}
-			found = e
-		}
-	}
-	return found
+	return at
 }
 
-// Child implements diff.Rules, as do the next three methods.
-func (p *place) Child(name string) diff.Rules { return p.child(name) }
-
-func (p *place) IsUnordered() bool { return p.isUnordered }
+func (p *place) isNull(n *tree.Node) bool {
+	return p.Typed && p.format != nil && p.format.Type() != formatter.Text && p.Value(n.Text) == "" &&
+		!slices.ContainsFunc(n.Children, func(child *tree.Node) bool { return p.Child(n, child) != nil })
+}
 
 // Value keeps a text that the format cannot read, or from which it cuts more than blanks and punctuation.
 // It also keeps SAP's no-data mark, which does not mean an empty field.
@@ -99,9 +96,9 @@ func (p *place) Value(text string) string {
 	value, err := p.format.Parse(text)
 	switch {
 	case err != nil, p.format.Cuts() && lettersAndDigits(text) != lettersAndDigits(p.format.Cut(text).Text):
-		return unreadable + text
+		return diff.Unreadable + text
 	case p.isInferred && strings.HasSuffix(string(p.format.Type()), "tz") && value.Valid && !endsInOffset.MatchString(text):
-		return unreadable + value.Text // its zone is only a guess
+		return diff.Unreadable + value.Text // its zone is only a guess
 	case p.format.Type() == formatter.Numeric && strings.Contains(value.Text, "."):
 		return strings.TrimSuffix(strings.TrimRight(value.Text, "0"), ".")
 	}
@@ -119,10 +116,12 @@ func lettersAndDigits(text string) (count int) {
 	return count
 }
 
-// unreadable keeps a text such as 2026-01-31, which a format cannot read, apart from the value that it gives 20260131.
-const unreadable = "\x00"
-
-func (p *place) Row(n *tree.Node) string { return p.rows[n] }
+func (p *place) Row(n *tree.Node) (row string, isUnordered bool) {
+	if field, at := p.find(n, p.rowField); p.rowField != nil && field != nil {
+		row = strings.Join(p.rowField, "/") + "=" + strings.TrimPrefix(at.Value(field.Text), diff.Unreadable)
+	}
+	return row, p.isUnordered
+}
 
 // find returns the first node at a path below n, or nil.
 func (p *place) find(n *tree.Node, path []string) (*tree.Node, *place) {
@@ -131,25 +130,10 @@ func (p *place) find(n *tree.Node, path []string) (*tree.Node, *place) {
 	}
 	for _, child := range n.Children {
 		if child.Name == path[0] {
-			if found, at := p.child(child.Name).find(child, path[1:]); found != nil {
+			if found, at := p.child(n, child).find(child, path[1:]); found != nil {
 				return found, at
 			}
 		}
 	}
 	return nil, nil
-}
-
-// prune removes from n what is ignored, and the fields for which drop holds.
-func (p *place) prune(n *tree.Node, drop func(*tree.Node, *place) bool) {
-	if field, at := p.find(n, p.rowField); p.rowField != nil && field != nil {
-		p.rows[n] = strings.Join(p.rowField, "/") + "=" + strings.TrimPrefix(at.Value(field.Text), unreadable)
-	}
-	n.Children = slices.DeleteFunc(n.Children, func(child *tree.Node) bool {
-		at := p.child(child.Name)
-		if at.isIgnored {
-			return true
-		}
-		at.prune(child, drop)
-		return len(child.Children) == 0 && drop(child, at)
-	})
 }

@@ -40,6 +40,9 @@ func (b *builder) addElement(e *Element, children []*ElementSpec, depth int) err
 }
 
 func (b *builder) addChildren(parent *Element, children []*ElementSpec, depth int) error {
+	for i, origin := range b.origins[parent.spec].field(elementsKey).value.entries() {
+		b.origins[children[i]] = origin
+	}
 	for _, spec := range children {
 		e, err := b.newChild(parent, spec)
 		if err != nil {
@@ -63,42 +66,50 @@ func (b *builder) addChildren(parent *Element, children []*ElementSpec, depth in
 	return nil
 }
 
+// newElement returns an element that has only its parent and the parts of its name. A prefix that is not declared gives no namespace.
+func (b *builder) newElement(parent *Element, name string) *Element {
+	e := &Element{Name: name, Parent: parent}
+	e.Local, e.Attribute = strings.CutPrefix(name, "@")
+	if prefix, local, prefixed := strings.Cut(e.Local, ":"); prefixed {
+		e.Prefix, e.Local, e.Namespace = prefix, local, b.spec.Namespaces[prefix]
+	}
+	if e.Prefix == "xml" {
+		e.Namespace = xmlscan.XMLNamespace
+	}
+	return e
+}
+
 // newChild returns an element that has its names, and its parent's table.
 func (b *builder) newChild(parent *Element, spec *ElementSpec) (*Element, error) {
-	at := b.origins[spec].key.Position
-	e := &Element{Name: spec.Name, Path: spec.Name, Parent: parent, Table: parent.Table, Position: at, spec: spec}
+	at := b.origins[spec].key.position()
+	e := b.newElement(parent, spec.Name)
+	e.Path, e.Table, e.Position, e.spec = spec.Name, parent.Table, at, spec
 	if parent.Path != "" {
 		e.Path = parent.Path + "/" + e.Name
 	}
-	e.Local, e.Attribute = strings.CutPrefix(e.Name, "@")
-	prefix, local, prefixed := strings.Cut(e.Local, ":")
-	if prefixed {
-		e.Prefix = prefix
-		e.Local = local
-		e.Namespace = b.namespaceOf(prefix)
-	}
+	prefixed := strings.Contains(e.Name, ":")
 	switch {
-	case !xmlscan.IsLocalName(e.Local) || prefixed && !xmlscan.IsLocalName(prefix):
+	case !xmlscan.IsLocalName(e.Local) || prefixed && !xmlscan.IsLocalName(e.Prefix):
 		return nil, at.errorf("%q is not an XML name; write NAME, prefix:NAME or, for an attribute, @NAME", e.Name)
 	case e.Prefix == "xmlns" || e.Name == "@xmlns":
 		return nil, at.errorf("namespace declarations are kept without being mapped; remove %s", e.Name)
 	case prefixed && e.Namespace == "":
-		return nil, at.errorf("the prefix %s is not declared; add it under namespaces:", prefix)
+		return nil, at.errorf("the prefix %s is not declared; add it under namespaces:", e.Prefix)
 	}
 	return e, nil
 }
 
 // checkKeys refuses keys that do not go together, and text that could not be written.
 func checkKeys(e *Element, origin entry) error {
-	for _, field := range origin.value.entries {
+	for _, field := range origin.value.entries() {
 		key := field.key
 		switch {
-		case e.Attribute && slices.Contains([]string{"table", "elements", "derive"}, key.text):
-			return key.errorf("an attribute has no %s; remove it", key.text)
-		case e.spec.Fixed.Valid && slices.Contains([]string{"format", "column", "table"}, key.text):
-			return key.errorf("a fixed value has no %s; remove one of them", key.text)
-		case e.spec.Table == "" && slices.Contains([]string{"derive", "qualifier", "values", "identity"}, key.text):
-			return key.errorf("%s is allowed only on an element that has table:; move it there", key.text)
+		case e.Attribute && slices.Contains([]string{"table", "elements", "derive"}, key.Value):
+			return key.errorf("an attribute has no %s; remove it", key.Value)
+		case e.spec.Fixed.Valid && slices.Contains([]string{"format", "column", "table"}, key.Value):
+			return key.errorf("a fixed value has no %s; remove one of them", key.Value)
+		case e.spec.Table == "" && slices.Contains([]string{"derive", "qualifier", "values", "identity"}, key.Value):
+			return key.errorf("%s is allowed only on an element that has table:; move it there", key.Value)
 		}
 	}
 	if !isXMLText(e.spec.Fixed.Text) {
@@ -119,7 +130,7 @@ func (b *builder) addTable(e *Element) error {
 		return nil
 	}
 	m := b.mapping
-	at := b.origins[e.spec].field("table").value.Position
+	at := b.origins[e.spec].field("table").value.position()
 	if len(m.Tables) == MaxTables {
 		return at.errorf("a mapping has at most %d tables; leave some elements unmapped", MaxTables)
 	}
@@ -169,7 +180,7 @@ func (b *builder) addField(e *Element) error {
 	}
 	name, at := sqlname.Default(e.Local), e.Position
 	if spec.Column != "" {
-		name, at = spec.Column, origin.field("column").value.Position
+		name, at = spec.Column, origin.field("column").value.position()
 	}
 	e.Column = &Column{Name: name, Type: chain.Type(), Element: e, Format: chain, FormatText: format}
 	return b.addColumn(e.Table, e.Column, at)

@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"reflect"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -68,6 +69,7 @@ func shape(m *metadata.Mapping) []string {
 }
 
 func TestDocumentedMappings(t *testing.T) {
+	t.Parallel()
 	var got []string
 	for _, source := range documented(t) {
 		m := parseWith(t, source, map[string]string{"PARTNER": "acme", "WIDTH": "3"})
@@ -87,6 +89,7 @@ func TestDocumentedMappings(t *testing.T) {
 }
 
 func TestModel(t *testing.T) {
+	t.Parallel()
 	m := parse(t, `name: m
 document: //Batch/Order
 namespace: urn:order
@@ -147,6 +150,7 @@ elements:
 }
 
 func TestScalarsAreTakenAsWritten(t *testing.T) {
+	t.Parallel()
 	for _, text := range []string{"01", "1.50", "0x1F", "1_000", "null", "~", "TRUE", ".inf", "a\tb"} {
 		equal(t, "fixed", parse(t, fields+"  A:\n    fixed: "+text+"\n").Find("A").Fixed, formatter.Of(text))
 	}
@@ -156,6 +160,7 @@ func TestScalarsAreTakenAsWritten(t *testing.T) {
 }
 
 func TestEncodingsGiveTheSameMapping(t *testing.T) {
+	t.Parallel()
 	const source = "---\n" + head + "description: |\n  Größe\n  😀\n"
 	windows := strings.ReplaceAll(source, "\n", "\r\n")
 	sources := map[string]string{"CRLF": windows, "BOM": "\uFEFF" + source}
@@ -173,12 +178,14 @@ func TestEncodingsGiveTheSameMapping(t *testing.T) {
 }
 
 func TestNestingAtTheLimit(t *testing.T) {
+	t.Parallel()
 	m := parse(t, nested(200))
 	equal(t, "elements", len(m.Elements), 201)
 	checkRoundTrips(t, m)
 }
 
 func TestLoad(t *testing.T) {
+	t.Parallel()
 	dir, empty := t.TempDir(), t.TempDir()
 	for name, content := range map[string]string{
 		"a.yaml": "name: a\nidoc: A\n", "b.YML": "name: b\nidoc: B\n", "twin.txt": "name: c\nidoc: A\n", "._a.yaml": "\x00",
@@ -210,6 +217,7 @@ func TestLoad(t *testing.T) {
 }
 
 func TestCheckSet(t *testing.T) {
+	t.Parallel()
 	tests := []struct {
 		a, b     string
 		conflict bool
@@ -253,8 +261,36 @@ func FuzzParse(f *testing.F) {
 		m, err := metadata.Parse("m.yaml", []byte(source), options)
 		if err == nil {
 			checkRoundTrips(t, m)
+			// An edit may be refused, but must not panic.
+			_, _ = metadata.Edit("m.yaml", []byte(source), options, func(s *metadata.Spec) error {
+				s.Root.Description += "x"
+				slices.Reverse(s.Root.Children)
+				return nil
+			})
 		} else if !regexp.MustCompile(`^m\.yaml:[1-9]\d*:[1-9]\d*: `).MatchString(err.Error()) {
 			t.Errorf("no position in %q", err)
 		}
 	})
+}
+
+// TestLooseYAML has what released versions read or wrote, and YAML 1.1 does not allow.
+func TestLooseYAML(t *testing.T) {
+	t.Parallel()
+	for value, want := range map[string]string{
+		"{fixed: Is it paid?}":              "Is it paid?",
+		"{fixed: ?a ? b}":                   "?a ? b",
+		"{fixed: %}":                        "%",
+		"{fixed: <<}":                       "<<",
+		"{fixed:a}":                         "a",
+		"{width:1,fixed:'a, b:c'}":          "a, b:c",
+		`{"fixed":"\/\ud83d\ude00"}`:        "/😀",
+		"{fixed: a\x7f\u0085\u009f\u2028b}": "a\x7f\u0085\u009f\u2028b",
+	} {
+		for _, source := range []string{fields + "  A: " + value, "%YAML 1.2\n---\n" + fields + "  A: " + value + "\n---\n"} {
+			m := parse(t, source)
+			equal(t, source, m.Find("A").Fixed.Text, want)
+			checkRoundTrips(t, m)
+		}
+	}
+	checkRoundTrips(t, parse(t, fields+"  "+strings.Repeat("A", 200)+": {column: a}\n"))
 }

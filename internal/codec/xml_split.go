@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"example.com/idocdb/internal/idoc"
+	"example.com/idocdb/internal/tree"
 	"example.com/idocdb/internal/xmlscan"
 	"example.com/idocdb/metadata"
 	"example.com/idocdb/record"
@@ -40,11 +41,18 @@ type xmlSplitter struct {
 	gap           int64 // where the last document ended
 }
 
+// opening is what the splitter knows of an open element of the envelope.
+type opening struct {
+	role     role
+	prefix   string
+	wrappers int // how many steps of its path belong to the transport
+}
+
 func (xmlForm) split(set *Set, text source, l *layout, emit func(RawDocument) error) error {
 	s := xmlSplitter{layout: l, set: set, scanner: text.scanner(), emit: emit, detector: xmlDetector{style: &l.style.xmlStyle}}
 	s.readPaths = map[string]bool{}
 	s.scanner.Hold(0)
-	err := s.children(wrapper, 0)
+	err := s.children(opening{role: wrapper})
 	if syntax, ok := errors.AsType[*xmlscan.Error](err); ok {
 		return malformed(syntax)
 	} else if err != nil {
@@ -79,10 +87,10 @@ func malformed(syntax *xmlscan.Error) *record.Problem {
 	return problem
 }
 
-// children reads the rest of the open element, which has a role. Wrappers is how many steps of its path belong to the transport.
-func (s *xmlSplitter) children(parent role, wrappers int) error {
+// children reads the rest of the open element.
+func (s *xmlSplitter) children(parent opening) error {
 	for t := range s.scanner.Children() {
-		if err := s.element(t, parent, wrappers); err != nil {
+		if err := s.element(t, parent); err != nil {
 			return err
 		}
 	}
@@ -90,7 +98,7 @@ func (s *xmlSplitter) children(parent role, wrappers int) error {
 }
 
 // element reads a document, or an element of the envelope.
-func (s *xmlSplitter) element(t *xmlscan.Token, parent role, wrappers int) error {
+func (s *xmlSplitter) element(t *xmlscan.Token, parent opening) error {
 	if err := s.checkEnvelopeSize(t.Offset); err != nil {
 		return err
 	}
@@ -104,27 +112,27 @@ func (s *xmlSplitter) element(t *xmlscan.Token, parent role, wrappers int) error
 		}
 	}
 	namespace := func() string { return scopeOf(s.declarations).uri(prefix) }
-	own := parent
-	if parent == wrapper {
-		own = roleOf(local, namespace(), wrapper, header)
-		if len(s.path) == 1 || own == counted && !s.hasRoot {
-			s.root, s.hasRoot = Root{local, namespace(), s.scanner.Line(t.Offset)}, own == counted
+	own := opening{parent.role, prefix, parent.wrappers}
+	if parent.role == wrapper {
+		own.role = roleOf(local, namespace(), wrapper, header)
+		if len(s.path) == 1 || own.role == counted && !s.hasRoot {
+			s.root, s.hasRoot = Root{local, namespace(), s.scanner.Line(t.Offset)}, own.role == counted
 		}
 	}
-	if own != counted {
-		wrappers++
+	if own.role != counted {
+		own.wrappers++
 	}
-	bare := s.path[wrappers:]
+	bare := s.path[own.wrappers:]
 	if s.position == 0 && len(bare) > 0 {
 		s.noteExpected(bare)
 	}
 	if mapping := s.set.matchElement(s.path, bare, namespace); mapping != nil || local == idoc.Element {
 		leave()
-		return s.document(t, mapping)
+		return s.document(t, mapping, parent)
 	}
 	defer leave()
-	err := s.children(own, wrappers)
-	if s.position == position && own != header && !s.isKnown {
+	err := s.children(own)
+	if s.position == position && own.role != header && !s.isKnown {
 		s.noteUnmappedPath(unmapped)
 	}
 	return err
@@ -159,7 +167,7 @@ func (s *xmlSplitter) noteReadPaths(fields []*metadata.Element) {
 }
 
 // document reads from a document's start tag to its end.
-func (s *xmlSplitter) document(start *xmlscan.Token, mapping *metadata.Mapping) error {
+func (s *xmlSplitter) document(start *xmlscan.Token, mapping *metadata.Mapping, parent opening) error {
 	outside := s.scanner.Text(s.gap, start.Offset)
 	if len(s.path) > 0 {
 		outside = strings.TrimRight(outside, blanks)
@@ -187,6 +195,9 @@ func (s *xmlSplitter) document(start *xmlscan.Token, mapping *metadata.Mapping) 
 	if mapping == nil {
 		doc.Mapping = s.set.matchIDoc(doc.Type, doc.Text)
 	}
+	if mapping == nil && s.set.ContentOnly {
+		doc.Packet = s.packet(parent)
+	}
 	if !s.isKnown && hasTooManyParts(doc.Text) {
 		return s.rejectOversized(doc, tooManyElements)
 	}
@@ -199,6 +210,15 @@ func (s *xmlSplitter) document(start *xmlscan.Token, mapping *metadata.Mapping) 
 	s.latest = doc.Mapping
 	s.position++
 	return s.emit(doc)
+}
+
+// packet returns the element around the IDoc that has just been read. If there is none but transport wrappers, it is the IDoc itself.
+func (s *xmlSplitter) packet(parent opening) *tree.Node {
+	if parent.role != counted {
+		return &tree.Node{Name: idoc.Element}
+	}
+	prefix := strings.Clone(parent.prefix)
+	return &tree.Node{Name: strings.Clone(s.path[len(s.path)-1]), Prefix: prefix, Namespace: scopeOf(s.declarations).uri(prefix)}
 }
 
 // idocType reads an IDoc as far as its IDOCTYP. Without one, the element around it names the type.
