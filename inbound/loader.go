@@ -64,8 +64,8 @@ func (l *loader) refresh(ctx context.Context) (*mappings, error) {
 // run is one pass through some inputs.
 type run struct {
 	*loader
-	observer
-	mappings atomic.Pointer[mappings] // that its messages are split and read with
+	committed observer                 // may be nil
+	mappings  atomic.Pointer[mappings] // that its messages are split and read with
 
 	// Only the source of the jobs uses these.
 	emit     func(*job) error
@@ -77,11 +77,8 @@ type run struct {
 	pending pendingIdentities
 }
 
-// observer sees the details of a run. Either function may be nil.
-type observer struct {
-	opened    func(*codec.Message)
-	committed func(*record.Arrival, pg.Outcome) // is called in the order of the input
-}
+// An observer sees each outcome once it is committed, in the order of the input.
+type observer func(*record.Arrival, pg.Outcome)
 
 // errRestart says that the mappings changed between an earlier run and this one's first commit.
 // Mappings define what a document is, so the run's messages must be split again.
@@ -89,7 +86,7 @@ var errRestart = errors.New("the mappings have changed")
 
 // load loads the jobs that source submits, and sums up their results. If the loader is shared, it may call source again.
 func (l *loader) load(ctx context.Context, o observer, source func(context.Context, *run) error) (Report, error) {
-	r := &run{loader: l, observer: o}
+	r := &run{loader: l, committed: o}
 	r.mappings.Store(l.mappings.Load())
 	jobs := func(ctx context.Context) iter.Seq2[*job, error] {
 		return series.Of(func(emit func(*job) error) error {
@@ -106,8 +103,8 @@ func (l *loader) load(ctx context.Context, o observer, source func(context.Conte
 			if d.Problem != nil && l.options.Rejected != nil {
 				l.options.Rejected(d.Problem)
 			}
-			if o.committed != nil {
-				o.committed(done.arrivals[i], d.Outcome)
+			if r.committed != nil {
+				r.committed(done.arrivals[i], d.Outcome)
 			}
 		}
 		if l.options.Progress != nil {
@@ -134,9 +131,6 @@ func (r *run) submitInputs(ctx context.Context, inputs record.Inputs) error {
 		message, err := r.mappings.Load().set.Open(input)
 		if err != nil {
 			return nil, err
-		}
-		if r.opened != nil {
-			r.opened(message)
 		}
 		if !message.IsLog() {
 			return message, nil

@@ -17,7 +17,7 @@
 package codec
 
 import (
-	"iter"
+	"slices"
 
 	"example.com/idocdb/internal/tree"
 	"example.com/idocdb/metadata"
@@ -44,8 +44,8 @@ func (f Form) Extension() string {
 
 // A form is one syntax. All else (plans, values, order, the residue) is shared.
 type form interface {
-	// split cuts a message into documents. If layout is not nil, it also learns the style and the envelope.
-	split(set *Set, text source, layout *layout) iter.Seq2[RawDocument, error]
+	// split cuts a message into documents, and learns its layout. It stops at an error of emit, and returns that.
+	split(set *Set, text source, l *layout, emit func(RawDocument) error) error
 	// decode reads the decoder's document into its rows.
 	decode(d *decoder)
 	// encode writes the encoder's document.
@@ -97,7 +97,7 @@ func (c *Coder) Decode(message *record.Message, style *Style, doc RawDocument) *
 	switch d := &c.decoder; {
 	case a.Problem != nil:
 		a.Searched, a.Rows = a.SearchedValues(), nil
-	case d.cut || d.hasResidue:
+	case d.cut || slices.ContainsFunc(a.Rows, func(r record.Row) bool { return r.Residue != nil }):
 		c.verifyRoundTrip(a, style, d.cut)
 	default:
 		a.Digest = record.Checksum(asBytes(a.Input))

@@ -2,7 +2,6 @@ package codec
 
 import (
 	"bytes"
-	"math"
 	"regexp"
 	"slices"
 	"strings"
@@ -57,11 +56,14 @@ func Unwrap(style *Style, envelope []byte, d *record.Document, text []byte) (new
 	if err != nil {
 		return nil, nil, err
 	}
-	x, err := parseEnvelope(envelope)
-	if err != nil || !x.hasRoot() && d.Mapping.IDoc == "" {
-		return envelope, text, err
+	var before string // each document comes here, so the rest of the envelope is not read
+	if first := (fieldReader{rest: asString(envelope)}); first.number() == 0 {
+		before = first.string()
 	}
-	head := xmlDeclaration.FindString(x.text)
+	if !hasStartTag(before) && d.Mapping.IDoc == "" {
+		return envelope, text, nil
+	}
+	head := xmlDeclaration.FindString(before)
 	if strings.HasSuffix(head, ">") {
 		head += style.newline
 	}
@@ -69,36 +71,36 @@ func Unwrap(style *Style, envelope []byte, d *record.Document, text []byte) (new
 	own.declareAmong(start.Attributes)
 	declarations := neededDeclarations(style, own, text)
 
-	var l layout
 	if d.Mapping.IDoc == "" {
-		l.outside(0, head)
-		l.outside(math.MaxInt32, style.newline)
 		at := len("<") + len(start.Name)
-		return l.envelope, slices.Concat(body[:at], []byte(declarations), body[at:]), nil
+		return envelopeAround(head, style.newline), slices.Concat(body[:at], []byte(declarations), body[at:]), nil
 	}
 	packet := packetName(d, envelope)
 	tail := "</" + packet + ">" + style.newline
 	if len(body) < len(text) {
 		tail = style.newline + tail
 	}
-	l.outside(0, head+"<"+packet+declarations+">")
-	l.outside(math.MaxInt32, tail)
-	return l.envelope, text, nil
+	return envelopeAround(head+"<"+packet+declarations+">", tail), text, nil
+}
+
+func hasStartTag(text string) bool {
+	for range xmlscan.NewString(text).Children() {
+		return true
+	}
+	return false
 }
 
 // neededDeclarations returns the envelope's declarations that a document may rely on. SAP's namespace for SOAP is dropped with the SOAP envelope.
 func neededDeclarations(style *Style, own scope, text []byte) string {
-	var in scope
-	in.declare(style.Scope...)
-	var declarations strings.Builder
-	for _, b := range in.inForce() {
-		isUsed := bytes.Contains(text, []byte(b.prefix+":"))
+	in := scopeOf(style.Scope)
+	needed := slices.DeleteFunc(slices.Clone(in), func(b binding) bool {
+		if own.declares(b.prefix) {
+			return true
+		}
 		if b.prefix == "" {
-			isUsed = b.uri != "" && b.uri != idoc.SOAPNamespace
+			return in.uri("") == "" || in.uri("") == idoc.SOAPNamespace
 		}
-		if isUsed && !own.declares(b.prefix) {
-			declarations.WriteString(style.declaration(b.prefix, b.uri))
-		}
-	}
-	return declarations.String()
+		return !bytes.Contains(text, []byte(b.prefix+":"))
+	})
+	return strings.Join(style.declarations(needed), "")
 }

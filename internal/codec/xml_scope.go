@@ -18,6 +18,12 @@ func isDeclaration(name string) bool {
 	return strings.HasPrefix(name, "xmlns") && (len(name) == 5 || name[5] == ':')
 }
 
+// scopeOf returns the scope of declarations as they were written.
+func scopeOf(declarations []string) (s scope) {
+	s.declare(declarations...)
+	return s
+}
+
 // declare adds declarations as they were written, such as ` xmlns:a="urn:a"`.
 func (s *scope) declare(declarations ...string) {
 	for _, raw := range declarations {
@@ -36,16 +42,6 @@ func (s *scope) declareAmong(attributes []xmlscan.Attribute) {
 			*s = append(*s, binding{strings.TrimPrefix(a.Name[5:], ":"), xmlscan.UnescapeAttribute(a.Value)})
 		}
 	}
-}
-
-// inForce returns the declarations that no inner one hides.
-func (s scope) inForce() (visible scope) {
-	for i, b := range s {
-		if !s[i+1:].declares(b.prefix) {
-			visible = append(visible, b)
-		}
-	}
-	return visible
 }
 
 func (s scope) declares(prefix string) bool {

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 	"testing/iotest"
+	"unicode/utf8"
 
 	"github.com/google/go-cmp/cmp"
 )
@@ -128,11 +129,16 @@ func tokens(s *Scanner) ([]Token, error) {
 	}
 }
 
+func skipInnermost(s *Scanner) (end int64, err error) {
+	err = s.SkipTo(len(s.open) - 1)
+	return s.Offset(), err
+}
+
 // skipRoot checks a whole document, passing over its root with Skip.
 func skipRoot(s *Scanner) (end int64, err error) {
 	for err == nil {
-		if _, err = s.Next(); err == nil && s.Depth() == 1 {
-			end, err = s.Skip()
+		if _, err = s.Next(); err == nil && len(s.open) == 1 {
+			end, err = skipInnermost(s)
 		}
 	}
 	if errors.Is(err, io.EOF) {
@@ -142,6 +148,7 @@ func skipRoot(s *Scanner) (end int64, err error) {
 }
 
 func TestTokens(t *testing.T) {
+	t.Parallel()
 	const input = "<?p?><!DOCTYPE a><p:a x = '1'>1<b/>&lt;<![CDATA[]]><!----></p:a>\r\n"
 	want := []Token{
 		{Kind: Instruction, Raw: "<?p?>"},
@@ -165,6 +172,7 @@ func TestTokens(t *testing.T) {
 }
 
 func TestWellFormed(t *testing.T) {
+	t.Parallel()
 	for name, input := range wellFormed {
 		t.Run(name, func(t *testing.T) {
 			if _, err := scanAllWays(t, input); err != nil {
@@ -175,15 +183,21 @@ func TestWellFormed(t *testing.T) {
 }
 
 func TestIllFormed(t *testing.T) {
+	t.Parallel()
 	for _, tc := range illFormed {
 		t.Run(tc.name, func(t *testing.T) {
 			_, err := scanAllWays(t, tc.input)
 			e, ok := errors.AsType[*Error](err)
-			if !ok || e.Line != tc.line || e.Column != tc.column || !strings.Contains(e.Message, tc.message) {
+			if !ok || e.Line != tc.line || columnAt(tc.input, e.Offset) != tc.column || !strings.Contains(e.Message, tc.message) {
 				t.Errorf("got %v, want %q at line %d, column %d", err, tc.message, tc.line, tc.column)
 			}
 		})
 	}
+}
+
+// columnAt counts characters, from 1.
+func columnAt(input string, offset int64) int {
+	return 1 + utf8.RuneCountInString(input[strings.LastIndexAny(input[:offset], "\r\n")+1:offset])
 }
 
 // scanAllWays scans input in every way there is, and fails unless all agree.
@@ -222,7 +236,7 @@ func scanAllWays(t *testing.T, input string) ([]Token, error) {
 // withoutExcerpt leaves out the one part of an error that depends on the window.
 func withoutExcerpt(err error) string {
 	if e, ok := errors.AsType[*Error](err); ok {
-		return fmt.Sprintln(e.Line, e.Column, e.Path, e.Message)
+		return fmt.Sprintln(e.Line, e.Offset, e.Path, e.Message)
 	}
 	return fmt.Sprint(err)
 }
@@ -247,14 +261,16 @@ func checkSpans(t *testing.T, input string, all []Token) {
 }
 
 func TestErrorText(t *testing.T) {
+	t.Parallel()
 	_, err := tokens(NewString("<a>\n<b>R & D\x1b\xff</b></a>"))
-	const want = "line 2, column 6, in a/b, near `<a> <b>R & D\uFFFD\uFFFD</b></a>`: & does not begin a reference; write &amp;"
+	const want = "line 2, in a/b, near `<a> <b>R & D\uFFFD\uFFFD</b></a>`: & does not begin a reference; write &amp;"
 	if err == nil || err.Error() != want {
 		t.Errorf("got  %v\nwant %s", err, want)
 	}
 }
 
 func TestReaderErrorIsReturned(t *testing.T) {
+	t.Parallel()
 	for _, read := range []string{"", "<a><b", "<a/>\n"} {
 		s := New(io.MultiReader(strings.NewReader(read), iotest.ErrReader(io.ErrUnexpectedEOF)))
 		for range 2 {
@@ -266,6 +282,7 @@ func TestReaderErrorIsReturned(t *testing.T) {
 }
 
 func TestHoldKeepsDocumentsAndTheirLines(t *testing.T) {
+	t.Parallel()
 	const input = "<r>\r\n<d><x>1</x>\n</d>\r<d/>\r\n\r\n<d>\n<x/><x>2</x></d></r>"
 	want := []string{"2-3 <d><x>1</x>\n</d>", "4-4 <d/>", "6-7 <d>\n<x/><x>2</x></d>"}
 	for _, s := range scanners(input) {
@@ -276,7 +293,7 @@ func TestHoldKeepsDocumentsAndTheirLines(t *testing.T) {
 			}
 			start := token.Offset
 			s.Hold(start)
-			end, err := s.Skip()
+			end, err := skipInnermost(s)
 			if err != nil {
 				t.Fatal(err)
 			}
@@ -291,9 +308,10 @@ func TestHoldKeepsDocumentsAndTheirLines(t *testing.T) {
 }
 
 func TestSkipFinishesTheInnermostElement(t *testing.T) {
+	t.Parallel()
 	s := NewString("<a><b>x<c>1</c></b><d/></a>")
-	if _, err := s.Skip(); err == nil {
-		t.Error("Skip before the root succeeded")
+	if err := s.SkipTo(0); err != nil || s.Offset() != 0 {
+		t.Errorf("before the root: got %v at offset %d, want nothing skipped", err, s.Offset())
 	}
 	for range 3 {
 		if _, err := s.Next(); err != nil {
@@ -301,13 +319,41 @@ func TestSkipFinishesTheInnermostElement(t *testing.T) {
 		}
 	}
 	for i, want := range []int64{19, 27} {
-		if end, err := s.Skip(); end != want || err != nil || s.Depth() != 1-i {
-			t.Errorf("got %d, %v at depth %d, want %d at depth %d", end, err, s.Depth(), want, 1-i)
+		if end, err := skipInnermost(s); end != want || err != nil || len(s.open) != 1-i {
+			t.Errorf("got %d, %v at depth %d, want %d at depth %d", end, err, len(s.open), want, 1-i)
+		}
+	}
+}
+
+func TestChildrenSkipsWhatTheCallerLeaves(t *testing.T) {
+	t.Parallel()
+	const input = "<?p?><a>t<skip><x/></skip><read>1<y/>&lt;</read><read/><part><p/><q/></part><!----><z/></a> "
+	for broken, want := range map[string]string{"": "skip read=1<y/>&lt; read= part p z", "<q/>": "skip read=1<y/>&lt; read= part p"} {
+		for _, s := range scanners(strings.Replace(input, broken, strings.TrimSuffix(broken, "/>"), 1)) {
+			s.Hold(0)
+			var got []string
+			for range s.Children() {
+				for child := range s.Children() {
+					switch got = append(got, child.Name); child.Name {
+					case "read":
+						got[len(got)-1] += "=" + s.Content()
+					case "part":
+						for first := range s.Children() {
+							got = append(got, first.Name)
+							break
+						}
+					}
+				}
+			}
+			if strings.Join(got, " ") != want || (s.Err() != nil) != (broken != "") {
+				t.Errorf("with %q broken: got %q, %v, want %q", broken, got, s.Err(), want)
+			}
 		}
 	}
 }
 
 func TestLimits(t *testing.T) {
+	t.Parallel()
 	for _, tc := range []struct {
 		name  string
 		limit int
@@ -336,6 +382,7 @@ func (endlessReader) Read(p []byte) (int, error) {
 }
 
 func TestHeldLimit(t *testing.T) {
+	t.Parallel()
 	if testing.Short() {
 		t.Skip("-short: it uses large inputs")
 	}
