@@ -78,22 +78,13 @@ func (c *conversion) convert(batch []*pg.Document) (rewrites []pg.Rewrite, _ err
 		if converted.Problem != nil || len(converted.Cuts) > 0 && !c.options.AllowLoss {
 			continue
 		}
-		// A document that was edited stays edited, and its identity stays that of what arrived.
-		converted.Message, converted.Occurrence = d.Message, d.Occurrence
-		if !c.change.Rekeys() {
-			converted.Key = nil
-		}
-		if converted.Before != d.Digest {
-			converted.Digest = d.Digest
-		}
 		if len(converted.Changed) > 0 {
 			c.result.Rewritten++
 		}
 		for _, v := range converted.Values {
 			c.countValue(d.ID, v)
 		}
-		converted.Rows = converted.Changed
-		rewrite := pg.Rewrite{Arrival: converted.Arrival, OtherRows: converted.OtherRows, NewContent: converted.Content != d.Content, HasKey: d.HasKey}
+		rewrite := pg.RewriteOf(d, converted, c.change.Rekeys())
 		if len(rewrite.Rows) > 0 || rewrite.NewContent || converted.Digest != d.Digest || c.change.Rekeys() {
 			rewrites = append(rewrites, rewrite)
 		}

@@ -1,6 +1,7 @@
 package codec
 
 import (
+	"bytes"
 	"slices"
 
 	"example.com/idocdb/metadata"
@@ -60,4 +61,34 @@ func asLoaded(p *plan, style *Style, d *record.Document, all bool) *record.Docum
 		row.Residue = w.bytes
 	}
 	return &loaded
+}
+
+// Rematcher returns which documents of formats 1 and 2 may have an element that is now matched to another column. It also
+// returns a conversion for them, whose result is the zero value if nothing is displaced, or if the new rows would not be valid.
+func Rematcher(m *metadata.Mapping) (Scope, func(_ *Style, _ Place, _ *record.Document, digest, received record.Digest) Converted) {
+	c, scope, cuts := NewConverter(metadata.Compare(m, m), false), NoDocument, false
+	for _, n := range c.coder.plan(m).nodes {
+		if n.Extensible {
+			scope = max(scope, WithResidue)
+		}
+		if n.hasNamesakes && len(m.DocumentNamespaces()) > 1 {
+			scope = EveryDocument
+		}
+		n.hasNamesakes = false // the writer must not move an element to the namespace that its column has now
+		cuts = cuts || n.Column != nil && n.Column.Format.Cuts()
+	}
+	var today Coder
+	return scope, func(style *Style, place Place, d *record.Document, digest, received record.Digest) Converted {
+		if style.Form != XML || c.Convert(style, place, d, received).Problem == nil && bytes.Equal(c.text, today.Draft(nil, style, d)) {
+			return Converted{}
+		}
+		converted := c.convertDisplaced(style, d, received)
+		if converted.Problem != nil {
+			return Converted{}
+		}
+		if converted.Before == digest && !cuts { // the text is as it arrived
+			converted.Content = c.read(style, c.keptNone).Content
+		}
+		return converted
+	}
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgtype"
 
+	"example.com/idocdb/internal/codec"
 	"example.com/idocdb/metadata"
 	"example.com/idocdb/record"
 )
@@ -41,6 +42,18 @@ type Rewrite struct {
 	HasKey     bool // its identity then stays
 }
 
+// RewriteOf returns what is stored for a converted document. One that was edited stays edited, and keeps the identity of what arrived.
+func RewriteOf(d *Document, converted codec.Converted, rekeys bool) Rewrite {
+	converted.Message, converted.Occurrence, converted.Rows = d.Message, d.Occurrence, converted.Changed
+	if !rekeys {
+		converted.Key = nil
+	}
+	if converted.Before != d.Digest {
+		converted.Digest = d.Digest
+	}
+	return Rewrite{Arrival: converted.Arrival, OtherRows: converted.OtherRows, NewContent: converted.Content != d.Content, HasKey: d.HasKey}
+}
+
 // Alter converts the stored documents and changes the tables in place, in one transaction: users' views, indexes, grants
 // and columns survive, and nobody sees a partial change. Loads of the mapping wait while it works, and not while it waits.
 //
@@ -49,7 +62,7 @@ func (db *DB) Alter(ctx context.Context, a Alteration) error {
 	tables := each(tablesOf(a.Change.Old), mappedTable.name)
 	attempt := func(conn *pgx.Conn) error {
 		a.Start()
-		w := &alterer{Alteration: a, db: db, conn: conn, tables: tables, staged: map[*metadata.Table]bool{}}
+		w := db.newAlterer(conn, a)
 		if a.DryRun {
 			return inOrder(ctx, w.beginDryRun, w.checkUsersObjects, w.convert, w.checkOrphans, w.checkIdentities)
 		}
@@ -95,6 +108,10 @@ type alterer struct {
 	staged map[*metadata.Table]bool // the tables that have new rows
 }
 
+func (db *DB) newAlterer(conn *pgx.Conn, a Alteration) *alterer {
+	return &alterer{Alteration: a, db: db, conn: conn, tables: each(tablesOf(a.Change.Old), mappedTable.name), staged: map[*metadata.Table]bool{}}
+}
+
 // checkClientConnection makes the server cancel a long statement soon after its
 // client is killed. A server on Windows does not support this.
 const checkClientConnection = `do $$ begin set local client_connection_check_interval = '1s'; exception when invalid_parameter_value then end $$`
@@ -120,11 +137,14 @@ func (w *alterer) begin(ctx context.Context) error {
 	// Readers may come in again while it runs. Edits in SQL may not: they would be overwritten.
 	locks := slices.Concat([]string{"savepoint trial"}, lockTables(w.tables, "access exclusive"), []string{"rollback to trial; release trial"},
 		lockTables(w.tables, "exclusive"))
-	if _, err := w.conn.Exec(ctx, withinPatience(locks...)+";"+createRewritten); err != nil {
+	if _, err := w.conn.Exec(ctx, withinPatience(locks...)); err != nil {
 		return err
 	}
 	// A mapping with a step that this program lacks has waited for its upgrade, and is about to be replaced.
-	return w.db.upgradeIfPending(ctx, w.conn, old)
+	if err := w.db.upgradeIfPending(ctx, w.conn, old); err != nil {
+		return err
+	}
+	return exec(ctx, w.conn, createRewritten)
 }
 
 func (w *alterer) checkChange(ctx context.Context) error {

@@ -70,6 +70,9 @@ func (db *DB) upgradeIfPending(ctx context.Context, conn *pgx.Conn, m *metadata.
 	if err == nil && m.Records != nil {
 		err = db.upgradeLogs(ctx, conn, m)
 	}
+	if err == nil {
+		err = db.rematch(ctx, conn, m)
+	}
 	if err == nil && from == 1 {
 		err = upgradeFormat1Mapping(ctx, conn, m)
 	}
