@@ -11,7 +11,6 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 	"testing"
 )
@@ -45,25 +44,46 @@ func TestImportsFollowTheArchitecture(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	packages, layers := productPackages(t), map[string]int{}
-	for _, row := range regexp.MustCompile(`(?m)^\| (\d+) \| (.*?) \|`).FindAllStringSubmatch(string(page), -1) {
+	packages, tiers, tier := productPackages(t), map[string]int{}, 0
+	for _, row := range regexp.MustCompile("(?m)^\\| (\\d\\. \\w+ )?\\| (`.*?) \\|").FindAllStringSubmatch(string(page), -1) {
+		if row[1] != "" {
+			tier++
+		}
 		for name := range strings.SplitSeq(strings.ReplaceAll(row[2], "`", ""), ", ") {
-			layers[name], _ = strconv.Atoi(row[1])
-			if packages[name] == nil {
+			if tiers[name] = tier; packages[name] == nil {
 				t.Errorf("the page lists %s, which is no package", name)
 			}
 		}
 	}
+	if tier != 5 {
+		t.Errorf("the page has %d tiers", tier)
+	}
 	for name, p := range packages {
-		if layers[name] == 0 {
-			t.Errorf("%s has no layer in docs/architecture.md", name)
+		if tiers[name] == 0 {
+			t.Errorf("%s has no tier in docs/architecture.md", name)
 		}
 		for _, imported := range p.Imports {
-			if ours, ok := strings.CutPrefix(imported, module); ok && layers[ours] <= layers[name] {
-				t.Errorf("%s imports %s, which is not in a layer below it", name, ours)
+			if ours, ok := strings.CutPrefix(imported, module); ok && tiers[ours] < tiers[name] {
+				t.Errorf("%s imports %s, which is in a tier above it", name, ours)
 			}
 		}
 	}
+}
+
+func TestInferringAndComparingNeedNoDatabase(t *testing.T) {
+	packages := productPackages(t)
+	var follow func(chain ...string)
+	follow = func(chain ...string) {
+		for _, imported := range packages[chain[len(chain)-1]].Imports {
+			if ours, ok := strings.CutPrefix(imported, module); ok {
+				follow(append(chain, ours)...)
+			} else if strings.HasPrefix(imported, "github.com/jackc/") {
+				t.Fatalf("%s imports %s", strings.Join(chain, " → "), imported)
+			}
+		}
+	}
+	follow("tune")
+	follow("compare")
 }
 
 func TestThePublicAPIHasNoInternalTypes(t *testing.T) {

@@ -126,7 +126,7 @@ func (a *app) propose(ctx context.Context, report *reselect.Report, mappings []*
 		a.notef("No proposals: %v", err)
 		return
 	}
-	tuning.Propose(report)
+	tuning.Propose(report.Findings)
 }
 
 // rewriteMappings writes no file until every new text is known to be valid.

@@ -13,6 +13,7 @@ import (
 
 	"example.com/idocdb/finding"
 	"example.com/idocdb/internal/codec"
+	"example.com/idocdb/internal/diff"
 	"example.com/idocdb/internal/pg"
 	"example.com/idocdb/internal/pipeline"
 	"example.com/idocdb/metadata"
@@ -107,14 +108,14 @@ type triedBatch struct {
 	bytes   int64
 }
 
-func (r *run) try(ctx context.Context, g *Grader, batch *pipeline.Batch) (triedBatch, error) {
-	arrivals := batch.Decode(&g.coder, r.set)
+func (r *run) try(ctx context.Context, tester *diff.Tester, batch *pipeline.Batch) (triedBatch, error) {
+	arrivals := batch.Decode(&tester.Coder, r.set)
 	if err := pg.Of(r.store).RoundTrip(ctx, arrivals); err != nil {
 		return triedBatch{}, err
 	}
 	tried := triedBatch{bytes: batch.Bytes}
 	for _, a := range arrivals {
-		result, err := g.Grade(a)
+		result, err := grade(tester, a)
 		if err != nil {
 			return triedBatch{}, err
 		}

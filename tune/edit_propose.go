@@ -6,21 +6,20 @@ import (
 	"strings"
 
 	"example.com/idocdb/finding"
-	"example.com/idocdb/reselect"
 )
 
 var prefixPattern = regexp.MustCompile(`\{[^}]*\}|[^/@{]+:`)
 
 // Propose fills in the Proposal and the Exceptions of each finding that a change
-// fixes. The report must be of the mappings and inputs that were tuned.
-func (t *Tuning) Propose(report *reselect.Report) {
+// fixes. The findings must be of the mappings and inputs that were tuned.
+func (t *Tuning) Propose(findings []finding.Finding) {
 	for _, tuned := range t.Mappings {
 		places := make([]string, len(tuned.Changes))
 		for i, c := range tuned.Changes {
 			places[i] = placeOf(c.Path)
 		}
-		for i := range report.Findings {
-			if f := &report.Findings[i]; f.Mapping == tuned.Mapping.Name && f.Kind != finding.Unexpected {
+		for i := range findings {
+			if f := &findings[i]; f.Mapping == tuned.Mapping.Name && f.Kind != finding.Unexpected {
 				propose(f, tuned.Changes, places)
 			}
 		}

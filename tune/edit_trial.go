@@ -6,9 +6,9 @@ import (
 
 	"example.com/idocdb/finding"
 	"example.com/idocdb/internal/codec"
+	"example.com/idocdb/internal/diff"
 	"example.com/idocdb/metadata"
 	"example.com/idocdb/record"
-	"example.com/idocdb/reselect"
 )
 
 // maxProblems bounds the memory that many different bad inputs can take.
@@ -19,7 +19,7 @@ const maxProblems = 1000
 // depends on this trial, and not on how well the formats were chosen.
 type trial struct {
 	coder     codec.Coder
-	grader    reselect.Grader
+	tester    diff.Tester
 	revisions map[string]*revision // by the mapping's name
 	problems  []*record.Problem
 	// incomplete means that a change was made for a rejected document, whose differences are still unseen.
@@ -50,7 +50,7 @@ func (t *trial) run(s sample) error {
 	if message.Style.Form == codec.Text || !slices.ContainsFunc(a.Rows, func(row record.Row) bool { return row.Residue != nil }) {
 		return nil
 	}
-	result, err := t.grader.Grade(a)
+	result, err := t.tester.RoundTrip(a)
 	if err != nil {
 		return err
 	}

@@ -73,7 +73,7 @@ func TestTheGuaranteeOfTuning(t *testing.T) {
 				t.Errorf("after tuning: %+v", after.Findings)
 			}
 			before := runReselect(t, s, m, c.later...)
-			tuning.Propose(before)
+			tuning.Propose(before.Findings)
 			for _, f := range before.Findings {
 				if f.Proposal == "" {
 					t.Errorf("no proposal for %+v", f)

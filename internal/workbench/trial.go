@@ -150,7 +150,7 @@ func (b *bench) propose(ctx context.Context, report *reselect.Report) *tune.Tuni
 		b.Warnings = append(b.Warnings, noticeOf(err).after("There are no proposals: "))
 		return &tune.Tuning{}
 	}
-	tuning.Propose(report)
+	tuning.Propose(report.Findings)
 	b.warn(tuning.Warnings)
 	for _, tuned := range tuning.Mappings {
 		b.Changes += len(tuned.Changes)
@@ -165,9 +165,9 @@ func changeFor(tuning *tune.Tuning, f finding.Finding) *tune.Change {
 	for _, tuned := range tuning.Mappings {
 		for _, change := range tuned.Changes {
 			alone := tune.Tuning{Mappings: []*tune.Tuned{{Mapping: tuned.Mapping, Changes: []*tune.Change{change}}}}
-			report := reselect.Report{Findings: []finding.Finding{f}}
-			alone.Propose(&report)
-			if proposal != "" && report.Findings[0].Proposal == proposal {
+			findings := []finding.Finding{f}
+			alone.Propose(findings)
+			if proposal != "" && findings[0].Proposal == proposal {
 				return change
 			}
 		}

@@ -1,4 +1,4 @@
-package reselect
+package diff
 
 import (
 	"cmp"
@@ -8,12 +8,12 @@ import (
 	"example.com/idocdb/finding"
 	"example.com/idocdb/formatter"
 	"example.com/idocdb/internal/codec"
-	"example.com/idocdb/internal/diff"
 	"example.com/idocdb/metadata"
 	"example.com/idocdb/record"
 )
 
-func rejection(a *record.Arrival) finding.Finding {
+// Rejection returns the finding for a document that comes with a problem.
+func Rejection(a *record.Arrival) finding.Finding {
 	f := finding.Of(a.Problem)
 	if f.Rejects = true; a.Mapping != nil {
 		f.Mapping, f.Format = a.Mapping.Name, formatOf(a.Mapping.Find(f.Path))
@@ -30,14 +30,14 @@ func formatOf(e *metadata.Element) string {
 }
 
 // locate returns the finding for a difference, and the element there if it is mapped.
-func (r *Result) locate(d diff.Located) (finding.Finding, *metadata.Element) {
+func (r *RoundTrip) locate(d Located) (finding.Finding, *metadata.Element) {
 	e := d.Resolve(r.Mapping)[len(d.Trail)-1]
 	d.Mapping, d.File, d.Format = r.Mapping.Name, r.Message.Name, formatOf(e)
 	return d.Finding, e
 }
 
 // explainLoss is for a difference between the input and its export.
-func (r *Result) explainLoss(d diff.Located) {
+func (r *RoundTrip) explainLoss(d Located) {
 	f, e := r.locate(d)
 	f.Kind = finding.Lost
 	if f.Format != "" && e.Column.Format.Cuts() {
@@ -47,7 +47,7 @@ func (r *Result) explainLoss(d diff.Located) {
 }
 
 // explainFormat is for a difference between the export and what the formatters write alone.
-func (r *Result) explainFormat(d diff.Located) {
+func (r *RoundTrip) explainFormat(d Located) {
 	f, e := r.locate(d)
 	if f.Kind == finding.Namespace && d.Node().TextNamespace != "" {
 		return // the prefix in an xsi:type has lost its declaration, which is markup that no mapping can give
@@ -75,10 +75,10 @@ func (r *Result) explainFormat(d diff.Located) {
 
 // explainOmitted reports the children of an element that is not written, since they
 // gave export no reason to write it. It returns whether there was one to report.
-func (r *Result) explainOmitted(d diff.Located) bool {
+func (r *RoundTrip) explainOmitted(d Located) bool {
 	before := len(r.Findings)
 	for _, child := range d.Node().Children {
-		below := diff.Located{Finding: d.Finding, Trail: append(slices.Clip(d.Trail), child)}
+		below := Located{Finding: d.Finding, Trail: append(slices.Clip(d.Trail), child)}
 		below.Inbound, below.Line = record.Excerpt(child.Text), child.Line
 		if _, e := r.locate(below); e == nil || e.Fixed != formatter.Of(child.Text) {
 			r.explainFormat(below)
