@@ -19,54 +19,46 @@ const (
 // lookups loads ten IDocs for each material with an inferred mapping. It asks before and after a full ANALYZE.
 func (b *bench) lookups() {
 	b.dropSchemas()
-	b.write(b.path("sample.xml"), func(w io.Writer) { writeMaterials(w, 2*materials) })
-	b.write(b.path("materials.xml"), func(w io.Writer) { writeMaterials(w, materialIDocs) })
+	write(b.path("sample.xml"), func(w io.Writer) { writeMaterials(w, 2*materials) })
+	write(b.path("materials.xml"), func(w io.Writer) { writeMaterials(w, materialIDocs) })
 	b.idocdb("infer", "--out", b.path("materials"), b.path("sample.xml"))
 	b.psql("alter system set autovacuum = off; select pg_reload_conf()")
 	defer b.psql("alter system reset autovacuum; select pg_reload_conf(); drop schema matmas05 cascade")
 	b.idocdb("ingest", "-m", b.path("materials"), b.path("materials.xml"))
 
-	s, err := store.Open(b.ctx, b.url(), store.Options{})
-	if !b.check(err) {
-		return
-	}
+	s := must(store.Open(b.ctx, b.url, store.Options{}))
 	defer s.Close()
-	conn, err := pgx.Connect(b.ctx, b.url())
-	if !b.check(err) {
-		return
-	}
+	conn := must(pgx.Connect(b.ctx, b.url))
 	defer conn.Close(b.ctx)
-	view := func(name string) func(string) (int, error) {
-		return func(material string) (int, error) {
-			tag, err := conn.Exec(b.ctx, "select * from matmas05."+name+" where matnr = $1", pgx.QueryExecModeExec, material)
-			return int(tag.RowsAffected()), err
+	view := func(name string) func(string) int {
+		query := "select * from matmas05." + name + " where matnr = $1"
+		return func(material string) int {
+			return int(must(conn.Exec(b.ctx, query, pgx.QueryExecModeExec, material)).RowsAffected())
 		}
 	}
 	for _, state := range []string{"just loaded", "analyzed"} {
-		b.lookUp("one material, "+state, 1, view("e1maram_current"))
-		b.lookUp("its plants, "+state, 2, view("e1marcm_current"))
-		b.lookUp("find, "+state, materialIDocs/materials, func(material string) (int, error) {
-			found, err := s.Find(b.ctx, material, 1000)
-			return len(found.Matches), err
+		lookUp("one material, "+state, 1, view("e1maram_current"))
+		lookUp("its plants, "+state, 2, view("e1marcm_current"))
+		lookUp("find, "+state, materialIDocs/materials, func(material string) int {
+			return len(must(s.Find(b.ctx, material, 1000)).Matches)
 		})
 		b.psql("analyze")
 	}
-	b.printf("%-34s %6.2f s", fmt.Sprintf("all %d materials", materials), b.timePsql("select * from matmas05.e1maram_current").Seconds())
+	printf("%-34s %6.2f s", fmt.Sprintf("all %d materials", materials), b.timePsql("select * from matmas05.e1maram_current").Seconds())
 }
 
 // lookUp prints the median and the longest time for a hundred materials, and checks the number of rows.
-func (b *bench) lookUp(what string, want int, ask func(material string) (rows int, _ error)) {
+func lookUp(what string, want int, ask func(material string) (rows int)) {
 	var times []time.Duration
-	for n := 0; n < materials && b.err == nil; n += materials / 100 {
+	for n := 0; n < materials; n += materials / 100 {
 		start := time.Now()
-		rows, err := ask(materialNumber(n))
-		if times = append(times, time.Since(start)); b.check(err) && rows != want {
-			b.check(fmt.Errorf("%s gave %d rows, not %d", what, rows, want))
+		rows := ask(materialNumber(n))
+		if times = append(times, time.Since(start)); rows != want {
+			check(fmt.Errorf("%s gave %d rows, not %d", what, rows, want))
 		}
 	}
-	if slices.Sort(times); b.err == nil {
-		fmt.Printf("  %-34s %6.1f ms, at most %.1f, among %d IDocs\n", what, times[len(times)/2].Seconds()*1000, slices.Max(times).Seconds()*1000, materialIDocs)
-	}
+	slices.Sort(times)
+	printf("%-34s %6.1f ms, at most %.1f, among %d IDocs", what, times[len(times)/2].Seconds()*1000, slices.Max(times).Seconds()*1000, materialIDocs)
 }
 
 func materialNumber(n int) string { return fmt.Sprintf("%018d", 1_000_000+n) }

@@ -11,6 +11,9 @@ import (
 	"os/signal"
 	"regexp"
 	"runtime"
+
+	"example.com/idocdb/internal/localdb"
+	"example.com/idocdb/internal/testtools/ordergen"
 )
 
 func main() {
@@ -23,17 +26,36 @@ func main() {
 	wanted := new(regexp.Regexp)
 	flag.TextVar(wanted, "run", regexp.MustCompile(""), "only the scenarios that match this `regexp`")
 	flag.Parse()
-	if b.run(wanted); b.err != nil {
-		log.Fatal(b.err)
+	status := 1
+	defer func() { os.Exit(status) }() // it also runs after a failed check
+	b.run(wanted)
+	status = 0
+}
+
+// check ends the run if there is an error. Like t.Fatal in a test, it lets the deferred calls clean up.
+func check(err error) {
+	if err != nil {
+		log.Print(err)
+		runtime.Goexit()
 	}
+}
+
+func must[T any](value T, err error) T {
+	check(err)
+	return value
 }
 
 func (b *bench) run(wanted *regexp.Regexp) {
 	var stop func()
 	b.ctx, stop = signal.NotifyContext(context.Background(), os.Interrupt)
 	defer stop()
-	defer b.tearDown()
-	b.setUp()
+	b.dir = must(os.MkdirTemp("", "idocdb-bench"))
+	defer func() { check(os.RemoveAll(b.dir)) }()
+	check(os.Chmod(b.dir, 0o755))
+	server := must(localdb.Start(b.ctx, b.path("data")))
+	defer func() { check(server.Close()) }()
+	b.url = server.URL()
+	b.infer(b.generate("sample", ordergen.Options{}, 1000, 1000))
 	fmt.Printf("%d orders, medians of %d runs; %s/%s, %d cores, PostgreSQL %s\n",
 		b.documents, b.rounds, runtime.GOOS, runtime.GOARCH, runtime.NumCPU(), b.psql("show server_version"))
 	for _, scenario := range []struct {
@@ -53,7 +75,7 @@ func (b *bench) run(wanted *regexp.Regexp) {
 		{"lookups", b.lookups},
 		{"memory", b.memory},
 	} {
-		if wanted.MatchString(scenario.name) && b.err == nil {
+		if wanted.MatchString(scenario.name) {
 			fmt.Printf("\n%s\n", scenario.name)
 			scenario.run()
 		}

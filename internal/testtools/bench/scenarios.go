@@ -24,8 +24,8 @@ func (b *bench) compareWithCopy(what, mapping, folder string) time.Duration {
 	t := b.medians(func() []time.Duration {
 		return []time.Duration{b.ingest(mapping, folder, b.documents).time, b.idocdb("export", "--all").time, b.copyOutBaseline(), b.copyInBaseline()}
 	})
-	b.compare("ingest, "+what, t[0], "COPY FROM", t[3])
-	b.compare("export, "+what, t[1], "COPY TO", t[2])
+	compare("ingest, "+what, t[0], "COPY FROM", t[3])
+	compare("export, "+what, t[1], "COPY TO", t[2])
 	return t[0] + t[1]
 }
 
@@ -34,7 +34,7 @@ func (b *bench) packets() {
 	t := b.medians(func() []time.Duration {
 		return []time.Duration{b.idocdb("reselect", "-m", b.mapping.File, b.regular()).time}
 	})
-	b.compare("reselect", t[0], "ingest plus export", both)
+	compare("reselect", t[0], "ingest plus export", both)
 }
 
 func (b *bench) files() {
@@ -43,9 +43,9 @@ func (b *bench) files() {
 
 func (b *bench) ubl() {
 	folder, g := b.path("ubl"), ordergen.New(ordergen.Options{Indented: true})
-	b.check(os.Mkdir(folder, 0o755))
+	check(os.Mkdir(folder, 0o755))
 	for i := range b.documents {
-		b.check(os.WriteFile(filepath.Join(folder, fmt.Sprintf("%07d.xml", i)), g.Invoice(), 0o644))
+		check(os.WriteFile(filepath.Join(folder, fmt.Sprintf("%07d.xml", i)), g.Invoice(), 0o644))
 	}
 	syscall.Sync()
 	defer func(orders *metadata.Mapping) { b.mapping = orders }(b.mapping)
@@ -57,30 +57,28 @@ func (b *bench) ubl() {
 func (b *bench) apply() {
 	changed := b.mapping.Spec()
 	changed.Find("E1EDP01/MENGE").Format = "text"
-	b.check(os.WriteFile(b.path("changed.yaml"), []byte(changed.YAML()), 0o644))
+	check(os.WriteFile(b.path("changed.yaml"), []byte(changed.YAML()), 0o644))
 	t := b.medians(func() []time.Duration {
 		both := b.ingest(b.mapping.File, b.regular(), b.documents).time + b.idocdb("export", "--all").time
 		return []time.Duration{b.idocdb("apply", "-m", b.path("changed.yaml")).time, both}
 	})
-	b.compare("one type change", t[0], "ingest plus export", t[1])
+	compare("one type change", t[0], "ingest plus export", t[1])
 }
 
 // diff compares the orders with copies as a new system might write them: each with another time, and some or all with quantities in another format.
 func (b *bench) diff() {
 	old := b.generate("files", ordergen.Options{}, b.documents, 1)
-	files, err := os.ReadDir(old)
-	b.check(err)
+	files := must(os.ReadDir(old))
 	creationTime, quantity := regexp.MustCompile(`<CRETIM>\d+`), regexp.MustCompile(`\.000</MENGE>`)
 	for _, every := range []int{20, 1} {
 		changed := b.path(fmt.Sprint("changed", every))
-		b.check(os.Mkdir(changed, 0o755))
+		check(os.Mkdir(changed, 0o755))
 		for i, file := range files {
-			text, err := os.ReadFile(filepath.Join(old, file.Name()))
-			b.check(err)
+			text := must(os.ReadFile(filepath.Join(old, file.Name())))
 			if text = creationTime.ReplaceAll(text, []byte("<CRETIM>235959")); i%every == 0 {
 				text = quantity.ReplaceAll(text, []byte("</MENGE>"))
 			}
-			b.check(os.WriteFile(filepath.Join(changed, file.Name()), text, 0o644))
+			check(os.WriteFile(filepath.Join(changed, file.Name()), text, 0o644))
 		}
 		var memory int64
 		t := b.medians(func() []time.Duration {
@@ -88,7 +86,7 @@ func (b *bench) diff() {
 			memory = max(memory, used.memory)
 			return []time.Duration{used.time, b.idocdb("reselect", "-m", b.mapping.File, old).time}
 		})
-		b.compare(fmt.Sprintf("%d%% differ, in %d MiB", 100/every, memory>>20), t[0], "reselect of one folder", t[1])
+		compare(fmt.Sprintf("%d%% differ, in %d MiB", 100/every, memory>>20), t[0], "reselect of one folder", t[1])
 	}
 }
 
@@ -99,9 +97,9 @@ func (b *bench) xmltable() {
 	b.createBaselineTables()
 	took := b.timePsql(xmltableLoad(b.mapping, b.regular()))
 	if differing := b.psql(b.forTables("select 'NAME' where (select count(*) from baseline.NAME) <> (select count(*) from orders05.NAME);")); differing != "" {
-		b.check(fmt.Errorf("XMLTABLE loaded other rows into %s", differing))
+		check(fmt.Errorf("XMLTABLE loaded other rows into %s", differing))
 	}
-	b.compare("XMLTABLE load, one run", took, "COPY FROM", baseline)
+	compare("XMLTABLE load, one run", took, "COPY FROM", baseline)
 }
 
 // variant compares loading and exporting other input, or with another mapping, to the regular case.
@@ -112,8 +110,8 @@ func (b *bench) variant(what, mapping, folder string) {
 			b.ingest(mapping, folder, b.documents).time, b.idocdb("export", "--all").time,
 		}
 	})
-	b.compare("ingest, "+what, t[2], "regular", t[0])
-	b.compare("export, "+what, t[3], "regular", t[1])
+	compare("ingest, "+what, t[2], "regular", t[0])
+	compare("export, "+what, t[3], "regular", t[1])
 }
 
 func (b *bench) styles() {
@@ -130,8 +128,8 @@ func (b *bench) shapes() {
 		})
 	}
 	large, larger := oneDocument(50_000), oneDocument(200_000)
-	b.compare("ingest, 200,000 segments in one", larger[0], "50,000", large[0])
-	b.compare("export, 200,000 segments in one", larger[1], "50,000", large[1])
+	compare("ingest, 200,000 segments in one", larger[0], "50,000", large[0])
+	compare("export, 200,000 segments in one", larger[1], "50,000", large[1])
 
 	wide := b.mapping.Spec()
 	for i := len(b.mapping.Tables); i < 200; i++ {
@@ -139,7 +137,7 @@ func (b *bench) shapes() {
 			Name: fmt.Sprintf("Z1SEG%03d", i), Table: fmt.Sprintf("z1seg%03d", i), Children: []*metadata.ElementSpec{{Name: "ZTEXT", Format: "text"}},
 		})
 	}
-	b.check(os.WriteFile(b.path("wide.yaml"), []byte(wide.YAML()), 0o644))
+	check(os.WriteFile(b.path("wide.yaml"), []byte(wide.YAML()), 0o644))
 	b.variant("mapping of 200 tables", b.path("wide.yaml"), b.regular())
 }
 
@@ -152,16 +150,14 @@ func (b *bench) flat() {
 		}
 	}
 	mapping, folder := b.path("flat.yaml"), b.path("flat")
-	b.check(os.WriteFile(mapping, []byte(spec.YAML()), 0o644))
+	check(os.WriteFile(mapping, []byte(spec.YAML()), 0o644))
 	b.ingest(mapping, b.regular(), b.documents)
 	b.idocdb("export", "--all", "--format", "flat", "--out", folder)
 	b.compareWithCopy("padded to their fields", mapping, folder)
 
-	files, err := filepath.Glob(filepath.Join(folder, "*"))
-	b.check(err)
+	files := must(filepath.Glob(filepath.Join(folder, "*")))
 	for _, file := range files {
-		text, err := os.ReadFile(file)
-		b.check(err)
+		text := must(os.ReadFile(file))
 		var padded []byte
 		for line := range strings.Lines(string(text)) {
 			length := 1063
@@ -170,7 +166,7 @@ func (b *bench) flat() {
 			}
 			padded = fmt.Appendf(padded, "%-*s\n", length, strings.TrimSuffix(line, "\n"))
 		}
-		b.check(os.WriteFile(file, padded, 0o644))
+		check(os.WriteFile(file, padded, 0o644))
 	}
 	syscall.Sync()
 	b.compareWithCopy("padded to 1063", mapping, folder)
@@ -184,11 +180,11 @@ func (b *bench) memory() {
 	for _, documents := range sizes {
 		folder := b.generate("large", ordergen.Options{}, documents, documents)
 		show := func(what string, used usage) {
-			b.printf("%-34s %6.2f s  %d MiB, %.0f documents a second",
+			printf("%-34s %6.2f s  %d MiB, %.0f documents a second",
 				fmt.Sprintf("%s, %d in one packet", what, documents), used.time.Seconds(), used.memory>>20, float64(documents)/used.time.Seconds())
 		}
 		show("ingest", b.ingest(b.mapping.File, folder, documents))
 		show("export", b.idocdb("export", "--all"))
-		b.check(os.RemoveAll(folder))
+		check(os.RemoveAll(folder))
 	}
 }

@@ -34,23 +34,22 @@ func (b *bench) service() {
 	for i := range messages {
 		messages[i] = g.Packet(1)
 	}
-	var p99 time.Duration
 	var memory [2]int64
 	t := b.medians(func() []time.Duration {
 		_, _, memory[0] = b.post(messages[:len(messages)/4])
-		var took time.Duration
+		var took, p99 time.Duration
 		took, p99, memory[1] = b.post(messages)
 		return []time.Duration{took, b.insertBaseline(oneByOne), p99, b.insertBaseline(pipelined)}
 	})
 	rate := func(took time.Duration) float64 { return float64(b.documents) / took.Seconds() }
-	b.printf("%d clients post %.0f documents a second: %.2f × the rate of INSERTs (%.0f); p99 %.1f ms",
+	printf("%d clients post %.0f documents a second: %.2f × the rate of INSERTs (%.0f); p99 %.1f ms",
 		clients, rate(t[0]), rate(t[0])/rate(t[1]), rate(t[1]), t[2].Seconds()*1000)
-	b.printf("%.2f × the rate of INSERTs that are sent in one round trip for each document (%.0f)", rate(t[0])/rate(t[3]), rate(t[3]))
-	b.printf("peak memory %d MiB after a quarter of them, %d MiB after all", memory[0]>>20, memory[1]>>20)
+	printf("%.2f × the rate of INSERTs that are sent in one round trip for each document (%.0f)", rate(t[0])/rate(t[3]), rate(t[3]))
+	printf("peak memory %d MiB after a quarter of them, %d MiB after all", memory[0]>>20, memory[1]>>20)
 }
 
 // inParallel has the clients share n calls, and returns how long they took in all and the 99th percentile of one.
-func (b *bench) inParallel(n int, call func(client, i int) error) (took, p99 time.Duration) {
+func inParallel(n int, call func(client, i int) error) (took, p99 time.Duration) {
 	var group errgroup.Group
 	var next atomic.Int64
 	times := make([]time.Duration, n)
@@ -67,7 +66,7 @@ func (b *bench) inParallel(n int, call func(client, i int) error) (took, p99 tim
 			return nil
 		})
 	}
-	b.check(group.Wait())
+	check(group.Wait())
 	took = time.Since(start)
 	if n == 0 {
 		return took, 0
@@ -81,25 +80,21 @@ var serving = regexp.MustCompile(`url=(\S+)`)
 func (b *bench) post(messages [][]byte) (took, p99 time.Duration, memory int64) {
 	b.dropSchemas()
 	command := b.command("serve", "-m", b.mapping.File, "--listen", "127.0.0.1:0")
-	log, err := command.StderrPipe()
-	if !b.check(err) || !b.check(command.Start()) {
-		return 1, 0, 0
-	}
+	log := must(command.StderrPipe())
+	check(command.Start())
 	defer func() {
-		memory = peakMemory(command.Process.Pid)
-		b.check(command.Process.Signal(os.Interrupt))
-		b.check(command.Wait())
+		check(command.Process.Signal(os.Interrupt))
+		check(command.Wait())
 	}()
 	first, _ := bufio.NewReader(log).ReadString('\n')
 	go io.Copy(io.Discard, log) //nolint:errcheck // it ends with the process
 	url := serving.FindStringSubmatch(first)
 	if url == nil {
-		b.check(fmt.Errorf("serve: %s", first))
-		return 1, 0, 0
+		check(fmt.Errorf("serve: %s", first))
 	}
 	client := &http.Client{Transport: &http.Transport{MaxIdleConnsPerHost: clients, WriteBufferSize: 64 << 10}}
 	defer client.CloseIdleConnections()
-	took, p99 = b.inParallel(len(messages), func(_, i int) error {
+	took, p99 = inParallel(len(messages), func(_, i int) error {
 		response, err := client.Post(url[1]+"inbound", "text/xml", bytes.NewReader(messages[i]))
 		if err != nil {
 			return err
@@ -110,7 +105,7 @@ func (b *bench) post(messages [][]byte) (took, p99 time.Duration, memory int64) 
 		}
 		return err
 	})
-	return took, p99, 0
+	return took, p99, peakMemory(command.Process.Pid)
 }
 
 // insertBaseline stores the rows that the service has stored again: a transaction for each document, a prepared INSERT for each row.
@@ -119,10 +114,7 @@ func (b *bench) insertBaseline(insert func(context.Context, *pgconn.PgConn, *pg.
 	b.createBaselineTables()
 	connections := make([]*pgconn.PgConn, clients)
 	for i := range connections {
-		conn, err := pgx.Connect(b.ctx, b.url())
-		if !b.check(err) {
-			return 1
-		}
+		conn := must(pgx.Connect(b.ctx, b.url))
 		defer conn.Close(b.ctx)
 		connections[i] = conn.PgConn()
 		for _, t := range b.mapping.Tables {
@@ -130,11 +122,10 @@ func (b *bench) insertBaseline(insert func(context.Context, *pgconn.PgConn, *pg.
 			for range t.Columns {
 				values = append(values, fmt.Sprintf("$%d", len(values)+1))
 			}
-			_, err := connections[i].Prepare(b.ctx, t.Name, fmt.Sprintf("insert into baseline.%s values (%s)", t.Name, strings.Join(values, ", ")), nil)
-			b.check(err)
+			must(connections[i].Prepare(b.ctx, t.Name, fmt.Sprintf("insert into baseline.%s values (%s)", t.Name, strings.Join(values, ", ")), nil))
 		}
 	}
-	took, _ := b.inParallel(len(documents), func(client, i int) error { return insert(b.ctx, connections[client], documents[i]) })
+	took, _ := inParallel(len(documents), func(client, i int) error { return insert(b.ctx, connections[client], documents[i]) })
 	return took
 }
 
@@ -170,13 +161,10 @@ func parameters(document int64, row record.Row) [][]byte {
 }
 
 func (b *bench) storedRows() (documents []*pg.Document) {
-	s, err := store.Open(b.ctx, b.url(), store.Options{})
-	if !b.check(err) {
-		return nil
-	}
+	s := must(store.Open(b.ctx, b.url, store.Options{}))
 	defer s.Close()
 	for batch, err := range pg.Of(s).Read(b.ctx, pg.Query{}) {
-		b.check(err)
+		check(err)
 		documents = append(documents, batch...)
 	}
 	return documents
