@@ -12,6 +12,7 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+	"sync"
 
 	"example.com/idocdb/finding"
 	"example.com/idocdb/formatter"
@@ -85,12 +86,13 @@ func (r *Report) Pairs() int { return r.Equal + r.Different + r.OnlyA + r.OnlyB 
 
 type comparison struct {
 	Options
-	rules    []*rule
-	set      *codec.Set
-	seed     maphash.Seed
-	jobs     int
-	spools   [2]pipeline.Spool
-	inferred []*metadata.Mapping
+	rules     []*rule
+	set       *codec.Set
+	seed      maphash.Seed
+	jobs      int
+	spools    [2]pipeline.Spool
+	inferred  []*metadata.Mapping
+	reporting sync.Mutex // held while Progress runs
 }
 
 func (c *comparison) pairsByMapping() bool { return len(c.PairBy) == 0 }

@@ -10,7 +10,6 @@ import (
 	"iter"
 	"slices"
 	"strings"
-	"sync"
 
 	"golang.org/x/sync/errgroup"
 
@@ -80,18 +79,10 @@ func (w *worker) placeOf(c *comparison, m *metadata.Mapping, root string) *place
 
 // readBoth returns the documents of each side, in order. It reads both at once, since one goroutine opens all files of a side.
 func (c *comparison) readBoth(ctx context.Context, sides [2]Side) (documents [2][]*document, _ error) {
-	var reporting sync.Mutex
-	progress := func(bytes int64) {
-		reporting.Lock()
-		defer reporting.Unlock()
-		if c.Progress != nil {
-			c.Progress(bytes)
-		}
-	}
 	group, ctx := errgroup.WithContext(ctx)
 	for side := range sides {
 		group.Go(func() (err error) {
-			documents[side], err = c.read(ctx, sides[side].Inputs, &c.spools[side], progress)
+			documents[side], err = c.read(ctx, sides[side].Inputs, &c.spools[side])
 			return err
 		})
 	}
@@ -99,7 +90,7 @@ func (c *comparison) readBoth(ctx context.Context, sides [2]Side) (documents [2]
 	return documents, err
 }
 
-func (c *comparison) read(ctx context.Context, inputs record.Inputs, spool *pipeline.Spool, progress func(int64)) (documents []*document, _ error) {
+func (c *comparison) read(ctx context.Context, inputs record.Inputs, spool *pipeline.Spool) (documents []*document, _ error) {
 	batches := func(ctx context.Context) iter.Seq2[*pipeline.Batch, error] {
 		return pipeline.Batches(ctx, inputs, opener{c.set, map[string]*codec.Set{}}.open, pipeline.Originals{})
 	}
@@ -129,7 +120,11 @@ func (c *comparison) read(ctx context.Context, inputs record.Inputs, spool *pipe
 			return nil, err
 		}
 		documents = append(documents, batch.documents...)
-		progress(batch.Bytes)
+		if c.Progress != nil {
+			c.reporting.Lock()
+			c.Progress(batch.Bytes)
+			c.reporting.Unlock()
+		}
 	}
 	return documents, nil
 }

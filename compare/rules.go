@@ -141,27 +141,22 @@ type rule struct {
 }
 
 func (r Rules) compile() (rules []*rule, err error) {
-	add := func(kind ruleKind, path string, part int) *rule {
-		added := &rule{kind: kind, written: path, part: part}
-		var bad error
-		added.path, bad = parsePath(kind, path)
-		rules, err = append(rules, added), errors.Join(err, bad)
-		return added
+	parse := func(kind ruleKind, path string) []string {
+		steps, bad := parsePath(kind, path)
+		err = errors.Join(err, bad)
+		return steps
 	}
-	for i, path := range r.PairBy {
-		add(pairBy, path, i)
+	add := func(kind ruleKind, paths []string) {
+		for i, path := range paths {
+			rules = append(rules, &rule{kind: kind, written: path, path: parse(kind, path), part: i})
+		}
 	}
-	for _, path := range r.Ignore {
-		add(ignore, path, 0)
-	}
-	for _, path := range r.Unordered {
-		add(unordered, path, 0)
-	}
+	add(pairBy, r.PairBy)
+	add(ignore, r.Ignore)
+	add(unordered, r.Unordered)
 	for _, path := range slices.Sorted(maps.Keys(r.Match)) {
-		added := add(match, path, 0)
-		var bad error
-		added.field, bad = parsePath(match, r.Match[path])
-		added.written, err = path+"="+r.Match[path], errors.Join(err, bad)
+		field := r.Match[path]
+		rules = append(rules, &rule{kind: match, written: path + "=" + field, path: parse(match, path), field: parse(match, field)})
 	}
 	return rules, err
 }

@@ -16,7 +16,7 @@ type originalReader struct {
 	snapshot *pg.Snapshot
 	coder    codec.Coder
 	message  *record.Message
-	spool    *pipeline.Spool
+	spool    pipeline.Spool
 	next     func() (codec.RawDocument, error, bool) // nil if the message has no usable original
 	stop     func()
 }
@@ -54,11 +54,11 @@ func (r *originalReader) find(ctx context.Context, w *written) (_ codec.RawDocum
 
 func (r *originalReader) open(ctx context.Context, m *record.Message) error {
 	r.close()
-	r.message, r.spool = m, &pipeline.Spool{}
+	r.message, r.spool = m, pipeline.Spool{}
 	if m == nil {
 		return nil
 	}
-	if err := r.snapshot.Original(ctx, m, r.spool); errors.Is(err, record.ErrNoOriginal) {
+	if err := r.snapshot.Original(ctx, m, &r.spool); errors.Is(err, record.ErrNoOriginal) {
 		return nil
 	} else if err != nil {
 		return err
@@ -79,8 +79,6 @@ func (r *originalReader) close() {
 	if r.stop != nil {
 		r.stop()
 	}
-	if r.spool != nil {
-		r.spool.Close()
-	}
+	r.spool.Close()
 	r.next, r.stop = nil, nil
 }

@@ -122,8 +122,7 @@ func (t *httpTarget) read(response *http.Response, isSOAP bool) Answer {
 }
 
 func (t *httpTarget) explain(err error) string {
-	var failure *url.Error
-	if errors.As(err, &failure) {
+	if failure, ok := errors.AsType[*url.Error](err); ok {
 		err = failure.Err
 	}
 	return t.secrets.Replace(err.Error())

@@ -68,20 +68,19 @@ func (edits Edits) MarshalJSON() ([]byte, error) {
 func Verify(ctx context.Context, s *store.Store, sel store.Selection, options Options) (v Verification, err error) {
 	query := pg.Query{Selection: sel, WithMissing: true}
 	err = pg.Of(s).Snapshot(ctx, query, func(snapshot *pg.Snapshot) error {
-		v, err = verify(ctx, snapshot, options)
-		return err
+		return v.fill(ctx, snapshot, options)
 	})
 	return v, err
 }
 
-func verify(ctx context.Context, snapshot *pg.Snapshot, options Options) (Verification, error) {
-	v := Verification{Changed: []Changed{}}
+func (v *Verification) fill(ctx context.Context, snapshot *pg.Snapshot, options Options) (err error) {
+	v.Changed = []Changed{}
 	originals := originalReader{snapshot: snapshot}
 	defer originals.close()
 	for w, err := range regenerate(ctx, snapshot, options) {
 		switch {
 		case err != nil:
-			return v, err
+			return err
 		case w.Digest == record.Digest{}:
 			if !w.Missing {
 				v.Authored++
@@ -101,15 +100,14 @@ func verify(ctx context.Context, snapshot *pg.Snapshot, options Options) (Verifi
 		if len(v.Changed) < maxListed {
 			changed, err := originals.describe(ctx, w)
 			if err != nil {
-				return v, err
+				return err
 			}
 			v.Changed = append(v.Changed, changed)
 		}
 	}
 	v.Documents = v.Intact + v.Edited + v.Missing + v.Unchecked
-	var err error
 	v.Orphans, err = snapshot.Orphans(ctx)
-	return v, err
+	return err
 }
 
 func lacksStep(m *metadata.Mapping) bool {

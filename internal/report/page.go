@@ -61,18 +61,17 @@ func (p *page) writeCase(w io.Writer, suite *Suite, c *Case) error {
 }
 
 func (p *page) writeAll(w io.Writer, suite *Suite, cases io.Reader) error {
-	buffered := bufio.NewWriter(w)
-	err := templates.ExecuteTemplate(buffered, "top", struct {
+	err := templates.ExecuteTemplate(w, "top", struct {
 		*Suite
 		Table table
 		Shown int
 		CSS   template.CSS
 	}{suite, tableOf(suite, suite.Findings), p.shown, template.CSS(textview.CSS)}) //nolint:gosec // it is our own
 	if err == nil {
-		_, err = buffered.ReadFrom(cases)
+		_, err = io.Copy(w, cases)
 	}
 	if err == nil {
-		err = templates.ExecuteTemplate(buffered, "bottom", nil)
+		err = templates.ExecuteTemplate(w, "bottom", nil)
 	}
-	return errors.Join(err, buffered.Flush())
+	return err
 }
