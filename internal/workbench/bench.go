@@ -148,12 +148,12 @@ func (b *bench) accept(ctx context.Context, wanted func(mapping string, c *tune.
 		if len(changes) == 0 {
 			continue
 		}
-		err := b.rewrite(b.Drafts[i], func(file string, source []byte) ([]byte, error) {
-			return tune.Apply(file, source, b.options, changes...)
-		})
+		d := b.Drafts[i]
+		text, err := tune.Apply(d.mapping.File, []byte(d.Text), b.options, changes...)
 		if err != nil {
 			return err
 		}
+		d.rewrite(text, b.options)
 		made = append(made, changes...)
 	}
 	b.Done = "Made " + textview.Count(len(made), "change") + "."
@@ -165,10 +165,9 @@ func (b *bench) accept(ctx context.Context, wanted func(mapping string, c *tune.
 
 func (b *bench) setFormat(d *draft, field string) error {
 	format := b.form.Get("format")
-	err := b.rewrite(d, func(file string, source []byte) ([]byte, error) {
-		return metadata.SetFormat(file, source, b.options, strings.TrimPrefix(field, finding.RootPath), format)
-	})
+	text, err := metadata.SetFormat(d.mapping.File, []byte(d.Text), b.options, strings.TrimPrefix(field, finding.RootPath), format)
 	if err == nil {
+		d.rewrite(text, b.options)
 		b.Done = fmt.Sprintf("%s now has the format %s", field, d.mapping.Find(field).Column.FormatText)
 	}
 	return err

@@ -15,12 +15,14 @@ import (
 func (b *bench) choose(ctx context.Context) error {
 	b.Drafts = slices.DeleteFunc(b.Drafts, func(d *draft) bool { return !d.Edited() })
 	b.adoptPacked()
-	if b.prefersStored() {
-		stored, _, err := b.Documents.matchedBy(b.catalog.Mappings)
+	var stored []*metadata.Mapping // that are preferred to inferred ones
+	if b.form.Get("source") != "inferred" {
+		stored = b.catalog.Mappings
+		matching, _, err := b.Documents.matchedBy(stored)
 		if err != nil {
 			return err
 		}
-		b.adopt(stored...)
+		b.adopt(matching...)
 	}
 	// From a sample that already matches, inference could make a second mapping that takes its envelope for the document.
 	_, unmatched, err := b.Documents.matchedBy(b.mappings())
@@ -32,8 +34,8 @@ func (b *bench) choose(ctx context.Context) error {
 		return err
 	}
 	for _, m := range inference.Mappings {
-		if stored := b.storedFor(m); stored != nil { // only a definition has named its type
-			m = stored
+		if i := slices.IndexFunc(stored, func(s *metadata.Mapping) bool { return overlap(s, m) }); i >= 0 {
+			m = stored[i] // only a definition has named its type
 		}
 		b.adopt(m)
 	}
@@ -61,18 +63,6 @@ func (b *bench) adoptPacked() {
 			b.Warnings = append(b.Warnings, &notice{Text: fmt.Sprintf("The mapping %s is not used, since another here takes its place.", packed.sentAs)})
 		}
 	}
-}
-
-func (b *bench) prefersStored() bool { return b.form.Get("source") != "inferred" }
-
-// storedFor returns the stored mapping that matches the same documents as an inferred one, or nil.
-func (b *bench) storedFor(inferred *metadata.Mapping) *metadata.Mapping {
-	for _, stored := range b.catalog.Mappings {
-		if b.prefersStored() && overlap(stored, inferred) {
-			return stored
-		}
-	}
-	return nil
 }
 
 func (b *bench) warn(warnings []*record.Problem) {

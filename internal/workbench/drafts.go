@@ -172,14 +172,10 @@ func (b *bench) draftNamed(name string) (found *draft) {
 	return found
 }
 
-// rewrite replaces a draft's text, unless the edit fails.
-func (b *bench) rewrite(d *draft, edit func(file string, source []byte) ([]byte, error)) error {
-	text, err := edit(d.mapping.File, []byte(d.Text))
-	if err == nil {
-		d.Text, d.Unsaved = string(text), true
-		d.parse(b.options)
-	}
-	return err
+// rewrite gives a draft the text that an action has made of it.
+func (d *draft) rewrite(text []byte, options metadata.Options) {
+	d.Text, d.Unsaved = string(text), true
+	d.parse(options)
 }
 
 // arrangeDrafts sets each draft's status, and opens the one that needs attention, at the top.

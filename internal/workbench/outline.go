@@ -1,17 +1,13 @@
 package workbench
 
 import (
-	"context"
-
 	"example.com/idocdb/formatter"
 	"example.com/idocdb/internal/codec"
 	"example.com/idocdb/internal/diff"
 	"example.com/idocdb/internal/pg"
 	"example.com/idocdb/internal/tree"
 	"example.com/idocdb/metadata"
-	"example.com/idocdb/outbound"
 	"example.com/idocdb/record"
-	"example.com/idocdb/store"
 )
 
 // entry is a segment, a field or a derived column in the outline of a document.
@@ -31,20 +27,16 @@ type entry struct {
 
 // outline returns a stored document as export writes it, beside the values of
 // its columns. It leaves out the attributes that are equal to their fixed value.
-// If the document cannot be written, the error is an [outbound.Failure].
-func outline(ctx context.Context, s *store.Store, id int64, withPlaces bool) ([]entry, error) {
-	d, err := pg.Of(s).Document(ctx, id)
+// It fails if the document cannot be written.
+func outline(d *pg.Document, withPlaces bool) ([]entry, error) {
+	var coder codec.Coder
+	version, err := exported(&coder, d)
 	if err != nil {
 		return nil, err
 	}
-	var coder codec.Coder
-	var root *tree.Node
-	version, err := exported(&coder, d)
-	if err == nil {
-		root, err = coder.Tree(version.Style, version.RawDocument)
-	}
+	root, err := coder.Tree(version.Style, version.RawDocument)
 	if err != nil {
-		return nil, outbound.Failure{ID: id, Cause: err.Error()}
+		return nil, err
 	}
 	o := outliner{rows: map[siblings][]record.Row{}}
 	if withPlaces {

@@ -1,7 +1,6 @@
 package workbench
 
 import (
-	"errors"
 	"fmt"
 	"net/http"
 	"net/url"
@@ -83,12 +82,14 @@ func (s *site) documentPage(r *http.Request) (p documentPage, err error) {
 	if len(verification.Changed) > 0 {
 		p.Edit = &verification.Changed[0]
 	}
-	entries, err := outline(ctx, s.store, p.ID, p.Edit != nil)
-	if failure, ok := errors.AsType[outbound.Failure](err); ok {
-		p.Failure = failure.Cause
-		return p, nil
-	} else if err != nil {
+	d, err := pg.Of(s.store).Document(ctx, p.ID)
+	if err != nil {
 		return p, err
+	}
+	entries, err := outline(d, p.Edit != nil)
+	if err != nil {
+		p.Failure = err.Error()
+		return p, nil
 	}
 	if p.Edit != nil {
 		p.markEdits(r, entries)
