@@ -49,15 +49,16 @@ func Run(run func() int) int {
 func URL(t testing.TB) string {
 	t.Helper()
 	url, drop, err := newDatabase()
-	if err != nil {
-		t.Fatalf("pgtest: no database: %v", err)
-	}
-	t.Cleanup(func() {
-		if err := drop(); err != nil {
-			t.Errorf("pgtest: drop the database: %v", err)
-		}
-	})
+	check(t, "no database", err)
+	t.Cleanup(func() { check(t, "drop the database", drop()) })
 	return url
+}
+
+func check(t testing.TB, what string, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatalf("pgtest: %s: %v", what, err)
+	}
 }
 
 // Thorough skips a test under -short, which has time for the databases of the main cases only.

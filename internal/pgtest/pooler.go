@@ -37,31 +37,26 @@ func ThroughPooler(t testing.TB, url string) string {
 	if err != nil && os.Getenv("CI") == "" {
 		t.Skip("pgbouncer is not installed")
 	}
-	must := func(err error) {
-		t.Helper()
-		if err != nil {
-			t.Fatalf("pgtest: starting pgbouncer: %v", err)
-		}
-	}
-	must(err)
+	const step = "starting pgbouncer"
+	check(t, step, err)
 	server, err := pgconn.ParseConfig(url)
-	must(err)
+	check(t, step, err)
 	dir, err := os.MkdirTemp("", "pooler") // short enough for a socket, and open to another account
-	must(err)
+	check(t, step, err)
 	t.Cleanup(func() { _ = os.RemoveAll(dir) })
 	password := ""
 	if server.Password != "" {
 		password = "password='" + server.Password + "'"
 	}
 	file := filepath.Join(dir, "pgbouncer.ini")
-	must(os.WriteFile(file, fmt.Appendf(nil, poolerConfig, server.Host, server.Port, server.Database, server.User, password, dir), 0o644))
+	check(t, step, os.WriteFile(file, fmt.Appendf(nil, poolerConfig, server.Host, server.Port, server.Database, server.User, password, dir), 0o644))
 	pooler := exec.Command(program, "--quiet", file)
 	if os.Geteuid() == 0 { // it refuses to run as root
 		account := accountFor(server.Host)
-		must(os.Chown(dir, int(account.Uid), int(account.Gid)))
+		check(t, step, os.Chown(dir, int(account.Uid), int(account.Gid)))
 		pooler.SysProcAttr = &syscall.SysProcAttr{Credential: account}
 	}
-	must(pooler.Start())
+	check(t, step, pooler.Start())
 	t.Cleanup(func() {
 		_ = pooler.Process.Kill()
 		_ = pooler.Wait()
@@ -71,7 +66,7 @@ func ThroughPooler(t testing.TB, url string) string {
 	defer cancel()
 	for ; ; time.Sleep(10 * time.Millisecond) {
 		if _, err = execute(ctx, pooled, "select"); err == nil || ctx.Err() != nil {
-			must(err)
+			check(t, step, err)
 			return pooled
 		}
 	}

@@ -14,13 +14,9 @@ import (
 func Behind(t testing.TB, database string, gate *sync.RWMutex) string {
 	t.Helper()
 	config, err := pgconn.ParseConfig(database)
-	if err != nil {
-		t.Fatal(err)
-	}
+	check(t, "starting a proxy", err)
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	if err != nil {
-		t.Fatal(err)
-	}
+	check(t, "starting a proxy", err)
 	t.Cleanup(func() { listener.Close() })
 	network, address := pgconn.NetworkAddress(config.Host, config.Port)
 	pass := func(to, from net.Conn) {
