@@ -64,9 +64,8 @@ func (p *page) writeAll(w io.Writer, suite *Suite, cases io.Reader) error {
 	err := templates.ExecuteTemplate(w, "top", struct {
 		*Suite
 		Table table
-		Shown int
 		CSS   template.CSS
-	}{suite, tableOf(suite, suite.Findings), p.shown, template.CSS(textview.CSS)}) //nolint:gosec // it is our own
+	}{suite, tableOf(suite, suite.Findings), template.CSS(textview.CSS)}) //nolint:gosec // it is our own
 	if err == nil {
 		_, err = io.Copy(w, cases)
 	}
