@@ -5,15 +5,15 @@ import "slices"
 // Args are the arguments of one use of a [Step], with defaults filled in.
 type Args struct {
 	step   string
-	byName map[string]argument
+	byName map[string]literal
 	offset int // of the step
 }
 
 // Int returns the argument for p, or 0 if it is unset.
-func (a Args) Int(p IntParam) int { return a.byName[p.Name].value.number }
+func (a Args) Int(p IntParam) int { return a.byName[p.Name].number }
 
 // String returns the argument for p, or "" if it is unset.
-func (a Args) String(p StringParam) string { return a.byName[p.Name].value.text }
+func (a Args) String(p StringParam) string { return a.byName[p.Name].text }
 
 // Has reports whether p has an argument. Only an [Optional] one may lack it.
 func (a Args) Has(p Param) bool {
@@ -32,28 +32,29 @@ func (a Args) Refuse(p Param, reason string) error {
 }
 
 // bind matches the arguments of a call to the parameters of its step.
-func bind(step Step, c call) (Args, error) {
+func bind(step Step, c Call) (Args, error) {
 	params := step.params()
-	args := Args{step: step.Name, byName: map[string]argument{}, offset: c.offset}
-	for position, arg := range c.arguments {
-		if arg.name != "" {
-			position = slices.IndexFunc(params, func(p Param) bool { return p.describe().name == arg.name })
+	args := Args{step: step.Name, byName: map[string]literal{}, offset: c.offset}
+	for position, arg := range c.Arguments {
+		value := c.literals[position]
+		if arg.Name != "" {
+			position = slices.IndexFunc(params, func(p Param) bool { return p.describe().name == arg.Name })
 		}
 		switch {
 		case len(params) == 0:
-			return Args{}, errorAt(arg.offset, "%s takes no arguments", step.Name)
+			return Args{}, errorAt(value.offset, "%s takes no arguments", step.Name)
 		case position < 0:
-			return Args{}, errorAt(arg.offset, "%s has no argument %s; it is %s", step.Name, arg.name, step.signature())
+			return Args{}, errorAt(value.offset, "%s has no argument %s; it is %s", step.Name, arg.Name, step.signature())
 		case position >= len(params):
-			return Args{}, errorAt(arg.offset, "too many arguments for %s", step.signature())
+			return Args{}, errorAt(value.offset, "too many arguments for %s", step.signature())
 		}
 		param := params[position]
 		name := param.describe().name
 		if args.Has(param) {
-			return Args{}, errorAt(arg.offset, "%s: %s is given twice", step.Name, name)
+			return Args{}, errorAt(value.offset, "%s: %s is given twice", step.Name, name)
 		}
-		args.byName[name] = arg
-		if err := param.check(arg.value); err != nil {
+		args.byName[name] = value
+		if err := param.check(value); err != nil {
 			return Args{}, args.Refuse(param, err.Error())
 		}
 	}
@@ -63,7 +64,8 @@ func bind(step Step, c call) (Args, error) {
 		case p.need == Required:
 			return Args{}, args.Refuse(param, "is missing; the step is "+step.signature())
 		case p.need == Defaulted:
-			args.byName[p.name] = argument{value: p.fallback, offset: c.offset}
+			p.fallback.offset = c.offset
+			args.byName[p.name] = p.fallback
 		}
 	}
 	return args, nil
@@ -71,12 +73,12 @@ func bind(step Step, c call) (Args, error) {
 
 // canonical writes the step with every argument named, in the order of params.
 func (a Args) canonical(params []Param) string {
-	var arguments []string
+	c := Call{Name: a.step}
 	for _, param := range params {
 		name := param.describe().name
-		if arg, ok := a.byName[name]; ok {
-			arguments = append(arguments, name+"="+arg.value.String())
+		if value, ok := a.byName[name]; ok {
+			c.Arguments = append(c.Arguments, Argument{name, value.String()})
 		}
 	}
-	return formatCall(a.step, arguments)
+	return c.String()
 }

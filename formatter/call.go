@@ -1,9 +1,17 @@
 package formatter
 
+import (
+	"strconv"
+	"strings"
+)
+
 // A Call is one step of a format as it is written, for programs that change formats.
 type Call struct {
 	Name      string // of a step, or of a named formatter
 	Arguments []Argument
+
+	offset   int
+	literals []literal // one for each argument, if it was parsed
 }
 
 // An Argument is one argument of a [Call].
@@ -12,25 +20,11 @@ type Argument struct {
 	Value string // as it is written: a number, or a string with its quotes
 }
 
-// ParseCalls returns the steps of a format. It checks only their syntax, and
-// does not expand names. Errors are of type [*Error].
-func ParseCalls(format string) ([]Call, error) {
-	parsed, err := parseCalls(format)
-	if err != nil {
-		return nil, err
-	}
-	calls := make([]Call, len(parsed))
-	for i, c := range parsed {
-		calls[i].Name = c.name
-		for _, arg := range c.arguments {
-			calls[i].Arguments = append(calls[i].Arguments, Argument{Name: arg.name, Value: arg.written})
-		}
-	}
-	return calls, nil
-}
-
 // String returns the call in the format language.
 func (c Call) String() string {
+	if len(c.Arguments) == 0 {
+		return c.Name
+	}
 	arguments := make([]string, len(c.Arguments))
 	for i, arg := range c.Arguments {
 		arguments[i] = arg.Value
@@ -38,5 +32,20 @@ func (c Call) String() string {
 			arguments[i] = arg.Name + "=" + arg.Value
 		}
 	}
-	return formatCall(c.Name, arguments)
+	return c.Name + "(" + strings.Join(arguments, ", ") + ")"
+}
+
+// A literal is what an argument's value means.
+type literal struct {
+	quoted bool
+	text   string // if quoted
+	number int    // otherwise
+	offset int    // of the argument
+}
+
+func (l literal) String() string {
+	if l.quoted {
+		return strconv.Quote(l.text)
+	}
+	return strconv.Itoa(l.number)
 }

@@ -26,7 +26,7 @@ func (r *Registry) Compile(format string, named map[string]string) (*Chain, erro
 		return nil, err
 	}
 	if c.chain.typed == nil {
-		if err := c.addStep(textStep(), call{}); err != nil {
+		if err := c.addStep(textStep(), Call{}); err != nil {
 			return nil, err
 		}
 	}
@@ -42,13 +42,13 @@ type compiler struct {
 }
 
 func (c *compiler) addFormat(format string) error {
-	calls, err := parseCalls(format)
+	calls, err := ParseCalls(format)
 	if err != nil {
 		return err
 	}
 	for i, use := range calls {
-		if _, known := c.registry.step(use.name); !known && c.registry.standIns {
-			c.chain.addStandIn(use.name, i == len(calls)-1)
+		if _, known := c.registry.step(use.Name); !known && c.registry.standIns {
+			c.chain.addStandIn(use.Name, i == len(calls)-1)
 		} else if err := c.addCall(use); err != nil {
 			return err
 		}
@@ -56,15 +56,15 @@ func (c *compiler) addFormat(format string) error {
 	return nil
 }
 
-func (c *compiler) addCall(use call) error {
-	step, isStep := c.registry.step(use.name)
-	format, isNamed := c.named[use.name]
+func (c *compiler) addCall(use Call) error {
+	step, isStep := c.registry.step(use.Name)
+	format, isNamed := c.named[use.Name]
 	if !isNamed {
-		format, isNamed = c.registry.predefined[use.name]
+		format, isNamed = c.registry.predefined[use.Name]
 	}
 	switch {
 	case isStep && isNamed:
-		return errorAt(use.offset, "the formatter %s has the name of a step; rename it", use.name)
+		return errorAt(use.offset, "the formatter %s has the name of a step; rename it", use.Name)
 	case isStep:
 		return c.addStep(step, use)
 	case isNamed:
@@ -73,26 +73,26 @@ func (c *compiler) addCall(use call) error {
 	return c.unknown(use)
 }
 
-func (c *compiler) expand(format string, use call) error {
+func (c *compiler) expand(format string, use Call) error {
 	switch {
-	case len(use.arguments) > 0:
-		return errorAt(use.offset, "%s takes no arguments; it stands for %s", use.name, format)
+	case len(use.Arguments) > 0:
+		return errorAt(use.offset, "%s takes no arguments; it stands for %s", use.Name, format)
 	case trimBlanks(format) == "":
-		return errorAt(use.offset, "the formatter %s is empty; give it a step, such as text", use.name)
-	case slices.Contains(c.expanding, use.name):
-		return errorAt(use.offset, "%s refers to itself", use.name)
+		return errorAt(use.offset, "the formatter %s is empty; give it a step, such as text", use.Name)
+	case slices.Contains(c.expanding, use.Name):
+		return errorAt(use.offset, "%s refers to itself", use.Name)
 	case len(c.expanding) == maxNesting:
 		return errorAt(use.offset, "names are nested more than %d deep", maxNesting)
 	}
 	inner := *c
-	inner.expanding = append(slices.Clip(c.expanding), use.name)
+	inner.expanding = append(slices.Clip(c.expanding), use.Name)
 	if err := inner.addFormat(format); err != nil {
-		return errorAt(use.offset, "in %s: %v", use.name, err)
+		return errorAt(use.offset, "in %s: %v", use.Name, err)
 	}
 	return nil
 }
 
-func (c *compiler) addStep(step Step, use call) error {
+func (c *compiler) addStep(step Step, use Call) error {
 	chain := c.chain
 	switch {
 	case chain.typed != nil:
@@ -113,14 +113,14 @@ func (c *compiler) addStep(step Step, use call) error {
 	return nil
 }
 
-func (c *compiler) unknown(use call) error {
+func (c *compiler) unknown(use Call) error {
 	var steps []string
 	for _, step := range c.registry.steps {
 		steps = append(steps, step.Name)
 	}
 	known := slices.Concat(slices.Sorted(maps.Keys(c.named)), steps, slices.Sorted(maps.Keys(c.registry.predefined)))
-	if guess := phrase.Nearest(use.name, known); guess != "" {
-		return errorAt(use.offset, "unknown step %s; did you mean %s?", use.name, guess)
+	if guess := phrase.Nearest(use.Name, known); guess != "" {
+		return errorAt(use.offset, "unknown step %s; did you mean %s?", use.Name, guess)
 	}
-	return errorAt(use.offset, "unknown step %s; define it under formatters, or use one of %s", use.name, strings.Join(steps, ", "))
+	return errorAt(use.offset, "unknown step %s; define it under formatters, or use one of %s", use.Name, strings.Join(steps, ", "))
 }

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
 
 	"example.com/idocdb/formatter"
 )
@@ -156,7 +157,7 @@ func TestParseCallsKeepsValuesAsWritten(t *testing.T) {
 		{Name: "trim"},
 		{Name: "f", Arguments: []formatter.Argument{{Value: "06"}, {Value: "`a,\\`"}, {Name: "null", Value: `")\"="`}}},
 	}
-	if err != nil || !cmp.Equal(calls, want) {
+	if err != nil || !cmp.Equal(calls, want, cmpopts.IgnoreUnexported(formatter.Call{})) {
 		t.Fatalf("got %q, %v; want %q", calls, err, want)
 	}
 	if got, want := calls[1].String(), "f(06, `a,\\`, null=\")\\\"=\")"; got != want {

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 )
 
 // A Step declares a word of the format language. Exactly one of Typed and Text
@@ -37,18 +36,18 @@ func (s Step) params() []Param {
 
 // signature returns the step as help shows it: date(layout="YYYYMMDD", [null]).
 func (s Step) signature() string {
-	var params []string
+	c := Call{Name: s.Name}
 	for _, param := range s.params() {
 		switch p := param.describe(); p.need {
 		case Defaulted:
-			params = append(params, p.name+"="+p.fallback.String())
+			c.Arguments = append(c.Arguments, Argument{p.name, p.fallback.String()})
 		case Required:
-			params = append(params, p.name)
+			c.Arguments = append(c.Arguments, Argument{Value: p.name})
 		case Optional:
-			params = append(params, "["+p.name+"]")
+			c.Arguments = append(c.Arguments, Argument{Value: "[" + p.name + "]"})
 		}
 	}
-	return formatCall(s.Name, params)
+	return c.String()
 }
 
 // validate reports what would keep the step from being called, or its
@@ -74,11 +73,4 @@ func (s Step) validate() error {
 		}
 	}
 	return nil
-}
-
-func formatCall(name string, arguments []string) string {
-	if len(arguments) == 0 {
-		return name
-	}
-	return name + "(" + strings.Join(arguments, ", ") + ")"
 }

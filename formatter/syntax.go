@@ -12,31 +12,6 @@ import (
 //	format   = [ call { "|" call } ]
 //	call     = name [ "(" [ argument { "," argument } ] ")" ]
 //	argument = [ name "=" ] ( integer | string )
-type (
-	call struct {
-		name      string
-		arguments []argument
-		offset    int
-	}
-	argument struct {
-		name    string // empty if positional
-		value   literal
-		written string // the value, as the format has it
-		offset  int
-	}
-	literal struct {
-		quoted bool
-		text   string // if quoted
-		number int    // otherwise
-	}
-)
-
-func (l literal) String() string {
-	if l.quoted {
-		return strconv.Quote(l.text)
-	}
-	return strconv.Itoa(l.number)
-}
 
 // Split cuts a format at each "|" outside quotes, and trims the parts. It does
 // not parse them, so they need not be steps. Its errors are of type [*Error].
@@ -63,12 +38,14 @@ func Split(format string) ([]string, error) {
 	}
 }
 
-func parseCalls(format string) ([]call, error) {
+// ParseCalls returns the steps of a format. It checks only their syntax, and
+// does not expand names. Errors are of type [*Error].
+func ParseCalls(format string) ([]Call, error) {
 	s := newScanner(format)
 	if s.rest == "" {
 		return nil, nil
 	}
-	var calls []call
+	var calls []Call
 	for {
 		c, err := s.call()
 		if err != nil {
@@ -120,43 +97,43 @@ func (s *scanner) expected(what string) error {
 	return errorAt(s.offset, "expected %s, not %q", what, string(found))
 }
 
-func (s *scanner) call() (call, error) {
-	c := call{offset: s.offset}
-	if c.name = s.name(); c.name == "" {
-		return call{}, s.expected("the name of a step")
+func (s *scanner) call() (Call, error) {
+	c := Call{offset: s.offset}
+	if c.Name = s.name(); c.Name == "" {
+		return Call{}, s.expected("the name of a step")
 	}
 	if !s.accept("(") || s.accept(")") {
 		return c, nil
 	}
 	for named := false; ; {
-		arg, err := s.argument()
+		arg, value, err := s.argument()
 		if err != nil {
-			return call{}, err
+			return Call{}, err
 		}
-		if named && arg.name == "" {
-			return call{}, errorAt(arg.offset, "name this argument, since it follows a named one")
+		if named && arg.Name == "" {
+			return Call{}, errorAt(value.offset, "name this argument, since it follows a named one")
 		}
-		named = arg.name != ""
-		c.arguments = append(c.arguments, arg)
+		named = arg.Name != ""
+		c.Arguments, c.literals = append(c.Arguments, arg), append(c.literals, value)
 		if s.accept(")") {
 			return c, nil
 		}
 		if !s.accept(",") {
-			return call{}, s.expected(`"," or ")"`)
+			return Call{}, s.expected(`"," or ")"`)
 		}
 	}
 }
 
-func (s *scanner) argument() (arg argument, err error) {
-	arg.offset = s.offset
-	ahead := *s
+func (s *scanner) argument() (arg Argument, value literal, err error) {
+	offset, ahead := s.offset, *s
 	if name := ahead.name(); name != "" && ahead.accept("=") {
-		arg.name, *s = name, ahead
+		arg.Name, *s = name, ahead
 	}
 	start := s.rest
-	arg.value, err = s.literal()
-	arg.written = trimBlanks(strings.TrimSuffix(start, s.rest))
-	return arg, err
+	value, err = s.literal()
+	value.offset = offset
+	arg.Value = trimBlanks(strings.TrimSuffix(start, s.rest))
+	return arg, value, err
 }
 
 func (s *scanner) literal() (literal, error) {
