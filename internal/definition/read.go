@@ -27,22 +27,21 @@ func refused(err *Error) *file { return &file{errors: []*Error{err}} }
 
 // read returns nil, having looked only at its start, if the input is not a schema, WSDL or parser export.
 func read(input record.Input) (*file, error) {
-	name, body := input.Name, io.NewSectionReader(input.Body, 0, input.Size)
-	parse, set, err := recognize(body, input.Encoding)
+	parse, set, err := recognize(input)
 	if parse == nil {
 		return nil, err
 	}
-	if body.Size() > xsd.MaxFileSize {
-		return refused(&Error{File: name, Cause: fmt.Sprintf("a definition may have at most %d MiB", xsd.MaxFileSize>>20)}), nil
+	if input.Size > xsd.MaxFileSize {
+		return refused(&Error{File: input.Name, Cause: fmt.Sprintf("a definition may have at most %d MiB", xsd.MaxFileSize>>20)}), nil
 	}
-	text, err := decode(body, set)
+	text, err := decode(input, set)
 	if loss, ok := errors.AsType[*charset.LossError](err); ok {
-		return refused(&Error{File: name, Line: loss.Line, Cause: loss.Error()}), nil
+		return refused(&Error{File: input.Name, Line: loss.Line, Cause: loss.Error()}), nil
 	}
 	if err != nil {
 		return nil, err
 	}
-	return parse(name, text), nil
+	return parse(input.Name, text), nil
 }
 
 func parseSchema(name, text string) *file {
@@ -55,14 +54,14 @@ func parseSchema(name, text string) *file {
 
 var exportKeyword = regexp.MustCompile(`(?m)(^|\r)\s*BEGIN_(RECORD_SECTION|SEGMENT_SECTION|IDOC)\s`)
 
-// recognize returns the parser for body, or nil. Whatever is wrong with other
+// recognize returns the parser for an input, or nil. Whatever is wrong with other
 // input is left for its own reader to report.
-func recognize(body *io.SectionReader, encoding string) (parse func(name, text string) *file, set charset.Charset, _ error) {
-	first, err := io.ReadAll(io.LimitReader(fromStart(body), headSize))
+func recognize(input record.Input) (parse func(name, text string) *file, set charset.Charset, _ error) {
+	first, err := io.ReadAll(io.LimitReader(fromStart(input), headSize))
 	if err != nil {
 		return nil, set, err
 	}
-	head := string(first)
+	head, encoding := string(first), input.Encoding
 	switch strings.IndexByte(head, 0) { // UTF-16 without a byte order mark
 	case 0:
 		encoding = "UTF-16BE"
@@ -76,7 +75,7 @@ func recognize(body *io.SectionReader, encoding string) (parse func(name, text s
 	start, _ := io.ReadAll(set.NewReader(strings.NewReader(head))) // it may end in mid-character
 	text := strings.TrimSpace(strings.TrimPrefix(string(start), charset.BOM))
 	switch isXML := strings.HasPrefix(text, "<"); {
-	case isXML && xsd.IsRoot(rootName(set.NewReader(fromStart(body)))):
+	case isXML && xsd.IsRoot(rootName(set.NewReader(fromStart(input)))):
 		return parseSchema, set, nil
 	case !isXML && exportKeyword.MatchString(text+"\n"):
 		return parseExport, set, nil
@@ -98,13 +97,13 @@ func rootName(r io.Reader) xml.Name {
 }
 
 // decode reads invalid UTF-8 as Latin-1, because SAP GUI saves Latin-1 without declaring it.
-func decode(body *io.SectionReader, set charset.Charset) (string, error) {
-	text, err := io.ReadAll(set.NewReader(fromStart(body)))
+func decode(input record.Input, set charset.Charset) (string, error) {
+	text, err := io.ReadAll(set.NewReader(fromStart(input)))
 	if err == nil && !utf8.Valid(text) {
 		latin1, _ := charset.Lookup("ISO-8859-1")
-		return decode(body, latin1)
+		return decode(input, latin1)
 	}
 	return strings.TrimPrefix(string(text), charset.BOM), err
 }
 
-func fromStart(body *io.SectionReader) io.Reader { return io.NewSectionReader(body, 0, body.Size()) }
+func fromStart(input record.Input) io.Reader { return io.NewSectionReader(input.Body, 0, input.Size) }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"net/url"
 	"os"
@@ -57,19 +56,19 @@ func (s *Set) remember(d *xsd.Document, isLocal bool) {
 
 // Definitions follows the imports and includes of the schemas. Call it once, after the last Add.
 func (s *Set) Definitions() Definitions {
-	documents := map[*xsd.Schema]*xsd.Document{}
 	var others []*xsd.Schema
 	for _, d := range s.given {
 		schema := xsd.Load(d, s.resolve)
 		idocs, errs := idocsOf(schema)
 		s.result.IDocs, s.result.Errors = append(s.result.IDocs, idocs...), append(s.result.Errors, errs...)
 		if len(idocs) == 0 && len(errs) == 0 {
-			others, documents[schema] = append(others, schema), d
+			others = append(others, schema)
 		}
 	}
 	slices.SortFunc(others, func(a, b *xsd.Schema) int { return cmp.Or(len(b.Uses)-len(a.Uses), cmp.Compare(a.File, b.File)) })
 	for _, schema := range others {
-		if !slices.ContainsFunc(s.result.Schemas, func(user *xsd.Schema) bool { return slices.Contains(user.Uses, documents[schema]) }) {
+		d := s.parsed[filepath.Clean(schema.File)]
+		if !slices.ContainsFunc(s.result.Schemas, func(user *xsd.Schema) bool { return slices.Contains(user.Uses, d) }) {
 			s.result.Schemas = append(s.result.Schemas, schema)
 		}
 	}
@@ -133,6 +132,6 @@ func (s *Set) open(name string, mayOpenFiles bool) (*xsd.Document, error) {
 
 // Is reports whether an input is a schema, a WSDL or a parser export.
 func Is(input record.Input) (bool, error) {
-	parse, _, err := recognize(io.NewSectionReader(input.Body, 0, input.Size), input.Encoding)
+	parse, _, err := recognize(input)
 	return parse != nil, err
 }
