@@ -73,3 +73,13 @@ func TestWhatCountsInNames(t *testing.T) {
 		})
 	}
 }
+
+func TestADocumentThatLostItsNamespaceIsStillPaired(t *testing.T) {
+	t.Parallel()
+	a := folder("1.xml", `<D xmlns="v1"><I>1</I></D>`, "2.xml", `<D xmlns="v1"><I>2</I></D>`)
+	b := folder("1.xml", `<D><I>1</I></D>`, "renamed.xml", `<D xmlns="v1"><I>2</I></D>`)
+	report, _ := run(t, a, b, compare.Options{Mappings: mappings(t, "{name: d, document: /D, namespace: v1, key: [I], elements: {I: text}}")})
+	if got := list(report.Findings); got != `1 . namespace "v1" ""` {
+		t.Errorf("got %s", got)
+	}
+}

@@ -24,6 +24,16 @@ type group struct {
 // groupAll returns the groups in the order of A, and then of B.
 func (c *comparison) groupAll(sides [2]Side, documents [2][]*document) (groups []*group) {
 	names := pairNames(sides, documents)
+	identities, filesWithoutKey := [2]map[string]bool{{}, {}}, [2]map[string]bool{{}, {}}
+	for side := range documents {
+		for _, d := range documents[side] {
+			if d.isKeyed {
+				identities[side][d.identity] = true
+			} else if d.problem == nil {
+				filesWithoutKey[side][names[side][d.file]] = true
+			}
+		}
+	}
 	byID := map[string]*group{}
 	for side := range documents {
 		for _, d := range documents[side] {
@@ -31,7 +41,8 @@ func (c *comparison) groupAll(sides [2]Side, documents [2][]*document) (groups [
 			switch {
 			case d.problem != nil:
 				g.fault = new(finding.Of(d.problem))
-			case !d.isKeyed:
+			// A partner that has lost its namespace has lost its mapping, too.
+			case !d.isKeyed, filesWithoutKey[1-side][g.key] && !identities[1-side][d.identity] && d.raw.Mapping.Namespace != "":
 				g.byName, id = true, "name "+g.key
 			case d.identity == "":
 				g.fault = &finding.Finding{Kind: finding.NoKey, Cause: "its key is missing, so it is not paired; it needs " + c.keyPaths(d)}

@@ -28,17 +28,22 @@ func hide(text string) string {
 	return hidden.String()
 }
 
+// mendedKey marks where mend took a name for a key, so that reveal can undo this inside a text.
+const mendedKey = "\U000D0000"
+
+var unmend = strings.NewReplacer(mendedKey+": ", ":", mendedKey, "")
+
 func reveal(text string) string {
 	return strings.Map(func(r rune) rune {
 		if r > hiddenPlane && r <= hiddenPlane+'\u2029' {
 			return r - hiddenPlane
 		}
 		return r
-	}, text)
+	}, unmend.Replace(text))
 }
 
-// loosePattern matches quoted texts, a version, a tab after a dash, and a key in braces.
-var loosePattern = regexp.MustCompile(`(?m)"(?:\\.|.)*?"|'.*?'|^%YAML +1\.2|^ *- *\t|[{,]\s*[\w/.-]+:`)
+// loosePattern matches quoted texts, plain lists, a version, a tab after a dash, and a key in braces.
+var loosePattern = regexp.MustCompile(`(?m)"(?:\\.|.)*?"|'.*?'|\[[^][{}"']*\]|^%YAML +1\.2|^ *- *\t|[{,]\s*[\w/.-]+:`)
 
 // mend rewrites what the library cannot read, such as {format:text} and JSON's escapes. No line moves.
 func mend(text string) string {
@@ -47,10 +52,12 @@ func mend(text string) string {
 		switch {
 		case json.Unmarshal([]byte(found), &unquoted) == nil && strings.Contains(found, `\`):
 			return strconv.Quote(unquoted)
-		case found[0] == '"' || found[0] == '\'':
+		case found[0] == '"' || found[0] == '\'' || found[0] == '[':
 			return found
 		case found[0] == '%':
 			return "%YAML 1.1"
+		case strings.HasSuffix(found, ":"):
+			return strings.TrimSuffix(found, ":") + mendedKey + ": "
 		}
 		return strings.TrimSuffix(found, "\t") + " "
 	})

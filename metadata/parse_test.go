@@ -294,3 +294,13 @@ func TestLooseYAML(t *testing.T) {
 	}
 	checkRoundTrips(t, parse(t, fields+"  "+strings.Repeat("A", 200)+": {column: a}\n"))
 }
+
+func TestLooseYAMLLeavesTheRestOfTheFileAlone(t *testing.T) {
+	t.Parallel()
+	const rest = "name: m\ndocument: /D\nnamespace: [urn:a, urn:b]\nelements:\n  A:\n    fixed: |-\n      a,b:c {d:e}\n"
+	for _, source := range []string{"%YAML 1.2\n---\n" + rest, rest + "  B: {format:text}\n"} {
+		m := parse(t, source)
+		equal(t, source, m.Find("A").Fixed.Text, "a,b:c {d:e}")
+		equal(t, source, strings.Join(m.DocumentNamespaces(), " "), "urn:a urn:b")
+	}
+}

@@ -14,8 +14,11 @@ import (
 // readYAML parses the one YAML document in text. Its parameters are masked.
 func readYAML(text string) (node, error) {
 	top, err := readStrictly(text)
-	if err != nil {
-		if top, err := readStrictly(mend(text)); err == nil {
+	if err == nil {
+		return top, nil
+	}
+	for _, mended := range []string{strings.Replace(text, "%YAML 1.2", "%YAML 1.1", 1), mend(text)} {
+		if top, err := readStrictly(mended); err == nil {
 			return top, nil
 		}
 	}

@@ -64,6 +64,7 @@ func NewConverter(change *metadata.Change, allowLoss bool) *Converter {
 	c := &Converter{change: change, plan: newPlan(change.New)}
 	c.plan.rejectUnmapped, c.plan.listsCuts = false, true // a stored document must not be rejected
 	c.plan.rereads, c.plan.changesWidths = true, change.ChangesWidths()
+	c.plan.keepsInvalid = change.Old == change.New // nobody has asked for a new format, so nobody can be asked to fix it
 	c.keptNone = findKept(change, func(*metadata.Element) bool { return true })
 	if allowLoss {
 		c.coder.plan(change.Old).cannotWrite = false

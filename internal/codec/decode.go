@@ -175,7 +175,7 @@ func (d *decoder) derive(column *metadata.Column, r *openRow, at int) formatter.
 			return formatter.Value{}
 		}
 		value, err := part.Format.Parse(inbound.Text)
-		if err != nil && !source.KeepInvalid {
+		if err != nil && !source.KeepInvalid && !d.plan.keepsInvalid {
 			otherwise := "give the field `invalid: keep`"
 			if source.Up > 0 {
 				otherwise = "remove it, which makes the column text"
@@ -259,7 +259,7 @@ func (d *decoder) read(n *node, r *openRow, text string, at int) reading {
 	value, err := n.typed.Parse(text)
 	switch {
 	case err != nil:
-		if !n.KeepInvalid {
+		if !n.KeepInvalid && !d.plan.keepsInvalid {
 			d.rejectWith(record.HintTune, record.Invalid, at, n.Path, n.inbound,
 				fmt.Sprintf("%v; fix the value or the format %s", err, n.Column.FormatText))
 		}

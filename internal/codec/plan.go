@@ -20,6 +20,7 @@ type plan struct {
 
 	enclosing enclosingFields // of the latest message
 
+	keepsInvalid              bool // every field does
 	rejectUnmapped, listsCuts bool
 	missingStep               string // that this program lacks
 	cannotWrite               bool   // because of it

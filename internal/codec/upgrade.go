@@ -64,7 +64,8 @@ func asLoaded(p *plan, style *Style, d *record.Document, all bool) *record.Docum
 }
 
 // Rematcher returns which documents of formats 1 and 2 may have an element that is now matched to another column. It also
-// returns a conversion for them, whose result is the zero value if nothing is displaced, or if the new rows would not be valid.
+// returns a conversion for them, whose result is the zero value if nothing is displaced, or if it cannot be read.
+// A text that its new column cannot hold stays in the residue. The result has a key only if that has changed.
 func Rematcher(m *metadata.Mapping) (Scope, func(_ *Style, _ Place, _ *record.Document, digest, received record.Digest) Converted) {
 	c, scope, cuts := NewConverter(metadata.Compare(m, m), false), NoDocument, false
 	for _, n := range c.coder.plan(m).nodes {
@@ -85,6 +86,9 @@ func Rematcher(m *metadata.Mapping) (Scope, func(_ *Style, _ Place, _ *record.Do
 		converted := c.convertDisplaced(style, d, received)
 		if converted.Problem != nil {
 			return Converted{}
+		}
+		if !slices.ContainsFunc(m.Key, func(e *metadata.Element) bool { return slices.Contains(converted.differing, e) }) {
+			converted.Key = nil
 		}
 		if converted.Before == digest && !cuts { // the text is as it arrived
 			converted.Content = c.read(style, c.keptNone).Content

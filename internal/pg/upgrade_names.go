@@ -29,7 +29,7 @@ func (db *DB) rematch(ctx context.Context, conn *pgx.Conn, m *metadata.Mapping) 
 				continue
 			}
 			if c := convert(style, codec.Place{Envelope: message.Envelope, Position: d.Position}, &d.Document, d.Digest, d.Content); c.Arrival != nil {
-				rewrites = append(rewrites, RewriteOf(d, c, false))
+				rewrites = append(rewrites, RewriteOf(d, c, true))
 			}
 		}
 		return w.stage(ctx, rewrites)
@@ -40,9 +40,17 @@ func (db *DB) rematch(ctx context.Context, conn *pgx.Conn, m *metadata.Mapping) 
 	if err != nil {
 		return err
 	}
-	script := []string{"drop table pg_temp.rewritten"} // an apply may follow in this transaction
+	script := []string{rekeyRewritten, "drop table pg_temp.rewritten"} // an apply may follow in this transaction
 	for t := range w.staged {
 		script = append(script, "drop table "+stagingTable(nil, t))
 	}
 	return exec(ctx, conn, script...)
 }
+
+// rekeyRewritten gives documents the keys that they have gained. Those that share one all stay.
+const rekeyRewritten = `
+	update idocdb.documents d set (identity, twin, key, number) = (r.identity, r.twin, r.key, r.number)
+	from (
+		select *, row_number() over (partition by identity order by id) + coalesce((select max(twin) from idocdb.documents where identity = r.identity), -1) as twin
+		from pg_temp.rewritten r where key is not null) r
+	where d.id = r.id`

@@ -12,6 +12,8 @@ SET row_security = off;
 
 CREATE SCHEMA idocdb;
 
+CREATE SCHEMA keyed;
+
 CREATE SCHEMA open;
 
 CREATE SCHEMA twins;
@@ -249,6 +251,81 @@ CREATE FUNCTION idocdb.reject_group(mapping text, idoc_type text, reason text, p
     RETURN ARRAY[mapping, CASE mapping WHEN ''::text THEN "left"(idoc_type, 100) ELSE ''::text END, reason, "left"(path, 400)];
 
 COMMENT ON FUNCTION idocdb.reject_group(mapping text, idoc_type text, reason text, path text) IS 'What the rejects of a group have in common, short enough for an index.';
+
+CREATE FUNCTION keyed._cascade() RETURNS trigger
+    LANGUAGE plpgsql SECURITY DEFINER
+    SET search_path TO 'pg_catalog', 'pg_temp'
+    AS $_$
+declare
+    child text;
+    parent_is_gone text := format('not exists (select from %I.%I p where (p._doc, p._seq) = (c._doc, c._parent))', tg_table_schema, tg_table_name);
+begin
+    if tg_op = 'DELETE' then
+        if not exists (select from deleted) then
+            return null;
+        end if;
+    end if;
+    foreach child in array tg_argv loop
+        child := format('%I.%I c', tg_table_schema, child);
+        case tg_op
+        when 'DELETE' then
+            execute format('delete from %s using deleted d where (c._doc, c._parent) = (d._doc, d._seq) and %s', child, parent_is_gone);
+        when 'TRUNCATE' then
+            execute format('delete from %s', child);
+        else
+            execute format('update %s set _doc = $1, _parent = $2 where _doc = $3 and _parent = $4', child)
+            using new._doc, new._seq, old._doc, old._seq;
+        end case;
+    end loop;
+    return null;
+end $_$;
+
+CREATE FUNCTION keyed._clear_column() RETURNS trigger
+    LANGUAGE plpgsql
+    AS $$
+begin
+    if tg_nargs = 0 then
+        perform set_config('idocdb.column_is_set', 'on', true);
+    elsif current_setting('idocdb.column_is_set', true) = 'on' then
+        perform set_config('idocdb.column_is_set', '', true);
+    else
+        new := jsonb_populate_record(new, jsonb_build_object(tg_argv[0], null));
+    end if;
+    return new;
+end $$;
+
+CREATE FUNCTION keyed._feed() RETURNS trigger
+    LANGUAGE plpgsql SECURITY DEFINER
+    SET search_path TO 'pg_catalog', 'pg_temp'
+    AS $_$
+begin
+    if tg_op = 'UPDATE' then
+        insert into idocdb.pending_changes values (array[old._doc, new._doc], array[tg_table_schema, tg_table_schema], tg_argv);
+        return null;
+    end if;
+    execute format('insert into idocdb.pending_changes select array_agg(_doc order by _doc), array_agg($1), array_agg($2) from %s
+        group by _doc / 10000 order by _doc / 10000', case tg_op when 'TRUNCATE' then tg_relid::regclass::text else 'changed' end)
+    using tg_table_schema::text, tg_argv[0];
+    return null;
+end $_$;
+
+CREATE FUNCTION keyed._require_parent() RETURNS trigger
+    LANGUAGE plpgsql SECURITY DEFINER
+    SET search_path TO 'pg_catalog', 'pg_temp'
+    AS $_$
+declare
+    orphan boolean;
+begin
+    execute format('select exists (select from %1$I.%2$I c where (c._doc, c._seq) = ($1, $2) and not exists (
+        select from %1$I.%3$I p where (p._doc, p._seq) = (c._doc, c._parent) for key share))', tg_table_schema, tg_table_name, tg_argv[0])
+    into orphan using new._doc, new._seq;
+    if orphan then
+        raise foreign_key_violation using schema = tg_table_schema, table = tg_table_name, message = format(
+            'a row of %I.%I has _doc %s and _parent %s, but %1$I.%5$I has no row with this _doc and _seq; set _parent to the _seq of the row above it',
+            tg_table_schema, tg_table_name, new._doc, new._parent, tg_argv[0]);
+    end if;
+    return null;
+end $_$;
 
 CREATE FUNCTION open._cascade() RETURNS trigger
     LANGUAGE plpgsql SECURITY DEFINER
@@ -658,6 +735,22 @@ CREATE TABLE idocdb.upgrades (
 
 COMMENT ON TABLE idocdb.upgrades IS 'The mappings whose tables and documents are still in format 1. The empty name stands for the messages.';
 
+CREATE TABLE keyed.document (
+    _doc bigint DEFAULT nextval('idocdb.document_ids'::regclass) NOT NULL,
+    _seq integer DEFAULT 0 NOT NULL,
+    _parent integer DEFAULT 0 NOT NULL,
+    id text,
+    total numeric,
+    _residue bytea,
+    CONSTRAINT document__seq_check CHECK ((_seq = 0))
+);
+
+COMMENT ON TABLE keyed.document IS 'one row for each document';
+
+COMMENT ON COLUMN keyed.document.id IS 'ID';
+
+COMMENT ON COLUMN keyed.document.total IS 'Total';
+
 CREATE TABLE open.document (
     _doc bigint DEFAULT nextval('idocdb.document_ids'::regclass) NOT NULL,
     _seq integer DEFAULT 0 NOT NULL,
@@ -701,7 +794,7 @@ CREATE TABLE twins.document (
     _seq integer DEFAULT 0 NOT NULL,
     _parent integer DEFAULT 0 NOT NULL,
     plain text,
-    qualified text,
+    qualified bigint,
     _residue bytea,
     CONSTRAINT document__seq_check CHECK ((_seq = 0))
 );
@@ -712,26 +805,37 @@ COMMENT ON COLUMN twins.document.plain IS 'F';
 
 COMMENT ON COLUMN twins.document.qualified IS 'v:F';
 
-INSERT INTO idocdb.changes OVERRIDING SYSTEM VALUE VALUES (1, 1, 'open', 'stored', '2027-01-02 12:24:48.305299+00');
-INSERT INTO idocdb.changes OVERRIDING SYSTEM VALUE VALUES (2, 2, 'open', 'stored', '2027-01-02 12:24:48.329818+00');
-INSERT INTO idocdb.changes OVERRIDING SYSTEM VALUE VALUES (3, 3, 'open', 'stored', '2027-01-02 12:24:48.366884+00');
-INSERT INTO idocdb.changes OVERRIDING SYSTEM VALUE VALUES (4, 4, 'twins', 'stored', '2027-01-02 12:24:48.391163+00');
-INSERT INTO idocdb.changes OVERRIDING SYSTEM VALUE VALUES (5, 5, 'twins', 'stored', '2027-01-02 12:24:48.415139+00');
-INSERT INTO idocdb.changes OVERRIDING SYSTEM VALUE VALUES (6, 6, 'twins', 'stored', '2027-01-02 12:24:48.438064+00');
+INSERT INTO idocdb.changes OVERRIDING SYSTEM VALUE VALUES (1, 1, 'open', 'stored', '2027-01-02 12:36:37.963987+00');
+INSERT INTO idocdb.changes OVERRIDING SYSTEM VALUE VALUES (2, 2, 'open', 'stored', '2027-01-02 12:36:38.073721+00');
+INSERT INTO idocdb.changes OVERRIDING SYSTEM VALUE VALUES (3, 3, 'open', 'stored', '2027-01-02 12:36:38.293796+00');
+INSERT INTO idocdb.changes OVERRIDING SYSTEM VALUE VALUES (4, 4, 'twins', 'stored', '2027-01-02 12:36:38.407405+00');
+INSERT INTO idocdb.changes OVERRIDING SYSTEM VALUE VALUES (5, 5, 'twins', 'stored', '2027-01-02 12:36:38.534073+00');
+INSERT INTO idocdb.changes OVERRIDING SYSTEM VALUE VALUES (6, 6, 'twins', 'stored', '2027-01-02 12:36:38.658026+00');
+INSERT INTO idocdb.changes OVERRIDING SYSTEM VALUE VALUES (7, 7, 'twins', 'stored', '2027-01-02 12:36:38.742879+00');
+INSERT INTO idocdb.changes OVERRIDING SYSTEM VALUE VALUES (8, 8, 'keyed', 'stored', '2027-01-02 12:36:38.85213+00');
+INSERT INTO idocdb.changes OVERRIDING SYSTEM VALUE VALUES (9, 9, 'keyed', 'stored', '2027-01-02 12:36:38.967297+00');
+INSERT INTO idocdb.changes OVERRIDING SYSTEM VALUE VALUES (10, 10, 'keyed', 'stored', '2027-01-02 12:36:39.05454+00');
+INSERT INTO idocdb.changes OVERRIDING SYSTEM VALUE VALUES (11, 11, 'keyed', 'stored', '2027-01-02 12:36:39.13889+00');
 
 INSERT INTO idocdb.changes_pruned VALUES (0);
 
-INSERT INTO idocdb.documents VALUES (1, 1, '2027-01-02 12:24:48.299738+00', 0, 0, 95, 95, 'c89c64e0-c2b3-30e5-d263-5690be48c2b9', '8b465bed-6bd6-da68-2891-ddfbad169d1b', '00000000-0000-005f-0e70-5a72dba21858', 'open', NULL, NULL, NULL);
-INSERT INTO idocdb.documents VALUES (2, 2, '2027-01-02 12:24:48.324503+00', 0, 0, 93, 93, '18ce4b0c-79a9-18e9-e9ef-ead02d178fbb', 'ebd58d63-df6b-23e6-0ab9-9d43261de211', '00000000-0000-005d-23cc-df548e5dcf54', 'open', NULL, NULL, NULL);
-INSERT INTO idocdb.documents VALUES (3, 3, '2027-01-02 12:24:48.361656+00', 0, 0, 103, 103, '9be8a795-ff22-de44-9cbe-c5daf1dc3bb9', '03b548af-acb3-87e3-ca42-6437e65f5220', '00000000-0000-0067-34ac-83ee726f1825', 'open', NULL, NULL, NULL);
-INSERT INTO idocdb.documents VALUES (4, 4, '2027-01-02 12:24:48.385837+00', 0, 0, 42, 42, 'bfe76bae-30d1-bf49-6d59-c53c6d03fa1b', '5e9d9c04-c44b-7864-63f6-0a5f0e850edf', '00000000-0000-002a-2e4e-48a1a4779997', 'twins', NULL, NULL, NULL);
-INSERT INTO idocdb.documents VALUES (5, 5, '2027-01-02 12:24:48.410094+00', 0, 0, 43, 43, '5749e74b-a739-cdfc-271e-9a65b2066b08', '87bd5e7f-a397-25ef-268d-e76b12df7c1b', '00000000-0000-002b-d896-604edce84bba', 'twins', NULL, NULL, NULL);
-INSERT INTO idocdb.documents VALUES (6, 6, '2027-01-02 12:24:48.432918+00', 0, 0, 48, 48, '076dd11e-085d-f597-1542-43f438aca82e', 'd6a39c1b-3953-87c2-9ddc-e310cfad1fb7', '00000000-0000-0030-9edd-3c8e635dae3b', 'twins', NULL, NULL, NULL);
+INSERT INTO idocdb.documents VALUES (1, 1, '2027-01-02 12:36:37.937918+00', 0, 0, 95, 95, 'c89c64e0-c2b3-30e5-d263-5690be48c2b9', '8b465bed-6bd6-da68-2891-ddfbad169d1b', '00000000-0000-005f-0e70-5a72dba21858', 'open', NULL, NULL, NULL);
+INSERT INTO idocdb.documents VALUES (2, 2, '2027-01-02 12:36:38.057668+00', 0, 0, 93, 93, '18ce4b0c-79a9-18e9-e9ef-ead02d178fbb', 'ebd58d63-df6b-23e6-0ab9-9d43261de211', '00000000-0000-005d-23cc-df548e5dcf54', 'open', NULL, NULL, NULL);
+INSERT INTO idocdb.documents VALUES (3, 3, '2027-01-02 12:36:38.245922+00', 0, 0, 103, 103, '9be8a795-ff22-de44-9cbe-c5daf1dc3bb9', '03b548af-acb3-87e3-ca42-6437e65f5220', '00000000-0000-0067-34ac-83ee726f1825', 'open', NULL, NULL, NULL);
+INSERT INTO idocdb.documents VALUES (4, 4, '2027-01-02 12:36:38.37706+00', 0, 0, 38, 38, 'b3632c70-e081-b0c1-b9dd-03160b684051', '076b2f35-d2fb-1cbe-40b4-0f8a1ff90d2b', '00000000-0000-0026-1297-fbf25ed62601', 'twins', NULL, NULL, NULL);
+INSERT INTO idocdb.documents VALUES (5, 5, '2027-01-02 12:36:38.503411+00', 0, 0, 38, 38, '20fdcc76-6dc0-a73f-228e-2bc477f032d7', 'bb0732f6-a3ed-1aab-d542-3bb67f3beafb', '00000000-0000-0026-28da-1fa156c5dce8', 'twins', NULL, NULL, NULL);
+INSERT INTO idocdb.documents VALUES (6, 6, '2027-01-02 12:36:38.630485+00', 0, 0, 48, 48, '076dd11e-085d-f597-1542-43f438aca82e', 'd6a39c1b-3953-87c2-9ddc-e310cfad1fb7', '00000000-0000-0030-9edd-3c8e635dae3b', 'twins', NULL, NULL, NULL);
+INSERT INTO idocdb.documents VALUES (7, 7, '2027-01-02 12:36:38.723046+00', 0, 0, 46, 46, 'b8e4fd6a-8c71-4e7e-729f-08b74f7c0d40', 'f781999d-c322-592a-1683-ec85f6d47ccd', '00000000-0000-002e-55ba-15f865df4f75', 'twins', NULL, NULL, NULL);
+INSERT INTO idocdb.documents VALUES (8, 8, '2027-01-02 12:36:38.826663+00', 0, 0, 56, 56, 'bcb0d827-2777-7ee9-5b37-7b813d64d25d', '96512abd-e91b-6e03-4513-dc335ddc7976', '00000000-0000-0038-6a7e-44180ce9396f', 'keyed', NULL, NULL, NULL);
+INSERT INTO idocdb.documents VALUES (9, 9, '2027-01-02 12:36:38.93724+00', 0, 0, 56, 56, 'bbb25e28-c410-217d-d4f5-2db72141dd85', '825c2b9a-1d61-0d23-4515-ad0222b3528a', '00000000-0000-0038-d6a6-c46a7da8ffe9', 'keyed', NULL, NULL, NULL);
+INSERT INTO idocdb.documents VALUES (10, 10, '2027-01-02 12:36:39.038392+00', 0, 0, 56, 56, '065879e3-aae8-108a-dc76-f2d8d50f845a', '95c70f60-4e8a-689f-b44b-52a3261ca974', '00000000-0000-0038-f063-e70dc1b76a83', 'keyed', NULL, NULL, NULL);
+INSERT INTO idocdb.documents VALUES (11, 11, '2027-01-02 12:36:39.125803+00', 0, 0, 57, 57, '3888cddb-d1b0-eff7-bfb2-4fb81b808f89', 'b8a617ec-407d-0ad9-9984-5a16cfde3a25', '00000000-0000-0039-4827-c21e63462561', 'keyed', NULL, NULL, NULL);
 
 INSERT INTO idocdb.format VALUES (2, false);
 
-INSERT INTO idocdb.intake VALUES ('2027-01-02 12:24:48.299738+00', 'open', 3, 0, 0);
-INSERT INTO idocdb.intake VALUES ('2027-01-02 12:24:48.385837+00', 'twins', 3, 0, 0);
+INSERT INTO idocdb.intake VALUES ('2027-01-02 12:36:37.937918+00', 'open', 3, 0, 0);
+INSERT INTO idocdb.intake VALUES ('2027-01-02 12:36:38.37706+00', 'twins', 4, 0, 0);
+INSERT INTO idocdb.intake VALUES ('2027-01-02 12:36:38.826663+00', 'keyed', 4, 0, 0);
 
 INSERT INTO idocdb.mappings VALUES ('open', 1, 'name: open
 document: /Open
@@ -750,13 +854,13 @@ elements:
       Note: {column: note, format: text, invalid: reject}
       Total: {column: total, format: ''decimal(scale=0, sign="leading", width=0, pad=" ", point=".", group="")'', invalid: reject}
       Part: {table: parts, column: part, format: ''decimal(scale=0, sign="leading", width=0, pad=" ", point=".", group="")'', invalid: reject}
-', '', '{document,parts}', '2027-01-02 12:24:48.273916+00', '[{"path": "Head/Note", "type": "text", "table_name": "document", "column_name": "note", "description": null, "parent_table": null}, {"path": "Head/Total", "type": "numeric", "table_name": "document", "column_name": "total", "description": null, "parent_table": null}, {"path": "Head/Part", "type": "numeric", "table_name": "parts", "column_name": "part", "description": null, "parent_table": "document"}]');
+', '', '{document,parts}', '2027-01-02 12:36:37.756402+00', '[{"path": "Head/Note", "type": "text", "table_name": "document", "column_name": "note", "description": null, "parent_table": null}, {"path": "Head/Total", "type": "numeric", "table_name": "document", "column_name": "total", "description": null, "parent_table": null}, {"path": "Head/Part", "type": "numeric", "table_name": "parts", "column_name": "part", "description": null, "parent_table": "document"}]');
 INSERT INTO idocdb.mappings VALUES ('twins', 1, 'name: twins
 document: /Twins
 namespace: [urn:v2, urn:v1]
 namespaces: {v: urn:v2}
 unqualified: true
-elements: {F: {column: plain}, "v:F": {column: qualified}}
+elements: {F: {column: plain}, "v:F": {column: qualified, format: integer}}
 ', 'name: twins
 document: /Twins
 namespace: ["urn:v2", "urn:v1"]
@@ -766,41 +870,68 @@ namespaces:
   v: urn:v2
 elements:
   F: {column: plain, format: text, invalid: reject}
-  v:F: {column: qualified, format: text, invalid: reject}
-', '', '{document}', '2027-01-02 12:24:48.279406+00', '[{"path": "F", "type": "text", "table_name": "document", "column_name": "plain", "description": null, "parent_table": null}, {"path": "v:F", "type": "text", "table_name": "document", "column_name": "qualified", "description": null, "parent_table": null}]');
+  v:F: {column: qualified, format: integer, invalid: reject}
+', '', '{document}', '2027-01-02 12:36:37.791515+00', '[{"path": "F", "type": "text", "table_name": "document", "column_name": "plain", "description": null, "parent_table": null}, {"path": "v:F", "type": "bigint", "table_name": "document", "column_name": "qualified", "description": null, "parent_table": null}]');
+INSERT INTO idocdb.mappings VALUES ('keyed', 1, '{name: keyed, document: /Keyed, extensible: true, key: [ID], elements: {ID: text, Total: decimal}}
+', 'name: keyed
+document: /Keyed
+key: [ID]
+unmapped: keep
+extensible: true
+elements:
+  ID: {column: id, format: text, invalid: reject}
+  Total: {column: total, format: ''decimal(scale=0, sign="leading", width=0, pad=" ", point=".", group="")'', invalid: reject}
+', '', '{document}', '2027-01-02 12:36:37.818465+00', '[{"path": "ID", "type": "text", "table_name": "document", "column_name": "id", "description": null, "parent_table": null}, {"path": "Total", "type": "numeric", "table_name": "document", "column_name": "total", "description": null, "parent_table": null}]');
 
-INSERT INTO idocdb.messages VALUES (1, '3d8c3d64-491f-6564-ac44-09ef8434dc0d', '7073eb38-ea21-7f7e-d085-0f26a582cc75', 'in.xml', 180, '\x7b22666f726d223a22786d6c222c2273636f7065223a5b2220786d6c6e733d5c22687474703a2f2f736368656d61732e786d6c736f61702e6f72672f736f61702f656e76656c6f70652f5c22225d2c226465636c61726174696f6e73223a5b2220786d6c6e733a703d5c2275726e3a6f70656e5c22225d2c22707265666978223a2270227d', '\x00423c456e76656c6f706520786d6c6e733d22687474703a2f2f736368656d61732e786d6c736f61702e6f72672f736f61702f656e76656c6f70652f223e3c426f64793e01133c2f426f64793e3c2f456e76656c6f70653e0a', '2027-01-02 12:24:48.299738+00', 1, NULL, NULL, false);
-INSERT INTO idocdb.messages VALUES (2, 'a1ab13e3-1271-530f-6e16-00081f4bcbc7', 'eec64547-dfbc-e0a7-ff94-79e032a4dee7', 'in.xml', 178, '\x7b22666f726d223a22786d6c222c2273636f7065223a5b2220786d6c6e733d5c22687474703a2f2f736368656d61732e786d6c736f61702e6f72672f736f61702f656e76656c6f70652f5c22225d2c226465636c61726174696f6e73223a5b2220786d6c6e733a703d5c2275726e3a6f70656e5c22225d2c22707265666978223a2270227d', '\x00423c456e76656c6f706520786d6c6e733d22687474703a2f2f736368656d61732e786d6c736f61702e6f72672f736f61702f656e76656c6f70652f223e3c426f64793e01133c2f426f64793e3c2f456e76656c6f70653e0a', '2027-01-02 12:24:48.324503+00', 1, NULL, NULL, false);
-INSERT INTO idocdb.messages VALUES (3, '5cd94a44-0d6e-2905-0c7b-1f60a40e4de8', '5ce32c92-4e0f-c7fc-5d92-10212af788e1', 'in.xml', 104, '\x7b22666f726d223a22786d6c222c226465636c61726174696f6e73223a5b2220786d6c6e733a703d5c2275726e3a6f70656e5c22225d2c22707265666978223a2270227d', '\x01010a', '2027-01-02 12:24:48.361656+00', 1, NULL, NULL, false);
-INSERT INTO idocdb.messages VALUES (4, 'c361eda5-21fd-cfd6-f201-133f2c3bff31', 'a6ecb11a-e50c-5633-9a64-e841d215f2d9', 'in.xml', 43, '\x7b22666f726d223a22786d6c222c226465636c61726174696f6e73223a5b2220786d6c6e733d5c2275726e3a76315c22225d7d', '\x01010a', '2027-01-02 12:24:48.385837+00', 1, NULL, NULL, false);
-INSERT INTO idocdb.messages VALUES (5, 'c6895e2a-bdca-ad68-00e9-82cc68211375', '81f7ec40-078a-92ba-f15e-00ce85248427', 'in.xml', 44, '\x7b22666f726d223a22786d6c222c226465636c61726174696f6e73223a5b2220786d6c6e733d5c2275726e3a76325c22225d7d', '\x01010a', '2027-01-02 12:24:48.410094+00', 1, NULL, NULL, false);
-INSERT INTO idocdb.messages VALUES (6, 'bb57da24-4f3a-1a10-d64c-61a188860691', '68ae348a-5bf8-378c-b635-8a5ec435aa25', 'in.xml', 49, '\x7b22666f726d223a22786d6c222c226465636c61726174696f6e73223a5b2220786d6c6e733a613d5c2275726e3a76315c22225d2c22707265666978223a2261227d', '\x01010a', '2027-01-02 12:24:48.432918+00', 1, NULL, NULL, false);
+INSERT INTO idocdb.messages VALUES (1, '3d8c3d64-491f-6564-ac44-09ef8434dc0d', '7073eb38-ea21-7f7e-d085-0f26a582cc75', 'in.xml', 180, '\x7b22666f726d223a22786d6c222c2273636f7065223a5b2220786d6c6e733d5c22687474703a2f2f736368656d61732e786d6c736f61702e6f72672f736f61702f656e76656c6f70652f5c22225d2c226465636c61726174696f6e73223a5b2220786d6c6e733a703d5c2275726e3a6f70656e5c22225d2c22707265666978223a2270227d', '\x00423c456e76656c6f706520786d6c6e733d22687474703a2f2f736368656d61732e786d6c736f61702e6f72672f736f61702f656e76656c6f70652f223e3c426f64793e01133c2f426f64793e3c2f456e76656c6f70653e0a', '2027-01-02 12:36:37.937918+00', 1, NULL, NULL, false);
+INSERT INTO idocdb.messages VALUES (2, 'a1ab13e3-1271-530f-6e16-00081f4bcbc7', 'eec64547-dfbc-e0a7-ff94-79e032a4dee7', 'in.xml', 178, '\x7b22666f726d223a22786d6c222c2273636f7065223a5b2220786d6c6e733d5c22687474703a2f2f736368656d61732e786d6c736f61702e6f72672f736f61702f656e76656c6f70652f5c22225d2c226465636c61726174696f6e73223a5b2220786d6c6e733a703d5c2275726e3a6f70656e5c22225d2c22707265666978223a2270227d', '\x00423c456e76656c6f706520786d6c6e733d22687474703a2f2f736368656d61732e786d6c736f61702e6f72672f736f61702f656e76656c6f70652f223e3c426f64793e01133c2f426f64793e3c2f456e76656c6f70653e0a', '2027-01-02 12:36:38.057668+00', 1, NULL, NULL, false);
+INSERT INTO idocdb.messages VALUES (3, '5cd94a44-0d6e-2905-0c7b-1f60a40e4de8', '5ce32c92-4e0f-c7fc-5d92-10212af788e1', 'in.xml', 104, '\x7b22666f726d223a22786d6c222c226465636c61726174696f6e73223a5b2220786d6c6e733a703d5c2275726e3a6f70656e5c22225d2c22707265666978223a2270227d', '\x01010a', '2027-01-02 12:36:38.245922+00', 1, NULL, NULL, false);
+INSERT INTO idocdb.messages VALUES (4, '87d9e402-bf28-7b5d-2a02-4dde739ffe49', 'ab87003b-d127-d406-3ec3-21571264719e', 'in.xml', 39, '\x7b22666f726d223a22786d6c222c226465636c61726174696f6e73223a5b2220786d6c6e733d5c2275726e3a76315c22225d7d', '\x01010a', '2027-01-02 12:36:38.37706+00', 1, NULL, NULL, false);
+INSERT INTO idocdb.messages VALUES (5, '8d51ca8d-b5f9-e7aa-64ee-8cb8c8b7724a', '1d67f2e5-3d1d-2177-009a-b475c278d0e3', 'in.xml', 39, '\x7b22666f726d223a22786d6c222c226465636c61726174696f6e73223a5b2220786d6c6e733d5c2275726e3a76325c22225d7d', '\x01010a', '2027-01-02 12:36:38.503411+00', 1, NULL, NULL, false);
+INSERT INTO idocdb.messages VALUES (6, 'bb57da24-4f3a-1a10-d64c-61a188860691', '68ae348a-5bf8-378c-b635-8a5ec435aa25', 'in.xml', 49, '\x7b22666f726d223a22786d6c222c226465636c61726174696f6e73223a5b2220786d6c6e733a613d5c2275726e3a76315c22225d2c22707265666978223a2261227d', '\x01010a', '2027-01-02 12:36:38.630485+00', 1, NULL, NULL, false);
+INSERT INTO idocdb.messages VALUES (7, 'bc14d72c-a623-de73-8082-bc65aee5b611', '8b40c2ce-5827-3859-cf23-e125d70a458d', 'in.xml', 47, '\x7b22666f726d223a22786d6c222c226465636c61726174696f6e73223a5b2220786d6c6e733d5c2275726e3a76315c22225d7d', '\x01010a', '2027-01-02 12:36:38.723046+00', 1, NULL, NULL, false);
+INSERT INTO idocdb.messages VALUES (8, '2e7677a5-c3ad-dcba-513b-88ac57b3c4f8', 'd69cfedf-e85a-4991-1e4f-9f37fb93f470', 'in.xml', 57, '\x7b22666f726d223a22786d6c222c226465636c61726174696f6e73223a5b2220786d6c6e733d5c2275726e3a6b5c22225d7d', '\x01010a', '2027-01-02 12:36:38.826663+00', 1, NULL, NULL, false);
+INSERT INTO idocdb.messages VALUES (9, '27e6f35a-01b9-63e2-d628-e0cc325c37c3', '02fa1df8-b7c7-dd7f-89bd-487cde2cee0a', 'in.xml', 57, '\x7b22666f726d223a22786d6c222c226465636c61726174696f6e73223a5b2220786d6c6e733d5c2275726e3a6b5c22225d7d', '\x01010a', '2027-01-02 12:36:38.93724+00', 1, NULL, NULL, false);
+INSERT INTO idocdb.messages VALUES (10, 'dce5bcdd-f463-1a29-ebbe-3a3b0e47c3d6', 'a57da4c0-ff59-cdea-3854-2f0cb264d62e', 'in.xml', 57, '\x7b22666f726d223a22786d6c222c226465636c61726174696f6e73223a5b2220786d6c6e733d5c2275726e3a6b5c22225d7d', '\x01010a', '2027-01-02 12:36:39.038392+00', 1, NULL, NULL, false);
+INSERT INTO idocdb.messages VALUES (11, '868f3adb-e135-5810-237b-8236de208012', 'c05f4e8d-e8d2-15a5-faa0-76301cee25a1', 'in.xml', 58, '\x7b22666f726d223a22786d6c222c226465636c61726174696f6e73223a5b2220786d6c6e733d5c2275726e3a6b5c22225d7d', '\x01010a', '2027-01-02 12:36:39.125803+00', 1, NULL, NULL, false);
 
 INSERT INTO idocdb.originals VALUES (1, 0, '\xb401c43c456e76656c6f706520786d6c6e733d22687474703a2f2f736368656d61732e786d6c736f61702e6f72672f736f61702f650d303c2f223e3c426f64793e3c703a4f70656e09407c3a703d2275726e3a6f70656e223e3c486561643e3c546f74616c3e352e353c2f090b203c506172743e313c2f0508090e00321100002f0935002f0957083e3c2f0966282f456e76656c6f70653e0a');
 INSERT INTO idocdb.originals VALUES (2, 0, '\xb201c43c456e76656c6f706520786d6c6e733d22687474703a2f2f736368656d61732e786d6c736f61702e6f72672f736f61702f650d303c2f223e3c426f64793e3c703a4f70656e0940743a703d2275726e3a6f70656e223e3c486561643e3c546f74616c3e373c2f0909203c506172743e313c2f0508090e00321100002f0933002f0955083e3c2f0964282f456e76656c6f70653e0a');
 INSERT INTO idocdb.originals VALUES (3, 0, '\x68cc3c703a4f70656e20786d6c6e733a703d2275726e3a6f70656e223e3c486561643e3c546f74616c3e313c2f546f74616c3e3c783a05120d32007809001c78223e3130303c2f0d1d083e3c2f093d202f703a4f70656e3e0a');
-INSERT INTO idocdb.originals VALUES (4, 0, '\x2ba83c5477696e7320786d6c6e733d2275726e3a7631223e3c463e66697273743c2f463e3c2f5477696e733e0a');
-INSERT INTO idocdb.originals VALUES (5, 0, '\x2cac3c5477696e7320786d6c6e733d2275726e3a7632223e3c463e7365636f6e643c2f463e3c2f5477696e733e0a');
+INSERT INTO idocdb.originals VALUES (4, 0, '\x27983c5477696e7320786d6c6e733d2275726e3a7631223e3c463e313c2f463e3c2f5477696e733e0a');
+INSERT INTO idocdb.originals VALUES (5, 0, '\x27983c5477696e7320786d6c6e733d2275726e3a7632223e3c463e323c2f463e3c2f5477696e733e0a');
 INSERT INTO idocdb.originals VALUES (6, 0, '\x31c03c613a5477696e7320786d6c6e733a613d2275726e3a7631223e3c463e74686972643c2f463e3c2f613a5477696e733e0a');
+INSERT INTO idocdb.originals VALUES (7, 0, '\x2fb83c5477696e7320786d6c6e733d2275726e3a7631223e3c463e6e6f206e756d6265723c2f463e3c2f5477696e733e0a');
+INSERT INTO idocdb.originals VALUES (8, 0, '\x39e03c4b6579656420786d6c6e733d2275726e3a6b223e3c49443e313c2f49443e3c546f74616c3e31303c2f546f74616c3e3c2f4b657965643e0a');
+INSERT INTO idocdb.originals VALUES (9, 0, '\x39e03c4b6579656420786d6c6e733d2275726e3a6b223e3c49443e323c2f49443e3c546f74616c3e32303c2f546f74616c3e3c2f4b657965643e0a');
+INSERT INTO idocdb.originals VALUES (10, 0, '\x39e03c4b6579656420786d6c6e733d2275726e3a6b223e3c49443e323c2f49443e3c546f74616c3e32313c2f546f74616c3e3c2f4b657965643e0a');
+INSERT INTO idocdb.originals VALUES (11, 0, '\x3ae43c4b6579656420786d6c6e733d2275726e3a6b223e3c49443e333c2f49443e3c546f74616c3e312c353c2f546f74616c3e3c2f4b657965643e0a');
 
 INSERT INTO idocdb.totals VALUES ('{documents,open}', 3);
-INSERT INTO idocdb.totals VALUES ('{messages}', 6);
-INSERT INTO idocdb.totals VALUES ('{originals}', 535);
-INSERT INTO idocdb.totals VALUES ('{documents,twins}', 3);
+INSERT INTO idocdb.totals VALUES ('{documents,twins}', 4);
+INSERT INTO idocdb.totals VALUES ('{messages}', 11);
+INSERT INTO idocdb.totals VALUES ('{originals}', 812);
+INSERT INTO idocdb.totals VALUES ('{documents,keyed}', 4);
+
+INSERT INTO keyed.document VALUES (8, 0, 0, NULL, NULL, '\x0141000d0000033c49443e313c2f49443ec1140000033c546f74616c3e31303c2f546f74616c3e');
+INSERT INTO keyed.document VALUES (9, 0, 0, NULL, NULL, '\x0141000d0000033c49443e323c2f49443ec1140000033c546f74616c3e32303c2f546f74616c3e');
+INSERT INTO keyed.document VALUES (10, 0, 0, NULL, NULL, '\x0141000d0000033c49443e323c2f49443ec1140000033c546f74616c3e32313c2f546f74616c3e');
+INSERT INTO keyed.document VALUES (11, 0, 0, NULL, NULL, '\x0141000d0000033c49443e333c2f49443ec1150000033c546f74616c3e312c353c2f546f74616c3e');
 
 INSERT INTO open.document VALUES (1, 0, 0, NULL, NULL, '\x01410448656164150000033c546f74616c3e352e353c2f546f74616c3ec1110000033c506172743e313c2f506172743ec1110000033c506172743e323c2f506172743e');
 INSERT INTO open.document VALUES (2, 0, 0, 'edited', NULL, '\x01410448656164130000033c546f74616c3e373c2f546f74616c3ec1110000033c506172743e313c2f506172743ec1110000033c506172743e323c2f506172743e');
 INSERT INTO open.document VALUES (3, 0, 0, NULL, 1, '\x01410448656164290000033c783a546f74616c20786d6c6e733a783d2275726e3a78223e3130303c2f783a546f74616c3e');
 
-INSERT INTO twins.document VALUES (4, 0, 0, 'first', NULL, NULL);
-INSERT INTO twins.document VALUES (5, 0, 0, NULL, 'second', NULL);
+INSERT INTO twins.document VALUES (4, 0, 0, '1', NULL, NULL);
+INSERT INTO twins.document VALUES (5, 0, 0, NULL, 2, NULL);
 INSERT INTO twins.document VALUES (6, 0, 0, 'third', NULL, NULL);
+INSERT INTO twins.document VALUES (7, 0, 0, 'no number', NULL, NULL);
 
-SELECT pg_catalog.setval('idocdb.changes_seq_seq', 6, true);
+SELECT pg_catalog.setval('idocdb.changes_seq_seq', 11, true);
 
-SELECT pg_catalog.setval('idocdb.document_ids', 6, true);
+SELECT pg_catalog.setval('idocdb.document_ids', 11, true);
 
-SELECT pg_catalog.setval('idocdb.message_ids', 6, true);
+SELECT pg_catalog.setval('idocdb.message_ids', 11, true);
 
 SELECT pg_catalog.setval('idocdb.outbox_id_seq', 1, false);
 
@@ -853,6 +984,9 @@ ALTER TABLE ONLY idocdb.rejects
 ALTER TABLE ONLY idocdb.upgrades
     ADD CONSTRAINT upgrades_pkey PRIMARY KEY (mapping);
 
+ALTER TABLE ONLY keyed.document
+    ADD CONSTRAINT document_pkey PRIMARY KEY (_doc, _seq);
+
 ALTER TABLE ONLY open.document
     ADD CONSTRAINT document_pkey PRIMARY KEY (_doc, _seq);
 
@@ -904,6 +1038,9 @@ CREATE INDEX rejects_by_value ON idocdb.rejects USING gin (searched) WITH (fastu
 
 CREATE INDEX totals_by_subject ON idocdb.totals USING hash (subject);
 
+CREATE INDEX _search_3843971dcfdee508 ON keyed.document USING btree ("left"(ltrim(btrim(id, ' 	
+'::text), '0'::text), 100) COLLATE "C") WHERE (id IS NOT NULL);
+
 CREATE TRIGGER count_deleted AFTER DELETE ON idocdb.messages REFERENCING OLD TABLE AS changed FOR EACH STATEMENT EXECUTE FUNCTION idocdb.count_rows('-1');
 
 CREATE TRIGGER count_deleted AFTER DELETE ON idocdb.originals REFERENCING OLD TABLE AS changed FOR EACH STATEMENT EXECUTE FUNCTION idocdb.count_rows('-1');
@@ -933,6 +1070,14 @@ CREATE TRIGGER count_truncated AFTER TRUNCATE ON idocdb.outbox FOR EACH STATEMEN
 CREATE TRIGGER count_truncated AFTER TRUNCATE ON idocdb.rejects FOR EACH STATEMENT EXECUTE FUNCTION idocdb.count_rows();
 
 CREATE CONSTRAINT TRIGGER publish AFTER INSERT OR DELETE ON idocdb.pending_changes DEFERRABLE INITIALLY DEFERRED FOR EACH ROW EXECUTE FUNCTION idocdb.publish_changes();
+
+CREATE TRIGGER _feed_delete AFTER DELETE ON keyed.document REFERENCING OLD TABLE AS changed FOR EACH STATEMENT WHEN ((NOT idocdb.is_loading())) EXECUTE FUNCTION keyed._feed('deleted');
+
+CREATE TRIGGER _feed_insert AFTER INSERT ON keyed.document REFERENCING NEW TABLE AS changed FOR EACH STATEMENT WHEN ((NOT idocdb.is_loading())) EXECUTE FUNCTION keyed._feed('stored');
+
+CREATE TRIGGER _feed_truncate BEFORE TRUNCATE ON keyed.document FOR EACH STATEMENT WHEN ((NOT idocdb.is_loading())) EXECUTE FUNCTION keyed._feed('deleted');
+
+CREATE TRIGGER _feed_update AFTER UPDATE OF _doc ON keyed.document FOR EACH ROW WHEN (((NOT idocdb.is_loading()) AND (old._doc <> new._doc))) EXECUTE FUNCTION keyed._feed('deleted', 'stored');
 
 CREATE TRIGGER _cascade_delete AFTER DELETE ON open.document REFERENCING OLD TABLE AS deleted FOR EACH STATEMENT WHEN ((NOT idocdb.is_loading())) EXECUTE FUNCTION open._cascade('parts');
 

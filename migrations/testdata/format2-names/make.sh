@@ -20,9 +20,10 @@ document: /Twins
 namespace: [urn:v2, urn:v1]
 namespaces: {v: urn:v2}
 unqualified: true
-elements: {F: {column: plain}, "v:F": {column: qualified}}
+elements: {F: {column: plain}, "v:F": {column: qualified, format: integer}}
 END
-idocdb apply -m open.yaml -m twins.yaml
+echo '{name: keyed, document: /Keyed, extensible: true, key: [ID], elements: {ID: text, Total: decimal}}' > keyed.yaml
+idocdb apply -m open.yaml -m twins.yaml -m keyed.yaml
 
 # The wrapper's default namespace spreads into the fields, which stayed NULL. One of these documents is edited.
 for total in 5.5 7; do
@@ -32,9 +33,16 @@ idocdb sql "update open.document set note = 'edited' where _doc = 2"
 load '<p:Open xmlns:p="urn:open"><Head><Total>1</Total><x:Total xmlns:x="urn:x">100</x:Total></Head></p:Open>'
 
 # The qualified element of the other version went to the column of its namesake.
-load '<Twins xmlns="urn:v1"><F>first</F></Twins>'
-load '<Twins xmlns="urn:v2"><F>second</F></Twins>'
+load '<Twins xmlns="urn:v1"><F>1</F></Twins>'
+load '<Twins xmlns="urn:v2"><F>2</F></Twins>'
 load '<a:Twins xmlns:a="urn:v1"><F>third</F></a:Twins>'
+load '<Twins xmlns="urn:v1"><F>no number</F></Twins>'
+
+# The key stayed NULL, so two versions of one document were stored. One total is no number.
+load '<Keyed xmlns="urn:k"><ID>1</ID><Total>10</Total></Keyed>'
+load '<Keyed xmlns="urn:k"><ID>2</ID><Total>20</Total></Keyed>'
+load '<Keyed xmlns="urn:k"><ID>2</ID><Total>21</Total></Keyed>'
+load '<Keyed xmlns="urn:k"><ID>3</ID><Total>1,5</Total></Keyed>'
 
 idocdb export --all > "$here/export.txt"
 pg_dump --inserts --no-owner --no-privileges "$IDOCDB_DB" |
