@@ -120,7 +120,6 @@ func looksLikeURL(path string) bool {
 }
 
 func (a *app) runDispatch(ctx context.Context, f dispatchFlags, target outbound.Target) error {
-	options := f.options
 	s, err := a.open(ctx)
 	if err != nil {
 		return err
@@ -132,13 +131,13 @@ func (a *app) runDispatch(ctx context.Context, f dispatchFlags, target outbound.
 	var diffs strings.Builder
 	switch {
 	case !f.dryRun:
-		options.Progress = a.documentProgress("sending")
+		f.options.Progress = a.documentProgress("sending")
 	case a.json:
-		options.Preview = previewTo(&diffs)
+		f.options.Preview = previewTo(&diffs)
 	default:
-		options.Preview = previewTo(a.data)
+		f.options.Preview = previewTo(a.data)
 	}
-	result.Dispatched, err = outbound.Dispatch(ctx, s, f.selection.Selection, target, options)
+	result.Dispatched, err = outbound.Dispatch(ctx, s, f.selection.Selection, target, f.options)
 	a.printFailures(result.Failures)
 	if err != nil {
 		return err
@@ -149,7 +148,7 @@ func (a *app) runDispatch(ctx context.Context, f dispatchFlags, target outbound.
 		a.notef("--new left out %s that earlier runs did not deliver. Dispatch without --new to see why, and to send the failed ones again.", phrase.Count(r.Left, "document"))
 	}
 	return a.conclude(result, len(r.Failures) > 0, func() {
-		if options.MarkSent {
+		if f.options.MarkSent {
 			a.printf("%s marked as sent to %s", phrase.Count(r.Sent, "document"), target)
 			return
 		}

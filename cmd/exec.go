@@ -113,27 +113,25 @@ func clientVariables(address string) ([]string, error) {
 func runUntilExit(command *exec.Cmd) error {
 	signals := make(chan os.Signal, 4)
 	signal.Notify(signals, os.Interrupt, syscall.SIGTERM)
+	defer close(signals)
 	defer signal.Stop(signals)
 	if err := command.Start(); errors.Is(err, exec.ErrNotFound) {
 		return fmt.Errorf("%w; install it, or put its folder on PATH", err)
 	} else if err != nil {
 		return err
 	}
-	ended := make(chan error)
-	go func() { ended <- command.Wait() }()
-	for {
-		select {
-		case received := <-signals:
+	go func() {
+		for received := range signals {
 			if received == syscall.SIGTERM {
 				_ = command.Process.Signal(received) // it fails only if the program has ended
 			}
-		case err := <-ended:
-			if failure, ok := errors.AsType[*exec.ExitError](err); ok {
-				return statusOf(failure)
-			}
-			return err
 		}
+	}()
+	err := command.Wait()
+	if failure, ok := errors.AsType[*exec.ExitError](err); ok {
+		return statusOf(failure)
 	}
+	return err
 }
 
 // statusOf adds 128 to the number of a signal that has ended the program, as a shell does.

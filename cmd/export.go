@@ -51,7 +51,8 @@ duplicates or rejects.`,
 			if err != nil {
 				return err
 			}
-			return a.printExport(report, out)
+			a.printFailures(report.Failures)
+			return a.conclude(report, len(report.Failures) > 0, func() { a.printExport(report, out) })
 		},
 	}
 	selection.add(c)
@@ -62,20 +63,14 @@ duplicates or rejects.`,
 	return c
 }
 
-func (a *app) printExport(report outbound.Report, out string) error {
-	a.printFailures(report.Failures)
-	return a.conclude(report, len(report.Failures) > 0, func() {
-		switch {
-		case out != "":
-			a.printf("%s written to %s in %s", phrase.Count(report.Documents, "document"), phrase.Count(report.Messages, "file"), out)
-			a.printPartial(report)
-		case report.Messages+len(report.Failures) == 0:
+func (a *app) printExport(report outbound.Report, out string) {
+	if out == "" {
+		if report.Messages+len(report.Failures) == 0 {
 			a.notef("No document was selected.")
 		}
-	})
-}
-
-func (a *app) printPartial(report outbound.Report) {
+		return
+	}
+	a.printf("%s written to %s in %s", phrase.Count(report.Documents, "document"), phrase.Count(report.Messages, "file"), out)
 	for _, p := range report.Partial[:min(len(report.Partial), shown)] {
 		a.notef("%s has only %d of the %d documents that its message had.", p.File, p.Documents, p.Had)
 	}

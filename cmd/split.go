@@ -14,6 +14,7 @@ import (
 	"example.com/idocdb/inbound"
 	"example.com/idocdb/internal/phrase"
 	"example.com/idocdb/internal/pipeline"
+	"example.com/idocdb/internal/series"
 	"example.com/idocdb/outbound"
 	"example.com/idocdb/record"
 )
@@ -58,15 +59,8 @@ it, and text before the first match is a record of its own. It needs no database
 func (a *app) splitPath(ctx context.Context, f inputFlags, path string, print func(string, inbound.Record) error) error {
 	inspect := a.inspector(f)
 	stream := func(name string, r io.Reader) error {
-		for r, err := range f.splitter.Records(record.Input{Name: name, Encoding: f.encoding, Inspect: inspect}, r) {
-			if err == nil {
-				err = print(name, r)
-			}
-			if err != nil {
-				return err
-			}
-		}
-		return nil
+		records := f.splitter.Records(record.Input{Name: name, Encoding: f.encoding, Inspect: inspect}, r)
+		return series.Each(records, func(r inbound.Record) error { return print(name, r) })
 	}
 	if path == "-" {
 		err := stream("stdin", hookedReader{pipeline.Interruptible(ctx, a.stdin), a.flush})
@@ -77,18 +71,12 @@ func (a *app) splitPath(ctx context.Context, f inputFlags, path string, print fu
 		return err
 	}
 	defer files.Close()
-	for input, err := range files.Members() {
+	return series.Each(files.Members(), func(input record.Input) error {
 		if input.Problem != nil {
 			return fmt.Errorf("%s: %s", input.Name, input.Problem.Cause)
 		}
-		if err == nil {
-			err = stream(input.Name, hookedReader{io.NewSectionReader(input.Body, 0, input.Size), ctx.Err})
-		}
-		if err != nil {
-			return err
-		}
-	}
-	return nil
+		return stream(input.Name, hookedReader{io.NewSectionReader(input.Body, 0, input.Size), ctx.Err})
+	})
 }
 
 // hookedReader calls the function before at the start of each read, since the read may block.

@@ -53,6 +53,9 @@ func Run(ctx context.Context, s *store.Store, inputs record.Inputs, options Opti
 		return Result{}, err
 	}
 	e := &evolution{Options: options, store: s, inputs: inputs}
+	if e.Done == nil {
+		e.Done = func(*Step) error { return nil }
+	}
 	e.Tune.OnlyAdd, e.Tune.Known = true, mappings
 	e.Tune.Registry = cmp.Or(e.Tune.Registry, pg.Of(s).Registry())
 	if err := e.extend(ctx, mappings); err != nil {
@@ -101,7 +104,7 @@ func (e *evolution) extend(ctx context.Context, mappings []*metadata.Mapping) er
 			step, err = e.applyWithStored(ctx, tuned.Mapping)
 		}
 		if err == nil && (step.Plan != nil || tuned.Documents > 0) {
-			err = e.done(step)
+			err = e.Done(step)
 		}
 		if err != nil {
 			return err
@@ -145,7 +148,7 @@ func (e *evolution) create(ctx context.Context) error {
 	for _, m := range inference.Mappings {
 		plan, err := remap.Apply(ctx, e.store, m, remap.Options{Check: checkUnchanged(nil, m)})
 		if err == nil {
-			err = e.done(&Step{Mapping: m, Plan: plan})
+			err = e.Done(&Step{Mapping: m, Plan: plan})
 		}
 		if err != nil {
 			return err
@@ -162,13 +165,6 @@ func checkUnchanged(before, after *metadata.Mapping) func(*metadata.Mapping) err
 		}
 		return fmt.Errorf("another process has just changed the mapping %s, and nothing was loaded; run the command again", after.Name)
 	}
-}
-
-func (e *evolution) done(step *Step) error {
-	if e.Done == nil {
-		return nil
-	}
-	return e.Done(step)
 }
 
 // note adds warnings and new problems to the result. It leaves out the problems of documents, since the load reports those.
