@@ -63,32 +63,28 @@ func (f *formats) typeOf(s step) formatter.Type {
 	return ""
 }
 
+// meaningOfType has the types of columns for which candidates proposes steps.
+var meaningOfType = map[formatter.Type]meaning{
+	formatter.Bigint: counter, formatter.Numeric: amount, formatter.Date: date,
+	formatter.Time: timeOfDay, formatter.Timetz: timeOfDay,
+	formatter.Timestamp: timestamp, formatter.Timestamptz: timestamp,
+}
+
 // stepsFor returns the candidates for a column of a given type, which takes the place of the field's name.
-func stepsFor(columnType formatter.Type, field field) []step {
-	field.declared = nil
-	switch columnType {
-	case formatter.Bigint:
-		field.meaning = counter
-	case formatter.Numeric:
-		field.meaning = amount
-	case formatter.Date:
-		field.meaning = date
-	case formatter.Time, formatter.Timetz:
-		field.meaning = timeOfDay
-	case formatter.Timestamp, formatter.Timestamptz:
-		field.meaning = timestamp
-	case formatter.Boolean:
-		return []step{newStep("flag"), flagStep("true", "false"), flagStep("1", "0"), flagStep("Y", "N")}
-	default:
-		var steps []step
-		for _, text := range field.filled() {
-			if zeroPadded.MatchString(text) {
-				steps = appendNew(steps, sizedStep("alpha", len(text)))
-			}
-		}
-		return append(steps, newStep(textFormat))
+func stepsFor(columnType formatter.Type, field field) (steps []step) {
+	if meaning, ok := meaningOfType[columnType]; ok {
+		field.meaning, field.declared = meaning, nil
+		return candidates(field)
 	}
-	return candidates(field)
+	if columnType == formatter.Boolean {
+		return []step{newStep("flag"), flagStep("true", "false"), flagStep("1", "0"), flagStep("Y", "N")}
+	}
+	for _, text := range field.filled() {
+		if zeroPadded.MatchString(text) {
+			steps = appendNew(steps, sizedStep("alpha", len(text)))
+		}
+	}
+	return append(steps, newStep(textFormat))
 }
 
 // variations returns s, and s with one argument dropped or taken from the suggested

@@ -73,13 +73,10 @@ func (o *outline) add(text string) {
 }
 
 func decimalsFor(field field) []step {
-	texts := field.filled()
-	for _, ex := range field.notation.outliers {
-		texts = slices.DeleteFunc(texts, func(text string) bool { return text == ex.text })
-	}
-	if field.allowsOdd {
-		texts = slices.DeleteFunc(texts, func(text string) bool { return !reads(field.notation.reader, text) })
-	}
+	texts := slices.DeleteFunc(field.filled(), func(text string) bool {
+		isOutlier := slices.ContainsFunc(field.notation.outliers, func(ex *example) bool { return ex.text == text })
+		return isOutlier || field.allowsOdd && !reads(field.notation.reader, text)
+	})
 	base := newStep("decimal")
 	// Outside SAP, 100.0 is how a program prints a float, and no agreed scale.
 	if scale := paddedScale(texts, field.notation.point); scale > 1 || scale == 1 && field.sap {

@@ -62,21 +62,17 @@ func stepsForPattern(text string) []temporalStep {
 	if m := compactTimestamp.FindStringSubmatch(text); m != nil {
 		return []temporalStep{compactStep(m[1], m[2], m[3], offsetOf(text))}
 	}
-	switch strings.Map(nineForDigit, text) {
-	case "99999999":
-		return []temporalStep{{step: newStep("date")}}
-	case "99.99.9999":
-		return []temporalStep{{step: layoutStep("date", "DD.MM.YYYY")}}
-	case "9999/99/99":
-		return []temporalStep{{step: layoutStep("date", "YYYY/MM/DD")}}
-	case "999999":
-		return []temporalStep{{step: newStep("time")}}
-	case "9999":
-		return []temporalStep{{step: layoutStep("time", "hhmm"), lacksSeconds: true}}
-	case "99:99":
-		return []temporalStep{{step: layoutStep("time", "hh:mm"), lacksSeconds: true}}
-	}
-	return nil
+	return slices.Clone(digitSteps[strings.Map(nineForDigit, text)])
+}
+
+// digitSteps has the steps for the other patterns, with a 9 for each digit.
+var digitSteps = map[string][]temporalStep{
+	"99999999":   {{step: newStep("date")}},
+	"99.99.9999": {{step: layoutStep("date", "DD.MM.YYYY")}},
+	"9999/99/99": {{step: layoutStep("date", "YYYY/MM/DD")}},
+	"999999":     {{step: newStep("time")}},
+	"9999":       {{step: layoutStep("time", "hhmm"), lacksSeconds: true}},
+	"99:99":      {{step: layoutStep("time", "hh:mm"), lacksSeconds: true}},
 }
 
 func isoTimestamps(layout, seconds, fraction, offset string) []temporalStep {

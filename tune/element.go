@@ -44,7 +44,7 @@ type element struct {
 	texts   texts
 	values  []string // some of its texts, if it is a qualifier; under a mapping, those that its view lacks
 
-	first, next successors // among its children, and among its siblings
+	first, next []successor // among its children, and among its siblings
 
 	defined  part
 	identity []string          // of a segment of master data

@@ -11,6 +11,7 @@ import (
 	"example.com/idocdb/formatter"
 	"example.com/idocdb/internal/definition"
 	"example.com/idocdb/internal/phrase"
+	"example.com/idocdb/internal/series"
 	"example.com/idocdb/metadata"
 	"example.com/idocdb/record"
 )
@@ -111,13 +112,8 @@ func Infer(ctx context.Context, inputs record.Inputs, options Options) (*Inferen
 func (s *sampler) infer(ctx context.Context) (*Inference, error) {
 	known := len(s.twins)
 	s.pass = pass{observations: s.library.observations(s.formats)}
-	for input, err := range s.library.samples {
-		if err == nil {
-			err = s.read(ctx, input)
-		}
-		if err != nil {
-			return nil, err
-		}
+	if err := series.Each(s.library.samples, func(input record.Input) error { return s.read(ctx, input) }); err != nil {
+		return nil, err
 	}
 	if s.needsRestart {
 		return s.infer(ctx)

@@ -43,9 +43,7 @@ type observation struct {
 	omitsEmptyFields bool
 }
 
-// successors count the siblings that came directly after one.
-type successors []successor
-
+// A successor counts how often a sibling came directly after another.
 type successor struct {
 	*element
 	count int
@@ -113,7 +111,7 @@ func (o *observation) visit(e *element, n *tree.Node) (allNull bool) {
 }
 
 // follow counts n as one of the expected, and returns its element, or nil if it is not observed.
-func (o *observation) follow(expected *successors, parent *element, n *tree.Node, mapped *metadata.Element) *element {
+func (o *observation) follow(expected *[]successor, parent *element, n *tree.Node, mapped *metadata.Element) *element {
 	hasUnknownPrefix := n.IsAttribute() && n.Prefix != "" && n.Namespace == "" // so no new entry could name it
 	if mapped == nil && (o.omitsEmptyFields || hasUnknownPrefix) {
 		return nil

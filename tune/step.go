@@ -56,12 +56,10 @@ func (s step) String() string {
 	return format
 }
 
-// appendNew appends the steps that are not in the list yet.
-func appendNew(list []step, steps ...step) []step {
-	for _, s := range steps {
-		if !slices.ContainsFunc(list, func(old step) bool { return old.name == s.name && slices.Equal(old.args, s.args) }) {
-			list = append(list, s)
-		}
+// appendNew appends a step that is not in the list yet.
+func appendNew(list []step, s step) []step {
+	if slices.ContainsFunc(list, func(old step) bool { return old.name == s.name && slices.Equal(old.args, s.args) }) {
+		return list
 	}
-	return list
+	return append(list, s)
 }
