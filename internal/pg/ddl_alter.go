@@ -236,12 +236,19 @@ func (w *alterer) finish(ctx context.Context) error {
 	script = slices.Concat([]string{withinPatience(lockTables(w.tables, "access exclusive")...)}, before, detach, w.reshape(), attach, w.merges(), analyze, after, []string{`
 		update idocdb.documents d set digest = r.digest from pg_temp.rewritten r where d.id = r.id and d.digest <> r.digest`})
 	if w.Change.Rekeys() {
-		script = append(script, "update idocdb.documents set identity = null where mapping = "+literal(w.Change.New.Name), `
-			update idocdb.documents d set (identity, twin, key, number) = (r.identity, r.twin, r.key, r.number)
-			from (select *, row_number() over (partition by identity order by id) - 1 as twin from pg_temp.rewritten where digest is not null) r
-			where d.id = r.id`)
+		script = append(script, "update idocdb.documents set identity = null where mapping = "+literal(w.Change.New.Name), rekey("digest is not null"))
 	}
 	return exec(ctx, w.conn, script...)
+}
+
+// rekey gives the rewritten documents that meet a condition their new keys. Those that share one all stay, after any that have it already.
+func rekey(condition string) string {
+	return `
+		update idocdb.documents d set (identity, twin, key, number) = (r.identity, r.twin, r.key, r.number)
+		from (
+			select *, row_number() over (partition by identity order by id) + coalesce((select max(twin) from idocdb.documents where identity = r.identity), -1) as twin
+			from pg_temp.rewritten r where ` + condition + `) r
+		where d.id = r.id`
 }
 
 // merges update rows in place, so that what users have attached to them stays.

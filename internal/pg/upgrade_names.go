@@ -19,38 +19,34 @@ func (db *DB) rematch(ctx context.Context, conn *pgx.Conn, m *metadata.Mapping) 
 	if err := exec(ctx, conn, createRewritten); err != nil {
 		return err
 	}
-	w := db.newAlterer(conn, Alteration{Change: metadata.Compare(m, m)})
 	var coder codec.Coder
-	err := readDocuments(ctx, conn, Query{WithResidue: scope == codec.WithResidue}, m, func(batch []*Document) error {
-		var rewrites []Rewrite
-		for _, d := range batch {
-			message, style, err := coder.MessageFor(d.Message, &d.Document)
-			if err != nil || d.Digest == (record.Digest{}) { // export reports a damaged one, and an authored one keeps its columns
-				continue
+	w := db.newAlterer(conn, Alteration{
+		Change:  metadata.Compare(m, m),
+		Query:   &Query{WithResidue: scope == codec.WithResidue},
+		Approve: func() error { return nil },
+		Convert: func(batch []*Document) (rewrites []Rewrite, _ error) {
+			for _, d := range batch {
+				message, style, err := coder.MessageFor(d.Message, &d.Document)
+				if err != nil || d.Digest == (record.Digest{}) { // export reports a damaged one, and an authored one keeps its columns
+					continue
+				}
+				if c := convert(style, codec.Place{Envelope: message.Envelope, Position: d.Position}, &d.Document, d.Digest, d.Content); c.Arrival != nil {
+					rewrites = append(rewrites, RewriteOf(d, c, true))
+				}
 			}
-			if c := convert(style, codec.Place{Envelope: message.Envelope, Position: d.Position}, &d.Document, d.Digest, d.Content); c.Arrival != nil {
-				rewrites = append(rewrites, RewriteOf(d, c, true))
-			}
-		}
-		return w.stage(ctx, rewrites)
+			return rewrites, nil
+		},
 	})
+	err := w.convert(ctx)
 	if err == nil && len(w.staged) > 0 {
 		err = w.finish(ctx)
 	}
 	if err != nil {
 		return err
 	}
-	script := []string{rekeyRewritten, "drop table pg_temp.rewritten"} // an apply may follow in this transaction
+	script := []string{rekey("key is not null"), "drop table pg_temp.rewritten"} // an apply may follow in this transaction
 	for t := range w.staged {
 		script = append(script, "drop table "+stagingTable(nil, t))
 	}
 	return exec(ctx, conn, script...)
 }
-
-// rekeyRewritten gives documents the keys that they have gained. Those that share one all stay.
-const rekeyRewritten = `
-	update idocdb.documents d set (identity, twin, key, number) = (r.identity, r.twin, r.key, r.number)
-	from (
-		select *, row_number() over (partition by identity order by id) + coalesce((select max(twin) from idocdb.documents where identity = r.identity), -1) as twin
-		from pg_temp.rewritten r where key is not null) r
-	where d.id = r.id`
