@@ -192,10 +192,10 @@ func (c *comparison) summarize(w *worker, item *pipeline.Item) (*document, error
 	}
 	d.isKeyed = !c.pairsByMapping() || raw.Mapping != nil && len(raw.Mapping.Key) > 0
 	if !c.pairsByMapping() && !slices.Contains(s.keys, "") {
-		d.key, d.identity = strings.Clone(strings.Join(s.keys, "/")), fmt.Sprintf("%q", s.keys)
+		d.key, d.identity = strings.Clone(record.Key(s.keys).String()), fmt.Sprintf("%q", s.keys)
 	} else if c.pairsByMapping() && d.isKeyed {
 		if key, identity := w.coder.KeyOfTree(item.Message, d.style, raw); key != nil {
-			d.key, d.identity = strings.Clone(strings.Join(key, "/")), string(identity[:])
+			d.key, d.identity = strings.Clone(key.String()), string(identity[:])
 		}
 	}
 	return d, nil

@@ -33,6 +33,11 @@ type Document struct {
 	FromFormat1 bool
 }
 
+// HasResidue reports whether any of its rows has one.
+func (d *Document) HasResidue() bool {
+	return slices.ContainsFunc(d.Rows, func(row Row) bool { return row.Residue != nil })
+}
+
 // Sort orders the rows by table, parent and sequence.
 func (d *Document) Sort() {
 	for i := 1; i < len(d.Rows); i++ { // most are in order, and a sort would copy each row that it compares

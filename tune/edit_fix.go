@@ -75,9 +75,8 @@ func (r *revision) followDefined(e *element) {
 // mustStayInRow reports whether a derived column or a view of the enclosing row
 // reads a field at or below e, which it could not do if e had its own table.
 func (o *observation) mustStayInRow(e *metadata.Element) bool {
-	within := func(field *metadata.Element) bool { return strings.HasPrefix(field.Path+"/", e.Path+"/") }
 	for _, column := range e.Table.Columns {
-		if slices.ContainsFunc(column.Parts, func(p metadata.Part) bool { return within(p.Source) }) {
+		if slices.ContainsFunc(column.Parts, func(p metadata.Part) bool { return isWithin(p.Source, e) }) {
 			return true
 		}
 	}
@@ -88,8 +87,11 @@ func (o *observation) mustStayInRow(e *metadata.Element) bool {
 	if e.Table.Current != nil {
 		read = append(read, slices.Concat(e.Table.Current.Identity...)...)
 	}
-	return slices.ContainsFunc(read, func(c *metadata.Column) bool { return c != nil && within(c.Element) })
+	return slices.ContainsFunc(read, func(c *metadata.Column) bool { return c != nil && isWithin(c.Element, e) })
 }
+
+// isWithin reports whether a field is at or below e.
+func isWithin(field, e *metadata.Element) bool { return strings.HasPrefix(field.Path+"/", e.Path+"/") }
 
 func (r *revision) fixFormat(e *element) {
 	column, spec := e.mapped.Column, e.entry

@@ -47,7 +47,7 @@ func (t *trial) run(s sample) error {
 		t.rejected(piece.Mapping, a.Problem)
 		return nil
 	}
-	if message.Style.Form == codec.Text || !slices.ContainsFunc(a.Rows, func(row record.Row) bool { return row.Residue != nil }) {
+	if message.Style.Form == codec.Text || !a.HasResidue() {
 		return nil
 	}
 	result, err := t.tester.RoundTrip(a)

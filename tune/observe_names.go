@@ -57,7 +57,7 @@ func (o *observation) noteTwins(parent *element, local string) {
 
 // isNamedElsewhere reports whether the key, a derived column or a view names a field at or below e.
 func (o *observation) isNamedElsewhere(e *metadata.Element) bool {
-	return o.mustStayInRow(e) || slices.ContainsFunc(o.mapping.Key, func(k *metadata.Element) bool { return strings.HasPrefix(k.Path+"/", e.Path+"/") })
+	return o.mustStayInRow(e) || slices.ContainsFunc(o.mapping.Key, func(k *metadata.Element) bool { return isWithin(k, e) })
 }
 
 // nameIn returns the name that the children of parent have for n, where own is the namespace of the root.

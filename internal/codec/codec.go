@@ -17,8 +17,6 @@
 package codec
 
 import (
-	"slices"
-
 	"example.com/idocdb/internal/tree"
 	"example.com/idocdb/metadata"
 	"example.com/idocdb/record"
@@ -97,7 +95,7 @@ func (c *Coder) Decode(message *record.Message, style *Style, doc RawDocument) *
 	switch d := &c.decoder; {
 	case a.Problem != nil:
 		a.Searched, a.Rows = a.SearchedValues(), nil
-	case d.cut || slices.ContainsFunc(a.Rows, func(r record.Row) bool { return r.Residue != nil }):
+	case d.cut || a.HasResidue():
 		c.verifyRoundTrip(a, style, d.cut)
 	default:
 		a.Digest = record.Checksum(asBytes(a.Input))
@@ -107,7 +105,7 @@ func (c *Coder) Decode(message *record.Message, style *Style, doc RawDocument) *
 
 // KeyOfTree takes the document that was just given to [Coder.Tree]. It returns the key that
 // Decode would find, or nil if there is none, and the identity that the key gives the document.
-func (c *Coder) KeyOfTree(message *record.Message, style *Style, doc RawDocument) ([]string, record.Digest) {
+func (c *Coder) KeyOfTree(message *record.Message, style *Style, doc RawDocument) (record.Key, record.Digest) {
 	c.decoder.keyOnly = true
 	a := c.read(c.plan(doc.Mapping), message, style, doc)
 	c.decoder.keyOnly, a.Message = false, nil // without its message, the position in a log does not count

@@ -14,6 +14,7 @@ import (
 	"github.com/cespare/xxhash/v2"
 
 	"example.com/idocdb/internal/charset"
+	"example.com/idocdb/internal/series"
 	"example.com/idocdb/internal/split"
 	"example.com/idocdb/internal/xmlscan"
 	"example.com/idocdb/metadata"
@@ -265,34 +266,29 @@ func (m *Message) analyzeAsText(asXML *layout, notXML error) (*layout, error) {
 	return m.analyzeAs(Text)
 }
 
-// errStopped ends a split when no more documents are wanted.
-var errStopped = errors.New("stopped")
-
 // RawDocuments yields the documents of the message, in order.
 func (m *Message) RawDocuments() iter.Seq2[RawDocument, error] {
-	return func(yield func(RawDocument, error) bool) {
+	return series.Of(func(yield func(RawDocument) error) error {
 		emit := func(doc RawDocument) error {
-			if doc.Line += m.input.Line; !yield(doc, nil) {
-				return errStopped
-			}
-			return nil
+			doc.Line += m.input.Line
+			return yield(doc)
 		}
 		if m.small() || m.Problem != nil {
 			for _, doc := range m.rawDocuments {
-				if emit(doc) != nil {
-					return
+				if err := emit(doc); err != nil {
+					return err
 				}
 			}
-			return
+			return nil
 		}
 		hash := xxhash.New()
 		text := source{stream: m.encoding.NewReader(io.TeeReader(m.Reader(), hash))}
 		switch err := m.Style.Form.implementation().split(m.set, text, &layout{isKnown: true, style: Style{charset: m.encoding}}, emit); {
-		case errors.Is(err, errStopped):
 		case err != nil:
-			yield(RawDocument{}, fmt.Errorf("%s: reading it a second time: %v", m.Name, err)) //nolint:errorlint // no longer a reason to reject it
+			return fmt.Errorf("%s: reading it a second time: %v", m.Name, err) //nolint:errorlint // no longer a reason to reject it
 		case hash.Sum64() != m.checksum:
-			yield(RawDocument{}, fmt.Errorf("%s changed while it was read; load it again once it is complete", m.Name))
+			return fmt.Errorf("%s changed while it was read; load it again once it is complete", m.Name)
 		}
-	}
+		return nil
+	})
 }

@@ -32,7 +32,7 @@ func (t *Tester) RoundTrip(a *record.Arrival) (RoundTrip, error) {
 	}
 	exported := t.write(style, &a.Document, a.Input)
 	r := RoundTrip{Arrival: a, Style: style, Outbound: exported, Restored: exported == a.Input}
-	if slices.ContainsFunc(a.Rows, func(row record.Row) bool { return row.Residue != nil }) {
+	if a.HasResidue() {
 		bare := record.Document{Mapping: a.Mapping, Rows: slices.Clone(a.Rows)}
 		for i := range bare.Rows {
 			bare.Rows[i].Residue = nil

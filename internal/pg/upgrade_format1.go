@@ -128,7 +128,7 @@ func splitKey(parts []string, rest string, count int, fits func([]string) bool) 
 // queueOutboxDigests keeps dispatch from taking for an edit what the upgrade drops from a document: the mixed content
 // that format 1 wrote beside a new value. Its entries get the digests that they would have without that.
 func queueOutboxDigests(batch *pgx.Batch, coder *codec.Coder, old *codec.Format1, d reread) {
-	if d.arrival == nil || !slices.ContainsFunc(d.Rows, func(row record.Row) bool { return row.Residue != nil }) {
+	if d.arrival == nil || !d.HasResidue() {
 		return
 	}
 	_, style, err := coder.MessageFor(d.Message, &d.Document.Document)
