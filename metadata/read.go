@@ -18,6 +18,9 @@ func readYAML(text string) (node, error) {
 		return top, nil
 	}
 	for _, mended := range []string{strings.Replace(text, "%YAML 1.2", "%YAML 1.1", 1), mend(text)} {
+		if mended == text {
+			continue
+		}
 		if top, err := readStrictly(mended); err == nil {
 			return top, nil
 		}

@@ -18,7 +18,6 @@ const maxProblems = 1000
 // still differs cannot be fixed, and is declared irregular. The guarantee of [Tune]
 // depends on this trial, and not on how well the formats were chosen.
 type trial struct {
-	coder     codec.Coder
 	tester    diff.Tester
 	revisions map[string]*revision // by the mapping's name
 	problems  []*record.Problem
@@ -42,7 +41,7 @@ func (t *trial) run(s sample) error {
 		t.report(message.Problem)
 		return nil
 	}
-	a := t.coder.Decode(message.Message, message.Style, piece)
+	a := t.tester.Coder.Decode(message.Message, message.Style, piece)
 	if a.Problem != nil {
 		t.rejected(piece.Mapping, a.Problem)
 		return nil

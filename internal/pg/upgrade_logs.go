@@ -32,7 +32,8 @@ func (db *DB) upgradeLogs(ctx context.Context, conn *pgx.Conn, m *metadata.Mappi
 	var coder codec.Coder
 	var log record.Message
 	var checksum pgtype.UUID
-	var first, canonical []byte // the second is the mapping that it was loaded with
+	var first, canonical []byte     // the second is the mapping that it was loaded with
+	patterns := map[string]string{} // by that mapping
 	_, err := pgx.ForEachRow(rows, []any{&log.ID, fromUUID(&log.Digest), &log.Style, &log.Envelope, &checksum, &first, &canonical}, func() error {
 		style, err := coder.Style(log.Style)
 		if err != nil || style.Form != codec.Text {
@@ -41,10 +42,15 @@ func (db *DB) upgradeLogs(ctx context.Context, conn *pgx.Conn, m *metadata.Mappi
 		if edited := checksum.Valid && checksum.Bytes != record.Checksum(first); edited || style.Encoding != "" {
 			first = nil // its bytes are not known, so every log is compared with it
 		}
-		log.Log = record.Log{Start: codec.LogStart(string(first)), Pattern: m.Records.String()}
-		if former, err := metadata.Parse(m.File, canonical, metadata.Options{Registry: db.registry}); err == nil && former.Records != nil {
-			log.Log.Pattern = former.Records.String()
+		pattern, isKnown := patterns[string(canonical)]
+		if !isKnown {
+			pattern = m.Records.String()
+			if former, err := metadata.Parse(m.File, canonical, metadata.Options{Registry: db.registry}); err == nil && former.Records != nil {
+				pattern = former.Records.String()
+			}
+			patterns[string(canonical)] = pattern
 		}
+		log.Log = record.Log{Start: codec.LogStart(string(first)), Pattern: pattern}
 		batch.Queue(`update idocdb.messages set (log, mapping, pattern, context, fingerprint) = ($2, $3, $4, null, case when log is null then $5 else fingerprint end) where id = $1`,
 			log.ID, uuid(log.Log.Start), m.Name, log.Log.Pattern, uuid(codec.Fingerprint(&log, style)))
 		return nil
