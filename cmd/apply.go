@@ -59,6 +59,7 @@ in one transaction; its loads wait while it works.`,
 	flags.addRequired(c)
 	c.Flags().BoolVar(&options.DryRun, "dry-run", false, "print the plan and check the documents, but change nothing")
 	c.Flags().BoolVar(&options.AllowLoss, "allow-loss", false, "let new text steps cut stored values")
+	c.Flags().BoolVar(&options.Force, "force", false, "apply an earlier version, and so undo what --evolve has changed since")
 	return c
 }
 

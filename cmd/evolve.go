@@ -1,21 +1,18 @@
 package cmd
 
 import (
+	"cmp"
 	"context"
-	"errors"
 	"fmt"
-	"io/fs"
-	"os"
-	"path/filepath"
 	"slices"
+	"strings"
 
 	"example.com/idocdb/evolve"
-	"example.com/idocdb/internal/atomicfile"
+	"example.com/idocdb/inbound"
+	"example.com/idocdb/internal/phrase"
 	"example.com/idocdb/metadata"
 	"example.com/idocdb/record"
 	"example.com/idocdb/remap"
-	"example.com/idocdb/store"
-	"example.com/idocdb/tune"
 )
 
 // evolved is what ingest --evolve adds to the result of a load.
@@ -24,114 +21,125 @@ type evolved struct {
 	SchemaProblems []*record.Problem `json:"schema_problems,omitempty"`
 	Warnings       []*record.Problem `json:"warnings,omitempty"`
 	Untyped        []*record.Problem `json:"untyped,omitempty"`
+	Replayed       int               `json:"replayed,omitempty"`
 }
 
-// mappingFiles is where --evolve writes mappings back.
-type mappingFiles struct {
-	options metadata.Options
-	given   []*metadata.Mapping
-	folder  string // for those that have no file yet; may be empty
+// evolution is one run of ingest --evolve.
+type evolution struct {
+	*app
+	evolved
+	files   *mappingFiles
+	steps   []*evolve.Step
+	verbose bool
 }
 
-// findMappingFiles loads -m, which may also name a folder that is empty or does not exist yet.
-func (a *app) findMappingFiles(f mappingFlags) (files mappingFiles, err error) {
-	if files.options, err = a.mappingOptions(f); err != nil {
-		return files, err
-	}
-	var paths []string
-	for _, path := range f.paths {
-		entries, err := os.ReadDir(path)
-		isNew := errors.Is(err, fs.ErrNotExist) && !metadata.IsFileName(filepath.Base(path))
-		isFolder := isNew || err == nil // Load reports a folder that cannot be read
-		if isFolder && files.folder == "" {
-			files.folder = path
-		}
-		if !isFolder || slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return metadata.IsFileName(e.Name()) }) {
-			paths = append(paths, path)
-		}
-	}
-	files.given, err = metadata.Load(paths, files.options)
-	return files, err
-}
-
-// save writes a mapping's changes to its file, or a mapping without one into the folder. It returns the file, if it wrote one.
-func (f mappingFiles) save(step *evolve.Step) (string, error) {
-	i := slices.IndexFunc(f.given, func(m *metadata.Mapping) bool { return m.Name == step.Mapping.Name })
-	switch {
-	case i >= 0 && len(step.Changes) > 0:
-		file := f.given[i].File
-		source, err := os.ReadFile(file)
-		if err == nil {
-			source, err = tune.Apply(file, source, f.options, step.Changes...)
-		}
-		if err != nil {
-			return "", err
-		}
-		return file, atomicfile.Write(file, source)
-	case i < 0 && f.folder != "":
-		file := filepath.Join(f.folder, filepath.Base(step.Mapping.Name)+".yaml")
-		if _, err := os.Lstat(file); err == nil {
-			return "", fmt.Errorf("%s holds another mapping; rename that file", file)
-		}
-		if err := os.MkdirAll(f.folder, 0o777); err != nil {
-			return "", err
-		}
-		return file, atomicfile.Write(file, []byte(step.Mapping.Source))
-	}
-	return "", nil
-}
-
-// evolve opens the database, and gives it the tables that the inputs need.
-func (a *app) evolve(ctx context.Context, f mappingFlags, inputs record.Inputs, options tune.Options) (s *store.Store, result evolved, err error) {
-	files, err := a.findMappingFiles(f)
+func (a *app) evolve(ctx context.Context, flags mappingFlags, inputs record.Inputs, size int64, load inbound.Options, options evolve.Options, verbose bool) error {
+	files, err := a.openToEvolve(ctx, flags, options.DryRun)
 	if err != nil {
-		return nil, result, err
+		return err
 	}
-	if s, err = a.open(ctx); err != nil {
-		return nil, result, err
-	}
-	if err := s.Register(ctx, files.given...); err != nil {
-		return nil, result, err
-	}
-	options.Registry, options.Progress = a.registry, a.bytesProgress("reading", -1)
-	hasNoFile := false
-	outcome, err := evolve.Run(ctx, s, inputs, evolve.Options{Tune: options, Waiting: a.noteWaiting, Done: func(step *evolve.Step) error {
-		file, err := files.save(step)
-		if err != nil {
-			return fmt.Errorf("the database has the new %s, but its file could not be written, and nothing was loaded: %w", step.Mapping.Name, err)
-		}
-		if step.Plan != nil {
-			result.Evolved = append(result.Evolved, step.Plan)
-			hasNoFile = hasNoFile || step.Plan.New && file == ""
-		}
-		a.printStep(step, file)
+	e := &evolution{app: a, files: files, verbose: verbose}
+	options.Waiting, options.Done = a.noteWaiting, func(step *evolve.Step) error {
+		e.steps = append(e.steps, step)
 		return nil
-	}})
-	if hasNoFile {
-		a.notef("The new mappings are only in the database. With -m FOLDER, --evolve also keeps them as files, which `idocdb tune` needs.")
 	}
-	result.SchemaProblems, result.Warnings, result.Untyped = outcome.Problems, outcome.Warnings, outcome.Untyped
-	a.printWarnings(outcome.Warnings)
-	a.printUntyped(outcome.Untyped)
-	for _, problem := range outcome.Problems {
-		a.notef("%v", problem)
+	if options.DryRun {
+		result, err := evolve.Run(ctx, files.store, inputs, options)
+		if err := cmp.Or(err, e.finish(ctx, result, true)); err != nil {
+			return err
+		}
+		isRefused := slices.ContainsFunc(e.Evolved, func(plan *remap.Result) bool { return len(plan.Obstacles) > 0 })
+		return a.conclude(e.evolved, isRefused || len(e.SchemaProblems) > 0, func() { a.printf("Dry run: nothing was changed or loaded.") })
 	}
-	return s, result, err
+	return a.load(load, &e.evolved, func(load inbound.Options) (inbound.Report, error) {
+		load.Progress = a.bytesProgress("loading", size)
+		report, result, err := evolve.New(files.store, options).Ingest(ctx, inputs, load)
+		return report, cmp.Or(err, e.finish(ctx, result, false))
+	})
 }
 
-func (a *app) printStep(step *evolve.Step, file string) {
-	if a.json {
-		return
+func (e *evolution) printStep(step *evolve.Step) {
+	if len(step.Plan.Steps) > 0 {
+		e.printf("%s: %s", step.Mapping.Name, summaryOf(step))
 	}
-	if step.Plan != nil {
-		for _, line := range step.Plan.Steps {
-			a.printf("%s: %s", step.Mapping.Name, line)
-		}
-		if len(step.Plan.Obstacles) > 0 {
-			a.printApplied(step.Plan)
-		}
+	for i := 0; e.verbose && i < len(step.Plan.Steps); i++ {
+		e.printf("  %s", step.Plan.Steps[i])
 	}
-	if file != "" {
-		a.printf("%s: wrote %s", step.Mapping.Name, file)
+	for _, obstacle := range step.Plan.Obstacles {
+		e.printf("%s: refused: %s", step.Mapping.Name, obstacle.Summary())
 	}
 }
+
+func summaryOf(step *evolve.Step) string {
+	if step.Before == nil {
+		return "new type, with " + phrase.Count(len(step.Mapping.Tables), "table")
+	}
+	change, counts := metadata.Compare(step.Before, step.Mapping), map[string]int{}
+	for _, e := range step.Mapping.Elements {
+		old := cmp.Or(change.Elements.Old(e), &metadata.Element{})
+		if e.Repeats && !old.Repeats {
+			counts["new table"]++
+		}
+		switch {
+		case e.Column == nil:
+		case old.Column == nil:
+			counts["new column"]++
+		case change.Columns.Old(e.Column) == nil:
+			counts["moved column"]++
+		case !change.Keeps(e.Column):
+			counts["changed format"]++
+		}
+	}
+	var parts []string
+	for _, what := range []string{"new table", "new column", "moved column", "changed format"} {
+		if counts[what] > 0 {
+			parts = append(parts, phrase.Count(counts[what], what))
+		}
+	}
+	return cmp.Or(strings.Join(parts, ", "), record.Excerpt(step.Plan.Steps[0]))
+}
+
+// finish prints a line for each type that has changed, writes the files, and prints what the user should check.
+func (e *evolution) finish(ctx context.Context, result evolve.Result, isDryRun bool) (err error) {
+	e.SchemaProblems, e.Warnings, e.Untyped, e.Replayed = result.Problems, result.Warnings, result.Untyped, result.Replayed
+	for _, step := range e.steps {
+		if e.Evolved = append(e.Evolved, step.Plan); !e.json {
+			e.printStep(step)
+		}
+	}
+	if !isDryRun {
+		var written []string
+		written, err = e.files.follow(context.WithoutCancel(ctx), result.Types)
+		if len(written) > 0 && !e.json {
+			e.printf("Wrote %s.", record.Excerpt(strings.Join(written, ", ")))
+		}
+	}
+	others := 0
+	for _, warning := range result.Warnings {
+		if warning.Reason != record.Evolved {
+			others++
+		}
+		if e.verbose || others <= shownWarnings || warning.Reason == record.Evolved {
+			e.notef("warning: %v", warning)
+		}
+	}
+	if e.verbose {
+		e.printUntyped(result.Untyped)
+	} else if hidden := max(others-shownWarnings, 0); hidden+len(result.Untyped) > 0 {
+		e.notef("--verbose also lists %s, and %s that may be amounts or dates but stay text.",
+			phrase.Count(hidden, "more warning"), phrase.Count(len(result.Untyped), "field"))
+	}
+	for _, problem := range result.Problems {
+		e.notef("%v", problem)
+	}
+	if e.files.folder == "" && slices.ContainsFunc(e.Evolved, func(plan *remap.Result) bool { return plan.New && plan.Applied }) {
+		e.notef("The new mappings are only in the database. With -m FOLDER, --evolve also keeps them as files, which `idocdb tune` needs.")
+	}
+	if err != nil {
+		return fmt.Errorf("the database has the current mappings, but their files could not be written: %w", err)
+	}
+	return nil
+}
+
+// shownWarnings is how many --evolve prints beside its moves and new types.
+const shownWarnings = 5

@@ -15,15 +15,14 @@ import (
 	"example.com/idocdb/internal/phrase"
 	"example.com/idocdb/record"
 	"example.com/idocdb/store"
-	"example.com/idocdb/tune"
 )
 
 func (a *app) ingest() *cobra.Command {
 	var mappings mappingFlags
 	var input inputFlags
 	var load inbound.Options
-	var evolves bool
-	var options tune.Options
+	var evolves, verbose bool
+	var options evolve.Options
 	c := &cobra.Command{
 		Use:   "ingest [--evolve] [-m MAPPING] INPUT...",
 		Short: "Load documents into the database",
@@ -32,10 +31,9 @@ and kept with the reason. A load that was interrupted is finished by running it 
 
 A new mapping gets its tables. Without -m, the mappings in the database are used.
 
---evolve first adds the types, tables and columns that the inputs need, and writes them back
-to the files of -m. It never renames or moves a column. The only format that it changes is
-the zone, if --zone is given and no stored value changes. XML schemas and IDoc definitions
-among the inputs are then used as infer uses them.`,
+--evolve changes the mappings where a document does not fit, as far as their key evolve allows,
+and writes them back to the files of -m. A query then keeps its meaning or fails, and no stored
+value changes. XML schemas and IDoc definitions among the inputs are used as infer uses them.`,
 		Example: `  idocdb ingest --evolve -m mappings/ inbox/
   idocdb ingest --evolve UBL-Invoice-2.1.xsd invoices/
   idocdb ingest -m mappings/ inbox/
@@ -48,24 +46,22 @@ among the inputs are then used as infer uses them.`,
 			if err != nil {
 				return err
 			}
-			var s *store.Store
-			var changes evolved
 			switch {
 			case evolves:
-				s, changes, err = a.evolve(ctx, mappings, inputs, options)
-				inputs = evolve.Documents(inputs)
-			case options.Zone != "":
+				return a.evolve(ctx, mappings, inputs, size, load, options, verbose)
+			case options.Tune.Zone != "":
 				return errors.New("--zone changes the mapping, so it needs --evolve; give that too, or run `idocdb tune --zone`")
-			default:
-				s, err = a.openWith(ctx, mappings)
+			case options.DryRun:
+				return errors.New("--dry-run shows what --evolve would change, so give that too; `idocdb reselect` tries a load")
 			}
+			s, err := a.openWith(ctx, mappings)
 			if err != nil {
 				return err
 			}
-			if stored, err := s.Mappings(ctx); err != nil || len(stored) == 0 && !evolves {
+			if stored, err := s.Mappings(ctx); err != nil || len(stored) == 0 {
 				return cmp.Or(err, errors.New("the database has no mapping yet; give --evolve, or write one with `idocdb infer` and pass it with -m"))
 			}
-			return a.load(load, changes, func(options inbound.Options) (inbound.Report, error) {
+			return a.load(load, &evolved{}, func(options inbound.Options) (inbound.Report, error) {
 				options.Progress = a.bytesProgress("loading", size)
 				return inbound.Ingest(ctx, s, inputs, options)
 			})
@@ -75,8 +71,10 @@ among the inputs are then used as infer uses them.`,
 	input.add(c)
 	addLoadPolicy(c, &load)
 	addJobs(c, &load.Jobs)
-	c.Flags().BoolVar(&evolves, "evolve", false, "add the types, tables and columns that the inputs need")
-	addZone(c, &options)
+	c.Flags().BoolVar(&evolves, "evolve", false, "give the database the types, tables and columns that the inputs need")
+	c.Flags().BoolVar(&options.DryRun, "dry-run", false, "show what --evolve would change, and neither change nor load anything")
+	c.Flags().BoolVar(&verbose, "verbose", false, "print each step and each warning of --evolve")
+	addZone(c, &options.Tune)
 	return c
 }
 
@@ -101,19 +99,21 @@ func addLoadPolicy(c *cobra.Command, options *inbound.Options) {
 }
 
 // load runs a load, and reports on it.
-func (a *app) load(options inbound.Options, changes evolved, run func(inbound.Options) (inbound.Report, error)) error {
+func (a *app) load(options inbound.Options, changes *evolved, run func(inbound.Options) (inbound.Report, error)) error {
 	result := struct {
 		inbound.Report
-		evolved
+		*evolved
 		Problems []*record.Problem `json:"problems"` // the first few
 	}{evolved: changes, Problems: []*record.Problem{}}
 	options.Rejected = func(p *record.Problem) {
 		if len(result.Problems) < shown {
 			result.Problems = append(result.Problems, p)
-			a.notef("%v", p)
 		}
 	}
 	report, err := run(options)
+	for _, p := range result.Problems {
+		a.notef("%v", p)
+	}
 	if err != nil {
 		if report.Received > 0 {
 			a.notef("Before it stopped: %s", loadSummary(report))
@@ -121,7 +121,12 @@ func (a *app) load(options inbound.Options, changes evolved, run func(inbound.Op
 		return err
 	}
 	result.Report = report
-	return a.conclude(result, report.Rejected > 0 || len(changes.SchemaProblems) > 0, func() { a.printLoad(report) })
+	return a.conclude(result, report.Rejected > 0 || len(changes.SchemaProblems) > 0, func() {
+		a.printLoad(report)
+		if changes.Replayed > 0 {
+			a.printf("The changes also let %s in.", phrase.Count(changes.Replayed, "earlier reject"))
+		}
+	})
 }
 
 func loadSummary(r inbound.Report) string {

@@ -26,7 +26,7 @@ itself, or that lacks a part of its key, unless --id names it.`,
   idocdb replay --id 9 --encoding ISO-8859-1`,
 		Args: cobra.NoArgs,
 		RunE: a.withStore(func(ctx context.Context, s *store.Store) error {
-			return a.load(load, evolved{}, func(options inbound.Options) (inbound.Report, error) {
+			return a.load(load, &evolved{}, func(options inbound.Options) (inbound.Report, error) {
 				options.Progress = a.bytesProgress("replaying", -1)
 				return inbound.Replay(ctx, s, filter, encoding, options)
 			})

@@ -2,6 +2,8 @@ package cmd
 
 import (
 	"cmp"
+	"context"
+	"fmt"
 	"log/slog"
 	"os"
 	"runtime/debug"
@@ -10,19 +12,27 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"example.com/idocdb/evolve"
+	"example.com/idocdb/inbound"
 	"example.com/idocdb/server"
+	"example.com/idocdb/store"
 )
 
 func (a *app) serve() *cobra.Command {
 	var mappings mappingFlags
 	var config server.Config
 	var maxBodyMiB, memoryMiB int64
+	var evolves bool
+	var options evolve.Options
 	c := &cobra.Command{
-		Use:   "serve",
+		Use:   "serve [--evolve [SCHEMA...]]",
 		Short: "Run the service: HTTP intake, a watched folder, the API and the workbench",
 		Long: `Take messages at POST /inbound and from a watched folder, and serve the JSON API at /api
 and the workbench at /. It logs to stderr, as JSON with --json, and on SIGTERM
 finishes the work in progress before it exits.
+
+With --evolve it changes the mappings as ingest --evolve does, within the limits below, and
+answers once the documents are stored. The arguments are XML schemas and IDoc definitions.
 
 It listens on loopback unless there are credentials:
   IDOCDB_TOKEN         protects everything but the health checks, as a Bearer token or a Basic password
@@ -30,9 +40,12 @@ It listens on loopback unless there are credentials:
   IDOCDB_READ_TOKEN    may only look and download`,
 		Example: `  idocdb serve -m mappings/ --watch inbox/
   IDOCDB_TOKEN=... idocdb serve --listen :8443 --tls-cert cert.pem --tls-key key.pem`,
-		Args: cobra.NoArgs,
-		RunE: func(c *cobra.Command, _ []string) error {
+		Args: cobra.ArbitraryArgs,
+		RunE: func(c *cobra.Command, args []string) error {
 			ctx := c.Context()
+			if len(args) > 0 && !evolves {
+				return usageError(c, "schemas are for --evolve; a folder to load files from is given with --watch")
+			}
 			config.Token, config.IntakeToken = strings.TrimSpace(os.Getenv("IDOCDB_TOKEN")), strings.TrimSpace(os.Getenv("IDOCDB_INTAKE_TOKEN"))
 			config.ReadToken = strings.TrimSpace(os.Getenv("IDOCDB_READ_TOKEN"))
 			if maxBodyMiB < 1 || maxBodyMiB > 1<<20 {
@@ -58,7 +71,13 @@ It listens on loopback unless there are credentials:
 				return err
 			}
 			defer listener.Close()
-			s, err := a.openWith(ctx, mappings)
+			var s *store.Store
+			if evolves {
+				config.Evolve = &options
+				s, err = a.openForService(ctx, mappings, args, config)
+			} else {
+				s, err = a.openWith(ctx, mappings)
+			}
 			if err != nil {
 				return err
 			}
@@ -80,6 +99,41 @@ It listens on loopback unless there are credentials:
 	flags.StringVar(&config.Watch, "watch", "", "load the files that appear in this `folder`")
 	flags.DurationVar(&config.Settle, "settle", server.DefaultSettle, "how long a watched file must stay unchanged, unless it is well-formed XML")
 	addEncoding(c, &config.WatchEncoding, "the encoding of the watched files (default what they declare, else UTF-8)")
+	flags.BoolVar(&evolves, "evolve", false, "give the database the types, tables and columns that the messages need")
+	flags.IntVar(&options.Limits.Types, "max-types", 100, "with --evolve, the `number` of types at which it adds no more; 0 for no limit")
+	flags.IntVar(&options.Limits.Tables, "max-tables", 5000, "with --evolve, the `number` of tables at which it adds no more")
+	flags.IntVar(&options.Limits.Changes, "max-changes", 600, "with --evolve, the `number` of changes that it may make in an hour")
 	c.MarkFlagsRequiredTogether("tls-cert", "tls-key")
 	return c
+}
+
+// openForService opens the database for serve --evolve, and completes the options with the schemas and the files that follow.
+func (a *app) openForService(ctx context.Context, mappings mappingFlags, schemas []string, config server.Config) (*store.Store, error) {
+	if len(schemas) > 0 {
+		found, err := inbound.Find(context.WithoutCancel(ctx), schemas, a.stdin) // requests read them while it drains
+		if err != nil {
+			return nil, err
+		}
+		a.closers, config.Evolve.Schemas = append(a.closers, found.Close), found.Inputs()
+		for input, err := range evolve.Documents(found.Inputs()) {
+			return nil, cmp.Or(err, fmt.Errorf("%s is no XML schema or IDoc definition; load documents with `idocdb ingest --evolve`", input.Name))
+		}
+	}
+	files, err := a.openToEvolve(ctx, mappings, false)
+	if err != nil {
+		return nil, err
+	}
+	follow := func(types ...string) {
+		if _, err := files.follow(context.WithoutCancel(ctx), types); err != nil {
+			config.Log.Warn("the files of the mappings could not be written; the database has the current ones", "error", err)
+		}
+	}
+	config.Evolve.Done = func(step *evolve.Step) error {
+		if step.Plan.Applied {
+			follow(step.Mapping.Name)
+		}
+		return nil
+	}
+	follow()
+	return files.store, nil
 }

@@ -1,14 +1,21 @@
 package evolve
 
 import (
+	"bytes"
 	"context"
+	"errors"
+	"fmt"
 	"slices"
 
 	"example.com/idocdb/inbound"
+	"example.com/idocdb/internal/codec"
 	"example.com/idocdb/internal/pg"
+	"example.com/idocdb/internal/series"
+	"example.com/idocdb/internal/slice"
 	"example.com/idocdb/metadata"
 	"example.com/idocdb/outbound"
 	"example.com/idocdb/record"
+	"example.com/idocdb/remap"
 	"example.com/idocdb/store"
 )
 
@@ -39,13 +46,51 @@ func Stored(ctx context.Context, s *store.Store, mappings []*metadata.Mapping, o
 			parts = append(parts, outbound.Inputs(ctx, s, documents), inbound.Rejected(ctx, s, rejects))
 		}
 	}
-	return func(yield func(record.Input, error) bool) {
-		for _, part := range parts {
-			for input, err := range part {
-				if !yield(input, err) {
-					return
+	return concat(parts...), nil
+}
+
+// latestSamples is how many stored documents show a new field's surroundings, such as how its senders write numbers.
+const latestSamples = 20
+
+func nameOfStored(id int64) string { return fmt.Sprint("document ", id) }
+
+// storedSamples returns stored documents of a mapping, each as a message of its own: none, all, or the latest and those with content in a residue.
+func storedSamples(ctx context.Context, db *pg.DB, mapping string, scope remap.Scope) record.Inputs {
+	var coder codec.Coder
+	hasContent := func(d *pg.Document) bool {
+		return slices.ContainsFunc(coder.ResidueNotes(nil, &d.Document), func(n record.ResidueNote) bool { return n.Kind != record.Irregular })
+	}
+	read := func(query pg.Query, isWanted func(*pg.Document) bool) record.Inputs {
+		query.Type = mapping
+		return series.Of(func(emit func(record.Input) error) error {
+			return series.Each(db.Read(ctx, query), func(batch []*pg.Document) (err error) {
+				for _, d := range slice.Filter(batch, isWanted) {
+					if input, isWritten := asInput(&coder, d); isWritten && err == nil { // apply reports one that cannot be written
+						err = emit(input)
+					}
 				}
-			}
-		}
-	}, nil
+				return err
+			})
+		})
+	}
+	switch scope {
+	case remap.All:
+		return read(pg.Query{}, func(*pg.Document) bool { return true })
+	case remap.WithResidue:
+		latest := store.Selection{Where: fmt.Sprintf("_doc in (select _doc from document order by _doc desc limit %d)", latestSamples)}
+		return concat(read(pg.Query{WithResidue: true}, hasContent), read(pg.Query{Selection: latest}, func(d *pg.Document) bool { return !hasContent(d) }))
+	}
+	return nil
+}
+
+func asInput(coder *codec.Coder, d *pg.Document) (_ record.Input, isWritten bool) {
+	message, style, err := coder.MessageFor(d.Message, &d.Document)
+	if err != nil {
+		return record.Input{}, false
+	}
+	var body bytes.Buffer
+	text, err := coder.Encode(nil, style, &d.Document)
+	w := codec.NewWriter(&body, style, message.Envelope)
+	err = errors.Join(err, w.Document(d.Position, text), w.Close())
+	return record.Input{Name: nameOfStored(d.ID), Body: bytes.NewReader(body.Bytes()), Size: int64(body.Len()), Encoding: style.Charset().String()}, err == nil
 }

@@ -15,8 +15,9 @@ import (
 // Options says how to load. The zero value is safe.
 type Options struct {
 	OnConflict  record.OnConflict
-	NoOriginals bool // messages are not kept as received, unless they are rejected whole
-	Jobs        int  // how many batches are loaded at once, each on a connection; 0 chooses
+	NoOriginals bool    // messages are not kept as received, unless they are rejected whole
+	Jobs        int     // how many batches are loaded at once, each on a connection; 0 chooses
+	Learner     Learner // for [Ingest]; it may be nil
 
 	// Progress and Rejected, if set, are called from the caller's goroutine, in the order of the input.
 	Progress func(bytes int64)
@@ -31,7 +32,7 @@ func Ingest(ctx context.Context, s *store.Store, inputs record.Inputs, options O
 		return Report{}, err
 	}
 	defer l.close()
-	report, err := l.load(ctx, nil, func(ctx context.Context, r *run) error { return r.submitInputs(ctx, inputs) })
+	report, err := l.load(ctx, nil, options.Learner, func(ctx context.Context, r *run) error { return r.submitInputs(ctx, inputs) })
 	if err == nil && report.Stored > 0 {
 		l.db.AnalyzeGrown(ctx, l.mappings.Load().catalog.Mappings)
 	}

@@ -26,6 +26,9 @@ func NewIntake(ctx context.Context, s *store.Store, options Options) (*Intake, e
 	return &Intake{l}, nil
 }
 
+// Options returns those that it loads with.
+func (in *Intake) Options() Options { return in.loader.options }
+
 // Close cancels the commits that nobody waits for any more.
 func (in *Intake) Close() { in.loader.close() }
 
@@ -55,8 +58,13 @@ type Received struct {
 // Receive loads the messages of one request or file, and returns once all of them are committed.
 // After an error, the receipt has what was committed, and sending them again is safe.
 func (in *Intake) Receive(ctx context.Context, inputs record.Inputs) (Receipt, error) {
+	return in.ReceiveWith(ctx, inputs, nil)
+}
+
+// ReceiveWith is Receive with a learner for these inputs.
+func (in *Intake) ReceiveWith(ctx context.Context, inputs record.Inputs, learner Learner) (Receipt, error) {
 	receipt := Receipt{Documents: []Received{}}
-	report, err := in.loader.load(ctx, receipt.add, func(ctx context.Context, r *run) error { return r.submitInputs(ctx, inputs) })
+	report, err := in.loader.load(ctx, receipt.add, learner, func(ctx context.Context, r *run) error { return r.submitInputs(ctx, inputs) })
 	receipt.Report = report
 	return receipt, err
 }

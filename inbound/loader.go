@@ -64,8 +64,10 @@ func (l *loader) refresh(ctx context.Context) (*mappings, error) {
 // run is one pass through some inputs.
 type run struct {
 	*loader
-	committed observer                 // may be nil
-	mappings  atomic.Pointer[mappings] // that its messages are split and read with
+	committed  observer                 // may be nil
+	mappings   atomic.Pointer[mappings] // that its messages are split and read with
+	learner    Learner                  // may be nil
+	hasLearned atomic.Bool
 
 	// Only the source of the jobs uses these.
 	emit     func(*job) error
@@ -85,8 +87,8 @@ type observer func(*record.Arrival, pg.Outcome)
 var errRestart = errors.New("the mappings have changed")
 
 // load loads the jobs that source submits, and sums up their results. If the loader is shared, it may call source again.
-func (l *loader) load(ctx context.Context, o observer, source func(context.Context, *run) error) (Report, error) {
-	r := &run{loader: l, committed: o}
+func (l *loader) load(ctx context.Context, o observer, learner Learner, source func(context.Context, *run) error) (Report, error) {
+	r := &run{loader: l, committed: o, learner: learner}
 	r.mappings.Store(l.mappings.Load())
 	jobs := func(ctx context.Context) iter.Seq2[*job, error] {
 		return series.Of(func(emit func(*job) error) error {
@@ -114,7 +116,7 @@ func (l *loader) load(ctx context.Context, o observer, source func(context.Conte
 	})
 	switch {
 	case errors.Is(err, errRestart):
-		return l.load(ctx, o, source)
+		return l.load(ctx, o, learner, source)
 	case err != nil:
 		return sum.report(), err
 	}
@@ -128,7 +130,17 @@ func (r *run) submitInputs(ctx context.Context, inputs record.Inputs) error {
 		if err := pipeline.ReserveInput(ctx, input.Size); err != nil { // a member may be larger than its archive
 			return nil, err
 		}
+		mayLearn := r.mayLearn()
 		message, err := r.mappings.Load().set.Open(input)
+		if err == nil && mayLearn && message.Problem != nil && !r.learner.Fits(&record.Arrival{Problem: message.Problem}, nil) {
+			if err := r.awaitCommits(ctx, flush); err != nil {
+				return nil, err
+			}
+			if err := r.learn(ctx); err != nil {
+				return nil, err
+			}
+			message, err = r.mappings.Load().set.Open(input) // a mapping says what its documents are
+		}
 		if err != nil {
 			return nil, err
 		}
@@ -136,9 +148,8 @@ func (r *run) submitInputs(ctx context.Context, inputs record.Inputs) error {
 			return message, nil
 		}
 		if logs[message.Log.Start] { // an earlier input may be another version of it
-			flush()
-			if r.last != nil && !wait(ctx, r.last.committed) {
-				return nil, ctx.Err()
+			if err := r.awaitCommits(ctx, flush); err != nil {
+				return nil, err
 			}
 		}
 		logs[message.Log.Start] = true
@@ -171,8 +182,11 @@ func (r *run) loadJob(ctx context.Context, _ *struct{}, j *job) (result, error) 
 	}
 	j.Parts = nil // frees their memory
 	for try := 0; ; try++ {
-		used := r.mappings.Load()
-		batch.Catalog, batch.Arrivals = used.catalog, j.Decode(coder, used.set)
+		used, arrivals, err := r.decode(ctx, coder, j)
+		if err != nil {
+			return result{}, err
+		}
+		batch.Catalog, batch.Arrivals = used.catalog, arrivals
 		if !j.isFirst() && !wait(ctx, j.previousReserved) {
 			return result{}, ctx.Err()
 		}

@@ -16,19 +16,28 @@ type job struct {
 	*pipeline.Batch
 	occurrences []int // of its items, if they are known
 
-	previousReserved <-chan struct{} // is closed when the job before it has reserved its identities
-	reserved         chan struct{}   // is closed when this job has reserved its identities
-	committed        chan struct{}   // is closed once this job and all before it are committed
+	previousReserved  <-chan struct{} // is closed when the job before it has reserved its identities
+	previousCommitted <-chan struct{}
+	reserved          chan struct{} // is closed when this job has reserved its identities
+	committed         chan struct{} // is closed once this job and all before it are committed
 }
 
 // submit links a job to the one before it, and hands it to the workers.
 func (r *run) submit(j *job) error {
 	j.reserved, j.committed = make(chan struct{}), make(chan struct{})
 	if r.last != nil {
-		j.previousReserved = r.last.reserved
+		j.previousReserved, j.previousCommitted = r.last.reserved, r.last.committed
 	}
 	r.last = j
 	return r.emit(j)
+}
+
+// awaitCommits returns when all that the source has read so far is committed.
+func (r *run) awaitCommits(ctx context.Context, flush func()) error {
+	if flush(); r.last != nil && !wait(ctx, r.last.committed) {
+		return ctx.Err()
+	}
+	return nil
 }
 
 func (j *job) isFirst() bool { return j.previousReserved == nil }

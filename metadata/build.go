@@ -1,6 +1,7 @@
 package metadata
 
 import (
+	"cmp"
 	"errors"
 	"maps"
 	"regexp"
@@ -65,6 +66,7 @@ func build(source string, document node, registry *formatter.Registry) (*Mapping
 			Unqualified:     spec.Unqualified,
 			NamespaceAware:  spec.NamespaceAware,
 			RejectUnmapped:  spec.Unmapped == Reject,
+			Evolve:          cmp.Or(spec.Evolve, EvolveAdd),
 			Namespaces:      maps.Clone(spec.Namespaces),
 			Widths:          spec.Widths,
 			spec:            spec,

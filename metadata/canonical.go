@@ -16,6 +16,7 @@ func (m *Mapping) Canonical() string { return m.canonical() }
 func (m *Mapping) writeCanonical() string {
 	x := expander{m, m.Spec(), map[string]string{}}
 	x.spec.Unmapped = cmp.Or(x.spec.Unmapped, Keep)
+	x.spec.Evolve = m.Evolve
 	x.spec.Formatters = map[string]string{}
 	for name, s := range x.spec.Senders {
 		x.spec.Senders[name] = SenderSpec{s.When, map[string]string{}}

@@ -100,6 +100,12 @@ func (c *Change) Keeps(column *Column) bool {
 	})
 }
 
+// Reparents reports whether a table of the old mapping stays, and gets another parent table.
+func (c *Change) Reparents(old *Table) bool {
+	t := c.Tables.New(old)
+	return t != nil && c.Tables.Old(t.Parent) != old.Parent
+}
+
 // sameText reports whether two versions of a field take the same text from a document.
 func sameText(a, b *Element) bool {
 	return a.Default == b.Default && a.Mixed == b.Mixed && (a.Mixed || a.HasElements() == b.HasElements())

@@ -20,11 +20,13 @@ func decodeSpec(top node) (*Spec, error) {
 	}
 	d, s := &decoder{}, &Spec{}
 	d.keys(top, topKeys, reflect.ValueOf(s).Elem())
+	s.Root.readGuess()
 	return s, d.err
 }
 
 func (d *decoder) element(from entry) *ElementSpec {
 	e := &ElementSpec{Name: from.key.Value}
+	defer e.readGuess()
 	if from.value.isText() && !from.value.isEmpty() {
 		e.Format = d.text(from, false)
 		return e

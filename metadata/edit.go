@@ -42,7 +42,8 @@ func SetFormat(file string, source []byte, options Options, path, format string)
 			return &Error{File: file, Message: fmt.Sprintf("there is no element %q", path)}
 		}
 		e.Format = cmp.Or(strings.TrimSpace(format), defaultFormat)
-		e.Fixed = formatter.Value{}
+		e.Fixed, e.Guess = formatter.Value{}, false
+		e.readGuess()
 		return nil
 	})
 }

@@ -26,6 +26,7 @@ func (b *builder) addElement(e *Element, depth int) {
 	e.Mixed = spec.Mixed
 	e.KeepInvalid = spec.Invalid == Keep
 	e.Extensible = spec.Extensible
+	e.Once = spec.Repeats == Never || spec.Repeats == "" && e.Parent != nil && e.Parent.Once
 	e.Irregular = spec.Irregular
 	e.Required = spec.Required
 	e.Volatile = spec.Volatile
@@ -161,7 +162,7 @@ func (b *builder) addField(e *Element) {
 		return
 	}
 	format, in := cmp.Or(spec.Format, defaultFormat), origin.field("format").value
-	chain := b.compile(format, in, 0)
+	chain := b.compile(format, in, max(strings.Index(in.Value, format), 0)) // it may stand in guess(…)
 	if chain.DeriveOnly() {
 		b.fail(in, "identifier cannot be written back, so it is allowed only under derive:; move it there")
 	}
@@ -169,7 +170,7 @@ func (b *builder) addField(e *Element) {
 	if spec.Column != "" {
 		name, at = spec.Column, origin.field("column").value.position()
 	}
-	e.Column = &Column{Name: name, Type: chain.Type(), Element: e, Format: chain, FormatText: format}
+	e.Column = &Column{Name: name, Type: chain.Type(), Element: e, Format: chain, FormatText: format, IsGuess: spec.Guess}
 	if spec.Default.Valid {
 		var err error
 		if e.Column.Default, err = chain.Parse(spec.Default.Text); err != nil || !e.Column.Default.Valid {

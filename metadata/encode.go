@@ -12,11 +12,15 @@ import (
 	"example.com/idocdb/internal/slice"
 )
 
-func (s *Spec) node() node { return newMap(block, encodeKeys(topKeys, reflect.ValueOf(s).Elem())...) }
+func (s *Spec) node() node {
+	written := *s
+	written.Root = s.Root.writeGuess()
+	return newMap(block, encodeKeys(topKeys, reflect.ValueOf(written))...)
+}
 
 // node returns the element's format if that is all there is to say. Without children or derived columns, it takes one line.
 func (e *ElementSpec) node() node {
-	entries := encodeKeys(elementKeys, reflect.ValueOf(e).Elem())
+	entries := encodeKeys(elementKeys, reflect.ValueOf(e.writeGuess()))
 	switch {
 	case e.Name == "": // the document element has no short form, and no default format
 	case len(entries) == 1 && e.Format != "":

@@ -31,6 +31,7 @@ type Mapping struct {
 	Key            []*Element        // fields whose first occurrences identify a document; its own number is the last
 	KeyParts       []KeyPart         // the same fields, as the entries of `key` group them
 	RejectUnmapped bool              // content without a column rejects its document
+	Evolve         string            // how far it may change by itself: EvolveAll, EvolveAdd or EvolveNone
 	Namespaces     map[string]string // prefix to URI
 	// Unqualified means that the elements without a prefix are in no namespace, and not in the
 	// document element's. It decides only how documents that are authored in SQL are written.
@@ -132,6 +133,9 @@ type Element struct {
 
 	Table   *Table // the table whose rows hold it
 	Repeats bool   // each occurrence is a row of Table; true for the root
+	Once    bool   // the mapping says that it never repeats, unless it has a table
+	// IsSingle means that a view takes one value from it or from below it, and so would fail if it repeated.
+	IsSingle bool
 
 	// An element's text has a Column, is Fixed, or is not mapped.
 	Column      *Column
@@ -212,6 +216,7 @@ type Column struct {
 	FormatText string           // Format as the mapping writes it, such as ITEM_NO
 	Default    formatter.Value  // what Format reads from the Default of Element
 	Parts      []Part           // of a derived column; several are concatenated as text
+	IsGuess    bool             // only a few values chose its type, so evolving may change that
 	IsCode     bool             // an identity has it in code(…), so the zeros before a number do not count
 }
 

@@ -20,6 +20,19 @@ const (
 	Bytes      = "bytes"
 )
 
+// The values of [Spec.Evolve] and [Mapping.Evolve].
+const (
+	EvolveAll  = "all"  // also gives tables to elements that begin to repeat, and other types to guessed columns
+	EvolveAdd  = "add"  // adds versions, tables and columns, and widens formats
+	EvolveNone = "none" // changes nothing
+)
+
+// The values of [ElementSpec.Repeats].
+const (
+	Never = "never"
+	Maybe = "maybe"
+)
+
 // Spec is a mapping as it is written, for programs that write mappings. A zero
 // field is a key left out. Nothing checks a Spec until its YAML is parsed.
 // The tags give each field its key; keys.go describes them.
@@ -35,6 +48,7 @@ type Spec struct {
 	Key            []string              `key:"key"`      // each "PATH" or "PATH or PATH", and then perhaps "| format"
 	Current        CurrentSpec           `key:"current"`
 	Unmapped       string                `key:"unmapped" oneof:"keep reject"`
+	Evolve         string                `key:"evolve" oneof:"all add none"`
 	Widths         string                `key:"widths" oneof:"characters bytes"`
 	Formatters     map[string]string     `key:"formatters,lines"` // name to format
 	Senders        map[string]SenderSpec `key:"senders,lines"`
@@ -85,11 +99,13 @@ type ElementSpec struct {
 	Identity    []string        `key:"identity,empty"` // each "PATH" or "PATH or PATH". Only nil leaves the key out
 	Column      string          `key:"column"`
 	Format      string          `key:"format"`
+	Guess       bool            // the format is written in guess(…)
 	Fixed       formatter.Value `key:"fixed,below"`
 	Default     formatter.Value `key:"default"`
 	Mixed       bool            `key:"mixed"`
 	Invalid     string          `key:"invalid" oneof:"keep reject"`
 	Extensible  bool            `key:"extensible"`
+	Repeats     string          `key:"repeats" oneof:"never maybe"` // holds for the elements below it too
 	Irregular   bool            `key:"irregular"`
 	Required    bool            `key:"required,below"`
 	Volatile    bool            `key:"volatile,below"`
@@ -107,6 +123,22 @@ type ElementSpec struct {
 type DeriveSpec struct {
 	Name  string   // of the column
 	Parts []string // each "PATH" or "PATH | format"
+}
+
+const guessOpening = "guess("
+
+// readGuess takes the mark off a format, and writeGuess puts it back.
+func (e *ElementSpec) readGuess() {
+	if inner, isMarked := strings.CutPrefix(e.Format, guessOpening); isMarked && len(inner) > 1 && strings.HasSuffix(inner, ")") {
+		e.Format, e.Guess = strings.TrimSuffix(inner, ")"), true
+	}
+}
+
+func (e ElementSpec) writeGuess() ElementSpec {
+	if e.Guess && e.Format != "" {
+		e.Format = guessOpening + e.Format + ")"
+	}
+	return e
 }
 
 func (e *ElementSpec) hasColumn() bool { return e.Format != "" || e.Column != "" }

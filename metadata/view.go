@@ -64,7 +64,7 @@ func (b *builder) resolve(view *View, origin entry) {
 		r.at = text.value
 		path, err := fieldpath.Parse(r.at.Value)
 		r.require(err == nil, "%v", err)
-		return r.route(row, path)
+		return r.route(row, path, true)
 	}
 	if rows, end := route("rows"); rows != nil {
 		r.require(end.Repeats, "%s has no rows of its own; give it a table:", end.Name)
@@ -77,7 +77,7 @@ func (b *builder) resolve(view *View, origin entry) {
 		r.at = in
 		written, err := fieldpath.ParseExpression(in.Value)
 		r.require(err == nil, "%v", err)
-		return r.expression(row, written)
+		return r.expression(row, written, false)
 	}
 	if latest, isSet := origin.value.find("latest"); isSet {
 		view.Latest = slice.Map(latest.value.list(), expression)
@@ -130,6 +130,9 @@ func (b *builder) addView(e *Element) {
 	b.reserveRelation(view.Name, at)
 	for _, value := range origin.field("values").value.list() {
 		b.addValue(view, value, e.Table)
+	}
+	for _, field := range b.mapping.Elements[e.ID:] {
+		field.IsSingle = field.IsSingle || field.Table == e.Table
 	}
 	e.Table.View, b.mapping.Views = view, append(b.mapping.Views, view)
 }

@@ -61,9 +61,10 @@ func (r *resolver) require(holds bool, format string, operands ...any) {
 	}
 }
 
-func (r *resolver) expression(from *Element, written fieldpath.Expression) *Expression {
+// expression resolves one that gives one value or, in a function that takes all, any number.
+func (r *resolver) expression(from *Element, written fieldpath.Expression, takesAll bool) *Expression {
 	if written.Function == "" {
-		route, e := r.route(from, written.Path)
+		route, e := r.route(from, written.Path, takesAll)
 		route.Column = cmp.Or(route.Column, e.Column)
 		if r.require(route.Column != nil, "%s has no column; name a field that has a format", e.Name); r.err != nil {
 			return &Expression{}
@@ -76,7 +77,7 @@ func (r *resolver) expression(from *Element, written fieldpath.Expression) *Expr
 	name := written.Function
 	x := &Expression{Function: name}
 	for _, argument := range written.Arguments {
-		a := r.expression(from, argument)
+		a := r.expression(from, argument, name == Sum || name == First || name == Join)
 		r.require(a.Route != nil || name != Sum && name != First && name != Join, "%s takes a path; write %[1]s(A) or %[1]s(B)", name)
 		r.require(a.Type.IsNumber() || name != Sum && name != Signed, "%s takes numbers, and this field is %s; give it a format such as decimal", name, a.Type)
 		r.require(a.Type == formatter.Text || name != Join && (name != Code || a.Type.IsNumber()), "%s does not take a field that is %s", name, a.Type)
@@ -98,7 +99,7 @@ func (r *resolver) expression(from *Element, written fieldpath.Expression) *Expr
 }
 
 // route also returns the element that the path ends at. The route has a column only if that is a derived one.
-func (r *resolver) route(e *Element, path fieldpath.Path) (*Route, *Element) {
+func (r *resolver) route(e *Element, path fieldpath.Path, takesAll bool) (*Route, *Element) {
 	route, hasDescended := &Route{}, false
 	if path.FromRoot {
 		e = r.mapping.Root
@@ -111,6 +112,7 @@ func (r *resolver) route(e *Element, path fieldpath.Path) (*Route, *Element) {
 			r.require(e.Parent != nil && !hasDescended, "\"..\" stands only at the start of a path, and stays within the document")
 			e = cmp.Or(e.Parent, e)
 		case child != nil && route.Column == nil:
+			child.IsSingle = child.IsSingle || !takesAll
 			if e, hasDescended = child, true; child.Repeats {
 				stop.Rows = child.Table
 			}
@@ -129,9 +131,9 @@ func (r *resolver) route(e *Element, path fieldpath.Path) (*Route, *Element) {
 }
 
 func (r *resolver) test(e *Element, c fieldpath.Condition) Test {
-	t := Test{Not: c.Not, Subject: r.expression(e, c.Subject)}
+	t := Test{Not: c.Not, Subject: r.expression(e, c.Subject, false)}
 	if c.Other != nil {
-		t.Other = r.expression(e, fieldpath.Expression{Function: First, Arguments: []fieldpath.Expression{{Path: *c.Other}}})
+		t.Other = r.expression(e, fieldpath.Expression{Function: First, Arguments: []fieldpath.Expression{{Path: *c.Other}}}, false)
 		r.require(t.Other.Type == t.Subject.Type, "one side of \"=\" is %s and the other %s; give them formats of one type", t.Subject.Type, t.Other.Type)
 	}
 	r.require(c.Values != nil || c.Other != nil || t.Subject.Type.IsNumber(), "only a number can be below 0")

@@ -31,7 +31,7 @@ func (e *ElementSpec) Value() string {
 	if len(e.Children) == 0 && len(e.Derive) == 0 {
 		return writeLine(e.node())
 	}
-	own := *e
+	own := e.writeGuess()
 	own.Children, own.Derive = nil, nil
 	entries := encodeKeys(elementKeys, reflect.ValueOf(own))
 	if len(e.Children) > 0 {

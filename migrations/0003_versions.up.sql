@@ -162,3 +162,9 @@ begin
     return new_id;
 end $$;
 comment on function idocdb.new_document is 'Adds a document of a mapping or IDoc type, and returns its _doc. It is empty except for TABNAM and IDOCTYP.';
+
+-- Evolving.
+
+alter table idocdb.mappings add evolved text[], add retired text[];
+comment on column idocdb.mappings.evolved is 'Set if --evolve made this version: the steps of its plan.';
+comment on column idocdb.mappings.retired is 'The tables and columns that the next version lacks. --evolve gives their names to no others.';

@@ -18,6 +18,7 @@ const (
 	HintReplace     Hint = "replace"
 	HintReplaceByID Hint = "replace-by-id"
 	HintAllowLoss   Hint = "allow-loss"
+	HintForce       Hint = "force"
 )
 
 var commandLineWords = map[Hint]string{
@@ -33,6 +34,7 @@ var commandLineWords = map[Hint]string{
 	HintReplace:     "store both with --on-conflict keep or a longer key, leave it rejected, or overwrite the stored one with --on-conflict replace",
 	HintReplaceByID: "leave it rejected, or name it in `idocdb replay --id`, with --on-conflict keep to store both or replace to overwrite",
 	HintAllowLoss:   "permit that with --allow-loss",
+	HintForce:       "`idocdb ingest --evolve -m` brings its file up to date, and --force applies it anyway",
 }
 
 // MarshalText returns the hint in the words of the command line.

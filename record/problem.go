@@ -23,6 +23,9 @@ const (
 // Unusable is for a schema, a definition or a type of samples that gives no mapping. No document is rejected for it.
 const Unusable Reason = "unusable"
 
+// Evolved is for a warning that evolving has moved a column, renamed a table or changed a type.
+const Evolved Reason = "evolved"
+
 // Reasons lists all those for rejecting input.
 var Reasons = []Reason{Malformed, Unclaimed, Invalid, Repeated, Unmapped, Conflict, Refused}
 

@@ -166,3 +166,10 @@ func (o Orphans) String() string {
 	return fmt.Sprintf("%s.%s has %s without a parent row (_doc %s); set _parent to keep such rows, or run: %s",
 		o.Mapping, o.Table, phrase.Count(o.Rows, "orphan row"), phrase.IDs(o.Documents, o.DocumentCount), o.Delete)
 }
+
+// Evolution is a version of a mapping that evolving has made.
+type Evolution struct {
+	Version int
+	At      time.Time
+	Steps   []string
+}

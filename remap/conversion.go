@@ -79,6 +79,13 @@ func (c *conversion) convert(batch []*pg.Document) (rewrites []pg.Rewrite, _ err
 		if converted.Problem != nil || len(converted.Cuts) > 0 && !c.options.AllowLoss {
 			continue
 		}
+		if i := slices.IndexFunc(converted.Values, c.changesMeaning); i >= 0 && c.options.Evolves {
+			v := converted.Values[i]
+			addObstacle(&c.result.Obstacles, d.ID, &record.Problem{
+				Path: v.Table.Name + "." + v.Column.Name, Value: record.Excerpt(v.Was.Text), Cause: "this stored value would become " + cmp.Or(record.Excerpt(v.Is.Text), "NULL"),
+			})
+			continue
+		}
 		if i := slices.IndexFunc(converted.Values, isOtherNumber); i >= 0 && converted.Before != d.Digest && !c.options.AllowLoss {
 			v := converted.Values[i]
 			addObstacle(&c.result.Obstacles, d.ID, &record.Problem{
@@ -118,6 +125,12 @@ func (w *worker) convert(d *pg.Document, scope Scope) (codec.Converted, error) {
 		return codec.Converted{}, fmt.Errorf("document %d: %w", d.ID, err)
 	}
 	return w.converter.Convert(style, codec.Place{Envelope: message.Envelope, Position: d.Position}, &d.Document, d.Content), nil
+}
+
+// changesMeaning is false where a guessed column gets another type, which reads the value or finds that a text stands for none.
+func (c *conversion) changesMeaning(v codec.NewValue) bool {
+	old := c.change.Columns.Old(v.Column)
+	return !old.IsGuess || old.Type == v.Column.Type || !v.Is.Valid && old.Type != formatter.Text
 }
 
 func isOtherNumber(v codec.NewValue) bool {
@@ -173,11 +186,6 @@ func addObstacle(obstacles *[]Obstacle, id int64, p *record.Problem) {
 }
 
 func (c *conversion) approve() error {
-	if c.options.KeepValues {
-		for _, v := range c.result.NewValues {
-			c.result.Obstacles = append(c.result.Obstacles, Obstacle{Cause: v.String()})
-		}
-	}
 	if len(c.result.Obstacles) > 0 {
 		return errRefused
 	}

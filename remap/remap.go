@@ -19,9 +19,12 @@ import (
 
 // Options says how to apply. The zero value is safe.
 type Options struct {
-	DryRun     bool // check every document, and change nothing
-	AllowLoss  bool // new text steps may cut stored text
-	KeepValues bool // NewValues are obstacles too
+	DryRun    bool // check every document, and change nothing
+	AllowLoss bool // new text steps may cut stored text
+	Force     bool // an earlier version may undo what evolving has changed since
+	// Evolves says that nobody has asked for the change but the documents. It is recorded so, and it is refused if a stored value
+	// would change, except by the new type of a guessed column.
+	Evolves bool
 	// Check, if set, is called with the stored mapping that a plan starts from, or nil. An error stops Apply.
 	// It is called again if another change commits first.
 	Check func(current *metadata.Mapping) error
@@ -137,8 +140,17 @@ func apply(ctx context.Context, s *store.Store, m *metadata.Mapping, options Opt
 	} else if old.Canonical() != m.Canonical() {
 		alteration = newConversion(metadata.Compare(old, m), result, options)
 	}
+	if options.Evolves {
+		alteration.Evolved = result.Steps
+	}
 	if options.Planned != nil {
 		options.Planned(result)
+	}
+	if alteration.Change != nil && !options.Force && !options.Evolves {
+		if isBehind, err := pg.Of(s).Behind(ctx, m); isBehind || err != nil {
+			result.Obstacles = []Obstacle{{Cause: "this is an earlier version, so the plan would undo what --evolve has changed since", Hint: record.HintForce}}
+			return result, err
+		}
 	}
 	switch {
 	case alteration.Change != nil:
@@ -146,7 +158,7 @@ func apply(ctx context.Context, s *store.Store, m *metadata.Mapping, options Opt
 	case old == nil && options.DryRun:
 		err = metadata.CheckSet(append(catalog.Mappings, m))
 	case old == nil:
-		err = s.Register(ctx, m)
+		err = pg.Of(s).Create(ctx, alteration.Evolved, m)
 	case !options.DryRun:
 		err = pg.Of(s).UpdateSource(ctx, m)
 	}

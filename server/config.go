@@ -9,6 +9,7 @@ import (
 	"net"
 	"time"
 
+	"example.com/idocdb/evolve"
 	"example.com/idocdb/formatter"
 	"example.com/idocdb/inbound"
 )
@@ -32,6 +33,8 @@ type Config struct {
 
 	MaxBody int64 // of a request, before and after decompression
 	Load    inbound.Options
+	// Evolve, if set, lets messages change the mappings. Give it Limits, since senders then decide which tables there are.
+	Evolve *evolve.Options
 
 	// Memory is the budget, in bytes, that all requests and files share. It bounds the memory in
 	// use. To bound the garbage too, as `idocdb serve` does, call [runtime/debug.SetMemoryLimit].

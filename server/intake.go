@@ -126,7 +126,7 @@ func (s *Server) receive(ctx context.Context, source string, input record.Input)
 		s.config.Log.WarnContext(ctx, text, "source", source, "name", file, "line", line)
 	}
 	input.Body = pipeline.InterruptibleBody{Body: input.Body, Interrupted: ctx.Err}
-	receipt, err := s.intake.Receive(ctx, inbound.Messages(input))
+	receipt, err := s.load(ctx, inbound.Messages(input))
 	s.metrics.received(source, receipt.Report)
 	if err = web.Cause(ctx, err); err != nil {
 		s.config.Log.ErrorContext(ctx, "message not committed", "source", source, "name", input.Name, "error", err)

@@ -15,10 +15,11 @@ import (
 )
 
 type metrics struct {
-	handler   http.Handler
-	requests  *prometheus.CounterVec
-	durations *prometheus.HistogramVec
-	documents *prometheus.CounterVec
+	handler    http.Handler
+	requests   *prometheus.CounterVec
+	durations  *prometheus.HistogramVec
+	documents  *prometheus.CounterVec
+	evolutions *prometheus.CounterVec
 }
 
 func newMetrics(s *Server) *metrics {
@@ -45,6 +46,7 @@ func newMetrics(s *Server) *metrics {
 		documents: with.NewCounterVec(prometheus.CounterOpts{
 			Name: "documents_total", Help: "Documents received over HTTP or from the watched folder.",
 		}, []string{"source", "status"}),
+		evolutions: with.NewCounterVec(prometheus.CounterOpts{Name: "evolutions_total", Help: "Changes of mappings by --evolve."}, []string{"outcome"}),
 	}
 }
 

@@ -17,6 +17,7 @@ import (
 
 	"golang.org/x/sync/singleflight"
 
+	"example.com/idocdb/evolve"
 	"example.com/idocdb/inbound"
 	"example.com/idocdb/internal/memory"
 	"example.com/idocdb/internal/pg"
@@ -40,6 +41,7 @@ type Server struct {
 	config  Config
 	store   *store.Store
 	intake  *inbound.Intake
+	evolver *evolve.Evolver // may be nil
 	metrics *metrics
 	mux     *http.ServeMux
 
@@ -63,6 +65,9 @@ func New(ctx context.Context, s *store.Store, config Config) (*Server, error) {
 		budget: memory.NewBudget(config.Memory), watchdog: pg.NewWatchdog(pg.Of(s)), admitted: make(chan struct{}, maxAdmitted),
 	}
 	server.metrics = newMetrics(server)
+	if config.Evolve != nil {
+		server.evolver = server.newEvolver(*config.Evolve)
+	}
 	for _, r := range server.routes() {
 		server.mux.Handle(r.pattern, server.guard(r.access, r.handler))
 	}

@@ -71,6 +71,7 @@ func (s *Store) Ping(ctx context.Context) error { return s.db().Ping(ctx) }
 
 // Register creates the tables of the mappings that are new. If one differs from the stored
 // mapping of its name, it returns a [*metadata.ChangedError] and creates nothing.
+// An earlier version that only evolving has changed since counts as the stored one.
 func (s *Store) Register(ctx context.Context, mappings ...*metadata.Mapping) error {
 	return s.db().Register(ctx, mappings...)
 }

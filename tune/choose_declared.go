@@ -53,8 +53,14 @@ func (x *declarer) isOverLimit() bool {
 // declare goes through e and what is in it. A guest is an element or attribute that only a wildcard allows, or is in one.
 func (x *declarer) declare(e *element, declared *xsd.Element, isGuest bool) {
 	content := declared.Content()
-	if content.Err != nil {
+	if content.Err != nil && x.root.visits == 0 {
 		x.problems = append(x.problems, unreadablePart(content.Err, e.path, ""))
+		return
+	}
+	if content.Err != nil {
+		if e.defined.repeats = e.parent != nil && declared.Repeats; e.mapped == nil {
+			x.warnOnce(content.Err, e.path, "it is mapped from the samples alone: ")
+		}
 		return
 	}
 	x.elements++
@@ -108,13 +114,18 @@ func (x *declarer) wants(parent *element, c *xsd.Element, n name) bool {
 	if !c.Required && !x.all && (!c.Attribute || c.Default == "") && !x.hasTwins(parent, n.local) || slices.Contains(x.open, c.Content()) {
 		return false
 	}
-	if err := c.Content().Err; err != nil && !c.Required {
-		if !slices.ContainsFunc(x.warnings, func(w *record.Problem) bool { return strings.HasSuffix(w.Cause, err.Cause) }) {
-			x.warnings = append(x.warnings, unreadablePart(err, pathBelow(parent.path, n.local), "it is left without columns: "))
-		}
+	err := c.Content().Err
+	if err != nil && (!c.Required || x.root.visits > 0) {
+		x.warnOnce(err, pathBelow(parent.path, n.local), "it is left without columns: ")
 		return false
 	}
 	return true
+}
+
+func (x *declarer) warnOnce(err *xsd.Error, path, consequence string) {
+	if !slices.ContainsFunc(x.warnings, func(w *record.Problem) bool { return strings.HasSuffix(w.Cause, err.Cause) }) {
+		x.warnings = append(x.warnings, unreadablePart(err, path, consequence))
+	}
 }
 
 func unreadablePart(err *xsd.Error, path, consequence string) *record.Problem {

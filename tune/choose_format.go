@@ -26,6 +26,7 @@ type field struct {
 	zone          zone
 	declared      *xsd.Value       // its type in a schema, or nil
 	typed         *metadata.Column // a view needs it to have the type of this column; may be nil
+	onlyWidens    bool             // its current steps stay in front, and only more with "or" may follow
 	isCode        bool             // a view needs it to be text or a number
 	holdsAnything bool             // its name, such as Value, leaves open what the next document puts there
 	namesAmount   bool             // its name has an amount's word, though not at its end
@@ -52,6 +53,7 @@ type fit struct {
 	nulls  []string // the example texts that it reads as NULL
 	// Odd occurrences cannot be read, and some of those because they are ambiguous. Words are read as NULL, though they may mean more.
 	odd, ambiguous, words int
+	losesStored           bool // it cannot read a text of a stored document, or reads a word in one as NULL
 	addsWords             bool // it reads a word as NULL that the field has not had for that
 
 	keepInvalid bool            // it needs `invalid: keep`
@@ -67,7 +69,7 @@ func (f *formats) fit(field field) fit {
 	var best fit
 	for _, t := range f.typesFor(field) {
 		switch c, found := fitAs(t, f.poolsOf(t, field)); {
-		case !found:
+		case !found, c.losesStored && field.current == "" && (t.IsNumber() || field.isMapped):
 		case c.odd == 0 && c.words == 0 && field.allowsNulls(t, c), field.lenient && t == f.typeOf(field.current):
 			return c
 		case best.format == "" && field.allowsNulls(t, c) && field.tolerates(t, c):
@@ -108,7 +110,7 @@ func fitAs(t formatter.Type, pools []pool) (all fit, found bool) {
 		}
 		all.misses, all.nulls = all.misses+c.misses, append(all.nulls, c.nulls...)
 		all.odd, all.ambiguous, all.words = all.odd+c.odd, all.ambiguous+c.ambiguous, all.words+c.words
-		all.addsWords = all.addsWords || c.addsWords
+		all.addsWords, all.losesStored = all.addsWords || c.addsWords, all.losesStored || c.losesStored
 		all.warning = cmp.Or(all.warning, p.oddWarning(c, p.field), p.rereadWarning(c.format, p.was, p.field))
 	}
 	all.keepInvalid = all.odd > 0 && !t.IsNumber()
@@ -193,7 +195,7 @@ func (f *formats) best(t formatter.Type, field field) (best fit, found bool) {
 		if steps > 0 {
 			consider(s.String()+tail, steps)
 		}
-		for _, null := range slices.DeleteFunc(nulls, isWord) {
+		for _, null := range slices.DeleteFunc(nulls, func(null string) bool { return isWord(null) || field.onlyWidens }) {
 			consider(s.with(stringArg("null", null)).String()+tail, steps)
 		}
 		if found && best.misses+best.odd+best.steps == 0 {
@@ -215,6 +217,7 @@ func (f *formats) measure(format string, field field) fit {
 	}
 	for _, ex := range field.examples {
 		value, outcome := try(chain, ex.text)
+		result.losesStored = result.losesStored || ex.isStored && (outcome == unreadable || !value.Valid && isWord(ex.text) && !meansNothing(ex.text))
 		switch {
 		case outcome == unreadable:
 			if result.odd += ex.count; isAmbiguous(chain, ex.text) {

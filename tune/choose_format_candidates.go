@@ -64,6 +64,8 @@ func (f *formats) stepsOfType(t formatter.Type, field field) []step {
 	case field.current == "" && field.typed != nil && t != formatter.Numeric && !decidesType(field.declared) && len(field.filled()) == 0:
 		steps = []step{f.parseStep(field.typed.FormatText)} // only the standard says how it is written
 	case field.current == "":
+	case field.onlyWidens:
+		steps = []step{newStep(field.current)}
 	case f.typeOf(field.current) != t:
 		steps = append(f.namedSteps(), steps...)
 	default:

@@ -70,7 +70,7 @@ func (d *drafter) findHabits() {
 			h.notation = notation{}
 		}
 		switch key := fmt.Sprint(h); {
-		case !lacksFormat[s] || h.notation == notation{} && len(h.orders) == 0:
+		case !lacksFormat[s] || s.isSettled || h.notation == notation{} && len(h.orders) == 0:
 		case s.mapped != nil:
 			s.habit, d.senders.withHabits = h, append(d.senders.withHabits, s)
 		case canAdd:

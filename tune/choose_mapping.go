@@ -20,6 +20,7 @@ type drafter struct {
 	sap      bool
 	prefixes map[string]string // by namespace
 	zone     zone
+	evolving *Evolving         // may be nil
 	problems []*record.Problem // why the schema cannot be followed
 
 	knownSpec  *metadata.Spec   // of the standard
@@ -62,10 +63,10 @@ func (d *drafter) complete(options Options) {
 
 // draft returns a drafter whose spec is complete, unless it has problems.
 func draft(name string, o *observation, options Options) *drafter {
-	spec := &metadata.Spec{Name: name, IDoc: o.idoc, Document: o.document, Namespace: o.namespace}
+	spec := &metadata.Spec{Name: name, IDoc: o.idoc, Document: o.document, Namespace: o.namespace, Evolve: metadata.EvolveAll}
 	setVersions(spec, o.versions[1:])
 	d := newDrafter(spec, o)
-	options.Standard = true
+	options.Standard, d.evolving = true, options.Evolving
 	if d.complete(options); len(d.problems) > 0 {
 		return d
 	}
@@ -153,7 +154,7 @@ func (d *drafter) addEntry(e *element) (mayBeOmitted bool) {
 		Name: d.key(e), Required: p.required, Width: p.width, Description: p.description, Definitions: p.definitions, Extensible: p.isExtensible(),
 		Mixed: e.mixing.isMixed, Identity: e.identity,
 	}
-	e.entry = spec
+	e.entry, spec.Repeats = spec, repeatsKey(e)
 	if d.sap && idoc.IsMarker(e.local) && isConstant(e) {
 		spec.Fixed = formatter.Of(idoc.MarkerText)
 		return true
@@ -178,6 +179,7 @@ func (d *drafter) addEntry(e *element) (mayBeOmitted bool) {
 	default:
 		fit := d.fit(e, d.field(e, e.isTable()))
 		spec.Format, spec.Irregular = d.formatFor(e, fit.format, fit.bySender), fit.misses > 0
+		spec.Guess = d.isGuess(e)
 		isUnread := fit.keepInvalid || slices.ContainsFunc(fit.nulls, isWord)
 		e.unread = e.unread || isUnread
 		mayBeOmitted = mayBeOmitted && len(fit.nulls) > 0 || !e.isTable() && isUnread
@@ -208,7 +210,7 @@ func (d *drafter) needsTable(e *element) bool {
 	switch part := e.defined; {
 	case e.isAttribute():
 		return false
-	case e.repeats, part.repeats, part.isLarge, e.needsRows:
+	case e.repeats && (d.evolving == nil || !d.isOnce(e)), part.repeats, part.isLarge, e.needsRows:
 		return true
 	case part.content != nil:
 		return false
@@ -241,31 +243,22 @@ func (e *element) cameEmpty() bool {
 }
 
 func (d *drafter) field(e *element, isRow bool) field {
-	f := field{texts: &e.texts, sap: d.sap, alwaysWritten: isRow || !e.mayBeAllNull(), zone: d.zone.forField(e), declared: e.defined.value()}
+	f := namedField(e.local, cmp.Or(e.parent, &element{}).local, d.sap)
+	f.texts, f.alwaysWritten, f.zone, f.declared = &e.texts, isRow || !e.mayBeAllNull(), d.zone.forField(e), e.defined.value()
 	if f.senders, f.usual = d.senders.withHabits, d.senders.unknown; !isRow {
 		f.absent = e.parent.seen - e.parents
 	}
 	if e.defined.byDefault != "" && !e.isAttribute() { // so an empty element needs no format
 		f = f.withExamples(slice.Filter(f.examples, func(ex *example) bool { return ex.text != "" }))
 	}
-	switch {
-	case d.sap:
-		f.meaning = sapMeaning(e.local)
+	if d.sap {
 		if len(f.filled()) == 0 && !f.meaning.allowsWidth(e.defined.width) {
 			f.meaning = label
 		}
 		if described := describedMeaning(e.defined); described != unknown && (f.meaning == unknown || f.meaning == label) {
-			f.meaning, f.holdsAnything = described, len(f.filled()) == 0
-		}
-	case e.parent != nil:
-		f.meaning = meaningOf(e.local, e.parent.local)
-		if isDoubtful(e.local) || f.meaning == unknown && isNeutral(e.local) {
-			f.meaning, f.holdsAnything = unknown, true
+			f.meaning, f.holdsAnything, f.namesAmount = described, len(f.filled()) == 0, false
 		}
 	}
-	f.mayBeCode = mayBeCode(e.local)
-	f.hasAmountWord = slices.ContainsFunc(wordsOf(e.local), amountWords.has)
-	f.namesAmount = f.meaning == unknown && !f.mayBeCode && f.hasAmountWord && (!d.sap || len(wordsOf(e.local)) > 1)
 	if f.meaning = declaredMeaning(f); e.path == d.senders.path && e.parent != nil {
 		f.meaning = label
 	}

@@ -142,6 +142,21 @@ func meaningOf(name, parent string) meaning {
 	return unknown
 }
 
+// namedField returns what the names of a field and of its parent say. The document element has no parent.
+func namedField(name, parent string, sap bool) field {
+	f := field{sap: sap, mayBeCode: mayBeCode(name), hasAmountWord: slices.ContainsFunc(wordsOf(name), amountWords.has)}
+	switch {
+	case sap:
+		f.meaning = sapMeaning(name)
+	case parent != "":
+		if f.meaning = meaningOf(name, parent); isDoubtful(name) || f.meaning == unknown && isNeutral(name) {
+			f.meaning, f.holdsAnything = unknown, true
+		}
+	}
+	f.namesAmount = f.meaning == unknown && !f.mayBeCode && f.hasAmountWord && (!sap || len(wordsOf(name)) > 1)
+	return f
+}
+
 func mayBeCode(name string) bool {
 	return isDoubtful(name) || codeWords.has(lastWord(name)) || codeHeads.has(lastWord(name)) || codeHeads.has(wordsOf(name)[0])
 }

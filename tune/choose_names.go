@@ -1,6 +1,7 @@
 package tune
 
 import (
+	"maps"
 	"slices"
 
 	"example.com/idocdb/internal/idoc"
@@ -64,6 +65,7 @@ func (d *drafter) name(relations nameSet) {
 	visit = func(e *element, row nameSet, hasView bool) {
 		if m := e.mapped; m != nil && m == m.Table.Element {
 			row = columnsOf(m.Table) // even in a new table below it these are avoided, so that each change stands alone
+			maps.Copy(row, d.evolving.usedIn(d.spec.Name+"."+m.Table.Name))
 		} else if m == nil && e.isTable() {
 			row = nameSet{}
 		}

@@ -14,11 +14,11 @@ const genericRoots wordList = `document doc root message data request response`
 
 // mappingNames names the mapping of each observation after its type or root, or after its
 // namespace where that says more. Of several types that want one name, the commonest gets it.
-func mappingNames(observations []*observation, known []*metadata.Mapping) map[*observation]string {
+func mappingNames(observations []*observation, known []*metadata.Mapping, taken nameSet) map[*observation]string {
 	commonestFirst := slices.SortedStableFunc(slices.Values(observations), func(a, b *observation) int {
 		return cmp.Or(b.root.seen-a.root.seen, min(len(b.namespace), 1)-min(len(a.namespace), 1))
 	})
-	names, taken := map[*observation]string{}, nameSet{}
+	names := map[*observation]string{}
 	for _, m := range known {
 		taken[m.Name] = true
 	}

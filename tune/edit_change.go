@@ -24,6 +24,11 @@ type Change struct {
 	// Exceptions are some sample texts that the entry does not reproduce.
 	Exceptions []string `json:"exceptions,omitempty"`
 
+	// The rest tells evolving how to make it.
+	Moves      bool `json:"-"` // it gives a table to an element that has columns
+	Rereads    bool `json:"-"` // it gives a column another format, so the stored values count
+	ForSenders bool `json:"-"` // it is right only with the other changes that follow from senders' habits
+
 	edits     []func(*metadata.Spec) // what it does to the top level
 	spec      *metadata.ElementSpec  // the entry as tuned; nil if it changes only the top level
 	parent    *metadata.ElementSpec  // as tuned; nil unless the entry is new
@@ -38,6 +43,9 @@ type Change struct {
 func topChange(reason, entry string, edit func(*metadata.Spec)) *Change {
 	return &Change{Path: finding.RootPath, Reason: reason, Entry: entry, edits: []func(*metadata.Spec){edit}}
 }
+
+// Adds reports whether the change gives content its place, which stored documents may have in their residues.
+func (c *Change) Adds() bool { return c.parent != nil || c.Format != "" || c.ForSenders }
 
 // AddsField reports whether the change adds an entry that has no children.
 func (c *Change) AddsField() bool { return c.parent != nil && len(c.spec.Children) == 0 }
@@ -58,6 +66,17 @@ func Apply(file string, source []byte, options metadata.Options, changes ...*Cha
 				return fmt.Errorf("%s: the change to %s no longer fits the mapping; tune it again", file, c.Path)
 			}
 		}
+		return nil
+	})
+}
+
+// Follow returns source, the bytes of a mapping's file, changed to say what a later version of that mapping says.
+func Follow(file string, source []byte, options metadata.Options, later *metadata.Mapping) ([]byte, error) {
+	if comment := zoneComment.FindString(later.Source); comment != "" {
+		source = zoneComment.ReplaceAllLiteral(source, []byte(comment))
+	}
+	return metadata.Edit(file, source, options, func(s *metadata.Spec) error {
+		*s = *later.Spec()
 		return nil
 	})
 }

@@ -14,7 +14,7 @@ func (r *revision) fix(e *element) {
 	if e.visits == 0 && !e.defined.isKnown && !e.isRead && r.senders.withHabits == nil {
 		return
 	}
-	if (e.repeats || e.defined.repeats || e.needsRows) && !r.onlyAdds && !e.mapped.Repeats && !e.isAttribute() && !r.mustStayInRow(e.mapped) {
+	if (e.repeats || e.defined.repeats || e.needsRows) && r.evolving == nil && !e.mapped.Repeats && !e.isAttribute() && !r.mustStayInRow(e.mapped) {
 		e.entry.Table = e.defaultName()
 		switch {
 		case e.repeats:
@@ -40,13 +40,14 @@ func (r *revision) fix(e *element) {
 			fit := r.fit(e, r.field(e, e.isTable()))
 			e.entry.Format = r.formatFor(e, fit.format, fit.bySender)
 		}
+		e.entry.Guess = r.isGuess(e)
 		e.changeFormat(reason)
 	}
 	if e.mixing.isMixed && !e.mapped.Mixed && e.isField() && (e.mixing.lacksOwnText || !e.mapped.HoldsAllText(true) || r.formats.typeOf(e.entry.Format) == formatter.Text) {
 		e.entry.Mixed = true
 		e.because("its child elements are markup in its text, so its column holds all of that")
 	}
-	if !r.onlyAdds {
+	if r.evolving == nil {
 		r.followDefined(e)
 	}
 	for _, child := range e.children {

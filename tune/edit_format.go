@@ -7,12 +7,22 @@ import (
 	"slices"
 
 	"example.com/idocdb/formatter"
+	"example.com/idocdb/metadata"
 )
 
 // fixFormat changes the format of a mapped field, if the samples show a better one.
 func (r *revision) fixFormat(e *element) {
 	column, spec := e.mapped.Column, e.entry
-	if e.texts.ownFormat == nil || e.visits == 0 && (column.Type != formatter.Numeric || r.senders.withHabits == nil) || r.onlyAdds {
+	mayRetype := r.evolving == nil || r.mapping.Evolve == metadata.EvolveAll && column.IsGuess
+	switch {
+	case r.moved != nil: // stored values can be compared only while they stay in their columns
+		return
+	case e.visits == 0 && (column.Type != formatter.Numeric || r.senders.withHabits == nil):
+		return
+	case r.evolving != nil && mayRetype:
+		defer r.settle(e)
+	}
+	if e.texts.ownFormat == nil {
 		return
 	}
 	field := r.field(e, e.isTable())
@@ -27,8 +37,16 @@ func (r *revision) fixFormat(e *element) {
 	if spec.Default.Valid {
 		field = field.withExamples(append(slices.Clip(field.examples), &example{text: spec.Default.Text}))
 	}
-	invalid := spec.Invalid
+	if !mayRetype {
+		field.typed, field.onlyWidens = column, true
+	}
+	invalid, warnings := spec.Invalid, e.warnings
 	best := r.fit(e, field)
+	// Evolving changes a format only so that more values reach their column, or a guessed one keeps what is odd.
+	if r.evolving != nil && (odd == 0 || best.words > 0 || best.odd >= odd && (!mayRetype || spec.Invalid == invalid)) {
+		spec.Invalid, e.warnings, e.untyped = invalid, warnings, nil
+		return
+	}
 	isSame := best.format == field.current && maps.Equal(best.bySender, field.bySender)
 	switch wider := r.formats.typeOf(best.format); {
 	case wider != column.Type && column.Type.IsNumber():
@@ -45,10 +63,13 @@ func (r *revision) fixFormat(e *element) {
 		spec.Invalid = ""
 		reason += "; without `invalid: keep`, a number that cannot be read rejects its document, and is not left out of sums"
 	}
-	if isSame {
-		e.because(reason)
+	if !mayRetype {
+		spec.Invalid = invalid
+	}
+	if e.because(reason).Rereads = true; isSame {
 		return
 	}
+	spec.Guess = spec.Guess && r.evolving != nil // what the user has seen and taken is no guess
 	bySender := map[*sender]string{}
 	for s := range field.bySender {
 		bySender[s] = cuts[s] + best.format
@@ -95,10 +116,10 @@ func (f *formats) failures(field field) (odd int, reason string) {
 
 // changeFormat notes that the entry of e has a new format.
 func (e *element) changeFormat(reason string) {
-	if e.named == nil {
-		e.because(reason).Format = e.entry.Format
+	if c := e.because(reason); e.named == nil {
+		c.Format = e.entry.Format
 	} else {
-		e.because(reason + "; " + e.named.String())
+		e.because(e.named.String())
 	}
 }
 

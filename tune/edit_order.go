@@ -11,7 +11,7 @@ import (
 // agree on one, and adds the new children in their places.
 func (r *revision) arrange(e *element) {
 	attributes, elements, regular := r.order(e)
-	if regular && !e.entry.Irregular && !r.onlyAdds {
+	if regular && !e.entry.Irregular && r.evolving == nil {
 		reorder(e, slices.DeleteFunc(slices.Clone(elements), func(e *element) bool { return e.mapped == nil }))
 	}
 	byEntry := map[*metadata.ElementSpec]*element{}

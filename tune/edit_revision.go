@@ -16,10 +16,10 @@ import (
 // A revision is a mapping while it is being tuned. The spec of its drafter is the mapping as it is to be.
 type revision struct {
 	*drafter
-	onlyAdds  bool
-	adopted   []*Change // from the standard, at the top level
-	lacks     string    // as in [Tuned]
-	isMatched bool      // by some sample, which may be a text record
+	moved     []*element // that evolving gives tables
+	adopted   []*Change  // from the standard, at the top level
+	lacks     string     // as in [Tuned]
+	isMatched bool       // by some sample, which may be a text record
 }
 
 // newRevision returns one that is ready for samples.
@@ -46,7 +46,10 @@ func newRevision(m *metadata.Mapping, registry *formatter.Registry, l *library, 
 
 // revise makes the changes that the observation calls for.
 func (r *revision) revise(options Options) {
-	r.file, r.onlyAdds = cmp.Or(r.file, r.mapping.File), options.OnlyAdd
+	r.file = cmp.Or(r.file, r.mapping.File)
+	if r.evolving = options.Evolving; r.evolving != nil && r.mapping.Evolve == metadata.EvolveNone {
+		return
+	}
 	r.complete(options)
 	missing, _ := r.mapping.MissingStep()
 	if missing != "" && (r.root.visits > 0 || r.definition != nil || r.declared.Element != nil) {
@@ -58,13 +61,16 @@ func (r *revision) revise(options Options) {
 	if missing != "" || len(r.problems) > 0 {
 		return
 	}
+	r.move()
 	r.fix(r.root)
 	relations := relationsOf(r.mapping)
+	maps.Copy(relations, r.evolving.usedIn(r.mapping.Name))
 	if r.standard != nil && options.Standard {
 		r.addDerived(relations)
 	}
 	r.makeRoom()
 	r.name(relations)
+	r.renameBelowMoved(relations)
 	if options.Standard {
 		r.adopted = r.standardChanges()
 	} else if r.standard != nil && r.lacksStandard() {
@@ -76,7 +82,7 @@ func (r *revision) revise(options Options) {
 		}
 		if e.named != nil {
 			c := e.holder().change
-			c.edits = append(c.edits, e.named.addTo)
+			c.edits, c.ForSenders = append(c.edits, e.named.addTo), true
 		}
 	}
 	for _, e := range r.quotedFields() {
@@ -99,12 +105,13 @@ func (r *revision) result(t Tuned) (*Tuned, error) {
 			c.place, changes = placeOf(c.Path), append(changes, c)
 		}
 	}
-	if changes = append(changes, r.adopted...); len(changes) > 0 {
+	switch changes = append(changes, r.adopted...); {
+	case r.evolving == nil && len(changes) > 0:
 		return &t, t.add(r.formats.registry, changes...)
-	}
-	// Where only additions are wanted, a mapping that the inputs do not concern keeps its zone.
-	if r.onlyAdds && !r.isMatched && len(t.Changes) == 1 && t.Changes[0].SetsZone() {
-		t.Result, t.Changes = t.Mapping, []*Change{}
+	case !r.isMatched && r.evolving != nil && len(changes) == 0 && len(t.Changes) == 1 && t.Changes[0].SetsZone():
+		t.Changes = nil // a mapping that the inputs do not concern keeps its zone
+	default:
+		t.Changes = append(slices.Clip(t.Changes), changes...)
 	}
 	return &t, nil
 }

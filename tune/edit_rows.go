@@ -15,7 +15,7 @@ func (r *revision) makeRoom() {
 		switch was := e.mapped; {
 		case was == nil:
 			return mayDrop
-		case was.Repeats || r.onlyAdds || r.mustStayInRow(was):
+		case was.Repeats || r.evolving != nil || r.mustStayInRow(was):
 		case needed[was.Table] > rowBytes, r.formats.entryBytes(e) > mappedBytes(was):
 			return mayMove
 		}

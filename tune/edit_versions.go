@@ -34,7 +34,7 @@ func (t *Tuning) addVersions(l *library, options Options) (isAdded bool) {
 	for _, tuned := range slices.SortedStableFunc(slices.Values(t.Mappings), byConditions) {
 		m := tuned.Mapping
 		kind := docType{document: m.Document, standard: typeOfMapping(m).standard}
-		if missing, _ := m.MissingStep(); kind.standard == nil || isDone[kind] || missing != "" {
+		if missing, _ := m.MissingStep(); kind.standard == nil || isDone[kind] || missing != "" || options.Evolving != nil && m.Evolve == metadata.EvolveNone {
 			continue
 		}
 		isDone[kind] = true

@@ -34,8 +34,9 @@ type Options struct {
 	// Where one is needed, the default is the zone of the mapping, or else the commonest offset in the samples, or else UTC.
 	Zone string
 
-	// OnlyAdd makes [Tune] add entries and columns, and change none but for the Zone. It then does not promise that the samples fit.
-	OnlyAdd bool
+	// Evolving, if set, makes [Tune] change a mapping only as far as its key evolve allows, and for the Zone.
+	// Neither Tune nor [Infer] then promises that the samples fit.
+	Evolving *Evolving
 	// Search makes [Tune] give `search` to the fields that people quote, as [Infer] does.
 	Search bool
 	// Standard makes [Tune] add what a mapping lacks of its standard, as [Infer] does: the key, identities, views, and what those read.
@@ -122,7 +123,7 @@ func (s *sampler) infer(ctx context.Context) (*Inference, error) {
 	observations := slices.SortedFunc(maps.Values(s.observations), func(a, b *observation) int {
 		return cmp.Or(cmp.Compare(a.document, b.document), cmp.Compare(a.namespace, b.namespace), cmp.Compare(a.idoc, b.idoc))
 	})
-	names := mappingNames(observations, s.Known)
+	names := mappingNames(observations, s.Known, s.Evolving.usedIn(""))
 	for i, o := range observations {
 		if k := slices.IndexFunc(observations, func(other *observation) bool { return other.standard == o.standard }); k < i && o.standard != nil && o.idoc != "" {
 			inference.Warnings = append(inference.Warnings, apart(o.file, o.idoc, names[observations[k]], otherLayout))

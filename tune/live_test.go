@@ -67,7 +67,7 @@ func TestMasterDataGetsIdentities(t *testing.T) {
 func TestNewSegmentsGetIdentitiesAndSearch(t *testing.T) {
 	t.Parallel()
 	tuned := func(first, later string) *metadata.Mapping {
-		tuning, err := tune.Tune(t.Context(), infer(t, first).Mappings, inputsOf(later), tune.Options{OnlyAdd: true})
+		tuning, err := tune.Tune(t.Context(), infer(t, first).Mappings, inputsOf(later), tune.Options{Evolving: &tune.Evolving{}})
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -91,7 +91,7 @@ func TestNewTablesLeaveRoomForTheirViews(t *testing.T) {
 	}
 	mappings := infer(t, material("Z1_CURRENT")).Mappings
 	for _, segment := range []string{"Z1", strings.Repeat("Z", 60)} {
-		tuning, err := tune.Tune(t.Context(), mappings, inputsOf(material(segment)), tune.Options{OnlyAdd: true})
+		tuning, err := tune.Tune(t.Context(), mappings, inputsOf(material(segment)), tune.Options{Evolving: &tune.Evolving{}})
 		if err != nil {
 			t.Fatal(err)
 		}

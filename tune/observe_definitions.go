@@ -24,6 +24,8 @@ type library struct {
 	sampled  map[string]bool             // the versions of those, as far as tuning has read them
 	size     int64                       // of the schemas and definitions
 	problems []*record.Problem
+
+	hasUnclaimed bool // tuning has read a sample that no mapping matches
 }
 
 // readLibrary takes a pass of its own, because a flat sample cannot be read before its definition.
@@ -86,6 +88,7 @@ func (l *library) definitionOf(idocType string) *definition.IDoc {
 // noteVersion notes the IDoc type or the namespace of a sample. A namespace that a mapping lists counts as its first.
 func (l *library) noteVersion(s sample) {
 	version := s.Type
+	l.hasUnclaimed = l.hasUnclaimed || s.Mapping == nil
 	if root := s.message.Root; root != nil {
 		version = root.Namespace
 	} else if s.Mapping != nil {

@@ -40,6 +40,7 @@ type observation struct {
 	matcher       codec.Matcher
 	size          int    // the number of its elements
 	sample        string // the file of the current sample
+	isStored      bool   // it is a stored document
 	rootNamespace string // the namespace of its root
 	// omitsEmptyFields means that the current sample is a flat file. That form has no attributes
 	// and no empty fields, so it says nothing about what is absent. It also does
@@ -96,7 +97,7 @@ func (o *observation) visit(e *element, n *tree.Node) (allNull bool) {
 	isDefault := n.Text == "" && e.mapped != nil && e.mapped.Default.Valid && !n.IsAttribute() // so it says nothing about the format
 	if (isLeaf && !isDefault || n.Text != "") && (!o.omitsEmptyFields || e.mapped.Column != nil || e.mapped.Fixed.Valid) {
 		e.longest = max(e.longest, len(n.Text))
-		e.texts.add(e.textOf(n), origin{o.sample, n.Line, o.sender}, o.formats)
+		e.texts.add(e.textOf(n), origin{o.sample, n.Line, o.sender, o.isStored}, o.formats)
 	}
 	if !o.omitsEmptyFields {
 		e.mixing.add(n)

@@ -3,6 +3,7 @@ package tune
 import (
 	"encoding/xml"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -112,12 +113,13 @@ func (s *sampler) attachSchemas() (warnings []*record.Problem) {
 		if around := o.enclosure; around != nil {
 			around.declared = s.library.declarationOf(around.docType)
 		}
-		hasSamples = hasSamples || o.idoc == ""
+		hasSamples = hasSamples || o.idoc == "" || s.Evolving != nil && o.root.seen > 0
 		lacksSchema = lacksSchema || o.idoc == "" && o.declared.Element == nil
 		for _, declared := range o.schemas {
 			isUsed[declared.schema] = true
 		}
 	}
+	namespaces := s.namespaces()
 	if !hasSamples && len(s.Documents) > 0 && len(s.library.schemas) > 0 {
 		s.observeDeclaredPaths()
 		return nil
@@ -131,6 +133,7 @@ func (s *sampler) attachSchemas() (warnings []*record.Problem) {
 			s.observeSchema("/"+candidates[0].Name.Local, declaration{candidates[0], schema, s.library.schemas, nil})
 			isFound = true
 		case root != "", isUsed[schema], hasSamples && !lacksSchema:
+		case hasSamples && slices.ContainsFunc(schema.Globals(), func(e *xsd.Element) bool { return namespaces[e.Name.Space] }): // of another type, or of a part
 		case !hasElements(schema) && slices.ContainsFunc(s.library.schemas, hasElements): // a spare file of types in a folder
 		case hasSamples:
 			warnings = append(warnings, schemaProblem(schema, "this schema is not used, since no sample has one of its elements as the root; check the samples' namespace"))
@@ -143,6 +146,22 @@ func (s *sampler) attachSchemas() (warnings []*record.Problem) {
 		s.problems = append(s.problems, rootProblem(schema, fmt.Sprintf("it has no global element %q; ", root), rootsOf(schema, "")))
 	}
 	return warnings
+}
+
+// namespaces returns those that a known mapping or a sample has, at any depth.
+func (s *sampler) namespaces() map[string]bool {
+	all := map[string]bool{}
+	for _, m := range s.Known {
+		for _, uri := range slices.AppendSeq(versionsOf(m), maps.Values(m.Namespaces)) {
+			all[uri] = true
+		}
+	}
+	for _, o := range s.observations {
+		for _, e := range o.root.all()[1:] {
+			all[e.namespace] = all[e.namespace] || e.namespace != ""
+		}
+	}
+	return all
 }
 
 func (s *sampler) observeDeclaredPaths() {

@@ -24,8 +24,10 @@ type sender struct {
 	formats *formats // with the formatters of mapped
 	values  []string
 	field   *element // that has the values, in a group
-	habit   habit    // zero unless it needs formats that the mapping lacks
-	group   *sender  // the one in which it gets those, if it is not mapped
+	// isSettled means that its formats must stay, since stored documents depend on them.
+	isSettled bool
+	habit     habit   // zero unless it needs formats that the mapping lacks
+	group     *sender // the one in which it gets those, if it is not mapped
 }
 
 func (s *sender) String() string {

@@ -47,9 +47,10 @@ type example struct {
 
 // An origin is where a text was found.
 type origin struct {
-	file   string
-	line   int
-	sender *sender // nil if unknown
+	file     string
+	line     int
+	sender   *sender // nil if unknown
+	isStored bool
 }
 
 // problem returns a problem at this text. Its Path is left to the caller.

@@ -106,7 +106,7 @@ func TestANewFieldGetsTheNotationOfItsSender(t *testing.T) {
 	t.Parallel()
 	m := parseMapping(t, mappingTop+"elements: {Seller: {elements: {Id: text}}}")
 	const sent = "A:5.000 G:1.250,00 G:1.250"
-	tuning, err := tune.Tune(t.Context(), []*metadata.Mapping{m}, inputsOf(sentBy("Price", sent)...), tune.Options{OnlyAdd: true})
+	tuning, err := tune.Tune(t.Context(), []*metadata.Mapping{m}, inputsOf(sentBy("Price", sent)...), tune.Options{Evolving: &tune.Evolving{}})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -167,7 +167,7 @@ func TestViewsKeepTheirTypesWhateverTheSamplesHold(t *testing.T) {
 				for step, m := range map[string]*metadata.Mapping{
 					"inferred": inference.Mappings[0],
 					"tuned":    tuneAsIs(t, inference.Mappings[0], samples[2:]...).Mappings[0].Result,
-					"evolved":  tuneWith(t, tune.Options{OnlyAdd: true}, inference.Mappings, samples[2:]...).Mappings[0].Result,
+					"evolved":  tuneWith(t, tune.Options{Evolving: &tune.Evolving{}}, inference.Mappings, samples[2:]...).Mappings[0].Result,
 					"adopted":  tuneWith(t, tune.Options{Standard: true}, []*metadata.Mapping{untyped}, samples...).Mappings[0].Result,
 				} {
 					if d := cmp.Diff(viewTypes(s.Mapping), viewTypes(m)); d != "" {

@@ -18,13 +18,15 @@ type Tuning struct {
 	Mappings []*Tuned          // one for each mapping, in their order
 	Problems []*record.Problem // input that no change fixes: malformed, matched by no mapping, or flat with an unknown layout
 	Warnings []*record.Problem // choices that the user should check, such as where samples contradict each other
+	// LeavesInputs says that there are schemas, definitions or samples of no mapping, from which [Infer] may make some.
+	LeavesInputs bool
 }
 
 // Tuned is one mapping with its changes.
 type Tuned struct {
 	Mapping *metadata.Mapping // as it was
 	// Result is the mapping with all changes made. Like any Source, its text has
-	// the parameters filled in: [Tuned.Rewrite] is for the file.
+	// the parameters filled in: [Tuned.Rewrite] is for the file. In evolving, the caller makes the changes with [Apply].
 	Result    *metadata.Mapping
 	Changes   []*Change         // in the mapping's order
 	Documents int               // how many samples it matched, not counting text records
@@ -74,8 +76,8 @@ func Tune(ctx context.Context, mappings []*metadata.Mapping, inputs record.Input
 		return nil, err
 	}
 	t := &trial{revisions: revisions}
-	for t.incomplete = !options.OnlyAdd; ; {
-		tuning := &Tuning{Problems: slices.Clone(library.problems), Warnings: slices.Clone(start.Warnings)}
+	for t.incomplete = options.Evolving == nil; ; {
+		tuning := &Tuning{Problems: slices.Clone(library.problems), Warnings: slices.Clone(start.Warnings), LeavesInputs: library.size > 0 || library.hasUnclaimed}
 		for i, m := range mappings {
 			r := t.revisions[m.Name]
 			tuned, err := r.result(*start.Mappings[i])
@@ -111,13 +113,24 @@ func revise(ctx context.Context, mappings []*metadata.Mapping, l *library, optio
 	for _, m := range mappings {
 		revisions[m.Name] = newRevision(m, options.Registry, l, twins)
 	}
+	isStored := false
 	observe := withTree(func(s sample, root *tree.Node) {
 		r, form := revisions[s.Mapping.Name], s.message.Style.Form
 		if r.isMatched = true; form != codec.Text {
-			r.omitsEmptyFields = form != codec.XML
+			r.omitsEmptyFields, r.isStored = form != codec.XML, isStored
 			r.add(s.message.Name, root)
+			if isStored && r.sender != nil && slices.Contains(options.Evolving.Settled, s.message.Name) {
+				r.sender.isSettled = true
+			}
 		}
 	})
+	if v := options.Evolving; v != nil && v.Stored != nil { // they come first, so that they are the examples of their texts
+		isStored = true
+		if err := eachDocument(ctx, mappings, v.Stored, func(int64) {}, observe); err != nil {
+			return nil, err
+		}
+	}
+	isStored = false
 	err := eachDocument(ctx, mappings, l.samples, options.Progress, func(s sample) error {
 		l.noteVersion(s)
 		return observe(s)

@@ -10,6 +10,9 @@ import (
 
 // ResidueNotes appends what a document's residues hold beyond markup.
 func (c *Coder) ResidueNotes(dst []record.ResidueNote, document *record.Document) []record.ResidueNote {
+	if document.Mapping == nil {
+		return dst
+	}
 	var overridden []*node
 	p := c.planFor(document)
 	for i := range document.Rows {

@@ -150,35 +150,40 @@ func (db *DB) UpdateSource(ctx context.Context, m *metadata.Mapping) error {
 // lockMappings lets one transaction at a time check the set of mappings and add to it. Readers are not blocked.
 const lockMappings = `lock idocdb.mappings in exclusive mode`
 
-// commitVersion runs a batch, makes a mapping the current one of its name, and commits.
-func commitVersion(ctx context.Context, conn *pgx.Conn, batch *pgx.Batch, m *metadata.Mapping) error {
+// commitVersion runs a batch, makes a mapping the current one of its name, and commits. Evolved is as in [Alteration].
+func commitVersion(ctx context.Context, conn *pgx.Conn, batch *pgx.Batch, m *metadata.Mapping, evolved []string) error {
 	defaultFor := m.IDoc // the type for which new_document chooses m
 	if len(m.When) > 0 {
 		defaultFor = ""
 	}
 	batch.Queue(`
-		insert into idocdb.mappings (name, version, source, canonical, idoc_type, tables, fields)
-		select $1, count(*) + 1, $2, $3, $4, $5, $6::text::jsonb from idocdb.mappings where name = $1`,
-		m.Name, m.Source, m.Canonical(), defaultFor, tableNames(m.Tables), fieldsOf(m))
+		insert into idocdb.mappings (name, version, source, canonical, idoc_type, tables, fields, evolved)
+		select $1, count(*) + 1, $2, $3, $4, $5, $6::text::jsonb, $7 from idocdb.mappings where name = $1`,
+		m.Name, m.Source, m.Canonical(), defaultFor, tableNames(m.Tables), fieldsOf(m), evolved)
 	batch.Queue("commit")
 	return conn.SendBatch(ctx, batch).Close()
 }
 
-// Register creates the tables of the mappings that are new. If one has changed
-// it returns a [*metadata.ChangedError], and creates nothing.
+// Register creates the tables of the mappings that are new. If one has changed, and is not
+// just [DB.Behind], it returns a [*metadata.ChangedError] and creates nothing.
 // Each has a transaction of its own, since the server cannot lock thousands of new tables at once.
 func (db *DB) Register(ctx context.Context, mappings ...*metadata.Mapping) error {
+	return db.Create(ctx, nil, mappings...)
+}
+
+// Create is Register with the steps of [Alteration.Evolved].
+func (db *DB) Create(ctx context.Context, evolved []string, mappings ...*metadata.Mapping) error {
 	return db.session(ctx, func(conn *pgx.Conn) error {
 		added, err := db.newAmong(ctx, conn, mappings)
 		for ; err == nil && len(added) > 0; added = added[1:] {
-			err = db.register(ctx, conn, added[0])
+			err = db.register(ctx, conn, added[0], evolved)
 		}
 		return err
 	})
 }
 
 // register creates the tables of a mapping, unless another process has just done so.
-func (db *DB) register(ctx context.Context, conn *pgx.Conn, m *metadata.Mapping) error {
+func (db *DB) register(ctx context.Context, conn *pgx.Conn, m *metadata.Mapping, evolved []string) error {
 	if err := exec(ctx, conn, beginWriting, lockMappings); err != nil {
 		return err
 	}
@@ -186,7 +191,7 @@ func (db *DB) register(ctx context.Context, conn *pgx.Conn, m *metadata.Mapping)
 		return cmp.Or(err, exec(ctx, conn, "rollback"))
 	}
 	if err := exec(ctx, conn, DDL(m)); err != nil {
-		return fmt.Errorf("%s: creating the tables: %w", m.File, err)
+		return asObstacle(fmt.Errorf("%s: creating the tables: %w", m.File, err), evolved)
 	}
 	var batch pgx.Batch
 	// A retired mapping of this name has nothing left to upgrade or to count.
@@ -197,7 +202,7 @@ func (db *DB) register(ctx context.Context, conn *pgx.Conn, m *metadata.Mapping)
 		batch.Queue(`update idocdb.messages set mapping = null where log is not null and mapping = $1`, m.Name)
 		batch.Queue(`update idocdb.documents set size = 0 where mapping = $1`, m.Name)
 	}
-	return commitVersion(ctx, conn, &batch, m)
+	return commitVersion(ctx, conn, &batch, m, evolved)
 }
 
 func (db *DB) newAmong(ctx context.Context, conn *pgx.Conn, mappings []*metadata.Mapping) ([]*metadata.Mapping, error) {
@@ -211,7 +216,9 @@ func (db *DB) newAmong(ctx context.Context, conn *pgx.Conn, mappings []*metadata
 		case current == nil:
 			added = append(added, m)
 		case current.Canonical() != m.Canonical():
-			return nil, &metadata.ChangedError{Mapping: m}
+			if isBehind, err := db.isBehind(ctx, conn, m); !isBehind {
+				return nil, cmp.Or(err, error(&metadata.ChangedError{Mapping: m}))
+			}
 		}
 	}
 	if err := metadata.CheckSet(append(catalog.Mappings, added...)); err != nil || len(added) == 0 {

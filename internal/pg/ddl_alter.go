@@ -29,6 +29,9 @@ type Alteration struct {
 	// Approve is called after the last batch. An error undoes everything.
 	Approve func() error
 	DryRun  bool // stop before the first change, and block no other session
+	// Evolved has the steps of the change, if nobody has asked for it but the documents. They are stored with the version.
+	// What PostgreSQL refuses is then a [*BlockedError], and so is a user's constraint on a column that changes its type.
+	Evolved []string
 	// Waiting, if set, is called when the change is first blocked, and whenever other server processes block it.
 	Waiting func(processes []int32)
 }
@@ -88,7 +91,7 @@ func (w *alterer) commit(ctx context.Context) error {
 		}
 	}
 	if err := w.finish(ctx); err != nil {
-		return fmt.Errorf("changing the tables of %s: %w", w.Change.New.Name, withDetail(err))
+		return asObstacle(fmt.Errorf("changing the tables of %s: %w", w.Change.New.Name, withDetail(err)), w.Evolved)
 	}
 	if _, err := w.conn.Exec(ctx, lockMappings); err != nil {
 		return err
@@ -96,7 +99,11 @@ func (w *alterer) commit(ctx context.Context) error {
 	if err := w.checkChange(ctx); err != nil {
 		return err
 	}
-	return commitVersion(ctx, w.conn, new(pgx.Batch), w.Change.New)
+	var batch pgx.Batch
+	if w.Evolved != nil {
+		queueRetired(&batch, w.Change)
+	}
+	return commitVersion(ctx, w.conn, &batch, w.Change.New, w.Evolved)
 }
 
 // alterer is one transaction of Alter.
@@ -276,6 +283,15 @@ func (w *alterer) merges() []string {
 type BlockedError struct{ Reasons []string }
 
 func (e *BlockedError) Error() string { return strings.Join(e.Reasons, "\n") }
+
+// asObstacle makes a [*BlockedError] of a statement that evolving cannot run, unless the state of the server is to blame.
+func asObstacle(err error, evolved []string) error {
+	const insufficientPrivilege = "42501"
+	if evolved != nil && (isRefusal(err) || hasCode(err, "0A", "42") && !hasCode(err, insufficientPrivilege)) {
+		return &BlockedError{[]string{err.Error()}}
+	}
+	return err
+}
 
 // checkIdentities refuses a new key that is not unique among the stored documents, unless they were kept with one key before.
 func (w *alterer) checkIdentities(ctx context.Context) error {

@@ -44,30 +44,39 @@ func (w *alterer) queueBlockingColumns(batch *pgx.Batch, reasons *[]string) {
 	}
 }
 
-// queueBlockingIndexes names the indexes and constraints that PostgreSQL would silently drop with a column.
+// queueBlockingIndexes names the indexes and constraints that PostgreSQL would silently drop with a column, or that would
+// mean something else afterwards. An index on plain columns outlasts a change of their types.
 func (w *alterer) queueBlockingIndexes(batch *pgx.Batch) *pgx.QueuedQuery {
-	var relations, columns []string
+	var relations, columns, verbs []string
+	changes := func(t *metadata.Table, column, verb string) {
+		relations, columns, verbs = append(relations, inSchema(w.Change.Old, t)), append(columns, column), append(verbs, verb)
+	}
 	ours := []string{}
 	for _, t := range w.Change.Old.Tables {
 		ours = append(ours, each(indexes(w.Change.Old, t), func(index attachment) string { return index.name })...)
 		for _, c := range t.Columns {
 			if w.Change.Columns.New(c) == nil {
-				relations = append(relations, inSchema(w.Change.Old, t))
-				columns = append(columns, c.Name)
+				changes(t, c.Name, "drops")
+			} else if w.Evolved != nil && w.dropsOrRetypes(c) {
+				changes(t, c.Name, "alters")
 			}
+		}
+		if w.Change.Reparents(t) {
+			changes(t, "_parent", "alters")
 		}
 	}
 	return batch.Queue(`
-		select distinct format('the %s uses %s, which this change drops; drop that first',
+		select distinct format('the %s uses %s, which this change %s; drop that first',
 			coalesce('index ' || i.indexrelid::regclass, 'constraint ' || quote_ident(c.conname) || ' on ' || c.conrelid::regclass),
-			(pg_identify_object('pg_class'::regclass, a.attrelid, a.attnum)).identity)
-		from unnest($1::text[], $2::text[]) dropped (relation, name)
+			(pg_identify_object('pg_class'::regclass, a.attrelid, a.attnum)).identity, verb)
+		from unnest($1::text[], $2::text[], $4::text[]) changed (relation, name, verb)
 		join pg_attribute a on a.attrelid = to_regclass(relation) and a.attname = name
 		join pg_depend d on d.refclassid = 'pg_class'::regclass and d.refobjid = a.attrelid and d.refobjsubid = a.attnum
 		left join pg_index i on d.classid = 'pg_class'::regclass and i.indexrelid = d.objid
 		left join pg_constraint c on d.classid = 'pg_constraint'::regclass and c.oid = d.objid and c.contype <> 'n'
-		where (select relname <> all($3::text[]) from pg_class where oid = i.indexrelid) or c.oid is not null
-		order by 1`, relations, columns, ours)
+		where (select relname <> all($3::text[]) from pg_class where oid = i.indexrelid)
+			and (verb = 'drops' or i.indisunique or i.indexprs is not null or i.indpred is not null) or c.oid is not null
+		order by 1`, relations, columns, ours, verbs)
 }
 
 // queueBlockingViews names the users' views that block the change.
@@ -87,6 +96,9 @@ func (w *alterer) queueBlockingViews(batch *pgx.Batch) *pgx.QueuedQuery {
 		if w.Change.Tables.New(t) == nil {
 			changes(inSchema(old, t), "")
 			continue
+		}
+		if w.Change.Reparents(t) { // a join on it would give wrong rows
+			changes(inSchema(old, t), "_parent")
 		}
 		for _, c := range t.Columns {
 			if w.dropsOrRetypes(c) {

@@ -1,0 +1,123 @@
+package evolve
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"example.com/idocdb/internal/phrase"
+	"example.com/idocdb/metadata"
+	"example.com/idocdb/remap"
+	"example.com/idocdb/tune"
+)
+
+// change makes those changes to a mapping that nothing is in the way of.
+func (l *lesson) change(ctx context.Context, step *Step, changes []*tune.Change) error {
+	var groups [][]*tune.Change // each is made whole, or not at all
+	for _, c := range changes {
+		if i := slices.IndexFunc(groups, func(g []*tune.Change) bool { return g[0].ForSenders }); i >= 0 && c.ForSenders {
+			groups[i] = append(groups[i], c)
+		} else {
+			groups = append(groups, []*tune.Change{c})
+		}
+	}
+	if groups == nil {
+		return nil
+	}
+	return l.try(ctx, step, groups)
+}
+
+// try makes some groups of changes at once. If that is refused, it halves them until it has found those that are to blame.
+func (l *lesson) try(ctx context.Context, step *Step, groups [][]*tune.Change) error {
+	changes, m, options := slices.Concat(groups...), step.Mapping, metadata.Options{Registry: l.options.Tune.Registry}
+	source, err := tune.Apply(m.File, []byte(m.Source), options, changes...)
+	if err == nil {
+		m, err = metadata.Parse(m.File, source, options)
+	}
+	var obstacles []remap.Obstacle
+	if err != nil {
+		obstacles = []remap.Obstacle{{Cause: err.Error()}}
+	} else if obstacles, err = l.apply(ctx, step, m); err != nil || len(obstacles) == 0 {
+		return err
+	}
+	if half := len(groups) / 2; half > 0 {
+		if err := l.try(ctx, step, groups[:half]); err != nil {
+			return err
+		}
+		return l.try(ctx, step, groups[half:])
+	}
+	if changes[0].SetsZone() {
+		return fmt.Errorf("%s cannot take the zone %s, so nothing was loaded: %v; leave out --zone, or read the stored documents in that zone "+
+			"with `idocdb tune -m MAPPING --zone %[2]s --write` and `idocdb apply -m MAPPING`", step.Mapping.Name, l.options.Tune.Zone, obstacles[0].Summary())
+	}
+	for _, c := range changes {
+		l.explain(place{step.Mapping.Name, c.Path}, "that change was refused: "+obstacles[0].Summary())
+	}
+	for _, o := range obstacles {
+		if !slices.ContainsFunc(step.Plan.Obstacles, func(known remap.Obstacle) bool { return known.String() == o.String() }) {
+			step.Plan.Obstacles = append(step.Plan.Obstacles, o)
+		}
+		for _, id := range o.Documents { // without their senders, the others may get their formats
+			if changes[0].ForSenders && !slices.Contains(l.evolving.Settled, nameOfStored(id)) {
+				l.evolving.Settled = append(l.evolving.Settled, nameOfStored(id))
+			}
+		}
+	}
+	return nil
+}
+
+// apply makes m the mapping of a step, or returns why it cannot be.
+func (l *lesson) apply(ctx context.Context, step *Step, m *metadata.Mapping) ([]remap.Obstacle, error) {
+	if cause, err := l.limitFor(ctx, step, m); cause != "" || err != nil {
+		return []remap.Obstacle{{Cause: cause}}, err
+	}
+	stored := step.Before
+	if step.Plan.Applied {
+		stored = step.Mapping
+	}
+	plan, err := remap.Apply(ctx, l.store, m, remap.Options{Evolves: true, DryRun: l.options.DryRun, Waiting: l.options.Waiting,
+		Check: func(current *metadata.Mapping) error {
+			if (current == nil) != (stored == nil) || current != nil && current.Canonical() != stored.Canonical() {
+				return errOvertaken
+			}
+			return nil
+		}})
+	if err != nil {
+		return nil, err
+	}
+	if len(plan.Obstacles) > 0 {
+		return plan.Obstacles, nil
+	}
+	if before := step.Plan; before.Applied { // a dry run plans from the stored mapping each time
+		plan.Steps = slices.Concat(before.Steps, plan.Steps)
+		plan.Examined, plan.Rewritten = max(plan.Examined, before.Examined), max(plan.Rewritten, before.Rewritten)
+	}
+	plan.Obstacles = step.Plan.Obstacles
+	step.Mapping, step.Plan = m, plan
+	return nil, nil
+}
+
+// limitFor says which limit forbids to make m the mapping of a step, or returns "".
+func (l *lesson) limitFor(ctx context.Context, step *Step, m *metadata.Mapping) (string, error) {
+	limits, added, tables := l.options.Limits, len(m.Tables), 0
+	if step.Before != nil {
+		added -= len(step.Mapping.Tables)
+	}
+	for _, other := range l.steps {
+		tables += len(other.Mapping.Tables)
+	}
+	switch {
+	case m.Evolve == metadata.EvolveNone:
+		return "its mapping says `evolve: none`", nil
+	case limits.Types > 0 && step.Before == nil && len(l.steps) >= limits.Types:
+		return "the limit is " + phrase.Count(limits.Types, "type") + " (--max-types)", nil
+	case limits.Tables > 0 && added > 0 && tables+added > limits.Tables:
+		return "the limit is " + phrase.Count(limits.Tables, "table") + " (--max-tables)", nil
+	case limits.Changes == 0:
+		return "", nil
+	}
+	if recent, err := l.db.RecentEvolutions(ctx); err != nil || recent < limits.Changes {
+		return "", err
+	}
+	return "the limit is " + phrase.Count(limits.Changes, "change") + " an hour (--max-changes)", nil
+}

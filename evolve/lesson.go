@@ -1,0 +1,223 @@
+package evolve
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"time"
+
+	"example.com/idocdb/internal/slice"
+	"example.com/idocdb/metadata"
+	"example.com/idocdb/record"
+	"example.com/idocdb/remap"
+	"example.com/idocdb/tune"
+)
+
+// pauseFactor keeps a sender from making a service read all stored documents for each request. After it has
+// done so in vain, a mapping's formats stay as they are for this many times as long.
+const pauseFactor = 10
+
+// A lesson is one try to give the database what some samples need.
+type lesson struct {
+	*learner
+	samples  record.Inputs
+	steps    []*Step // one for each mapping
+	evolving tune.Evolving
+	scopes   map[string]remap.Scope // the stored documents that count, by mapping
+}
+
+func (l *lesson) mappings() []*metadata.Mapping {
+	return slice.Map(l.steps, func(s *Step) *metadata.Mapping { return s.Mapping })
+}
+
+func (l *lesson) tuneOptions() tune.Options {
+	options := l.options.Tune
+	options.Evolving, options.Known = &l.evolving, l.mappings()
+	return options
+}
+
+func (l *lesson) run(ctx context.Context) error {
+	mappings, err := l.store.Mappings(ctx)
+	if err != nil {
+		return err
+	}
+	l.scopes = map[string]remap.Scope{}
+	l.steps = slice.Map(mappings, func(m *metadata.Mapping) *Step { return newStep(m, m) })
+	if l.evolving.Used, err = l.db.UsedNames(ctx, nil); err != nil {
+		return err
+	}
+	needsType, start := true, time.Now()
+	for again := len(mappings) > 0; again && err == nil; {
+		again, needsType, err = l.extend(ctx)
+	}
+	for _, step := range l.steps { // even after an error, since the database has them
+		err = cmp.Or(l.finish(step), err)
+		if took := time.Since(start); l.scopes[step.Mapping.Name] == remap.All && !step.Plan.Applied && took > time.Second {
+			l.paused[step.Mapping.Name] = time.Now().Add(pauseFactor * took)
+		}
+	}
+	if err != nil || !needsType {
+		return err
+	}
+	return l.create(ctx)
+}
+
+func newStep(before, m *metadata.Mapping) *Step {
+	return &Step{Before: before, Mapping: m, Plan: &remap.Result{
+		Mapping: m.Name, New: before == nil, Scope: remap.None,
+		Steps: []string{}, NewValues: []remap.NewValues{}, Losses: []remap.Obstacle{}, Obstacles: []remap.Obstacle{},
+	}}
+}
+
+// extend tunes the mappings, and makes the changes. Columns move first, and stored documents are read only for the changes that they
+// have a say in. So it reports whether it must be called again, and whether there are inputs left for new mappings.
+func (l *lesson) extend(ctx context.Context) (again, needsType bool, err error) {
+	tuning, err := tune.Tune(ctx, l.mappings(), l.samples, l.tuneOptions())
+	if err != nil {
+		return false, false, err
+	}
+	if isWider, err := l.widenScopes(ctx, tuning); isWider || err != nil {
+		return true, false, err
+	}
+	isMove := func(c *tune.Change) bool { return c.Moves }
+	moves := slices.ContainsFunc(tuning.Mappings, func(t *tune.Tuned) bool { return slices.ContainsFunc(t.Changes, isMove) })
+	settled := len(l.evolving.Settled)
+	for i, tuned := range tuning.Mappings {
+		if tuned.Documents > 0 {
+			l.types.Store(tuned.Mapping.Name, true)
+		}
+		if missing, _ := tuned.Mapping.MissingStep(); missing != "" {
+			continue
+		}
+		if moves {
+			tuned.Changes = slice.Filter(tuned.Changes, isMove)
+		}
+		if err := l.change(ctx, l.steps[i], tuned.Changes); err != nil {
+			return false, false, err
+		}
+	}
+	if l.evolving.KeepsRows = true; moves || len(l.evolving.Settled) > settled {
+		l.evolving.Used, err = l.db.UsedNames(ctx, l.names())
+		return true, false, err
+	}
+	for i, tuned := range tuning.Mappings {
+		if l.steps[i].Mapping != l.steps[i].Before {
+			l.result.Untyped = append(l.result.Untyped, tuned.Untyped...)
+		}
+	}
+	l.note(tuning.Problems, tuning.Warnings)
+	return false, tuning.LeavesInputs, nil
+}
+
+func (l *lesson) names() []string { return slices.Sorted(maps.Keys(l.scopes)) }
+
+// widenScopes reports whether a change must be chosen again, with more of what the database has.
+func (l *lesson) widenScopes(ctx context.Context, tuning *tune.Tuning) (isWider bool, err error) {
+	var stored []record.Inputs
+	for _, tuned := range tuning.Mappings {
+		name := tuned.Mapping.Name
+		if time.Now().Before(l.paused[name]) {
+			tuned.Changes = slices.DeleteFunc(tuned.Changes, func(c *tune.Change) bool { return c.Rereads || c.ForSenders })
+		}
+		scope := l.scopes[name]
+		switch {
+		case slices.ContainsFunc(tuned.Changes, func(c *tune.Change) bool { return c.Rereads }):
+			scope = remap.All
+		case scope != remap.All && slices.ContainsFunc(tuned.Changes, (*tune.Change).Adds):
+			scope = remap.WithResidue
+		case scope == "" && slices.ContainsFunc(tuned.Changes, func(c *tune.Change) bool { return c.Moves }):
+			scope = remap.None
+		}
+		if scope != "" {
+			isWider, l.scopes[name] = isWider || scope != l.scopes[name], scope
+			stored = append(stored, storedSamples(ctx, l.db, name, scope))
+		}
+	}
+	if isWider {
+		l.evolving.Stored = concat(stored...)
+		l.evolving.Used, err = l.db.UsedNames(ctx, l.names())
+	}
+	return isWider, err
+}
+
+// create makes the mappings for new types. One that cannot be made stops no other.
+func (l *lesson) create(ctx context.Context) error {
+	l.evolving.Stored = nil
+	inference, err := tune.Infer(ctx, l.samples, l.tuneOptions())
+	if err != nil {
+		return err
+	}
+	for _, m := range inference.Mappings {
+		step := newStep(nil, m)
+		obstacles, err := l.apply(ctx, step, m)
+		if err != nil {
+			return err
+		}
+		if step.Plan.Obstacles = append(step.Plan.Obstacles, obstacles...); len(obstacles) > 0 {
+			l.explain(place{}, fmt.Sprintf("the new mapping %s was refused: %s", m.Name, obstacles[0].Summary()))
+		} else {
+			l.steps = append(l.steps, step)
+		}
+		if err := l.finish(step); err != nil {
+			return err
+		}
+	}
+	l.note(inference.Problems, inference.Warnings)
+	l.result.Untyped = append(l.result.Untyped, inference.Untyped...)
+	return nil
+}
+
+// finish reports a step, if there is anything to say.
+func (l *lesson) finish(step *Step) error {
+	if len(step.Plan.Steps)+len(step.Plan.Obstacles) == 0 {
+		return nil
+	}
+	if step.Plan.Applied {
+		l.types.Store(step.Mapping.Name, true)
+		l.retryLater(step)
+	}
+	if step.Before != nil {
+		l.result.Warnings = slices.Concat(warningsOf(metadata.Compare(step.Before, step.Mapping)), l.result.Warnings)
+	}
+	return l.options.Done(step)
+}
+
+// note adds warnings and new problems to the result. It leaves out the problems of documents, since the load reports those.
+func (l *lesson) note(problems, warnings []*record.Problem) {
+	add := func(list *[]*record.Problem, p *record.Problem) {
+		if !slices.ContainsFunc(*list, func(known *record.Problem) bool { return *known == *p }) {
+			*list = append(*list, p)
+		}
+	}
+	for _, p := range problems {
+		if p.Reason == record.Unusable {
+			add(&l.result.Problems, p)
+		}
+	}
+	for _, p := range warnings {
+		add(&l.result.Warnings, p)
+	}
+}
+
+// warningsOf names what queries will notice: columns that have moved, tables with new names, and new types.
+func warningsOf(change *metadata.Change) (warnings []*record.Problem) {
+	warn := func(e *metadata.Element, format string, args ...any) {
+		warnings = append(warnings, &record.Problem{Reason: record.Evolved, File: change.New.Name, Path: e.Path, Cause: fmt.Sprintf(format, args...)})
+	}
+	for _, t := range change.New.Tables {
+		switch e, old := change.Elements.Old(t.Element), change.Tables.Old(t); {
+		case old == nil && e != nil:
+			warn(t.Element, "it repeats, so its columns move from the table %s to the new table %s", e.Table.Name, t.Name)
+		case old != nil && old.Name != t.Name:
+			warn(t.Element, "its rows now belong to those of %s, so the table %s is renamed to %s", t.Parent.Name, old.Name, t.Name)
+		}
+	}
+	for _, e := range change.New.Elements {
+		if old := change.Elements.Old(e); old != nil && old.Column != nil && e.Column != nil && old.Column.Type != e.Column.Type {
+			warn(e, "the column %s.%s changes from %s to %s, which may change max and order by", e.Table.Name, e.Column.Name, old.Column.Type, e.Column.Type)
+		}
+	}
+	return warnings
+}

@@ -1,0 +1,104 @@
+package tune
+
+import (
+	"slices"
+	"strings"
+
+	"example.com/idocdb/formatter"
+	"example.com/idocdb/internal/idoc"
+	"example.com/idocdb/metadata"
+	"example.com/idocdb/record"
+)
+
+// Evolving is what a database tells [Tune] and [Infer], so that they may change it without a user.
+type Evolving struct {
+	// Stored has documents that count as samples, and that every new column must read. It may be nil.
+	Stored record.Inputs
+	// Settled names some of those. Their senders keep their formats.
+	Settled []string
+	// Used has the names that nothing new may get: "schema", "schema.table" or "schema.table.column".
+	Used []string
+	// KeepsRows forbids to move columns. Where some do move, Tune changes no format; tune again for that.
+	KeepsRows bool
+}
+
+// usedIn returns the names within a schema or a table. For "", they are those of the schemas. The receiver may be nil.
+func (v *Evolving) usedIn(outer string) nameSet {
+	used := nameSet{}
+	for i := 0; v != nil && i < len(v.Used); i++ {
+		if dot := strings.LastIndexByte(v.Used[i], '.'); v.Used[i][:max(dot, 0)] == outer {
+			used[v.Used[i][dot+1:]] = true
+		}
+	}
+	return used
+}
+
+// move gives tables to the mapped elements that have begun to repeat, as far as evolving may.
+func (r *revision) move() {
+	if r.evolving == nil || r.evolving.KeepsRows || r.mapping.Evolve != metadata.EvolveAll {
+		return
+	}
+	for _, e := range r.root.all() {
+		m := e.mapped
+		if m != nil && e.repeats && !m.Repeats && !m.Attribute && !m.IsSingle && (!m.Once && !r.isOnce(e) || e.defined.repeats) && !r.mustStayInRow(m) {
+			e.entry.Table, r.moved = e.defaultName(), append(r.moved, e)
+			e.because("it repeats, so it needs a table").Moves = true
+		}
+	}
+}
+
+// isOnce reports whether a schema, a standard or SAP allows an element only once.
+func (d *drafter) isOnce(e *element) bool {
+	return e.defined.content != nil && !e.defined.repeats || e.known != nil && !e.known.Repeats || d.sap && (!e.isSegment() || idoc.IsControl(e.local))
+}
+
+// repeatsKey lets the mapping remember that a schema has chosen its tables, since a later load may lack the schema.
+func repeatsKey(e *element) string {
+	inherited := ""
+	for above := e.parent; above != nil && inherited == ""; above = above.parent {
+		inherited = above.entry.Repeats
+	}
+	switch {
+	case e.parent == nil && e.defined.content != nil:
+		return metadata.Never
+	case inherited == metadata.Never && !e.defined.isKnown && !e.isAttribute() && e.known == nil:
+		return metadata.Maybe
+	}
+	return ""
+}
+
+// renameBelowMoved gives new names to the tables that get another parent table, so that a query with the old join fails.
+func (r *revision) renameBelowMoved(relations nameSet) {
+	for _, e := range r.root.all()[1:] {
+		name := ""
+		for above := e.parent; e.mapped != nil && e.mapped.Repeats && !above.mapped.Repeats; above = above.parent {
+			if !slices.Contains(r.moved, above) {
+				continue
+			}
+			if name == "" {
+				name = relations.takeTable(above.entry.Table+"_"+e.entry.Table, e.mapped.Table.Current != nil)
+			}
+			above.change.edits = append(above.change.edits, func(s *metadata.Spec) { s.Find(e.mapped.Path).Table = name })
+		}
+	}
+}
+
+// settle gives a guessed text column the type that its values now call for, and takes the mark off a type that is no guess any more.
+func (r *revision) settle(e *element) {
+	spec, warnings := e.entry, e.warnings
+	if e.texts.ownFormat == nil && !e.hasChildElements() {
+		fit := r.fit(e, r.field(e, e.isTable()))
+		if t := r.formats.typeOf(fit.format); t == formatter.Text {
+			e.warnings, e.untyped = warnings, nil
+		} else {
+			spec.Format, spec.Search = r.formatFor(e, fit.format, fit.bySender), spec.Search && metadata.IsSearchable(t)
+			spec.Irregular = spec.Irregular || fit.misses > 0
+			e.changeFormat("its values show that it is " + string(t))
+			e.change.Rereads = true
+		}
+	}
+	if !r.isGuess(e) {
+		spec.Guess = false
+		e.because("its values have settled its type")
+	}
+}
