@@ -94,6 +94,23 @@ func TestWhatAPathFinds(t *testing.T) {
 	}
 }
 
+func TestSeveralValuesOutsideTheColumnsNameTheirEntry(t *testing.T) {
+	t.Parallel()
+	db := newDatabase(t)
+	db.apply(billMapping + `views:
+  by_rows: {rows: 'line[part/amount<0]', columns: {price: price}}
+  by_prefer: {rows: line, same: [price], prefer: '.[part/amount<0]', columns: {price: price}}
+  by_latest: {latest: [party/role], order: [kind], columns: {kind: kind}}
+  by_order: {latest: [kind], order: [party/role], columns: {kind: kind}}`)
+	db.ingest(bill)
+	for _, key := range []string{"rows", "prefer", "latest", "order"} {
+		want := fmt.Sprintf("error: ERROR: %s: in the view v.by_%[1]s has ", key)
+		if got := db.answer("table v.by_" + key); !strings.HasPrefix(got, want) {
+			t.Errorf("got %s, want %s", got, want)
+		}
+	}
+}
+
 func TestAConditionOnAColumnOfSeveralParts(t *testing.T) {
 	t.Parallel()
 	db := newDatabase(t)

@@ -15,7 +15,7 @@ import (
 type pathQuery struct {
 	mapping  *metadata.Mapping
 	view     *metadata.View
-	column   string // the name of the one being written, for errors
+	writing  string // the column or other entry, as an error names it
 	laterals []*lateral
 	tests    int // how many the current expression is inside of
 }
@@ -40,18 +40,22 @@ func pathView(m *metadata.Mapping, v *metadata.View) *view {
 		result.owner = v.Qualifier.Table
 		result.columns = append(result.columns, viewColumn{name: "_seq", value: "r._seq"})
 	}
+	name := m.Name + "." + v.Name
 	for _, c := range v.Columns {
-		q.column = c.Name
+		q.writing = name + "." + c.Name
 		result.columns = append(result.columns, viewColumn{c.Name, q.value(s, c.Expression), c.Source, c.Expression.Type})
 	}
+	q.writing = "prefer: in the view " + name
 	conditions, isPreferred := []string{"true"}, q.finds(s, v.Prefer)
+	q.writing = "rows: in the view " + name
 	for _, stop := range v.Rows {
 		conditions = append(conditions, q.conditions(s, stop)...)
 	}
-	values := func(all []*metadata.Expression) []string {
+	values := func(key string, all []*metadata.Expression) []string {
+		q.writing = key + ": in the view " + name
 		return each(all, func(x *metadata.Expression) string { return q.value(s, x) })
 	}
-	identity, order := values(v.Latest), values(v.Order)
+	identity, order := values("latest", v.Latest), values("order", v.Order)
 	for i, l := range q.laterals {
 		result.from += fmt.Sprintf("\nleft join lateral (select %s\n    %s) q%d on true", strings.Join(l.aggregates, ",\n    "), l.source, i)
 	}
@@ -108,7 +112,7 @@ func (q *pathQuery) value(s aliases, x *metadata.Expression) string {
 	if !slices.ContainsFunc(x.Route.Stops, func(stop metadata.Stop) bool { return stop.Rows != nil }) {
 		return found
 	}
-	return fmt.Sprintf("idocdb.only_value(%s, r._doc, %s)", found, literal(q.mapping.Name+"."+q.view.Name+"."+q.column))
+	return fmt.Sprintf("idocdb.only_value(%s, r._doc, %s)", found, literal(q.writing))
 }
 
 func withoutZeros(text string) string {
