@@ -141,7 +141,7 @@ func (w *alterer) begin(ctx context.Context) error {
 		return err
 	}
 	// A mapping with a step that this program lacks has waited for its upgrade, and is about to be replaced.
-	if err := w.db.upgradeIfPending(ctx, w.conn, old); err != nil {
+	if err := steps(ctx, func(tx *transaction) { w.db.upgradeIfPending(tx, old) })(w.conn); err != nil {
 		return err
 	}
 	return exec(ctx, w.conn, createRewritten)

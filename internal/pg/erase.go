@@ -6,8 +6,6 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/jackc/pgx/v5"
-
 	"example.com/idocdb/metadata"
 	"example.com/idocdb/record"
 )
@@ -15,27 +13,22 @@ import (
 // Delete removes every trace of the selected documents.
 func (db *DB) Delete(ctx context.Context, sel Selection, confirm record.Confirm) (record.Erased, error) {
 	var mappings []*metadata.Mapping
-	choose := func(conn *pgx.Conn) (_ []*metadata.Mapping, err error) {
-		mappings, err = db.listDocuments(ctx, conn, sel)
-		return mappings, err
+	choose := func(tx *transaction) []*metadata.Mapping {
+		mappings = db.listDocuments(tx, sel)
+		return mappings
 	}
 	isWhole := sel.IDs == nil && sel.Where == ""
-	follow := func(conn *pgx.Conn, erased *record.Erased, _ bool) error {
-		if _, err := conn.Exec(ctx, listRelatedToDelete); err != nil {
-			return err
-		}
-		if err := conn.QueryRow(ctx, keepUnderOtherMappings).Scan(&erased.KeptRejects); err != nil || !isWhole {
-			return err
+	follow := func(tx *transaction, erased *record.Erased, _ bool) {
+		tx.exec(listRelatedToDelete)
+		if tx.query(keepUnderOtherMappings).into(&erased.KeptRejects); !isWhole {
+			return
 		}
 		var mapping string
 		if sel.Type != "" {
 			mapping = mappings[0].Name
 		}
-		if _, err := conn.Exec(ctx, `
-			insert into pg_temp.idocdb_originals_to_delete select id from idocdb.messages where log is not null and $1 in ('', mapping)`, mapping); err != nil {
-			return err
-		}
-		return conn.QueryRow(ctx, countLeft, mapping).Scan(&erased.LeftRejects, &erased.LeftOriginals)
+		tx.run(`insert into pg_temp.idocdb_originals_to_delete select id from idocdb.messages where log is not null and $1 in ('', mapping)`, mapping)
+		tx.query(countLeft, mapping).into(&erased.LeftRejects, &erased.LeftOriginals)
 	}
 	mark := withholdLogs
 	if isWhole {
@@ -67,85 +60,56 @@ const (
 
 // listDocuments puts a selection into pg_temp.idocdb_documents_to_delete, and returns its mappings, which cannot change
 // for the rest of the transaction. It includes documents whose rows are gone, or whose mapping is retired.
-func (db *DB) listDocuments(ctx context.Context, conn *pgx.Conn, selection Selection) ([]*metadata.Mapping, error) {
+func (db *DB) listDocuments(tx *transaction, selection Selection) []*metadata.Mapping {
 	sel := Query{Selection: selection, WithMissing: true}
-	mappings, err := db.lockSelection(ctx, conn, sel)
-	if err != nil {
-		return nil, err
-	}
-	unchecked, _, err := wholeScope(ctx, conn, sel, mappings)
-	if err != nil {
-		return nil, err
-	}
+	mappings := db.lockSelection(tx, sel)
+	unchecked, _ := wholeScope(tx, sel, mappings)
 	chosen := "select id from (" + unchecked.query() + ") s"
 	if sel.Type == "" && sel.Where == "" { // also those of retired mappings
 		chosen += " union select id from idocdb.documents where " + amongIDs("id", sel.IDs)
-		err = conn.QueryRow(ctx, `select array(select unnest($1::bigint[]) except select id from idocdb.documents where id = any($1))`,
-			sel.IDs).Scan(&unchecked.IDs)
-		if err != nil {
-			return nil, err
-		}
+		tx.query(`select array(select unnest($1::bigint[]) except select id from idocdb.documents where id = any($1))`, sel.IDs).into(&unchecked.IDs)
 	}
-	if err := unchecked.checkIDs(ctx, conn); err != nil {
-		return nil, err
-	}
-	if _, err := conn.PgConn().ExecParams(ctx, "insert into pg_temp.idocdb_documents_to_delete "+chosen, nil, nil, nil, nil).Close(); err != nil {
-		return nil, fmt.Errorf("selecting documents: %w", err)
-	}
-	return mappings, checkRenamed(ctx, conn)
+	unchecked.checkIDs(tx)
+	runSelection(tx, "insert into pg_temp.idocdb_documents_to_delete "+chosen)
+	checkRenamed(tx)
+	return mappings
 }
 
 // lockSelection keeps the selection's mappings from changing for the rest of the transaction.
-func (db *DB) lockSelection(ctx context.Context, conn *pgx.Conn, sel Query) ([]*metadata.Mapping, error) {
+func (db *DB) lockSelection(tx *transaction, sel Query) []*metadata.Mapping {
 	for {
-		catalog, err := db.readCatalog(ctx, conn)
-		if err != nil {
-			return nil, err
+		catalog, mappings := db.narrowMappings(tx, sel)
+		queueSharedLocks(&tx.batch, names(mappings)...)
+		catalog.queueCheck(&tx.batch)
+		if tx.exec(searchPath(mappings)); !errors.Is(tx.err, ErrStale) {
+			return mappings
 		}
-		mappings, err := sel.narrowMappings(ctx, conn, catalog)
-		if err != nil {
-			return nil, err
-		}
-		var batch pgx.Batch
-		queueSharedLocks(&batch, names(mappings)...)
-		catalog.queueCheck(&batch)
-		if err := conn.SendBatch(ctx, &batch).Close(); err == nil {
-			return mappings, exec(ctx, conn, searchPath(mappings))
-		} else if !errors.Is(err, ErrStale) {
-			return nil, err
-		}
+		tx.err = nil // it is ours, so the server's transaction goes on
 	}
 }
 
 // checkRenamed fails if listed documents have rows in a schema that was renamed, and so is no longer their mapping's.
 // Such a schema is recognized by its table document, which still takes its ids from the catalog's sequence.
-func checkRenamed(ctx context.Context, conn *pgx.Conn) error {
-	rows, _ := conn.Query(ctx, `
-		select n.nspname::text from pg_depend d
+func checkRenamed(tx *transaction) {
+	var schemas []string
+	tx.query(`
+		select array_agg(n.nspname::text order by n.nspname::text) from pg_depend d
 		join pg_attrdef a on d.classid = 'pg_attrdef'::regclass and a.oid = d.objid
 		join pg_class c on c.oid = a.adrelid
 		join pg_namespace n on n.oid = c.relnamespace
 		where d.refclassid = 'pg_class'::regclass and d.refobjid = 'idocdb.document_ids'::regclass and c.relname = 'document'
-			and c.relpersistence <> 't' order by 1`)
-	schemas, err := pgx.CollectRows(rows, pgx.RowTo[string])
-	if err != nil {
-		return err
-	}
+			and c.relpersistence <> 't'`).into(&schemas)
 	for _, schema := range schemas {
 		var id int64
 		var mapping string
-		err := conn.QueryRow(ctx, `
+		tx.query(`
 			select id, mapping from pg_temp.idocdb_documents_to_delete d, lateral (select mapping from idocdb.documents where id = d.id offset 0) listed
-			where mapping <> $1 and exists (select from `+identifier(schema, "document")+` where _doc = d.id offset 0) limit 1`,
-			schema).Scan(&id, &mapping)
-		if err == nil {
-			return fmt.Errorf("nothing was removed: document %d has rows in the schema %s, but its mapping is %s; "+
-				"rename the schema back, or delete those rows in SQL first", id, schema, mapping)
-		} else if !errors.Is(err, pgx.ErrNoRows) {
-			return err
-		}
+			where mapping <> $1 and exists (select from `+identifier(schema, "document")+` where _doc = d.id offset 0) limit 1`, schema,
+		).each([]any{&id, &mapping}, func() {
+			tx.fail(fmt.Errorf("nothing was removed: document %d has rows in the schema %s, but its mapping is %s; "+
+				"rename the schema back, or delete those rows in SQL first", id, schema, mapping))
+		})
 	}
-	return nil
 }
 
 // listRelatedToDelete lists the rejects and the originals that contain the documents to delete. The same bytes are several
@@ -174,9 +138,9 @@ func (db *DB) DeleteRejects(ctx context.Context, f RejectFilter, confirm record.
 	if err != nil {
 		return record.Erased{}, err
 	}
-	choose := func(conn *pgx.Conn) ([]*metadata.Mapping, error) {
-		_, err := conn.Exec(ctx, `insert into pg_temp.idocdb_rejects_to_delete select id from idocdb.rejects where `+rejectCondition, arguments...)
-		return nil, err
+	choose := func(tx *transaction) []*metadata.Mapping {
+		tx.run(`insert into pg_temp.idocdb_rejects_to_delete select id from idocdb.rejects where `+rejectCondition, arguments...)
+		return nil
 	}
 	return db.erase(ctx, erasure{choose: choose, mark: withholdLogs}, confirm)
 }
@@ -184,72 +148,50 @@ func (db *DB) DeleteRejects(ctx context.Context, f RejectFilter, confirm record.
 // erasure says what to remove, by filling temporary tables.
 type erasure struct {
 	// choose lists what the user asked for, and returns the mappings whose tables may have rows to delete.
-	choose func(*pgx.Conn) ([]*metadata.Mapping, error)
+	choose func(*transaction) []*metadata.Mapping
 	// follow, if set, lists what follows from that. Unless it is a dry run, it may also change rows.
-	follow func(conn *pgx.Conn, erased *record.Erased, dryRun bool) error
+	follow func(tx *transaction, erased *record.Erased, dryRun bool)
 	// mark is statements that note in the listed messages what a later load may store again.
 	mark string
 }
 
 // erase removes what an erasure lists. It locks only those documents and messages, and only after confirm has accepted.
 func (db *DB) erase(ctx context.Context, e erasure, confirm record.Confirm) (erased record.Erased, _ error) {
-	err := db.givingWay(ctx, func(conn *pgx.Conn) error {
-		if _, err := conn.Exec(ctx, createLists); err != nil {
-			return err
-		}
-		mappings, err := e.choose(conn)
-		if err != nil {
-			return err
-		}
+	err := db.givingWay(ctx, steps(ctx, func(tx *transaction) {
+		tx.exec(createLists)
+		mappings := e.choose(tx)
 		if confirm != nil {
-			if erased, err = e.count(ctx, conn, true); err != nil || !confirm(erased) {
-				return err
+			if erased = e.count(tx, true); !tx.send() || !confirm(erased) {
+				return
 			}
 		}
-		if erased, err = e.count(ctx, conn, false); err != nil {
-			return err
-		}
-		if err := deleteListedRows(ctx, conn, mappings); err != nil {
-			return err
-		}
-		return exec(ctx, conn, deleteListed, e.mark, deleteEmptyMessages, "set local enable_seqscan = on", mergeTotals, "commit")
-	}, nil)
+		erased = e.count(tx, false)
+		deleteListedRows(tx, mappings)
+		tx.exec(deleteListed, e.mark, deleteEmptyMessages, "set local enable_seqscan = on", mergeTotals, "commit")
+	}), nil)
 	return erased, withDetail(err)
 }
 
 // count lists all that follows from what was chosen, counts it, and locks it. A dry run locks nothing, and leaves the lists as they were.
-func (e erasure) count(ctx context.Context, conn *pgx.Conn, dryRun bool) (n record.Erased, _ error) {
+func (e erasure) count(tx *transaction, dryRun bool) (n record.Erased) {
 	first, last := lockDocuments, lockMessages
 	if dryRun {
 		first, last = "savepoint chosen", "rollback to chosen; release chosen"
 	}
-	if err := exec(ctx, conn, byIndex, first); err != nil {
-		return n, err
+	if tx.exec(byIndex, first); e.follow != nil && tx.send() {
+		e.follow(tx, &n, dryRun)
 	}
-	if e.follow != nil {
-		if err := e.follow(conn, &n, dryRun); err != nil {
-			return n, err
-		}
-	}
-	if err := exec(ctx, conn, listOriginalsToDelete); err != nil {
-		return n, err
-	}
-	if err := conn.QueryRow(ctx, countToDelete).Scan(&n.Documents, &n.Rejects, &n.Originals, &n.OutboxEntries, &n.Neighbours, &n.NeighbourIDs); err != nil {
-		return n, err
-	}
-	return n, exec(ctx, conn, last)
+	tx.exec(listOriginalsToDelete)
+	tx.query(countToDelete).into(&n.Documents, &n.Rejects, &n.Originals, &n.OutboxEntries, &n.Neighbours, &n.NeighbourIDs)
+	tx.exec(last)
+	return n
 }
 
 // deleteListedRows deletes the rows of the listed documents, and tells the change feed.
 // Children go first, in case of a user's foreign keys.
-func deleteListedRows(ctx context.Context, conn *pgx.Conn, mappings []*metadata.Mapping) error {
-	s, err := newScope(ctx, conn, Query{}, mappings)
-	if err != nil {
-		return err
-	}
-	slices.Reverse(s.tables)
+func deleteListedRows(tx *transaction, mappings []*metadata.Mapping) {
 	var script []string
-	for _, t := range s.tables {
+	for _, t := range slices.Backward(newScope(tx, Query{}, mappings).tables) {
 		statement := "delete from " + t.name() + " where _doc" + isListedDocument
 		if t.table.Parent == nil {
 			statement = "with deleted as (" + statement + " returning _doc, " + literal(t.mapping.Name) + "::text) " + addToFeed("deleted", record.ChangeDeleted)
@@ -257,7 +199,7 @@ func deleteListedRows(ctx context.Context, conn *pgx.Conn, mappings []*metadata.
 		script = append(script, statement)
 	}
 	retired := "(select id, mapping from idocdb.documents where id" + isListedDocument + " and mapping not in (select nspname from pg_namespace))"
-	return exec(ctx, conn, append(script, addToFeed(retired, record.ChangeDeleted))...)
+	tx.exec(append(script, addToFeed(retired, record.ChangeDeleted))...)
 }
 
 // The prefix keeps these tables from hiding a table that a user's condition names.

@@ -15,17 +15,14 @@ import (
 
 // Prune removes originals and history that are older than a time.
 func (db *DB) Prune(ctx context.Context, before time.Time, confirm record.Confirm) (record.Erased, error) {
-	choose := func(conn *pgx.Conn) ([]*metadata.Mapping, error) {
+	choose := func(tx *transaction) []*metadata.Mapping {
 		// Only a plain index scan marks the entries of pruned rows, so that the next prune skips them.
-		if _, err := conn.Exec(ctx, byIndex+"; set local enable_bitmapscan = off"); err != nil {
-			return nil, err
-		}
-		_, err := conn.Exec(ctx, `
-			insert into pg_temp.idocdb_originals_to_delete select id from idocdb.messages where received_at < $1 and not pruned and style is not null`, before)
-		return nil, err
+		tx.exec(byIndex, "set local enable_bitmapscan = off")
+		tx.run(`insert into pg_temp.idocdb_originals_to_delete select id from idocdb.messages where received_at < $1 and not pruned and style is not null`, before)
+		return nil
 	}
-	follow := func(conn *pgx.Conn, erased *record.Erased, dryRun bool) error {
-		return pruneHistory(ctx, conn, before, erased, dryRun)
+	follow := func(tx *transaction, erased *record.Erased, dryRun bool) {
+		tx.query(pruneHistory(dryRun), before).into(&erased.Bodies, &erased.IntakeRows, &erased.Changes)
 	}
 	return db.erase(ctx, erasure{choose, follow, markPruned}, confirm)
 }
@@ -36,7 +33,8 @@ const markPruned = `
 	where document = any(array(select document from idocdb.copies where message` + isListedOriginal + `)) and message` + isListedOriginal + `;
 	update idocdb.messages set pruned = true where id` + isListedOriginal
 
-func pruneHistory(ctx context.Context, conn *pgx.Conn, before time.Time, erased *record.Erased, dryRun bool) error {
+// pruneHistory returns the statement that takes a time, and counts the bodies, the rows of intake and the changes that are older.
+func pruneHistory(dryRun bool) string {
 	const (
 		oldBodies = ` where state = 'sent' and body is not null and updated_at < $1 and not ` + upgradeNeedsBody
 		oldIntake = `idocdb.intake where at < $1`
@@ -46,45 +44,36 @@ func pruneHistory(ctx context.Context, conn *pgx.Conn, before time.Time, erased 
 			(select seq from ` + keptChanges + ` and at >= $1 order by seq limit 1), (select max(seq) + 1 from idocdb.changes))`
 	)
 	if dryRun {
-		return conn.QueryRow(ctx, `
-			select (select count(*) from idocdb.outbox`+oldBodies+`), (select count(*) from `+oldIntake+`), (select count(*) from `+oldChanges+`)`,
-			before).Scan(&erased.Bodies, &erased.IntakeRows, &erased.Changes)
+		return `select (select count(*) from idocdb.outbox` + oldBodies + `), (select count(*) from ` + oldIntake + `), (select count(*) from ` + oldChanges + `)`
 	}
-	return conn.QueryRow(ctx, `
-		with bodies as (update idocdb.outbox set body = null`+oldBodies+` returning 1),
-		intake as (delete from `+oldIntake+` returning 1),
-		changes as (delete from `+oldChanges+` returning seq),
+	return `
+		with bodies as (update idocdb.outbox set body = null` + oldBodies + ` returning 1),
+		intake as (delete from ` + oldIntake + ` returning 1),
+		changes as (delete from ` + oldChanges + ` returning seq),
 		position as (update idocdb.changes_pruned set through = (select max(seq) from changes) where through < (select max(seq) from changes))
-		select (select count(*) from bodies), (select count(*) from intake), (select count(*) from changes)`,
-		before).Scan(&erased.Bodies, &erased.IntakeRows, &erased.Changes)
+		select (select count(*) from bodies), (select count(*) from intake), (select count(*) from changes)`
 }
 
 // PruneDocuments removes every copy of text that is no longer in the columns of the selected documents.
 func (db *DB) PruneDocuments(ctx context.Context, sel Selection, before time.Time, confirm record.Confirm, invalid []string) (record.Erased, error) {
 	var mappings []*metadata.Mapping
-	choose := func(conn *pgx.Conn) (_ []*metadata.Mapping, err error) {
-		if mappings, err = db.listDocuments(ctx, conn, sel); err == nil {
-			err = checkFields(mappings, invalid)
+	choose := func(tx *transaction) []*metadata.Mapping {
+		mappings = db.listDocuments(tx, sel)
+		for _, path := range invalid {
+			if !slices.ContainsFunc(mappings, func(m *metadata.Mapping) bool { field := m.Find(path); return field != nil && field.Column != nil }) {
+				tx.fail(fmt.Errorf("nothing was pruned: the selected types have no column for %q; give the whole path of a field, as idocdb.fields has it", path))
+			}
 		}
-		if err == nil && !before.IsZero() {
-			_, err = conn.Exec(ctx, `
+		if !before.IsZero() {
+			tx.run(`
 				delete from pg_temp.idocdb_documents_to_delete c where not exists (select from idocdb.documents where id = c.id and received_at < $1 offset 0)`, before)
 		}
-		return nil, err
+		return nil
 	}
-	follow := func(conn *pgx.Conn, erased *record.Erased, dryRun bool) error {
-		return pruneListed(ctx, conn, mappings, invalid, erased, dryRun)
+	follow := func(tx *transaction, erased *record.Erased, dryRun bool) {
+		pruneListed(tx, mappings, invalid, erased, dryRun)
 	}
 	return db.erase(ctx, erasure{choose, follow, markPruned}, confirm)
-}
-
-func checkFields(mappings []*metadata.Mapping, paths []string) error {
-	for _, path := range paths {
-		if !slices.ContainsFunc(mappings, func(m *metadata.Mapping) bool { field := m.Find(path); return field != nil && field.Column != nil }) {
-			return fmt.Errorf("nothing was pruned: the selected types have no column for %q; give the whole path of a field, as idocdb.fields has it", path)
-		}
-	}
-	return nil
 }
 
 // countPruning keeps a dispatch that has read the documents already from copying them to the outbox. It waits for one that is doing so.
@@ -95,36 +84,26 @@ func countPruning(m *metadata.Mapping) string {
 }
 
 // pruneListed prunes the listed documents in place, and leaves only their originals in the lists of what to delete.
-func pruneListed(ctx context.Context, conn *pgx.Conn, mappings []*metadata.Mapping, invalid []string, erased *record.Erased, dryRun bool) error {
-	const hasBody = " where body is not null and document"
-	script := []string{listRelatedToDelete}
+func pruneListed(tx *transaction, mappings []*metadata.Mapping, invalid []string, erased *record.Erased, dryRun bool) {
+	const hasBody = " where body is not null and document" + isListedDocument
+	if tx.exec(listRelatedToDelete); !dryRun {
+		tx.exec(each(mappings, countPruning)...)
+	}
+	tx.query(`select (select count(*) from idocdb.outbox`+hasBody+`), array(select id from pg_temp.idocdb_rejects_to_delete order by id limit 1000)`).
+		into(&erased.Bodies, &erased.KeptRejects)
 	if !dryRun {
-		script = append(script, each(mappings, countPruning)...)
-	}
-	if err := exec(ctx, conn, script...); err != nil {
-		return err
-	}
-	err := conn.QueryRow(ctx, `
-		select (select count(*) from idocdb.outbox`+hasBody+isListedDocument+`), array(select id from pg_temp.idocdb_rejects_to_delete order by id limit 1000)`,
-	).Scan(&erased.Bodies, &erased.KeptRejects)
-	if err == nil && !dryRun {
-		_, err = conn.Exec(ctx, "update idocdb.outbox set body = null"+hasBody+isListedDocument+
-			"; update idocdb.replaced set pruned = true where document"+isListedDocument)
-	}
-	if err != nil {
-		return err
+		tx.exec("update idocdb.outbox set body = null"+hasBody, "update idocdb.replaced set pruned = true where document"+isListedDocument)
 	}
 	var kept codec.NoteCounter
 	for _, m := range mappings {
-		residues, err := pruneRows(ctx, conn, m, invalid, &kept, dryRun)
-		if err != nil {
-			return err
+		if tx.send() {
+			residues, err := pruneRows(tx.ctx, tx.conn, m, invalid, &kept, dryRun)
+			erased.Residues, tx.err = erased.Residues+residues, err
 		}
-		erased.Residues += residues
 	}
 	erased.KeptInvalid = append(erased.KeptInvalid, kept.Sorted()...)
 	// The documents and rejects themselves stay, and a message that was rejected whole is its original.
-	return exec(ctx, conn, `
+	tx.exec(`
 		truncate pg_temp.idocdb_documents_to_delete, pg_temp.idocdb_rejects_to_delete;
 		delete from pg_temp.idocdb_originals_to_delete o where (select style is null from idocdb.messages where id = o.id)`)
 }

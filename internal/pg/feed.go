@@ -15,16 +15,6 @@ import (
 
 // Every writer puts its changes into idocdb.pending_changes. A trigger numbers them when the transaction commits.
 
-// queueChanges takes those of one load, in the order of arrival.
-func queueChanges(batch *pgx.Batch, changes []record.Change) {
-	if len(changes) > 0 {
-		batch.Queue(`insert into idocdb.pending_changes values ($1, $2, $3)`,
-			each(changes, func(c record.Change) int64 { return c.Document }),
-			each(changes, func(c record.Change) string { return c.Mapping }),
-			each(changes, func(c record.Change) string { return string(c.Kind) }))
-	}
-}
-
 // addToFeed returns the statement for a relation of ids and mappings. No array grows with the number of documents.
 func addToFeed(relation string, kind record.ChangeKind) string {
 	return fmt.Sprintf(`insert into idocdb.pending_changes

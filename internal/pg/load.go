@@ -4,8 +4,6 @@ import (
 	"context"
 	"slices"
 
-	"github.com/jackc/pgx/v5"
-
 	"example.com/idocdb/record"
 )
 
@@ -48,15 +46,15 @@ func (db *DB) Load(ctx context.Context, b Batch) (Loaded, error) {
 	loaded := Loaded{Outcomes: make([]Outcome, len(b.Arrivals))}
 	// Locks are taken in sorted order, but users' indexes and transactions can still deadlock with a load.
 	try := func(from, to int) error {
-		return db.retry(ctx, func(conn *pgx.Conn) error {
-			l := load{Batch: b, conn: conn, outcomes: loaded.Outcomes[from:to], messages: map[record.Digest]messageRow{}}
+		return db.retry(ctx, steps(ctx, func(tx *transaction) {
+			l := load{Batch: b, transaction: tx, outcomes: loaded.Outcomes[from:to], messages: map[record.Digest]messageRow{}}
 			l.Arrivals = b.Arrivals[from:to]
-			err := inOrder(ctx, l.begin, l.addMessages, l.find, l.commit)
-			if err == nil {
+			l.begin()
+			l.addMessages()
+			if l.find(); l.send() && l.commit() {
 				b.Chunks, loaded.Superseded = nil, append(loaded.Superseded, l.superseded...)
 			}
-			return err
-		})
+		}))
 	}
 	err := bisect(0, len(b.Arrivals), try, func(at int, refusal error) error {
 		rejected := *b.Arrivals[at]
@@ -71,7 +69,7 @@ func (db *DB) Load(ctx context.Context, b Batch) (Loaded, error) {
 // load is one transaction of Load.
 type load struct {
 	Batch
-	conn       *pgx.Conn
+	*transaction
 	outcomes   []Outcome
 	messages   map[record.Digest]messageRow // by fingerprint
 	superseded []record.Digest
@@ -82,42 +80,41 @@ type load struct {
 	reservedFor map[*storedDocument]*entry          // of the documents that the reservation has inserted
 }
 
-func (l *load) commit(ctx context.Context) error {
+// commit writes what the load has decided, and reports whether it is committed.
+func (l *load) commit() bool {
 	if l.Reserved != nil {
 		l.Reserved()
 	}
-	var batch pgx.Batch
 	w := l.judge()
-	l.queueWrites(&batch, w)
-	l.queueFindEqual(&batch)
-	l.queueOriginals(&batch)
-	l.queueRejects(&batch)
-	l.queueIntake(&batch)
-	if err := l.conn.SendBatch(ctx, &batch).Close(); err != nil {
-		return err
+	l.queueWrites(w)
+	l.queueFindEqual()
+	l.queueOriginals()
+	l.queueRejects(&l.batch)
+	l.queueIntake()
+	if !l.send() {
+		return false
 	}
 	var rows copier
 	for _, d := range w.stored {
 		rows.add(d.id, &w.rowsFrom[d].Document)
 	}
-	return explainRowSecurity(rows.send(ctx, l.conn.PgConn(), inSchema, "commit"))
+	l.fail(explainRowSecurity(rows.send(l.ctx, l.conn.PgConn(), inSchema, "commit")))
+	return l.err == nil
 }
 
-func (l *load) begin(ctx context.Context) error {
+func (l *load) begin() {
 	matched := filter(l.Arrivals, func(a *record.Arrival) bool { return a.Mapping != nil })
-	var batch pgx.Batch
-	batch.Queue(beginWriting)
-	batch.Queue(textSettings)
-	batch.Queue(byIndex)
-	batch.Queue(skipTriggers)
-	queueSharedLocks(&batch, each(matched, mappingName)...)
-	l.Catalog.queueCheck(&batch)
-	l.queueFindMessages(&batch)
-	return l.conn.SendBatch(ctx, &batch).Close()
+	l.queue(beginWriting)
+	l.queue(textSettings)
+	l.queue(byIndex)
+	l.queue(skipTriggers)
+	queueSharedLocks(&l.batch, each(matched, mappingName)...)
+	l.Catalog.queueCheck(&l.batch)
+	l.findMessages()
 }
 
 // queueIntake counts what is arriving now. A replay is no arrival.
-func (l *load) queueIntake(batch *pgx.Batch) {
+func (l *load) queueIntake() {
 	counts := map[string]map[record.Status]int{}
 	for i, a := range l.Arrivals {
 		if !a.Message.ReceivedAt.IsZero() {
@@ -131,7 +128,7 @@ func (l *load) queueIntake(batch *pgx.Batch) {
 	}
 	for name, n := range counts {
 		// An hour gets another row only while its others are locked, so that no load waits and the table stays small.
-		batch.Queue(`
+		l.queue(`
 			with updated as (
 				update idocdb.intake set (stored, duplicates, rejected) = (stored + $2, duplicates + $3, rejected + $4)
 				where ctid = (select ctid from idocdb.intake

@@ -1,11 +1,9 @@
 package pg
 
 import (
-	"context"
 	"slices"
 	"strings"
 
-	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgtype"
 
 	"example.com/idocdb/internal/idoc"
@@ -23,27 +21,23 @@ type namesake struct {
 }
 
 // findUnderOtherMappings sets the entries' underOther.
-func (l *load) findUnderOtherMappings(ctx context.Context) error {
-	var batch pgx.Batch
+func (l *load) findUnderOtherMappings() {
 	var found []namesake
 	ids := map[*metadata.Mapping][]int64{}
 	for _, m := range l.Catalog.Mappings {
 		if entries := l.candidatesFor(m); len(entries) > 0 {
-			l.queueFindUnder(&batch, m, entries, func(n namesake) { found, ids[m] = append(found, n), append(ids[m], n.id) })
+			l.queueFindUnder(m, entries, func(n namesake) { found, ids[m] = append(found, n), append(ids[m], n.id) })
 		}
 	}
-	if err := l.conn.SendBatch(ctx, &batch).Close(); err != nil { // pgx sends nothing for an empty one
-		return err
-	}
-	if err := l.read(ctx, ids, false); err != nil {
-		return err
+	l.send()
+	if l.read(ids, false); !l.send() {
+		return
 	}
 	for _, n := range found {
 		if d := l.documents[n.id]; d.isEqualTo(n.entry.Arrival) || n.mayMatch && n.entry.underOther == nil {
 			n.entry.underOther = d
 		}
 	}
-	return nil
 }
 
 // candidatesFor returns the entries of other mappings that have one of m's types, and its key.
@@ -56,7 +50,7 @@ func (l *load) candidatesFor(m *metadata.Mapping) []*entry {
 }
 
 // queueFindUnder looks for the identities that m would give the entries. It passes over those that their own mapping has a document for.
-func (l *load) queueFindUnder(batch *pgx.Batch, m *metadata.Mapping, entries []*entry, visit func(namesake)) {
+func (l *load) queueFindUnder(m *metadata.Mapping, entries []*entry, visit func(namesake)) {
 	own := each(entries, func(e *entry) pgtype.UUID { return uuid(e.Identity()) })
 	identities := each(entries, func(e *entry) pgtype.UUID {
 		under := *e.Arrival
@@ -67,14 +61,14 @@ func (l *load) queueFindUnder(batch *pgx.Batch, m *metadata.Mapping, entries []*
 	var i int
 	var id int64
 	var values []string
-	batch.Queue(`
+	l.queue(`
 		select a.n - 1, d.id, array[`+strings.Join(columns, ", ")+`]::text[]
 		from unnest($1::uuid[], $2::uuid[]) with ordinality a (identity, own, n)
 		join idocdb.documents d using (identity) join `+inSchema(m, m.Tables[0])+` r on r._doc = d.id
 		where not exists (select from idocdb.documents where identity = a.own) order by d.identity, d.id for key share of d`, identities, own,
-	).Query(eachRow([]any{&i, &id, &values}, func() {
+	).each([]any{&i, &id, &values}, func() {
 		visit(namesake{entries[i], id, mayNowMatch(entries[i].Mapping, m, fields, values)})
-	}))
+	})
 }
 
 // conditionColumns returns the control fields that some mapping's `when` names and that m stores as text, and the SQL for each.

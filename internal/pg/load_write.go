@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgtype"
 
 	"example.com/idocdb/metadata"
@@ -98,13 +97,13 @@ func (w *writes) addCopy(d *storedDocument, v version) {
 	d.copies, w.copies = append(d.copies, v.place), append(w.copies, documentVersion{d.id, v})
 }
 
-func (l *load) queueWrites(batch *pgx.Batch, w *writes) {
+func (l *load) queueWrites(w *writes) {
 	document := func(v documentVersion) int64 { return v.document }
 	message := func(v documentVersion) int64 { return v.message }
 	if len(w.restored) > 0 { // such a document starts anew, but an erasure must still find its old messages
 		ids := each(w.restored, document)
-		batch.Queue(`delete from idocdb.replaced where document = any($1)`, ids)
-		batch.Queue(`
+		l.queue(`delete from idocdb.replaced where document = any($1)`, ids)
+		l.queue(`
 			with old as (delete from idocdb.copies where document = any($1) and position >= 0 returning document, message)
 			insert into idocdb.copies select *, -1 from (
 				table old union select * from unnest($1::bigint[], $2::bigint[]) except select * from unnest($1::bigint[], $3::bigint[])) places
@@ -112,11 +111,11 @@ func (l *load) queueWrites(batch *pgx.Batch, w *writes) {
 			ids, each(w.restored, message), each(w.restored, func(v documentVersion) int64 { return l.documents[v.document].message }))
 	}
 	if len(w.copies) > 0 {
-		batch.Queue(`insert into idocdb.copies select * from unnest($1::bigint[], $2::bigint[], $3::int[]) order by 1, 2, 3 on conflict do nothing`,
+		l.queue(`insert into idocdb.copies select * from unnest($1::bigint[], $2::bigint[], $3::int[]) order by 1, 2, 3 on conflict do nothing`,
 			each(w.copies, document), each(w.copies, message), each(w.copies, func(v documentVersion) int32 { return int32(v.position) }))
 	}
 	if len(w.replaced) > 0 {
-		batch.Queue(`
+		l.queue(`
 			insert into idocdb.replaced select distinct on (1, 2) * from unnest($1::bigint[], $2::uuid[], $3::uuid[], $4::bigint[], $5::boolean[])
 			on conflict (document, content) do update set (digest, message, pruned) = (excluded.digest, excluded.message, excluded.pruned)`,
 			each(w.replaced, document), each(w.replaced, func(v documentVersion) pgtype.UUID { return uuid(v.content) }),
@@ -124,15 +123,20 @@ func (l *load) queueWrites(batch *pgx.Batch, w *writes) {
 			each(w.replaced, func(v documentVersion) bool { return v.pruned }))
 	}
 	if len(w.twins) > 0 { // an earlier load took them for duplicates
-		batch.Queue(`delete from idocdb.copies where message = any($1) and (message, position) in (select * from unnest($1::bigint[], $2::int[]))`,
+		l.queue(`delete from idocdb.copies where message = any($1) and (message, position) in (select * from unnest($1::bigint[], $2::int[]))`,
 			each(w.twins, func(e *entry) int64 { return e.arrived.message }), each(w.twins, func(e *entry) int32 { return int32(e.Position) }))
 	}
-	l.queueDocuments(batch, w)
-	queueChanges(batch, w.feed)
+	l.queueDocuments(w)
+	if len(w.feed) > 0 {
+		l.queue(`insert into idocdb.pending_changes values ($1, $2, $3)`,
+			each(w.feed, func(c record.Change) int64 { return c.Document }),
+			each(w.feed, func(c record.Change) string { return c.Mapping }),
+			each(w.feed, func(c record.Change) string { return string(c.Kind) }))
+	}
 }
 
 // queueDocuments writes the catalog's rows that the reservation has not written, and makes room for the new versions.
-func (l *load) queueDocuments(batch *pgx.Batch, w *writes) {
+func (l *load) queueDocuments(w *writes) {
 	var rows []documentRow
 	emptied := map[*metadata.Mapping][]int64{}
 	for _, d := range w.stored {
@@ -144,17 +148,19 @@ func (l *load) queueDocuments(batch *pgx.Batch, w *writes) {
 	if len(rows) == 0 {
 		return
 	}
-	batch.Queue(`
+	l.queue(`
 		insert into idocdb.documents (id, `+documentColumns+`) select * from `+documentArrays+`
 		on conflict (id) do update set (received_at, `+documentColumns+`) = (now(), excluded.`+strings.ReplaceAll(documentColumns, ", ", ", excluded.")+`)`,
 		documentArguments(rows)...)
 	for m, ids := range emptied {
-		queueDeleteRows(batch, m, ids)
+		for _, t := range slices.Backward(m.Tables) { // children go first, in case of a user's foreign keys
+			l.queue("delete from "+inSchema(m, t)+" where _doc = any($1)", ids)
+		}
 	}
 }
 
 // queueFindEqual marks the documents without a key that are stored only because their context is new.
-func (l *load) queueFindEqual(batch *pgx.Batch) {
+func (l *load) queueFindEqual() {
 	outcomes := map[int64]*Outcome{}
 	for i, e := range l.entries {
 		if outcome := &l.outcomes[i]; outcome.Status == record.Stored && e.Key == nil {
@@ -165,12 +171,12 @@ func (l *load) queueFindEqual(batch *pgx.Batch) {
 		return
 	}
 	var id int64
-	batch.Queue(`
+	l.queue(`
 		select id from idocdb.documents d where id = any($1) and twin = 0 and exists (
 			select from idocdb.documents
 			where key is null and (content, occurrence, mapping) = (d.content, d.occurrence, d.mapping) and id < d.id offset 0)`,
 		slices.Collect(maps.Keys(outcomes)),
-	).Query(eachRow([]any{&id}, func() { outcomes[id].InOtherMessage = true }))
+	).each([]any{&id}, func() { outcomes[id].InOtherMessage = true })
 }
 
 // documentRow is a row of idocdb.documents.

@@ -5,12 +5,9 @@ import (
 	"cmp"
 	"context"
 	"crypto/sha256"
-	"errors"
 	"io"
 	"slices"
 	"strings"
-
-	"github.com/jackc/pgx/v5"
 
 	"example.com/idocdb/internal/codec"
 	"example.com/idocdb/metadata"
@@ -46,39 +43,30 @@ func (db *DB) JoinLog(ctx context.Context, catalog *Catalog, m *codec.Message) (
 	if err != nil {
 		return joined, err
 	}
-	err = db.retry(ctx, func(conn *pgx.Conn) (err error) {
-		j := logJoiner{conn, catalog, m, marks}
-		if joined, err = j.join(ctx); err == nil {
-			err = exec(ctx, conn, "commit")
-		}
-		return err
-	})
+	err = db.retry(ctx, steps(ctx, func(tx *transaction) {
+		joined = logJoiner{tx, catalog, m, marks}.join()
+		tx.exec("commit")
+	}))
 	return joined, err
 }
 
 // logJoiner is one transaction of JoinLog.
 type logJoiner struct {
-	conn    *pgx.Conn
+	*transaction
 	catalog *Catalog
 	*codec.Message
 	marks *marks
 }
 
-func (j logJoiner) join(ctx context.Context) (Joined, error) {
-	logs, err := j.lockCandidates(ctx)
-	if err != nil {
-		return Joined{}, err
-	}
-	versions, err := j.versionsAmong(ctx, logs)
-	if err != nil {
-		return Joined{}, err
-	}
+func (j logJoiner) join() Joined {
+	logs := j.lockCandidates()
+	versions := j.versionsAmong(logs)
 	if len(versions) == 0 {
-		isNamesake := func(log storedLog) bool { return log.name == storable(j.Name) && log.Start == j.Log.Start }
-		return Joined{HasNamesake: slices.ContainsFunc(logs, isNamesake)}, j.conn.QueryRow(ctx, `
+		j.query(`
 			insert into idocdb.messages (`+messageColumns+`, received_at, marks)
 			select `+messageColumns+`, coalesce(received_at, now()), $13 from `+messageArrays+` returning id`,
-			append(messageArguments(j.Message.Message), j.marks.sums)...).Scan(&j.ID)
+			append(messageArguments(j.Message.Message), j.marks.sums)...).into(&j.ID)
+		return Joined{HasNamesake: slices.ContainsFunc(logs, func(log storedLog) bool { return log.name == storable(j.Name) && log.Start == j.Log.Start })}
 	}
 	longest := versions[len(versions)-1]
 	// Another pattern would move the positions. Another encoding reads the same records anew, if the user names it.
@@ -90,36 +78,36 @@ func (j logJoiner) join(ctx context.Context) (Joined, error) {
 		log = j.Log
 	}
 	if log.Mapping != j.Log.Mapping || log.Pattern != j.Log.Pattern || encoding != j.Style.Encoding {
-		return Joined{Recut: &log, Encoding: cmp.Or(encoding, "UTF-8")}, nil
+		return Joined{Recut: &log, Encoding: cmp.Or(encoding, "UTF-8")}
 	}
 	j.ID = longest.id
 	others := filter(versions, func(other storedLog) bool {
 		return other.id != longest.id && other.Mapping == longest.Mapping && other.Pattern == longest.Pattern
 	})
-	return Joined{}, j.extend(ctx, longest, each(others, func(log storedLog) int64 { return log.id }))
+	j.queueExtend(longest, each(others, func(log storedLog) int64 { return log.id }))
+	return Joined{}
 }
 
 // lockCandidates returns the logs that have the same first line, the shortest first. Until the transaction ends, no other is added.
-func (j logJoiner) lockCandidates(ctx context.Context) (logs []storedLog, _ error) {
+func (j logJoiner) lockCandidates() (logs []storedLog) {
 	starts := j.LogStarts()
 	tail, offset := j.marks.tail()
-	var batch pgx.Batch
-	batch.Queue(beginWriting)
-	batch.Queue(byIndex)
-	batch.Queue(`set local synchronous_commit = off`) // the commit of its records flushes this one
-	batch.Queue(noTimeouts)                           // a large log is compared within it
-	batch.Queue(`select pg_advisory_xact_lock(hashtext('idocdb log'), uuid_hash($1))`, uuid(j.Log.Start))
+	j.queue(beginWriting)
+	j.queue(byIndex)
+	j.queue(`set local synchronous_commit = off`) // the commit of its records flushes this one
+	j.queue(noTimeouts)                           // a large log is compared within it
+	j.queue(`select pg_advisory_xact_lock(hashtext('idocdb log'), uuid_hash($1))`, uuid(j.Log.Start))
 	var log storedLog
 	var style []byte
 	var coder codec.Coder
 	columns := []any{&log.id, &log.size, fromUUID(&log.digest), &log.name, fromUUID(&log.Start), &log.Mapping, &log.Pattern, &style, &log.isKnown, &log.marks}
-	batch.Queue(`
+	j.queue(`
 		select id, size, digest, name, log, coalesce(mapping, ''), coalesce(pattern, ''), style,
 			id = any(known), case when size >= $3 then substring(marks from $4::int + 1 for $5::int) end
 		from (select array(select id from idocdb.messages where fingerprint = $2 union select message from idocdb.log_versions where fingerprint = $2) offset 0) k (known),
 			lateral (select * from idocdb.messages where log = any($1) or id = any(known)) m
 		order by size, id`, each(starts, uuid), uuid(j.Fingerprint), j.Size, offset, len(tail),
-	).Query(eachRow(columns, func() {
+	).each(columns, func() {
 		if parsed, err := coder.Style(style); err == nil { // export reports a damaged one
 			log.encoding = parsed.Encoding
 		}
@@ -129,20 +117,19 @@ func (j logJoiner) lockCandidates(ctx context.Context) (logs []storedLog, _ erro
 		if log.Mapping != "" || log.isKnown || log.Pattern == j.Log.Pattern {
 			logs = append(logs, log)
 		}
-	}))
-	err := j.conn.SendBatch(ctx, &batch).Close()
-	return logs, err
+	})
+	j.send()
+	return logs
 }
 
 // versionsAmong returns the logs that this one starts with, and then one that starts with it.
-func (j logJoiner) versionsAmong(ctx context.Context, logs []storedLog) (versions []storedLog, _ error) {
+func (j logJoiner) versionsAmong(logs []storedLog) (versions []storedLog) {
 	body, hash, read := j.Reader(), sha256.New(), int64(0)
 	for ; len(logs) > 0 && logs[0].size <= j.Size; logs = logs[1:] {
 		start := j.Digest
 		if log := logs[0]; log.size < j.Size {
-			if _, err := io.CopyN(hash, body, log.size-read); err != nil {
-				return nil, err
-			}
+			_, err := io.CopyN(hash, body, log.size-read)
+			j.fail(err)
 			start, read = record.Digest(hash.Sum(nil)), log.size
 		}
 		if start == logs[0].digest {
@@ -150,9 +137,9 @@ func (j logJoiner) versionsAmong(ctx context.Context, logs []storedLog) (version
 		}
 	}
 	if i := slices.IndexFunc(logs, func(log storedLog) bool { return log.isKnown }); i >= 0 {
-		return append(versions, logs[i]), nil
+		return append(versions, logs[i])
 	} else if len(versions) > 0 && versions[len(versions)-1].size == j.Size {
-		return versions, nil
+		return versions
 	}
 	// Each try reads an original, and all logs of a program may have the same first line.
 	const maxTries = 10
@@ -167,117 +154,109 @@ func (j logJoiner) versionsAmong(ctx context.Context, logs []storedLog) (version
 		return cmp.Or(cmp.Compare(j.marks.compare(b.marks), j.marks.compare(a.marks)), cmp.Compare(named(b), named(a)), cmp.Compare(b.id, a.id))
 	})
 	for _, log := range logs[:min(len(logs), maxTries)] {
-		found, err := j.startsOriginal(ctx, log.id)
-		if errors.Is(err, record.ErrNoOriginal) {
-			found, err = j.startsRecords(ctx, log)
-		}
-		if found || err != nil {
-			return append(versions, log), err
+		if j.starts(log) {
+			return append(versions, log)
 		}
 	}
-	return versions, nil
+	return versions
 }
 
-// startsOriginal reports whether a message starts with this log.
-func (j logJoiner) startsOriginal(ctx context.Context, message int64) (bool, error) {
+// starts reports whether a stored log starts with this one.
+func (j logJoiner) starts(log storedLog) bool {
 	var data, stored []byte
 	body, part := j.Reader(), make([]byte, min(j.Size, ChunkSize))
 	for chunk := int64(0); chunk*ChunkSize < j.Size; chunk++ {
-		err := j.conn.QueryRow(ctx, `select (select data from idocdb.originals where message = $1 and chunk = $2)`, message, chunk).Scan(&data)
-		if err != nil {
-			return false, err
-		}
+		j.query(`select (select data from idocdb.originals where message = $1 and chunk = $2)`, log.id, chunk).into(&data)
+		var err error
 		if stored, err = decompress(stored, data); err != nil { // it is missing, or damaged as export reports
-			return false, record.ErrNoOriginal
+			return j.send() && j.startsRecords(log)
 		}
 		part = part[:min(j.Size-chunk*ChunkSize, ChunkSize)]
-		if _, err := io.ReadFull(body, part); err != nil || !bytes.HasPrefix(stored, part) {
-			return false, err
+		_, err = io.ReadFull(body, part)
+		if j.fail(err); !j.send() || !bytes.HasPrefix(stored, part) {
+			return false
 		}
 	}
-	return true, nil
+	return true
 }
 
-// startsRecords is startsOriginal for a log without one. Its marks check the whole lines, and its records a last line that is cut off.
+// startsRecords is starts for a log without one. Its marks check the whole lines, and its records a last line that is cut off.
 // If that record was edited or deleted, nothing can tell, and the lines before it decide.
-func (j logJoiner) startsRecords(ctx context.Context, log storedLog) (bool, error) {
+func (j logJoiner) startsRecords(log storedLog) bool {
 	agreement := j.marks.compare(log.marks)
 	if agreement == agrees || log.marks == nil || log.Mapping == "" || log.Pattern != j.Log.Pattern || log.encoding != j.Style.Encoding {
-		return agreement != mayAgree, nil
+		return agreement != mayAgree
 	}
 	var last codec.RawDocument
 	for raw, err := range j.RawDocuments() {
-		if last = raw; err != nil {
-			return false, err
-		}
+		last = raw
+		j.fail(err)
 	}
 	m := j.catalog.Named(log.Mapping)
-	rows, _ := j.conn.Query(ctx, `
-		select d.position, d.digest, coalesce(`+recordColumn(m)+`, '') from idocdb.documents d join `+inSchema(m, m.Tables[0])+` t on _doc = d.id
-		where d.message = $1 and d.position in ($2, $2::int + 1) order by 1`, log.id, last.Position)
 	var known, text string
 	var position int
 	var digest record.Digest
-	err := eachRow([]any{&position, fromUUID(&digest), &text}, func() {
+	j.query(`
+		select d.position, d.digest, coalesce(`+recordColumn(m)+`, '') from idocdb.documents d join `+inSchema(m, m.Tables[0])+` t on _doc = d.id
+		where d.message = $1 and d.position in ($2, $2::int + 1) order by 1`, log.id, last.Position,
+	).each([]any{&position, fromUUID(&digest), &text}, func() {
 		if (position == last.Position || known != "") && digest == record.Checksum([]byte(text)) {
 			known += text
 		}
-	})(rows)
-	return strings.HasPrefix(known, last.Text) || strings.HasPrefix(last.Text, known) && agreement != mayAgree, err
+	})
+	return strings.HasPrefix(known, last.Text) || strings.HasPrefix(last.Text, known) && agreement != mayAgree
 }
 
 // recordColumn returns the column with the text of a log's records, in a table t.
 func recordColumn(m *metadata.Mapping) string { return identifier("t", m.Tables[0].Columns[0].Name) }
 
-// extend makes this log a version of the longest stored one. If it is longer still, the load that follows adds the rest of the original.
-func (j logJoiner) extend(ctx context.Context, longest storedLog, others []int64) error {
+// queueExtend makes this log a version of the longest stored one. If it is longer still, the load that follows adds the rest of the original.
+func (j logJoiner) queueExtend(longest storedLog, others []int64) {
 	const addVersions = `insert into idocdb.log_versions select fingerprint, $2 from idocdb.messages where id = any($1) on conflict do nothing`
 	if longest.isKnown && longest.Mapping != "" && len(others) == 0 && (longest.size > j.Size || longest.marks != nil && longest.encoding == j.Style.Encoding) {
-		return nil
+		return
 	}
-	var batch pgx.Batch
 	// This waits for their loads, so the next statements see all that those stored.
-	batch.Queue(`select from idocdb.messages where id = any($1) or id = $2 order by id for update`, others, longest.id)
+	j.queue(`select from idocdb.messages where id = any($1) or id = $2 order by id for update`, others, longest.id)
 	if longest.Mapping == "" {
-		batch.Queue(`update idocdb.messages set (mapping, pattern, deleted, withheld) = ($2, $3, null, false) where id = $1`, longest.id, j.Log.Mapping, j.Log.Pattern)
+		j.queue(`update idocdb.messages set (mapping, pattern, deleted, withheld) = ($2, $3, null, false) where id = $1`, longest.id, j.Log.Mapping, j.Log.Pattern)
 	}
 	if len(others) > 0 {
-		batch.Queue(addVersions, others, longest.id)
-		queueMergeLogs(&batch, others, longest.id)
+		j.queue(addVersions, others, longest.id)
+		j.queueMergeLogs(others, longest.id)
 	}
 	if longest.size > j.Size {
-		batch.Queue(`insert into idocdb.log_versions select $1, id from idocdb.messages where id = $2 on conflict do nothing`, uuid(j.Fingerprint), longest.id)
-		return j.conn.SendBatch(ctx, &batch).Close()
+		j.queue(`insert into idocdb.log_versions select $1, id from idocdb.messages where id = $2 on conflict do nothing`, uuid(j.Fingerprint), longest.id)
+		return
 	}
 	if longest.size < j.Size {
-		batch.Queue(addVersions, []int64{longest.id}, longest.id)
-		batch.Queue(`delete from idocdb.originals where message = $1 and chunk >= $2`, longest.id, longest.size/ChunkSize)
+		j.queue(addVersions, []int64{longest.id}, longest.id)
+		j.queue(`delete from idocdb.originals where message = $1 and chunk >= $2`, longest.id, longest.size/ChunkSize)
 	}
-	batch.Queue(`
+	j.queue(`
 		update idocdb.messages m set (`+messageColumns+`, received_at, marks) =
 			(select `+messageColumns+`, case when a.size > m.size then now() else m.received_at end, $13::bytea from `+messageArrays+`)
 		where id = $14`, append(messageArguments(j.Message.Message), j.marks.sums, longest.id)...)
-	return j.conn.SendBatch(ctx, &batch).Close()
 }
 
 // queueMergeLogs merges versions of a log that are messages of their own, as in an upgraded database. A record whose position
 // is taken is a shorter one that was stored in addition to the complete record. It stays, and so does its message.
-func queueMergeLogs(batch *pgx.Batch, shorter []int64, longest int64) {
-	batch.Queue(`
+func (j logJoiner) queueMergeLogs(shorter []int64, longest int64) {
+	j.queue(`
 		update idocdb.documents set message = $2 where id in (
 			select distinct on (position) id from idocdb.documents d
 			where message = any($1) and not exists (select from idocdb.documents where (message, position) = ($2, d.position))
 			order by position, size desc)`, shorter, longest)
-	batch.Queue(`
+	j.queue(`
 		delete from idocdb.copies c
 		where message = any($1) or message = $2 and (select message from idocdb.documents where id = c.document) = $2`, shorter, longest)
-	batch.Queue(`delete from idocdb.rejects where message = any($1)`, shorter) // the load that follows finds them again
-	batch.Queue(`update idocdb.log_versions set message = $2 where message = any($1)`, shorter, longest)
-	batch.Queue(`
+	j.queue(`delete from idocdb.rejects where message = any($1)`, shorter) // the load that follows finds them again
+	j.queue(`update idocdb.log_versions set message = $2 where message = any($1)`, shorter, longest)
+	j.queue(`
 		update idocdb.messages set (deleted, withheld) = (
 			select range_agg(deleted), bool_or(pruned or withheld) from idocdb.messages where id = any($1) or id = $2) where id = $2`, shorter, longest)
-	batch.Queue(`update idocdb.messages set (log, fingerprint, marks, deleted) = (null, null, null, null) where id = any($1)`, shorter)
-	batch.Queue(`
+	j.queue(`update idocdb.messages set (log, fingerprint, marks, deleted) = (null, null, null, null) where id = any($1)`, shorter)
+	j.queue(`
 		with emptied as (
 			delete from idocdb.messages m where id = any($1) and not exists (select from idocdb.documents where message = m.id) returning id)
 		delete from idocdb.originals where message in (table emptied)`, shorter)

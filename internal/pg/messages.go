@@ -46,9 +46,9 @@ func (l *load) unknownMessages() []*record.Message {
 	return unknown
 }
 
-// queueFindMessages looks up the messages that were loaded before, and those
+// findMessages looks up the messages that were loaded before, and those
 // that were once rejected whole: their fingerprint is their plain digest.
-func (l *load) queueFindMessages(batch *pgx.Batch) {
+func (l *load) findMessages() {
 	var wanted, logs []pgtype.UUID
 	readable := map[record.Digest]bool{}
 	for _, m := range l.unknownMessages() {
@@ -58,24 +58,27 @@ func (l *load) queueFindMessages(batch *pgx.Batch) {
 			logs = append(logs, uuid(m.Fingerprint))
 		}
 	}
+	if len(wanted) == 0 {
+		return
+	}
 	// The lock keeps a message from being deleted, and a log from growing, before this load commits.
-	batch.Queue(`select id, fingerprint from idocdb.messages where fingerprint = any($1) for key share`, wanted).Query(eachID(func(id int64, fingerprint record.Digest) {
+	l.queue(`select id, fingerprint from idocdb.messages where fingerprint = any($1) for key share`, wanted).eachID(func(id int64, fingerprint record.Digest) {
 		l.messages[fingerprint] = messageRow{id: id}
 		if readable[fingerprint] && !slices.Contains(l.superseded, fingerprint) {
 			l.superseded = append(l.superseded, fingerprint)
 		}
-	}))
-	if len(logs) == 0 {
-		return
+	})
+	if len(logs) > 0 {
+		l.queue(`
+			select m.id, v.fingerprint from idocdb.log_versions v join idocdb.messages m on m.id = v.message
+			where v.fingerprint = any($1) for key share of m`, logs,
+		).eachID(func(id int64, fingerprint record.Digest) {
+			if l.messages[fingerprint].id == 0 {
+				l.messages[fingerprint] = messageRow{id: id, outdated: true}
+			}
+		})
 	}
-	batch.Queue(`
-		select m.id, v.fingerprint from idocdb.log_versions v join idocdb.messages m on m.id = v.message
-		where v.fingerprint = any($1) for key share of m`, logs,
-	).Query(eachID(func(id int64, fingerprint record.Digest) {
-		if l.messages[fingerprint].id == 0 {
-			l.messages[fingerprint] = messageRow{id: id, outdated: true}
-		}
-	}))
+	l.send()
 }
 
 const (
@@ -104,33 +107,24 @@ func messageArguments(messages ...*record.Message) []any {
 }
 
 // addMessages numbers new messages in order of arrival, and inserts them in an order that cannot deadlock.
-func (l *load) addMessages(ctx context.Context) error {
-	unknown := l.unknownMessages()
-	if len(unknown) == 0 {
-		return nil
+func (l *load) addMessages() {
+	// Another load may add some meanwhile, and one of those may be deleted again before it is found.
+	for unknown := l.unknownMessages(); len(unknown) > 0 && l.send(); unknown = l.unknownMessages() {
+		l.query(`
+			with numbered as materialized (select nextval('idocdb.message_ids') as id, * from `+messageArrays+`)
+			insert into idocdb.messages (id, `+messageColumns+`, received_at)
+			select id, `+messageColumns+`, coalesce(received_at, now()) from numbered order by fingerprint
+			on conflict do nothing returning id, fingerprint`, messageArguments(unknown...)...,
+		).eachID(func(id int64, fingerprint record.Digest) { l.messages[fingerprint] = messageRow{id: id, added: true} })
+		l.findMessages()
 	}
-	rows, _ := l.conn.Query(ctx, `
-		with numbered as materialized (select nextval('idocdb.message_ids') as id, * from `+messageArrays+`)
-		insert into idocdb.messages (id, `+messageColumns+`, received_at)
-		select id, `+messageColumns+`, coalesce(received_at, now()) from numbered order by fingerprint
-		on conflict do nothing returning id, fingerprint`, messageArguments(unknown...)...)
-	err := eachID(func(id int64, fingerprint record.Digest) { l.messages[fingerprint] = messageRow{id: id, added: true} })(rows)
-	if err != nil || rows.CommandTag().RowsAffected() == int64(len(unknown)) {
-		return err
-	}
-	var batch pgx.Batch // another load has added some meanwhile
-	l.queueFindMessages(&batch)
-	if err := l.conn.SendBatch(ctx, &batch).Close(); err != nil {
-		return err
-	}
-	return l.addMessages(ctx) // in case one of those was deleted since
 }
 
 // eachID scans rows of an id and a digest.
-func eachID(visit func(int64, record.Digest)) func(pgx.Rows) error {
+func (r result) eachID(visit func(int64, record.Digest)) {
 	var id int64
 	var digest record.Digest
-	return eachRow([]any{&id, fromUUID(&digest)}, func() { visit(id, digest) })
+	r.each([]any{&id, fromUUID(&digest)}, func() { visit(id, digest) })
 }
 
 // readMessages returns the messages with the given ids.

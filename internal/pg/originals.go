@@ -46,7 +46,7 @@ func decompress(buffer, data []byte) ([]byte, error) {
 
 // queueOriginals stores the chunks, except those of a message that would bring back what was erased.
 // A large message's chunks come before its documents, so they may have to go again.
-func (l *load) queueOriginals(batch *pgx.Batch) {
+func (l *load) queueOriginals() {
 	var withheld []int64
 	for i, e := range l.entries {
 		if l.outcomes[i].Pruned && !slices.Contains(withheld, e.arrived.message) {
@@ -54,8 +54,8 @@ func (l *load) queueOriginals(batch *pgx.Batch) {
 		}
 	}
 	if len(withheld) > 0 {
-		batch.Queue(`update idocdb.messages set withheld = true where id = any($1) and not (pruned or withheld)`, withheld)
-		batch.Queue(`delete from idocdb.originals where message = any($1)`, withheld)
+		l.queue(`update idocdb.messages set withheld = true where id = any($1) and not (pruned or withheld)`, withheld)
+		l.queue(`delete from idocdb.originals where message = any($1)`, withheld)
 	}
 	chunks := filter(l.Chunks, func(c Chunk) bool {
 		return !l.isOutdated(c.Message) && !slices.Contains(withheld, l.messageID(c.Message))
@@ -65,7 +65,7 @@ func (l *load) queueOriginals(batch *pgx.Batch) {
 	}
 	message := func(c Chunk) int64 { return l.messageID(c.Message) }
 	// The lock makes the update above wait for these chunks, or these wait for that update.
-	batch.Queue(`
+	l.queue(`
 		with known as materialized (select id, pruned or withheld as is_closed from idocdb.messages where id = any($4) order by id for share)
 		insert into idocdb.originals select * from unnest($1::bigint[], $2::int[], $3::bytea[]) c (message)
 		where message <> all(array(select id from known where is_closed)) order by 1, 2 on conflict do nothing`,

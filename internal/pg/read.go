@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"github.com/jackc/pgx/v5"
-	"github.com/jackc/pgx/v5/pgtype"
 
 	"example.com/idocdb/metadata"
 	"example.com/idocdb/record"
@@ -39,60 +38,42 @@ type Document struct {
 
 // readDocuments reads selected documents of a mapping, in a transaction that keeps it from changing.
 func readDocuments(ctx context.Context, conn *pgx.Conn, sel Query, m *metadata.Mapping, visit func([]*Document) error) error {
-	s, err := newScope(ctx, conn, sel, []*metadata.Mapping{m})
-	if err != nil {
-		return err
-	}
-	return s.read(ctx, conn, visit)
+	return steps(ctx, func(tx *transaction) { newScope(tx, sel, []*metadata.Mapping{m}).read(tx, visit) })(conn)
 }
 
-// read reads the documents within the connection's transaction, until visit fails.
-func (s scope) read(ctx context.Context, conn *pgx.Conn, visit func([]*Document) error) error {
-	if err := s.declareSelection(ctx, conn); err != nil {
-		return err
-	}
+// read reads the documents until visit fails.
+func (s scope) read(tx *transaction, visit func([]*Document) error) {
+	s.declareSelection(tx)
 	var pending []*Document
 	var message *record.Message // the last one read, which may continue in the next batch
-	for exhausted := false; ; {
+	for exhausted := false; tx.send(); {
 		if len(pending) < batchDocuments && !exhausted {
-			fetched, err := fetchSelection(ctx, conn, s.mappings)
-			if err != nil {
-				return err
-			}
+			fetched := s.fetch(tx)
 			pending, exhausted = slices.Concat(pending, fetched), len(fetched) < fetchSize
 		}
 		if len(pending) == 0 {
-			return exec(ctx, conn, "close selection")
+			tx.exec("close selection")
+			return
 		}
 		batch := slices.Clone(pending[:s.batchEnd(pending)])
 		clear(pending[:len(batch)])
 		pending = pending[len(batch):]
-		if err := fillMessages(ctx, conn, batch, message); err != nil {
-			return err
-		}
-		if err := s.fillRows(ctx, conn, batch); err != nil {
-			return err
-		}
+		tx.do(func(ctx context.Context) error { return fillMessages(ctx, tx.conn, batch, message) })
 		message = batch[len(batch)-1].Message
-		if err := visit(batch); err != nil {
-			return err
+		if s.fillRows(tx, batch); tx.send() {
+			tx.fail(visit(batch))
 		}
 	}
 }
 
-func (s scope) declareSelection(ctx context.Context, conn *pgx.Conn) error {
-	if _, err := conn.Exec(ctx, "set local jit = off; set local cursor_tuple_fraction = 1; "+searchPath(s.mappings)); err != nil {
-		return err
-	}
-	if err := s.checkIDs(ctx, conn); err != nil {
-		return err
-	}
+func (s scope) declareSelection(tx *transaction) {
+	tx.exec("set local jit = off", "set local cursor_tuple_fraction = 1", searchPath(s.mappings))
+	s.checkIDs(tx)
 	order := "m.id"
 	if s.ByArrival {
 		order = "coalesce(m.id, (select message from idocdb.documents where id < s.id and message is not null order by id desc limit 1), 0), m.id"
 	}
-	// ExecParams takes one statement only, whatever the condition holds.
-	_, err := conn.PgConn().ExecParams(ctx, `
+	runSelection(tx, `
 		declare selection no scroll cursor for
 		select s.id, s.mapping, s.missing, coalesce(m.id, 0), coalesce(d.position, 0), coalesce(d.weight, 0),
 			coalesce(octet_length(m.envelope), 0), coalesce(d.key, ''), d.key is not null, d.identity, d.digest, d.content, coalesce(d.occurrence, 0),
@@ -100,40 +81,41 @@ func (s scope) declareSelection(ctx context.Context, conn *pgx.Conn) error {
 		from (`+s.query()+`) s
 		left join idocdb.documents d on d.id = s.id
 		left join idocdb.messages m on m.id = d.message
-		order by `+order+`, d.position, s.id`, nil, nil, nil, nil).Close()
-	if err != nil {
-		return fmt.Errorf("selecting documents: %w", err)
-	}
-	return exec(ctx, conn, byIndex)
+		order by `+order+`, d.position, s.id`)
+	tx.exec(byIndex)
 }
 
-func (s scope) checkIDs(ctx context.Context, conn *pgx.Conn) error {
+// runSelection runs a statement that has a user's condition. ExecParams takes one statement only, whatever the condition holds.
+func runSelection(tx *transaction, statement string) {
+	if tx.send() {
+		if _, err := tx.conn.PgConn().ExecParams(tx.ctx, statement, nil, nil, nil, nil).Close(); err != nil {
+			tx.fail(fmt.Errorf("selecting documents: %w", err))
+		}
+	}
+}
+
+func (s scope) checkIDs(tx *transaction) {
 	if s.IDs == nil {
-		return nil
+		return
 	}
-	var absent pgtype.Int8
-	s.Where, s.WithResidue = "", false
-	s.Only = nil
-	err := conn.QueryRow(ctx, `select min(id) from (select unnest($1::bigint[]) as id except select id from (`+s.query()+`) s) absent`,
-		pgx.QueryExecModeExec, s.IDs).Scan(&absent)
-	if err == nil && absent.Valid {
-		return NoDocument(absent.Int64)
-	}
-	return err
+	var absent int64
+	s.Where, s.WithResidue, s.Only = "", false, nil
+	tx.query(`select unnest($1::bigint[]) except select id from (`+s.query()+`) s order by 1 limit 1`, pgx.QueryExecModeExec, s.IDs).
+		each([]any{&absent}, func() { tx.fail(NoDocument(absent)) })
 }
 
 const fetchSize = 2000
 
-func fetchSelection(ctx context.Context, conn *pgx.Conn, mappings []*metadata.Mapping) ([]*Document, error) {
-	rows, _ := conn.Query(ctx, fmt.Sprintf("fetch %d from selection", fetchSize))
-	return pgx.CollectRows(rows, func(row pgx.CollectableRow) (*Document, error) {
-		var d Document
-		var mapping int
-		err := row.Scan(&d.ID, &mapping, &d.Missing, &d.messageID, &d.Position, &d.weight, &d.envelope,
-			&d.Key, &d.HasKey, fromUUID(&d.identity), fromUUID(&d.Digest), fromUUID(&d.Content), &d.Occurrence, &d.FromFormat1)
-		d.Mapping = mappings[mapping]
-		return &d, err
+func (s scope) fetch(tx *transaction) (documents []*Document) {
+	var d Document
+	var mapping int
+	columns := []any{&d.ID, &mapping, &d.Missing, &d.messageID, &d.Position, &d.weight, &d.envelope,
+		&d.Key, &d.HasKey, fromUUID(&d.identity), fromUUID(&d.Digest), fromUUID(&d.Content), &d.Occurrence, &d.FromFormat1}
+	tx.query(fmt.Sprintf("fetch %d from selection", fetchSize)).each(columns, func() {
+		d.Mapping = s.mappings[mapping]
+		documents = append(documents, new(d))
 	})
+	return documents
 }
 
 // batchEnd returns how many of the documents make a batch.
@@ -175,9 +157,9 @@ func fillMessages(ctx context.Context, conn *pgx.Conn, batch []*Document, last *
 	return nil
 }
 
-func (s scope) fillRows(ctx context.Context, conn *pgx.Conn, batch []*Document) error {
+func (s scope) fillRows(tx *transaction, batch []*Document) {
 	if s.WithoutRows {
-		return nil
+		return
 	}
 	wanted := map[*metadata.Mapping]bool{}
 	for _, d := range batch {
@@ -185,11 +167,5 @@ func (s scope) fillRows(ctx context.Context, conn *pgx.Conn, batch []*Document) 
 		wanted[d.Mapping] = true
 	}
 	tables := filter(s.tables, func(t mappedTable) bool { return wanted[t.mapping] })
-	if err := readRows(ctx, conn.PgConn(), inSchema, tables, batch); err != nil || s.Packed {
-		return err
-	}
-	for _, d := range batch {
-		new(Unpacker).Unpack(d)
-	}
-	return nil
+	readRows(tx, inSchema, tables, batch, s.Packed)
 }

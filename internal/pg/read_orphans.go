@@ -12,21 +12,20 @@ import (
 )
 
 // Orphans lists the tables that have orphans in the selected documents.
-func (s *Snapshot) Orphans(ctx context.Context) ([]record.Orphans, error) {
+func (s *Snapshot) Orphans(ctx context.Context) (found []record.Orphans, _ error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	among := amongIDs("_doc", s.scope.IDs) // also finds rows of documents that no longer exist
 	if s.scope.Where != "" {
 		among = "_doc in (select id from (" + s.scope.query() + ") s)"
 	}
-	return s.scope.findOrphans(ctx, s.conn, among)
+	err := steps(ctx, func(tx *transaction) { found = s.scope.findOrphans(tx, among) })(s.conn)
+	return found, err
 }
 
 // findOrphans looks among the rows that meet a condition.
-func (s scope) findOrphans(ctx context.Context, conn *pgx.Conn, among string) ([]record.Orphans, error) {
-	if _, err := conn.Exec(ctx, "set local enable_seqscan = on; "+searchPath(s.mappings)); err != nil {
-		return nil, err
-	}
+func (s scope) findOrphans(tx *transaction, among string) []record.Orphans {
+	tx.exec("set local enable_seqscan = on", searchPath(s.mappings))
 	found := []record.Orphans{}
 	for _, t := range s.tables {
 		if t.table.Parent == nil {
@@ -35,16 +34,13 @@ func (s scope) findOrphans(ctx context.Context, conn *pgx.Conn, among string) ([
 		orphans := fmt.Sprintf("from %s c where not exists (select from %s p where (p._doc, p._seq) = (c._doc, c._parent))",
 			t.name(), inSchema(t.mapping, t.table.Parent))
 		o := record.Orphans{Mapping: t.mapping.Name, Table: t.table.Name, Delete: "delete " + orphans}
-		err := conn.QueryRow(ctx, "select count(*), count(distinct _doc), (array_agg(distinct _doc))[:10] "+orphans+" and "+among,
-			pgx.QueryExecModeExec).Scan(&o.Rows, &o.DocumentCount, &o.Documents)
-		if err != nil {
-			return nil, err
-		}
+		tx.query("select count(*), count(distinct _doc), (array_agg(distinct _doc))[:10] "+orphans+" and "+among,
+			pgx.QueryExecModeExec).into(&o.Rows, &o.DocumentCount, &o.Documents)
 		if o.Rows > 0 {
 			found = append(found, o)
 		}
 	}
-	return found, nil
+	return found
 }
 
 // checkOrphans refuses a change that would delete orphans or lose their values, since they cannot be converted.
@@ -55,13 +51,9 @@ func (w *alterer) checkOrphans(ctx context.Context) error {
 	} else if w.Query == nil {
 		return nil
 	}
-	all, err := newScope(ctx, w.conn, Query{}, []*metadata.Mapping{old})
-	if err != nil {
-		return err
-	}
-	found, err := all.findOrphans(ctx, w.conn, among)
-	if err != nil || len(found) == 0 {
-		return err
-	}
-	return &BlockedError{each(found, func(o record.Orphans) string { return "this change would lose rows: " + o.String() })}
+	return steps(ctx, func(tx *transaction) {
+		if found := newScope(tx, Query{}, []*metadata.Mapping{old}).findOrphans(tx, among); len(found) > 0 {
+			tx.fail(&BlockedError{each(found, func(o record.Orphans) string { return "this change would lose rows: " + o.String() })})
+		}
+	})(w.conn)
 }

@@ -1,9 +1,7 @@
 package pg
 
 import (
-	"context"
 	"encoding/binary"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -17,9 +15,12 @@ import (
 	"example.com/idocdb/record"
 )
 
-// readRows fills in the packed rows that the documents have in the tables, in one round trip.
+// readRows fills in the rows that the documents have in the tables, in one round trip, and may leave them packed.
 // The statements are not prepared, because columns change type.
-func readRows(ctx context.Context, conn *pgconn.PgConn, name tableNamer, tables []mappedTable, documents []*Document) error {
+func readRows(tx *transaction, name tableNamer, tables []mappedTable, documents []*Document, packed bool) {
+	if len(tables) == 0 || !tx.send() {
+		return
+	}
 	byID := make(map[int64]*Document, len(documents))
 	ids := map[*metadata.Mapping][]int64{}
 	for _, d := range documents {
@@ -39,14 +40,11 @@ func readRows(ctx context.Context, conn *pgconn.PgConn, name tableNamer, tables 
 		columns := strings.Join(exportedColumns(t.table), ", ")
 		batch.ExecParams("select "+columns+" from "+name(t.mapping, t.table)+" where "+conditions[t.mapping], nil, nil, nil, formats)
 	}
-	if len(tables) == 0 {
-		return nil
-	}
 	var weight readWeight
 	var last *Document
 	add := func(t *metadata.Table, fields [][]byte) error {
 		// The weights in the catalog know nothing of edits in SQL, or of columns that were added since.
-		if err := weight.add(ctx, fields); err != nil {
+		if err := weight.add(tx.ctx, fields); err != nil {
 			return err
 		}
 		if len(fields[0]) != 8 || len(fields[1]) != 4 || len(fields[2]) != 4 {
@@ -58,16 +56,17 @@ func readRows(ctx context.Context, conn *pgconn.PgConn, name tableNamer, tables 
 		last.packed.add(t, fields)
 		return nil
 	}
-	results := conn.ExecBatch(ctx, &batch)
-	for i := 0; results.NextResult(); i++ {
-		rows := results.ResultReader()
-		for rows.NextRow() {
-			if err := add(tables[i].table, rows.Values()); err != nil {
-				return errors.Join(err, results.Close())
-			}
+	results := tx.conn.PgConn().ExecBatch(tx.ctx, &batch)
+	for i := 0; tx.err == nil && results.NextResult(); i++ {
+		for rows := results.ResultReader(); tx.err == nil && rows.NextRow(); {
+			tx.err = add(tables[i].table, rows.Values())
 		}
 	}
-	return results.Close()
+	if tx.fail(results.Close()); tx.err == nil && !packed {
+		for _, d := range documents {
+			new(Unpacker).Unpack(d)
+		}
+	}
 }
 
 // idCondition returns a condition that the rows of the documents meet, and no others.
@@ -81,14 +80,6 @@ func idCondition(ids []int64) string {
 
 // ownColumns is how many columns precede a table's mapped ones in exportedColumns.
 const ownColumns = 4
-
-// queueDeleteRows removes all rows of some documents of a mapping, orphans too.
-// Children go first, in case of a user's foreign keys.
-func queueDeleteRows(batch *pgx.Batch, m *metadata.Mapping, ids []int64) {
-	for _, t := range slices.Backward(m.Tables) {
-		batch.Queue("delete from "+inSchema(m, t)+" where _doc = any($1)", ids)
-	}
-}
 
 // packedRows is the rows of a document in one block of bytes. That is a quarter of their size as
 // [record.Row], and has no pointers, so it is much cheaper to pass from one core to another.

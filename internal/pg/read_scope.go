@@ -1,7 +1,6 @@
 package pg
 
 import (
-	"context"
 	"fmt"
 	"slices"
 	"strings"
@@ -32,14 +31,10 @@ func tablesOf(m *metadata.Mapping) []mappedTable {
 }
 
 // newScope leaves out the tables that are empty. It needs a transaction, and keeps no lock.
-func newScope(ctx context.Context, conn *pgx.Conn, sel Query, mappings []*metadata.Mapping) (scope, error) {
-	s, seemEmpty, err := wholeScope(ctx, conn, sel, mappings)
-	if err != nil {
-		return s, err
-	}
-	filled, err := tablesWithRows(ctx, conn, seemEmpty)
-	s.tables = without(s.tables, without(seemEmpty, filled))
-	return s, err
+func newScope(tx *transaction, sel Query, mappings []*metadata.Mapping) scope {
+	s, seemEmpty := wholeScope(tx, sel, mappings)
+	s.tables = without(s.tables, without(seemEmpty, tablesWithRows(tx, seemEmpty)))
+	return s
 }
 
 // wholeScope leaves out no table, and keeps no lock. It refuses tables of which the role may see only some rows, since their
@@ -47,7 +42,7 @@ func newScope(ctx context.Context, conn *pgx.Conn, sel Query, mappings []*metada
 //
 // A table seems empty if its file is empty, and is the one that the snapshot knows. That is only a guess, which [tablesWithRows]
 // must confirm: an extension such as Citus keeps the rows elsewhere.
-func wholeScope(ctx context.Context, conn *pgx.Conn, sel Query, mappings []*metadata.Mapping) (s scope, seemEmpty []mappedTable, _ error) {
+func wholeScope(tx *transaction, sel Query, mappings []*metadata.Mapping) (s scope, seemEmpty []mappedTable) {
 	s = scope{Query: sel, mappings: mappings}
 	for _, m := range mappings {
 		if tables := tablesOf(m); sel.WithoutRows {
@@ -56,30 +51,27 @@ func wholeScope(ctx context.Context, conn *pgx.Conn, sel Query, mappings []*meta
 			s.tables = append(s.tables, tables...)
 		}
 	}
-	rows, _ := conn.Query(ctx, `
+	var i int
+	var isFiltered, seemsEmpty bool
+	tx.query(`
 		select n - 1, coalesce(row_security_active(t::regclass), false),
 			(select relkind = 'r' and not relhassubclass and pg_relation_size(oid) = 0 and relfilenode = pg_relation_filenode(oid)
 				from pg_class where oid = t::regclass) is true
-		from unnest($1::text[]) with ordinality tables (t, n) order by n`, each(s.tables, mappedTable.name))
-	var i int
-	var isFiltered, seemsEmpty bool
-	_, err := pgx.ForEachRow(rows, []any{&i, &isFiltered, &seemsEmpty}, func() error {
-		t := s.tables[i]
-		if isFiltered {
-			return fmt.Errorf("row-level security may hide rows of %s.%s from this role; %s", t.mapping.Name, t.table.Name, bypassRowSecurity)
-		}
-		if seemsEmpty && t.table.Parent != nil {
+		from unnest($1::text[]) with ordinality tables (t, n) order by n`, each(s.tables, mappedTable.name),
+	).each([]any{&i, &isFiltered, &seemsEmpty}, func() {
+		if t := s.tables[i]; isFiltered {
+			tx.fail(fmt.Errorf("row-level security may hide rows of %s.%s from this role; %s", t.mapping.Name, t.table.Name, bypassRowSecurity))
+		} else if seemsEmpty && t.table.Parent != nil {
 			seemEmpty = append(seemEmpty, t)
 		}
-		return nil
 	})
-	return s, seemEmpty, err
+	return s, seemEmpty
 }
 
 // tablesWithRows asks each table for a row, in one round trip. It needs a transaction, and keeps no lock.
-func tablesWithRows(ctx context.Context, conn *pgx.Conn, tables []mappedTable) (filled []mappedTable, _ error) {
-	if len(tables) == 0 {
-		return nil, nil
+func tablesWithRows(tx *transaction, tables []mappedTable) (filled []mappedTable) {
+	if len(tables) == 0 || !tx.send() {
+		return nil
 	}
 	const lockedAtOnce = 16 // with their indexes, that is within the default max_locks_per_transaction
 	script := []string{"savepoint probe"}
@@ -87,7 +79,8 @@ func tablesWithRows(ctx context.Context, conn *pgx.Conn, tables []mappedTable) (
 		tests := each(some, func(t mappedTable) string { return "exists (select from " + t.name() + ")" })
 		script = append(script, "select "+strings.Join(tests, ", "), "rollback to probe")
 	}
-	results, err := conn.PgConn().Exec(ctx, strings.Join(script, ";")+"; release probe").ReadAll()
+	results, err := tx.conn.PgConn().Exec(tx.ctx, strings.Join(script, ";")+"; release probe").ReadAll()
+	tx.fail(err)
 	for _, result := range results {
 		for _, hasRows := range slices.Concat(result.Rows...) {
 			if string(hasRows) == "t" {
@@ -96,7 +89,7 @@ func tablesWithRows(ctx context.Context, conn *pgx.Conn, tables []mappedTable) (
 			tables = tables[1:]
 		}
 	}
-	return filled, err
+	return filled
 }
 
 func without(tables, others []mappedTable) []mappedTable {
@@ -109,22 +102,25 @@ func without(tables, others []mappedTable) []mappedTable {
 
 const bypassRowSecurity = "use a role with BYPASSRLS, or the table's owner without FORCE ROW LEVEL SECURITY"
 
-// narrowMappings returns the mappings whose documents may be chosen. For a list of ids, those are the mappings that have them.
-func (sel Query) narrowMappings(ctx context.Context, conn *pgx.Conn, c *Catalog) ([]*metadata.Mapping, error) {
-	mappings, err := sel.Mappings(c)
-	if err != nil || sel.IDs == nil || len(mappings) < 2 {
-		return mappings, err
+// narrowMappings reads the catalog, and the mappings whose documents may be chosen. For a list of ids, those are the mappings that have them.
+func (db *DB) narrowMappings(tx *transaction, sel Query) (c *Catalog, mappings []*metadata.Mapping) {
+	if tx.send() {
+		c, tx.err = db.readCatalog(tx.ctx, tx.conn)
+	}
+	if tx.send() {
+		mappings, tx.err = sel.Mappings(c)
+	}
+	if sel.IDs == nil || len(mappings) < 2 {
+		return c, mappings
 	}
 	var listed []string
-	var others scope // a document that was inserted in SQL is not in the catalog
-	err = conn.QueryRow(ctx, `
+	others := scope{mappings: mappings} // a document that was inserted in SQL is not in the catalog
+	tx.query(`
 		select array(select distinct mapping from idocdb.documents where id = any($1)),
-			array(select unnest($1::bigint[]) except select id from idocdb.documents where id = any($1))`, sel.IDs).Scan(&listed, &others.IDs)
-	if err == nil && len(others.IDs) > 0 {
-		var indexes []int
-		others.mappings = mappings
-		err = conn.QueryRow(ctx, "select array(select distinct mapping from ("+others.query()+") s)", pgx.QueryExecModeExec).Scan(&indexes)
-		listed = append(listed, each(indexes, func(i int) string { return mappings[i].Name })...)
+			array(select unnest($1::bigint[]) except select id from idocdb.documents where id = any($1))`, sel.IDs).into(&listed, &others.IDs)
+	if len(others.IDs) > 0 {
+		var i int
+		tx.query("select distinct mapping from ("+others.query()+") s", pgx.QueryExecModeExec).each([]any{&i}, func() { listed = append(listed, mappings[i].Name) })
 	}
-	return filter(mappings, func(m *metadata.Mapping) bool { return slices.Contains(listed, m.Name) }), err
+	return c, filter(mappings, func(m *metadata.Mapping) bool { return slices.Contains(listed, m.Name) })
 }

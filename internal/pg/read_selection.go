@@ -32,7 +32,10 @@ type Query struct {
 func (sel Query) Mappings(c *Catalog) ([]*metadata.Mapping, error) {
 	if sel.Type != "" {
 		m, err := c.Type(sel.Type)
-		return []*metadata.Mapping{m}, err
+		if err != nil {
+			return nil, err
+		}
+		return []*metadata.Mapping{m}, nil
 	}
 	if sel.Where != "" && len(c.Mappings) > 1 {
 		return nil, errors.New("a condition can use the columns of only one type; add --type with one of: " + strings.Join(names(c.Mappings), ", "))

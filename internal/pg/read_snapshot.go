@@ -41,11 +41,12 @@ func (s *Snapshot) Documents(ctx context.Context) iter.Seq2[[]*Document, error] 
 	return series.Of(func(emit func([]*Document) error) error {
 		s.mu.Lock()
 		defer s.mu.Unlock()
-		return s.scope.read(ctx, s.conn, func(batch []*Document) error {
+		unlocked := func(batch []*Document) error {
 			s.mu.Unlock()
 			defer s.mu.Lock()
 			return emit(batch)
-		})
+		}
+		return steps(ctx, func(tx *transaction) { s.scope.read(tx, unlocked) })(s.conn)
 	})
 }
 
@@ -73,16 +74,13 @@ func (db *DB) beginSnapshot(ctx context.Context, conn *pgx.Conn, sel Query, setu
 	var before *Catalog
 	var filled []mappedTable
 	for {
-		catalog, err := db.readCatalog(ctx, conn)
-		if err != nil {
-			return nil, err
-		}
-		scope, err := lockScope(ctx, conn, sel, catalog, setup, &filled)
-		mayBeStale := IsMissingTable(err) && (before == nil || !before.Equal(catalog))
+		s := &Snapshot{conn: conn}
+		err := steps(ctx, func(tx *transaction) { s.Catalog, s.scope = db.lockScope(tx, sel, setup, &filled) })(conn)
+		mayBeStale := IsMissingTable(err) && (before == nil || !before.Equal(s.Catalog))
 		if !errors.Is(err, ErrStale) && !mayBeStale && !hasCode(err, deadlock) {
-			return &Snapshot{Catalog: catalog, scope: scope, conn: conn}, err
+			return s, err
 		}
-		before = catalog
+		before = s.Catalog
 		if _, err := conn.Exec(ctx, "rollback"); err != nil {
 			return nil, err
 		}
@@ -90,38 +88,21 @@ func (db *DB) beginSnapshot(ctx context.Context, conn *pgx.Conn, sel Query, setu
 }
 
 // lockScope locks the tables that have rows before the transaction takes its snapshot, which would see a table that is
-// rewritten later as empty. It returns ErrStale if, by then, the mappings have changed or another table may have rows.
+// rewritten later as empty. It fails with ErrStale if, by then, the mappings have changed or another table may have rows.
 // Filled collects the tables that only seemed empty, so that the next attempt locks them too.
-func lockScope(ctx context.Context, conn *pgx.Conn, sel Query, catalog *Catalog, setup []string, filled *[]mappedTable) (scope, error) {
-	mappings, err := sel.narrowMappings(ctx, conn, catalog)
-	if err != nil {
-		return scope{}, err
-	}
-	locked, seemEmpty, err := wholeScope(ctx, conn, sel, mappings)
-	if err != nil {
-		return scope{}, err
-	}
+func (db *DB) lockScope(tx *transaction, sel Query, setup []string, filled *[]mappedTable) (*Catalog, scope) {
+	catalog, mappings := db.narrowMappings(tx, sel)
+	locked, seemEmpty := wholeScope(tx, sel, mappings)
 	skipped := without(seemEmpty, *filled)
 	locked.tables = without(locked.tables, skipped)
-	script := slices.Concat([]string{"begin isolation level repeatable read"}, lockTables(each(locked.tables, mappedTable.name), "access share"),
-		setup, []string{"set transaction read only", noTimeouts, textSettings})
-	if err := exec(ctx, conn, script...); err != nil {
-		return scope{}, err
-	}
-	var check pgx.Batch
-	catalog.queueCheck(&check)
-	if err := conn.SendBatch(ctx, &check).Close(); err != nil {
-		return scope{}, err
-	}
-	found, err := tablesWithRows(ctx, conn, skipped)
-	if err != nil {
-		return scope{}, err
-	}
+	tx.exec(slices.Concat([]string{"begin isolation level repeatable read"}, lockTables(each(locked.tables, mappedTable.name), "access share"),
+		setup, []string{"set transaction read only", noTimeouts, textSettings})...)
+	catalog.queueCheck(&tx.batch)
+	found := tablesWithRows(tx, skipped)
 	*filled = append(*filled, found...)
 	// This comes last, to notice a table that gave no row only because it was truncated or rewritten after the snapshot.
-	_, seemEmpty, err = wholeScope(ctx, conn, sel, mappings)
-	if err == nil && (len(found) > 0 || len(without(skipped, seemEmpty)) > 0) {
-		err = ErrStale
+	if _, seemEmpty = wholeScope(tx, sel, mappings); len(found) > 0 || len(without(skipped, seemEmpty)) > 0 {
+		tx.fail(ErrStale)
 	}
-	return locked, err
+	return catalog, locked
 }

@@ -5,8 +5,6 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/jackc/pgx/v5"
-
 	"example.com/idocdb/metadata"
 	"example.com/idocdb/record"
 )
@@ -16,14 +14,14 @@ import (
 // PostgreSQL refuses gets a Problem; one that has a Problem is skipped.
 func (db *DB) RoundTrip(ctx context.Context, arrivals []*record.Arrival) error {
 	return bisect(0, len(arrivals), func(from, to int) error {
-		return db.session(ctx, func(conn *pgx.Conn) error { return roundTrip(ctx, conn, arrivals[from:to]) })
+		return db.session(ctx, steps(ctx, func(tx *transaction) { roundTrip(tx, arrivals[from:to]) }))
 	}, func(at int, refusal error) error {
 		arrivals[at].Problem = refused(arrivals[at], refusal)
 		return nil
 	})
 }
 
-func roundTrip(ctx context.Context, conn *pgx.Conn, arrivals []*record.Arrival) error {
+func roundTrip(tx *transaction, arrivals []*record.Arrival) {
 	var rows copier
 	var selected []*Document
 	for i, a := range arrivals {
@@ -40,18 +38,11 @@ func roundTrip(ctx context.Context, conn *pgx.Conn, arrivals []*record.Arrival) 
 		temporary[t.table] = identifier("pg_temp", fmt.Sprintf("%d %.50s", i, t.table.Name))
 		create = append(create, createTemporary(temporary[t.table], t.table))
 	}
-	if _, err := conn.Exec(ctx, strings.Join(create, "")); err != nil {
-		return err
+	tx.run(strings.Join(create, ""))
+	tx.do(func(ctx context.Context) error { return rows.send(ctx, tx.conn.PgConn(), name, "") })
+	if readRows(tx, name, tables, selected, false); tx.send() {
+		for _, d := range selected {
+			arrivals[d.ID].Rows = d.Rows
+		}
 	}
-	if err := rows.send(ctx, conn.PgConn(), name, ""); err != nil {
-		return err
-	}
-	if err := readRows(ctx, conn.PgConn(), name, tables, selected); err != nil {
-		return err
-	}
-	for _, d := range selected {
-		new(Unpacker).Unpack(d)
-		arrivals[d.ID].Rows = d.Rows
-	}
-	return nil
 }

@@ -3,10 +3,7 @@ package pg
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
-
-	"github.com/jackc/pgx/v5"
 
 	"example.com/idocdb/internal/destination"
 	"example.com/idocdb/metadata"
@@ -33,12 +30,10 @@ func (db *DB) upgrade(ctx context.Context) error {
 				continue
 			}
 		}
-		err := db.givingWay(ctx, func(conn *pgx.Conn) error {
-			if err := db.upgradeIfPending(ctx, conn, m); err != nil {
-				return err
-			}
-			return exec(ctx, conn, "commit")
-		}, nil)
+		err := db.givingWay(ctx, steps(ctx, func(tx *transaction) {
+			db.upgradeIfPending(tx, m)
+			tx.exec("commit")
+		}), nil)
 		if err != nil && !IsMissingTable(err) {
 			return fmt.Errorf("upgrading %s to storage format %d: %w; run this as the owner of the tables, or fix the cause with `idocdb sql`",
 				cmp.Or(name, "the messages"), migrations.Version, withDetail(err))
@@ -48,76 +43,59 @@ func (db *DB) upgrade(ctx context.Context) error {
 }
 
 // upgradeIfPending upgrades a mapping within a transaction, unless that is done. Nil stands for the messages and the outbox.
-func (db *DB) upgradeIfPending(ctx context.Context, conn *pgx.Conn, m *metadata.Mapping) error {
+func (db *DB) upgradeIfPending(tx *transaction, m *metadata.Mapping) {
 	var name string
 	if m != nil {
 		name = m.Name
 	}
 	// Another process that reaches this point waits here, and then finds nothing to do.
 	var from int
-	switch err := conn.QueryRow(ctx, `delete from idocdb.upgrades where mapping = $1 returning format`, name).Scan(&from); {
-	case errors.Is(err, pgx.ErrNoRows):
-		return nil
-	case err != nil:
-		return err
-	case m == nil:
-		if err := maskDestinations(ctx, conn); err != nil || from > 1 {
-			return err
+	if tx.query(`delete from idocdb.upgrades where mapping = $1 returning format`, name).into(&from); from == 0 {
+		return
+	}
+	if m == nil {
+		if maskDestinations(tx); from == 1 {
+			upgradeFormat1Messages(tx)
 		}
-		return upgradeFormat1Messages(ctx, conn)
+		return
 	}
-	err := exec(ctx, conn, lockExclusive(m.Name))
-	if err == nil && m.Records != nil {
-		err = db.upgradeLogs(ctx, conn, m)
+	if tx.exec(lockExclusive(m.Name)); m.Records != nil {
+		db.upgradeLogs(tx, m)
 	}
-	if err == nil {
-		err = db.rematch(ctx, conn, m)
+	if db.rematch(tx, m); from == 1 {
+		upgradeFormat1Mapping(tx, m)
 	}
-	if err == nil && from == 1 {
-		err = upgradeFormat1Mapping(ctx, conn, m)
-	}
-	if err == nil {
-		err = db.renew(ctx, conn, m)
-	}
-	if err != nil {
-		return err
-	}
-	return indexRejects(ctx, conn, m.Name, m)
+	db.renew(tx, m)
+	tx.do(func(ctx context.Context) error { return indexRejects(ctx, tx.conn, m.Name, m) })
 }
 
 // renew gives a mapping the views, the trigger functions and the indexes that it would get today.
-func (db *DB) renew(ctx context.Context, conn *pgx.Conn, m *metadata.Mapping) error {
-	_, script, err := db.newAlterer(conn, Alteration{Change: metadata.Compare(m, m)}).viewStatements(ctx)
-	if err != nil {
-		return err
+func (db *DB) renew(tx *transaction, m *metadata.Mapping) {
+	var views []string
+	if tx.send() {
+		_, views, tx.err = db.newAlterer(tx.conn, Alteration{Change: metadata.Compare(m, m)}).viewStatements(tx.ctx)
 	}
-	return exec(ctx, conn, append(script, createAttachments(m, indexes))...)
+	tx.exec(append(views, createAttachments(m, indexes))...)
 }
 
 // maskDestinations gives the entries of formats 1 and 2 the names that their URLs have now, and hides the secrets that answers repeated.
 // The migration has emptied outbox_backlogs.
-func maskDestinations(ctx context.Context, conn *pgx.Conn) error {
+func maskDestinations(tx *transaction) {
+	var stored []string
 	// A total keeps its name after the documents are deleted.
-	rows, _ := conn.Query(ctx, `select destination from idocdb.outbox union select subject[2] from idocdb.totals where subject[1] = 'outbox'`)
-	stored, err := pgx.CollectRows(rows, pgx.RowTo[string])
-	if err != nil {
-		return err
-	}
-	var batch pgx.Batch
+	tx.query(`select array(select destination from idocdb.outbox union select subject[2] from idocdb.totals where subject[1] = 'outbox')`).into(&stored)
 	for _, old := range stored {
 		name, secrets := destination.Name(old)
 		if name == old {
 			continue
 		}
 		for _, secret := range secrets {
-			batch.Queue(`update idocdb.outbox set detail = replace(detail, $2, $3) where destination = $1 and state <> 'sent' and strpos(detail, $2) > 0`,
+			tx.queue(`update idocdb.outbox set detail = replace(detail, $2, $3) where destination = $1 and state <> 'sent' and strpos(detail, $2) > 0`,
 				old, storable(secret), destination.Hidden)
 		}
-		batch.Queue(`update idocdb.outbox set destination = $2 where destination = $1`, old, name)
+		tx.queue(`update idocdb.outbox set destination = $2 where destination = $1`, old, name)
 	}
-	if batch.Len() > 0 {
-		batch.Queue(`select idocdb.recount()`)
-		batch.Queue(`analyze idocdb.outbox, idocdb.totals`) // the statistics have the names too
+	if tx.batch.Len() > 0 {
+		tx.exec(`select idocdb.recount()`, `analyze idocdb.outbox, idocdb.totals`) // the statistics have the names too
 	}
-	return conn.SendBatch(ctx, &batch).Close()
 }

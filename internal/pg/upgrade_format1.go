@@ -10,7 +10,6 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"example.com/idocdb/internal/codec"
-	"example.com/idocdb/internal/series"
 	"example.com/idocdb/metadata"
 	"example.com/idocdb/record"
 )
@@ -22,50 +21,46 @@ const (
 )
 
 // upgradeFormat1Messages gives the XML messages their contexts, and the IDocs that had no mapping their keys.
-func upgradeFormat1Messages(ctx context.Context, conn *pgx.Conn) error {
-	if err := indexRejects(ctx, conn, "", nil); err != nil {
-		return err
-	}
+func upgradeFormat1Messages(tx *transaction) {
+	tx.do(func(ctx context.Context) error { return indexRejects(ctx, tx.conn, "", nil) })
 	var coder codec.Coder
-	return series.Each(pagesOfMessages(ctx, conn, "style is not null and digest is not null"), func(messages []*record.Message) error {
-		var batch pgx.Batch
+	for messages, err := range pagesOfMessages(tx.ctx, tx.conn, "style is not null and digest is not null") {
 		for _, m := range messages {
 			// Export reports a damaged style or envelope.
 			if style, err := coder.Style(m.Style); err != nil || style.Form != codec.XML {
 				continue
 			}
 			if context, documents, err := codec.ReadEnvelope(m.Envelope); err == nil && (context != record.Digest{} || documents > m.Documents) {
-				batch.Queue(`update idocdb.messages set context = $2, documents = greatest(documents, $3) where id = $1`, m.ID, uuid(context), documents)
+				tx.queue(`update idocdb.messages set context = $2, documents = greatest(documents, $3) where id = $1`, m.ID, uuid(context), documents)
 			}
 		}
-		return conn.SendBatch(ctx, &batch).Close()
-	})
+		if tx.fail(err); !tx.send() {
+			return
+		}
+	}
 }
 
 // upgradeFormat1Mapping gives a mapping's tables their triggers and comments, and its documents new residues and digests.
-func upgradeFormat1Mapping(ctx context.Context, conn *pgx.Conn, m *metadata.Mapping) error {
+func upgradeFormat1Mapping(tx *transaction, m *metadata.Mapping) {
 	// A new residue is not an edit, so users' triggers must not see it.
 	var owner, disable, enable string
-	err := conn.QueryRow(ctx, `
+	tx.query(`
 		select (select relowner::regrole::text from pg_class where oid = ($1::text[])[1]::regclass),
 			coalesce(string_agg(format('alter table %s disable trigger %I;', tgrelid::regclass, tgname), ''), ''),
 			coalesce(string_agg(format('alter table %s enable trigger %I;', tgrelid::regclass, tgname), ''), '')
 		from pg_trigger where tgrelid = any($1::text[]::regclass[]) and tgenabled = 'O' and not tgisinternal`,
-		each(tablesOf(m), mappedTable.name)).Scan(&owner, &disable, &enable)
-	if err != nil {
-		return err
-	}
+		each(tablesOf(m), mappedTable.name)).into(&owner, &disable, &enable)
 	// Creating triggers also keeps edits out until the commit.
 	script := []string{upgradeLineage(m), disable, createAttachments(m, attachments), addMissingToFeed(m), correctTotal(m)}
 	for _, f := range triggerFunctions {
 		script = append(script, "alter function "+identifier(m.Name, f.name)+" owner to "+owner)
 	}
-	if err := exec(ctx, conn, script...); err != nil {
-		return err
+	if tx.exec(script...); !tx.send() {
+		return
 	}
 	var coder codec.Coder
 	var old codec.Format1
-	_, err = rereadDocuments(ctx, conn, m, Query{WithMissing: true}, codec.Upgrader(m), func(batch *pgx.Batch, documents []reread) error {
+	_, tx.err = rereadDocuments(tx.ctx, tx.conn, m, Query{WithMissing: true}, codec.Upgrader(m), func(batch *pgx.Batch, documents []reread) error {
 		var changes []newIdentity
 		for _, d := range documents {
 			queueOutboxDigests(batch, &coder, &old, d)
@@ -76,10 +71,7 @@ func upgradeFormat1Mapping(ctx context.Context, conn *pgx.Conn, m *metadata.Mapp
 		queueIdentities(batch, changes)
 		return nil
 	})
-	if err == nil {
-		_, err = conn.Exec(ctx, enable)
-	}
-	return err
+	tx.exec(enable)
 }
 
 // correctTotal makes up for what happened while a mapping waited for its upgrade, and had no triggers.

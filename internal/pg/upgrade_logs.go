@@ -1,9 +1,6 @@
 package pg
 
 import (
-	"context"
-
-	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgtype"
 
 	"example.com/idocdb/internal/codec"
@@ -12,9 +9,9 @@ import (
 )
 
 // upgradeLogs gives a mapping's logs what their later versions are found and cut by.
-func (db *DB) upgradeLogs(ctx context.Context, conn *pgx.Conn, m *metadata.Mapping) error {
+func (db *DB) upgradeLogs(tx *transaction, m *metadata.Mapping) {
 	// A log whose records all were duplicates has only copies.
-	rows, _ := conn.Query(ctx, `
+	logs := tx.query(`
 		with held as (
 			select message, position, id as document, null::bigint as reject, received_at from idocdb.documents where mapping = $1 and identity is not null
 			union all select message, position, null, id, null from idocdb.rejects where mapping = $1
@@ -28,16 +25,15 @@ func (db *DB) upgradeLogs(ctx context.Context, conn *pgx.Conn, m *metadata.Mappi
 		left join idocdb.documents d on d.id = logs.document
 		left join `+inSchema(m, m.Tables[0])+` t on t._doc = logs.document
 		left join idocdb.rejects r on r.id = logs.reject`, m.Name)
-	var batch pgx.Batch
 	var coder codec.Coder
 	var log record.Message
 	var checksum pgtype.UUID
 	var first, canonical []byte     // the second is the mapping that it was loaded with
 	patterns := map[string]string{} // by that mapping
-	_, err := pgx.ForEachRow(rows, []any{&log.ID, fromUUID(&log.Digest), &log.Style, &log.Envelope, &checksum, &first, &canonical}, func() error {
+	logs.each([]any{&log.ID, fromUUID(&log.Digest), &log.Style, &log.Envelope, &checksum, &first, &canonical}, func() {
 		style, err := coder.Style(log.Style)
 		if err != nil || style.Form != codec.Text {
-			return nil
+			return
 		}
 		if edited := checksum.Valid && checksum.Bytes != record.Checksum(first); edited || style.Encoding != "" {
 			first = nil // its bytes are not known, so every log is compared with it
@@ -51,15 +47,10 @@ func (db *DB) upgradeLogs(ctx context.Context, conn *pgx.Conn, m *metadata.Mappi
 			patterns[string(canonical)] = pattern
 		}
 		log.Log = record.Log{Start: codec.LogStart(string(first)), Pattern: pattern}
-		batch.Queue(`update idocdb.messages set (log, mapping, pattern, context, fingerprint) = ($2, $3, $4, null, case when log is null then $5 else fingerprint end) where id = $1`,
+		tx.queue(`update idocdb.messages set (log, mapping, pattern, context, fingerprint) = ($2, $3, $4, null, case when log is null then $5 else fingerprint end) where id = $1`,
 			log.ID, uuid(log.Log.Start), m.Name, log.Log.Pattern, uuid(codec.Fingerprint(&log, style)))
-		return nil
 	})
-	if err != nil {
-		return err
-	}
-	batch.Queue(closeGaps, m.Name)
-	return conn.SendBatch(ctx, &batch).Close()
+	tx.run(closeGaps, m.Name)
 }
 
 // closeGaps keeps the positions without a record empty, in a log from which something was erased, and in one whose records were

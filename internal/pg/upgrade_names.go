@@ -1,26 +1,20 @@
 package pg
 
 import (
-	"context"
-
-	"github.com/jackc/pgx/v5"
-
 	"example.com/idocdb/internal/codec"
 	"example.com/idocdb/metadata"
 	"example.com/idocdb/record"
 )
 
 // rematch fills the columns that formats 1 and 2 left NULL because of an element's namespace. The export stays the same.
-func (db *DB) rematch(ctx context.Context, conn *pgx.Conn, m *metadata.Mapping) error {
+func (db *DB) rematch(tx *transaction, m *metadata.Mapping) {
 	scope, convert := codec.Rematcher(m)
 	if scope == codec.NoDocument {
-		return nil
+		return
 	}
-	if err := exec(ctx, conn, createRewritten); err != nil {
-		return err
-	}
+	tx.exec(createRewritten)
 	var coder codec.Coder
-	w := db.newAlterer(conn, Alteration{
+	w := db.newAlterer(tx.conn, Alteration{
 		Change:  metadata.Compare(m, m),
 		Query:   &Query{WithResidue: scope == codec.WithResidue},
 		Approve: func() error { return nil },
@@ -37,16 +31,12 @@ func (db *DB) rematch(ctx context.Context, conn *pgx.Conn, m *metadata.Mapping) 
 			return rewrites, nil
 		},
 	})
-	err := w.convert(ctx)
-	if err == nil && len(w.staged) > 0 {
-		err = w.finish(ctx)
-	}
-	if err != nil {
-		return err
+	if tx.do(w.convert); len(w.staged) > 0 {
+		tx.do(w.finish)
 	}
 	script := []string{rekey("key is not null"), "drop table pg_temp.rewritten"} // an apply may follow in this transaction
 	for t := range w.staged {
 		script = append(script, "drop table "+stagingTable(nil, t))
 	}
-	return exec(ctx, conn, script...)
+	tx.exec(script...)
 }
