@@ -2,8 +2,8 @@ package cmd
 
 import (
 	"context"
-	"fmt"
 	"os"
+	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -11,6 +11,7 @@ import (
 	"example.com/idocdb/evolve"
 	"example.com/idocdb/internal/atomicfile"
 	"example.com/idocdb/internal/phrase"
+	"example.com/idocdb/internal/slice"
 	"example.com/idocdb/metadata"
 	"example.com/idocdb/record"
 	"example.com/idocdb/reselect"
@@ -197,11 +198,7 @@ func (a *app) printTuned(r tuneResult) {
 }
 
 func (a *app) printExceptions(texts []string) {
-	quoted := make([]string, len(texts))
-	for i, text := range texts {
-		quoted[i] = fmt.Sprintf("%q", text)
-	}
 	if len(texts) > 0 {
-		a.printf("    except    %s", strings.Join(quoted, ", "))
+		a.printf("    except    %s", strings.Join(slice.Map(texts, strconv.Quote), ", "))
 	}
 }

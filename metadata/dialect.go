@@ -12,8 +12,11 @@ import (
 // hiddenPlane is where characters are moved to hide them. Unicode assigns nothing there.
 const hiddenPlane = 0xD0000
 
-// hide replaces the ordinary characters that the library would refuse, or take for the end of a value or a line.
+var versionPattern = regexp.MustCompile(`(?m)^%YAML +1\.2`)
+
+// hide replaces the version and the ordinary characters that the library would refuse, or take for the end of a value or a line.
 func hide(text string) string {
+	text = versionPattern.ReplaceAllString(text, "%YAML 1.1")
 	var hidden strings.Builder
 	last := '\n' // apart from blanks
 	for i, r := range text {
@@ -42,8 +45,8 @@ func reveal(text string) string {
 	}, unmend.Replace(text))
 }
 
-// loosePattern matches quoted texts, plain lists, a version, a tab after a dash, and a key in braces.
-var loosePattern = regexp.MustCompile(`(?m)"(?:\\.|.)*?"|'.*?'|\[[^][{}"']*\]|^%YAML +1\.2|^ *- *\t|[{,]\s*[\w/.-]+:`)
+// loosePattern matches quoted texts, plain lists, a tab after a dash, and a key in braces.
+var loosePattern = regexp.MustCompile(`(?m)"(?:\\.|.)*?"|'.*?'|\[[^][{}"']*\]|^ *- *\t|[{,]\s*[\w/.-]+:`)
 
 // mend rewrites what the library cannot read, such as {format:text} and JSON's escapes. No line moves.
 func mend(text string) string {
@@ -54,8 +57,6 @@ func mend(text string) string {
 			return strconv.Quote(unquoted)
 		case found[0] == '"' || found[0] == '\'' || found[0] == '[':
 			return found
-		case found[0] == '%':
-			return "%YAML 1.1"
 		case strings.HasSuffix(found, ":"):
 			return strings.TrimSuffix(found, ":") + mendedKey + ": "
 		}

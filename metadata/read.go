@@ -14,15 +14,9 @@ import (
 // readYAML parses the one YAML document in text. Its parameters are masked.
 func readYAML(text string) (node, error) {
 	top, err := readStrictly(text)
-	if err == nil {
-		return top, nil
-	}
-	for _, mended := range []string{strings.Replace(text, "%YAML 1.2", "%YAML 1.1", 1), mend(text)} {
-		if mended == text {
-			continue
-		}
-		if top, err := readStrictly(mended); err == nil {
-			return top, nil
+	if err != nil {
+		if mended, err := readStrictly(mend(text)); err == nil {
+			return mended, nil
 		}
 	}
 	return top, err

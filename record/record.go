@@ -40,19 +40,9 @@ func (d *Document) HasResidue() bool {
 
 // Sort orders the rows by table, parent and sequence.
 func (d *Document) Sort() {
-	for i := 1; i < len(d.Rows); i++ { // most are in order, and a sort would copy each row that it compares
-		if compareRows(&d.Rows[i-1], &d.Rows[i]) > 0 {
-			slices.SortFunc(d.Rows, func(a, b Row) int { return compareRows(&a, &b) })
-			return
-		}
-	}
-}
-
-func compareRows(a, b *Row) int {
-	if a.Table != b.Table {
-		return a.Table - b.Table
-	}
-	return cmp.Or(cmp.Compare(a.Parent, b.Parent), cmp.Compare(a.Seq, b.Seq))
+	slices.SortFunc(d.Rows, func(a, b Row) int {
+		return cmp.Or(a.Table-b.Table, cmp.Compare(a.Parent, b.Parent), cmp.Compare(a.Seq, b.Seq))
+	})
 }
 
 // Field returns the value of the field at a path, if it is a column of the document's own row.

@@ -66,9 +66,6 @@ func Connect(ctx context.Context, url string, options Options) (*Store, error) {
 // Close closes the connections that the Store opened.
 func (s *Store) Close() { s.db().Close() }
 
-// Ping reports whether the database answers.
-func (s *Store) Ping(ctx context.Context) error { return s.db().Ping(ctx) }
-
 // Register creates the tables of the mappings that are new. If one differs from the stored
 // mapping of its name, it returns a [*metadata.ChangedError] and creates nothing.
 func (s *Store) Register(ctx context.Context, mappings ...*metadata.Mapping) error {
@@ -98,17 +95,9 @@ type (
 	Page         = record.Page
 	Summary      = record.Summary
 	Found        = record.Found
-	Match        = record.Match
 	Reject       = record.Reject
 	Counts       = record.Counts
 	TypeCount    = record.TypeCount
-	OutboxCount  = record.OutboxCount
 	Erased       = record.Erased
 	Confirm      = record.Confirm
-)
-
-// The paths of the matches that are in no field.
-const (
-	InKey      = record.InKey
-	InFileName = record.InFileName
 )

@@ -137,9 +137,6 @@ func (db *DB) Close() {
 // Reconnect closes the open connections, which is necessary after the server has restarted.
 func (db *DB) Reconnect() { db.pool.Reset() }
 
-// Ping reports whether the database answers.
-func (db *DB) Ping(ctx context.Context) error { return db.pool.Ping(ctx) }
-
 // session runs work on a connection of its own, and rolls back the transaction that work leaves open.
 func (db *DB) session(ctx context.Context, work func(*pgx.Conn) error) error {
 	return db.pool.AcquireFunc(ctx, func(c *pgxpool.Conn) error {

@@ -16,7 +16,8 @@ import (
 type entry struct {
 	*record.Arrival
 	arrived version
-	id      int64 // that it gets if it is a new document; 0 leaves that to the insert
+	id      int64 // of the document that it is stored as; 0 leaves that to the insert
+	twin    int
 
 	isDeleted  bool // it is a record that was deleted from its log
 	atPosition *storedDocument
@@ -131,11 +132,11 @@ func (l *load) reserveIdentities() {
 		l.query(`select n - 1, nextval('idocdb.document_ids') from generate_series(1, $1::int) n`, len(wanted)).each([]any{&i, &id}, func() { wanted[i].id = id })
 	}
 	first := make(map[record.Digest]*entry, len(wanted))
-	var inserts []documentRow
+	var inserts []*entry
 	for _, e := range wanted {
 		if e.identity = e.Identity(); first[e.identity] == nil {
 			first[e.identity] = e
-			inserts = append(inserts, documentRow{e, e.id, 0})
+			inserts = append(inserts, e)
 		}
 	}
 	l.query(`

@@ -137,12 +137,12 @@ func (l *load) queueWrites(w *writes) {
 
 // queueDocuments writes the catalog's rows that the reservation has not written, and makes room for the new versions.
 func (l *load) queueDocuments(w *writes) {
-	var rows []documentRow
+	var rows []*entry
 	emptied := map[*metadata.Mapping][]int64{}
 	for _, d := range w.stored {
 		if e := w.rowsFrom[d]; e != l.reservedFor[d] {
-			e.identity = e.Identity()
-			rows, emptied[d.mapping] = append(rows, documentRow{e, d.id, d.twin}), append(emptied[d.mapping], d.id)
+			e.id, e.identity, e.twin = d.id, e.Identity(), d.twin
+			rows, emptied[d.mapping] = append(rows, e), append(emptied[d.mapping], d.id)
 		}
 	}
 	if len(rows) == 0 {
@@ -179,13 +179,6 @@ func (l *load) queueFindEqual() {
 	).each([]any{&id}, func() { outcomes[id].InOtherMessage = true })
 }
 
-// documentRow is a row of idocdb.documents.
-type documentRow struct {
-	*entry
-	id   int64 // 0 for the next
-	twin int
-}
-
 const (
 	documentColumns = `identity, twin, content, digest, message, position, occurrence, size, weight, mapping, key, number, first_received_at`
 	documentArrays  = `unnest($1::bigint[], $2::uuid[], $3::int[], $4::uuid[], $5::uuid[], $6::bigint[], $7::int[], $8::int[], $9::int[], $10::int[],
@@ -193,22 +186,22 @@ const (
 )
 
 // documentArguments returns the arguments of documentArrays.
-func documentArguments(rows []documentRow) []any {
+func documentArguments(rows []*entry) []any {
 	return []any{
-		each(rows, func(r documentRow) pgtype.Int8 { return pgtype.Int8{Int64: r.id, Valid: r.id != 0} }),
-		each(rows, func(r documentRow) pgtype.UUID { return uuid(r.identity) }),
-		each(rows, func(r documentRow) int32 { return int32(r.twin) }),
-		each(rows, func(r documentRow) pgtype.UUID { return uuid(r.Content) }),
-		each(rows, func(r documentRow) pgtype.UUID { return uuid(r.Digest) }),
-		each(rows, func(r documentRow) int64 { return r.arrived.message }),
-		each(rows, func(r documentRow) int32 { return int32(r.Position) }),
-		each(rows, func(r documentRow) int32 { return int32(r.Occurrence) }),
-		each(rows, func(r documentRow) int32 { return int32(len(r.Input)) }),
-		each(rows, func(r documentRow) int32 { return int32(r.Weight) }),
-		each(rows, func(r documentRow) string { return r.Mapping.Name }),
-		each(rows, func(r documentRow) pgtype.Text { return keyText(r.Arrival) }),
-		each(rows, func(r documentRow) pgtype.Text { return keyNumber(r.Arrival) }),
-		each(rows, func(r documentRow) pgtype.Timestamptz { return timestamp(r.arrived.receivedAt) }),
+		each(rows, func(e *entry) pgtype.Int8 { return pgtype.Int8{Int64: e.id, Valid: e.id != 0} }),
+		each(rows, func(e *entry) pgtype.UUID { return uuid(e.identity) }),
+		each(rows, func(e *entry) int32 { return int32(e.twin) }),
+		each(rows, func(e *entry) pgtype.UUID { return uuid(e.Content) }),
+		each(rows, func(e *entry) pgtype.UUID { return uuid(e.Digest) }),
+		each(rows, func(e *entry) int64 { return e.arrived.message }),
+		each(rows, func(e *entry) int32 { return int32(e.Position) }),
+		each(rows, func(e *entry) int32 { return int32(e.Occurrence) }),
+		each(rows, func(e *entry) int32 { return int32(len(e.Input)) }),
+		each(rows, func(e *entry) int32 { return int32(e.Weight) }),
+		each(rows, func(e *entry) string { return e.Mapping.Name }),
+		each(rows, func(e *entry) pgtype.Text { return keyText(e.Arrival) }),
+		each(rows, func(e *entry) pgtype.Text { return keyNumber(e.Arrival) }),
+		each(rows, func(e *entry) pgtype.Timestamptz { return timestamp(e.arrived.receivedAt) }),
 	}
 }
 
