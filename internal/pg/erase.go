@@ -20,7 +20,8 @@ func (db *DB) Delete(ctx context.Context, sel Selection, confirm record.Confirm)
 	isWhole := sel.IDs == nil && sel.Where == ""
 	follow := func(tx *transaction, erased *record.Erased, _ bool) {
 		tx.exec(listRelatedToDelete)
-		if tx.query(keepUnderOtherMappings).into(&erased.KeptRejects); !isWhole {
+		tx.query(keepUnderOtherMappings).into(&erased.KeptRejects)
+		if !isWhole {
 			return
 		}
 		var mapping string
@@ -178,7 +179,8 @@ func (e erasure) count(tx *transaction, dryRun bool) (n record.Erased) {
 	if dryRun {
 		first, last = "savepoint chosen", "rollback to chosen; release chosen"
 	}
-	if tx.exec(byIndex, first); e.follow != nil && tx.send() {
+	tx.exec(byIndex, first)
+	if e.follow != nil && tx.send() {
 		e.follow(tx, &n, dryRun)
 	}
 	tx.exec(listOriginalsToDelete)

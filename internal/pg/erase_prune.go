@@ -33,7 +33,7 @@ const markPruned = `
 	where document = any(array(select document from idocdb.copies where message` + isListedOriginal + `)) and message` + isListedOriginal + `;
 	update idocdb.messages set pruned = true where id` + isListedOriginal
 
-// pruneHistory returns the statement that takes a time, and counts the bodies, the rows of intake and the changes that are older.
+// pruneHistory returns the statement that removes and counts the bodies, rows of intake and changes from before $1. A dry run only counts.
 func pruneHistory(dryRun bool) string {
 	const (
 		oldBodies = ` where state = 'sent' and body is not null and updated_at < $1 and not ` + upgradeNeedsBody
@@ -86,7 +86,8 @@ func countPruning(m *metadata.Mapping) string {
 // pruneListed prunes the listed documents in place, and leaves only their originals in the lists of what to delete.
 func pruneListed(tx *transaction, mappings []*metadata.Mapping, invalid []string, erased *record.Erased, dryRun bool) {
 	const hasBody = " where body is not null and document" + isListedDocument
-	if tx.exec(listRelatedToDelete); !dryRun {
+	tx.exec(listRelatedToDelete)
+	if !dryRun {
 		tx.exec(each(mappings, countPruning)...)
 	}
 	tx.query(`select (select count(*) from idocdb.outbox`+hasBody+`), array(select id from pg_temp.idocdb_rejects_to_delete order by id limit 1000)`).
@@ -98,7 +99,8 @@ func pruneListed(tx *transaction, mappings []*metadata.Mapping, invalid []string
 	for _, m := range mappings {
 		if tx.send() {
 			residues, err := pruneRows(tx.ctx, tx.conn, m, invalid, &kept, dryRun)
-			erased.Residues, tx.err = erased.Residues+residues, err
+			erased.Residues += residues
+			tx.fail(err)
 		}
 	}
 	erased.KeptInvalid = append(erased.KeptInvalid, kept.Sorted()...)

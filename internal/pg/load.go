@@ -51,7 +51,8 @@ func (db *DB) Load(ctx context.Context, b Batch) (Loaded, error) {
 			l.Arrivals = b.Arrivals[from:to]
 			l.begin()
 			l.addMessages()
-			if l.find(); l.send() && l.commit() {
+			l.find()
+			if l.send() && l.commit() {
 				b.Chunks, loaded.Superseded = nil, append(loaded.Superseded, l.superseded...)
 			}
 		}))

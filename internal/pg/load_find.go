@@ -129,7 +129,8 @@ func (l *load) reserveIdentities() {
 	if l.OnConflict == record.ConflictKeep { // a taken identity may still give a new document, whose id must follow the order of arrival
 		var id int64
 		var i int
-		l.query(`select n - 1, nextval('idocdb.document_ids') from generate_series(1, $1::int) n`, len(wanted)).each([]any{&i, &id}, func() { wanted[i].id = id })
+		l.query(`select n - 1, nextval('idocdb.document_ids') from generate_series(1, $1::int) n`, len(wanted)).
+			each([]any{&i, &id}, func() { wanted[i].id = id })
 	}
 	first := make(map[record.Digest]*entry, len(wanted))
 	var inserts []*entry

@@ -66,7 +66,8 @@ func (j logJoiner) join() Joined {
 			insert into idocdb.messages (`+messageColumns+`, received_at, marks)
 			select `+messageColumns+`, coalesce(received_at, now()), $13 from `+messageArrays+` returning id`,
 			append(messageArguments(j.Message.Message), j.marks.sums)...).into(&j.ID)
-		return Joined{HasNamesake: slices.ContainsFunc(logs, func(log storedLog) bool { return log.name == storable(j.Name) && log.Start == j.Log.Start })}
+		isNamesake := func(log storedLog) bool { return log.name == storable(j.Name) && log.Start == j.Log.Start }
+		return Joined{HasNamesake: slices.ContainsFunc(logs, isNamesake)}
 	}
 	longest := versions[len(versions)-1]
 	// Another pattern would move the positions. Another encoding reads the same records anew, if the user names it.
@@ -180,7 +181,7 @@ func (j logJoiner) starts(log storedLog) bool {
 	return true
 }
 
-// startsRecords is starts for a log without one. Its marks check the whole lines, and its records a last line that is cut off.
+// startsRecords answers for a log without an original. Its marks check the whole lines, and its records a last line that is cut off.
 // If that record was edited or deleted, nothing can tell, and the lines before it decide.
 func (j logJoiner) startsRecords(log storedLog) bool {
 	agreement := j.marks.compare(log.marks)
@@ -189,8 +190,10 @@ func (j logJoiner) startsRecords(log storedLog) bool {
 	}
 	var last codec.RawDocument
 	for raw, err := range j.RawDocuments() {
-		last = raw
-		j.fail(err)
+		if last = raw; err != nil {
+			j.fail(err)
+			return false
+		}
 	}
 	m := j.catalog.Named(log.Mapping)
 	var known, text string

@@ -120,7 +120,8 @@ func (db *DB) narrowMappings(tx *transaction, sel Query) (c *Catalog, mappings [
 			array(select unnest($1::bigint[]) except select id from idocdb.documents where id = any($1))`, sel.IDs).into(&listed, &others.IDs)
 	if len(others.IDs) > 0 {
 		var i int
-		tx.query("select distinct mapping from ("+others.query()+") s", pgx.QueryExecModeExec).each([]any{&i}, func() { listed = append(listed, mappings[i].Name) })
+		tx.query("select distinct mapping from ("+others.query()+") s", pgx.QueryExecModeExec).
+			each([]any{&i}, func() { listed = append(listed, mappings[i].Name) })
 	}
 	return c, filter(mappings, func(m *metadata.Mapping) bool { return slices.Contains(listed, m.Name) })
 }

@@ -54,15 +54,18 @@ func (db *DB) upgradeIfPending(tx *transaction, m *metadata.Mapping) {
 		return
 	}
 	if m == nil {
-		if maskDestinations(tx); from == 1 {
+		maskDestinations(tx)
+		if from == 1 {
 			upgradeFormat1Messages(tx)
 		}
 		return
 	}
-	if tx.exec(lockExclusive(m.Name)); m.Records != nil {
+	tx.exec(lockExclusive(m.Name))
+	if m.Records != nil {
 		db.upgradeLogs(tx, m)
 	}
-	if db.rematch(tx, m); from == 1 {
+	db.rematch(tx, m)
+	if from == 1 {
 		upgradeFormat1Mapping(tx, m)
 	}
 	db.renew(tx, m)
