@@ -125,9 +125,8 @@ func (e *evolution) finish(ctx context.Context, result evolve.Result, isDryRun b
 	}
 	if e.verbose {
 		e.printUntyped(result.Untyped)
-	} else if hidden := max(others-shownWarnings, 0); hidden+len(result.Untyped) > 0 {
-		e.notef("--verbose also lists %s, and %s that may be amounts or dates but stay text.",
-			phrase.Count(hidden, "more warning"), phrase.Count(len(result.Untyped), "field"))
+	} else if hidden := max(others-shownWarnings, 0) + len(result.Untyped); hidden > 0 {
+		e.notef("--verbose lists %s to check, such as fields that look like amounts or dates and stay text.", phrase.Count(hidden, "more choice"))
 	}
 	for _, problem := range result.Problems {
 		e.notef("%v", problem)

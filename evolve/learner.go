@@ -34,11 +34,11 @@ func (e *Evolver) learner(inputs record.Inputs) *learner {
 }
 
 // Fits implements [inbound.Learner].
-func (l *learner) Fits(a *record.Arrival, notes []record.ResidueNote) bool {
+func (l *learner) Fits(a *record.Arrival, hasOtherContent bool) bool {
 	if a.Mapping != nil {
 		l.types.LoadOrStore(a.Mapping.Name, true)
 	}
-	return l.judge.Fits(a, notes)
+	return l.judge.Fits(a, hasOtherContent)
 }
 
 // Learn implements [inbound.Learner].
@@ -89,7 +89,7 @@ func (l *learner) Explain(a *record.Arrival) *record.Problem {
 	}
 	l.explaining.Lock()
 	defer l.explaining.Unlock()
-	if reason := l.reasons[at]; reason != "" && !l.judge.Fits(a, nil) {
+	if reason := l.reasons[at]; reason != "" && !l.judge.Fits(a, false) {
 		p.Cause += "; " + reason
 	}
 	return &p

@@ -93,7 +93,7 @@ func (l *learner) misfits(ctx context.Context, mappings []*metadata.Mapping) (re
 				seen = append(seen, doc.Mapping)
 				return true, nil
 			}
-			if a := coder.Decode(message.Message, message.Style, doc); !l.Fits(a, coder.ResidueNotes(nil, &a.Document)) {
+			if a := coder.Decode(message.Message, message.Style, doc); !l.Fits(a, coder.HasOtherContent(&a.Document)) {
 				return true, nil
 			}
 		}

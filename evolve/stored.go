@@ -57,9 +57,7 @@ func nameOfStored(id int64) string { return fmt.Sprint("document ", id) }
 // storedSamples returns stored documents of a mapping, each as a message of its own: none, all, or the latest and those with content in a residue.
 func storedSamples(ctx context.Context, db *pg.DB, mapping string, scope remap.Scope) record.Inputs {
 	var coder codec.Coder
-	hasContent := func(d *pg.Document) bool {
-		return slices.ContainsFunc(coder.ResidueNotes(nil, &d.Document), func(n record.ResidueNote) bool { return n.Kind != record.Irregular })
-	}
+	hasContent := func(d *pg.Document) bool { return coder.HasOtherContent(&d.Document) }
 	read := func(query pg.Query, isWanted func(*pg.Document) bool) record.Inputs {
 		query.Type = mapping
 		return series.Of(func(emit func(record.Input) error) error {

@@ -10,8 +10,8 @@ import (
 
 // A Learner changes the mappings during one load, as package evolve does. Goroutines share it.
 type Learner interface {
-	// Fits reports whether a document, whose residues have these notes, can be loaded as the mappings are.
-	Fits(a *record.Arrival, notes []record.ResidueNote) bool
+	// Fits reports whether a document can be loaded as the mappings are. Other content is what its mapping does not foresee.
+	Fits(a *record.Arrival, hasOtherContent bool) bool
 	// Learn is called when all before the first document that does not fit is committed. It must
 	// change the mappings for all the remaining inputs, since a later call only waits for the first.
 	Learn(ctx context.Context) error
@@ -39,7 +39,7 @@ func (r *run) mayLearn() bool { return r.learner != nil && !r.hasLearned.Load() 
 func (r *run) decode(ctx context.Context, coder *codec.Coder, j *job) (*mappings, []*record.Arrival, error) {
 	mayLearn, used := r.mayLearn(), r.mappings.Load()
 	arrivals := j.Decode(coder, used.set)
-	misfit := func(a *record.Arrival) bool { return !r.learner.Fits(a, coder.ResidueNotes(nil, &a.Document)) }
+	misfit := func(a *record.Arrival) bool { return !r.learner.Fits(a, coder.HasOtherContent(&a.Document)) }
 	if mayLearn && slices.ContainsFunc(arrivals, misfit) {
 		if !j.isFirst() && !wait(ctx, j.previousCommitted) {
 			return nil, nil, ctx.Err()

@@ -132,7 +132,7 @@ func (r *run) submitInputs(ctx context.Context, inputs record.Inputs) error {
 		}
 		mayLearn := r.mayLearn()
 		message, err := r.mappings.Load().set.Open(input)
-		if err == nil && mayLearn && message.Problem != nil && !r.learner.Fits(&record.Arrival{Problem: message.Problem}, nil) {
+		if err == nil && mayLearn && message.Problem != nil && !r.learner.Fits(&record.Arrival{Problem: message.Problem}, false) {
 			if err := r.awaitCommits(ctx, flush); err != nil {
 				return nil, err
 			}

@@ -116,8 +116,7 @@ func (c *conversion) convert(batch []*pg.Document) (rewrites []pg.Rewrite, _ err
 
 // convert returns the zero value for a document that the change cannot affect.
 func (w *worker) convert(d *pg.Document, scope Scope) (codec.Converted, error) {
-	isContent := func(r record.ResidueNote) bool { return r.Kind != record.Irregular }
-	if scope == WithResidue && !slices.ContainsFunc(w.coder.ResidueNotes(nil, &d.Document), isContent) {
+	if scope == WithResidue && !w.coder.HasOtherContent(&d.Document) {
 		return codec.Converted{}, nil
 	}
 	message, style, err := w.coder.MessageFor(d.Message, &d.Document)

@@ -218,6 +218,9 @@ func (p *plan) element(e *metadata.Element) {
 	if old.Description != e.Description {
 		p.add("change the comment on %s", path)
 	}
+	if old.Column != nil && e.Column != nil {
+		setting(old.Column.IsGuess, e.Column.IsGuess, "let evolving change the type of %s", "take the type of %s as settled")
+	}
 	setting(old.Required, e.Required, "require %s in what is dispatched", "no longer require %s")
 	setting(old.Volatile, e.Volatile, "leave %s out of the comparison for duplicates", "count %s in the comparison for duplicates")
 	if old.Width != e.Width {

@@ -12,6 +12,9 @@ import (
 	"example.com/idocdb/record"
 )
 
+// A larger schema, such as NeTEx, takes minutes to say which paths could share a name. The samples then choose the names, as without a schema.
+const maxNamedDeclarations = 50_000
+
 // A declarer goes through an observation and its schema together.
 type declarer struct {
 	*observation
@@ -72,7 +75,7 @@ func (x *declarer) declare(e *element, declared *xsd.Element, isGuest bool) {
 	if content.Value != nil && (!declared.Attribute || !declared.Required) {
 		e.defined.byDefault = declared.Default
 	}
-	if !isGuest {
+	if !isGuest && x.rows.declarations <= maxNamedDeclarations {
 		e.defined.declared = declared
 	}
 	if e.defined.repeats || e.defined.isLarge {

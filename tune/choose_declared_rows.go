@@ -13,9 +13,10 @@ const declaredRowBytes = rowBytes - 10*valueBytes
 // A rowPlan says which elements that do not repeat need a table, so that every row fits
 // with all the columns that the schema allows. It follows from the schema alone, so no sample moves a column.
 type rowPlan struct {
-	isLarge map[*xsd.Element]bool
-	sizes   map[*xsd.Content]int // what each adds to a row; -1 while that is being found
-	tables  []*xsd.Content       // those that are still to be planned
+	isLarge      map[*xsd.Element]bool
+	sizes        map[*xsd.Content]int // what each adds to a row; -1 while that is being found
+	declarations int                  // of elements and attributes, in all types that it has planned
+	tables       []*xsd.Content       // those that are still to be planned
 }
 
 func planRows(root *xsd.Element) *rowPlan {
@@ -35,7 +36,7 @@ func (p *rowPlan) size(c *xsd.Content) int {
 	if size, isKnown := p.sizes[c]; isKnown {
 		return size
 	}
-	p.sizes[c] = -1
+	p.sizes[c], p.declarations = -1, p.declarations+len(c.Children)
 	size := 0
 	if !c.HasElements() || c.Mixed {
 		size = valueBytes

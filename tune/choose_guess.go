@@ -52,8 +52,8 @@ type watchedColumn struct {
 	teaches func(value string) bool
 }
 
-// Fits reports whether a document, whose residues have these notes, gives evolving no reason to change anything.
-func (j *Judge) Fits(a *record.Arrival, notes []record.ResidueNote) bool {
+// Fits reports whether a document gives evolving no reason to change anything. Other content is what its mapping does not foresee.
+func (j *Judge) Fits(a *record.Arrival, hasOtherContent bool) bool {
 	m, p := a.Mapping, a.Problem
 	switch {
 	case m == nil:
@@ -62,7 +62,7 @@ func (j *Judge) Fits(a *record.Arrival, notes []record.ResidueNote) bool {
 		return true
 	case p != nil:
 		return !slices.Contains([]record.Reason{record.Invalid, record.Repeated, record.Unmapped}, p.Reason)
-	case slices.ContainsFunc(notes, func(n record.ResidueNote) bool { return n.Kind != record.Irregular }):
+	case hasOtherContent:
 		return false
 	}
 	known, _ := j.watched.Load(m.Name)

@@ -91,7 +91,7 @@ func (d *drafter) name(relations nameSet) {
 // bestNames names all tables and columns as if the mapping were new.
 func bestNames(o *observation) *namer {
 	n := &namer{speller: speller{wordsOf(o.root.local)}, isWhole: o.definition != nil, tables: map[*element]string{}, columns: map[*element]string{}}
-	if o.declared.Element != nil {
+	if slices.ContainsFunc(o.root.all(), (*element).isDeclared) {
 		n.schema = newSchemaNames(n.speller, o.declared.Element)
 	}
 	n.nameColumns(o.root)

@@ -76,7 +76,7 @@ func (r *revision) renameBelowMoved(relations nameSet) {
 				continue
 			}
 			if name == "" {
-				name = relations.takeTable(above.entry.Table+"_"+e.entry.Table, e.mapped.Table.Current != nil)
+				name = relations.takeTable(above.entry.Table+"_"+e.defaultName(), e.mapped.Table.Current != nil)
 			}
 			above.change.edits = append(above.change.edits, func(s *metadata.Spec) { s.Find(e.mapped.Path).Table = name })
 		}

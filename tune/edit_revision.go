@@ -69,7 +69,9 @@ func (r *revision) revise(options Options) {
 		r.addDerived(relations)
 	}
 	r.makeRoom()
-	r.name(relations)
+	if slices.ContainsFunc(r.root.all(), func(e *element) bool { return e.change != nil }) || options.Standard {
+		r.name(relations)
+	}
 	r.renameBelowMoved(relations)
 	if options.Standard {
 		r.adopted = r.standardChanges()

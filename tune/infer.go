@@ -11,6 +11,7 @@ import (
 	"example.com/idocdb/formatter"
 	"example.com/idocdb/internal/definition"
 	"example.com/idocdb/internal/phrase"
+	"example.com/idocdb/internal/pipeline"
 	"example.com/idocdb/internal/series"
 	"example.com/idocdb/metadata"
 	"example.com/idocdb/record"
@@ -87,6 +88,10 @@ type Inference struct {
 //
 // The error is for input that cannot be read; bad input is in Problems.
 func Infer(ctx context.Context, inputs record.Inputs, options Options) (*Inference, error) {
+	return pipeline.Await(ctx, func() (*Inference, error) { return infer(ctx, inputs, options) }) // a large schema takes long
+}
+
+func infer(ctx context.Context, inputs record.Inputs, options Options) (*Inference, error) {
 	if err := options.complete(); err != nil {
 		return nil, err
 	}

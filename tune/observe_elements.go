@@ -54,7 +54,7 @@ func newObservation(t docType, formats *formats, twins twins) *observation {
 
 // add observes one document.
 func (o *observation) add(file string, root *tree.Node) {
-	if o.file == "" {
+	if o.file == "" && !o.isStored {
 		o.file, o.line, o.root.prefix = file, root.Line, strings.Clone(root.Prefix)
 	}
 	o.sample, o.rootNamespace = file, root.Namespace

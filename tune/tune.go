@@ -8,6 +8,7 @@ import (
 
 	"example.com/idocdb/internal/codec"
 	"example.com/idocdb/internal/diff"
+	"example.com/idocdb/internal/pipeline"
 	"example.com/idocdb/internal/tree"
 	"example.com/idocdb/metadata"
 	"example.com/idocdb/record"
@@ -51,6 +52,10 @@ type Tuned struct {
 // It goes through the inputs at least twice, and calls Options.Progress in each
 // pass. The error is for input that cannot be read.
 func Tune(ctx context.Context, mappings []*metadata.Mapping, inputs record.Inputs, options Options) (*Tuning, error) {
+	return pipeline.Await(ctx, func() (*Tuning, error) { return tune(ctx, mappings, inputs, options) })
+}
+
+func tune(ctx context.Context, mappings []*metadata.Mapping, inputs record.Inputs, options Options) (*Tuning, error) {
 	if err := metadata.CheckSet(mappings); err != nil {
 		return nil, err
 	}

@@ -1,6 +1,7 @@
 package codec
 
 import (
+	"slices"
 	"strings"
 
 	"example.com/idocdb/internal/idoc"
@@ -10,8 +11,22 @@ import (
 
 // ResidueNotes appends what a document's residues hold beyond markup.
 func (c *Coder) ResidueNotes(dst []record.ResidueNote, document *record.Document) []record.ResidueNote {
+	c.eachOverridden(document, func(n *node, row *record.Row) { dst = n.notes(dst, row) })
+	return dst
+}
+
+// HasOtherContent reports whether a document has what its mapping does not foresee: content without a column, or markup in a field that is not `mixed`.
+func (c *Coder) HasOtherContent(document *record.Document) (has bool) {
+	isContent := func(note record.ResidueNote) bool { return note.Kind != record.Irregular }
+	c.eachOverridden(document, func(n *node, row *record.Row) {
+		has = has || n.overrides.is(slotMixed) && !n.Mixed && n.verbatim || slices.ContainsFunc(n.notes(nil, row), isContent)
+	})
+	return has
+}
+
+func (c *Coder) eachOverridden(document *record.Document, visit func(*node, *record.Row)) {
 	if document.Mapping == nil {
-		return dst
+		return
 	}
 	var overridden []*node
 	p := c.planFor(document)
@@ -24,12 +39,11 @@ func (c *Coder) ResidueNotes(dst []record.ResidueNote, document *record.Document
 		overridden, err = readResidue(overridden[:0], &p.tables[row.Table], row.Residue)
 		for _, n := range overridden {
 			if err == nil { // export reports a damaged residue
-				dst = n.notes(dst, row)
+				visit(n, row)
 			}
 		}
 		clearOverrides(overridden)
 	}
-	return dst
 }
 
 func (n *node) notes(dst []record.ResidueNote, row *record.Row) []record.ResidueNote {
