@@ -68,11 +68,6 @@ func skip(text string, i int, c class) int {
 	return i
 }
 
-// is reports whether text has the byte b at index i.
-func is(text string, i int, b byte) bool {
-	return uint(i) < uint(len(text)) && text[i] == b
-}
-
 // IsBlank reports whether s holds nothing but XML white space.
 func IsBlank(s string) bool { return skip(s, 0, blank) == len(s) }
 

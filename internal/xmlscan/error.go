@@ -17,9 +17,6 @@ type Error struct {
 	NotUTF8  bool   // the cause is a byte of another encoding
 
 	at int // the index in the window, from which Scanner.located fills in the place
-	// truncated means that the window ended first. That is an error only if
-	// the input ends there too.
-	truncated bool
 }
 
 func (e *Error) Error() string {
@@ -37,24 +34,13 @@ func errorAt(at int, format string, args ...any) *Error {
 	return &Error{at: at, Message: fmt.Sprintf(format, args...)}
 }
 
-func truncated(text string) *Error {
-	return &Error{at: len(text), truncated: true}
-}
+// errTruncated means that the window ended first. That is an error only if the input ends there too.
+var errTruncated = new(Error)
 
 func tooLarge(at int) *Error {
 	f := errorAt(at, "a single document or piece of text is larger than %d MiB; split it", MaxHeld>>20)
 	f.TooLarge = true
 	return f
-}
-
-// expected reports that text[i] is not what the grammar wants. A missing or
-// illegal character is the better explanation, so it comes first.
-func expected(text string, i int, what string) *Error {
-	r, _, f := scanChar(text, i)
-	if f != nil {
-		return f
-	}
-	return errorAt(i, "expected %s, found %q", what, r)
 }
 
 // excerpt returns the text around index i, so that it can be printed on one line.

@@ -97,9 +97,10 @@ func events(all []Token) []string {
 			}
 		case End:
 			list = append(list, fmt.Sprint("end ", name(t.Name)))
-		case Text, CData:
-			list = append(list, "text "+Unescape(t.Raw))
-		case Comment, Instruction, Doctype:
+		case Text, Markup:
+			if t.Kind == Text || strings.HasPrefix(t.Raw, "<![CDATA[") {
+				list = append(list, "text "+Unescape(t.Raw))
+			}
 		}
 	}
 	return list
@@ -107,7 +108,7 @@ func events(all []Token) []string {
 
 func standardEvents(input string, all []Token) ([]string, error) {
 	// encoding/xml loses its way at quotes in a DOCTYPE's instructions.
-	if i := slices.IndexFunc(all, func(t Token) bool { return t.Kind == Doctype && strings.Contains(t.Raw, "<?") }); i >= 0 {
+	if i := slices.IndexFunc(all, func(t Token) bool { return strings.HasPrefix(t.Raw, "<!DOCTYPE") && strings.Contains(t.Raw, "<?") }); i >= 0 {
 		input = input[:all[i].Offset] + "<!DOCTYPE a>" + input[all[i+1].Offset:]
 	}
 	decoder := xml.NewDecoder(strings.NewReader(input))

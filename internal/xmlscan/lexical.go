@@ -1,215 +1,227 @@
 package xmlscan
 
 import (
+	"cmp"
 	"strconv"
 	"strings"
 	"unicode/utf8"
 )
 
-// Each scan function here checks one production that begins at an index of
-// text, and returns the index after it or an error. None keeps any state, so a
-// token that a window cuts short is simply scanned again.
+// A lexer checks the productions of XML in a text, and advances past them. It keeps
+// its first fault, and is at the end then, so that its callers need not check for one.
+type lexer struct {
+	text  string
+	at    int
+	fault *Error
+}
 
-func scanChar(text string, i int) (r rune, end int, f *Error) {
-	r, size := utf8.DecodeRuneInString(text[i:])
-	switch {
-	case r == utf8.RuneError && size <= 1 && !utf8.FullRuneInString(text[i:]):
-		return 0, 0, truncated(text)
+func (l *lexer) stop(fault *Error) { l.fault, l.at = cmp.Or(l.fault, fault), len(l.text) }
+
+func (l *lexer) fail(at int, format string, args ...any) {
+	if l.fault == nil {
+		l.stop(errorAt(at, format, args...))
+	}
+}
+
+// expected reports that the next character is not what the grammar wants. A missing or
+// illegal character is the better explanation, so it comes first.
+func (l *lexer) expected(what string) {
+	r, _ := l.peekChar()
+	l.fail(l.at, "expected %s, found %q", what, r)
+}
+
+// peek returns the next byte, or 0 at the end.
+func (l *lexer) peek() byte {
+	if uint(l.at) < uint(len(l.text)) {
+		return l.text[l.at]
+	}
+	return 0
+}
+
+func (l *lexer) accept(b byte) bool {
+	found := l.peek() == b
+	if found {
+		l.at++
+	}
+	return found
+}
+
+func (l *lexer) expect(b byte) {
+	if !l.accept(b) {
+		l.expected("'" + string(rune(b)) + "'")
+	}
+}
+
+// skip accepts and returns any number of bytes of a class.
+func (l *lexer) skip(c class) string {
+	start := l.at
+	l.at = skip(l.text, start, c)
+	return l.text[start:l.at]
+}
+
+// peekChar checks the next character. After a fault, its size is 0.
+func (l *lexer) peekChar() (r rune, size int) {
+	rest := l.text[l.at:]
+	switch r, size = utf8.DecodeRuneInString(rest); {
+	case !utf8.FullRuneInString(rest):
+		l.stop(errTruncated)
 	case r == utf8.RuneError && size == 1:
-		f = errorAt(i, "byte 0x%02X is not valid UTF-8: the file seems to be in another encoding than its XML declaration says", text[i])
-		f.NotUTF8 = true
-		return 0, 0, f
+		l.fail(l.at, "byte 0x%02X is not valid UTF-8: the file seems to be in another encoding than its XML declaration says", rest[0])
+		l.fault.NotUTF8 = true
 	case IsControl(r):
-		return 0, 0, errorAt(i, "XML does not allow the character %U; remove it, or write it as &#%d;", r, r)
+		l.fail(l.at, "XML does not allow the character %U; remove it, or write it as &#%d;", r, r)
 	case !IsChar(r):
-		return 0, 0, errorAt(i, "XML does not allow the character %U; remove it", r)
+		l.fail(l.at, "XML does not allow the character %U; remove it", r)
+	default:
+		return r, size
 	}
-	return r, i + size, nil
+	return 0, 0
 }
 
-// scanName succeeds only if a whole character follows the name.
-func scanName(text string, start int) (int, *Error) {
-	end := skip(text, start, namePart)
-	if end < len(text) && text[end] < utf8.RuneSelf && classes[text[start]]&nameStart != 0 && end-start <= MaxName {
-		return end, nil
-	}
-	switch end = nameEnd(text, start); {
-	case end == start:
-		return 0, expected(text, start, "a name")
-	case end-start > MaxName:
-		return 0, errorAt(start, "a name is longer than %d bytes; shorten it", MaxName)
-	}
-	_, _, f := scanChar(text, end)
-	return end, f
+func (l *lexer) char() {
+	_, size := l.peekChar()
+	l.at += size
 }
 
-// scanByte accepts b and nothing else.
-func scanByte(text string, i int, b byte) (int, *Error) {
-	if is(text, i, b) {
-		return i + 1, nil
+// name succeeds only if a whole character follows the name.
+func (l *lexer) name() string {
+	start := l.at
+	name := l.skip(namePart)
+	if l.at < len(l.text) && l.text[l.at] < utf8.RuneSelf && classes[l.text[start]]&nameStart != 0 && len(name) <= MaxName {
+		return name
 	}
-	return 0, expected(text, i, "'"+string(rune(b))+"'")
+	switch l.at = nameEnd(l.text, start); {
+	case l.at == start:
+		l.expected("a name")
+	case l.at-start > MaxName:
+		l.fail(start, "a name is longer than %d bytes; shorten it", MaxName)
+	}
+	l.peekChar()
+	return l.text[start:l.at]
 }
 
-// scanBlanks accepts one white space character or more.
-func scanBlanks(text string, i int) (int, *Error) {
-	if end := skip(text, i, blank); end > i {
-		return end, nil
+// blanks accepts one white space character or more.
+func (l *lexer) blanks() {
+	if l.skip(blank) == "" {
+		l.expected("a blank")
 	}
-	return 0, expected(text, i, "a blank")
 }
 
-// scanKeyword accepts one of words, none of which may begin another.
-func scanKeyword(text string, i int, words ...string) (word string, end int, f *Error) {
+// keyword accepts one of words, none of which may begin another.
+func (l *lexer) keyword(words ...string) string {
 	for _, word := range words {
-		if strings.HasPrefix(text[i:], word) {
-			return word, i + len(word), nil
-		}
-		if strings.HasPrefix(word, text[i:]) {
-			return "", 0, truncated(text)
+		if rest := l.text[l.at:]; strings.HasPrefix(rest, word) {
+			l.at += len(word)
+			return word
+		} else if strings.HasPrefix(word, rest) {
+			l.stop(errTruncated)
 		}
 	}
-	return "", 0, expected(text, i, strings.Join(words, " or "))
+	l.expected(strings.Join(words, " or "))
+	return ""
 }
 
-// scanThrough accepts any legal characters, and then the first closer.
-func scanThrough(text string, i int, closer string) (int, *Error) {
-	body, _, closed := strings.Cut(text[i:], closer)
-	end := i + len(body)
-	for i = skip(text[:end], i, legal); i < end; i = skip(text[:end], i, legal) {
-		var f *Error
-		if _, i, f = scanChar(text, i); f != nil {
-			return 0, f
+// through accepts any legal characters, and then the first closer.
+func (l *lexer) through(closer string) {
+	body, _, _ := strings.Cut(l.text[l.at:], closer)
+	for end := l.at + len(body); l.at < end; {
+		if l.at = skip(l.text[:end], l.at, legal); l.at < end {
+			l.char()
 		}
 	}
-	if !closed {
-		return 0, truncated(text)
-	}
-	return end + len(closer), nil
+	l.keyword(closer)
 }
 
-// scanText accepts character data up to the next '<'.
-func scanText(text string, i int) (end int, escaped bool, f *Error) {
-	for f == nil {
-		if i = skip(text, i, plain); i == len(text) {
-			return 0, false, truncated(text)
-		}
-		switch text[i] {
-		case '<':
-			return i, escaped, nil
-		case '&':
-			escaped = true
-			_, i, f = scanReference(text, i)
-		case '>':
-			if strings.HasSuffix(text[:i], "]]") {
-				return 0, false, errorAt(i-2, "text may not contain ]]>; write ]]&gt;")
-			}
-			fallthrough
-		case '"', '\'', '\r':
-			escaped = true
-			i++
+// characterData accepts text up to the next '<'.
+func (l *lexer) characterData() (escaped bool) {
+	for l.skip(plain); l.fault == nil && l.peek() != '<'; l.skip(plain) {
+		escaped = escaped || l.peek() < utf8.RuneSelf
+		switch {
+		case l.peek() == '&':
+			l.reference()
+		case l.peek() == '>' && strings.HasSuffix(l.text[:l.at], "]]"):
+			l.fail(l.at-2, "text may not contain ]]>; write ]]&gt;")
 		default:
-			_, i, f = scanChar(text, i)
+			l.char()
 		}
 	}
-	return 0, false, f
+	return escaped
 }
 
-// scanValue accepts an attribute's value, up to its closing quote.
-func scanValue(text string, i int, quote byte) (end int, f *Error) {
-	for f == nil {
-		if i = skip(text, i, plain); i == len(text) {
-			return 0, truncated(text)
-		}
-		switch text[i] {
-		case quote:
-			return i, nil
-		case '<':
-			return 0, errorAt(i, "an attribute value may not contain <; write &lt;, or add the missing closing quote")
+// value accepts an attribute's value, up to its closing quote.
+func (l *lexer) value(quote byte) string {
+	start := l.at
+	for l.skip(plain); l.fault == nil && l.peek() != quote; l.skip(plain) {
+		switch l.peek() {
 		case '&':
-			_, i, f = scanReference(text, i)
+			l.reference()
+		case '<':
+			l.fail(l.at, "an attribute value may not contain <; write &lt;, or add the missing closing quote")
 		default:
-			_, i, f = scanChar(text, i)
+			l.char()
 		}
 	}
-	return 0, f
+	return l.text[start:l.at]
 }
 
-// scanReference accepts the reference whose '&' is at start.
-func scanReference(text string, start int) (r rune, end int, f *Error) {
-	if is(text, start+1, '#') {
-		return scanCharReference(text, start)
+var predefined = map[string]rune{"amp": '&', "lt": '<', "gt": '>', "quot": '"', "apos": '\''}
+
+// reference accepts a reference from its '&' on, and returns its character unless there is a fault.
+func (l *lexer) reference() rune {
+	start := l.at
+	if l.at++; l.accept('#') {
+		return l.charReference(start)
 	}
-	end, f = scanName(text, start+1)
-	if f != nil && f.truncated {
-		return 0, 0, f
+	r, isPredefined := predefined[l.name()]
+	if !l.accept(';') && l.fault != errTruncated {
+		l.fault = nil // a stray & is the better explanation
+		l.fail(start, "& does not begin a reference; write &amp;")
+	} else if !isPredefined {
+		l.fail(start, "the entity %s is not one of the five predefined, and no other is expanded; write the text itself", l.text[start:l.at])
 	}
-	if f != nil || text[end] != ';' {
-		return 0, 0, errorAt(start, "& does not begin a reference; write &amp;")
-	}
-	end++
-	switch text[start:end] {
-	case "&amp;":
-		return '&', end, nil
-	case "&lt;":
-		return '<', end, nil
-	case "&gt;":
-		return '>', end, nil
-	case "&quot;":
-		return '"', end, nil
-	case "&apos;":
-		return '\'', end, nil
-	}
-	return 0, 0, errorAt(start, "the entity %s is not one of the five predefined, and no other is expanded; write the text itself", text[start:end])
+	return r
 }
 
-func scanCharReference(text string, start int) (r rune, end int, f *Error) {
-	first, digits, base := start+len("&#"), decimal, 10
-	if is(text, first, 'x') {
-		first, digits, base = first+1, hexadecimal, 16
+func (l *lexer) charReference(start int) rune {
+	class, base := decimal, 10
+	if l.accept('x') {
+		class, base = hexadecimal, 16
 	}
-	end = skip(text, first, digits)
-	number, _ := strconv.ParseInt(text[first:end], base, 32) // one that is too large gives the largest, which is no character
-	r = rune(number)
-	switch {
-	case end == len(text):
-		return 0, 0, truncated(text)
-	case end == first || text[end] != ';':
-		return 0, 0, errorAt(start, "malformed character reference; write it as &#228; or &#xE4;")
+	digits := l.skip(class)
+	number, _ := strconv.ParseInt(digits, base, 32) // one that is too large gives the largest, which is no character
+	switch r := rune(number); {
+	case l.at == len(l.text):
+		l.stop(errTruncated)
+	case digits == "" || !l.accept(';'):
+		l.fail(start, "malformed character reference; write it as &#228; or &#xE4;")
 	case r == 0:
-		return 0, 0, errorAt(start, "the reference is to U+0000, which XML does not allow and PostgreSQL cannot store; remove it")
+		l.fail(start, "the reference is to U+0000, which XML does not allow and PostgreSQL cannot store; remove it")
 	case !IsChar(r) && !IsControl(r):
-		return 0, 0, errorAt(start, "the reference is to a character that XML does not allow; remove it")
+		l.fail(start, "the reference is to a character that XML does not allow; remove it")
+	default:
+		return r
 	}
-	return r, end + 1, nil
+	return 0
 }
 
-// scanComment accepts what follows "<!--".
-func scanComment(text string, i int) (int, *Error) {
-	end, f := scanThrough(text, i, "--")
-	switch {
-	case f != nil:
-		return 0, f
-	case end == len(text):
-		return 0, truncated(text)
-	case text[end] != '>':
-		return 0, errorAt(end-2, "a comment may not contain --; remove one hyphen")
+// comment accepts what follows "<!--".
+func (l *lexer) comment() {
+	if l.through("--"); l.at == len(l.text) {
+		l.stop(errTruncated)
+	} else if !l.accept('>') {
+		l.fail(l.at-2, "a comment may not contain --; remove one hyphen")
 	}
-	return end + 1, nil
 }
 
-// scanInstruction accepts what follows "<?".
-func scanInstruction(text string, start int) (target string, end int, f *Error) {
-	if end, f = scanName(text, start); f != nil {
-		return "", 0, f
-	}
-	target = text[start:end]
-	if classes[text[end]]&blank != 0 {
-		end, f = scanThrough(text, end, "?>")
+// instruction accepts what follows "<?", and reports whether it has the target that only the declaration may have.
+func (l *lexer) instruction() (isDeclaration bool) {
+	target := l.name()
+	if l.skip(blank) != "" {
+		l.through("?>")
 	} else {
-		_, end, f = scanKeyword(text, end, "?>")
+		l.keyword("?>")
 	}
-	return target, end, f
+	return strings.EqualFold(target, "xml")
 }
 
 // scanLeaf is the fast path for what most of a business document consists of:
@@ -221,16 +233,16 @@ func scanLeaf(text string, start int) (nameEnd, end int) {
 		return 0, 0
 	}
 	nameEnd = skip(text, start+2, namePart)
-	if !is(text, nameEnd, '>') {
+	if nameEnd == len(text) || text[nameEnd] != '>' {
 		return 0, 0
 	}
 	i := skip(text, nameEnd+1, plain)
 	for i < len(text) && text[i] >= utf8.RuneSelf {
-		_, next, f := scanChar(text, i)
-		if f != nil {
+		r, size := utf8.DecodeRuneInString(text[i:])
+		if size == 1 || !IsChar(r) {
 			return 0, 0
 		}
-		i = skip(text, next, plain)
+		i = skip(text, i+size, plain)
 	}
 	name := text[start+1 : nameEnd+1] // with its '>'
 	end = i + len("</") + len(name)

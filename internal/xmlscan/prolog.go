@@ -1,9 +1,6 @@
 package xmlscan
 
-import (
-	"regexp"
-	"strings"
-)
+import "regexp"
 
 const byteOrderMark = "\uFEFF"
 
@@ -15,99 +12,64 @@ var declaration = regexp.MustCompile(`^<\?xml` +
 	`(\s+standalone\s*=\s*("(yes|no)"|'(yes|no)'))?` +
 	`\s*\?>$`)
 
-// isReserved reports whether only the declaration may have such a target.
-func isReserved(target string) bool { return strings.EqualFold(target, "xml") }
+const misplacedDeclaration = "an XML declaration may appear only at the start; if files were joined, split them again"
 
-func misplacedDeclaration(at int) *Error {
-	return errorAt(at, "an XML declaration may appear only at the start; if files were joined, split them again")
-}
-
-// scanDoctype accepts what follows "<!DOCTYPE".
-func scanDoctype(text string, i int) (end int, f *Error) {
-	if i, f = scanBlanks(text, i); f != nil {
-		return 0, f
-	}
-	if i, f = scanName(text, i); f != nil {
-		return 0, f
-	}
-	if i = skip(text, i, blank); !is(text, i, '[') && !is(text, i, '>') {
-		if i, f = scanExternalID(text, i); f != nil {
-			return 0, f
+// doctype accepts what follows "<!DOCTYPE".
+func (l *lexer) doctype() {
+	l.blanks()
+	l.name()
+	if l.skip(blank); l.peek() != '[' && l.peek() != '>' {
+		if l.keyword("SYSTEM", "PUBLIC") == "PUBLIC" {
+			l.literal()
 		}
+		l.literal()
 	}
-	if i = skip(text, i, blank); is(text, i, '[') {
-		if i, f = scanSubset(text, i+1); f != nil {
-			return 0, f
-		}
+	if l.skip(blank); l.accept('[') {
+		l.subset()
 	}
-	return scanByte(text, skip(text, i, blank), '>')
+	l.skip(blank)
+	l.expect('>')
 }
 
-func scanExternalID(text string, start int) (int, *Error) {
-	word, i, f := scanKeyword(text, start, "SYSTEM", "PUBLIC")
-	if f == nil && word == "PUBLIC" {
-		i, f = scanLiteral(text, i)
-	}
-	if f != nil {
-		return 0, f
-	}
-	return scanLiteral(text, i)
+// literal accepts white space and then quoted text.
+func (l *lexer) literal() {
+	l.blanks()
+	l.through(l.keyword(`"`, `'`))
 }
 
-// scanLiteral accepts white space and then quoted text.
-func scanLiteral(text string, start int) (int, *Error) {
-	i, f := scanBlanks(text, start)
-	if f != nil {
-		return 0, f
-	}
-	quote, i, f := scanKeyword(text, i, `"`, `'`)
-	if f != nil {
-		return 0, f
-	}
-	return scanThrough(text, i, quote)
-}
-
-// scanSubset accepts an internal subset and its closing bracket.
-func scanSubset(text string, i int) (end int, f *Error) {
-	for f == nil {
-		start := skip(text, i, blank)
-		var word string
-		if word, i, f = scanKeyword(text, start, "]", "%", "<!--", "<?", "<!ELEMENT", "<!ATTLIST", "<!ENTITY", "<!NOTATION"); f != nil {
-			break
-		}
-		switch word {
+// subset accepts an internal subset and its closing bracket.
+func (l *lexer) subset() {
+	for l.fault == nil {
+		l.skip(blank)
+		start := l.at
+		switch l.keyword("]", "%", "<!--", "<?", "<!ELEMENT", "<!ATTLIST", "<!ENTITY", "<!NOTATION") {
 		case "]":
-			return i, nil
+			return
 		case "%":
-			f = errorAt(start, "the DOCTYPE refers to a parameter entity, and none is expanded; remove the reference")
+			l.fail(start, "the DOCTYPE refers to a parameter entity, and none is expanded; remove the reference")
 		case "<!--":
-			i, f = scanComment(text, i)
+			l.comment()
 		case "<?":
-			if word, i, f = scanInstruction(text, i); f == nil && isReserved(word) {
-				f = misplacedDeclaration(start)
+			if l.instruction() {
+				l.fail(start, misplacedDeclaration)
 			}
 		default:
-			i, f = scanMarkupDeclaration(text, i)
+			l.markupDeclaration()
 		}
 	}
-	return 0, f
 }
 
-// scanMarkupDeclaration accepts what follows a keyword such as "<!ENTITY". As
+// markupDeclaration accepts what follows a keyword such as "<!ENTITY". As
 // nothing acts on declarations, only their characters and quotes are checked.
-func scanMarkupDeclaration(text string, start int) (int, *Error) {
-	i, f := scanBlanks(text, start)
-	for f == nil {
-		switch {
-		case is(text, i, '>'):
-			return i + 1, nil
-		case is(text, i, '<'):
-			f = expected(text, i, "'>'")
-		case is(text, i, '"'), is(text, i, '\''):
-			i, f = scanThrough(text, i+1, text[i:i+1])
+func (l *lexer) markupDeclaration() {
+	for l.blanks(); l.fault == nil && !l.accept('>'); {
+		switch l.peek() {
+		case '<':
+			l.expected("'>'")
+		case '"', '\'':
+			l.through(l.keyword(`"`, `'`))
 		default:
-			_, i, f = scanChar(text, i)
+			l.char()
 		}
 	}
-	return 0, f
 }

@@ -48,7 +48,7 @@ func NewString(text string) *Scanner {
 // reset starts over on text, keeping the memory that s has grown.
 func (s *Scanner) reset(text string) {
 	*s = Scanner{
-		window: window{text: text},
+		window: window{lexer: lexer{text: text}},
 		hold:   NoHold,
 		open:   s.open[:0],
 		token:  Token{Attributes: s.token.Attributes[:0]},
@@ -59,18 +59,16 @@ func (s *Scanner) reset(text string) {
 // The error is io.EOF after a complete document, an [*Error], or the reader's.
 func (s *Scanner) Next() (*Token, error) {
 	for s.err == nil {
-		end, f := s.scan()
-		if f != nil {
-			s.err = s.refillOrFail(f)
-			continue
-		}
-		if end > MaxHeld && end-s.firstKept() > MaxHeld {
+		switch s.scan(); {
+		case s.fault != nil:
+			s.err, s.fault = s.refillOrFail(), nil
+		case s.at > MaxHeld && s.at-s.firstKept() > MaxHeld:
 			s.err = s.located(tooLarge(s.firstKept()))
-			break
+		default:
+			s.token.Raw, s.token.Offset = s.text[s.pos:s.at], s.Offset()
+			s.pos = s.at
+			return &s.token, nil
 		}
-		s.token.Raw, s.token.Offset = s.text[s.pos:end], s.Offset()
-		s.pos = end
-		return &s.token, nil
 	}
 	return nil, s.err
 }
@@ -143,13 +141,13 @@ func (s *Scanner) Line(offset int64) int { return s.locate(s.index(offset)).line
 // firstKept returns the index of the first byte that is held or yet to be returned.
 func (s *Scanner) firstKept() int { return s.index(min(s.hold, s.Offset())) }
 
-// refillOrFail reads more input if f is only the end of the window. Otherwise it returns
+// refillOrFail reads more input if the fault is only the end of the window. Otherwise it returns
 // the error that ends the scan.
-func (s *Scanner) refillOrFail(f *Error) error {
+func (s *Scanner) refillOrFail() error {
 	keep := s.firstKept()
 	switch {
-	case !f.truncated:
-		return s.located(f)
+	case s.fault != errTruncated:
+		return s.located(s.fault)
 	case len(s.text)-keep > MaxHeld:
 		return s.located(tooLarge(keep))
 	case s.readErr != nil:
@@ -164,9 +162,9 @@ func (s *Scanner) refillOrFail(f *Error) error {
 	case s.pos < len(s.text) && (s.text[s.pos] == '<' || len(s.open) == 0):
 		return s.located(errorAt(s.pos, "the input ends before this markup is closed; check that the file is complete"))
 	case len(s.open) > 0:
-		return s.located(errorAt(f.at, "the input ends before </%s>; check that the file is complete", s.open[len(s.open)-1]))
+		return s.located(errorAt(len(s.text), "the input ends before </%s>; check that the file is complete", s.open[len(s.open)-1]))
 	case s.stage != afterRootStart:
-		return s.located(errorAt(f.at, "the input has no root element; check that the file is XML and not empty"))
+		return s.located(errorAt(len(s.text), "the input has no root element; check that the file is XML and not empty"))
 	}
 	return io.EOF
 }

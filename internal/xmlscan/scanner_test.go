@@ -153,15 +153,15 @@ func TestTokens(t *testing.T) {
 	t.Parallel()
 	const input = "<?p?><!DOCTYPE a><p:a x = '1'>1<b/>&lt;<![CDATA[]]><!----></p:a>\r\n"
 	want := []Token{
-		{Kind: Instruction, Raw: "<?p?>"},
-		{Kind: Doctype, Raw: "<!DOCTYPE a>", Offset: 5},
+		{Kind: Markup, Raw: "<?p?>"},
+		{Kind: Markup, Raw: "<!DOCTYPE a>", Offset: 5},
 		{Kind: Start, Raw: "<p:a x = '1'>", Offset: 17, Name: "p:a", Attributes: []Attribute{{" ", "x", " = '", "1"}}},
 		{Kind: Text, Raw: "1", Offset: 30},
 		{Kind: Start, Raw: "<b/>", Offset: 31, Name: "b", SelfClosing: true},
 		{Kind: End, Offset: 35, Name: "b"},
 		{Kind: Text, Raw: "&lt;", Offset: 35, Escaped: true},
-		{Kind: CData, Raw: "<![CDATA[]]>", Offset: 39},
-		{Kind: Comment, Raw: "<!---->", Offset: 51},
+		{Kind: Markup, Raw: "<![CDATA[]]>", Offset: 39},
+		{Kind: Markup, Raw: "<!---->", Offset: 51},
 		{Kind: End, Raw: "</p:a>", Offset: 58, Name: "p:a"},
 		{Kind: Text, Raw: "\r\n", Offset: 64, Escaped: true},
 	}

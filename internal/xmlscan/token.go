@@ -21,13 +21,10 @@ type Kind uint8
 
 // The kinds of token.
 const (
-	Text        Kind = iota // character data with its references, or the blanks around the root
-	CData                   // <![CDATA[…]]>
-	Comment                 // <!--…-->
-	Instruction             // <?…?>, the declaration included
-	Doctype                 // <!DOCTYPE…>, the internal subset included
-	Start                   // <a> or <a/>
-	End                     // </a>, or nothing after <a/>
+	Text   Kind = iota // character data with its references, or the blanks around the root
+	Markup             // a CDATA section, a comment, a DOCTYPE or an instruction, the declaration included
+	Start              // <a> or <a/>
+	End                // </a>, or nothing after <a/>
 )
 
 // Token is one span of the input. Its strings stay valid after the scanner advances.

@@ -1,10 +1,5 @@
 package xmlscan
 
-import (
-	"errors"
-	"io"
-)
-
 // Tree indexes the text of one element. Its zero value is ready for Parse,
 // which reuses the slices, so parsing many documents allocates nothing.
 type Tree struct {
@@ -13,7 +8,6 @@ type Tree struct {
 	Attributes []Attribute
 
 	scanner Scanner
-	open    []int32 // indexes of Elements
 }
 
 // Element locates an element by indexes of [Tree.Text]. If it is self-closing,
@@ -52,38 +46,48 @@ func (t *Tree) Parse(element string) error {
 	t.Text = element
 	t.Elements = t.Elements[:0]
 	t.Attributes = t.Attributes[:0]
-	t.open = t.open[:0]
 	s := &t.scanner
 	s.reset(element)
 	if len(element) > MaxHeld {
 		return s.located(tooLarge(0))
 	}
-	for {
+	for root := range s.Children() {
+		t.add(root)
+	}
+	return s.Err()
+}
+
+// add adds the element that has just started, and all that is in it.
+func (t *Tree) add(tag *Token) {
+	s, index := &t.scanner, len(t.Elements)
+	e := extend(&t.Elements)
+	e.Start = int32(tag.Offset)
+	e.NameEnd = e.Start + int32(len("<")+len(tag.Name))
+	e.AttributesEnd = e.NameEnd
+	e.Open = e.Start + int32(len(tag.Raw))
+	e.FirstAttribute, e.AttributeCount = int32(len(t.Attributes)), int32(len(tag.Attributes))
+	for _, a := range tag.Attributes {
+		e.AttributesEnd += int32(len(a.Lead) + len(a.Name) + len(a.Assign) + len(a.Value) + len(`"`))
+		t.Attributes = append(t.Attributes, a)
+	}
+	for plain := true; s.err == nil; {
 		if s.canSkipLeaf() {
 			s.pos = t.addLeaves(s.pos)
 		}
-		token, err := s.Next()
-		if err != nil {
-			if errors.Is(err, io.EOF) {
-				return nil
-			}
-			return err
-		}
-		switch {
+		switch token, err := s.Next(); {
+		case err != nil:
 		case token.Kind == Start:
-			t.openElement(token)
+			t.add(token)
 		case token.Kind == End:
-			t.closeElement(token)
-			if len(t.open) == 0 && s.pos == len(element) {
-				return nil
-			}
-		case len(t.open) > 0 && (token.Kind != Text || token.Escaped):
-			t.innermost().Plain = false
+			e = &t.Elements[index] // the list may have moved
+			e.Close, e.End, e.Next = int32(token.Offset), int32(s.pos), int32(len(t.Elements))
+			e.Plain = plain && len(t.Elements) == index+1
+			return
+		case token.Kind != Text || token.Escaped:
+			plain = false
 		}
 	}
 }
-
-func (t *Tree) innermost() *Element { return &t.Elements[t.open[len(t.open)-1]] }
 
 // addLeaves adds the run of simple elements at start, and returns its end.
 func (t *Tree) addLeaves(start int) int {
@@ -103,28 +107,4 @@ func (t *Tree) addLeaves(start int) int {
 		e.Plain = true
 		start = end
 	}
-}
-
-func (t *Tree) openElement(tag *Token) {
-	t.open = append(t.open, int32(len(t.Elements)))
-	e := extend(&t.Elements)
-	e.Start = int32(tag.Offset)
-	e.NameEnd = e.Start + int32(len("<")+len(tag.Name))
-	e.AttributesEnd = e.NameEnd
-	e.Open = e.Start + int32(len(tag.Raw))
-	e.FirstAttribute, e.AttributeCount = int32(len(t.Attributes)), int32(len(tag.Attributes))
-	e.Plain = true
-	for _, a := range tag.Attributes {
-		e.AttributesEnd += int32(len(a.Lead) + len(a.Name) + len(a.Assign) + len(a.Value) + len(`"`))
-		t.Attributes = append(t.Attributes, a)
-	}
-}
-
-func (t *Tree) closeElement(tag *Token) {
-	e, index := t.innermost(), t.open[len(t.open)-1]
-	e.Close = int32(tag.Offset)
-	e.End = e.Close + int32(len(tag.Raw))
-	e.Next = int32(len(t.Elements))
-	e.Plain = e.Plain && e.Next == index+1
-	t.open = t.open[:len(t.open)-1]
 }

@@ -25,12 +25,13 @@ func unescape(raw, special string, space byte) string {
 		raw = raw[i:]
 		switch {
 		case raw[0] == '&':
-			r, end, f := scanReference(raw, 0)
-			if f != nil {
-				r, end = '&', 1
+			l := lexer{text: raw}
+			r := l.reference()
+			if l.fault != nil {
+				r, l.at = '&', 1
 			}
 			value.WriteRune(r)
-			raw = raw[end:]
+			raw = raw[l.at:]
 		case raw[0] == '<':
 			var text string
 			text, raw = CutMarkup(raw)
@@ -55,7 +56,7 @@ func HasControl(raw string) bool {
 			return false
 		}
 		rest = rest[i:]
-		if r, _, _ := scanReference(rest, 0); IsControl(r) {
+		if l := (lexer{text: rest}); IsControl(l.reference()) {
 			return strings.ContainsFunc(Unescape(raw), IsControl) // it may be in a comment or in CDATA
 		}
 	}

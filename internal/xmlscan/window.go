@@ -18,7 +18,7 @@ const (
 // A window is the part of the input that is in memory. Sliding it makes a new
 // string, so whatever was cut from an earlier one stays valid.
 type window struct {
-	text   string
+	lexer
 	origin position // of text[0]
 	mark   position // the last one located, from which the next is counted
 
