@@ -10,7 +10,7 @@ import (
 type Args struct {
 	step   string
 	byName map[string]literal
-	list   []literal // for a listParam
+	list   []literal // for a parameter that is a list
 	offset int       // of the step
 }
 
@@ -40,12 +40,11 @@ func (a Args) Refuse(p Param, reason string) error {
 func bind(step Step, c Call) (Args, error) {
 	params := step.params()
 	args := Args{step: step.Name, byName: map[string]literal{}, offset: c.offset}
-	takesList := slices.ContainsFunc(params, isList)
 	for position, arg := range c.Arguments {
 		value := c.literals[position]
 		if arg.Name != "" {
-			position = slices.IndexFunc(params, func(p Param) bool { return p.describe().name == arg.Name })
-		} else if takesList {
+			position = slices.IndexFunc(params, func(p param) bool { return p.name == arg.Name })
+		} else if len(params) > 0 && params[0].isList {
 			position, args.list = 0, append(args.list, value)
 		}
 		switch {
@@ -56,21 +55,20 @@ func bind(step Step, c Call) (Args, error) {
 		case position >= len(params):
 			return Args{}, errorAt(value.offset, "too many arguments for %s", step.signature())
 		}
-		param := params[position]
-		name := param.describe().name
-		if args.Has(param) && !isList(param) {
-			return Args{}, errorAt(value.offset, "%s: %s is given twice", step.Name, name)
+		p := params[position]
+		if args.Has(p) && !p.isList {
+			return Args{}, errorAt(value.offset, "%s: %s is given twice", step.Name, p.name)
 		}
-		args.byName[name] = value
-		if err := param.check(value); err != nil {
-			return Args{}, args.Refuse(param, err.Error())
+		args.byName[p.name] = value
+		if err := p.check(value); err != nil {
+			return Args{}, args.Refuse(p, err.Error())
 		}
 	}
-	for _, param := range params {
-		switch p := param.describe(); {
-		case args.Has(param):
+	for _, p := range params {
+		switch {
+		case args.Has(p):
 		case p.need == Required:
-			return Args{}, args.Refuse(param, "is missing; the step is "+step.signature())
+			return Args{}, args.Refuse(p, "is missing; the step is "+step.signature())
 		case p.need == Defaulted:
 			p.fallback.offset = c.offset
 			args.byName[p.name] = p.fallback
@@ -80,19 +78,13 @@ func bind(step Step, c Call) (Args, error) {
 }
 
 // canonical writes the step with every argument named, in the order of params.
-func (a Args) canonical(params []Param) string {
+func (a Args) canonical(params []param) string {
 	c := Call{Name: a.step}
 	c.Arguments = slice.Map(a.list, func(l literal) Argument { return Argument{Value: l.String()} })
-	for _, param := range params {
-		name := param.describe().name
-		if value, ok := a.byName[name]; ok && !isList(param) {
-			c.Arguments = append(c.Arguments, Argument{name, value.String()})
+	for _, p := range params {
+		if value, ok := a.byName[p.name]; ok && !p.isList {
+			c.Arguments = append(c.Arguments, Argument{p.name, value.String()})
 		}
 	}
 	return c.String()
-}
-
-func isList(p Param) bool {
-	_, ok := p.(listParam)
-	return ok
 }

@@ -5,18 +5,7 @@ import "strings"
 // blanks are XML's white space.
 const blanks = " \t\r\n"
 
-func isBlank(c byte) bool { return c == ' ' || c == '\t' || c == '\r' || c == '\n' }
-
-// trimBlanks is strings.Trim(s, blanks) without the cost of building a set on each call.
-func trimBlanks(s string) string {
-	for s != "" && isBlank(s[0]) {
-		s = s[1:]
-	}
-	for s != "" && isBlank(s[len(s)-1]) {
-		s = s[:len(s)-1]
-	}
-	return s
-}
+func trimBlanks(s string) string { return strings.Trim(s, blanks) }
 
 // cutDigits splits s after the ASCII digits that it begins with.
 func cutDigits(s string) (digits, rest string) {

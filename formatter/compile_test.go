@@ -157,13 +157,9 @@ func TestSplit(t *testing.T) {
 		"":                             {""},
 		" EDI_DC40/@x | cut(0, 2) ":    {"EDI_DC40/@x", "cut(0, 2)"},
 		"cbc:ID|f(\"\\\"|\", `|\\`)|g": {"cbc:ID", "f(\"\\\"|\", `|\\`)", "g"},
-		`A | remove("|)`:               nil,
-		"A |":                          nil,
-		"| trim":                       nil,
 	} {
-		got, err := formatter.Split(format)
-		if !cmp.Equal(got, want) || (err != nil) != (want == nil) {
-			t.Errorf("Split(%q) = %q, %v; want %q", format, got, err, want)
+		if got := formatter.Split(format); !cmp.Equal(got, want) {
+			t.Errorf("Split(%q) = %q; want %q", format, got, want)
 		}
 	}
 }

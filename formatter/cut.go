@@ -1,12 +1,14 @@
 package formatter
 
 import (
+	"cmp"
 	"errors"
 	"math"
 	"strings"
 	"unicode/utf8"
 )
 
+// substringStep keeps the start of a text. Either limit is unset at its zero value.
 func substringStep() Step {
 	var (
 		size      = IntParam{Name: "size", Max: math.MaxInt32}
@@ -16,29 +18,18 @@ func substringStep() Step {
 		Name:   "substring",
 		Params: []Param{size, separator},
 		Text: func(args Args) (Cutter, error) {
-			s := substring{size: args.Int(size), separator: args.String(separator)}
-			if s == (substring{}) {
+			limit, stop := args.Int(size), args.String(separator)
+			if limit == 0 && stop == "" {
 				return nil, errors.New("give a size above 0, a separator or both")
 			}
-			return s, nil
+			return cutFunc(func(text string) Value {
+				if stop != "" {
+					text, _, _ = strings.Cut(text, stop)
+				}
+				return Of(sliceChars(text, 0, cmp.Or(limit, len(text))))
+			}), nil
 		},
 	}
-}
-
-// substring keeps the start of a text. Either limit is unset at its zero value.
-type substring struct {
-	size      int
-	separator string
-}
-
-func (s substring) Cut(text string) Value {
-	if s.separator != "" {
-		text, _, _ = strings.Cut(text, s.separator)
-	}
-	if s.size > 0 {
-		text, _ = splitChars(text, s.size)
-	}
-	return Of(text)
 }
 
 func cutStep() Step {

@@ -5,6 +5,7 @@ import (
 	"unicode/utf8"
 )
 
+// identifierStep is Cloud Cruiser's InputIdentifier: it captures, cuts, pads, then adds a prefix and a suffix.
 func identifierStep() Step {
 	var (
 		pattern     = StringParam{Name: "pattern"}
@@ -21,85 +22,62 @@ func identifierStep() Step {
 		Params:     []Param{pattern, start, end, length, padding, paddingChar, prefix, suffix},
 		DeriveOnly: true,
 		Text: func(args Args) (Cutter, error) {
-			id := &identifier{
-				start:       args.Int(start),
-				length:      args.Int(length),
-				padding:     args.String(padding),
-				paddingChar: args.String(paddingChar),
-				prefix:      args.String(prefix),
-				suffix:      args.String(suffix),
-			}
+			from, size := args.Int(start), args.Int(length) // size is 0 if unset
 			if args.Int(end) != 0 {
-				if id.length = args.Int(end) - id.start; id.length <= 0 {
+				if size = args.Int(end) - from; size <= 0 {
 					return nil, args.Refuse(end, "must be above start")
 				}
 			}
-			if utf8.RuneCountInString(id.paddingChar) != 1 {
+			if utf8.RuneCountInString(args.String(paddingChar)) != 1 {
 				return nil, args.Refuse(paddingChar, "must be one character")
 			}
-			if args.String(pattern) != "" {
-				var err error
-				if id.pattern, err = compileWhole(args.String(pattern)); err != nil {
-					return nil, args.Refuse(pattern, "must be a Go regular expression: "+err.Error())
-				}
+			whole, err := compileWhole(args.String(pattern))
+			if err != nil {
+				return nil, args.Refuse(pattern, "must be a Go regular expression: "+err.Error())
 			}
-			return id, nil
+			return cutFunc(func(text string) Value {
+				text, ok := capture(whole, text)
+				if !ok {
+					return Value{}
+				}
+				if _, text = splitChars(text, from); size > 0 {
+					text = fit(text, size, args.String(padding), args.String(paddingChar))
+				}
+				return Of(args.String(prefix) + text + args.String(suffix))
+			}), nil
 		},
 	}
 }
 
-// compileWhole compiles a pattern that must match a whole text.
+// compileWhole compiles a pattern that must match a whole text. The empty one gives nil.
 func compileWhole(pattern string) (*regexp.Regexp, error) {
 	// Compile it alone first, because the group around it would make a pattern such as "a)(b" valid.
-	if _, err := regexp.Compile(pattern); err != nil {
+	if _, err := regexp.Compile(pattern); err != nil || pattern == "" {
 		return nil, err
 	}
 	return regexp.Compile(`\A(?:` + pattern + `)\z`)
 }
 
-// identifier is Cloud Cruiser's InputIdentifier: it captures, cuts, pads, then adds a prefix and a suffix.
-type identifier struct {
-	pattern              *regexp.Regexp // nil if unset
-	start, length        int            // length is 0 if unset
-	padding, paddingChar string
-	prefix, suffix       string
-}
-
-func (id *identifier) Cut(text string) Value {
-	text, ok := id.capture(text)
-	if !ok {
-		return Value{}
+// capture returns the first group of a pattern, which may be nil. A group that took no part in the match is no match.
+func capture(pattern *regexp.Regexp, text string) (_ string, ok bool) {
+	if pattern == nil || pattern.NumSubexp() == 0 {
+		return text, pattern == nil || pattern.MatchString(text)
 	}
-	_, text = splitChars(text, id.start)
-	if id.length > 0 {
-		text, _ = splitChars(text, id.length)
-		text = id.pad(text)
-	}
-	return Of(id.prefix + text + id.suffix)
-}
-
-// capture returns the pattern's first group. A group that took no part in the match is no match.
-func (id *identifier) capture(text string) (_ string, ok bool) {
-	switch {
-	case id.pattern == nil:
-		return text, true
-	case id.pattern.NumSubexp() == 0:
-		return text, id.pattern.MatchString(text)
-	}
-	match := id.pattern.FindStringSubmatchIndex(text)
+	match := pattern.FindStringSubmatchIndex(text)
 	if match == nil || match[2] < 0 {
 		return "", false
 	}
 	return text[match[2]:match[3]], true
 }
 
-func (id *identifier) pad(text string) string {
-	missing := id.length - utf8.RuneCountInString(text)
-	switch id.padding {
+// fit cuts or pads a text to a number of characters.
+func fit(text string, size int, side, char string) string {
+	text, _ = splitChars(text, size)
+	switch padding := repeat(char, size-utf8.RuneCountInString(text)); side {
 	case "leading":
-		return repeat(id.paddingChar, missing) + text
+		return padding + text
 	case "trailing":
-		return text + repeat(id.paddingChar, missing)
+		return text + padding
 	}
 	return text
 }

@@ -2,6 +2,7 @@ package formatter
 
 import (
 	"errors"
+	"strconv"
 	"strings"
 )
 
@@ -42,25 +43,16 @@ func (n integer) Parse(text string) (Value, error) {
 		return Value{}, errors.New("expected a whole number")
 	}
 	digits = stripZeros(digits)
-	if !n.holds(digits, negative) {
-		return Value{}, errors.New("expected a number within the range of " + string(n.Type()))
-	}
+	number := digits
 	if negative && digits != "0" {
-		return Of("-" + digits), nil
+		number = "-" + digits
 	}
-	return Of(digits), nil
-}
-
-// holds reports whether the column can hold a number, given without leading zeros.
-func (n integer) holds(digits string, negative bool) bool {
-	if n.Type() == Numeric {
-		return len(digits) <= maxWholeDigits
+	if len(digits) > bigintDigits {
+		if _, err := strconv.ParseInt(number, 10, 64); err != nil && n.Type() == Bigint || len(digits) > maxWholeDigits {
+			return Value{}, errors.New("expected a number within the range of " + string(n.Type()))
+		}
 	}
-	limit := "9223372036854775807"
-	if negative {
-		limit = "9223372036854775808"
-	}
-	return len(digits) < len(limit) || len(digits) == len(limit) && digits <= limit
+	return Of(number), nil
 }
 
 func (n integer) Format(value Value) (string, bool, error) {

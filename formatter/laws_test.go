@@ -176,8 +176,10 @@ func FuzzCompile(f *testing.F) {
 		if again := compile(t, chain.String()); again.String() != chain.String() {
 			t.Errorf("%s compiles to %s", chain, again)
 		}
-		if _, err := formatter.Split(format); err != nil {
-			t.Errorf("%q compiles but does not split: %v", format, err)
+		for _, part := range formatter.Split(format) {
+			if _, err := formatter.ParseCalls(part); err != nil {
+				t.Errorf("%q compiles, but its part %q does not parse: %v", format, part, err)
+			}
 		}
 	})
 }

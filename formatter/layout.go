@@ -113,9 +113,9 @@ func (l *layout) isSwapOf(other *layout) bool {
 	return place(l, day) == place(other, month) && place(l, month) == place(other, day) && l.has[day]
 }
 
-// check reports why the layout cannot write a type whose units run from first to last.
+// check reports why the layout cannot write the values of a column, which PostgreSQL prints in another.
 // Only seconds and their fraction may be left out, since anything more would be a guess.
-func (l *layout) check(first, last unit) error {
+func (l *layout) check(column *layout) error {
 	if l.name != trimBlanks(l.name) {
 		return errors.New("must not begin or end with a blank")
 	}
@@ -123,7 +123,7 @@ func (l *layout) check(first, last unit) error {
 	for i, f := range l.fields {
 		token := f.unit.tokens()[0]
 		switch run := repeat(token[:1], f.digits); {
-		case f.unit < first || f.unit > last:
+		case !column.has[min(f.unit, second)]:
 			return fmt.Errorf("cannot have %s here; MM is the month and mm the minute, and only timestamp takes both", run)
 		case f.unit != microsecond && !slices.Contains(f.unit.tokens(), run):
 			return fmt.Errorf("has %s; write %s", run, strings.Join(f.unit.tokens(), " or "))
@@ -134,8 +134,8 @@ func (l *layout) check(first, last unit) error {
 		}
 		seen[f.unit] = true
 	}
-	for u := first; u <= min(last, second); u++ {
-		if !seen[u] && (u < second || seen[microsecond]) {
+	for u := range microsecond {
+		if column.has[u] && !seen[u] && (u < second || seen[microsecond]) {
 			return fmt.Errorf(`lacks %s; use YYYY MM DD hh mm ss f, in upper and lower case as shown, or "iso"`, u.tokens()[0])
 		}
 	}

@@ -7,7 +7,7 @@ import (
 )
 
 func lookupStep() Step {
-	pairs := listParam{`"CODE=VALUE"`}
+	pairs := listOf(`"CODE=VALUE"`)
 	otherwise := StringParam{Name: "otherwise", Need: Optional}
 	return Step{
 		Name:     "lookup",

@@ -65,7 +65,7 @@ func withoutNull(f Formatter) Formatter {
 func nullStep() Step {
 	return Step{
 		Name:   "null",
-		Params: []Param{listParam{`"WORD"`}},
+		Params: []Param{listOf(`"WORD"`)},
 		Typed: func(args Args) (Formatter, error) {
 			return nullWords(slice.Map(args.list, func(word literal) string { return trimBlanks(word.text) })), nil
 		},

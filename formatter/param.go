@@ -15,17 +15,40 @@ import (
 const maxWidth = 10_000
 
 // A Param is a parameter of a [Step]: an [IntParam] or a [StringParam].
-type Param interface {
-	describe() description
-	// check says why a value does not fit, in words that follow the parameter's name.
-	check(literal) error
-}
+type Param interface{ describe() param }
 
-// description is what all kinds of Param have in common.
-type description struct {
+// param is a parameter of any kind.
+type param struct {
 	name     string
 	need     Need
-	fallback literal
+	fallback literal // it also shows whether the parameter takes a string
+	min, max int
+	oneOf    []string
+	// isList makes it take all the positional arguments of its step: one or more strings. Any other argument must be named.
+	isList bool
+}
+
+func (p param) describe() param { return p }
+
+func listOf(example string) param {
+	return param{name: example + ", …", need: Required, fallback: literal{quoted: true}, isList: true}
+}
+
+// check says why a value does not fit, in words that follow the parameter's name.
+func (p param) check(value literal) error {
+	switch {
+	case value.quoted && !p.fallback.quoted:
+		return errors.New("must be a whole number, without quotes")
+	case !value.quoted && p.fallback.quoted:
+		return fmt.Errorf(`must be a string: write "%d"`, value.number)
+	case (p.min != 0 || p.max != 0) && (value.number < p.min || value.number > p.max):
+		return fmt.Errorf("must be from %d to %d", p.min, p.max)
+	case !storable(value.text):
+		return errors.New("must be UTF-8 without NUL")
+	case len(p.oneOf) > 0 && !slices.Contains(p.oneOf, value.text):
+		return fmt.Errorf("must be %s", strings.Join(slice.Map(p.oneOf, strconv.Quote), " or "))
+	}
+	return nil
 }
 
 // Need says what it means to leave an argument out.
@@ -47,19 +70,8 @@ type IntParam struct {
 	Min, Max int
 }
 
-func (p IntParam) describe() description {
-	return description{p.Name, p.Need, literal{number: p.Default}}
-}
-
-func (p IntParam) check(value literal) error {
-	bounded := p.Min != 0 || p.Max != 0
-	switch {
-	case value.quoted:
-		return errors.New("must be a whole number, without quotes")
-	case bounded && (value.number < p.Min || value.number > p.Max):
-		return fmt.Errorf("must be from %d to %d", p.Min, p.Max)
-	}
-	return nil
+func (p IntParam) describe() param {
+	return param{name: p.Name, need: p.Need, fallback: literal{number: p.Default}, min: p.Min, max: p.Max}
 }
 
 // A StringParam takes a quoted string, which is always UTF-8 without NUL.
@@ -71,30 +83,9 @@ type StringParam struct {
 	OneOf []string
 }
 
-func (p StringParam) describe() description {
-	return description{p.Name, p.Need, literal{quoted: true, text: p.Default}}
+func (p StringParam) describe() param {
+	return param{name: p.Name, need: p.Need, fallback: literal{quoted: true, text: p.Default}, oneOf: p.OneOf}
 }
-
-func (p StringParam) check(value literal) error {
-	switch {
-	case !value.quoted:
-		return fmt.Errorf(`must be a string: write "%d"`, value.number)
-	case !storable(value.text):
-		return errors.New("must be UTF-8 without NUL")
-	case len(p.OneOf) > 0 && !slices.Contains(p.OneOf, value.text):
-		return fmt.Errorf("must be %s", strings.Join(slice.Map(p.OneOf, strconv.Quote), " or "))
-	}
-	return nil
-}
-
-// A listParam takes all the positional arguments of its step: one or more strings. Any other argument must be named.
-type listParam struct{ example string }
-
-func (p listParam) describe() description {
-	return description{name: p.example + ", …", need: Required}
-}
-
-func (listParam) check(value literal) error { return StringParam{}.check(value) }
 
 // storable reports whether PostgreSQL accepts s as text.
 func storable(s string) bool {

@@ -4,6 +4,8 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+
+	"example.com/idocdb/internal/slice"
 )
 
 // A Step declares a word of the format language. Exactly one of Typed and Text
@@ -27,18 +29,18 @@ type Step struct {
 }
 
 // params returns the declared parameters and the implied one.
-func (s Step) params() []Param {
+func (s Step) params() []param {
 	if s.Nullable {
-		return slices.Concat(s.Params, []Param{nullParam}, s.afterNull)
+		s.Params = slices.Concat(s.Params, []Param{nullParam}, s.afterNull)
 	}
-	return s.Params
+	return slice.Map(s.Params, Param.describe)
 }
 
 // signature returns the step as help shows it: date(layout="YYYYMMDD", [null]).
 func (s Step) signature() string {
 	c := Call{Name: s.Name}
-	for _, param := range s.params() {
-		switch p := param.describe(); p.need {
+	for _, p := range s.params() {
+		switch p.need {
 		case Defaulted:
 			c.Arguments = append(c.Arguments, Argument{p.name, p.fallback.String()})
 		case Required:
@@ -62,13 +64,12 @@ func (s Step) validate() error {
 		return errors.New("only a typed step can be Nullable")
 	}
 	seen := map[string]bool{}
-	for _, param := range s.params() {
-		p := param.describe()
+	for _, p := range s.params() {
 		if !isName(p.name) || seen[p.name] {
 			return fmt.Errorf("the parameter name %q is unusable or repeated", p.name)
 		}
 		seen[p.name] = true
-		if err := param.check(p.fallback); err != nil && p.need == Defaulted {
+		if err := p.check(p.fallback); err != nil && p.need == Defaulted {
 			return fmt.Errorf("the default of %s %w", p.name, err)
 		}
 	}

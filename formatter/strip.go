@@ -2,12 +2,18 @@ package formatter
 
 import "strings"
 
+// cutFunc is a built-in text step.
+type cutFunc func(text string) Value
+
+func (f cutFunc) Cut(text string) Value { return f(text) }
+
 func stripBlanksStep() Step {
-	return Step{Name: "strip_blanks", Text: func(Args) (Cutter, error) { return remover{blanks}, nil }}
+	return Step{Name: "strip_blanks", Text: func(Args) (Cutter, error) { return remover(blanks), nil }}
 }
 
 func trimStep() Step {
-	return Step{Name: "trim", Text: func(Args) (Cutter, error) { return trimmer{}, nil }}
+	trim := cutFunc(func(text string) Value { return Of(trimBlanks(text)) })
+	return Step{Name: "trim", Text: func(Args) (Cutter, error) { return trim, nil }}
 }
 
 func removeStep() Step {
@@ -19,32 +25,13 @@ func removeStep() Step {
 			if args.String(chars) == "" {
 				return nil, args.Refuse(chars, "must list at least one character")
 			}
-			return remover{args.String(chars)}, nil
+			return remover(args.String(chars)), nil
 		},
 	}
 }
 
 // remover drops some characters, wherever they are.
-type remover struct{ chars string }
-
-func (r remover) Cut(text string) Value {
-	var kept strings.Builder
-	start := 0 // of the text not yet kept or dropped
-	for i, c := range text {
-		if strings.ContainsRune(r.chars, c) {
-			kept.WriteString(text[start:i])
-			dropped, _ := splitChars(text[i:], 1)
-			start = i + len(dropped)
-		}
-	}
-	if kept.Len() == 0 {
-		return Of(text[start:])
-	}
-	kept.WriteString(text[start:])
-	return Of(kept.String())
+func remover(chars string) cutFunc {
+	isDropped := func(c rune) bool { return strings.ContainsRune(chars, c) }
+	return func(text string) Value { return Of(strings.Join(strings.FieldsFunc(text, isDropped), "")) }
 }
-
-// trimmer drops the outer blanks.
-type trimmer struct{}
-
-func (trimmer) Cut(text string) Value { return Of(trimBlanks(text)) }

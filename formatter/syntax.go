@@ -2,10 +2,13 @@ package formatter
 
 import (
 	"cmp"
+	"regexp"
 	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"example.com/idocdb/internal/slice"
 )
 
 // The syntax of a format, in which blanks between tokens mean nothing:
@@ -14,37 +17,19 @@ import (
 //	call     = name [ "(" [ argument { "," argument } ] ")" ]
 //	argument = [ name "=" ] ( integer | string )
 
-// Split cuts a format at each "|" outside quotes, and trims the parts. It does
-// not parse them, so they need not be steps. Its errors are of type [*Error].
-func Split(format string) ([]string, error) {
-	var parts []string
-	for s := newScanner(format); ; {
-		start := s.rest
-		for s.rest != "" && s.rest[0] != '|' {
-			if _, size := utf8.DecodeRuneInString(s.rest); s.atQuote() {
-				s.quoted()
-			} else {
-				s.advance(size)
-			}
-		}
-		part := trimBlanks(start[:len(start)-len(s.rest)])
-		if part == "" && (s.rest != "" || len(parts) > 0) {
-			s.fail(s.offset, `expected a step on each side of "|"`)
-		}
-		if s.err != nil {
-			return nil, s.err
-		}
-		if parts = append(parts, part); !s.accept("|") {
-			return parts, nil
-		}
-	}
+// betweenBars matches up to a "|" that is outside quotes.
+var betweenBars = regexp.MustCompile(`(?:"(?:\\.|[^"\\])*"|` + "`[^`]*`" + `|[^|])*`)
+
+// Split cuts a format at each "|" outside quotes, and trims the parts. It does not parse them, so they need not be steps.
+func Split(format string) []string {
+	return slice.Map(betweenBars.FindAllString(format, -1), trimBlanks)
 }
 
 // ParseCalls returns the steps of a format. It checks only their syntax, and
 // does not expand names. Errors are of type [*Error].
 func ParseCalls(format string) (calls []Call, _ error) {
-	s := newScanner(format)
-	for s.rest != "" {
+	s := &scanner{rest: format}
+	for s.advance(0); s.rest != ""; {
 		isOr := calls != nil && s.rest[:nameLength(s.rest)] == "or"
 		if isOr {
 			s.name()
@@ -64,12 +49,6 @@ type scanner struct {
 	rest   string
 	offset int // characters before rest
 	err    error
-}
-
-func newScanner(format string) *scanner {
-	s := &scanner{rest: format}
-	s.advance(0)
-	return s
 }
 
 // advance consumes and returns a token of size bytes.
@@ -136,8 +115,13 @@ func (s *scanner) argument() (arg Argument, value literal) {
 
 func (s *scanner) literal() literal {
 	offset := s.offset
-	if s.atQuote() {
-		return literal{quoted: true, text: s.quoted()}
+	if strings.HasPrefix(s.rest, `"`) || strings.HasPrefix(s.rest, "`") {
+		token, err := strconv.QuotedPrefix(s.rest)
+		if err != nil {
+			s.fail(offset, "this string is not closed or has a bad escape; in backquotes, a backslash stands for itself")
+		}
+		text, _ := strconv.Unquote(s.advance(len(token))) // the token has been checked
+		return literal{quoted: true, text: text}
 	}
 	if word := s.name(); word != "" {
 		s.fail(offset, "a string needs quotes: write %q", word)
@@ -152,19 +136,6 @@ func (s *scanner) literal() literal {
 		s.fail(offset, "this number is too large")
 	}
 	return literal{number: int(number)}
-}
-
-func (s *scanner) atQuote() bool {
-	return s.rest != "" && (s.rest[0] == '"' || s.rest[0] == '`')
-}
-
-func (s *scanner) quoted() string {
-	token, err := strconv.QuotedPrefix(s.rest)
-	if err != nil {
-		s.fail(s.offset, "this string is not closed or has a bad escape; in backquotes, a backslash stands for itself")
-	}
-	text, _ := strconv.Unquote(s.advance(len(token))) // the token has been checked
-	return text
 }
 
 // name consumes a name, or returns "" if none is next.

@@ -28,30 +28,28 @@ var pivotParam = IntParam{Name: "pivot", Need: Optional, Min: 1, Max: maxYear - 
 
 // The arguments that time and timestamp share.
 var (
+	zoneParam     = StringParam{Name: "zone", Need: Optional}
 	fractionParam = StringParam{Name: "fraction", Need: Optional, OneOf: []string{"truncate"}}
 	secondsParam  = StringParam{Name: "seconds", Need: Optional, OneOf: []string{"optional"}}
 	offsetParam   = StringParam{Name: "offset", Need: Optional, OneOf: []string{basicOffset, extendedOffset}}
 )
 
 func timeStep() Step {
-	var (
-		layout = StringParam{Name: "layout", Default: "hhmmss"}
-		zone   = StringParam{Name: "zone", Need: Optional}
-	)
+	layout := StringParam{Name: "layout", Default: "hhmmss"}
 	return Step{
 		Name:      "time",
 		Params:    []Param{layout},
 		Nullable:  true,
-		afterNull: []Param{zone, offsetParam, fractionParam, secondsParam},
+		afterNull: []Param{zoneParam, offsetParam, fractionParam, secondsParam},
 		Typed: func(args Args) (Formatter, error) {
-			local, err := newClock(Time, "hh:mm:ss", args, layout, zone)
-			if err != nil || args.String(zone) == "" {
+			local, err := newTemporal(Time, "hh:mm:ss", args, layout)
+			if err != nil || args.String(zoneParam) == "" {
 				return local, err
 			}
-			isUTC := args.String(zone) == "UTC" || args.String(zone) == "Z"
-			offset, isOffset := parseOffset(args.String(zone))
+			isUTC := args.String(zoneParam) == "UTC" || args.String(zoneParam) == "Z"
+			offset, isOffset := parseOffset(args.String(zoneParam))
 			if !isUTC && !isOffset {
-				return nil, args.Refuse(zone, `must be "UTC", "Z" or an offset such as "+01:00", since a named zone has no offset without a day`)
+				return nil, args.Refuse(zoneParam, `must be "UTC", "Z" or an offset such as "+01:00", since a named zone has no offset without a day`)
 			}
 			return zonedTime{local, offset, isUTC}, nil
 		},
@@ -59,43 +57,24 @@ func timeStep() Step {
 }
 
 func timestampStep() Step {
-	var (
-		layout = StringParam{Name: "layout", Default: "YYYYMMDDhhmmss"}
-		zone   = StringParam{Name: "zone"}
-	)
+	layout := StringParam{Name: "layout", Default: "YYYYMMDDhhmmss"}
 	return Step{
 		Name:      "timestamp",
-		Params:    []Param{layout, zone},
+		Params:    []Param{layout, StringParam{Name: zoneParam.Name}}, // stored formats have zone="",
 		Nullable:  true,
 		afterNull: []Param{offsetParam, fractionParam, secondsParam, pivotParam},
 		Typed: func(args Args) (Formatter, error) {
-			local, err := newClock(Timestamp, "YYYY-MM-DD hh:mm:ss", args, layout, zone)
-			if err != nil || args.String(zone) == "" {
+			local, err := newTemporal(Timestamp, "YYYY-MM-DD hh:mm:ss", args, layout)
+			if err != nil || args.String(zoneParam) == "" {
 				return local, err
 			}
-			location, ok := loadZone(args.String(zone))
+			location, ok := loadZone(args.String(zoneParam))
 			if !ok {
-				return nil, args.Refuse(zone, `must be "UTC", "Z", an offset such as "+01:00" or an IANA name such as "Europe/Berlin"`)
+				return nil, args.Refuse(zoneParam, `must be "UTC", "Z", an offset such as "+01:00" or an IANA name such as "Europe/Berlin"`)
 			}
 			return zoned{local, location}, nil
 		},
 	}
-}
-
-// newClock is newTemporal for a type that has a time of day.
-func newClock(typ Type, printed string, args Args, layout, zone StringParam) (*temporal, error) {
-	t, err := newTemporal(typ, printed, args, layout)
-	if err != nil {
-		return nil, err
-	}
-	if t.offset = args.String(offsetParam); t.offset != "" && args.String(zone) == "" {
-		return nil, args.Refuse(offsetParam, `needs a zone for texts without an offset, such as zone="UTC"`)
-	}
-	t.field.truncates = args.Has(fractionParam)
-	if args.Has(secondsParam) {
-		t.short = new(t.field.withoutSeconds())
-	}
-	return t, nil
 }
 
 // temporal is a date, a time or a timestamp without a zone.
@@ -117,20 +96,21 @@ func newTemporal(typ Type, printed string, args Args, param StringParam) (*tempo
 	}
 	if t.iso {
 		t.field = standardLayout(strings.Replace(printed, " ", "T", 1))
-		return t, nil
+	} else {
+		t.field = scanLayout(pattern)
+		if err := t.field.check(&t.column); err != nil {
+			return nil, args.Refuse(param, err.Error())
+		}
 	}
-	first, last := year, microsecond
-	if typ == Date {
-		last = day
-	}
-	if typ == Time {
-		first = hour
-	}
-	if t.field = scanLayout(pattern); hasShortYear {
+	if hasShortYear {
 		t.field.pivot = cmp.Or(args.Int(pivotParam), defaultPivot)
 	}
-	if err := t.field.check(first, last); err != nil {
-		return nil, args.Refuse(param, err.Error())
+	if t.offset = args.String(offsetParam); t.offset != "" && args.String(zoneParam) == "" {
+		return nil, args.Refuse(offsetParam, `needs a zone for texts without an offset, such as zone="UTC"`)
+	}
+	t.field.truncates = args.Has(fractionParam)
+	if args.Has(secondsParam) {
+		t.short = new(t.field.withoutSeconds())
 	}
 	return t, nil
 }

@@ -102,9 +102,9 @@ func places(n node) map[string]int {
 
 // keepParams returns the format wanted, in which the steps that old has too are as the user wrote them.
 func keepParams(written, old, wanted string) string {
-	masked, _ := formatter.Split(written)
-	filled, _ := formatter.Split(old)
-	steps, _ := formatter.Split(wanted)
+	masked := formatter.Split(written)
+	filled := formatter.Split(old)
+	steps := formatter.Split(wanted)
 	for i := range min(len(steps), len(filled)) {
 		if len(masked) == len(filled) && steps[i] == filled[i] {
 			steps[i] = masked[i]

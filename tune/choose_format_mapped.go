@@ -11,7 +11,7 @@ import (
 // split returns the text steps of a format, each with its " | ", and its typed steps. A name that
 // stands for both is expanded.
 func (f *formats) split(format string) (cuts, typed string) {
-	steps, _ := formatter.Split(format) // it has been compiled
+	steps := formatter.Split(format)
 	last := steps[len(steps)-1]
 	cuts = strings.TrimSuffix(strings.Join(steps, " | "), last)
 	switch first := firstStep(last); {
