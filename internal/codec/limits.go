@@ -2,7 +2,6 @@ package codec
 
 import (
 	"fmt"
-	"strings"
 
 	"example.com/idocdb/internal/xmlscan"
 	"example.com/idocdb/record"
@@ -35,23 +34,4 @@ func (l *layout) rejectOversized(doc RawDocument, cause string) error {
 	}
 	l.oversized = doc.Mapping
 	return &record.Problem{Reason: record.Malformed, Line: doc.Line, Cause: cause, Hint: record.HintDocument}
-}
-
-// hasTooManyParts takes a well-formed element. It scans the element only if a quick estimate exceeds the limit.
-func hasTooManyParts(element string) bool {
-	if len(element) <= MaxParts*len("<a/>") ||
-		strings.Count(element, "<")-strings.Count(element, "</")+strings.Count(element, "=") <= MaxParts {
-		return false
-	}
-	scanner := xmlscan.NewString(element)
-	for parts := 0; parts <= MaxParts; {
-		t, err := scanner.Next()
-		if err != nil {
-			return false
-		}
-		if t.Kind == xmlscan.Start {
-			parts += 1 + len(t.Attributes)
-		}
-	}
-	return true
 }

@@ -1,6 +1,7 @@
 package codec
 
 import (
+	"bytes"
 	"cmp"
 	"crypto/sha256"
 	"encoding/json"
@@ -113,7 +114,8 @@ func (m *Message) digest() error {
 	if m.small() {
 		raw := make([]byte, m.Size)
 		_, err := io.ReadFull(body, raw)
-		if m.raw = asString(raw); !m.set.ContentOnly {
+		m.raw, m.input.Body = asString(raw), bytes.NewReader(raw)
+		if !m.set.ContentOnly {
 			m.Digest = record.Sum(raw)
 		}
 		return err
@@ -125,12 +127,7 @@ func (m *Message) digest() error {
 }
 
 // Reader returns a reader of the message as received.
-func (m *Message) Reader() io.Reader {
-	if m.small() {
-		return strings.NewReader(m.raw)
-	}
-	return io.NewSectionReader(m.input.Body, 0, m.Size)
-}
+func (m *Message) Reader() io.Reader { return m.input.Reader() }
 
 // Bytes returns a part of the message as received. The caller must not change it.
 func (m *Message) Bytes(offset, size int64) ([]byte, error) {

@@ -180,6 +180,7 @@ func (s *xmlSplitter) document(start *xmlscan.Token, mapping *metadata.Mapping, 
 		s.detector.first(start, s.declarations)
 	}
 	s.scanner.Hold(from)
+	partsBefore := s.scanner.Count() - 1 - len(start.Attributes)
 	if mapping == nil {
 		doc.Type = s.idocType()
 	}
@@ -198,7 +199,7 @@ func (s *xmlSplitter) document(start *xmlscan.Token, mapping *metadata.Mapping, 
 	if mapping == nil && s.set.ContentOnly {
 		doc.Packet = s.packet(parent)
 	}
-	if !s.isKnown && hasTooManyParts(doc.Text) {
+	if s.scanner.Count()-partsBefore > MaxParts {
 		return s.rejectOversized(doc, tooManyElements)
 	}
 	if !s.isKnown && !s.set.ContentOnly {

@@ -57,6 +57,7 @@ func (s *Scanner) startTag() {
 	selfClosing := s.accept('/')
 	if s.expect('>'); s.fault == nil {
 		t.SelfClosing, s.open, s.stage = selfClosing, append(s.open, t.Name), afterRootStart
+		s.count += 1 + len(t.Attributes)
 	}
 }
 

@@ -17,6 +17,7 @@ type Scanner struct {
 	open  []string // the names of the open elements, outermost first
 	token Token
 	names map[string]struct{} // the attributes of a tag that has many
+	count int                 // of elements and attributes
 	err   error
 }
 
@@ -78,7 +79,7 @@ func (s *Scanner) SkipTo(depth int) error {
 	for len(s.open) > depth && s.err == nil {
 		if s.canSkipLeaf() {
 			for _, end := scanLeaf(s.text, s.pos); end > 0; _, end = scanLeaf(s.text, end) {
-				s.pos = end
+				s.pos, s.count = end, s.count+1
 			}
 		}
 		_, _ = s.Next()
@@ -118,6 +119,9 @@ func (s *Scanner) Err() error {
 
 // Offset returns where the next token starts.
 func (s *Scanner) Offset() int64 { return s.origin.offset + int64(s.pos) }
+
+// Count returns how many elements and attributes have been read.
+func (s *Scanner) Count() int { return s.count }
 
 // canSkipLeaf reports whether a whole element may be skipped without tokens.
 func (s *Scanner) canSkipLeaf() bool {
