@@ -39,7 +39,7 @@ func Members(input record.Input) record.Inputs {
 		} else if input.Problem != nil {
 			return emit(input)
 		}
-		w := newWalker(input, func(name string, content io.Reader) error {
+		w := walker{input: input, visit: func(name string, content io.Reader) error {
 			var spool pipeline.Spool
 			defer spool.Close()
 			if _, err := io.Copy(&spool, content); err != nil {
@@ -48,7 +48,7 @@ func Members(input record.Input) record.Inputs {
 			member := record.Input{Name: name, Encoding: input.Encoding, ReceivedAt: input.ReceivedAt, Inspect: input.Inspect}
 			member.Body, member.Size = spool.Body()
 			return emit(member)
-		})
+		}}
 		if err := w.walk(); err != nil {
 			return fmt.Errorf("%s: %w", w.current, err)
 		}
@@ -59,14 +59,14 @@ func Members(input record.Input) record.Inputs {
 // check returns why an archive cannot be loaded. The error is for a fault of this machine, and not of the archive.
 func check(input record.Input) (*record.Problem, error) {
 	files := 0
-	w := newWalker(input, func(_ string, content io.Reader) error {
+	w := walker{input: input, visit: func(_ string, content io.Reader) error {
 		files++
 		_, err := io.Copy(io.Discard, content)
 		return err
-	})
+	}}
 	err := w.walk()
-	if _, isDiskError := errors.AsType[*fs.PathError](err); isDiskError || w.source.err != nil {
-		return nil, fmt.Errorf("%s: %w", input.Name, cmp.Or(w.source.err, err))
+	if _, isDiskError := errors.AsType[*fs.PathError](err); isDiskError || w.readErr != nil {
+		return nil, fmt.Errorf("%s: %w", input.Name, cmp.Or(w.readErr, err))
 	}
 	problem := &record.Problem{Reason: record.Malformed, Path: record.Excerpt(strings.TrimPrefix(w.current[len(input.Name):], "!"))}
 	switch refused, isRefused := errors.AsType[refusal](err); {
@@ -114,15 +114,15 @@ type walker struct {
 	input   record.Input
 	visit   func(name string, content io.Reader) error
 	current string // the name of what is being read
-	budget
-}
+	readErr error
 
-func newWalker(input record.Input, visit func(string, io.Reader) error) *walker {
-	return &walker{input: input, visit: visit, current: input.Name, budget: budget{source: &source{body: input.Reader()}}}
+	// The limits hold for the input with all the archives in it.
+	members                   int
+	read, inflated, extracted int64 // bytes that came out of the input, out of compression, and out of tar
 }
 
 func (w *walker) walk() error {
-	return w.file(w.input.Name, io.NewSectionReader(w.source, 0, w.input.Size), 0)
+	return w.file(w.input.Name, io.NewSectionReader(w, 0, w.input.Size), 0)
 }
 
 // file reads a file that lies within depth archives.
@@ -143,7 +143,7 @@ func (w *walker) file(name string, r io.Reader, depth int) error {
 	case k == tarred:
 		return w.tar(name, content, depth+1)
 	case depth == 0:
-		return w.zip(name, w.source, w.input.Size, 1)
+		return w.zip(name, w, w.input.Size, 1)
 	}
 	var spool pipeline.Spool // a zip is read from its end
 	defer spool.Close()

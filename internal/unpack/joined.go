@@ -8,7 +8,6 @@ import (
 	"io"
 	"regexp"
 	"strings"
-	"sync"
 
 	"example.com/idocdb/internal/charset"
 	"example.com/idocdb/internal/series"
@@ -84,17 +83,12 @@ func firstFile(input record.Input, lookFirst bool) (size int64, lines int, _ err
 	return text.mark + (end+int64(len(after)))*text.width, lines, err
 }
 
-type searchBlock [128 << 10]byte
-
-var blocks = sync.Pool{New: func() any { return new(searchBlock) }}
-
 // hasLaterDeclaration is a quick search, after which most inputs need no scan.
 func hasLaterDeclaration(input record.Input) (bool, error) {
 	const mark = "?xml"
-	block, _ := blocks.Get().(*searchBlock)
-	defer blocks.Put(block)
+	block := make([]byte, min(input.Size, 128<<10))
 	for at := int64(len(charset.BOM + "<?")); at < input.Size; at += int64(len(block) - len(mark)) {
-		n, err := input.Reader().ReadAt(block[:], at)
+		n, err := input.Reader().ReadAt(block, at)
 		if err != nil && !errors.Is(err, io.EOF) {
 			return false, err
 		}

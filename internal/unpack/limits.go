@@ -30,15 +30,8 @@ var (
 	errExpandsTooMuch = refusal(fmt.Sprintf("the archive expands to more than %d times its size; if you trust it, unpack it and load the files", maxRatio))
 )
 
-// A budget is what one file may yield, with all the archives in it.
-type budget struct {
-	source              *source
-	members             int
-	inflated, extracted int64 // bytes that came out of compression, and out of tar
-}
-
-func (b *budget) countMember() error {
-	if b.members++; b.members > maxMembers {
+func (w *walker) countMember() error {
+	if w.members++; w.members > maxMembers {
 		return errTooMany
 	}
 	return nil
@@ -46,9 +39,9 @@ func (b *budget) countMember() error {
 
 // counted adds what is read from r to total, and fails once that is too much. The limit grows
 // with the part of the file that has been read, so that a refusal comes early.
-func (b *budget) counted(r io.Reader, total *int64) io.Reader {
+func (w *walker) counted(r io.Reader, total *int64) io.Reader {
 	return watched{r, func(n int) error {
-		if *total += int64(n); *total > freeBytes+maxRatio*min(b.source.read, b.source.body.Size()) {
+		if *total += int64(n); *total > freeBytes+maxRatio*min(w.read, w.input.Size) {
 			return errExpandsTooMuch
 		}
 		return nil
@@ -80,18 +73,12 @@ func (w watched) Read(p []byte) (int, error) {
 	return n, err
 }
 
-// source is the outermost archive. It keeps its own error, which must not be taken for damage.
-type source struct {
-	body *io.SectionReader
-	read int64
-	err  error
-}
-
-func (s *source) ReadAt(p []byte, offset int64) (int, error) {
-	n, err := s.body.ReadAt(p, offset)
-	s.read += int64(n)
+// ReadAt reads the outermost archive. It keeps that one's error, which must not be taken for damage.
+func (w *walker) ReadAt(p []byte, offset int64) (int, error) {
+	n, err := w.input.Reader().ReadAt(p, offset)
+	w.read += int64(n)
 	if err != nil && !errors.Is(err, io.EOF) {
-		s.err = err
+		w.readErr = err
 	}
 	return n, err
 }
