@@ -89,20 +89,26 @@ func (s *Segment) size() (segments, fields int) {
 	return segments, fields
 }
 
-// newIDoc checks what a reader has found, and gives it the whole control record.
-func newIDoc(idocType string, root *Segment) (*IDoc, *Error) {
-	if idocType == "" || strings.ContainsFunc(idocType, isBlank) {
-		return nil, errorAt("", "%q is not the name of an IDoc type", idocType)
+// add checks what a reader has found, and gives it the whole control record.
+func (d *Definitions) add(found *IDoc) {
+	if err := found.check(); err != nil {
+		err.File, err.Line = found.File, found.Line
+		d.Errors = append(d.Errors, err)
+		return
 	}
-	if segments, _ := root.size(); segments > maxSegments {
-		return nil, errorAt(idocType, "it has more than %d segments", maxSegments)
+	found.Root.Required = false // it has no parent in a mapping
+	completeControl(found.Root)
+	d.IDocs = append(d.IDocs, found)
+}
+
+func (d *IDoc) check() *Error {
+	if d.Type == "" || strings.ContainsFunc(d.Type, isBlank) {
+		return errorAt("", "%q is not the name of an IDoc type", d.Type)
 	}
-	if err := root.check(idocType); err != nil {
-		return nil, err
+	if segments, _ := d.Root.size(); segments > maxSegments {
+		return errorAt(d.Type, "it has more than %d segments", maxSegments)
 	}
-	root.Required = false // it has no parent in a mapping
-	completeControl(root)
-	return &IDoc{Type: idocType, Root: root}, nil
+	return d.Root.check(d.Type)
 }
 
 func (s *Segment) check(path string) *Error {

@@ -16,50 +16,39 @@ import (
 
 const headSize = 4 << 10
 
-// A file is what one input holds, before its references are followed.
-type file struct {
-	idocs  []*IDoc
-	schema *xsd.Document
-	errors []*Error
-}
+// A kind is what an input is.
+type kind int
 
-func refused(err *Error) *file { return &file{errors: []*Error{err}} }
+const (
+	other kind = iota
+	schemaOrWSDL
+	parserExport
+)
 
-// read returns nil, having looked only at its start, if the input is not a schema, WSDL or parser export.
-func read(input record.Input) (*file, error) {
-	parse, set, err := recognize(input)
-	if parse == nil {
-		return nil, err
+// read returns the text of a definition. Of any other input it reads only the start. An [*Error] refuses the definition.
+func read(input record.Input) (text string, _ kind, _ error) {
+	k, set, err := recognize(input)
+	switch {
+	case k == other:
+		return "", k, err
+	case input.Size > xsd.MaxFileSize:
+		return "", k, &Error{File: input.Name, Cause: fmt.Sprintf("a definition may have at most %d MiB", xsd.MaxFileSize>>20)}
 	}
-	if input.Size > xsd.MaxFileSize {
-		return refused(&Error{File: input.Name, Cause: fmt.Sprintf("a definition may have at most %d MiB", xsd.MaxFileSize>>20)}), nil
-	}
-	text, err := decode(input, set)
+	text, err = decode(input, set)
 	if loss, ok := errors.AsType[*charset.LossError](err); ok {
-		return refused(&Error{File: input.Name, Line: loss.Line, Cause: loss.Error()}), nil
+		err = &Error{File: input.Name, Line: loss.Line, Cause: loss.Error()}
 	}
-	if err != nil {
-		return nil, err
-	}
-	return parse(input.Name, text), nil
-}
-
-func parseSchema(name, text string) *file {
-	document, err := xsd.Parse(name, text)
-	if err != nil {
-		return refused(err)
-	}
-	return &file{schema: document}
+	return text, k, err
 }
 
 var exportKeyword = regexp.MustCompile(`(?m)(^|\r)\s*BEGIN_(RECORD_SECTION|SEGMENT_SECTION|IDOC)\s`)
 
-// recognize returns the parser for an input, or nil. Whatever is wrong with other
+// recognize returns the kind of an input, and its charset. Whatever is wrong with other
 // input is left for its own reader to report.
-func recognize(input record.Input) (parse func(name, text string) *file, set charset.Charset, _ error) {
+func recognize(input record.Input) (_ kind, set charset.Charset, _ error) {
 	first, err := io.ReadAll(io.LimitReader(input.Reader(), headSize))
 	if err != nil {
-		return nil, set, err
+		return other, set, err
 	}
 	head, encoding := string(first), input.Encoding
 	switch strings.IndexByte(head, 0) { // UTF-16 without a byte order mark
@@ -70,17 +59,17 @@ func recognize(input record.Input) (parse func(name, text string) *file, set cha
 	}
 	set, unknown := charset.Of(head, encoding)
 	if unknown != nil {
-		return nil, set, nil //nolint:nilerr // the reader of documents reports it
+		return other, set, nil //nolint:nilerr // the reader of documents reports it
 	}
 	start, _ := io.ReadAll(set.NewReader(strings.NewReader(head))) // it may end in mid-character
 	text := strings.TrimSpace(strings.TrimPrefix(string(start), charset.BOM))
 	switch isXML := strings.HasPrefix(text, "<"); {
 	case isXML && xsd.IsRoot(rootName(set.NewReader(input.Reader()))):
-		return parseSchema, set, nil
+		return schemaOrWSDL, set, nil
 	case !isXML && exportKeyword.MatchString(text+"\n"):
-		return parseExport, set, nil
+		return parserExport, set, nil
 	}
-	return nil, set, nil
+	return other, set, nil
 }
 
 // rootName returns the name of the first element in r, or else the zero name.

@@ -34,34 +34,37 @@ type Definitions struct {
 
 // Add adds an input if it is a schema, a WSDL or a parser export. Of any other it reads only the start.
 func (s *Set) Add(input record.Input) (isDefinition bool, _ error) {
-	f, err := read(input)
-	if f == nil || err != nil {
-		return false, err
+	text, k, err := read(input)
+	switch {
+	case err != nil:
+	case k == parserExport:
+		parseExport(&s.result, input.Name, text)
+	case k == schemaOrWSDL:
+		if d, malformed := xsd.Parse(input.Name, text); malformed != nil {
+			err = malformed
+		} else if s.parsed[filepath.Clean(d.Name)] == nil {
+			s.given = append(s.given, s.remember(d, input.IsFile))
+		}
 	}
-	s.result.IDocs = append(s.result.IDocs, f.idocs...)
-	s.result.Errors = append(s.result.Errors, f.errors...)
-	if f.schema != nil && s.parsed[filepath.Clean(input.Name)] == nil {
-		s.given = append(s.given, f.schema)
-		s.remember(f.schema, input.IsFile)
+	if refusal, ok := errors.AsType[*Error](err); ok {
+		s.result.Errors, err = append(s.result.Errors, refusal), nil
 	}
-	return true, nil
+	return k != other, err
 }
 
-func (s *Set) remember(d *xsd.Document, isLocal bool) {
+func (s *Set) remember(d *xsd.Document, isLocal bool) *xsd.Document {
 	if s.parsed == nil {
 		s.parsed, s.local = map[string]*xsd.Document{}, map[string]bool{}
 	}
 	s.parsed[filepath.Clean(d.Name)], s.local[filepath.Clean(d.Name)] = d, isLocal
+	return d
 }
 
 // Definitions follows the imports and includes of the schemas. Call it once, after the last Add.
 func (s *Set) Definitions() Definitions {
 	var others []*xsd.Schema
 	for _, d := range s.given {
-		schema := xsd.Load(d, s.resolve)
-		idocs, errs := idocsOf(schema)
-		s.result.IDocs, s.result.Errors = append(s.result.IDocs, idocs...), append(s.result.Errors, errs...)
-		if len(idocs) == 0 && len(errs) == 0 {
+		if schema := xsd.Load(d, s.resolve); !s.result.addIDocsOf(schema) {
 			others = append(others, schema)
 		}
 	}
@@ -117,21 +120,19 @@ func (s *Set) open(name string, mayOpenFiles bool) (*xsd.Document, error) {
 		return nil, err
 	}
 	defer body.Close()
-	switch f, err := read(record.Input{Name: name, Body: body, Size: info.Size()}); {
-	case err != nil:
-		return nil, err
-	case f != nil && len(f.errors) > 0:
-		return nil, fmt.Errorf("%s: %s", name, f.errors[0].Cause)
-	case f == nil || f.schema == nil:
-		return nil, fmt.Errorf("%s is not an XML schema", name)
-	default:
-		s.remember(f.schema, true)
-		return f.schema, nil
+	text, k, err := read(record.Input{Name: name, Body: body, Size: info.Size()})
+	if err != nil || k != schemaOrWSDL {
+		return nil, cmp.Or(err, fmt.Errorf("%s is not an XML schema", name))
 	}
+	d, malformed := xsd.Parse(name, text)
+	if malformed != nil {
+		return nil, malformed
+	}
+	return s.remember(d, true), nil
 }
 
 // Is reports whether an input is a schema, a WSDL or a parser export.
 func Is(input record.Input) (bool, error) {
-	parse, _, err := recognize(input)
-	return parse != nil, err
+	k, _, err := recognize(input)
+	return k != other, err
 }

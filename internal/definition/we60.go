@@ -27,10 +27,9 @@ type export struct {
 	err            *Error
 }
 
-func parseExport(name, text string) *file {
+func parseExport(found *Definitions, name, text string) {
 	x := &export{name: name, rest: strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text)}
 	x.advance()
-	file := &file{}
 	var control []Field
 	for x.keyword != "" {
 		if x.accept("BEGIN_RECORD_SECTION") {
@@ -38,14 +37,13 @@ func parseExport(name, text string) *file {
 		}
 		x.expect("BEGIN_SEGMENT_SECTION")
 		for more := true; more; more = x.keyword == "BEGIN_IDOC" {
-			x.idoc(file, control)
+			x.idoc(found, control)
 		}
 		x.expect("END_SEGMENT_SECTION")
 	}
 	if x.err != nil {
-		file.errors = append(file.errors, x.err)
+		found.Errors = append(found.Errors, x.err)
 	}
-	return file
 }
 
 // records returns the fields of the control record. The other two are the same for all types.
@@ -63,20 +61,13 @@ func (x *export) records() (control []Field) {
 	return control
 }
 
-func (x *export) idoc(file *file, control []Field) {
+func (x *export) idoc(found *Definitions, control []Field) {
 	line := x.line
 	idocType := x.expect("BEGIN_IDOC")
 	x.accept("EXTENSION")
 	root := &Segment{Name: idoc.Element, Segments: append([]*Segment{{Name: idoc.ControlRecord, Fields: control}}, x.nodes()...)}
-	if x.expect("END_IDOC"); x.err != nil {
-		return
-	}
-	if found, err := newIDoc(idocType, root); err != nil {
-		err.File, err.Line = x.name, line
-		file.errors = append(file.errors, err)
-	} else {
-		found.File, found.Line = x.name, line
-		file.idocs = append(file.idocs, found)
+	if x.expect("END_IDOC"); x.err == nil {
+		found.add(&IDoc{Type: idocType, File: x.name, Line: line, Root: root})
 	}
 }
 

@@ -9,8 +9,8 @@ import (
 	"example.com/idocdb/internal/xsd"
 )
 
-// idocsOf returns the IDoc types that a schema defines. If it has none, it is a schema of other documents.
-func idocsOf(schema *xsd.Schema) (idocs []*IDoc, errs []*Error) {
+// addIDocsOf adds the IDoc types that a schema defines. If it has none, it is a schema of other documents.
+func (d *Definitions) addIDocsOf(schema *xsd.Schema) (some bool) {
 	var unreadable []*Error
 	for _, packet := range schema.Globals() {
 		name, content := packet.Name.Local, packet.Content()
@@ -21,32 +21,24 @@ func idocsOf(schema *xsd.Schema) (idocs []*IDoc, errs []*Error) {
 		if i < 0 {
 			continue
 		}
-		if found, err := idocOf(packet, content.Children[i]); err != nil {
+		some = true
+		if root, err := new(expander).segment(content.Children[i], name+"/"+idoc.Element); err != nil {
 			err.File = cmp.Or(err.File, schema.File)
-			errs = append(errs, err)
+			d.Errors = append(d.Errors, err)
 		} else {
-			found.File = schema.File
-			idocs = append(idocs, found)
+			root.Description = cmp.Or(packet.Description, root.Description)
+			// The root of an extension has the extension's name.
+			d.add(&IDoc{Type: cmp.Or(fixedType(root), idoc.SAPName(name)), File: schema.File, Root: root})
 		}
 	}
-	if len(idocs) == 0 && len(errs) == 0 {
-		return nil, nil
+	if some {
+		d.Errors = append(d.Errors, unreadable...)
 	}
-	return idocs, append(errs, unreadable...)
+	return some
 }
 
 func errorIn(err *xsd.Error, path string) *Error {
 	return &Error{File: err.File, Line: err.Line, Path: path, Cause: err.Cause}
-}
-
-func idocOf(packet, e *xsd.Element) (*IDoc, *Error) {
-	root, err := new(expander).segment(e, packet.Name.Local+"/"+idoc.Element)
-	if err != nil {
-		return nil, err
-	}
-	root.Description = cmp.Or(packet.Description, root.Description)
-	// The root of an extension has the extension's name.
-	return newIDoc(cmp.Or(fixedType(root), idoc.SAPName(packet.Name.Local)), root)
 }
 
 func fixedType(root *Segment) string {
