@@ -36,7 +36,7 @@ func Run(run func() int) int {
 	shared.managed = true
 	status := run()
 	if shared.server != nil {
-		if err := shared.server.close(); err != nil {
+		if err := shared.server.stop(); err != nil {
 			fmt.Fprintln(os.Stderr, "pgtest:", err)
 			return max(status, 1)
 		}

@@ -72,7 +72,6 @@ func TestGivenServerNeedsOnlyCreateDB(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	defer s.admin.Close()
 	name, err := s.createDatabase(t.Context())
 	if err != nil {
 		t.Fatal(err)

@@ -10,16 +10,14 @@ import (
 	"strings"
 
 	"github.com/jackc/pgx/v5/pgconn"
-	"github.com/jackc/pgx/v5/pgxpool"
 	"github.com/testcontainers/testcontainers-go"
 	"github.com/testcontainers/testcontainers-go/modules/postgres"
 )
 
 // A server creates and drops databases. Its role needs CREATEDB and nothing more.
 type server struct {
-	url   url.URL
-	admin *pgxpool.Pool
-	stop  func() error
+	url  url.URL
+	stop func() error
 }
 
 func openServer(ctx context.Context) (*server, error) {
@@ -31,30 +29,21 @@ func openServer(ctx context.Context) (*server, error) {
 	if err != nil || !strings.HasPrefix(u.Scheme, "postgres") {
 		return nil, errors.Join(errors.New(urlVariable+" must be a postgres:// URL"), stop())
 	}
-	admin, err := pgxpool.New(ctx, rawURL)
-	if err != nil {
-		return nil, errors.Join(err, stop())
-	}
-	return &server{url: *u, admin: admin, stop: stop}, nil
-}
-
-func (s *server) close() error {
-	s.admin.Close()
-	return s.stop()
+	return &server{*u, stop}, nil
 }
 
 func (s *server) createDatabase(ctx context.Context) (name string, err error) {
 	name = "idocdb_test_" + strings.ToLower(rand.Text())
-	_, err = s.admin.Exec(ctx, "CREATE DATABASE "+name+" TEMPLATE template0 ENCODING 'UTF8' STRATEGY file_copy")
+	_, err = execute(ctx, s.url.String(), "CREATE DATABASE "+name+" TEMPLATE template0 ENCODING 'UTF8' STRATEGY file_copy")
 	return name, err
 }
 
 func (s *server) dropDatabase(ctx context.Context, name string) error {
 	const insufficientPrivilege = "42501"
-	_, err := s.admin.Exec(ctx, "DROP DATABASE IF EXISTS "+name+" WITH (FORCE)")
+	_, err := execute(ctx, s.url.String(), "DROP DATABASE IF EXISTS "+name+" WITH (FORCE)")
 	if pgErr, ok := errors.AsType[*pgconn.PgError](err); ok && pgErr.Code == insufficientPrivilege {
 		// Only a superuser may force out autovacuum. A plain DROP makes it stop.
-		_, err = s.admin.Exec(ctx, "DROP DATABASE "+name)
+		_, err = execute(ctx, s.url.String(), "DROP DATABASE "+name)
 	}
 	return err
 }
