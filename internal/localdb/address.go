@@ -1,7 +1,6 @@
 package localdb
 
 import (
-	"errors"
 	"net/url"
 	"os"
 	"path/filepath"
@@ -16,44 +15,24 @@ const (
 	maxSocketPath = 103 // on macOS; Linux allows 107 bytes
 )
 
-// An address is a path by which clients reach the socket in the cluster.
-type address struct {
-	host    string // the cluster, or a symbolic link to it
-	linkDir string // the private folder of that link, if there is one
-}
-
-// newAddress makes a link if the cluster's own path cannot be used as a host.
-func newAddress(cluster string) (address, error) {
-	if usableAsHost(cluster) {
-		return address{host: cluster}, nil
+// hostFor returns a path by which clients reach the socket in a cluster. If the cluster's own is too long, or has
+// a comma, which clients read as a separator between hosts, it is a link in a private folder that release removes.
+func hostFor(cluster string) (host string, release func(), _ error) {
+	if len(filepath.Join(cluster, socketName)) <= maxSocketPath && !strings.Contains(cluster, ",") {
+		return cluster, func() {}, nil
 	}
 	// Not TMPDIR, which may be as long as the path that is too long.
 	dir, err := os.MkdirTemp("/tmp", "idocdb-")
-	if err != nil {
-		return address{}, err
-	}
 	link := filepath.Join(dir, clusterDir)
-	if err := os.Symlink(cluster, link); err != nil {
-		return address{}, errors.Join(err, os.Remove(dir))
+	if err == nil {
+		err = os.Symlink(cluster, link)
 	}
-	return address{host: link, linkDir: dir}, nil
+	return link, func() { os.RemoveAll(dir) }, err
 }
 
-// usableAsHost refuses commas because clients read them as separators between hosts.
-func usableAsHost(dir string) bool {
-	return len(filepath.Join(dir, socketName)) <= maxSocketPath && !strings.Contains(dir, ",")
-}
-
-// url includes the port and sslmode, so that PGPORT and PGSSLMODE have no effect.
-func (a address) url() string {
+// urlOf includes the port and sslmode, so that PGPORT and PGSSLMODE have no effect.
+func urlOf(host string) string {
 	// libpq does not read "+" as a blank.
-	host := strings.NewReplacer("+", "%20", "%2F", "/").Replace(url.QueryEscape(a.host))
+	host = strings.NewReplacer("+", "%20", "%2F", "/").Replace(url.QueryEscape(host))
 	return "postgres:///postgres?host=" + host + "&port=" + port + "&user=" + superuser + "&sslmode=disable"
-}
-
-func (a address) release() {
-	if a.linkDir != "" {
-		os.Remove(a.host)
-		os.Remove(a.linkDir)
-	}
 }

@@ -3,8 +3,8 @@ package localdb
 import (
 	"context"
 	"fmt"
-	"io/fs"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"runtime"
 	"slices"
@@ -104,7 +104,7 @@ func acquire(ctx context.Context, version embeddedpostgres.PostgresVersion) (str
 	}
 	if isRoot() {
 		// The provider unpacks into a folder that only root can enter.
-		err = makeReadable(filepath.Dir(installation.Dir))
+		err = exec.CommandContext(ctx, "chmod", "-R", "go+rX", filepath.Dir(installation.Dir)).Run()
 	}
 	return installation.Dir, err
 }
@@ -115,19 +115,4 @@ func cacheDir() (string, error) {
 	}
 	dir, err := os.UserCacheDir()
 	return filepath.Join(dir, "idocdb", "postgresql"), err
-}
-
-// makeReadable lets everyone read and run what the owner of the tree can.
-func makeReadable(tree string) error {
-	return filepath.WalkDir(tree, func(path string, entry fs.DirEntry, err error) error {
-		if err != nil || entry.Type() == fs.ModeSymlink {
-			return err
-		}
-		info, err := entry.Info()
-		if err != nil {
-			return err
-		}
-		readAndRun := info.Mode() & 0o500
-		return os.Chmod(path, info.Mode()|readAndRun>>3|readAndRun>>6)
-	})
 }

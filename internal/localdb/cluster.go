@@ -2,11 +2,13 @@ package localdb
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"strconv"
 	"strings"
@@ -14,83 +16,65 @@ import (
 	"example.com/idocdb/internal/atomicfile"
 )
 
-// A cluster is an initialized PostgreSQL directory and what is needed to run it.
-type cluster struct {
-	owner  account
-	binDir string
-	path   string // the path that the owner's processes use
-}
-
-// prepareCluster returns the cluster of d, which it creates if there is none.
-func prepareCluster(ctx context.Context, d dataDir, startLock *os.File) (c cluster, err error) {
+// inspectCluster returns the account that the cluster runs as, and the folder of the programs that can run it.
+func (d dataDir) inspectCluster(ctx context.Context) (owner account, binDir string, err error) {
 	dir := d.path(clusterDir)
-	if _, err = os.Lstat(dir); errors.Is(err, fs.ErrNotExist) {
-		c, err = createCluster(ctx, d, startLock)
-	} else {
-		c, err = existingCluster(ctx, dir)
-	}
-	if err != nil {
-		return cluster{}, err
-	}
-	c.path, err = c.owner.pathTo(ctx, dir)
-	return c, err
-}
-
-func existingCluster(ctx context.Context, dir string) (c cluster, err error) {
-	if c.owner, err = ownerOf(dir); err != nil {
-		return cluster{}, err
+	if owner, err = ownerOf(dir); err != nil {
+		return owner, "", err
 	}
 	version, err := os.ReadFile(filepath.Join(dir, "PG_VERSION"))
 	if err != nil {
-		return cluster{}, fmt.Errorf("%s is not a PostgreSQL cluster: %w", dir, err)
+		return owner, "", fmt.Errorf("%s is not a PostgreSQL cluster: %w", dir, err)
 	}
 	major, err := strconv.Atoi(strings.TrimSpace(string(version)))
 	if err != nil || major < oldestMajor {
-		return cluster{}, fmt.Errorf("%s is not a cluster of PostgreSQL %d or later", dir, oldestMajor)
+		return owner, "", fmt.Errorf("%s is not a cluster of PostgreSQL %d or later", dir, oldestMajor)
 	}
-	if c.binDir, err = findBinaries(ctx, c.owner, major); err != nil {
-		return cluster{}, fmt.Errorf("the data was written by PostgreSQL %d and needs that version: %w", major, err)
+	if binDir, err = findBinaries(ctx, owner, major); err != nil {
+		return owner, "", fmt.Errorf("the data was written by PostgreSQL %d and needs that version: %w", major, err)
 	}
-	return c, nil
+	return owner, binDir, nil
 }
 
-// createCluster builds the cluster in a staging folder and renames it, so that an
+// ensureCluster builds a missing cluster in a staging folder and renames it, so that an
 // interrupted attempt is never mistaken for data.
-func createCluster(ctx context.Context, d dataDir, startLock *os.File) (c cluster, err error) {
-	if c.owner, err = accountForNewCluster(); err != nil {
-		return cluster{}, err
+func (d dataDir) ensureCluster(ctx context.Context, startLock *os.File) error {
+	if _, err := os.Lstat(d.path(clusterDir)); !errors.Is(err, fs.ErrNotExist) {
+		return err
 	}
-	if c.binDir, err = findBinaries(ctx, c.owner, anyMajor); err != nil {
-		return cluster{}, err
+	owner, err := accountForNewCluster()
+	if err != nil {
+		return err
+	}
+	binDir, err := findBinaries(ctx, owner, anyMajor)
+	if err != nil {
+		return err
 	}
 	defer os.RemoveAll(d.path(stagingDir))
 
 	// The first of these locales that the system has. All but the last know
 	// the case of letters beyond ASCII.
 	for _, ctype := range []string{"C.UTF-8", "en_US.UTF-8", "C"} {
-		if err = c.initdb(ctx, d, startLock, ctype); err == nil {
-			return c, d.publishCluster()
-		}
-		if ctx.Err() != nil {
-			return cluster{}, ctx.Err()
+		if err = d.initdb(ctx, owner, binDir, ctype, startLock); err == nil {
+			return d.publishCluster()
 		}
 	}
-	return cluster{}, err
+	return cmp.Or(ctx.Err(), err)
 }
 
-func (c cluster) initdb(ctx context.Context, d dataDir, startLock *os.File, ctype string) error {
-	staging, err := d.makeStaging(c.owner)
+func (d dataDir) initdb(ctx context.Context, owner account, binDir, ctype string, startLock *os.File) error {
+	staging, err := d.makeStaging(owner)
 	if err != nil {
 		return err
 	}
 	defer staging.Close()
-	path, err := c.owner.pathTo(ctx, staging.Name())
+	path, err := owner.pathTo(ctx, staging.Name())
 	if err != nil {
 		return err
 	}
 	// Sorting by byte keeps indexes valid across upgrades of the C library.
 	// Trust is safe because only the owner can reach the socket.
-	cmd := c.owner.command(ctx, filepath.Join(c.binDir, "initdb"), "--pgdata", path, "--username", superuser,
+	cmd := owner.command(ctx, filepath.Join(binDir, "initdb"), "--pgdata", path, "--username", superuser,
 		"--encoding=UTF8", "--locale=C", "--lc-ctype", ctype, "--auth-local=trust", "--auth-host=reject")
 	// If the caller is killed, initdb holds the start lock until it has ended.
 	cmd.ExtraFiles = []*os.File{staging, startLock}
@@ -125,15 +109,20 @@ func (d dataDir) publishCluster() error {
 	return atomicfile.SyncFolder(string(d))
 }
 
-// serverCommand returns the command line of the cluster's server.
-func (c cluster) serverCommand() []string {
-	return []string{
-		filepath.Join(c.binDir, "postgres"), "-D", c.path, "-p", port,
+// serverCommand prepares the cluster's server under a watchdog. Its first extra file must be the cluster.
+func (d dataDir) serverCommand(ctx context.Context) (*exec.Cmd, error) {
+	owner, binDir, err := d.inspectCluster(ctx)
+	if err != nil {
+		return nil, err
+	}
+	path, err := owner.pathTo(ctx, d.path(clusterDir))
+	return owner.command(context.Background(), shell, "-c", watchdog, "idocdb-watchdog",
+		filepath.Join(binDir, "postgres"), "-D", path, "-p", port,
 		"-c", "listen_addresses=",
 		"-c", "unix_socket_directories=.", // the cluster, however long its path
 		"-c", "unix_socket_permissions=0700",
 		// Failed statements quote documents, which do not belong in a log.
 		"-c", "log_min_messages=log",
 		"-c", "log_min_error_statement=panic",
-	}
+	), err
 }

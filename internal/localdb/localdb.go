@@ -24,7 +24,8 @@ var errExited = errors.New("the server exited")
 // A Server is one user's handle to the private server.
 type Server struct {
 	dir       dataDir
-	address   address
+	host      string
+	freeHost  func()
 	usersLock *os.File // locked shared, so that a user can tell when it is the last
 	keepAlive *os.File // keeps the watchdog from stopping the server
 	close     func() error
@@ -34,8 +35,9 @@ type Server struct {
 // connections. It creates the directory and starts the server if necessary, and
 // never deletes data. The context applies only to the start.
 func Start(ctx context.Context, dir string) (*Server, error) {
-	s, err := start(ctx, dir)
-	if err != nil {
+	s := &Server{}
+	s.close = sync.OnceValue(s.shutdown)
+	if err := s.start(ctx, dir); err != nil {
 		return nil, fmt.Errorf("start the private PostgreSQL in %s: %w", dir, err)
 	}
 	return s, nil
@@ -43,38 +45,34 @@ func Start(ctx context.Context, dir string) (*Server, error) {
 
 // URL returns a superuser's connection URL, which pgx and libpq both read.
 // It is valid until Close.
-func (s *Server) URL() string { return s.address.url() }
+func (s *Server) URL() string { return urlOf(s.host) }
 
 // Programs returns the folder of the server's programs, which usually has psql and pg_dump too.
 func (s *Server) Programs(ctx context.Context) (string, error) {
-	c, err := existingCluster(ctx, s.dir.path(clusterDir))
-	return c.binDir, err
+	_, binDir, err := s.dir.inspectCluster(ctx)
+	return binDir, err
 }
 
 // Close releases the handle. If it was the last one, Close returns
 // when the server has stopped. Further calls return the same result.
 func (s *Server) Close() error { return s.close() }
 
-func start(ctx context.Context, path string) (*Server, error) {
-	dir, err := makeDataDir(path)
-	if err != nil {
-		return nil, err
+func (s *Server) start(ctx context.Context, path string) (err error) {
+	if s.dir, err = makeDataDir(path); err != nil {
+		return err
 	}
-	startLock, err := dir.lock(ctx, startLockFile, exclusive)
+	startLock, err := s.dir.lock(ctx, startLockFile, exclusive)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	defer unlock(startLock)
-
-	s := &Server{dir: dir}
-	s.close = sync.OnceValue(s.shutdown)
-	if s.usersLock, err = dir.lock(ctx, usersLockFile, shared); err != nil {
-		return nil, err
+	if s.usersLock, err = s.dir.lock(ctx, usersLockFile, shared); err != nil {
+		return err
 	}
 	if err := s.enter(ctx, startLock); err != nil {
-		return nil, errors.Join(err, s.leave())
+		return errors.Join(err, s.leave())
 	}
-	return s, nil
+	return nil
 }
 
 func (s *Server) shutdown() error {
@@ -92,7 +90,7 @@ func (s *Server) shutdown() error {
 
 // enter joins the running server or launches one. The caller holds the start lock.
 func (s *Server) enter(ctx context.Context, startLock *os.File) (err error) {
-	if s.address, err = newAddress(s.dir.path(clusterDir)); err != nil {
+	if s.host, s.freeHost, err = hostFor(s.dir.path(clusterDir)); err != nil {
 		return err
 	}
 	if s.keepAlive, err = s.dir.join(ctx); err != nil {
@@ -107,11 +105,10 @@ func (s *Server) enter(ctx context.Context, startLock *os.File) (err error) {
 	if err := s.dir.waitUntilStopped(ctx); err != nil {
 		return err
 	}
-	c, err := prepareCluster(ctx, s.dir, startLock)
-	if err != nil {
+	if err := s.dir.ensureCluster(ctx, startLock); err != nil {
 		return err
 	}
-	if s.keepAlive, err = s.dir.launch(c); err != nil {
+	if err := s.launch(ctx); err != nil {
 		return err
 	}
 	return s.waitUntilReady(ctx)
@@ -120,7 +117,7 @@ func (s *Server) enter(ctx context.Context, startLock *os.File) (err error) {
 // leave undoes enter, however far that got. The caller holds the start lock, so
 // nobody joins the server while leave waits for it to stop.
 func (s *Server) leave() error {
-	defer s.address.release()
+	defer s.freeHost()
 	defer unlock(s.usersLock)
 	if s.keepAlive == nil {
 		return nil

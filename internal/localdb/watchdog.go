@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"os/exec"
 
 	"golang.org/x/sys/unix"
 )
@@ -32,32 +33,33 @@ exec 4<&-
 wait $server
 kill 0`
 
-// launch starts c's server under a watchdog and returns the first keep-alive pipe.
-func (d dataDir) launch(c cluster) (*os.File, error) {
+// launch starts the server under a watchdog, and opens the first keep-alive pipe.
+func (s *Server) launch(ctx context.Context) error {
+	d := s.dir
+	cmd, err := d.serverCommand(ctx)
+	if err != nil {
+		return err
+	}
 	if err := unix.Mkfifo(d.path(keepAliveFile), 0o600); err != nil && !errors.Is(err, fs.ErrExist) {
-		return nil, fmt.Errorf("create %s: %w", d.path(keepAliveFile), err)
+		return fmt.Errorf("create %s: %w", d.path(keepAliveFile), err)
 	}
 	// Opening the read end would otherwise wait for a writer.
 	pipe, err := d.open(keepAliveFile, os.O_RDONLY|unix.O_NONBLOCK)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	defer pipe.Close()
 	if err := unix.SetNonblock(int(pipe.Fd()), false); err != nil {
-		return nil, err
+		return err
 	}
-	keepAlive, err := d.open(keepAliveFile, os.O_WRONLY)
-	if err != nil {
-		return nil, err
+	if s.keepAlive, err = d.open(keepAliveFile, os.O_WRONLY); err != nil {
+		return err
 	}
-	if err := d.startWatchdog(c, pipe); err != nil {
-		keepAlive.Close()
-		return nil, err
-	}
-	return keepAlive, nil
+	cmd.Stdin = pipe
+	return d.startWatchdog(cmd)
 }
 
-func (d dataDir) startWatchdog(c cluster, pipe *os.File) error {
+func (d dataDir) startWatchdog(cmd *exec.Cmd) error {
 	const rewrite = os.O_WRONLY | os.O_CREATE | os.O_TRUNC | os.O_APPEND
 	echo, err := d.open(echoFile, rewrite)
 	if err != nil {
@@ -77,10 +79,6 @@ func (d dataDir) startWatchdog(c cluster, pipe *os.File) error {
 	if _, err := tryLock(dir, exclusive); err != nil {
 		return err
 	}
-
-	args := append([]string{"-c", watchdog, "idocdb-watchdog"}, c.serverCommand()...)
-	cmd := c.owner.command(context.Background(), shell, args...)
-	cmd.Stdin = pipe
 	cmd.Stdout = echo
 	cmd.Stderr = log
 	cmd.ExtraFiles = []*os.File{dir}
@@ -99,11 +97,14 @@ func (d dataDir) join(ctx context.Context) (*os.File, error) {
 	if keepAlive == nil {
 		return nil, err
 	}
-	if echoed, err := d.waitForEcho(ctx, keepAlive); !echoed {
-		keepAlive.Close()
-		return nil, err
+	if err = d.waitForEcho(ctx, keepAlive); err == nil {
+		return keepAlive, nil
 	}
-	return keepAlive, nil
+	keepAlive.Close()
+	if errors.Is(err, unix.EPIPE) { // the watchdog has ended without an answer
+		return nil, nil
+	}
+	return nil, err
 }
 
 // openKeepAlive returns nil if no watchdog has the pipe open.
@@ -115,26 +116,20 @@ func (d dataDir) openKeepAlive() (*os.File, error) {
 	return keepAlive, err
 }
 
-// waitForEcho reports false if the watchdog ends without an answer.
-func (d dataDir) waitForEcho(ctx context.Context, keepAlive *os.File) (echoed bool, err error) {
+func (d dataDir) waitForEcho(ctx context.Context, keepAlive *os.File) error {
 	echo, err := d.open(echoFile, os.O_WRONLY|os.O_CREATE|os.O_TRUNC)
 	if err != nil {
-		return false, err
+		return err
 	}
 	echo.Close()
 	token := []byte(rand.Text() + "\n")
-	err = poll(ctx, func() (bool, error) {
+	return poll(ctx, func() (bool, error) {
 		if _, err := keepAlive.Write(token); err != nil {
 			return false, err
 		}
 		answer, err := os.ReadFile(echo.Name())
-		echoed = bytes.Contains(answer, token)
-		return echoed, err
+		return bytes.Contains(answer, token), err
 	})
-	if errors.Is(err, unix.EPIPE) {
-		return false, nil
-	}
-	return echoed, err
 }
 
 // waitUntilStopped waits for the last process of a server that has no more users.
