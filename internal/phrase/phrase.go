@@ -6,6 +6,9 @@ import (
 	"strconv"
 	"strings"
 	"unicode"
+
+	"github.com/agnivade/levenshtein"
+	"github.com/dustin/go-humanize/english"
 )
 
 // IDs lists the first of total ids: "4, 7 and 12 more".
@@ -28,18 +31,7 @@ func OneLine(text string) string {
 
 // Count returns "1 document" or "2 documents".
 func Count[N int | int64](n N, noun string) string {
-	return fmt.Sprintf("%d %s", n, Plural(n, noun))
-}
-
-// Plural returns a noun as it is written after a number.
-func Plural[N int | int64](n N, noun string) string {
-	if n == 1 {
-		return noun
-	}
-	if stem, ok := strings.CutSuffix(noun, "y"); ok && strings.TrimRight(stem, "aeiou") == stem {
-		return stem + "ies"
-	}
-	return noun + "s"
+	return fmt.Sprintf("%d %s", n, english.PluralWord(int(n), noun, ""))
 }
 
 // Nearest returns the first of the candidates that are most like word, or "" if word is neither
@@ -49,7 +41,7 @@ func Nearest(word string, candidates []string) (best string) {
 	limit := min(2+len(word)/4, len(word)-1)
 	for _, candidate := range candidates {
 		lower := strings.ToLower(candidate)
-		distance := EditDistance(word, lower)
+		distance := levenshtein.ComputeDistance(word, lower)
 		if strings.HasPrefix(lower, word) {
 			distance = min(distance, 1)
 		}
@@ -58,25 +50,4 @@ func Nearest(word string, candidates []string) (best string) {
 		}
 	}
 	return best
-}
-
-// EditDistance returns the Levenshtein distance, in bytes.
-func EditDistance(a, b string) int {
-	row := make([]int, len(b)+1)
-	for j := range row {
-		row[j] = j
-	}
-	for i := range len(a) {
-		diagonal := row[0]
-		row[0]++
-		for j := range len(b) {
-			replace := diagonal
-			if a[i] != b[j] {
-				replace++
-			}
-			diagonal = row[j+1]
-			row[j+1] = min(replace, row[j]+1, row[j+1]+1)
-		}
-	}
-	return row[len(b)]
 }

@@ -25,8 +25,3 @@ func ExampleNearest() {
 	}
 	// Output: "decimal" "integer" "date" "" ""
 }
-
-func ExampleEditDistance() {
-	fmt.Println(phrase.EditDistance("decimel", "decimal"), phrase.EditDistance("colum", "column"), phrase.EditDistance("", "key"))
-	// Output: 1 1 3
-}

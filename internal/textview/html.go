@@ -4,9 +4,9 @@ package textview
 import (
 	_ "embed"
 	"html/template"
-	"strconv"
 
-	"example.com/idocdb/internal/phrase"
+	"github.com/dustin/go-humanize"
+	"github.com/dustin/go-humanize/english"
 )
 
 // CSS has the colours, the fonts and the parts that every page uses.
@@ -25,14 +25,8 @@ func Templates() *template.Template {
 	}).Parse(definitions))
 }
 
-// Count is [phrase.Count] with commas.
-func Count[N int | int64](n N, noun string) string { return Number(n) + " " + phrase.Plural(n, noun) }
+// Count returns "1 row" or "1,000 rows".
+func Count[N int | int64](n N, noun string) string { return english.Plural(int(n), noun, "") }
 
 // Number writes a count with commas.
-func Number[N int | int64](n N) string {
-	digits := strconv.FormatInt(int64(n), 10)
-	for i := len(digits) - 3; i > 0; i -= 3 {
-		digits = digits[:i] + "," + digits[i:]
-	}
-	return digits
-}
+func Number[N int | int64](n N) string { return humanize.Comma(int64(n)) }

@@ -7,13 +7,14 @@ import (
 	"context"
 	"embed"
 	"errors"
-	"fmt"
 	"html/template"
 	"log/slog"
 	"net/http"
 	"net/url"
 	"strings"
 	"time"
+
+	"github.com/dustin/go-humanize"
 
 	"example.com/idocdb/finding"
 	"example.com/idocdb/formatter"
@@ -31,9 +32,10 @@ var (
 )
 
 var templates = template.Must(textview.Templates().Funcs(template.FuncMap{
-	"size": byteSize, "noticeWith": noticeWith, "noticeOf": noticeOf, "tuneLink": tuneLink, "tablesBelow": tablesBelow,
+	"noticeWith": noticeWith, "noticeOf": noticeOf, "tuneLink": tuneLink, "tablesBelow": tablesBelow,
 	"maxListedFindings": func() int { return maxListedFindings },
 	"heading":           func(title, searched string) heading { return heading{title, searched} },
+	"size":              func(n int) string { return humanize.Bytes(uint64(n)) },
 	"when":              func(t time.Time) string { return t.UTC().Format(time.DateTime) },
 }).ParseFS(templateFiles, "templates/*.html"))
 
@@ -126,14 +128,4 @@ func linkWith(r *http.Request, name, value string) string {
 // tuneLink leads to a field on Tune, with the stored documents as samples.
 func tuneLink(mapping, path string) string {
 	return "/?" + url.Values{"type": {mapping}, "field": {cmp.Or(path, finding.RootPath)}}.Encode()
-}
-
-func byteSize(n int) string {
-	switch {
-	case n < 1000:
-		return fmt.Sprintf("%d B", n)
-	case n < 1e6:
-		return fmt.Sprintf("%.1f kB", float64(n)/1e3)
-	}
-	return fmt.Sprintf("%.1f MB", float64(n)/1e6)
 }
