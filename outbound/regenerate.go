@@ -1,10 +1,10 @@
 package outbound
 
 import (
+	"bytes"
 	"context"
 	"fmt"
 	"iter"
-	"sync"
 
 	"example.com/idocdb/internal/codec"
 	"example.com/idocdb/internal/pg"
@@ -37,56 +37,44 @@ func (f Failure) Error() string { return fmt.Sprintf("document %d: %s", f.ID, f.
 const writers = 2
 
 // regenerate yields the documents of a Packed snapshot in order, writing them while the next are read.
-// A document's text is valid only until the next is asked for.
 func regenerate(ctx context.Context, snapshot *pg.Snapshot, options Options) iter.Seq2[*written, error] {
 	return series.Of(func(emit func(*written) error) error {
-		return series.Each(pipeline.Map(ctx, writers, snapshot.Documents, options.writeBatch), func(batch writtenBatch) error {
-			for i := range batch.documents {
-				if err := emit(&batch.documents[i]); err != nil {
+		return series.Each(pipeline.Map(ctx, writers, snapshot.Documents, options.writeBatch), func(batch []written) error {
+			for i := range batch {
+				if err := emit(&batch[i]); err != nil {
 					return err
 				}
 			}
-			texts.Put(batch.text)
 			if options.Progress != nil {
-				options.Progress(len(batch.documents))
+				options.Progress(len(batch))
 			}
 			return nil
 		})
 	})
 }
 
-// writtenBatch is documents whose texts lie in one buffer.
-type writtenBatch struct {
-	documents []written
-	text      *[]byte
-}
-
-var texts = sync.Pool{New: func() any { return new([]byte) }}
-
 // writer is the memory that one worker uses for each document.
 type writer struct {
 	coder codec.Coder
 	rows  pg.Unpacker
+	text  []byte
 }
 
-func (o Options) writeBatch(_ context.Context, w *writer, documents []*pg.Document) (writtenBatch, error) {
-	batch := writtenBatch{make([]written, len(documents)), texts.Get().(*[]byte)}
-	text := (*batch.text)[:0]
+func (o Options) writeBatch(_ context.Context, w *writer, documents []*pg.Document) ([]written, error) {
+	batch := make([]written, len(documents))
 	for i, d := range documents {
-		out := &batch.documents[i]
+		out := &batch[i]
 		out.Document = d
 		w.rows.Unpack(d)
 		if out.message, out.style, out.err = messageFor(&w.coder, d, o.Format); out.err == nil {
 			if out.isAuthored() {
 				out.style = out.style.WithRequiredWrappers()
 			}
-			start := len(text)
-			text, out.err = w.coder.Encode(text, out.style, &d.Document)
-			out.text = text[start:]
+			w.text, out.err = w.coder.Encode(w.text[:0], out.style, &d.Document)
+			out.text = bytes.Clone(w.text)
 		}
 		d.Rows = nil // the next document takes their memory
 	}
-	*batch.text = text
 	return batch, nil
 }
 
