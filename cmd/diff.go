@@ -115,7 +115,7 @@ func (a *app) runDiff(ctx context.Context, f diffFlags, paths []string) (err err
 	defer reports.Discard()
 	result := diffResult{Pairs: []*compare.Pair{}}
 	options.Progress, options.Each = a.bytesProgress("comparing", total), func(pair *compare.Pair) error {
-		err := reports.Add(func() *report.Case { return caseOfPair(pair) })
+		err := reports.Add(caseOfPair(pair))
 		if pair.TextA, pair.TextB = "", ""; a.json || pair.Status != compare.Equal && len(result.Pairs) < shown {
 			result.Pairs = append(result.Pairs, pair)
 		}

@@ -97,7 +97,7 @@ func (a *app) runReselect(ctx context.Context, f reselectFlags, paths []string) 
 		if f.diff {
 			diffs.WriteString(unified(r))
 		}
-		return reports.Add(func() *reporting.Case { return caseOfResult(r) })
+		return reports.Add(caseOfResult(r))
 	}
 	report, err := reselect.Run(ctx, s, mappings, inputs, options)
 	if err != nil {

@@ -6,12 +6,15 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"os"
+	"path/filepath"
 	"strings"
 	"unicode/utf8"
 
 	"github.com/spf13/cobra"
 
 	"example.com/idocdb/inbound"
+	"example.com/idocdb/internal/atomicfile"
 	"example.com/idocdb/internal/phrase"
 	"example.com/idocdb/internal/pipeline"
 	"example.com/idocdb/internal/series"
@@ -21,8 +24,7 @@ import (
 
 func (a *app) split() *cobra.Command {
 	var input inputFlags
-	var out string
-	var null bool
+	printer := recordPrinter{app: a}
 	c := &cobra.Command{
 		Use:   "split --start REGEXP INPUT...",
 		Short: "Split a stream into records",
@@ -32,10 +34,9 @@ it, and text before the first match is a record of its own. It needs no database
   idocdb split --start '^<\?xml' --out messages/ concatenated.xml
   tail -f server.log | idocdb split --start '^\S' --null - | xargs -0 -n 1 logger`,
 		Args: needsInputs,
-		RunE: func(c *cobra.Command, args []string) (err error) {
-			printer := recordPrinter{app: a, null: null}
-			if out != "" {
-				if printer.folder, err = outbound.Folder(out); err != nil {
+		RunE: func(c *cobra.Command, args []string) error {
+			if printer.folder != "" {
+				if err := os.MkdirAll(printer.folder, 0o777); err != nil {
 					return err
 				}
 			}
@@ -44,12 +45,12 @@ it, and text before the first match is a record of its own. It needs no database
 					return printer.abort(err)
 				}
 			}
-			return printer.finish(out)
+			return printer.finish()
 		},
 	}
 	input.add(c)
-	c.Flags().StringVarP(&out, "out", "o", "", "write a file for each record into this `folder`")
-	c.Flags().BoolVarP(&null, "null", "0", false, "end each record with a NUL, and print no headings")
+	c.Flags().StringVarP(&printer.folder, "out", "o", "", "write a file for each record into this `folder`")
+	c.Flags().BoolVarP(&printer.null, "null", "0", false, "end each record with a NUL, and print no headings")
 	c.MarkFlagsMutuallyExclusive("out", "null")
 	_ = c.MarkFlagRequired("start")
 	return c
@@ -96,14 +97,15 @@ func (r hookedReader) Read(p []byte) (int, error) {
 type recordPrinter struct {
 	*app
 	null   bool
-	folder record.Destination
+	folder string
 	count  int64
 }
 
 func (p *recordPrinter) print(file string, r inbound.Record) error {
 	p.count++
-	if p.folder != nil {
-		if err := p.save(file, r); err != nil {
+	if p.folder != "" {
+		name := outbound.FileName(&record.Message{ID: p.count, Name: file})
+		if err := atomicfile.Write(filepath.Join(p.folder, name), r.Bytes()); err != nil {
 			return err
 		}
 	}
@@ -120,33 +122,21 @@ func (p *recordPrinter) print(file string, r inbound.Record) error {
 		_, err = fmt.Fprintf(p.data, "%s\n  %s", before, text)
 	case p.null:
 		_, err = io.WriteString(p.data, r.Text+"\x00")
-	case p.folder == nil:
+	case p.folder == "":
 		p.printf("--- record %d, %s:%d", p.count, file, r.Line)
 		_, err = io.WriteString(p.data, strings.TrimSuffix(r.Text, "\n")+"\n")
 	}
 	return err
 }
 
-func (p *recordPrinter) save(file string, r inbound.Record) error {
-	output, err := p.folder.Create(&record.Message{ID: p.count, Name: file})
-	if err != nil {
-		return err
-	}
-	defer output.Discard()
-	if _, err := output.Write(r.Bytes()); err != nil {
-		return err
-	}
-	return output.Commit()
-}
-
-func (p *recordPrinter) finish(out string) error {
+func (p *recordPrinter) finish() error {
 	switch {
 	case p.printedJSON:
 		p.printf("\n]}")
 	case p.json:
 		return p.printJSON(map[string][]string{"records": {}})
-	case p.folder != nil:
-		p.printf("%s written to %s", phrase.Count(p.count, "record"), out)
+	case p.folder != "":
+		p.printf("%s written to %s", phrase.Count(p.count, "record"), p.folder)
 	}
 	return nil
 }

@@ -108,12 +108,8 @@ func startsWith(path, start string) bool {
 	return string(head) == start
 }
 
-// Add adds a case to each report. Without a report, the case is not made.
-func (w *Writer) Add(newCase func() *Case) (err error) {
-	if len(w.outputs) == 0 {
-		return nil
-	}
-	c := newCase()
+// Add adds a case to each report.
+func (w *Writer) Add(c *Case) (err error) {
 	w.failed = w.failed || c.Failed
 	for _, o := range w.outputs {
 		err = errors.Join(err, o.writeCase(&o.cases, &w.Suite, c))
@@ -125,9 +121,7 @@ func (w *Writer) Add(newCase func() *Case) (err error) {
 // of their own if no other has failed, so that CI never shows a failed test as green.
 func (w *Writer) Finish() (err error) {
 	if len(w.Findings) > 0 && !w.failed {
-		err = w.Add(func() *Case {
-			return &Case{Name: "all documents together", Verdict: "different", Failed: true, Findings: w.Findings}
-		})
+		err = w.Add(&Case{Name: "all documents together", Verdict: "different", Failed: true, Findings: w.Findings})
 	}
 	for _, o := range w.outputs {
 		if err == nil {

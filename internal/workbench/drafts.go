@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/idocdb/internal/slice"
 	"example.com/idocdb/internal/web"
 	"example.com/idocdb/metadata"
 )
@@ -198,10 +199,7 @@ func (b *bench) arrangeDrafts() {
 
 // mistakenDraft returns the first draft that cannot be read, or nil.
 func (b *bench) mistakenDraft() *draft {
-	if i := slices.IndexFunc(b.Drafts, func(d *draft) bool { return d.Mistake != nil }); i >= 0 {
-		return b.Drafts[i]
-	}
-	return nil
+	return slice.Find(b.Drafts, func(d *draft) bool { return d.Mistake != nil })
 }
 
 func (b *bench) currentDraft() *draft {
