@@ -13,7 +13,7 @@ import (
 )
 
 // A larger schema, such as NeTEx, takes minutes to say which paths could share a name. The samples then choose the names, as without a schema.
-const maxNamedDeclarations = 50_000
+const maxNamedDeclarations = 10_000
 
 // A declarer goes through an observation and its schema together.
 type declarer struct {

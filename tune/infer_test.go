@@ -31,14 +31,15 @@ func ExampleInfer() {
 	// name: order_document
 	// document: /Order
 	// namespace_aware: true
+	// evolve: all
 	// elements:
 	//   Number: {format: text, search: true}
-	//   Date: date("iso")
+	//   Date: guess(date("iso"))
 	//   Line:
 	//     table: line
 	//     elements:
-	//       LineNo: LINE_NO
-	//       Quantity: decimal(scale=3)
+	//       LineNo: guess(LINE_NO)
+	//       Quantity: guess(decimal(scale=3))
 	//       Plant: text
 }
 

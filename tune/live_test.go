@@ -6,7 +6,6 @@ import (
 	"testing"
 
 	"example.com/idocdb/metadata"
-	"example.com/idocdb/tune"
 )
 
 func masterData(idocType, segments string) string {
@@ -67,10 +66,7 @@ func TestMasterDataGetsIdentities(t *testing.T) {
 func TestNewSegmentsGetIdentitiesAndSearch(t *testing.T) {
 	t.Parallel()
 	tuned := func(first, later string) *metadata.Mapping {
-		tuning, err := tune.Tune(t.Context(), infer(t, first).Mappings, inputsOf(later), tune.Options{Evolving: &tune.Evolving{}})
-		if err != nil {
-			t.Fatal(err)
-		}
+		tuning := tuneWith(t, evolving, infer(t, first).Mappings, later)
 		return tuning.Mappings[0].Result
 	}
 	m := tuned(masterData("MATMAS05", "<E1MARAM><MATNR>A</MATNR></E1MARAM>"),
@@ -91,10 +87,7 @@ func TestNewTablesLeaveRoomForTheirViews(t *testing.T) {
 	}
 	mappings := infer(t, material("Z1_CURRENT")).Mappings
 	for _, segment := range []string{"Z1", strings.Repeat("Z", 60)} {
-		tuning, err := tune.Tune(t.Context(), mappings, inputsOf(material(segment)), tune.Options{Evolving: &tune.Evolving{}})
-		if err != nil {
-			t.Fatal(err)
-		}
+		tuning := tuneWith(t, evolving, mappings, material(segment))
 		if tables := tuning.Mappings[0].Result.Tables; len(tables) != 4 {
 			t.Errorf("%s: got %d tables", segment, len(tables))
 		}

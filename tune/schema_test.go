@@ -265,7 +265,7 @@ func TestTheDocumentElementIsChosen(t *testing.T) {
 		"too large":                     {inputs: []string{huge}, want: "[] [1.xml: d expands to more than"},
 		"too large with all":            {options: tune.Options{All: true}, inputs: []string{huge, "<d><N/></d>"}, want: "leave out --all"},
 		"small with a sample":           {inputs: []string{huge, "<d><N><L/></N></d>"}, want: "[/d] [] []"},
-		"an import that a sample needs": {inputs: []string{needsImport, `<d><S xmlns="urn:o"/></d>`}, want: `[] [1.xml: S: its import of "o.xsd" cannot be read`},
+		"an import that a sample needs": {inputs: []string{needsImport, `<d><S xmlns="urn:o"/></d>`}, want: `[/d] [] [1.xml: S: it is mapped from the samples alone: its import of "o.xsd" cannot be read`},
 	} {
 		inference := inferWith(t, c.options, c.inputs...)
 		var documents []string

@@ -7,7 +7,6 @@ import (
 
 	"example.com/idocdb/formatter"
 	"example.com/idocdb/metadata"
-	"example.com/idocdb/tune"
 )
 
 // sentBy returns a message for each "sender:text". The sender comes after the field.
@@ -106,10 +105,7 @@ func TestANewFieldGetsTheNotationOfItsSender(t *testing.T) {
 	t.Parallel()
 	m := parseMapping(t, mappingTop+"elements: {Seller: {elements: {Id: text}}}")
 	const sent = "A:5.000 G:1.250,00 G:1.250"
-	tuning, err := tune.Tune(t.Context(), []*metadata.Mapping{m}, inputsOf(sentBy("Price", sent)...), tune.Options{Evolving: &tune.Evolving{}})
-	if err != nil {
-		t.Fatal(err)
-	}
+	tuning := tuneWith(t, evolving, []*metadata.Mapping{m}, sentBy("Price", sent)...)
 	if got := readFrom(tuning.Mappings[0].Result, "Price", sent); got != "5.000 1250.00 1250" {
 		t.Errorf("got %s with\n%s", got, tuning.Mappings[0].Result.Source)
 	}

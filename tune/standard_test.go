@@ -71,8 +71,19 @@ func tuneWith(t *testing.T, options tune.Options, mappings []*metadata.Mapping, 
 	if err != nil {
 		t.Fatalf("%v\n%s\n%s", err, mappings[0].Source, strings.Join(messages, "\n"))
 	}
+	for _, tuned := range tuning.Mappings {
+		if m := tuned.Mapping; options.Evolving != nil { // the caller makes the changes then
+			source, err := tune.Apply(m.File, []byte(m.Source), metadata.Options{}, tuned.Changes...)
+			if err != nil {
+				t.Fatal(err)
+			}
+			tuned.Result = parseMapping(t, string(source))
+		}
+	}
 	return tuning
 }
+
+var evolving = tune.Options{Evolving: &tune.Evolving{}}
 
 // adopt runs tune --standard, and fails unless once is enough.
 func adopt(t *testing.T, m *metadata.Mapping, messages ...string) *metadata.Mapping {
@@ -167,7 +178,7 @@ func TestViewsKeepTheirTypesWhateverTheSamplesHold(t *testing.T) {
 				for step, m := range map[string]*metadata.Mapping{
 					"inferred": inference.Mappings[0],
 					"tuned":    tuneAsIs(t, inference.Mappings[0], samples[2:]...).Mappings[0].Result,
-					"evolved":  tuneWith(t, tune.Options{Evolving: &tune.Evolving{}}, inference.Mappings, samples[2:]...).Mappings[0].Result,
+					"evolved":  tuneWith(t, evolving, inference.Mappings, samples[2:]...).Mappings[0].Result,
 					"adopted":  tuneWith(t, tune.Options{Standard: true}, []*metadata.Mapping{untyped}, samples...).Mappings[0].Result,
 				} {
 					if d := cmp.Diff(viewTypes(s.Mapping), viewTypes(m)); d != "" {

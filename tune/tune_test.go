@@ -114,7 +114,7 @@ elements:
 		{"fixed", "{fixed: EA}", "EA|EA", "{fixed: EA}"},
 		{"fixed varies", "{fixed: EA}", "EA|KG", "text"},
 		{"fixed is absent", "{fixed: EA}", "EA|" + absent, "text"},
-		{"a wrapper with text", "{elements: {}}", "1.5", "decimal"},
+		{"a wrapper with text", "{elements: {}}", "1.5", "guess(decimal)"},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			message := "<d>" + rows("row", "F", strings.Split(c.texts, "|")) + "</d>"
@@ -135,7 +135,7 @@ func TestTuningTheShape(t *testing.T) {
 	}{
 		{
 			"new fields in their places", "elements: {a: text, c: text, unseen: text}",
-			[]string{"<z>1</z><a>1</a><b>1</b><c>1</c>"}, "elements: {z: text, a: text, b: text, c: text, unseen: text}",
+			[]string{"<z>1</z><a>1</a><b>1</b><c>1</c>"}, "elements: {z: guess(text), a: text, b: guess(text), c: text, unseen: text}",
 		},
 		{
 			"a name that is taken", "elements:\n  a: {column: b}\n  t: {table: line}\n",
@@ -183,7 +183,7 @@ func TestAChangeExplainsItself(t *testing.T) {
 		"a: {format: text, width: 3}", "text", "",
 		"b", `integer writes "01" as "1"; no format of its type reproduces every sample`,
 		"b: {table: b, format: leading_zeros(2), irregular: true}", "leading_zeros(2)", "3",
-		"c", "the mapping has no place for it; if flat files have a new field too, give it its `width`", "c: {format: text, width: none}", "", "",
+		"c", "the mapping has no place for it; if flat files have a new field too, give it its `width`", "c: {format: guess(text), width: none}", "", "",
 	}
 	if diff := cmp.Diff(want, got); diff != "" {
 		t.Errorf("(-want +got):\n%s", diff)
