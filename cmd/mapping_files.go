@@ -1,6 +1,7 @@
 package cmd
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -21,7 +22,7 @@ import (
 // mappingFiles are those of -m, which follow the database under --evolve.
 type mappingFiles struct {
 	store   *store.Store
-	paths   []string
+	given   []*metadata.Mapping // as they were last read or written
 	options metadata.Options
 	folder  string // for the mappings that have no file yet; may be empty
 	mu      sync.Mutex
@@ -29,19 +30,18 @@ type mappingFiles struct {
 
 // openToEvolve is openWith, except that -m may also name a folder that is empty or does not exist yet.
 func (a *app) openToEvolve(ctx context.Context, flags mappingFlags, isDryRun bool) (f *mappingFiles, err error) {
-	f = &mappingFiles{paths: flags.paths}
+	f = &mappingFiles{}
 	if f.options, err = a.mappingOptions(flags); err != nil {
 		return nil, err
 	}
-	given, err := f.load()
-	if err != nil {
+	if err := f.load(flags.paths); err != nil {
 		return nil, err
 	}
 	if f.store, err = a.open(ctx); err != nil {
 		return nil, err
 	}
 	stored, err := f.store.Mappings(ctx)
-	for _, m := range given {
+	for _, m := range f.given {
 		if err == nil && isDryRun && named(stored, m.Name) == nil {
 			err = fmt.Errorf("%s is not in the database yet, and a dry run creates nothing; run `idocdb apply -m %[1]s` first", m.File)
 		}
@@ -49,16 +49,16 @@ func (a *app) openToEvolve(ctx context.Context, flags mappingFlags, isDryRun boo
 	if err != nil {
 		return nil, err
 	}
-	return f, f.store.Register(ctx, given...)
+	return f, f.store.Register(ctx, f.given...)
 }
 
 func named(mappings []*metadata.Mapping, name string) *metadata.Mapping {
 	return slice.Find(mappings, func(m *metadata.Mapping) bool { return m.Name == name })
 }
 
-func (f *mappingFiles) load() ([]*metadata.Mapping, error) {
+func (f *mappingFiles) load(named []string) (err error) {
 	var paths []string
-	for _, path := range f.paths {
+	for _, path := range named {
 		entries, err := os.ReadDir(path)
 		isNew := errors.Is(err, fs.ErrNotExist) && !metadata.IsFileName(filepath.Base(path))
 		isFolder := isNew || err == nil // Load reports a folder that cannot be read
@@ -69,54 +69,64 @@ func (f *mappingFiles) load() ([]*metadata.Mapping, error) {
 			paths = append(paths, path)
 		}
 	}
-	return metadata.Load(paths, f.options)
+	f.given, err = metadata.Load(paths, f.options)
+	return err
 }
 
 // follow brings the files that are behind up to date, and gives some types a file if they have none. It returns those that it wrote.
 func (f *mappingFiles) follow(ctx context.Context, types []string) (written []string, _ error) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	for again := len(f.paths) > 0; again; { // another process may have written a later version meanwhile
-		given, errGiven := f.load()
+	for count := -1; count < len(written); { // after a write, another process may have a later version
+		count = len(written)
 		stored, err := f.store.Mappings(ctx)
-		if err = errors.Join(errGiven, err); err != nil {
-			return written, err
-		}
-		again = false
 		for _, m := range stored {
-			file, source, err := f.sourceFor(ctx, m, named(given, m.Name), slices.Contains(types, m.Name))
-			if err == nil && file != "" {
-				err, again = atomicfile.Write(file, source), true
-			}
-			if err != nil {
-				return written, err
-			}
-			if file != "" && !slices.Contains(written, file) {
+			file, failure := f.write(ctx, m, slices.Contains(types, m.Name))
+			if err = cmp.Or(err, failure); file != "" {
 				written = append(written, file)
 			}
 		}
+		if err != nil {
+			return written, err
+		}
 	}
-	return written, nil
+	return slices.Compact(slices.Sorted(slices.Values(written))), nil
 }
 
-// sourceFor returns the file to write for a stored mapping, if there is one. A file that the user has changed is left alone.
-func (f *mappingFiles) sourceFor(ctx context.Context, stored, given *metadata.Mapping, needsFile bool) (file string, source []byte, err error) {
-	missing, _ := stored.MissingStep()
-	switch {
+// write returns the file that it has written for a stored mapping, if any. One that the user has changed is left alone.
+func (f *mappingFiles) write(ctx context.Context, stored *metadata.Mapping, needsFile bool) (string, error) {
+	file, given := filepath.Join(f.folder, filepath.Base(stored.Name)+".yaml"), named(f.given, stored.Name)
+	switch missing, _ := stored.MissingStep(); {
 	case missing != "", given == nil && (!needsFile || f.folder == ""), given != nil && given.Canonical() == stored.Canonical():
-		return "", nil, nil
-	case given == nil:
-		file = filepath.Join(f.folder, filepath.Base(stored.Name)+".yaml")
-		if others, err := metadata.Load([]string{file}, f.options); err == nil && named(others, stored.Name) == nil {
-			return "", nil, fmt.Errorf("%s holds another mapping; rename that file", file)
-		}
-		return file, []byte(stored.Source), os.MkdirAll(f.folder, 0o777)
+		return "", nil
+	case given != nil:
+		file = given.File
 	}
-	if isBehind, err := pg.Of(f.store).Behind(ctx, given); !isBehind {
-		return "", nil, err
+	source, err := os.ReadFile(file)
+	if errors.Is(err, fs.ErrNotExist) {
+		source, err = []byte(stored.Source), os.MkdirAll(filepath.Dir(file), 0o777)
+	} else if source, err = f.updated(ctx, file, source, stored); source == nil {
+		return "", err
 	}
-	if source, err = os.ReadFile(given.File); err == nil {
-		source, err = tune.Follow(given.File, source, f.options, stored)
+	if err == nil {
+		err = atomicfile.Write(file, source)
 	}
-	return given.File, source, err
+	if err != nil {
+		return "", err
+	}
+	now := *stored
+	now.File, f.given = file, append(slices.DeleteFunc(f.given, func(m *metadata.Mapping) bool { return m == given }), &now)
+	return file, nil
+}
+
+// updated returns the text of a file with the changes of the stored mapping, or nil unless it is behind.
+func (f *mappingFiles) updated(ctx context.Context, file string, source []byte, stored *metadata.Mapping) ([]byte, error) {
+	m, err := metadata.Parse(file, source, f.options)
+	if err != nil || m.Name != stored.Name {
+		return nil, cmp.Or(err, fmt.Errorf("%s holds another mapping; rename that file", file))
+	}
+	if isBehind, err := pg.Of(f.store).Behind(ctx, m); !isBehind {
+		return nil, err
+	}
+	return tune.Follow(file, source, f.options, stored)
 }

@@ -51,7 +51,7 @@ func (l *lesson) try(ctx context.Context, step *Step, groups [][]*tune.Change) e
 			"with `idocdb tune -m MAPPING --zone %[2]s --write` and `idocdb apply -m MAPPING`", step.Mapping.Name, l.options.Tune.Zone, obstacles[0].Summary())
 	}
 	for _, c := range changes {
-		l.explain(place{step.Mapping.Name, c.Path}, "that change was refused: "+obstacles[0].Summary())
+		l.reasons[place{step.Mapping.Name, c.Path}] = "that change was refused: " + obstacles[0].Summary()
 	}
 	for _, o := range obstacles {
 		if !slices.ContainsFunc(step.Plan.Obstacles, func(known remap.Obstacle) bool { return known.String() == o.String() }) {
@@ -71,17 +71,7 @@ func (l *lesson) apply(ctx context.Context, step *Step, m *metadata.Mapping) ([]
 	if cause, err := l.limitFor(ctx, step, m); cause != "" || err != nil {
 		return []remap.Obstacle{{Cause: cause}}, err
 	}
-	stored := step.Before
-	if step.Plan.Applied {
-		stored = step.Mapping
-	}
-	plan, err := remap.Apply(ctx, l.store, m, remap.Options{Evolves: true, DryRun: l.options.DryRun, Waiting: l.options.Waiting,
-		Check: func(current *metadata.Mapping) error {
-			if (current == nil) != (stored == nil) || current != nil && current.Canonical() != stored.Canonical() {
-				return errOvertaken
-			}
-			return nil
-		}})
+	plan, err := remap.Apply(ctx, l.store, m, remap.Options{Evolves: true, DryRun: l.options.DryRun, Waiting: l.options.Waiting, Check: step.check})
 	if err != nil {
 		return nil, err
 	}
@@ -95,6 +85,18 @@ func (l *lesson) apply(ctx context.Context, step *Step, m *metadata.Mapping) ([]
 	plan.Obstacles = step.Plan.Obstacles
 	step.Mapping, step.Plan = m, plan
 	return nil, nil
+}
+
+// check fails unless the database has the mapping that the step goes on from. That is nil for a new one.
+func (s *Step) check(current *metadata.Mapping) error {
+	stored := s.Before
+	if s.Plan.Applied {
+		stored = s.Mapping
+	}
+	if (current == nil) != (stored == nil) || current != nil && current.Canonical() != stored.Canonical() {
+		return errOvertaken
+	}
+	return nil
 }
 
 // limitFor says which limit forbids to make m the mapping of a step, or returns "".

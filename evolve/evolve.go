@@ -62,12 +62,9 @@ type Evolver struct {
 	store   *store.Store
 	db      *pg.DB
 	judge   tune.Judge
-
-	turn   chan struct{}        // has an entry while a load is learning, and guards paused
-	paused map[string]time.Time // until when a mapping's formats stay as they are
-
-	mu      sync.Mutex
-	pending []store.RejectFilter // the rejects that changes concern, until they have been tried again
+	turn    chan struct{}        // has an entry while a load is learning, and guards paused
+	paused  map[string]time.Time // until when a mapping's formats stay as they are
+	pending sync.Map             // for the rejects that changes concern, the last id to try again
 }
 
 // New returns an evolver.

@@ -1,12 +1,14 @@
 package evolve
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
 	"sync"
 
 	"example.com/idocdb/inbound"
+	"example.com/idocdb/metadata"
 	"example.com/idocdb/record"
 	"example.com/idocdb/store"
 )
@@ -22,8 +24,7 @@ type learner struct {
 	result     Result
 	lastReject int64 // before it learned
 
-	explaining sync.Mutex
-	reasons    map[place]string // why the changes that documents need there were not made
+	reasons map[place]string // why the changes that documents need there were not made
 }
 
 // A place is an element of a mapping. The zero place stands for the types that have none.
@@ -75,67 +76,62 @@ func (l *learner) learnFrom(ctx context.Context, samples record.Inputs) (err err
 	if l.lastReject, err = l.db.LastReject(ctx); err != nil {
 		return err
 	}
-	for err = errOvertaken; errors.Is(err, errOvertaken); {
-		err = (&lesson{learner: l, samples: concat(l.options.Schemas, samples)}).run(ctx)
+	for {
+		attempt := &lesson{learner: l, samples: concat(l.options.Schemas, samples)}
+		if err := attempt.run(ctx); err == nil || !errors.Is(err, errOvertaken) && !attempt.missesType(ctx) {
+			return err
+		}
 	}
-	return err
 }
 
-// Explain implements [inbound.Learner].
+// Explain implements [inbound.Learner]. A document that does not fit comes here only after learning, so the reasons need no lock.
 func (l *learner) Explain(a *record.Arrival) *record.Problem {
-	at, p := place{}, *a.Problem
-	if a.Mapping != nil {
-		at = place{a.Mapping.Name, p.Path}
+	if l.judge.Fits(a, false) {
+		return a.Problem
 	}
-	l.explaining.Lock()
-	defer l.explaining.Unlock()
-	if reason := l.reasons[at]; reason != "" && !l.judge.Fits(a, false) {
+	p, reason := *a.Problem, l.reasons[place{}]
+	if m := a.Mapping; m != nil {
+		reason = l.reasons[place{m.Name, p.Path}]
+		if p.Reason == record.Repeated && m.Evolve == metadata.EvolveAll {
+			reason = cmp.Or(reason, "a schema, a standard or a view allows it only once")
+		} else if p.Reason == record.Repeated {
+			reason = "`evolve: all` in the mapping would let its columns move"
+		}
+	}
+	if reason != "" {
 		p.Cause += "; " + reason
 	}
 	return &p
 }
 
-func (l *learner) explain(at place, reason string) {
-	l.explaining.Lock()
-	defer l.explaining.Unlock()
-	l.reasons[at] = reason
+// rejects are those of one mapping, or of any, with one reason.
+type rejects struct {
+	mapping string
+	reason  record.Reason
 }
 
 // retryLater notes the rejects that a step concerns.
 func (l *learner) retryLater(step *Step) {
-	filters := []store.RejectFilter{{Reason: record.Unclaimed}}
-	if step.Before != nil {
-		for _, reason := range []record.Reason{record.Repeated, record.Invalid, record.Unmapped} {
-			filters = append(filters, store.RejectFilter{Mapping: step.Mapping.Name, Reason: reason})
-		}
-		if len(step.Mapping.OtherIDocs)+len(step.Mapping.OtherNamespaces) == len(step.Before.OtherIDocs)+len(step.Before.OtherNamespaces) {
-			filters = filters[1:]
-		}
+	m, old := step.Mapping, step.Before
+	if old == nil || len(m.OtherIDocs)+len(m.OtherNamespaces) > len(old.OtherIDocs)+len(old.OtherNamespaces) {
+		l.pending.Store(rejects{reason: record.Unclaimed}, l.lastReject)
 	}
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	for _, f := range filters {
-		if f.Through = l.lastReject; f.Through > 0 && !slices.ContainsFunc(l.pending, func(other store.RejectFilter) bool {
-			return other.Mapping == f.Mapping && other.Reason == f.Reason && other.Through == f.Through
-		}) {
-			l.pending = append(l.pending, f)
-		}
+	for _, reason := range []record.Reason{record.Repeated, record.Invalid, record.Unmapped} {
+		l.pending.Store(rejects{m.Name, reason}, l.lastReject)
 	}
 }
 
 // replay tries the pending rejects. After an error, the next load of the evolver does.
 func (l *learner) replay(ctx context.Context, options inbound.Options) error {
-	l.mu.Lock()
-	filters := l.pending
-	l.pending = nil
-	l.mu.Unlock()
-	for i, f := range filters {
-		report, err := inbound.Replay(ctx, l.store, f, "", inbound.Options{OnConflict: options.OnConflict, NoOriginals: options.NoOriginals, Jobs: options.Jobs})
-		l.result.Replayed += report.Stored
-		if _, isRetired := errors.AsType[*record.NotFoundError](err); err != nil && !isRetired {
-			l.mu.Lock()
-			defer l.mu.Unlock()
-			l.pending = append(l.pending, filters[i:]...)
+	options = inbound.Options{OnConflict: options.OnConflict, NoOriginals: options.NoOriginals, Jobs: options.Jobs}
+	for key, last := range l.pending.Range {
+		filter := store.RejectFilter{Mapping: key.(rejects).mapping, Reason: key.(rejects).reason, Through: last.(int64)}
+		if !l.pending.CompareAndDelete(key, last) || filter.Through == 0 {
+			continue
+		}
+		report, err := inbound.Replay(ctx, l.store, filter, "", options)
+		if l.result.Replayed += report.Stored; err != nil && !errors.As(err, new(*record.NotFoundError)) { // that of a retired mapping
+			l.pending.LoadOrStore(key, last)
 			return err
 		}
 	}

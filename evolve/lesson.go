@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"maps"
 	"slices"
 	"time"
 
@@ -45,11 +44,8 @@ func (l *lesson) run(ctx context.Context) error {
 	}
 	l.scopes = map[string]remap.Scope{}
 	l.steps = slice.Map(mappings, func(m *metadata.Mapping) *Step { return newStep(m, m) })
-	if l.evolving.Used, err = l.db.UsedNames(ctx, nil); err != nil {
-		return err
-	}
 	needsType, start := true, time.Now()
-	for again := len(mappings) > 0; again && err == nil; {
+	for again := true; again && err == nil; {
 		again, needsType, err = l.extend(ctx)
 	}
 	for _, step := range l.steps { // even after an error, since the database has them
@@ -64,42 +60,42 @@ func (l *lesson) run(ctx context.Context) error {
 	return l.create(ctx)
 }
 
+// missesType reports whether another process has added a mapping, with which a new one may clash.
+func (l *lesson) missesType(ctx context.Context) bool {
+	mappings, err := l.store.Mappings(ctx)
+	return err == nil && l.steps != nil && len(mappings) > len(l.steps)
+}
+
 func newStep(before, m *metadata.Mapping) *Step {
-	return &Step{Before: before, Mapping: m, Plan: &remap.Result{
-		Mapping: m.Name, New: before == nil, Scope: remap.None,
-		Steps: []string{}, NewValues: []remap.NewValues{}, Losses: []remap.Obstacle{}, Obstacles: []remap.Obstacle{},
-	}}
+	return &Step{Before: before, Mapping: m, Plan: remap.NewResult(m.Name)}
 }
 
 // extend tunes the mappings, and makes the changes. Columns move first, and stored documents are read only for the changes that they
 // have a say in. So it reports whether it must be called again, and whether there are inputs left for new mappings.
 func (l *lesson) extend(ctx context.Context) (again, needsType bool, err error) {
+	names := slice.Map(l.steps, func(s *Step) string { return s.Mapping.Name })
+	if l.evolving.Used, err = l.db.UsedNames(ctx, names); err != nil || len(names) == 0 {
+		return false, true, err
+	}
 	tuning, err := tune.Tune(ctx, l.mappings(), l.samples, l.tuneOptions())
 	if err != nil {
 		return false, false, err
 	}
-	if isWider, err := l.widenScopes(ctx, tuning); isWider || err != nil {
-		return true, false, err
-	}
 	isMove := func(c *tune.Change) bool { return c.Moves }
 	moves := slices.ContainsFunc(tuning.Mappings, func(t *tune.Tuned) bool { return slices.ContainsFunc(t.Changes, isMove) })
+	if l.evolving.KeepsRows = true; !moves && l.widenScopes(ctx, tuning) {
+		return true, false, nil
+	}
 	settled := len(l.evolving.Settled)
 	for i, tuned := range tuning.Mappings {
-		if tuned.Documents > 0 {
-			l.types.Store(tuned.Mapping.Name, true)
-		}
-		if missing, _ := tuned.Mapping.MissingStep(); missing != "" {
-			continue
-		}
 		if moves {
 			tuned.Changes = slice.Filter(tuned.Changes, isMove)
 		}
-		if err := l.change(ctx, l.steps[i], tuned.Changes); err != nil {
-			return false, false, err
+		if missing, _ := tuned.Mapping.MissingStep(); missing == "" && err == nil {
+			err = l.change(ctx, l.steps[i], tuned.Changes)
 		}
 	}
-	if l.evolving.KeepsRows = true; moves || len(l.evolving.Settled) > settled {
-		l.evolving.Used, err = l.db.UsedNames(ctx, l.names())
+	if err != nil || moves || len(l.evolving.Settled) > settled {
 		return true, false, err
 	}
 	for i, tuned := range tuning.Mappings {
@@ -111,10 +107,8 @@ func (l *lesson) extend(ctx context.Context) (again, needsType bool, err error) 
 	return false, tuning.LeavesInputs, nil
 }
 
-func (l *lesson) names() []string { return slices.Sorted(maps.Keys(l.scopes)) }
-
-// widenScopes reports whether a change must be chosen again, with more of what the database has.
-func (l *lesson) widenScopes(ctx context.Context, tuning *tune.Tuning) (isWider bool, err error) {
+// widenScopes reports whether a change must be chosen again, with more of the stored documents.
+func (l *lesson) widenScopes(ctx context.Context, tuning *tune.Tuning) (isWider bool) {
 	var stored []record.Inputs
 	for _, tuned := range tuning.Mappings {
 		name := tuned.Mapping.Name
@@ -122,24 +116,16 @@ func (l *lesson) widenScopes(ctx context.Context, tuning *tune.Tuning) (isWider 
 			tuned.Changes = slices.DeleteFunc(tuned.Changes, func(c *tune.Change) bool { return c.Rereads || c.ForSenders })
 		}
 		scope := l.scopes[name]
-		switch {
-		case slices.ContainsFunc(tuned.Changes, func(c *tune.Change) bool { return c.Rereads }):
+		if slices.ContainsFunc(tuned.Changes, func(c *tune.Change) bool { return c.Rereads }) {
 			scope = remap.All
-		case scope != remap.All && slices.ContainsFunc(tuned.Changes, (*tune.Change).Adds):
-			scope = remap.WithResidue
-		case scope == "" && slices.ContainsFunc(tuned.Changes, func(c *tune.Change) bool { return c.Moves }):
-			scope = remap.None
+		} else if slices.ContainsFunc(tuned.Changes, (*tune.Change).Adds) {
+			scope = cmp.Or(scope, remap.WithResidue)
 		}
-		if scope != "" {
-			isWider, l.scopes[name] = isWider || scope != l.scopes[name], scope
-			stored = append(stored, storedSamples(ctx, l.db, name, scope))
-		}
+		isWider, l.scopes[name] = isWider || scope != l.scopes[name], scope
+		stored = append(stored, storedSamples(ctx, l.db, name, scope))
 	}
-	if isWider {
-		l.evolving.Stored = concat(stored...)
-		l.evolving.Used, err = l.db.UsedNames(ctx, l.names())
-	}
-	return isWider, err
+	l.evolving.Stored = concat(stored...)
+	return isWider
 }
 
 // create makes the mappings for new types. One that cannot be made stops no other.
@@ -156,7 +142,7 @@ func (l *lesson) create(ctx context.Context) error {
 			return err
 		}
 		if step.Plan.Obstacles = append(step.Plan.Obstacles, obstacles...); len(obstacles) > 0 {
-			l.explain(place{}, fmt.Sprintf("the new mapping %s was refused: %s", m.Name, obstacles[0].Summary()))
+			l.reasons[place{}] = fmt.Sprintf("the new mapping %s was refused: %s", m.Name, obstacles[0].Summary())
 		} else {
 			l.steps = append(l.steps, step)
 		}

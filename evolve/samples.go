@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"maps"
-	"slices"
 
 	"example.com/idocdb/internal/codec"
 	"example.com/idocdb/internal/definition"
@@ -77,8 +76,7 @@ func (l *learner) misfits(ctx context.Context, mappings []*metadata.Mapping) (re
 		return l.inputs, nil
 	}
 	var coder codec.Coder
-	var seen []*metadata.Mapping
-	set, numbers, number := codec.NewSet(mappings), map[int]bool{}, 0
+	set, seen, numbers, number := codec.NewSet(mappings), map[*metadata.Mapping]bool{}, map[int]bool{}, 0
 	isWanted := func(input record.Input) (bool, error) {
 		input.Inspect = record.Inspector{}
 		message, err := set.Open(input)
@@ -89,11 +87,8 @@ func (l *learner) misfits(ctx context.Context, mappings []*metadata.Mapping) (re
 			if err != nil || ctx.Err() != nil {
 				return false, err
 			}
-			if !slices.Contains(seen, doc.Mapping) {
-				seen = append(seen, doc.Mapping)
-				return true, nil
-			}
-			if a := coder.Decode(message.Message, message.Style, doc); !l.Fits(a, coder.HasOtherContent(&a.Document)) {
+			if a := coder.Decode(message.Message, message.Style, doc); !l.Fits(a, coder.HasOtherContent(&a.Document)) || !seen[a.Mapping] {
+				seen[a.Mapping] = true
 				return true, nil
 			}
 		}

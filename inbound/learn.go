@@ -47,6 +47,9 @@ func (r *run) decode(ctx context.Context, coder *codec.Coder, j *job) (*mappings
 		if err := r.learn(ctx); err != nil {
 			return nil, nil, err
 		}
+		if r.isShared && j.isFirst() && !isClosed(j.reserved) && r.mappings.Load() != used {
+			return nil, nil, errRestart
+		}
 	}
 	if r.mappings.Load() != used {
 		return r.decode(ctx, coder, j)

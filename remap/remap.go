@@ -54,6 +54,11 @@ type Result struct {
 	Applied   bool       `json:"applied"`
 }
 
+// NewResult returns the plan that changes nothing.
+func NewResult(mapping string) *Result {
+	return &Result{Mapping: mapping, Steps: []string{}, Scope: None, NewValues: []NewValues{}, Losses: []Obstacle{}, Obstacles: []Obstacle{}}
+}
+
 // Scope is the documents that a change may affect.
 type Scope string
 
@@ -132,7 +137,7 @@ func apply(ctx context.Context, s *store.Store, m *metadata.Mapping, options Opt
 	if err != nil {
 		return nil, err
 	}
-	result := &Result{Mapping: m.Name, Steps: []string{}, Scope: None, NewValues: []NewValues{}, Losses: []Obstacle{}, Obstacles: []Obstacle{}}
+	result := NewResult(m.Name)
 	old := catalog.Named(m.Name)
 	var alteration pg.Alteration
 	if old == nil {

@@ -27,6 +27,7 @@ type field struct {
 	declared      *xsd.Value       // its type in a schema, or nil
 	typed         *metadata.Column // a view needs it to have the type of this column; may be nil
 	onlyWidens    bool             // its current steps stay in front, and only more with "or" may follow
+	rejectsWords  bool             // no word but one for nothing may be added as NULL, since nobody checks that it is no number
 	isCode        bool             // a view needs it to be text or a number
 	holdsAnything bool             // its name, such as Value, leaves open what the next document puts there
 	namesAmount   bool             // its name has an amount's word, though not at its end

@@ -62,7 +62,7 @@ func (f *formats) widen(format string, further []step, field field) (tail string
 	var words []string
 	for _, ex := range unread {
 		isListed := slices.ContainsFunc(words, func(word string) bool { return strings.EqualFold(word, trim(ex.text)) })
-		if chain.Type().IsNumber() && isWord(ex.text) && !ex.isMixed && !isListed {
+		if chain.Type().IsNumber() && isWord(ex.text) && !ex.isMixed && !isListed && (!field.rejectsWords || meansNothing(ex.text)) {
 			words = append(words, trim(ex.text))
 		}
 	}

@@ -37,13 +37,13 @@ func (r *revision) fixFormat(e *element) {
 	if spec.Default.Valid {
 		field = field.withExamples(append(slices.Clip(field.examples), &example{text: spec.Default.Text}))
 	}
-	if !mayRetype {
+	if field.rejectsWords = r.evolving != nil; !mayRetype {
 		field.typed, field.onlyWidens = column, true
 	}
 	invalid, warnings := spec.Invalid, e.warnings
 	best := r.fit(e, field)
 	// Evolving changes a format only so that more values reach their column, or a guessed one keeps what is odd.
-	if r.evolving != nil && (odd == 0 || best.words > 0 || best.odd >= odd && (!mayRetype || spec.Invalid == invalid)) {
+	if r.evolving != nil && (odd == 0 || best.odd >= odd && (!mayRetype || spec.Invalid == invalid)) {
 		spec.Invalid, e.warnings, e.untyped = invalid, warnings, nil
 		return
 	}

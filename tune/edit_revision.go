@@ -47,12 +47,12 @@ func newRevision(m *metadata.Mapping, registry *formatter.Registry, l *library, 
 // revise makes the changes that the observation calls for.
 func (r *revision) revise(options Options) {
 	r.file = cmp.Or(r.file, r.mapping.File)
-	if r.evolving = options.Evolving; r.evolving != nil && r.mapping.Evolve == metadata.EvolveNone {
+	if r.evolving = options.Evolving; r.evolving != nil && (r.mapping.Evolve == metadata.EvolveNone || !r.isConcerned()) {
 		return
 	}
 	r.complete(options)
 	missing, _ := r.mapping.MissingStep()
-	if missing != "" && (r.root.visits > 0 || r.definition != nil || r.declared.Element != nil) {
+	if missing != "" && r.isConcerned() {
 		r.problems = append(r.problems, &record.Problem{
 			Reason: record.Unusable, File: r.file, Line: r.line,
 			Cause: fmt.Sprintf("the mapping %s stays as it is, because it uses the step %s, which this program lacks", r.mapping.Name, missing),
@@ -95,6 +95,11 @@ func (r *revision) revise(options Options) {
 			e.because("people quote it, so `find` should look in it")
 		}
 	}
+}
+
+// isConcerned reports whether the inputs have a sample, a definition or a schema for the mapping.
+func (r *revision) isConcerned() bool {
+	return r.root.visits > 0 || r.definition != nil || r.declared.Element != nil
 }
 
 // result adds the changes so far, in the mapping's order, to those that were made before the samples were observed.

@@ -59,7 +59,11 @@ func TestRacingLoaders(t *testing.T) {
 var serving = regexp.MustCompile(`url=(\S+)`)
 
 func (f *fixture) serve() (_ process, url string) {
-	command := f.command("serve", "-m", "orders05.yaml", "--listen", "127.0.0.1:0", "--watch", "inbox", "--settle", "10ms")
+	return f.serveWith("-m", "orders05.yaml", "--watch", "inbox", "--settle", "10ms")
+}
+
+func (f *fixture) serveWith(flags ...string) (_ process, url string) {
+	command := f.command(append([]string{"serve", "--listen", "127.0.0.1:0"}, flags...)...)
 	log, err := command.StderrPipe()
 	f.check(err)
 	service := f.start(command)

@@ -1,0 +1,82 @@
+package evolve_test
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+)
+
+func TestFormatsAsValuesArrive(t *testing.T) {
+	t.Parallel()
+	many := func(format string) string {
+		var texts []string
+		for i := range 25 {
+			texts = append(texts, fmt.Sprintf(format, i+1))
+		}
+		return strings.Join(texts, " ")
+	}
+	for _, c := range []struct {
+		name, field string
+		batches     []string // each has texts between spaces
+		want        string   // the type and the values
+		rejected    int
+	}{
+		{"a whole number, then decimals", "Netto", []string{"9", "10.50"}, "numeric: 9 10.50", 0},
+		{"empty, then an amount", "Menge", []string{"", "2"}, "numeric: 2", 0},
+		{"empty, then a date", "Foo", []string{"", "n/a", "2026-01-31"}, "text:  n/a 2026-01-31", 0},
+		{"a word settles text", "Foo", []string{"9", "DHL", "10.50"}, "text: 9 DHL 10.50", 0},
+		{"a number that was a label", "P_2", []string{"2026.015", "FV/7/2026"}, "text: 2026.015 FV/7/2026", 0},
+		{"a date gets a time", "Day", []string{"2026-01-31", "2026-02-01T08:00:00"}, "timestamp: 2026-01-31 00:00:00 2026-02-01 08:00:00", 0},
+		{"the order of day and month shows late", "Day", []string{"01/02/2026", "13/02/2026"}, "date: 2026-02-01 2026-02-13", 0},
+		{"an identifier stays text", "Code", []string{"9", "10.50"}, "text: 9 10.50", 0},
+		{"many values are no guess", "Foo", []string{many("%d.5"), "abc"}, "numeric: " + many("%d.5"), 1},
+		{"a guess that many values have confirmed", "Foo", []string{"0.5", many("%d.5"), "abc"}, "numeric: 0.5 " + many("%d.5"), 1},
+		{"another notation that is certain", "Foo", []string{many("%d.5"), "1000,50 abc"}, "numeric: " + many("%d.5") + " 1000.50", 1},
+		{"a word for nothing is NULL", "Amount", []string{many("%d.5"), "n/a"}, "numeric: " + many("%d.5"), 0},
+		{"any other word would be missed by a sum", "Amount", []string{many("%d.5"), "ten"}, "numeric: " + many("%d.5"), 1},
+		{"a notation that would change a stored value", "Amount", []string{"1.250", "1.200,75"}, "numeric: 1.250", 1},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			t.Parallel()
+			f, rejected := newFeed(t), 0
+			for i, batch := range c.batches {
+				rejected += f.evolve(fields(i, c.field, strings.Split(batch, " ")...)...).Rejected
+			}
+			if got := f.values(c.field); got != c.want || rejected != c.rejected {
+				t.Errorf("got %s and %d rejects, want %s and %d\n%s", got, rejected, c.want, c.rejected, f.mapping().Source)
+			}
+		})
+	}
+}
+
+func TestANewTypeIsAWarning(t *testing.T) {
+	t.Parallel()
+	f := newFeed(t)
+	f.evolve(fields(0, "Netto", "9")...)
+	f.expectIn(fmt.Sprint(f.evolve(fields(1, "Netto", "10.50")...).Warnings), "document.netto changes from text to numeric")
+}
+
+func TestStoredDocumentsCountWhenAFieldGetsItsColumn(t *testing.T) {
+	t.Parallel()
+	f := newFeed(t)
+	f.evolve("<R><Id>a</Id></R>")
+	f.load(fields(0, "NetWeight", "1.250", "1.250")...)
+	f.load(fields(1, "Other", slices.Repeat([]string{"x"}, 30)...)...) // so they are not among the latest
+	f.evolve(fields(2, "NetWeight", "1.200,75")...)
+	f.expect(f.values("NetWeight"), "text: 1.250 1.250 1.200,75")
+}
+
+func from(sender, quantity, price string) string {
+	return fmt.Sprintf("<R><Seller><Id>%s</Id></Seller><Quantity>%s</Quantity><Price>%s</Price></R>", sender, quantity, price)
+}
+
+func TestASendersNewNotation(t *testing.T) {
+	t.Parallel()
+	f := newFeed(t)
+	f.evolve(from("A", "5.000", "9.50"), from("G", "2", "1.250"), from("G", "3", "2.500"))
+	o := f.evolve(from("G", "1.250,00", "3.750"), from("D", "2.000,50", "1.500"))
+	f.expectIn(o.rejects, `0.xml:1: Quantity: "1.250,00"`, "would become 1250", "documents 2, 3")
+	f.expect(f.values("Quantity"), "numeric: 5.000 2 3 2000.50")
+	f.expect(f.values("Price"), "numeric: 9.50 1.250 2.500 1500")
+}
