@@ -11,7 +11,7 @@
 //   - [example.com/idocdb/outbound] exports, verifies and dispatches documents.
 //   - [example.com/idocdb/remap] converts stored documents to a changed mapping.
 //   - [example.com/idocdb/compare] compares two sets of documents, without a database.
-//   - [example.com/idocdb/evolve] adds the types, tables and columns that inputs need.
+//   - [example.com/idocdb/evolve] changes the mappings as documents need, while it loads them.
 //
 // These are needed less often:
 //

@@ -3,6 +3,7 @@ package server
 import (
 	"context"
 	"slices"
+	"strings"
 
 	"example.com/idocdb/evolve"
 	"example.com/idocdb/inbound"
@@ -15,7 +16,7 @@ func (s *Server) newEvolver(options evolve.Options) *evolve.Evolver {
 	options.Done = func(step *evolve.Step) error {
 		if step.Plan.Applied {
 			s.metrics.evolutions.WithLabelValues("applied").Inc()
-			s.config.Log.Info("evolved", "mapping", step.Mapping.Name, "steps", step.Plan.Steps)
+			s.config.Log.Info("evolved", "mapping", step.Mapping.Name, "steps", strings.Join(step.Plan.Steps, ". "))
 		}
 		for _, o := range step.Plan.Obstacles {
 			s.metrics.evolutions.WithLabelValues("refused").Inc()
