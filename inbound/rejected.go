@@ -35,10 +35,7 @@ func writeRejected(ctx context.Context, db *pg.DB, r *pg.RejectedInput, w io.Wri
 		return err
 	}
 	message := codec.NewWriter(w, style, r.Message.Envelope)
-	if err := message.Document(r.Position, []byte(r.Input)); err != nil {
-		return err
-	}
-	return message.Close()
+	return cmp.Or(message.Document(r.Position, []byte(r.Input)), message.Close())
 }
 
 // Rejected returns the selected rejects as input for tuning or testing a mapping.

@@ -143,6 +143,6 @@ func (c *composer) finish(v *version, text []byte, messageID record.Digest) (bod
 func (v *version) wrap(envelope, text []byte) ([]byte, error) {
 	var body bytes.Buffer
 	message := codec.NewWriter(&body, v.style, envelope)
-	err := errors.Join(message.Document(v.Position, text), message.Close())
+	err := cmp.Or(message.Document(v.Position, text), message.Close())
 	return body.Bytes(), err
 }

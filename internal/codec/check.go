@@ -48,18 +48,14 @@ func (k *checker) children(e *metadata.Element, n *tree.Node, path string) {
 		}
 		text, _ := TextOf(mapped, child)
 		if length := utf8.RuneCountInString(text); mapped.Width > 0 && length > mapped.Width {
-			k.add("%s: %q has %d characters, and its width is %d", place, record.Excerpt(text), length, mapped.Width)
+			k.violations = append(k.violations, fmt.Sprintf("%s: %q has %d characters, and its width is %d", place, record.Excerpt(text), length, mapped.Width))
 		}
 		k.children(mapped, child, place+"/")
 	}
 	for _, child := range e.Children {
 		isOnlyInXML := child.Attribute || child.Width == metadata.NotFlat || child.Repeats && child.Column != nil
 		if child.Required && counts[child] == 0 && (!k.isFlat || !isOnlyInXML) {
-			k.add("%s is required, and is missing", path+child.Name)
+			k.violations = append(k.violations, path+child.Name+" is required, and is missing")
 		}
 	}
-}
-
-func (k *checker) add(format string, args ...any) {
-	k.violations = append(k.violations, fmt.Sprintf(format, args...))
 }

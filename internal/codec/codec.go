@@ -17,6 +17,8 @@
 package codec
 
 import (
+	"errors"
+
 	"example.com/idocdb/internal/tree"
 	"example.com/idocdb/metadata"
 	"example.com/idocdb/record"
@@ -42,12 +44,12 @@ func (f Form) Extension() string {
 
 // A form is one syntax. All else (plans, values, order, the residue) is shared.
 type form interface {
-	// split cuts a message into documents, and learns its layout. It stops at an error of emit, and returns that.
-	split(set *Set, text source, l *layout, emit func(RawDocument) error) error
+	// split cuts a message into documents, and learns its style and envelope. It stops at an error of emit, and returns that.
+	split(p *pass) error
 	// decode reads the decoder's document into its rows.
 	decode(d *decoder)
-	// encode writes the encoder's document.
-	encode(e *encoder)
+	// encode writes the encoder's document, given its own row.
+	encode(e *encoder, root *record.Row)
 	// tree returns a document's content, for comparing and inferring.
 	tree(c *Coder, style *Style, doc RawDocument) (*tree.Node, error)
 }
@@ -152,7 +154,10 @@ func (c *Coder) Encode(dst []byte, style *Style, document *record.Document) ([]b
 	e := &c.encoder
 	document.Sort()
 	e.begin(c.planFor(document), style, document, dst)
-	style.Form.implementation().encode(e)
+	if len(e.rows) == 0 || e.rows[0].Table != 0 {
+		return dst, errors.New("it has no row in the table document")
+	}
+	style.Form.implementation().encode(e, &e.rows[0])
 	if e.failIfMisread(); e.err != nil {
 		return dst, e.err
 	}

@@ -1,5 +1,7 @@
 package codec
 
+import "slices"
+
 // counter finds the most frequent value. It counts only the first eight distinct values.
 type counter[T comparable] struct {
 	values [8]T
@@ -20,12 +22,8 @@ func (c *counter[T]) add(value T) {
 
 // mostFrequent returns the earliest of the most frequent values, or fallback if none was added.
 func (c *counter[T]) mostFrequent(fallback T) T {
-	result := fallback
-	most := 0
-	for i, count := range c.counts {
-		if count > most {
-			result, most = c.values[i], count
-		}
+	if most := slices.Max(c.counts[:]); most > 0 {
+		return c.values[slices.Index(c.counts[:], most)]
 	}
-	return result
+	return fallback
 }

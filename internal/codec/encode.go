@@ -1,6 +1,7 @@
 package codec
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"sort"
@@ -41,15 +42,6 @@ func (e *encoder) begin(p *plan, style *Style, document *record.Document, dst []
 	}
 	clear(e.visited)
 	e.visited = e.visited[:0]
-}
-
-// root returns the document's own row, or nil after an error.
-func (e *encoder) root() *record.Row {
-	if len(e.rows) == 0 || e.rows[0].Table != 0 {
-		e.err = errors.New("it has no row in the table document")
-		return nil
-	}
-	return &e.rows[0]
 }
 
 // enter sets the overrides of the nodes from a row's residue, until leave is called with the result.
@@ -162,11 +154,7 @@ func (e *encoder) failAt(n *node, row *record.Row, value string, err error) {
 		e.plan.Name, n.Table.Name, column, row.Seq, record.Excerpt(value), err))
 }
 
-func (e *encoder) fail(err error) {
-	if e.err == nil {
-		e.err = err
-	}
-}
+func (e *encoder) fail(err error) { e.err = cmp.Or(e.err, err) }
 
 func (e *encoder) write(text string) { e.out = append(e.out, text...) }
 

@@ -34,8 +34,8 @@ type flatProgress struct {
 	nodes          []*node // of the data records so far
 }
 
-func (flatForm) encode(e *encoder) {
-	f, row := &e.flat, e.root()
+func (flatForm) encode(e *encoder, row *record.Row) {
+	f := &e.flat
 	*f = flatWriter{encoder: e, layout: e.plan.flat(), measure: e.style.measure(e.plan.Mapping), parser: f.parser, flatProgress: f.flatProgress}
 	if f.layout.control == nil {
 		e.fail(errors.New(noControlInMapping))

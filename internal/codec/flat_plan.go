@@ -17,13 +17,6 @@ type flatPlan struct {
 	usuals map[string]segmentStyle
 }
 
-// flatOptions are for reading stored documents again, which must not be rejected.
-type flatOptions struct {
-	rereads       bool // the checks for damaged files are off
-	changesWidths bool // but each document must suit the new measure
-	placesByOrder bool // PSGNUM and HLEVEL do not count
-}
-
 // segment is the layout of an element's record. It is zero for a field.
 type segment struct {
 	isSegment bool

@@ -12,11 +12,6 @@ import (
 	"example.com/idocdb/record"
 )
 
-// looksFlat reports whether a text starts with a control record, of any release.
-func looksFlat(head string) bool {
-	return idoc.IsControl(head[preamble(head):])
-}
-
 // preamble returns the length of the byte order mark and the blank lines that a text starts with.
 func preamble(text string) int {
 	n := len(text) - len(strings.TrimPrefix(text, charset.BOM))
@@ -26,29 +21,25 @@ func preamble(text string) int {
 
 // flatSplitter reads records through a window that always holds the current document.
 type flatSplitter struct {
-	*layout
-	set      *Set
+	*pass    // its stream is nil once the window holds the rest
 	detector flatDetector
-	stream   io.Reader // nil once the window holds the rest
 	window   string
 	next     int // in the window
 	line     int // of the next record
-	position int // of the next document
 }
 
-func (flatForm) split(set *Set, text source, l *layout, emit func(RawDocument) error) error {
-	s := flatSplitter{layout: l, set: set, stream: text.stream, window: text.whole}
-	s.detector.byName = map[string]*segmentStats{}
+func (flatForm) split(p *pass) error {
+	s := flatSplitter{pass: p, window: p.whole, detector: flatDetector{byName: map[string]*segmentStats{}}}
 	err := s.fill()
 	skipped := s.window[:preamble(s.window)]
 	s.window, s.line = s.window[len(skipped):], 1+lineEnds(skipped)
-	l.outside(0, skipped)
-	l.formConfirmed = true
-	l.style.findFraming(s.window, set)
+	s.outside(skipped)
+	s.isKnownForm = true
+	s.Style.findFraming(s.window, s.set)
 	for err == nil && s.window != "" {
-		err = s.document(emit)
+		err = s.document()
 	}
-	s.detector.finish(&l.style)
+	s.detector.finish(s.Style)
 	return err
 }
 
@@ -84,13 +75,13 @@ func (s *flatSplitter) fill() error {
 
 // document reads from a control record up to the next. If that lies beyond
 // another IDoc, whose control record is missing, that IDoc's records are a document of their own.
-func (s *flatSplitter) document(emit func(RawDocument) error) error {
-	first, _ := s.style.cutRecord(s.window, characters) // either measure finds its type and ids
-	doc := RawDocument{Position: s.position, Line: s.line, Type: cmp.Or(idocTypeOf(first.text), "(no IDOCTYP)")}
+func (s *flatSplitter) document() error {
+	first, _ := s.Style.cutRecord(s.window, characters) // either measure finds its type and ids
+	doc := RawDocument{Line: s.line, Type: cmp.Or(idocTypeOf(first.text), "(no IDOCTYP)")}
 	doc.Mapping = s.set.matchIDoc(doc.Type, first.text)
-	m, finder := s.style.measure(doc.Mapping), foreignFinder{docnum: docnumOf(first.text)}
+	m, finder := s.Style.measure(doc.Mapping), foreignFinder{docnum: docnumOf(first.text)}
 	for s.next < len(s.window) && (s.next == 0 || !startsControl(s.window[s.next:])) {
-		r, rest := s.style.cutRecord(s.window[s.next:], m)
+		r, rest := s.Style.cutRecord(s.window[s.next:], m)
 		if s.next > 0 {
 			finder.observe(&r, s.next)
 		}
@@ -129,14 +120,13 @@ func (s *flatSplitter) document(emit func(RawDocument) error) error {
 	if at := finder.start; at > 0 {
 		own := doc
 		own.Text, own.Padding = doc.Text[:at], 0
-		if err := emit(own); err != nil {
+		if err := s.emit(own); err != nil {
 			return err
 		}
-		doc = RawDocument{Text: doc.Text[at:], Position: doc.Position + 1, Line: doc.Line + lineEnds(own.Text), Type: doc.Type, Mapping: doc.Mapping}
-		s.style.HasForeignRecords = true
+		doc = RawDocument{Text: doc.Text[at:], Line: doc.Line + lineEnds(own.Text), Type: doc.Type, Mapping: doc.Mapping}
+		s.Style.HasForeignRecords = true
 	}
-	s.position = doc.Position + 1
-	return emit(doc)
+	return s.emit(doc)
 }
 
 // startsControl is also true of a control record's first letters, if the file ends after them.
@@ -173,7 +163,7 @@ func (f *foreignFinder) observe(r *flatRecord, at int) {
 func (s *flatSplitter) check(r *flatRecord, rest string, m measure) string {
 	header := r.text[:min(len(r.text), atData)]
 	switch {
-	case s.style.Newline != "" && r.end == "" && rest != "":
+	case s.Style.Newline != "" && r.end == "" && rest != "":
 		return "this line is far longer than an IDoc record, which has up to 1063 characters"
 	case r.isBlank():
 		return ""
@@ -181,17 +171,17 @@ func (s *flatSplitter) check(r *flatRecord, rest string, m measure) string {
 		return "there is a byte order mark in the middle of the file, probably because two files were joined; load them separately"
 	case s.containsControl(r.text):
 		return "another IDoc's control record starts inside this record, probably because two files were joined; put a line end before " + controlName
-	case s.style.Newline == "" && m == characters && s.endsEarlierInBytes(r):
-		return wrongMeasureCause(s.style.bytes())
+	case s.Style.Newline == "" && m == characters && s.endsEarlierInBytes(r):
+		return wrongMeasureCause(s.Style.bytes())
 	case idoc.IsControl(header) && !startsControl(s.window[s.next:]):
 		return "this is the EDI_DC layout of SAP releases before 4.0, which is not supported; " +
 			"in the file port (WE21), choose the record types of release 4.x"
 	case isASCII(header) && (isControl(header) || isSegmentName(r.name())):
 		return ""
-	case s.style.Newline == "":
+	case s.Style.Newline == "":
 		return "no segment name starts here; " +
 			"without line ends, a control record must have 524 " + m.String() + " and a data record 1063, in the right encoding; " +
-			"if the file counts differently, give the mapping `widths: " + s.style.otherMeasure(m).String() + "`"
+			"if the file counts differently, give the mapping `widths: " + s.Style.otherMeasure(m).String() + "`"
 	}
 	return "the line does not start with a segment's name and header, as a record of a flat IDoc does; remove it, or join it to the line before"
 }
@@ -201,11 +191,11 @@ func (s *flatSplitter) endsEarlierInBytes(r *flatRecord) bool {
 	if isASCII(r.text) {
 		return false
 	}
-	early, rest := s.style.cutRecord(s.window[s.next:], s.style.bytes())
+	early, rest := s.Style.cutRecord(s.window[s.next:], s.Style.bytes())
 	if len(early.text) >= len(r.text) || early.pad == 0 {
 		return false
 	}
-	next, _ := s.style.cutRecord(rest, s.style.bytes())
+	next, _ := s.Style.cutRecord(rest, s.Style.bytes())
 	return isControl(next.text) || isSegmentName(next.name()) && (isControl(r.text) || columns(next.text, atIDs, atNumber) == columns(r.text, atIDs, atNumber))
 }
 

@@ -28,10 +28,10 @@ var (
 )
 
 // rejectOversized rejects the message of a document that passes a limit. An IDoc has no parts that could be documents themselves.
-func (l *layout) rejectOversized(doc RawDocument, cause string) error {
+func (m *Message) rejectOversized(doc RawDocument, cause string) error {
 	if doc.Mapping == nil || doc.Mapping.IDoc != "" {
 		return &record.Problem{Reason: record.Malformed, Line: doc.Line, Cause: cause + "; split it at its source"}
 	}
-	l.oversized = doc.Mapping
+	m.Oversized = doc.Mapping
 	return &record.Problem{Reason: record.Malformed, Line: doc.Line, Cause: cause, Hint: record.HintDocument}
 }

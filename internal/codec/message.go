@@ -15,9 +15,8 @@ import (
 	"github.com/cespare/xxhash/v2"
 
 	"example.com/idocdb/internal/charset"
+	"example.com/idocdb/internal/idoc"
 	"example.com/idocdb/internal/series"
-	"example.com/idocdb/internal/split"
-	"example.com/idocdb/internal/xmlscan"
 	"example.com/idocdb/metadata"
 	"example.com/idocdb/record"
 )
@@ -50,26 +49,27 @@ type Message struct {
 	checksum     uint64        // if it is not: it shows whether the second reading saw the same bytes
 }
 
-// source is a message in UTF-8: whole if it is small, else a stream.
-type source struct {
-	whole   string
-	stream  io.Reader
-	name    string
-	inspect split.Inspector
+// A pass is one reading of a message, which gets what the pass learns.
+type pass struct {
+	*Message
+	whole   string    // its text in UTF-8, if it is small
+	stream  io.Reader // if it is not
+	isKnown bool      // this is a second reading, which needs only the documents
+	yield   func(RawDocument) error
 }
 
-func (s source) reader() io.Reader {
-	if s.stream != nil {
-		return s.stream
-	}
-	return strings.NewReader(s.whole)
+// emit gives the next document its position, and its line in the file.
+func (p *pass) emit(doc RawDocument) error {
+	doc.Position, doc.Line = p.Documents, doc.Line+p.input.Line
+	p.Documents++
+	return p.yield(doc)
 }
 
-func (s source) scanner() *xmlscan.Scanner {
-	if s.stream != nil {
-		return xmlscan.New(s.stream)
+// outside adds text to the envelope, before the next document.
+func (p *pass) outside(text string) {
+	if !p.isKnown {
+		p.Envelope = appendOutside(p.Envelope, p.Documents, text)
 	}
-	return xmlscan.NewString(s.whole)
 }
 
 // Open checks that an input is well-formed, and learns its style and envelope.
@@ -82,7 +82,7 @@ func (s *Set) Open(input record.Input) (*Message, error) {
 	err := m.analyze()
 	var loss *charset.LossError
 	if variant := m.encoding.WindowsVariant(); variant != "" && errors.As(err, &loss) { // one label stands for both
-		m.set, m.Documents, m.rawDocuments, m.input.Encoding = s, 0, nil, variant
+		m.set, m.input.Encoding = s, variant
 		err = m.analyze()
 	}
 	if err != nil && !m.isKnownForm {
@@ -101,10 +101,14 @@ func (s *Set) Open(input record.Input) (*Message, error) {
 	}
 	m.Problem.File, m.Problem.Line = input.Name, max(m.Problem.Line, 1)+input.Line
 	m.Fingerprint = m.Digest
-	m.Style = nil
-	m.Documents = 0
-	m.rawDocuments = nil
+	m.forget()
 	return m, nil
+}
+
+// forget drops what a pass that has failed left behind.
+func (m *Message) forget() {
+	m.Style, m.Envelope, m.UnmappedEnvelopePaths = nil, nil, nil
+	m.Documents, m.rawDocuments, m.isKnownForm = 0, nil, false
 }
 
 func (m *Message) small() bool { return m.Size <= InMemory }
@@ -148,20 +152,6 @@ func (m *Message) start(size int64) (string, error) {
 // decoded returns a reader of the message in UTF-8.
 func (m *Message) decoded() io.Reader { return m.encoding.NewReader(m.Reader()) }
 
-func (m *Message) text() (text source, err error) {
-	switch {
-	case !m.small():
-		text.stream = m.decoded()
-	case m.encoding.Name() == "":
-		text.whole = m.raw
-	default:
-		var whole strings.Builder
-		_, err = io.Copy(&whole, m.decoded())
-		text.whole = whole.String()
-	}
-	return text, err
-}
-
 func (m *Message) analyze() (err error) {
 	if m.input.Problem != nil {
 		return new(*m.input.Problem)
@@ -179,20 +169,15 @@ func (m *Message) analyze() (err error) {
 			"which would garble it; correct the sender's charset, or load or replay it with --encoding UTF-8", m.encoding)}
 	}
 	form := XML
-	if looksFlat(m.encoding.Preview(m.head)) {
+	if head := m.encoding.Preview(m.head); idoc.IsControl(head[preamble(head):]) { // of any release
 		form = Flat
 	}
-	l, err := m.analyzeAs(form)
-	m.Oversized, m.isKnownForm = l.oversized, l.formConfirmed
-	if err != nil && !l.formConfirmed {
-		l, err = m.analyzeAsText(l, err)
+	if err = m.analyzeAs(form); err != nil && !m.isKnownForm {
+		err = m.analyzeAsText(err)
 	}
 	if err != nil {
 		return err
 	}
-	m.Style = &l.style
-	m.Envelope = l.envelope
-	m.UnmappedEnvelopePaths = l.unmappedPaths
 	if m.Message.Style, err = json.Marshal(m.Style); err != nil {
 		return err
 	}
@@ -225,42 +210,49 @@ func (m *Message) nameUnsupportedForm(failure error) error {
 	if err != nil || m.input.Problem != nil {
 		return cmp.Or(err, failure)
 	}
-	text := strings.TrimPrefix(m.encoding.Preview(raw), charset.BOM)
-	if problem := cmp.Or(containerProblem(raw), unsupportedProblem(text)); problem != nil {
+	if problem := unsupportedProblem(raw, m.encoding); problem != nil {
 		m.IsNewType = false
 		return problem
 	}
 	return failure
 }
 
-func (m *Message) analyzeAs(form Form) (*layout, error) {
-	l := &layout{style: Style{Form: form, Encoding: m.encoding.Name(), charset: m.encoding}, envelope: []byte{}}
-	text, err := m.text()
-	if err != nil {
-		return l, err
-	}
-	text.name, text.inspect = m.Name, split.Inspector(m.input.Inspect)
-	return l, form.implementation().split(m.set, text, l, func(doc RawDocument) error {
-		m.Documents++
-		if m.small() {
-			m.rawDocuments = append(m.rawDocuments, doc)
+func (m *Message) analyzeAs(form Form) error {
+	m.forget()
+	m.Style, m.Envelope = &Style{Form: form, Encoding: m.encoding.Name(), charset: m.encoding}, []byte{}
+	p := &pass{Message: m, whole: m.raw, yield: m.keep}
+	if !m.small() {
+		p.stream = m.decoded()
+	} else if m.encoding.Name() != "" {
+		var whole strings.Builder
+		if _, err := io.Copy(&whole, m.decoded()); err != nil {
+			return err
 		}
-		return nil
-	})
+		p.whole = whole.String()
+	}
+	return form.implementation().split(p)
+}
+
+func (m *Message) keep(doc RawDocument) error {
+	if m.small() {
+		m.rawDocuments = append(m.rawDocuments, doc)
+	}
+	return nil
 }
 
 // analyzeAsText gives a message in which XML has found no document to the mappings of text records.
 // They take no record that the splitter has cut out already.
-func (m *Message) analyzeAsText(asXML *layout, notXML error) (*layout, error) {
+func (m *Message) analyzeAsText(notXML error) error {
 	chosen, err := m.set.chooseRecords(m.decoded())
+	if chosen == nil && (err == nil || m.input.IsRecord) {
+		return notXML
+	}
+	m.Root, m.IsNewType = nil, false
 	switch {
-	case chosen == nil && (err == nil || m.input.IsRecord):
-		m.Root, m.IsNewType = asXML.unmatched, asXML.isNewType
-		return nil, notXML
 	case chosen == nil:
-		return nil, err
+		return err
 	case m.input.IsRecord:
-		return nil, &record.Problem{Reason: record.Malformed, Cause: fmt.Sprintf(
+		return &record.Problem{Reason: record.Malformed, Cause: fmt.Sprintf(
 			"--start is for concatenated XML, and %s cuts text with its own pattern; load the file without --start", chosen.records[0].Name)}
 	}
 	m.set = chosen
@@ -270,21 +262,18 @@ func (m *Message) analyzeAsText(asXML *layout, notXML error) (*layout, error) {
 // RawDocuments yields the documents of the message, in order.
 func (m *Message) RawDocuments() iter.Seq2[RawDocument, error] {
 	return series.Of(func(yield func(RawDocument) error) error {
-		emit := func(doc RawDocument) error {
-			doc.Line += m.input.Line
-			return yield(doc)
-		}
 		if m.small() || m.Problem != nil {
 			for _, doc := range m.rawDocuments {
-				if err := emit(doc); err != nil {
+				if err := yield(doc); err != nil {
 					return err
 				}
 			}
 			return nil
 		}
 		hash := xxhash.New()
-		text := source{stream: m.encoding.NewReader(io.TeeReader(m.Reader(), hash))}
-		switch err := m.Style.Form.implementation().split(m.set, text, &layout{isKnown: true, style: Style{charset: m.encoding}}, emit); {
+		scratch := &Message{Message: &record.Message{}, Style: &Style{charset: m.encoding}, set: m.set, input: record.Input{Line: m.input.Line}}
+		again := &pass{Message: scratch, stream: m.encoding.NewReader(io.TeeReader(m.Reader(), hash)), isKnown: true, yield: yield}
+		switch err := m.Style.Form.implementation().split(again); {
 		case err != nil:
 			return fmt.Errorf("%s: reading it a second time: %v", m.Name, err) //nolint:errorlint // no longer a reason to reject it
 		case hash.Sum64() != m.checksum:

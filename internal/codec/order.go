@@ -6,6 +6,7 @@ import (
 	"slices"
 	"sort"
 
+	"example.com/idocdb/internal/slice"
 	"example.com/idocdb/record"
 )
 
@@ -61,26 +62,27 @@ func inDefaultOrder(children []child) bool {
 
 // insertionsFor returns the fewest insertions that turn the default order into that of children.
 func insertionsFor(children []child) []insertion {
-	var runs []insertion
+	var runs, insertions []insertion
+	var ranks []int // of the runs; an extra has none
 	latest := map[*node]int{}
 	for i, c := range children {
 		if c.node != nil && i > 0 && children[i-1].node == c.node {
 			continue
 		}
+		rank := -1
 		if c.node != nil {
 			if previous, ok := latest[c.node]; ok {
 				runs[previous].until = c.seq
 			}
-			latest[c.node] = len(runs)
+			latest[c.node], rank = len(runs), c.node.rank
 		}
-		runs = append(runs, insertion{child: c, until: math.MaxInt32})
+		runs, ranks = append(runs, insertion{child: c, until: math.MaxInt32}), append(ranks, rank)
 	}
-	inOrder := longestInOrder(runs)
-	var insertions []insertion
+	inOrder := slice.LongestSorted(ranks)
 	var next child
 	for i, run := range slices.Backward(runs) {
-		if inOrder[i] {
-			next = run.child
+		if len(inOrder) > 0 && inOrder[0] == i {
+			next, inOrder = run.child, inOrder[1:]
 			continue
 		}
 		run.anchor, run.anchorSeq = next.node, next.seq
@@ -88,33 +90,6 @@ func insertionsFor(children []child) []insertion {
 	}
 	slices.Reverse(insertions)
 	return insertions
-}
-
-// longestInOrder marks a longest series of runs whose ranks never decrease.
-func longestInOrder(runs []insertion) []bool {
-	var tails []int // tails[k] ends the best series of k+1 runs
-	before := make([]int, len(runs))
-	for i, run := range runs {
-		if run.node == nil {
-			continue
-		}
-		k := sort.Search(len(tails), func(k int) bool { return runs[tails[k]].node.rank > run.node.rank })
-		before[i] = -1
-		if k > 0 {
-			before[i] = tails[k-1]
-		}
-		if k == len(tails) {
-			tails = append(tails, 0)
-		}
-		tails[k] = i
-	}
-	chosen := make([]bool, len(runs))
-	if len(tails) > 0 {
-		for i := tails[len(tails)-1]; i >= 0; i = before[i] {
-			chosen[i] = true
-		}
-	}
-	return chosen
 }
 
 // rearrange applies insertions to children that are in the default order.

@@ -29,7 +29,11 @@ type plan struct {
 	rejectUnmapped, listsCuts bool
 	missingStep               string // that this program lacks
 	cannotWrite               bool   // because of it
-	flatOptions
+
+	// These are for reading stored flat documents again, which must not be rejected.
+	rereads       bool // the checks for damaged files are off
+	changesWidths bool // but each document must suit the new measure
+	placesByOrder bool // PSGNUM and HLEVEL do not count
 }
 
 type planTable struct {

@@ -2,6 +2,7 @@ package codec
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -9,6 +10,7 @@ import (
 	"unicode/utf8"
 
 	"example.com/idocdb/internal/charset"
+	"example.com/idocdb/internal/series"
 	"example.com/idocdb/internal/split"
 	"example.com/idocdb/internal/tree"
 	"example.com/idocdb/metadata"
@@ -86,37 +88,31 @@ func (s *Set) chooseRecords(text io.Reader) (*Set, error) {
 	}
 }
 
-func (textForm) split(set *Set, text source, l *layout, emit func(RawDocument) error) error {
-	mapping, position := set.records[0], 0
-	for r, err := range split.Records(text.name, text.reader(), mapping.start, text.inspect) {
-		if tooLarge, ok := errors.AsType[*split.TooLargeError](err); ok {
-			return &record.Problem{Reason: record.Malformed, Line: tooLarge.Line, Cause: err.Error()}
-		} else if err != nil {
-			return err
-		}
+func (textForm) split(p *pass) error {
+	mapping := p.set.records[0]
+	text := cmp.Or[io.Reader](p.stream, strings.NewReader(p.whole))
+	err := series.Each(split.Records(p.Name, text, mapping.start, split.Inspector(p.input.Inspect)), func(r split.Record) error {
 		if r.Line == 1 {
-			if r.Text = l.cutPreamble(r.Text, mapping.start); r.Text == "" {
-				continue
+			if r.Text = p.cutPreamble(r.Text, mapping.start); r.Text == "" {
+				return nil
 			}
 		}
-		if l.style.Newline == "" {
-			l.style.Newline = lineEnd(r.Text)
-		}
-		if err := emit(RawDocument{Text: r.Text, Position: position, Line: r.Line, Mapping: mapping.Mapping}); err != nil {
-			return err
-		}
-		position++
+		p.Style.Newline = cmp.Or(p.Style.Newline, lineEnd(r.Text))
+		return p.emit(RawDocument{Text: r.Text, Line: r.Line, Mapping: mapping.Mapping})
+	})
+	if tooLarge, ok := errors.AsType[*split.TooLargeError](err); ok {
+		return &record.Problem{Reason: record.Malformed, Line: tooLarge.Line, Cause: err.Error()}
 	}
-	return nil
+	return err
 }
 
 // cutPreamble moves a byte order mark, and blank lines that are not a record, into the envelope.
-func (l *layout) cutPreamble(first string, start *split.Pattern) (rest string) {
+func (p *pass) cutPreamble(first string, start *split.Pattern) (rest string) {
 	rest = strings.TrimPrefix(first, charset.BOM)
 	if strings.Trim(rest, blanks) == "" && !start.Matches([]byte(rest)) {
 		rest = ""
 	}
-	l.outside(0, first[:len(first)-len(rest)])
+	p.outside(first[:len(first)-len(rest)])
 	return rest
 }
 
@@ -172,9 +168,8 @@ func (textForm) decode(d *decoder) {
 }
 
 // encode ends an edited record with a line end, so that it does not run into the next.
-func (textForm) encode(e *encoder) {
-	row := e.root()
-	if row == nil || !row.Values[0].Valid {
+func (textForm) encode(e *encoder, row *record.Row) {
+	if !row.Values[0].Valid {
 		return
 	}
 	defer e.leave(e.enter(row))

@@ -5,37 +5,34 @@ import (
 	"regexp"
 	"strings"
 
+	"example.com/idocdb/internal/charset"
 	"example.com/idocdb/internal/idoc"
 	"example.com/idocdb/record"
 )
 
 // This file names the inputs that users often have and that idocdb does not read, so that each gets advice that works.
 
-// containerProblem says how to get the documents out of a file that starts with head, or returns nil.
-func containerProblem(head string) *record.Problem {
+// containerCause says how to get the documents out of a file that starts with head, or returns "".
+func containerCause(head string) string {
 	const extract = "it is signed (PKCS #7, as in a .p7m file); extract its content with `openssl cms -verify -noverify -inform "
 	const files = " -in FILE -out FILE.xml`, and load that"
 	decoded, _ := base64.StdEncoding.DecodeString(head[:min(len(head), 32)])
-	var cause string
 	switch {
 	case strings.HasPrefix(strings.TrimLeft(head, blanks), "%PDF-"):
-		cause = "it is a PDF; if it has XML in it, as Factur-X and ZUGFeRD do, extract that with `pdfdetach -saveall FILE`, and load it"
+		return "it is a PDF; if it has XML in it, as Factur-X and ZUGFeRD do, extract that with `pdfdetach -saveall FILE`, and load it"
 	case isSignedData(head):
-		cause = extract + "DER" + files
+		return extract + "DER" + files
 	case isSignedData(string(decoded)):
-		cause = extract + "DER" + files + "; this one is in base64, so decode it first with `base64 -d`"
+		return extract + "DER" + files + "; this one is in base64, so decode it first with `base64 -d`"
 	case strings.HasPrefix(head, "-----BEGIN PKCS7"), strings.HasPrefix(head, "-----BEGIN CMS"):
-		cause = extract + "PEM" + files
+		return extract + "PEM" + files
 	}
 	for magic, name := range otherArchives {
 		if strings.HasPrefix(head, magic) {
-			cause = "it is packed with " + name + ", and only zip, gzip and tar are read; unpack it, and load the files"
+			return "it is packed with " + name + ", and only zip, gzip and tar are read; unpack it, and load the files"
 		}
 	}
-	if cause == "" {
-		return nil
-	}
-	return &record.Problem{Reason: record.Malformed, Cause: cause}
+	return ""
 }
 
 var otherArchives = map[string]string{
@@ -78,10 +75,14 @@ var unsupportedForms = []struct {
 	},
 }
 
-// unsupportedProblem names the form of a text that starts with head, or returns nil.
-func unsupportedProblem(head string) *record.Problem {
+// unsupportedProblem names the form of an input that starts with head, or returns nil.
+func unsupportedProblem(head string, encoding charset.Charset) *record.Problem {
+	if cause := containerCause(head); cause != "" {
+		return &record.Problem{Reason: record.Malformed, Cause: cause}
+	}
+	text := strings.TrimPrefix(encoding.Preview(head), charset.BOM)
 	for _, form := range unsupportedForms {
-		if form.signs.MatchString(head) {
+		if form.signs.MatchString(text) {
 			return &record.Problem{Reason: record.Unclaimed, Cause: form.cause}
 		}
 	}

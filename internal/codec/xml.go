@@ -1,6 +1,7 @@
 package codec
 
 import (
+	"cmp"
 	"strings"
 
 	"example.com/idocdb/internal/xmlscan"
@@ -95,12 +96,7 @@ func (s *xmlStyle) lead(depth int) string {
 	return s.indent(depth)
 }
 
-func (s *xmlStyle) empty() string {
-	if s.Empty == "" {
-		return selfClosing
-	}
-	return s.Empty
-}
+func (s *xmlStyle) empty() string { return cmp.Or(s.Empty, selfClosing) }
 
 func (s *xmlStyle) assign() string {
 	if s.Apostrophes {

@@ -21,16 +21,14 @@ type xmlWriter struct {
 	rootNamespace string
 }
 
-func (xmlForm) encode(e *encoder) {
+func (xmlForm) encode(e *encoder, root *record.Row) {
 	x := &e.xml
 	x.encoder = e
 	x.scope = x.scope[:0]
 	x.textEnd = -1
 	x.scope.declare(e.style.Scope...)
 	start := len(e.out)
-	if root := e.root(); root != nil {
-		x.row(e.plan.root, root)
-	}
+	x.row(e.plan.root, root)
 	// Values have character references. Names and residues cannot.
 	if encoding := e.style.charset; !encoding.IsUnicode() {
 		for _, r := range string(e.out[start:]) {

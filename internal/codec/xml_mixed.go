@@ -1,6 +1,7 @@
 package codec
 
 import (
+	"slices"
 	"strings"
 
 	"example.com/idocdb/formatter"
@@ -31,14 +32,15 @@ func (x *xmlReader) readWhole(n *node, i int32, r *openRow, textAt int32) wholen
 	if !isWhole {
 		return notWhole
 	}
-	text, parts := x.allText(i)
+	parts := x.appendTexts(nil, i)
+	text := strings.Join(parts, "")
 	if n.Mixed {
 		x.noteKey(n, text)
 	} else if textAt >= 0 { // stored documents have this key
 		x.noteKey(n, x.textOf(i))
 	}
 	var read reading
-	if isTyped && parts > 1 {
+	if isTyped && len(slices.DeleteFunc(parts, xmlscan.IsBlank)) > 1 {
 		text = x.tree.Text[e.Open:e.Close]
 		n.inbound = formatter.Of(text)
 		read = x.invalid(n, text, x.at(e.Start), "child elements split its text, so it is not one value; fix the value, or make the field text")
@@ -62,34 +64,21 @@ func (x *xmlReader) readWhole(n *node, i int32, r *openRow, textAt int32) wholen
 	return whole
 }
 
-// allText returns the text in element i in reading order, and how many parts that are not blank its tags cut it into.
-func (x *xmlReader) allText(i int32) (_ string, parts int) {
-	var text strings.Builder
-	add := func(from, to int32) {
-		run := xmlscan.Unescape(x.tree.Text[from:to])
-		if text.WriteString(run); !xmlscan.IsBlank(run) {
-			parts++
-		}
+// appendTexts appends the parts that tags cut the text in element i into, in reading order.
+func (x *xmlReader) appendTexts(parts []string, i int32) []string {
+	elements := x.tree.Elements
+	from := elements[i].Open
+	for j := i + 1; j < elements[i].Next; j = elements[j].Next {
+		parts = x.appendTexts(append(parts, xmlscan.Unescape(x.tree.Text[from:elements[j].Start])), j)
+		from = elements[j].End
 	}
-	var visit func(i int32)
-	visit = func(i int32) {
-		elements := x.tree.Elements
-		from := elements[i].Open
-		for j := i + 1; j < elements[i].Next; j = elements[j].Next {
-			add(from, elements[j].Start)
-			visit(j)
-			from = elements[j].End
-		}
-		add(from, elements[i].Close)
-	}
-	visit(i)
-	return text.String(), parts
+	return append(parts, xmlscan.Unescape(x.tree.Text[from:elements[i].Close]))
 }
 
 // hasUnmappedText reports whether element i has a child with text that the mapping lacks.
 func (x *xmlReader) hasUnmappedText(n *node, i int32) bool {
 	for j := i + 1; j < x.tree.Elements[i].Next; j = x.tree.Elements[j].Next {
-		if _, parts := x.allText(j); parts > 0 && n.Match(x.nameOf(&x.tree.Elements[j]), x.rootNamespace) == nil {
+		if !xmlscan.IsBlank(strings.Join(x.appendTexts(nil, j), "")) && n.Match(x.nameOf(&x.tree.Elements[j]), x.rootNamespace) == nil {
 			return true
 		}
 	}

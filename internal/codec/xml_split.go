@@ -23,10 +23,8 @@ type Root struct {
 
 // xmlSplitter walks the envelope of a message, and cuts out the documents.
 type xmlSplitter struct {
-	*layout
-	set      *Set
+	*pass
 	scanner  *xmlscan.Scanner
-	emit     func(RawDocument) error
 	detector xmlDetector
 
 	path          []string          // the local names of the open elements
@@ -37,7 +35,6 @@ type xmlSplitter struct {
 	hasRoot       bool              // else root is a transport wrapper
 	emptyFor      *metadata.Mapping // set if the message has the parent of that mapping's documents
 	isOfOtherType bool
-	position      int
 	gap           int64 // where the last document ended
 }
 
@@ -48,9 +45,11 @@ type opening struct {
 	wrappers int // how many steps of its path belong to the transport
 }
 
-func (xmlForm) split(set *Set, text source, l *layout, emit func(RawDocument) error) error {
-	s := xmlSplitter{layout: l, set: set, scanner: text.scanner(), emit: emit, detector: xmlDetector{style: &l.style}}
-	s.readPaths = map[string]bool{}
+func (xmlForm) split(p *pass) error {
+	s := xmlSplitter{pass: p, scanner: xmlscan.NewString(p.whole), detector: xmlDetector{style: p.Style}, readPaths: map[string]bool{}}
+	if p.stream != nil {
+		s.scanner = xmlscan.New(p.stream)
+	}
 	s.scanner.Hold(0)
 	err := s.children(opening{role: wrapper})
 	if syntax, ok := errors.AsType[*xmlscan.Error](err); ok {
@@ -58,20 +57,20 @@ func (xmlForm) split(set *Set, text source, l *layout, emit func(RawDocument) er
 	} else if err != nil {
 		return err
 	}
-	if s.position == 0 {
+	if s.Documents == 0 {
 		return s.noMatch(s.emptyFor)
 	}
-	l.outside(s.position, s.scanner.Text(s.gap, s.scanner.Offset()))
+	s.outside(s.scanner.Text(s.gap, s.scanner.Offset()))
 	s.detector.finish()
 	const reported = 20
-	unread := slices.DeleteFunc(l.unmappedPaths, func(path string) bool { return s.readPaths[path] })
-	l.unmappedPaths = unread[:min(len(unread), reported)]
+	unread := slices.DeleteFunc(s.UnmappedEnvelopePaths, func(path string) bool { return s.readPaths[path] })
+	s.UnmappedEnvelopePaths = unread[:min(len(unread), reported)]
 	return nil
 }
 
 // noMatch rejects a message in which no document was found.
 func (s *xmlSplitter) noMatch(emptyFor *metadata.Mapping) error {
-	s.unmatched, s.isNewType = new(s.root), emptyFor == nil
+	s.Root, s.IsNewType = new(s.root), emptyFor == nil
 	cause, hint := "it holds no IDoc, and no mapping matches this element", record.HintInfer
 	if emptyFor != nil {
 		cause, hint = "it is an envelope with no document in it, since it has no "+emptyFor.Document, ""
@@ -103,7 +102,7 @@ func (s *xmlSplitter) element(t *xmlscan.Token, parent opening) error {
 		return err
 	}
 	prefix, local := xmlscan.SplitName(t.Name)
-	outer, unmapped, position := len(s.declarations), len(s.unmappedPaths), s.position
+	outer, unmapped, position := len(s.declarations), len(s.UnmappedEnvelopePaths), s.Documents
 	leave := func() { s.path, s.declarations = s.path[:len(s.path)-1], s.declarations[:outer] }
 	s.path = append(s.path, local)
 	for i := range t.Attributes {
@@ -123,7 +122,7 @@ func (s *xmlSplitter) element(t *xmlscan.Token, parent opening) error {
 		own.wrappers++
 	}
 	bare := s.path[own.wrappers:]
-	if s.position == 0 && len(bare) > 0 {
+	if s.Documents == 0 && len(bare) > 0 {
 		s.noteExpected(bare)
 	}
 	if mapping := s.set.matchElement(s.path, bare, namespace); mapping != nil || local == idoc.Element {
@@ -132,7 +131,7 @@ func (s *xmlSplitter) element(t *xmlscan.Token, parent opening) error {
 	}
 	defer leave()
 	err := s.children(own)
-	if s.position == position && own.role != header && !s.isKnown {
+	if s.Documents == position && own.role != header && !s.isKnown {
 		s.noteUnmappedPath(unmapped)
 	}
 	return err
@@ -150,10 +149,11 @@ func (s *xmlSplitter) noteExpected(path []string) {
 // noteUnmappedPath remembers the open element in place of its children, whose paths start at an index.
 func (s *xmlSplitter) noteUnmappedPath(from int) {
 	const most = 100 // more than are reported, since documents may read some
-	s.unmappedPaths = s.unmappedPaths[:from]
-	if path := "/" + strings.Join(s.path, "/"); len(s.unmappedPaths) < most && !slices.Contains(s.unmappedPaths, path) {
-		s.unmappedPaths = append(s.unmappedPaths, path)
+	paths := s.UnmappedEnvelopePaths[:from]
+	if path := "/" + strings.Join(s.path, "/"); len(paths) < most && !slices.Contains(paths, path) {
+		paths = append(paths, path)
 	}
+	s.UnmappedEnvelopePaths = paths
 }
 
 // noteReadPaths remembers where the ../ paths of a document in the open element lead.
@@ -173,10 +173,10 @@ func (s *xmlSplitter) document(start *xmlscan.Token, mapping *metadata.Mapping, 
 		outside = strings.TrimRight(outside, blanks)
 	}
 	from := s.gap + int64(len(outside))
-	doc := RawDocument{Position: s.position, Line: s.scanner.Line(from), Mapping: mapping}
-	s.outside(s.position, outside)
-	s.formConfirmed = true
-	if s.position == 0 {
+	doc := RawDocument{Line: s.scanner.Line(from), Mapping: mapping}
+	s.outside(outside)
+	s.isKnownForm = true
+	if s.Documents == 0 {
 		s.detector.first(start, s.declarations)
 	}
 	s.scanner.Hold(from)
@@ -209,7 +209,6 @@ func (s *xmlSplitter) document(start *xmlscan.Token, mapping *metadata.Mapping, 
 		s.noteReadPaths(m.Enclosing)
 	}
 	s.latest = doc.Mapping
-	s.position++
 	return s.emit(doc)
 }
 
@@ -238,9 +237,9 @@ func (s *xmlSplitter) idocType() string {
 // checkEnvelopeSize fails if the envelope is too large up to an offset.
 func (s *xmlSplitter) checkEnvelopeSize(offset int64) error {
 	switch {
-	case int64(len(s.envelope))+offset-s.gap <= MaxEnvelope:
+	case int64(len(s.Envelope))+offset-s.gap <= MaxEnvelope:
 		return nil
-	case s.position == 0 && s.root.Name != "":
+	case s.Documents == 0 && s.root.Name != "":
 		return s.noMatch(nil)
 	}
 	return &record.Problem{

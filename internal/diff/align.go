@@ -1,35 +1,17 @@
 package diff
 
-import "slices"
+import "example.com/idocdb/internal/slice"
 
 // alignGaps pairs the siblings that lie between the pairs made so far, without
 // disturbing their order.
 func (g group) alignGaps() {
 	i, j := len(g.a), len(g.b) // where the gap ends
-	for s := range g.longestOrderedPairs {
+	for _, at := range slice.LongestSorted(slice.Map(g.a, partnerIndex)) {
+		s := g.a[at]
 		group{g.a[s.index+1 : i], g.b[s.partner.index+1 : j]}.rest().align()
 		i, j = s.index, s.partner.index
 	}
 	group{g.a[:i], g.b[:j]}.rest().align()
-}
-
-// longestOrderedPairs yields the most siblings of a whose partners are in the same order, from the last to the first.
-func (g group) longestOrderedPairs(yield func(*subtree) bool) {
-	ends := []*subtree{nil} // ends[n] ends the best run of n pairs
-	previous := make([]*subtree, len(g.a))
-	for i, s := range g.a {
-		if s.partner == nil {
-			continue
-		}
-		n, _ := slices.BinarySearchFunc(ends[1:], s, func(end, s *subtree) int { return end.partner.index - s.partner.index })
-		if n+1 == len(ends) {
-			ends = append(ends, nil)
-		}
-		previous[i], ends[n+1] = ends[n], s
-	}
-	for s := ends[len(ends)-1]; s != nil && yield(s); {
-		s = previous[s.index]
-	}
 }
 
 // An alignment may leave the diagonal by the difference in length plus some

@@ -16,6 +16,14 @@ func join(a, b *subtree) { a.partner, b.partner = b, a }
 
 func isPaired(s *subtree) bool { return s.partner != nil }
 
+// partnerIndex returns -1 if s has no partner.
+func partnerIndex(s *subtree) int {
+	if s.partner == nil {
+		return -1
+	}
+	return s.partner.index
+}
+
 func byName(s *subtree) uint64   { return s.name }
 func byDigest(s *subtree) uint64 { return s.digest }
 
@@ -26,14 +34,8 @@ func Align(a, b []*tree.Node, rulesFor func(root *tree.Node) Rules) (partners []
 	add := func(root *tree.Node) *subtree { return r.add(root, root, rulesFor(root)) }
 	g := group{slice.Map(a, add), slice.Map(b, add)}
 	g.pair()
-	partners = slices.Repeat([]int{-1}, len(a))
-	for j, s := range g.b {
-		if isPaired(s) {
-			partners[s.partner.index] = j
-		}
-	}
 	orderA, orderB = g.describeOrder()
-	return partners, orderA, orderB
+	return slice.Map(g.a, partnerIndex), orderA, orderB
 }
 
 // pair goes from the strongest evidence to the weakest. Each step sees only

@@ -19,9 +19,7 @@ type Messages struct {
 func (m *Messages) Write(message *record.Message, style *codec.Style, position int, text []byte) error {
 	if message != m.message {
 		if _, joins := m.To.(interface{ JoinsMessages() }); joins && m.message != nil {
-			if err := m.writer.EndLine(); err != nil {
-				return err
-			}
+			m.writer.EndLine()
 		}
 		if err := m.Close(); err != nil {
 			return err

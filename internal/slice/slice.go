@@ -1,7 +1,10 @@
 // Package slice has what the standard library's slices lacks. No function changes its argument.
 package slice
 
-import "slices"
+import (
+	"slices"
+	"sort"
+)
 
 // Map returns a value for each item. The result is never nil.
 func Map[T, V any](items []T, value func(T) V) []V {
@@ -23,4 +26,25 @@ func Find[T any](items []T, test func(T) bool) (found T) {
 		return items[i]
 	}
 	return found
+}
+
+// LongestSorted returns the indexes of a longest series of ranks that never decrease, from the last to the first.
+// It leaves out negative ranks.
+func LongestSorted(ranks []int) (indexes []int) {
+	ends := []int{-1} // ends[n] ends the best series of n
+	before := make([]int, len(ranks))
+	for i, rank := range ranks {
+		if rank < 0 {
+			continue
+		}
+		n := sort.Search(len(ends)-1, func(n int) bool { return ranks[ends[n+1]] > rank })
+		if n+1 == len(ends) {
+			ends = append(ends, 0)
+		}
+		before[i], ends[n+1] = ends[n], i
+	}
+	for i := ends[len(ends)-1]; i >= 0; i = before[i] {
+		indexes = append(indexes, i)
+	}
+	return indexes
 }
