@@ -5,6 +5,7 @@
 package compare
 
 import (
+	"cmp"
 	"context"
 	"hash/maphash"
 	"iter"
@@ -153,13 +154,11 @@ func (c *comparison) judgeAll(ctx context.Context, groups []*group, report *Repo
 			}
 		}
 	}
-	work := func(ctx context.Context, w *worker, chunk []*group) (out judged, err error) {
-		for i := 0; i < len(chunk) && err == nil; i++ {
-			if err = ctx.Err(); err == nil {
-				err = c.judge(w, chunk[i], &out)
-			}
+	work := func(ctx context.Context, w *worker, chunk []*group) (out judged, _ error) {
+		for i := 0; i < len(chunk) && ctx.Err() == nil; i++ {
+			c.judge(w, chunk[i], &out)
 		}
-		return out, err
+		return out, cmp.Or(w.err, ctx.Err())
 	}
 	var sum totals
 	counts := map[Status]*int{Equal: &report.Equal, Different: &report.Different, OnlyA: &report.OnlyA, OnlyB: &report.OnlyB}

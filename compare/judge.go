@@ -20,7 +20,7 @@ type judged struct {
 	findings []finding.Finding // that belong to no pair
 }
 
-func (c *comparison) judge(w *worker, g *group, out *judged) (err error) {
+func (c *comparison) judge(w *worker, g *group, out *judged) {
 	as, bs := g.sides[0], slices.Clone(g.sides[1])
 	partners := slices.Repeat([]int{-1}, len(as))
 	switch {
@@ -30,7 +30,7 @@ func (c *comparison) judge(w *worker, g *group, out *judged) (err error) {
 			partners[i] = i
 		}
 	default:
-		partners, err = c.align(w, as, bs, out)
+		partners = c.align(w, as, bs, out)
 	}
 	var couples [][2]*document
 	for i, j := range partners {
@@ -43,23 +43,19 @@ func (c *comparison) judge(w *worker, g *group, out *judged) (err error) {
 			couples = append(couples, [2]*document{nil, b})
 		}
 	}
-	for i := 0; i < len(couples) && err == nil; i++ {
-		pair := &Pair{Key: g.key, Status: Equal, Findings: []finding.Finding{}}
+	for i, couple := range couples {
+		pair := c.pairOf(w, g, couple[0], couple[1])
 		if g.byName && len(couples) > 1 {
 			pair.Key += "#" + strconv.Itoa(i+1)
 		}
-		out.pairs, err = append(out.pairs, pair), c.fill(w, g, couples[i][0], couples[i][1], pair)
+		out.pairs = append(out.pairs, pair)
 	}
-	return err
 }
 
 // align pairs the documents of two files by their content.
-func (c *comparison) align(w *worker, as, bs []*document, out *judged) ([]int, error) {
+func (c *comparison) align(w *worker, as, bs []*document, out *judged) []int {
 	w.coder.Arena = nil // it would keep the memory of whole files
-	trees, _, err := w.comparableTrees(slices.Concat(as, bs)...)
-	if err != nil {
-		return nil, err
-	}
+	trees, _ := w.comparableTrees(slices.Concat(as, bs)...)
 	rulesFor := func(root *tree.Node) diff.Rules { return w.placeOf(c, nil, root) }
 	partners, orderA, orderB := diff.Align(trees[:len(as)], trees[len(as):], rulesFor)
 	if orderA != orderB {
@@ -67,27 +63,25 @@ func (c *comparison) align(w *worker, as, bs []*document, out *judged) ([]int, e
 			Path: finding.RootPath, Kind: finding.Order, Count: 1, File: as[0].file, Line: 1, Inbound: orderA, Outbound: orderB,
 		})
 	}
-	return partners, nil
+	return partners
 }
 
 // comparableTrees reads documents of A and then of B again. If one side is flat, they keep only what a flat file can show.
-func (w *worker) comparableTrees(documents ...*document) (trees []*tree.Node, isMixed bool, _ error) {
+func (w *worker) comparableTrees(documents ...*document) (trees []*tree.Node, isMixed bool) {
 	isMixed = (documents[0].style.Form == codec.Flat) != (documents[len(documents)-1].style.Form == codec.Flat)
 	for _, d := range documents {
-		root, err := w.treeOf(d)
-		if err != nil {
-			return nil, false, err
-		}
+		root := w.treeOf(d)
 		if trees = append(trees, root); isMixed {
 			diff.DropWhatFlatLacks(root)
 		}
 	}
-	return trees, isMixed, nil
+	return trees, isMixed
 }
 
-// fill gives a pair its verdict on two documents of a group. One of them may be nil.
-func (c *comparison) fill(w *worker, g *group, a, b *document, pair *Pair) error {
+// pairOf gives the verdict on two documents of a group. One of them may be nil.
+func (c *comparison) pairOf(w *worker, g *group, a, b *document) *Pair {
 	w.reset()
+	pair := &Pair{Key: g.key, Status: Equal, Findings: []finding.Finding{}}
 	if a != nil {
 		pair.FileA, pair.LineA = a.file, a.line
 	}
@@ -97,37 +91,35 @@ func (c *comparison) fill(w *worker, g *group, a, b *document, pair *Pair) error
 	switch {
 	case a == nil:
 		pair.Status = OnlyB
-		return c.noteUnpaired(w, g, b, pair)
+		w.noteUnpaired(g, b, pair)
 	case b == nil:
 		pair.Status = OnlyA
-		return c.noteUnpaired(w, g, a, pair)
-	case a.digest == b.digest:
-		return nil
+		w.noteUnpaired(g, a, pair)
+	case a.digest != b.digest:
+		c.noteDifferences(w, a, b, pair)
 	}
-	return c.noteDifferences(w, a, b, pair)
+	return pair
 }
 
-func (c *comparison) noteUnpaired(w *worker, g *group, d *document, pair *Pair) error {
+func (w *worker) noteUnpaired(g *group, d *document, pair *Pair) {
 	var f finding.Finding
 	if g.fault != nil {
 		f = *g.fault
-	} else if root, err := w.treeOf(d); err != nil {
-		return err
-	} else if summary := record.Excerpt(strings.TrimSpace("<" + root.Name + "> " + diff.Summary(root))); pair.Status == OnlyA {
-		f.Kind, f.Inbound = finding.Missing, summary
+	} else if pair.Status == OnlyA {
+		f.Kind, f.Inbound = finding.Missing, summaryOf(w.treeOf(d))
 	} else {
-		f.Kind, f.Outbound = finding.Added, summary
+		f.Kind, f.Outbound = finding.Added, summaryOf(w.treeOf(d))
 	}
 	f.Path, f.Count, f.File, f.Line = finding.RootPath, 1, d.file, cmp.Or(f.Line, d.line)
 	pair.Findings = append(pair.Findings, f)
-	return nil
 }
 
-func (c *comparison) noteDifferences(w *worker, a, b *document, pair *Pair) error {
-	trees, isMixed, err := w.comparableTrees(a, b)
-	if err != nil {
-		return err
-	}
+func summaryOf(root *tree.Node) string {
+	return record.Excerpt(strings.TrimSpace("<" + root.Name + "> " + diff.Summary(root)))
+}
+
+func (c *comparison) noteDifferences(w *worker, a, b *document, pair *Pair) {
+	trees, isMixed := w.comparableTrees(a, b)
 	left, right := trees[0], trees[1]
 	if packetA, packetB := a.raw.Packet, b.raw.Packet; packetA != nil && packetB != nil && !reflect.DeepEqual(packetA, packetB) {
 		addPacket(left, packetA)
@@ -139,17 +131,16 @@ func (c *comparison) noteDifferences(w *worker, a, b *document, pair *Pair) erro
 	inA.hasFlat = isMixed || a.style.Form == codec.Flat
 	inB.hasFlat = inA.hasFlat
 	w.comparer.IgnoresNamespaces = c.IgnoreNamespaces || isMixed
-	for _, d := range w.comparer.CompareBy(inA, inB, left, right) {
+	for _, d := range w.comparer.Compare(inA, inB, left, right) {
 		if d.File = a.file; d.Kind != finding.Format || !c.Typed {
 			tally.Add(d.Finding)
 			showsNamespaces = showsNamespaces || d.Kind == finding.Namespace || strings.ContainsAny(d.Path, ":{")
 		}
 	}
 	if pair.Findings = tally.Findings(); len(pair.Findings) == 0 {
-		return nil
+		return
 	}
 	if pair.Status = Different; c.Texts {
 		pair.TextA, pair.TextB = w.comparer.Texts(c.Typed, showsNamespaces)
 	}
-	return nil
 }

@@ -47,6 +47,7 @@ type worker struct {
 	arena    tree.Arena
 	comparer diff.Comparer
 	header   []string // the latest
+	err      error    // the first of treeOf
 }
 
 // reset reuses the memory of the worker's trees, so they must no longer be used.
@@ -94,7 +95,7 @@ func (c *comparison) readBoth(ctx context.Context, sides [2]Side) (documents [2]
 
 func (c *comparison) read(ctx context.Context, inputs record.Inputs, spool *pipeline.Spool) (documents []*document, _ error) {
 	batches := func(ctx context.Context) iter.Seq2[*pipeline.Batch, error] {
-		return pipeline.Batches(ctx, inputs, opener{c.set, map[string]*codec.Set{}}.open, pipeline.Originals{})
+		return pipeline.Batches(ctx, inputs, c.open, pipeline.Originals{})
 	}
 	type summed struct {
 		*pipeline.Batch
@@ -137,29 +138,13 @@ func contentSet(mappings ...*metadata.Mapping) *codec.Set {
 	return set
 }
 
-// wholeFile names the mappings that only make a root element a document.
-const wholeFile = "idocdb_whole_file"
-
-// An opener treats XML that no mapping matches as one document.
-type opener struct {
-	set        *codec.Set
-	setsByRoot map[string]*codec.Set
-}
-
-func (o opener) open(input record.Input, _ func()) (*codec.Message, error) {
-	message, err := o.set.Open(input)
+// open treats XML that no mapping matches as one document. Its mapping then has only a path, and no Root.
+func (c *comparison) open(input record.Input, _ func()) (*codec.Message, error) {
+	message, err := c.set.Open(input)
 	if err != nil || message.Root == nil {
 		return message, err
 	}
-	root := strings.Clone(message.Root.Name)
-	if o.setsByRoot[root] == nil {
-		m, err := metadata.Parse(input.Name, []byte((&metadata.Spec{Name: wholeFile, Document: "/" + root}).YAML()), metadata.Options{})
-		if err != nil {
-			return nil, err
-		}
-		o.setsByRoot[root] = contentSet(m)
-	}
-	return o.setsByRoot[root].Open(input)
+	return contentSet(&metadata.Mapping{Document: "/" + message.Root.Name}).Open(input)
 }
 
 func (c *comparison) summarize(w *worker, item *pipeline.Item) (*document, error) {
@@ -172,7 +157,7 @@ func (c *comparison) summarize(w *worker, item *pipeline.Item) (*document, error
 	if d.style, err = w.coder.Style(item.Message.Style); err != nil { // unlike the item's, it does not keep the message's text alive
 		return nil, err
 	}
-	if raw.Mapping != nil && raw.Mapping.Name == wholeFile {
+	if raw.Mapping != nil && raw.Mapping.Root == nil { // see open
 		raw.Mapping = nil
 	}
 	w.reset()
@@ -225,8 +210,8 @@ type scan struct {
 
 func (s *scan) visit(n *tree.Node, p *place) (digest uint64) {
 	for _, r := range p.own {
-		if found, _ := p.first(n, r.field); found != nil {
-			r.use()
+		if found, _ := p.first(n, r.field); found != nil && !r.isUsed.Load() { // reading shares the cache line among the workers
+			r.isUsed.Store(true)
 		}
 		if r.kind == pairBy && cmp.Or(s.depths[r.part], len(p.path)+1) > len(p.path) {
 			s.keys[r.part], s.depths[r.part] = keyText(n, p), len(p.path)
@@ -260,19 +245,20 @@ func (s *scan) hash(n *tree.Node) uint64 {
 	return hash
 }
 
-// treeOf reads a document again.
-func (w *worker) treeOf(d *document) (*tree.Node, error) {
+// treeOf reads a document again. If it cannot, the tree is empty and the worker has an error, so its verdicts do not count.
+func (w *worker) treeOf(d *document) (root *tree.Node) {
 	body, _ := d.spool.Body()
 	var text strings.Builder
 	text.Grow(int(d.size))
-	if _, err := io.CopyBuffer(&text, io.NewSectionReader(body, d.at, d.size), make([]byte, min(max(d.size, 1), 32<<10))); err != nil {
-		return nil, err
-	}
+	_, errRead := io.CopyN(&text, io.NewSectionReader(body, d.at, d.size), d.size)
 	raw := d.raw
-	raw.Text = text.String()
-	root, err := w.coder.Tree(d.style, raw)
-	if err == nil {
-		d.addHeader(root)
+	if w.err = cmp.Or(w.err, errRead); w.err == nil {
+		raw.Text = text.String()
+		root, w.err = w.coder.Tree(d.style, raw)
 	}
-	return root, err
+	if w.err != nil {
+		return &tree.Node{Name: d.root}
+	}
+	d.addHeader(root)
+	return root
 }

@@ -182,9 +182,3 @@ func dropPrefixes(path fieldpath.Path) {
 		}
 	}
 }
-
-func (r *rule) use() {
-	if !r.isUsed.Load() { // reading shares the cache line among the workers
-		r.isUsed.Store(true)
-	}
-}

@@ -37,8 +37,8 @@ func (c *comparison) inferFormats(ctx context.Context, groups []*group) error {
 	inference, err := tune.Infer(ctx, func(yield func(record.Input, error) bool) {
 		for _, d := range samples {
 			w.reset()
-			root, err := w.treeOf(d)
-			if !yield(record.Input{Name: d.file, Body: tree.Document{IDocType: d.raw.Type, Root: root}}, err) {
+			body := tree.Document{IDocType: d.raw.Type, Root: w.treeOf(d)}
+			if !yield(record.Input{Name: d.file, Body: body}, w.err) {
 				return
 			}
 		}

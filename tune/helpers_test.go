@@ -110,7 +110,7 @@ func checkGuarantee(t *testing.T, message *codec.Message, piece codec.RawDocumen
 	}
 	numberSiblings(in)
 	numberSiblings(out)
-	for _, d := range new(diff.Comparer).Compare(nil, in, out) {
+	for _, d := range new(diff.Comparer).Compare(nil, nil, in, out) {
 		if e := at(piece.Mapping, d); e == nil || !e.Irregular {
 			t.Fatalf("%s at %q is not irregular\n in: %s\nout: %s\n%s", d.Kind, d.Path, piece.Text, written, piece.Mapping.Source)
 		}

@@ -66,11 +66,8 @@ func (f *flatPlan) findOtherPlaces(n *node) {
 
 // endsField reports whether data of a length ends where a field does, as in each version of a segment.
 func (s *segment) endsField(length int) bool {
-	for _, field := range s.fields {
-		if length <= 0 {
-			break
-		}
-		length -= field.width
+	for i := 0; i < len(s.fields) && length > 0; i++ {
+		length -= s.fields[i].width
 	}
 	return length == 0
 }

@@ -17,6 +17,7 @@ import (
 	"example.com/idocdb/internal/charset"
 	"example.com/idocdb/internal/idoc"
 	"example.com/idocdb/internal/series"
+	"example.com/idocdb/internal/tree"
 	"example.com/idocdb/metadata"
 	"example.com/idocdb/record"
 )
@@ -32,8 +33,9 @@ type Message struct {
 	*record.Message
 	// Problem, if set, rejects the message whole. It then has no style and no documents.
 	Problem *record.Problem
-	// Root is the element that a new mapping would have to match. It is set if no mapping matches any element.
-	Root *Root
+	// Root is the outermost element that is not a transport wrapper, without its content.
+	// It is set if no mapping matches any element, so a new mapping would have to match it.
+	Root *tree.Node
 	// IsNewType says that a mapping for Root is what it lacks. It is neither an empty envelope nor a form that is not read.
 	IsNewType bool
 	Oversized *metadata.Mapping // that matches a document which is too large, and is no IDoc

@@ -43,32 +43,27 @@ func SenderOf(m *metadata.Mapping, root *tree.Node) *metadata.Sender {
 	if m == nil {
 		return nil
 	}
-	return m.SenderOf(func(field *metadata.Element) formatter.Value { return firstValue(m, field, root) })
+	return m.SenderOf(func(field *metadata.Element) formatter.Value { return new(Matcher).firstValue(field, m.Root, root) })
 }
 
-// firstValue returns the first value that a document gives the column of a field.
-func firstValue(m *metadata.Mapping, field *metadata.Element, root *tree.Node) formatter.Value {
-	var matcher Matcher
-	var search func(*metadata.Element, *tree.Node) formatter.Value
-	search = func(e *metadata.Element, n *tree.Node) (value formatter.Value) {
-		if e == field {
-			text, _ := TextOf(e, n)
-			value, _ = field.Column.Format.Parse(text) // NULL if it cannot be read
-			if n.IsNil() {
-				value = formatter.Value{}
-			} else if text == "" && !e.Attribute && e.Default.Valid {
-				value = e.Column.Default
-			}
+// firstValue returns the first value that an occurrence of e gives the column of a field.
+func (m *Matcher) firstValue(field, e *metadata.Element, n *tree.Node) (value formatter.Value) {
+	if e == field {
+		text, _ := TextOf(e, n)
+		value, _ = field.Column.Format.Parse(text) // NULL if it cannot be read
+		if n.IsNil() {
+			value = formatter.Value{}
+		} else if text == "" && !e.Attribute && e.Default.Valid {
+			value = e.Column.Default
 		}
-		for i := 0; i < len(n.Children) && !value.Valid; i++ {
-			if child := matcher.Child(e, n, n.Children[i]); child != nil && strings.HasPrefix(field.Path, child.Path) {
-				value = search(child, n.Children[i])
-			}
-		}
-		if !value.Valid && field.Attribute && field.Parent == e {
-			return field.Column.Default
-		}
-		return value
 	}
-	return search(m.Root, root)
+	for i := 0; i < len(n.Children) && !value.Valid; i++ {
+		if child := m.Child(e, n, n.Children[i]); child != nil && strings.HasPrefix(field.Path, child.Path) {
+			value = m.firstValue(field, child, n.Children[i])
+		}
+	}
+	if !value.Valid && field.Attribute && field.Parent == e {
+		return field.Column.Default
+	}
+	return value
 }

@@ -89,7 +89,7 @@ func InSOAP(style *Style, envelope []byte, d *record.Document) ([]byte, *Style) 
 	if d.Mapping.IDoc != "" {
 		in = append(in, binding{"", idoc.SOAPNamespace})
 	}
-	in.declare(style.Scope...)
+	in = in.with(style.Scope...)
 	soap := in.unused("soap")
 	head := `<?xml version="1.0" encoding="UTF-8"?>` + "\n<" + soap + ":Envelope" + request.declaration(soap, xmlscan.SOAP11) + "><" + soap + ":Body"
 	tail := "</" + soap + ":Body></" + soap + ":Envelope>\n"

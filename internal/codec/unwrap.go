@@ -92,7 +92,7 @@ func hasStartTag(text string) bool {
 
 // neededDeclarations returns the envelope's declarations that a document may rely on. SAP's namespace for SOAP is dropped with the SOAP envelope.
 func neededDeclarations(style *Style, own scope, text []byte) string {
-	in := scopeOf(style.Scope)
+	in := scope{}.with(style.Scope...)
 	needed := slices.DeleteFunc(slices.Clone(in), func(b binding) bool {
 		if own.declares(b.prefix) {
 			return true

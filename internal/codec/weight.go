@@ -30,7 +30,7 @@ func newRowWidths(m *metadata.Mapping) *rowWidths {
 // Weigh returns at least the weight that a document will have once it is decoded: that of its text, or the number of
 // values in its rows if that is more. A few bytes can give a row of 1,500 NULLs. Its mapping, if any, must be of this set.
 func (s *Set) Weigh(style *Style, doc RawDocument) int {
-	if doc.Mapping == nil {
+	if doc.Mapping == nil || len(doc.Mapping.Tables) == 0 {
 		return doc.Weight()
 	}
 	values := len(doc.Mapping.Tables[0].Columns)

@@ -49,8 +49,7 @@ func (xmlForm) decode(d *decoder) {
 func (x *xmlReader) parse(doc string, style *Style) (lead string, err error) {
 	element := strings.TrimLeft(doc, blanks)
 	x.base = len(doc) - len(element)
-	x.scope = x.scope[:0]
-	x.scope.declare(style.Scope...)
+	x.scope = x.scope[:0].with(style.Scope...)
 	return doc[:x.base], x.tree.Parse(element)
 }
 

@@ -24,9 +24,8 @@ type xmlWriter struct {
 func (xmlForm) encode(e *encoder, root *record.Row) {
 	x := &e.xml
 	x.encoder = e
-	x.scope = x.scope[:0]
 	x.textEnd = -1
-	x.scope.declare(e.style.Scope...)
+	x.scope = x.scope[:0].with(e.style.Scope...)
 	start := len(e.out)
 	x.row(e.plan.root, root)
 	// Values have character references. Names and residues cannot.
@@ -57,11 +56,11 @@ func (x *xmlWriter) element(n *node, row *record.Row) (hasContent bool) {
 	var declarations []string
 	if n.depth == 0 && !m.is(slotDeclarations) {
 		declarations = x.style.Declarations
-		x.scope.declare(declarations...)
+		x.scope = x.scope.with(declarations...)
 	}
 	for i := range m.amongAttributes {
 		if in := &m.amongAttributes[i]; in.kind == extraDeclaration {
-			x.scope.declare(in.raw)
+			x.scope = x.scope.with(in.raw)
 		}
 	}
 

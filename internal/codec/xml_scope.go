@@ -18,21 +18,16 @@ func isDeclaration(name string) bool {
 	return strings.HasPrefix(name, "xmlns") && (len(name) == 5 || name[5] == ':')
 }
 
-// scopeOf returns the scope of declarations as they were written.
-func scopeOf(declarations []string) (s scope) {
-	s.declare(declarations...)
-	return s
-}
-
-// declare adds declarations as they were written, such as ` xmlns:a="urn:a"`.
-func (s *scope) declare(declarations ...string) {
+// with appends declarations as they were written, such as ` xmlns:a="urn:a"`.
+func (s scope) with(declarations ...string) scope {
 	for _, raw := range declarations {
 		name, quoted, _ := strings.Cut(raw, "=")
 		_, prefix, _ := strings.Cut(strings.TrimSpace(name), ":")
 		if quoted = strings.TrimSpace(quoted); len(quoted) >= 2 {
-			*s = append(*s, binding{prefix, xmlscan.UnescapeAttribute(quoted[1 : len(quoted)-1])})
+			s = append(s, binding{prefix, xmlscan.UnescapeAttribute(quoted[1 : len(quoted)-1])})
 		}
 	}
+	return s
 }
 
 // declareAmong adds the declarations among an element's attributes.

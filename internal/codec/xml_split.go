@@ -15,12 +15,6 @@ import (
 	"example.com/idocdb/record"
 )
 
-// Root is the outermost element of a message that is not a transport wrapper, such as a SOAP envelope.
-type Root struct {
-	Name, Namespace string
-	Line            int
-}
-
 // xmlSplitter walks the envelope of a message, and cuts out the documents.
 type xmlSplitter struct {
 	*pass
@@ -31,7 +25,7 @@ type xmlSplitter struct {
 	declarations  []string          // on them
 	readPaths     map[string]bool   // of the elements that ../ paths lead into
 	latest        *metadata.Mapping // of the last document
-	root          Root
+	root          tree.Node         // see [Message.Root]
 	hasRoot       bool              // else root is a transport wrapper
 	emptyFor      *metadata.Mapping // set if the message has the parent of that mapping's documents
 	isOfOtherType bool
@@ -110,12 +104,12 @@ func (s *xmlSplitter) element(t *xmlscan.Token, parent opening) error {
 			s.declarations = append(s.declarations, rawAttribute(&t.Attributes[i]))
 		}
 	}
-	namespace := func() string { return scopeOf(s.declarations).uri(prefix) }
+	namespace := func() string { return scope{}.with(s.declarations...).uri(prefix) }
 	own := opening{parent.role, prefix, parent.wrappers}
 	if parent.role == wrapper {
 		own.role = roleOf(local, namespace(), wrapper, header)
 		if len(s.path) == 1 || own.role == counted && !s.hasRoot {
-			s.root, s.hasRoot = Root{local, namespace(), s.scanner.Line(t.Offset)}, own.role == counted
+			s.root, s.hasRoot = tree.Node{Name: local, Namespace: namespace(), Line: s.scanner.Line(t.Offset)}, own.role == counted
 		}
 	}
 	if own.role != counted {
@@ -218,7 +212,7 @@ func (s *xmlSplitter) packet(parent opening) *tree.Node {
 		return &tree.Node{Name: idoc.Element}
 	}
 	prefix := strings.Clone(parent.prefix)
-	return &tree.Node{Name: strings.Clone(s.path[len(s.path)-1]), Prefix: prefix, Namespace: scopeOf(s.declarations).uri(prefix)}
+	return &tree.Node{Name: strings.Clone(s.path[len(s.path)-1]), Prefix: prefix, Namespace: scope{}.with(s.declarations...).uri(prefix)}
 }
 
 // idocType reads an IDoc as far as its IDOCTYP. Without one, the element around it names the type.

@@ -11,6 +11,7 @@ import (
 	"strings"
 	"unicode"
 
+	"example.com/idocdb/internal/slice"
 	"example.com/idocdb/internal/xmlscan"
 	"example.com/idocdb/internal/xsd"
 )
@@ -68,10 +69,7 @@ func (s *Segment) Field(name string) *Field {
 
 // Segment returns the child with that name, or nil.
 func (s *Segment) Segment(name string) *Segment {
-	if i := s.indexOf(name); i >= 0 {
-		return s.Segments[i]
-	}
-	return nil
+	return slice.Find(s.Segments, func(child *Segment) bool { return child.Name == name })
 }
 
 func (s *Segment) indexOf(name string) int {
@@ -115,10 +113,7 @@ func (s *Segment) check(path string) *Error {
 	if len(s.Fields) > maxFields {
 		return errorAt(path, "it has more than %d fields", maxFields)
 	}
-	var names []string
-	for _, f := range s.Fields {
-		names = append(names, f.Name)
-	}
+	names := slice.Map(s.Fields, func(f Field) string { return f.Name })
 	for _, child := range s.Segments {
 		if err := child.check(path + "/" + child.Name); err != nil {
 			return err

@@ -22,9 +22,10 @@ func (d *Definitions) addIDocsOf(schema *xsd.Schema) (some bool) {
 			continue
 		}
 		some = true
-		if root, err := new(expander).segment(content.Children[i], name+"/"+idoc.Element); err != nil {
-			err.File = cmp.Or(err.File, schema.File)
-			d.Errors = append(d.Errors, err)
+		var x expander
+		if root := x.segment(content.Children[i], name+"/"+idoc.Element); x.err != nil {
+			x.err.File = cmp.Or(x.err.File, schema.File)
+			d.Errors = append(d.Errors, x.err)
 		} else {
 			root.Description = cmp.Or(packet.Description, root.Description)
 			// The root of an extension has the extension's name.
@@ -48,60 +49,51 @@ func fixedType(root *Segment) string {
 	return ""
 }
 
-// An expander makes the tree of one IDoc's segments.
+// An expander makes the tree of one IDoc's segments. After its first error it adds no more.
 type expander struct {
 	open     []*xsd.Content // of the segments around the current one
 	segments int
+	err      *Error
 }
 
-func (x *expander) segment(e *xsd.Element, path string) (*Segment, *Error) {
+func (x *expander) segment(e *xsd.Element, path string) *Segment {
 	content := e.Content()
 	switch x.segments++; {
 	case content.Err != nil:
-		return nil, errorIn(content.Err, path)
+		x.err = errorIn(content.Err, path)
 	case slices.Contains(x.open, content):
-		return nil, errorAt(path, "its type is recursive, which an IDoc's cannot be")
+		x.err = errorAt(path, "its type is recursive, which an IDoc's cannot be")
 	case x.segments > maxSegments+1:
-		return nil, errorAt(path, "the type has more than %d segments", maxSegments)
+		x.err = errorAt(path, "the type has more than %d segments", maxSegments)
 	}
 	x.open = append(x.open, content)
 	defer func() { x.open = x.open[:len(x.open)-1] }()
 	s := &Segment{Name: e.Name.Local, Description: e.Description, Required: e.Required}
 	for _, child := range content.Children {
-		if child.Attribute { // BEGIN and SEGMENT, which every IDoc has
-			continue
-		}
-		if err := x.addChild(s, child, path+"/"+child.Name.Local); err != nil {
-			return nil, err
+		if x.err == nil && !child.Attribute { // every IDoc has the attributes BEGIN and SEGMENT
+			x.addChild(s, child, path+"/"+child.Name.Local)
 		}
 	}
-	return s, nil
+	return s
 }
 
-func (x *expander) addChild(parent *Segment, e *xsd.Element, path string) *Error {
+func (x *expander) addChild(parent *Segment, e *xsd.Element, path string) {
 	content := e.Content()
 	isUntyped := content.Mixed && content.Open && len(content.Children) == 0
-	switch {
+	switch value := cmp.Or(content.Value, &xsd.Value{}); {
 	case content.Value == nil && !isUntyped, parent.Name == idoc.Element, isUntyped && (e.Repeats || len(parent.Segments) > 0):
-		s, err := x.segment(e, path)
-		parent.Segments = append(parent.Segments, s)
-		return err
+		parent.Segments = append(parent.Segments, x.segment(e, path))
 	case e.Repeats:
-		return errorAt(path, "a field that repeats is not supported; only segments may repeat")
+		x.err = errorAt(path, "a field that repeats is not supported; only segments may repeat")
 	case len(parent.Segments) > 0:
-		return errorAt(path, "a field after a segment is not supported; fields must come first")
+		x.err = errorAt(path, "a field after a segment is not supported; fields must come first")
+	case value.MaxLength > maxWidth:
+		x.err = errorAt(path, "its length must be at most %d", maxWidth)
+	default:
+		f := Field{Name: e.Name.Local, Description: e.Description, Width: value.MaxLength, Required: e.Required, optional: !e.Required, fixed: e.Fixed}
+		if len(value.Values) == 1 {
+			f.fixed = cmp.Or(f.fixed, value.Values[0])
+		}
+		parent.Fields = append(parent.Fields, f)
 	}
-	value := cmp.Or(content.Value, &xsd.Value{})
-	if value.MaxLength > maxWidth {
-		return errorAt(path, "its length must be at most %d", maxWidth)
-	}
-	fixed := e.Fixed
-	if len(value.Values) == 1 {
-		fixed = cmp.Or(fixed, value.Values[0])
-	}
-	parent.Fields = append(parent.Fields, Field{
-		Name: e.Name.Local, Description: e.Description, Width: value.MaxLength,
-		Required: e.Required, optional: !e.Required, fixed: fixed,
-	})
-	return nil
 }

@@ -38,19 +38,13 @@ type Comparer struct {
 // Compare returns the differences between a and b, or none if they are equal except for markup, such as
 // prefixes and the order of attributes. Siblings of one name are paired by content, so that inserting,
 // deleting, editing or moving one is one difference. The time is near-linear in the number of siblings.
-// The rules are those for the roots, and may be nil.
-func (r *Comparer) Compare(rules Rules, a, b *tree.Node) []Located {
-	rules = cmp.Or[Rules](rules, noRules{})
-	return r.CompareBy(rules, rules, a, b)
-}
-
-// CompareBy is Compare for documents in which one text may have two meanings, since their senders differ.
-func (r *Comparer) CompareBy(rulesA, rulesB Rules, a, b *tree.Node) []Located {
+// The rules are those for the roots. They may be nil, and differ if the senders do, since one text may then have two meanings.
+func (r *Comparer) Compare(rulesA, rulesB Rules, a, b *tree.Node) []Located {
 	r.seed = maphash.MakeSeed()
 	r.subtrees.Reset()
 	r.links.Reset()
 	c := comparison{Comparer: r}
-	r.a, r.b = r.add(a, a, rulesA), r.add(b, b, rulesB)
+	r.a, r.b = r.add(a, a, cmp.Or[Rules](rulesA, noRules{})), r.add(b, b, cmp.Or[Rules](rulesB, noRules{}))
 	c.compare(r.a, r.b)
 	return c.found
 }

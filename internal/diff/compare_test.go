@@ -26,7 +26,7 @@ func leaves(list string) string {
 	return "<v>" + strings.ReplaceAll(list, " ", "</v><v>") + "</v>"
 }
 
-func compare(a, b *tree.Node) []Located { return new(Comparer).Compare(nil, a, b) }
+func compare(a, b *tree.Node) []Located { return new(Comparer).Compare(nil, nil, a, b) }
 
 func lines(differences []Located) []string {
 	var all []string

@@ -39,7 +39,7 @@ func Versions(coder *codec.Coder, was, is Version) ([]Located, error) {
 		DropWhatFlatLacks(a)
 		DropWhatFlatLacks(b)
 	}
-	return r.Compare(nil, a, b), nil
+	return r.Compare(nil, nil, a, b), nil
 }
 
 // DropWhatFlatLacks removes what only XML can show: markers, empty fields, and blanks at the end of a text.

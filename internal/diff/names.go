@@ -64,7 +64,7 @@ func (c *comparison) noteUsed(s *subtree) {
 	if s.Prefix != "" || !s.IsAttribute() {
 		c.usedInB[s.namespace] = true
 	}
-	for child := range s.children {
+	for _, child := range s.children() {
 		c.noteUsed(child)
 	}
 }

@@ -106,16 +106,7 @@ func Mix(a, b uint64) uint64 {
 
 func (s *subtree) hasElements() bool { return len(s.elements)+len(s.unordered) > 0 }
 
-// children yields the attributes and then the elements.
-func (s *subtree) children(yield func(*subtree) bool) {
-	for _, list := range [...][]*subtree{s.attributes, s.elements, s.unordered} {
-		for _, child := range list {
-			if !yield(child) {
-				return
-			}
-		}
-	}
-}
+func (s *subtree) children() []*subtree { return slices.Concat(s.attributes, s.elements, s.unordered) }
 
 // valueHashes returns a hash of the path and text of each value in s, sorted.
 func (s *subtree) valueHashes() []uint64 {
@@ -132,7 +123,7 @@ func (s *subtree) appendValueHashes(hashes []uint64, path uint64) []uint64 {
 	if s.Text != "" || len(s.attributes) == 0 && !s.hasElements() {
 		hashes = append(hashes, path+s.own)
 	}
-	for child := range s.children {
+	for _, child := range s.children() {
 		hashes = child.appendValueHashes(hashes, path)
 	}
 	return hashes

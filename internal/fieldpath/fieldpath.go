@@ -59,13 +59,6 @@ func Parse(text string) (Path, error) {
 	return path, p.end()
 }
 
-// Cut reads the path that a text starts with, and returns what follows it.
-func Cut(text string) (_ Path, rest string, _ error) {
-	p := &parser{rest: text}
-	path := p.path()
-	return path, p.rest, p.err
-}
-
 // ParseExpression reads a text that is one expression. It does not check the names of functions.
 func ParseExpression(text string) (Expression, error) {
 	p := &parser{rest: text}

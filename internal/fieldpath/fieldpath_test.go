@@ -11,7 +11,8 @@ import (
 
 func TestCut(t *testing.T) {
 	t.Parallel()
-	path, rest, err := fieldpath.Cut(`/a:B[ C/@d = x y, "1,]" ,][not(.='')]/E= a=b `)
+	written, value, errCut := fieldpath.CutAssignment(`/a:B[ C/@d = x y, "1,]" ,][not(.='')]/E= a=b `)
+	path, err := fieldpath.Parse(written)
 	field := func(names ...string) (e fieldpath.Expression) {
 		for _, name := range names {
 			e.Path.Steps = append(e.Path.Steps, fieldpath.Step{Name: name})
@@ -21,8 +22,8 @@ func TestCut(t *testing.T) {
 	want := fieldpath.Path{FromRoot: true, Steps: []fieldpath.Step{{Name: "a:B", Conditions: []fieldpath.Condition{
 		{Subject: field("C", "@d"), Values: []string{"x y", "1,]", ""}}, {Not: true, Subject: field("."), Values: []string{""}},
 	}}, {Name: "E"}}}
-	if diff := cmp.Diff(want, path); diff != "" || rest != "= a=b " || err != nil {
-		t.Errorf("the rest is %q, the error %v, and (-want +got):\n%s", rest, err, diff)
+	if diff := cmp.Diff(want, path); diff != "" || value != " a=b " || errCut != nil || err != nil {
+		t.Errorf("the value is %q, the errors %v and %v, and (-want +got):\n%s", value, errCut, err, diff)
 	}
 }
 

@@ -30,12 +30,12 @@ func (p Path) isSimple() bool {
 
 // CutAssignment splits PATH=VALUE at the "=" that follows a simple path. The value is not changed.
 func CutAssignment(text string) (path, value string, err error) {
-	_, rest, err := Cut(text)
-	if err != nil {
-		return "", "", err
+	p := &parser{rest: text}
+	if p.path(); p.err != nil {
+		return "", "", p.err
 	}
-	path = strings.TrimSpace(strings.TrimSuffix(text, rest))
-	value, found := strings.CutPrefix(strings.TrimLeft(rest, " "), "=")
+	path = strings.TrimSpace(strings.TrimSuffix(text, p.rest))
+	value, found := strings.CutPrefix(strings.TrimLeft(p.rest, " "), "=")
 	if _, err = ParseSimple(path); err == nil && !found {
 		err = errors.New(`expected "=" after the path`)
 	}

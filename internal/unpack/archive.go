@@ -246,14 +246,13 @@ func (w *walker) zip(name string, body io.ReaderAt, size int64, depth int) error
 	}
 	directory.isRead = true
 	for _, member := range archive.File {
-		if err := w.countMember(); err != nil {
-			return err
-		}
 		// IsRegular would leave out a member that zip read from a pipe.
-		if own := zipName(member); member.Mode()&(fs.ModeDir|fs.ModeSymlink) == 0 && isWanted(own) {
-			if err := w.zipMember(name+"!"+own, member, depth); err != nil {
-				return err
-			}
+		own, isFile := zipName(member), member.Mode()&(fs.ModeDir|fs.ModeSymlink) == 0
+		if err = w.countMember(); err == nil && isFile && isWanted(own) {
+			err = w.zipMember(name+"!"+own, member, depth)
+		}
+		if err != nil {
+			return err
 		}
 	}
 	return nil
