@@ -103,11 +103,12 @@ func (c *comparison) pairOf(w *worker, g *group, a, b *document) *Pair {
 
 func (w *worker) noteUnpaired(g *group, d *document, pair *Pair) {
 	var f finding.Finding
-	if g.fault != nil {
+	switch {
+	case g.fault != nil:
 		f = *g.fault
-	} else if pair.Status == OnlyA {
+	case pair.Status == OnlyA:
 		f.Kind, f.Inbound = finding.Missing, summaryOf(w.treeOf(d))
-	} else {
+	default:
 		f.Kind, f.Outbound = finding.Added, summaryOf(w.treeOf(d))
 	}
 	f.Path, f.Count, f.File, f.Line = finding.RootPath, 1, d.file, cmp.Or(f.Line, d.line)

@@ -63,22 +63,25 @@ func inDefaultOrder(children []child) bool {
 // insertionsFor returns the fewest insertions that turn the default order into that of children.
 func insertionsFor(children []child) []insertion {
 	var runs, insertions []insertion
-	var ranks []int // of the runs; an extra has none
 	latest := map[*node]int{}
 	for i, c := range children {
 		if c.node != nil && i > 0 && children[i-1].node == c.node {
 			continue
 		}
-		rank := -1
 		if c.node != nil {
 			if previous, ok := latest[c.node]; ok {
 				runs[previous].until = c.seq
 			}
-			latest[c.node], rank = len(runs), c.node.rank
+			latest[c.node] = len(runs)
 		}
-		runs, ranks = append(runs, insertion{child: c, until: math.MaxInt32}), append(ranks, rank)
+		runs = append(runs, insertion{child: c, until: math.MaxInt32})
 	}
-	inOrder := slice.LongestSorted(ranks)
+	inOrder := slice.LongestSorted(slice.Map(runs, func(run insertion) int {
+		if run.node == nil {
+			return -1
+		}
+		return run.node.rank
+	}))
 	var next child
 	for i, run := range slices.Backward(runs) {
 		if len(inOrder) > 0 && inOrder[0] == i {

@@ -31,7 +31,7 @@ func Find[T any](items []T, test func(T) bool) (found T) {
 // LongestSorted returns the indexes of a longest series of ranks that never decrease, from the last to the first.
 // It leaves out negative ranks.
 func LongestSorted(ranks []int) (indexes []int) {
-	ends := []int{-1} // ends[n] ends the best series of n
+	ends := append(make([]int, 0, len(ranks)+1), -1) // ends[n] ends the best series of n
 	before := make([]int, len(ranks))
 	for i, rank := range ranks {
 		if rank < 0 {
