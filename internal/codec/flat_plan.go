@@ -17,13 +17,6 @@ type flatPlan struct {
 	usuals map[string]segmentStyle
 }
 
-// flatOptions are for reading stored documents again, which must not be rejected.
-type flatOptions struct {
-	rereads       bool // the checks for damaged files are off
-	changesWidths bool // but each document must suit the new measure
-	placesByOrder bool // PSGNUM and HLEVEL do not count
-}
-
 // segment is the layout of an element's record. It is zero for a field.
 type segment struct {
 	isSegment bool
@@ -73,11 +66,8 @@ func (f *flatPlan) findOtherPlaces(n *node) {
 
 // endsField reports whether data of a length ends where a field does, as in each version of a segment.
 func (s *segment) endsField(length int) bool {
-	for _, field := range s.fields {
-		if length <= 0 {
-			break
-		}
-		length -= field.width
+	for i := 0; i < len(s.fields) && length > 0; i++ {
+		length -= s.fields[i].width
 	}
 	return length == 0
 }
