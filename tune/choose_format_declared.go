@@ -2,13 +2,14 @@ package tune
 
 import (
 	"regexp"
+	"slices"
 
 	"example.com/idocdb/formatter"
 	"example.com/idocdb/internal/xsd"
 )
 
 // stringTypes are the built-in types of XML Schema that allow any text.
-const stringTypes wordList = `string normalizedString token anySimpleType union`
+var stringTypes = listOf(`string normalizedString token anySimpleType union`)
 
 // decidesType reports whether a schema says more of a field than that it is some string. The value may be nil.
 func decidesType(v *xsd.Value) bool {
@@ -32,7 +33,7 @@ func declaredMeaning(field field) meaning {
 // meaningOfPattern tries a pattern on texts that only an amount or a date has. Any other string is a label.
 func meaningOfPattern(pattern string, named meaning) meaning {
 	compiled, err := regexp.Compile(`^(?:` + pattern + `)$`)
-	allows := func(texts string) bool { return err == nil && wordList(texts).any(compiled.MatchString) }
+	allows := func(texts string) bool { return err == nil && slices.ContainsFunc(listOf(texts), compiled.MatchString) }
 	switch {
 	case allows("A AB ABCDEFGH ABCDEFGHIJ ABCD-EF-GH 1.2.3"):
 	case allows("2026-01-31 2026-01-31T08:15:00 2026-01-31T08:15:00Z 2026-01-31T08:15:00+01:00 31.01.2026 31/01/2026 01/31/2026") && !allows("20-26-01-31"),

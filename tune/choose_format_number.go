@@ -103,8 +103,16 @@ func (f *formats) decimalsFor(field field) []step {
 	if field.sap {
 		slices.Reverse(signs)
 	}
+	paddings := [][]argument{nil}
+	for _, text := range texts {
+		if width := intArg("width", len(text)); text[0] == ' ' {
+			paddings = append(paddings, []argument{width})
+		} else if zeroPadded.MatchString(text) {
+			paddings = append(paddings, []argument{width, stringArg("pad", "0")})
+		}
+	}
 	var steps []step
-	for _, padding := range paddings(texts) {
+	for _, padding := range paddings {
 		for _, signed := range signs {
 			steps = appendNew(steps, signed.with(padding...).with(field.notation.args()...))
 		}
@@ -133,19 +141,4 @@ func paddedScale(texts []string, point string) int {
 		return 0
 	}
 	return scale
-}
-
-// paddings returns the arguments for no padding, and for each that texts show.
-func paddings(texts []string) [][]argument {
-	all := [][]argument{nil}
-	for _, text := range texts {
-		width := intArg("width", len(text))
-		switch {
-		case text[0] == ' ':
-			all = append(all, []argument{width})
-		case zeroPadded.MatchString(text):
-			all = append(all, []argument{width, stringArg("pad", "0")})
-		}
-	}
-	return all
 }

@@ -6,6 +6,7 @@ import (
 	"unicode"
 
 	"example.com/idocdb/formatter"
+	"example.com/idocdb/internal/slice"
 )
 
 // maxFurtherSteps limits what is added to one format with "or".
@@ -17,9 +18,7 @@ func (f *formats) furtherSteps(t formatter.Type, field field) (steps []step) {
 	case formatter.Text:
 		return []step{newStep(textFormat)}
 	case formatter.Numeric:
-		for _, n := range certainNotations {
-			steps = append(steps, n.step())
-		}
+		steps = slice.Map(certainNotations, notation.step)
 		if field.sender != nil {
 			steps = append(steps, field.notation.step())
 		}
@@ -74,14 +73,11 @@ func (f *formats) widen(format string, further []step, field field) (tail string
 
 // orNull returns the end of a format that reads some words as NULL.
 func orNull(words []string) string {
-	s := newStep("null")
-	for _, word := range slices.Sorted(slices.Values(words)) {
-		s = s.with(stringArg("", word))
-	}
 	if len(words) == 0 {
 		return ""
 	}
-	return " or " + s.String()
+	args := slice.Map(slices.Sorted(slices.Values(words)), func(word string) argument { return stringArg("", word) })
+	return " or " + newStep("null", args...).String()
 }
 
 // isWord reports whether a text may stand in the place of a number that is not given.
@@ -91,6 +87,6 @@ func isWord(text string) bool {
 }
 
 // wordsForNothing say only that there is no value. However many a field has, they do not count against its type.
-const wordsForNothing wordList = `n/a na n.a. n.a n/d nd k.a. none null nil nan unknown empty tbd - -- --- ? .`
+var wordsForNothing = listOf(`n/a na n.a. n.a n/d nd k.a. none null nil nan unknown empty tbd - -- --- ? .`)
 
 func meansNothing(text string) bool { return wordsForNothing.has(strings.ToLower(trim(text))) }

@@ -54,7 +54,8 @@ func (f *formats) isSafe(format string, field field) bool {
 		return true
 	}
 	// The samples may be only a few of the documents, and the stored ones must keep their values.
-	return rereadText(current, candidate) == "" && (!isInUse && !candidate.Type().IsNumber() || readsAllOf(current, candidate))
+	isLost := func(text string) bool { return !reads(candidate, text) && !isAmbiguous(candidate, text) }
+	return rereadText(current, candidate) == "" && (!isInUse && !candidate.Type().IsNumber() || !slices.ContainsFunc(writtenBy(current), isLost))
 }
 
 // gainsZone reports whether the same clock times are now read in a zone, of which the user is told.
@@ -85,11 +86,6 @@ func writtenBy(chain *formatter.Chain) (texts []string) {
 		}
 	}
 	return texts
-}
-
-// readsAllOf reports whether the candidate reads what the current format writes, as far as that is certain.
-func readsAllOf(current, candidate *formatter.Chain) bool {
-	return !slices.ContainsFunc(writtenBy(current), func(text string) bool { return !reads(candidate, text) && !isAmbiguous(candidate, text) })
 }
 
 // rereadText returns a text that the current format writes and the candidate reads as another value, or "".

@@ -29,10 +29,12 @@ var (
 	isoDate          = regexp.MustCompile(`^\d{4}-\d\d-\d\d(Z|[-+]\d\d:\d\d)?$`)
 	isoTime          = regexp.MustCompile(`^\d\d:\d\d:\d\d(\.\d+)?` + offsetPattern)
 	compactTimestamp = regexp.MustCompile(`^\d{12}(\d\d(\.\d+)?)?([-+]\d\d:?\d\d)?$`)
-	beyondMicros     = regexp.MustCompile(`\.\d{7}`)
 )
 
 var (
+	beyondMicros    = regexp.MustCompile(`\.\d{7}`)
+	digit           = regexp.MustCompile(`\d`)
+	letter          = regexp.MustCompile(`\pL`)
 	truncating      = stringArg("fraction", "truncate")
 	optionalSeconds = stringArg("seconds", "optional")
 )
@@ -67,7 +69,7 @@ func stepsForPattern(text string) []temporalStep {
 	case compactTimestamp.MatchString(text):
 		return []temporalStep{compactStep(fitted(compactLayout), offset)}
 	}
-	return append(stepsForDay(text), digitSteps[strings.Map(nineForDigit, text)]...)
+	return append(stepsForDay(text), digitSteps[digit.ReplaceAllString(text, "9")]...)
 }
 
 // writtenOffset returns the offset with which a timestamp or a time ends, or "".
@@ -118,13 +120,6 @@ func offsetArg(offset string) argument {
 	return stringArg("offset", "+hhmm")
 }
 
-func nineForDigit(r rune) rune {
-	if '0' <= r && r <= '9' {
-		return '9'
-	}
-	return r
-}
-
 // temporalCandidates returns the steps that texts suggest and the field's meaning allows.
 func temporalCandidates(field field) []step {
 	texts, of := field.filled(), field.meaning
@@ -143,7 +138,8 @@ func temporalCandidates(field field) []step {
 			}
 		}
 	}
-	if !field.sap && field.current == "" && looksLikeDuration(texts) {
+	showsClock := func(text string) bool { return len(text) != len("hhmm") || text[0] == '0' } // 1500 and 2000 may be durations, but not 0930
+	if !field.sap && field.current == "" && !slices.ContainsFunc(texts, showsClock) {
 		return nil
 	}
 	if slices.ContainsFunc(texts, beyondMicros.MatchString) {
@@ -157,9 +153,4 @@ func temporalCandidates(field field) []step {
 		}
 	}
 	return steps
-}
-
-// looksLikeDuration is true of numbers such as 1500 and 2000, where 0930 would show a clock.
-func looksLikeDuration(texts []string) bool {
-	return !slices.ContainsFunc(texts, func(text string) bool { return len(text) != len("hhmm") || text[0] == '0' })
 }

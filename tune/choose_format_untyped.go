@@ -3,6 +3,7 @@ package tune
 import (
 	"slices"
 
+	"example.com/idocdb/internal/slice"
 	"example.com/idocdb/record"
 )
 
@@ -19,11 +20,10 @@ func (f *formats) whyText(field field) *record.Problem {
 		return isFraction(text) || f.isAmbiguousNumber(text) || isTemporal(text) || field.meaning != label && shortYear.MatchString(text) ||
 			field.meaning == unknown && !field.mayBeCode && (isCompactDate(text) || wholeNumber.MatchString(text) && isCount)
 	}
-	first := slices.IndexFunc(field.examples, func(ex *example) bool { return looksTyped(ex.text) })
-	if first < 0 || 2*field.countIf(func(text string) bool { return looksTyped(text) || isDigits(text) }) <= field.count() {
+	ex := slice.Find(field.examples, func(ex *example) bool { return looksTyped(ex.text) })
+	if ex == nil || 2*field.countIf(func(text string) bool { return looksTyped(text) || isDigits(text) }) <= field.count() {
 		return nil
 	}
-	ex := field.examples[first]
 	switch {
 	case decidesType(field.declared) && f.typesFor(field) == nil:
 		return ex.problem("the schema says that it is a code, or of a type that no format reads")

@@ -178,7 +178,7 @@ func (f *formats) adapt(typed string, h habit) string {
 		case s.name == "decimal" && h.notation != notation{} && (misreads("1.250") || misreads("1,250")):
 			kept, isChanged = append(kept, s.withOnce(onlyCertain).String()), true
 			if !h.notation.onlyCertain {
-				shared := slice.Filter(s.args, func(arg argument) bool { return wordList("scale sign null zeros").has(arg.Name) })
+				shared := slice.Filter(s.args, func(arg argument) bool { return listOf("scale sign null zeros").has(arg.Name) })
 				kept = slices.Insert(kept, 0, newStep("decimal", shared...).with(h.notation.args()...).String())
 			}
 		default:

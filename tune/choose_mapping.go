@@ -82,12 +82,7 @@ func draft(name string, o *observation, options Options) *drafter {
 	if d.standard != nil {
 		d.addDerived(relations)
 	}
-	d.splitRows(func(e *element) mobility {
-		if e.defined.content != nil {
-			return mustStay // the schema has decided
-		}
-		return mayDrop
-	})
+	d.splitRows(func(e *element) bool { return e.defined.content == nil }) // a schema has decided for the others
 	for _, e := range o.root.all() {
 		if e.named != nil {
 			e.named.addTo(spec)

@@ -46,57 +46,48 @@ func (m meaning) allowsWidth(width int) bool {
 	return 1 < width && width <= longestPacked
 }
 
-// A wordList is words with white space between them.
-type wordList string
+// A wordList is the words that mean one thing to some rule.
+type wordList []string
 
-func (l wordList) any(holds func(word string) bool) bool {
-	for word := range strings.FieldsSeq(string(l)) {
-		if holds(word) {
-			return true
-		}
-	}
-	return false
-}
+func listOf(words string) wordList { return strings.Fields(words) }
 
-func (l wordList) has(word string) bool {
-	return l.any(func(w string) bool { return w == word })
-}
+func (l wordList) has(word string) bool { return slices.Contains(l, word) }
 
 // ends reports whether name ends in one of the words.
 func (l wordList) ends(name string) bool {
-	return l.any(func(w string) bool { return strings.HasSuffix(name, w) })
+	return slices.ContainsFunc(l, func(w string) bool { return strings.HasSuffix(name, w) })
 }
 
 // The last words of names, in English and in the abbreviations of ISO 20022. Only
 // labels need other languages: whatever has no known name is typed by its values.
 //
 //nolint:misspell // the words are not all English
-const (
-	labelWords wordList = `id ids aid pid uid guid uuid identifier identity nr no nb num number code cd version vrsn ver vers release revision ref
+var (
+	labelWords = listOf(`id ids aid pid uid guid uuid identifier identity nr no nb num number code cd version vrsn ver vers release revision ref
 		reference key name nm description desc text txt note comment comments remark line title subject type tp zone zip
-		postcode phone telephone fax sku ean gtin iban account classification format extrinsic password secret`
+		postcode phone telephone fax sku ean gtin iban account classification format extrinsic password secret`)
 	// codeWords end the names of codes too, and codeHeads start or end them. Whole numbers alone do not make such a field a number.
-	codeWords wordList = `category class group kind level list method mode scheme status indicator flag reason office center centre unit currency
-		element item paragraph`
-	codeHeads wordList = `tipo cuenta cta conto konto cve num nr n`
+	codeWords = listOf(`category class group kind level list method mode scheme status indicator flag reason office center centre unit currency
+		element item paragraph`)
+	codeHeads = listOf(`tipo cuenta cta conto konto cve num nr n`)
 	// labelHeads start the names of labels in the languages that put the main word first. They may also end one.
-	labelHeads wordList = `id cod codice codigo código clave numero número numéro identificativo identificador identifiant
+	labelHeads = listOf(`id cod codice codigo código clave numero número numéro identificativo identificador identifiant
 		identificacion identificación identificacao identificação
-		version versione versao versão versión ver`
+		version versione versao versão versión ver`)
 	// labelEndings end labels in the languages that join their words.
-	labelEndings wordList = `nummer kennung schluessel schlüssel code kode version versie wersja verze`
-	amountWords  wordList = `amount amt quantity qty price pric cost total subtotal sum balance money fee charge discount
+	labelEndings = listOf(`nummer kennung schluessel schlüssel code kode version versie wersja verze`)
+	amountWords  = listOf(`amount amt quantity qty price pric cost total subtotal sum balance money fee charge discount
 		tax rate percent percentage pct factor weight volume measure length width height numeric
-		cantidad importe precio quantidade quantita quantità importo prezzo quantite quantité montant prix menge betrag preis`
-	dateWords     wordList = `date dt datum datetime dob birthday`
-	timeWords     wordList = `time tm`
-	durationWords wordList = `lead cycle response elapsed transit processing setup run total wait waiting`
+		cantidad importe precio quantidade quantita quantità importo prezzo quantite quantité montant prix menge betrag preis`)
+	dateWords     = listOf(`date dt datum datetime dob birthday`)
+	timeWords     = listOf(`time tm`)
+	durationWords = listOf(`lead cycle response elapsed transit processing setup run total wait waiting`)
 	// neutralWords say nothing themselves: an <Amount><Value> is an amount.
-	neutralWords wordList = `value val string content`
+	neutralWords = listOf(`value val string content`)
 	// doubtfulLabels end names of amounts too, such as vDesc for a discount. Outside SAP, the values decide.
-	doubtfulLabels wordList = `desc line account`
+	doubtfulLabels = listOf(`desc line account`)
 	// counterNames are counters, although they end like labels.
-	counterNames wordList = `line_number line_no line_num position_number`
+	counterNames = listOf(`line_number line_no line_num position_number`)
 )
 
 // wordsOf returns the words of an XML name in lower case, without its @.
@@ -108,8 +99,6 @@ func lastWord(name string) string {
 	words := wordsOf(name)
 	return words[len(words)-1]
 }
-
-func isDoubtful(name string) bool { return doubtfulLabels.has(lastWord(name)) }
 
 func isNeutral(name string) bool { return len(wordsOf(name)) == 1 && neutralWords.has(lastWord(name)) }
 
@@ -144,30 +133,22 @@ func meaningOf(name, parent string) meaning {
 
 // namedField returns what the names of a field and of its parent say. The document element has no parent.
 func namedField(name, parent string, sap bool) field {
-	f := field{sap: sap, mayBeCode: mayBeCode(name), hasAmountWord: slices.ContainsFunc(wordsOf(name), amountWords.has)}
+	words, last := wordsOf(name), lastWord(name)
+	f := field{sap: sap, hasAmountWord: slices.ContainsFunc(words, amountWords.has)}
+	f.mayBeCode = doubtfulLabels.has(last) || codeWords.has(last) || codeHeads.has(last) || codeHeads.has(words[0])
 	switch {
 	case sap:
-		f.meaning = sapMeaning(name)
+		// A single word that is not in SAP's dictionary, such as TAX or LENGTH, is just as often a code or an indicator.
+		if f.meaning = meaning(idoc.KindOf(name)); f.meaning == unknown && len(words) > 1 {
+			f.meaning = meaningOf(name, "")
+		}
 	case parent != "":
-		if f.meaning = meaningOf(name, parent); isDoubtful(name) || f.meaning == unknown && isNeutral(name) {
+		if f.meaning = meaningOf(name, parent); doubtfulLabels.has(last) || f.meaning == unknown && isNeutral(name) {
 			f.meaning, f.holdsAnything = unknown, true
 		}
 	}
-	f.namesAmount = f.meaning == unknown && !f.mayBeCode && f.hasAmountWord && (!sap || len(wordsOf(name)) > 1)
+	f.namesAmount = f.meaning == unknown && !f.mayBeCode && f.hasAmountWord && (!sap || len(words) > 1)
 	return f
-}
-
-func mayBeCode(name string) bool {
-	return isDoubtful(name) || codeWords.has(lastWord(name)) || codeHeads.has(lastWord(name)) || codeHeads.has(wordsOf(name)[0])
-}
-
-// sapMeaning looks a field of an IDoc up in SAP's dictionary, and otherwise reads its name like any other.
-func sapMeaning(name string) meaning {
-	// A single word, such as TAX or LENGTH, is just as often a code or an indicator.
-	if known := meaning(idoc.KindOf(name)); known != unknown || len(wordsOf(name)) == 1 {
-		return known
-	}
-	return meaningOf(name, "")
 }
 
 // afterSubject matches the rest of a description behind the words that say what the field is, as in "Date of birth".

@@ -10,7 +10,7 @@ import (
 )
 
 // genericRoots are root elements that do not say what a document is.
-const genericRoots wordList = `document doc root message data request response`
+var genericRoots = listOf(`document doc root message data request response`)
 
 // mappingNames names the mapping of each observation after its type or root, or after its
 // namespace where that says more. Of several types that want one name, the commonest gets it.

@@ -48,13 +48,13 @@ func overlap(step, next []string) int {
 	return 0
 }
 
-const (
+var (
 	// roleWords name the party that something belongs to. No shortening touches them.
-	roleWords wordList = `buyer seller supplier customer vendor payee payer sender receiver recipient ship bill
-		invoicer invoicee consignor consignee dbtr cdtr ownr svcr rcpt invcr invcee`
+	roleWords = listOf(`buyer seller supplier customer vendor payee payer sender receiver recipient ship bill
+		invoicer invoicee consignor consignee dbtr cdtr ownr svcr rcpt invcr invcee`)
 	// fillerWords are those that standards put into many names.
-	fillerWords wordList = `supply chain trade applicable specified included associated referenced defined header party
-		data dati details information info the of and`
+	fillerWords = listOf(`supply chain trade applicable specified included associated referenced defined header party
+		data dati details information info the of and`)
 )
 
 // A brevity says how much the wrappers of a path are shortened. Its last step always stays whole.

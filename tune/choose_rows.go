@@ -7,6 +7,7 @@ import (
 
 	"example.com/idocdb/formatter"
 	"example.com/idocdb/internal/idoc"
+	"example.com/idocdb/internal/slice"
 	"example.com/idocdb/metadata"
 	"example.com/idocdb/record"
 )
@@ -55,19 +56,10 @@ func (f *formats) bytesInRow(e *element) (size int) {
 	return size
 }
 
-// A mobility says what may be done to an entry to make room in its row.
-type mobility int
-
-const (
-	mustStay mobility = iota
-	mayMove           // to a table of its own
-	mayDrop           // as mayMove, or out of the mapping if it can have no table
-)
-
 // splitRows makes every row small enough for PostgreSQL, even if all its columns are filled. It gives tables to the largest
-// parts of each row that may not fit, and returns those parts. What can have no table is left unmapped, with a warning.
-func (d *drafter) splitRows(mobilityOf func(*element) mobility) (moved []*element) {
-	tables := len(slices.DeleteFunc(d.root.all(), func(e *element) bool { return !e.isTable() }))
+// parts of each row that may not fit, and returns those parts. What is new and can have no table is left unmapped, with a warning.
+func (d *drafter) splitRows(mayMove func(*element) bool) (moved []*element) {
+	tables := len(slice.Filter(d.root.all(), (*element).isTable))
 	var split func(e *element)
 	split = func(e *element) {
 		// It goes from the inside out, so that a wrapper fits a row before it may become one.
@@ -78,7 +70,7 @@ func (d *drafter) splitRows(mobilityOf func(*element) mobility) (moved []*elemen
 		if size <= rowBytes {
 			return
 		}
-		parts := d.partsOf(e, mobilityOf)
+		parts := d.partsOf(e, mayMove)
 		slices.Reverse(parts) // among equals, the last one goes first
 		slices.SortStableFunc(parts, func(a, b *element) int { return d.formats.bytesInRow(b) - d.formats.bytesInRow(a) })
 		for _, p := range parts {
@@ -87,7 +79,7 @@ func (d *drafter) splitRows(mobilityOf func(*element) mobility) (moved []*elemen
 				size -= d.formats.bytesInRow(p)
 			}
 		}
-		d.drop(e, slices.DeleteFunc(parts, func(p *element) bool { return p.isTable() || mobilityOf(p) != mayDrop }), size)
+		d.drop(e, slices.DeleteFunc(parts, func(p *element) bool { return p.isTable() || p.mapped != nil }), size)
 	}
 	split(d.root)
 	return moved
@@ -101,23 +93,21 @@ func (d *drafter) drop(e *element, parts []*element, size int) {
 		size -= d.formats.bytesInRow(parts[dropped])
 	}
 	if dropped > 0 {
-		e.warnings = append(e.warnings, &record.Problem{
-			Reason: record.Unmapped, File: d.file, Line: d.line,
-			Cause: fmt.Sprintf("a row of PostgreSQL may be too small for all its fields, so the mapping leaves %d of them to the residue, "+
-				"such as %s; add those that you need, and remove others", dropped, parts[dropped-1].entry.Name),
-		})
+		e.warnings = append(e.warnings, d.problem(record.Unmapped, fmt.Sprintf(
+			"a row of PostgreSQL may be too small for all its fields, so the mapping leaves %d of them to the residue, "+
+				"such as %s; add those that you need, and remove others", dropped, parts[dropped-1].entry.Name)))
 	}
 }
 
 // partsOf returns the outermost movable wrappers and fields of the row below e.
-func (d *drafter) partsOf(e *element, mobilityOf func(*element) mobility) (parts []*element) {
+func (d *drafter) partsOf(e *element, mayMove func(*element) bool) (parts []*element) {
 	for _, child := range e.children {
 		switch {
 		case child.isTable() || d.formats.bytesInRow(child) == 0:
-		case mobilityOf(child) != mustStay && !child.isRead && (!d.sap || !idoc.IsControl(child.entry.Name)):
+		case mayMove(child) && !child.isRead && (!d.sap || !idoc.IsControl(child.entry.Name)):
 			parts = append(parts, child)
 		default:
-			parts = append(parts, d.partsOf(child, mobilityOf)...)
+			parts = append(parts, d.partsOf(child, mayMove)...)
 		}
 	}
 	return parts

@@ -11,17 +11,17 @@ import (
 // maxSearched limits the indexes of a mapping, since each slows loading. A schema may have hundreds of references.
 const maxSearched = 12
 
-const (
+var (
 	// numberWords say that a field is a number, and not of what.
-	numberWords wordList = `id identifier identification number num no nr nb ref reference referenced issuer assigned numero nummer`
+	numberWords = listOf(`id identifier identification number num no nr nb ref reference referenced issuer assigned numero nummer`)
 	// quotedWords name what people ask for by its number.
-	quotedWords wordList = `order po purchaseorder invoice delivery despatch dispatch shipment credit debit stmt statement msg
-		ordine fattura ddt bestellung auftrag rechnung lieferschein pedido factura commande facture`
+	quotedWords = listOf(`order po purchaseorder invoice delivery despatch dispatch shipment credit debit stmt statement msg
+		ordine fattura ddt bestellung auftrag rechnung lieferschein pedido factura commande facture`)
 	// paperWords may follow those, as in DespatchAdvice.
-	paperWords wordList = `document documento advice note header hdr acquisto`
+	paperWords = listOf(`document documento advice note header hdr acquisto`)
 	// quotedNames are whole names and ends of paths, in words.
-	quotedNames wordList = `exchanged_document_id dati_generali_documento_numero end_to_end_id
-		bestellnummer auftragsnummer rechnungsnummer lieferscheinnummer`
+	quotedNames = listOf(`exchanged_document_id dati_generali_documento_numero end_to_end_id
+		bestellnummer auftragsnummer rechnungsnummer lieferscheinnummer`)
 )
 
 // quotedFields returns the fields that people are likely to quote, and that do not have `search` yet.

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"example.com/idocdb/internal/fieldpath"
+	"example.com/idocdb/internal/slice"
 	"example.com/idocdb/metadata"
 )
 
@@ -99,10 +100,7 @@ func (t *translation) step(known *metadata.Element, name string) *metadata.Eleme
 
 // derive gives a derived column of the standard to the row that has its source, and returns the path from an element to it.
 func (d *drafter) derive(from *element, column *metadata.Column) string {
-	var sources []*element
-	for _, part := range column.Parts {
-		sources = append(sources, d.need(part.Source))
-	}
+	sources := slice.Map(column.Parts, func(part metadata.Part) *element { return d.need(part.Source) })
 	if !d.hasEntries {
 		return ""
 	}

@@ -8,11 +8,11 @@ import (
 	"example.com/idocdb/internal/standard"
 )
 
-const (
+var (
 	// repeatingWords end the names of elements that usually repeat.
-	repeatingWords wordList = `line item entry ntry row record position`
+	repeatingWords = listOf(`line item entry ntry row record position`)
 	// repeatingNames repeat in cXML and in direct debits, which have no standard here.
-	repeatingNames wordList = `DrctDbtTxInf ItemIn ItemOut InvoiceDetailOrder Credential Extrinsic Classification`
+	repeatingNames = listOf(`DrctDbtTxInf ItemIn ItemOut InvoiceDetailOrder Credential Extrinsic Classification`)
 )
 
 // mayRepeat reports whether an element's name shows that it may repeat, even if no sample does.

@@ -1,9 +1,8 @@
 package tune
 
 import (
-	"slices"
-
 	"example.com/idocdb/internal/idoc"
+	"example.com/idocdb/internal/slice"
 	"example.com/idocdb/internal/sqlname"
 )
 
@@ -21,12 +20,8 @@ func addViews(e *element, taken nameSet) {
 }
 
 func addView(table *element, taken nameSet) {
-	first := slices.IndexFunc(table.children, func(e *element) bool { return !idoc.IsMarker(e.entry.Name) && !idoc.PrecedesQualifier(e.entry.Name) })
-	if first < 0 {
-		return
-	}
-	field := table.children[first]
-	if !idoc.IsQualifier(field.entry.Name) || field.entry.Format != textFormat || field.isTable() {
+	field := slice.Find(table.children, func(e *element) bool { return !idoc.IsMarker(e.entry.Name) && !idoc.PrecedesQualifier(e.entry.Name) })
+	if field == nil || !idoc.IsQualifier(field.entry.Name) || field.entry.Format != textFormat || field.isTable() {
 		return
 	}
 	values := field.values

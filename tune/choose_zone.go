@@ -34,11 +34,6 @@ func isoStep(name, zone string) step {
 	return layoutStep(name, isoLayout).with(stringArg("zone", zone))
 }
 
-// isFixed reports whether the zone is UTC or an offset, and not a name such as Europe/Berlin or CET.
-func (z zone) isFixed() bool {
-	return z.name == utc || spellOffset(z.name) != ""
-}
-
 // statedOffset matches a layout that has its offset as a literal. The zone of such a step is that offset, and no other would be right.
 var statedOffset = regexp.MustCompile(`Z|UTC|[-+]\d\d`)
 
@@ -74,7 +69,7 @@ func (z zone) is(name string) bool {
 // replaceIn gives the zone to a step for which [zoneOf] is ok. A time cannot take a named zone, which has no offset without a day.
 func (z zone) replaceIn(s step) step {
 	switch at, name, ok := zoneOf(s); {
-	case !ok, z.is(name), s.name == "time" && !z.isFixed():
+	case !ok, z.is(name), s.name == "time" && z.name != utc && spellOffset(z.name) == "":
 		return s
 	case at >= 0:
 		return s.withAt(at, stringArg(s.args[at].Name, z.name))

@@ -54,7 +54,7 @@ func (c *Change) AddsField() bool { return c.parent != nil && len(c.spec.Childre
 // [metadata.Edit] makes them.
 func Apply(file string, source []byte, options metadata.Options, changes ...*Change) ([]byte, error) {
 	if len(changes) > 0 && changes[0].SetsZone() {
-		source = givenZone(changes[0].zone).correctComment(source)
+		source = zoneComment.ReplaceAllLiteral(source, []byte(givenZone(changes[0].zone).comment()))
 	}
 	return metadata.Edit(file, source, options, func(s *metadata.Spec) error {
 		var entries []*metadata.ElementSpec // all are found first, since a change may rename one

@@ -53,10 +53,8 @@ func (r *revision) revise(options Options) {
 	r.complete(options)
 	missing, _ := r.mapping.MissingStep()
 	if missing != "" && (r.root.visits > 0 || r.definition != nil || r.declared.Element != nil) {
-		r.problems = append(r.problems, &record.Problem{
-			Reason: record.Unusable, File: r.file, Line: r.line,
-			Cause: fmt.Sprintf("the mapping %s stays as it is, because it uses the step %s, which this program lacks", r.mapping.Name, missing),
-		})
+		r.problems = append(r.problems, r.problem(record.Unusable, fmt.Sprintf(
+			"the mapping %s stays as it is, because it uses the step %s, which this program lacks", r.mapping.Name, missing)))
 	}
 	if missing != "" || len(r.problems) > 0 {
 		return

@@ -11,15 +11,10 @@ func (r *revision) makeRoom() {
 			needed[e.mapped.Table] += min(1+e.longest, mappedBytes(e.mapped))
 		}
 	}
-	moved := r.splitRows(func(e *element) mobility {
-		switch was := e.mapped; {
-		case was == nil:
-			return mayDrop
-		case was.Repeats || r.evolving != nil || r.mustStayInRow(was):
-		case needed[was.Table] > rowBytes, r.formats.entryBytes(e) > mappedBytes(was):
-			return mayMove
-		}
-		return mustStay
+	moved := r.splitRows(func(e *element) bool {
+		was := e.mapped
+		return was == nil || !was.Repeats && r.evolving == nil && !r.mustStayInRow(was) &&
+			(needed[was.Table] > rowBytes || r.formats.entryBytes(e) > mappedBytes(was))
 	})
 	for _, e := range moved {
 		if e.mapped != nil {

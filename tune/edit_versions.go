@@ -8,6 +8,7 @@ import (
 
 	"example.com/idocdb/internal/definition"
 	"example.com/idocdb/internal/idoc"
+	"example.com/idocdb/internal/slice"
 	"example.com/idocdb/metadata"
 	"example.com/idocdb/record"
 )
@@ -65,12 +66,12 @@ func apart(file, version, mapping, reason string) *record.Problem {
 
 // obstacleTo says why a mapping must not list a version, or returns nil.
 func obstacleTo(version string, m *metadata.Mapping, all []*metadata.Mapping, l *library) error {
-	owner := slices.IndexFunc(all, func(other *metadata.Mapping) bool {
+	owner := slice.Find(all, func(other *metadata.Mapping) bool {
 		return other.Document == m.Document && slices.Contains(versionsOf(other), version)
 	})
 	switch defined := l.idocs[version]; {
-	case owner >= 0:
-		return fmt.Errorf("the mapping %s has it", all[owner].Name)
+	case owner != nil:
+		return fmt.Errorf("the mapping %s has it", owner.Name)
 	case len(m.When) > 0:
 		return errors.New("that mapping has when:; add the type under idoc: if its conditions suit it")
 	case defined != nil && !hasLayout(m.Root, defined.Root):

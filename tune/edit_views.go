@@ -9,10 +9,7 @@ import (
 // extendView gives the view of a qualifier the values that the samples have and it lacks, as far as they fit.
 // New values go last, so that the view's columns keep their places.
 func extendView(qualifier *element) {
-	table := qualifier
-	for !table.mapped.Repeats {
-		table = table.parent
-	}
+	table := qualifier.row()
 	old := table.entry.Values
 	added := slices.DeleteFunc(valuesThatFit(slices.Concat(old, qualifier.values), table), func(value string) bool { return slices.Contains(old, value) })
 	if added = added[:min(len(added), max(maxViewValues-len(old), 0))]; len(added) > 0 {

@@ -32,10 +32,7 @@ func (t *Tuned) rezone(options Options) error {
 // zoneComment matches what inference says about the zone at the top of a file.
 var zoneComment = regexp.MustCompile(`(?m)^# Here ` + zoneStatement + `[^\r\n]*`)
 
-// correctComment keeps that comment true.
-func (z zone) correctComment(source []byte) []byte {
-	return zoneComment.ReplaceAllLiteral(source, []byte("# Here "+z.String()+"."))
-}
+func (z zone) comment() string { return "# Here " + z.String() + "." }
 
 // setIn gives the zone to all formats of a mapping, and reports whether that changes any.
 func (z zone) setIn(s *metadata.Spec) (changed bool) {

@@ -13,6 +13,7 @@ import (
 	"example.com/idocdb/internal/phrase"
 	"example.com/idocdb/internal/pipeline"
 	"example.com/idocdb/internal/series"
+	"example.com/idocdb/internal/slice"
 	"example.com/idocdb/metadata"
 	"example.com/idocdb/record"
 )
@@ -46,14 +47,14 @@ type Options struct {
 	Known []*metadata.Mapping
 }
 
-// complete fills in the defaults, and checks the options.
-func (o *Options) complete() error {
+// start fills in the defaults, checks the options, and reads the schemas and definitions among the inputs.
+func (o *Options) start(ctx context.Context, inputs record.Inputs) (*library, error) {
 	o.Registry = cmp.Or(o.Registry, formatter.NewRegistry())
 	if o.Progress == nil {
 		o.Progress = func(int64) {}
 	}
 	if _, err := o.Registry.Compile(isoStep("timestamp", cmp.Or(o.Zone, utc)).String(), nil); err != nil {
-		return fmt.Errorf("%q is not a time zone; give UTC, an offset such as +01:00, or a name such as Europe/Berlin", o.Zone)
+		return nil, fmt.Errorf("%q is not a time zone; give UTC, an offset such as +01:00, or a name such as Europe/Berlin", o.Zone)
 	}
 	o.Documents = slices.Clone(o.Documents)
 	for i, path := range o.Documents {
@@ -61,10 +62,10 @@ func (o *Options) complete() error {
 			o.Documents[i] = "//" + o.Documents[i]
 		}
 		if !metadata.IsDocumentPath(o.Documents[i]) {
-			return fmt.Errorf("%q is not the path of an element; give one such as /Document/Stmt/Ntry, or Ntry for any depth", path)
+			return nil, fmt.Errorf("%q is not the path of an element; give one such as /Document/Stmt/Ntry, or Ntry for any depth", path)
 		}
 	}
-	return nil
+	return readLibrary(ctx, inputs)
 }
 
 // Inference is the result of [Infer].
@@ -92,18 +93,15 @@ func Infer(ctx context.Context, inputs record.Inputs, options Options) (*Inferen
 }
 
 func infer(ctx context.Context, inputs record.Inputs, options Options) (*Inference, error) {
-	if err := options.complete(); err != nil {
-		return nil, err
-	}
-	library, err := readLibrary(ctx, inputs)
+	library, err := options.start(ctx, inputs)
 	if err != nil {
 		return nil, err
 	}
 	for _, m := range options.Known {
 		maps.DeleteFunc(library.idocs, func(idocType string, _ *definition.IDoc) bool { return m.HasType(idocType) && len(m.When) == 0 })
 	}
-	s := &sampler{Options: options, formats: newFormats(options.Registry), library: library, twins: twins{}}
-	s.defined = library.mappings(s.formats)
+	s := &sampler{Options: options, formats: newFormats(options.Registry), library: library, twins: twins{}, isTried: map[docType]bool{}}
+	s.draftDefinitions()
 	for _, path := range s.Documents {
 		s.addType(path, "")
 	}
@@ -115,7 +113,7 @@ func infer(ctx context.Context, inputs record.Inputs, options Options) (*Inferen
 // pass, so that each document is observed as the mapping will load it.
 func (s *sampler) infer(ctx context.Context) (*Inference, error) {
 	known := len(s.twins)
-	s.pass = pass{observations: s.library.observations(s.formats)}
+	s.startPass()
 	if err := series.Each(s.library.samples, func(input record.Input) error { return s.read(ctx, input) }); err != nil {
 		return nil, err
 	}
@@ -129,9 +127,9 @@ func (s *sampler) infer(ctx context.Context) (*Inference, error) {
 		return cmp.Or(cmp.Compare(a.document, b.document), cmp.Compare(a.namespace, b.namespace), cmp.Compare(a.idoc, b.idoc))
 	})
 	names := mappingNames(observations, s.Known, s.Evolving.usedIn(""))
-	for i, o := range observations {
-		if k := slices.IndexFunc(observations, func(other *observation) bool { return other.standard == o.standard }); k < i && o.standard != nil && o.idoc != "" {
-			inference.Warnings = append(inference.Warnings, apart(o.file, o.idoc, names[observations[k]], otherLayout))
+	for _, o := range observations {
+		if first := slice.Find(observations, func(other *observation) bool { return other.standard == o.standard }); first != o && o.standard != nil && o.idoc != "" {
+			inference.Warnings = append(inference.Warnings, apart(o.file, o.idoc, names[first], otherLayout))
 		}
 		inference.add(names[o], o, s.library, s.Options)
 	}
@@ -156,17 +154,14 @@ func (inference *Inference) add(name string, o *observation, l *library, options
 	}
 	source := heading(definitions, kind, o.root.seen)
 	if d.zone.isUsed {
-		source += "# Here " + d.zone.String() + ".\n"
+		source += d.zone.comment() + "\n"
 	}
 	m, err := metadata.Parse(name+".yaml", []byte(source+d.spec.YAML()), metadata.Options{Registry: options.Registry})
 	if err == nil {
 		err = metadata.CheckSet(append(slices.Clip(options.Known), m))
 	}
 	if err != nil {
-		inference.Problems = append(inference.Problems, &record.Problem{
-			Reason: record.Unusable, File: o.file, Line: o.line,
-			Cause: fmt.Sprintf("no mapping can be inferred for this type of document: %v", err),
-		})
+		inference.Problems = append(inference.Problems, o.problem(record.Unusable, "no mapping can be inferred for this type of document: "+err.Error()))
 		return
 	}
 	inference.Mappings = append(inference.Mappings, m)

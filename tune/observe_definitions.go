@@ -104,25 +104,24 @@ func (l *library) hasVersion(document, version string) bool {
 	return l.sampled[version] || l.idocs[version] != nil || l.declarationOf(docType{document: document, namespace: version}).Element != nil
 }
 
-// observations returns one for each definition, with no samples yet.
-func (l *library) observations(formats *formats) observations {
-	all := observations{}
-	for _, idocType := range slices.Sorted(maps.Keys(l.idocs)) {
-		defined := l.idocs[idocType]
-		o := all.of(docType{idoc: idocType, definition: defined}.withStandard(), formats, nil)
+// startPass leaves one observation for each definition, with no samples yet.
+func (s *sampler) startPass() {
+	s.pass = pass{}
+	for _, idocType := range slices.Sorted(maps.Keys(s.library.idocs)) {
+		defined := s.library.idocs[idocType]
+		o := s.observationOf(docType{idoc: idocType, definition: defined}.withStandard())
 		o.file, o.line = defined.File, defined.Line
 	}
-	return all
 }
 
-// mappings returns what the definitions give without samples. A type that
+// draftDefinitions makes the mappings that the definitions give without samples. A type that
 // can have no mapping is left out here, and reported when it is drafted again.
-func (l *library) mappings(formats *formats) (mappings []*metadata.Mapping) {
-	for _, o := range l.observations(formats) {
-		d := draft(fmt.Sprintf("defined_%d", len(mappings)), o, Options{})
-		if m, err := metadata.Parse(o.file, []byte(d.spec.YAML()), metadata.Options{Registry: formats.registry}); err == nil {
-			mappings = append(mappings, m)
+func (s *sampler) draftDefinitions() {
+	s.startPass()
+	for _, o := range s.observations {
+		d := draft(fmt.Sprintf("defined_%d", len(s.defined)), o, Options{})
+		if m, err := metadata.Parse(o.file, []byte(d.spec.YAML()), metadata.Options{Registry: s.Registry}); err == nil {
+			s.defined = append(s.defined, m)
 		}
 	}
-	return mappings
 }

@@ -7,6 +7,7 @@ import (
 	"example.com/idocdb/internal/idoc"
 	"example.com/idocdb/internal/tree"
 	"example.com/idocdb/metadata"
+	"example.com/idocdb/record"
 )
 
 // What lies beyond these limits is not observed, and so stays unmapped.
@@ -34,13 +35,11 @@ type observation struct {
 	namesWrapper bool              // that mapping has entries in the namespace of a transport wrapper
 
 	senders       senders
-	sender        *sender // of the current sample; nil if unknown
 	formats       *formats
 	twins         twins
 	matcher       codec.Matcher
 	size          int    // the number of its elements
-	sample        string // the file of the current sample
-	isStored      bool   // it is a stored document
+	sample        origin // of the current sample
 	rootNamespace string // the namespace of its root
 	// omitsEmptyFields means that the current sample is a flat file. That form has no attributes
 	// and no empty fields, so it says nothing about what is absent. It also does
@@ -52,16 +51,21 @@ func newObservation(t docType, formats *formats, twins twins) *observation {
 	return &observation{docType: t, formats: formats, twins: twins, root: &element{name: name{local: t.rootName()}}}
 }
 
+// problem returns one with the type as a whole, at its first sample.
+func (o *observation) problem(reason record.Reason, cause string) *record.Problem {
+	return &record.Problem{Reason: reason, File: o.file, Line: o.line, Cause: cause}
+}
+
 // add observes one document.
 func (o *observation) add(file string, root *tree.Node) {
-	if o.file == "" && !o.isStored {
+	if o.file == "" && !o.sample.isStored {
 		o.file, o.line, o.root.prefix = file, root.Line, strings.Clone(root.Prefix)
 	}
-	o.sample, o.rootNamespace = file, root.Namespace
+	o.sample.file, o.rootNamespace = file, root.Namespace
 	if !o.namesWrapper {
 		codec.DropWrapperNamespace(root)
 	}
-	o.sender = o.senderOf(root)
+	o.sample.sender = o.senderOf(root)
 	o.visit(o.root, root)
 }
 
@@ -96,15 +100,13 @@ func (o *observation) visit(e *element, n *tree.Node) (allNull bool) {
 	}
 	isDefault := n.Text == "" && e.mapped != nil && e.mapped.Default.Valid && !n.IsAttribute() // so it says nothing about the format
 	if (isLeaf && !isDefault || n.Text != "") && (!o.omitsEmptyFields || e.mapped.Column != nil || e.mapped.Fixed.Valid) {
-		e.longest = max(e.longest, len(n.Text))
-		e.texts.add(e.textOf(n), origin{o.sample, n.Line, o.sender, o.isStored}, o.formats)
+		e.longest, o.sample.line = max(e.longest, len(n.Text)), n.Line
+		e.texts.add(e.textOf(n), o.sample, o.formats)
 	}
 	if !o.omitsEmptyFields {
 		e.mixing.add(n)
 	}
-	if e.isNewQualifier(n.Text) {
-		e.noteQualifier(n.Text)
-	}
+	e.noteQualifier(n.Text)
 	if len(n.Children) == 0 {
 		e.bare++
 	}

@@ -8,6 +8,7 @@ import (
 	"example.com/idocdb/formatter"
 	"example.com/idocdb/internal/idoc"
 	"example.com/idocdb/internal/phrase"
+	"example.com/idocdb/internal/slice"
 	"example.com/idocdb/internal/tree"
 	"example.com/idocdb/internal/xsd"
 )
@@ -25,7 +26,7 @@ type mixing struct {
 	isMixed bool // the verdict
 }
 
-var inlineTags = strings.Fields("a b big bold br code div em font i italic p small span strong sub sup u")
+var inlineTags = listOf("a b big bold br code div em font i italic p small span strong sub sup u")
 
 func (m *mixing) add(n *tree.Node) {
 	if !n.HasElements() {
@@ -35,7 +36,7 @@ func (m *mixing) add(n *tree.Node) {
 		return
 	}
 	m.hasOwnText, m.lacksOwnText = m.hasOwnText || n.Text != "", m.lacksOwnText || n.Text == ""
-	isInline := !slices.ContainsFunc(n.Children, func(c *tree.Node) bool { return !c.IsAttribute() && !slices.Contains(inlineTags, c.Name) })
+	isInline := !slices.ContainsFunc(n.Children, func(c *tree.Node) bool { return !c.IsAttribute() && !inlineTags.has(c.Name) })
 	isOneRun := !slices.ContainsFunc(n.Children, func(c *tree.Node) bool { return c.TextBefore != "" && c.TextBefore != n.Text })
 	letters, fields := phrase.LettersAndDigits(n.Text), len(fieldNames(make([]string, 0, manyFields), n))
 	switch {
@@ -86,10 +87,8 @@ func (e *element) textOf(n *tree.Node) string {
 // dropMarkup decides whether e is mixed content. If so, it takes the child elements that have no entry out of the observation.
 func (o *observation) dropMarkup(e *element) {
 	m, mapped := e.mixing, e.mapped
-	isNoField := func(c *element) bool {
-		return c.mapped == nil || c.isAttribute() || slices.Contains(inlineTags, c.local)
-	}
-	switch fields := len(slices.DeleteFunc(slices.Clone(e.children), isNoField)); { // the mapping counts as a sample
+	isField := func(c *element) bool { return c.mapped != nil && !c.isAttribute() && !inlineTags.has(c.local) }
+	switch fields := len(slice.Filter(e.children, isField)); { // the mapping counts as a sample
 	case fields > 1:
 		m.records++
 	case fields == 1:

@@ -17,7 +17,7 @@ var qualifierValue = regexp.MustCompile(`^[A-Za-z0-9]{1,16}$`)
 
 // noteQualifier keeps the lowest values of a qualifier field, in order, so that the order of the samples does not matter.
 func (e *element) noteQualifier(value string) {
-	if i, found := slices.BinarySearch(e.values, value); !found && i < maxViewValues && qualifierValue.MatchString(value) {
+	if i, found := slices.BinarySearch(e.values, value); !found && i < maxViewValues && e.isNewQualifier(value) && qualifierValue.MatchString(value) {
 		e.values = slices.Insert(e.values, i, strings.Clone(value))
 		e.values = e.values[:min(len(e.values), maxViewValues)]
 	}

@@ -32,20 +32,18 @@ func typeOfMapping(m *metadata.Mapping) docType {
 	return docType{idoc: m.IDoc, document: m.Document, namespace: m.Namespace}.withStandard()
 }
 
-// observations has one for each type. The versions of a standard count as one type, unless their definitions differ.
-type observations map[docType]*observation
-
-// of returns the observation of a type, and starts one if there is none.
-func (all observations) of(t docType, formats *formats, twins twins) *observation {
+// observationOf returns the observation of a type, and starts one if there is none.
+// The versions of a standard count as one type, unless their definitions differ.
+func (s *sampler) observationOf(t docType) *observation {
 	key, version := t, t.idoc+t.namespace
 	if t.standard != nil {
 		key.idoc, key.namespace = "", ""
 	}
-	o := all[key]
+	o := s.observations[key]
 	if o == nil {
 		key.idoc, t.idoc = strings.Clone(key.idoc), strings.Clone(t.idoc)
-		o = newObservation(t, formats, twins)
-		all[key] = o
+		o = newObservation(t, s.formats, s.twins)
+		s.observations = put(s.observations, key, o)
 	}
 	if !slices.Contains(o.versions, version) {
 		o.versions = append(o.versions, strings.Clone(version))
@@ -68,16 +66,16 @@ type sampler struct {
 	reported   int64 // the bytes of progress
 	passedOver bool  // some sample belongs to a known mapping
 
-	defined   []*metadata.Mapping // from definitions alone; flat samples are read by their widths
-	stubs     []*metadata.Mapping // for the other types that samples have shown; only their selectors are set
-	envelopes []docType           // elements that were seen around IDocs, or around too many entries
+	defined []*metadata.Mapping // from definitions alone; flat samples are read by their widths
+	stubs   []*metadata.Mapping // for the other types that samples have shown; only their selectors are set
+	isTried map[docType]bool    // the types that have had a stub; some have turned out to be envelopes
 
 	pass
 }
 
 // A pass is what one reading of the inputs has found.
 type pass struct {
-	observations observations
+	observations map[docType]*observation
 	problems     []*record.Problem
 	position     int64 // in the inputs, taken end to end
 	// needsRestart means that the known types changed after documents were observed. The
@@ -92,7 +90,7 @@ func (s *sampler) read(ctx context.Context, input record.Input) error {
 		if t.idoc == "" {
 			t.document = "/" + read.Root.Name
 		}
-		s.observations.of(t, s.formats, s.twins).add(input.Name, read.Root)
+		s.observationOf(t).add(input.Name, read.Root)
 		return nil
 	}
 	message, err := s.open(input)
@@ -139,7 +137,7 @@ func (s *sampler) observe(message *codec.Message, piece codec.RawDocument, enclo
 	}
 	if m := piece.Mapping; m != nil && m.IDoc == "" {
 		if holdsIDoc(root) {
-			s.markEnvelope(m)
+			s.dropEnvelope(m)
 			s.needsRestart = true
 			return nil
 		}
@@ -149,7 +147,7 @@ func (s *sampler) observe(message *codec.Message, piece codec.RawDocument, enclo
 		}
 		t = docType{document: m.Document, namespace: m.Namespace}
 	}
-	o := s.observations.of(t.withStandard(), s.formats, s.twins)
+	o := s.observationOf(t.withStandard())
 	o.add(message.Name, root)
 	if enclosed[o] || strings.Count(t.document, "/") < 2 {
 		return nil

@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/idocdb/internal/slice"
 	"example.com/idocdb/internal/xsd"
-	"example.com/idocdb/metadata"
 	"example.com/idocdb/record"
 )
 
@@ -27,12 +27,7 @@ func (l *library) declarationOf(t docType) declaration {
 			return declaration{e, schema, l.schemas, nil}
 		}
 	}
-	for _, found := range l.declarationsAt(t.document) {
-		if found.Name.Space == t.namespace {
-			return found
-		}
-	}
-	return declaration{}
+	return slice.Find(l.declarationsAt(t.document), func(d declaration) bool { return d.Name.Space == t.namespace })
 }
 
 // attach gives an observation the schemas of its versions.
@@ -65,12 +60,11 @@ func findChain(schema *xsd.Schema, steps []string, atAnyDepth bool) []*xsd.Eleme
 	}
 	follow := func(chain []*xsd.Element) []*xsd.Element {
 		for _, step := range steps {
-			children := childrenOf(chain)
-			i := slices.IndexFunc(children, func(c *xsd.Element) bool { return c.Name.Local == step && !c.Attribute })
-			if i < 0 {
+			child := slice.Find(childrenOf(chain), func(c *xsd.Element) bool { return c.Name.Local == step && !c.Attribute })
+			if child == nil {
 				return nil
 			}
-			chain = append(slices.Clip(chain), children[i])
+			chain = append(slices.Clip(chain), child)
 		}
 		return chain
 	}
@@ -186,12 +180,12 @@ func (s *sampler) observeSchema(document string, root declaration) *observation 
 			return nil
 		}
 	}
-	if slices.ContainsFunc(s.Known, func(m *metadata.Mapping) bool {
-		return m.Root.Local == root.Name.Local && (m.Namespace == root.Name.Space || m.HasNamespace(root.Name.Space))
-	}) {
-		return nil
+	for _, m := range s.Known {
+		if m.Root.Local == root.Name.Local && (m.Namespace == root.Name.Space || m.HasNamespace(root.Name.Space)) {
+			return nil
+		}
 	}
-	o := s.observations.of(docType{document: document, namespace: root.Name.Space}.withStandard(), s.formats, s.twins)
+	o := s.observationOf(docType{document: document, namespace: root.Name.Space}.withStandard())
 	o.file, o.declared, o.schemas = root.schema.File, root, append(o.schemas, root)
 	return o
 }
@@ -226,10 +220,7 @@ func rootProblem(schema *xsd.Schema, opening string, candidates []*xsd.Element) 
 	if len(candidates) == 0 {
 		return schemaProblem(schema, opening+"it declares no element that could be a document; give the main file of the schema")
 	}
-	var names []string
-	for _, e := range candidates {
-		names = append(names, e.Name.Local)
-	}
+	names := slice.Map(candidates, func(e *xsd.Element) string { return e.Name.Local })
 	problem := schemaProblem(schema, opening+"give samples, to show which of these is the document element: "+listSome(names))
 	problem.Hint = record.HintRoot
 	return problem

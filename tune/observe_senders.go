@@ -8,6 +8,7 @@ import (
 
 	"example.com/idocdb/internal/codec"
 	"example.com/idocdb/internal/idoc"
+	"example.com/idocdb/internal/slice"
 	"example.com/idocdb/internal/tree"
 	"example.com/idocdb/metadata"
 )
@@ -44,14 +45,6 @@ func sortedSenders[V any](m map[*sender]V) []*sender {
 	return slices.SortedFunc(maps.Keys(m), func(a, b *sender) int { return cmp.Compare(a.String(), b.String()) })
 }
 
-// inMapping returns nil for a sender that the mapping lacks, and for nil.
-func (s *sender) inMapping() *metadata.Sender {
-	if s == nil {
-		return nil
-	}
-	return s.mapped
-}
-
 // senders are those of one type's samples.
 type senders struct {
 	path       string // of the field that names them, as [element] has it; "" until one is found
@@ -84,11 +77,10 @@ func (o *observation) isFree(value string) bool {
 	if o.mapping == nil {
 		return true
 	}
-	i := slices.IndexFunc(o.mapping.Elements, func(e *metadata.Element) bool { return localPath(e.Path) == o.senders.path })
-	if i < 0 || o.mapping.Elements[i].Column == nil || len(o.mapping.Senders) > metadata.MaxSenders*9/10 {
+	field := slice.Find(o.mapping.Elements, func(e *metadata.Element) bool { return localPath(e.Path) == o.senders.path })
+	if field == nil || field.Column == nil || len(o.mapping.Senders) > metadata.MaxSenders*9/10 {
 		return false
 	}
-	field := o.mapping.Elements[i]
 	isOther := func(c metadata.Condition) bool { return c.Field == field.Path && !slices.Contains(c.Values, value) }
 	read, outcome := try(field.Column.Format, value)
 	return outcome == reproduced && read.Text == value && !o.mapping.Varies(field.Column.Format) &&
@@ -107,14 +99,14 @@ func firstText(n *tree.Node, path []string) (text string, found bool) {
 	return text, found
 }
 
-const (
-	senderWords wordList = `sender seller supplier vendor issuer from absender lieferant verkaeufer cedente fornitore emisor emit fournisseur`
+var (
+	senderWords = listOf(`sender seller supplier vendor issuer from absender lieferant verkaeufer cedente fornitore emisor emit fournisseur`)
 	// partyWords end the names of the fields that tell one party from another.
-	partyWords wordList = `id identifier identity nr no number nummer codice gln iln duns rfc cnpj name`
+	partyWords = listOf(`id identifier identity nr no number nummer codice gln iln duns rfc cnpj name`)
 	// thingWords name what else a sender numbers, as in SellerOrderId.
-	thingWords wordList = `order invoice item article product part message document reference ref batch lot country paese scheme contact`
+	thingWords = listOf(`order invoice item article product part message document reference ref batch lot country paese scheme contact`)
 	// otherWords name the parts of a document in which a seller's number is that of something else.
-	otherWords wordList = `product item line article assigned buyer customer`
+	otherWords = listOf(`product item line article assigned buyer customer`)
 )
 
 // findSenderField returns the path of the field that the mapping tells senders by, or else of the first in a sample that names its sender.

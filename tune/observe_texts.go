@@ -1,12 +1,13 @@
 package tune
 
 import (
+	"cmp"
 	"slices"
 	"strings"
-	"unicode"
 
 	"example.com/idocdb/formatter"
 	"example.com/idocdb/internal/idoc"
+	"example.com/idocdb/internal/slice"
 	"example.com/idocdb/record"
 )
 
@@ -67,7 +68,7 @@ type shape struct {
 
 func (t *texts) add(text string, at origin, formats *formats) {
 	if t.ownFormat != nil {
-		kept := at.sender.inMapping().Format(t.ownFormat).Cut(text)
+		kept := cmp.Or(at.sender, &sender{}).mapped.Format(t.ownFormat).Cut(text)
 		if text = kept.Text; !kept.Valid {
 			return
 		}
@@ -157,13 +158,7 @@ func appendNamedMonth(dst []byte, text string) (pattern []byte, ok bool) {
 	if !mayBeDate || !nameAfter.MatchString(trim(text)) && !nameFirst.MatchString(trim(text)) {
 		return nil, false
 	}
-	for _, r := range strings.Map(nineForDigit, text) {
-		if unicode.IsLetter(r) {
-			r = 'a'
-		}
-		dst = append(dst, byte(r))
-	}
-	return dst, true
+	return append(dst, letter.ReplaceAllString(digit.ReplaceAllString(text, "9"), "a")...), true
 }
 
 // appendPattern appends text with a 9 for each digit whose value does not affect
@@ -220,12 +215,10 @@ func (t *texts) any(holds func(text string) bool) bool {
 
 // firstWith returns the first example on which a format has that outcome, or nil.
 func (t *texts) firstWith(chain formatter.Formatter, wanted outcome) *example {
-	for _, ex := range t.examples {
-		if _, got := try(chain, ex.text); got == wanted && ex.count > 0 {
-			return ex
-		}
-	}
-	return nil
+	return slice.Find(t.examples, func(ex *example) bool {
+		_, got := try(chain, ex.text)
+		return got == wanted && ex.count > 0
+	})
 }
 
 // count returns how many texts are neither blank nor SAP's mark for no data.
@@ -254,13 +247,8 @@ func (t *texts) blank() bool {
 }
 
 // filled returns the examples' texts, except those that every typed step reads as NULL.
-func (t *texts) filled() (filled []string) {
-	for _, ex := range t.examples {
-		if isFilled(ex.text) {
-			filled = append(filled, ex.text)
-		}
-	}
-	return filled
+func (t *texts) filled() []string {
+	return slice.Filter(slice.Map(t.examples, func(ex *example) string { return ex.text }), isFilled)
 }
 
 // mayBeNull is true of every text that a built-in step reads as NULL, and of a few more.

@@ -45,18 +45,17 @@ func (s *sampler) learnFrom(message *codec.Message) (changed bool, _ error) {
 
 // addType adds the type of the documents at a path, unless it is an envelope. It reports whether the known types changed.
 func (s *sampler) addType(document, namespace string) bool {
-	isKnown := slices.ContainsFunc(s.stubs, func(stub *metadata.Mapping) bool { return stub.Document == document && stub.Namespace == namespace })
-	if isKnown || slices.Contains(s.envelopes, docType{document: document, namespace: namespace}) {
+	t := docType{document: strings.Clone(document), namespace: strings.Clone(namespace)}
+	if s.isTried[t] {
 		return false
 	}
-	s.stubs = append(s.stubs, &metadata.Mapping{Document: strings.Clone(document), Namespace: strings.Clone(namespace)})
+	s.isTried[t], s.stubs = true, append(s.stubs, &metadata.Mapping{Document: t.document, Namespace: t.namespace})
 	return true
 }
 
-// markEnvelope removes a type whose element holds documents, such as one that came from the empty packet <ORDERS05/>.
+// dropEnvelope removes a type whose element holds documents, such as one that came from the empty packet <ORDERS05/>.
 // Otherwise each full packet would be read as one document.
-func (s *sampler) markEnvelope(stub *metadata.Mapping) {
-	s.envelopes = append(s.envelopes, docType{document: stub.Document, namespace: stub.Namespace})
+func (s *sampler) dropEnvelope(stub *metadata.Mapping) {
 	s.stubs = slices.DeleteFunc(s.stubs, func(other *metadata.Mapping) bool { return other == stub })
 }
 
@@ -66,11 +65,9 @@ func (s *sampler) divide(stub *metadata.Mapping, entries []string) (changed bool
 		// What stands before the type's own path is a transport wrapper.
 		if _, below, isBelow := strings.Cut(entry, stub.Document+"/"); isBelow {
 			s.addType(stub.Document+"/"+below, "")
+			s.dropEnvelope(stub)
 			changed = true
 		}
-	}
-	if changed {
-		s.markEnvelope(stub)
 	}
 	return changed
 }

@@ -9,6 +9,7 @@ import (
 	"example.com/idocdb/internal/codec"
 	"example.com/idocdb/internal/diff"
 	"example.com/idocdb/internal/pipeline"
+	"example.com/idocdb/internal/slice"
 	"example.com/idocdb/internal/tree"
 	"example.com/idocdb/metadata"
 	"example.com/idocdb/record"
@@ -59,10 +60,7 @@ func tune(ctx context.Context, mappings []*metadata.Mapping, inputs record.Input
 	if err := metadata.CheckSet(mappings); err != nil {
 		return nil, err
 	}
-	if err := options.complete(); err != nil {
-		return nil, err
-	}
-	library, err := readLibrary(ctx, inputs)
+	library, err := options.start(ctx, inputs)
 	if err != nil {
 		return nil, err
 	}
@@ -105,11 +103,8 @@ func tune(ctx context.Context, mappings []*metadata.Mapping, inputs record.Input
 	}
 }
 
-func (t *Tuning) results() (results []*metadata.Mapping) {
-	for _, tuned := range t.Mappings {
-		results = append(results, tuned.Result)
-	}
-	return results
+func (t *Tuning) results() []*metadata.Mapping {
+	return slice.Map(t.Mappings, func(tuned *Tuned) *metadata.Mapping { return tuned.Result })
 }
 
 // revise observes the samples, and returns the revision of each mapping by its name.
@@ -122,10 +117,10 @@ func revise(ctx context.Context, mappings []*metadata.Mapping, l *library, optio
 	observe := withTree(func(s sample, root *tree.Node) {
 		r, form := revisions[s.Mapping.Name], s.message.Style.Form
 		if r.isMatched = true; form != codec.Text {
-			r.omitsEmptyFields, r.isStored = form != codec.XML, isStored
+			r.omitsEmptyFields, r.sample.isStored = form != codec.XML, isStored
 			r.add(s.message.Name, root)
-			if isStored && r.sender != nil && slices.Contains(options.Evolving.Settled, s.message.Name) {
-				r.sender.isSettled = true
+			if isStored && r.sample.sender != nil && slices.Contains(options.Evolving.Settled, s.message.Name) {
+				r.sample.sender.isSettled = true
 			}
 		}
 	})
