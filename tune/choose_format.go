@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"example.com/idocdb/formatter"
+	"example.com/idocdb/internal/slice"
 	"example.com/idocdb/internal/xsd"
 	"example.com/idocdb/metadata"
 	"example.com/idocdb/record"
@@ -150,12 +151,12 @@ func (field field) tolerates(t formatter.Type, c fit) bool {
 func (f *formats) oddWarning(c fit, field field) *record.Problem {
 	chain := f.compile(c.format)
 	odd := field.firstWith(chain, unreadable)
-	word := slices.IndexFunc(field.examples, func(ex *example) bool {
+	word := slice.Find(field.examples, func(ex *example) bool {
 		return slices.Contains(c.nulls, ex.text) && isWord(ex.text) && !meansNothing(ex.text)
 	})
 	switch {
 	case odd == nil && c.words > 0:
-		return field.examples[word].problem("this word is read as NULL, so a sum leaves it out; if it stands for a number, take it out of null(…)")
+		return word.problem("this word is read as NULL, so a sum leaves it out; if it stands for a number, take it out of null(…)")
 	case odd == nil || field.lenient && !chain.Type().IsNumber():
 		return nil
 	case field.lenient:

@@ -2,10 +2,10 @@ package tune
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"example.com/idocdb/formatter"
+	"example.com/idocdb/internal/slice"
 )
 
 // split returns the text steps of a format, each with its " | ", and its typed steps. A name that
@@ -41,19 +41,16 @@ func firstStep(typed string) step {
 // variations returns s, and s with one argument dropped or taken from the suggested
 // steps: the smallest changes, which keep the rest of what the mapping's author chose.
 func variations(s step, suggested []step) []step {
-	without := func(drop func(arg argument) bool) step {
-		return newStep(s.name, slices.DeleteFunc(slices.Clone(s.args), drop)...)
-	}
 	steps := []step{s}
 	for _, dropped := range s.args {
 		if dropped != noZeros && dropped != onlyCertain { // they keep a text from being misread
-			steps = append(steps, without(func(arg argument) bool { return arg == dropped }))
+			steps = append(steps, newStep(s.name, slice.Filter(s.args, func(arg argument) bool { return arg != dropped })...))
 		}
 	}
 	for _, other := range suggested {
 		for _, arg := range other.args {
 			if arg.Name != "" {
-				steps = appendNew(steps, without(func(old argument) bool { return old.Name == arg.Name }).with(arg))
+				steps = appendNew(steps, s.withOnce(arg))
 			}
 		}
 	}

@@ -18,24 +18,19 @@ var (
 	onlyCertain   = stringArg("ambiguous", "reject")
 )
 
-// args returns the arguments of decimal for the notation.
-func (n notation) args() (args []argument) {
+func (n notation) step() step {
+	s := newStep("decimal")
 	if n.point != "." {
-		args = append(args, stringArg("point", n.point))
+		s = s.with(stringArg("point", n.point))
 	}
 	if n.group != "" {
-		args = append(args, stringArg("group", n.group))
+		s = s.with(stringArg("group", n.group))
 	}
 	if n.onlyCertain {
-		args = append(args, onlyCertain)
+		s = s.with(onlyCertain)
 	}
-	return args
+	return s
 }
-
-// speaksOfThousands reports whether numbers with a point or a comma between their thousands have shaped the notation.
-func (n notation) speaksOfThousands() bool { return n.onlyCertain || n.group == "." || n.group == "," }
-
-func (n notation) step() step { return newStep("decimal", n.args()...) }
 
 // certainNotations read every number that has only one reading, and agree on it.
 var certainNotations = func() (all []notation) {

@@ -114,7 +114,7 @@ func (f *formats) decimalsFor(field field) []step {
 	var steps []step
 	for _, padding := range paddings {
 		for _, signed := range signs {
-			steps = appendNew(steps, signed.with(padding...).with(field.notation.args()...))
+			steps = appendNew(steps, signed.with(padding...).with(field.notation.step().args...))
 		}
 	}
 	for _, text := range texts {

@@ -155,6 +155,7 @@ func (f *formats) adapt(typed string, h habit) string {
 	if typed == "" {
 		return ""
 	}
+	speaksOfThousands := h.notation.onlyCertain || h.notation.group == "." || h.notation.group == ","
 	var kept []string
 	isChanged := false
 	for rest := typed; rest != ""; {
@@ -170,7 +171,7 @@ func (f *formats) adapt(typed string, h habit) string {
 		misreads := func(text string) bool {
 			value, _ := try(chain, text)
 			meant := f.numberOf(text, h.notation)
-			return value.Valid && value != meant && (meant.Valid || h.notation.speaksOfThousands())
+			return value.Valid && value != meant && (meant.Valid || speaksOfThousands)
 		}
 		switch {
 		case slices.Contains(h.orders, dayOrder{order.separator, !order.isDayFirst}) && !slices.Contains(h.orders, order):
@@ -179,7 +180,7 @@ func (f *formats) adapt(typed string, h habit) string {
 			kept, isChanged = append(kept, s.withOnce(onlyCertain).String()), true
 			if !h.notation.onlyCertain {
 				shared := slice.Filter(s.args, func(arg argument) bool { return listOf("scale sign null zeros").has(arg.Name) })
-				kept = slices.Insert(kept, 0, newStep("decimal", shared...).with(h.notation.args()...).String())
+				kept = slices.Insert(kept, 0, newStep("decimal", shared...).with(h.notation.step().args...).String())
 			}
 		default:
 			kept = append(kept, s.String())

@@ -16,12 +16,6 @@ func (e *element) isSegment() bool {
 	return e.hasChildElements() || e.child(idoc.SegmentMarker) != nil || idoc.LooksLikeSegment(e.local) && e.texts.blank()
 }
 
-// isConstant reports whether a marker was always there, and always "1". If only
-// some senders write it, it gets a column, so that the residue is not needed.
-func isConstant(marker *element) bool {
-	return marker.parents == marker.parent.seen && marker.texts.only(idoc.MarkerText)
-}
-
 func isControl(e *element) bool { return idoc.IsControl(e.local) && e.namespace == "" }
 
 // controlRecord returns the control record, and adds it if no sample had one.

@@ -23,7 +23,6 @@ type drafter struct {
 	evolving *Evolving         // may be nil
 	problems []*record.Problem // why the schema cannot be followed
 
-	knownSpec  *metadata.Spec   // of the standard
 	views      []*metadata.View // of the mapping, and then those that it gets from the standard
 	hasEntries bool             // all elements have theirs
 }
@@ -150,7 +149,8 @@ func (d *drafter) addEntry(e *element) (mayBeOmitted bool) {
 		Mixed: e.mixing.isMixed, Identity: e.identity,
 	}
 	e.entry, spec.Repeats = spec, repeatsKey(e)
-	if d.sap && idoc.IsMarker(e.local) && isConstant(e) {
+	// A marker that only some senders write gets a column, so that the residue is not needed.
+	if d.sap && idoc.IsMarker(e.local) && e.parents == e.parent.seen && e.texts.only(idoc.MarkerText) {
 		spec.Fixed = formatter.Of(idoc.MarkerText)
 		return true
 	}

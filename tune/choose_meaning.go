@@ -100,13 +100,8 @@ func lastWord(name string) string {
 	return words[len(words)-1]
 }
 
-func isNeutral(name string) bool { return len(wordsOf(name)) == 1 && neutralWords.has(lastWord(name)) }
-
-// meaningOf reads the name of a field, and that of its parent if it says too little.
-func meaningOf(name, parent string) meaning {
-	if isNeutral(name) && parent != "" {
-		return meaningOf(parent, "")
-	}
+// meaningOf reads the words of a name.
+func meaningOf(name string) meaning {
 	words := wordsOf(name)
 	joined := strings.Join(words, "_")
 	last := strings.TrimRight(words[len(words)-1], "0123456789")
@@ -140,12 +135,16 @@ func namedField(name, parent string, sap bool) field {
 	case sap:
 		// A single word that is not in SAP's dictionary, such as TAX or LENGTH, is just as often a code or an indicator.
 		if f.meaning = meaning(idoc.KindOf(name)); f.meaning == unknown && len(words) > 1 {
-			f.meaning = meaningOf(name, "")
+			f.meaning = meaningOf(name)
 		}
-	case parent != "":
-		if f.meaning = meaningOf(name, parent); doubtfulLabels.has(last) || f.meaning == unknown && isNeutral(name) {
-			f.meaning, f.holdsAnything = unknown, true
-		}
+	case parent == "":
+	case doubtfulLabels.has(last):
+		f.holdsAnything = true
+	case len(words) == 1 && neutralWords.has(last):
+		f.meaning = meaningOf(parent)
+		f.holdsAnything = f.meaning == unknown
+	default:
+		f.meaning = meaningOf(name)
 	}
 	f.namesAmount = f.meaning == unknown && !f.mayBeCode && f.hasAmountWord && (!sap || len(words) > 1)
 	return f
@@ -161,7 +160,7 @@ func describedMeaning(p part) meaning {
 	if subject == "" || p.width == 0 {
 		return unknown
 	}
-	m := meaningOf(subject, "")
+	m := meaningOf(subject)
 	if temporalStepNames[m] != nil && timestamp.allowsWidth(p.width) {
 		return timestamp
 	}

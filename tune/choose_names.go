@@ -1,7 +1,6 @@
 package tune
 
 import (
-	"maps"
 	"slices"
 
 	"example.com/idocdb/internal/idoc"
@@ -64,8 +63,10 @@ func (d *drafter) name(relations nameSet) {
 	var visit func(e *element, row nameSet, hasView bool)
 	visit = func(e *element, row nameSet, hasView bool) {
 		if m := e.mapped; m != nil && m == m.Table.Element {
-			row = columnsOf(m.Table) // even in a new table below it these are avoided, so that each change stands alone
-			maps.Copy(row, d.evolving.usedIn(d.spec.Name+"."+m.Table.Name))
+			row = d.evolving.usedIn(d.spec.Name + "." + m.Table.Name)
+			for _, column := range m.Table.Columns { // even in a new table below it these are avoided, so that each change stands alone
+				row[column.Name] = true
+			}
 		} else if m == nil && e.isTable() {
 			row = nameSet{}
 		}

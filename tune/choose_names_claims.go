@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strconv"
 
+	"example.com/idocdb/internal/slice"
 	"example.com/idocdb/internal/sqlname"
 	"example.com/idocdb/metadata"
 )
@@ -83,7 +84,7 @@ func (c *claimant) advance(from int, taken nameSet) {
 // settle gives each claimant a name. What a schema declares comes first, so that nothing else moves it.
 func (taken nameSet) settle(claimants []*claimant, names map[*element]string) {
 	for _, isDeclared := range []bool{true, false} {
-		taken.settleAmong(slices.DeleteFunc(slices.Clone(claimants), func(c *claimant) bool { return c.isDeclared != isDeclared }), names)
+		taken.settleAmong(slice.Filter(claimants, func(c *claimant) bool { return c.isDeclared == isDeclared }), names)
 	}
 }
 
@@ -122,14 +123,6 @@ func relationsOf(m *metadata.Mapping) nameSet {
 		if taken[table.Name] = true; table.Current != nil {
 			taken[table.Current.Name] = true
 		}
-	}
-	return taken
-}
-
-func columnsOf(table *metadata.Table) nameSet {
-	taken := nameSet{}
-	for _, column := range table.Columns {
-		taken[column.Name] = true
 	}
 	return taken
 }

@@ -1,6 +1,7 @@
 package tune
 
 import (
+	"cmp"
 	"fmt"
 	"hash/fnv"
 	"slices"
@@ -131,10 +132,7 @@ func (s speller) lastResort(p path, xmlPath string) string {
 	hash := fnv.New32a()
 	hash.Write([]byte(xmlPath))
 	suffix := fmt.Sprintf("_%06x", hash.Sum32()>>8)
-	name := s.name(p)
-	if name == "" {
-		name = s.spell(p, abbreviated)
-	}
+	name := cmp.Or(s.name(p), s.spell(p, abbreviated))
 	return cutMiddle(withLetter(name), sqlname.MaxLength-len(suffix)) + suffix
 }
 

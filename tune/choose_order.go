@@ -3,6 +3,8 @@ package tune
 import (
 	"cmp"
 	"slices"
+
+	"example.com/idocdb/internal/slice"
 )
 
 // A link says that one sibling came directly before another, count times. An
@@ -24,8 +26,7 @@ func linkInOrder(siblings []*element, count int) {
 
 // partition returns the attributes and the elements among siblings, each in their order.
 func partition(siblings []*element) (attributes, elements []*element) {
-	attributes = slices.DeleteFunc(slices.Clone(siblings), func(e *element) bool { return !e.isAttribute() })
-	return attributes, slices.DeleteFunc(slices.Clone(siblings), (*element).isAttribute)
+	return slice.Filter(siblings, (*element).isAttribute), slices.DeleteFunc(slices.Clone(siblings), (*element).isAttribute)
 }
 
 // order returns the children of e in outbound order, and whether that serves all samples.
@@ -84,13 +85,12 @@ func (p precedence) requires(e, earlier *element, visited map[*element]bool) boo
 }
 
 // sort repeatedly takes the first sibling whose predecessors have all been placed.
-func (p precedence) sort(siblings []*element) []*element {
-	var sorted []*element
+func (p precedence) sort(siblings []*element) (sorted []*element) {
 	placed := map[*element]bool{}
 	waiting := func(e *element) bool { return !placed[e] }
 	ready := func(e *element) bool { return waiting(e) && !slices.ContainsFunc(p[e], waiting) }
 	for range siblings {
-		next := siblings[slices.IndexFunc(siblings, ready)]
+		next := slice.Find(siblings, ready)
 		sorted = append(sorted, next)
 		placed[next] = true
 	}

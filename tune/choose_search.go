@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"example.com/idocdb/internal/idoc"
+	"example.com/idocdb/internal/slice"
 	"example.com/idocdb/metadata"
 )
 
@@ -52,10 +53,9 @@ func isQuoted(field *element) bool {
 		return true
 	case !numberWords.has(own[0]) && !numberWords.has(own[len(own)-1]):
 		return false
-	}
-	subject := slices.DeleteFunc(slices.Clone(words), isFiller)
-	if field.parent.parent == nil && !slices.ContainsFunc(own, func(word string) bool { return !isFiller(word) }) {
+	case field.parent.parent == nil && len(slice.Filter(own, isFiller)) == len(own):
 		return true
 	}
+	subject := slices.DeleteFunc(words, isFiller)
 	return len(subject) > 0 && quotedWords.has(subject[len(subject)-1])
 }

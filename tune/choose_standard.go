@@ -28,7 +28,6 @@ func (d *drafter) findStandard() {
 		d.standard = nil // the control record of an old release has other fields
 	}
 	if d.standard != nil {
-		d.knownSpec = d.standard.Mapping.Spec()
 		d.recognize(d.root, d.standard.Mapping.Root)
 	}
 }
@@ -87,7 +86,9 @@ func (d *drafter) lacking() *metadata.Spec {
 	if !slices.ContainsFunc(d.root.children, hasIdentity) {
 		s.Current = metadata.CurrentSpec{}
 	}
-	if order := d.spec.Current.Order; len(order) > 0 && !wasInferredOrder(order) || slices.Equal(order, s.Current.Order) {
+	order := strings.ReplaceAll(strings.Join(d.spec.Current.Order, " "), idoc.ControlRecord+"/", "")
+	wasInferred := order == "SERIAL DOCNUM" || order == "CREDAT CRETIM DOCNUM" // by a released version
+	if order != "" && !wasInferred || slices.Equal(d.spec.Current.Order, s.Current.Order) {
 		s.Current.Order = nil
 	}
 	if d.spec.Current.Function != "" {
@@ -98,12 +99,6 @@ func (d *drafter) lacking() *metadata.Spec {
 		maps.DeleteFunc(s.Views, func(name string, _ metadata.ViewSpec) bool { return taken[name] })
 	}
 	return s
-}
-
-// wasInferredOrder knows the orders that released versions of infer wrote.
-func wasInferredOrder(order []string) bool {
-	fields := strings.ReplaceAll(strings.Join(order, " "), idoc.ControlRecord+"/", "")
-	return fields == "SERIAL DOCNUM" || fields == "CREDAT CRETIM DOCNUM"
 }
 
 // addStandard adds the elements that the standard's identities, key and views read.
@@ -141,7 +136,7 @@ func (d *drafter) noteIdentity(row *element) bool {
 	if !table.HasIdentity() {
 		return false
 	}
-	identity := d.knownSpec.Find(row.known.Path).Identity
+	identity := d.standard.Mapping.Spec().Find(row.known.Path).Identity
 	if row.mapped != nil && row.entry.Identity != nil && bare(row.entry.Identity) != bare(identity) {
 		row.identity = row.entry.Identity
 		return true

@@ -8,6 +8,7 @@ import (
 
 	"example.com/idocdb/finding"
 	"example.com/idocdb/formatter"
+	"example.com/idocdb/internal/slice"
 	"example.com/idocdb/metadata"
 	"example.com/idocdb/record"
 )
@@ -57,10 +58,8 @@ func Apply(file string, source []byte, options metadata.Options, changes ...*Cha
 		source = zoneComment.ReplaceAllLiteral(source, []byte(givenZone(changes[0].zone).comment()))
 	}
 	return metadata.Edit(file, source, options, func(s *metadata.Spec) error {
-		var entries []*metadata.ElementSpec // all are found first, since a change may rename one
-		for _, c := range changes {
-			entries = append(entries, s.Find(c.at))
-		}
+		// All are found first, since a change may rename one.
+		entries := slice.Map(changes, func(c *Change) *metadata.ElementSpec { return s.Find(c.at) })
 		for i, c := range changes {
 			if entries[i] == nil || !c.apply(s, entries[i]) {
 				return fmt.Errorf("%s: the change to %s no longer fits the mapping; tune it again", file, c.Path)

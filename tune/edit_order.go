@@ -2,8 +2,8 @@ package tune
 
 import (
 	"fmt"
-	"slices"
 
+	"example.com/idocdb/internal/slice"
 	"example.com/idocdb/metadata"
 )
 
@@ -12,7 +12,7 @@ import (
 func (r *revision) arrange(e *element) {
 	attributes, elements, regular := r.order(e)
 	if regular && !e.entry.Irregular && r.evolving == nil {
-		reorder(e, slices.DeleteFunc(slices.Clone(elements), func(e *element) bool { return e.mapped == nil }))
+		reorder(e, slice.Filter(elements, func(e *element) bool { return e.mapped != nil }))
 	}
 	byEntry := map[*metadata.ElementSpec]*element{}
 	for _, siblings := range [][]*element{attributes, elements} {

@@ -43,5 +43,5 @@ func (d *drafter) standardChanges() (changes []*Change) {
 // lacksStandard reports whether the mapping lacks the key, a view or the outermost identity of its standard.
 func (r *revision) lacksStandard() bool {
 	s := r.lacking()
-	return len(s.Key)+len(s.Views) > 0 || r.knownSpec.Root.Identity != nil && r.spec.Root.Identity == nil
+	return len(s.Key)+len(s.Views) > 0 || s.Root.Identity != nil && r.spec.Root.Identity == nil
 }

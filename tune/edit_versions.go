@@ -40,7 +40,8 @@ func (t *Tuning) addVersions(l *library, options Options) (isAdded bool) {
 		}
 		isDone[kind] = true
 		for _, version := range versionsOf(kind.standard.Mapping) {
-			if slices.Contains(versionsOf(m), version) || !l.hasVersion(m.Document, version) {
+			isInInputs := l.sampled[version] || l.idocs[version] != nil || l.declarationOf(docType{document: m.Document, namespace: version}).Element != nil
+			if !isInInputs || slices.Contains(versionsOf(m), version) {
 				continue
 			}
 			all := append(versionsOf(tuned.Result), version)

@@ -128,7 +128,8 @@ func (s *sampler) infer(ctx context.Context) (*Inference, error) {
 	})
 	names := mappingNames(observations, s.Known, s.Evolving.usedIn(""))
 	for _, o := range observations {
-		if first := slice.Find(observations, func(other *observation) bool { return other.standard == o.standard }); first != o && o.standard != nil && o.idoc != "" {
+		first := slice.Find(observations, func(other *observation) bool { return other.standard == o.standard })
+		if first != o && o.standard != nil && o.idoc != "" {
 			inference.Warnings = append(inference.Warnings, apart(o.file, o.idoc, names[first], otherLayout))
 		}
 		inference.add(names[o], o, s.library, s.Options)

@@ -99,11 +99,6 @@ func (l *library) noteVersion(s sample) {
 	}
 }
 
-// hasVersion reports whether a sample, a definition or a schema is of an IDoc type, or of a document in a namespace.
-func (l *library) hasVersion(document, version string) bool {
-	return l.sampled[version] || l.idocs[version] != nil || l.declarationOf(docType{document: document, namespace: version}).Element != nil
-}
-
 // startPass leaves one observation for each definition, with no samples yet.
 func (s *sampler) startPass() {
 	s.pass = pass{}

@@ -57,7 +57,7 @@ func (m *mixing) add(n *tree.Node) {
 
 // holdsNumber reports whether the text of n, or of an element in it, is a number or a date.
 func holdsNumber(n *tree.Node) bool {
-	isNumber := n.Text != "" && strings.ContainsAny(n.Text, "0123456789") && !strings.ContainsFunc(n.Text, unicode.IsLetter)
+	isNumber := strings.ContainsAny(n.Text, "0123456789") && !strings.ContainsFunc(n.Text, unicode.IsLetter)
 	return !n.IsAttribute() && (isNumber || slices.ContainsFunc(n.Children, holdsNumber))
 }
 

@@ -49,7 +49,8 @@ func (s *sampler) addType(document, namespace string) bool {
 	if s.isTried[t] {
 		return false
 	}
-	s.isTried[t], s.stubs = true, append(s.stubs, &metadata.Mapping{Document: t.document, Namespace: t.namespace})
+	s.isTried[t] = true
+	s.stubs = append(s.stubs, &metadata.Mapping{Document: t.document, Namespace: t.namespace})
 	return true
 }
 
