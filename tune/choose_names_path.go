@@ -1,6 +1,7 @@
 package tune
 
 import (
+	"cmp"
 	"fmt"
 	"hash/fnv"
 	"slices"
@@ -48,13 +49,13 @@ func overlap(step, next []string) int {
 	return 0
 }
 
-const (
+var (
 	// roleWords name the party that something belongs to. No shortening touches them.
-	roleWords wordList = `buyer seller supplier customer vendor payee payer sender receiver recipient ship bill
-		invoicer invoicee consignor consignee dbtr cdtr ownr svcr rcpt invcr invcee`
+	roleWords = listOf(`buyer seller supplier customer vendor payee payer sender receiver recipient ship bill
+		invoicer invoicee consignor consignee dbtr cdtr ownr svcr rcpt invcr invcee`)
 	// fillerWords are those that standards put into many names.
-	fillerWords wordList = `supply chain trade applicable specified included associated referenced defined header party
-		data dati details information info the of and`
+	fillerWords = listOf(`supply chain trade applicable specified included associated referenced defined header party
+		data dati details information info the of and`)
 )
 
 // A brevity says how much the wrappers of a path are shortened. Its last step always stays whole.
@@ -131,10 +132,7 @@ func (s speller) lastResort(p path, xmlPath string) string {
 	hash := fnv.New32a()
 	hash.Write([]byte(xmlPath))
 	suffix := fmt.Sprintf("_%06x", hash.Sum32()>>8)
-	name := s.name(p)
-	if name == "" {
-		name = s.spell(p, abbreviated)
-	}
+	name := cmp.Or(s.name(p), s.spell(p, abbreviated))
 	return cutMiddle(withLetter(name), sqlname.MaxLength-len(suffix)) + suffix
 }
 

@@ -5,23 +5,24 @@ import (
 	"strings"
 
 	"example.com/idocdb/internal/idoc"
+	"example.com/idocdb/internal/slice"
 	"example.com/idocdb/metadata"
 )
 
 // maxSearched limits the indexes of a mapping, since each slows loading. A schema may have hundreds of references.
 const maxSearched = 12
 
-const (
+var (
 	// numberWords say that a field is a number, and not of what.
-	numberWords wordList = `id identifier identification number num no nr nb ref reference referenced issuer assigned numero nummer`
+	numberWords = listOf(`id identifier identification number num no nr nb ref reference referenced issuer assigned numero nummer`)
 	// quotedWords name what people ask for by its number.
-	quotedWords wordList = `order po purchaseorder invoice delivery despatch dispatch shipment credit debit stmt statement msg
-		ordine fattura ddt bestellung auftrag rechnung lieferschein pedido factura commande facture`
+	quotedWords = listOf(`order po purchaseorder invoice delivery despatch dispatch shipment credit debit stmt statement msg
+		ordine fattura ddt bestellung auftrag rechnung lieferschein pedido factura commande facture`)
 	// paperWords may follow those, as in DespatchAdvice.
-	paperWords wordList = `document documento advice note header hdr acquisto`
+	paperWords = listOf(`document documento advice note header hdr acquisto`)
 	// quotedNames are whole names and ends of paths, in words.
-	quotedNames wordList = `exchanged_document_id dati_generali_documento_numero end_to_end_id
-		bestellnummer auftragsnummer rechnungsnummer lieferscheinnummer`
+	quotedNames = listOf(`exchanged_document_id dati_generali_documento_numero end_to_end_id
+		bestellnummer auftragsnummer rechnungsnummer lieferscheinnummer`)
 )
 
 // quotedFields returns the fields that people are likely to quote, and that do not have `search` yet.
@@ -52,10 +53,9 @@ func isQuoted(field *element) bool {
 		return true
 	case !numberWords.has(own[0]) && !numberWords.has(own[len(own)-1]):
 		return false
-	}
-	subject := slices.DeleteFunc(slices.Clone(words), isFiller)
-	if field.parent.parent == nil && !slices.ContainsFunc(own, func(word string) bool { return !isFiller(word) }) {
+	case field.parent.parent == nil && len(slice.Filter(own, isFiller)) == len(own):
 		return true
 	}
+	subject := slices.DeleteFunc(words, isFiller)
 	return len(subject) > 0 && quotedWords.has(subject[len(subject)-1])
 }

@@ -8,6 +8,7 @@ import (
 
 	"example.com/idocdb/finding"
 	"example.com/idocdb/formatter"
+	"example.com/idocdb/internal/slice"
 	"example.com/idocdb/metadata"
 	"example.com/idocdb/record"
 )
@@ -54,13 +55,11 @@ func (c *Change) AddsField() bool { return c.parent != nil && len(c.spec.Childre
 // [metadata.Edit] makes them.
 func Apply(file string, source []byte, options metadata.Options, changes ...*Change) ([]byte, error) {
 	if len(changes) > 0 && changes[0].SetsZone() {
-		source = givenZone(changes[0].zone).correctComment(source)
+		source = zoneComment.ReplaceAllLiteral(source, []byte(givenZone(changes[0].zone).comment()))
 	}
 	return metadata.Edit(file, source, options, func(s *metadata.Spec) error {
-		var entries []*metadata.ElementSpec // all are found first, since a change may rename one
-		for _, c := range changes {
-			entries = append(entries, s.Find(c.at))
-		}
+		// All are found first, since a change may rename one.
+		entries := slice.Map(changes, func(c *Change) *metadata.ElementSpec { return s.Find(c.at) })
 		for i, c := range changes {
 			if entries[i] == nil || !c.apply(s, entries[i]) {
 				return fmt.Errorf("%s: the change to %s no longer fits the mapping; tune it again", file, c.Path)

@@ -1,8 +1,8 @@
 package tune
 
 import (
+	"cmp"
 	"slices"
-	"strings"
 
 	"example.com/idocdb/formatter"
 	"example.com/idocdb/internal/idoc"
@@ -16,19 +16,17 @@ type Evolving struct {
 	Stored record.Inputs
 	// Settled names some of those. Their senders keep their formats.
 	Settled []string
-	// Used has the names that nothing new may get: "schema", "schema.table" or "schema.table.column".
-	Used []string
+	// Used has the names that nothing new may get: schemas under "", tables under "schema", and columns under "schema.table".
+	Used map[string][]string
 	// KeepsRows forbids to move columns. Where some do move, Tune changes no format; tune again for that.
 	KeepsRows bool
 }
 
-// usedIn returns the names within a schema or a table. For "", they are those of the schemas. The receiver may be nil.
+// usedIn returns the names under one key of Used. The receiver may be nil.
 func (v *Evolving) usedIn(outer string) nameSet {
 	used := nameSet{}
-	for i := 0; v != nil && i < len(v.Used); i++ {
-		if dot := strings.LastIndexByte(v.Used[i], '.'); v.Used[i][:max(dot, 0)] == outer {
-			used[v.Used[i][dot+1:]] = true
-		}
+	for _, name := range cmp.Or(v, &Evolving{}).Used[outer] {
+		used[name] = true
 	}
 	return used
 }

@@ -50,15 +50,18 @@ func queueRetired(batch *pgx.Batch, change *metadata.Change) {
 		change.Old.Name, retired)
 }
 
-// UsedNames returns the names that evolving must not give, as "schema", "schema.table" or "schema.table.column".
-// They are those of users' objects too, and those that old queries may still have.
-func (db *DB) UsedNames(ctx context.Context, mappings []string) (names []string, err error) {
+// UsedNames returns the names that evolving must not give: those of users' objects too, and those that old queries may still have.
+// Schemas are under "", tables under "schema", and columns under "schema.table".
+func (db *DB) UsedNames(ctx context.Context, mappings []string) (names map[string][]string, err error) {
 	err = db.pool.QueryRow(ctx, `
-		select array(select nspname::text from pg_namespace
-			union all select name || '.' || unnest(retired) from idocdb.mappings where name = any($1)
-			union all select concat_ws('.', nspname, relname, attname) from pg_namespace n join pg_class c on relnamespace = n.oid,
-				lateral (select null::name union all select attname from pg_attribute where attrelid = c.oid and relkind = 'r') a (attname)
-				where nspname = any($1))`, mappings).Scan(&names)
+		select json_object_agg(outer_name, names) from (select outer_name, array_agg(name) as names from (
+			select '', nspname::text from pg_namespace
+			union all select concat_ws('.', name, substring(gone from '(.*)[.]')), substring(gone from '[^.]*$')
+				from idocdb.mappings, unnest(retired) gone where name = any($1)
+			union all select nspname, relname from pg_namespace n join pg_class on relnamespace = n.oid where nspname = any($1)
+			union all select nspname || '.' || relname, attname from pg_namespace n join pg_class c on relnamespace = n.oid join pg_attribute on attrelid = c.oid
+				where nspname = any($1) and relkind = 'r'
+		) used (outer_name, name) group by 1) grouped`, mappings).Scan(&names)
 	return names, err
 }
 
