@@ -128,7 +128,7 @@ func TestReadyOnlyIfIntakeCanWrite(t *testing.T) {
 	// with gives new connections a setting, in place of the last one.
 	with := func(setting string) {
 		s.sql("set role none; begin read write; alter database "+database+" reset all; alter database "+database+" set "+setting+"; commit", "")
-		pg.Of(s.store).Reconnect()
+		pg.Of(s.store).Pool().Reset()
 	}
 
 	with("default_transaction_read_only = on")

@@ -70,7 +70,7 @@ func (s *Store) Close() { s.db().Close() }
 // mapping of its name, it returns a [*metadata.ChangedError] and creates nothing.
 // An earlier version that only evolving has changed since counts as the stored one.
 func (s *Store) Register(ctx context.Context, mappings ...*metadata.Mapping) error {
-	return s.db().Register(ctx, mappings...)
+	return s.db().Create(ctx, nil, mappings...)
 }
 
 // Mappings returns the current mappings, by name.

@@ -8,8 +8,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/jackc/pgx/v5"
-
 	"example.com/idocdb/internal/slice"
 	"example.com/idocdb/metadata"
 	"example.com/idocdb/record"
@@ -32,31 +30,29 @@ type storedMapping struct {
 
 // Catalog returns the current mappings. One that has not changed stays the same pointer.
 func (db *DB) Catalog(ctx context.Context) (catalog *Catalog, err error) {
-	err = db.retry(ctx, func(conn *pgx.Conn) error {
-		catalog, err = db.readCatalog(ctx, conn)
-		return err
-	})
+	err = db.retry(ctx, func(tx *transaction) { catalog = db.readCatalog(tx) })
 	return catalog, err
 }
 
-func (db *DB) readCatalog(ctx context.Context, conn *pgx.Conn) (*Catalog, error) {
-	rows, _ := conn.Query(ctx, `
-		select distinct on (name) name, version, source, canonical, count(*) over (),
-			exists (select from pg_namespace where nspname = name)
-		from idocdb.mappings order by name, version desc`)
+func (db *DB) readCatalog(tx *transaction) *Catalog {
 	var catalog Catalog
 	var name, source, canonical string
 	var version int
 	var exists bool
-	_, err := pgx.ForEachRow(rows, []any{&name, &version, &source, &canonical, &catalog.revision, &exists}, func() error {
+	tx.query(`
+		select distinct on (name) name, version, source, canonical, count(*) over (),
+			exists (select from pg_namespace where nspname = name)
+		from idocdb.mappings order by name, version desc`,
+	).each([]any{&name, &version, &source, &canonical, &catalog.revision, &exists}, func() {
 		if !exists { // dropping its schema retires a mapping
-			return nil
+			return
 		}
 		m, err := db.parse(name, version, source, canonical)
-		catalog.Mappings = append(catalog.Mappings, m)
-		return err
+		if tx.fail(err); err == nil {
+			catalog.Mappings = append(catalog.Mappings, m)
+		}
 	})
-	return &catalog, err
+	return &catalog
 }
 
 // parse prefers the user's source text, as long as it still means what it meant when it was stored.
@@ -121,14 +117,13 @@ func tableNames(tables []*metadata.Table) []string {
 	return each(tables, func(t *metadata.Table) string { return t.Name })
 }
 
-// queueCheck fails the batch with ErrStale unless c is current.
-func (c *Catalog) queueCheck(batch *pgx.Batch) {
-	batch.Queue(`select count(*), count(distinct nspname) from idocdb.mappings left join pg_namespace on nspname = name::name`).QueryRow(func(row pgx.Row) error {
-		var revision, schemas int
-		if err := row.Scan(&revision, &schemas); err != nil || revision == c.revision && schemas == len(c.Mappings) {
-			return err
+// queueCheck fails with ErrStale unless c is current.
+func (c *Catalog) queueCheck(tx *transaction) {
+	var revision, schemas int
+	tx.queue(`select count(*), count(distinct nspname) from idocdb.mappings left join pg_namespace on nspname = name::name`).each([]any{&revision, &schemas}, func() {
+		if revision != c.revision || schemas != len(c.Mappings) {
+			tx.fail(ErrStale)
 		}
-		return ErrStale
 	})
 }
 
@@ -150,87 +145,72 @@ func (db *DB) UpdateSource(ctx context.Context, m *metadata.Mapping) error {
 // lockMappings lets one transaction at a time check the set of mappings and add to it. Readers are not blocked.
 const lockMappings = `lock idocdb.mappings in exclusive mode`
 
-// commitVersion runs a batch, makes a mapping the current one of its name, and commits. Evolved is as in [Alteration].
-func commitVersion(ctx context.Context, conn *pgx.Conn, batch *pgx.Batch, m *metadata.Mapping, evolved []string) error {
+// commitVersion makes a mapping the current one of its name, and commits. Evolved is as in [Alteration].
+func commitVersion(tx *transaction, m *metadata.Mapping, evolved []string) {
 	defaultFor := m.IDoc // the type for which new_document chooses m
 	if len(m.When) > 0 {
 		defaultFor = ""
 	}
-	batch.Queue(`
+	tx.queue(`
 		insert into idocdb.mappings (name, version, source, canonical, idoc_type, tables, fields, evolved)
 		select $1, count(*) + 1, $2, $3, $4, $5, $6::text::jsonb, $7 from idocdb.mappings where name = $1`,
 		m.Name, m.Source, m.Canonical(), defaultFor, tableNames(m.Tables), fieldsOf(m), evolved)
-	batch.Queue("commit")
-	return conn.SendBatch(ctx, batch).Close()
+	tx.queue("commit")
 }
 
-// Register creates the tables of the mappings that are new. If one has changed, and is not
-// just [DB.Behind], it returns a [*metadata.ChangedError] and creates nothing.
+// Create creates the tables of the mappings that are new. If one has changed, and is not just [DB.Behind],
+// it returns a [*metadata.ChangedError] and creates nothing. Evolved is as in [Alteration].
 // Each has a transaction of its own, since the server cannot lock thousands of new tables at once.
-func (db *DB) Register(ctx context.Context, mappings ...*metadata.Mapping) error {
-	return db.Create(ctx, nil, mappings...)
-}
-
-// Create is Register with the steps of [Alteration.Evolved].
 func (db *DB) Create(ctx context.Context, evolved []string, mappings ...*metadata.Mapping) error {
-	return db.session(ctx, func(conn *pgx.Conn) error {
-		added, err := db.newAmong(ctx, conn, mappings)
-		for ; err == nil && len(added) > 0; added = added[1:] {
-			err = db.register(ctx, conn, added[0], evolved)
+	return db.session(ctx, func(tx *transaction) {
+		for _, m := range db.newAmong(tx, mappings...) {
+			db.register(tx, m, evolved)
 		}
-		return err
 	})
 }
 
 // register creates the tables of a mapping, unless another process has just done so.
-func (db *DB) register(ctx context.Context, conn *pgx.Conn, m *metadata.Mapping, evolved []string) error {
-	if err := exec(ctx, conn, beginWriting, lockMappings); err != nil {
-		return err
+func (db *DB) register(tx *transaction, m *metadata.Mapping, evolved []string) {
+	tx.exec(beginWriting, lockMappings)
+	if len(db.newAmong(tx, m)) == 0 || !tx.send() {
+		tx.exec("rollback")
+		return
 	}
-	if added, err := db.newAmong(ctx, conn, []*metadata.Mapping{m}); err != nil || len(added) == 0 {
-		return cmp.Or(err, exec(ctx, conn, "rollback"))
+	if tx.exec(DDL(m)); tx.err != nil {
+		tx.err = asObstacle(fmt.Errorf("%s: creating the tables: %w", m.File, tx.err), evolved)
 	}
-	if err := exec(ctx, conn, DDL(m)); err != nil {
-		return asObstacle(fmt.Errorf("%s: creating the tables: %w", m.File, err), evolved)
-	}
-	var batch pgx.Batch
 	// A retired mapping of this name has nothing left to upgrade or to count.
-	batch.Queue(`delete from idocdb.totals where subject = array['documents', $1]`, m.Name)
-	batch.Queue(`delete from idocdb.upgrades where mapping = $1`, m.Name)
+	tx.queue(`delete from idocdb.totals where subject = array['documents', $1]`, m.Name)
+	tx.queue(`delete from idocdb.upgrades where mapping = $1`, m.Name)
 	if m.Records != nil {
 		// The records of its logs have gone with its schema, and not been deleted. A size of 0 lets them be loaded again.
-		batch.Queue(`update idocdb.messages set mapping = null where log is not null and mapping = $1`, m.Name)
-		batch.Queue(`update idocdb.documents set size = 0 where mapping = $1`, m.Name)
+		tx.queue(`update idocdb.messages set mapping = null where log is not null and mapping = $1`, m.Name)
+		tx.queue(`update idocdb.documents set size = 0 where mapping = $1`, m.Name)
 	}
-	return commitVersion(ctx, conn, &batch, m, evolved)
+	commitVersion(tx, m, evolved)
 }
 
-func (db *DB) newAmong(ctx context.Context, conn *pgx.Conn, mappings []*metadata.Mapping) ([]*metadata.Mapping, error) {
-	catalog, err := db.readCatalog(ctx, conn)
-	if err != nil {
-		return nil, err
-	}
-	var added []*metadata.Mapping
+func (db *DB) newAmong(tx *transaction, mappings ...*metadata.Mapping) (added []*metadata.Mapping) {
+	catalog := db.readCatalog(tx)
 	for _, m := range mappings {
 		switch current := catalog.Named(m.Name); {
 		case current == nil:
 			added = append(added, m)
-		case current.Canonical() != m.Canonical():
-			if isBehind, err := db.isBehind(ctx, conn, m); !isBehind {
-				return nil, cmp.Or(err, error(&metadata.ChangedError{Mapping: m}))
+		case current.Canonical() != m.Canonical() && tx.send():
+			if isBehind, err := db.isBehind(tx.ctx, tx.conn, m); !isBehind {
+				tx.fail(cmp.Or(err, error(&metadata.ChangedError{Mapping: m})))
 			}
 		}
 	}
-	if err := metadata.CheckSet(append(catalog.Mappings, added...)); err != nil || len(added) == 0 {
-		return nil, err
+	if tx.fail(metadata.CheckSet(append(catalog.Mappings, added...))); len(added) == 0 {
+		return nil
 	}
-	var taken []int
-	err = conn.QueryRow(ctx, `
-		select array(select n - 1 from unnest($1::text[]) with ordinality wanted (name, n) join pg_namespace on nspname = name
-			where not exists (select from idocdb.mappings m where m.name = wanted.name))`, names(added)).Scan(&taken)
-	if len(taken) > 0 {
-		m := added[taken[0]]
-		return nil, fmt.Errorf("%s: the schema %s exists, and idocdb did not create it; give the mapping another name", m.File, m.Name)
-	}
-	return added, err
+	var i int
+	tx.query(`
+		select n - 1 from unnest($1::text[]) with ordinality wanted (name, n) join pg_namespace on nspname = name
+		where not exists (select from idocdb.mappings m where m.name = wanted.name) order by n`, names(added),
+	).each([]any{&i}, func() {
+		tx.fail(fmt.Errorf("%s: the schema %s exists, and idocdb did not create it; give the mapping another name", added[i].File, added[i].Name))
+	})
+	return added
 }

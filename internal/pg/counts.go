@@ -22,33 +22,28 @@ func (db *DB) Counts(ctx context.Context, readAll bool) (record.Counts, error) {
 		return record.Counts{}, err
 	}
 	counts, types := record.Counts{Types: make([]record.TypeCount, len(catalog.Mappings))}, map[string]*record.TypeCount{}
-	var batch pgx.Batch
-	batch.Queue("begin isolation level repeatable read read only")
-	batch.Queue(byIndex)
-	for i, m := range catalog.Mappings {
-		t := &counts.Types[i]
-		t.Mapping, types[m.Name] = m.Name, t
-		batch.Queue(`select (select max(version) from idocdb.mappings where name = $1), (select max(received_at) from idocdb.documents where mapping = $1)`,
-			m.Name).QueryRow(into(&t.Version, &t.LastReceived))
-	}
-	// Only those that are not sent are looked up. The rest of a destination's documents are sent.
-	batch.Queue(`
-		select destination, state, count(*) from (select * from idocdb.outbox where state <> 'sent' offset 0) o
-		where id = (select max(id) from (select id, destination from idocdb.outbox where document = o.document offset 0) entries
-			where destination = o.destination)
-		group by 1, 2`,
-	).Query(func(rows pgx.Rows) (err error) {
-		counts.Outbox, err = pgx.CollectRows(rows, pgx.RowToStructByPos[record.OutboxCount])
-		return err
+	err = db.session(ctx, func(tx *transaction) {
+		tx.queue("begin isolation level repeatable read read only")
+		tx.queue(byIndex)
+		for i, m := range catalog.Mappings {
+			t := &counts.Types[i]
+			t.Mapping, types[m.Name] = m.Name, t
+			tx.queue(`select (select max(version) from idocdb.mappings where name = $1), (select max(received_at) from idocdb.documents where mapping = $1)`,
+				m.Name).into(&t.Version, &t.LastReceived)
+		}
+		// Only those that are not sent are looked up. The rest of a destination's documents are sent.
+		collect(&counts.Outbox, tx.queue(`
+			select destination, state, count(*) from (select * from idocdb.outbox where state <> 'sent' offset 0) o
+			where id = (select max(id) from (select id, destination from idocdb.outbox where document = o.document offset 0) entries
+				where destination = o.destination)
+			group by 1, 2`))
+		tx.queue("set local enable_seqscan = on")
+		var what, name string
+		var amount int64
+		tx.queue(`select subject[1], coalesce(subject[2], ''), sum(amount) from `+totals+` group by 1, 2`).
+			each([]any{&what, &name, &amount}, func() { addTotal(&counts, what, name, amount, types[name]) })
+		tx.queue("commit")
 	})
-	batch.Queue("set local enable_seqscan = on")
-	var what, name string
-	var amount int64
-	batch.Queue(`select subject[1], coalesce(subject[2], ''), sum(amount) from ` + totals + ` group by 1, 2`).Query(eachRow([]any{&what, &name, &amount}, func() {
-		addTotal(&counts, what, name, amount, types[name])
-	}))
-	batch.Queue("commit")
-	err = db.session(ctx, func(conn *pgx.Conn) error { return conn.SendBatch(ctx, &batch).Close() })
 	slices.SortFunc(counts.Outbox, func(a, b record.OutboxCount) int {
 		return cmp.Or(cmp.Compare(a.Destination, b.Destination), cmp.Compare(a.State, b.State))
 	})

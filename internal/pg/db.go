@@ -51,7 +51,7 @@ func Of(s interface{ database() *DB }) *DB { return s.database() }
 
 // Migrate creates or upgrades the catalog, and then the mappings' tables.
 func (db *DB) Migrate(ctx context.Context) error {
-	if err := db.session(ctx, func(conn *pgx.Conn) error { return migrations.Up(ctx, conn) }); err != nil {
+	if err := db.session(ctx, func(tx *transaction) { tx.fail(migrations.Up(ctx, tx.conn)) }); err != nil {
 		return err
 	}
 	return db.upgrade(ctx)
@@ -103,7 +103,7 @@ func Borrow(ctx context.Context, pool *pgxpool.Pool, registry *formatter.Registr
 	}
 	db := &DB{pool: pool, registry: registry, parsed: map[string]storedMapping{}}
 	db.turns = make(chan struct{}, max(1, pool.Stat().MaxConns()-1))
-	return db, db.session(ctx, checkServer)
+	return db, db.session(ctx, func(tx *transaction) { tx.fail(checkServer(tx.conn)) })
 }
 
 func checkServer(conn *pgx.Conn) error {
@@ -134,37 +134,33 @@ func (db *DB) Close() {
 	}
 }
 
-// Reconnect closes the open connections, which is necessary after the server has restarted.
-func (db *DB) Reconnect() { db.pool.Reset() }
-
 // session runs work on a connection of its own, and rolls back the transaction that work leaves open.
-func (db *DB) session(ctx context.Context, work func(*pgx.Conn) error) error {
+func (db *DB) session(ctx context.Context, work func(*transaction)) error {
 	return db.pool.AcquireFunc(ctx, func(c *pgxpool.Conn) error {
 		defer func() {
 			if c.Conn().PgConn().TxStatus() != 'I' {
 				_, _ = c.Exec(ctx, "rollback") // if it fails, the pool closes the connection
 			}
 		}()
-		return work(c.Conn())
+		return steps(ctx, c.Conn(), work)
 	})
 }
 
 // retry is session for work that is safe to repeat. It runs it again after a deadlock, and
 // on a new connection if the old one is lost. It waits about three seconds for a server that restarts.
-func (db *DB) retry(ctx context.Context, work func(*pgx.Conn) error) error {
+func (db *DB) retry(ctx context.Context, work func(*transaction)) error {
 	const attempts = 6
 	for attempt, pause := 1, time.Duration(0); ; attempt, pause = attempt+1, max(2*pause, 200*time.Millisecond) {
 		lost := true // unless there is a connection, and it stays open
-		err := db.session(ctx, func(conn *pgx.Conn) error {
-			err := work(conn)
-			lost = conn.IsClosed()
-			return err
+		err := db.session(ctx, func(tx *transaction) {
+			work(tx)
+			lost = !tx.send() && tx.conn.IsClosed()
 		})
 		if err == nil || !lost && !hasCode(err, deadlock) || attempt == attempts || ctx.Err() != nil {
 			return err
 		}
 		if lost {
-			db.Reconnect() // after a restart, all the pool's connections are dead
+			db.pool.Reset() // after a restart, all the pool's connections are dead
 		}
 		if !sleep(ctx, pause) {
 			return err
@@ -184,19 +180,6 @@ func sleep(ctx context.Context, d time.Duration) bool {
 
 // beginWriting begins a transaction in which each statement sees what was committed while the one before it waited for a lock.
 const beginWriting = "begin isolation level read committed"
-
-// asTransaction returns the work that runs statements in one round trip, as such a transaction. It may be repeated.
-func asTransaction(ctx context.Context, statements *pgx.Batch) func(*pgx.Conn) error {
-	return func(conn *pgx.Conn) error {
-		var batch pgx.Batch
-		batch.Queue(beginWriting)
-		for _, q := range statements.QueuedQueries {
-			batch.Queue(q.SQL, q.Arguments...).Fn = q.Fn
-		}
-		batch.Queue("commit")
-		return conn.SendBatch(ctx, &batch).Close()
-	}
-}
 
 // noTimeouts is for a transaction that waits for a client or a pipe, or lasts as long as the database is large.
 // PostgreSQL has transaction_timeout only since version 17. As a query, it takes the transaction's snapshot.

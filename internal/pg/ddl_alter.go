@@ -1,15 +1,11 @@
 package pg
 
 import (
-	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
-	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgtype"
 
 	"example.com/idocdb/internal/codec"
@@ -63,13 +59,17 @@ func RewriteOf(d *Document, converted codec.Converted, rekeys bool) Rewrite {
 // The new rows are first staged in temporary tables, so memory use does not grow with the number of documents.
 func (db *DB) Alter(ctx context.Context, a Alteration) error {
 	tables := each(tablesOf(a.Change.Old), mappedTable.name)
-	attempt := func(conn *pgx.Conn) error {
+	attempt := func(tx *transaction) {
 		a.Start()
-		w := db.newAlterer(conn, a)
-		if a.DryRun {
-			return inOrder(ctx, w.beginDryRun, w.checkUsersObjects, w.convert, w.checkOrphans, w.checkIdentities)
+		w := db.newAlterer(tx, a)
+		w.begin()
+		w.checkUsersObjects()
+		w.convert()
+		w.checkOrphans()
+		w.checkIdentities()
+		if !a.DryRun {
+			w.commit()
 		}
-		return inOrder(ctx, w.begin, w.checkUsersObjects, w.convert, w.checkOrphans, w.checkIdentities, w.commit)
 	}
 	if a.DryRun {
 		return db.session(ctx, attempt)
@@ -84,39 +84,35 @@ func (db *DB) Alter(ctx context.Context, a Alteration) error {
 }
 
 // commit makes the changes that were staged.
-func (w *alterer) commit(ctx context.Context) error {
+func (w *alterer) commit() {
 	if searchesOtherFields(w.Change) {
-		if err := indexRejects(ctx, w.conn, w.Change.New.Name, w.Change.New); err != nil {
-			return err
-		}
+		indexRejects(w.transaction, w.Change.New.Name, w.Change.New)
 	}
-	if err := w.finish(ctx); err != nil {
-		return asObstacle(fmt.Errorf("changing the tables of %s: %w", w.Change.New.Name, withDetail(err)), w.Evolved)
+	if !w.send() {
+		return
 	}
-	if _, err := w.conn.Exec(ctx, lockMappings); err != nil {
-		return err
+	if w.finish(); w.err != nil {
+		w.err = asObstacle(fmt.Errorf("changing the tables of %s: %w", w.Change.New.Name, withDetail(w.err)), w.Evolved)
 	}
-	if err := w.checkChange(ctx); err != nil {
-		return err
-	}
-	var batch pgx.Batch
+	w.exec(lockMappings)
+	w.checkChange()
 	if w.Evolved != nil {
-		queueRetired(&batch, w.Change)
+		queueRetired(&w.batch, w.Change)
 	}
-	return commitVersion(ctx, w.conn, &batch, w.Change.New, w.Evolved)
+	commitVersion(w.transaction, w.Change.New, w.Evolved)
 }
 
 // alterer is one transaction of Alter.
 type alterer struct {
 	Alteration
+	*transaction
 	db     *DB
-	conn   *pgx.Conn
 	tables []string                 // of the old mapping
 	staged map[*metadata.Table]bool // the tables that have new rows
 }
 
-func (db *DB) newAlterer(conn *pgx.Conn, a Alteration) *alterer {
-	return &alterer{Alteration: a, db: db, conn: conn, tables: each(tablesOf(a.Change.Old), mappedTable.name), staged: map[*metadata.Table]bool{}}
+func (db *DB) newAlterer(tx *transaction, a Alteration) *alterer {
+	return &alterer{Alteration: a, transaction: tx, db: db, tables: each(tablesOf(a.Change.Old), mappedTable.name), staged: map[*metadata.Table]bool{}}
 }
 
 // checkClientConnection makes the server cancel a long statement soon after its
@@ -125,59 +121,45 @@ const checkClientConnection = `do $$ begin set local client_connection_check_int
 
 const createRewritten = `create temporary table rewritten (id bigint, other_rows boolean, digest uuid, identity uuid, key text, number text) on commit drop`
 
-func (w *alterer) beginDryRun(ctx context.Context) error {
-	if _, err := w.db.beginSnapshot(ctx, w.conn, Query{Selection: Selection{Type: w.Change.Old.Name}}, createRewritten); err != nil {
-		return err
-	}
-	return w.checkChange(ctx)
-}
-
-func (w *alterer) begin(ctx context.Context) error {
+func (w *alterer) begin() {
 	old := w.Change.Old
-	if _, err := w.conn.Exec(ctx, checkClientConnection+";"+lockExclusive(old.Name)); err != nil {
-		return err
+	if w.DryRun {
+		w.db.beginSnapshot(w.transaction, Query{Selection: Selection{Type: old.Name}}, createRewritten)
+		w.checkChange()
+		return
 	}
-	if err := w.checkChange(ctx); err != nil {
-		return err
-	}
+	w.exec(checkClientConnection, lockExclusive(old.Name))
+	w.checkChange()
 	// The last step has to wait for every reader, so the work does not start while one is in the way.
 	// Readers may come in again while it runs. Edits in SQL may not: they would be overwritten.
 	locks := slices.Concat([]string{"savepoint trial"}, lockTables(w.tables, "access exclusive"), []string{"rollback to trial; release trial"},
 		lockTables(w.tables, "exclusive"))
-	if _, err := w.conn.Exec(ctx, withinPatience(locks...)); err != nil {
-		return err
-	}
+	w.exec(withinPatience(locks...))
 	// A mapping with a step that this program lacks has waited for its upgrade, and is about to be replaced.
-	if err := steps(ctx, func(tx *transaction) { w.db.upgradeIfPending(tx, old) })(w.conn); err != nil {
-		return err
-	}
-	return exec(ctx, w.conn, createRewritten)
+	w.db.upgradeIfPending(w.transaction, old)
+	w.exec(createRewritten)
 }
 
-func (w *alterer) checkChange(ctx context.Context) error {
-	catalog, err := w.db.readCatalog(ctx, w.conn)
-	if err != nil {
-		return err
+func (w *alterer) checkChange() {
+	mappings := w.db.readCatalog(w.transaction).Mappings
+	if i := slices.Index(mappings, w.Change.Old); i < 0 {
+		w.fail(ErrStale)
+	} else {
+		w.fail(metadata.CheckSet(append(slices.Delete(mappings, i, i+1), w.Change.New)))
 	}
-	i := slices.Index(catalog.Mappings, w.Change.Old)
-	if i < 0 {
-		return ErrStale
-	}
-	return metadata.CheckSet(append(slices.Delete(catalog.Mappings, i, i+1), w.Change.New))
 }
 
-func (w *alterer) convert(ctx context.Context) error {
+func (w *alterer) convert() {
 	if w.Query == nil {
-		return nil
+		return
 	}
-	err := readDocuments(ctx, w.conn, *w.Query, w.Change.Old, func(batch []*Document) error {
+	newScope(w.transaction, *w.Query, w.Change.Old).read(w.transaction, func(batch []*Document) {
 		rewrites, err := w.Convert(batch)
-		if err != nil || len(rewrites) == 0 {
-			return err
+		if w.fail(err); len(rewrites) > 0 {
+			w.stage(rewrites)
 		}
-		return w.stage(ctx, rewrites)
 	})
-	return cmp.Or(err, w.Approve())
+	w.fail(w.Approve())
 }
 
 // stagingTable is a tableNamer that needs no mapping, since a transaction alters only one.
@@ -185,7 +167,7 @@ func stagingTable(_ *metadata.Mapping, t *metadata.Table) string {
 	return fmt.Sprintf("pg_temp.staged_%d", t.Index)
 }
 
-func (w *alterer) stage(ctx context.Context, rewrites []Rewrite) error {
+func (w *alterer) stage(rewrites []Rewrite) {
 	var rows copier
 	var identities []newIdentity
 	for _, r := range rewrites {
@@ -203,14 +185,11 @@ func (w *alterer) stage(ctx context.Context, rewrites []Rewrite) error {
 	for _, t := range rows.tables {
 		if !w.staged[t.table] {
 			w.staged[t.table] = true
-			if _, err := w.conn.Exec(ctx, createTemporary(stagingTable(nil, t.table), t.table)); err != nil {
-				return err
-			}
+			w.exec(createTemporary(stagingTable(nil, t.table), t.table))
 		}
 	}
-	var batch pgx.Batch
-	queueIdentities(&batch, identities)
-	batch.Queue(`
+	queueIdentities(w.transaction, identities)
+	w.queue(`
 		insert into pg_temp.rewritten select * from unnest($1::bigint[], $2::boolean[], $3::uuid[], $4::uuid[], $5::text[], $6::text[])`,
 		each(rewrites, func(r Rewrite) int64 { return r.ID }),
 		each(rewrites, func(r Rewrite) bool { return r.OtherRows }),
@@ -218,31 +197,23 @@ func (w *alterer) stage(ctx context.Context, rewrites []Rewrite) error {
 		each(rewrites, func(r Rewrite) pgtype.UUID { return uuid(r.Identity()) }),
 		each(rewrites, func(r Rewrite) pgtype.Text { return keyText(r.Arrival) }),
 		each(rewrites, func(r Rewrite) pgtype.Text { return keyNumber(r.Arrival) }))
-	if err := w.conn.SendBatch(ctx, &batch).Close(); err != nil {
-		return err
-	}
-	return rows.send(ctx, w.conn.PgConn(), stagingTable, "")
+	w.copyRows(&rows, stagingTable, "")
 }
 
-func (w *alterer) finish(ctx context.Context) error {
+func (w *alterer) finish() {
 	script := []string{"set local enable_seqscan = on", "analyze pg_temp.rewritten"}
 	for t := range w.staged {
 		script = append(script, fmt.Sprintf("create unique index on %s (_doc, _seq); analyze %[1]s (_doc, _seq)", stagingTable(nil, t)))
 	}
-	if err := exec(ctx, w.conn, script...); err != nil {
-		return err
-	}
-	before, after, err := w.viewStatements(ctx)
-	if err != nil {
-		return err
-	}
+	w.exec(script...)
+	before, after := w.viewStatements()
 	detach, attach, analyze := w.attachmentStatements()
 	script = slices.Concat([]string{withinPatience(lockTables(w.tables, "access exclusive")...)}, before, detach, w.reshape(), attach, w.merges(), analyze, after, []string{`
 		update idocdb.documents d set digest = r.digest from pg_temp.rewritten r where d.id = r.id and d.digest <> r.digest`})
 	if w.Change.Rekeys() {
 		script = append(script, "update idocdb.documents set identity = null where mapping = "+literal(w.Change.New.Name), rekey("digest is not null"))
 	}
-	return exec(ctx, w.conn, script...)
+	w.exec(script...)
 }
 
 // rekey gives the rewritten documents that meet a condition their new keys. Those that share one all stay, after any that have it already.
@@ -294,25 +265,19 @@ func asObstacle(err error, evolved []string) error {
 }
 
 // checkIdentities refuses a new key that is not unique among the stored documents, unless they were kept with one key before.
-func (w *alterer) checkIdentities(ctx context.Context) error {
+func (w *alterer) checkIdentities() {
 	if !w.Change.Rekeys() {
-		return nil
+		return
 	}
-	var key string
-	var ids []int64
-	err := w.conn.QueryRow(ctx, `
-		select coalesce(min(r.key), ''), (array_agg(id order by id))[:5] from pg_temp.rewritten r join idocdb.documents d using (id)
-		where r.digest is not null group by r.identity having count(distinct d.identity) > 1 order by 2 limit 1`).Scan(&key, &ids)
-	switch {
-	case errors.Is(err, pgx.ErrNoRows):
-		return nil
-	case err != nil:
-		return err
-	}
-	shared := fmt.Sprintf("the key %q", key)
-	if key == "" {
-		shared = "the same content and no key"
-	}
-	list := strings.Join(each(ids, func(id int64) string { return strconv.FormatInt(id, 10) }), ", ")
-	return &BlockedError{[]string{fmt.Sprintf("the documents %s would have %s; choose a key that is different for each of them, or delete all but one", list, shared)}}
+	var key, ids string
+	w.query(`
+		select coalesce(min(r.key), ''), array_to_string((array_agg(id order by id))[:5], ', ') from pg_temp.rewritten r join idocdb.documents d using (id)
+		where r.digest is not null group by r.identity having count(distinct d.identity) > 1 order by min(id) limit 1`,
+	).each([]any{&key, &ids}, func() {
+		shared := fmt.Sprintf("the key %q", key)
+		if key == "" {
+			shared = "the same content and no key"
+		}
+		w.fail(&BlockedError{[]string{fmt.Sprintf("the documents %s would have %s; choose a key that is different for each of them, or delete all but one", ids, shared)}})
+	})
 }

@@ -6,8 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/jackc/pgx/v5"
-
 	"example.com/idocdb/metadata"
 	"example.com/idocdb/record"
 )
@@ -134,15 +132,15 @@ func (db *DB) AnalyzeGrown(ctx context.Context, mappings []*metadata.Mapping) {
 	if len(tables) == 0 {
 		return
 	}
-	var grown []string
-	var batch pgx.Batch
-	batch.Queue(`select set_config('lock_timeout', '10ms', true)`) // the size waits for an apply
-	batch.Queue(`
-		select array(select name from unnest($1::text[]) name join pg_class c on c.oid = to_regclass(name)
-			where pg_relation_size(c.oid) / current_setting('block_size')::int > 2 * greatest(relpages, 50))`, tables,
-	).QueryRow(into(&grown))
-	_ = db.pool.SendBatch(ctx, &batch).Close()
-	for _, table := range grown {
-		_, _ = db.pool.Exec(ctx, "analyze (skip_locked) "+table)
-	}
+	_ = db.session(ctx, func(tx *transaction) {
+		var grown []string
+		tx.queue(`select set_config('lock_timeout', '10ms', true)`) // the size waits for an apply
+		tx.queue(`
+			select array(select name from unnest($1::text[]) name join pg_class c on c.oid = to_regclass(name)
+				where pg_relation_size(c.oid) / current_setting('block_size')::int > 2 * greatest(relpages, 50))`, tables).into(&grown)
+		tx.send()
+		for _, table := range grown {
+			tx.exec("analyze (skip_locked) " + table)
+		}
+	})
 }

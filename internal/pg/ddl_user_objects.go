@@ -1,52 +1,47 @@
 package pg
 
 import (
-	"context"
 	"slices"
-
-	"github.com/jackc/pgx/v5"
 
 	"example.com/idocdb/metadata"
 )
 
 // checkUsersObjects reports the users' objects that block the change or would be lost, before any work is done.
-func (w *alterer) checkUsersObjects(ctx context.Context) error {
-	var batch pgx.Batch
+func (w *alterer) checkUsersObjects() {
 	var reasons []string
 	var reason string
-	collect := eachRow([]any{&reason}, func() { reasons = append(reasons, reason) })
-	w.queueBlockingViews(&batch).Query(collect)
-	w.queueBlockingColumns(&batch, &reasons)
-	w.queueBlockingIndexes(&batch).Query(collect)
-	if err := w.conn.SendBatch(ctx, &batch).Close(); err != nil || len(reasons) == 0 {
-		return err
+	add := func() { reasons = append(reasons, reason) }
+	w.queueBlockingViews().each([]any{&reason}, add)
+	w.queueBlockingColumns(&reasons)
+	w.queueBlockingIndexes().each([]any{&reason}, add)
+	if w.send() && len(reasons) > 0 {
+		w.fail(&BlockedError{reasons})
 	}
-	return &BlockedError{reasons}
 }
 
 // queueBlockingColumns names the users' own columns that would be dropped with their table, or whose names the new mapping uses.
-func (w *alterer) queueBlockingColumns(batch *pgx.Batch, reasons *[]string) {
+func (w *alterer) queueBlockingColumns(reasons *[]string) {
 	var column string
 	name := func(c *metadata.Column) string { return c.Name }
 	for _, old := range w.Change.Old.Tables {
 		t, ours := w.Change.Tables.New(old), append(each(old.Columns, name), "_doc", "_seq", "_parent", "_residue", noDataColumn)
-		batch.Queue(`select attname::text from pg_attribute
+		w.queue(`select attname::text from pg_attribute
 			where attrelid = to_regclass($1) and attnum > 0 and not attisdropped and attname <> all($2::text[]) order by attnum`,
 			inSchema(w.Change.Old, old), ours,
-		).Query(eachRow([]any{&column}, func() {
+		).each([]any{&column}, func() {
 			yours := "your column " + w.Change.Old.Name + "." + old.Name + "." + column
 			if t == nil {
 				*reasons = append(*reasons, yours+" would be dropped with its table; save what you need of it, and drop it")
 			} else if slices.Contains(each(t.Columns, name), column) {
 				*reasons = append(*reasons, yours+" has a name that the new mapping uses; rename it, or give the field another `column`")
 			}
-		}))
+		})
 	}
 }
 
 // queueBlockingIndexes names the indexes and constraints that PostgreSQL would silently drop with a column, or that would
 // mean something else afterwards. An index on plain columns outlasts a change of their types.
-func (w *alterer) queueBlockingIndexes(batch *pgx.Batch) *pgx.QueuedQuery {
+func (w *alterer) queueBlockingIndexes() result {
 	var relations, columns, verbs []string
 	changes := func(t *metadata.Table, column, verb string) {
 		relations, columns, verbs = append(relations, inSchema(w.Change.Old, t)), append(columns, column), append(verbs, verb)
@@ -65,7 +60,7 @@ func (w *alterer) queueBlockingIndexes(batch *pgx.Batch) *pgx.QueuedQuery {
 			changes(t, "_parent", "alters")
 		}
 	}
-	return batch.Queue(`
+	return w.queue(`
 		select distinct format('the %s uses %s, which this change %s; drop that first',
 			coalesce('index ' || i.indexrelid::regclass, 'constraint ' || quote_ident(c.conname) || ' on ' || c.conrelid::regclass),
 			(pg_identify_object('pg_class'::regclass, a.attrelid, a.attnum)).identity, verb)
@@ -80,7 +75,7 @@ func (w *alterer) queueBlockingIndexes(batch *pgx.Batch) *pgx.QueuedQuery {
 }
 
 // queueBlockingViews names the users' views that block the change.
-func (w *alterer) queueBlockingViews(batch *pgx.Batch) *pgx.QueuedQuery {
+func (w *alterer) queueBlockingViews() result {
 	old := w.Change.Old
 	var relations, columns, ours []string
 	changes := func(relation, column string) {
@@ -106,7 +101,7 @@ func (w *alterer) queueBlockingViews(batch *pgx.Batch) *pgx.QueuedQuery {
 			}
 		}
 	}
-	return batch.Queue(`
+	return w.queue(`
 		select distinct format('the view %s uses %s, which this change alters; drop the view, apply the mapping, and create it again',
 			(pg_identify_object('pg_class'::regclass, r.ev_class, 0)).identity,
 			(pg_identify_object('pg_class'::regclass, d.refobjid, coalesce(a.attnum, 0))).identity)

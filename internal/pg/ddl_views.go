@@ -2,7 +2,6 @@ package pg
 
 import (
 	"cmp"
-	"context"
 	"fmt"
 	"slices"
 	"strings"
@@ -66,21 +65,25 @@ func (w *alterer) dropsOrRetypes(old *metadata.Column) bool {
 
 // viewStatements returns what must be done to the views before and after their tables change.
 // Meanwhile a view that stays selects only NULLs, and so is in the way of nothing.
-func (w *alterer) viewStatements(ctx context.Context) (before, after []string, err error) {
+func (w *alterer) viewStatements() (before, after []string) {
+	if !w.send() {
+		return nil, nil
+	}
 	views := viewsOf(w.Change.New)
 	for _, old := range viewsOf(w.Change.Old) {
 		name, successor := identifier(w.Change.Old.Name, old.name), w.successor(old, views)
 		var present, nulls, grants []string // the last also has its options, such as security_invoker
-		err := w.conn.QueryRow(ctx, `
+		w.query(`
 			select array_agg(attname::text order by attnum), array_agg(format('null::%s as %I', format_type(atttypid, atttypmod), attname) order by attnum),
 				array(select format('grant %s on %s to %s%s', privilege_type, $2::text,
 						case grantee when 0 then 'public' else grantee::regrole::text end, case when is_grantable then ' with grant option' end)
 					from pg_class, aclexplode(relacl) where oid = to_regclass($1) and grantee <> relowner
 					union all select format('alter view %s set (%s)', $2::text, unnest(reloptions)) from pg_class where oid = to_regclass($1))
 			from pg_attribute where attrelid = to_regclass($1) and attnum > 0`,
-			name, identifier(w.Change.Old.Name, cmp.Or(successor, old).name)).Scan(&present, &nulls, &grants)
-		if err != nil {
-			return nil, nil, fmt.Errorf("reading the view %s: %w", old.name, err)
+			name, identifier(w.Change.Old.Name, cmp.Or(successor, old).name)).into(&present, &nulls, &grants)
+		if w.err != nil {
+			w.err = fmt.Errorf("reading the view %s: %w", old.name, w.err)
+			return nil, nil
 		}
 		if present != nil && w.staysInPlace(old, views) {
 			before = append(before, "create or replace view "+name+" as select "+strings.Join(nulls, ", "))
@@ -94,7 +97,7 @@ func (w *alterer) viewStatements(ctx context.Context) (before, after []string, e
 			after = append(after, grants...)
 		}
 	}
-	return before, append(each(views, func(v *view) string { return v.create(w.Change.New) }), after...), nil
+	return before, append(each(views, func(v *view) string { return v.create(w.Change.New) }), after...)
 }
 
 // successor returns the new view of the same table and kind, or else of the same name, or nil.

@@ -80,8 +80,8 @@ func (db *DB) listDocuments(tx *transaction, selection Selection) []*metadata.Ma
 func (db *DB) lockSelection(tx *transaction, sel Query) []*metadata.Mapping {
 	for {
 		catalog, mappings := db.narrowMappings(tx, sel)
-		queueSharedLocks(&tx.batch, names(mappings)...)
-		catalog.queueCheck(&tx.batch)
+		queueSharedLocks(tx, names(mappings)...)
+		catalog.queueCheck(tx)
 		if tx.exec(searchPath(mappings)); !errors.Is(tx.err, ErrStale) {
 			return mappings
 		}
@@ -158,7 +158,7 @@ type erasure struct {
 
 // erase removes what an erasure lists. It locks only those documents and messages, and only after confirm has accepted.
 func (db *DB) erase(ctx context.Context, e erasure, confirm record.Confirm) (erased record.Erased, _ error) {
-	err := db.givingWay(ctx, steps(ctx, func(tx *transaction) {
+	err := db.givingWay(ctx, func(tx *transaction) {
 		tx.exec(createLists)
 		mappings := e.choose(tx)
 		if confirm != nil {
@@ -169,7 +169,7 @@ func (db *DB) erase(ctx context.Context, e erasure, confirm record.Confirm) (era
 		erased = e.count(tx, false)
 		deleteListedRows(tx, mappings)
 		tx.exec(deleteListed, e.mark, deleteEmptyMessages, "set local enable_seqscan = on", mergeTotals, "commit")
-	}), nil)
+	}, nil)
 	return erased, withDetail(err)
 }
 
@@ -193,7 +193,7 @@ func (e erasure) count(tx *transaction, dryRun bool) (n record.Erased) {
 // Children go first, in case of a user's foreign keys.
 func deleteListedRows(tx *transaction, mappings []*metadata.Mapping) {
 	var script []string
-	for _, t := range slices.Backward(newScope(tx, Query{}, mappings).tables) {
+	for _, t := range slices.Backward(newScope(tx, Query{}, mappings...).tables) {
 		statement := "delete from " + t.name() + " where _doc" + isListedDocument
 		if t.table.Parent == nil {
 			statement = "with deleted as (" + statement + " returning _doc, " + literal(t.mapping.Name) + "::text) " + addToFeed("deleted", record.ChangeDeleted)

@@ -6,8 +6,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/jackc/pgx/v5"
-
 	"example.com/idocdb/internal/codec"
 	"example.com/idocdb/metadata"
 	"example.com/idocdb/record"
@@ -97,11 +95,7 @@ func pruneListed(tx *transaction, mappings []*metadata.Mapping, invalid []string
 	}
 	var kept codec.NoteCounter
 	for _, m := range mappings {
-		if tx.send() {
-			residues, err := pruneRows(tx.ctx, tx.conn, m, invalid, &kept, dryRun)
-			erased.Residues += residues
-			tx.fail(err)
-		}
+		erased.Residues += pruneRows(tx, m, invalid, &kept, dryRun)
 	}
 	erased.KeptInvalid = append(erased.KeptInvalid, kept.Sorted()...)
 	// The documents and rejects themselves stay, and a message that was rejected whole is its original.
@@ -112,23 +106,22 @@ func pruneListed(tx *transaction, mappings []*metadata.Mapping, invalid []string
 
 // pruneRows removes from the residues and keys of the listed documents the text that is no longer in their columns,
 // and the invalid texts of the fields at some paths. It counts the invalid texts that stay. A dry run only counts.
-func pruneRows(ctx context.Context, conn *pgx.Conn, m *metadata.Mapping, invalid []string, kept *codec.NoteCounter, dryRun bool,
-) (residues int64, _ error) {
+func pruneRows(tx *transaction, m *metadata.Mapping, invalid []string, kept *codec.NoteCounter, dryRun bool) (residues int64) {
 	var coder codec.Coder
 	listed := Query{Selection: Selection{Where: "_doc" + isListedDocument}}
-	return rereadDocuments(ctx, conn, m, listed, codec.NewPruner(m, invalid).Convert, func(batch *pgx.Batch, documents []reread) error {
+	return rereadDocuments(tx, m, listed, codec.NewPruner(m, invalid).Convert, func(documents []reread) {
 		for _, d := range documents {
 			if d.err != nil {
-				return fmt.Errorf("nothing was pruned, because of document %d: %w", d.ID, d.err)
+				tx.fail(fmt.Errorf("nothing was pruned, because of document %d: %w", d.ID, d.err))
+				return
 			}
 			kept.Add(m.Name, filter(coder.ResidueNotes(nil, &d.arrival.Document), func(n record.ResidueNote) bool { return n.Kind == record.KeptInvalid }))
 			if key := keyText(d.arrival).String; d.HasKey && key != d.Key {
-				batch.Queue(`update idocdb.documents set key = $2, number = $3 where id = $1`, d.ID, key, keyNumber(d.arrival))
+				tx.queue(`update idocdb.documents set key = $2, number = $3 where id = $1`, d.ID, key, keyNumber(d.arrival))
 			}
 		}
 		if dryRun {
-			batch.QueuedQueries = nil
+			tx.batch.QueuedQueries = nil
 		}
-		return nil
 	})
 }

@@ -24,12 +24,10 @@ func addToFeed(relation string, kind record.ChangeKind) string {
 
 // Changes returns the first entries of the feed after a position. A negative one is that before the oldest entry.
 func (db *DB) Changes(ctx context.Context, after int64, limit int) (changes []record.Change, err error) {
-	err = db.retry(ctx, func(conn *pgx.Conn) error {
-		rows, _ := conn.Query(ctx, `
+	err = db.retry(ctx, func(tx *transaction) {
+		collect(&changes, tx.query(`
 			select seq, document, mapping, kind, at from idocdb.changes
-			where seq > $1 and ($1 < 0 or idocdb.check_position($1)) order by seq limit $2`, after, limit)
-		changes, err = pgx.CollectRows(rows, pgx.RowToStructByPos[record.Change])
-		return err
+			where seq > $1 and ($1 < 0 or idocdb.check_position($1)) order by seq limit $2`, after, limit))
 	})
 	const noDataFound = "P0002"
 	if failure, ok := errors.AsType[*pgconn.PgError](err); ok && failure.Code == noDataFound {

@@ -49,56 +49,43 @@ func (w *Watchdog) Watch(parent context.Context) (_ context.Context, stop func()
 // ping keeps trying until the timeout, so that a restart is not taken for silence. An error from the server is an answer too.
 func (w *Watchdog) ping(timeout time.Duration) error {
 	for deadline := time.Now().Add(timeout); time.Now().Before(deadline); time.Sleep(timeout / 16) {
-		err := w.db.probe(context.Background(), time.Until(deadline), func(ctx context.Context, conn *pgx.Conn) error { return conn.Ping(ctx) })
+		err := w.db.probe(context.Background(), time.Until(deadline), func(tx *transaction) { tx.fail(tx.conn.Ping(tx.ctx)) })
 		if _, refused := errors.AsType[*pgconn.PgError](err); err == nil || refused {
 			return nil
 		}
 	}
-	w.db.Reconnect() // the pool's other connections would not answer either
+	w.db.pool.Reset() // the pool's other connections would not answer either
 	return ErrNoAnswer
 }
 
 // probe runs a short check on one of the pool's connections. Waiting for a full pool says nothing
 // about the database, so the check then gets the same time again, on a connection outside the pool.
-func (db *DB) probe(parent context.Context, timeout time.Duration, check func(context.Context, *pgx.Conn) error) error {
+func (db *DB) probe(parent context.Context, timeout time.Duration, check func(*transaction)) error {
 	ctx, cancel := context.WithTimeout(parent, timeout)
 	defer cancel()
-	err := db.pool.AcquireFunc(ctx, func(c *pgxpool.Conn) error { return check(ctx, c.Conn()) })
+	err := db.session(ctx, check)
 	if pool := db.pool.Stat(); err == nil || ctx.Err() == nil || pool.TotalConns() < pool.MaxConns() {
 		return err
 	}
 	ctx, cancel = context.WithTimeout(parent, timeout)
 	defer cancel()
-	config := db.pool.Config()
-	if config.BeforeConnect != nil { // it may supply the password
-		if err := config.BeforeConnect(ctx, config.ConnConfig); err != nil {
-			return err
-		}
-	}
-	conn, err := pgx.ConnectConfig(ctx, config.ConnConfig)
+	config := db.pool.Config() // with its hooks, which may supply the password or set the role
+	config.MinConns, config.MinIdleConns = 0, 0
+	spare, err := pgxpool.NewWithConfig(ctx, config)
 	if err != nil {
 		return err
 	}
-	defer conn.Close(ctx)
-	if config.AfterConnect != nil { // it may set the role
-		if err := config.AfterConnect(ctx, conn); err != nil {
-			return err
-		}
-	}
-	return check(ctx, conn)
+	context.AfterFunc(ctx, spare.Close) // closing waits for a server that is silent
+	return spare.AcquireFunc(ctx, func(c *pgxpool.Conn) error { return steps(ctx, c.Conn(), check) })
 }
 
 // CheckWritable says why a load could not write now, or returns nil. It changes nothing, and locks no mapped table.
 func (db *DB) CheckWritable(ctx context.Context, timeout time.Duration) error {
-	return db.probe(ctx, timeout, func(ctx context.Context, conn *pgx.Conn) error {
-		catalog, err := db.readCatalog(ctx, conn)
-		if err != nil {
-			return err
-		}
+	return db.probe(ctx, timeout, func(tx *transaction) {
 		tables := []string{
 			"idocdb.messages", "idocdb.originals", "idocdb.documents", "idocdb.copies", "idocdb.replaced", "idocdb.rejects", "idocdb.intake", "idocdb.pending_changes",
 		}
-		for _, m := range catalog.Mappings {
+		for _, m := range db.readCatalog(tx).Mappings {
 			tables = append(tables, each(tablesOf(m), mappedTable.name)...)
 		}
 		// A table that does not exist gives NULL, and passes: an apply may just have dropped it.
@@ -109,14 +96,11 @@ func (db *DB) CheckWritable(ctx context.Context, timeout time.Duration) error {
 				'')`
 		var readOnly bool
 		var denied string
-		switch err := conn.QueryRow(ctx, query, pgx.QueryExecModeExec, tables).Scan(&readOnly, &denied); {
-		case err != nil:
-			return err
+		switch tx.query(query, pgx.QueryExecModeExec, tables).into(&readOnly, &denied); {
 		case readOnly:
-			return errors.New("the database is read-only; connect to the primary server, with default_transaction_read_only off")
+			tx.fail(errors.New("the database is read-only; connect to the primary server, with default_transaction_read_only off"))
 		case denied != "":
-			return fmt.Errorf("the role may not write to %s; grant it INSERT on the tables and USAGE on the sequences", denied)
+			tx.fail(fmt.Errorf("the role may not write to %s; grant it INSERT on the tables and USAGE on the sequences", denied))
 		}
-		return nil
 	})
 }

@@ -12,10 +12,7 @@ import (
 
 // Behind reports whether a mapping equals an earlier version of its name, and evolving has made all later ones.
 func (db *DB) Behind(ctx context.Context, m *metadata.Mapping) (isBehind bool, err error) {
-	err = db.session(ctx, func(conn *pgx.Conn) error {
-		isBehind, err = db.isBehind(ctx, conn, m)
-		return err
-	})
+	err = db.session(ctx, func(tx *transaction) { isBehind, tx.err = db.isBehind(ctx, tx.conn, m) })
 	return isBehind, err
 }
 

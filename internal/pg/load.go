@@ -46,7 +46,7 @@ func (db *DB) Load(ctx context.Context, b Batch) (Loaded, error) {
 	loaded := Loaded{Outcomes: make([]Outcome, len(b.Arrivals))}
 	// Locks are taken in sorted order, but users' indexes and transactions can still deadlock with a load.
 	try := func(from, to int) error {
-		return db.retry(ctx, steps(ctx, func(tx *transaction) {
+		return db.retry(ctx, func(tx *transaction) {
 			l := load{Batch: b, transaction: tx, outcomes: loaded.Outcomes[from:to], messages: map[record.Digest]messageRow{}}
 			l.Arrivals = b.Arrivals[from:to]
 			l.begin()
@@ -55,7 +55,7 @@ func (db *DB) Load(ctx context.Context, b Batch) (Loaded, error) {
 			if l.send() && l.commit() {
 				b.Chunks, loaded.Superseded = nil, append(loaded.Superseded, l.superseded...)
 			}
-		}))
+		})
 	}
 	err := bisect(0, len(b.Arrivals), try, func(at int, refusal error) error {
 		rejected := *b.Arrivals[at]
@@ -90,16 +90,13 @@ func (l *load) commit() bool {
 	l.queueWrites(w)
 	l.queueFindEqual()
 	l.queueOriginals()
-	l.queueRejects(&l.batch)
+	l.queueRejects()
 	l.queueIntake()
-	if !l.send() {
-		return false
-	}
 	var rows copier
 	for _, d := range w.stored {
 		rows.add(d.id, &w.rowsFrom[d].Document)
 	}
-	l.fail(explainRowSecurity(rows.send(l.ctx, l.conn.PgConn(), inSchema, "commit")))
+	l.copyRows(&rows, inSchema, "commit")
 	return l.err == nil
 }
 
@@ -109,8 +106,8 @@ func (l *load) begin() {
 	l.queue(textSettings)
 	l.queue(byIndex)
 	l.queue(skipTriggers)
-	queueSharedLocks(&l.batch, each(matched, mappingName)...)
-	l.Catalog.queueCheck(&l.batch)
+	queueSharedLocks(l.transaction, each(matched, mappingName)...)
+	l.Catalog.queueCheck(l.transaction)
 	l.findMessages()
 }
 

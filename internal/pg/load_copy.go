@@ -95,8 +95,13 @@ func appendCopyText(dst []byte, text string) []byte {
 	return append(dst, text[done:]...)
 }
 
-// send copies the rows and then runs the statement last, which may be empty.
-//
+// copyRows copies the rows and then runs the statement last, which may be empty.
+func (tx *transaction) copyRows(c *copier, name tableNamer, last string) {
+	if tx.send() {
+		tx.fail(explainRowSecurity(c.send(tx.ctx, tx.conn.PgConn(), name, last)))
+	}
+}
+
 // pgx waits for the server after each COPY. Here one query holds them all, and
 // the data follows without waiting: after an error the server drops the rest.
 func (c *copier) send(ctx context.Context, conn *pgconn.PgConn, name tableNamer, last string) error {

@@ -19,8 +19,8 @@ func lockExclusive(mapping string) string {
 }
 
 // queueSharedLocks takes the locks of mappings in the one order that everybody uses.
-func queueSharedLocks(batch *pgx.Batch, mappings ...string) {
-	batch.Queue(lockShared, slices.Compact(slices.Sorted(slices.Values(mappings))))
+func queueSharedLocks(tx *transaction, mappings ...string) {
+	tx.queue(lockShared, slices.Compact(slices.Sorted(slices.Values(mappings))))
 }
 
 // lockPatience is how long a request for an exclusive lock waits, and so how long loads wait behind it.
@@ -44,14 +44,12 @@ func lockTables(tables []string, mode string) []string {
 
 // givingWay runs work in a transaction that takes exclusive locks; work must commit it. If a lock is not granted soon, the
 // transaction is rolled back, so that the loads behind it can go on. Waiting is then called if it is set, and work runs again after a pause.
-func (db *DB) givingWay(ctx context.Context, work func(*pgx.Conn) error, waiting func()) error {
+func (db *DB) givingWay(ctx context.Context, work func(*transaction), waiting func()) error {
 	const lockNotAvailable, longestPause = "55P03", 4 * time.Second
 	for pause := time.Second / 2; ; pause = min(2*pause, longestPause) {
-		err := db.session(ctx, func(conn *pgx.Conn) error {
-			if err := exec(ctx, conn, beginWriting, noTimeouts, limitLockWaits, textSettings, skipTriggers); err != nil {
-				return err
-			}
-			return work(conn)
+		err := db.session(ctx, func(tx *transaction) {
+			tx.exec(beginWriting, noTimeouts, limitLockWaits, textSettings, skipTriggers)
+			work(tx)
 		})
 		if !hasCode(err, lockNotAvailable, deadlock) || isRaised(err) {
 			return err

@@ -43,10 +43,10 @@ func (db *DB) JoinLog(ctx context.Context, catalog *Catalog, m *codec.Message) (
 	if err != nil {
 		return joined, err
 	}
-	err = db.retry(ctx, steps(ctx, func(tx *transaction) {
+	err = db.retry(ctx, func(tx *transaction) {
 		joined = logJoiner{tx, catalog, m, marks}.join()
 		tx.exec("commit")
-	}))
+	})
 	return joined, err
 }
 

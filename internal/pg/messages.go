@@ -5,7 +5,6 @@ import (
 	"iter"
 	"slices"
 
-	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgtype"
 
 	"example.com/idocdb/record"
@@ -128,52 +127,50 @@ func (r result) eachID(visit func(int64, record.Digest)) {
 }
 
 // readMessages returns the messages with the given ids.
-func readMessages(ctx context.Context, conn *pgx.Conn, ids []int64) (map[int64]*record.Message, error) {
+func readMessages(tx *transaction, ids []int64) map[int64]*record.Message {
 	messages := make(map[int64]*record.Message, len(ids))
-	if len(ids) == 0 {
-		return messages, nil
+	if len(ids) > 0 {
+		for _, m := range selectMessages(tx, "id = any($1)", ids) {
+			messages[m.ID] = m
+		}
 	}
-	found, err := selectMessages(ctx, conn, "id = any($1)", ids)
-	for _, m := range found {
-		messages[m.ID] = m
-	}
-	return messages, err
+	return messages
 }
 
 // selectMessages returns the messages that meet a condition, which may end with their order.
-func selectMessages(ctx context.Context, conn *pgx.Conn, condition string, arguments ...any) ([]*record.Message, error) {
-	rows, _ := conn.Query(ctx, `
+func selectMessages(tx *transaction, condition string, arguments ...any) (messages []*record.Message) {
+	var m record.Message
+	columns := []any{&m.ID, fromUUID(&m.Fingerprint), fromUUID(&m.Digest), &m.Name, &m.Size, &m.Style, &m.Envelope, &m.Documents,
+		fromUUID(&m.Context), fromUUID(&m.Log.Start), &m.Log.Mapping, &m.Log.Pattern, &m.ReceivedAt}
+	tx.query(`
 		select id, fingerprint, digest, name, size, style, envelope, documents, context, log, coalesce(mapping, ''), coalesce(pattern, ''), received_at
-		from idocdb.messages where `+condition, arguments...)
-	return pgx.CollectRows(rows, func(row pgx.CollectableRow) (*record.Message, error) {
-		m := new(record.Message)
-		return m, row.Scan(&m.ID, fromUUID(&m.Fingerprint), fromUUID(&m.Digest), &m.Name, &m.Size, &m.Style, &m.Envelope, &m.Documents,
-			fromUUID(&m.Context), fromUUID(&m.Log.Start), &m.Log.Mapping, &m.Log.Pattern, &m.ReceivedAt)
-	})
+		from idocdb.messages where `+condition, arguments...).each(columns, func() { messages = append(messages, new(m)) })
+	return messages
 }
 
 // MessagesWithoutDocuments yields, by id, the messages in which no document of a current mapping is stored: they held only duplicates,
-// rejects, or versions that were replaced. It leaves out those whose original is withheld. No other goroutine may use the snapshot meanwhile.
+// rejects, or versions that were replaced. It leaves out those whose original is withheld.
 func (s *Snapshot) MessagesWithoutDocuments(ctx context.Context) iter.Seq2[[]*record.Message, error] {
 	const isEmpty = `not withheld and not exists (select from idocdb.documents where message = m.id and mapping = any($4))`
-	return pagesOfMessages(ctx, s.conn, isEmpty, names(s.Catalog.Mappings))
+	return pages(ctx, s, func(tx *transaction, visit func([]*record.Message)) {
+		eachPageOfMessages(tx, visit, isEmpty, names(s.Catalog.Mappings))
+	})
 }
 
-// pagesOfMessages yields the messages m that meet a condition, a few megabytes at a time. The condition's parameters start at $4.
-func pagesOfMessages(ctx context.Context, conn *pgx.Conn, condition string, arguments ...any) iter.Seq2[[]*record.Message, error] {
-	return func(yield func([]*record.Message, error) bool) {
-		for last := int64(0); ; {
-			page, err := selectMessages(ctx, conn, `id = any(array(
-				select id from (
-					select id, sum(size) over (order by id) - size as before from (
-						select id, coalesce(octet_length(envelope), 0) as size from idocdb.messages m
-						where id > $1 and `+condition+` order by id limit $2) page) weighed
-				where before < $3)) order by id`, append([]any{last, fetchSize, batchBytes}, arguments...)...)
-			if err == nil && len(page) == 0 || !yield(page, err) || err != nil {
-				return
-			}
-			last = page[len(page)-1].ID
+// eachPageOfMessages visits the messages m that meet a condition, a few megabytes at a time. The condition's parameters start at $4.
+func eachPageOfMessages(tx *transaction, visit func([]*record.Message), condition string, arguments ...any) {
+	for last := int64(0); ; {
+		page := selectMessages(tx, `id = any(array(
+			select id from (
+				select id, sum(size) over (order by id) - size as before from (
+					select id, coalesce(octet_length(envelope), 0) as size from idocdb.messages m
+					where id > $1 and `+condition+` order by id limit $2) page) weighed
+			where before < $3)) order by id`, append([]any{last, fetchSize, batchBytes}, arguments...)...)
+		if len(page) == 0 || !tx.send() {
+			return
 		}
+		last = page[len(page)-1].ID
+		visit(page)
 	}
 }
 
@@ -183,12 +180,12 @@ func (db *DB) DeleteSuperseded(ctx context.Context, superseded []record.Digest) 
 		return nil
 	}
 	fingerprints := each(superseded, uuid)
-	var batch pgx.Batch
-	// Lock first: only a later statement sees the rows of a load that we waited for.
-	batch.Queue(`select from idocdb.messages where fingerprint = any($1) and style is null order by id for update`, fingerprints)
-	batch.Queue(`
-		with gone as (delete from idocdb.messages where fingerprint = any($1) and style is null returning id),
-			originals as (delete from idocdb.originals where message in (select id from gone))
-		delete from idocdb.rejects where message in (select id from gone)`, fingerprints)
-	return db.retry(ctx, asTransaction(ctx, &batch))
+	return db.retry(ctx, committed(func(tx *transaction) {
+		// Lock first: only a later statement sees the rows of a load that we waited for.
+		tx.queue(`select from idocdb.messages where fingerprint = any($1) and style is null order by id for update`, fingerprints)
+		tx.queue(`
+			with gone as (delete from idocdb.messages where fingerprint = any($1) and style is null returning id),
+				originals as (delete from idocdb.originals where message in (select id from gone))
+			delete from idocdb.rejects where message in (select id from gone)`, fingerprints)
+	}))
 }

@@ -9,7 +9,6 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/jackc/pgx/v5"
 	"github.com/klauspost/compress/s2"
 
 	"example.com/idocdb/record"
@@ -77,43 +76,35 @@ func (l *load) queueOriginals() {
 
 // Original writes a message as it was received. If it returns [record.ErrNoOriginal], it has written nothing.
 func (db *DB) Original(ctx context.Context, m *record.Message, w io.Writer) error {
-	return db.session(ctx, func(conn *pgx.Conn) error {
-		if _, err := conn.Exec(ctx, "begin;"+noTimeouts); err != nil {
-			return err
-		}
-		return writeOriginal(ctx, conn, m, w)
+	return db.session(ctx, func(tx *transaction) {
+		tx.exec("begin", noTimeouts)
+		writeOriginal(tx, m, w)
 	})
 }
 
 // Original is [DB.Original] on the snapshot's connection.
 func (s *Snapshot) Original(ctx context.Context, m *record.Message, w io.Writer) error {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	return writeOriginal(ctx, s.conn, m, w)
+	return s.use(ctx, func(tx *transaction) { writeOriginal(tx, m, w) })
 }
 
-func writeOriginal(ctx context.Context, conn *pgx.Conn, m *record.Message, w io.Writer) error {
-	chunks := (m.Size + ChunkSize - 1) / ChunkSize
-	rows, _ := conn.Query(ctx, `
-		select data from idocdb.originals
-		where message = $1 and (select count(*) from idocdb.originals where message = $1) = $2 order by chunk`, m.ID, chunks)
-	hash := sha256.New()
+func writeOriginal(tx *transaction, m *record.Message, w io.Writer) {
+	chunks, hash := (m.Size+ChunkSize-1)/ChunkSize, sha256.New()
+	var found int64
 	var data, raw []byte
-	found, err := pgx.ForEachRow(rows, []any{&data}, func() (err error) {
-		if raw, err = decompress(raw, data); err != nil {
-			return fmt.Errorf("the original of %s is damaged: %w", m.Name, err)
+	tx.query(`
+		select data from idocdb.originals
+		where message = $1 and (select count(*) from idocdb.originals where message = $1) = $2 order by chunk`, m.ID, chunks,
+	).each([]any{&data}, func() {
+		found++
+		if raw, tx.err = decompress(raw, data); tx.err != nil {
+			tx.err = fmt.Errorf("the original of %s is damaged: %w", m.Name, tx.err)
+		} else {
+			_, tx.err = io.MultiWriter(hash, w).Write(raw)
 		}
-		hash.Write(raw)
-		_, err = w.Write(raw)
-		return err
 	})
-	switch {
-	case err != nil:
-		return err
-	case found.RowsAffected() != chunks || m.Digest == record.Digest{}:
-		return record.ErrNoOriginal
-	case record.Digest(hash.Sum(nil)) != m.Digest:
-		return fmt.Errorf("the original of %s is damaged: it does not match its digest", m.Name)
+	if found != chunks || m.Digest == (record.Digest{}) {
+		tx.fail(record.ErrNoOriginal)
+	} else if record.Digest(hash.Sum(nil)) != m.Digest {
+		tx.fail(fmt.Errorf("the original of %s is damaged: it does not match its digest", m.Name))
 	}
-	return nil
 }

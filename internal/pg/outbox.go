@@ -5,7 +5,6 @@ import (
 	"errors"
 	"time"
 
-	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgtype"
 
 	"example.com/idocdb/internal/destination"
@@ -60,26 +59,25 @@ const isOutdated = `coalesce(e.received_at <> c.received_at, e.updated_at < c.re
 
 // Histories returns those of documents, by their ids. It uses the snapshot's connection.
 func (o *Outbox) Histories(ctx context.Context, s *Snapshot, documents []*Document) (map[int64]History, error) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	rows, _ := s.conn.Query(ctx, `
-		select d.id, c.received_at, coalesce(c.prunings, 0), coalesce(e.id, 0), coalesce(state, ''), digest, message_id, `+isOutdated+`, coalesce(stopped, 0)
-		from unnest($1::bigint[]) d (id) `+withEntries("")+` order by e.id`,
-		each(documents, func(d *Document) int64 { return d.ID }), o.names)
 	histories := map[int64]History{}
 	var document int64
 	var e PastEntry
 	var receivedAt pgtype.Timestamptz
 	var prunings int
-	err := eachRow([]any{&document, &receivedAt, &prunings, &e.ID, &e.State, fromUUID(&e.Digest), fromUUID(&e.MessageID), &e.Outdated, &e.Stopped}, func() {
-		h := histories[document]
-		h.ReceivedAt, h.Prunings = receivedAt.Time, prunings
-		if h.Last = e; e.State == record.Sent || e.State == record.Unknown {
-			h.Out = e
-		}
-		histories[document] = h
-	})(rows)
-	return histories, err
+	columns := []any{&document, &receivedAt, &prunings, &e.ID, &e.State, fromUUID(&e.Digest), fromUUID(&e.MessageID), &e.Outdated, &e.Stopped}
+	return histories, s.use(ctx, func(tx *transaction) {
+		tx.query(`
+			select d.id, c.received_at, coalesce(c.prunings, 0), coalesce(e.id, 0), coalesce(state, ''), digest, message_id, `+isOutdated+`, coalesce(stopped, 0)
+			from unnest($1::bigint[]) d (id) `+withEntries("")+` order by e.id`, each(documents, func(d *Document) int64 { return d.ID }), o.names,
+		).each(columns, func() {
+			h := histories[document]
+			h.ReceivedAt, h.Prunings = receivedAt.Time, prunings
+			if h.Last = e; e.State == record.Sent || e.State == record.Unknown {
+				h.Out = e
+			}
+			histories[document] = h
+		})
+	})
 }
 
 // entriesOf returns a subquery for a document's entries under the names in $2. OFFSET keeps the planner
@@ -105,10 +103,10 @@ var (
 // MarkUnchanged records that the entry that went out holds the document as it was seen. It removes
 // the entries that did not arrive, unless another has gone out since the history was read.
 func (o *Outbox) MarkUnchanged(ctx context.Context, document int64, seen History) error {
-	var batch pgx.Batch
-	batch.Queue(withdraw, document, o.names, seen.Out.ID, string(seen.Out.State))
-	batch.Queue(`update idocdb.outbox set received_at = $2 where id = $1`, seen.Out.ID, timestamp(seen.ReceivedAt))
-	return o.db.session(ctx, asTransaction(ctx, &batch))
+	return o.db.session(ctx, committed(func(tx *transaction) {
+		tx.queue(withdraw, document, o.names, seen.Out.ID, string(seen.Out.State))
+		tx.queue(`update idocdb.outbox set received_at = $2 where id = $1`, seen.Out.ID, timestamp(seen.ReceivedAt))
+	}))
 }
 
 // NewEntry is an entry to be stored.
@@ -124,24 +122,24 @@ type NewEntry struct {
 // If it has been pruned since, the body may have erased text, and is left out.
 func (o *Outbox) Enqueue(ctx context.Context, m *metadata.Mapping, e NewEntry) (id int64, _ error) {
 	seen := []any{e.Document, o.names, e.Seen.Out.ID, string(e.Seen.Out.State)}
-	var batch pgx.Batch
-	// It is flushed with MarkInFlight, which comes before anything is sent. The lock lets only one process at a time replace entries.
-	batch.Queue(`select set_config('synchronous_commit', 'off', true), pg_advisory_xact_lock(hashtext('idocdb enqueue'), hashtext($1))`, o.destination)
-	// Delete and prune lock the document before its entries, and so must we.
-	lockDocument := inSchema(m, m.Tables[0]) + ` where _doc = $1 for key share`
-	batch.Queue(`select from `+lockDocument, e.Document)
-	batch.Queue(withdraw, seen...)
-	batch.Queue(`
-		with inserted as (
-			insert into idocdb.outbox (document, destination, state, name, content_type, digest, message_id, body, received_at, stopped)
-			select _doc, $5, 'pending', $6, $7, $8, $9,
-				case when not exists (select from idocdb.documents where id = $1 and prunings <> $13) then $10::bytea end, $11, nullif($12::bigint, 0)
-			from (select _doc from `+lockDocument+`) d where `+isAsSeen+` returning id)
-		select coalesce(max(id), 0) from inserted`,
-		append(seen, o.destination, e.Name, e.ContentType, uuid(e.Digest), uuid(e.MessageID), append([]byte{}, e.Body...),
-			timestamp(e.Seen.ReceivedAt), e.Seen.Last.Stopped, e.Seen.Prunings)...,
-	).QueryRow(into(&id))
-	err := o.db.session(ctx, asTransaction(ctx, &batch))
+	err := o.db.session(ctx, committed(func(tx *transaction) {
+		// It is flushed with MarkInFlight, which comes before anything is sent. The lock lets only one process at a time replace entries.
+		tx.queue(`select set_config('synchronous_commit', 'off', true), pg_advisory_xact_lock(hashtext('idocdb enqueue'), hashtext($1))`, o.destination)
+		// Delete and prune lock the document before its entries, and so must we.
+		lockDocument := inSchema(m, m.Tables[0]) + ` where _doc = $1 for key share`
+		tx.queue(`select from `+lockDocument, e.Document)
+		tx.queue(withdraw, seen...)
+		tx.queue(`
+			with inserted as (
+				insert into idocdb.outbox (document, destination, state, name, content_type, digest, message_id, body, received_at, stopped)
+				select _doc, $5, 'pending', $6, $7, $8, $9,
+					case when not exists (select from idocdb.documents where id = $1 and prunings <> $13) then $10::bytea end, $11, nullif($12::bigint, 0)
+				from (select _doc from `+lockDocument+`) d where `+isAsSeen+` returning id)
+			select coalesce(max(id), 0) from inserted`,
+			append(seen, o.destination, e.Name, e.ContentType, uuid(e.Digest), uuid(e.MessageID), append([]byte{}, e.Body...),
+				timestamp(e.Seen.ReceivedAt), e.Seen.Last.Stopped, e.Seen.Prunings)...,
+		).into(&id)
+	}))
 	return id, err
 }
 
@@ -155,13 +153,14 @@ var (
 // It returns [ErrDeleted] or [ErrTaken] if the entry is no longer pending.
 func (o *Outbox) MarkInFlight(ctx context.Context, document, id int64) (p record.OutboxEntry, _ error) {
 	var hasEntries bool
-	var batch pgx.Batch
-	batch.Queue(`
-		update idocdb.outbox set state = 'unknown', attempts = attempts + 1, detail = 'no answer was recorded', updated_at = now()
-		where id = $1 and state = 'pending' returning id, document, name, content_type, body`, id,
-	).Query(eachRow([]any{&p.ID, &p.Document, &p.Name, &p.ContentType, &p.Body}, func() {}))
-	batch.Queue(`select exists (select from `+entriesOf("$1")+` e)`, document, o.names).QueryRow(into(&hasEntries))
-	switch err := o.db.session(ctx, asTransaction(ctx, &batch)); {
+	err := o.db.session(ctx, committed(func(tx *transaction) {
+		tx.queue(`
+			update idocdb.outbox set state = 'unknown', attempts = attempts + 1, detail = 'no answer was recorded', updated_at = now()
+			where id = $1 and state = 'pending' returning id, document, name, content_type, body`, id,
+		).into(&p.ID, &p.Document, &p.Name, &p.ContentType, &p.Body)
+		tx.queue(`select exists (select from `+entriesOf("$1")+` e)`, document, o.names).into(&hasEntries)
+	}))
+	switch {
 	case err != nil || p.ID != 0:
 		return p, err
 	case hasEntries:
@@ -180,13 +179,13 @@ type Attempt struct {
 
 // Mark records an attempt, unless the entry has been marked as sent since. It outlasts a lost connection.
 func (o *Outbox) Mark(ctx context.Context, id int64, a Attempt) error {
-	var batch pgx.Batch
-	batch.Queue(`
-		update idocdb.outbox set state = $2, detail = $3, remote_id = nullif($4, ''), denied = $5,
-			stopped = case when $6 then id end, updated_at = now()
-		where id = $1 and state = 'unknown'`,
-		id, string(a.State), storable(a.Detail), storable(a.RemoteID), a.Retry, a.Stopped)
-	return o.db.retry(ctx, asTransaction(ctx, &batch))
+	return o.db.retry(ctx, committed(func(tx *transaction) {
+		tx.queue(`
+			update idocdb.outbox set state = $2, detail = $3, remote_id = nullif($4, ''), denied = $5,
+				stopped = case when $6 then id end, updated_at = now()
+			where id = $1 and state = 'unknown'`,
+			id, string(a.State), storable(a.Detail), storable(a.RemoteID), a.Retry, a.Stopped)
+	}))
 }
 
 // Confirm marks as sent those of the entries that are unknown, and counts them.

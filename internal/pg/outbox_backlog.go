@@ -4,8 +4,6 @@ import (
 	"context"
 	"slices"
 
-	"github.com/jackc/pgx/v5"
-
 	"example.com/idocdb/metadata"
 	"example.com/idocdb/record"
 )
@@ -24,36 +22,27 @@ type Backlog struct {
 // pending if it has no entry, or the last was denied, or it has been replaced since and is not unknown.
 // If remember is set, the next call starts from what this one has found.
 func (o *Outbox) Backlog(ctx context.Context, sel Query, states []record.Delivery, remember bool) (Backlog, error) {
-	catalog, err := o.db.Catalog(ctx)
-	if err != nil {
-		return Backlog{}, err
-	}
-	mappings, err := sel.Mappings(catalog)
-	if err != nil {
-		return Backlog{}, err
-	}
 	backlog := Backlog{Wanted: map[string][]int64{}}
-	for _, m := range mappings {
-		if err := o.addToBacklog(ctx, &backlog, m, states, remember); err != nil {
-			return Backlog{}, err
+	err := o.db.session(ctx, func(tx *transaction) {
+		for _, m := range sel.mappings(tx, o.db.readCatalog(tx)) {
+			o.addToBacklog(tx, &backlog, m, states, remember)
 		}
-	}
-	return backlog, nil
+	})
+	return backlog, err
 }
 
-func (o *Outbox) addToBacklog(ctx context.Context, b *Backlog, m *metadata.Mapping, states []record.Delivery, remember bool) error {
+func (o *Outbox) addToBacklog(tx *transaction, b *Backlog, m *metadata.Mapping, states []record.Delivery, remember bool) {
 	var through int64
 	unsent := []int64{}
 	document := inSchema(m, m.Tables[0])
-	var batch pgx.Batch
-	batch.Queue(byIndex)
+	tx.queue(beginWriting)
+	tx.queue(byIndex)
 	// The position is read first. A change that commits in between is then seen twice, and not missed.
-	batch.Queue(`select greatest((select max(seq) from idocdb.changes), (select max(through) from idocdb.changes_pruned))`).
-		QueryRow(into(&through))
+	tx.queue(`select greatest((select max(seq) from idocdb.changes), (select max(through) from idocdb.changes_pruned))`).into(&through)
 	var id int64
 	var state record.Delivery
 	// OFFSET keeps the planner to the indexes that skip what was sent, whatever the statistics say.
-	batch.Queue(`
+	tx.queue(`
 		with known as (
 			select through, unsent from idocdb.outbox_backlogs
 			where (mapping, destination) = ($1, $3) and through >= (select max(through) from idocdb.changes_pruned))
@@ -69,20 +58,19 @@ func (o *Outbox) addToBacklog(ctx context.Context, b *Backlog, m *metadata.Mappi
 				where exists (table known) and exists (select from `+document+` where _doc = listed.id offset 0)) d (id)
 			`+withEntries("order by id desc limit 1")+`) states (id, state)
 		where state <> 'sent' order by id`, m.Name, o.names, o.destination,
-	).Query(eachRow([]any{&id, &state}, func() {
+	).each([]any{&id, &state}, func() {
 		if unsent = append(unsent, id); slices.Contains(states, state) {
 			b.Wanted[m.Name] = append(b.Wanted[m.Name], id)
 		} else {
 			b.Others++
 		}
-	}))
-	if err := o.db.session(ctx, asTransaction(ctx, &batch)); err != nil || !remember {
-		return err
+	})
+	if remember && tx.send() {
+		tx.queue(`
+			insert into idocdb.outbox_backlogs as b values ($1, $2, $3, $4)
+			on conflict (destination, mapping) do update set (through, unsent) = ($3, $4) where (b.through, b.unsent) <> ($3, $4)`,
+			o.destination, m.Name, through, unsent)
 	}
-	var save pgx.Batch
-	save.Queue(`
-		insert into idocdb.outbox_backlogs as b values ($1, $2, $3, $4)
-		on conflict (destination, mapping) do update set (through, unsent) = ($3, $4) where (b.through, b.unsent) <> ($3, $4)`,
-		o.destination, m.Name, through, unsent)
-	return o.db.session(ctx, asTransaction(ctx, &save))
+	tx.queue("commit")
+	tx.send()
 }

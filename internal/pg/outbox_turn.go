@@ -2,9 +2,8 @@ package pg
 
 import (
 	"context"
+	"slices"
 	"time"
-
-	"github.com/jackc/pgx/v5"
 )
 
 // InTurn calls work once no other process is working on the destination.
@@ -31,27 +30,17 @@ func (o *Outbox) tryTurn(ctx context.Context, work func() error) (done bool, _ e
 		return false, ctx.Err()
 	}
 	var isFree bool
-	err := o.db.session(ctx, func(conn *pgx.Conn) (err error) {
-		if isFree, err = o.tryLock(ctx, conn); err != nil || !isFree || !o.db.hasSpareConnection(ctx) {
-			return err
+	err := o.db.session(ctx, func(tx *transaction) {
+		tryLock := `select pg_try_advisory_xact_lock(hashtext('idocdb outbox'), hashtext(` + literal(o.destination) + `))`
+		isFree = slices.Contains(tx.ask(beginWriting, noTimeouts, tryLock), true)
+		if done = isFree && tx.send() && o.db.hasSpareConnection(ctx); done {
+			tx.fail(work())
 		}
-		done = true
-		return work()
 	})
 	if err != nil || done || !isFree {
 		return done, err
 	}
 	return true, work()
-}
-
-// tryLock begins a transaction that no timeout ends. The simple protocol leaves no portal open, which would hold a snapshot.
-func (o *Outbox) tryLock(ctx context.Context, conn *pgx.Conn) (bool, error) {
-	results, err := conn.PgConn().Exec(ctx, beginWriting+";"+noTimeouts+`;
-		select pg_try_advisory_xact_lock(hashtext('idocdb outbox'), hashtext(`+literal(o.destination)+`))`).ReadAll()
-	if err != nil {
-		return false, err
-	}
-	return string(results[len(results)-1].Rows[0][0]) == "t", nil
 }
 
 // hasSpareConnection reports whether another connection reaches the server. Since everyone

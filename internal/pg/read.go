@@ -1,7 +1,6 @@
 package pg
 
 import (
-	"context"
 	"fmt"
 	"slices"
 
@@ -36,13 +35,8 @@ type Document struct {
 	envelope  int // the size of its message's
 }
 
-// readDocuments reads selected documents of a mapping, in a transaction that keeps it from changing.
-func readDocuments(ctx context.Context, conn *pgx.Conn, sel Query, m *metadata.Mapping, visit func([]*Document) error) error {
-	return steps(ctx, func(tx *transaction) { newScope(tx, sel, []*metadata.Mapping{m}).read(tx, visit) })(conn)
-}
-
-// read reads the documents until visit fails.
-func (s scope) read(tx *transaction, visit func([]*Document) error) {
+// read reads the documents until the transaction fails.
+func (s scope) read(tx *transaction, visit func([]*Document)) {
 	s.declareSelection(tx)
 	var pending []*Document
 	var message *record.Message // the last one read, which may continue in the next batch
@@ -58,10 +52,10 @@ func (s scope) read(tx *transaction, visit func([]*Document) error) {
 		batch := slices.Clone(pending[:s.batchEnd(pending)])
 		clear(pending[:len(batch)])
 		pending = pending[len(batch):]
-		tx.do(func(ctx context.Context) error { return fillMessages(ctx, tx.conn, batch, message) })
+		fillMessages(tx, batch, message)
 		message = batch[len(batch)-1].Message
 		if s.fillRows(tx, batch); tx.send() {
-			tx.fail(visit(batch))
+			visit(batch)
 		}
 	}
 }
@@ -137,24 +131,20 @@ func (s scope) batchEnd(documents []*Document) int {
 }
 
 // fillMessages gives each message one pointer, even across batches.
-func fillMessages(ctx context.Context, conn *pgx.Conn, batch []*Document, last *record.Message) error {
+func fillMessages(tx *transaction, batch []*Document, last *record.Message) {
 	var ids []int64
 	for _, d := range batch {
 		if d.messageID != 0 && (last == nil || d.messageID != last.ID) {
 			ids = append(ids, d.messageID)
 		}
 	}
-	messages, err := readMessages(ctx, conn, slices.Compact(ids))
-	if err != nil {
-		return err
-	}
+	messages := readMessages(tx, slices.Compact(ids))
 	if last != nil {
 		messages[last.ID] = last
 	}
 	for _, d := range batch {
 		d.Message = messages[d.messageID]
 	}
-	return nil
 }
 
 func (s scope) fillRows(tx *transaction, batch []*Document) {

@@ -13,13 +13,11 @@ import (
 
 // Orphans lists the tables that have orphans in the selected documents.
 func (s *Snapshot) Orphans(ctx context.Context) (found []record.Orphans, _ error) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
 	among := amongIDs("_doc", s.scope.IDs) // also finds rows of documents that no longer exist
 	if s.scope.Where != "" {
 		among = "_doc in (select id from (" + s.scope.query() + ") s)"
 	}
-	err := steps(ctx, func(tx *transaction) { found = s.scope.findOrphans(tx, among) })(s.conn)
+	err := s.use(ctx, func(tx *transaction) { found = s.scope.findOrphans(tx, among) })
 	return found, err
 }
 
@@ -44,16 +42,14 @@ func (s scope) findOrphans(tx *transaction, among string) []record.Orphans {
 }
 
 // checkOrphans refuses a change that would delete orphans or lose their values, since they cannot be converted.
-func (w *alterer) checkOrphans(ctx context.Context) error {
+func (w *alterer) checkOrphans() {
 	old, among := w.Change.Old, "_doc in (select id from pg_temp.rewritten where other_rows)"
 	if slices.ContainsFunc(old.Tables, func(t *metadata.Table) bool { return slices.ContainsFunc(t.Columns, w.dropsOrRetypes) }) {
 		among = "true"
 	} else if w.Query == nil {
-		return nil
+		return
 	}
-	return steps(ctx, func(tx *transaction) {
-		if found := newScope(tx, Query{}, []*metadata.Mapping{old}).findOrphans(tx, among); len(found) > 0 {
-			tx.fail(&BlockedError{each(found, func(o record.Orphans) string { return "this change would lose rows: " + o.String() })})
-		}
-	})(w.conn)
+	if found := newScope(w.transaction, Query{}, old).findOrphans(w.transaction, among); len(found) > 0 {
+		w.fail(&BlockedError{each(found, func(o record.Orphans) string { return "this change would lose rows: " + o.String() })})
+	}
 }

@@ -31,7 +31,7 @@ func tablesOf(m *metadata.Mapping) []mappedTable {
 }
 
 // newScope leaves out the tables that are empty. It needs a transaction, and keeps no lock.
-func newScope(tx *transaction, sel Query, mappings []*metadata.Mapping) scope {
+func newScope(tx *transaction, sel Query, mappings ...*metadata.Mapping) scope {
 	s, seemEmpty := wholeScope(tx, sel, mappings)
 	s.tables = without(s.tables, without(seemEmpty, tablesWithRows(tx, seemEmpty)))
 	return s
@@ -70,7 +70,7 @@ func wholeScope(tx *transaction, sel Query, mappings []*metadata.Mapping) (s sco
 
 // tablesWithRows asks each table for a row, in one round trip. It needs a transaction, and keeps no lock.
 func tablesWithRows(tx *transaction, tables []mappedTable) (filled []mappedTable) {
-	if len(tables) == 0 || !tx.send() {
+	if len(tables) == 0 {
 		return nil
 	}
 	const lockedAtOnce = 16 // with their indexes, that is within the default max_locks_per_transaction
@@ -79,14 +79,9 @@ func tablesWithRows(tx *transaction, tables []mappedTable) (filled []mappedTable
 		tests := each(some, func(t mappedTable) string { return "exists (select from " + t.name() + ")" })
 		script = append(script, "select "+strings.Join(tests, ", "), "rollback to probe")
 	}
-	results, err := tx.conn.PgConn().Exec(tx.ctx, strings.Join(script, ";")+"; release probe").ReadAll()
-	tx.fail(err)
-	for _, result := range results {
-		for _, hasRows := range slices.Concat(result.Rows...) {
-			if string(hasRows) == "t" {
-				filled = append(filled, tables[0])
-			}
-			tables = tables[1:]
+	for i, hasRows := range tx.ask(append(script, "release probe")...) {
+		if hasRows {
+			filled = append(filled, tables[i])
 		}
 	}
 	return filled
@@ -104,12 +99,8 @@ const bypassRowSecurity = "use a role with BYPASSRLS, or the table's owner witho
 
 // narrowMappings reads the catalog, and the mappings whose documents may be chosen. For a list of ids, those are the mappings that have them.
 func (db *DB) narrowMappings(tx *transaction, sel Query) (c *Catalog, mappings []*metadata.Mapping) {
-	if tx.send() {
-		c, tx.err = db.readCatalog(tx.ctx, tx.conn)
-	}
-	if tx.send() {
-		mappings, tx.err = sel.Mappings(c)
-	}
+	c = db.readCatalog(tx)
+	mappings = sel.mappings(tx, c)
 	if sel.IDs == nil || len(mappings) < 2 {
 		return c, mappings
 	}

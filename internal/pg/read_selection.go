@@ -28,19 +28,19 @@ type Query struct {
 	Only map[string][]int64
 }
 
-// Mappings returns those whose documents may be chosen.
-func (sel Query) Mappings(c *Catalog) ([]*metadata.Mapping, error) {
+// mappings returns those whose documents may be chosen.
+func (sel Query) mappings(tx *transaction, c *Catalog) []*metadata.Mapping {
 	if sel.Type != "" {
 		m, err := c.Type(sel.Type)
-		if err != nil {
-			return nil, err
+		if tx.fail(err); err != nil {
+			return nil
 		}
-		return []*metadata.Mapping{m}, nil
+		return []*metadata.Mapping{m}
 	}
 	if sel.Where != "" && len(c.Mappings) > 1 {
-		return nil, errors.New("a condition can use the columns of only one type; add --type with one of: " + strings.Join(names(c.Mappings), ", "))
+		tx.fail(errors.New("a condition can use the columns of only one type; add --type with one of: " + strings.Join(names(c.Mappings), ", ")))
 	}
-	return c.Mappings, nil
+	return c.Mappings
 }
 
 // query returns a statement that gives the id, the mapping's index and whether

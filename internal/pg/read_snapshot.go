@@ -26,28 +26,37 @@ type Snapshot struct {
 
 // Snapshot calls work with a snapshot of the selection.
 func (db *DB) Snapshot(ctx context.Context, sel Query, work func(*Snapshot) error) error {
-	return db.session(ctx, func(conn *pgx.Conn) error {
-		s, err := db.beginSnapshot(ctx, conn, sel)
-		if err != nil {
-			return err
+	return db.session(ctx, func(tx *transaction) {
+		if s := db.beginSnapshot(tx, sel); tx.send() {
+			tx.fail(work(s))
 		}
-		return work(s)
+	})
+}
+
+// use runs work on the snapshot's connection.
+func (s *Snapshot) use(ctx context.Context, work func(*transaction)) error {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return steps(ctx, s.conn, work)
+}
+
+// pages yields what read visits. While the loop has a page, others may use the snapshot.
+func pages[T any](ctx context.Context, s *Snapshot, read func(tx *transaction, visit func(T))) iter.Seq2[T, error] {
+	return series.Of(func(emit func(T) error) error {
+		return s.use(ctx, func(tx *transaction) {
+			read(tx, func(page T) {
+				s.mu.Unlock()
+				defer s.mu.Lock()
+				tx.fail(emit(page))
+			})
+		})
 	})
 }
 
 // Documents yields the documents in batches, by message and position. It fails with a
 // [*record.NotFoundError] before the first batch if one of the selection's ids is not among them.
 func (s *Snapshot) Documents(ctx context.Context) iter.Seq2[[]*Document, error] {
-	return series.Of(func(emit func([]*Document) error) error {
-		s.mu.Lock()
-		defer s.mu.Unlock()
-		unlocked := func(batch []*Document) error {
-			s.mu.Unlock()
-			defer s.mu.Lock()
-			return emit(batch)
-		}
-		return steps(ctx, func(tx *transaction) { s.scope.read(tx, unlocked) })(s.conn)
-	})
+	return pages(ctx, s, s.scope.read)
 }
 
 // Read yields the Documents of a snapshot of its own, so the loop must not use the database.
@@ -70,20 +79,17 @@ func (db *DB) Document(ctx context.Context, id int64) (*Document, error) {
 
 // beginSnapshot begins a read-only transaction in which the selection's tables cannot change their shape.
 // Setup is statements to run before it becomes read-only.
-func (db *DB) beginSnapshot(ctx context.Context, conn *pgx.Conn, sel Query, setup ...string) (*Snapshot, error) {
+func (db *DB) beginSnapshot(tx *transaction, sel Query, setup ...string) *Snapshot {
 	var before *Catalog
 	var filled []mappedTable
 	for {
-		s := &Snapshot{conn: conn}
-		err := steps(ctx, func(tx *transaction) { s.Catalog, s.scope = db.lockScope(tx, sel, setup, &filled) })(conn)
-		mayBeStale := IsMissingTable(err) && (before == nil || !before.Equal(s.Catalog))
-		if !errors.Is(err, ErrStale) && !mayBeStale && !hasCode(err, deadlock) {
-			return s, err
+		catalog, locked := db.lockScope(tx, sel, setup, &filled)
+		mayBeStale := IsMissingTable(tx.err) && (before == nil || !before.Equal(catalog))
+		if !errors.Is(tx.err, ErrStale) && !mayBeStale && !hasCode(tx.err, deadlock) {
+			return &Snapshot{Catalog: catalog, scope: locked, conn: tx.conn}
 		}
-		before = s.Catalog
-		if _, err := conn.Exec(ctx, "rollback"); err != nil {
-			return nil, err
-		}
+		before, tx.err = catalog, nil
+		tx.exec("rollback")
 	}
 }
 
@@ -97,7 +103,7 @@ func (db *DB) lockScope(tx *transaction, sel Query, setup []string, filled *[]ma
 	locked.tables = without(locked.tables, skipped)
 	tx.exec(slices.Concat([]string{"begin isolation level repeatable read"}, lockTables(each(locked.tables, mappedTable.name), "access share"),
 		setup, []string{"set transaction read only", noTimeouts, textSettings})...)
-	catalog.queueCheck(&tx.batch)
+	catalog.queueCheck(tx)
 	found := tablesWithRows(tx, skipped)
 	*filled = append(*filled, found...)
 	// This comes last, to notice a table that gave no row only because it was truncated or rewritten after the snapshot.

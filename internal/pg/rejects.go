@@ -13,7 +13,7 @@ import (
 )
 
 // queueRejects keeps what is rejected, and drops the rejects whose documents have now been accepted.
-func (l *load) queueRejects(batch *pgx.Batch) {
+func (l *load) queueRejects() {
 	var rejected, taken []*record.Arrival
 	var identities []pgtype.UUID
 	for i, e := range l.entries {
@@ -33,14 +33,14 @@ func (l *load) queueRejects(batch *pgx.Batch) {
 	message := func(a arrival) int64 { return l.messageID(a.Message) }
 	position := func(a arrival) int32 { return int32(a.Position) }
 	if len(taken) > 0 {
-		batch.Queue(`delete from idocdb.rejects where (message, position) in (select * from unnest($1::bigint[], $2::int[]))`,
+		l.queue(`delete from idocdb.rejects where (message, position) in (select * from unnest($1::bigint[], $2::int[]))`,
 			each(taken, message), each(taken, position))
 	}
 	if len(rejected) == 0 {
 		return
 	}
 	const columns = `message, position, occurrence, identity, mapping, idoc_type, reason, file, line, path, value, cause, first_line, input, encoding, hint, key, searched`
-	batch.Queue(`
+	l.queue(`
 		insert into idocdb.rejects (`+columns+`, rejected_at)
 		select distinct on (1, 2) `+columns+`, coalesce(received_at, now()) from unnest($1::bigint[], $2::int[], $3::int[], $4::uuid[], $5::text[], $6::text[], $7::text[],
 			$8::text[], $9::int[], $10::text[], $11::text[], $12::text[], $13::int[], $14::bytea[], $15::text[], $16::text[],
@@ -123,45 +123,37 @@ func (db *DB) RejectedInputs(ctx context.Context, f RejectFilter) (inputs []*Rej
 	if err != nil {
 		return nil, err
 	}
-	err = db.session(ctx, func(conn *pgx.Conn) error {
-		if _, err := conn.Exec(ctx, "begin isolation level repeatable read read only"); err != nil {
-			return err
-		}
-		inputs, err = readRejectedInputs(ctx, conn, rejectCondition, arguments...)
-		return err
+	err = db.session(ctx, func(tx *transaction) {
+		tx.exec("begin isolation level repeatable read read only")
+		inputs = readRejectedInputs(tx, rejectCondition, arguments...)
 	})
 	return inputs, err
 }
 
 // readRejectedInputs takes a condition that ends with its order and limit.
-func readRejectedInputs(ctx context.Context, conn *pgx.Conn, condition string, arguments ...any) ([]*RejectedInput, error) {
-	rows, _ := conn.Query(ctx, `
+func readRejectedInputs(tx *transaction, condition string, arguments ...any) (inputs []*RejectedInput) {
+	var r RejectedInput
+	var m record.Message
+	var input []byte
+	tx.query(`
 		select id, mapping, message, position, occurrence, idoc_type, first_line, encoding, input from (
 			select *, sum(octet_length(input)) over (order by id) - octet_length(input) as before
 			from (select * from idocdb.rejects where `+condition+`) selected) weighed
-		where before < `+strconv.Itoa(batchBytes)+` order by id`, arguments...)
-	inputs, err := pgx.CollectRows(rows, func(row pgx.CollectableRow) (*RejectedInput, error) {
-		r := &RejectedInput{Arrival: record.Arrival{Message: &record.Message{}}}
-		var input []byte
-		err := row.Scan(&r.ID, &r.Mapping, &r.Message.ID, &r.Position, &r.Occurrence, &r.Type, &r.Line, &r.Message.Encoding, &input)
-		r.Input = string(input)
-		return r, err
+		where before < `+strconv.Itoa(batchBytes)+` order by id`, arguments...,
+	).each([]any{&r.ID, &r.Mapping, &m.ID, &r.Position, &r.Occurrence, &r.Type, &r.Line, &m.Encoding, &input}, func() {
+		r.Message, r.Input = new(m), string(input)
+		inputs = append(inputs, new(r))
 	})
-	if err != nil {
-		return nil, err
-	}
-	messages, err := readMessages(ctx, conn, each(inputs, func(r *RejectedInput) int64 { return r.Message.ID }))
-	if err != nil {
-		return nil, err
-	}
+	messages := readMessages(tx, each(inputs, func(r *RejectedInput) int64 { return r.Message.ID }))
 	for _, r := range inputs {
 		message := messages[r.Message.ID]
 		if message == nil {
-			return nil, fmt.Errorf("the message of reject %d is missing from idocdb.messages", r.ID)
+			tx.fail(fmt.Errorf("the message of reject %d is missing from idocdb.messages", r.ID))
+			return nil
 		}
 		message.Encoding, r.Message = r.Message.Encoding, message
 	}
-	return inputs, nil
+	return inputs
 }
 
 // LastReject returns the highest id of a reject, or 0.

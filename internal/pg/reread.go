@@ -2,7 +2,6 @@ package pg
 
 import (
 	"bytes"
-	"context"
 	"errors"
 	"fmt"
 
@@ -25,24 +24,18 @@ type reread struct {
 type converter func(*codec.Style, codec.Place, *record.Document, record.Digest) codec.Converted
 
 // rereadDocuments gives the rows of the selected documents the residues that their export needs now, and
-// returns how many it changed. Visit gets each batch of documents, and may queue changes of its own.
-func rereadDocuments(ctx context.Context, conn *pgx.Conn, m *metadata.Mapping, sel Query, convert converter,
-	visit func(*pgx.Batch, []reread) error,
-) (residues int64, _ error) {
+// returns how many it changed. Visit gets each batch of documents while those changes are queued, and may add its own.
+func rereadDocuments(tx *transaction, m *metadata.Mapping, sel Query, convert converter, visit func([]reread)) (residues int64) {
 	var coder codec.Coder
-	err := readDocuments(ctx, conn, sel, m, func(documents []*Document) error {
-		var batch pgx.Batch
+	newScope(tx, sel, m).read(tx, func(documents []*Document) {
 		results := each(documents, func(d *Document) reread {
-			a, err := readAgain(&coder, convert, &batch, d)
+			a, err := readAgain(&coder, convert, &tx.batch, d)
 			return reread{d, a, err}
 		})
-		residues += int64(batch.Len())
-		if err := visit(&batch, results); err != nil {
-			return err
-		}
-		return conn.SendBatch(ctx, &batch).Close()
+		residues += int64(tx.batch.Len())
+		visit(results)
 	})
-	return residues, err
+	return residues
 }
 
 // readAgain queues the new residues of a document, or nothing if it fails.
@@ -86,11 +79,11 @@ type newIdentity struct {
 }
 
 // queueIdentities leaves a document its old identity if another has the new one. Both stay then, and each is found by its position.
-func queueIdentities(batch *pgx.Batch, changes []newIdentity) {
+func queueIdentities(tx *transaction, changes []newIdentity) {
 	if len(changes) == 0 {
 		return
 	}
-	batch.Queue(`
+	tx.queue(`
 		with wanted (id, identity, content) as (select * from unnest($1::bigint[], $2::uuid[], $3::uuid[])),
 		free as (
 			select distinct on (identity) id, identity from wanted w

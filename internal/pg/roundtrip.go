@@ -14,7 +14,7 @@ import (
 // PostgreSQL refuses gets a Problem; one that has a Problem is skipped.
 func (db *DB) RoundTrip(ctx context.Context, arrivals []*record.Arrival) error {
 	return bisect(0, len(arrivals), func(from, to int) error {
-		return db.session(ctx, steps(ctx, func(tx *transaction) { roundTrip(tx, arrivals[from:to]) }))
+		return db.session(ctx, func(tx *transaction) { roundTrip(tx, arrivals[from:to]) })
 	}, func(at int, refusal error) error {
 		arrivals[at].Problem = refused(arrivals[at], refusal)
 		return nil
@@ -39,7 +39,7 @@ func roundTrip(tx *transaction, arrivals []*record.Arrival) {
 		create = append(create, createTemporary(temporary[t.table], t.table))
 	}
 	tx.run(strings.Join(create, ""))
-	tx.do(func(ctx context.Context) error { return rows.send(ctx, tx.conn.PgConn(), name, "") })
+	tx.copyRows(&rows, name, "")
 	if readRows(tx, name, tables, selected, false); tx.send() {
 		for _, d := range selected {
 			arrivals[d.ID].Rows = d.Rows

@@ -16,18 +16,16 @@ import (
 
 // Search returns one page of documents. The limit must be positive.
 func (db *DB) Search(ctx context.Context, q record.Search) (record.Page, error) {
-	return withCatalog(ctx, db, func(catalog *Catalog) (record.Page, error) { return db.search(ctx, catalog, q) })
+	return withCatalog(ctx, db, func(tx *transaction, catalog *Catalog) record.Page { return search(tx, catalog, q) })
 }
 
-func (db *DB) search(ctx context.Context, catalog *Catalog, q record.Search) (record.Page, error) {
-	mappings, err := Query{Selection: Selection{Type: q.Type}}.Mappings(catalog)
-	if err != nil || len(mappings) == 0 {
-		return record.Page{Documents: []record.Summary{}}, err
+func search(tx *transaction, catalog *Catalog, q record.Search) record.Page {
+	found := []record.Summary{}
+	mappings := Query{Selection: Selection{Type: q.Type}}.mappings(tx, catalog)
+	if len(mappings) == 0 {
+		return record.Page{Documents: found}
 	}
-	where, arguments, err := searchConditions(q)
-	if err != nil {
-		return record.Page{}, err
-	}
+	where, arguments := searchConditions(tx, q)
 	const latestFirst = " order by received_at desc, id desc limit @limit"
 	var parts []string
 	for _, m := range mappings {
@@ -36,27 +34,26 @@ func (db *DB) search(ctx context.Context, catalog *Catalog, q record.Search) (re
 			"(select * from idocdb.documents d where mapping = %s%s and exists (select from %s where _doc = d.id offset 0)%s)",
 			literal(m.Name), where, inSchema(m, m.Tables[0]), latestFirst))
 	}
-	rows, _ := db.pool.Query(ctx, `
+	collect(&found, tx.query(`
 		select id, mapping, coalesce(key, ''), coalesce((select name from idocdb.messages m where m.id = d.message), ''), size, received_at,
 			exists (select from idocdb.originals o where o.message = d.message offset 0)
-		from (`+strings.Join(parts, " union all ")+`) d`+latestFirst, arguments)
-	found, err := pgx.CollectRows(rows, pgx.RowToStructByPos[record.Summary])
-	if err == nil && !q.NoNumbers {
-		err = fillNumbers(ctx, db, mappings, found, func(d *record.Summary) (string, int64, *string) { return d.Mapping, d.ID, &d.Number })
+		from (`+strings.Join(parts, " union all ")+`) d`+latestFirst, arguments))
+	if !q.NoNumbers {
+		fillNumbers(tx, mappings, found, func(d *record.Summary) (string, int64, *string) { return d.Mapping, d.ID, &d.Number })
 	}
 	if len(found) <= q.Limit {
-		return record.Page{Documents: found}, err
+		return record.Page{Documents: found}
 	}
 	last := found[q.Limit-1]
-	return record.Page{Documents: found[:q.Limit], Next: record.Cursor(fmt.Sprintf("%d-%d", last.ReceivedAt.UnixMicro(), last.ID))}, err
+	return record.Page{Documents: found[:q.Limit], Next: record.Cursor(fmt.Sprintf("%d-%d", last.ReceivedAt.UnixMicro(), last.ID))}
 }
 
-func searchConditions(q record.Search) (where string, _ pgx.NamedArgs, _ error) {
+func searchConditions(tx *transaction, q record.Search) (where string, _ pgx.NamedArgs) {
 	const lastMicros = 1 << 58 // far off, and within PostgreSQL's range
 	var micros, afterID int64
 	_, err := fmt.Sscanf(string(q.After), "%d-%d", &micros, &afterID)
 	if q.After != "" && err != nil || micros < 0 || micros > lastMicros {
-		return "", nil, &record.NotFoundError{What: "page", Name: string(q.After)}
+		tx.fail(&record.NotFoundError{What: "page", Name: string(q.After)})
 	}
 	key := storable(strings.TrimSpace(q.Key))
 	numbers := keyNumbers(key)
@@ -77,7 +74,7 @@ func searchConditions(q record.Search) (where string, _ pgx.NamedArgs, _ error) 
 	return where, pgx.NamedArgs{
 		"id": q.ID, "numbers": numbers, "number": numbers[0], "key": key, "from": q.From, "to": q.To,
 		"at": pgtype.Timestamptz{Time: time.UnixMicro(micros), Valid: true}, "after": afterID, "limit": q.Limit + 1,
-	}, nil
+	}
 }
 
 // keyNumbers returns what may be the number of a document with this key, the whole key first.
@@ -94,14 +91,12 @@ func keyNumbers(key string) []string {
 
 // fillNumbers gives each item of a list the number that people know its document by: its first
 // value in a searched field that is not part of its key. locate returns an item's document, and where its number goes.
-func fillNumbers[T any](ctx context.Context, db *DB, mappings []*metadata.Mapping, list []T, locate func(*T) (mapping string, id int64, number *string)) error {
+func fillNumbers[T any](tx *transaction, mappings []*metadata.Mapping, list []T, locate func(*T) (mapping string, id int64, number *string)) {
 	ids, numbers := map[string][]int64{}, map[int64]*string{}
 	for i := range list {
 		mapping, id, number := locate(&list[i])
 		ids[mapping], numbers[id] = append(ids[mapping], id), number
 	}
-	var batch pgx.Batch
-	batch.Queue(byIndex)
 	for _, m := range mappings {
 		var candidates []string
 		for _, field := range m.Searched {
@@ -116,10 +111,8 @@ func fillNumbers[T any](ctx context.Context, db *DB, mappings []*metadata.Mappin
 		query := "select _id, coalesce(" + strings.Join(candidates, ", ") + ", '') from unnest($1::bigint[]) _wanted (_id)"
 		var id int64
 		var number string
-		batch.Queue(query, ids[m.Name]).Query(eachRow([]any{&id, &number}, func() { *numbers[id] = record.Excerpt(number) }))
+		tx.queue(byIndex)
+		tx.queue(query, ids[m.Name]).each([]any{&id, &number}, func() { *numbers[id] = record.Excerpt(number) })
 	}
-	if batch.Len() == 1 {
-		return nil
-	}
-	return db.pool.SendBatch(ctx, &batch).Close()
+	tx.send()
 }

@@ -5,26 +5,24 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/jackc/pgx/v5"
-
 	"example.com/idocdb/metadata"
 	"example.com/idocdb/record"
 )
 
 // Find returns the documents and rejects that have a value. The limit must be positive.
 func (db *DB) Find(ctx context.Context, value string, limit int) (record.Found, error) {
-	return withCatalog(ctx, db, func(catalog *Catalog) (record.Found, error) {
-		return db.find(ctx, catalog.Mappings, storable(strings.TrimSpace(value)), limit)
+	return withCatalog(ctx, db, func(tx *transaction, catalog *Catalog) record.Found {
+		return find(tx, catalog.Mappings, storable(strings.TrimSpace(value)), limit)
 	})
 }
 
 // withCatalog runs read again if it fails after an apply, which may have renamed the tables and columns that it names.
-func withCatalog[T any](ctx context.Context, db *DB, read func(*Catalog) (T, error)) (result T, _ error) {
+func withCatalog[T any](ctx context.Context, db *DB, read func(*transaction, *Catalog) T) (result T, _ error) {
 	catalog, err := db.Catalog(ctx)
 	if err != nil {
 		return result, err
 	}
-	if result, err = read(catalog); err != nil {
+	if err = db.session(ctx, func(tx *transaction) { result = read(tx, catalog) }); err != nil {
 		if now, unreadable := db.Catalog(ctx); unreadable == nil && !now.Equal(catalog) {
 			return withCatalog(ctx, db, read)
 		}
@@ -32,33 +30,27 @@ func withCatalog[T any](ctx context.Context, db *DB, read func(*Catalog) (T, err
 	return result, err
 }
 
-func (db *DB) find(ctx context.Context, mappings []*metadata.Mapping, value string, limit int) (record.Found, error) {
+func find(tx *transaction, mappings []*metadata.Mapping, value string, limit int) record.Found {
 	found := record.Found{Matches: []record.Match{}, Searched: map[string][]string{}}
 	for _, m := range mappings {
 		found.Searched[m.Name] = each(m.Searched, func(field *metadata.Element) string { return field.Path })
 	}
 	if value == "" {
-		return found, nil
+		return found
 	}
-	var batch pgx.Batch
-	batch.Queue(byIndex)
-	batch.Queue(findQuery(mappings), value, searchable(value), keyNumbers(value), limit+1).Query(func(rows pgx.Rows) (err error) {
-		found.Matches, err = pgx.CollectRows(rows, pgx.RowToStructByPos[record.Match])
-		return err
-	})
-	err := db.pool.SendBatch(ctx, &batch).Close()
+	tx.queue(byIndex)
+	collect(&found.Matches, tx.queue(findQuery(mappings), value, searchable(value), keyNumbers(value), limit+1))
+	tx.send()
 	if found.More = len(found.Matches) > limit; found.More {
 		found.Matches = found.Matches[:limit]
 	}
-	if err != nil {
-		return found, err
-	}
-	return found, fillNumbers(ctx, db, mappings, found.Matches, func(m *record.Match) (string, int64, *string) {
+	fillNumbers(tx, mappings, found.Matches, func(m *record.Match) (string, int64, *string) {
 		if m.Status != record.Stored {
 			return "", 0, nil
 		}
 		return m.Mapping, m.ID, &m.Number
 	})
+	return found
 }
 
 // findQuery takes the value, its number as the catalog has it, its keyNumbers and a limit. Of the

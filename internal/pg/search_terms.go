@@ -1,13 +1,11 @@
 package pg
 
 import (
-	"context"
 	"encoding/json"
 	"fmt"
 	"slices"
 	"strings"
 
-	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgtype"
 
 	"example.com/idocdb/internal/codec"
@@ -56,26 +54,22 @@ func searchesOtherFields(change *metadata.Change) bool {
 }
 
 // indexRejects reads the rejects that were matched by the mapping of a name again, for their identities, keys and searched values.
-func indexRejects(ctx context.Context, conn *pgx.Conn, name string, m *metadata.Mapping) error {
+func indexRejects(tx *transaction, name string, m *metadata.Mapping) {
 	var coder codec.Coder
 	for last := int64(0); ; {
-		page, err := readRejectedInputs(ctx, conn, "mapping = $1 and position >= 0 and id > $2 order by id limit $3", name, last, batchDocuments)
-		if err != nil || len(page) == 0 {
-			return err
+		page := readRejectedInputs(tx, "mapping = $1 and position >= 0 and id > $2 order by id limit $3", name, last, batchDocuments)
+		if len(page) == 0 {
+			return
 		}
-		var batch pgx.Batch
 		for _, r := range page {
 			last = r.ID
 			// A replay reports a damaged style.
 			if style, err := coder.Style(r.Message.Style); err == nil && (m == nil || (style.Form == codec.Text) == (m.Records != nil)) {
 				a := coder.Decode(r.Message, style, codec.RawDocument{Text: r.Input, Position: r.Position, Line: r.Line, Type: r.Type, Mapping: m})
 				a.Occurrence = r.Occurrence
-				batch.Queue(`update idocdb.rejects set (identity, key, searched) = ($2, $3, $4::text::jsonb) where id = $1`,
+				tx.queue(`update idocdb.rejects set (identity, key, searched) = ($2, $3, $4::text::jsonb) where id = $1`,
 					r.ID, uuid(a.Identity()), keyText(a), searchedJSON(a))
 			}
-		}
-		if err := conn.SendBatch(ctx, &batch).Close(); err != nil {
-			return err
 		}
 	}
 }

@@ -1,7 +1,6 @@
 package pg
 
 import (
-	"context"
 	"strings"
 	"time"
 
@@ -40,38 +39,6 @@ type digestScanner record.Digest
 
 func (d *digestScanner) ScanUUID(v pgtype.UUID) error {
 	*d = v.Bytes
-	return nil
-}
-
-// into scans the one row of a queued query.
-func into(columns ...any) func(pgx.Row) error {
-	return func(row pgx.Row) error { return row.Scan(columns...) }
-}
-
-// eachRow scans each row of a queued query into the columns, and then calls visit.
-func eachRow(columns []any, visit func()) func(pgx.Rows) error {
-	return func(rows pgx.Rows) error {
-		_, err := pgx.ForEachRow(rows, columns, func() error {
-			visit()
-			return nil
-		})
-		return err
-	}
-}
-
-// exec runs statements that take no parameters, in one round trip.
-func exec(ctx context.Context, conn *pgx.Conn, statements ...string) error {
-	_, err := conn.Exec(ctx, strings.Join(statements, ";\n"))
-	return err
-}
-
-// inOrder runs steps until one fails.
-func inOrder(ctx context.Context, steps ...func(context.Context) error) error {
-	for _, step := range steps {
-		if err := step(ctx); err != nil {
-			return err
-		}
-	}
 	return nil
 }
 

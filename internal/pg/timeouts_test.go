@@ -116,5 +116,5 @@ func (p people) limitTransactions() {
 	p.t.Helper()
 	pgtest.Query(p.t, p.url, pgtest.Query(p.t, p.url,
 		fmt.Sprintf(`select format('alter database %%I set %%s = %d;', current_database(), name) from %s`, serverTimeout.Milliseconds(), timeouts)))
-	pg.Of(p.Store).Reconnect()
+	pg.Of(p.Store).Pool().Reset()
 }

@@ -3,6 +3,7 @@ package pg
 import (
 	"cmp"
 	"context"
+	"slices"
 	"strings"
 
 	"github.com/jackc/pgx/v5"
@@ -17,13 +18,20 @@ type transaction struct {
 	err   error     // the first
 }
 
-// steps returns the work for a connection that calls run, and returns its first error. Run must begin and commit.
-func steps(ctx context.Context, run func(*transaction)) func(*pgx.Conn) error {
-	return func(conn *pgx.Conn) error {
-		tx := &transaction{ctx: ctx, conn: conn}
-		run(tx)
-		tx.send()
-		return tx.err
+// steps runs work on a connection, and returns its first error. Work must begin and commit.
+func steps(ctx context.Context, conn *pgx.Conn, work func(*transaction)) error {
+	tx := &transaction{ctx: ctx, conn: conn}
+	work(tx)
+	tx.send()
+	return tx.err
+}
+
+// committed puts work between [beginWriting] and a commit. If it only queues statements, all that is one round trip.
+func committed(work func(*transaction)) func(*transaction) {
+	return func(tx *transaction) {
+		tx.queue(beginWriting)
+		work(tx)
+		tx.queue("commit")
 	}
 }
 
@@ -39,13 +47,6 @@ func (tx *transaction) send() bool {
 	return tx.err == nil
 }
 
-// do runs a step that returns its own error.
-func (tx *transaction) do(step func(context.Context) error) {
-	if tx.send() {
-		tx.fail(step(tx.ctx))
-	}
-}
-
 // run runs a statement that returns nothing of interest.
 func (tx *transaction) run(statement string, arguments ...any) {
 	if tx.send() {
@@ -56,19 +57,34 @@ func (tx *transaction) run(statement string, arguments ...any) {
 // exec runs statements that take no parameters, in one round trip.
 func (tx *transaction) exec(statements ...string) { tx.run(strings.Join(statements, ";\n")) }
 
+// ask is exec that returns, for each value that the statements select, whether it is true.
+// It leaves no portal open, which would hold a snapshot.
+func (tx *transaction) ask(statements ...string) (answers []bool) {
+	if !tx.send() {
+		return nil
+	}
+	results, err := tx.conn.PgConn().Exec(tx.ctx, strings.Join(statements, ";\n")).ReadAll()
+	tx.fail(err)
+	for _, result := range results {
+		answers = append(answers, each(slices.Concat(result.Rows...), func(value []byte) bool { return string(value) == "t" })...)
+	}
+	return answers
+}
+
 // A result passes the rows of a statement to a function, which must read them to their end or close them.
 type result struct {
+	tx   *transaction
 	read func(func(pgx.Rows) error)
 }
 
 // queue adds a statement to the batch. Its result is read when that is sent.
 func (tx *transaction) queue(statement string, arguments ...any) result {
-	return result{tx.batch.Queue(statement, arguments...).Query}
+	return result{tx, tx.batch.Queue(statement, arguments...).Query}
 }
 
 // query runs a statement as soon as its result is read.
 func (tx *transaction) query(statement string, arguments ...any) result {
-	return result{func(read func(pgx.Rows) error) {
+	return result{tx, func(read func(pgx.Rows) error) {
 		if tx.send() {
 			rows, _ := tx.conn.Query(tx.ctx, statement, arguments...)
 			tx.fail(read(rows))
@@ -76,8 +92,24 @@ func (tx *transaction) query(statement string, arguments ...any) result {
 	}}
 }
 
-// each scans each row into the columns, and then calls visit.
-func (r result) each(columns []any, visit func()) { r.read(eachRow(columns, visit)) }
+// each scans each row into the columns, and then calls visit. It stops if that fails the transaction.
+func (r result) each(columns []any, visit func()) {
+	r.read(func(rows pgx.Rows) error {
+		_, err := pgx.ForEachRow(rows, columns, func() error {
+			visit()
+			return r.tx.err
+		})
+		return err
+	})
+}
 
 // into scans the one row. If there is none, the columns keep their values.
 func (r result) into(columns ...any) { r.each(columns, func() {}) }
+
+// collect scans each row into the fields of a struct, in their order.
+func collect[T any](list *[]T, r result) {
+	r.read(func(rows pgx.Rows) (err error) {
+		*list, err = pgx.CollectRows(rows, pgx.RowToStructByPos[T])
+		return err
+	})
+}

@@ -19,7 +19,7 @@ func TestNothingRunsAfterTheFirstError(t *testing.T) {
 	defer conn.Close(t.Context())
 	first := errors.New("the first error")
 	var before, after int
-	err = steps(t.Context(), func(tx *transaction) {
+	err = steps(t.Context(), conn, func(tx *transaction) {
 		tx.exec("create table numbers (n int)")
 		tx.queue("insert into numbers values ($1)", 1)
 		tx.query("select count(*) from numbers").into(&before)
@@ -28,7 +28,7 @@ func TestNothingRunsAfterTheFirstError(t *testing.T) {
 		tx.queue("insert into numbers values ($1)", 2)
 		tx.run("insert into numbers values ($1)", 3)
 		tx.query("select count(*) from numbers").into(&after)
-	})(conn)
+	})
 	if !errors.Is(err, first) || before != 1 || after != 0 {
 		t.Errorf("got %v, and counted %d and %d; want the first error, 1 and 0", err, before, after)
 	}

@@ -30,10 +30,10 @@ func (db *DB) upgrade(ctx context.Context) error {
 				continue
 			}
 		}
-		err := db.givingWay(ctx, steps(ctx, func(tx *transaction) {
+		err := db.givingWay(ctx, func(tx *transaction) {
 			db.upgradeIfPending(tx, m)
 			tx.exec("commit")
-		}), nil)
+		}, nil)
 		if err != nil && !IsMissingTable(err) {
 			return fmt.Errorf("upgrading %s to storage format %d: %w; run this as the owner of the tables, or fix the cause with `idocdb sql`",
 				cmp.Or(name, "the messages"), migrations.Version, withDetail(err))
@@ -68,17 +68,10 @@ func (db *DB) upgradeIfPending(tx *transaction, m *metadata.Mapping) {
 	if from == 1 {
 		upgradeFormat1Mapping(tx, m)
 	}
-	db.renew(tx, m)
-	tx.do(func(ctx context.Context) error { return indexRejects(ctx, tx.conn, m.Name, m) })
-}
-
-// renew gives a mapping the views, the trigger functions and the indexes that it would get today.
-func (db *DB) renew(tx *transaction, m *metadata.Mapping) {
-	var views []string
-	if tx.send() {
-		_, views, tx.err = db.newAlterer(tx.conn, Alteration{Change: metadata.Compare(m, m)}).viewStatements(tx.ctx)
-	}
+	// It gets the views, the trigger functions and the indexes that it would get today.
+	_, views := db.newAlterer(tx, Alteration{Change: metadata.Compare(m, m)}).viewStatements()
 	tx.exec(append(views, createAttachments(m, indexes))...)
+	indexRejects(tx, m.Name, m)
 }
 
 // maskDestinations gives the entries of formats 1 and 2 the names that their URLs have now, and hides the secrets that answers repeated.

@@ -2,12 +2,9 @@ package pg
 
 import (
 	"bytes"
-	"context"
 	"fmt"
 	"slices"
 	"strings"
-
-	"github.com/jackc/pgx/v5"
 
 	"example.com/idocdb/internal/codec"
 	"example.com/idocdb/metadata"
@@ -22,9 +19,9 @@ const (
 
 // upgradeFormat1Messages gives the XML messages their contexts, and the IDocs that had no mapping their keys.
 func upgradeFormat1Messages(tx *transaction) {
-	tx.do(func(ctx context.Context) error { return indexRejects(ctx, tx.conn, "", nil) })
+	indexRejects(tx, "", nil)
 	var coder codec.Coder
-	for messages, err := range pagesOfMessages(tx.ctx, tx.conn, "style is not null and digest is not null") {
+	eachPageOfMessages(tx, func(messages []*record.Message) {
 		for _, m := range messages {
 			// Export reports a damaged style or envelope.
 			if style, err := coder.Style(m.Style); err != nil || style.Form != codec.XML {
@@ -34,10 +31,7 @@ func upgradeFormat1Messages(tx *transaction) {
 				tx.queue(`update idocdb.messages set context = $2, documents = greatest(documents, $3) where id = $1`, m.ID, uuid(context), documents)
 			}
 		}
-		if tx.fail(err); !tx.send() {
-			return
-		}
-	}
+	}, "style is not null and digest is not null")
 }
 
 // upgradeFormat1Mapping gives a mapping's tables their triggers and comments, and its documents new residues and digests.
@@ -55,21 +49,18 @@ func upgradeFormat1Mapping(tx *transaction, m *metadata.Mapping) {
 	for _, f := range triggerFunctions {
 		script = append(script, "alter function "+identifier(m.Name, f.name)+" owner to "+owner)
 	}
-	if tx.exec(script...); !tx.send() {
-		return
-	}
+	tx.exec(script...)
 	var coder codec.Coder
 	var old codec.Format1
-	_, tx.err = rereadDocuments(tx.ctx, tx.conn, m, Query{WithMissing: true}, codec.Upgrader(m), func(batch *pgx.Batch, documents []reread) error {
+	rereadDocuments(tx, m, Query{WithMissing: true}, codec.Upgrader(m), func(documents []reread) {
 		var changes []newIdentity
 		for _, d := range documents {
-			queueOutboxDigests(batch, &coder, &old, d)
+			queueOutboxDigests(tx, &coder, &old, d)
 			if c := upgradedIdentity(d); d.identity != (record.Digest{}) && c != (newIdentity{d.ID, d.identity, d.Content}) {
 				changes = append(changes, c)
 			}
 		}
-		queueIdentities(batch, changes)
-		return nil
+		queueIdentities(tx, changes)
 	})
 	tx.exec(enable)
 }
@@ -119,7 +110,7 @@ func splitKey(parts []string, rest string, count int, fits func([]string) bool) 
 
 // queueOutboxDigests keeps dispatch from taking for an edit what the upgrade drops from a document: the mixed content
 // that format 1 wrote beside a new value. Its entries get the digests that they would have without that.
-func queueOutboxDigests(batch *pgx.Batch, coder *codec.Coder, old *codec.Format1, d reread) {
+func queueOutboxDigests(tx *transaction, coder *codec.Coder, old *codec.Format1, d reread) {
 	if d.arrival == nil || !d.HasResidue() {
 		return
 	}
@@ -140,7 +131,7 @@ func queueOutboxDigests(batch *pgx.Batch, coder *codec.Coder, old *codec.Format1
 		end++
 	}
 	end -= bytes.IndexByte(before[len(before)-end:], '>') + 1 // with the end tag that follows it
-	batch.Queue(`
+	tx.queue(`
 		update idocdb.outbox set digest = encode(substring(sha256(overlay(body placing $3 from position($2 in body) for length($2))) for 16), 'hex')::uuid
 		where document = $1 and message_id is null and position($2::bytea in body) > 0`,
 		d.ID, before[start:len(before)-end], after[start:len(after)-end])

@@ -14,7 +14,7 @@ func (db *DB) rematch(tx *transaction, m *metadata.Mapping) {
 	}
 	tx.exec(createRewritten)
 	var coder codec.Coder
-	w := db.newAlterer(tx.conn, Alteration{
+	w := db.newAlterer(tx, Alteration{
 		Change:  metadata.Compare(m, m),
 		Query:   &Query{WithResidue: scope == codec.WithResidue},
 		Approve: func() error { return nil },
@@ -31,8 +31,8 @@ func (db *DB) rematch(tx *transaction, m *metadata.Mapping) {
 			return rewrites, nil
 		},
 	})
-	if tx.do(w.convert); len(w.staged) > 0 {
-		tx.do(w.finish)
+	if w.convert(); len(w.staged) > 0 {
+		w.finish()
 	}
 	script := []string{rekey("key is not null"), "drop table pg_temp.rewritten"} // an apply may follow in this transaction
 	for t := range w.staged {
