@@ -8,6 +8,9 @@ import (
 	"sync/atomic"
 	"testing"
 
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgxpool"
+
 	"example.com/idocdb/inbound"
 	"example.com/idocdb/internal/pgtest"
 	"example.com/idocdb/record"
@@ -149,5 +152,37 @@ func TestAFollowerOutlastsALostConnection(t *testing.T) {
 		}
 		break
 	}
+	wait()
+}
+
+func TestAFollowerListensWithTheHooksOfACallersPool(t *testing.T) {
+	pgtest.Thorough(t)
+	p := newPeople(t)
+	config, err := pgxpool.ParseConfig(p.url)
+	check(t, err)
+	user := config.ConnConfig.User
+	config.ConnConfig.User = "unknown" // stands for a password, which the server of the tests may not ask for
+	config.BeforeConnect = func(_ context.Context, c *pgx.ConnConfig) error {
+		c.User = user
+		return nil
+	}
+	config.AfterConnect = func(ctx context.Context, conn *pgx.Conn) error {
+		_, err := conn.Exec(ctx, "set application_name = 'hooked'")
+		return err
+	}
+	config.MaxConns = 1
+	pool, err := pgxpool.NewWithConfig(t.Context(), config)
+	check(t, err)
+	t.Cleanup(pool.Close)
+	s, err := store.OpenPool(t.Context(), pool, store.Options{})
+	check(t, err)
+	wait := p.background(func(ctx context.Context) error {
+		for _, err := range s.Follow(ctx, 0) {
+			return err
+		}
+		return nil
+	})
+	p.waitUntil(`select exists (select from pg_stat_activity where datname = current_database() and application_name = 'hooked' and query like 'listen%')`)
+	p.load(person("a", "A"), inbound.Options{})
 	wait()
 }

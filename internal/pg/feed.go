@@ -9,6 +9,7 @@ import (
 
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgconn"
+	"github.com/jackc/pgx/v5/pgxpool"
 
 	"example.com/idocdb/record"
 )
@@ -80,20 +81,18 @@ func (l *listener) wait(ctx context.Context) {
 	}
 }
 
+// listen takes a connection out of the pool, whose hooks may have supplied the password or set the role.
 func (l *listener) listen(ctx context.Context) error {
-	conn, err := pgx.ConnectConfig(ctx, l.db.pool.Config().ConnConfig)
-	if err != nil {
-		return err
-	}
-	// A pooler gives its clients process ids of its own.
-	err = conn.QueryRow(ctx, `select pg_is_in_recovery() or pg_backend_pid() <> $1::bigint`, int64(conn.PgConn().PID())).Scan(&l.polls)
-	if err == nil && !l.polls {
-		if _, err = conn.Exec(ctx, "listen idocdb_changes"); err == nil {
-			l.conn = conn
-			return nil
+	return l.db.pool.AcquireFunc(ctx, func(c *pgxpool.Conn) error {
+		// A pooler gives its clients process ids of its own.
+		err := c.QueryRow(ctx, `select pg_is_in_recovery() or pg_backend_pid() <> $1::bigint`, int64(c.Conn().PgConn().PID())).Scan(&l.polls)
+		if err == nil && !l.polls {
+			if _, err = c.Exec(ctx, "listen idocdb_changes"); err == nil {
+				l.conn = c.Hijack()
+			}
 		}
-	}
-	return errors.Join(err, conn.Close(ctx))
+		return err
+	})
 }
 
 func (l *listener) close() {
