@@ -66,6 +66,13 @@ func tryFormat(chain *formatter.Chain, text string) formatResult {
 	return result
 }
 
+func nullable(v formatter.Value) *string {
+	if !v.Valid {
+		return nil
+	}
+	return &v.Text
+}
+
 func (a *app) printFormat(text string, r formatResult) {
 	show := func(text *string, otherwise string) string {
 		if text == nil {

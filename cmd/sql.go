@@ -6,15 +6,16 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 	"text/tabwriter"
 
 	"github.com/spf13/cobra"
 
-	"example.com/idocdb/formatter"
 	"example.com/idocdb/internal/charset"
 	"example.com/idocdb/internal/pg"
 	"example.com/idocdb/internal/pipeline"
+	"example.com/idocdb/internal/slice"
 )
 
 func (a *app) sql() *cobra.Command {
@@ -55,13 +56,20 @@ for statements. Changes to the tables show in the next export.`,
 
 func (a *app) runSQL(ctx context.Context, console *pg.Console, script string) error {
 	if !a.json {
-		return console.Run(ctx, script, &sqlTable{out: a.text})
+		return console.Run(ctx, script, a.printStatement)
 	}
-	result := sqlJSON{Names: []string{}, Rows: [][]*string{}}
-	if err := console.Run(ctx, script, &result); err != nil {
+	last := sqlJSON{Columns: []string{}, Rows: [][]*string{}}
+	err := console.Run(ctx, script, func(r pg.Result) (err error) {
+		if len(r.Columns) > 0 {
+			last.Columns, last.Rows = r.Columns, slices.AppendSeq(last.Rows[:0], r.Rows)
+		}
+		last.Tag, err = r.Tag()
+		return err
+	})
+	if err != nil {
 		return err
 	}
-	return a.printJSON(result)
+	return a.printJSON(last)
 }
 
 func (a *app) promptSQL(ctx context.Context, console *pg.Console) error {
@@ -82,82 +90,44 @@ func (a *app) promptSQL(ctx context.Context, console *pg.Console) error {
 	return lines.Err()
 }
 
-// sqlTable prints results in aligned columns.
-type sqlTable struct {
-	out   io.Writer
-	table *tabwriter.Writer // nil if the statement returns no rows
-	rows  int
-}
-
 var oneCell = strings.NewReplacer("\t", `\t`, "\n", `\n`, "\v", `\v`, "\f", `\f`)
 
-func (t *sqlTable) Columns(names []string) error {
-	t.table = tabwriter.NewWriter(t.out, 0, 0, 2, ' ', 0)
-	return t.line(names)
-}
-
-func (t *sqlTable) Row(values []formatter.Value) error {
-	cells := make([]string, len(values))
-	for i, value := range values {
-		cells[i] = value.Text
-		if !value.Valid {
-			cells[i] = "NULL"
+// printStatement prints rows in aligned columns, or else the statement's tag.
+func (a *app) printStatement(r pg.Result) error {
+	if len(r.Columns) == 0 {
+		tag, err := r.Tag()
+		if err == nil {
+			a.printf("%s", tag)
 		}
-	}
-	return t.line(cells)
-}
-
-func (t *sqlTable) line(cells []string) error {
-	for i := range cells {
-		cells[i] = oneCell.Replace(cells[i])
-	}
-	_, err := fmt.Fprintln(t.table, strings.Join(cells, "\t"))
-	const alignedTogether = 10_000 // so that memory use does not grow with the size of the result
-	t.rows++
-	if err == nil && t.rows%alignedTogether == 0 {
-		err = t.table.Flush()
-	}
-	return err
-}
-
-func (t *sqlTable) Done(tag string) (err error) {
-	if t.table == nil {
-		_, err = fmt.Fprintln(t.out, tag)
 		return err
 	}
-	err, t.table = t.table.Flush(), nil
-	return err
+	const alignedTogether = 10_000 // so that memory use does not grow with the size of the result
+	table, lines := tabwriter.NewWriter(a.text, 0, 0, 2, ' ', 0), 1
+	fmt.Fprintln(table, strings.Join(slice.Map(r.Columns, oneCell.Replace), "\t"))
+	for row := range r.Rows {
+		fmt.Fprintln(table, strings.Join(slice.Map(row, cellText), "\t"))
+		if lines++; lines%alignedTogether == 0 {
+			if err := table.Flush(); err != nil {
+				return err
+			}
+		}
+	}
+	if _, err := r.Tag(); err != nil {
+		return err
+	}
+	return table.Flush()
+}
+
+func cellText(value *string) string {
+	if value == nil {
+		return "NULL"
+	}
+	return oneCell.Replace(*value)
 }
 
 // sqlJSON is the last rows that a script returned, as PostgreSQL prints them, and its last statement's tag.
 type sqlJSON struct {
-	Names []string    `json:"columns"`
-	Rows  [][]*string `json:"rows"`
-	Tag   string      `json:"tag"`
-}
-
-func (j *sqlJSON) Columns(names []string) error {
-	j.Names, j.Rows = names, j.Rows[:0]
-	return nil
-}
-
-func (j *sqlJSON) Row(values []formatter.Value) error {
-	row := make([]*string, len(values))
-	for i, value := range values {
-		row[i] = nullable(value)
-	}
-	j.Rows = append(j.Rows, row)
-	return nil
-}
-
-func (j *sqlJSON) Done(tag string) error {
-	j.Tag = tag
-	return nil
-}
-
-func nullable(v formatter.Value) *string {
-	if !v.Valid {
-		return nil
-	}
-	return &v.Text
+	Columns []string    `json:"columns"`
+	Rows    [][]*string `json:"rows"`
+	Tag     string      `json:"tag"`
 }

@@ -7,18 +7,33 @@ import (
 
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgconn"
-
-	"example.com/idocdb/formatter"
 )
 
-// Results receives what the statements of a script return.
-type Results interface {
-	// Columns starts the result of a statement that returns rows.
-	Columns(names []string) error
-	// Row is one of its rows. The receiver may keep the slice.
-	Row(values []formatter.Value) error
-	// Done ends any statement, with a tag such as "UPDATE 2".
-	Done(tag string) error
+// Result is what one statement of a script returns.
+type Result struct {
+	Columns []string // none unless it returns rows
+	rows    *pgconn.ResultReader
+}
+
+// Rows yields the values of each row as text, and NULL as nil.
+func (r Result) Rows(yield func([]*string) bool) {
+	text := func(value []byte) *string {
+		if value == nil {
+			return nil
+		}
+		return new(string(value))
+	}
+	for r.rows.NextRow() {
+		if !yield(each(r.rows.Values(), text)) {
+			return
+		}
+	}
+}
+
+// Tag ends the statement, and returns a text such as "UPDATE 2".
+func (r Result) Tag() (string, error) {
+	tag, err := r.rows.Close()
+	return tag.String(), err
 }
 
 // Console is a connection for a user's own SQL.
@@ -55,7 +70,7 @@ var (
 )
 
 // Run runs a script as one query, so as one transaction unless it says otherwise.
-func (c *Console) Run(ctx context.Context, script string, results Results) error {
+func (c *Console) Run(ctx context.Context, script string, visit func(Result) error) error {
 	if clientCopy.MatchString(quotedOrComment.ReplaceAllString(script, " ")) {
 		return errors.New("COPY from stdin or to stdout is not supported here, and nothing was run; use psql, or SELECT with --json")
 	}
@@ -63,22 +78,7 @@ func (c *Console) Run(ctx context.Context, script string, results Results) error
 	defer statements.Close()
 	for statements.NextResult() {
 		rows := statements.ResultReader()
-		if fields := rows.FieldDescriptions(); len(fields) > 0 {
-			if err := results.Columns(each(fields, func(f pgconn.FieldDescription) string { return f.Name })); err != nil {
-				return err
-			}
-		}
-		for rows.NextRow() {
-			values := each(rows.Values(), func(v []byte) formatter.Value { return formatter.Value{Text: string(v), Valid: v != nil} })
-			if err := results.Row(values); err != nil {
-				return err
-			}
-		}
-		tag, err := rows.Close()
-		if err != nil {
-			return err
-		}
-		if err := results.Done(tag.String()); err != nil {
+		if err := visit(Result{each(rows.FieldDescriptions(), func(f pgconn.FieldDescription) string { return f.Name }), rows}); err != nil {
 			return err
 		}
 	}

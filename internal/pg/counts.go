@@ -12,17 +12,14 @@ import (
 )
 
 // Counts returns the running counts, or else counts by reading everything.
-func (db *DB) Counts(ctx context.Context, readAll bool) (record.Counts, error) {
+func (db *DB) Counts(ctx context.Context, readAll bool) (counts record.Counts, _ error) {
 	totals := "idocdb.totals"
 	if readAll {
 		totals = "idocdb.count_all()"
 	}
-	catalog, err := db.Catalog(ctx)
-	if err != nil {
-		return record.Counts{}, err
-	}
-	counts, types := record.Counts{Types: make([]record.TypeCount, len(catalog.Mappings))}, map[string]*record.TypeCount{}
-	err = db.session(ctx, func(tx *transaction) {
+	err := db.retry(ctx, func(tx *transaction) {
+		catalog, types := db.readCatalog(tx), map[string]*record.TypeCount{}
+		counts = record.Counts{Types: make([]record.TypeCount, len(catalog.Mappings))}
 		tx.queue("begin isolation level repeatable read read only")
 		tx.queue(byIndex)
 		for i, m := range catalog.Mappings {

@@ -132,15 +132,11 @@ const listRelatedToDelete = `
 
 // DeleteRejects removes the selected rejects.
 func (db *DB) DeleteRejects(ctx context.Context, f RejectFilter, confirm record.Confirm) (record.Erased, error) {
-	arguments, err := db.rejectArguments(ctx, f)
-	if err == nil {
-		err = db.CheckRejects(ctx, f.IDs)
-	}
-	if err != nil {
+	if err := db.CheckRejects(ctx, f.IDs); err != nil {
 		return record.Erased{}, err
 	}
 	choose := func(tx *transaction) []*metadata.Mapping {
-		tx.run(`insert into pg_temp.idocdb_rejects_to_delete select id from idocdb.rejects where `+rejectCondition, arguments...)
+		tx.run(`insert into pg_temp.idocdb_rejects_to_delete select id from idocdb.rejects where `+rejectCondition, db.rejectArguments(tx, f)...)
 		return nil
 	}
 	return db.erase(ctx, erasure{choose: choose, mark: withholdLogs}, confirm)

@@ -24,7 +24,7 @@ type Backlog struct {
 func (o *Outbox) Backlog(ctx context.Context, sel Query, states []record.Delivery, remember bool) (Backlog, error) {
 	backlog := Backlog{Wanted: map[string][]int64{}}
 	err := o.db.session(ctx, func(tx *transaction) {
-		for _, m := range sel.mappings(tx, o.db.readCatalog(tx)) {
+		for _, m := range o.db.readCatalog(tx).selected(tx, sel.Selection) {
 			o.addToBacklog(tx, &backlog, m, states, remember)
 		}
 	})

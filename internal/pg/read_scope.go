@@ -100,7 +100,7 @@ const bypassRowSecurity = "use a role with BYPASSRLS, or the table's owner witho
 // narrowMappings reads the catalog, and the mappings whose documents may be chosen. For a list of ids, those are the mappings that have them.
 func (db *DB) narrowMappings(tx *transaction, sel Query) (c *Catalog, mappings []*metadata.Mapping) {
 	c = db.readCatalog(tx)
-	mappings = sel.mappings(tx, c)
+	mappings = c.selected(tx, sel.Selection)
 	if sel.IDs == nil || len(mappings) < 2 {
 		return c, mappings
 	}

@@ -28,8 +28,8 @@ type Query struct {
 	Only map[string][]int64
 }
 
-// mappings returns those whose documents may be chosen.
-func (sel Query) mappings(tx *transaction, c *Catalog) []*metadata.Mapping {
+// selected returns the mappings whose documents may be chosen.
+func (c *Catalog) selected(tx *transaction, sel Selection) []*metadata.Mapping {
 	if sel.Type != "" {
 		m, err := c.Type(sel.Type)
 		if tx.fail(err); err != nil {

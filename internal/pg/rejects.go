@@ -80,22 +80,16 @@ const rejectCondition = `
 	and id > $5 and ($6::bigint = 0 or id <= $6) order by id limit nullif($7::bigint, 0)`
 
 // rejectArguments returns those of rejectCondition. It fails with a [*record.NotFoundError] for an unknown type.
-func (db *DB) rejectArguments(ctx context.Context, f RejectFilter) ([]any, error) {
+func (db *DB) rejectArguments(tx *transaction, f RejectFilter) []any {
 	idocTypes := []string{f.IDocType}
 	if f.Mapping != "" && !f.Exact {
-		catalog, err := db.Catalog(ctx)
-		if err != nil {
-			return nil, err
+		if named := db.readCatalog(tx).selected(tx, Selection{Type: f.Mapping}); named != nil {
+			f.Mapping, idocTypes = named[0].Name, named[0].IDocTypes()
 		}
-		m, err := catalog.Type(f.Mapping)
-		if err != nil {
-			return nil, err
-		}
-		f.Mapping, idocTypes = m.Name, m.IDocTypes()
 	}
 	// A plan that a user's pool keeps for all filters would read every reject.
 	return []any{pgx.QueryExecModeCacheDescribe,
-		f.IDs, f.Mapping, string(f.Reason), f.Path, f.After, f.Through, f.Limit, f.Exact, idocTypes, timestamp(f.Before)}, nil
+		f.IDs, f.Mapping, string(f.Reason), f.Path, f.After, f.Through, f.Limit, f.Exact, idocTypes, timestamp(f.Before)}
 }
 
 // CheckRejects fails with a [*record.NotFoundError] if one of the ids does not belong to a reject.
@@ -119,13 +113,9 @@ type RejectedInput struct {
 // RejectedInputs returns the first few megabytes of the selected rejects.
 func (db *DB) RejectedInputs(ctx context.Context, f RejectFilter) (inputs []*RejectedInput, err error) {
 	f.Limit = min(cmp.Or(f.Limit, batchDocuments), batchDocuments)
-	arguments, err := db.rejectArguments(ctx, f)
-	if err != nil {
-		return nil, err
-	}
 	err = db.session(ctx, func(tx *transaction) {
 		tx.exec("begin isolation level repeatable read read only")
-		inputs = readRejectedInputs(tx, rejectCondition, arguments...)
+		inputs = readRejectedInputs(tx, rejectCondition, db.rejectArguments(tx, f)...)
 	})
 	return inputs, err
 }
@@ -181,22 +171,20 @@ func (db *DB) EachPageOfRejects(ctx context.Context, f RejectFilter, visit func(
 }
 
 // Rejects lists rejects, without their input.
-func (db *DB) Rejects(ctx context.Context, f RejectFilter) ([]record.Reject, error) {
-	arguments, err := db.rejectArguments(ctx, f)
-	if err != nil {
-		return nil, err
-	}
-	rows, _ := db.pool.Query(ctx, `
-		select r.id, mapping, idoc_type, coalesce(key, ''), reason, file, line, path, value, cause, hint, position < 0, rejected_at,
-			coalesce(d.id, 0), coalesce(d.is_later, false)
-		from (select * from idocdb.rejects where `+rejectCondition+`) r
-		left join lateral (
-			select id, (coalesce(first_received_at, received_at), message, position) > (r.rejected_at, r.message, r.position) as is_later
-			from (select * from idocdb.documents where identity = r.identity
-				-- An IDoc without a mapping has no identity. Its number is all that it is searched by.
-				union all select * from idocdb.documents
-					where r.mapping = '' and number = any(array(select jsonb_object_keys(r.searched))) and key = r.key) same
-			order by id desc limit 1) d on true
-		order by r.id`, arguments...)
-	return pgx.CollectRows(rows, pgx.RowToStructByPos[record.Reject])
+func (db *DB) Rejects(ctx context.Context, f RejectFilter) (rejects []record.Reject, err error) {
+	err = db.session(ctx, func(tx *transaction) {
+		collect(&rejects, tx.query(`
+			select r.id, mapping, idoc_type, coalesce(key, ''), reason, file, line, path, value, cause, hint, position < 0, rejected_at,
+				coalesce(d.id, 0), coalesce(d.is_later, false)
+			from (select * from idocdb.rejects where `+rejectCondition+`) r
+			left join lateral (
+				select id, (coalesce(first_received_at, received_at), message, position) > (r.rejected_at, r.message, r.position) as is_later
+				from (select * from idocdb.documents where identity = r.identity
+					-- An IDoc without a mapping has no identity. Its number is all that it is searched by.
+					union all select * from idocdb.documents
+						where r.mapping = '' and number = any(array(select jsonb_object_keys(r.searched))) and key = r.key) same
+				order by id desc limit 1) d on true
+			order by r.id`, db.rejectArguments(tx, f)...))
+	})
+	return rejects, err
 }

@@ -23,8 +23,8 @@ func (db *DB) ReserveDocuments(ctx context.Context, sel Selection) error {
 
 // ReserveRejects reserves the memory to read the inputs of the selected rejects, a batch at a time.
 func (db *DB) ReserveRejects(ctx context.Context, f RejectFilter) error {
-	arguments, err := db.rejectArguments(ctx, f)
-	if err != nil {
+	var arguments []any
+	if err := db.session(ctx, func(tx *transaction) { arguments = db.rejectArguments(tx, f) }); err != nil {
 		return err
 	}
 	return db.reserve(ctx, `

@@ -21,7 +21,7 @@ func (db *DB) Search(ctx context.Context, q record.Search) (record.Page, error) 
 
 func search(tx *transaction, catalog *Catalog, q record.Search) record.Page {
 	found := []record.Summary{}
-	mappings := Query{Selection: Selection{Type: q.Type}}.mappings(tx, catalog)
+	mappings := catalog.selected(tx, Selection{Type: q.Type})
 	if len(mappings) == 0 {
 		return record.Page{Documents: found}
 	}
