@@ -5,6 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"example.com/idocdb/internal/slice"
 	"example.com/idocdb/store"
 )
 
@@ -22,11 +23,7 @@ func (a *app) ddl() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			var schemas []string
-			for _, m := range mappings {
-				schemas = append(schemas, store.DDL(m))
-			}
-			kind, text := "ddl", strings.Join(schemas, "\n")
+			kind, text := "ddl", strings.Join(slice.Map(mappings, store.DDL), "\n")
 			if draw {
 				kind, text = "mermaid", mermaid(mappings)
 			}

@@ -128,16 +128,12 @@ func runUntilExit(command *exec.Cmd) error {
 		}
 	}()
 	err := command.Wait()
-	if failure, ok := errors.AsType[*exec.ExitError](err); ok {
-		return statusOf(failure)
+	failure, ok := errors.AsType[*exec.ExitError](err)
+	if !ok {
+		return err
 	}
-	return err
-}
-
-// statusOf adds 128 to the number of a signal that has ended the program, as a shell does.
-func statusOf(failure *exec.ExitError) exitStatus {
 	if status, ok := failure.Sys().(syscall.WaitStatus); ok && status.Signaled() {
-		return exitStatus(128 + int(status.Signal()))
+		return exitStatus(128 + int(status.Signal())) // as a shell does
 	}
 	return exitStatus(failure.ExitCode())
 }

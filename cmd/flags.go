@@ -15,12 +15,21 @@ import (
 
 // mappingFlags name the mappings of a command.
 type mappingFlags struct {
-	paths, params []string
+	paths  []string
+	params map[string]string
 }
 
 func (f *mappingFlags) add(c *cobra.Command) {
 	c.Flags().StringArrayVarP(&f.paths, "mapping", "m", nil, "a mapping `file`, or a folder of them; may repeat")
-	c.Flags().StringArrayVar(&f.params, "param", nil, "`NAME=VALUE` for ${NAME} in the mappings; may repeat")
+	f.params = map[string]string{}
+	c.Flags().Func("param", "`NAME=VALUE` for ${NAME} in the mappings; may repeat", func(pair string) error {
+		name, value, ok := strings.Cut(pair, "=")
+		if !ok || name == "" {
+			return errors.New("write it as NAME=VALUE")
+		}
+		f.params[name] = value
+		return nil
+	})
 }
 
 func (f *mappingFlags) addRequired(c *cobra.Command) {
@@ -28,24 +37,12 @@ func (f *mappingFlags) addRequired(c *cobra.Command) {
 	_ = c.MarkFlagRequired("mapping")
 }
 
-func (a *app) mappingOptions(f mappingFlags) (metadata.Options, error) {
-	options := metadata.Options{Registry: a.registry, Params: map[string]string{}}
-	for _, pair := range f.params {
-		name, value, ok := strings.Cut(pair, "=")
-		if !ok || name == "" {
-			return options, fmt.Errorf("--param %s: write it as NAME=VALUE", pair)
-		}
-		options.Params[name] = value
-	}
-	return options, nil
+func (a *app) mappingOptions(f mappingFlags) metadata.Options {
+	return metadata.Options{Registry: a.registry, Params: f.params}
 }
 
 func (a *app) loadMappings(f mappingFlags) ([]*metadata.Mapping, error) {
-	options, err := a.mappingOptions(f)
-	if err != nil {
-		return nil, err
-	}
-	return metadata.Load(f.paths, options)
+	return metadata.Load(f.paths, a.mappingOptions(f))
 }
 
 // selectionFlags choose stored documents.

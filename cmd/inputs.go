@@ -10,7 +10,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"example.com/idocdb/inbound"
-	"example.com/idocdb/internal/pipeline"
 	"example.com/idocdb/record"
 )
 
@@ -77,11 +76,10 @@ func (a *app) inputs(ctx context.Context, f inputFlags, paths []string) (record.
 		a.notef("There is no file in %s.", strings.Join(paths, ", "))
 	}
 	files.Encoding, files.Inspect = f.encoding, a.inspector(f)
-	inputs := files.Inputs()
 	if f.splitter != nil {
-		inputs = f.splitter.Messages(files.Members())
+		return f.splitter.Messages(files.Members()), files.Size, nil
 	}
-	return pipeline.InterruptibleInputs(ctx, inputs), files.Size, nil
+	return files.Inputs(), files.Size, nil
 }
 
 func needsInputs(_ *cobra.Command, args []string) error {

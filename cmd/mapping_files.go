@@ -29,10 +29,7 @@ type mappingFiles struct {
 
 // openToEvolve is openWith, except that -m may also name a folder that is empty or does not exist yet.
 func (a *app) openToEvolve(ctx context.Context, flags mappingFlags, isDryRun bool) (f *mappingFiles, err error) {
-	f = &mappingFiles{paths: flags.paths}
-	if f.options, err = a.mappingOptions(flags); err != nil {
-		return nil, err
-	}
+	f = &mappingFiles{paths: flags.paths, options: a.mappingOptions(flags)}
 	given, err := f.load()
 	if err != nil {
 		return nil, err

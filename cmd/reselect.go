@@ -94,8 +94,8 @@ func (a *app) runReselect(ctx context.Context, f reselectFlags, paths []string) 
 	defer reports.Discard()
 	var diffs strings.Builder
 	options.Each = func(r *reselect.Result) error {
-		if f.diff {
-			diffs.WriteString(unified(r))
+		if name := place(r.Message.Name, r.FirstLine()); f.diff && r.Grade != reselect.Rejected {
+			diffs.WriteString(diff.Documents(name+" (inbound)", r.Input, name+" (outbound)", r.Outbound))
 		}
 		return reports.Add(caseOfResult(r))
 	}
@@ -158,14 +158,6 @@ func caseOfResult(r *reselect.Result) *reporting.Case {
 		c.Texts, c.FirstLine = [2]string{r.Input, r.Outbound}, r.Line
 	}
 	return c
-}
-
-func unified(r *reselect.Result) string {
-	if r.Grade == reselect.Rejected {
-		return ""
-	}
-	name := place(r.Message.Name, r.FirstLine())
-	return diff.Documents(name+" (inbound)", r.Input, name+" (outbound)", r.Outbound)
 }
 
 func (a *app) printReselect(r *reselect.Report) {

@@ -35,13 +35,6 @@ const (
 // errFindings ends a command that has run, and has reported differences or rejections.
 var errFindings = errors.New("findings")
 
-func findingsIf(found bool) error {
-	if found {
-		return errFindings
-	}
-	return nil
-}
-
 // version is set by the linker in release builds.
 var version string
 

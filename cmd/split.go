@@ -76,7 +76,7 @@ func (a *app) splitPath(ctx context.Context, f inputFlags, path string, print fu
 		if input.Problem != nil {
 			return fmt.Errorf("%s: %s", input.Name, input.Problem.Cause)
 		}
-		return stream(input.Name, hookedReader{input.Reader(), ctx.Err})
+		return stream(input.Name, input.Reader())
 	})
 }
 

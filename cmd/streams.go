@@ -111,10 +111,10 @@ func (a *app) result(result any, print func()) error {
 
 // conclude is result for a command that ends with exitFindings if it has found differences or rejections.
 func (a *app) conclude(result any, found bool, print func()) error {
-	if err := a.result(result, print); err != nil {
+	if err := a.result(result, print); err != nil || !found {
 		return err
 	}
-	return findingsIf(found)
+	return errFindings
 }
 
 // shown is how many problems or fields a command lists before it points to the rest.

@@ -89,9 +89,8 @@ func (a *app) runTune(ctx context.Context, f tuneFlags, paths []string) error {
 	if err != nil {
 		return err
 	}
-	if err := a.result(result, func() { a.printTuned(result) }); err != nil {
-		return err
-	}
+	isLeft := result.Changes > 0 && !result.Written || len(result.Problems) > 0
+	err = a.conclude(result, isLeft, func() { a.printTuned(result) })
 	for _, t := range tuning.Mappings {
 		if t.Lacks != "" {
 			a.notef("%s lacks the key, an identity or a view of %s; --standard proposes them.", t.Mapping.Name, t.Lacks)
@@ -100,7 +99,7 @@ func (a *app) runTune(ctx context.Context, f tuneFlags, paths []string) error {
 	for _, problem := range result.Problems {
 		a.notef("cannot fix %v", problem)
 	}
-	return findingsIf(result.Changes > 0 && !result.Written || len(result.Problems) > 0)
+	return err
 }
 
 // samples returns the inputs that paths name, or else what the database has.
@@ -145,10 +144,6 @@ func (a *app) rewriteMappings(tuning *tune.Tuning, f tuneFlags) (tuneResult, err
 		Problems: append([]*record.Problem{}, tuning.Problems...),
 		Warnings: append([]*record.Problem{}, tuning.Warnings...),
 	}
-	options, err := a.mappingOptions(f.mappings)
-	if err != nil {
-		return result, err
-	}
 	for _, t := range tuning.Mappings {
 		result.Documents += t.Documents
 		result.Changes += len(t.Changes)
@@ -160,7 +155,7 @@ func (a *app) rewriteMappings(tuning *tune.Tuning, f tuneFlags) (tuneResult, err
 		if err != nil {
 			return result, err
 		}
-		if m.text, m.Diff, err = t.Rewrite(source, options); err != nil {
+		if m.text, m.Diff, err = t.Rewrite(source, a.mappingOptions(f.mappings)); err != nil {
 			return result, err
 		}
 		result.Mappings = append(result.Mappings, m)

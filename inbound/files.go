@@ -21,8 +21,8 @@ type Files struct {
 	Inspect  record.Inspector
 	Size     int64 // the total size
 
-	files       []file
-	interrupted func() error
+	files []file
+	ctx   context.Context
 }
 
 type file struct {
@@ -34,7 +34,7 @@ type file struct {
 // any depth in it, in name order, except hidden ones; "-" stands for stdin.
 // Streams are read to their end at once. Reading the files fails once ctx is done. Close the result.
 func Find(ctx context.Context, paths []string, stdin io.Reader) (*Files, error) {
-	f := &Files{interrupted: ctx.Err}
+	f := &Files{ctx: ctx}
 	for _, path := range paths {
 		if err := f.add(ctx, path, stdin); err != nil {
 			f.Close()
@@ -96,15 +96,13 @@ func (f *Files) Len() int { return len(f.files) }
 func (f *Files) Inputs() record.Inputs { return each(f.Members(), unpack.Joined) }
 
 // Members is Inputs, except that it leaves joined XML files as one, for a [Splitter].
-func (f *Files) Members() record.Inputs { return each(f.open, unpack.Members) }
+func (f *Files) Members() record.Inputs {
+	return pipeline.InterruptibleInputs(f.ctx, each(pipeline.InterruptibleInputs(f.ctx, f.open), unpack.Members))
+}
 
 func (f *Files) open(yield func(record.Input, error) bool) {
 	for _, file := range f.files {
-		proceed := file.open(record.Input{Name: file.name, Encoding: f.Encoding, Inspect: f.Inspect}, func(input record.Input, err error) bool {
-			input.Body = pipeline.InterruptibleBody{Body: input.Body, Interrupted: f.interrupted}
-			return yield(input, err)
-		})
-		if !proceed {
+		if !file.open(record.Input{Name: file.name, Encoding: f.Encoding, Inspect: f.Inspect}, yield) {
 			return
 		}
 	}

@@ -2,8 +2,6 @@ package server
 
 import (
 	"net/http"
-	"strconv"
-	"time"
 
 	"github.com/prometheus/client_golang/prometheus"
 	"github.com/prometheus/client_golang/prometheus/collectors"
@@ -48,11 +46,6 @@ func newMetrics(s *Server) *metrics {
 		}, []string{"source", "status"}),
 		evolutions: with.NewCounterVec(prometheus.CounterOpts{Name: "evolutions_total", Help: "Changes of mappings by --evolve."}, []string{"outcome"}),
 	}
-}
-
-func (m *metrics) request(route string, status int, took time.Duration) {
-	m.requests.WithLabelValues(route, strconv.Itoa(status)).Inc()
-	m.durations.WithLabelValues(route).Observe(took.Seconds())
 }
 
 func (m *metrics) received(source string, r inbound.Report) {

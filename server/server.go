@@ -12,6 +12,7 @@ import (
 	"log/slog"
 	"net"
 	"net/http"
+	"strconv"
 	"sync"
 	"time"
 
@@ -166,7 +167,8 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 			s.mux.ServeHTTP(w, r)
 		}
 	})
-	s.metrics.request(r.Pattern, recorder.status, time.Since(start))
+	s.metrics.requests.WithLabelValues(r.Pattern, strconv.Itoa(recorder.status)).Inc()
+	s.metrics.durations.WithLabelValues(r.Pattern).Observe(time.Since(start).Seconds())
 	level := slog.LevelDebug
 	if recorder.status >= http.StatusBadRequest {
 		level = slog.LevelWarn
