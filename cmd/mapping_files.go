@@ -30,10 +30,7 @@ type mappingFiles struct {
 
 // openToEvolve is openWith, except that -m may also name a folder that is empty or does not exist yet.
 func (a *app) openToEvolve(ctx context.Context, flags mappingFlags, isDryRun bool) (f *mappingFiles, err error) {
-	f = &mappingFiles{}
-	if f.options, err = a.mappingOptions(flags); err != nil {
-		return nil, err
-	}
+	f = &mappingFiles{options: a.mappingOptions(flags)}
 	if err := f.load(flags.paths); err != nil {
 		return nil, err
 	}

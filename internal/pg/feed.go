@@ -9,6 +9,7 @@ import (
 
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgconn"
+	"github.com/jackc/pgx/v5/pgxpool"
 
 	"example.com/idocdb/record"
 )
@@ -24,12 +25,10 @@ func addToFeed(relation string, kind record.ChangeKind) string {
 
 // Changes returns the first entries of the feed after a position. A negative one is that before the oldest entry.
 func (db *DB) Changes(ctx context.Context, after int64, limit int) (changes []record.Change, err error) {
-	err = db.retry(ctx, func(conn *pgx.Conn) error {
-		rows, _ := conn.Query(ctx, `
+	err = db.retry(ctx, func(tx *transaction) {
+		collect(&changes, tx.query(`
 			select seq, document, mapping, kind, at from idocdb.changes
-			where seq > $1 and ($1 < 0 or idocdb.check_position($1)) order by seq limit $2`, after, limit)
-		changes, err = pgx.CollectRows(rows, pgx.RowToStructByPos[record.Change])
-		return err
+			where seq > $1 and ($1 < 0 or idocdb.check_position($1)) order by seq limit $2`, after, limit))
 	})
 	const noDataFound = "P0002"
 	if failure, ok := errors.AsType[*pgconn.PgError](err); ok && failure.Code == noDataFound {
@@ -82,20 +81,18 @@ func (l *listener) wait(ctx context.Context) {
 	}
 }
 
+// listen takes a connection out of the pool, whose hooks may have supplied the password or set the role.
 func (l *listener) listen(ctx context.Context) error {
-	conn, err := pgx.ConnectConfig(ctx, l.db.pool.Config().ConnConfig)
-	if err != nil {
-		return err
-	}
-	// A pooler gives its clients process ids of its own.
-	err = conn.QueryRow(ctx, `select pg_is_in_recovery() or pg_backend_pid() <> $1::bigint`, int64(conn.PgConn().PID())).Scan(&l.polls)
-	if err == nil && !l.polls {
-		if _, err = conn.Exec(ctx, "listen idocdb_changes"); err == nil {
-			l.conn = conn
-			return nil
+	return l.db.pool.AcquireFunc(ctx, func(c *pgxpool.Conn) error {
+		// A pooler gives its clients process ids of its own.
+		err := c.QueryRow(ctx, `select pg_is_in_recovery() or pg_backend_pid() <> $1::bigint`, int64(c.Conn().PgConn().PID())).Scan(&l.polls)
+		if err == nil && !l.polls {
+			if _, err = c.Exec(ctx, "listen idocdb_changes"); err == nil {
+				l.conn = c.Hijack()
+			}
 		}
-	}
-	return errors.Join(err, conn.Close(ctx))
+		return err
+	})
 }
 
 func (l *listener) close() {
