@@ -33,20 +33,19 @@ func accountForNewCluster() (account, error) {
 	return account{}, errors.New("PostgreSQL does not run as root: create an account named idocdb for it")
 }
 
-// ownerOf returns the account that an existing cluster must be run as.
-func ownerOf(cluster string) (account, error) {
-	info, err := os.Stat(cluster)
-	if err != nil {
-		return account{}, err
-	}
-	switch stat := info.Sys().(*syscall.Stat_t); {
+// clusterOwner returns the account that an existing cluster must be run as.
+func (t *task) clusterOwner() account {
+	cluster := t.dir.path(clusterDir)
+	var stat syscall.Stat_t
+	switch err := syscall.Stat(cluster, &stat); {
+	case err != nil:
+		t.fail(&os.PathError{Op: "stat", Path: cluster, Err: err})
 	case !isRoot() && int(stat.Uid) != os.Geteuid():
-		return account{}, fmt.Errorf("%s belongs to another user", cluster)
+		t.fail(fmt.Errorf("%s belongs to another user", cluster))
 	case stat.Uid == 0:
-		return account{}, fmt.Errorf("PostgreSQL does not run as root: give %s to another user with chown -R", cluster)
-	default:
-		return account{stat.Uid, stat.Gid}, nil
+		t.fail(fmt.Errorf("PostgreSQL does not run as root: give %s to another user with chown -R", cluster))
 	}
+	return account{stat.Uid, stat.Gid}
 }
 
 // command prepares a program to run as a. It has its own session, so the
@@ -72,13 +71,12 @@ func (a account) command(ctx context.Context, program string, args ...string) *e
 // pathTo returns a path to dir for a command of a's that has dir open as its
 // first extra file. If a cannot enter a folder above dir, such as root's home,
 // Linux gives access through that descriptor, so no permission has to change.
-func (a account) pathTo(ctx context.Context, dir string) (string, error) {
-	switch {
-	case !isRoot() || a.command(ctx, shell, "-c", `test -d "$0"`, dir).Run() == nil:
-		return dir, nil
-	case runtime.GOOS == "linux":
-		return "/proc/self/fd/3", nil
-	default:
-		return "", fmt.Errorf("the server runs as user %d, who cannot reach %s: choose another data directory", a.uid, dir)
+func (t *task) pathTo(a account, dir string) string {
+	if t.err != nil || !isRoot() || a.command(t.ctx, shell, "-c", `test -d "$0"`, dir).Run() == nil {
+		return dir
 	}
+	if runtime.GOOS != "linux" {
+		t.fail(fmt.Errorf("the server runs as user %d, who cannot reach %s: choose another data directory", a.uid, dir))
+	}
+	return "/proc/self/fd/3"
 }

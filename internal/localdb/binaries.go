@@ -19,20 +19,29 @@ const (
 
 // findBinaries returns a folder with an initdb and a postgres of the major
 // version that a can run: an installed one, or else a download.
-func findBinaries(ctx context.Context, a account, major int) (string, error) {
+func (t *task) findBinaries(a account, major int) string {
 	for _, dir := range installDirs() {
-		if found := majorIn(ctx, a, dir); found >= oldestMajor && (major == anyMajor || major == found) {
-			return dir, nil
+		if found := t.majorIn(a, dir); found >= oldestMajor && (major == anyMajor || major == found) {
+			return dir
 		}
 	}
-	if err := ctx.Err(); err != nil {
-		return "", err
+	if t.fail(t.ctx.Err()); t.err != nil {
+		return ""
 	}
-	dir, err := download(ctx, major)
+	advice := "install PostgreSQL or put its bin folder on PATH: no suitable version was found"
+	if major != anyMajor {
+		advice = fmt.Sprintf("the data was written by PostgreSQL %d and needs that version: %s", major, advice)
+	}
+	version, ok := downloads[major]
+	if !ok {
+		t.fail(fmt.Errorf("%s, and there is no download of version %d", advice, major))
+		return ""
+	}
+	dir, err := download(t.ctx, version)
 	if err != nil {
-		return "", fmt.Errorf("install PostgreSQL or put its bin folder on PATH: no suitable version was found, and %w", err)
+		t.fail(fmt.Errorf("%s, and the download of version %s failed: %w", advice, version, err))
 	}
-	return dir, nil
+	return filepath.Join(dir, "bin")
 }
 
 // installDirs lists PATH, then the packagers' folders, each with its newest
@@ -56,36 +65,27 @@ func installDirs() []string {
 
 // majorIn returns the major version of the server in dir, or 0 if dir has none
 // that a can run.
-func majorIn(ctx context.Context, a account, dir string) (major int) {
-	if _, err := os.Stat(filepath.Join(dir, "initdb")); err != nil {
+func (t *task) majorIn(a account, dir string) (major int) {
+	if _, err := os.Stat(filepath.Join(dir, "initdb")); err != nil || t.err != nil {
 		return 0
 	}
-	if version, err := a.command(ctx, filepath.Join(dir, "postgres"), "--version").Output(); err == nil {
+	if version, err := a.command(t.ctx, filepath.Join(dir, "postgres"), "--version").Output(); err == nil {
 		_, _ = fmt.Sscanf(string(version), "postgres (PostgreSQL) %d", &major) // any other text leaves it 0
 	}
 	return major
 }
 
-// download fetches a build whose checksum is pinned, unless it is cached.
-func download(ctx context.Context, major int) (string, error) {
-	version, ok := map[int]embeddedpostgres.PostgresVersion{
-		15:       embeddedpostgres.V15,
-		16:       embeddedpostgres.V16,
-		17:       embeddedpostgres.V17,
-		18:       embeddedpostgres.V18,
-		anyMajor: embeddedpostgres.V18,
-	}[major]
-	if !ok {
-		return "", fmt.Errorf("there is no download of version %d", major)
-	}
-	dir, err := acquire(ctx, version)
-	if err != nil {
-		return "", fmt.Errorf("the download of version %s failed: %w", version, err)
-	}
-	return filepath.Join(dir, "bin"), nil
+// downloads are the builds whose checksums are pinned, by major version.
+var downloads = map[int]embeddedpostgres.PostgresVersion{
+	15:       embeddedpostgres.V15,
+	16:       embeddedpostgres.V16,
+	17:       embeddedpostgres.V17,
+	18:       embeddedpostgres.V18,
+	anyMajor: embeddedpostgres.V18,
 }
 
-func acquire(ctx context.Context, version embeddedpostgres.PostgresVersion) (string, error) {
+// download fetches a build, unless it is cached.
+func download(ctx context.Context, version embeddedpostgres.PostgresVersion) (string, error) {
 	cache, err := cacheDir()
 	if err != nil {
 		return "", err
@@ -99,10 +99,7 @@ func acquire(ctx context.Context, version embeddedpostgres.PostgresVersion) (str
 		return "", err
 	}
 	// The lease only guards against pruning, and nothing prunes this cache.
-	if err := installation.Release(); err != nil {
-		return "", err
-	}
-	if isRoot() {
+	if err = installation.Release(); err == nil && isRoot() {
 		// The provider unpacks into a folder that only root can enter.
 		err = exec.CommandContext(ctx, "chmod", "-R", "go+rX", filepath.Dir(installation.Dir)).Run()
 	}

@@ -8,8 +8,6 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
-
-	"golang.org/x/sys/unix"
 )
 
 // What a data directory holds.
@@ -48,15 +46,14 @@ func DefaultDir() (string, error) {
 // A dataDir is the absolute path of a data directory.
 type dataDir string
 
-func makeDataDir(path string) (dataDir, error) {
+func (t *task) makeDataDir(path string) {
 	if path == "" {
-		return "", errors.New("the data directory has no name")
+		t.fail(errors.New("the data directory has no name"))
 	}
 	path, err := filepath.Abs(path)
-	if err != nil {
-		return "", err
-	}
-	return dataDir(path), makeDirs(path)
+	t.fail(err)
+	t.dir = dataDir(path)
+	t.do(func() error { return makeDirs(path) })
 }
 
 // makeDirs creates the missing folders of path, so that the server's account
@@ -69,11 +66,6 @@ func makeDirs(path string) error {
 }
 
 func (d dataDir) path(name string) string { return filepath.Join(string(d), name) }
-
-// open follows no symbolic link, since root may be in another user's folder.
-func (d dataDir) open(name string, flag int) (*os.File, error) {
-	return os.OpenFile(d.path(name), flag|unix.O_NOFOLLOW, 0o600)
-}
 
 // running reports whether any process of a server is alive. They all inherit
 // a lock on the cluster, which unlike a pid file cannot go stale.

@@ -173,7 +173,8 @@ func eventually(t *testing.T, what string, condition func() bool) {
 	t.Helper()
 	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
 	defer cancel()
-	if poll(ctx, func() (bool, error) { return condition(), nil }) != nil {
+	waiting := task{ctx: ctx}
+	if waiting.poll(func() (bool, error) { return condition(), nil }); waiting.err != nil {
 		t.Fatalf("timed out waiting until %s", what)
 	}
 }

@@ -231,9 +231,9 @@ func TestFailedStartsDoNotChangeTheData(t *testing.T) {
 func TestWaitingToStartCanBeCanceled(t *testing.T) {
 	t.Parallel()
 	dir := publicDir(t)
-	startLock, err := dataDir(dir).lock(t.Context(), startLockFile, exclusive)
-	check(t, err)
-	defer unlock(startLock)
+	other := task{Server: &Server{dir: dataDir(dir)}, ctx: t.Context()}
+	defer unlock(other.lock(startLockFile, exclusive))
+	check(t, other.err)
 	ctx, cancel := context.WithCancel(t.Context())
 	go cancel()
 	if _, err := Start(ctx, dir); !errors.Is(err, context.Canceled) {

@@ -8,7 +8,7 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
-	"os/exec"
+	"path/filepath"
 
 	"golang.org/x/sys/unix"
 )
@@ -34,139 +34,95 @@ wait $server
 kill 0`
 
 // launch starts the server under a watchdog, and opens the first keep-alive pipe.
-func (s *Server) launch(ctx context.Context) error {
-	d := s.dir
-	cmd, err := d.serverCommand(ctx)
-	if err != nil {
-		return err
+func (t *task) launch() {
+	owner, binDir := t.inspectCluster()
+	cmd := owner.command(context.Background(), shell, "-c", watchdog, "idocdb-watchdog",
+		filepath.Join(binDir, "postgres"), "-D", t.pathTo(owner, t.dir.path(clusterDir)), "-p", port,
+		"-c", "listen_addresses=",
+		"-c", "unix_socket_directories=.", // the cluster, however long its path
+		"-c", "unix_socket_permissions=0700",
+		// Failed statements quote documents, which do not belong in a log.
+		"-c", "log_min_messages=log",
+		"-c", "log_min_error_statement=panic",
+	)
+	if t.err != nil {
+		return
 	}
-	if err := unix.Mkfifo(d.path(keepAliveFile), 0o600); err != nil && !errors.Is(err, fs.ErrExist) {
-		return fmt.Errorf("create %s: %w", d.path(keepAliveFile), err)
+	if err := unix.Mkfifo(t.dir.path(keepAliveFile), 0o600); err != nil && !errors.Is(err, fs.ErrExist) {
+		t.fail(fmt.Errorf("create %s: %w", t.dir.path(keepAliveFile), err))
 	}
-	// Opening the read end would otherwise wait for a writer.
-	pipe, err := d.open(keepAliveFile, os.O_RDONLY|unix.O_NONBLOCK)
-	if err != nil {
-		return err
-	}
+	pipe := t.open(keepAliveFile, os.O_RDONLY|unix.O_NONBLOCK) // it would otherwise wait for a writer
 	defer pipe.Close()
-	if err := unix.SetNonblock(int(pipe.Fd()), false); err != nil {
-		return err
-	}
-	if s.keepAlive, err = d.open(keepAliveFile, os.O_WRONLY); err != nil {
-		return err
-	}
-	cmd.Stdin = pipe
-	return d.startWatchdog(cmd)
-}
+	t.do(func() error { return unix.SetNonblock(int(pipe.Fd()), false) })
+	t.keepAlive = t.open(keepAliveFile, os.O_WRONLY)
 
-func (d dataDir) startWatchdog(cmd *exec.Cmd) error {
 	const rewrite = os.O_WRONLY | os.O_CREATE | os.O_TRUNC | os.O_APPEND
-	echo, err := d.open(echoFile, rewrite)
-	if err != nil {
-		return err
-	}
+	echo, log := t.open(echoFile, rewrite), t.open(logFile, rewrite)
 	defer echo.Close()
-	log, err := d.open(logFile, rewrite)
-	if err != nil {
-		return err
-	}
 	defer log.Close()
-	dir, err := os.Open(d.path(clusterDir))
-	if err != nil {
-		return err
+	cluster, err := os.Open(t.dir.path(clusterDir))
+	t.fail(err)
+	defer cluster.Close() // without unlocking: the lock passes to the server
+	_, err = tryLock(cluster, exclusive)
+	t.fail(err)
+	cmd.Stdin, cmd.Stdout, cmd.Stderr, cmd.ExtraFiles = pipe, echo, log, []*os.File{cluster}
+	if t.do(cmd.Start); t.err == nil {
+		go cmd.Wait() //nolint:errcheck // Only reaps it: the watchdog always ends by its own signal.
 	}
-	defer dir.Close() // without unlocking: the lock passes to the server
-	if _, err := tryLock(dir, exclusive); err != nil {
-		return err
-	}
-	cmd.Stdout = echo
-	cmd.Stderr = log
-	cmd.ExtraFiles = []*os.File{dir}
-	if err := cmd.Start(); err != nil {
-		return err
-	}
-	go cmd.Wait() //nolint:errcheck // Only reaps it: the watchdog always ends by its own signal.
-	return nil
 }
 
 // join returns a keep-alive pipe to the running server, or nil if none is running.
 // An open pipe is not enough, because the watchdog may have just read its end.
 // An echo proves that the watchdog still reads, and the open pipe keeps it reading.
-func (d dataDir) join(ctx context.Context) (*os.File, error) {
-	keepAlive, err := d.openKeepAlive()
+func (t *task) join() *os.File {
+	keepAlive := t.openIfThere(keepAliveFile, os.O_WRONLY)
 	if keepAlive == nil {
-		return nil, err
+		return nil
 	}
-	if err = d.waitForEcho(ctx, keepAlive); err == nil {
-		return keepAlive, nil
-	}
-	keepAlive.Close()
-	if errors.Is(err, unix.EPIPE) { // the watchdog has ended without an answer
-		return nil, nil
-	}
-	return nil, err
-}
-
-// openKeepAlive returns nil if no watchdog has the pipe open.
-func (d dataDir) openKeepAlive() (*os.File, error) {
-	keepAlive, err := d.open(keepAliveFile, os.O_WRONLY|unix.O_NONBLOCK)
-	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, unix.ENXIO) {
-		return nil, nil
-	}
-	return keepAlive, err
-}
-
-func (d dataDir) waitForEcho(ctx context.Context, keepAlive *os.File) error {
-	echo, err := d.open(echoFile, os.O_WRONLY|os.O_CREATE|os.O_TRUNC)
-	if err != nil {
-		return err
-	}
-	echo.Close()
+	t.open(echoFile, os.O_WRONLY|os.O_CREATE|os.O_TRUNC).Close()
 	token := []byte(rand.Text() + "\n")
-	return poll(ctx, func() (bool, error) {
+	t.poll(func() (bool, error) {
 		if _, err := keepAlive.Write(token); err != nil {
 			return false, err
 		}
-		answer, err := os.ReadFile(echo.Name())
+		answer, err := os.ReadFile(t.dir.path(echoFile))
 		return bytes.Contains(answer, token), err
 	})
+	if t.err == nil {
+		return keepAlive
+	}
+	keepAlive.Close()
+	if errors.Is(t.err, unix.EPIPE) { // the watchdog has ended without an answer
+		t.err = nil
+	}
+	return nil
 }
 
 // waitUntilStopped waits for the last process of a server that has no more users.
-func (d dataDir) waitUntilStopped(ctx context.Context) error {
-	if running, err := d.running(); !running || err != nil {
-		return err
+func (t *task) waitUntilStopped() {
+	var running bool
+	if t.err == nil {
+		running, t.err = t.dir.running()
 	}
-	if err := d.stopIfNoWatchdog(ctx); err != nil {
-		return err
+	if !running {
+		return
 	}
-	return poll(ctx, func() (bool, error) {
-		running, err := d.running()
+	t.stopIfNoWatchdog()
+	t.poll(func() (bool, error) {
+		running, err := t.dir.running()
 		return !running, err
 	})
 }
 
 // stopIfNoWatchdog stops the server if its watchdog was killed.
-func (d dataDir) stopIfNoWatchdog(ctx context.Context) error {
-	if keepAlive, err := d.openKeepAlive(); err != nil {
-		return err
-	} else if keepAlive != nil {
-		return keepAlive.Close()
+func (t *task) stopIfNoWatchdog() {
+	if keepAlive := t.openIfThere(keepAliveFile, os.O_WRONLY); keepAlive != nil {
+		keepAlive.Close()
+	} else if pidFile := t.openIfThere(clusterDir+"/postmaster.pid", os.O_RDONLY); pidFile != nil {
+		defer pidFile.Close()
+		// The owner wrote the pid, so the signal has only the owner's rights.
+		cmd := t.clusterOwner().command(t.ctx, shell, "-c", `read -r pid && kill -INT "$pid" || true`)
+		cmd.Stdin = pidFile
+		t.do(cmd.Run)
 	}
-	owner, err := ownerOf(d.path(clusterDir))
-	if err != nil {
-		return err
-	}
-	pidFile, err := d.open(clusterDir+"/postmaster.pid", os.O_RDONLY)
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil
-	}
-	if err != nil {
-		return err
-	}
-	defer pidFile.Close()
-	// The owner wrote the pid, so the signal has only the owner's rights.
-	cmd := owner.command(ctx, shell, "-c", `read -r pid && kill -INT "$pid" || true`)
-	cmd.Stdin = pidFile
-	return cmd.Run()
 }
