@@ -10,7 +10,6 @@ package pgtest
 import (
 	"bytes"
 	"context"
-	"errors"
 	"fmt"
 	"os"
 	"sync"
@@ -23,8 +22,7 @@ import (
 var shared struct {
 	managed bool // Run will close it
 	once    sync.Once
-	server  *server
-	err     error
+	server
 }
 
 // Main runs the tests, cleans up and exits.
@@ -35,11 +33,9 @@ func Main(m *testing.M) { os.Exit(Run(m.Run)) }
 func Run(run func() int) int {
 	shared.managed = true
 	status := run()
-	if shared.server != nil {
-		if err := shared.server.stop(); err != nil {
-			fmt.Fprintln(os.Stderr, "pgtest:", err)
-			return max(status, 1)
-		}
+	if err := shared.stop(); err != nil {
+		fmt.Fprintln(os.Stderr, "pgtest:", err)
+		return max(status, 1)
 	}
 	return status
 }
@@ -48,9 +44,8 @@ func Run(run func() int) int {
 // database is dropped when the test ends, even if it still has connections.
 func URL(t testing.TB) string {
 	t.Helper()
-	url, drop, err := newDatabase()
-	check(t, "no database", err)
-	t.Cleanup(func() { check(t, "drop the database", drop()) })
+	url, drop := newDatabase(t)
+	t.Cleanup(drop)
 	return url
 }
 
@@ -70,27 +65,23 @@ func Thorough(t testing.TB) {
 
 // ExampleURL is [URL] for an Example, which has no testing.TB. It panics if it
 // cannot get a database, and the Example must call drop.
-func ExampleURL() (url string, drop func()) {
-	must := func(err error) {
-		if err != nil {
-			panic("pgtest: " + err.Error())
-		}
-	}
-	url, tryDrop, err := newDatabase()
-	must(err)
-	return url, func() { must(tryDrop()) }
-}
+func ExampleURL() (url string, drop func()) { return newDatabase(example{}) }
 
-func newDatabase() (url string, drop func() error, _ error) {
+// example has the two methods of a test that newDatabase calls.
+type example struct{ testing.TB }
+
+func (example) Helper()                           {}
+func (example) Fatalf(format string, args ...any) { panic(fmt.Sprintf(format, args...)) }
+
+func newDatabase(t testing.TB) (url string, drop func()) {
+	t.Helper()
 	if !shared.managed {
-		return "", nil, errors.New("the package's TestMain must call pgtest.Main or pgtest.Run")
+		t.Fatalf("pgtest: the package's TestMain must call pgtest.Main or pgtest.Run")
 	}
-	ctx := context.Background() // a test's is canceled before its cleanup
-	if shared.once.Do(func() { shared.server, shared.err = openServer(ctx) }); shared.err != nil {
-		return "", nil, shared.err
+	if shared.once.Do(func() { shared.open(t) }); shared.url == nil {
+		t.Fatalf("pgtest: the server did not start; the first test that needed it says why")
 	}
-	name, err := shared.server.createDatabase(ctx)
-	return withDatabase(shared.server.url, name), func() error { return shared.server.dropDatabase(ctx, name) }, err
+	return shared.createDatabase(t)
 }
 
 // Query runs a script on a new connection and returns the rows of its last
@@ -98,10 +89,8 @@ func newDatabase() (url string, drop func() error, _ error) {
 // columns, a newline between rows, and nothing for NULL. An error fails the test.
 func Query(t testing.TB, url, sql string) string {
 	t.Helper()
-	results, err := execute(context.Background(), url, sql)
-	if err != nil {
-		t.Fatalf("pgtest: %v\n%s", err, sql)
-	}
+	results, err := execute(context.Background(), url, sql) // a test's context is canceled before its cleanup
+	check(t, sql, err)
 	if len(results) == 0 {
 		return ""
 	}

@@ -55,33 +55,19 @@ func TestQuery(t *testing.T) {
 }
 
 func TestGivenServerNeedsOnlyCreateDB(t *testing.T) {
-	private, stop, err := startPrivate(t.Context())
-	if err != nil {
-		t.Fatal(err)
-	}
-	defer func() {
-		if err := stop(); err != nil {
-			t.Error(err)
-		}
-	}()
+	var own, given server
+	defer func() { check(t, "stopping", own.stop()) }()
+	private := own.startPrivate(t)
 	const role = "tester"
 	Query(t, private, "CREATE ROLE "+role+" LOGIN CREATEDB")
 	t.Setenv(urlVariable, strings.Replace(private, "user=idocdb", "user="+role, 1))
 
-	s, err := openServer(t.Context())
-	if err != nil {
-		t.Fatal(err)
-	}
-	name, err := s.createDatabase(t.Context())
-	if err != nil {
-		t.Fatal(err)
-	}
-	got := Query(t, withDatabase(s.url, name), "CREATE SCHEMA s; SELECT current_user, current_database()")
-	if want := role + "|" + name; got != want {
-		t.Errorf("connected as %s, want %s", got, want)
-	}
-	if err := s.dropDatabase(t.Context(), name); err != nil {
-		t.Error(err)
+	given.open(t)
+	db, drop := given.createDatabase(t)
+	defer drop()
+	got := Query(t, db, "CREATE SCHEMA s; SELECT current_user, current_database()")
+	if want := role + "|idocdb_test_"; !strings.HasPrefix(got, want) {
+		t.Errorf("connected as %s, want %s…", got, want)
 	}
 }
 

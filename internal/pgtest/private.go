@@ -2,29 +2,33 @@ package pgtest
 
 import (
 	"context"
-	"errors"
 	"os"
 	"strings"
+	"testing"
 
 	"golang.org/x/sys/unix"
 
 	"example.com/idocdb/internal/localdb"
 )
 
-func startPrivate(ctx context.Context) (url string, stop func() error, err error) {
+func (s *server) startPrivate(t testing.TB) string {
+	const step = "starting a private server"
 	dir, err := os.MkdirTemp(temporaryDir(), "pgtest-")
-	if err != nil {
-		return "", nil, err
+	check(t, step, err)
+	s.cleanups = append(s.cleanups, func() error { return os.RemoveAll(dir) })
+	check(t, step, os.Chmod(dir, 0o711)) // a pooler under the server's account has to reach the socket
+	start := func() *localdb.Server {
+		private, err := localdb.Start(context.Background(), dir)
+		check(t, step, err)
+		s.cleanups = append(s.cleanups, private.Close)
+		return private
 	}
-	var private *localdb.Server
-	// A pooler under the server's account has to reach the socket.
-	if err = errors.Join(createCluster(ctx, dir), os.Chmod(dir, 0o711)); err == nil {
-		private, err = localdb.Start(ctx, dir)
+	first := start()
+	for _, setting := range testSettings {
+		Query(t, first.URL(), "ALTER SYSTEM SET "+strings.Replace(setting, "=", " = '", 1)+"'")
 	}
-	if err != nil {
-		return "", nil, errors.Join(err, os.RemoveAll(dir))
-	}
-	return private.URL(), func() error { return errors.Join(private.Close(), os.RemoveAll(dir)) }, nil
+	check(t, step, first.Close()) // some of the settings need a restart
+	return start().URL()
 }
 
 // temporaryDir prefers a folder in memory, if it has much room: most of the cost of
@@ -36,19 +40,4 @@ func temporaryDir() string {
 		return inMemory
 	}
 	return os.TempDir()
-}
-
-// createCluster leaves the server stopped, because some of the settings need a restart.
-func createCluster(ctx context.Context, dir string) error {
-	private, err := localdb.Start(ctx, dir)
-	if err != nil {
-		return err
-	}
-	for _, setting := range testSettings {
-		name, value, _ := strings.Cut(setting, "=")
-		if _, err := execute(ctx, private.URL(), "ALTER SYSTEM SET "+name+" = '"+value+"'"); err != nil {
-			return errors.Join(err, private.Close())
-		}
-	}
-	return private.Close()
 }

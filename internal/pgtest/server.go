@@ -8,6 +8,7 @@ import (
 	"os"
 	"slices"
 	"strings"
+	"testing"
 
 	"github.com/jackc/pgx/v5/pgconn"
 	"github.com/testcontainers/testcontainers-go"
@@ -16,36 +17,43 @@ import (
 
 // A server creates and drops databases. Its role needs CREATEDB and nothing more.
 type server struct {
-	url  url.URL
-	stop func() error
+	url      *url.URL
+	cleanups []func() error // of whatever was set up for it, even if it then did not start
 }
 
-func openServer(ctx context.Context) (*server, error) {
-	rawURL, stop, err := findOrStartServer(ctx)
-	if err != nil {
-		return nil, err
+func (s *server) open(t testing.TB) {
+	address := os.Getenv(urlVariable)
+	if address == "" && dockerIsAvailable() {
+		address = s.startContainer(t)
+	} else if address == "" {
+		address = s.startPrivate(t)
 	}
-	u, err := url.Parse(rawURL)
+	u, err := url.Parse(address)
 	if err != nil || !strings.HasPrefix(u.Scheme, "postgres") {
-		return nil, errors.Join(errors.New(urlVariable+" must be a postgres:// URL"), stop())
+		t.Fatalf("pgtest: %s must be a postgres:// URL", urlVariable)
 	}
-	return &server{*u, stop}, nil
+	s.url = u
 }
 
-func (s *server) createDatabase(ctx context.Context) (name string, err error) {
-	name = "idocdb_test_" + strings.ToLower(rand.Text())
-	_, err = execute(ctx, s.url.String(), "CREATE DATABASE "+name+" TEMPLATE template0 ENCODING 'UTF8' STRATEGY file_copy")
-	return name, err
-}
-
-func (s *server) dropDatabase(ctx context.Context, name string) error {
-	const insufficientPrivilege = "42501"
-	_, err := execute(ctx, s.url.String(), "DROP DATABASE IF EXISTS "+name+" WITH (FORCE)")
-	if pgErr, ok := errors.AsType[*pgconn.PgError](err); ok && pgErr.Code == insufficientPrivilege {
-		// Only a superuser may force out autovacuum. A plain DROP makes it stop.
-		_, err = execute(ctx, s.url.String(), "DROP DATABASE "+name)
+func (s *server) stop() (err error) {
+	for _, cleanup := range slices.Backward(s.cleanups) {
+		err = errors.Join(err, cleanup())
 	}
 	return err
+}
+
+func (s *server) createDatabase(t testing.TB) (url string, drop func()) {
+	name := "idocdb_test_" + strings.ToLower(rand.Text())
+	Query(t, s.url.String(), "CREATE DATABASE "+name+" TEMPLATE template0 ENCODING 'UTF8' STRATEGY file_copy")
+	return withDatabase(*s.url, name), func() {
+		const insufficientPrivilege = "42501"
+		_, err := execute(context.Background(), s.url.String(), "DROP DATABASE IF EXISTS "+name+" WITH (FORCE)")
+		if pgErr, ok := errors.AsType[*pgconn.PgError](err); ok && pgErr.Code == insufficientPrivilege {
+			// Only a superuser may force out autovacuum. A plain DROP makes it stop.
+			_, err = execute(context.Background(), s.url.String(), "DROP DATABASE "+name)
+		}
+		check(t, "drop the database", err)
+	}
 }
 
 // withDatabase returns u with another database. It keeps the text of the
@@ -70,39 +78,24 @@ var testSettings = []string{
 	"wal_level=minimal", "max_wal_senders=0", "shared_buffers=32MB",
 }
 
-// findOrStartServer returns the URL of a server, and a function that removes whatever
-// was set up for it.
-func findOrStartServer(ctx context.Context) (url string, stop func() error, err error) {
-	if url := os.Getenv(urlVariable); url != "" {
-		return url, func() error { return nil }, nil
-	}
-	if dockerIsAvailable(ctx) {
-		return startContainer(ctx)
-	}
-	return startPrivate(ctx)
-}
-
-func dockerIsAvailable(ctx context.Context) bool {
+func dockerIsAvailable() bool {
 	docker, err := testcontainers.NewDockerProvider()
 	if err != nil {
 		return false
 	}
 	defer docker.Close()
-	return docker.Health(ctx) == nil
+	return docker.Health(context.Background()) == nil
 }
 
-func startContainer(ctx context.Context) (url string, stop func() error, err error) {
+func (s *server) startContainer(t testing.TB) string {
 	options := []testcontainers.ContainerCustomizer{postgres.BasicWaitStrategies()}
 	for _, setting := range testSettings {
 		options = append(options, testcontainers.WithCmdArgs("-c", setting))
 	}
-	container, err := postgres.Run(ctx, image, options...)
-	stop = func() error { return testcontainers.TerminateContainer(container) }
-	if err == nil {
-		url, err = container.ConnectionString(ctx, "sslmode=disable")
-	}
-	if err != nil {
-		return "", nil, errors.Join(err, stop())
-	}
-	return url, stop, nil
+	container, err := postgres.Run(context.Background(), image, options...)
+	s.cleanups = append(s.cleanups, func() error { return testcontainers.TerminateContainer(container) })
+	check(t, "starting a container", err)
+	url, err := container.ConnectionString(context.Background(), "sslmode=disable")
+	check(t, "starting a container", err)
+	return url
 }
