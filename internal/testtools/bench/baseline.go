@@ -4,31 +4,30 @@ import (
 	"fmt"
 	"path"
 	"strings"
-	"time"
 
 	"example.com/idocdb/metadata"
 )
 
-// copyOutBaseline times psql copying the stored rows out, in order, over one connection.
-func (b *bench) copyOutBaseline() time.Duration {
-	return b.timePsql(b.forTables(`\copy (select * from SCHEMA.NAME order by _doc, _seq) to '` + b.path("NAME") + "'\n"))
+// copyOut has psql copy the stored rows out, in order, over one connection.
+func (b *bench) copyOut(m *metadata.Mapping) result {
+	return b.sql(forTables(m, `\copy (select * from SCHEMA.NAME order by _doc, _seq) to '`+b.path("NAME")+"'\n"))
 }
 
-// copyInBaseline times psql copying the rows of the last copyOutBaseline into tables with the same indexes, in one transaction.
-func (b *bench) copyInBaseline() time.Duration {
-	b.createBaselineTables()
-	return b.timePsql("begin;\n" + b.forTables(`\copy baseline.NAME from '`+b.path("NAME")+"'\n") + "commit;")
+// copyIn has psql copy the rows of the last copyOut into tables with the same indexes, in one transaction.
+func (b *bench) copyIn(m *metadata.Mapping) result {
+	b.sql(baselineTables(m))
+	return b.sql("begin;\n" + forTables(m, `\copy baseline.NAME from '`+b.path("NAME")+"'\n") + "commit;")
 }
 
-func (b *bench) createBaselineTables() {
-	b.psql("drop schema if exists baseline cascade; create schema baseline;" +
-		b.forTables("create table baseline.NAME (like SCHEMA.NAME including indexes);") + "checkpoint;")
+func baselineTables(m *metadata.Mapping) string {
+	return "drop schema if exists baseline cascade; create schema baseline;" +
+		forTables(m, "create table baseline.NAME (like SCHEMA.NAME including indexes);") + "checkpoint;"
 }
 
-func (b *bench) forTables(template string) string {
+func forTables(m *metadata.Mapping, template string) string {
 	var script strings.Builder
-	for _, t := range b.mapping.Tables {
-		script.WriteString(strings.NewReplacer("SCHEMA", b.mapping.Name, "NAME", t.Name).Replace(template))
+	for _, t := range m.Tables {
+		script.WriteString(strings.NewReplacer("SCHEMA", m.Name, "NAME", t.Name).Replace(template))
 	}
 	return script.String()
 }

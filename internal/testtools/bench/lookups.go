@@ -14,17 +14,16 @@ import (
 const (
 	materialIDocs = 200_000
 	materials     = 20_000
+	firstMaterial = 1_000_000 // the views find it without its leading zeros
 )
 
 // lookups loads ten IDocs for each material with an inferred mapping. It asks before and after a full ANALYZE.
 func (b *bench) lookups() {
-	b.dropSchemas()
-	write(b.path("sample.xml"), func(w io.Writer) { writeMaterials(w, 2*materials) })
-	write(b.path("materials.xml"), func(w io.Writer) { writeMaterials(w, materialIDocs) })
-	b.idocdb("infer", "--out", b.path("materials"), b.path("sample.xml"))
-	b.psql("alter system set autovacuum = off; select pg_reload_conf()")
-	defer b.psql("alter system reset autovacuum; select pg_reload_conf(); drop schema matmas05 cascade")
-	b.idocdb("ingest", "-m", b.path("materials"), b.path("materials.xml"))
+	sample := b.folder("material-sample", 1, func(w io.Writer, _ int) { writeMaterials(w, 2*materials) })
+	all := b.folder("materials", 1, func(w io.Writer, _ int) { writeMaterials(w, materialIDocs) })
+	b.sql(dropSchemas + "; alter system set autovacuum = off; select pg_reload_conf()")
+	defer b.sql("alter system reset autovacuum; select pg_reload_conf()")
+	run(b.command("ingest", "-m", b.infer(sample).File, all))
 
 	s := must(store.Open(b.ctx, b.url, store.Options{}))
 	defer s.Close()
@@ -42,26 +41,21 @@ func (b *bench) lookups() {
 		lookUp("find, "+state, materialIDocs/materials, func(material string) int {
 			return len(must(s.Find(b.ctx, material, 1000)).Matches)
 		})
-		b.psql("analyze")
+		b.sql("analyze")
 	}
-	printf("%-34s %6.2f s", fmt.Sprintf("all %d materials", materials), b.timePsql("select * from matmas05.e1maram_current").Seconds())
+	fmt.Printf("  %-34s %6.2f s\n", fmt.Sprintf("all %d materials", materials), b.sql("select * from matmas05.e1maram_current").seconds)
 }
 
 // lookUp prints the median and the longest time for a hundred materials, and checks the number of rows.
 func lookUp(what string, want int, ask func(material string) (rows int)) {
-	var times []time.Duration
+	var times []float64
 	for n := 0; n < materials; n += materials / 100 {
 		start := time.Now()
-		rows := ask(materialNumber(n))
-		if times = append(times, time.Since(start)); rows != want {
-			check(fmt.Errorf("%s gave %d rows, not %d", what, rows, want))
-		}
+		expect("the rows of "+what, ask(fmt.Sprint(firstMaterial+n)), want)
+		times = append(times, time.Since(start).Seconds()*1000)
 	}
-	slices.Sort(times)
-	printf("%-34s %6.1f ms, at most %.1f, among %d IDocs", what, times[len(times)/2].Seconds()*1000, slices.Max(times).Seconds()*1000, materialIDocs)
+	fmt.Printf("  %-34s %6.1f ms, at most %.1f, among %d IDocs\n", what, percentile(times, 50), slices.Max(times), materialIDocs)
 }
-
-func materialNumber(n int) string { return fmt.Sprintf("%018d", 1_000_000+n) }
 
 // writeMaterials writes a packet that first sends each material in full, with 60 fields and two plants, and then changes to them.
 func writeMaterials(w io.Writer, count int) {
@@ -72,7 +66,7 @@ func writeMaterials(w io.Writer, count int) {
 			function, weight, label, plants = "004", "/", "/", []int{n / materials % 2}
 		}
 		fmt.Fprintf(w, "<IDOC><EDI_DC40><DOCNUM>%016d</DOCNUM><SERIAL>%d</SERIAL></EDI_DC40>", n+1, 20260101000000+n)
-		fmt.Fprintf(w, "<E1MARAM><MSGFN>%s</MSGFN><MATNR>%s</MATNR><BRGEW>%s</BRGEW>", function, materialNumber(n%materials), weight)
+		fmt.Fprintf(w, "<E1MARAM><MSGFN>%s</MSGFN><MATNR>%018d</MATNR><BRGEW>%s</BRGEW>", function, firstMaterial+n%materials, weight)
 		for field := range 57 {
 			fmt.Fprintf(w, "<Z%d>%s</Z%[1]d>", field, label)
 		}

@@ -14,7 +14,19 @@ import (
 
 	"example.com/idocdb/internal/localdb"
 	"example.com/idocdb/internal/testtools/ordergen"
+	"example.com/idocdb/metadata"
 )
+
+// bench is a private server with default settings, and a folder of inputs.
+type bench struct {
+	program           string
+	documents, rounds int
+	huge              bool
+
+	ctx      context.Context
+	dir, url string
+	mapping  *metadata.Mapping // inferred from regular orders
+}
 
 func main() {
 	log.SetFlags(0)
@@ -23,12 +35,28 @@ func main() {
 	flag.IntVar(&b.documents, "documents", 10_000, "how many orders a run loads")
 	flag.IntVar(&b.rounds, "rounds", 5, "the number of runs for each median")
 	flag.BoolVar(&b.huge, "huge", false, "also load a packet of 4.8 GB, which needs 25 GB of disk")
-	wanted := new(regexp.Regexp)
-	flag.TextVar(wanted, "run", regexp.MustCompile(""), "only the scenarios that match this `regexp`")
+	wanted := flag.String("run", "", "only the scenarios that match this `regexp`")
 	flag.Parse()
 	status := 1
 	defer func() { os.Exit(status) }() // it also runs after a failed check
-	b.run(wanted)
+	pattern := must(regexp.Compile(*wanted))
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
+	defer stop()
+	b.ctx, b.dir = ctx, must(os.MkdirTemp("", "idocdb-bench"))
+	defer func() { check(os.RemoveAll(b.dir)) }()
+	check(os.Chmod(b.dir, 0o755))
+	server := must(localdb.Start(ctx, b.path("data")))
+	defer func() { check(server.Close()) }()
+	b.url = server.URL()
+	b.mapping = b.infer(b.orders("sample", ordergen.Options{}, 1000, 1000).folder)
+	fmt.Printf("%d orders, medians of %d runs; %s/%s, %d cores, PostgreSQL %s\n",
+		b.documents, b.rounds, runtime.GOOS, runtime.GOARCH, runtime.NumCPU(), b.sql("show server_version").output)
+	for _, scenario := range scenarios {
+		if pattern.MatchString(scenario.name) {
+			fmt.Printf("\n%s\n", scenario.name)
+			scenario.run(&b)
+		}
+	}
 	status = 0
 }
 
@@ -45,39 +73,8 @@ func must[T any](value T, err error) T {
 	return value
 }
 
-func (b *bench) run(wanted *regexp.Regexp) {
-	var stop func()
-	b.ctx, stop = signal.NotifyContext(context.Background(), os.Interrupt)
-	defer stop()
-	b.dir = must(os.MkdirTemp("", "idocdb-bench"))
-	defer func() { check(os.RemoveAll(b.dir)) }()
-	check(os.Chmod(b.dir, 0o755))
-	server := must(localdb.Start(b.ctx, b.path("data")))
-	defer func() { check(server.Close()) }()
-	b.url = server.URL()
-	b.infer(b.generate("sample", ordergen.Options{}, 1000, 1000))
-	fmt.Printf("%d orders, medians of %d runs; %s/%s, %d cores, PostgreSQL %s\n",
-		b.documents, b.rounds, runtime.GOOS, runtime.GOARCH, runtime.NumCPU(), b.psql("show server_version"))
-	for _, scenario := range []struct {
-		name string
-		run  func()
-	}{
-		{"packets", b.packets},
-		{"files", b.files},
-		{"ubl", b.ubl},
-		{"apply", b.apply},
-		{"diff", b.diff},
-		{"xmltable", b.xmltable},
-		{"styles", b.styles},
-		{"shapes", b.shapes},
-		{"flat", b.flat},
-		{"service", b.service},
-		{"lookups", b.lookups},
-		{"memory", b.memory},
-	} {
-		if wanted.MatchString(scenario.name) {
-			fmt.Printf("\n%s\n", scenario.name)
-			scenario.run()
-		}
+func expect[T comparable](what string, got, want T) {
+	if got != want {
+		check(fmt.Errorf("%s: got %v, want %v", what, got, want))
 	}
 }

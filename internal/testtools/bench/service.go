@@ -8,8 +8,6 @@ import (
 	"io"
 	"net/http"
 	"os"
-	"regexp"
-	"slices"
 	"strings"
 	"sync/atomic"
 	"time"
@@ -34,51 +32,39 @@ func (b *bench) service() {
 	for i := range messages {
 		messages[i] = g.Packet(1)
 	}
-	var memory [2]int64
-	t := b.medians(func() []time.Duration {
-		_, _, memory[0] = b.post(messages[:len(messages)/4])
-		var took, p99 time.Duration
-		took, p99, memory[1] = b.post(messages)
-		return []time.Duration{took, b.insertBaseline(oneByOne), p99, b.insertBaseline(pipelined)}
-	})
-	rate := func(took time.Duration) float64 { return float64(b.documents) / took.Seconds() }
-	printf("%d clients post %.0f documents a second: %.2f × the rate of INSERTs (%.0f); p99 %.1f ms",
-		clients, rate(t[0]), rate(t[0])/rate(t[1]), rate(t[1]), t[2].Seconds()*1000)
-	printf("%.2f × the rate of INSERTs that are sent in one round trip for each document (%.0f)", rate(t[0])/rate(t[3]), rate(t[3]))
-	printf("peak memory %d MiB after a quarter of them, %d MiB after all", memory[0]>>20, memory[1]>>20)
+	r := b.medians(
+		func() result { return b.post(messages[:(len(messages)+3)/4]) }, func() result { return b.post(messages) },
+		func() result { return b.insert(oneByOne) }, func() result { return b.insert(pipelined) })
+	quarter, all, single, batched := r[0], r[1], r[2], r[3]
+	rate := func(r result) float64 { return float64(b.documents) / r.seconds }
+	fmt.Printf("  %d clients post %.0f documents a second: %.2f × the rate of INSERTs (%.0f); p99 %.1f ms\n",
+		clients, rate(all), rate(all)/rate(single), rate(single), all.p99)
+	fmt.Printf("  %.2f × the rate of INSERTs that are sent in one round trip for each document (%.0f)\n", rate(all)/rate(batched), rate(batched))
+	fmt.Printf("  peak memory %d MiB after a quarter of them, %d MiB after all\n", quarter.memory, all.memory)
 }
 
-// inParallel has the clients share n calls, and returns how long they took in all and the 99th percentile of one.
-func inParallel(n int, call func(client, i int) error) (took, p99 time.Duration) {
+// inParallel has the clients share n calls.
+func inParallel(n int, call func(client, i int) error) result {
 	var group errgroup.Group
 	var next atomic.Int64
-	times := make([]time.Duration, n)
+	times := make([]float64, n)
 	start := time.Now()
 	for client := range clients {
-		group.Go(func() error {
-			for i := int(next.Add(1) - 1); i < n; i = int(next.Add(1) - 1) {
+		group.Go(func() (err error) {
+			for i := int(next.Add(1) - 1); i < n && err == nil; i = int(next.Add(1) - 1) {
 				began := time.Now()
-				if err := call(client, i); err != nil {
-					return err
-				}
-				times[i] = time.Since(began)
+				err = call(client, i)
+				times[i] = time.Since(began).Seconds() * 1000
 			}
-			return nil
+			return err
 		})
 	}
 	check(group.Wait())
-	took = time.Since(start)
-	if n == 0 {
-		return took, 0
-	}
-	slices.Sort(times)
-	return took, times[n*99/100]
+	return result{seconds: time.Since(start).Seconds(), p99: percentile(times, 99)}
 }
 
-var serving = regexp.MustCompile(`url=(\S+)`)
-
-func (b *bench) post(messages [][]byte) (took, p99 time.Duration, memory int64) {
-	b.dropSchemas()
+func (b *bench) post(messages [][]byte) result {
+	b.sql(dropSchemas)
 	command := b.command("serve", "-m", b.mapping.File, "--listen", "127.0.0.1:0")
 	log := must(command.StderrPipe())
 	check(command.Start())
@@ -88,14 +74,13 @@ func (b *bench) post(messages [][]byte) (took, p99 time.Duration, memory int64) 
 	}()
 	first, _ := bufio.NewReader(log).ReadString('\n')
 	go io.Copy(io.Discard, log) //nolint:errcheck // it ends with the process
-	url := serving.FindStringSubmatch(first)
-	if url == nil {
-		check(fmt.Errorf("serve: %s", first))
-	}
+	_, rest, isServing := strings.Cut(first, "url=")
+	expect("serving, after "+first, isServing, true)
+	url := strings.Fields(rest)[0] + "inbound"
 	client := &http.Client{Transport: &http.Transport{MaxIdleConnsPerHost: clients, WriteBufferSize: 64 << 10}}
 	defer client.CloseIdleConnections()
-	took, p99 = inParallel(len(messages), func(_, i int) error {
-		response, err := client.Post(url[1]+"inbound", "text/xml", bytes.NewReader(messages[i]))
+	r := inParallel(len(messages), func(_, i int) error {
+		response, err := client.Post(url, "text/xml", bytes.NewReader(messages[i]))
 		if err != nil {
 			return err
 		}
@@ -105,13 +90,19 @@ func (b *bench) post(messages [][]byte) (took, p99 time.Duration, memory int64) 
 		}
 		return err
 	})
-	return took, p99, peakMemory(command.Process.Pid)
+	r.memory = peakMemory(command)
+	return r
 }
 
-// insertBaseline stores the rows that the service has stored again: a transaction for each document, a prepared INSERT for each row.
-func (b *bench) insertBaseline(insert func(context.Context, *pgconn.PgConn, *pg.Document) error) time.Duration {
-	documents := b.storedRows()
-	b.createBaselineTables()
+// insert stores the rows that the service has stored again: a transaction for each document, a prepared INSERT for each row.
+func (b *bench) insert(send func(context.Context, *pgconn.PgConn, *pg.Document) error) result {
+	s := must(store.Open(b.ctx, b.url, store.Options{}))
+	defer s.Close()
+	var stored []*pg.Document
+	for batch, err := range pg.Of(s).Read(b.ctx, pg.Query{}) {
+		stored = append(stored, must(batch, err)...)
+	}
+	b.sql(baselineTables(b.mapping))
 	connections := make([]*pgconn.PgConn, clients)
 	for i := range connections {
 		conn := must(pgx.Connect(b.ctx, b.url))
@@ -125,8 +116,7 @@ func (b *bench) insertBaseline(insert func(context.Context, *pgconn.PgConn, *pg.
 			must(connections[i].Prepare(b.ctx, t.Name, fmt.Sprintf("insert into baseline.%s values (%s)", t.Name, strings.Join(values, ", ")), nil))
 		}
 	}
-	took, _ := inParallel(len(documents), func(client, i int) error { return insert(b.ctx, connections[client], documents[i]) })
-	return took
+	return inParallel(len(stored), func(client, i int) error { return send(b.ctx, connections[client], stored[i]) })
 }
 
 func oneByOne(ctx context.Context, conn *pgconn.PgConn, d *pg.Document) error {
@@ -158,14 +148,4 @@ func parameters(document int64, row record.Row) [][]byte {
 		}
 	}
 	return values
-}
-
-func (b *bench) storedRows() (documents []*pg.Document) {
-	s := must(store.Open(b.ctx, b.url, store.Options{}))
-	defer s.Close()
-	for batch, err := range pg.Of(s).Read(b.ctx, pg.Query{}) {
-		check(err)
-		documents = append(documents, batch...)
-	}
-	return documents
 }
