@@ -35,7 +35,7 @@ func accountForNewCluster() (account, error) {
 
 // clusterOwner returns the account that an existing cluster must be run as.
 func (t *task) clusterOwner() account {
-	cluster := t.dir.path(clusterDir)
+	cluster := t.path(clusterDir)
 	var stat syscall.Stat_t
 	switch err := syscall.Stat(cluster, &stat); {
 	case err != nil:

@@ -18,7 +18,7 @@ const (
 // findHost sets the path by which clients reach the socket in the cluster. If the cluster's own is too long, or has
 // a comma, which clients read as a separator between hosts, it is a link in a private folder.
 func (t *task) findHost() {
-	cluster := t.dir.path(clusterDir)
+	cluster := t.path(clusterDir)
 	t.host = cluster
 	if t.err == nil && (len(filepath.Join(cluster, socketName)) > maxSocketPath || strings.Contains(cluster, ",")) {
 		t.linkDir, t.err = os.MkdirTemp("/tmp", "idocdb-") // not TMPDIR, which may be as long as the path that is too long

@@ -16,7 +16,7 @@ import (
 
 // inspectCluster returns the account that the cluster runs as, and the folder of the programs that can run it.
 func (t *task) inspectCluster() (owner account, binDir string) {
-	dir, owner := t.dir.path(clusterDir), t.clusterOwner()
+	dir, owner := t.path(clusterDir), t.clusterOwner()
 	version, err := os.ReadFile(filepath.Join(dir, "PG_VERSION"))
 	if err != nil {
 		t.fail(fmt.Errorf("%s is not a PostgreSQL cluster: %w", dir, err))
@@ -31,14 +31,14 @@ func (t *task) inspectCluster() (owner account, binDir string) {
 // ensureCluster builds a missing cluster in a staging folder and renames it, so that an
 // interrupted attempt is never mistaken for data.
 func (t *task) ensureCluster(startLock *os.File) {
-	if _, err := os.Lstat(t.dir.path(clusterDir)); t.err != nil || !errors.Is(err, fs.ErrNotExist) {
+	if _, err := os.Lstat(t.path(clusterDir)); t.err != nil || !errors.Is(err, fs.ErrNotExist) {
 		t.fail(err)
 		return
 	}
 	owner, err := accountForNewCluster()
 	t.fail(err)
 	binDir := t.findBinaries(owner, anyMajor)
-	defer os.RemoveAll(t.dir.path(stagingDir))
+	defer os.RemoveAll(t.path(stagingDir))
 
 	// The first of these locales that the system has. All but the last know
 	// the case of letters beyond ASCII.
@@ -50,14 +50,14 @@ func (t *task) ensureCluster(startLock *os.File) {
 		}
 	}
 	t.fail(cmp.Or(t.ctx.Err(), err))
-	t.do(func() error { return os.Rename(t.dir.path(stagingDir), t.dir.path(clusterDir)) })
+	t.do(func() error { return os.Rename(t.path(stagingDir), t.path(clusterDir)) })
 	// If a power cut undid the rename, the next start would discard its data as staging.
-	t.do(func() error { return atomicfile.SyncFolder(string(t.dir)) })
+	t.do(func() error { return atomicfile.SyncFolder(t.dir) })
 }
 
 // initdb makes a cluster in a new staging folder.
 func (t *task) initdb(owner account, binDir, ctype string, startLock *os.File) {
-	path := t.dir.path(stagingDir)
+	path := t.path(stagingDir)
 	t.do(func() error { return os.RemoveAll(path) })
 	t.do(func() error { return os.Mkdir(path, 0o700) })
 	t.do(func() error { return os.Lchown(path, int(owner.uid), int(owner.gid)) })

@@ -43,17 +43,13 @@ func DefaultDir() (string, error) {
 	return filepath.Join(home, ".local", "share", "idocdb"), nil
 }
 
-// A dataDir is the absolute path of a data directory.
-type dataDir string
-
 func (t *task) makeDataDir(path string) {
 	if path == "" {
 		t.fail(errors.New("the data directory has no name"))
+		return
 	}
-	path, err := filepath.Abs(path)
-	t.fail(err)
-	t.dir = dataDir(path)
-	t.do(func() error { return makeDirs(path) })
+	t.dir, t.err = filepath.Abs(path)
+	t.do(func() error { return makeDirs(t.dir) })
 }
 
 // makeDirs creates the missing folders of path, so that the server's account
@@ -65,26 +61,23 @@ func makeDirs(path string) error {
 	return os.MkdirAll(path, 0o700)
 }
 
-func (d dataDir) path(name string) string { return filepath.Join(string(d), name) }
+func (s *Server) path(name string) string { return filepath.Join(s.dir, name) }
 
 // running reports whether any process of a server is alive. They all inherit
 // a lock on the cluster, which unlike a pid file cannot go stale.
-func (d dataDir) running() (bool, error) {
-	cluster, err := os.Open(d.path(clusterDir))
+func (t *task) running() bool {
+	cluster, err := os.Open(t.path(clusterDir))
 	if errors.Is(err, fs.ErrNotExist) {
-		return false, nil
+		return false
 	}
-	if err != nil {
-		return false, err
-	}
+	t.fail(err)
 	defer unlock(cluster)
-	free, err := tryLock(cluster, shared)
-	return !free, err
+	return !t.tryLock(cluster, shared) && t.err == nil
 }
 
 // logTail returns the last lines of the server's log, for an error message.
-func (d dataDir) logTail() string {
-	log, err := os.ReadFile(d.path(logFile))
+func (s *Server) logTail() string {
+	log, err := os.ReadFile(s.path(logFile))
 	if err != nil {
 		return err.Error()
 	}

@@ -164,9 +164,10 @@ func serverPID(t *testing.T, dir string) int {
 
 // stopped reports whether the server shut down cleanly and left no process.
 func stopped(dir string) bool {
-	running, err := dataDir(dir).running()
+	look := task{Server: &Server{dir: dir}}
+	running := look.running()
 	_, noPIDFile := os.Stat(filepath.Join(dir, clusterDir, "postmaster.pid"))
-	return !running && err == nil && os.IsNotExist(noPIDFile)
+	return !running && look.err == nil && os.IsNotExist(noPIDFile)
 }
 
 func eventually(t *testing.T, what string, condition func() bool) {
@@ -174,7 +175,7 @@ func eventually(t *testing.T, what string, condition func() bool) {
 	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
 	defer cancel()
 	waiting := task{ctx: ctx}
-	if waiting.poll(func() (bool, error) { return condition(), nil }); waiting.err != nil {
+	if waiting.poll(condition); waiting.err != nil {
 		t.Fatalf("timed out waiting until %s", what)
 	}
 }

@@ -23,7 +23,7 @@ var errExited = errors.New("the server exited")
 
 // A Server is one user's handle to the private server.
 type Server struct {
-	dir       dataDir
+	dir       string // absolute
 	host      string
 	linkDir   string   // holds the host, if that is a link
 	usersLock *os.File // locked shared, so that a user can tell when it is the last
@@ -94,13 +94,12 @@ func (s *Server) leave() error {
 		return nil
 	}
 	s.keepAlive.Close()
-	if last, err := tryLock(s.usersLock, exclusive); !last {
-		return err
-	}
 	ctx, cancel := context.WithTimeout(context.Background(), stopTimeout)
 	defer cancel()
 	t := task{Server: s, ctx: ctx}
-	t.waitUntilStopped()
+	if isLast := t.tryLock(s.usersLock, exclusive); isLast {
+		t.waitUntilStopped()
+	}
 	return t.err
 }
 
@@ -109,18 +108,17 @@ func (s *Server) leave() error {
 func (t *task) waitUntilReady() {
 	config, err := pgconn.ParseConfig(t.URL())
 	t.fail(err)
-	t.poll(func() (bool, error) {
-		conn, err := pgconn.ConnectConfig(t.ctx, config)
-		if err == nil {
-			return true, conn.Close(t.ctx)
-		}
+	t.poll(func() bool {
 		const cannotConnectNow = "57P03"
-		if pgErr, ok := errors.AsType[*pgconn.PgError](err); ok && pgErr.Code != cannotConnectNow {
-			return false, pgErr
+		conn, err := pgconn.ConnectConfig(t.ctx, config)
+		switch pgErr, isAnswer := errors.AsType[*pgconn.PgError](err); {
+		case err == nil:
+			t.fail(conn.Close(t.ctx))
+		case isAnswer && pgErr.Code != cannotConnectNow:
+			t.fail(pgErr)
+		case !t.running():
+			t.fail(fmt.Errorf("%w; %s ends:\n%s", errExited, t.path(logFile), t.logTail()))
 		}
-		if running, err := t.dir.running(); running || err != nil {
-			return false, err
-		}
-		return false, fmt.Errorf("%w; %s ends:\n%s", errExited, t.dir.path(logFile), t.dir.logTail())
+		return err == nil
 	})
 }

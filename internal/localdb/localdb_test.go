@@ -231,7 +231,7 @@ func TestFailedStartsDoNotChangeTheData(t *testing.T) {
 func TestWaitingToStartCanBeCanceled(t *testing.T) {
 	t.Parallel()
 	dir := publicDir(t)
-	other := task{Server: &Server{dir: dataDir(dir)}, ctx: t.Context()}
+	other := task{Server: &Server{dir: dir}, ctx: t.Context()}
 	defer unlock(other.lock(startLockFile, exclusive))
 	check(t, other.err)
 	ctx, cancel := context.WithCancel(t.Context())

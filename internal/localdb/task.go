@@ -31,7 +31,7 @@ func (t *task) do(step func() error) {
 // open follows no symbolic link, since root may be in another user's folder.
 func (t *task) open(name string, flag int) (f *os.File) {
 	if t.err == nil {
-		f, t.err = os.OpenFile(t.dir.path(name), flag|unix.O_NOFOLLOW, 0o600)
+		f, t.err = os.OpenFile(t.path(name), flag|unix.O_NOFOLLOW, 0o600)
 	}
 	return f
 }
@@ -56,16 +56,19 @@ const (
 // lock waits for a lock on the named file. The kernel frees it if its holder dies.
 func (t *task) lock(name string, mode lockMode) *os.File {
 	f := t.open(name, os.O_RDWR|os.O_CREATE)
-	t.poll(func() (bool, error) { return tryLock(f, mode) })
+	t.poll(func() bool { return t.tryLock(f, mode) })
 	return f
 }
 
-func tryLock(f *os.File, mode lockMode) (bool, error) {
-	err := unix.Flock(int(f.Fd()), int(mode)|unix.LOCK_NB)
-	if errors.Is(err, unix.EWOULDBLOCK) {
-		return false, nil
+func (t *task) tryLock(f *os.File, mode lockMode) bool {
+	if t.err != nil {
+		return false
 	}
-	return err == nil, os.NewSyscallError("flock", err)
+	err := unix.Flock(int(f.Fd()), int(mode)|unix.LOCK_NB)
+	if !errors.Is(err, unix.EWOULDBLOCK) {
+		t.fail(os.NewSyscallError("flock", err))
+	}
+	return err == nil
 }
 
 // unlock frees f's lock and closes f. Closing alone would leave the lock with
@@ -75,15 +78,11 @@ func unlock(f *os.File) {
 	f.Close()
 }
 
-// poll calls done until it reports true or fails. The pauses are a tenth of the
+// poll calls done until it reports true or the task fails. The pauses are a tenth of the
 // time waited so far: short waits end quickly, and long ones cost little.
-func (t *task) poll(done func() (bool, error)) {
+func (t *task) poll(done func() bool) {
 	t.fail(t.ctx.Err())
-	for start := time.Now(); t.err == nil; t.fail(t.ctx.Err()) {
-		var ok bool
-		if ok, t.err = done(); ok || t.err != nil {
-			return
-		}
+	for start := time.Now(); t.err == nil && !done(); t.fail(t.ctx.Err()) {
 		time.Sleep(min(time.Millisecond+time.Since(start)/10, 50*time.Millisecond))
 	}
 }

@@ -2,6 +2,7 @@ package localdb
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"crypto/rand"
 	"errors"
@@ -37,7 +38,7 @@ kill 0`
 func (t *task) launch() {
 	owner, binDir := t.inspectCluster()
 	cmd := owner.command(context.Background(), shell, "-c", watchdog, "idocdb-watchdog",
-		filepath.Join(binDir, "postgres"), "-D", t.pathTo(owner, t.dir.path(clusterDir)), "-p", port,
+		filepath.Join(binDir, "postgres"), "-D", t.pathTo(owner, t.path(clusterDir)), "-p", port,
 		"-c", "listen_addresses=",
 		"-c", "unix_socket_directories=.", // the cluster, however long its path
 		"-c", "unix_socket_permissions=0700",
@@ -48,8 +49,8 @@ func (t *task) launch() {
 	if t.err != nil {
 		return
 	}
-	if err := unix.Mkfifo(t.dir.path(keepAliveFile), 0o600); err != nil && !errors.Is(err, fs.ErrExist) {
-		t.fail(fmt.Errorf("create %s: %w", t.dir.path(keepAliveFile), err))
+	if err := unix.Mkfifo(t.path(keepAliveFile), 0o600); err != nil && !errors.Is(err, fs.ErrExist) {
+		t.fail(fmt.Errorf("create %s: %w", t.path(keepAliveFile), err))
 	}
 	pipe := t.open(keepAliveFile, os.O_RDONLY|unix.O_NONBLOCK) // it would otherwise wait for a writer
 	defer pipe.Close()
@@ -60,11 +61,10 @@ func (t *task) launch() {
 	echo, log := t.open(echoFile, rewrite), t.open(logFile, rewrite)
 	defer echo.Close()
 	defer log.Close()
-	cluster, err := os.Open(t.dir.path(clusterDir))
+	cluster, err := os.Open(t.path(clusterDir))
 	t.fail(err)
 	defer cluster.Close() // without unlocking: the lock passes to the server
-	_, err = tryLock(cluster, exclusive)
-	t.fail(err)
+	t.tryLock(cluster, exclusive)
 	cmd.Stdin, cmd.Stdout, cmd.Stderr, cmd.ExtraFiles = pipe, echo, log, []*os.File{cluster}
 	if t.do(cmd.Start); t.err == nil {
 		go cmd.Wait() //nolint:errcheck // Only reaps it: the watchdog always ends by its own signal.
@@ -81,12 +81,11 @@ func (t *task) join() *os.File {
 	}
 	t.open(echoFile, os.O_WRONLY|os.O_CREATE|os.O_TRUNC).Close()
 	token := []byte(rand.Text() + "\n")
-	t.poll(func() (bool, error) {
-		if _, err := keepAlive.Write(token); err != nil {
-			return false, err
-		}
-		answer, err := os.ReadFile(t.dir.path(echoFile))
-		return bytes.Contains(answer, token), err
+	t.poll(func() bool {
+		_, writeErr := keepAlive.Write(token)
+		answer, readErr := os.ReadFile(t.path(echoFile))
+		t.fail(cmp.Or(writeErr, readErr))
+		return bytes.Contains(answer, token)
 	})
 	if t.err == nil {
 		return keepAlive
@@ -100,18 +99,10 @@ func (t *task) join() *os.File {
 
 // waitUntilStopped waits for the last process of a server that has no more users.
 func (t *task) waitUntilStopped() {
-	var running bool
-	if t.err == nil {
-		running, t.err = t.dir.running()
+	if t.running() {
+		t.stopIfNoWatchdog()
+		t.poll(func() bool { return !t.running() })
 	}
-	if !running {
-		return
-	}
-	t.stopIfNoWatchdog()
-	t.poll(func() (bool, error) {
-		running, err := t.dir.running()
-		return !running, err
-	})
 }
 
 // stopIfNoWatchdog stops the server if its watchdog was killed.
