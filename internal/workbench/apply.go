@@ -7,6 +7,7 @@ import (
 	"strconv"
 
 	"example.com/idocdb/internal/pg"
+	"example.com/idocdb/internal/slice"
 	"example.com/idocdb/internal/web"
 	"example.com/idocdb/metadata"
 	"example.com/idocdb/record"
@@ -44,16 +45,35 @@ func storedFingerprint(m *metadata.Mapping) string {
 	return fingerprint()
 }
 
-// newPlan reads the form's choices for a draft.
-func (b *bench) newPlan(d *draft) *applyPlan {
+// planOrApply shows the plan for a draft, or carries out the plan that the form shows, and no other.
+func (b *bench) planOrApply(d *draft) (err error) {
 	p := &applyPlan{AllowLoss: b.form.Get("allow_loss") == d.Name, Against: storedFingerprint(b.catalog.Named(d.Name))}
 	p.Of = fingerprint(d.Text, strconv.FormatBool(p.AllowLoss))
-	for _, e := range d.mapping.Elements {
-		if e.Column != nil && e.Column.Format.Cuts() {
-			p.Cutting = append(p.Cutting, e)
-		}
+	p.Cutting = slice.Filter(d.mapping.Elements, func(e *metadata.Element) bool { return e.Column != nil && e.Column.Format.Cuts() })
+	if b.action == "apply" && p.Of != b.form.Get("plan_of") {
+		return errDraftChanged
 	}
-	return p
+	// An apply must not wait for memory once it holds its locks.
+	if err := b.db.ReserveDocuments(b.ctx, pg.Selection{Type: d.Name}); err != nil {
+		return err
+	}
+	if b.action == "apply" {
+		err = b.attempt(d, p)
+	} else {
+		p.Result, err = remap.Apply(b.ctx, b.store, d.mapping, remap.Options{DryRun: true, AllowLoss: p.AllowLoss})
+	}
+	if err != nil {
+		return err
+	}
+	if b.Plan = p; p.Applied {
+		d.Pristine, d.Unsaved = fingerprint(d.Text), false
+		// The mapping is applied, even if the following queries fail.
+		if catalog, err := b.db.Catalog(b.ctx); err == nil {
+			b.catalog = catalog
+		}
+		p.Rejects = b.linkToRejects(d.mapping)
+	}
+	return nil
 }
 
 // OffersLoss reports whether the user has to decide about cutting stored text.
@@ -61,49 +81,9 @@ func (p *applyPlan) OffersLoss() bool {
 	return p.AllowLoss || slices.ContainsFunc(p.Obstacles, func(o remap.Obstacle) bool { return o.Hint == record.HintAllowLoss })
 }
 
-// reserveStored waits for the memory to convert a draft's stored documents. An apply must not wait once it holds its locks.
-func (b *bench) reserveStored(ctx context.Context, d *draft) error {
-	return pg.Of(b.store).ReserveDocuments(ctx, pg.Selection{Type: d.Name})
-}
-
-func (b *bench) plan(ctx context.Context, d *draft) (err error) {
-	if err := b.reserveStored(ctx, d); err != nil {
-		return err
-	}
-	p := b.newPlan(d)
-	if p.Result, err = remap.Apply(ctx, b.store, d.mapping, remap.Options{DryRun: true, AllowLoss: p.AllowLoss}); err == nil {
-		b.Plan = p
-	}
-	return err
-}
-
-// apply carries out the plan that the form shows, and no other.
-func (b *bench) apply(ctx context.Context, d *draft) error {
-	p := b.newPlan(d)
-	if p.Of != b.form.Get("plan_of") {
-		return errDraftChanged
-	}
-	if err := b.reserveStored(ctx, d); err != nil {
-		return err
-	}
-	if err := b.attempt(ctx, d, p); err != nil {
-		return err
-	}
-	if b.Plan = p; !p.Applied {
-		return nil
-	}
-	d.Pristine, d.Unsaved = fingerprint(d.Text), false
-	// The mapping is applied, even if the following queries fail.
-	if catalog, err := pg.Of(b.store).Catalog(ctx); err == nil {
-		b.catalog = catalog
-	}
-	p.Rejects = b.linkToRejects(ctx, d.mapping)
-	return nil
-}
-
 // linkToRejects leads to the largest group of rejects that a mapping may accept, or is empty.
-func (b *bench) linkToRejects(ctx context.Context, m *metadata.Mapping) string {
-	groups, _ := pg.Of(b.store).RejectGroups(ctx, "", 0, maxSearchedGroups)
+func (b *bench) linkToRejects(m *metadata.Mapping) string {
+	groups, _ := b.db.RejectGroups(b.ctx, "", 0, maxSearchedGroups)
 	for _, g := range groups {
 		isSameType := slices.Contains(m.IDocTypes(), g.IDocType) || g.IDocType == "" && m.IDoc == ""
 		if g.Mapping == m.Name || g.Mapping == "" && g.Reason == record.Unclaimed && isSameType {
@@ -114,8 +94,8 @@ func (b *bench) linkToRejects(ctx context.Context, m *metadata.Mapping) string {
 }
 
 // attempt ends as soon as the change has to wait for a lock, so that the page can say why, and the user can leave it.
-func (b *bench) attempt(ctx context.Context, d *draft, p *applyPlan) error {
-	attempt, stop := context.WithCancelCause(ctx)
+func (b *bench) attempt(d *draft, p *applyPlan) error {
+	attempt, stop := context.WithCancelCause(b.ctx)
 	defer stop(nil)
 	var blockers []int32
 	p.Against = b.form.Get("plan_against")
@@ -141,7 +121,7 @@ func (b *bench) attempt(ctx context.Context, d *draft, p *applyPlan) error {
 		p.Result, p.WasDone, err = &remap.Result{Mapping: d.Name, Applied: true}, true, nil
 	case errors.Is(err, errWaiting):
 		p.IsWaiting = true
-		p.Blockers, err = pg.Of(b.store).Processes(ctx, blockers)
+		p.Blockers, err = b.db.Processes(b.ctx, blockers)
 	}
 	return err
 }

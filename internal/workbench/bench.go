@@ -1,19 +1,18 @@
 package workbench
 
 import (
-	"context"
 	"fmt"
-	"net/http"
+	"net/url"
 	"path"
 	"slices"
 	"strings"
 
 	"example.com/idocdb/finding"
+	"example.com/idocdb/internal/memory"
 	"example.com/idocdb/internal/pg"
 	"example.com/idocdb/internal/textview"
 	"example.com/idocdb/internal/web"
 	"example.com/idocdb/metadata"
-	"example.com/idocdb/store"
 	"example.com/idocdb/tune"
 )
 
@@ -28,9 +27,9 @@ type bench struct {
 	Warnings []*notice
 	Plan     *applyPlan
 	trial
-	*upload
+	upload
 
-	store   *store.Store
+	*request
 	catalog *pg.Catalog
 	options metadata.Options
 	// The button that was pressed: an action, then maybe the name of a mapping and a path, with a space between.
@@ -38,78 +37,53 @@ type bench struct {
 }
 
 // runBench carries out the form's action, and then tries the mappings on the samples.
-func (s *site) runBench(r *http.Request) (*bench, error) {
-	ctx := r.Context()
-	form, err := s.readUpload(r)
-	if err != nil {
-		return nil, err
-	}
-	b := &bench{store: s.store, options: metadata.Options{Registry: s.config.Registry}, upload: form, ReadOnly: web.IsReader(r)}
+func (r *request) runBench() *bench {
+	b := &bench{request: r, options: metadata.Options{Registry: r.config.Registry}, upload: upload{form: url.Values{}}, ReadOnly: web.IsReader(r.Request)}
+	b.readUpload()
 	b.action, b.target, _ = strings.Cut(b.form.Get("action"), " ")
-	if b.catalog, err = pg.Of(s.store).Catalog(ctx); err != nil {
-		return nil, err
-	}
+	b.catalog = b.readCatalog()
 	if len(b.Documents) == 0 {
-		if b.Documents, b.Stored, err = s.readStored(ctx, b.form); err != nil {
-			return nil, err
+		b.readStored()
+	}
+	var size int64 // of the samples, which also stands for what a run learns from them
+	for _, input := range slices.Concat(b.Documents, b.Definitions) {
+		size += input.Size
+	}
+	b.check(memory.Reserve(b.ctx, size))
+	for _, step := range []func(){b.readDrafts, b.act, b.try, b.arrangeDrafts} {
+		if b.ok(nil) {
+			step()
 		}
 	}
-	if err := slices.Concat(b.Documents, b.Definitions).reserve(ctx); err != nil {
-		return nil, err
-	}
-	if err := b.readDrafts(); err != nil {
-		return nil, err
-	}
-	if err := b.act(ctx); err != nil {
-		return nil, err
-	}
-	if err := b.try(ctx); err != nil {
-		return nil, err
-	}
-	b.arrangeDrafts()
-	return b, nil
+	return b
 }
 
 // act does what the button asks.
-func (b *bench) act(ctx context.Context) error {
-	if b.ReadOnly && (b.action == "plan" || b.action == "apply") {
-		return web.ErrReadOnly
-	}
+func (b *bench) act() {
 	if b.action == "choose" || b.action == "discard" {
-		if err := b.choose(ctx); err != nil {
-			return err
-		}
+		b.choose()
 	}
 	b.separateNames()
-	switch b.action {
-	case "run", "show", "pick", "choose", "discard":
-		return nil
-	}
-	if d := b.mistakenDraft(); d != nil {
-		b.refuse(fmt.Errorf("the mapping %s has a mistake; fix or discard it first", d.Name))
-		return nil
-	}
-	if b.action == "accept-all" {
-		b.refuse(b.accept(ctx, func(string, *tune.Change) bool { return true }))
-		return nil
-	}
 	name, field, _ := strings.Cut(b.target, " ")
-	d := b.draftNamed(name)
-	switch {
+	switch d, mistaken := b.draftNamed(name), b.mistakenDraft(); {
+	case slices.Contains([]string{"run", "show", "pick", "choose", "discard"}, b.action):
+	case b.ReadOnly && (b.action == "plan" || b.action == "apply"):
+		b.check(web.ErrReadOnly)
+	case mistaken != nil:
+		b.refuse(fmt.Errorf("the mapping %s has a mistake; fix or discard it first", mistaken.Name))
+	case b.action == "accept-all":
+		b.refuse(b.accept(func(string, *tune.Change) bool { return true }))
 	case d == nil:
 		b.Refusal = &notice{Text: fmt.Sprintf("There is no mapping %s here any more; choose again.", name)}
 	case b.action == "accept":
-		b.refuse(b.accept(ctx, func(mapping string, c *tune.Change) bool { return mapping == d.Name && d.goesWith(c, field) }))
+		b.refuse(b.accept(func(mapping string, c *tune.Change) bool { return mapping == d.Name && d.goesWith(c, field) }))
 	case b.action == "format":
 		b.refuse(b.setFormat(d, field))
-	case b.action == "plan":
-		b.refuse(b.plan(ctx, d))
-	case b.action == "apply":
-		b.refuse(b.apply(ctx, d))
+	case b.action == "plan" || b.action == "apply":
+		b.refuse(b.planOrApply(d))
 	default:
-		return web.BadRequest("there is no action %q", b.action)
+		b.check(web.BadRequest("there is no action %q", b.action))
 	}
-	return nil
 }
 
 // refuse shows an action's error in place, so that the page keeps its drafts.
@@ -119,8 +93,8 @@ func (b *bench) refuse(err error) {
 	}
 }
 
-func (b *bench) tune(ctx context.Context) (*tune.Tuning, error) {
-	return tune.Tune(ctx, b.mappings(), slices.Concat(b.Definitions, b.Documents).inputs, tune.Options{Registry: b.options.Registry})
+func (b *bench) tune() (*tune.Tuning, error) {
+	return tune.Tune(b.ctx, b.mappings(), slices.Concat(b.Definitions, b.Documents).inputs, tune.Options{Registry: b.options.Registry})
 }
 
 // goesWith reports whether a change must be made when the user accepts the one at a path.
@@ -137,8 +111,8 @@ func (d *draft) hasWidths(segment string) bool {
 }
 
 // accept makes the proposed changes that are wanted.
-func (b *bench) accept(ctx context.Context, wanted func(mapping string, c *tune.Change) bool) error {
-	tuning, err := b.tune(ctx)
+func (b *bench) accept(wanted func(mapping string, c *tune.Change) bool) error {
+	tuning, err := b.tune()
 	if err != nil {
 		return err
 	}

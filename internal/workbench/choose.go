@@ -2,36 +2,30 @@ package workbench
 
 import (
 	"cmp"
-	"context"
 	"fmt"
 	"slices"
 
+	"example.com/idocdb/internal/slice"
 	"example.com/idocdb/metadata"
 	"example.com/idocdb/record"
 	"example.com/idocdb/tune"
 )
 
 // choose finds a mapping for each type among the samples, except where the user has edited one.
-func (b *bench) choose(ctx context.Context) error {
+func (b *bench) choose() {
 	b.Drafts = slices.DeleteFunc(b.Drafts, func(d *draft) bool { return !d.Edited() })
 	b.adoptPacked()
 	var stored []*metadata.Mapping // that are preferred to inferred ones
 	if b.form.Get("source") != "inferred" {
 		stored = b.catalog.Mappings
-		matching, _, err := b.Documents.matchedBy(stored)
-		if err != nil {
-			return err
-		}
+		matching, _ := b.matchedBy(stored)
 		b.adopt(matching...)
 	}
 	// From a sample that already matches, inference could make a second mapping that takes its envelope for the document.
-	_, unmatched, err := b.Documents.matchedBy(b.mappings())
-	if err != nil {
-		return err
-	}
-	inference, err := tune.Infer(ctx, slices.Concat(b.Definitions, unmatched).inputs, tune.Options{Registry: b.options.Registry})
-	if err != nil {
-		return err
+	_, unmatched := b.matchedBy(b.mappings())
+	inference, err := tune.Infer(b.ctx, slices.Concat(b.Definitions, unmatched).inputs, tune.Options{Registry: b.options.Registry})
+	if !b.ok(err) {
+		return
 	}
 	for _, m := range inference.Mappings {
 		if i := slices.IndexFunc(stored, func(s *metadata.Mapping) bool { return overlap(s, m) }); i >= 0 {
@@ -40,14 +34,11 @@ func (b *bench) choose(ctx context.Context) error {
 		b.adopt(m)
 	}
 	b.warn(inference.Warnings)
-	for _, problem := range inference.Problems {
-		// The run reports a document's problem, but does not see definitions.
-		if slices.ContainsFunc(b.Definitions, func(input record.Input) bool { return input.Name == problem.File }) {
-			b.Warnings = append(b.Warnings, noticeOf(problem))
-		}
-	}
+	// The run reports a document's problem, but does not see definitions.
+	b.warn(slice.Filter(inference.Problems, func(problem *record.Problem) bool {
+		return slices.ContainsFunc(b.Definitions, func(input record.Input) bool { return input.Name == problem.File })
+	}))
 	slices.SortStableFunc(b.Drafts, func(a, b *draft) int { return cmp.Compare(a.Name, b.Name) })
-	return nil
 }
 
 // adoptPacked makes drafts of the mappings in archives, and says which it cannot use.

@@ -58,12 +58,13 @@ func (d *draft) parse(options metadata.Options) {
 }
 
 // readDrafts takes the drafts from the form.
-func (b *bench) readDrafts() error {
+func (b *bench) readDrafts() {
 	names := b.form["name"]
 	texts := b.form["mapping"]
 	pristine := b.form["pristine"]
 	if len(names) != len(texts) || len(pristine) != len(texts) {
-		return web.BadRequest("each mapping needs its name and fingerprint; load the page again")
+		b.check(web.BadRequest("each mapping needs its name and fingerprint; load the page again"))
+		return
 	}
 	for i, text := range texts {
 		if b.action == "discard" && b.target == names[i] {
@@ -82,7 +83,6 @@ func (b *bench) readDrafts() error {
 		b.takeDropped(dropped)
 	}
 	b.removeSuperseded()
-	return nil
 }
 
 // takeDropped puts a file in the place of the page's draft with its name, or of the one that it corrects. It asks before it discards edits.
@@ -154,13 +154,9 @@ func (b *bench) separateNames() {
 }
 
 // mappings returns those of the drafts that can be read.
-func (b *bench) mappings() (mappings []*metadata.Mapping) {
-	for _, d := range b.Drafts {
-		if d.mapping != nil {
-			mappings = append(mappings, d.mapping)
-		}
-	}
-	return mappings
+func (b *bench) mappings() []*metadata.Mapping {
+	readable := slice.Filter(b.Drafts, func(d *draft) bool { return d.mapping != nil })
+	return slice.Map(readable, func(d *draft) *metadata.Mapping { return d.mapping })
 }
 
 // draftNamed also finds a draft by the name that the page's buttons still have for it.

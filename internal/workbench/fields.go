@@ -2,7 +2,6 @@ package workbench
 
 import (
 	"cmp"
-	"context"
 	"strings"
 
 	"example.com/idocdb/finding"
@@ -30,8 +29,9 @@ type listedField struct {
 	IsOpen  bool
 }
 
-func (b *bench) listFields(ctx context.Context, mappings []*metadata.Mapping) error {
-	examples, err := tune.ExampleTexts(ctx, mappings, b.Documents.inputs)
+func (b *bench) listFields(mappings []*metadata.Mapping) {
+	examples, err := tune.ExampleTexts(b.ctx, mappings, b.Documents.inputs)
+	b.check(err)
 	var withoutExample []listedField
 	for _, m := range mappings {
 		for _, e := range m.Elements {
@@ -48,10 +48,7 @@ func (b *bench) listFields(ctx context.Context, mappings []*metadata.Mapping) er
 			}
 		}
 	}
-	b.Fields = append(b.Fields, withoutExample...)
-	b.MoreFields = max(len(b.Fields)-maxListedFields, 0)
-	b.Fields = b.Fields[:len(b.Fields)-b.MoreFields]
-	return err
+	b.Fields, b.MoreFields = firstOf(append(b.Fields, withoutExample...), maxListedFields)
 }
 
 // pickedField returns the field that the user has picked from the list, or has opened the page for.

@@ -8,7 +8,6 @@ import (
 	"strconv"
 
 	"example.com/idocdb/finding"
-	"example.com/idocdb/internal/pg"
 	"example.com/idocdb/internal/web"
 	"example.com/idocdb/metadata"
 	"example.com/idocdb/outbound"
@@ -29,28 +28,23 @@ type documentsPage struct {
 	Latest, Older string // links
 }
 
-func (s *site) documentsPage(r *http.Request) (documentsPage, error) {
-	catalog, err := pg.Of(s.store).Catalog(r.Context())
-	if err != nil {
-		return documentsPage{}, err
-	}
-	p := documentsPage{Types: catalog.Mappings, Query: r.URL.Query()}
-	for _, name := range []string{"type", "key", "from", "to", "after"} {
-		p.Filtered = p.Filtered || p.Query.Get(name) != ""
-	}
-	if p.Page, err = web.Search(r, s.store); err != nil {
+func (r *request) documentsPage() documentsPage {
+	p := documentsPage{Types: r.readCatalog().Mappings, Query: r.URL.Query()}
+	p.Filtered = slices.ContainsFunc([]string{"type", "key", "from", "to", "after"}, func(name string) bool { return p.Query.Get(name) != "" })
+	var err error
+	if p.Page, err = web.Search(r.Request, r.store); err != nil && r.ok(nil) {
 		var status int
-		if status, p.Mistake = web.Explain(s.config.Log, err); status == http.StatusServiceUnavailable {
-			return p, &web.Error{Status: status, Message: p.Mistake}
+		if status, p.Mistake = web.Explain(r.config.Log, err); status == http.StatusServiceUnavailable {
+			r.check(&web.Error{Status: status, Message: p.Mistake})
 		}
 	}
 	if p.Next != "" {
-		p.Older = linkWith(r, "after", string(p.Next))
+		p.Older = r.linkWith("after", string(p.Next))
 	}
 	if p.Query.Get("after") != "" {
-		p.Latest = linkWith(r, "after", "")
+		p.Latest = r.linkWith("after", "")
 	}
-	return p, nil
+	return p
 }
 
 type documentPage struct {
@@ -66,35 +60,36 @@ type documentPage struct {
 	Previous, Next     string
 }
 
-func (s *site) documentPage(r *http.Request) (p documentPage, err error) {
-	ctx := r.Context()
-	if p.Summary, err = web.Document(r, s.store); err != nil {
-		return p, err
-	}
-	if _, err := web.ReserveDocument(r, s.store); err != nil {
-		return p, err
-	}
-	verification, err := outbound.Verify(ctx, s.store, store.Selection{IDs: []int64{p.ID}}, outbound.Options{})
-	if err != nil {
-		return p, err
-	}
-	p.Authored = verification.Authored > 0
+func (r *request) documentPage() documentPage {
+	summary, err := web.Document(r.Request, r.store)
+	r.check(err)
+	verification := r.verify([]int64{summary.ID})
+	p := documentPage{Summary: summary, Authored: verification.Authored > 0}
 	if len(verification.Changed) > 0 {
 		p.Edit = &verification.Changed[0]
 	}
-	d, err := pg.Of(s.store).Document(ctx, p.ID)
-	if err != nil {
-		return p, err
+	d, err := r.db.Document(r.ctx, p.ID)
+	if !r.ok(err) {
+		return p
 	}
 	entries, err := outline(d, p.Edit != nil)
 	if err != nil {
 		p.Failure = err.Error()
-		return p, nil
+		return p
 	}
 	if p.Edit != nil {
 		p.markEdits(r, entries)
 	}
-	return p, p.selectPage(r, entries)
+	p.selectPage(r, entries)
+	return p
+}
+
+// verify first waits for the memory to read the documents.
+func (r *request) verify(ids []int64) outbound.Verification {
+	r.check(r.db.ReserveDocuments(r.ctx, store.Selection{IDs: ids}))
+	verification, err := outbound.Verify(r.ctx, r.store, store.Selection{IDs: ids}, outbound.Options{})
+	r.check(err)
+	return verification
 }
 
 type shownEdit struct {
@@ -102,7 +97,7 @@ type shownEdit struct {
 	Link string // to its entry
 }
 
-func (p *documentPage) markEdits(r *http.Request, entries []entry) {
+func (p *documentPage) markEdits(r *request, entries []entry) {
 	byPlace := map[string]int{}
 	for i, e := range slices.Backward(entries) { // derived columns have no place, like the root before them
 		byPlace[e.Place] = i
@@ -111,27 +106,24 @@ func (p *documentPage) markEdits(r *http.Request, entries []entry) {
 		edit := shownEdit{Finding: change}
 		if i, isListed := byPlace[change.Place]; isListed {
 			entries[i].IsEdited = true
-			edit.Link = fmt.Sprintf("%s#entry-%d", linkWith(r, "from", strconv.Itoa(i-i%entriesPerPage+1)), i+1)
+			edit.Link = fmt.Sprintf("%s#entry-%d", r.linkWith("from", strconv.Itoa(i-i%entriesPerPage+1)), i+1)
 		}
-		if len(p.Edits) < maxShownEdits {
-			p.Edits = append(p.Edits, edit)
-		}
+		p.Edits = append(p.Edits, edit)
 	}
-	p.MoreEdits = len(p.Edit.Changes) - len(p.Edits)
+	p.Edits, p.MoreEdits = firstOf(p.Edits, maxShownEdits)
 }
 
 // selectPage keeps the page of the entries that the request asks for.
-func (p *documentPage) selectPage(r *http.Request, entries []entry) error {
-	query := web.Params{Lookup: r.FormValue}
-	from := int(min(max(query.Number("from"), 1), int64(len(entries)))) - 1
+func (p *documentPage) selectPage(r *request, entries []entry) {
+	from := int(min(max(r.query.Number("from"), 1), int64(len(entries)))) - 1
 	to := min(from+entriesPerPage, len(entries))
 	p.Entries = entries[from:to]
 	p.First, p.Last, p.Total = from+1, to, len(entries)
 	if from > 0 {
-		p.Previous = linkWith(r, "from", strconv.Itoa(max(from-entriesPerPage, 0)+1))
+		p.Previous = r.linkWith("from", strconv.Itoa(max(from-entriesPerPage, 0)+1))
 	}
 	if to < len(entries) {
-		p.Next = linkWith(r, "from", strconv.Itoa(to+1))
+		p.Next = r.linkWith("from", strconv.Itoa(to+1))
 	}
-	return query.Err
+	r.check(r.query.Err)
 }

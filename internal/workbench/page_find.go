@@ -1,7 +1,6 @@
 package workbench
 
 import (
-	"net/http"
 	"strings"
 
 	"example.com/idocdb/internal/web"
@@ -15,26 +14,20 @@ type findPage struct {
 	Rejects map[int64]store.Reject // those among the matches
 }
 
-func (s *site) findPage(r *http.Request) (p findPage, err error) {
-	query := web.Params{Lookup: r.FormValue}
-	p.Value = strings.TrimSpace(query.Text("value"))
-	limit := query.Limit(web.LargestPage)
-	if query.Err != nil {
-		return p, query.Err
-	}
-	if p.Found, err = s.store.Find(r.Context(), p.Value, limit); err != nil {
-		return p, err
-	}
+func (r *request) findPage() findPage {
+	value, limit := strings.TrimSpace(r.query.Text("value")), r.query.Limit(web.LargestPage)
+	r.check(r.query.Err)
+	found, err := r.store.Find(r.ctx, value, limit)
+	r.check(err)
 	filter := store.RejectFilter{IDs: []int64{}}
-	for _, m := range p.Matches {
+	for _, m := range found.Matches {
 		if m.Status == record.Rejected {
 			filter.IDs = append(filter.IDs, m.ID)
 		}
 	}
-	rejects, err := s.store.Rejects(r.Context(), filter)
-	p.Rejects = map[int64]store.Reject{}
-	for _, reject := range rejects {
+	p := findPage{value, found, map[int64]store.Reject{}}
+	for _, reject := range r.rejects(filter) {
 		p.Rejects[reject.ID] = reject
 	}
-	return p, err
+	return p
 }

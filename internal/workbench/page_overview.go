@@ -2,13 +2,9 @@ package workbench
 
 import (
 	"cmp"
-	"context"
-	"errors"
-	"net/http"
 	"slices"
 	"time"
 
-	"example.com/idocdb/internal/pg"
 	"example.com/idocdb/outbound"
 	"example.com/idocdb/record"
 	"example.com/idocdb/store"
@@ -31,28 +27,20 @@ type typeCard struct {
 	Examined   int // the latest documents, which Fields are counted over
 }
 
-func (s *site) overviewPage(r *http.Request) (p overviewPage, err error) {
-	ctx := r.Context()
-	if p.Counts, err = s.store.Counts(ctx); err != nil {
-		return p, err
-	}
+func (r *request) overviewPage() overviewPage {
+	counts, err := r.store.Counts(r.ctx)
+	r.check(err)
+	p := overviewPage{Counts: counts, Hourly: r.FormValue("by") == "hour"}
 	axis := timeAxis{period: 24 * time.Hour, periods: 30, layout: "2 Jan"}
-	if p.Hourly = r.FormValue("by") == "hour"; p.Hourly {
+	if p.Hourly {
 		axis = timeAxis{period: time.Hour, periods: 24, layout: "2 Jan 15:04"}
 	}
 	axis.start = time.Now().UTC().Truncate(axis.period).Add(-time.Duration(axis.periods-1) * axis.period)
-	intake, err := pg.Of(s.store).Intake(ctx, axis.start, axis.period)
-	if err != nil {
-		return p, err
-	}
+	intake, err := r.db.Intake(r.ctx, axis.start, axis.period)
+	r.check(err)
 	for _, t := range p.Types {
 		card := typeCard{TypeCount: t, Chart: axis.chart(intake, t.Mapping)}
-		if card.Fields, card.Examined, err = s.residueFields(ctx, t.Mapping); err != nil {
-			return p, err
-		}
-		if more := len(card.Fields) - maxOverviewFields; more > 0 {
-			card.Fields, card.MoreFields = card.Fields[:maxOverviewFields], more
-		}
+		r.countFields(&card)
 		p.Cards = append(p.Cards, card)
 	}
 	// What needs attention comes first, then what is busiest.
@@ -62,18 +50,16 @@ func (s *site) overviewPage(r *http.Request) (p overviewPage, err error) {
 	if unmatched := axis.chart(intake, ""); unmatched.Peak > 0 {
 		p.Unmatched = unmatched
 	}
-	return p, nil
+	return p
 }
 
-func (s *site) residueFields(ctx context.Context, mapping string) (_ []record.NoteCount, examined int, _ error) {
-	for {
-		latest, err := s.latest(ctx, mapping)
-		if err != nil {
-			return nil, 0, err
-		}
-		fields, err := outbound.ResidueNotes(ctx, s.store, latest)
-		if _, deletedMeanwhile := errors.AsType[*record.NotFoundError](err); !deletedMeanwhile {
-			return fields, len(latest.IDs), err
-		}
+func (r *request) countFields(card *typeCard) {
+	latest := r.latest(card.Mapping)
+	fields, err := outbound.ResidueNotes(r.ctx, r.store, latest)
+	if isGone(err) && r.ok(nil) { // one was deleted meanwhile
+		r.countFields(card)
+	} else if r.ok(err) {
+		card.Examined = len(latest.IDs)
+		card.Fields, card.MoreFields = firstOf(fields, maxOverviewFields)
 	}
 }

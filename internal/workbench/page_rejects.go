@@ -1,12 +1,11 @@
 package workbench
 
 import (
-	"context"
 	"fmt"
-	"net/http"
 	"net/url"
 
 	"example.com/idocdb/internal/pg"
+	"example.com/idocdb/internal/slice"
 	"example.com/idocdb/internal/web"
 	"example.com/idocdb/record"
 	"example.com/idocdb/store"
@@ -60,53 +59,52 @@ func groupFilter(c pg.Cause) store.RejectFilter {
 	return store.RejectFilter{Mapping: c.Mapping, IDocType: c.IDocType, Reason: c.Reason, Path: c.Path, Exact: true}
 }
 
-func (s *site) rejectsPage(r *http.Request) (rejectsPage, error) {
-	query := web.Params{Lookup: r.FormValue}
-	p := rejectsPage{Type: query.Text("type"), Replayed: replayedOf(&query), ReadOnly: web.IsReader(r)}
-	cause, skip, after := causeOf(&query), query.Number("skip"), query.Number("after")
-	if query.Err != nil {
-		return p, query.Err
+func (r *request) rejects(filter store.RejectFilter) []store.Reject {
+	rejects, err := r.store.Rejects(r.ctx, filter)
+	r.check(err)
+	return rejects
+}
+
+func (r *request) rejectsPage() rejectsPage {
+	p := rejectsPage{Type: r.query.Text("type"), Replayed: replayedOf(&r.query), ReadOnly: web.IsReader(r.Request)}
+	cause, skip, after := causeOf(&r.query), r.query.Number("skip"), r.query.Number("after")
+	r.check(r.query.Err)
+	if r.listGroups(&p, skip, cause); p.Chosen != nil {
+		filter := groupFilter(p.Chosen.Cause)
+		if p.Chosen.Cause == cause && after < p.Through {
+			filter.After = after
+		}
+		r.listRejects(&p, filter)
 	}
-	if err := s.listGroups(r.Context(), &p, skip, cause); err != nil || p.Chosen == nil {
-		return p, err
-	}
-	filter := groupFilter(p.Chosen.Cause)
-	if p.Chosen.Cause == cause && after < p.Through {
-		filter.After = after
-	}
-	return p, s.listRejects(r, &p, filter)
+	return p
 }
 
 // rejectPage shows one reject beside the list of groups.
-func (s *site) rejectPage(r *http.Request) (rejectsPage, error) {
-	p := rejectsPage{IsSingle: true, ReadOnly: web.IsReader(r)}
-	id, err := web.ID(r)
-	if err != nil {
-		return p, err
-	}
-	reject, err := s.store.Reject(r.Context(), id)
-	if err != nil {
-		return p, err
-	}
+func (r *request) rejectPage() rejectsPage {
+	id, err := web.ID(r.Request)
+	r.check(err)
+	reject, err := r.store.Reject(r.ctx, id)
+	r.check(err)
 	cause := pg.Cause{Mapping: reject.Mapping, Reason: reject.Reason, Path: reject.Path}
 	if reject.Mapping == "" {
 		cause.IDocType = reject.IDocType
 	}
-	if err := s.listGroups(r.Context(), &p, 0, cause); err != nil || p.Chosen == nil {
-		return p, err
+	p := rejectsPage{IsSingle: true, ReadOnly: web.IsReader(r.Request)}
+	if r.listGroups(&p, 0, cause); p.Chosen != nil {
+		r.listRejects(&p, store.RejectFilter{IDs: []int64{id}})
 	}
-	return p, s.listRejects(r, &p, store.RejectFilter{IDs: []int64{id}})
+	return p
 }
 
 // listGroups lists a page of groups, or the first page if that one is now empty. It chooses the
 // wanted group, which need not be on the page, or else the largest.
-func (s *site) listGroups(ctx context.Context, p *rejectsPage, skip int64, wanted pg.Cause) error {
-	db := pg.Of(s.store)
-	groups, err := db.RejectGroups(ctx, p.Type, skip, groupsPerPage+1)
-	if err == nil && len(groups) == 0 && skip > 0 {
-		return s.listGroups(ctx, p, 0, wanted)
-	} else if err != nil || len(groups) == 0 {
-		return err
+func (r *request) listGroups(p *rejectsPage, skip int64, wanted pg.Cause) {
+	groups, err := r.db.RejectGroups(r.ctx, p.Type, skip, groupsPerPage+1)
+	if r.check(err); len(groups) == 0 {
+		if skip > 0 {
+			r.listGroups(p, 0, wanted)
+		}
+		return
 	}
 	link := func(skip int64, c pg.Cause) string {
 		query := causeQuery(c)
@@ -120,49 +118,31 @@ func (s *site) listGroups(ctx context.Context, p *rejectsPage, skip int64, wante
 	if len(groups) > groupsPerPage {
 		groups, p.MoreGroups = groups[:groupsPerPage], link(skip+groupsPerPage, pg.Cause{})
 	}
-	if p.Through, err = db.LastReject(ctx); err != nil {
-		return err
-	}
+	p.Through, err = r.db.LastReject(r.ctx)
+	r.check(err)
 	for _, cause := range []pg.Cause{wanted, groups[0].Cause} {
 		p.Chosen = &rejectGroup{RejectGroup: pg.RejectGroup{Cause: cause}, Link: link(skip, cause)}
-		if p.Chosen.Count, err = db.CountRejects(ctx, cause); err != nil || p.Chosen.Count > 0 {
+		if p.Chosen.Count, err = r.db.CountRejects(r.ctx, cause); !r.ok(err) || p.Chosen.Count > 0 {
 			break
 		}
 	}
 	for _, g := range groups {
 		p.Groups = append(p.Groups, rejectGroup{g, link(skip, g.Cause), g.Cause == p.Chosen.Cause})
 	}
-	return err
 }
 
-func (s *site) listRejects(r *http.Request, p *rejectsPage, filter store.RejectFilter) (err error) {
-	ctx := r.Context()
+func (r *request) listRejects(p *rejectsPage, filter store.RejectFilter) {
 	if r.FormValue("confirm") != "" && !p.ReadOnly && p.Chosen.Reason == record.Conflict {
-		if p.Replacement, err = s.planReplacement(ctx, filter); err != nil {
-			return err
-		}
+		p.Replacement = r.planReplacement(filter)
 	}
 	filter.Limit = rejectsPerPage + 1
-	if err := pg.Of(s.store).ReserveRejects(ctx, filter); err != nil {
-		return err
-	}
-	rejects, err := s.store.Rejects(ctx, filter)
-	if err != nil {
-		return err
-	}
+	r.check(r.db.ReserveRejects(r.ctx, filter))
+	rejects, more := firstOf(r.rejects(filter), rejectsPerPage)
 	if filter.After > 0 {
 		p.FirstRejects = p.Chosen.Link
 	}
-	if len(rejects) > rejectsPerPage {
-		rejects = rejects[:rejectsPerPage]
+	if more > 0 {
 		p.MoreRejects = fmt.Sprint(p.Chosen.Link, "&after=", rejects[rejectsPerPage-1].ID)
 	}
-	for _, reject := range rejects {
-		shown, err := s.showReject(ctx, reject)
-		if err != nil {
-			return err
-		}
-		p.Rejects = append(p.Rejects, shown)
-	}
-	return nil
+	p.Rejects = slice.Map(rejects, r.showReject)
 }

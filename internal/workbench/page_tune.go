@@ -1,11 +1,6 @@
 package workbench
 
-import (
-	"net/http"
-
-	"example.com/idocdb/internal/pg"
-	"example.com/idocdb/metadata"
-)
+import "example.com/idocdb/metadata"
 
 type tunePage struct {
 	Types       []*metadata.Mapping
@@ -16,21 +11,16 @@ type tunePage struct {
 	Steps       []string
 }
 
-func (s *site) tunePage(r *http.Request) (tunePage, error) {
-	catalog, err := pg.Of(s.store).Catalog(r.Context())
-	if err != nil {
-		return tunePage{}, err
-	}
+func (r *request) tunePage() tunePage {
+	catalog := r.readCatalog()
 	p := tunePage{
-		Types: catalog.Mappings, Field: r.FormValue("field"), Rejects: r.FormValue("rejects"), Limit: s.sampleLimit(), TooLarge: s.tooManySamples(),
-		Steps: s.config.Registry.Steps(),
+		Types: catalog.Mappings, Field: r.FormValue("field"), Rejects: r.FormValue("rejects"), Limit: r.sampleLimit(), TooLarge: r.tooManySamples(),
+		Steps: r.config.Registry.Steps(),
 	}
 	if name := r.FormValue("type"); name != "" {
-		m, err := catalog.Type(name)
-		if err != nil {
-			return p, err
+		if m, err := catalog.Type(name); r.ok(err) {
+			p.Type = m.Name
 		}
-		p.Type = m.Name
 	}
-	return p, nil
+	return p
 }

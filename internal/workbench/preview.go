@@ -2,10 +2,8 @@ package workbench
 
 import (
 	"cmp"
-	"context"
 	"encoding/json"
 	"maps"
-	"net/http"
 	"slices"
 
 	"example.com/idocdb/formatter"
@@ -52,19 +50,17 @@ type previewRow struct {
 }
 
 // openField offers a format for an element, if that has text.
-func (b *bench) openField(ctx context.Context, field fieldName) error {
+func (b *bench) openField(field fieldName) {
 	d := b.draftNamed(field.Mapping)
 	if d == nil {
-		return nil
+		return
 	}
 	e := d.mapping.Find(field.Path)
 	if e == nil || e.Column == nil && !e.Fixed.Valid {
-		return nil
+		return
 	}
-	texts, err := tune.FieldTexts(ctx, d.mapping, field.Path, b.Documents.inputs)
-	if err != nil {
-		return err
-	}
+	texts, err := tune.FieldTexts(b.ctx, d.mapping, field.Path, b.Documents.inputs)
+	b.check(err)
 	spec := d.mapping.Spec()
 	p := probe{Named: spec.Formatters, Senders: map[string]map[string]string{}}
 	for _, text := range texts {
@@ -73,6 +69,7 @@ func (b *bench) openField(ctx context.Context, field fieldName) error {
 	p.Texts = slices.DeleteFunc(texts, func(t tune.TextCount) bool { return len(t.Text) > maxPreviewedBytes })
 	p.Long = len(texts) - len(p.Texts)
 	encoded, err := json.Marshal(p)
+	b.check(err)
 	format := ""
 	if e.Column != nil {
 		format = e.Column.FormatText
@@ -84,15 +81,15 @@ func (b *bench) openField(ctx context.Context, field fieldName) error {
 		format = b.form.Get("format")
 	}
 	b.Field = &fieldEditor{field, format, string(encoded), p.preview(b.options.Registry, format)}
-	return err
 }
 
-func (s *site) previewFormat(r *http.Request) (preview, error) {
+func (r *request) previewFormat() preview {
 	var p probe
 	if err := json.Unmarshal([]byte(r.PostFormValue("probe")), &p); err != nil || len(p.Texts) > tune.MaxTexts {
-		return preview{}, web.BadRequest("the field's texts did not arrive; run again")
+		r.check(web.BadRequest("the field's texts did not arrive; run again"))
+		return preview{}
 	}
-	return p.preview(s.config.Registry, r.PostFormValue("format")), nil
+	return p.preview(r.config.Registry, r.PostFormValue("format"))
 }
 
 func (p probe) preview(registry *formatter.Registry, format string) preview {

@@ -2,7 +2,6 @@ package workbench
 
 import (
 	"bytes"
-	"context"
 	"errors"
 	"io"
 
@@ -35,63 +34,56 @@ type conflict struct {
 }
 
 // showReject leaves out the text of a reject that has just been removed.
-func (s *site) showReject(ctx context.Context, reject store.Reject) (shownReject, error) {
+func (r *request) showReject(reject store.Reject) shownReject {
 	shown := shownReject{Reject: reject}
-	found, err := pg.Of(s.store).RejectedInputs(ctx, pg.RejectFilter{IDs: []int64{reject.ID}})
-	if err != nil || len(found) == 0 {
-		return shown, err
+	found, err := r.db.RejectedInputs(r.ctx, pg.RejectFilter{IDs: []int64{reject.ID}})
+	if !r.ok(err) || len(found) == 0 {
+		return shown
 	}
-	input := found[0]
 	if reject.Reason == record.Conflict && reject.Stored != 0 {
-		if shown.Conflict, err = s.compareWithStored(ctx, input, reject.Stored); err != nil || shown.Conflict != nil {
-			return shown, err
-		}
+		shown.Conflict = r.compareWithStored(found[0], reject.Stored)
 	}
-	text := input.Input
-	if input.IsWhole() {
-		text, err = s.startOfMessage(ctx, input)
+	if shown.Conflict == nil {
+		shown.Excerpt = excerptOf(r.textOf(found[0]), max(found[0].Line, 1), &reject.Problem)
 	}
-	shown.Excerpt = excerptOf(text, max(input.Line, 1), &reject.Problem)
-	return shown, err
+	return shown
 }
 
 // compareWithStored returns nil if the stored document is gone, or one of the two cannot be read.
-func (s *site) compareWithStored(ctx context.Context, reject *pg.RejectedInput, id int64) (*conflict, error) {
-	db := pg.Of(s.store)
-	if err := db.ReserveDocuments(ctx, pg.Selection{IDs: []int64{id}}); err != nil {
-		return nil, err
-	}
-	d, err := db.Document(ctx, id)
-	if _, isGone := errors.AsType[*record.NotFoundError](err); isGone {
-		return nil, nil
-	} else if err != nil {
-		return nil, err
+func (r *request) compareWithStored(reject *pg.RejectedInput, id int64) *conflict {
+	r.check(r.db.ReserveDocuments(r.ctx, pg.Selection{IDs: []int64{id}}))
+	d, err := r.db.Document(r.ctx, id)
+	if isGone(err) || !r.ok(err) {
+		return nil
 	}
 	var coder codec.Coder
 	stored, errStored := exported(&coder, d)
 	style, errStyle := coder.Style(reject.Message.Style)
 	if errStored != nil || errStyle != nil {
-		return nil, nil //nolint:nilerr // the page shows the reject's line instead
+		return nil
 	}
 	edits, err := diff.Edits(&coder, stored, diff.Version{Style: style, RawDocument: codec.RawDocument{Text: reject.Input, Mapping: d.Mapping}})
 	if err != nil {
-		return nil, nil //nolint:nilerr // as above
+		return nil
 	}
-	shown := min(len(edits), maxShownDifferences)
-	return &conflict{edits[:shown], len(edits) - shown, record.Checksum([]byte(stored.Text)) != d.Digest}, nil
+	shown, more := firstOf(edits, maxShownDifferences)
+	return &conflict{shown, more, record.Checksum([]byte(stored.Text)) != d.Digest}
 }
 
-// startOfMessage returns the start of a message that was rejected whole, in UTF-8.
-func (s *site) startOfMessage(ctx context.Context, reject *pg.RejectedInput) (string, error) {
+// textOf returns a rejected document, or the start of a message that was rejected whole, in UTF-8.
+func (r *request) textOf(reject *pg.RejectedInput) string {
+	if !reject.IsWhole() {
+		return reject.Input
+	}
 	var head headWriter
-	if err := inbound.WriteRejected(ctx, s.store, reject.ID, &head); err != nil && !errors.Is(err, io.ErrShortWrite) {
-		return "", err
+	if err := inbound.WriteRejected(r.ctx, r.store, reject.ID, &head); !errors.Is(err, io.ErrShortWrite) {
+		r.check(err)
 	}
 	text := head.kept.String()
 	if encoding, err := charset.Of(text, reject.Message.Encoding); err == nil {
 		text = encoding.Preview(text)
 	}
-	return text, nil
+	return text
 }
 
 // headWriter keeps the start of a stream, and then stops it.

@@ -1,15 +1,11 @@
 package workbench
 
 import (
-	"context"
-	"errors"
 	"fmt"
 	"net/http"
 	"slices"
 
-	"example.com/idocdb/internal/pg"
 	"example.com/idocdb/internal/web"
-	"example.com/idocdb/outbound"
 	"example.com/idocdb/record"
 	"example.com/idocdb/store"
 )
@@ -27,42 +23,37 @@ type replacement struct {
 	EditedIDs           []int64 // the first of them
 }
 
-func (s *site) planReplacement(ctx context.Context, filter store.RejectFilter) (*replacement, error) {
+func (r *request) planReplacement(filter store.RejectFilter) *replacement {
 	filter.Limit = replacedAtOnce
-	rejects, err := s.store.Rejects(ctx, filter)
-	if err != nil || len(rejects) == 0 {
-		return nil, err
+	rejects := r.rejects(filter)
+	if len(rejects) == 0 {
+		return nil
 	}
 	plan := &replacement{Rejects: len(rejects), After: filter.After, Through: rejects[len(rejects)-1].ID}
-	stored := store.Selection{IDs: []int64{}}
+	stored := []int64{}
 	for _, reject := range rejects {
 		if reject.Superseded {
 			plan.Superseded++
 		}
-		// A replay keeps a later version, unless the request names this one reject.
-		if reject.Superseded && filter.IDs == nil {
-			continue
-		}
-		if reject.Hint == record.HintReplaceByID && filter.IDs == nil {
+		switch isGroup := filter.IDs == nil; {
+		case isGroup && reject.Superseded: // a replay keeps a later version, unless the request names this one reject
+		case isGroup && reject.Hint == record.HintReplaceByID:
 			plan.Doubtful++
-			continue
-		}
-		plan.Replacing++
-		if reject.Stored != 0 && !slices.Contains(stored.IDs, reject.Stored) {
-			stored.IDs = append(stored.IDs, reject.Stored)
+		default:
+			plan.Replacing++
+			if reject.Stored != 0 && !slices.Contains(stored, reject.Stored) {
+				stored = append(stored, reject.Stored)
+			}
 		}
 	}
-	if err := pg.Of(s.store).ReserveDocuments(ctx, stored); err != nil {
-		return nil, err
-	}
-	verified, err := outbound.Verify(ctx, s.store, stored, outbound.Options{})
+	verified := r.verify(stored)
 	plan.Documents, plan.Edited = verified.Documents-verified.Missing, verified.Edited
 	for _, changed := range verified.Changed {
 		if !changed.Missing && len(plan.EditedIDs) < rejectsPerPage {
 			plan.EditedIDs = append(plan.EditedIDs, changed.ID)
 		}
 	}
-	return plan, err
+	return plan
 }
 
 // replayed is the outcome of a replay, which the page gets in its address.
@@ -76,31 +67,30 @@ func replayedOf(query *web.Params) *replayed {
 }
 
 // replayFromPage replays one reject or its group, and leads back to the group. Before it replaces anything, it leads to the question.
-func (s *site) replayFromPage(w http.ResponseWriter, r *http.Request) {
-	query := web.Params{Lookup: r.FormValue}
-	cause, id := causeOf(&query), query.Number("id")
+func replayFromPage(w http.ResponseWriter, r *request) error {
+	cause, id := causeOf(&r.query), r.query.Number("id")
 	back, filter := causeQuery(cause), groupFilter(cause)
-	back.Set("type", query.Text("type"))
-	if filter.After, filter.Through = query.Number("after"), query.Number("through"); id != 0 {
+	back.Set("type", r.query.Text("type"))
+	if filter.After, filter.Through = r.query.Number("after"), r.query.Number("through"); id != 0 {
 		filter = store.RejectFilter{IDs: []int64{id}}
 	}
-	needsConfirmation := r.FormValue("on_conflict") == "replace" && r.FormValue("confirmed") == ""
-	switch {
-	case web.IsReader(r):
-		s.fail(w, r, web.ErrReadOnly)
-	case query.Err != nil:
-		s.fail(w, r, query.Err)
+	next := "/rejects?" + back.Encode()
+	switch needsConfirmation := r.FormValue("on_conflict") == "replace" && r.FormValue("confirmed") == ""; {
+	case web.IsReader(r.Request):
+		return web.ErrReadOnly
+	case r.query.Err != nil:
+		return r.query.Err
 	case needsConfirmation && id != 0:
-		http.Redirect(w, r, fmt.Sprintf("/rejects/%d?confirm=replace", id), http.StatusSeeOther)
+		next = fmt.Sprintf("/rejects/%d?confirm=replace", id)
 	case needsConfirmation:
-		http.Redirect(w, r, "/rejects?confirm=replace&"+back.Encode(), http.StatusSeeOther)
+		next = "/rejects?confirm=replace&" + back.Encode()
 	default:
-		report, err := web.Replay(r, s.store, filter, s.config.Load)
-		if _, isGone := errors.AsType[*record.NotFoundError](err); err != nil && !isGone { // it is gone after a second click
-			s.fail(w, r, web.Cause(r.Context(), err))
-			return
+		report, err := web.Replay(r.Request, r.store, filter, r.config.Load)
+		if err != nil && !isGone(err) { // it is gone after a second click
+			return web.Cause(r.ctx, err)
 		}
-		outcome := fmt.Sprintf("&stored=%d&duplicates=%d&rejected=%d&skipped=%d", report.Stored, report.Duplicates, report.Rejected-report.Skipped, report.Skipped)
-		http.Redirect(w, r, "/rejects?"+back.Encode()+outcome, http.StatusSeeOther)
+		next += fmt.Sprintf("&stored=%d&duplicates=%d&rejected=%d&skipped=%d", report.Stored, report.Duplicates, report.Rejected-report.Skipped, report.Skipped)
 	}
+	http.Redirect(w, r.Request, next, http.StatusSeeOther)
+	return nil
 }

@@ -2,12 +2,10 @@ package workbench
 
 import (
 	"bytes"
-	"context"
 	"io"
 	"slices"
 
 	"example.com/idocdb/internal/codec"
-	"example.com/idocdb/internal/memory"
 	"example.com/idocdb/metadata"
 	"example.com/idocdb/record"
 )
@@ -26,38 +24,27 @@ func (all samples) inputs(yield func(record.Input, error) bool) {
 }
 
 // readIntoMemory replaces an input's body by its content.
-func readIntoMemory(input *record.Input) ([]byte, error) {
+func (b *bench) readIntoMemory(input *record.Input) []byte {
 	content := make([]byte, input.Size)
 	_, err := io.ReadFull(input.Reader(), content)
+	b.check(err)
 	input.Body = bytes.NewReader(content)
-	return content, err
-}
-
-// reserve waits for the memory to hold all the samples, with what a run learns from them.
-func (all samples) reserve(ctx context.Context) error {
-	var size int64
-	for _, input := range all {
-		size += input.Size
-	}
-	return memory.Reserve(ctx, size)
+	return content
 }
 
 // matchedBy returns the mappings that match a document, and the samples that have something that no mapping matches.
-func (all samples) matchedBy(mappings []*metadata.Mapping) (matching []*metadata.Mapping, unmatched samples, _ error) {
+func (b *bench) matchedBy(mappings []*metadata.Mapping) (matching []*metadata.Mapping, unmatched samples) {
 	set := codec.NewSet(mappings)
-	for _, input := range all {
+	for _, input := range b.Documents {
 		message, err := set.Open(input)
-		if err != nil {
-			return nil, nil, err
+		if !b.ok(err) {
+			break
 		}
 		allMatch := message.Problem == nil
 		for raw, err := range message.RawDocuments() {
-			switch {
-			case err != nil:
-				return nil, nil, err
-			case raw.Mapping == nil:
+			if !b.ok(err) || raw.Mapping == nil {
 				allMatch = false
-			case !slices.Contains(matching, raw.Mapping):
+			} else if !slices.Contains(matching, raw.Mapping) {
 				matching = append(matching, raw.Mapping)
 			}
 		}
@@ -65,5 +52,5 @@ func (all samples) matchedBy(mappings []*metadata.Mapping) (matching []*metadata
 			unmatched = append(unmatched, input)
 		}
 	}
-	return matching, unmatched, nil
+	return matching, unmatched
 }

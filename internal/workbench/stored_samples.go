@@ -1,7 +1,6 @@
 package workbench
 
 import (
-	"context"
 	"net/url"
 
 	"example.com/idocdb/inbound"
@@ -21,11 +20,9 @@ const (
 )
 
 // latest selects those of a type's latest documents that fit the limits, or the newest if none does. It reserves the memory to read them.
-func (s *site) latest(ctx context.Context, mapping string) (store.Selection, error) {
-	page, err := s.store.Search(ctx, store.Search{Type: mapping, Limit: latestDocuments, NoNumbers: true})
-	if err != nil {
-		return store.Selection{}, err
-	}
+func (r *request) latest(mapping string) store.Selection {
+	page, err := r.store.Search(r.ctx, store.Search{Type: mapping, Limit: latestDocuments, NoNumbers: true})
+	r.check(err)
 	selection, size := store.Selection{Type: mapping, IDs: []int64{}}, 0
 	for _, d := range page.Documents {
 		if size+d.Size <= latestBytes {
@@ -35,7 +32,8 @@ func (s *site) latest(ctx context.Context, mapping string) (store.Selection, err
 	if len(selection.IDs) == 0 && len(page.Documents) > 0 {
 		selection.IDs = append(selection.IDs, page.Documents[0].ID)
 	}
-	return selection, pg.Of(s.store).ReserveDocuments(ctx, selection)
+	r.check(r.db.ReserveDocuments(r.ctx, selection))
+	return selection
 }
 
 // storedSamples says what the database gave as samples.
@@ -45,58 +43,47 @@ type storedSamples struct {
 	LeftOut            int // messages that were too large
 }
 
-// readStored returns the samples that a form asks the database for, if any: a type's latest
+// readStored takes the samples that the form asks the database for, if any: a type's latest
 // documents and its first rejects of each cause, or else the first rejects of a group without a type.
-func (s *site) readStored(ctx context.Context, form url.Values) (all samples, _ *storedSamples, err error) {
-	mapping, perCause := form.Get("stored"), rejectsPerCause
-	documents := store.Selection{IDs: []int64{}}
-	var groups []pg.RejectGroup
-	switch {
-	case mapping != "":
-		if documents, err = s.latest(ctx, mapping); err == nil {
-			groups, err = pg.Of(s.store).RejectGroups(ctx, mapping, 0, sampledCauses)
-		}
-	case form.Get("rejects") != "":
-		values, _ := url.ParseQuery(form.Get("rejects")) // as in a request, a malformed pair is left out
-		query := web.Params{Lookup: values.Get}
-		groups, perCause = []pg.RejectGroup{{Cause: causeOf(&query)}}, latestDocuments
-		err = query.Err
-	default:
-		return nil, nil, nil
-	}
-	if err != nil {
-		return nil, nil, err
-	}
-	rejects := store.RejectFilter{IDs: []int64{}}
-	for _, group := range groups {
-		filter := groupFilter(group.Cause)
-		filter.Limit = perCause
-		first, err := s.store.Rejects(ctx, filter)
-		if err != nil {
-			return nil, nil, err
-		}
-		for _, reject := range first {
+func (b *bench) readStored() {
+	documents, rejects := store.Selection{IDs: []int64{}}, store.RejectFilter{IDs: []int64{}}
+	addRejects := func(cause pg.Cause, limit int) {
+		filter := groupFilter(cause)
+		filter.Limit = limit
+		for _, reject := range b.rejects(filter) {
 			rejects.IDs = append(rejects.IDs, reject.ID)
 		}
 	}
-	if err := pg.Of(s.store).ReserveRejects(ctx, rejects); err != nil {
-		return nil, nil, err
+	switch mapping := b.form.Get("stored"); {
+	case mapping != "":
+		documents = b.latest(mapping)
+		groups, err := b.db.RejectGroups(b.ctx, mapping, 0, sampledCauses)
+		b.check(err)
+		for _, group := range groups {
+			addRejects(group.Cause, rejectsPerCause)
+		}
+	case b.form.Get("rejects") != "":
+		values, _ := url.ParseQuery(b.form.Get("rejects")) // as in a request, a malformed pair is left out
+		query := web.Params{Lookup: values.Get}
+		addRejects(causeOf(&query), latestDocuments)
+		b.check(query.Err)
+	default:
+		return
 	}
-	stored, room := &storedSamples{Type: mapping, Documents: len(documents.IDs), Rejects: len(rejects.IDs)}, int64(maxSampleBytes)
-	for _, inputs := range []record.Inputs{outbound.Inputs(ctx, s.store, documents), inbound.Rejected(ctx, s.store, rejects)} {
+	b.check(b.db.ReserveRejects(b.ctx, rejects))
+	b.Stored = &storedSamples{Type: documents.Type, Documents: len(documents.IDs), Rejects: len(rejects.IDs)}
+	room := int64(maxSampleBytes)
+	for _, inputs := range []record.Inputs{outbound.Inputs(b.ctx, b.store, documents), inbound.Rejected(b.ctx, b.store, rejects)} {
 		for input, err := range inputs {
-			if err != nil {
-				return nil, nil, err
+			switch {
+			case !b.ok(err):
+				return
+			case input.Size > room:
+				b.Stored.LeftOut++
+			default:
+				b.readIntoMemory(&input)
+				b.Documents, room = append(b.Documents, input), room-input.Size
 			}
-			if input.Size > room {
-				stored.LeftOut++
-				continue
-			}
-			if _, err := readIntoMemory(&input); err != nil {
-				return nil, nil, err
-			}
-			all, room = append(all, input), room-input.Size
 		}
 	}
-	return all, stored, nil
 }

@@ -1,7 +1,6 @@
 package workbench
 
 import (
-	"context"
 	"fmt"
 	"regexp"
 	"slices"
@@ -10,6 +9,7 @@ import (
 
 	"example.com/idocdb/finding"
 	"example.com/idocdb/internal/codec"
+	"example.com/idocdb/internal/slice"
 	"example.com/idocdb/internal/textview"
 	"example.com/idocdb/metadata"
 	"example.com/idocdb/record"
@@ -94,22 +94,22 @@ func (f *listedFinding) Above() string {
 func (f *listedFinding) Key() string { return fingerprint(fmt.Sprint(f.Group())) }
 
 // try runs the round trip, if there are documents and the drafts can be used.
-func (b *bench) try(ctx context.Context) (err error) {
+func (b *bench) try() {
 	mappings := b.mappings()
 	if len(mappings) < len(b.Drafts) {
-		return nil
+		return
 	}
 	if err := metadata.CheckSet(mappings); err != nil {
 		b.Refusal = noticeOf(err)
-		return nil
+		return
 	}
 	if len(b.Documents) == 0 {
-		b.propose(ctx, &reselect.Report{})
-		return nil
+		b.propose(&reselect.Report{})
+		return
 	}
 	var differing []*reselect.Result
 	// It runs one job, because memory is reserved for one batch at a time.
-	b.Report, err = reselect.Run(ctx, b.store, mappings, b.Documents.inputs, reselect.Options{Jobs: 1, Each: func(r *reselect.Result) error {
+	report, err := reselect.Run(b.ctx, b.store, mappings, b.Documents.inputs, reselect.Options{Jobs: 1, Each: func(r *reselect.Result) error {
 		if r.Conflict != nil && len(b.Conflicts) < maxConflicts {
 			b.Conflicts = append(b.Conflicts, r.Conflict)
 		}
@@ -119,10 +119,10 @@ func (b *bench) try(ctx context.Context) (err error) {
 		}
 		return nil
 	}})
-	if err != nil {
-		return err
+	if b.Report = report; !b.ok(err) {
+		return
 	}
-	tuning := b.propose(ctx, b.Report)
+	tuning := b.propose(b.Report)
 	b.listFindings()
 	b.Picked = b.pickedField()
 	if b.Chosen = b.chooseFinding(); b.Chosen != nil {
@@ -131,21 +131,19 @@ func (b *bench) try(ctx context.Context) (err error) {
 	if b.Change != nil && b.Chosen.Hint == record.HintDefinition && !b.draftNamed(b.Chosen.Mapping).hasWidths(b.Chosen.Path) {
 		b.Change, b.NeedsWidths = nil, true
 	}
-	if err := b.openField(ctx, b.shownField()); err != nil {
-		return err
-	}
+	b.openField(b.shownField())
 	if b.Chosen != nil || b.Field == nil {
 		b.showExample(differing)
 	}
-	return b.listFields(ctx, mappings)
+	b.listFields(mappings)
 }
 
 // propose adds proposals to a report, which is still valid if that fails. A definition may call for changes where no sample does.
-func (b *bench) propose(ctx context.Context, report *reselect.Report) *tune.Tuning {
+func (b *bench) propose(report *reselect.Report) *tune.Tuning {
 	if len(report.Findings) == 0 && len(b.Definitions) == 0 {
 		return &tune.Tuning{}
 	}
-	tuning, err := b.tune(ctx)
+	tuning, err := b.tune()
 	if err != nil {
 		b.Warnings = append(b.Warnings, noticeOf(err).after("There are no proposals: "))
 		return &tune.Tuning{}
@@ -216,12 +214,8 @@ func (b *bench) chooseFinding() *listedFinding {
 // showExample compares one of the documents that have the chosen finding. If none is chosen, it takes any document that differs.
 func (b *bench) showExample(results []*reselect.Result) {
 	isChosen := func(f finding.Finding) bool { return f.Path == b.Chosen.Path && f.Group() == b.Chosen.Group() }
-	for _, r := range results {
-		if len(b.Examples) < maxExamples && (b.Chosen == nil || slices.ContainsFunc(r.Findings, isChosen)) {
-			b.Examples = append(b.Examples, r)
-		}
-	}
-	if len(b.Examples) == 0 {
+	results = slice.Filter(results, func(r *reselect.Result) bool { return b.Chosen == nil || slices.ContainsFunc(r.Findings, isChosen) })
+	if b.Examples, _ = firstOf(results, maxExamples); len(b.Examples) == 0 {
 		return
 	}
 	if n, err := strconv.Atoi(b.form.Get("example")); err == nil && b.action == "run" && n >= 0 && n < len(b.Examples) {

@@ -2,10 +2,10 @@ package workbench
 
 import (
 	"bytes"
-	"context"
 	"errors"
 	"fmt"
 	"io"
+	"mime/multipart"
 	"net/http"
 	"net/url"
 	"path"
@@ -24,22 +24,31 @@ type upload struct {
 	form                   url.Values
 	Documents, Definitions samples
 
-	files   samples  // as they came, until they are unpacked
 	dropped []*draft // mappings that came as files
 	packed  []*draft // found in archives, which come again with each action
 }
 
-// readUpload reads the form by hand, because ParseMultipartForm may leave files on the disk.
-func (s *site) readUpload(r *http.Request) (*upload, error) {
-	r.Body = http.MaxBytesReader(nil, r.Body, s.sampleLimit())
-	u := &upload{form: url.Values{}}
-	err := u.read(r)
+// readUpload sorts the messages in the uploaded files, which may be archives. All of them count towards the limit.
+func (b *bench) readUpload() {
+	files, err := b.readForm()
 	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
-		return nil, s.tooManySamples()
+		b.check(b.tooManySamples())
 	} else if err != nil {
-		return nil, web.BadRequest("the form is incomplete; try again")
+		b.check(web.BadRequest("the form is incomplete; try again"))
 	}
-	return u, s.unpack(r.Context(), u)
+	var size int64
+	for _, file := range files {
+		file.Body = pipeline.InterruptibleBody{Body: file.Body, Interrupted: b.ctx.Err}
+		for message, err := range inbound.Messages(file) {
+			if size += message.Size; err == nil && size > b.sampleLimit() {
+				err = b.tooManySamples()
+			}
+			if !b.ok(err) || !b.ok(memory.Reserve(b.ctx, size)) {
+				return
+			}
+			b.add(message)
+		}
+	}
 }
 
 func (s *site) tooManySamples() error {
@@ -47,73 +56,43 @@ func (s *site) tooManySamples() error {
 		"a run takes up to %.3g MiB of samples and mappings; remove some, or use idocdb tune", float64(s.sampleLimit())/(1<<20))}
 }
 
-func (u *upload) read(r *http.Request) error {
-	parts, err := r.MultipartReader()
-	if err != nil {
-		return err
-	}
-	for {
-		part, err := parts.NextPart()
-		if err == io.EOF { //nolint:errorlint // a wrapped EOF means an incomplete form
-			return nil
+// readForm reads the form by hand, because ParseMultipartForm may leave files on the disk.
+func (b *bench) readForm() (files samples, _ error) {
+	b.Body = http.MaxBytesReader(nil, b.Body, b.sampleLimit())
+	parts, err := b.MultipartReader()
+	for err == nil {
+		var part *multipart.Part
+		if part, err = parts.NextPart(); err == io.EOF { //nolint:errorlint // a wrapped EOF means an incomplete form
+			return files, nil
 		} else if err != nil {
-			return err
+			break
 		}
-		content, err := io.ReadAll(part)
-		if err != nil {
-			return err
-		}
-		switch part.FormName() {
+		var content []byte
+		switch content, err = io.ReadAll(part); part.FormName() {
 		case "sample":
-			u.files = append(u.files, record.Input{Name: part.FileName(), Body: bytes.NewReader(content), Size: int64(len(content))})
+			files = append(files, record.Input{Name: part.FileName(), Body: bytes.NewReader(content), Size: int64(len(content))})
 		case "dropped":
-			u.dropped = append(u.dropped, droppedDraft(part.FileName(), content))
+			b.dropped = append(b.dropped, droppedDraft(part.FileName(), content))
 		default: // a form sends each line end as CRLF
-			u.form.Add(part.FormName(), strings.ReplaceAll(string(content), "\r\n", "\n"))
+			b.form.Add(part.FormName(), strings.ReplaceAll(string(content), "\r\n", "\n"))
 		}
 	}
-}
-
-// unpack sorts the messages in the uploaded files, which may be archives. All of them count towards the limit.
-func (s *site) unpack(ctx context.Context, u *upload) error {
-	var size int64
-	for _, file := range u.files {
-		file.Body = pipeline.InterruptibleBody{Body: file.Body, Interrupted: ctx.Err}
-		for message, err := range inbound.Messages(file) {
-			if size += message.Size; err == nil && size > s.sampleLimit() {
-				err = s.tooManySamples()
-			}
-			if err == nil {
-				err = memory.Reserve(ctx, size)
-			}
-			if err == nil {
-				err = u.add(message)
-			}
-			if err != nil {
-				return err
-			}
-		}
-	}
-	u.files = nil
-	return nil
+	return nil, err
 }
 
 // add keeps a message in memory. Like the page, it knows a mapping by its name.
-func (u *upload) add(message record.Input) error {
-	content, err := readIntoMemory(&message)
-	if err != nil {
-		return err
-	}
+func (b *bench) add(message record.Input) {
+	content := b.readIntoMemory(&message)
 	isDefinition, err := definition.Is(message)
+	b.check(err)
 	switch extension := strings.ToLower(path.Ext(message.Name)); {
 	case extension == ".yaml", extension == ".yml":
-		u.packed = append(u.packed, droppedDraft(message.Name, content))
+		b.packed = append(b.packed, droppedDraft(message.Name, content))
 	case isDefinition:
-		u.Definitions = append(u.Definitions, message)
+		b.Definitions = append(b.Definitions, message)
 	default:
-		u.Documents = append(u.Documents, message)
+		b.Documents = append(b.Documents, message)
 	}
-	return err
 }
 
 func (s *site) sampleLimit() int64 { return min(maxSampleBytes, s.config.MaxBody) }

@@ -19,8 +19,10 @@ import (
 	"example.com/idocdb/finding"
 	"example.com/idocdb/formatter"
 	"example.com/idocdb/inbound"
+	"example.com/idocdb/internal/pg"
 	"example.com/idocdb/internal/textview"
 	"example.com/idocdb/internal/web"
+	"example.com/idocdb/record"
 	"example.com/idocdb/store"
 )
 
@@ -61,17 +63,17 @@ type site struct {
 func Routes(db *store.Store, config Config) map[string]http.Handler {
 	s := &site{db, config}
 	return map[string]http.Handler{
-		"GET /{$}":             page(s, "tune", s.tunePage),
-		"POST /tune/run":       page(s, "bench", s.runBench),
-		"POST /tune/preview":   page(s, "preview", s.previewFormat),
-		"GET /overview":        page(s, "overview", s.overviewPage),
-		"GET /find":            page(s, "find", s.findPage),
-		"GET /types/{name}":    page(s, "type", s.typePage),
-		"GET /rejects/{id}":    page(s, "rejects", s.rejectPage),
-		"GET /documents":       page(s, "documents", s.documentsPage),
-		"GET /documents/{id}":  page(s, "document", s.documentPage),
-		"GET /rejects":         page(s, "rejects", s.rejectsPage),
-		"POST /rejects/replay": http.HandlerFunc(s.replayFromPage),
+		"GET /{$}":             page(s, "tune", (*request).tunePage),
+		"POST /tune/run":       page(s, "bench", (*request).runBench),
+		"POST /tune/preview":   page(s, "preview", (*request).previewFormat),
+		"GET /overview":        page(s, "overview", (*request).overviewPage),
+		"GET /find":            page(s, "find", (*request).findPage),
+		"GET /types/{name}":    page(s, "type", (*request).readType),
+		"GET /rejects/{id}":    page(s, "rejects", (*request).rejectPage),
+		"GET /documents":       page(s, "documents", (*request).documentsPage),
+		"GET /documents/{id}":  page(s, "document", (*request).documentPage),
+		"GET /rejects":         page(s, "rejects", (*request).rejectsPage),
+		"POST /rejects/replay": s.handle(replayFromPage),
 		"GET /static/base.css": http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 			http.ServeContent(w, r, "base.css", time.Time{}, strings.NewReader(textview.CSS))
 		}),
@@ -80,27 +82,30 @@ func Routes(db *store.Store, config Config) map[string]http.Handler {
 }
 
 // page makes a handler of a template and the function that fills it.
-func page[T any](s *site, name string, fill func(*http.Request) (T, error)) http.Handler {
-	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		data, err := fill(r)
-		if r.Context().Err() != nil { // fill may have hidden this error in one part of the page
-			err = context.Cause(r.Context())
+func page[T any](s *site, name string, fill func(*request) T) http.Handler {
+	return s.handle(func(w http.ResponseWriter, r *request) error {
+		data := fill(r)
+		if err := context.Cause(r.ctx); errors.Is(err, context.Canceled) { // a later request has replaced it
+			return nil
+		} else if err != nil {
+			return err
 		}
-		if err == nil {
-			err = writeHTML(w, http.StatusOK, name, data)
-		}
-		if err != nil && !errors.Is(err, context.Canceled) { // a cancelled request has been replaced by a later one
-			s.fail(w, r, err)
-		}
+		return writeHTML(w, http.StatusOK, name, data)
 	})
 }
 
-// fail answers with a page, or with JSON for the parts that Tune's script swaps in.
-func (s *site) fail(w http.ResponseWriter, r *http.Request, err error) {
-	status, message := web.Explain(s.config.Log, err)
-	if strings.HasPrefix(r.URL.Path, "/tune/") || writeHTML(w, status, "failure", message) != nil {
-		web.WriteError(w, status, message)
-	}
+// handle answers a request that fails with a page, or with JSON for the parts that Tune's script swaps in.
+func (s *site) handle(serve func(http.ResponseWriter, *request) error) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		ctx, cancel := context.WithCancelCause(r.Context())
+		defer cancel(nil)
+		if err := serve(w, &request{r, s, pg.Of(s.store), web.Params{Lookup: r.FormValue}, ctx, cancel}); err != nil {
+			status, message := web.Explain(s.config.Log, err)
+			if strings.HasPrefix(r.URL.Path, "/tune/") || writeHTML(w, status, "failure", message) != nil {
+				web.WriteError(w, status, message)
+			}
+		}
+	})
 }
 
 // writeHTML writes nothing unless the template runs to its end.
@@ -115,17 +120,14 @@ func writeHTML[T any](w http.ResponseWriter, status int, name string, data T) er
 	return nil
 }
 
-// linkWith returns the request's address with one parameter set, or left out if value is empty.
-func linkWith(r *http.Request, name, value string) string {
-	query := r.URL.Query()
-	query.Del(name)
-	if value != "" {
-		query.Set(name, value)
-	}
-	return r.URL.Path + "?" + query.Encode()
-}
-
 // tuneLink leads to a field on Tune, with the stored documents as samples.
 func tuneLink(mapping, path string) string {
 	return "/?" + url.Values{"type": {mapping}, "field": {cmp.Or(path, finding.RootPath)}}.Encode()
 }
+
+// firstOf returns the items that a page has room for, and how many more there are.
+func firstOf[T any](items []T, room int) (shown []T, more int) {
+	return items[:min(len(items), room)], max(len(items)-room, 0)
+}
+
+func isGone(err error) bool { return errors.As(err, new(*record.NotFoundError)) }
