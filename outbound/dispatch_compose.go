@@ -24,40 +24,36 @@ type composer struct {
 // version is a document as the tables and the options give it. Its text lacks what dispatch adds, so that
 // neither a message id nor a wrapper that the mapping has come to require makes it another version.
 type version struct {
-	written
+	*written
 	digest record.Digest
 }
 
-// compose applies the options to a document, and writes it.
-func (c *composer) compose(d *pg.Document) (_ *version, err error) {
-	v := &version{written: written{Document: d}}
+// compose applies the options to a document, and writes it. The version keeps the first error.
+func (c *composer) compose(d *pg.Document) *version {
 	format := c.Format
 	if c.SOAP {
 		format = cmp.Or(format, XML)
 	}
-	if v.message, v.style, err = messageFor(&c.coder, d, format); err != nil {
-		return nil, err
-	}
-	if err := setFields(&d.Document, c.Set); err != nil {
-		return nil, err
+	v := &version{written: prepare(&c.coder, d, format)}
+	if v.err == nil {
+		v.err = setFields(&d.Document, c.Set)
 	}
 	switch {
+	case v.err != nil:
 	case c.SOAP && v.style.Form != codec.XML:
-		return nil, errors.New("only XML can go in SOAP")
+		v.err = errors.New("only XML can go in SOAP")
 	case c.SOAP:
 		v.message = &record.Message{}
 		v.message.Envelope, v.style = codec.InSOAP(v.style, v.message.Envelope, &d.Document)
 	case d.Message == nil && v.style.Form == codec.XML: // its root follows a CIMTYP that was set
-		if v.message, v.style, err = c.coder.MessageFor(nil, &d.Document); err != nil {
-			return nil, err
-		}
+		v.message, v.style, v.err = c.coder.MessageFor(nil, &d.Document)
 	}
-	if v.text, err = c.coder.Encode(nil, v.style, &d.Document); err != nil {
-		return nil, err
+	if v.err == nil {
+		v.text, v.err = c.coder.Encode(nil, v.style, &d.Document)
 	}
-	body, _, err := c.finish(v, v.text, record.Digest{})
+	body, _ := c.finish(v, v.text, record.Digest{})
 	v.digest = record.Sum(body)
-	return v, err
+	return v
 }
 
 // isIn reports whether an entry holds a version. An entry of storage format 1 is compared
@@ -87,13 +83,11 @@ func (c *composer) checkEnvelope(v *version) error {
 	return nil
 }
 
-// entry returns the outbox entry of a version, and the document's text in it. It fails if the document breaks a rule of its mapping.
-func (c *composer) entry(v *version, messageID record.Digest) (e pg.NewEntry, text []byte, err error) {
+// entry returns the outbox entry of a version, and the document's text in it. The version fails if it breaks a rule of its mapping.
+func (c *composer) entry(v *version, messageID record.Digest) (e pg.NewEntry, text []byte) {
 	text = v.text
 	if v.isAuthored() {
-		if text, err = c.coder.Encode(nil, v.style.WithRequiredWrappers(), &v.Document.Document); err != nil {
-			return e, nil, err
-		}
+		text, v.err = c.coder.Encode(nil, v.style.WithRequiredWrappers(), &v.Document.Document)
 	}
 	e = pg.NewEntry{Digest: v.digest, MessageID: messageID, OutboxEntry: record.OutboxEntry{
 		Document: v.ID, ContentType: v.style.ContentType(),
@@ -102,10 +96,10 @@ func (c *composer) entry(v *version, messageID record.Digest) (e pg.NewEntry, te
 	if c.hasMessageID(v) {
 		e.ContentType = idoc.SOAPContentType
 	}
-	if e.Body, text, err = c.finish(v, text, messageID); err == nil && !c.NoCheck {
-		err = c.check(v, text)
+	if e.Body, text = c.finish(v, text, messageID); v.err == nil && !c.NoCheck {
+		v.err = c.check(v, text)
 	}
-	return e, text, err
+	return e, text
 }
 
 func (c *composer) check(v *version, text []byte) error {
@@ -126,18 +120,21 @@ func (c *composer) check(v *version, text []byte) error {
 func (c *composer) hasMessageID(v *version) bool { return c.SOAP && v.Mapping.IDoc != "" }
 
 // finish returns the message that is sent for a text of v, and the document's text in it.
-func (c *composer) finish(v *version, text []byte, messageID record.Digest) (body, finished []byte, err error) {
+func (c *composer) finish(v *version, text []byte, messageID record.Digest) (body, finished []byte) {
+	if v.err != nil {
+		return nil, nil
+	}
 	envelope := v.message.Envelope
 	switch {
 	case c.hasMessageID(v):
-		text, err = codec.WithMessageID(text, fmt.Sprintf("%X", messageID[:]))
+		text, v.err = codec.WithMessageID(text, fmt.Sprintf("%X", messageID[:]))
 	case c.Envelope == EnvelopeNone && !c.SOAP && v.style.Form == codec.XML:
-		envelope, text, err = codec.Unwrap(v.style, envelope, &v.Document.Document, text)
+		envelope, text, v.err = codec.Unwrap(v.style, envelope, &v.Document.Document, text)
 	}
-	if err == nil {
-		body, err = v.wrap(envelope, text)
+	if v.err == nil {
+		body, v.err = v.wrap(envelope, text)
 	}
-	return body, text, err
+	return body, text
 }
 
 func (v *version) wrap(envelope, text []byte) ([]byte, error) {

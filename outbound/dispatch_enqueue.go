@@ -94,15 +94,10 @@ func (d *dispatcher) preview(ctx context.Context, s step) (stop bool, _ error) {
 func (d *dispatcher) eachDocument(ctx context.Context, snapshot *pg.Snapshot, visit func(*pg.Document, pg.History) error) error {
 	return series.Each(snapshot.Documents(ctx), func(batch []*pg.Document) error {
 		histories, err := d.outbox.Histories(ctx, snapshot, batch)
-		if err != nil {
-			return err
+		for i := 0; err == nil && i < len(batch); i++ {
+			err = visit(batch[i], histories[batch[i].ID])
 		}
-		for _, document := range batch {
-			if err := visit(document, histories[document.ID]); err != nil {
-				return err
-			}
-		}
-		return nil
+		return err
 	})
 }
 
@@ -118,10 +113,10 @@ func (p *planner) plan(ctx context.Context, document *pg.Document, history pg.Hi
 	r := &p.result
 	r.Documents++
 	hold := p.InOrder && r.Failed+r.Unknown > 0
-	v, err := p.composer.compose(document)
+	v := p.composer.compose(document)
 	switch {
-	case err != nil:
-		r.note(&r.Failed, document.ID, err.Error())
+	case v.err != nil:
+		r.note(&r.Failed, document.ID, v.err.Error())
 		return nil
 	case history.Out.State == record.Sent && p.composer.isIn(history.Out, v):
 		r.Unchanged++
@@ -137,19 +132,19 @@ func (p *planner) plan(ctx context.Context, document *pg.Document, history pg.Hi
 	if err := p.composer.checkEnvelope(v); err != nil {
 		return err
 	}
-	entry, text, err := p.composer.entry(v, messageID(v, history))
-	if err != nil {
-		r.note(&r.Failed, document.ID, err.Error())
+	entry, text := p.composer.entry(v, messageID(v, history))
+	if v.err != nil {
+		r.note(&r.Failed, document.ID, v.err.Error())
 		return nil
 	}
 	entry.Seen = history
 	s := step{Mapping: document.Mapping.Name, Entry: entry, Hold: hold}
 	if p.Preview != nil && !hold {
-		if s.Diff, err = p.diff(ctx, &v.written, text); err != nil {
-			return err
-		}
+		raw, _ := p.originals.find(ctx, v.written) // without one, all of the document shows
+		name := fmt.Sprintf("document %d", v.ID)
+		s.Diff = diff.Documents(name+" (original)", raw.Text, name+" (to send)", string(text))
 	}
-	return p.steps.Encode(s)
+	return cmp.Or(p.originals.err, p.steps.Encode(s))
 }
 
 // messageID keeps the id of an attempt with the same bytes, so that the receiver can tell a repeat. A document
@@ -162,11 +157,4 @@ func messageID(v *version, history pg.History) (id record.Digest) {
 	}
 	_, _ = rand.Read(id[:]) // it never fails
 	return id
-}
-
-// diff shows all of a document that has no original.
-func (p *planner) diff(ctx context.Context, w *written, text []byte) (string, error) {
-	raw, _, err := p.originals.find(ctx, w)
-	name := fmt.Sprintf("document %d", w.ID)
-	return diff.Documents(name+" (original)", raw.Text, name+" (to send)", string(text)), err
 }

@@ -19,37 +19,19 @@ type originalReader struct {
 	spool    pipeline.Spool
 	next     func() (codec.RawDocument, error, bool) // nil if the message has no usable original
 	stop     func()
-}
-
-// asLoaded returns the document's original text, after the mapping's cuts.
-func (r *originalReader) asLoaded(ctx context.Context, w *written) (_ codec.RawDocument, found bool, _ error) {
-	raw, found, err := r.find(ctx, w)
-	if !found {
-		return raw, false, err
-	}
-	raw.Mapping = w.Mapping
-	if a := r.coder.Decode(w.Message, w.style, raw); a.Problem == nil {
-		text, err := r.coder.Encode(nil, w.style, &a.Document)
-		raw.Text = string(text)
-		return raw, true, err
-	}
-	return raw, true, nil
+	err      error // the first; nothing is found after it
 }
 
 // find returns the document's original text.
-func (r *originalReader) find(ctx context.Context, w *written) (_ codec.RawDocument, found bool, _ error) {
-	if w.Message != r.message {
-		if err := r.open(ctx, w.Message); err != nil {
-			return codec.RawDocument{}, false, err
-		}
+func (r *originalReader) find(ctx context.Context, w *written) (raw codec.RawDocument, found bool) {
+	if r.err == nil && w.Message != r.message {
+		r.err = r.open(ctx, w.Message)
 	}
-	for r.next != nil {
-		raw, err, ok := r.next()
-		if err != nil || !ok || raw.Position == w.Position {
-			return raw, ok && err == nil, err
-		}
+	for more := r.next != nil; more && r.err == nil && !found; {
+		raw, r.err, more = r.next()
+		found = more && r.err == nil && raw.Position == w.Position
 	}
-	return codec.RawDocument{}, false, nil
+	return raw, found
 }
 
 func (r *originalReader) open(ctx context.Context, m *record.Message) error {

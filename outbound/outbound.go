@@ -11,7 +11,6 @@ import (
 	"example.com/idocdb/internal/codec"
 	"example.com/idocdb/internal/pg"
 	"example.com/idocdb/internal/pipeline"
-	"example.com/idocdb/internal/series"
 	"example.com/idocdb/record"
 	"example.com/idocdb/store"
 )
@@ -61,64 +60,62 @@ type Partial struct {
 	Had       int    `json:"had"`
 }
 
-// end notes a message that has been written.
-func (r *Report) end(m Partial) {
-	if m.Documents < m.Had {
-		r.PartialCount++
-		if len(r.Partial) < maxListed {
-			r.Partial = append(r.Partial, m)
-		}
-	}
-}
-
 // Export writes each message that holds selected documents: its envelope
 // around those documents. One that cannot be written is left out, and reported.
 func Export(ctx context.Context, s *store.Store, sel store.Selection, to record.Destination, options Options) (Report, error) {
-	report := Report{Failures: []Failure{}}
+	e := exporter{Report: Report{Failures: []Failure{}}, out: pipeline.Messages{To: to}}
+	defer e.out.Discard()
 	err := pg.Of(s).Snapshot(ctx, pg.Query{Selection: sel, Packed: true}, func(snapshot *pg.Snapshot) error {
-		return report.export(ctx, snapshot, to, options)
+		return regenerate(ctx, snapshot, options, e.write)
 	})
-	return report, err
+	if err == nil {
+		e.endMessage()
+		err = e.out.Close()
+	}
+	return e.Report, err
 }
 
-func (r *Report) export(ctx context.Context, snapshot *pg.Snapshot, to record.Destination, options Options) error {
-	out := pipeline.Messages{To: to}
-	defer out.Discard()
-	var last *written
-	var current Partial
-	for w, err := range regenerate(ctx, snapshot, options) {
-		if err != nil {
-			return err
-		}
-		if w.err != nil {
-			r.Failures = append(r.Failures, Failure{w.ID, w.err.Error()})
-			continue
-		}
-		if last != nil && w.Message != nil && w.Message == last.Message && w.message != last.message { // both are converted
-			if bytes.Equal(w.message.Envelope, last.message.Envelope) {
-				w.message = last.message
-			} else { // XML has a packet for each IDoc type
-				w.message.Name = fmt.Sprintf("%s-%d.xml", strings.TrimSuffix(w.message.Name, ".xml"), w.ID)
-			}
-		}
-		if last == nil || w.Message != last.Message {
-			r.end(current)
-			current = Partial{}
-			if w.Message != nil {
-				current = Partial{File: FileName(w.message), Had: w.Message.Documents}
-			}
-		}
-		current.Documents++
-		last = w
-		w.message.Encoding = w.style.Charset().String()
-		if err := out.Write(w.message, w.style, w.Position, w.text); err != nil {
-			return err
-		}
-		r.Documents++
-		r.Messages = out.Count
+type exporter struct {
+	Report
+	out     pipeline.Messages
+	last    *written
+	current Partial
+}
+
+func (e *exporter) write(w *written) error {
+	if w.err != nil {
+		e.Failures = append(e.Failures, Failure{w.ID, w.err.Error()})
+		return nil
 	}
-	r.end(current)
-	return out.Close()
+	switch {
+	case w.Message == nil || e.last == nil || w.Message != e.last.Message:
+		e.endMessage()
+		if w.Message != nil {
+			e.current = Partial{File: FileName(w.message), Had: w.Message.Documents}
+		}
+	case w.message == e.last.message: // it is not converted
+	case bytes.Equal(w.message.Envelope, e.last.message.Envelope):
+		w.message = e.last.message
+	default: // XML has a packet for each IDoc type
+		w.message.Name = fmt.Sprintf("%s-%d.xml", strings.TrimSuffix(w.message.Name, ".xml"), w.ID)
+	}
+	e.current.Documents++
+	e.last = w
+	w.message.Encoding = w.style.Charset().String()
+	if err := e.out.Write(w.message, w.style, w.Position, w.text); err != nil {
+		return err
+	}
+	e.Documents, e.Messages = e.Documents+1, e.out.Count
+	return nil
+}
+
+func (e *exporter) endMessage() {
+	if e.current.Documents < e.current.Had {
+		if e.PartialCount++; len(e.Partial) < maxListed {
+			e.Partial = append(e.Partial, e.current)
+		}
+	}
+	e.current = Partial{}
 }
 
 // Originals writes, as they were received, the messages that hold selected
@@ -131,11 +128,9 @@ func Originals(ctx context.Context, s *store.Store, sel store.Selection, to reco
 		if err := report.writeOriginals(ctx, snapshot, to, options); err != nil || query.IsNarrowed() {
 			return err
 		}
-		return series.Each(snapshot.MessagesWithoutDocuments(ctx), func(page []*record.Message) error {
-			for _, m := range page {
-				if err := report.writeOriginal(ctx, snapshot, m, to); err != nil && !errors.Is(err, record.ErrNoOriginal) {
-					return err
-				}
+		return visitAll(snapshot.MessagesWithoutDocuments(ctx), nil, func(m *record.Message) error {
+			if err := report.writeOriginal(ctx, snapshot, m, to); !errors.Is(err, record.ErrNoOriginal) {
+				return err
 			}
 			return nil
 		})
@@ -146,22 +141,17 @@ func Originals(ctx context.Context, s *store.Store, sel store.Selection, to reco
 func (r *Report) writeOriginals(ctx context.Context, snapshot *pg.Snapshot, to record.Destination, options Options) error {
 	var last *record.Message
 	var lastErr error
-	return series.Each(snapshot.Documents(ctx), func(batch []*pg.Document) error {
-		for _, d := range batch {
-			if d.Message != last || last == nil {
-				last = d.Message
-				if lastErr = r.writeOriginal(ctx, snapshot, d.Message, to); errors.Is(lastErr, record.ErrNoOriginal) {
-					r.Failures = append(r.Failures, Failure{d.ID, lastErr.Error()})
-				} else if lastErr != nil {
-					return lastErr
-				}
-			}
-			if lastErr == nil {
-				r.Documents++
+	return visitAll(snapshot.Documents(ctx), options.Progress, func(d *pg.Document) error {
+		if d.Message != last || last == nil {
+			last, lastErr = d.Message, r.writeOriginal(ctx, snapshot, d.Message, to)
+			if errors.Is(lastErr, record.ErrNoOriginal) {
+				r.Failures = append(r.Failures, Failure{d.ID, lastErr.Error()})
+			} else if lastErr != nil {
+				return lastErr
 			}
 		}
-		if options.Progress != nil {
-			options.Progress(len(batch))
+		if lastErr == nil {
+			r.Documents++
 		}
 		return nil
 	})
@@ -179,25 +169,19 @@ func (r *Report) writeOriginal(ctx context.Context, snapshot *pg.Snapshot, m *re
 	if err := snapshot.Original(ctx, m, output); err != nil {
 		return err
 	}
-	if err := output.Commit(); err != nil {
-		return err
+	if err = output.Commit(); err == nil {
+		r.Messages++
 	}
-	r.Messages++
-	return nil
+	return err
 }
 
 // ResidueNotes counts, for each field, the selected documents in which it is unmapped, invalid or irregular.
 func ResidueNotes(ctx context.Context, s *store.Store, sel store.Selection) ([]record.NoteCount, error) {
-	query := pg.Query{Selection: sel, WithResidue: true}
 	var coder codec.Coder
 	var counts codec.NoteCounter
-	for batch, err := range pg.Of(s).Read(ctx, query) {
-		if err != nil {
-			return nil, err
-		}
-		for _, d := range batch {
-			counts.Add(d.Mapping.Name, coder.ResidueNotes(nil, &d.Document))
-		}
-	}
-	return counts.Sorted(), nil
+	err := visitAll(pg.Of(s).Read(ctx, pg.Query{Selection: sel, WithResidue: true}), nil, func(d *pg.Document) error {
+		counts.Add(d.Mapping.Name, coder.ResidueNotes(nil, &d.Document))
+		return nil
+	})
+	return counts.Sorted(), err
 }

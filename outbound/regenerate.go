@@ -10,6 +10,7 @@ import (
 	"example.com/idocdb/internal/pg"
 	"example.com/idocdb/internal/pipeline"
 	"example.com/idocdb/internal/series"
+	"example.com/idocdb/internal/slice"
 	"example.com/idocdb/record"
 )
 
@@ -36,20 +37,23 @@ func (f Failure) Error() string { return fmt.Sprintf("document %d: %s", f.ID, f.
 // With two writers, the one connection that reads seldom waits for a free one.
 const writers = 2
 
-// regenerate yields the documents of a Packed snapshot in order, writing them while the next are read.
-func regenerate(ctx context.Context, snapshot *pg.Snapshot, options Options) iter.Seq2[*written, error] {
-	return series.Of(func(emit func(*written) error) error {
-		return series.Each(pipeline.Map(ctx, writers, snapshot.Documents, options.writeBatch), func(batch []written) error {
-			for i := range batch {
-				if err := emit(&batch[i]); err != nil {
-					return err
-				}
+// regenerate visits the documents of a Packed snapshot in order, writing them while the next are read.
+func regenerate(ctx context.Context, snapshot *pg.Snapshot, options Options, visit func(*written) error) error {
+	return visitAll(pipeline.Map(ctx, writers, snapshot.Documents, options.writeBatch), options.Progress, visit)
+}
+
+// visitAll visits the items of each batch, and then calls progress, if that is set.
+func visitAll[T any](batches iter.Seq2[[]T, error], progress func(int), visit func(T) error) error {
+	return series.Each(batches, func(batch []T) error {
+		for _, item := range batch {
+			if err := visit(item); err != nil {
+				return err
 			}
-			if options.Progress != nil {
-				options.Progress(len(batch))
-			}
-			return nil
-		})
+		}
+		if progress != nil {
+			progress(len(batch))
+		}
+		return nil
 	})
 }
 
@@ -60,13 +64,11 @@ type writer struct {
 	text  []byte
 }
 
-func (o Options) writeBatch(_ context.Context, w *writer, documents []*pg.Document) ([]written, error) {
-	batch := make([]written, len(documents))
-	for i, d := range documents {
-		out := &batch[i]
-		out.Document = d
+func (o Options) writeBatch(_ context.Context, w *writer, documents []*pg.Document) ([]*written, error) {
+	return slice.Map(documents, func(d *pg.Document) *written {
 		w.rows.Unpack(d)
-		if out.message, out.style, out.err = messageFor(&w.coder, d, o.Format); out.err == nil {
+		out := prepare(&w.coder, d, o.Format)
+		if out.err == nil {
 			if out.isAuthored() {
 				out.style = out.style.WithRequiredWrappers()
 			}
@@ -74,15 +76,15 @@ func (o Options) writeBatch(_ context.Context, w *writer, documents []*pg.Docume
 			out.text = bytes.Clone(w.text)
 		}
 		d.Rows = nil // the next document takes their memory
-	}
-	return batch, nil
+		return out
+	}), nil
 }
 
-// messageFor returns the message and the style in which a document is written. A format, if there is one, converts its rows.
-func messageFor(coder *codec.Coder, d *pg.Document, format Format) (*record.Message, *codec.Style, error) {
-	message, style, err := coder.MessageFor(d.Message, &d.Document)
-	if err != nil || format == "" {
-		return message, style, err
+// prepare finds the message and the style in which a document is written. A format, if there is one, converts its rows.
+func prepare(coder *codec.Coder, d *pg.Document, format Format) *written {
+	w := &written{Document: d}
+	if w.message, w.style, w.err = coder.MessageFor(d.Message, &d.Document); w.err == nil && format != "" {
+		w.message, w.style, w.err = coder.Translate(w.message, w.style, &d.Document, codec.Form(format))
 	}
-	return coder.Translate(message, style, &d.Document, codec.Form(format))
+	return w
 }

@@ -44,15 +44,13 @@ func classify(status int, body string, expected expectation) Answer {
 	switch status {
 	case http.StatusConflict: // SAP may mean a duplicate, or anything else
 		return Answer{State: record.Unknown}
-	case http.StatusBadGateway, http.StatusGatewayTimeout: // a proxy does not know either
-		return Answer{State: record.Unknown, Stop: true}
-	case http.StatusSeeOther: // it points to the result of a request that was carried out, or to a logon page
+	case http.StatusBadGateway, http.StatusGatewayTimeout, // a proxy does not know either
+		http.StatusSeeOther: // it points to the result of a request that was carried out, or to a logon page
 		return Answer{State: record.Unknown, Stop: true}
 	case http.StatusServiceUnavailable, http.StatusTooManyRequests:
 		return Answer{State: record.Pending}
-	case http.StatusUnauthorized, http.StatusProxyAuthRequired: // a few wrong passwords lock a user
-		return Answer{State: record.Failed, Stop: true}
-	case http.StatusForbidden, http.StatusNotFound, http.StatusRequestTimeout: // the service is switched off, or did not read the document
+	case http.StatusUnauthorized, http.StatusProxyAuthRequired, // a few wrong passwords lock a user
+		http.StatusForbidden, http.StatusNotFound, http.StatusRequestTimeout: // the service is switched off, or did not read the document
 		return Answer{State: record.Failed, Stop: true}
 	case http.StatusNotImplemented, http.StatusHTTPVersionNotSupported:
 		return Answer{State: record.Failed}

@@ -64,49 +64,43 @@ func (edits Edits) MarshalJSON() ([]byte, error) {
 }
 
 // Verify regenerates the selected documents, checks their digests, and compares the edited ones with their originals.
-func Verify(ctx context.Context, s *store.Store, sel store.Selection, options Options) (v Verification, err error) {
-	query := pg.Query{Selection: sel, WithMissing: true, Packed: true}
-	err = pg.Of(s).Snapshot(ctx, query, func(snapshot *pg.Snapshot) error {
-		return v.fill(ctx, snapshot, options)
+func Verify(ctx context.Context, s *store.Store, sel store.Selection, options Options) (Verification, error) {
+	v := Verification{Changed: []Changed{}}
+	err := pg.Of(s).Snapshot(ctx, pg.Query{Selection: sel, WithMissing: true, Packed: true}, func(snapshot *pg.Snapshot) error {
+		originals := originalReader{snapshot: snapshot}
+		defer originals.close()
+		err := regenerate(ctx, snapshot, options, func(w *written) error {
+			if isChanged := v.count(w); isChanged && len(v.Changed) < maxListed {
+				v.Changed = append(v.Changed, originals.describe(ctx, w))
+			}
+			return originals.err
+		})
+		if err == nil {
+			v.Orphans, err = snapshot.Orphans(ctx)
+		}
+		return err
 	})
+	v.Documents = v.Intact + v.Edited + v.Missing + v.Unchecked
 	return v, err
 }
 
-func (v *Verification) fill(ctx context.Context, snapshot *pg.Snapshot, options Options) (err error) {
-	v.Changed = []Changed{}
-	originals := originalReader{snapshot: snapshot}
-	defer originals.close()
-	for w, err := range regenerate(ctx, snapshot, options) {
-		switch {
-		case err != nil:
-			return err
-		case w.Digest == record.Digest{}:
-			if !w.Missing {
-				v.Authored++
-			}
-			continue
-		case w.Missing:
-			v.Missing++
-		case w.err != nil && lacksStep(w.Mapping):
-			v.Unchecked++
-			continue
-		case w.err != nil || record.Checksum(w.text) != w.Digest:
-			v.Edited++
-		default:
-			v.Intact++
-			continue
+func (v *Verification) count(w *written) (isChanged bool) {
+	before := v.Missing + v.Edited
+	switch {
+	case w.Digest == record.Digest{}:
+		if !w.Missing {
+			v.Authored++
 		}
-		if len(v.Changed) < maxListed {
-			changed, err := originals.describe(ctx, w)
-			if err != nil {
-				return err
-			}
-			v.Changed = append(v.Changed, changed)
-		}
+	case w.Missing:
+		v.Missing++
+	case w.err != nil && lacksStep(w.Mapping):
+		v.Unchecked++
+	case w.err != nil || record.Checksum(w.text) != w.Digest:
+		v.Edited++
+	default:
+		v.Intact++
 	}
-	v.Documents = v.Intact + v.Edited + v.Missing + v.Unchecked
-	v.Orphans, err = snapshot.Orphans(ctx)
-	return err
+	return v.Missing+v.Edited > before
 }
 
 func lacksStep(m *metadata.Mapping) bool {
@@ -114,27 +108,33 @@ func lacksStep(m *metadata.Mapping) bool {
 	return stopsWriting
 }
 
-func (r *originalReader) describe(ctx context.Context, w *written) (Changed, error) {
+func (r *originalReader) describe(ctx context.Context, w *written) Changed {
 	changed := Changed{ID: w.ID, Mapping: w.Mapping.Name, Key: w.Key, Missing: w.Missing}
 	if w.Missing {
-		return changed, nil
+		return changed
 	}
 	if w.err != nil {
 		changed.Note = "it cannot be exported: " + w.err.Error()
-		return changed, nil
+		return changed
 	}
-	raw, found, err := r.asLoaded(ctx, w)
-	if err != nil || !found {
+	raw, found := r.find(ctx, w)
+	if !found {
 		changed.Note = "there is no original to compare it with"
-		return changed, err
+		return changed
+	}
+	raw.Mapping = w.Mapping
+	if a := r.coder.Decode(w.Message, w.style, raw); a.Problem == nil { // as it was loaded, after the mapping's cuts
+		var text []byte
+		text, r.err = r.coder.Encode(nil, w.style, &a.Document)
+		raw.Text = string(text)
 	}
 	exported := codec.RawDocument{Text: string(w.text), Line: raw.Line, Mapping: w.Mapping}
-	changed.Changes, err = diff.Edits(&r.coder, diff.Version{Style: w.style, RawDocument: raw}, diff.Version{Style: w.style, RawDocument: exported})
-	switch {
+	edits, err := diff.Edits(&r.coder, diff.Version{Style: w.style, RawDocument: raw}, diff.Version{Style: w.style, RawDocument: exported})
+	switch changed.Changes = edits; {
 	case err != nil:
 		changed.Note = "it cannot be compared with its original: " + err.Error()
 	case len(changed.Changes) == 0:
 		changed.Note = "only its markup differs from the original"
 	}
-	return changed, nil
+	return changed
 }
