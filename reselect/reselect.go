@@ -44,13 +44,11 @@ func Run(ctx context.Context, s *store.Store, mappings []*metadata.Mapping, inpu
 		return pipeline.Batches(ctx, inputs, r.open, pipeline.Originals{})
 	}
 	for batch, err := range pipeline.Map(ctx, cmp.Or(max(options.Jobs, 0), pipeline.DefaultJobs), batches, r.try) {
+		for i := 0; err == nil && i < len(batch.results); i++ {
+			err = r.add(batch.results[i])
+		}
 		if err != nil {
 			return nil, err
-		}
-		for _, result := range batch.results {
-			if err := r.add(result); err != nil {
-				return nil, err
-			}
 		}
 		if options.Progress != nil {
 			options.Progress(batch.bytes)
@@ -110,16 +108,10 @@ type triedBatch struct {
 
 func (r *run) try(ctx context.Context, tester *diff.Tester, batch *pipeline.Batch) (triedBatch, error) {
 	arrivals := batch.Decode(&tester.Coder, r.set)
-	if err := pg.Of(r.store).RoundTrip(ctx, arrivals); err != nil {
-		return triedBatch{}, err
+	err := pg.Of(r.store).RoundTrip(ctx, arrivals)
+	results := make([]*Result, len(arrivals))
+	for i := 0; err == nil && i < len(arrivals); i++ {
+		results[i], err = grade(tester, arrivals[i])
 	}
-	tried := triedBatch{bytes: batch.Bytes}
-	for _, a := range arrivals {
-		result, err := grade(tester, a)
-		if err != nil {
-			return triedBatch{}, err
-		}
-		tried.results = append(tried.results, result)
-	}
-	return tried, nil
+	return triedBatch{results, batch.Bytes}, err
 }

@@ -2,6 +2,7 @@ package report
 
 import (
 	"bufio"
+	"cmp"
 	_ "embed"
 	"errors"
 	"html/template"
@@ -66,11 +67,6 @@ func (p *page) writeAll(w io.Writer, suite *Suite, cases io.Reader) error {
 		Table table
 		CSS   template.CSS
 	}{suite, tableOf(suite, suite.Findings), template.CSS(textview.CSS)}) //nolint:gosec // it is our own
-	if err == nil {
-		_, err = io.Copy(w, cases)
-	}
-	if err == nil {
-		err = templates.ExecuteTemplate(w, "bottom", nil)
-	}
-	return err
+	_, errCases := io.Copy(w, cases)
+	return cmp.Or(err, errCases, templates.ExecuteTemplate(w, "bottom", nil))
 }

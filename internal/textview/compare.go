@@ -6,6 +6,7 @@ import (
 	"github.com/aymanbagabas/go-udiff/lcs"
 
 	"example.com/idocdb/internal/diff"
+	"example.com/idocdb/internal/slice"
 )
 
 const (
@@ -71,11 +72,8 @@ func (c *Comparison) DropFolded() {
 
 // nextEqual returns where two sides that start differently are equal again.
 func nextEqual(a, b []Line) (endA, endB int) {
-	texts := func(lines []Line) (texts []string) {
-		for _, l := range lines[:min(len(lines), lookAhead)] {
-			texts = append(texts, l.Text)
-		}
-		return texts
+	texts := func(lines []Line) []string {
+		return slice.Map(lines[:min(len(lines), lookAhead)], func(l Line) string { return l.Text })
 	}
 	first := lcs.DiffLines(texts(a), texts(b))[0]
 	return first.End, first.ReplEnd
