@@ -3,7 +3,6 @@ package cmd
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -33,19 +32,25 @@ type evolution struct {
 	verbose bool
 }
 
-func (a *app) evolve(ctx context.Context, flags mappingFlags, inputs record.Inputs, size int64, load inbound.Options, options evolve.Options, verbose bool) error {
-	files, err := a.openToEvolve(ctx, flags, options.DryRun)
-	if err != nil {
-		return err
-	}
-	e := &evolution{app: a, files: files, verbose: verbose}
+// newEvolution opens the database, and makes the options report to the result.
+func (a *app) newEvolution(ctx context.Context, flags mappingFlags, options *evolve.Options, verbose bool) (e *evolution, err error) {
+	e = &evolution{app: a, verbose: verbose}
 	options.Waiting, options.Done = a.noteWaiting, func(step *evolve.Step) error {
 		e.steps = append(e.steps, step)
 		return nil
 	}
+	e.files, err = a.openToEvolve(ctx, flags, options.DryRun)
+	return e, err
+}
+
+func (a *app) evolve(ctx context.Context, flags mappingFlags, inputs record.Inputs, size int64, load inbound.Options, options evolve.Options, verbose bool) error {
+	e, err := a.newEvolution(ctx, flags, &options, verbose)
+	if err != nil {
+		return err
+	}
 	if options.DryRun {
-		result, err := evolve.Run(ctx, files.store, inputs, options)
-		if err := cmp.Or(err, e.finish(ctx, result, true)); err != nil {
+		result, err := evolve.Run(ctx, e.files.store, inputs, options)
+		if e.finish(ctx, result, true); err != nil {
 			return err
 		}
 		isRefused := slices.ContainsFunc(e.Evolved, func(plan *remap.Result) bool { return len(plan.Obstacles) > 0 })
@@ -53,8 +58,9 @@ func (a *app) evolve(ctx context.Context, flags mappingFlags, inputs record.Inpu
 	}
 	return a.load(load, &e.evolved, func(load inbound.Options) (inbound.Report, error) {
 		load.Progress = a.bytesProgress("loading", size)
-		report, result, err := evolve.New(files.store, options).Ingest(ctx, inputs, load)
-		return report, cmp.Or(err, e.finish(ctx, result, false))
+		report, result, err := evolve.New(e.files.store, options).Ingest(ctx, inputs, load)
+		e.finish(ctx, result, false)
+		return report, err
 	})
 }
 
@@ -100,7 +106,7 @@ func summaryOf(step *evolve.Step) string {
 }
 
 // finish prints a line for each type that has changed, writes the files, and prints what the user should check.
-func (e *evolution) finish(ctx context.Context, result evolve.Result, isDryRun bool) (err error) {
+func (e *evolution) finish(ctx context.Context, result evolve.Result, isDryRun bool) {
 	e.SchemaProblems, e.Warnings, e.Untyped, e.Replayed = result.Problems, result.Warnings, result.Untyped, result.Replayed
 	for _, step := range e.steps {
 		if e.Evolved = append(e.Evolved, step.Plan); !e.json {
@@ -108,10 +114,15 @@ func (e *evolution) finish(ctx context.Context, result evolve.Result, isDryRun b
 		}
 	}
 	if !isDryRun {
-		var written []string
-		written, err = e.files.follow(context.WithoutCancel(ctx), result.Types)
+		written, err := e.files.follow(context.WithoutCancel(ctx), result.Types)
+		if len(written) > shownWarnings {
+			written = []string{phrase.Count(len(written), "mapping file")}
+		}
 		if len(written) > 0 && !e.json {
-			e.printf("Wrote %s.", record.Excerpt(strings.Join(written, ", ")))
+			e.printf("Wrote %s.", strings.Join(written, ", "))
+		}
+		if err != nil {
+			e.notef("warning: the database has the current mappings, but a file could not be written: %v", err)
 		}
 	}
 	others := 0
@@ -134,10 +145,6 @@ func (e *evolution) finish(ctx context.Context, result evolve.Result, isDryRun b
 	if e.files.folder == "" && slices.ContainsFunc(e.Evolved, func(plan *remap.Result) bool { return plan.New && plan.Applied }) {
 		e.notef("The new mappings are only in the database. With -m FOLDER, --evolve also keeps them as files, which `idocdb tune` needs.")
 	}
-	if err != nil {
-		return fmt.Errorf("the database has the current mappings, but their files could not be written: %w", err)
-	}
-	return nil
 }
 
 // shownWarnings is how many --evolve prints beside its moves and new types.

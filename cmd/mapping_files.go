@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"sync"
 
 	"example.com/idocdb/internal/atomicfile"
@@ -93,6 +94,9 @@ func (f *mappingFiles) follow(ctx context.Context, types []string) (written []st
 // write returns the file that it has written for a stored mapping, if any. One that the user has changed is left alone.
 func (f *mappingFiles) write(ctx context.Context, stored *metadata.Mapping, needsFile bool) (string, error) {
 	file, given := filepath.Join(f.folder, filepath.Base(stored.Name)+".yaml"), named(f.given, stored.Name)
+	for slices.ContainsFunc(f.given, func(m *metadata.Mapping) bool { return m.File == file }) {
+		file = strings.TrimSuffix(file, ".yaml") + "_other.yaml"
+	}
 	switch missing, _ := stored.MissingStep(); {
 	case missing != "", given == nil && (!needsFile || f.folder == ""), given != nil && given.Canonical() == stored.Canonical():
 		return "", nil

@@ -1,10 +1,9 @@
 package cmd
 
 import (
-	"context"
-
 	"github.com/spf13/cobra"
 
+	"example.com/idocdb/evolve"
 	"example.com/idocdb/inbound"
 	"example.com/idocdb/store"
 )
@@ -13,6 +12,7 @@ func (a *app) replay() *cobra.Command {
 	var filter store.RejectFilter
 	var load inbound.Options
 	var encoding string
+	var evolves bool
 	c := &cobra.Command{
 		Use:   "replay",
 		Short: "Try rejected input again",
@@ -25,15 +25,26 @@ itself, or that lacks a part of its key, unless --id names it.`,
   idocdb replay --id 7 --on-conflict replace
   idocdb replay --id 9 --encoding ISO-8859-1`,
 		Args: cobra.NoArgs,
-		RunE: a.withStore(func(ctx context.Context, s *store.Store) error {
-			return a.load(load, &evolved{}, func(options inbound.Options) (inbound.Report, error) {
-				options.Progress = a.bytesProgress("replaying", -1)
-				return inbound.Replay(ctx, s, filter, encoding, options)
+		RunE: func(c *cobra.Command, _ []string) error {
+			var options evolve.Options
+			e, err := a.newEvolution(c.Context(), mappingFlags{}, &options, false)
+			if err != nil {
+				return err
+			}
+			return a.load(load, &e.evolved, func(load inbound.Options) (inbound.Report, error) {
+				load.Progress = a.bytesProgress("replaying", -1)
+				if !evolves {
+					return inbound.Replay(c.Context(), e.files.store, filter, encoding, load)
+				}
+				report, result, err := evolve.New(e.files.store, options).Replay(c.Context(), filter, encoding, load)
+				e.finish(c.Context(), result, false)
+				return report, err
 			})
-		}),
+		},
 	}
 	c.Flags().Int64SliceVar(&filter.IDs, "id", nil, "only the reject with this `id`; may repeat")
 	c.Flags().StringVar(&filter.Mapping, "type", "", "only the rejects of this `mapping` or IDoc type")
+	c.Flags().BoolVar(&evolves, "evolve", false, "change the mappings as the rejects need, as ingest --evolve does")
 	addEncoding(c, &encoding, "the encoding of the messages that were rejected whole")
 	addLoadPolicy(c, &load)
 	addJobs(c, &load.Jobs)

@@ -3,7 +3,10 @@ package evolve
 import (
 	"context"
 	"fmt"
+	"maps"
 	"slices"
+	"strings"
+	"time"
 
 	"example.com/idocdb/internal/phrase"
 	"example.com/idocdb/metadata"
@@ -11,11 +14,30 @@ import (
 	"example.com/idocdb/tune"
 )
 
+// A refusal that was slow to find is remembered for ten times as long, so that a sender cannot make a service read all stored documents for each request.
+type refusal struct {
+	obstacles []remap.Obstacle
+	until     time.Time
+}
+
+type refusalKey struct {
+	place
+	senders string
+}
+
+func (l *lesson) refusalOf(m *metadata.Mapping, c *tune.Change) []remap.Obstacle {
+	maps.DeleteFunc(l.refused, func(_ refusalKey, r refusal) bool { return time.Now().After(r.until) })
+	return l.refused[refusalKey{place{m.Name, c.Path}, c.Senders}].obstacles
+}
+
 // change makes those changes to a mapping that nothing is in the way of.
 func (l *lesson) change(ctx context.Context, step *Step, changes []*tune.Change) error {
 	var groups [][]*tune.Change // each is made whole, or not at all
 	for _, c := range changes {
-		if i := slices.IndexFunc(groups, func(g []*tune.Change) bool { return g[0].ForSenders }); i >= 0 && c.ForSenders {
+		belongsTo := func(group []*tune.Change) bool {
+			return group[0].IsLayout && c.IsLayout || group[0].Senders != "" && c.Senders != ""
+		}
+		if i := slices.IndexFunc(groups, belongsTo); i >= 0 {
 			groups[i] = append(groups[i], c)
 		} else {
 			groups = append(groups, []*tune.Change{c})
@@ -35,10 +57,16 @@ func (l *lesson) try(ctx context.Context, step *Step, groups [][]*tune.Change) e
 		m, err = metadata.Parse(m.File, source, options)
 	}
 	var obstacles []remap.Obstacle
+	for i := 0; i < len(changes) && !l.isTrial; i++ {
+		obstacles = append(obstacles, l.refusalOf(step.Mapping, changes[i])...)
+	}
+	isRemembered := obstacles != nil
 	if err != nil {
-		obstacles = []remap.Obstacle{{Cause: err.Error()}}
-	} else if obstacles, err = l.apply(ctx, step, m); err != nil || len(obstacles) == 0 {
-		return err
+		obstacles, m = []remap.Obstacle{{Cause: err.Error()}}, nil
+	} else if !isRemembered {
+		if obstacles, err = l.apply(ctx, step, m); err != nil || len(obstacles) == 0 {
+			return err
+		}
 	}
 	if half := len(groups) / 2; half > 0 {
 		if err := l.try(ctx, step, groups[:half]); err != nil {
@@ -50,17 +78,24 @@ func (l *lesson) try(ctx context.Context, step *Step, groups [][]*tune.Change) e
 		return fmt.Errorf("%s cannot take the zone %s, so nothing was loaded: %v; leave out --zone, or read the stored documents in that zone "+
 			"with `idocdb tune -m MAPPING --zone %[2]s --write` and `idocdb apply -m MAPPING`", step.Mapping.Name, l.options.Tune.Zone, obstacles[0].Summary())
 	}
+	reason := "that change was refused: " + obstacles[0].Summary()
 	for _, c := range changes {
-		l.reasons[place{step.Mapping.Name, c.Path}] = "that change was refused: " + obstacles[0].Summary()
+		at := place{step.Mapping.Name, c.Path}
+		if took := time.Since(l.start); took > time.Second && c.Rereads && !isRemembered && !l.isTrial {
+			l.refused[refusalKey{at, c.Senders}] = refusal{obstacles, time.Now().Add(10 * took)}
+		}
+		l.reasons[at] = reason
+	}
+	forSenders := slices.ContainsFunc(changes, func(c *tune.Change) bool { return c.Senders != "" })
+	if forSenders && m != nil {
+		l.wanted = append(l.wanted, wanted{m, reason})
 	}
 	for _, o := range obstacles {
 		if !slices.ContainsFunc(step.Plan.Obstacles, func(known remap.Obstacle) bool { return known.String() == o.String() }) {
 			step.Plan.Obstacles = append(step.Plan.Obstacles, o)
 		}
-		for _, id := range o.Documents { // without their senders, the others may get their formats
-			if changes[0].ForSenders && !slices.Contains(l.evolving.Settled, nameOfStored(id)) {
-				l.evolving.Settled = append(l.evolving.Settled, nameOfStored(id))
-			}
+		if forSenders { // without the senders of those, the others may get their formats
+			l.settled = slices.Compact(slices.Sorted(slices.Values(append(l.settled, o.Documents...))))
 		}
 	}
 	return nil
@@ -68,12 +103,21 @@ func (l *lesson) try(ctx context.Context, step *Step, groups [][]*tune.Change) e
 
 // apply makes m the mapping of a step, or returns why it cannot be.
 func (l *lesson) apply(ctx context.Context, step *Step, m *metadata.Mapping) ([]remap.Obstacle, error) {
+	if l.isTrial {
+		step.Mapping = m
+		return nil, nil
+	}
 	if cause, err := l.limitFor(ctx, step, m); cause != "" || err != nil {
 		return []remap.Obstacle{{Cause: cause}}, err
 	}
 	plan, err := remap.Apply(ctx, l.store, m, remap.Options{Evolves: true, DryRun: l.options.DryRun, Waiting: l.options.Waiting, Check: step.check})
 	if err != nil {
 		return nil, err
+	}
+	for i, o := range plan.Obstacles {
+		if cause, _, hasAdvice := strings.Cut(o.Cause, "; "); hasAdvice && o.Count == 0 { // that is for apply
+			plan.Obstacles[i].Cause = cause + "; remove that, and run `idocdb replay --evolve`"
+		}
 	}
 	if len(plan.Obstacles) > 0 {
 		return plan.Obstacles, nil

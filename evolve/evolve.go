@@ -8,7 +8,6 @@ import (
 	"cmp"
 	"context"
 	"sync"
-	"time"
 
 	"example.com/idocdb/inbound"
 	"example.com/idocdb/internal/pg"
@@ -62,9 +61,9 @@ type Evolver struct {
 	store   *store.Store
 	db      *pg.DB
 	judge   tune.Judge
-	turn    chan struct{}        // has an entry while a load is learning, and guards paused
-	paused  map[string]time.Time // until when a mapping's formats stay as they are
-	pending sync.Map             // for the rejects that changes concern, the last id to try again
+	turn    chan struct{} // has an entry while a load is learning, and guards refused
+	refused map[refusalKey]refusal
+	pending sync.Map // for the rejects that changes concern, the last id to try again
 }
 
 // New returns an evolver.
@@ -73,7 +72,7 @@ func New(s *store.Store, options Options) *Evolver {
 	if options.Done == nil {
 		options.Done = func(*Step) error { return nil }
 	}
-	return &Evolver{options: options, store: s, db: pg.Of(s), turn: make(chan struct{}, 1), paused: map[string]time.Time{}}
+	return &Evolver{options: options, store: s, db: pg.Of(s), turn: make(chan struct{}, 1), refused: map[refusalKey]refusal{}}
 }
 
 // Run changes the stored mappings for the inputs, and makes new ones for the other types among them. It loads nothing: pass
@@ -103,6 +102,14 @@ func (e *Evolver) Ingest(ctx context.Context, inputs record.Inputs, options inbo
 	if err == nil {
 		err = l.replay(ctx, options)
 	}
+	return report, l.outcome(), err
+}
+
+// Replay is [Evolver.Ingest] for rejects, which it loads as inbound.Replay does.
+func (e *Evolver) Replay(ctx context.Context, filter store.RejectFilter, encoding string, options inbound.Options) (inbound.Report, Result, error) {
+	l := e.learner(Documents(inbound.Rejected(ctx, e.store, filter)))
+	options.Learner = l
+	report, err := inbound.Replay(ctx, e.store, filter, encoding, options)
 	return report, l.outcome(), err
 }
 

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"example.com/idocdb/evolve"
 )
 
 func TestFormatsAsValuesArrive(t *testing.T) {
@@ -35,6 +37,9 @@ func TestFormatsAsValuesArrive(t *testing.T) {
 		{"another notation that is certain", "Foo", []string{many("%d.5"), "1000,50 abc"}, "numeric: " + many("%d.5") + " 1000.50", 1},
 		{"a word for nothing is NULL", "Amount", []string{many("%d.5"), "n/a"}, "numeric: " + many("%d.5"), 0},
 		{"any other word would be missed by a sum", "Amount", []string{many("%d.5"), "ten"}, "numeric: " + many("%d.5"), 1},
+		{"a later input that fits the old type counts", "Foo", []string{"", "2026-01-05 4711"}, "text:  2026-01-05 4711", 0},
+		{"numbers that turn out to be accounts", "Acct", []string{"1020.01 1103.1 1104.2 1152.1 1153.1", "1102.1.1"}, "text: 1020.01 1103.1 1104.2 1152.1 1153.1 1102.1.1", 0},
+		{"an offset gives no stored time a zone", "At", []string{"2026-01-01T20:00:00", "2026-03-01T10:00:00-08:00"}, "timestamp: 2026-01-01 20:00:00", 1},
 		{"a notation that would change a stored value", "Amount", []string{"1.250", "1.200,75"}, "numeric: 1.250", 1},
 	} {
 		t.Run(c.name, func(t *testing.T) {
@@ -79,4 +84,37 @@ func TestASendersNewNotation(t *testing.T) {
 	f.expectIn(o.rejects, `0.xml:1: Quantity: "1.250,00"`, "would become 1250", "documents 2, 3")
 	f.expect(f.values("Quantity"), "numeric: 5.000 2 3 2000.50")
 	f.expect(f.values("Price"), "numeric: 9.50 1.250 2.500 1500")
+}
+
+func TestADocumentIsRejectedIfItsSenderCannotGetItsNotation(t *testing.T) {
+	t.Parallel()
+	shown := strings.Replace(from("G", "2.500", "1"), "</R>", "<NetAmount>1.200,75</NetAmount></R>", 1) // only a new field shows the notation
+	for name, c := range map[string]struct {
+		stored  string
+		options evolve.Options
+	}{
+		"would become 1250":     {from("G", "1.250", "2"), evolve.Options{}},
+		"(document 1)":          {from("G", "1.250", "2.5"), evolve.Options{}}, // it has used both notations
+		"the limit is 1 change": {from("A", "1.250", "2.5"), evolve.Options{Limits: evolve.Limits{Changes: 1}}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			f := newFeed(t)
+			f.evolve(c.stored)
+			f.expectIn(f.evolveWith(c.options, shown).rejects, "0.xml:1: Quantity: ", name)
+			f.evolve(newField) // this change tries the reject again
+			if got := f.values("Quantity"); got != "numeric: 1.250" && (c.options.Limits.Changes == 0 || got != "numeric: 1.250 2500") {
+				t.Errorf("got %s", got)
+			}
+		})
+	}
+}
+
+func TestAGuessThatAViewReads(t *testing.T) {
+	t.Parallel()
+	f := newFeed(t)
+	f.check(f.store.Register(t.Context(), f.parse("name: r\ndocument: /R\nevolve: all\nviews: {head: {columns: {n: Netto}}}\nelements: {Netto: guess(text)}")))
+	f.evolve(fields(0, "Netto", "9")...)
+	f.evolve(fields(1, "Netto", "9.5")...)
+	f.expect(f.query("select sum(n) from r.head"), "18.5")
 }

@@ -1,13 +1,14 @@
 package evolve
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"example.com/idocdb/inbound"
+	"example.com/idocdb/internal/codec"
 	"example.com/idocdb/metadata"
 	"example.com/idocdb/record"
 	"example.com/idocdb/store"
@@ -24,7 +25,9 @@ type learner struct {
 	result     Result
 	lastReject int64 // before it learned
 
-	reasons map[place]string // why the changes that documents need there were not made
+	hasLearned atomic.Bool      // and so the rest no longer changes
+	reasons    map[place]string // why the changes that documents need there were not made
+	wanted     []wanted
 }
 
 // A place is an element of a mapping. The zero place stands for the types that have none.
@@ -49,7 +52,12 @@ func (l *learner) Learn(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		samples, err := l.misfits(ctx, mappings)
+		seen := map[*metadata.Mapping]bool{} // the first document of each shows that the inputs concern it
+		samples, err := choose(ctx, l.inputs, mappings, func(coder *codec.Coder, a *record.Arrival) bool {
+			isFirst := !seen[a.Mapping]
+			seen[a.Mapping] = true
+			return !l.Fits(a, coder.HasOtherContent(&a.Document)) || isFirst
+		})
 		if err != nil {
 			return err
 		}
@@ -58,7 +66,10 @@ func (l *learner) Learn(ctx context.Context) error {
 }
 
 func (l *learner) once(learn func() error) error {
-	l.learning.Do(func() { l.err = learn() })
+	l.learning.Do(func() {
+		l.err = learn()
+		l.hasLearned.Store(true)
+	})
 	return l.err
 }
 
@@ -84,26 +95,6 @@ func (l *learner) learnFrom(ctx context.Context, samples record.Inputs) (err err
 	}
 }
 
-// Explain implements [inbound.Learner]. A document that does not fit comes here only after learning, so the reasons need no lock.
-func (l *learner) Explain(a *record.Arrival) *record.Problem {
-	if l.judge.Fits(a, false) {
-		return a.Problem
-	}
-	p, reason := *a.Problem, l.reasons[place{}]
-	if m := a.Mapping; m != nil {
-		reason = l.reasons[place{m.Name, p.Path}]
-		if p.Reason == record.Repeated && m.Evolve == metadata.EvolveAll {
-			reason = cmp.Or(reason, "a schema, a standard or a view allows it only once")
-		} else if p.Reason == record.Repeated {
-			reason = "`evolve: all` in the mapping would let its columns move"
-		}
-	}
-	if reason != "" {
-		p.Cause += "; " + reason
-	}
-	return &p
-}
-
 // rejects are those of one mapping, or of any, with one reason.
 type rejects struct {
 	mapping string
@@ -116,7 +107,7 @@ func (l *learner) retryLater(step *Step) {
 	if old == nil || len(m.OtherIDocs)+len(m.OtherNamespaces) > len(old.OtherIDocs)+len(old.OtherNamespaces) {
 		l.pending.Store(rejects{reason: record.Unclaimed}, l.lastReject)
 	}
-	for _, reason := range []record.Reason{record.Repeated, record.Invalid, record.Unmapped} {
+	for _, reason := range []record.Reason{record.Unclaimed, record.Repeated, record.Invalid, record.Unmapped} {
 		l.pending.Store(rejects{m.Name, reason}, l.lastReject)
 	}
 }
@@ -129,13 +120,25 @@ func (l *learner) replay(ctx context.Context, options inbound.Options) error {
 		if !l.pending.CompareAndDelete(key, last) || filter.Through == 0 {
 			continue
 		}
-		report, err := inbound.Replay(ctx, l.store, filter, "", options)
-		if l.result.Replayed += report.Stored; err != nil && !errors.As(err, new(*record.NotFoundError)) { // that of a retired mapping
+		if err := l.replayOne(ctx, filter, options); err != nil && !errors.As(err, new(*record.NotFoundError)) { // that of a retired mapping
 			l.pending.LoadOrStore(key, last)
 			return err
 		}
 	}
 	return nil
+}
+
+// replayOne evolves for the rejects of a mapping, so that none is misread. Those without one get no new types.
+func (l *learner) replayOne(ctx context.Context, filter store.RejectFilter, options inbound.Options) (err error) {
+	var report inbound.Report
+	var result Result
+	if filter.Mapping == "" {
+		report, err = inbound.Replay(ctx, l.store, filter, "", options)
+	} else {
+		report, result, err = l.Replay(ctx, filter, "", options)
+	}
+	l.result.Replayed, l.result.Warnings = l.result.Replayed+report.Stored, append(l.result.Warnings, result.Warnings...)
+	return err
 }
 
 func (l *learner) outcome() Result {

@@ -7,16 +7,13 @@ import (
 	"slices"
 	"time"
 
+	"example.com/idocdb/internal/codec"
 	"example.com/idocdb/internal/slice"
 	"example.com/idocdb/metadata"
 	"example.com/idocdb/record"
 	"example.com/idocdb/remap"
 	"example.com/idocdb/tune"
 )
-
-// pauseFactor keeps a sender from making a service read all stored documents for each request. After it has
-// done so in vain, a mapping's formats stay as they are for this many times as long.
-const pauseFactor = 10
 
 // A lesson is one try to give the database what some samples need.
 type lesson struct {
@@ -25,6 +22,10 @@ type lesson struct {
 	steps    []*Step // one for each mapping
 	evolving tune.Evolving
 	scopes   map[string]remap.Scope // the stored documents that count, by mapping
+	settled  []int64                // the stored documents whose senders keep their formats
+	start    time.Time
+	// A trial changes nothing, and meets no obstacle. It shows which documents would be rejected whatever was done.
+	isTrial, isTried bool
 }
 
 func (l *lesson) mappings() []*metadata.Mapping {
@@ -42,17 +43,11 @@ func (l *lesson) run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	l.scopes = map[string]remap.Scope{}
+	l.scopes, l.start = map[string]remap.Scope{}, time.Now()
 	l.steps = slice.Map(mappings, func(m *metadata.Mapping) *Step { return newStep(m, m) })
-	needsType, start := true, time.Now()
-	for again := true; again && err == nil; {
-		again, needsType, err = l.extend(ctx)
-	}
+	needsType, err := l.extend(ctx)
 	for _, step := range l.steps { // even after an error, since the database has them
 		err = cmp.Or(l.finish(step), err)
-		if took := time.Since(start); l.scopes[step.Mapping.Name] == remap.All && !step.Plan.Applied && took > time.Second {
-			l.paused[step.Mapping.Name] = time.Now().Add(pauseFactor * took)
-		}
 	}
 	if err != nil || !needsType {
 		return err
@@ -70,33 +65,44 @@ func newStep(before, m *metadata.Mapping) *Step {
 	return &Step{Before: before, Mapping: m, Plan: remap.NewResult(m.Name)}
 }
 
-// extend tunes the mappings, and makes the changes. Columns move first, and stored documents are read only for the changes that they
-// have a say in. So it reports whether it must be called again, and whether there are inputs left for new mappings.
-func (l *lesson) extend(ctx context.Context) (again, needsType bool, err error) {
+// extend tunes the mappings and makes the changes, in rounds: columns move first, and stored documents are
+// read only for the changes that they have a say in. It reports whether there are inputs left for new mappings.
+func (l *lesson) extend(ctx context.Context) (needsType bool, err error) {
 	names := slice.Map(l.steps, func(s *Step) string { return s.Mapping.Name })
 	if l.evolving.Used, err = l.db.UsedNames(ctx, names); err != nil || len(names) == 0 {
-		return false, true, err
+		return true, err
 	}
 	tuning, err := tune.Tune(ctx, l.mappings(), l.samples, l.tuneOptions())
 	if err != nil {
-		return false, false, err
+		return false, err
+	}
+	some := func(holds func(*tune.Change) bool) bool {
+		return slices.ContainsFunc(tuning.Mappings, func(t *tune.Tuned) bool { return slices.ContainsFunc(t.Changes, holds) })
 	}
 	isMove := func(c *tune.Change) bool { return c.Moves }
-	moves := slices.ContainsFunc(tuning.Mappings, func(t *tune.Tuned) bool { return slices.ContainsFunc(t.Changes, isMove) })
-	if l.evolving.KeepsRows = true; !moves && l.widenScopes(ctx, tuning) {
-		return true, false, nil
+	if !l.isTrial && !l.isTried && some(func(c *tune.Change) bool { return c.Moves || c.Rereads }) {
+		if err := l.dropHopeless(ctx); err != nil {
+			return false, err
+		}
+		return l.extend(ctx)
 	}
-	settled := len(l.evolving.Settled)
+	moves, settled := some(isMove), len(l.settled)
+	if l.evolving.KeepsRows = true; !moves && l.widenScopes(ctx, tuning) {
+		return l.extend(ctx)
+	}
 	for i, tuned := range tuning.Mappings {
 		if moves {
 			tuned.Changes = slice.Filter(tuned.Changes, isMove)
 		}
-		if missing, _ := tuned.Mapping.MissingStep(); missing == "" && err == nil {
-			err = l.change(ctx, l.steps[i], tuned.Changes)
+		if missing, _ := tuned.Mapping.MissingStep(); missing == "" {
+			if err := l.change(ctx, l.steps[i], tuned.Changes); err != nil {
+				return false, err
+			}
 		}
 	}
-	if err != nil || moves || len(l.evolving.Settled) > settled {
-		return true, false, err
+	if moves || len(l.settled) > settled {
+		l.widenScopes(ctx, tuning)
+		return l.extend(ctx)
 	}
 	for i, tuned := range tuning.Mappings {
 		if l.steps[i].Mapping != l.steps[i].Before {
@@ -104,27 +110,51 @@ func (l *lesson) extend(ctx context.Context) (again, needsType bool, err error) 
 		}
 	}
 	l.note(tuning.Problems, tuning.Warnings)
-	return false, tuning.LeavesInputs, nil
+	return tuning.LeavesInputs, nil
 }
 
-// widenScopes reports whether a change must be chosen again, with more of the stored documents.
+// dropHopeless takes the messages out of the samples that would be rejected all the same, so that they move no column and change no type.
+func (l *lesson) dropHopeless(ctx context.Context) error {
+	trial := &lesson{learner: l.Evolver.learner(l.inputs), samples: l.samples, scopes: map[string]remap.Scope{}, isTrial: true}
+	trial.steps = slice.Map(l.mappings(), func(m *metadata.Mapping) *Step { return newStep(m, m) })
+	_, err := trial.extend(ctx)
+	if err == nil {
+		l.samples, err = choose(ctx, trial.samples, trial.mappings(), mayLand)
+	}
+	l.isTried, l.scopes, l.evolving.Stored = true, trial.scopes, trial.evolving.Stored
+	return err
+}
+
+// mayLand is also true of a document that only its sender's own format rejects, since it would be misread without that.
+func mayLand(_ *codec.Coder, a *record.Arrival) bool {
+	if a.Problem == nil || a.Mapping == nil {
+		return true
+	}
+	e := a.Mapping.Find(a.Problem.Path)
+	return e != nil && e.Column != nil && a.Mapping.Varies(e.Column.Format)
+}
+
+// widenScopes reports whether a change must be chosen again, with more documents.
 func (l *lesson) widenScopes(ctx context.Context, tuning *tune.Tuning) (isWider bool) {
 	var stored []record.Inputs
 	for _, tuned := range tuning.Mappings {
-		name := tuned.Mapping.Name
-		if time.Now().Before(l.paused[name]) {
-			tuned.Changes = slices.DeleteFunc(tuned.Changes, func(c *tune.Change) bool { return c.Rereads || c.ForSenders })
+		m := tuned.Mapping
+		retypes := func(c *tune.Change) bool {
+			return c.Rereads && m.Evolve == metadata.EvolveAll && m.Find(c.Path).Column.IsGuess && l.refusalOf(m, c) == nil
 		}
-		scope := l.scopes[name]
-		if slices.ContainsFunc(tuned.Changes, func(c *tune.Change) bool { return c.Rereads }) {
+		scope := l.scopes[m.Name]
+		if slices.ContainsFunc(tuned.Changes, retypes) {
 			scope = remap.All
 		} else if slices.ContainsFunc(tuned.Changes, (*tune.Change).Adds) {
 			scope = cmp.Or(scope, remap.WithResidue)
 		}
-		isWider, l.scopes[name] = isWider || scope != l.scopes[name], scope
-		stored = append(stored, storedSamples(ctx, l.db, name, scope))
+		if l.isTrial && scope == remap.All { // the inputs that fit the old type must fit the new one too
+			l.samples = concat(l.options.Schemas, l.inputs)
+		}
+		isWider, l.scopes[m.Name] = isWider || scope != l.scopes[m.Name], scope
+		stored = append(stored, storedSamples(ctx, l.db, m.Name, scope, l.settled))
 	}
-	l.evolving.Stored = concat(stored...)
+	l.evolving.Stored, l.evolving.Settled = concat(stored...), slice.Map(l.settled, nameOfStored)
 	return isWider
 }
 
@@ -151,6 +181,9 @@ func (l *lesson) create(ctx context.Context) error {
 		}
 	}
 	l.note(inference.Problems, inference.Warnings)
+	if len(l.result.Problems) > 0 {
+		l.reasons[place{}] = cmp.Or(l.reasons[place{}], "see also "+l.result.Problems[0].Summary())
+	}
 	l.result.Untyped = append(l.result.Untyped, inference.Untyped...)
 	return nil
 }
@@ -183,7 +216,9 @@ func (l *lesson) note(problems, warnings []*record.Problem) {
 		}
 	}
 	for _, p := range warnings {
-		add(&l.result.Warnings, p)
+		if p.Hint != record.HintTuneStored { // the stored documents have been checked
+			add(&l.result.Warnings, p)
+		}
 	}
 }
 
@@ -202,7 +237,7 @@ func warningsOf(change *metadata.Change) (warnings []*record.Problem) {
 	}
 	for _, e := range change.New.Elements {
 		if old := change.Elements.Old(e); old != nil && old.Column != nil && e.Column != nil && old.Column.Type != e.Column.Type {
-			warn(e, "the column %s.%s changes from %s to %s, which may change max and order by", e.Table.Name, e.Column.Name, old.Column.Type, e.Column.Type)
+			warn(e, "the column %s.%s changes from %s to %s, which may change comparisons, count, max and order by", e.Table.Name, e.Column.Name, old.Column.Type, e.Column.Type)
 		}
 	}
 	return warnings

@@ -38,10 +38,11 @@ func pick(inputs record.Inputs, numbers map[int]bool) record.Inputs {
 	return func(yield func(record.Input, error) bool) {
 		number, left := 0, len(numbers)
 		for input, err := range inputs {
-			if numbers[number] || err != nil {
-				if left--; !yield(input, err) || left == 0 {
-					return
-				}
+			if left == 0 || (numbers[number] || err != nil) && !yield(input, err) {
+				return
+			}
+			if numbers[number] {
+				left--
 			}
 			number++
 		}
@@ -70,36 +71,32 @@ func concat(parts ...record.Inputs) record.Inputs {
 	})
 }
 
-// misfits returns the inputs to learn from: the definitions, the messages with a document that does not fit, and the first one of each mapping.
-func (l *learner) misfits(ctx context.Context, mappings []*metadata.Mapping) (record.Inputs, error) {
+// choose returns the messages that have a wanted document, and the inputs that the mappings cannot split, such as definitions.
+func choose(ctx context.Context, inputs record.Inputs, mappings []*metadata.Mapping, isWanted func(*codec.Coder, *record.Arrival) bool) (record.Inputs, error) {
 	if len(mappings) == 0 {
-		return l.inputs, nil
+		return inputs, nil
 	}
 	var coder codec.Coder
-	set, seen, numbers, number := codec.NewSet(mappings), map[*metadata.Mapping]bool{}, map[int]bool{}, 0
-	isWanted := func(input record.Input) (bool, error) {
+	set, numbers, number := codec.NewSet(mappings), map[int]bool{}, 0
+	hasWanted := func(input record.Input) (bool, error) {
 		input.Inspect = record.Inspector{}
 		message, err := set.Open(input)
-		if err != nil || message.Problem != nil { // a definition is among these
+		if err != nil || message.Problem != nil {
 			return true, err
 		}
 		for doc, err := range message.RawDocuments() {
-			if err != nil || ctx.Err() != nil {
-				return false, err
-			}
-			if a := coder.Decode(message.Message, message.Style, doc); !l.Fits(a, coder.HasOtherContent(&a.Document)) || !seen[a.Mapping] {
-				seen[a.Mapping] = true
-				return true, nil
+			if err != nil || ctx.Err() != nil || isWanted(&coder, coder.Decode(message.Message, message.Style, doc)) {
+				return true, err
 			}
 		}
 		return definition.Is(input)
 	}
-	err := series.Each(l.inputs, func(input record.Input) error {
-		wanted, err := isWanted(input)
+	err := series.Each(inputs, func(input record.Input) error {
+		wanted, err := hasWanted(input)
 		if number++; wanted {
 			numbers[number-1] = true
 		}
 		return cmp.Or(err, ctx.Err())
 	})
-	return pick(l.inputs, numbers), err
+	return pick(inputs, numbers), err
 }

@@ -10,6 +10,7 @@ import (
 	"example.com/idocdb/inbound"
 	"example.com/idocdb/internal/codec"
 	"example.com/idocdb/internal/pg"
+	"example.com/idocdb/internal/phrase"
 	"example.com/idocdb/internal/series"
 	"example.com/idocdb/internal/slice"
 	"example.com/idocdb/metadata"
@@ -54,8 +55,9 @@ const latestSamples = 20
 
 func nameOfStored(id int64) string { return fmt.Sprint("document ", id) }
 
-// storedSamples returns stored documents of a mapping, each as a message of its own: none, all, or the latest and those with content in a residue.
-func storedSamples(ctx context.Context, db *pg.DB, mapping string, scope remap.Scope) record.Inputs {
+// storedSamples returns stored documents of a mapping, each as a message of its own: none, all,
+// or those with content in a residue, the latest and some others.
+func storedSamples(ctx context.Context, db *pg.DB, mapping string, scope remap.Scope, others []int64) record.Inputs {
 	var coder codec.Coder
 	hasContent := func(d *pg.Document) bool { return coder.HasOtherContent(&d.Document) }
 	read := func(query pg.Query, isWanted func(*pg.Document) bool) record.Inputs {
@@ -75,7 +77,8 @@ func storedSamples(ctx context.Context, db *pg.DB, mapping string, scope remap.S
 	case remap.All:
 		return read(pg.Query{}, func(*pg.Document) bool { return true })
 	case remap.WithResidue:
-		latest := store.Selection{Where: fmt.Sprintf("_doc in (select _doc from document order by _doc desc limit %d)", latestSamples)}
+		latest := store.Selection{Where: fmt.Sprintf("_doc in (select _doc from document order by _doc desc limit %d) or _doc = any('{%s}')",
+			latestSamples, phrase.IDs(others, 0))}
 		return concat(read(pg.Query{WithResidue: true}, hasContent), read(pg.Query{Selection: latest}, func(d *pg.Document) bool { return !hasContent(d) }))
 	}
 	return nil

@@ -35,8 +35,11 @@ func TestOnlyTheDocumentsThatNeedABlockedChangeAreRejected(t *testing.T) {
 		"a view with the old join":        {"create view mine as select amount from r.document d join r.line l on (l._doc, l._parent) = (d._doc, d._seq)", twoGroups},
 		"an index on a column that moves": {"create index mine on r.document (group_name)", twoGroups},
 		"a key with the old parent":       {"alter table r.line add constraint mine foreign key (_doc, _parent) references r.document deferrable initially deferred", twoGroups},
-		"a view of a guessed column":      {"create view mine as select share from r.document", label},
-		"a check on a guessed column":     {"alter table r.document add constraint mine check (share > 0)", label},
+		"a view of whole rows":            {"create view mine as select to_jsonb(d)->>'group_name' from r.document d", twoGroups},
+		"a trigger": {`create function f() returns trigger language plpgsql as 'begin perform new.group_name; return new; end';
+			create trigger mine before insert on r.document for each row execute function f()`, twoGroups},
+		"a view of a guessed column":  {"create view mine as select share from r.document", label},
+		"a check on a guessed column": {"alter table r.document add constraint mine check (share > 0)", label},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -45,7 +48,7 @@ func TestOnlyTheDocumentsThatNeedABlockedChangeAreRejected(t *testing.T) {
 			f.query(c.sql)
 			o := f.evolve(c.message, newField)
 			f.expect(fmt.Sprint(o.Stored, o.Rejected, o.Unmapped), "1 1 0")
-			f.expectIn(o.rejects, "that change was refused", "mine")
+			f.expectIn(o.rejects, "that change was refused", "mine", "replay --evolve")
 		})
 	}
 }
@@ -102,4 +105,12 @@ func TestNamesThatUsersHaveTaken(t *testing.T) {
 	f.query(fmt.Sprintf("alter table %s.document add new text; create view %[1]s.line as select 1", f.mapping().Name))
 	o := f.evolve(newField, oneGroup)
 	f.expect(fmt.Sprint(o.Stored, o.Unmapped, " ", f.values("New")), "2 0 text: x")
+}
+
+func TestADocumentThatIsRejectedAnywayMovesNothing(t *testing.T) {
+	t.Parallel()
+	f := newFeed(t)
+	f.evolve("<R><Amount>10.50</Amount><Vat><Rate>1.5</Rate></Vat></R>")
+	o := f.evolve("<R><Amount>abc</Amount><Vat><Rate>1.5</Rate></Vat><Vat><Rate>2.5</Rate></Vat></R>", newField)
+	f.expect(fmt.Sprint(o.Stored, o.Rejected, " ", f.query("select sum(vat_rate) from r.document")), "1 1 1.5")
 }

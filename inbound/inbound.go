@@ -17,7 +17,7 @@ type Options struct {
 	OnConflict  record.OnConflict
 	NoOriginals bool    // messages are not kept as received, unless they are rejected whole
 	Jobs        int     // how many batches are loaded at once, each on a connection; 0 chooses
-	Learner     Learner // for [Ingest]; it may be nil
+	Learner     Learner // may be nil
 
 	// Progress and Rejected, if set, are called from the caller's goroutine, in the order of the input.
 	Progress func(bytes int64)

@@ -15,7 +15,7 @@ type Learner interface {
 	// Learn is called when all before the first document that does not fit is committed. It must
 	// change the mappings for all the remaining inputs, since a later call only waits for the first.
 	Learn(ctx context.Context) error
-	// Explain returns the problem with which a document is rejected after that.
+	// Explain returns the problem with which a document is rejected, or nil.
 	Explain(a *record.Arrival) *record.Problem
 }
 
@@ -54,10 +54,8 @@ func (r *run) decode(ctx context.Context, coder *codec.Coder, j *job) (*mappings
 	if r.mappings.Load() != used {
 		return r.decode(ctx, coder, j)
 	}
-	for _, a := range arrivals {
-		if a.Problem != nil && r.learner != nil {
-			a.Problem = r.learner.Explain(a)
-		}
+	for i := 0; r.learner != nil && i < len(arrivals); i++ {
+		arrivals[i].Problem = r.learner.Explain(arrivals[i])
 	}
 	return used, arrivals, nil
 }

@@ -25,7 +25,7 @@ func Replay(ctx context.Context, s *store.Store, filter store.RejectFilter, enco
 	}
 	defer l.close()
 	l.byID = filter.IDs != nil
-	return l.load(ctx, nil, nil, func(ctx context.Context, r *run) error {
+	return l.load(ctx, nil, options.Learner, func(ctx context.Context, r *run) error {
 		return r.db.EachPageOfRejects(ctx, filter, func(page []*pg.RejectedInput) (err error) {
 			for n := 0; err == nil && len(page) > 0; page = page[n:] {
 				if page[0].IsWhole() {

@@ -127,9 +127,10 @@ func (w *worker) convert(d *pg.Document, scope Scope) (codec.Converted, error) {
 }
 
 // changesMeaning is false where a guessed column gets another type, which reads the value or finds that a text stands for none.
+// A zone is more than a type: it makes one moment of many.
 func (c *conversion) changesMeaning(v codec.NewValue) bool {
 	old := c.change.Columns.Old(v.Column)
-	return !old.IsGuess || old.Type == v.Column.Type || !v.Is.Valid && old.Type != formatter.Text
+	return !old.IsGuess || old.Type == v.Column.Type || old.Type+"tz" == v.Column.Type || !v.Is.Valid && old.Type != formatter.Text
 }
 
 func isOtherNumber(v codec.NewValue) bool {

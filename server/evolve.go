@@ -42,7 +42,7 @@ func (s *Server) load(ctx context.Context, inputs record.Inputs) (inbound.Receip
 	for _, p := range slices.Concat(result.Problems, result.Warnings) {
 		cause := p.Cause
 		if p.Reason == record.Invalid && p.Value != "" {
-			cause = "check the format of this new field; `idocdb tune` says why"
+			cause = "check the format of this field; `idocdb tune` says why"
 		}
 		s.config.Log.WarnContext(ctx, cause, "name", p.File, "path", p.Path)
 	}

@@ -61,7 +61,7 @@ func (j *Judge) Fits(a *record.Arrival, hasOtherContent bool) bool {
 	case m.Evolve == metadata.EvolveNone || m.Records != nil:
 		return true
 	case p != nil:
-		return !slices.Contains([]record.Reason{record.Invalid, record.Repeated, record.Unmapped}, p.Reason)
+		return !slices.Contains([]record.Reason{record.Invalid, record.Repeated, record.Unmapped, record.Unclaimed}, p.Reason)
 	case hasOtherContent:
 		return false
 	}

@@ -26,9 +26,10 @@ type Change struct {
 	Exceptions []string `json:"exceptions,omitempty"`
 
 	// The rest tells evolving how to make it.
-	Moves      bool `json:"-"` // it gives a table to an element that has columns
-	Rereads    bool `json:"-"` // it gives a column another format, so the stored values count
-	ForSenders bool `json:"-"` // it is right only with the other changes that follow from senders' habits
+	Moves    bool   `json:"-"` // it gives a table to an element that has columns
+	Rereads  bool   `json:"-"` // it gives a column another format, so the stored values count
+	Senders  string `json:"-"` // those that it gives formats of their own. It is right only with all other such changes
+	IsLayout bool   `json:"-"` // it follows an IDoc definition. Flat files are read right only with all other such changes
 
 	edits     []func(*metadata.Spec) // what it does to the top level
 	spec      *metadata.ElementSpec  // the entry as tuned; nil if it changes only the top level
@@ -46,7 +47,7 @@ func topChange(reason, entry string, edit func(*metadata.Spec)) *Change {
 }
 
 // Adds reports whether the change gives content its place, which stored documents may have in their residues.
-func (c *Change) Adds() bool { return c.parent != nil || c.Format != "" || c.ForSenders }
+func (c *Change) Adds() bool { return c.parent != nil || c.Format != "" || c.Senders != "" }
 
 // AddsField reports whether the change adds an entry that has no children.
 func (c *Change) AddsField() bool { return c.parent != nil && len(c.spec.Children) == 0 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"slices"
 
-	"example.com/idocdb/formatter"
 	"example.com/idocdb/internal/idoc"
 	"example.com/idocdb/metadata"
 	"example.com/idocdb/record"
@@ -14,7 +13,7 @@ import (
 type Evolving struct {
 	// Stored has documents that count as samples, and that every new column must read. It may be nil.
 	Stored record.Inputs
-	// Settled names some of those. Their senders keep their formats.
+	// Settled names some of those. Their senders keep their formats, and their other samples do not count.
 	Settled []string
 	// Used has the names that nothing new may get: schemas under "", tables under "schema", and columns under "schema.table".
 	Used map[string][]string
@@ -81,13 +80,15 @@ func (r *revision) renameBelowMoved(relations nameSet) {
 	}
 }
 
-// settle gives a guessed text column the type that its values now call for, and takes the mark off a type that is no guess any more.
+// settle chooses a guessed type anew if it is text, or if the values no longer suggest it. It takes the mark off a type that is no guess any more.
 func (r *revision) settle(e *element) {
-	spec, warnings := e.entry, e.warnings
-	if e.texts.ownFormat == nil && !e.hasChildElements() {
-		fit := r.fit(e, r.field(e, e.isTable()))
-		if t := r.formats.typeOf(fit.format); t == formatter.Text {
-			e.warnings, e.untyped = warnings, nil
+	spec, column, field := e.entry, e.mapped.Column, r.field(e, e.isTable())
+	isUnread := e.texts.firstWith(column.Format, unreadable) != nil && (e.change == nil || !e.change.Rereads) && !r.mapping.Varies(column.Format)
+	if !e.hasChildElements() && (e.texts.ownFormat == nil || isUnread && !column.Format.Cuts() && !slices.Contains(r.formats.typesFor(field), column.Type)) {
+		before, warnings := *spec, e.warnings
+		fit := r.fit(e, field)
+		if t := r.formats.typeOf(fit.format); t == column.Type {
+			*spec, e.warnings, e.untyped = before, warnings, nil
 		} else {
 			spec.Format, spec.Search = r.formatFor(e, fit.format, fit.bySender), spec.Search && metadata.IsSearchable(t)
 			spec.Irregular = spec.Irregular || fit.misses > 0

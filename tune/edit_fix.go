@@ -47,9 +47,7 @@ func (r *revision) fix(e *element) {
 		e.entry.Mixed = true
 		e.because("its child elements are markup in its text, so its column holds all of that")
 	}
-	if r.evolving == nil {
-		r.followDefined(e)
-	}
+	r.followDefined(e)
 	for _, child := range e.children {
 		if child.mapped != nil {
 			r.fix(child)
@@ -67,16 +65,19 @@ func (r *revision) displace(e *element) {
 	}
 }
 
-// followDefined gives an entry what it needs to read every document that its definition or schema allows.
+// followDefined gives an entry what it needs to read every document that its definition or schema allows. Evolving only adds the layout of flat files.
 func (r *revision) followDefined(e *element) {
 	defined, spec := e.defined, e.entry
-	if defined.width > 0 && spec.Width != defined.width && !spec.Fixed.Valid {
+	if defined.width > 0 && spec.Width != defined.width && !spec.Fixed.Valid && (r.evolving == nil || spec.Width <= 0) {
 		spec.Width = defined.width
 		e.because("the definition gives it this width")
 	}
 	if len(spec.Definitions) == 0 && len(defined.definitions) > 0 {
 		spec.Definitions = defined.definitions
 		e.because("flat files have it under this name")
+	}
+	if r.evolving != nil {
+		return
 	}
 	if defined.isExtensible() && !spec.Extensible {
 		spec.Extensible = true

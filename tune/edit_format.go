@@ -42,12 +42,13 @@ func (r *revision) fixFormat(e *element) {
 	}
 	invalid, warnings := spec.Invalid, e.warnings
 	best := r.fit(e, field)
-	// Evolving changes a format only so that more values reach their column, or a guessed one keeps what is odd.
-	if r.evolving != nil && (odd == 0 || best.odd >= odd && (!mayRetype || spec.Invalid == invalid)) {
+	// Evolving changes a format only so that more values reach their column, a sender is not misread, or a guessed one keeps what is odd.
+	sameSenders := maps.Equal(best.bySender, field.bySender)
+	if r.evolving != nil && (odd == 0 || best.odd >= odd && sameSenders && (!mayRetype || spec.Invalid == invalid)) {
 		spec.Invalid, e.warnings, e.untyped = invalid, warnings, nil
 		return
 	}
-	isSame := best.format == field.current && maps.Equal(best.bySender, field.bySender)
+	isSame := best.format == field.current && sameSenders
 	switch wider := r.formats.typeOf(best.format); {
 	case wider != column.Type && column.Type.IsNumber():
 		reason += fmt.Sprintf(", so the column becomes %s", wider)
@@ -57,7 +58,7 @@ func (r *revision) fixFormat(e *element) {
 		reason += "; few values are like this, so with `invalid: keep` they are NULL, and the column keeps its type"
 	case isSame:
 		return
-	case spec.Irregular && best.odd == odd:
+	case spec.Irregular && best.odd == odd && r.evolving == nil:
 		return
 	case field.lenient && wider.IsNumber() && odd > 0 && best.odd == 0:
 		spec.Invalid = ""

@@ -11,7 +11,7 @@ import (
 // agree on one, and adds the new children in their places.
 func (r *revision) arrange(e *element) {
 	attributes, elements, regular := r.order(e)
-	if regular && !e.entry.Irregular && r.evolving == nil {
+	if regular && !e.entry.Irregular && (r.evolving == nil || r.definition != nil && e.defined.isKnown) {
 		reorder(e, slice.Filter(elements, func(e *element) bool { return e.mapped != nil }))
 	}
 	byEntry := map[*metadata.ElementSpec]*element{}

@@ -82,7 +82,7 @@ func (r *revision) revise(options Options) {
 		}
 		if e.named != nil {
 			c := e.holder().change
-			c.edits, c.ForSenders = append(c.edits, e.named.addTo), true
+			c.edits, c.Senders = append(c.edits, e.named.addTo), c.Senders+fmt.Sprint(sortedSenders(e.named.bySender))
 		}
 	}
 	for _, e := range r.quotedFields() {
@@ -107,6 +107,7 @@ func (r *revision) result(t Tuned) (*Tuned, error) {
 	for _, e := range r.root.all() {
 		if c := e.change; c != nil {
 			c.Path, c.Entry = cmp.Or(e.entryPath(), finding.RootPath), e.entry.Entry()
+			c.IsLayout = r.definition != nil && e.defined.isKnown && !c.Rereads
 			c.place, changes = placeOf(c.Path), append(changes, c)
 		}
 	}

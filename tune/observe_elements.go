@@ -66,7 +66,9 @@ func (o *observation) add(file string, root *tree.Node) {
 		codec.DropWrapperNamespace(root)
 	}
 	o.sample.sender = o.senderOf(root)
-	o.visit(o.root, root)
+	if s := o.sample.sender; s == nil || !s.isSettled || o.sample.isStored { // its new fields stay unmapped, and so go on showing its notation
+		o.visit(o.root, root)
+	}
 }
 
 // visit observes an occurrence of e, and reports whether all its columns may be NULL.

@@ -1,7 +1,6 @@
 package pg
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -196,10 +195,8 @@ func (db *DB) newAmong(tx *transaction, mappings ...*metadata.Mapping) (added []
 		switch current := catalog.Named(m.Name); {
 		case current == nil:
 			added = append(added, m)
-		case current.Canonical() != m.Canonical() && tx.send():
-			if isBehind, err := db.isBehind(tx.ctx, tx.conn, m); !isBehind {
-				tx.fail(cmp.Or(err, error(&metadata.ChangedError{Mapping: m})))
-			}
+		case current.Canonical() != m.Canonical() && !db.isBehind(tx, m):
+			tx.fail(&metadata.ChangedError{Mapping: m})
 		}
 	}
 	if tx.fail(metadata.CheckSet(append(catalog.Mappings, added...))); len(added) == 0 {

@@ -40,7 +40,7 @@ func (w *alterer) queueBlockingColumns(reasons *[]string) {
 }
 
 // queueBlockingIndexes names the indexes and constraints that PostgreSQL would silently drop with a column, or that would
-// mean something else afterwards. An index on plain columns outlasts a change of their types.
+// mean something else afterwards. An index on plain columns outlasts a change of their types. For evolving, it also names triggers.
 func (w *alterer) queueBlockingIndexes() result {
 	var relations, columns, verbs []string
 	changes := func(t *metadata.Table, column, verb string) {
@@ -71,7 +71,11 @@ func (w *alterer) queueBlockingIndexes() result {
 		left join pg_constraint c on d.classid = 'pg_constraint'::regclass and c.oid = d.objid and c.contype <> 'n'
 		where (select relname <> all($3::text[]) from pg_class where oid = i.indexrelid)
 			and (verb = 'drops' or i.indisunique or i.indexprs is not null or i.indpred is not null) or c.oid is not null
-		order by 1`, relations, columns, ours, verbs)
+		union select format('the trigger %s on %s names the column %s, which this change %s; change that first', quote_ident(tgname), relation, name, verb)
+		from unnest($1::text[], $2::text[], $4::text[]) changed (relation, name, verb)
+		join pg_trigger on tgrelid = to_regclass(relation) and not tgisinternal and tgname !~ '^_' and $5
+		join pg_proc p on p.oid = tgfoid and lower(name) = any(regexp_split_to_array(lower(prosrc), '\W+'))
+		order by 1`, relations, columns, ours, verbs, w.Evolved != nil)
 }
 
 // queueBlockingViews names the users' views that block the change.
@@ -107,8 +111,9 @@ func (w *alterer) queueBlockingViews() result {
 			(pg_identify_object('pg_class'::regclass, d.refobjid, coalesce(a.attnum, 0))).identity)
 		from unnest($1::text[], $2::text[]) changed (relation, name)
 		left join pg_attribute a on a.attrelid = to_regclass(relation) and a.attname = name
-		join pg_depend d on d.refclassid = 'pg_class'::regclass and d.refobjid = to_regclass(relation) and (name = '' or d.refobjsubid = a.attnum)
+		join pg_depend d on d.refclassid = 'pg_class'::regclass and d.refobjid = to_regclass(relation)
 		join pg_rewrite r on d.classid = 'pg_rewrite'::regclass and r.oid = d.objid and r.ev_class <> d.refobjid
+			and (name = '' or d.refobjsubid = a.attnum or $4 and r.ev_action::text ~ ':varattno 0 ') -- a whole row, as in to_jsonb(t)
 		where not exists (select from unnest($3::text[]) own where to_regclass(own) = r.ev_class)
-		order by 1`, relations, columns, ours)
+		order by 1`, relations, columns, ours, w.Evolved != nil)
 }

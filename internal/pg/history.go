@@ -12,22 +12,22 @@ import (
 
 // Behind reports whether a mapping equals an earlier version of its name, and evolving has made all later ones.
 func (db *DB) Behind(ctx context.Context, m *metadata.Mapping) (isBehind bool, err error) {
-	err = db.session(ctx, func(tx *transaction) { isBehind, tx.err = db.isBehind(ctx, tx.conn, m) })
+	err = db.session(ctx, func(tx *transaction) { isBehind = db.isBehind(tx, m) })
 	return isBehind, err
 }
 
-func (db *DB) isBehind(ctx context.Context, conn *pgx.Conn, m *metadata.Mapping) (bool, error) {
+func (db *DB) isBehind(tx *transaction, m *metadata.Mapping) bool {
 	// The first of those versions may be from a program that wrote the same meaning in another way.
 	var texts []string
-	err := conn.QueryRow(ctx, `
+	tx.query(`
 		select array(select canonical from idocdb.mappings,
 				(select max(version) as last, max(version) filter (where evolved is null) as applied from idocdb.mappings where name = $1) v
 			where name = $1 and version < last and version >= coalesce(applied, 0) and (canonical = $2 or version = applied))`,
-		m.Name, m.Canonical()).Scan(&texts)
+		m.Name, m.Canonical()).into(&texts)
 	return slices.Contains(texts, m.Canonical()) || slices.ContainsFunc(texts, func(text string) bool {
 		stored, err := metadata.Parse(m.File, []byte(text), metadata.Options{Registry: db.registry})
 		return err == nil && stored.Canonical() == m.Canonical()
-	}), err
+	})
 }
 
 // queueRetired notes, with the current version, the names that a change takes away.

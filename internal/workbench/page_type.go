@@ -1,9 +1,6 @@
 package workbench
 
 import (
-	"net/http"
-
-	"example.com/idocdb/internal/pg"
 	"example.com/idocdb/metadata"
 	"example.com/idocdb/record"
 )
@@ -13,16 +10,14 @@ type typePage struct {
 	Evolutions []record.Evolution
 }
 
-func (s *site) typePage(r *http.Request) (page typePage, _ error) {
+func (r *request) typePage() (page typePage) {
 	const listed = 100
-	catalog, err := pg.Of(s.store).Catalog(r.Context())
-	if err == nil {
-		page.Mapping, err = catalog.Type(r.PathValue("name"))
+	var err error
+	if page.Mapping, err = r.readCatalog().Type(r.PathValue("name")); r.ok(err) {
+		page.Evolutions, err = r.db.Evolutions(r.ctx, page.Name, listed)
+		r.check(err)
 	}
-	if err == nil {
-		page.Evolutions, err = pg.Of(s.store).Evolutions(r.Context(), page.Name, listed)
-	}
-	return page, err
+	return page
 }
 
 // tablesBelow returns the tables whose rows are the children of an element's row.

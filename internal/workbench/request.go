@@ -49,9 +49,3 @@ func (r *request) linkWith(name, value string) string {
 	}
 	return r.URL.Path + "?" + query.Encode()
 }
-
-func (r *request) readType() typePage {
-	p, err := r.typePage(r.Request)
-	r.check(err)
-	return p
-}

@@ -68,7 +68,7 @@ func Routes(db *store.Store, config Config) map[string]http.Handler {
 		"POST /tune/preview":   page(s, "preview", (*request).previewFormat),
 		"GET /overview":        page(s, "overview", (*request).overviewPage),
 		"GET /find":            page(s, "find", (*request).findPage),
-		"GET /types/{name}":    page(s, "type", (*request).readType),
+		"GET /types/{name}":    page(s, "type", (*request).typePage),
 		"GET /rejects/{id}":    page(s, "rejects", (*request).rejectPage),
 		"GET /documents":       page(s, "documents", (*request).documentsPage),
 		"GET /documents/{id}":  page(s, "document", (*request).documentPage),
