@@ -76,17 +76,24 @@ func (l *lesson) extend(ctx context.Context) (needsType bool, err error) {
 	if err != nil {
 		return false, err
 	}
-	some := func(holds func(*tune.Change) bool) bool {
-		return slices.ContainsFunc(tuning.Mappings, func(t *tune.Tuned) bool { return slices.ContainsFunc(t.Changes, holds) })
+	having := func(holds func(*tune.Change) bool) (names []string) {
+		for _, t := range tuning.Mappings {
+			if slices.ContainsFunc(t.Changes, holds) {
+				names = append(names, t.Mapping.Name)
+			}
+		}
+		return names
 	}
 	isMove := func(c *tune.Change) bool { return c.Moves }
-	if !l.isTrial && !l.isTried && some(func(c *tune.Change) bool { return c.Moves || c.Rereads }) {
-		if err := l.dropHopeless(ctx); err != nil {
+	if risky := having(func(c *tune.Change) bool { return c.Moves || c.Rereads }); risky != nil && !l.isTrial && !l.isTried {
+		if err := l.dropHopeless(ctx, risky); err != nil {
 			return false, err
 		}
+		l.evolving.Only = having(isMove)
+		l.widenScopes(ctx, tuning)
 		return l.extend(ctx)
 	}
-	moves, settled := some(isMove), len(l.settled)
+	moves, settled := having(isMove) != nil || l.evolving.Only != nil && !l.isTrial, len(l.settled)
 	if l.evolving.KeepsRows = true; !moves && l.widenScopes(ctx, tuning) {
 		return l.extend(ctx)
 	}
@@ -101,6 +108,9 @@ func (l *lesson) extend(ctx context.Context) (needsType bool, err error) {
 		}
 	}
 	if moves || len(l.settled) > settled {
+		if !l.isTrial {
+			l.evolving.Only = nil
+		}
 		l.widenScopes(ctx, tuning)
 		return l.extend(ctx)
 	}
@@ -114,20 +124,22 @@ func (l *lesson) extend(ctx context.Context) (needsType bool, err error) {
 }
 
 // dropHopeless takes the messages out of the samples that would be rejected all the same, so that they move no column and change no type.
-func (l *lesson) dropHopeless(ctx context.Context) error {
-	trial := &lesson{learner: l.Evolver.learner(l.inputs), samples: l.samples, scopes: map[string]remap.Scope{}, isTrial: true}
+func (l *lesson) dropHopeless(ctx context.Context, mappings []string) error {
+	trial := &lesson{learner: l.Evolver.learner(l.inputs), samples: l.samples, scopes: map[string]remap.Scope{}, isTrial: true, evolving: tune.Evolving{Only: mappings}}
 	trial.steps = slice.Map(l.mappings(), func(m *metadata.Mapping) *Step { return newStep(m, m) })
 	_, err := trial.extend(ctx)
 	if err == nil {
-		l.samples, err = choose(ctx, trial.samples, trial.mappings(), mayLand)
+		l.samples, err = choose(ctx, trial.samples, trial.mappings(), func(_ *codec.Coder, a *record.Arrival) bool {
+			return a.Mapping == nil || !slices.Contains(mappings, a.Mapping.Name) || mayLand(a)
+		})
 	}
-	l.isTried, l.scopes, l.evolving.Stored = true, trial.scopes, trial.evolving.Stored
+	l.isTried, l.scopes = true, trial.scopes
 	return err
 }
 
 // mayLand is also true of a document that only its sender's own format rejects, since it would be misread without that.
-func mayLand(_ *codec.Coder, a *record.Arrival) bool {
-	if a.Problem == nil || a.Mapping == nil {
+func mayLand(a *record.Arrival) bool {
+	if a.Problem == nil {
 		return true
 	}
 	e := a.Mapping.Find(a.Problem.Path)
@@ -152,7 +164,9 @@ func (l *lesson) widenScopes(ctx context.Context, tuning *tune.Tuning) (isWider 
 			l.samples = concat(l.options.Schemas, l.inputs)
 		}
 		isWider, l.scopes[m.Name] = isWider || scope != l.scopes[m.Name], scope
-		stored = append(stored, storedSamples(ctx, l.db, m.Name, scope, l.settled))
+		if l.evolving.Only == nil || l.isTrial { // a move needs none
+			stored = append(stored, storedSamples(ctx, l.db, m.Name, scope, l.settled))
+		}
 	}
 	l.evolving.Stored, l.evolving.Settled = concat(stored...), slice.Map(l.settled, nameOfStored)
 	return isWider

@@ -145,6 +145,9 @@ func (n *namer) claimForTable(table place, root *xsd.Content) *claimant {
 //
 // A field that more samples have moved to a table below, or shown to be a wrapper, keeps its claim, so that its name passes to no other.
 func (n *namer) nameColumns(row *element) {
+	if !slices.ContainsFunc(row.inRow(), func(e *element) bool { return e.isField() && !e.hasMappedColumn() }) {
+		return
+	}
 	var claimants []*claimant
 	hasClaim := func(e *element) bool { return e.isField() || !e.isDeclared() && e.cameEmpty() }
 	if own := row.defaultName(); hasClaim(row) {

@@ -17,6 +17,8 @@ type Evolving struct {
 	Settled []string
 	// Used has the names that nothing new may get: schemas under "", tables under "schema", and columns under "schema.table".
 	Used map[string][]string
+	// Only, unless it is nil, names the mappings whose samples count.
+	Only []string
 	// KeepsRows forbids to move columns. Where some do move, Tune changes no format; tune again for that.
 	KeepsRows bool
 }

@@ -114,7 +114,7 @@ func revise(ctx context.Context, mappings []*metadata.Mapping, l *library, optio
 		revisions[m.Name] = newRevision(m, options.Registry, l, twins)
 	}
 	isStored := false
-	observe := withTree(func(s sample, root *tree.Node) {
+	observeTree := withTree(func(s sample, root *tree.Node) {
 		r, form := revisions[s.Mapping.Name], s.message.Style.Form
 		if r.isMatched = true; form != codec.Text {
 			r.omitsEmptyFields, r.sample.isStored = form != codec.XML, isStored
@@ -124,6 +124,12 @@ func revise(ctx context.Context, mappings []*metadata.Mapping, l *library, optio
 			}
 		}
 	})
+	observe := func(s sample) error {
+		if v := options.Evolving; v != nil && v.Only != nil && (s.Mapping == nil || !slices.Contains(v.Only, s.Mapping.Name)) {
+			return nil
+		}
+		return observeTree(s)
+	}
 	if v := options.Evolving; v != nil && v.Stored != nil { // they come first, so that they are the examples of their texts
 		isStored = true
 		if err := eachDocument(ctx, mappings, v.Stored, func(int64) {}, observe); err != nil {
