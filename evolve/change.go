@@ -43,7 +43,7 @@ func (l *lesson) change(ctx context.Context, step *Step, changes []*tune.Change)
 			groups = append(groups, []*tune.Change{c})
 		}
 	}
-	if groups == nil {
+	if missing, _ := step.Mapping.MissingStep(); groups == nil || missing != "" {
 		return nil
 	}
 	return l.try(ctx, step, groups)

@@ -7,7 +7,6 @@ import (
 	"slices"
 	"time"
 
-	"example.com/idocdb/internal/codec"
 	"example.com/idocdb/internal/slice"
 	"example.com/idocdb/metadata"
 	"example.com/idocdb/record"
@@ -24,8 +23,7 @@ type lesson struct {
 	scopes   map[string]remap.Scope // the stored documents that count, by mapping
 	settled  []int64                // the stored documents whose senders keep their formats
 	start    time.Time
-	// A trial changes nothing, and meets no obstacle. It shows which documents would be rejected whatever was done.
-	isTrial, isTried bool
+	isTrial  bool // it changes nothing and meets no obstacle, and so shows which documents would be rejected whatever was done
 }
 
 func (l *lesson) mappings() []*metadata.Mapping {
@@ -52,6 +50,7 @@ func (l *lesson) run(ctx context.Context) error {
 	if err != nil || !needsType {
 		return err
 	}
+	l.evolving.Stored = nil
 	return l.create(ctx)
 }
 
@@ -65,116 +64,8 @@ func newStep(before, m *metadata.Mapping) *Step {
 	return &Step{Before: before, Mapping: m, Plan: remap.NewResult(m.Name)}
 }
 
-// extend tunes the mappings and makes the changes, in rounds: columns move first, and stored documents are
-// read only for the changes that they have a say in. It reports whether there are inputs left for new mappings.
-func (l *lesson) extend(ctx context.Context) (needsType bool, err error) {
-	names := slice.Map(l.steps, func(s *Step) string { return s.Mapping.Name })
-	if l.evolving.Used, err = l.db.UsedNames(ctx, names); err != nil || len(names) == 0 {
-		return true, err
-	}
-	tuning, err := tune.Tune(ctx, l.mappings(), l.samples, l.tuneOptions())
-	if err != nil {
-		return false, err
-	}
-	having := func(holds func(*tune.Change) bool) (names []string) {
-		for _, t := range tuning.Mappings {
-			if slices.ContainsFunc(t.Changes, holds) {
-				names = append(names, t.Mapping.Name)
-			}
-		}
-		return names
-	}
-	isMove := func(c *tune.Change) bool { return c.Moves }
-	if risky := having(func(c *tune.Change) bool { return c.Moves || c.Rereads }); risky != nil && !l.isTrial && !l.isTried {
-		if err := l.dropHopeless(ctx, risky); err != nil {
-			return false, err
-		}
-		l.evolving.Only = having(isMove)
-		l.widenScopes(ctx, tuning)
-		return l.extend(ctx)
-	}
-	moves, settled := having(isMove) != nil || l.evolving.Only != nil && !l.isTrial, len(l.settled)
-	if l.evolving.KeepsRows = true; !moves && l.widenScopes(ctx, tuning) {
-		return l.extend(ctx)
-	}
-	for i, tuned := range tuning.Mappings {
-		if moves {
-			tuned.Changes = slice.Filter(tuned.Changes, isMove)
-		}
-		if missing, _ := tuned.Mapping.MissingStep(); missing == "" {
-			if err := l.change(ctx, l.steps[i], tuned.Changes); err != nil {
-				return false, err
-			}
-		}
-	}
-	if moves || len(l.settled) > settled {
-		if !l.isTrial {
-			l.evolving.Only = nil
-		}
-		l.widenScopes(ctx, tuning)
-		return l.extend(ctx)
-	}
-	for i, tuned := range tuning.Mappings {
-		if l.steps[i].Mapping != l.steps[i].Before {
-			l.result.Untyped = append(l.result.Untyped, tuned.Untyped...)
-		}
-	}
-	l.note(tuning.Problems, tuning.Warnings)
-	return tuning.LeavesInputs, nil
-}
-
-// dropHopeless takes the messages out of the samples that would be rejected all the same, so that they move no column and change no type.
-func (l *lesson) dropHopeless(ctx context.Context, mappings []string) error {
-	trial := &lesson{learner: l.Evolver.learner(l.inputs), samples: l.samples, scopes: map[string]remap.Scope{}, isTrial: true, evolving: tune.Evolving{Only: mappings}}
-	trial.steps = slice.Map(l.mappings(), func(m *metadata.Mapping) *Step { return newStep(m, m) })
-	_, err := trial.extend(ctx)
-	if err == nil {
-		l.samples, err = choose(ctx, trial.samples, trial.mappings(), func(_ *codec.Coder, a *record.Arrival) bool {
-			return a.Mapping == nil || !slices.Contains(mappings, a.Mapping.Name) || mayLand(a)
-		})
-	}
-	l.isTried, l.scopes = true, trial.scopes
-	return err
-}
-
-// mayLand is also true of a document that only its sender's own format rejects, since it would be misread without that.
-func mayLand(a *record.Arrival) bool {
-	if a.Problem == nil {
-		return true
-	}
-	e := a.Mapping.Find(a.Problem.Path)
-	return e != nil && e.Column != nil && a.Mapping.Varies(e.Column.Format)
-}
-
-// widenScopes reports whether a change must be chosen again, with more documents.
-func (l *lesson) widenScopes(ctx context.Context, tuning *tune.Tuning) (isWider bool) {
-	var stored []record.Inputs
-	for _, tuned := range tuning.Mappings {
-		m := tuned.Mapping
-		retypes := func(c *tune.Change) bool {
-			return c.Rereads && m.Evolve == metadata.EvolveAll && m.Find(c.Path).Column.IsGuess && l.refusalOf(m, c) == nil
-		}
-		scope := l.scopes[m.Name]
-		if slices.ContainsFunc(tuned.Changes, retypes) {
-			scope = remap.All
-		} else if slices.ContainsFunc(tuned.Changes, (*tune.Change).Adds) {
-			scope = cmp.Or(scope, remap.WithResidue)
-		}
-		if l.isTrial && scope == remap.All { // the inputs that fit the old type must fit the new one too
-			l.samples = concat(l.options.Schemas, l.inputs)
-		}
-		isWider, l.scopes[m.Name] = isWider || scope != l.scopes[m.Name], scope
-		if l.evolving.Only == nil || l.isTrial { // a move needs none
-			stored = append(stored, storedSamples(ctx, l.db, m.Name, scope, l.settled))
-		}
-	}
-	l.evolving.Stored, l.evolving.Settled = concat(stored...), slice.Map(l.settled, nameOfStored)
-	return isWider
-}
-
 // create makes the mappings for new types. One that cannot be made stops no other.
 func (l *lesson) create(ctx context.Context) error {
-	l.evolving.Stored = nil
 	inference, err := tune.Infer(ctx, l.samples, l.tuneOptions())
 	if err != nil {
 		return err

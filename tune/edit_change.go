@@ -28,6 +28,7 @@ type Change struct {
 	// The rest tells evolving how to make it.
 	Moves    bool   `json:"-"` // it gives a table to an element that has columns
 	Rereads  bool   `json:"-"` // it gives a column another format, so the stored values count
+	WasGuess bool   `json:"-"` // that column may change its type
 	Senders  string `json:"-"` // those that it gives formats of their own. It is right only with all other such changes
 	IsLayout bool   `json:"-"` // it follows an IDoc definition. Flat files are read right only with all other such changes
 
