@@ -64,9 +64,13 @@ func (l *lesson) try(ctx context.Context, step *Step, groups [][]*tune.Change) e
 	if err != nil {
 		obstacles, m = []remap.Obstacle{{Cause: err.Error()}}, nil
 	} else if !isRemembered {
-		if obstacles, err = l.apply(ctx, step, m); err != nil || len(obstacles) == 0 {
+		if obstacles, err = l.apply(ctx, step, m); err != nil {
 			return err
 		}
+	}
+	if len(obstacles) == 0 {
+		l.retryLater(m.Name, changes...)
+		return nil
 	}
 	if half := len(groups) / 2; half > 0 {
 		if err := l.try(ctx, step, groups[:half]); err != nil {

@@ -30,7 +30,7 @@ func (l *learner) Explain(a *record.Arrival) *record.Problem {
 	if m := a.Mapping; m != nil {
 		reason = l.reasons[place{m.Name, p.Path}]
 		if p.Reason == record.Repeated && m.Evolve == metadata.EvolveAll {
-			reason = cmp.Or(reason, "a schema, a standard or a view allows it only once")
+			reason = cmp.Or(reason, "a schema, a standard, a view or a derived column allows it only once")
 		} else if p.Reason == record.Repeated {
 			reason = "`evolve: all` in the mapping would let its columns move"
 		}

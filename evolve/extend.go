@@ -17,19 +17,24 @@ func isMove(c *tune.Change) bool { return c.Moves }
 
 // extend changes the existing mappings. It reports whether there are inputs left for new ones.
 func (l *lesson) extend(ctx context.Context) (needsType bool, _ error) {
-	tuning, err := l.tune(ctx, nil)
+	tuning, err := l.tune(ctx, nil, l.samples)
 	if err != nil || len(l.steps) == 0 {
 		return true, err
 	}
-	risky, moving := having(tuning, func(c *tune.Change) bool { return c.Moves || c.Rereads }), having(tuning, isMove)
-	if risky != nil {
-		err = l.dropHopeless(ctx, risky, moving)
+	var moving []string
+	for _, t := range tuning.Mappings {
+		if slices.ContainsFunc(t.Changes, isMove) {
+			moving = append(moving, t.Mapping.Name)
+		}
 	}
-	if err == nil {
-		err = l.move(ctx, moving)
+	if moving != nil {
+		var samples record.Inputs
+		if samples, err = l.landing(ctx, moving); err == nil {
+			err = l.move(ctx, moving, samples)
+		}
 	}
-	if err == nil && (l.widenScopes(ctx, tuning) || risky != nil) {
-		tuning, err = l.tune(ctx, nil)
+	if l.evolving.KeepsRows = true; err == nil && (l.widenScopes(ctx, tuning) || moving != nil) {
+		tuning, err = l.tune(ctx, nil, l.samples)
 	}
 	if err == nil {
 		tuning, err = l.complete(ctx, tuning)
@@ -46,33 +51,19 @@ func (l *lesson) extend(ctx context.Context) (needsType bool, _ error) {
 	return tuning.LeavesInputs, nil
 }
 
-// having returns the names of the mappings that have such a change.
-func having(tuning *tune.Tuning, holds func(*tune.Change) bool) (names []string) {
-	for _, t := range tuning.Mappings {
-		if slices.ContainsFunc(t.Changes, holds) {
-			names = append(names, t.Mapping.Name)
-		}
-	}
-	return names
-}
-
 // tune returns the changes that the samples of some mappings call for, or with nil those of all.
-func (l *lesson) tune(ctx context.Context, only []string) (_ *tune.Tuning, err error) {
+func (l *lesson) tune(ctx context.Context, only []string, samples record.Inputs) (_ *tune.Tuning, err error) {
 	l.evolving.Only = only
 	l.evolving.Used, err = l.db.UsedNames(ctx, slice.Map(l.steps, func(s *Step) string { return s.Mapping.Name }))
 	if err != nil || len(l.steps) == 0 {
 		return nil, err
 	}
-	return tune.Tune(ctx, l.mappings(), l.samples, l.tuneOptions())
+	return tune.Tune(ctx, l.mappings(), samples, l.tuneOptions())
 }
 
-// move gives tables to the elements of some mappings that have begun to repeat. No column moves after that.
-func (l *lesson) move(ctx context.Context, mappings []string) error {
-	defer func() { l.evolving.KeepsRows = true }()
-	if mappings == nil {
-		return nil
-	}
-	tuning, err := l.tune(ctx, mappings)
+// move gives tables to the elements of some mappings that have begun to repeat.
+func (l *lesson) move(ctx context.Context, mappings []string, samples record.Inputs) error {
+	tuning, err := l.tune(ctx, mappings, samples)
 	for i := 0; err == nil && i < len(l.steps); i++ {
 		err = l.change(ctx, l.steps[i], slice.Filter(tuning.Mappings[i].Changes, isMove))
 	}
@@ -91,7 +82,7 @@ func (l *lesson) complete(ctx context.Context, tuning *tune.Tuning) (_ *tune.Tun
 			}
 			l.widenScopes(ctx, tuning)
 		}
-		if tuning, err = l.tune(ctx, l.evolving.Only); err != nil {
+		if tuning, err = l.tune(ctx, l.evolving.Only, l.samples); err != nil {
 			return nil, err
 		}
 	}
@@ -109,7 +100,7 @@ func (l *lesson) widenScopes(ctx context.Context, tuning *tune.Tuning) (isWider 
 		} else if slices.ContainsFunc(tuned.Changes, (*tune.Change).Adds) {
 			scope = cmp.Or(scope, remap.WithResidue)
 		}
-		if l.isTrial && scope == remap.All { // the inputs that fit the old type must fit the new one too
+		if scope == remap.All { // the inputs that fit the old type must fit the new one too
 			l.samples = concat(l.options.Schemas, l.inputs)
 		}
 		isWider, l.scopes[m.Name] = isWider || scope != l.scopes[m.Name], scope
@@ -119,27 +110,20 @@ func (l *lesson) widenScopes(ctx context.Context, tuning *tune.Tuning) (isWider 
 	return isWider
 }
 
-// dropHopeless takes the messages out of the samples that some mappings would reject all the same, so that they move no column and change no type.
-func (l *lesson) dropHopeless(ctx context.Context, mappings, moving []string) error {
-	trial := &lesson{learner: l.Evolver.learner(l.inputs), samples: l.samples, scopes: l.scopes, isTrial: true}
+// landing returns the samples without the messages that some mappings would reject all the same, so that those move no column.
+func (l *lesson) landing(ctx context.Context, mappings []string) (record.Inputs, error) {
+	trial := &lesson{learner: l.Evolver.learner(l.inputs), samples: l.samples, scopes: map[string]remap.Scope{}, isTrial: true}
 	trial.steps = slice.Map(l.mappings(), func(m *metadata.Mapping) *Step { return newStep(m, m) })
-	if err := trial.move(ctx, moving); err != nil {
-		return err
+	if err := trial.move(ctx, mappings, l.samples); err != nil {
+		return nil, err
 	}
-	tuning, err := trial.tune(ctx, mappings)
+	trial.evolving.KeepsRows = true
+	tuning, err := trial.tune(ctx, mappings, l.samples)
 	if err == nil {
 		_, err = trial.complete(ctx, tuning)
 	}
-	if err == nil {
-		l.samples, err = choose(ctx, trial.samples, trial.mappings(), func(_ *codec.Coder, a *record.Arrival) bool {
-			return a.Problem == nil || a.Mapping == nil || !slices.Contains(mappings, a.Mapping.Name) || isRejectedForSender(a)
-		})
+	if err != nil {
+		return nil, err
 	}
-	return err
-}
-
-// isRejectedForSender reports whether a sender's own format may be what rejects a document. Without that format, it would be misread.
-func isRejectedForSender(a *record.Arrival) bool {
-	e := a.Mapping.Find(a.Problem.Path)
-	return e != nil && e.Column != nil && a.Mapping.Varies(e.Column.Format)
+	return choose(ctx, l.samples, trial.mappings(), func(_ *codec.Coder, a *record.Arrival) bool { return a.Problem == nil })
 }

@@ -118,3 +118,45 @@ func TestAGuessThatAViewReads(t *testing.T) {
 	f.evolve(fields(1, "Netto", "9.5")...)
 	f.expect(f.query("select sum(n) from r.head"), "18.5")
 }
+
+func TestWhatIsKnownOfASenderHoldsForLaterColumns(t *testing.T) {
+	t.Parallel()
+	by := func(sender, content string) string {
+		return "<R><Seller><Id>" + sender + "</Id></Seller>" + content + "</R>"
+	}
+	const comma = "<Amount>1.200,75</Amount>"
+	for name, c := range map[string]struct {
+		batches    [][]string
+		path, want string
+	}{
+		"a guess that is settled": {[][]string{{by("A", comma+"<Price/>")}, {by("A", "<Price>1.110</Price>")}}, "Price", "numeric: 1110"},
+		"a column that another sender adds": {
+			[][]string{{by("A", comma)}, {by("B", "<Price>2.50</Price>")}, {by("A", "<Price>1.110</Price>")}}, "Price", "numeric: 2.50 1110",
+		},
+		"the order of day and month": {
+			[][]string{{by("A", "<Day>01/22/2026</Day><DueDate>01/02/2026</DueDate>")}, {by("B", "<DueDate>13/02/2026</DueDate>")}},
+			"DueDate", "date: 2026-01-02 2026-02-13",
+		},
+		"a format that writes NULL": {
+			[][]string{{by("A", "")}, {by("A", "<Price>1.200,75</Price>"), by("A", "<Price/>")}}, "Price", "numeric: 1200.75",
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			f := newFeed(t)
+			for _, batch := range c.batches {
+				f.expect(f.evolve(batch...).rejects, "")
+			}
+			f.expect(f.values(c.path), c.want)
+			f.expect(f.export(), strings.Join(slices.Concat(c.batches...), ""))
+		})
+	}
+}
+
+func TestARejectedDocumentStillShowsItsSendersNotation(t *testing.T) {
+	t.Parallel()
+	f := newFeed(t)
+	f.check(f.store.Register(t.Context(), f.parse("name: r\ndocument: /R\nelements: {Seller: {elements: {Id: text}}, Quantity: decimal, Price: decimal}")))
+	f.evolve(from("C", "1.200,75", "much"), from("C", "2.500", "1"))
+	f.expect(f.values("Quantity"), "numeric: 2500")
+}

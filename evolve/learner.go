@@ -7,11 +7,13 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"example.com/idocdb/finding"
 	"example.com/idocdb/inbound"
 	"example.com/idocdb/internal/codec"
 	"example.com/idocdb/metadata"
 	"example.com/idocdb/record"
 	"example.com/idocdb/store"
+	"example.com/idocdb/tune"
 )
 
 // A learner is the [inbound.Learner] of one load.
@@ -95,20 +97,30 @@ func (l *learner) learnFrom(ctx context.Context, samples record.Inputs) (err err
 	}
 }
 
-// rejects are those of one mapping, or of any, with one reason.
+// rejects are those of one mapping, or of any, with one reason, and at one path or at any.
 type rejects struct {
-	mapping string
-	reason  record.Reason
+	place
+	reason record.Reason
 }
 
-// retryLater notes the rejects that a step concerns.
-func (l *learner) retryLater(step *Step) {
-	m, old := step.Mapping, step.Before
-	if old == nil || len(m.OtherIDocs)+len(m.OtherNamespaces) > len(old.OtherIDocs)+len(old.OtherNamespaces) {
-		l.pending.Store(rejects{reason: record.Unclaimed}, l.lastReject)
+// retryLater notes the rejects that the changes to a mapping concern. A new mapping has none.
+func (l *learner) retryLater(mapping string, changes ...*tune.Change) {
+	var concerned []rejects
+	if changes == nil || changes[0].Path == finding.RootPath {
+		concerned = append(concerned, rejects{reason: record.Unclaimed}) // a new version comes first
 	}
-	for _, reason := range []record.Reason{record.Unclaimed, record.Repeated, record.Invalid, record.Unmapped} {
-		l.pending.Store(rejects{m.Name, reason}, l.lastReject)
+	for _, c := range changes {
+		switch at := (place{mapping, c.Path}); {
+		case c.Moves:
+			concerned = append(concerned, rejects{at, record.Repeated})
+		case c.Rereads:
+			concerned = append(concerned, rejects{at, record.Invalid})
+		default:
+			concerned = append(concerned, rejects{place{mapping: mapping}, record.Unmapped}, rejects{place{mapping: mapping}, record.Unclaimed})
+		}
+	}
+	for i := 0; i < len(concerned) && l.lastReject > 0; i++ {
+		l.pending.Store(concerned[i], l.lastReject)
 	}
 }
 
@@ -116,8 +128,9 @@ func (l *learner) retryLater(step *Step) {
 func (l *learner) replay(ctx context.Context, options inbound.Options) error {
 	options = inbound.Options{OnConflict: options.OnConflict, NoOriginals: options.NoOriginals, Jobs: options.Jobs}
 	for key, last := range l.pending.Range {
-		filter := store.RejectFilter{Mapping: key.(rejects).mapping, Reason: key.(rejects).reason, Through: last.(int64)}
-		if !l.pending.CompareAndDelete(key, last) || filter.Through == 0 {
+		r := key.(rejects)
+		filter := store.RejectFilter{Mapping: r.mapping, Path: r.path, Reason: r.reason, Through: last.(int64)}
+		if !l.pending.CompareAndDelete(key, last) {
 			continue
 		}
 		if err := l.replayOne(ctx, filter, options); err != nil && !errors.As(err, new(*record.NotFoundError)) { // that of a retired mapping

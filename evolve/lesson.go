@@ -80,6 +80,7 @@ func (l *lesson) create(ctx context.Context) error {
 			l.reasons[place{}] = fmt.Sprintf("the new mapping %s was refused: %s", m.Name, obstacles[0].Summary())
 		} else {
 			l.steps = append(l.steps, step)
+			l.retryLater(m.Name)
 		}
 		if err := l.finish(step); err != nil {
 			return err
@@ -100,7 +101,6 @@ func (l *lesson) finish(step *Step) error {
 	}
 	if step.Plan.Applied {
 		l.types.Store(step.Mapping.Name, true)
-		l.retryLater(step)
 	}
 	if step.Before != nil {
 		l.result.Warnings = slices.Concat(warningsOf(metadata.Compare(step.Before, step.Mapping)), l.result.Warnings)

@@ -38,6 +38,8 @@ func TestOnlyTheDocumentsThatNeedABlockedChangeAreRejected(t *testing.T) {
 		"a view of whole rows":            {"create view mine as select to_jsonb(d)->>'group_name' from r.document d", twoGroups},
 		"a trigger": {`create function f() returns trigger language plpgsql as 'begin perform new.group_name; return new; end';
 			create trigger mine before insert on r.document for each row execute function f()`, twoGroups},
+		"a trigger that names a table which is renamed": {`create function f() returns trigger language plpgsql as 'begin perform from r.line; return new; end';
+			create trigger mine before insert on r.document for each row execute function f()`, twoGroups},
 		"a view of a guessed column":  {"create view mine as select share from r.document", label},
 		"a check on a guessed column": {"alter table r.document add constraint mine check (share > 0)", label},
 	} {

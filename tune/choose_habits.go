@@ -17,7 +17,7 @@ type habit struct {
 }
 
 // findHabits gives each sender its habit, and puts the new senders that share one into a group.
-// A sender all of whose texts the mapping reads needs nothing new, and joins none.
+// A sender all of whose texts the mapping reads needs nothing new in its fields, and joins none.
 func (d *drafter) findHabits() {
 	shown, lacksFormat, lacksPoint := map[*sender][]*example{}, map[*sender]bool{}, map[*sender]bool{}
 	var senderField *element
@@ -30,7 +30,7 @@ func (d *drafter) findHabits() {
 		}
 		field := d.field(e, true)
 		isNumber := field.meaning == amount || field.meaning == unknown && field.looksDecimal()
-		isMapped := e.hasMappedColumn()
+		isMapped := d.hasChosenFormat(e)
 		if isMapped {
 			isNumber = e.mapped.Column.Type.IsNumber()
 		}
@@ -70,7 +70,10 @@ func (d *drafter) findHabits() {
 			h.notation = notation{}
 		}
 		switch key := fmt.Sprint(h); {
-		case !lacksFormat[s] || s.isSettled || h.notation == notation{} && len(h.orders) == 0:
+		case s.isSettled || h.notation == notation{} && len(h.orders) == 0:
+		case !lacksFormat[s] && s.mapped != nil:
+			s.habit, d.senders.known = h, append(d.senders.known, s)
+		case !lacksFormat[s]:
 		case s.mapped != nil:
 			s.habit, d.senders.withHabits = h, append(d.senders.withHabits, s)
 		case canAdd:
@@ -81,6 +84,11 @@ func (d *drafter) findHabits() {
 			s.group, groups[key].values = groups[key], append(groups[key].values, s.values...)
 		}
 	}
+}
+
+// hasChosenFormat is false for a new field, and for a text that evolving may still give a type.
+func (d *drafter) hasChosenFormat(e *element) bool {
+	return e.hasMappedColumn() && (d.evolving == nil || !e.mapped.Column.IsGuess || e.mapped.Column.Type != formatter.Text)
 }
 
 // telling has values whose text shows a habit.

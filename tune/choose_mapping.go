@@ -240,7 +240,10 @@ func (e *element) cameEmpty() bool {
 func (d *drafter) field(e *element, isRow bool) field {
 	f := namedField(e.local, cmp.Or(e.parent, &element{}).local, d.sap)
 	f.texts, f.alwaysWritten, f.zone, f.declared = &e.texts, isRow || !e.mayBeAllNull(), d.zone.forField(e), e.defined.value()
-	if f.senders, f.usual = d.senders.withHabits, d.senders.unknown; !isRow {
+	if f.senders, f.usual = d.senders.withHabits, d.senders.unknown; !d.hasChosenFormat(e) {
+		f.senders = slices.Concat(f.senders, d.senders.known)
+	}
+	if !isRow {
 		f.absent = e.parent.seen - e.parents
 	}
 	if e.defined.byDefault != "" && !e.isAttribute() { // so an empty element needs no format

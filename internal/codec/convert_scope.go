@@ -3,6 +3,7 @@ package codec
 import (
 	"slices"
 
+	"example.com/idocdb/formatter"
 	"example.com/idocdb/internal/slice"
 	"example.com/idocdb/metadata"
 )
@@ -38,7 +39,12 @@ func (c *Converter) Scope() Scope {
 func (c *Converter) scopeOf(n *node) Scope {
 	old := c.change.Elements.Old(n.Element)
 	if old == nil {
-		if parent := c.change.Elements.Old(n.Parent); n.Volatile || parent != nil && (n.implied() || n.Default.Valid || parent.Mixed || c.displaces(n, parent)) {
+		writesNull := func(s *metadata.Sender) bool {
+			_, isPresent, _ := s.Format(n.Column.Format).Format(formatter.Value{})
+			return isPresent
+		}
+		isImplied := n.implied() || n.Column != nil && !n.Repeats && slices.ContainsFunc(c.change.New.Senders, writesNull)
+		if parent := c.change.Elements.Old(n.Parent); n.Volatile || parent != nil && (isImplied || n.Default.Valid || parent.Mixed || c.displaces(n, parent)) {
 			return EveryDocument
 		}
 		return WithResidue

@@ -71,10 +71,12 @@ func (w *alterer) queueBlockingIndexes() result {
 		left join pg_constraint c on d.classid = 'pg_constraint'::regclass and c.oid = d.objid and c.contype <> 'n'
 		where (select relname <> all($3::text[]) from pg_class where oid = i.indexrelid)
 			and (verb = 'drops' or i.indisunique or i.indexprs is not null or i.indpred is not null) or c.oid is not null
-		union select format('the trigger %s on %s names the column %s, which this change %s; change that first', quote_ident(tgname), relation, name, verb)
+		union select format('the trigger %s on %s uses %s.%s, which this change %s; change that first', quote_ident(tgname), tgrelid::regclass, t.oid::regclass, name, verb)
 		from unnest($1::text[], $2::text[], $4::text[]) changed (relation, name, verb)
-		join pg_trigger on tgrelid = to_regclass(relation) and not tgisinternal and tgname !~ '^_' and $5
-		join pg_proc p on p.oid = tgfoid and lower(name) = any(regexp_split_to_array(lower(prosrc), '\W+'))
+		join pg_class t on t.oid = to_regclass(relation)
+		join pg_trigger on not tgisinternal and tgname !~ '^_' and $5 and tgrelid in (select oid from pg_class where relnamespace = t.relnamespace)
+		join pg_proc p on p.oid = tgfoid, regexp_split_to_array(lower(prosrc), '\W+') words
+		where lower(name) = any(words) and (tgrelid = t.oid or relname = any(words)) or name = '_parent' and relname = any(words)
 		order by 1`, relations, columns, ours, verbs, w.Evolved != nil)
 }
 
