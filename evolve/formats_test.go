@@ -160,3 +160,16 @@ func TestARejectedDocumentStillShowsItsSendersNotation(t *testing.T) {
 	f.evolve(from("C", "1.200,75", "much"), from("C", "2.500", "1"))
 	f.expect(f.values("Quantity"), "numeric: 2500")
 }
+
+func TestARefusedNotationHoldsForNoOtherSender(t *testing.T) {
+	t.Parallel()
+	f := newFeed(t)
+	with := func(sender, content string) string {
+		return strings.Replace(from(sender, "1", "1"), "</R>", content+"</R>", 1)
+	}
+	f.evolve(from("G", "1.250", "1"))
+	f.load(with("G", "<NetAmount>1.200,75</NetAmount>"))
+	f.evolve(with("A", "<NetAmount>2</NetAmount>"))
+	f.evolve(with("A", "<NetAmount>898.000</NetAmount>"))
+	f.expect(f.values("NetAmount"), "numeric: 1200.75 2 898.000")
+}

@@ -69,17 +69,18 @@ func (d *drafter) findHabits() {
 		if h.notation == plainNotation && !lacksPoint[s] { // that is the default
 			h.notation = notation{}
 		}
-		switch key := fmt.Sprint(h); {
-		case s.isSettled || h.notation == notation{} && len(h.orders) == 0:
-		case !lacksFormat[s] && s.mapped != nil:
-			s.habit, d.senders.known = h, append(d.senders.known, s)
-		case !lacksFormat[s]:
+		list := &d.senders.withHabits
+		if s.isSettled || !lacksFormat[s] {
+			list = &d.senders.known
+		}
+		switch key := fmt.Sprint(h, s.isSettled); {
+		case h.notation == notation{} && len(h.orders) == 0:
 		case s.mapped != nil:
-			s.habit, d.senders.withHabits = h, append(d.senders.withHabits, s)
-		case canAdd:
+			s.habit, *list = h, append(*list, s)
+		case canAdd && lacksFormat[s]:
 			if groups[key] == nil {
 				groups[key] = &sender{habit: h, field: senderField}
-				d.senders.withHabits = append(d.senders.withHabits, groups[key])
+				*list = append(*list, groups[key])
 			}
 			s.group, groups[key].values = groups[key], append(groups[key].values, s.values...)
 		}
@@ -112,13 +113,13 @@ func (f *formats) poolsOf(t formatter.Type, whole field) []pool {
 	for s := range whole.bySender {
 		own[s] = nil
 	}
-	followsOrder := whole.senders != nil && !t.IsNumber() && whole.any(isDayWithYearLast)
+	followsOrder := !t.IsNumber() && whole.any(isDayWithYearLast)
 	var others []*example
 	for _, ex := range whole.examples {
 		rest := *ex
 		for _, from := range sortedSenders(ex.bySender) {
 			part, s := ex.bySender[from], cmp.Or(from.group, from)
-			if _, has := own[s]; has || followsOrder && len(s.habit.orders) > 0 {
+			if _, has := own[s]; has || followsOrder && len(s.habit.orders) > 0 && slices.Contains(whole.senders, s) {
 				own[s], rest.count = append(own[s], part), rest.count-part.count
 			} else if rest.count < ex.count && rest.origin == ex.origin {
 				rest.text, rest.origin = part.text, part.origin

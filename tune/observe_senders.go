@@ -50,7 +50,7 @@ type senders struct {
 	path       string // of the field that names them, as [element] has it; "" until one is found
 	byValue    map[string]*sender
 	byMapped   map[*metadata.Sender]*sender
-	known      []*sender // the others of the mapping that have a habit; it holds for new fields
+	known      []*sender // those whose habit holds only for new fields
 	withHabits []*sender // those of the mapping, and the groups
 	unknown    notation  // of the samples that have no sender, over all their fields
 }
