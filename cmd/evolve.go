@@ -23,7 +23,7 @@ type evolved struct {
 	Replayed       int               `json:"replayed,omitempty"`
 }
 
-// evolution is one run of ingest --evolve.
+// evolution is one run of ingest or replay with --evolve.
 type evolution struct {
 	*app
 	evolved
@@ -32,22 +32,22 @@ type evolution struct {
 	verbose bool
 }
 
-// newEvolution opens the database, and makes the options report to the result.
-func (a *app) newEvolution(ctx context.Context, flags mappingFlags, options *evolve.Options, verbose bool) (e *evolution, err error) {
-	e = &evolution{app: a, verbose: verbose}
-	options.Waiting, options.Done = a.noteWaiting, func(step *evolve.Step) error {
+// reporting returns the options with the calls that tell e what happens.
+func (e *evolution) reporting(options evolve.Options) evolve.Options {
+	options.Waiting, options.Done = e.noteWaiting, func(step *evolve.Step) error {
 		e.steps = append(e.steps, step)
 		return nil
 	}
-	e.files, err = a.openToEvolve(ctx, flags, options.DryRun)
-	return e, err
+	return options
 }
 
 func (a *app) evolve(ctx context.Context, flags mappingFlags, inputs record.Inputs, size int64, load inbound.Options, options evolve.Options, verbose bool) error {
-	e, err := a.newEvolution(ctx, flags, &options, verbose)
+	files, err := a.openToEvolve(ctx, flags, options.DryRun)
 	if err != nil {
 		return err
 	}
+	e := &evolution{app: a, files: files, verbose: verbose}
+	options = e.reporting(options)
 	if options.DryRun {
 		result, err := evolve.Run(ctx, e.files.store, inputs, options)
 		if e.finish(ctx, result, true); err != nil {

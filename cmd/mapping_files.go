@@ -38,14 +38,14 @@ func (a *app) openToEvolve(ctx context.Context, flags mappingFlags, isDryRun boo
 	if f.store, err = a.open(ctx); err != nil {
 		return nil, err
 	}
-	stored, err := f.store.Mappings(ctx)
-	for _, m := range f.given {
-		if err == nil && isDryRun && named(stored, m.Name) == nil {
-			err = fmt.Errorf("%s is not in the database yet, and a dry run creates nothing; run `idocdb apply -m %[1]s` first", m.File)
+	if isDryRun {
+		stored, err := f.store.Mappings(ctx)
+		if err != nil {
+			return nil, err
 		}
-	}
-	if err != nil {
-		return nil, err
+		if m := slice.Find(f.given, func(m *metadata.Mapping) bool { return named(stored, m.Name) == nil }); m != nil {
+			return nil, fmt.Errorf("%s is not in the database yet, and a dry run creates nothing; run `idocdb apply -m %[1]s` first", m.File)
+		}
 	}
 	return f, f.store.Register(ctx, f.given...)
 }
@@ -54,9 +54,9 @@ func named(mappings []*metadata.Mapping, name string) *metadata.Mapping {
 	return slice.Find(mappings, func(m *metadata.Mapping) bool { return m.Name == name })
 }
 
-func (f *mappingFiles) load(named []string) (err error) {
+func (f *mappingFiles) load(given []string) (err error) {
 	var paths []string
-	for _, path := range named {
+	for _, path := range given {
 		entries, err := os.ReadDir(path)
 		isNew := errors.Is(err, fs.ErrNotExist) && !metadata.IsFileName(filepath.Base(path))
 		isFolder := isNew || err == nil // Load reports a folder that cannot be read

@@ -1,6 +1,8 @@
 package cmd
 
 import (
+	"context"
+
 	"github.com/spf13/cobra"
 
 	"example.com/idocdb/evolve"
@@ -25,22 +27,18 @@ itself, or that lacks a part of its key, unless --id names it.`,
   idocdb replay --id 7 --on-conflict replace
   idocdb replay --id 9 --encoding ISO-8859-1`,
 		Args: cobra.NoArgs,
-		RunE: func(c *cobra.Command, _ []string) error {
-			var options evolve.Options
-			e, err := a.newEvolution(c.Context(), mappingFlags{}, &options, false)
-			if err != nil {
-				return err
-			}
+		RunE: a.withStore(func(ctx context.Context, s *store.Store) error {
+			e := &evolution{app: a, files: &mappingFiles{store: s}}
 			return a.load(load, &e.evolved, func(load inbound.Options) (inbound.Report, error) {
 				load.Progress = a.bytesProgress("replaying", -1)
 				if !evolves {
-					return inbound.Replay(c.Context(), e.files.store, filter, encoding, load)
+					return inbound.Replay(ctx, s, filter, encoding, load)
 				}
-				report, result, err := evolve.New(e.files.store, options).Replay(c.Context(), filter, encoding, load)
-				e.finish(c.Context(), result, false)
+				report, result, err := evolve.New(s, e.reporting(evolve.Options{})).Replay(ctx, filter, encoding, load)
+				e.finish(ctx, result, false)
 				return report, err
 			})
-		},
+		}),
 	}
 	c.Flags().Int64SliceVar(&filter.IDs, "id", nil, "only the reject with this `id`; may repeat")
 	c.Flags().StringVar(&filter.Mapping, "type", "", "only the rejects of this `mapping` or IDoc type")

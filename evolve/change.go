@@ -51,18 +51,15 @@ func (l *lesson) change(ctx context.Context, step *Step, changes []*tune.Change)
 
 // try makes some groups of changes at once. If that is refused, it halves them until it has found those that are to blame.
 func (l *lesson) try(ctx context.Context, step *Step, groups [][]*tune.Change) error {
-	changes, m, options := slices.Concat(groups...), step.Mapping, metadata.Options{Registry: l.options.Tune.Registry}
-	source, err := tune.Apply(m.File, []byte(m.Source), options, changes...)
-	if err == nil {
-		m, err = metadata.Parse(m.File, source, options)
-	}
+	changes := slices.Concat(groups...)
+	m, err := tune.Changed(step.Mapping, l.options.Tune.Registry, changes...)
 	var obstacles []remap.Obstacle
 	for i := 0; i < len(changes) && !l.isTrial; i++ {
 		obstacles = append(obstacles, l.refusalOf(step.Mapping, changes[i])...)
 	}
 	isRemembered := obstacles != nil
 	if err != nil {
-		obstacles, m = []remap.Obstacle{{Cause: err.Error()}}, nil
+		obstacles = []remap.Obstacle{{Cause: err.Error()}}
 	} else if !isRemembered {
 		if obstacles, err = l.apply(ctx, step, m); err != nil {
 			return err
@@ -82,13 +79,20 @@ func (l *lesson) try(ctx context.Context, step *Step, groups [][]*tune.Change) e
 		return fmt.Errorf("%s cannot take the zone %s, so nothing was loaded: %v; leave out --zone, or read the stored documents in that zone "+
 			"with `idocdb tune -m MAPPING --zone %[2]s --write` and `idocdb apply -m MAPPING`", step.Mapping.Name, l.options.Tune.Zone, obstacles[0].Summary())
 	}
+	for _, c := range changes {
+		if took := time.Since(l.start); took > time.Second && c.Rereads && !isRemembered && !l.isTrial {
+			l.refused[refusalKey{place{step.Mapping.Name, c.Path}, c.Senders}] = refusal{obstacles, time.Now().Add(10 * took)}
+		}
+	}
+	l.refuse(step, m, changes, obstacles)
+	return nil
+}
+
+// refuse notes why one group of changes was not made. They would have given m, which is nil if they give no valid mapping.
+func (l *lesson) refuse(step *Step, m *metadata.Mapping, changes []*tune.Change, obstacles []remap.Obstacle) {
 	reason := "that change was refused: " + obstacles[0].Summary()
 	for _, c := range changes {
-		at := place{step.Mapping.Name, c.Path}
-		if took := time.Since(l.start); took > time.Second && c.Rereads && !isRemembered && !l.isTrial {
-			l.refused[refusalKey{at, c.Senders}] = refusal{obstacles, time.Now().Add(10 * took)}
-		}
-		l.reasons[at] = reason
+		l.reasons[place{step.Mapping.Name, c.Path}] = reason
 	}
 	forSenders := slices.ContainsFunc(changes, func(c *tune.Change) bool { return c.Senders != "" })
 	if forSenders && m != nil {
@@ -102,7 +106,6 @@ func (l *lesson) try(ctx context.Context, step *Step, groups [][]*tune.Change) e
 			l.settled = slices.Compact(slices.Sorted(slices.Values(append(l.settled, o.Documents...))))
 		}
 	}
-	return nil
 }
 
 // apply makes m the mapping of a step, or returns why it cannot be.

@@ -47,7 +47,8 @@ func (l *learner) misread(a *record.Arrival) *record.Problem {
 		if w.Name != a.Mapping.Name {
 			continue
 		}
-		var coder codec.Coder
+		coder := l.coders.Get().(*codec.Coder)
+		defer l.coders.Put(coder)
 		style, err := coder.Style(a.Message.Style)
 		if err != nil {
 			continue

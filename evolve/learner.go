@@ -30,13 +30,14 @@ type learner struct {
 	hasLearned atomic.Bool      // and so the rest no longer changes
 	reasons    map[place]string // why the changes that documents need there were not made
 	wanted     []wanted
+	coders     sync.Pool // for reading with those
 }
 
 // A place is an element of a mapping. The zero place stands for the types that have none.
 type place struct{ mapping, path string }
 
 func (e *Evolver) learner(inputs record.Inputs) *learner {
-	return &learner{Evolver: e, inputs: inputs, reasons: map[place]string{}}
+	return &learner{Evolver: e, inputs: inputs, reasons: map[place]string{}, coders: sync.Pool{New: func() any { return new(codec.Coder) }}}
 }
 
 // Fits implements [inbound.Learner].

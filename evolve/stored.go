@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 
 	"example.com/idocdb/inbound"
 	"example.com/idocdb/internal/codec"
@@ -23,13 +22,12 @@ import (
 // Stored returns the samples that the database has for the mappings, to pass to [tune.Tune].
 // A type with rejects, or with more than markup in a residue, gives these and all its other
 // documents, so that the few odd ones alone do not decide a format. Any other type gives none.
-// If other samples are given, they come first.
-func Stored(ctx context.Context, s *store.Store, mappings []*metadata.Mapping, others ...record.Inputs) (record.Inputs, error) {
+func Stored(ctx context.Context, s *store.Store, mappings []*metadata.Mapping) (record.Inputs, error) {
 	catalog, err := pg.Of(s).Catalog(ctx)
 	if err != nil {
 		return nil, err
 	}
-	parts := slices.Clone(others)
+	var parts []record.Inputs
 	for _, m := range mappings {
 		if catalog.Named(m.Name) == nil || m.Records != nil {
 			continue

@@ -35,15 +35,16 @@ func identifierStep() Step {
 			if err != nil {
 				return nil, args.Refuse(pattern, "must be a Go regular expression: "+err.Error())
 			}
+			side, char, before, after := args.String(padding), args.String(paddingChar), args.String(prefix), args.String(suffix)
 			return cutFunc(func(text string) Value {
 				text, ok := capture(whole, text)
 				if !ok {
 					return Value{}
 				}
 				if _, text = splitChars(text, from); size > 0 {
-					text = fit(text, size, args.String(padding), args.String(paddingChar))
+					text = fit(text, size, side, char)
 				}
-				return Of(args.String(prefix) + text + args.String(suffix))
+				return Of(before + text + after)
 			}), nil
 		},
 	}

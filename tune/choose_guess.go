@@ -27,6 +27,11 @@ func (d *drafter) isGuess(e *element) bool {
 	return d.formats.typeOf(e.entry.Format) != formatter.Text || !f.any(func(text string) bool { return !f.leavesOpen(text) })
 }
 
+// mayChangeType reports whether evolving may give a column another type. The column may be nil.
+func mayChangeType(m *metadata.Mapping, c *metadata.Column) bool {
+	return c != nil && c.IsGuess && m.Evolve == metadata.EvolveAll
+}
+
 // leavesOpen reports whether a text does not show the type of a field: it is empty, a whole number that may be a code, or a date such as 01/02/2026.
 func (f field) leavesOpen(text string) bool {
 	if wholeNumber.MatchString(text) {
@@ -87,7 +92,7 @@ func watch(m *metadata.Mapping) *watched {
 		w.columns[c.Table.Index] = append(w.columns[c.Table.Index], watchedColumn{c.Index, teaches})
 	}
 	for _, e := range m.Elements[1:] {
-		if c := e.Column; c != nil && c.IsGuess && c.Type == formatter.Text && m.Evolve == metadata.EvolveAll {
+		if c := e.Column; mayChangeType(m, c) && c.Type == formatter.Text {
 			f := namedField(e.Local, e.Parent.Local, m.IDoc != "")
 			add(c, func(text string) bool { return !f.leavesOpen(text) })
 		}

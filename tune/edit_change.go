@@ -82,13 +82,19 @@ func Follow(file string, source []byte, options metadata.Options, later *metadat
 	})
 }
 
+// Changed returns the mapping that m becomes by some changes.
+func Changed(m *metadata.Mapping, registry *formatter.Registry, changes ...*Change) (*metadata.Mapping, error) {
+	options := metadata.Options{Registry: registry}
+	source, err := Apply(m.File, []byte(m.Source), options, changes...)
+	if err != nil {
+		return nil, err
+	}
+	return metadata.Parse(m.File, source, options)
+}
+
 // add makes more changes in the Result. If the mapping cannot take them, t stays as it is.
 func (t *Tuned) add(registry *formatter.Registry, changes ...*Change) error {
-	m, options := t.Result, metadata.Options{Registry: registry}
-	source, err := Apply(m.File, []byte(m.Source), options, changes...)
-	if err == nil {
-		m, err = metadata.Parse(m.File, source, options)
-	}
+	m, err := Changed(t.Result, registry, changes...)
 	if err == nil {
 		t.Result, t.Changes = m, slices.Concat(t.Changes, changes)
 	}

@@ -7,13 +7,12 @@ import (
 	"slices"
 
 	"example.com/idocdb/formatter"
-	"example.com/idocdb/metadata"
 )
 
 // fixFormat changes the format of a mapped field, if the samples show a better one.
 func (r *revision) fixFormat(e *element) {
 	column, spec := e.mapped.Column, e.entry
-	mayRetype := r.evolving == nil || r.mapping.Evolve == metadata.EvolveAll && column.IsGuess
+	mayRetype := r.evolving == nil || mayChangeType(r.mapping, column)
 	switch {
 	case r.moved != nil: // stored values can be compared only while they stay in their columns
 		return

@@ -107,7 +107,7 @@ func (r *revision) result(t Tuned) (*Tuned, error) {
 	for _, e := range r.root.all() {
 		if c := e.change; c != nil {
 			c.Path, c.Entry = cmp.Or(e.entryPath(), finding.RootPath), e.entry.Entry()
-			c.WasGuess = e.hasMappedColumn() && e.mapped.Column.IsGuess && r.mapping.Evolve == metadata.EvolveAll
+			c.WasGuess = e.mapped != nil && mayChangeType(r.mapping, e.mapped.Column)
 			c.IsLayout = r.definition != nil && e.defined.isKnown && !c.Rereads
 			c.place, changes = placeOf(c.Path), append(changes, c)
 		}

@@ -28,7 +28,7 @@ type Tuning struct {
 type Tuned struct {
 	Mapping *metadata.Mapping // as it was
 	// Result is the mapping with all changes made. Like any Source, its text has
-	// the parameters filled in: [Tuned.Rewrite] is for the file. In evolving, the caller makes the changes with [Apply].
+	// the parameters filled in: [Tuned.Rewrite] is for the file. In evolving, the caller makes the changes with [Changed].
 	Result    *metadata.Mapping
 	Changes   []*Change         // in the mapping's order
 	Documents int               // how many samples it matched, not counting text records

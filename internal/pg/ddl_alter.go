@@ -97,7 +97,7 @@ func (w *alterer) commit() {
 	w.exec(lockMappings)
 	w.checkChange()
 	if w.Evolved != nil {
-		queueRetired(&w.batch, w.Change)
+		queueRetired(w.transaction, w.Change)
 	}
 	commitVersion(w.transaction, w.Change.New, w.Evolved)
 }

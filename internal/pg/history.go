@@ -31,7 +31,7 @@ func (db *DB) isBehind(tx *transaction, m *metadata.Mapping) bool {
 }
 
 // queueRetired notes, with the current version, the names that a change takes away.
-func queueRetired(batch *pgx.Batch, change *metadata.Change) {
+func queueRetired(tx *transaction, change *metadata.Change) {
 	var retired []string
 	for _, old := range change.Old.Tables {
 		if t := change.Tables.New(old); t != nil && t.Name != old.Name {
@@ -43,7 +43,7 @@ func queueRetired(batch *pgx.Batch, change *metadata.Change) {
 			}
 		}
 	}
-	batch.Queue(`update idocdb.mappings set retired = $2 where name = $1 and version = (select max(version) from idocdb.mappings where name = $1)`,
+	tx.queue(`update idocdb.mappings set retired = $2 where name = $1 and version = (select max(version) from idocdb.mappings where name = $1)`,
 		change.Old.Name, retired)
 }
 
