@@ -8,7 +8,7 @@ import (
 
 // Change pairs the parts of two versions of a mapping. Elements are the same
 // if they stand at the same path, and tables and columns if they hold the same
-// element. So a new name for a table or a column is a renaming.
+// element. So a new name for a table or a column is a renaming, unless it names one of an application.
 type Change struct {
 	Old, New *Mapping
 	Elements Pairs[Element]
@@ -46,7 +46,7 @@ func Compare(before, after *Mapping) *Change {
 
 func (c *Change) pair(before, after *Element) {
 	c.Elements.add(before, after)
-	if before.Repeats && after.Repeats {
+	if before.Repeats && after.Repeats && before.Table.Into == after.Table.Into {
 		c.Tables.add(before.Table, after.Table)
 		for _, column := range after.Table.Columns {
 			if old := before.Table.derived(column.Name); old != nil && column.Element == nil {
@@ -54,7 +54,8 @@ func (c *Change) pair(before, after *Element) {
 			}
 		}
 	}
-	if before.Column != nil && after.Column != nil && c.Tables.Old(after.Table) == before.Table {
+	if before.Column != nil && after.Column != nil && c.Tables.Old(after.Table) == before.Table &&
+		(!after.Table.Into.IsSet() || before.Column.Name == after.Column.Name) {
 		c.Columns.add(before.Column, after.Column)
 	}
 	for _, child := range after.Children {
@@ -69,7 +70,7 @@ func (c *Change) findOldTwin(oldParent, e *Element) *Element {
 	own := Name{Local: e.Local, Namespace: c.Old.Namespace, Attribute: e.Attribute}
 	old, now := oldParent.Closest(own), e.Parent.Closest(own)
 	switch {
-	case c.Old.Unqualified || old == nil || now == nil || old.Prefix != "" || now.Namespace != own.Namespace:
+	case c.Old.Unqualified || e.Variants != nil || old == nil || now == nil || old.Prefix != "" || now.Namespace != own.Namespace:
 	case e == now:
 		return old
 	case e.Prefix == "":
@@ -83,7 +84,8 @@ func findOld(oldParent, e *Element) *Element {
 	if old := oldParent.descendant(e.Name); old != nil {
 		return old
 	}
-	if old := oldParent.Closest(e.name()); old != nil && e.Parent.descendant(old.Name) == nil && e.Parent.Closest(old.name()) == e {
+	if old := oldParent.Closest(e.name()); old != nil && old.Variants == nil && e.Variants == nil &&
+		e.Parent.descendant(old.Name) == nil && e.Parent.Closest(old.name()) == e {
 		return old
 	}
 	return nil

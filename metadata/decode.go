@@ -27,6 +27,7 @@ func decodeSpec(top node) (*Spec, error) {
 func (d *decoder) element(from entry) *ElementSpec {
 	e := &ElementSpec{Name: from.key.Value}
 	defer e.readGuess()
+	defer e.completeQualifier(from)
 	if from.value.isText() && !from.value.isEmpty() {
 		e.Format = d.text(from, false)
 		return e

@@ -35,24 +35,28 @@ func (b *builder) addElement(e *Element, depth int) {
 	e.Description = spec.Description
 	b.mapping.Elements = append(b.mapping.Elements, e)
 
+	b.addTarget(e)
 	b.addField(e)
 	b.addChildren(e, depth+1)
+	if e.Parent != nil && b.err == nil {
+		b.addVariant(e)
+	}
 	b.addDerived(e)
 	b.addView(e)
 }
 
 func (b *builder) addChildren(parent *Element, depth int) {
-	children, origins := parent.spec.Children, b.origins[parent.spec].field(elementsKey).value.entries()
-	if b.mapping.Records != nil && parent.Parent == nil { // its one field is not written in the mapping
-		at := b.origins[parent.spec].field("records").key
-		children, origins = []*ElementSpec{{Name: recordField, Format: defaultFormat}}, []entry{{at, at}}
+	children, origins := parent.spec.Children, map[string]entry{}
+	for _, origin := range b.origins[parent.spec].field(elementsKey).value.entries() {
+		origins[origin.key.Value] = origin
 	}
-	for i, spec := range children {
-		b.origins[spec] = origins[i]
+	implied := b.origins[parent.spec].key // where a child stands that is not written: a qualifier, or the one field of a text record
+	if b.mapping.Records != nil && parent.Parent == nil {
+		children, implied = []*ElementSpec{{Name: recordField, Format: defaultFormat}}, b.origins[parent.spec].field("records").key
+	}
+	for _, spec := range children {
+		b.origins[spec] = cmp.Or(origins[spec.Name], entry{implied, implied})
 		e := b.newChild(parent, spec)
-		if duplicate := parent.sameAs(e); duplicate != nil {
-			b.fail(e.Position, "%s is the same name as %s on line %d; remove one of them", e.Name, duplicate.Name, duplicate.Position.Line)
-		}
 		b.mapping.adopt(parent, e)
 		b.checkKeys(e, b.origins[spec])
 		b.addTable(e)
@@ -63,7 +67,9 @@ func (b *builder) addChildren(parent *Element, depth int) {
 // newElement returns an element that has only its parent and the parts of its name. A prefix that is not declared gives no namespace.
 func (b *builder) newElement(parent *Element, name string) *Element {
 	e := &Element{Name: name, Parent: parent}
-	e.Local, e.Attribute = strings.CutPrefix(name, "@")
+	if e.Local, e.Attribute = strings.CutPrefix(name, "@"); !e.Attribute {
+		e.Local, _, _ = cutQualifier(name)
+	}
 	if prefix, local, prefixed := strings.Cut(e.Local, ":"); prefixed {
 		e.Prefix, e.Local, e.Namespace = prefix, local, b.spec.Namespaces[prefix]
 	}
@@ -79,8 +85,10 @@ func (b *builder) newChild(parent *Element, spec *ElementSpec) *Element {
 	e := b.newElement(parent, spec.Name)
 	e.Path = path.Join(parent.Path, e.Name)
 	e.Table, e.Position, e.spec = parent.Table, at, spec
-	prefixed := strings.Contains(e.Name, ":")
+	prefixed := e.Prefix != "" || strings.HasPrefix(strings.TrimPrefix(e.Name, "@"), ":")
 	switch {
+	case strings.Contains(e.Local, "["):
+		b.fail(at, "%q is no key with a qualifier; write NAME[FIELD=VALUE], with a child or an attribute of NAME, and one value without quotes, / or |", e.Name)
 	case !xmlscan.IsLocalName(e.Local) || prefixed && !xmlscan.IsLocalName(e.Prefix):
 		b.fail(at, "%q is not an XML name; write NAME, prefix:NAME or, for an attribute, @NAME", e.Name)
 	case e.Prefix == "xmlns" || e.Name == "@xmlns":
@@ -102,7 +110,7 @@ func (b *builder) checkKeys(e *Element, origin entry) {
 			b.fail(key, "a fixed value has no %s; remove one of them", key.Value)
 		case e.Attribute && e.spec.Required && key.Value == "default":
 			b.fail(key, "a required attribute is never absent, so it has no default; remove one of them")
-		case e.spec.Table == "" && slices.Contains([]string{"derive", "qualifier", "values", "identity"}, key.Value):
+		case e.spec.Table == "" && slices.Contains([]string{"derive", "qualifier", "values", "identity", "into"}, key.Value):
 			b.fail(key, "%s is allowed only on an element that has table:; move it there", key.Value)
 		}
 	}

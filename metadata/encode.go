@@ -20,6 +20,10 @@ func (s *Spec) node() node {
 
 // node returns the element's format if that is all there is to say. Without children or derived columns, it takes one line.
 func (e *ElementSpec) node() node {
+	if len(e.Children) > 0 && reflect.DeepEqual(e.Children[0], e.impliedQualifier()) { // it goes without saying
+		e = new(*e)
+		e.Children = e.Children[1:]
+	}
 	entries := encodeKeys(elementKeys, reflect.ValueOf(e.writeGuess()))
 	switch {
 	case e.Name == "": // the document element has no short form, and no default format

@@ -113,8 +113,8 @@ func (m *Mapping) Spec() *Spec {
 // Element is a mapped element or attribute.
 type Element struct {
 	ID        int
-	Name      string // its key in the mapping: POSEX, cbc:ID, @SEGMENT, @xml:lang
-	Local     string // Name without @ and prefix
+	Name      string // its key in the mapping: POSEX, cbc:ID, @SEGMENT, @xml:lang, E1EDKA1[PARVW=WE]
+	Local     string // Name without @, prefix and qualifier
 	Prefix    string
 	Namespace string // the URI of Prefix
 	Attribute bool
@@ -130,6 +130,12 @@ type Element struct {
 	// Extensible means that others may add elements among its children. One in another namespace
 	// than the mapping gives, or a second one that has no table, is then unmapped.
 	Extensible bool
+
+	// Qualifier is the child that must have QualifierValue, if its key says so. Variants has
+	// all the entries of its name, if one of them has a qualifier; see [Element.Choose].
+	Qualifier      *Element
+	QualifierValue string
+	Variants       []*Element
 
 	Table   *Table // the table whose rows hold it
 	Repeats bool   // each occurrence is a row of Table; true for the root
@@ -198,6 +204,7 @@ type Table struct {
 	Element *Element
 	Columns []*Column // the fields in mapping order, then the derived columns
 	View    *View     // nil without a qualifier
+	Into    Target    // the existing table that has its rows and columns, if any
 
 	Current  *Current // nil unless it has an identity, or lies below a table that has one
 	Function *Column  // says whether a row deletes its object, or is ignored; it may be nil

@@ -35,11 +35,13 @@ func (m *Mapping) adopt(parent, e *Element) {
 	if *byLocal == nil {
 		*byLocal = map[string][]*Element{}
 	}
-	(*byLocal)[e.Local] = append((*byLocal)[e.Local], e)
+	if parent.sameAs(e) == nil { // else it is a variant of that one
+		(*byLocal)[e.Local] = append((*byLocal)[e.Local], e)
+	}
 	parent.Children = append(parent.Children, e)
 }
 
-// Namesakes returns the children of e that have a local name.
+// Namesakes returns the children of e that have a local name. The first of several variants stands for all, here and in what follows.
 func (e *Element) Namesakes(local string, attribute bool) []*Element {
 	if attribute {
 		return e.attributes[local]

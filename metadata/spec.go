@@ -96,6 +96,7 @@ func (s *Spec) FormattersOf(sender string) map[string]string {
 type ElementSpec struct {
 	Name        string          // POSEX, cbc:ID, @SEGMENT
 	Table       string          `key:"table,below"`
+	Into        string          `key:"into"`
 	Identity    []string        `key:"identity,empty"` // each "PATH" or "PATH or PATH". Only nil leaves the key out
 	Column      string          `key:"column"`
 	Format      string          `key:"format"`

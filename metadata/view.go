@@ -143,6 +143,8 @@ func (b *builder) addValue(v *View, text node, table *Table) {
 	switch {
 	case err != nil:
 		b.fail(text, "the qualifier's format cannot read %q: %v", text.Value, err)
+	case slices.ContainsFunc(table.Element.Variants, func(other *Element) bool { return other.QualifierValue == text.Value && other.Table != table }):
+		b.fail(text, "the elements with %q have an entry of their own, and are not in this table; remove the value", text.Value)
 	case !value.Valid:
 		b.fail(text, "the qualifier's format reads %q as NULL, which selects no row; remove it", text.Value)
 	case slices.ContainsFunc(v.Columns, func(c ViewColumn) bool { return c.Value == value.Text }):

@@ -106,12 +106,16 @@ func (r *resolver) route(e *Element, path fieldpath.Path, takesAll bool) (*Route
 	}
 	for _, step := range path.Steps {
 		var stop Stop
-		switch child, derived := e.descendant(step.Name), e.Table.derived(step.Name); {
+		child, conditions := e.Follow(step)
+		switch derived := e.Table.derived(step.Name); {
 		case step.Name == ownText:
 		case step.Name == "..":
 			r.require(e.Parent != nil && !hasDescended, "\"..\" stands only at the start of a path, and stays within the document")
 			e = cmp.Or(e.Parent, e)
 		case child != nil && route.Column == nil:
+			if missed := child.missedVariant(conditions); missed != nil {
+				r.require(false, "%s lacks the elements of %s; name that, or exclude them with [not(%s=%s)]", child.Name, missed.Name, missed.Qualifier.Name, missed.QualifierValue)
+			}
 			child.IsSingle = child.IsSingle || !takesAll
 			if e, hasDescended = child, true; child.Repeats {
 				stop.Rows = child.Table
@@ -124,7 +128,7 @@ func (r *resolver) route(e *Element, path fieldpath.Path, takesAll bool) (*Route
 			r.require(guess == "", "%s has no %s; did you mean %s?", e.Name, step.Name, guess)
 			r.require(false, "%s has no %s; add it under elements:, or start the path with / or ../", e.Name, step.Name)
 		}
-		stop.Tests = slice.Map(step.Conditions, func(c fieldpath.Condition) Test { return r.test(e, c) })
+		stop.Tests = slice.Map(conditions, func(c fieldpath.Condition) Test { return r.test(e, c) })
 		route.Stops = append(route.Stops, stop)
 	}
 	return route, e

@@ -132,13 +132,9 @@ begin
 end $$;
 comment on function idocdb.only_value is 'For views: the one value that a path has found. Several are an error, so that none passes for all.';
 
--- A new IDoc says what it is.
-create or replace function idocdb.new_document(type text) returns bigint language plpgsql as $$
+create function idocdb.lock_type(type text) returns text language plpgsql as $$
 declare
     schema_name text;
-    new_id bigint;
-    columns text;
-    texts text;
 begin
     select name into schema_name
     from (select distinct on (name) name, idoc_type from idocdb.mappings order by name, version desc) current
@@ -149,6 +145,18 @@ begin
     end if;
     -- As a load does, wait for a change of the mapping.
     perform pg_advisory_xact_lock_shared(hashtext('idocdb'), hashtext(schema_name));
+    return schema_name;
+end $$;
+comment on function idocdb.lock_type is 'Returns the name of a mapping, or of the one for an IDoc type. That cannot change until the transaction ends.';
+
+-- A new IDoc says what it is.
+create or replace function idocdb.new_document(type text) returns bigint language plpgsql as $$
+declare
+    schema_name text := idocdb.lock_type(type);
+    new_id bigint;
+    columns text;
+    texts text;
+begin
     -- A mapping with when: has no idoc_type, so its text says which type it names first.
     select string_agg(format(', %I', f.column_name), ''), string_agg(format(', %L', case step[2] when 'TABNAM' then step[1] else first_type end), '')
     into columns, texts
@@ -168,3 +176,73 @@ comment on function idocdb.new_document is 'Adds a document of a mapping or IDoc
 alter table idocdb.mappings add evolved text[], add retired text[];
 comment on column idocdb.mappings.evolved is 'Set if --evolve made this version: the steps of its plan.';
 comment on column idocdb.mappings.retired is 'The tables and columns that the next version lacks. --evolve gives their names to no others.';
+
+-- The tables of applications.
+
+create function idocdb.refuse(message text, variadic arguments text[]) returns void language plpgsql as $$
+begin
+    raise sqlstate 'ID000' using message = format(message, variadic arguments);
+end $$;
+
+create function idocdb.adopt(type text, variadic id anycompatiblearray) returns bigint language plpgsql as $$
+declare
+    schema_name text := idocdb.lock_type(type);
+    document bigint;
+begin
+    if not exists (select from pg_class where oid = to_regclass(format('%I.document', schema_name)) and relkind = 'v') then
+        raise exception 'the documents of % are in no table of yours', schema_name using hint = 'Give the mapping `into`, or call idocdb.new_document.';
+    end if;
+    execute format('select %I._adopt($1)', schema_name) into document using id::text[];
+    return document;
+end $$;
+comment on function idocdb.adopt is 'Makes a document of the row with this primary key, in the table that a mapping goes into, unless it is one. Returns its _doc.';
+
+create function idocdb.written_since(loaded jsonb, line jsonb, target regclass) returns text[] language sql stable return array(
+    select key from jsonb_each_text(line) where hashtext(value) is distinct from (loaded ->> key)::integer and value is not null and not exists (
+        select from pg_attribute where (attrelid, attname) = (target, key::name)
+            and (attgenerated <> '' or not loaded ? key and array_to_json(attmissingval) ->> 0 = value)));
+comment on function idocdb.written_since is
+    'The columns of a row that have another value than a load left, given a hash of each. The default of a column that was added since does not count.';
+
+create function idocdb.foreign_key_join(foreign_key pg_constraint, referring text, referred text) returns text language sql stable return (
+    select string_agg(format('%s.%I = %s.%I', referring, a.attname, referred, b.attname), ' and ')
+    from unnest(foreign_key.conkey, foreign_key.confkey) k (a, b), pg_attribute a, pg_attribute b
+    where (a.attrelid, a.attnum, b.attrelid, b.attnum) = (foreign_key.conrelid, k.a, foreign_key.confrelid, k.b));
+
+-- Foreign keys are looked up each time, since an application may add one at any time.
+create function idocdb.remove_rows(links regclass, documents bigint[], is_replace boolean) returns void language plpgsql
+set row_security = off set enable_seqscan = on as $$
+declare
+    link pg_constraint := (select c from pg_constraint c where conrelid = links and contype = 'f' and conparentid = 0);
+    target regclass := link.confrelid;
+    marked text := format('%s s where s._doc = any($1) and s._seq < 0 and %s', links, idocdb.foreign_key_join(link, 's', 'u'));
+    row_key text := (select format('concat_ws(%L, %s)', ', ', string_agg('s._key' || n, ', ')) from generate_subscripts(link.conkey, 1) n);
+    reference pg_constraint;
+    amount bigint;
+    blocked text;
+    columns text;
+begin
+    execute format('select count(*) from (select from %s u, %s for update of u) locked', target, marked) into amount using documents;
+    if amount = 0 then
+        return;
+    elsif is_replace then
+        execute format($q$select %s, array_to_string(written, ', ') from %s u, lateral (select * from %s) s,
+            idocdb.written_since(s._loaded, to_jsonb(u.*), $2) written where written <> '{}'$q$, row_key, target, marked)
+        into blocked, columns using documents, target;
+        perform idocdb.refuse('the replace would remove the row (%s) of %s, in which the application has written %s; undo that, or delete the row',
+            blocked, target::text, columns) where blocked is not null;
+    end if;
+    for reference in select * from pg_constraint where contype = 'f' and conparentid = 0 and conrelid <> links
+        and confrelid in (select target union select relid from pg_partition_tree(target))
+    loop
+        execute format('select %s from %s r, %s u, %s and %s and %s limit 1', row_key, reference.conrelid::regclass, target, marked,
+            idocdb.foreign_key_join(reference, 'r', 'u'), case when reference.conrelid <> target then 'true' else
+                format('not exists (select from %s s where s._doc = any($1) and s._seq < 0 and %s)', links, idocdb.foreign_key_join(link, 's', 'r')) end)
+        into blocked using documents;
+        perform idocdb.refuse('the row (%s) of %s cannot be removed, since %s refers to it by %s; remove that reference first',
+            blocked, target::text, reference.conrelid::regclass::text, reference.conname) where blocked is not null;
+    end loop;
+    execute format('with removed as (delete from %s u using %s returning 1) select $2 - count(*) from removed', target, marked) into amount using documents, amount;
+    perform idocdb.refuse('a trigger on %s has kept a row that is no longer in its document', target::text) where amount > 0;
+end $$;
+comment on function idocdb.remove_rows is 'Deletes the rows of an application whose links have a negative _seq, unless that would lose something of the application.';

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
-	"path"
 	"slices"
 	"strings"
 
@@ -71,7 +70,7 @@ type reached struct{ row, start *record.Row }
 func follow(d *record.Document, e *metadata.Element, rows []reached, p fieldpath.Path) (_ *metadata.Element, _ []reached, err error) {
 	for _, step := range p.Steps {
 		above := e
-		if e = d.Mapping.Find(path.Join(e.Path, step.Name)); e == nil {
+		if e, step.Conditions = e.Follow(step); e == nil {
 			break
 		}
 		if e.Table != above.Table {

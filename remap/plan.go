@@ -22,8 +22,15 @@ func (p *plan) add(format string, args ...any) {
 }
 
 func creation(m *metadata.Mapping) []string {
-	names := slice.Map(m.Tables, func(t *metadata.Table) string { return t.Name })
+	names := slice.Map(m.Tables, tableText)
 	return []string{fmt.Sprintf("create the schema %s, with the tables %s", m.Name, strings.Join(names, ", "))}
+}
+
+func tableText(t *metadata.Table) string {
+	if t.Into.IsSet() {
+		return fmt.Sprintf("%s (a view of %s)", t.Name, t.Into)
+	}
+	return t.Name
 }
 
 func steps(change *metadata.Change) []string {
@@ -79,7 +86,7 @@ func (p *plan) table(t *metadata.Table) {
 	old := p.Tables.Old(t)
 	switch {
 	case old == nil:
-		p.add("create the table %s, for %s", t.Name, t.Element.Path)
+		p.add("create the table %s, for %s", tableText(t), t.Element.Path)
 		p.current(nil, t.Current)
 		return
 	case old.Name != t.Name:
@@ -87,7 +94,10 @@ func (p *plan) table(t *metadata.Table) {
 	}
 	for _, c := range t.Columns {
 		name, before := t.Name+"."+c.Name, p.Columns.Old(c)
-		if before == nil {
+		if before == nil && t.Into.IsSet() {
+			p.add("fill the column %s.%s", t.Into, c.Name)
+			continue
+		} else if before == nil {
 			p.add("add the column %s %s", name, c.Type)
 			continue
 		}
@@ -103,7 +113,7 @@ func (p *plan) table(t *metadata.Table) {
 				how = fmt.Sprintf("read %s with %s, not %s", path, is, was)
 			}
 		}
-		if before.Type != c.Type {
+		if before.Type != c.Type && !t.Into.IsSet() {
 			p.add("change the column %s from %s to %s: %s", name, before.Type, c.Type, how)
 		} else if !p.Keeps(c) {
 			p.add("refill the column %s: %s", name, how)
@@ -174,13 +184,17 @@ func (p *plan) drops(old *metadata.Table) {
 	if old.Current != nil && (t == nil || t.Current == nil || t.Current.Name != old.Current.Name) {
 		p.add("drop the view %s", old.Current.Name)
 	}
+	dropTable, dropColumn, name := "drop the table", "drop the column", old.Name
+	if old.Into.IsSet() {
+		dropTable, dropColumn, name = "leave the rows of", "leave the column", old.Into.String()
+	}
 	if t == nil {
-		p.add("drop the table %s; %s", old.Name, p.contentDestination(old.Element))
+		p.add("%s %s; %s", dropTable, name, p.contentDestination(old.Element))
 		return
 	}
 	for _, c := range old.Columns {
 		if p.Columns.New(c) == nil {
-			p.add("drop the column %s.%s; %s", old.Name, c.Name, p.contentDestination(c.Element))
+			p.add("%s %s.%s; %s", dropColumn, name, c.Name, p.contentDestination(c.Element))
 		}
 	}
 }

@@ -5,6 +5,7 @@
 package remap
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -160,12 +161,16 @@ func apply(ctx context.Context, s *store.Store, m *metadata.Mapping, options Opt
 	switch {
 	case alteration.Change != nil:
 		err = pg.Of(s).Alter(ctx, alteration)
-	case old == nil && options.DryRun:
-		err = metadata.CheckSet(append(catalog.Mappings, m))
+	case options.DryRun && old == nil:
+		err = cmp.Or(metadata.CheckSet(append(catalog.Mappings, m)), pg.Of(s).CheckTargets(ctx, m))
 	case old == nil:
 		err = pg.Of(s).Create(ctx, alteration.Evolved, m)
-	case !options.DryRun:
-		err = pg.Of(s).UpdateSource(ctx, m)
+	case options.DryRun:
+		err = pg.Of(s).CheckTargets(ctx, m)
+	default:
+		if err = pg.Of(s).UpdateSource(ctx, m); err == nil && m.HasTargets() { // the application's tables may have changed
+			err = pg.Of(s).Alter(ctx, pg.Alteration{Change: metadata.Compare(old, old), Start: func() {}, Waiting: options.Waiting})
+		}
 	}
 	if blocked, ok := errors.AsType[*pg.BlockedError](err); ok {
 		for _, reason := range blocked.Reasons {

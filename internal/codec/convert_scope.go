@@ -50,7 +50,7 @@ func (c *Converter) scopeOf(n *node) Scope {
 		return WithResidue
 	}
 	sameText := old.Fixed == n.Fixed && (old.Column == nil) == (n.Column == nil) && (n.Column == nil || c.change.Keeps(n.Column))
-	samePlace := old.Repeats == n.Repeats && old.Extensible == n.Extensible && old.Name == n.Name && old.Namespace == n.Namespace &&
+	samePlace := old.Repeats == n.Repeats && old.Table.Into == n.Table.Into && old.Extensible == n.Extensible && old.Name == n.Name && old.Namespace == n.Namespace &&
 		old.Width == n.Width && slices.Equal(old.Definitions, n.Definitions)
 	switch {
 	case !sameText || !samePlace || old.Volatile != n.Volatile || c.change.Reorders(n.Element):

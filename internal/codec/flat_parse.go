@@ -20,7 +20,8 @@ type placedRecord struct {
 type flatParser struct {
 	measure   measure
 	records   []placedRecord
-	ancestors []int // the indexes of the segments that may still get children, the outermost first
+	ancestors []int                     // the indexes of the segments that may still get children, the outermost first
+	taken     map[*metadata.Element]int // for a variant, the latest record of its parent that has it
 }
 
 func (f *flatParser) cutRecords(style *Style, mapping *metadata.Mapping, text string) {

@@ -48,6 +48,7 @@ func (f *flatParser) arrange(p *plan, by hints) (ok bool) {
 	f.records[0].node = p.root
 	f.ancestors = append(f.ancestors[:0], 0)
 	unplaced := 1
+	clear(f.taken)
 	for i := 1; i < len(f.records); i++ {
 		r := &f.records[i]
 		segmentType, depth := layout.typeOf(r.name()), len(f.ancestors)
@@ -64,9 +65,13 @@ func (f *flatParser) arrange(p *plan, by hints) (ok bool) {
 			continue
 		}
 		f.assignParents(f.records[unplaced:i], depth)
-		r.parent = f.ancestors[depth]
-		f.ancestors = append(f.ancestors[:depth+1], i)
-		unplaced = i + 1
+		r.parent, f.ancestors, unplaced = f.ancestors[depth], f.ancestors[:depth+1], i
+		if r.node.Variants != nil {
+			r.node = f.variant(p, r)
+		}
+		if r.node != nil { // else it is unknown, and its children do not go to the segment before it
+			f.ancestors, unplaced = append(f.ancestors, i), i+1
+		}
 	}
 	f.assignParents(f.records[unplaced:], 0)
 	return true

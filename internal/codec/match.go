@@ -31,7 +31,10 @@ func DropWrapperNamespace(root *tree.Node) {
 
 // A Matcher finds the mapped elements for the nodes of a document's tree, as decoding does.
 // It takes one document at a time, from the root down.
-type Matcher struct{ rootNamespace string }
+type Matcher struct {
+	rootNamespace string
+	firsts        map[*metadata.Element]firstTaken // of the variants that take only one
+}
 
 // Child returns the element that a child of parent is decoded as, or nil if it is
 // unmapped. The element e is that of parent, or nil if that is unmapped.
@@ -43,7 +46,7 @@ func (m *Matcher) Child(e *metadata.Element, parent, child *tree.Node) *metadata
 		m.rootNamespace = parent.Namespace
 	}
 	if !child.IsAttribute() {
-		return e.Match(nameOf(child), m.rootNamespace)
+		return m.variant(e.Match(nameOf(child), m.rootNamespace), parent, child)
 	}
 	var taken []*metadata.Element // by the earlier attributes with its local name
 	isTaken := func(other *metadata.Element) bool { return slices.Contains(taken, other) }

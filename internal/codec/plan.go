@@ -165,6 +165,9 @@ func (n *node) setFormat(format *formatter.Chain) {
 	}
 	text, present, err := n.typed.Format(formatter.Value{})
 	n.null = formatter.Value{Text: text, Valid: present && err == nil && (text != "" || !n.emptyIsDefault())}
+	if n.Parent != nil && n.Parent.Qualifier == n.Element {
+		n.null = formatter.Of(n.Parent.QualifierValue)
+	}
 	n.bare = len(n.Children) == 0 && !n.Repeats && !n.null.Valid && !n.absentIsDefault()
 	if n.startTag, n.endTag = "", ""; n.bare && !n.Attribute && n.Namespace == "" {
 		n.startTag, n.endTag = "<"+n.Local+">", "</"+n.Local+">"

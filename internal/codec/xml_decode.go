@@ -260,6 +260,9 @@ func (x *xmlReader) elementContent(n *node, i int32, r *openRow) (hasContent, mi
 		c := &x.tree.Elements[j]
 		from = c.End
 		previous = x.match(n, c, previous) // from here on it is c's node, and the hint for the next child
+		if previous != nil && previous.Variants != nil {
+			previous = x.variant(previous, j, r)
+		}
 		if n.Extensible && previous != nil && !previous.Repeats && previous.seenIn == r.generation {
 			previous = nil
 		}

@@ -190,7 +190,7 @@ func (x *xmlWriter) defaultIsForeign(n *node) bool {
 
 // goesToNamesake reports whether n is an element without a prefix, and would be read as a namesake if it were written in a namespace.
 func (x *xmlWriter) goesToNamesake(n *node, namespace string) bool {
-	return n.hasNamesakes && n.Namespace == "" && !n.Attribute && n.Parent.Closest(metadata.Name{Local: n.Local, Namespace: namespace}) != n.Element
+	return n.hasNamesakes && n.Namespace == "" && !n.Attribute && !n.isOrIsVariantOf(n.Parent.Closest(metadata.Name{Local: n.Local, Namespace: namespace}))
 }
 
 // declaration returns a namespace declaration, with a blank before it.

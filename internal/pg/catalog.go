@@ -175,8 +175,10 @@ func (db *DB) register(tx *transaction, m *metadata.Mapping, evolved []string) {
 		tx.exec("rollback")
 		return
 	}
-	if tx.exec(DDL(m)); tx.err != nil {
-		tx.err = asObstacle(fmt.Errorf("%s: creating the tables: %w", m.File, tx.err), evolved)
+	if all := readTargets(tx, m); tx.send() {
+		if tx.exec(all.createSchema(m)); tx.err != nil {
+			tx.err = asObstacle(fmt.Errorf("%s: creating the tables: %w", m.File, tx.err), evolved)
+		}
 	}
 	// A retired mapping of this name has nothing left to upgrade or to count.
 	tx.queue(`delete from idocdb.totals where subject = array['documents', $1]`, m.Name)
@@ -207,7 +209,8 @@ func (db *DB) newAmong(tx *transaction, mappings ...*metadata.Mapping) (added []
 		select n - 1 from unnest($1::text[]) with ordinality wanted (name, n) join pg_namespace on nspname = name
 		where not exists (select from idocdb.mappings m where m.name = wanted.name) order by n`, names(added),
 	).each([]any{&i}, func() {
-		tx.fail(fmt.Errorf("%s: the schema %s exists, and idocdb did not create it; give the mapping another name", added[i].File, added[i].Name))
+		tx.fail(fmt.Errorf("%s: the schema %s exists, and idocdb did not create it; give the mapping another name, and name the tables that it should fill with `into`",
+			added[i].File, added[i].Name))
 	})
 	return added
 }

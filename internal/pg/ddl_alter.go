@@ -15,7 +15,8 @@ import (
 
 // Alteration makes a changed mapping current.
 type Alteration struct {
-	Change *metadata.Change // Old must be the current mapping, from a Catalog
+	// Old must be the current mapping, from a Catalog. If New is the same, only its views and functions are made again.
+	Change *metadata.Change
 	// Query is the documents that Convert gets; nil for none. Its Type is implied.
 	Query *Query
 	// Start is called before each attempt. What Convert was given in an earlier one no longer counts.
@@ -58,11 +59,12 @@ func RewriteOf(d *Document, converted codec.Converted, rekeys bool) Rewrite {
 //
 // The new rows are first staged in temporary tables, so memory use does not grow with the number of documents.
 func (db *DB) Alter(ctx context.Context, a Alteration) error {
-	tables := each(tablesOf(a.Change.Old), mappedTable.name)
+	tables := each(tablesOf(a.Change.Old), mappedTable.storage)
 	attempt := func(tx *transaction) {
 		a.Start()
 		w := db.newAlterer(tx, a)
 		w.begin()
+		w.checkTargets()
 		w.checkUsersObjects()
 		w.convert()
 		w.checkOrphans()
@@ -94,6 +96,10 @@ func (w *alterer) commit() {
 	if w.finish(); w.err != nil {
 		w.err = asObstacle(fmt.Errorf("changing the tables of %s: %w", w.Change.New.Name, withDetail(w.err)), w.Evolved)
 	}
+	if w.Change.New == w.Change.Old {
+		w.queue("commit")
+		return
+	}
 	w.exec(lockMappings)
 	w.checkChange()
 	if w.Evolved != nil {
@@ -106,13 +112,14 @@ func (w *alterer) commit() {
 type alterer struct {
 	Alteration
 	*transaction
-	db     *DB
-	tables []string                 // of the old mapping
-	staged map[*metadata.Table]bool // the tables that have new rows
+	db      *DB
+	targets targets                  // of the new mapping
+	tables  []string                 // of the old mapping
+	staged  map[*metadata.Table]bool // the tables that have new rows
 }
 
 func (db *DB) newAlterer(tx *transaction, a Alteration) *alterer {
-	return &alterer{Alteration: a, transaction: tx, db: db, tables: each(tablesOf(a.Change.Old), mappedTable.name), staged: map[*metadata.Table]bool{}}
+	return &alterer{Alteration: a, transaction: tx, db: db, tables: each(tablesOf(a.Change.Old), mappedTable.storage), staged: map[*metadata.Table]bool{}}
 }
 
 // checkClientConnection makes the server cancel a long statement soon after its
@@ -134,6 +141,9 @@ func (w *alterer) begin() {
 	// Readers may come in again while it runs. Edits in SQL may not: they would be overwritten.
 	locks := slices.Concat([]string{"savepoint trial"}, lockTables(w.tables, "access exclusive"), []string{"rollback to trial; release trial"},
 		lockTables(w.tables, "exclusive"))
+	if w.Query != nil { // only then does the application have to wait
+		locks = append(locks, lockTables(each(filter(old.Tables, hasTarget), targetName), "exclusive")...)
+	}
 	w.exec(withinPatience(locks...))
 	// A mapping with a step that this program lacks has waited for its upgrade, and is about to be replaced.
 	w.db.upgradeIfPending(w.transaction, old)
@@ -208,7 +218,8 @@ func (w *alterer) finish() {
 	w.exec(script...)
 	before, after := w.viewStatements()
 	detach, attach, analyze := w.attachmentStatements()
-	script = slices.Concat([]string{withinPatience(lockTables(w.tables, "access exclusive")...)}, before, detach, w.reshape(), attach, w.merges(), analyze, after, []string{`
+	script = slices.Concat([]string{withinPatience(lockTables(w.tables, "access exclusive")...)}, w.linkRewritten(), before, detach,
+		w.reshape(), attach, after, []string{w.targets.createRoutines(w.Change.New)}, w.merges(), analyze, []string{`
 		update idocdb.documents d set digest = r.digest from pg_temp.rewritten r where d.id = r.id and d.digest <> r.digest`})
 	if w.Change.Rekeys() {
 		script = append(script, "update idocdb.documents set identity = null where mapping = "+literal(w.Change.New.Name), rekey("digest is not null"))
@@ -232,19 +243,25 @@ func (w *alterer) merges() []string {
 	var deletes, merges []string
 	for _, t := range w.Change.New.Tables {
 		table, staging := inSchema(w.Change.New, t), stagingTable(nil, t)
+		const isSame = "(s._doc, s._seq) = (t._doc, t._seq)"
 		unwanted := "delete from " + table + " t using pg_temp.rewritten r where t._doc = r.id and r.other_rows"
-		if !w.staged[t] {
-			deletes = append(deletes, unwanted)
-			continue
+		if w.staged[t] {
+			unwanted += " and not exists (select from " + staging + " s where " + isSame + ")"
 		}
-		columns := columnNames(t)
-		of := func(alias string) string { return alias + "." + strings.Join(columns, ", "+alias+".") }
-		deletes = append(deletes, unwanted+" and not exists (select from "+staging+" s where (s._doc, s._seq) = (t._doc, t._seq))")
-		// The rows are compared as text, so that 1.50 differs from 1.5.
-		merges = append(merges,
-			fmt.Sprintf(`merge into %s t using %s s on (s._doc, s._seq) = (t._doc, t._seq)
-				when matched and row(%s)::text <> row(%s)::text then update set (%s) = row(%[4]s)
-				when not matched then insert (%[5]s) values (%[4]s)`, table, staging, of("t"), of("s"), columnList(t)))
+		if hasTarget(t) {
+			merges = append(merges, w.protectTarget(w.targets[t])...)
+		} else {
+			deletes = append(deletes, unwanted)
+		}
+		if w.staged[t] {
+			columns := columnNames(t)
+			of := func(alias string) string { return alias + "." + strings.Join(columns, ", "+alias+".") }
+			// The rows are compared as text, so that 1.50 differs from 1.5. MERGE cannot write to the view of a target.
+			merges = append(merges, fmt.Sprintf(`
+				update %s t set (%s) = row(%s) from %s s where %s and row(%s)::text <> row(%[3]s)::text;
+				insert into %[1]s (%[2]s) select %[3]s from %[4]s s where not exists (select from %[1]s t where %[5]s) order by _doc, _seq`,
+				table, columnList(t), of("s"), staging, isSame, of("t")))
+		}
 	}
 	slices.Reverse(deletes)
 	return append(deletes, merges...)
@@ -255,10 +272,10 @@ type BlockedError struct{ Reasons []string }
 
 func (e *BlockedError) Error() string { return strings.Join(e.Reasons, "\n") }
 
-// asObstacle makes a [*BlockedError] of a statement that evolving cannot run, unless the state of the server is to blame.
+// asObstacle makes a [*BlockedError] of our own refusals, and of a statement that evolving cannot run, unless the server is to blame.
 func asObstacle(err error, evolved []string) error {
 	const insufficientPrivilege = "42501"
-	if evolved != nil && (isRefusal(err) || hasCode(err, "0A", "42") && !hasCode(err, insufficientPrivilege)) {
+	if hasCode(err, ourRefusals) || evolved != nil && (isRefusal(err) || hasCode(err, "0A", "42") && !hasCode(err, insufficientPrivilege)) {
 		return &BlockedError{[]string{err.Error()}}
 	}
 	return err

@@ -48,7 +48,7 @@ func isNested(t *metadata.Table) bool { return t.Parent != nil && t.Parent.Paren
 
 // childRows returns t as a FROM item in which the rows of one parent are quickly found.
 func childRows(m *metadata.Mapping, t *metadata.Table) string {
-	if !isNested(t) {
+	if !isNested(t) || hasTarget(t) {
 		return inSchema(m, t)
 	}
 	columns := append([]string{"_doc", "_seq", "_parent"}, exportedColumns(t)[ownColumns:]...)
@@ -60,11 +60,14 @@ func indexes(m *metadata.Mapping, t *metadata.Table) (list []attachment) {
 	add := func(purpose, path, definition string, columns ...*metadata.Column) {
 		sum := record.Sum([]byte(path))
 		name := fmt.Sprintf("_%s_%x", purpose, sum[:8])
-		create := fmt.Sprintf("create index if not exists %s on %s %s;\n", name, inSchema(m, t), definition)
+		create := fmt.Sprintf("create index if not exists %s on %s %s;\n", name, storage(m, t), definition)
 		list = append(list, attachment{name, create, "drop index if exists " + identifier(m.Name, name), columns})
 	}
 	if isNested(t) {
 		add("parent", t.Element.Path, "(_doc, _parent) where "+laterRows, []*metadata.Column{}...)
+	}
+	if hasTarget(t) { // the application chooses its own indexes
+		return list
 	}
 	if isLookedUp(t) {
 		parts := each(t.Current.Identity, func(part metadata.IdentityPart) string { return "(" + identityValue(m, "", part) + ")" })
@@ -108,7 +111,7 @@ func (w *alterer) attachmentStatements() (before, after, last []string) {
 			}
 		}
 		if needsStatistics && change.Tables.Old(t) != nil {
-			last = append(last, "analyze "+inSchema(change.New, t))
+			last = append(last, "analyze "+storage(change.New, t))
 		}
 	}
 	return before, after, last
@@ -126,7 +129,7 @@ func (db *DB) AnalyzeGrown(ctx context.Context, mappings []*metadata.Mapping) {
 	var tables []string
 	for _, m := range mappings {
 		for _, t := range filter(m.Tables, isLookedUp) {
-			tables = append(tables, inSchema(m, t))
+			tables = append(tables, storage(m, t))
 		}
 	}
 	if len(tables) == 0 {

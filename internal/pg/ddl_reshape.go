@@ -17,8 +17,11 @@ func (w *alterer) reshape() []string {
 		t := change.Tables.New(old)
 		switch {
 		case t == nil:
-			drops = append(drops, "drop table "+inSchema(change.Old, old))
-		case t.Name != old.Name:
+			drops = append(drops, "drop table "+storage(change.Old, old))
+			if hasTarget(old) {
+				drops = append(drops, "drop function "+storage(change.Old, old)+" cascade")
+			}
+		case storageName(t) != storageName(old):
 			temporary := fmt.Sprintf("_renamed_%d", old.Index)
 			toTemporary = append(toTemporary, "alter table "+inSchema(change.Old, old)+" rename to "+temporary)
 			toFinal = append(toFinal, "alter table "+identifier(schema, temporary)+" rename to "+identifier(t.Name))
@@ -26,7 +29,9 @@ func (w *alterer) reshape() []string {
 	}
 	for _, t := range change.New.Tables {
 		if old := change.Tables.Old(t); old == nil {
-			rest = append(rest, createTable(change.New, t))
+			rest = append(rest, w.targets.createTable(change.New, t))
+		} else if hasTarget(t) {
+			rest = append(rest, w.forgetSpellings(old)...)
 		} else {
 			rest = append(append(rest, w.reshapeColumns(old, t)...), w.updateComments(old, t)...)
 		}

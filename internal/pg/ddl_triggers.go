@@ -85,29 +85,32 @@ begin
 end`},
 }
 
+// triggers has none for inserts into a table of links, since only our functions write there.
 func triggers(m *metadata.Mapping, t *metadata.Table) (list []attachment) {
-	table := inSchema(m, t)
+	table := storage(m, t)
 	add := func(kind, name, event, scope, condition, function string, arguments ...string) {
 		create := fmt.Sprintf("create %s %s %s on %s %s\n    when (%s%s)\n    execute function %s(%s);\n",
 			kind, name, event, table, scope, notLoading, condition, identifier(m.Name, function), strings.Join(each(arguments, literal), ", "))
 		list = append(list, attachment{name: name, create: create, drop: "drop trigger if exists " + name + " on " + table})
 	}
 	if t.Parent == nil {
-		add("trigger", "_feed_insert", "after insert", "referencing new table as changed", "", "_feed", string(record.ChangeStored))
+		if !hasTarget(t) {
+			add("trigger", "_feed_insert", "after insert", "referencing new table as changed", "", "_feed", string(record.ChangeStored))
+		}
 		add("trigger", "_feed_delete", "after delete", "referencing old table as changed", "", "_feed", string(record.ChangeDeleted))
 		add("trigger", "_feed_update", "after update of _doc", "for each row", " and old._doc <> new._doc", "_feed", string(record.ChangeDeleted), string(record.ChangeStored))
 		add("trigger", "_feed_truncate", "before truncate", "for each statement", "", "_feed", string(record.ChangeDeleted))
-	} else {
+	} else if !hasTarget(t) {
 		add("constraint trigger", "_require_parent", "after insert or update of _doc, _seq, _parent",
-			"initially deferred for each row", "", "_require_parent", t.Parent.Name)
+			"initially deferred for each row", "", "_require_parent", storageName(t.Parent))
 	}
-	if children := tableNames(filter(m.Tables, func(child *metadata.Table) bool { return child.Parent == t })); len(children) > 0 {
+	if children := each(filter(m.Tables, func(child *metadata.Table) bool { return child.Parent == t }), storageName); len(children) > 0 {
 		add("trigger", "_cascade_delete", "after delete", "referencing old table as deleted", "", "_cascade", children...)
 		add("trigger", "_cascade_truncate", "after truncate", "for each statement", "", "_cascade", children...)
 		add("trigger", "_cascade_update", "after update", "for each row", " and (old._doc, old._seq) <> (new._doc, new._seq)", "_cascade", children...)
 	}
 	for _, c := range t.Columns {
-		if outdated := outdatedWhen(c); outdated != "" {
+		if outdated := outdatedWhen(c); outdated != "" && !hasTarget(t) {
 			// Triggers fire in the order of their names.
 			name, condition := fmt.Sprintf("_clear_%d_", c.Index), " and "+outdated
 			add("trigger", name+"a", "before update of "+identifier(c.Name), "for each row", condition, "_clear_column")

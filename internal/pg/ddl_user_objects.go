@@ -87,8 +87,8 @@ func (w *alterer) queueBlockingViews() result {
 	changes := func(relation, column string) {
 		relations, columns = append(relations, relation), append(columns, column)
 	}
-	views := viewsOf(w.Change.New)
-	for _, v := range viewsOf(old) {
+	views := w.targets.viewsOf(w.Change.New)
+	for _, v := range targets(nil).viewsOf(old) {
 		if ours = append(ours, identifier(old.Name, v.name)); !w.staysInPlace(v, views) {
 			changes(identifier(old.Name, v.name), "")
 		}

@@ -25,7 +25,7 @@ type currentQuery struct {
 
 func currentView(m *metadata.Mapping, t *metadata.Table) *view {
 	q := currentQuery{m, t, t.Lineage()}
-	v := &view{name: t.Current.Name, owner: t, isCurrent: true}
+	v := &view{name: t.Current.Name, owner: t, kind: ofCurrentState}
 	v.columns = []viewColumn{{name: "_doc", value: "_doc"}, {name: "_seq", value: "_seq"}, {name: "_parent", value: "_parent"}}
 	if t.HasIdentity() {
 		v.columns = []viewColumn{{name: "_doc", value: "(array_agg(_doc order by _age))[1]"}}

@@ -11,15 +11,23 @@ import (
 	"example.com/idocdb/metadata"
 )
 
-// A view is one that a mapping asks for: by paths, by a qualifier, or of the current state.
+// A view is one that a mapping asks for: of a target, by paths, by a qualifier, or of the current state.
 type view struct {
 	name    string
 	columns []viewColumn
 	from    string // the rest of its query
 
-	owner     *metadata.Table // that has its qualifier or its current state; nil for a view by paths
-	isCurrent bool
+	owner *metadata.Table // that has its target, its qualifier or its current state; nil for a view by paths
+	kind  viewKind
 }
+
+type viewKind int
+
+const (
+	ofPaths viewKind = iota
+	ofCurrentState
+	ofTarget
+)
 
 type viewColumn struct {
 	name   string
@@ -28,8 +36,10 @@ type viewColumn struct {
 	typ    formatter.Type
 }
 
-func viewsOf(m *metadata.Mapping) []*view {
-	views := each(m.Views, func(v *metadata.View) *view { return pathView(m, v) })
+// viewsOf puts each view after those that it reads.
+func (all targets) viewsOf(m *metadata.Mapping) []*view {
+	views := each(filter(m.Tables, hasTarget), func(t *metadata.Table) *view { return targetView(t, all[t]) })
+	views = append(views, each(m.Views, func(v *metadata.View) *view { return pathView(m, v) })...)
 	for _, t := range m.Tables {
 		if t.Current != nil {
 			views = append(views, currentView(m, t))
@@ -44,7 +54,11 @@ func (v *view) query() string {
 }
 
 func (v *view) create(m *metadata.Mapping) string {
-	return fmt.Sprintf("create or replace view %s as select\n    %s;\n", identifier(m.Name, v.name), v.query())
+	options := ""
+	if v.kind == ofTarget { // a grant on our schema must not open the application's tables
+		options = " with (security_invoker)"
+	}
+	return fmt.Sprintf("create or replace view %s%s as select\n    %s;\n", identifier(m.Name, v.name), options, v.query())
 }
 
 // staysInPlace reports whether an old view keeps its name, and each of its columns with its type.
@@ -69,8 +83,8 @@ func (w *alterer) viewStatements() (before, after []string) {
 	if !w.send() {
 		return nil, nil
 	}
-	views := viewsOf(w.Change.New)
-	for _, old := range viewsOf(w.Change.Old) {
+	views := w.targets.viewsOf(w.Change.New)
+	for _, old := range slices.Backward(targets(nil).viewsOf(w.Change.Old)) {
 		name, successor := identifier(w.Change.Old.Name, old.name), w.successor(old, views)
 		var present, nulls, grants []string // the last also has its options, such as security_invoker
 		w.query(`
@@ -103,7 +117,7 @@ func (w *alterer) viewStatements() (before, after []string) {
 // successor returns the new view of the same table and kind, or else of the same name, or nil.
 func (w *alterer) successor(old *view, views []*view) *view {
 	owner := w.Change.Tables.New(old.owner)
-	isSame := func(v *view) bool { return owner != nil && v.owner == owner && v.isCurrent == old.isCurrent }
+	isSame := func(v *view) bool { return owner != nil && v.owner == owner && v.kind == old.kind }
 	return cmp.Or(slice.Find(views, isSame), slice.Find(views, old.isNamesake))
 }
 

@@ -189,8 +189,12 @@ func (e erasure) count(tx *transaction, dryRun bool) (n record.Erased) {
 // Children go first, in case of a user's foreign keys.
 func deleteListedRows(tx *transaction, mappings []*metadata.Mapping) {
 	var script []string
+	for _, m := range filter(mappings, (*metadata.Mapping).HasTargets) {
+		release, remove := releaseRows(m, "array(table pg_temp.idocdb_documents_to_delete)", false)
+		script = append(script, release, remove)
+	}
 	for _, t := range slices.Backward(newScope(tx, Query{}, mappings...).tables) {
-		statement := "delete from " + t.name() + " where _doc" + isListedDocument
+		statement := "delete from " + t.storage() + " where _doc" + isListedDocument
 		if t.table.Parent == nil {
 			statement = "with deleted as (" + statement + " returning _doc, " + literal(t.mapping.Name) + "::text) " + addToFeed("deleted", record.ChangeDeleted)
 		}

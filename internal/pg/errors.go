@@ -92,6 +92,12 @@ func refused(a *record.Arrival, refusal error) *record.Problem {
 		problem.Path = failure.TableName
 		problem.Cause = "PostgreSQL refused its rows: " + failure.Message + "; change the table or the mapping"
 		problem.Hint = record.HintReplay
+		if failure.Code == doesNotFit {
+			problem.Path, problem.Value = failure.ColumnName, record.Excerpt(failure.Detail)
+			problem.Cause = failure.Message + "; change the column or the mapping"
+		} else if hasCode(refusal, ourRefusals) {
+			problem.Cause = failure.Message
+		}
 	}
 	return problem
 }

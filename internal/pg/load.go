@@ -96,7 +96,7 @@ func (l *load) commit() bool {
 	for _, d := range w.stored {
 		rows.add(d.id, &w.rowsFrom[d].Document)
 	}
-	l.copyRows(&rows, inSchema, "commit")
+	l.copyRows(&rows, inSchema, w.afterRows+"commit")
 	return l.err == nil
 }
 

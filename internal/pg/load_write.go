@@ -20,6 +20,8 @@ type writes struct {
 	restored []documentVersion // that had been deleted in SQL
 	twins    []*entry
 	feed     []record.Change
+
+	afterRows string // statements to run when the new rows are there
 }
 
 type documentVersion struct {
@@ -154,7 +156,14 @@ func (l *load) queueDocuments(w *writes) {
 		documentArguments(rows)...)
 	for m, ids := range emptied {
 		for _, t := range slices.Backward(m.Tables) { // children go first, in case of a user's foreign keys
-			l.queue("delete from "+inSchema(m, t)+" where _doc = any($1)", ids)
+			if !hasTarget(t) {
+				l.queue("delete from "+inSchema(m, t)+" where _doc = any($1)", ids)
+			}
+		}
+		if m.HasTargets() {
+			release, remove := releaseRows(m, idArray(ids), true)
+			l.queue(release)
+			w.afterRows += remove
 		}
 	}
 }

@@ -126,7 +126,7 @@ func (o *Outbox) Enqueue(ctx context.Context, m *metadata.Mapping, e NewEntry) (
 		// It is flushed with MarkInFlight, which comes before anything is sent. The lock lets only one process at a time replace entries.
 		tx.queue(`select set_config('synchronous_commit', 'off', true), pg_advisory_xact_lock(hashtext('idocdb enqueue'), hashtext($1))`, o.destination)
 		// Delete and prune lock the document before its entries, and so must we.
-		lockDocument := inSchema(m, m.Tables[0]) + ` where _doc = $1 for key share`
+		lockDocument := storage(m, m.Tables[0]) + ` where _doc = $1 for key share`
 		tx.queue(`select from `+lockDocument, e.Document)
 		tx.queue(withdraw, seen...)
 		tx.queue(`

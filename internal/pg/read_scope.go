@@ -26,6 +26,16 @@ type mappedTable struct {
 
 func (t mappedTable) name() string { return inSchema(t.mapping, t.table) }
 
+func (t mappedTable) storage() string { return storage(t.mapping, t.table) }
+
+// source is the table that has the values.
+func (t mappedTable) source() string {
+	if hasTarget(t.table) {
+		return targetName(t.table)
+	}
+	return t.name()
+}
+
 func tablesOf(m *metadata.Mapping) []mappedTable {
 	return each(m.Tables, func(t *metadata.Table) mappedTable { return mappedTable{m, t} })
 }
@@ -54,10 +64,10 @@ func wholeScope(tx *transaction, sel Query, mappings []*metadata.Mapping) (s sco
 	var i int
 	var isFiltered, seemsEmpty bool
 	tx.query(`
-		select n - 1, coalesce(row_security_active(t::regclass), false),
+		select n - 1, coalesce(row_security_active(to_regclass(t)), false),
 			(select relkind = 'r' and not relhassubclass and pg_relation_size(oid) = 0 and relfilenode = pg_relation_filenode(oid)
-				from pg_class where oid = t::regclass) is true
-		from unnest($1::text[]) with ordinality tables (t, n) order by n`, each(s.tables, mappedTable.name),
+				from pg_class where oid = to_regclass(t)) is true
+		from unnest($1::text[]) with ordinality tables (t, n) order by n`, each(s.tables, mappedTable.source),
 	).each([]any{&i, &isFiltered, &seemsEmpty}, func() {
 		if t := s.tables[i]; isFiltered {
 			tx.fail(fmt.Errorf("row-level security may hide rows of %s.%s from this role; %s", t.mapping.Name, t.table.Name, bypassRowSecurity))

@@ -80,8 +80,11 @@ func amongIDs(column string, ids []int64) string {
 	if ids == nil {
 		return "true"
 	}
-	texts := each(ids, func(id int64) string { return strconv.FormatInt(id, 10) })
-	return column + " = any('{" + strings.Join(texts, ",") + "}'::bigint[])"
+	return column + " = any(" + idArray(ids) + ")"
+}
+
+func idArray(ids []int64) string {
+	return "'{" + strings.Join(each(ids, func(id int64) string { return strconv.FormatInt(id, 10) }), ",") + "}'::bigint[]"
 }
 
 // searchPath lets a condition name the type's other tables without their schema.

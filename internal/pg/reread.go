@@ -64,7 +64,7 @@ func readAgain(coder *codec.Coder, convert converter, batch *pgx.Batch, d *Docum
 			return nil, fmt.Errorf("reading its export gives different rows in the table %s than the stored ones", t.Name)
 		}
 		if !bytes.Equal(residue, row.Residue) {
-			changes.Queue("update "+inSchema(d.Mapping, t)+" set _residue = $3 where (_doc, _seq) = ($1, $2) and _residue is not distinct from $4",
+			changes.Queue("update "+storage(d.Mapping, t)+" set _residue = $3 where (_doc, _seq) = ($1, $2) and _residue is not distinct from $4",
 				d.ID, row.Seq, row.Residue, residue)
 		}
 	}

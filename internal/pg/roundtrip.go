@@ -3,7 +3,6 @@ package pg
 import (
 	"context"
 	"fmt"
-	"strings"
 
 	"example.com/idocdb/metadata"
 	"example.com/idocdb/record"
@@ -11,7 +10,7 @@ import (
 
 // RoundTrip inserts the rows of the arrivals into temporary tables, replaces
 // them with what it selects from there, and rolls back. An arrival that
-// PostgreSQL refuses gets a Problem; one that has a Problem is skipped.
+// PostgreSQL refuses gets a Problem, as does one with a value that does not fit its target; one that has a Problem is skipped.
 func (db *DB) RoundTrip(ctx context.Context, arrivals []*record.Arrival) error {
 	return bisect(0, len(arrivals), func(from, to int) error {
 		return db.session(ctx, func(tx *transaction) { roundTrip(tx, arrivals[from:to]) })
@@ -33,12 +32,20 @@ func roundTrip(tx *transaction, arrivals []*record.Arrival) {
 	tables := each(rows.tables, func(t *tableCopy) mappedTable { return t.mappedTable })
 	temporary := map[*metadata.Table]string{}
 	name := func(_ *metadata.Mapping, t *metadata.Table) string { return temporary[t] }
-	create := []string{"begin; set local jit = off;", textSettings + ";"}
+	tx.exec("begin; set local jit = off", textSettings)
+	var create []string
 	for i, t := range tables {
 		temporary[t.table] = identifier("pg_temp", fmt.Sprintf("%d %.50s", i, t.table.Name))
 		create = append(create, createTemporary(temporary[t.table], t.table))
 	}
-	tx.run(strings.Join(create, ""))
+	for m := range rows.byMapping {
+		for _, t := range readTargets(tx, m) {
+			if table := temporary[t.Table]; table != "" {
+				create = append(create, t.createCheck(table))
+			}
+		}
+	}
+	tx.exec(create...)
 	tx.copyRows(&rows, name, "")
 	if readRows(tx, name, tables, selected, false); tx.send() {
 		for _, d := range selected {

@@ -1,0 +1,179 @@
+package pg
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"example.com/idocdb/formatter"
+	"example.com/idocdb/internal/phrase"
+	"example.com/idocdb/metadata"
+)
+
+// A mapped table with `into` is a view of its target, a table of an application. So whatever reads our tables reads it too.
+// Its table of links says which rows of the target belong to documents, and has what they have no column for.
+// Only the making of these objects reads the target's definition. Loads need nothing but the mapping.
+
+// A target is the definition of an application's table, as far as a mapped table needs it.
+type target struct {
+	*metadata.Table
+	mapping *metadata.Mapping
+	parent  *target // nil unless the parent table has a target too
+	columns map[string]targetColumn
+
+	primaryKey             []string
+	foreignKey, referenced []string // to the parent
+	// A replace finds the row of a document by its link, and other rows by matchedBy, if it finds their parent too.
+	isMatched bool
+	matchedBy []string
+}
+
+// targets has those of a mapping's tables that have one.
+type targets map[*metadata.Table]*target
+
+type targetColumn struct {
+	Name, Type  string
+	Kind        string // its type without a length or a domain, such as int4
+	Default     string // an expression, or ""
+	IsGenerated bool
+	NeedsValue  bool
+}
+
+// holds has the types of format that each kind of column takes, the best first. The others take that of their name.
+var holds = map[string][]formatter.Type{
+	"int2": {formatter.Bigint, formatter.Numeric}, "int4": {formatter.Bigint, formatter.Numeric}, "int8": {formatter.Bigint, formatter.Numeric},
+	"numeric": {formatter.Numeric, formatter.Bigint}, "float4": {formatter.Numeric, formatter.Bigint}, "float8": {formatter.Numeric, formatter.Bigint},
+	"bpchar": {formatter.Text}, "enum": {formatter.Text}, "uuid": {formatter.Text}, "bool": {formatter.Boolean},
+}
+
+func (c targetColumn) types() []formatter.Type {
+	if types, found := holds[c.Kind]; found {
+		return types
+	}
+	return []formatter.Type{formatter.Type(c.Kind)}
+}
+
+func targetName(t *metadata.Table) string { return identifier(t.Into.Schema, t.Into.Table) }
+
+// A domain has the output function of its base type. A trigger may fill a column that it names.
+const selectColumns = `
+	select attname::text, format_type(atttypid, atttypmod),
+		case when typcategory = 'S' and typoutput <> 'bpcharout'::regproc then 'text' else regexp_replace(typoutput::text, '_?out$', '') end,
+		initial, attidentity = 'a' or attgenerated <> '',
+		(attnotnull or typnotnull) and initial = '' and attidentity = '' and not exists (
+			select from pg_trigger join pg_proc p on p.oid = tgfoid
+			where tgrelid = attrelid and tgtype & 7 = 7 and tgenabled <> 'D' and strpos(lower(prosrc || pg_get_triggerdef(pg_trigger.oid)), lower(attname)) > 0)
+	from pg_attribute join pg_type t on t.oid = atttypid left join pg_attrdef on (adrelid, adnum) = (attrelid, attnum),
+		coalesce(pg_get_expr(adbin, adrelid), pg_get_expr(typdefaultbin, 0), '') initial
+	where attrelid = (select oid from pg_class where oid = to_regclass($1) and relkind in ('r', 'p')) and attnum > 0 and not attisdropped order by attnum`
+
+// columnsAt returns the expression for the names of some columns of a table.
+func columnsAt(table, numbers string) string {
+	return fmt.Sprintf(`array(select attname::text from unnest(%s) with ordinality k (attnum, n) join pg_attribute using (attnum) where attrelid = %s order by n)`, numbers, table)
+}
+
+// readTargets fails with a [*BlockedError] that lists all that does not fit. It needs a transaction.
+func readTargets(tx *transaction, m *metadata.Mapping) targets {
+	all, mistakes := describeTargets(tx, m)
+	if tx.err == nil && len(mistakes) > 0 {
+		tx.fail(&BlockedError{mistakes})
+	}
+	if tx.err != nil {
+		return nil
+	}
+	return all
+}
+
+func describeTargets(tx *transaction, m *metadata.Mapping) (all targets, mistakes []string) {
+	all = targets{}
+	for _, table := range filter(m.Tables, hasTarget) {
+		t := &target{Table: table, mapping: m, parent: all[table.Parent], columns: map[string]targetColumn{}}
+		all[table] = t
+		t.read(tx, func(at metadata.Position, format string, arguments ...any) {
+			mistakes = append(mistakes, fmt.Sprintf("%s:%d: ", m.File, at.Line)+fmt.Sprintf(format, arguments...))
+		})
+	}
+	return all, mistakes
+}
+
+func hasTarget(t *metadata.Table) bool { return t.Into.IsSet() }
+
+// A reporter takes a mistake at a place in the mapping.
+type reporter func(at metadata.Position, format string, arguments ...any)
+
+func (t *target) read(tx *transaction, report reporter) {
+	var columns []targetColumn
+	var uniqueKeys []struct {
+		IsPrimary bool
+		Columns   []string
+	}
+	var foreignKeys []struct{ From, To []string }
+	tx.exec("savepoint describing", "set local search_path = pg_catalog") // so that types and defaults come with their schemas
+	collect(&columns, tx.queue(selectColumns, targetName(t.Table)))
+	collect(&uniqueKeys, tx.queue(`select indisprimary, `+columnsAt("indrelid", "indkey[:indnkeyatts - 1]")+` from pg_index
+		where indrelid = to_regclass($1) and indisunique and indisvalid and indpred is null and indexprs is null order by 1 desc, indnkeyatts, indexrelid`, targetName(t.Table)))
+	if t.parent != nil {
+		collect(&foreignKeys, tx.queue(`select distinct `+columnsAt("conrelid", "conkey")+`, `+columnsAt("confrelid", "confkey")+` from pg_constraint
+			where contype = 'f' and (conrelid, confrelid) = (to_regclass($1), to_regclass($2))`, targetName(t.Table), targetName(t.Parent)))
+	}
+	tx.exec("rollback to describing; release describing")
+
+	switch at := t.Element.Position; {
+	case len(columns) == 0:
+		report(at, "there is no table %s; create it, or correct `into`, where capital letters count", t.Into)
+		return
+	case len(uniqueKeys) == 0 || !uniqueKeys[0].IsPrimary:
+		report(at, "%s has no primary key, by which its rows could be found again; add one", t.Into)
+	case t.parent == nil && len(t.Columns) == 0:
+		report(at, "no field goes into %s; give one a `column` of it", t.Into)
+	case t.parent != nil && len(foreignKeys) == 0:
+		report(at, "%s has no foreign key to %s, which would link their rows; add one", t.Into, t.Parent.Into)
+	case len(foreignKeys) > 1:
+		report(at, "%s has several foreign keys to %s, such as on %s and on %s; it needs exactly one, to link their rows",
+			t.Into, t.Parent.Into, strings.Join(foreignKeys[0].From, ", "), strings.Join(foreignKeys[1].From, ", "))
+	default:
+		t.primaryKey = uniqueKeys[0].Columns
+	}
+	if len(foreignKeys) > 0 {
+		t.foreignKey, t.referenced = foreignKeys[0].From, foreignKeys[0].To
+	}
+	t.checkColumns(columns, report)
+	t.isMatched = t.Parent == nil
+	for _, key := range uniqueKeys {
+		isKnown := !slices.ContainsFunc(key.Columns, func(name string) bool { return !slices.Contains(t.written(), name) })
+		if !t.isMatched && isKnown && (t.parent == nil || t.parent.isMatched) {
+			t.isMatched, t.matchedBy = true, slices.Concat(t.foreignKey, key.Columns)
+		}
+	}
+}
+
+// written returns the columns that get a value from a document.
+func (t *target) written() []string {
+	return slices.Concat(t.foreignKey, each(t.Columns, func(c *metadata.Column) string { return c.Name }))
+}
+
+func (t *target) checkColumns(columns []targetColumn, report reporter) {
+	for _, c := range columns {
+		if t.columns[c.Name] = c; c.NeedsValue && !slices.Contains(t.written(), c.Name) {
+			report(t.Element.Position, "%s.%s is NOT NULL, and nothing fills it; map a field to it, or give it a default or a trigger", t.Into, c.Name)
+		}
+	}
+	for _, c := range t.Columns {
+		at, name := t.Element.Position, t.Into.String()+"."+c.Name
+		if c.Element != nil {
+			at = c.Element.Position
+		}
+		switch there, exists := t.columns[c.Name]; {
+		case !exists:
+			advice := "idocdb adds none there, so correct `column`, or remove the entry"
+			if near := phrase.Nearest(c.Name, each(columns, func(c targetColumn) string { return c.Name })); near != "" {
+				advice = "did you mean " + near + "?"
+			}
+			report(at, "there is no column %s; %s", name, advice)
+		case there.IsGenerated || slices.Contains(t.foreignKey, c.Name):
+			report(at, "%s is generated, or comes from the parent's row, so no field can fill it; remove the entry", name)
+		case !slices.Contains(there.types(), c.Type):
+			report(at, "%s is %s, and its format gives %s; give it a format of the column's type, as `idocdb tune` does", name, there.Type, c.Type)
+		}
+	}
+}
