@@ -1,90 +1,75 @@
 package formatter
 
 import (
+	"errors"
+	"fmt"
 	"slices"
-
-	"example.com/idocdb/internal/slice"
+	"strconv"
 )
 
 // Args are the arguments of one use of a [Step], with defaults filled in.
 type Args struct {
-	step   string
-	byName map[string]literal
-	list   []literal // for a parameter that is a list
-	offset int       // of the step
+	byName map[string]string // in canonical form
+	list   []string          // for a parameter that is a list, without quotes
 }
 
 // Int returns the argument for p, or 0 if it is unset.
-func (a Args) Int(p IntParam) int { return a.byName[p.Name].number }
+func (a Args) Int(p IntParam) int {
+	number, _ := strconv.Atoi(a.byName[p.Name])
+	return number
+}
 
 // String returns the argument for p, or "" if it is unset.
-func (a Args) String(p StringParam) string { return a.byName[p.Name].text }
+func (a Args) String(p StringParam) string {
+	text, _ := strconv.Unquote(a.byName[p.Name])
+	return text
+}
 
 // Has reports whether p has an argument. Only an [Optional] one may lack it.
-func (a Args) Has(p Param) bool {
-	_, ok := a.byName[p.describe().name]
-	return ok
-}
+func (a Args) Has(p Param) bool { return a.byName[p.describe().name] != "" }
 
-// Refuse returns an error that points at the argument for p. The reason goes
-// on from the parameter's name: "must not be empty".
-func (a Args) Refuse(p Param, reason string) error {
-	name, offset := p.describe().name, a.offset
-	if arg, ok := a.byName[name]; ok {
-		offset = arg.offset
-	}
-	return errorAt(offset, "%s: %s %s", a.step, name, reason)
-}
+// Refuse returns an error about the argument for p. The reason goes on from the parameter's name: "must not be empty".
+func (Args) Refuse(p Param, reason string) error { return errors.New(p.describe().name + " " + reason) }
 
-// bind matches the arguments of a call to the parameters of its step.
-func bind(step Step, c Call) (Args, error) {
-	params := step.params()
-	args := Args{step: step.Name, byName: map[string]literal{}, offset: c.offset}
-	for position, arg := range c.Arguments {
-		value := c.literals[position]
+// bind matches arguments to the parameters of a step. It also writes the step with every argument named, in the order of its parameters.
+func bind(step Step, arguments []Argument) (_ Args, canonical string, _ error) {
+	params, args, call := step.params(), Args{byName: map[string]string{}}, Call{Name: step.Name}
+	for position, arg := range arguments {
 		if arg.Name != "" {
 			position = slices.IndexFunc(params, func(p param) bool { return p.name == arg.Name })
 		} else if len(params) > 0 && params[0].isList {
-			position, args.list = 0, append(args.list, value)
+			position = 0
 		}
 		switch {
-		case len(params) == 0:
-			return Args{}, errorAt(value.offset, "%s takes no arguments", step.Name)
 		case position < 0:
-			return Args{}, errorAt(value.offset, "%s has no argument %s; it is %s", step.Name, arg.Name, step.signature())
+			return Args{}, "", fmt.Errorf("it has no argument %s; the step is %s", arg.Name, step.signature())
 		case position >= len(params):
-			return Args{}, errorAt(value.offset, "too many arguments for %s", step.signature())
+			return Args{}, "", errors.New("too many arguments; the step is " + step.signature())
 		}
 		p := params[position]
-		if args.Has(p) && !p.isList {
-			return Args{}, errorAt(value.offset, "%s: %s is given twice", step.Name, p.name)
+		value, err := p.canonical(arg.Value)
+		switch {
+		case err != nil:
+			return Args{}, "", args.Refuse(p, err.Error())
+		case p.isList:
+			text, _ := strconv.Unquote(value)
+			args.list, call.Arguments = append(args.list, text), append(call.Arguments, Argument{Value: value})
+		case args.Has(p):
+			return Args{}, "", args.Refuse(p, "is given twice")
 		}
 		args.byName[p.name] = value
-		if err := p.check(value); err != nil {
-			return Args{}, args.Refuse(p, err.Error())
-		}
 	}
 	for _, p := range params {
 		switch {
 		case args.Has(p):
 		case p.need == Required:
-			return Args{}, args.Refuse(p, "is missing; the step is "+step.signature())
+			return Args{}, "", args.Refuse(p, "is missing; the step is "+step.signature())
 		case p.need == Defaulted:
-			p.fallback.offset = c.offset
 			args.byName[p.name] = p.fallback
 		}
-	}
-	return args, nil
-}
-
-// canonical writes the step with every argument named, in the order of params.
-func (a Args) canonical(params []param) string {
-	c := Call{Name: a.step}
-	c.Arguments = slice.Map(a.list, func(l literal) Argument { return Argument{Value: l.String()} })
-	for _, p := range params {
-		if value, ok := a.byName[p.name]; ok && !p.isList {
-			c.Arguments = append(c.Arguments, Argument{p.name, value.String()})
+		if args.Has(p) && !p.isList {
+			call.Arguments = append(call.Arguments, Argument{p.name, args.byName[p.name]})
 		}
 	}
-	return c.String()
+	return args, call.String(), nil
 }

@@ -1,7 +1,6 @@
 package formatter
 
 import (
-	"strconv"
 	"strings"
 
 	"example.com/idocdb/internal/slice"
@@ -13,8 +12,7 @@ type Call struct {
 	Arguments []Argument
 	Or        bool // it follows "or", and not "|"
 
-	offset   int
-	literals []literal // one for each argument, if it was parsed
+	offset int
 }
 
 // An Argument is one argument of a [Call].
@@ -44,19 +42,4 @@ func Join(calls []Call) string {
 		format.WriteString(c.String())
 	}
 	return format.String()
-}
-
-// A literal is what an argument's value means.
-type literal struct {
-	quoted bool
-	text   string // if quoted
-	number int    // otherwise
-	offset int    // of the argument
-}
-
-func (l literal) String() string {
-	if l.quoted {
-		return strconv.Quote(l.text)
-	}
-	return strconv.Itoa(l.number)
 }

@@ -2,6 +2,7 @@ package formatter
 
 import (
 	"errors"
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -28,13 +29,11 @@ func (r *Registry) Compile(format string, named map[string]string) (*Chain, erro
 		return nil, err
 	}
 	if len(c.typed.steps) == 0 {
-		if err := c.addStep(textStep(), Call{}); err != nil {
-			return nil, err
-		}
+		_ = c.typed.add(verbatim{}, "text") // the first step always fits
 	}
 	switch c.chain.typed = c.typed; {
 	case c.typed.typ == "":
-		return nil, errorAt(0, `null gives the column no type; put a typed step beside it, as in decimal or null("n/a")`)
+		return nil, &Error{Message: `null gives the column no type; put a typed step beside it, as in decimal or null("n/a")`}
 	case c.typed.typ == unknownType:
 		c.chain.typed = standIn{}
 	case len(c.typed.steps) == 1:
@@ -61,16 +60,15 @@ func (c *compiler) addFormat(format string, followsOr bool) error {
 	}
 	for i, use := range calls {
 		use.Or = use.Or || i == 0 && followsOr
-		if _, known := c.registry.step(use.Name); !known && c.registry.standIns && c.named[use.Name] == "" {
-			c.addStandIn(use.Name, i == len(calls)-1 || calls[i+1].Or)
-		} else if err := c.addCall(use); err != nil {
-			return err
+		if err := c.addCall(use, i == len(calls)-1 || calls[i+1].Or); err != nil {
+			return &Error{use.offset, err.Error()}
 		}
 	}
 	return nil
 }
 
-func (c *compiler) addCall(use Call) error {
+// addCall adds a step, or those that a name stands for. Only a stand-in needs to know whether it is where typed steps are.
+func (c *compiler) addCall(use Call, isAtEnd bool) error {
 	step, isStep := c.registry.step(use.Name)
 	format, isNamed := c.named[use.Name]
 	if !isNamed {
@@ -78,9 +76,11 @@ func (c *compiler) addCall(use Call) error {
 	}
 	switch {
 	case isStep && isNamed:
-		return errorAt(use.offset, "the formatter %s has the name of a step; rename it", use.Name)
+		return fmt.Errorf("the formatter %s has the name of a step; rename it", use.Name)
 	case isStep:
 		return c.addStep(step, use)
+	case c.registry.standIns && c.named[use.Name] == "":
+		return c.addStandIn(use.Name, isAtEnd)
 	case isNamed:
 		return c.expand(format, use)
 	}
@@ -90,18 +90,18 @@ func (c *compiler) addCall(use Call) error {
 func (c *compiler) expand(format string, use Call) error {
 	switch {
 	case len(use.Arguments) > 0:
-		return errorAt(use.offset, "%s takes no arguments; it stands for %s", use.Name, format)
+		return fmt.Errorf("%s takes no arguments; it stands for %s", use.Name, format)
 	case trimBlanks(format) == "":
-		return errorAt(use.offset, "the formatter %s is empty; give it a step, such as text", use.Name)
+		return fmt.Errorf("the formatter %s is empty; give it a step, such as text", use.Name)
 	case slices.Contains(c.expanding, use.Name):
-		return errorAt(use.offset, "%s refers to itself", use.Name)
+		return fmt.Errorf("%s refers to itself", use.Name)
 	case len(c.expanding) == maxNesting:
-		return errorAt(use.offset, "names are nested more than %d deep", maxNesting)
+		return fmt.Errorf("names are nested more than %d deep", maxNesting)
 	}
 	inner := *c
 	inner.expanding = append(slices.Clip(c.expanding), use.Name)
 	if err := inner.addFormat(format, use.Or); err != nil {
-		return errorAt(use.offset, "in %s: %v", use.Name, err)
+		return fmt.Errorf("in %s: %w", use.Name, err)
 	}
 	return nil
 }
@@ -109,34 +109,30 @@ func (c *compiler) expand(format string, use Call) error {
 func (c *compiler) addStep(step Step, use Call) error {
 	switch typed := len(c.typed.steps); {
 	case use.Or && (typed == 0 || step.Text != nil):
-		return errorAt(use.offset, `"or" joins typed steps; put text steps first, where they apply to all of them`)
+		return errors.New(`"or" joins typed steps; put text steps first, where they apply to all of them`)
 	case typed > 0 && !use.Or:
-		return errorAt(use.offset, `%s follows a typed step; put text steps first, and join typed steps with "or"`, step.Name)
+		return fmt.Errorf(`%s follows a typed step; put text steps first, and join typed steps with "or"`, step.Name)
 	case step.Text != nil && len(c.chain.cutters) == maxTextSteps:
-		return errorAt(use.offset, "a format may have at most %d text steps", maxTextSteps)
+		return fmt.Errorf("a format may have at most %d text steps", maxTextSteps)
 	case typed == maxTypedSteps:
-		return errorAt(use.offset, "a format may have at most %d typed steps", maxTypedSteps)
+		return fmt.Errorf("a format may have at most %d typed steps", maxTypedSteps)
 	}
-	args, err := bind(step, use)
+	args, canonical, err := bind(step, use.Arguments)
+	if err == nil {
+		err = c.add(step, args, canonical)
+	}
 	if err != nil {
-		return err
-	}
-	if err := c.add(step, args); err != nil {
-		if placed, ok := errors.AsType[*Error](err); ok {
-			return placed
-		}
-		return errorAt(use.offset, "%s: %v", step.Name, err)
+		return fmt.Errorf("%s: %w", step.Name, err)
 	}
 	return nil
 }
 
 // add makes a step from its arguments and appends it.
-func (c *compiler) add(step Step, args Args) error {
-	chain, canonical := c.chain, args.canonical(step.params())
-	chain.deriveOnly = chain.deriveOnly || step.DeriveOnly
+func (c *compiler) add(step Step, args Args, canonical string) error {
+	c.chain.deriveOnly = c.chain.deriveOnly || step.DeriveOnly
 	if step.Text != nil {
 		cutter, err := step.Text(args)
-		chain.cutters, chain.canonical = append(chain.cutters, cutter), append(chain.canonical, canonical)
+		c.chain.cutters, c.chain.canonical = append(c.chain.cutters, cutter), append(c.chain.canonical, canonical)
 		return err
 	}
 	typed, err := step.Typed(args)
@@ -153,7 +149,7 @@ func (c *compiler) unknown(use Call) error {
 	steps := slice.Map(c.registry.steps, func(s Step) string { return s.Name })
 	known := slices.Concat(slices.Sorted(maps.Keys(c.named)), steps, slices.Sorted(maps.Keys(c.registry.predefined)))
 	if guess := phrase.Nearest(use.Name, known); guess != "" {
-		return errorAt(use.offset, "unknown step %s; did you mean %s?", use.Name, guess)
+		return fmt.Errorf("unknown step %s; did you mean %s?", use.Name, guess)
 	}
-	return errorAt(use.offset, "unknown step %s; define it under formatters, or use one of %s", use.Name, strings.Join(steps, ", "))
+	return fmt.Errorf("unknown step %s; define it under formatters, or use one of %s", use.Name, strings.Join(steps, ", "))
 }

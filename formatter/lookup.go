@@ -16,13 +16,13 @@ func lookupStep() Step {
 		Typed: func(args Args) (Formatter, error) {
 			l := lookup{values: map[string]string{}, codes: map[string]string{}}
 			for _, pair := range args.list {
-				code, value, found := strings.Cut(pair.text, "=")
+				code, value, found := strings.Cut(pair, "=")
 				code, value = trimBlanks(code), trimBlanks(value)
 				if !found {
-					return nil, errorAt(pair.offset, `lookup: %q has no "="; write a code and its value, as in "PCE=EA"`, pair.text)
+					return nil, fmt.Errorf(`%q has no "="; write a code and its value, as in "PCE=EA"`, pair)
 				}
 				if _, taken := l.values[code]; taken {
-					return nil, errorAt(pair.offset, "lookup: the code %q is given twice", code)
+					return nil, fmt.Errorf("the code %q is given twice", code)
 				}
 				l.values[code] = value
 				if _, taken := l.codes[value]; !taken {

@@ -55,19 +55,12 @@ func (s nullText) Format(value Value) (string, bool, error) {
 	return s.Formatter.Format(value)
 }
 
-func withoutNull(f Formatter) Formatter {
-	if s, ok := f.(nullText); ok {
-		return s.Formatter
-	}
-	return f
-}
-
 func nullStep() Step {
 	return Step{
 		Name:   "null",
 		Params: []Param{listOf(`"WORD"`)},
 		Typed: func(args Args) (Formatter, error) {
-			return nullWords(slice.Map(args.list, func(word literal) string { return trimBlanks(word.text) })), nil
+			return nullWords(slice.Map(args.list, trimBlanks)), nil
 		},
 	}
 }

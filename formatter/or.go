@@ -133,18 +133,14 @@ type midnight struct {
 }
 
 func newMidnight(date Formatter, behind *alternatives) midnight {
-	printed := standardLayout("YYYY-MM-DD hh:mm:ss")
-	local := &temporal{typ: Timestamp, field: printed, column: printed}
-	if behind.typ == Timestamp {
-		return midnight{date, local}
-	}
-	z := zoned{local, time.UTC}
+	layout := standardLayout(printed[Timestamp])
+	clock := &temporal{typ: behind.typ, field: layout, column: layout, zone: time.UTC}
 	for _, step := range slices.Backward(behind.steps) {
-		if other, ok := withoutNull(step).(zoned); ok {
-			z.location = other.location
+		if other := temporalOf(step); other != nil {
+			clock.zone = cmp.Or(other.zone, clock.zone)
 		}
 	}
-	return midnight{date, z}
+	return midnight{date, clock}
 }
 
 const startOfDay = " 00:00:00"
@@ -173,11 +169,11 @@ func (m midnight) Format(value Value) (string, bool, error) {
 
 // temporalOf returns the layouts of a step that reads dates or times, or nil.
 func temporalOf(step Formatter) *temporal {
-	switch step := withoutNull(step).(type) {
+	switch step := step.(type) {
 	case *temporal:
 		return step
-	case zoned:
-		return step.local
+	case nullText:
+		return temporalOf(step.Formatter)
 	case midnight:
 		return temporalOf(step.date)
 	}

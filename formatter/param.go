@@ -21,9 +21,9 @@ type Param interface{ describe() param }
 type param struct {
 	name     string
 	need     Need
-	fallback literal // it also shows whether the parameter takes a string
-	min, max int
-	oneOf    []string
+	fallback string // in canonical form
+	// canonical returns the one way to write a value. Its error says why the value does not fit, in words that follow the name.
+	canonical func(value string) (string, error)
 	// isList makes it take all the positional arguments of its step: one or more strings. Any other argument must be named.
 	isList bool
 }
@@ -31,24 +31,7 @@ type param struct {
 func (p param) describe() param { return p }
 
 func listOf(example string) param {
-	return param{name: example + ", …", need: Required, fallback: literal{quoted: true}, isList: true}
-}
-
-// check says why a value does not fit, in words that follow the parameter's name.
-func (p param) check(value literal) error {
-	switch {
-	case value.quoted && !p.fallback.quoted:
-		return errors.New("must be a whole number, without quotes")
-	case !value.quoted && p.fallback.quoted:
-		return fmt.Errorf(`must be a string: write "%d"`, value.number)
-	case (p.min != 0 || p.max != 0) && (value.number < p.min || value.number > p.max):
-		return fmt.Errorf("must be from %d to %d", p.min, p.max)
-	case !storable(value.text):
-		return errors.New("must be UTF-8 without NUL")
-	case len(p.oneOf) > 0 && !slices.Contains(p.oneOf, value.text):
-		return fmt.Errorf("must be %s", strings.Join(slice.Map(p.oneOf, strconv.Quote), " or "))
-	}
-	return nil
+	return param{name: example + ", …", need: Required, canonical: StringParam{}.canonical, isList: true}
 }
 
 // Need says what it means to leave an argument out.
@@ -71,7 +54,20 @@ type IntParam struct {
 }
 
 func (p IntParam) describe() param {
-	return param{name: p.Name, need: p.Need, fallback: literal{number: p.Default}, min: p.Min, max: p.Max}
+	return param{name: p.Name, need: p.Need, fallback: strconv.Itoa(p.Default), canonical: p.canonical}
+}
+
+func (p IntParam) canonical(value string) (string, error) {
+	number, err := strconv.ParseInt(value, 10, 32)
+	switch {
+	case errors.Is(err, strconv.ErrRange):
+		return "", errors.New("is too large")
+	case err != nil:
+		return "", errors.New("must be a whole number, without quotes")
+	case (p.Min != 0 || p.Max != 0) && (int(number) < p.Min || int(number) > p.Max):
+		return "", fmt.Errorf("must be from %d to %d", p.Min, p.Max)
+	}
+	return strconv.Itoa(int(number)), nil
 }
 
 // A StringParam takes a quoted string, which is always UTF-8 without NUL.
@@ -84,7 +80,20 @@ type StringParam struct {
 }
 
 func (p StringParam) describe() param {
-	return param{name: p.Name, need: p.Need, fallback: literal{quoted: true, text: p.Default}, oneOf: p.OneOf}
+	return param{name: p.Name, need: p.Need, fallback: strconv.Quote(p.Default), canonical: p.canonical}
+}
+
+func (p StringParam) canonical(value string) (string, error) {
+	text, err := strconv.Unquote(value)
+	switch {
+	case err != nil:
+		return "", fmt.Errorf("must be a string: write %q", value)
+	case !storable(text):
+		return "", errors.New("must be UTF-8 without NUL")
+	case len(p.OneOf) > 0 && !slices.Contains(p.OneOf, text):
+		return "", errors.New("must be " + strings.Join(slice.Map(p.OneOf, strconv.Quote), " or "))
+	}
+	return strconv.Quote(text), nil
 }
 
 // storable reports whether PostgreSQL accepts s as text.

@@ -17,12 +17,12 @@ func (c *Chain) MissingStep() (name string, isTyped bool) {
 }
 
 // addStandIn relies on a canonical format, which ends in its typed steps.
-func (c *compiler) addStandIn(name string, isTyped bool) {
+func (c *compiler) addStandIn(name string, isTyped bool) error {
 	if c.chain.missing = name; isTyped {
-		_ = c.typed.add(standIn{}, name) // it goes with every type
-	} else {
-		c.chain.cutters, c.chain.canonical = append(c.chain.cutters, standIn{}), append(c.chain.canonical, name)
+		return c.typed.add(standIn{}, name)
 	}
+	c.chain.cutters, c.chain.canonical = append(c.chain.cutters, standIn{}), append(c.chain.canonical, name)
+	return nil
 }
 
 const unknownType Type = "unknown"

@@ -42,7 +42,7 @@ func (s Step) signature() string {
 	for _, p := range s.params() {
 		switch p.need {
 		case Defaulted:
-			c.Arguments = append(c.Arguments, Argument{p.name, p.fallback.String()})
+			c.Arguments = append(c.Arguments, Argument{p.name, p.fallback})
 		case Required:
 			c.Arguments = append(c.Arguments, Argument{Value: p.name})
 		case Optional:
@@ -69,7 +69,7 @@ func (s Step) validate() error {
 			return fmt.Errorf("the parameter name %q is unusable or repeated", p.name)
 		}
 		seen[p.name] = true
-		if err := p.check(p.fallback); err != nil && p.need == Defaulted {
+		if _, err := p.canonical(p.fallback); err != nil && p.need == Defaulted {
 			return fmt.Errorf("the default of %s %w", p.name, err)
 		}
 	}

@@ -2,6 +2,7 @@ package formatter
 
 import (
 	"cmp"
+	"fmt"
 	"regexp"
 	"strconv"
 	"strings"
@@ -67,15 +68,15 @@ func (s *scanner) accept(token string) bool {
 	return found
 }
 
-func (s *scanner) fail(offset int, format string, operands ...any) {
-	s.rest, s.err = "", cmp.Or(s.err, errorAt(offset, format, operands...))
+func (s *scanner) fail(message string) {
+	s.rest, s.err = "", cmp.Or[error](s.err, &Error{s.offset, message})
 }
 
 func (s *scanner) expected(what string) {
-	if found, _ := utf8.DecodeRuneInString(s.rest); s.rest != "" {
-		s.fail(s.offset, "expected %s, not %q", what, string(found))
+	if s.rest != "" {
+		s.fail(fmt.Sprintf("expected %s, not %.1q", what, s.rest))
 	} else {
-		s.fail(s.offset, "expected %s, but the format ends", what)
+		s.fail("expected " + what + ", but the format ends")
 	}
 }
 
@@ -88,12 +89,14 @@ func (s *scanner) call(followsOr bool) Call {
 		return c
 	}
 	for more, named := true, false; more; more = s.accept(",") {
-		arg, value := s.argument()
-		if named && arg.Name == "" {
-			s.fail(value.offset, "name this argument, since it follows a named one")
+		arg, ahead := Argument{}, *s
+		if name := ahead.name(); name != "" && ahead.accept("=") {
+			arg.Name, named, *s = name, true, ahead
+		} else if named {
+			s.fail("name this argument, since it follows a named one")
 		}
-		named = arg.Name != ""
-		c.Arguments, c.literals = append(c.Arguments, arg), append(c.literals, value)
+		arg.Value = s.value()
+		c.Arguments = append(c.Arguments, arg)
 	}
 	if !s.accept(")") {
 		s.expected(`"," or ")"`)
@@ -101,41 +104,22 @@ func (s *scanner) call(followsOr bool) Call {
 	return c
 }
 
-func (s *scanner) argument() (arg Argument, value literal) {
-	offset, ahead := s.offset, *s
-	if name := ahead.name(); name != "" && ahead.accept("=") {
-		arg.Name, *s = name, ahead
+// value consumes a whole number, or a string with its quotes.
+func (s *scanner) value() string {
+	if digits, rest := cutDigits(strings.TrimPrefix(s.rest, "-")); digits != "" {
+		return s.advance(len(s.rest) - len(rest))
 	}
-	start := s.rest
-	value = s.literal()
-	value.offset = offset
-	arg.Value = trimBlanks(strings.TrimSuffix(start, s.rest))
-	return arg, value
-}
-
-func (s *scanner) literal() literal {
-	offset := s.offset
-	if strings.HasPrefix(s.rest, `"`) || strings.HasPrefix(s.rest, "`") {
-		token, err := strconv.QuotedPrefix(s.rest)
-		if err != nil {
-			s.fail(offset, "this string is not closed or has a bad escape; in backquotes, a backslash stands for itself")
-		}
-		text, _ := strconv.Unquote(s.advance(len(token))) // the token has been checked
-		return literal{quoted: true, text: text}
-	}
-	if word := s.name(); word != "" {
-		s.fail(offset, "a string needs quotes: write %q", word)
-	}
-	digits, rest := cutDigits(strings.TrimPrefix(s.rest, "-"))
-	if digits == "" {
+	switch quoted, err := strconv.QuotedPrefix(s.rest); {
+	case nameLength(s.rest) > 0:
+		s.fail(fmt.Sprintf("a string needs quotes: write %q", s.rest[:nameLength(s.rest)]))
+	case strings.IndexAny(s.rest, "\"`") != 0:
 		s.expected("a whole number, or a string in double quotes or backquotes")
-		return literal{}
+	case err != nil:
+		s.fail("this string is not closed or has a bad escape; in backquotes, a backslash stands for itself")
+	default:
+		return s.advance(len(quoted))
 	}
-	number, err := strconv.ParseInt(s.advance(len(s.rest)-len(rest)), 10, 32)
-	if err != nil {
-		s.fail(offset, "this number is too large")
-	}
-	return literal{number: int(number)}
+	return ""
 }
 
 // name consumes a name, or returns "" if none is next.

@@ -10,92 +10,63 @@ import (
 // isoLayout is the layout argument that stands for ISO 8601's extended format.
 const isoLayout = "iso"
 
-func dateStep() Step {
-	layout := StringParam{Name: "layout", Default: "YYYYMMDD"}
-	return Step{
-		Name:      "date",
-		Params:    []Param{layout},
-		Nullable:  true,
-		afterNull: []Param{pivotParam},
-		Typed:     func(args Args) (Formatter, error) { return newTemporal(Date, "YYYY-MM-DD", args, layout) },
-	}
-}
-
 // defaultPivot makes YY a year from 1970 to 2069, as in PostgreSQL.
 const defaultPivot = 1970
 
-var pivotParam = IntParam{Name: "pivot", Need: Optional, Min: 1, Max: maxYear - 99}
-
-// The arguments that time and timestamp share.
 var (
+	pivotParam    = IntParam{Name: "pivot", Need: Optional, Min: 1, Max: maxYear - 99}
 	zoneParam     = StringParam{Name: "zone", Need: Optional}
 	fractionParam = StringParam{Name: "fraction", Need: Optional, OneOf: []string{"truncate"}}
 	secondsParam  = StringParam{Name: "seconds", Need: Optional, OneOf: []string{"optional"}}
 	offsetParam   = StringParam{Name: "offset", Need: Optional, OneOf: []string{basicOffset, extendedOffset}}
 )
 
+func dateStep() Step { return temporalStep(Date, "YYYYMMDD", pivotParam) }
+
 func timeStep() Step {
-	layout := StringParam{Name: "layout", Default: "hhmmss"}
-	return Step{
-		Name:      "time",
-		Params:    []Param{layout},
-		Nullable:  true,
-		afterNull: []Param{zoneParam, offsetParam, fractionParam, secondsParam},
-		Typed: func(args Args) (Formatter, error) {
-			local, err := newTemporal(Time, "hh:mm:ss", args, layout)
-			if err != nil || args.String(zoneParam) == "" {
-				return local, err
-			}
-			isUTC := args.String(zoneParam) == "UTC" || args.String(zoneParam) == "Z"
-			offset, isOffset := parseOffset(args.String(zoneParam))
-			if !isUTC && !isOffset {
-				return nil, args.Refuse(zoneParam, `must be "UTC", "Z" or an offset such as "+01:00", since a named zone has no offset without a day`)
-			}
-			return zonedTime{local, offset, isUTC}, nil
-		},
-	}
+	return temporalStep(Time, "hhmmss", zoneParam, offsetParam, fractionParam, secondsParam)
 }
 
 func timestampStep() Step {
-	layout := StringParam{Name: "layout", Default: "YYYYMMDDhhmmss"}
+	step := temporalStep(Timestamp, "YYYYMMDDhhmmss", offsetParam, fractionParam, secondsParam, pivotParam)
+	step.Params = append(step.Params, StringParam{Name: zoneParam.Name}) // stored formats have zone=""
+	return step
+}
+
+func temporalStep(typ Type, defaultLayout string, afterNull ...Param) Step {
+	layout := StringParam{Name: "layout", Default: defaultLayout}
 	return Step{
-		Name:      "timestamp",
-		Params:    []Param{layout, StringParam{Name: zoneParam.Name}}, // stored formats have zone="",
+		Name:      string(typ),
+		Params:    []Param{layout},
 		Nullable:  true,
-		afterNull: []Param{offsetParam, fractionParam, secondsParam, pivotParam},
-		Typed: func(args Args) (Formatter, error) {
-			local, err := newTemporal(Timestamp, "YYYY-MM-DD hh:mm:ss", args, layout)
-			if err != nil || args.String(zoneParam) == "" {
-				return local, err
-			}
-			location, ok := loadZone(args.String(zoneParam))
-			if !ok {
-				return nil, args.Refuse(zoneParam, `must be "UTC", "Z", an offset such as "+01:00" or an IANA name such as "Europe/Berlin"`)
-			}
-			return zoned{local, location}, nil
-		},
+		afterNull: afterNull,
+		Typed:     func(args Args) (Formatter, error) { return newTemporal(typ, args, layout) },
 	}
 }
 
-// temporal is a date, a time or a timestamp without a zone.
+// printed has the layouts in which PostgreSQL prints each type.
+var printed = map[Type]string{Date: "YYYY-MM-DD", Time: "hh:mm:ss", Timestamp: "YYYY-MM-DD hh:mm:ss"}
+
+// temporal is a date, a time or a timestamp.
 type temporal struct {
 	typ    Type
 	field  layout // in documents
 	column layout // as PostgreSQL prints it
 	iso    bool
-	short  *layout // is read too, if it is not nil
-	offset string  // how an offset is written after the field, unless the layout decides
+	short  *layout        // is read too, if it is not nil
+	zone   *time.Location // of a text without an offset, if the type is timetz or timestamptz
+	offset string         // how an offset is written after the field, unless the layout decides
 }
 
-func newTemporal(typ Type, printed string, args Args, param StringParam) (*temporal, error) {
+func newTemporal(typ Type, args Args, param StringParam) (*temporal, error) {
 	pattern := args.String(param)
-	t := &temporal{typ: typ, column: standardLayout(printed), iso: pattern == isoLayout}
+	t := &temporal{typ: typ, column: standardLayout(printed[typ]), iso: pattern == isoLayout}
 	hasShortYear := strings.Count(pattern, "Y") == len("YY")
 	if args.Has(pivotParam) && !hasShortYear {
 		return nil, args.Refuse(pivotParam, "is for a layout with YY")
 	}
 	if t.iso {
-		t.field = standardLayout(strings.Replace(printed, " ", "T", 1))
+		t.field = standardLayout(strings.Replace(printed[typ], " ", "T", 1))
 	} else {
 		t.field = scanLayout(pattern)
 		if err := t.field.check(&t.column); err != nil {
@@ -105,17 +76,17 @@ func newTemporal(typ Type, printed string, args Args, param StringParam) (*tempo
 	if hasShortYear {
 		t.field.pivot = cmp.Or(args.Int(pivotParam), defaultPivot)
 	}
-	if t.offset = args.String(offsetParam); t.offset != "" && args.String(zoneParam) == "" {
-		return nil, args.Refuse(offsetParam, `needs a zone for texts without an offset, such as zone="UTC"`)
-	}
-	t.field.truncates = args.Has(fractionParam)
+	t.offset, t.field.truncates = args.String(offsetParam), args.Has(fractionParam)
 	if args.Has(secondsParam) {
 		t.short = new(t.field.withoutSeconds())
 	}
-	return t, nil
+	return t, t.setZone(args)
 }
 
 func (t *temporal) Type() Type { return t.typ }
+
+// hasOffsets reports whether a field may end in an offset.
+func (t *temporal) hasOffsets() bool { return t.iso || t.offset != "" }
 
 func (t *temporal) Parse(text string) (Value, error) {
 	var m dateTime
@@ -123,10 +94,12 @@ func (t *temporal) Parse(text string) (Value, error) {
 	switch {
 	case !ok:
 		return Value{}, err
-	case suffix != "" && t.typ == Timestamp:
-		return Value{}, errors.New(`expected no offset; to read one, give the step a zone, such as zone="UTC"`)
-	case suffix != "" && t.typ == Time: // a date with an offset still names its day
-		return Value{}, errors.New(`expected no offset, which a time column cannot hold; with a zone, such as zone="UTC", the column is timetz`)
+	case t.typ == Timestamptz:
+		return t.instantOf(m, suffix)
+	case t.typ == Timetz:
+		return t.zonedTimeOf(m, suffix), nil
+	case suffix != "" && t.typ != Date: // a date with an offset still names its day
+		return Value{}, errors.New(`expected no offset; to read one, give the step a zone, such as zone="UTC", which makes the column ` + string(t.typ) + "tz")
 	}
 	var buffer [32]byte
 	return Of(suffixOrCopy(text, t.column.append(buffer[:0], &m))), nil
@@ -150,7 +123,7 @@ func (t *temporal) read(m *dateTime, text string) (offset string, ok bool, err e
 	if err != nil {
 		return "", false, err
 	}
-	if offset != "" && (!t.iso && t.offset == "" || !isOffset(offset)) {
+	if offset != "" && (!t.hasOffsets() || !isOffset(offset)) {
 		return "", false, t.field.mismatch()
 	}
 	if hasDate && *m == (dateTime{}) {
@@ -170,16 +143,26 @@ func (t *temporal) read(m *dateTime, text string) (offset string, ok bool, err e
 }
 
 func (t *temporal) Format(value Value) (string, bool, error) {
-	if !value.Valid {
+	switch {
+	case !value.Valid:
 		return "", false, nil
+	case t.typ == Timestamptz:
+		return t.formatInstant(value.Text)
+	case t.typ == Timetz:
+		return t.formatZonedTime(value.Text)
 	}
 	var m dateTime
 	if err := t.readColumn(&m, value.Text, ""); err != nil {
 		return "", false, err
 	}
+	return t.write(&m, value.Text)
+}
+
+// write returns the field for m, without an offset. It is often the same text as the value, and then no copy.
+func (t *temporal) write(m *dateTime, value string) (string, bool, error) {
 	var buffer [32]byte
-	text, err := t.field.write(buffer[:0], &m)
-	return suffixOrCopy(value.Text, text), err == nil, err
+	text, err := t.field.write(buffer[:0], m)
+	return suffixOrCopy(value, text), err == nil, err
 }
 
 // readColumn sets m from a value that ends in suffix. Infinity, BC and five-digit years do not match.

@@ -6,47 +6,26 @@ import (
 	"time"
 )
 
-// zonedTime is a time of day with an offset. Its column keeps the offset, since without a day there is no instant to convert.
-type zonedTime struct {
-	local *temporal
-	usual time.Duration // the offset of a text that states none
-	isUTC bool
-}
-
-func (zonedTime) Type() Type { return Timetz }
-
-func (z zonedTime) Parse(text string) (Value, error) {
-	var m dateTime
-	suffix, ok, err := z.local.read(&m, text)
-	if !ok {
-		return Value{}, err
-	}
+// zonedTimeOf returns the value of a timetz. It keeps the offset, since without a day there is no instant to convert.
+func (t *temporal) zonedTimeOf(m dateTime, suffix string) Value {
 	offset, isStated := parseOffset(suffix)
 	if !isStated {
-		offset = z.usual
+		offset = offsetAt(m.in(t.zone))
 	}
 	var buffer [32]byte
-	printed := appendOffset(z.local.column.append(buffer[:0], &m), offset, extendedOffset)
-	return Of(strings.TrimSuffix(string(printed), ":00")), nil
+	return Of(strings.TrimSuffix(string(appendOffset(t.column.append(buffer[:0], &m), offset, extendedOffset)), ":00"))
 }
 
-func (z zonedTime) Format(value Value) (string, bool, error) {
-	if !value.Valid {
-		return "", false, nil
-	}
+func (t *temporal) formatZonedTime(value string) (string, bool, error) {
 	var m dateTime
-	suffix, err := z.local.column.read(&m, value.Text)
-	offset, ok := parseOffset(suffix)
-	if err != nil || !ok {
+	suffix, err := t.column.read(&m, value)
+	switch offset, ok := parseOffset(suffix); {
+	case err != nil || !ok:
 		return "", false, errors.New("only a time with an offset of whole minutes can be written")
+	case t.hasOffsets():
+		return t.writeWithOffset(&m, offset, t.zone == time.UTC)
+	case offset != offsetAt(m.in(t.zone)):
+		return "", false, errors.New("the layout " + t.field.name + " has no offset, so the value must have that of the format's zone")
 	}
-	if z.local.iso || z.local.offset != "" {
-		return z.local.writeWithOffset(&m, offset, z.isUTC)
-	}
-	var buffer [32]byte
-	text, err := z.local.field.write(buffer[:0], &m)
-	if err == nil && offset != z.usual {
-		return "", false, errors.New("the layout " + z.local.field.name + " has no offset, so the value must have that of the format's zone")
-	}
-	return string(text), err == nil, err
+	return t.write(&m, value)
 }

@@ -13,25 +13,36 @@ const utcSuffix = "+00"
 // beforeChrist follows it in the years before 0001.
 const beforeChrist = " BC"
 
-// zoned is a timestamp that documents give in a zone, and the column holds as an instant.
-type zoned struct {
-	local    *temporal
-	location *time.Location
+// setZone applies the argument zone, which changes the column's type. It refuses the names that mean the host's own zone, which would make a format impure.
+func (t *temporal) setZone(args Args) (err error) {
+	name := args.String(zoneParam)
+	switch offset, isOffset := parseOffset(name); {
+	case name == "" && t.offset != "":
+		return args.Refuse(offsetParam, `needs a zone for texts without an offset, such as zone="UTC"`)
+	case name == "":
+		return nil
+	case name == "UTC" || name == "Z":
+		t.zone = time.UTC
+	case isOffset:
+		t.zone = time.FixedZone(name, int(offset/time.Second))
+	case t.typ == Time:
+		return args.Refuse(zoneParam, `must be "UTC", "Z" or an offset such as "+01:00", since a named zone has no offset without a day`)
+	default:
+		if t.zone, err = time.LoadLocation(name); err != nil || name == "Local" || name == "localtime" {
+			return args.Refuse(zoneParam, `must be "UTC", "Z", an offset such as "+01:00" or an IANA name such as "Europe/Berlin"`)
+		}
+	}
+	t.typ = map[Type]Type{Time: Timetz, Timestamp: Timestamptz}[t.typ]
+	return nil
 }
 
-func (zoned) Type() Type { return Timestamptz }
-
-func (z zoned) Parse(text string) (Value, error) {
-	var m dateTime
-	suffix, ok, err := z.local.read(&m, text)
-	if !ok {
-		return Value{}, err
-	}
+// instantOf returns the value of a timestamptz, which documents give in a zone or with an offset.
+func (t *temporal) instantOf(m dateTime, suffix string) (Value, error) {
 	var instant time.Time
-	if offset, stated := parseOffset(suffix); stated {
+	if offset, ok := parseOffset(suffix); ok {
 		instant = m.in(time.UTC).Add(-offset)
-	} else if instant, ok = z.instant(m); !ok {
-		return Value{}, errors.New("expected a time that exists in " + z.location.String() + ", where clocks skipped this one")
+	} else if instant, ok = whenShown(m, t.zone); !ok {
+		return Value{}, errors.New("expected a time that exists in " + t.zone.String() + ", where clocks skipped this one")
 	}
 	var buffer [40]byte
 	fifthDigit, era := "", ""
@@ -41,11 +52,11 @@ func (z zoned) Parse(text string) (Value, error) {
 	case maxYear + 1:
 		m[year], fifthDigit = 0, "1"
 	}
-	return Of(fifthDigit + string(z.local.column.append(buffer[:0], &m)) + utcSuffix + era), nil
+	return Of(fifthDigit + string(t.column.append(buffer[:0], &m)) + utcSuffix + era), nil
 }
 
-// readColumn returns the instant of a value. In UTC, the first and the last hours that a field can have lie in the years 1 BC and 10000.
-func (z zoned) readColumn(value string) (time.Time, error) {
+// readInstant returns the instant of a value. In UTC, the first and the last hours that a field can have lie in the years 1 BC and 10000.
+func (t *temporal) readInstant(value string) (time.Time, error) {
 	years := 0
 	if strings.HasPrefix(value, "0001-") && strings.HasSuffix(value, beforeChrist) {
 		value, years = strings.TrimSuffix(value, beforeChrist), -1
@@ -53,15 +64,15 @@ func (z zoned) readColumn(value string) (time.Time, error) {
 		value, years = value[1:], maxYear+1
 	}
 	var utc dateTime
-	err := z.local.readColumn(&utc, value, utcSuffix)
+	err := t.readColumn(&utc, value, utcSuffix)
 	utc[year] += years
-	return utc.in(time.UTC).In(z.location), err
+	return utc.in(time.UTC).In(t.zone), err
 }
 
-// instant returns when the zone's clocks showed m. If they showed it twice, it
+// whenShown returns when a zone's clocks showed m. If they showed it twice, it
 // returns the second time, as PostgreSQL does; time.Date promises neither.
-func (z zoned) instant(m dateTime) (_ time.Time, ok bool) {
-	t := m.in(z.location)
+func whenShown(m dateTime, zone *time.Location) (_ time.Time, ok bool) {
+	t := m.in(zone)
 	if dateTimeOf(t) != m {
 		return time.Time{}, false
 	}
@@ -73,49 +84,44 @@ func (z zoned) instant(m dateTime) (_ time.Time, ok bool) {
 	return t, true
 }
 
-func (z zoned) Format(value Value) (string, bool, error) {
-	if !value.Valid {
-		return "", false, nil
-	}
-	instant, err := z.readColumn(value.Text)
+func (t *temporal) formatInstant(value string) (string, bool, error) {
+	instant, err := t.readInstant(value)
 	if err != nil {
 		return "", false, err
 	}
-	if z.local.iso || z.local.offset != "" {
+	if t.hasOffsets() {
 		// In local mean time, some times can be written only without their offset.
-		if text, present, err := z.formatWithOffset(instant); err == nil || offsetAt(instant)%time.Minute == 0 {
+		if text, present, err := t.formatWithOffset(instant); err == nil || offsetAt(instant)%time.Minute == 0 {
 			return text, present, err
 		}
 	}
 
 	m := dateTimeOf(instant)
 	if !m.hasFourDigitYear() {
-		return "", false, errors.New("the year in " + z.location.String() + " is not from 0001 to 9999")
+		return "", false, errors.New("the year in " + t.zone.String() + " is not from 0001 to 9999")
 	}
-	if meant, _ := z.instant(m); !meant.Equal(instant) {
-		return "", false, errors.New("clocks in " + z.location.String() + ` showed this time again later; only layout="iso" can tell the two apart`)
+	if meant, _ := whenShown(m, t.zone); !meant.Equal(instant) {
+		return "", false, errors.New("clocks in " + t.zone.String() + ` showed this time again later; only layout="iso" can tell the two apart`)
 	}
-	var buffer [32]byte
-	text, err := z.local.field.write(buffer[:0], &m)
-	return string(text), err == nil, err
+	return t.write(&m, value)
 }
 
-// formatWithOffset writes t with its offset. It falls back on UTC where ISO 8601 has no
+// formatWithOffset writes an instant with its offset. It falls back on UTC where ISO 8601 has no
 // notation: for a local year out of range, and for the odd offsets of local mean time.
-func (z zoned) formatWithOffset(t time.Time) (string, bool, error) {
-	m, offset := dateTimeOf(t), offsetAt(t)
-	isUTC := z.location == time.UTC || !m.hasFourDigitYear() || offset%time.Minute != 0
+func (t *temporal) formatWithOffset(instant time.Time) (string, bool, error) {
+	m, offset := dateTimeOf(instant), offsetAt(instant)
+	isUTC := t.zone == time.UTC || !m.hasFourDigitYear() || offset%time.Minute != 0
 	if isUTC {
 		offset = 0
 		if !m.hasFourDigitYear() {
-			offset = offsetIntoRange(t)
+			offset = offsetIntoRange(instant)
 		}
-		m = dateTimeOf(t.UTC().Add(offset))
+		m = dateTimeOf(instant.UTC().Add(offset))
 	}
 	if !m.hasFourDigitYear() {
 		return "", false, errors.New("the year is not from 0001 to 9999, with any offset")
 	}
-	return z.local.writeWithOffset(&m, offset, isUTC)
+	return t.writeWithOffset(&m, offset, isUTC)
 }
 
 // writeWithOffset writes the offset in the format's notation. Without one it is that of ISO 8601, with Z for UTC.
@@ -141,21 +147,6 @@ func offsetIntoRange(t time.Time) time.Duration {
 		return -min(time.Duration(t.Hour()+1)*time.Hour, largest)
 	}
 	return 0
-}
-
-// loadZone refuses the names that mean the host's own zone, which would make a format impure.
-func loadZone(name string) (_ *time.Location, ok bool) {
-	switch name {
-	case "UTC", "Z":
-		return time.UTC, true
-	case "Local", "localtime":
-		return nil, false
-	}
-	if offset, ok := parseOffset(name); ok {
-		return time.FixedZone(name, int(offset/time.Second)), true
-	}
-	location, err := time.LoadLocation(name)
-	return location, err == nil
 }
 
 func offsetAt(t time.Time) time.Duration {
