@@ -81,10 +81,8 @@ func (f *diffFlags) allRules() (rules compare.Rules, err error) {
 	}
 	rules.Ignore, rules.Unordered = slices.Concat(rules.Ignore, f.rules.Ignore), slices.Concat(rules.Unordered, f.rules.Unordered)
 	rules.Typed, rules.IgnoreNamespaces = rules.Typed || f.rules.Typed, rules.IgnoreNamespaces || f.rules.IgnoreNamespaces
-	for _, rule := range f.matches {
-		err = errors.Join(err, rules.AddMatch(rule))
-	}
-	return rules, err
+	rules.Match = append(rules.Match, f.matches...)
+	return rules, nil
 }
 
 func (a *app) runDiff(ctx context.Context, f diffFlags, paths []string) (err error) {

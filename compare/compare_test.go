@@ -227,7 +227,8 @@ func TestRules(t *testing.T) {
 	}
 	for source, want := range map[string]string{
 		"typed: true\nignor: [a]":   `rules.yaml:2: unknown field "ignor"`,
-		"\nignore: {a: b}":          "rules.yaml:2: this value has the wrong form",
+		"\nignore: [[a]]":           "rules.yaml:2: this value has the wrong form",
+		"ignore: {a: b}":            `ignore "a=b": this is not a path`,
 		"typed: true\ntyped: false": `rules.yaml:2: mapping key "typed" already defined`,
 		"\nignore: [@id]":           "rules.yaml:2: found character that cannot start any token",
 		"ignore: [NULL, ~]":         `ignore "~": this is not a path`,

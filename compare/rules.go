@@ -2,12 +2,11 @@ package compare
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
-	"maps"
 	"regexp"
-	"slices"
 	"strconv"
 	"strings"
 	"sync/atomic"
@@ -28,8 +27,8 @@ type Rules struct {
 	Ignore []string
 	// Unordered are segments whose repeats may come in any order.
 	Unordered []string
-	// Match pairs the repeats of a segment, in any order, by a field below it.
-	Match map[string]string
+	// Match pairs the repeats of a segment, in any order, by a field below it. Each is written as PATH=FIELD.
+	Match []string
 	// Typed compares what the columns would hold, so that a change of format alone is no difference.
 	Typed bool
 	// IgnoreNamespaces compares local names only.
@@ -41,11 +40,11 @@ const exampleRules = `{pair_by: [BELNR], ignore: [CRETIM, "@id", "E1EDK03[IDDAT=
 // ParseRules reads rules in YAML, with the keys pair_by, ignore, unordered, match, typed and ignore_namespaces. Any other key is an error.
 func ParseRules(file string, source []byte) (Rules, error) {
 	var read struct {
-		PairBy    texts   `yaml:"pair_by"`
-		Ignore    texts   `yaml:"ignore"`
-		Unordered texts   `yaml:"unordered"`
-		Match     matches `yaml:"match"`
-		Typed     bool    `yaml:"typed"`
+		PairBy    texts `yaml:"pair_by"`
+		Ignore    texts `yaml:"ignore"`
+		Unordered texts `yaml:"unordered"`
+		Match     texts `yaml:"match"`
+		Typed     bool  `yaml:"typed"`
 
 		IgnoreNamespaces bool `yaml:"ignore_namespaces"`
 	}
@@ -79,47 +78,23 @@ func rulesError(file string, err error) error {
 	return fmt.Errorf("%s:%d: %s; rules look like %s", file, line, cause, exampleRules)
 }
 
-// texts is a list, or one text.
+// texts is a list, one text, or a map whose entries count as KEY=VALUE.
 type texts []string
 
 func (t *texts) UnmarshalYAML(n *yaml.Node) error {
+	for i, item := range n.Content {
+		switch item = cmp.Or(item.Alias, item); {
+		case item.Kind != yaml.ScalarNode:
+			return item.Decode(new(string)) // which words the error
+		case n.Kind == yaml.MappingNode && i%2 == 1:
+			(*t)[i/2] += "=" + item.Value
+		default:
+			*t = append(*t, item.Value)
+		}
+	}
 	if n.Kind == yaml.ScalarNode {
 		*t = texts{n.Value}
-		return nil
 	}
-	for _, item := range n.Content {
-		item.Tag = strings.Replace(item.ShortTag(), "!!null", "!!str", 1) // or a field called NULL would be left out
-	}
-	return n.Decode((*[]string)(t))
-}
-
-// matches is a map, or texts such as the flag takes.
-type matches map[string]string
-
-func (m *matches) UnmarshalYAML(n *yaml.Node) error {
-	if n.Kind == yaml.MappingNode {
-		return n.Decode((*map[string]string)(m))
-	}
-	var list texts
-	err := n.Decode(&list)
-	var r Rules
-	for _, text := range list {
-		err = errors.Join(err, r.AddMatch(text))
-	}
-	*m = r.Match
-	return err
-}
-
-// AddMatch adds a rule that is written as PATH=FIELD.
-func (r *Rules) AddMatch(rule string) error {
-	path, field, err := fieldpath.CutAssignment(strings.TrimPrefix(rule, anywhere))
-	if err != nil {
-		return fmt.Errorf("match %q: %w; write it as PATH=FIELD, such as E1EDP01=POSEX", rule, err)
-	}
-	if r.Match == nil {
-		r.Match = map[string]string{}
-	}
-	r.Match[path] = strings.TrimSpace(field)
 	return nil
 }
 
@@ -142,32 +117,38 @@ type rule struct {
 	isUsed  atomic.Bool
 }
 
-// anywhere may start a path, as in XPath. It changes nothing.
-const anywhere = "//"
-
 func (r Rules) compile() (rules []*rule, err error) {
-	parse := func(kind ruleKind, text string) fieldpath.Path {
-		path, bad := fieldpath.ParseSimple(strings.TrimPrefix(text, anywhere))
-		if bad != nil {
-			err = errors.Join(err, fmt.Errorf("%s %q: this is not a path for a rule: %w; write names joined by /, "+
-				"such as EDI_DC40/DOCNUM, Amount/@currency or E1EDK03[IDDAT=012]/DATUM", kind, text, bad))
+	add := func(kind ruleKind, all []string, form string) {
+		for i, written := range all {
+			added := &rule{kind: kind, written: written, part: i}
+			if bad := added.parse(); bad != nil {
+				err = errors.Join(err, fmt.Errorf("%s %q: this is not a path for a rule: %w; write %s", kind, written, bad, form))
+			}
+			rules = append(rules, added)
 		}
+	}
+	const path = "names joined by /, such as EDI_DC40/DOCNUM, Amount/@currency or E1EDK03[IDDAT=012]/DATUM"
+	add(pairBy, r.PairBy, path)
+	add(ignore, r.Ignore, path)
+	add(unordered, r.Unordered, path)
+	add(match, r.Match, "it as PATH=FIELD, such as E1EDP01=POSEX")
+	return rules, err
+}
+
+func (r *rule) parse() (err error) {
+	parse := func(text string) fieldpath.Path {
+		path, bad := fieldpath.ParseSimple(text)
+		err = cmp.Or(err, bad)
 		dropPrefixes(path)
 		return path
 	}
-	add := func(kind ruleKind, paths []string) {
-		for i, path := range paths {
-			rules = append(rules, &rule{kind: kind, written: path, path: parse(kind, path), part: i})
-		}
+	path, field := strings.TrimPrefix(r.written, "//"), "" // as in XPath, that start means anywhere
+	if r.kind == match {
+		path, field, err = fieldpath.CutAssignment(path)
+		r.field = parse(field).Steps
 	}
-	add(pairBy, r.PairBy)
-	add(ignore, r.Ignore)
-	add(unordered, r.Unordered)
-	for _, path := range slices.Sorted(maps.Keys(r.Match)) {
-		field := r.Match[path]
-		rules = append(rules, &rule{kind: match, written: path + "=" + field, path: parse(match, path), field: parse(match, field).Steps})
-	}
-	return rules, err
+	r.path = parse(path)
+	return err
 }
 
 // dropPrefixes makes a rule hold for a name in any namespace.

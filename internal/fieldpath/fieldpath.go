@@ -8,6 +8,7 @@
 package fieldpath
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strconv"
@@ -70,9 +71,10 @@ const maxDepth = 20
 
 // A parser accepts nothing after its first error.
 type parser struct {
-	rest  string
-	depth int
-	err   error
+	rest     string
+	depth    int
+	isSimple bool // see ParseSimple
+	err      error
 }
 
 func (p *parser) next() string { return strings.TrimLeft(p.rest, " \t\r\n") }
@@ -145,6 +147,7 @@ func (p *parser) path() Path {
 		ahead := *p
 		step := Step{Name: ahead.word(nameEnds)}
 		p.require(step.Name == "." || step.Name == ".." || xmlscan.IsName(strings.TrimPrefix(step.Name, "@")), "a name")
+		p.require(!p.isSimple || step.Name != "..", "a name, since this path cannot go up,")
 		for p.rest = ahead.rest; p.accept("["); p.require(p.accept("]"), `"]"`) {
 			step.Conditions = append(step.Conditions, p.condition())
 		}
@@ -168,6 +171,9 @@ func (p *parser) condition() (c Condition) {
 		for more := true; more; more = p.accept(",") {
 			c.Values = append(c.Values, p.value())
 		}
+	}
+	if p.isSimple && p.err == nil && (c.Values == nil || c.Subject.Path.FromRoot) {
+		p.err = errors.New("here a condition can only compare a field below its step with values")
 	}
 	p.require(!c.Not || p.accept(")"), `")"`)
 	return c
