@@ -6,8 +6,9 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/aymanbagabas/go-udiff"
+
 	"example.com/idocdb/internal/codec"
-	"example.com/idocdb/internal/diff"
 	"example.com/idocdb/internal/pipeline"
 	"example.com/idocdb/internal/slice"
 	"example.com/idocdb/internal/tree"
@@ -162,5 +163,5 @@ func (t *Tuned) Rewrite(source []byte, options metadata.Options) (rewritten []by
 	}
 	before, errBefore := metadata.Text(source)
 	after, errAfter := metadata.Text(rewritten)
-	return rewritten, diff.Unified(file, before, file, after), cmp.Or(errBefore, errAfter)
+	return rewritten, udiff.Unified(file, file, before, after), cmp.Or(errBefore, errAfter)
 }

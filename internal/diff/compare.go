@@ -33,35 +33,30 @@ type Comparer struct {
 	seed     maphash.Seed // is random, so no input can be made to collide
 	subtrees tree.Slab[subtree]
 	links    tree.Slab[*subtree]
-}
-
-// Compare returns the differences between a and b, or none if they are equal except for markup, such as
-// prefixes and the order of attributes. Siblings of one name are paired by content, so that inserting,
-// deleting, editing or moving one is one difference. The time is near-linear in the number of siblings.
-// The rules are those for the roots. They may be nil, and differ if the senders do, since one text may then have two meanings.
-func (r *Comparer) Compare(rulesA, rulesB Rules, a, b *tree.Node) []Located {
-	r.seed = maphash.MakeSeed()
-	r.subtrees.Reset()
-	r.links.Reset()
-	c := comparison{Comparer: r}
-	r.a, r.b = r.add(a, a, cmp.Or[Rules](rulesA, noRules{})), r.add(b, b, cmp.Or[Rules](rulesB, noRules{}))
-	c.compare(r.a, r.b)
-	return c.found
-}
-
-type comparison struct {
-	*Comparer
 	found    []Located
 	inA, inB []*subtree        // lead down to the nodes that are being compared
 	renamed  map[string]string // the namespaces of a that b lacks, and what it has in their place
 	usedInB  map[string]bool   // namespaces
 }
 
+// Compare returns the differences between a and b, or none if they are equal except for markup, such as
+// prefixes and the order of attributes. Siblings of one name are paired by content, so that inserting,
+// deleting, editing or moving one is one difference. The time is near-linear in the number of siblings.
+// The rules are those for the roots. They may be nil, and differ if the senders do, since one text may then have two meanings.
+func (c *Comparer) Compare(rulesA, rulesB Rules, a, b *tree.Node) []Located {
+	*c = Comparer{IgnoresNamespaces: c.IgnoresNamespaces, seed: maphash.MakeSeed(), subtrees: c.subtrees, links: c.links}
+	c.subtrees.Reset()
+	c.links.Reset()
+	c.a, c.b = c.add(a, a, cmp.Or[Rules](rulesA, noRules{})), c.add(b, b, cmp.Or[Rules](rulesB, noRules{}))
+	c.compare(c.a, c.b)
+	return c.found
+}
+
 // report adds a difference between the nodes that are being compared.
-func (c *comparison) report(kind finding.Kind, a, b string) { c.reportAt(c.inA, c.inB, kind, a, b) }
+func (c *Comparer) report(kind finding.Kind, a, b string) { c.reportAt(c.inA, c.inB, kind, a, b) }
 
 // reportAt gives the finding a path of local names, with rows in brackets. Namesakes have their full names.
-func (c *comparison) reportAt(trail, inB []*subtree, kind finding.Kind, a, b string) {
+func (c *Comparer) reportAt(trail, inB []*subtree, kind finding.Kind, a, b string) {
 	d := Located{Finding: finding.Finding{Kind: kind, Count: 1}, Trail: nodesOf(trail), InB: nodesOf(inB)}
 	steps := make([]string, len(trail))
 	for i, s := range trail {
@@ -83,7 +78,7 @@ func nodesOf(subtrees []*subtree) []*tree.Node {
 	return slice.Map(subtrees, func(s *subtree) *tree.Node { return s.Node })
 }
 
-func (c *comparison) compare(a, b *subtree) {
+func (c *Comparer) compare(a, b *subtree) {
 	c.inA, c.inB = append(c.inA, a), append(c.inB, b)
 	if a.Name != b.Name { // only roots are paired in spite of that
 		c.report(finding.Changed, a.Name, b.Name)
@@ -110,7 +105,7 @@ func (c *comparison) compare(a, b *subtree) {
 }
 
 // pairInOrder pairs child elements, and reports it if they have moved among each other or within their parent's text.
-func (c *comparison) pairInOrder(g group) {
+func (c *Comparer) pairInOrder(g group) {
 	g.pair()
 	a, b := c.inA[len(c.inA)-1], c.inB[len(c.inB)-1]
 	hasMoved := func(s *subtree) bool { return s.partner != nil && s.offset != s.partner.offset }
@@ -121,7 +116,7 @@ func (c *comparison) pairInOrder(g group) {
 	}
 }
 
-func (c *comparison) compareChildren(g group, pair func(group)) {
+func (c *Comparer) compareChildren(g group, pair func(group)) {
 	c.separateNamesakes(g)
 	pair(g)
 	for _, a := range g.a {

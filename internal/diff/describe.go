@@ -95,7 +95,7 @@ func list[T any](items []T, from int, label func(T) string) string {
 
 // Texts returns the documents that were compared last, so that side by side only what counts looks different:
 // as XML without prefixes, an element to a line, and with the unordered ones sorted.
-func (r *Comparer) Texts(showsValues, showsNamespaces bool) (a, b string) {
+func (c *Comparer) Texts(showsValues, showsNamespaces bool) (a, b string) {
 	textOf := func(s *subtree) string {
 		if showsValues {
 			return strings.TrimPrefix(s.value, Unreadable)
@@ -128,7 +128,7 @@ func (r *Comparer) Texts(showsValues, showsNamespaces bool) (a, b string) {
 		}
 		return strings.Join(append(parts, "</", s.Name, ">"), "")
 	}
-	return write(r.a, "", "")[1:] + "\n", write(r.b, "", "")[1:] + "\n"
+	return write(c.a, "", "")[1:] + "\n", write(c.b, "", "")[1:] + "\n"
 }
 
 var textEscapes = strings.NewReplacer("&", "&amp;", "<", "&lt;", "]]>", "]]&gt;", "\r", "&#13;")

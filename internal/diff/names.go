@@ -43,7 +43,7 @@ func FullName(trail []*tree.Node) string {
 
 // compareNamespaces reports a change of namespace at the outermost element that has it. If the old namespace is
 // gone from the whole document, as in a new version of a standard, it reports only the first such element.
-func (c *comparison) compareNamespaces(a, b string) {
+func (c *Comparer) compareNamespaces(a, b string) {
 	if to, isRenamed := c.renamed[a]; a == b || isRenamed && to == b {
 		return
 	}
@@ -60,7 +60,7 @@ func (c *comparison) compareNamespaces(a, b string) {
 	}
 }
 
-func (c *comparison) noteUsed(s *subtree) {
+func (c *Comparer) noteUsed(s *subtree) {
 	if s.Prefix != "" || !s.IsAttribute() {
 		c.usedInB[s.namespace] = true
 	}
@@ -71,7 +71,7 @@ func (c *comparison) noteUsed(s *subtree) {
 
 // separateNamesakes lets siblings of one local name pair only within their namespace, where a side has them in several.
 // Any other node is paired by its local name, so that its content is still compared when its namespace has changed.
-func (c *comparison) separateNamesakes(g group) {
+func (c *Comparer) separateNamesakes(g group) {
 	isShared := map[uint64]bool{}
 	for _, siblings := range [...][]*subtree{g.a, g.b} {
 		if !slices.ContainsFunc(siblings, func(s *subtree) bool { return s.namespace != siblings[0].namespace }) {

@@ -34,43 +34,43 @@ type subtree struct {
 }
 
 // add makes the subtree of a node in the document with that root.
-func (r *Comparer) add(root, n *tree.Node, rules Rules) *subtree {
-	s := &r.subtrees.Take(1)[0]
-	*s = subtree{Node: n, text: n.Text, local: maphash.String(r.seed, n.Name)}
+func (c *Comparer) add(root, n *tree.Node, rules Rules) *subtree {
+	s := &c.subtrees.Take(1)[0]
+	*s = subtree{Node: n, text: n.Text, local: maphash.String(c.seed, n.Name)}
 	prefix, local, isType := typeName(n)
 	if isType {
 		s.text = local
 	}
-	if !r.IgnoresNamespaces {
+	if !c.IgnoresNamespaces {
 		s.namespace, s.textNamespace = Namespace(root, n.Prefix, n.Namespace), Namespace(root, prefix, n.TextNamespace)
 	}
 	s.value = rules.Value(s.text)
 	s.row, s.isUnordered = rules.Row(n)
-	s.name, s.own = r.mix(s.local, s.row), r.mix(s.local, s.value)
+	s.name, s.own = c.mix(s.local, s.row), c.mix(s.local, s.value)
 	if s.digest, s.exact = s.own, s.own; s.value != s.text {
-		s.exact = r.mix(s.own, s.text)
+		s.exact = c.mix(s.own, s.text)
 	}
-	s.exact = r.mix(r.mix(s.exact+1, s.namespace)+1, s.textNamespace)
+	s.exact = c.mix(c.mix(s.exact+1, s.namespace)+1, s.textNamespace)
 	if len(n.Children) > 0 {
-		r.addChildren(root, s, rules)
+		c.addChildren(root, s, rules)
 	}
 	// With this, the row counts even if its field is left out, and a child cannot move between unordered parents unnoticed.
 	s.digest, s.exact = Mix(s.digest, s.name), Mix(s.exact, s.name)
 	return s
 }
 
-func (r *Comparer) addChildren(root *tree.Node, s *subtree, rules Rules) {
+func (c *Comparer) addChildren(root *tree.Node, s *subtree, rules Rules) {
 	attributes, offset := 0, 0
 	for attributes < len(s.Children) && s.Children[attributes].IsAttribute() {
 		attributes++
 	}
-	s.attributes, s.elements = r.links.Take(attributes)[:0], r.links.Take(len(s.Children) - attributes)[:0]
+	s.attributes, s.elements = c.links.Take(attributes)[:0], c.links.Take(len(s.Children) - attributes)[:0]
 	for _, node := range s.Children {
 		own := rules.Child(s.Node, node)
 		if offset += len(node.TextBefore); own == nil {
 			continue
 		}
-		switch child := r.add(root, node, own); {
+		switch child := c.add(root, node, own); {
 		case node.IsAttribute():
 			s.attributes = append(s.attributes, child)
 		case child.isUnordered:
@@ -91,11 +91,11 @@ func (r *Comparer) addChildren(root *tree.Node, s *subtree, rules Rules) {
 }
 
 // mix adds a text to a hash.
-func (r *Comparer) mix(hash uint64, text string) uint64 {
+func (c *Comparer) mix(hash uint64, text string) uint64 {
 	if text == "" {
 		return hash
 	}
-	return Mix(hash, maphash.String(r.seed, text))
+	return Mix(hash, maphash.String(c.seed, text))
 }
 
 // Mix combines two hashes that have a random seed, as wyhash does. Their order counts.

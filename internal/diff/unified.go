@@ -6,10 +6,10 @@ import (
 	"github.com/aymanbagabas/go-udiff"
 )
 
-// Unified returns a unified diff of two texts, which is empty only if they are
-// equal. If either is XML with a very long line, both are first broken between
-// tags; the diff is then for reading, and not for patch.
-func Unified(nameA, a, nameB, b string) string {
+// Documents returns a unified diff of two texts of a document. If either is XML with a very long
+// line, both are first broken between tags; the diff is then for reading, and not for patch.
+func Documents(nameA, a, nameB, b string) string {
+	a, b = wholeLines(a), wholeLines(b)
 	if isDenseXML(a) || isDenseXML(b) {
 		// Breaking must not erase the only difference: line ends between tags.
 		if brokenA, brokenB := strings.Join(BetweenTags(a), "\n"), strings.Join(BetweenTags(b), "\n"); brokenA != brokenB {
@@ -17,6 +17,14 @@ func Unified(nameA, a, nameB, b string) string {
 		}
 	}
 	return udiff.Unified(nameA, nameB, a, b)
+}
+
+// wholeLines is for a document, which may start with a line end and lack one at the end.
+func wholeLines(text string) string {
+	if text = strings.TrimLeft(text, "\r\n"); text != "" && !strings.HasSuffix(text, "\n") {
+		text += "\n"
+	}
+	return text
 }
 
 func isDenseXML(text string) bool {
@@ -50,15 +58,4 @@ func BetweenTags(text string) (parts []string) {
 func endsInStartTag(text string) bool {
 	tag := text[strings.LastIndexByte(text, '<')+1:]
 	return !strings.ContainsAny(tag[:1], "/!?") && !strings.HasSuffix(tag, "/>")
-}
-
-// Documents is Unified for two texts of a document, which may start with a line end and lack one at the end.
-func Documents(nameA, a, nameB, b string) string {
-	lines := func(text string) string {
-		if text = strings.TrimLeft(text, "\r\n"); text != "" && !strings.HasSuffix(text, "\n") {
-			text += "\n"
-		}
-		return text
-	}
-	return Unified(nameA, lines(a), nameB, lines(b))
 }

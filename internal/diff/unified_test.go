@@ -5,7 +5,7 @@ import (
 	"testing"
 )
 
-func TestUnified(t *testing.T) {
+func TestDocuments(t *testing.T) {
 	filler := strings.Repeat("<f>0</f>", 30)
 	dense := func(value string) string { return "<r>" + filler + "<s><e></e><v>" + value + "</v><g/></s></r>\n" }
 	record := strings.Repeat("><", 150)
@@ -22,10 +22,10 @@ func TestUnified(t *testing.T) {
 		},
 	} {
 		t.Run(tc.name, func(t *testing.T) {
-			if got, want := Unified("a", tc.a, "b", tc.b), "--- a\n+++ b\n"+tc.hunks; got != want {
+			if got, want := Documents("a", tc.a, "b", tc.b), "--- a\n+++ b\n"+tc.hunks; got != want {
 				t.Errorf("got:\n%s\nwant:\n%s", got, want)
 			}
-			if got := Unified("a", tc.a, "b", tc.a); got != "" {
+			if got := Documents("a", tc.a, "b", tc.a); got != "" {
 				t.Errorf("equal texts give:\n%s", got)
 			}
 		})

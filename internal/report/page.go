@@ -53,9 +53,7 @@ func (p *page) writeCase(w io.Writer, suite *Suite, c *Case) error {
 		IsOpen     bool
 	}{Case: c, Table: tableOf(suite, c.Findings), IsOpen: p.shown <= openCases}
 	if c.Texts[0] != c.Texts[1] {
-		if view.Comparison = textview.Compare(c.Texts[0], c.Texts[1], c.FirstLine); !view.IsOpen {
-			view.Comparison.DropFolded()
-		}
+		view.Comparison = textview.Compare(c.Texts[0], c.Texts[1], c.FirstLine, view.IsOpen)
 	}
 	buffered := bufio.NewWriter(w)
 	return errors.Join(templates.ExecuteTemplate(buffered, "case", view), buffered.Flush())

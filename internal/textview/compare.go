@@ -22,6 +22,7 @@ type Comparison struct {
 	Dense  bool // long lines are broken between tags
 	Capped bool // it ends after maxChangedRows
 
+	unfolds         bool
 	changed, folded int // rows
 }
 
@@ -39,8 +40,9 @@ type comparedRow struct {
 }
 
 // Compare lays two texts of a document side by side. The inbound one starts in line first.
-func Compare(inbound, outbound string, first int) *Comparison {
-	c := &Comparison{Dense: diff.IsDense(inbound) || diff.IsDense(outbound)}
+// Unless it unfolds, it lacks the equal lines that a reader could open, which suits a page with very many comparisons.
+func Compare(inbound, outbound string, first int, unfolds bool) *Comparison {
+	c := &Comparison{Dense: diff.IsDense(inbound) || diff.IsDense(outbound), unfolds: unfolds}
 	a, b := SplitLines(inbound, first, c.Dense), SplitLines(outbound, first, c.Dense)
 	// A document starts with the end of the line before it.
 	if len(a) > 0 && len(b) > 0 && a[0] == b[0] && strings.TrimSpace(a[0].Text) == "" {
@@ -59,15 +61,6 @@ func Compare(inbound, outbound string, first int) *Comparison {
 		}
 	}
 	return c
-}
-
-// DropFolded removes the equal lines that a reader could unfold, for a page with very many comparisons.
-func (c *Comparison) DropFolded() {
-	for i := range c.Blocks {
-		if c.Blocks[i].Folded > 0 {
-			c.Blocks[i].Rows = nil
-		}
-	}
 }
 
 // nextEqual returns where two sides that start differently are equal again.
@@ -99,7 +92,7 @@ func (c *Comparison) addEqual(lines []Line, last bool) {
 		return
 	}
 	fold := block{Folded: to - from}
-	if c.folded+fold.Folded <= maxFoldedRows {
+	if c.unfolds && c.folded+fold.Folded <= maxFoldedRows {
 		fold.Rows, c.folded = rows(lines[from:to]), c.folded+fold.Folded
 	}
 	c.Blocks = append(c.Blocks, block{Rows: rows(lines[:from])}, fold, block{Rows: rows(lines[to:])})

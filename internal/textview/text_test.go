@@ -49,7 +49,7 @@ func TestMarksCharacters(t *testing.T) {
 func TestComparesAndFolds(t *testing.T) {
 	same := strings.Repeat("<S>same</S>", 100)
 	var got []string
-	for _, b := range Compare("<D>"+same+"<E></E><N>010</N></D>", "<D>"+same+"<N>10</N></D>", 7).Blocks {
+	for _, b := range Compare("<D>"+same+"<E></E><N>010</N></D>", "<D>"+same+"<N>10</N></D>", 7, true).Blocks {
 		if b.Folded > 0 {
 			got = append(got, fmt.Sprint(b.Folded, " folded"))
 			continue
@@ -68,7 +68,7 @@ func TestComparesAndFolds(t *testing.T) {
 }
 
 func TestCapsAComparison(t *testing.T) {
-	c := Compare(strings.Repeat("<S><N>010</N></S>", 50_000), strings.Repeat("<S><N>10</N></S>", 50_000), 1)
+	c := Compare(strings.Repeat("<S><N>010</N></S>", 50_000), strings.Repeat("<S><N>10</N></S>", 50_000), 1, true)
 	changed := 0
 	for _, b := range c.Blocks {
 		for _, row := range b.Rows {

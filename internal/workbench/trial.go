@@ -222,7 +222,7 @@ func (b *bench) showExample(results []*reselect.Result) {
 		b.Example = n
 	}
 	if r := b.Examples[b.Example]; r.Grade != reselect.Rejected {
-		b.Comparison = textview.Compare(r.Input, r.Outbound, r.Line)
+		b.Comparison = textview.Compare(r.Input, r.Outbound, r.Line, true)
 	} else if !r.IsWhole() {
 		b.Excerpt = excerptOf(r.Input, r.Line, r.Problem)
 	}
