@@ -1,16 +1,16 @@
 package server
 
 import (
-	"context"
+	"cmp"
 	_ "embed"
 	"fmt"
-	"io"
+	"maps"
+	"mime"
 	"net/http"
 	"slices"
 	"strings"
 
 	"example.com/idocdb/inbound"
-	"example.com/idocdb/internal/pg"
 	"example.com/idocdb/internal/web"
 	"example.com/idocdb/outbound"
 	"example.com/idocdb/record"
@@ -24,90 +24,109 @@ func (s *Server) apiRoutes() []route {
 	api := s.apiRoute
 	return []route{
 		api("GET /api/openapi.yaml", serveOpenAPI),
-		api("GET /api/status", answer(func(r *http.Request) (store.Counts, error) { return s.store.Counts(r.Context()) })),
-		api("GET /api/find", answer(s.find), "value", "limit"),
-		api("GET /api/changes", answer(s.changes), "after", "limit"),
-		api("GET /api/documents", answer(func(r *http.Request) (store.Page, error) { return web.Search(r, s.store) }), "type", "key", "from", "to", "after", "limit"),
-		api("GET /api/documents/{id}", answer(func(r *http.Request) (store.Summary, error) { return web.Document(r, s.store) })),
-		api("GET /api/documents/{id}/content", download(s.content), "format"),
-		api("GET /api/documents/{id}/original", download(s.original)),
-		api("GET /api/documents/{id}/rows", s.rows),
-		api("GET /api/rejects", answer(s.rejects), "type", "reason", "path", "after", "limit"),
-		api("GET /api/rejects/{id}", answer(s.reject)),
-		api("GET /api/rejects/{id}/input", download(s.rejectedInput)),
+		api("GET /api/status", answer(func(r *web.Request) (store.Counts, error) { return r.Store.Counts(r.Ctx) })),
+		api("GET /api/find", answer(find), "value", "limit"),
+		api("GET /api/changes", answer(changes), "after", "limit"),
+		api("GET /api/documents", answer((*web.Request).Search), "type", "key", "from", "to", "after", "limit"),
+		api("GET /api/documents/{id}", answer(func(r *web.Request) (store.Summary, error) { return r.Store.Summary(r.Ctx, r.PathID()) })),
+		api("GET /api/documents/{id}/content", content, "format"),
+		api("GET /api/documents/{id}/original", original),
+		api("GET /api/documents/{id}/rows", rows),
+		api("GET /api/rejects", answer(rejects), "type", "reason", "path", "after", "limit"),
+		api("GET /api/rejects/{id}", answer(reject)),
+		api("GET /api/rejects/{id}/input", rejectedInput),
 		api("POST /api/rejects/replay", answer(s.replayAll), "type", "reason", "path", "on_conflict"),
 		api("POST /api/rejects/{id}/replay", answer(s.replayOne), "on_conflict"),
 	}
 }
 
-func serveOpenAPI(w http.ResponseWriter, _ *http.Request) error {
+// apiRoute returns the route of a handler that takes these parameters. It refuses an unknown parameter, one that is
+// given twice, and a body that is not a URL-encoded form. A filter that is ignored would select everything.
+func (s *Server) apiRoute(pattern string, serve web.Handler, parameters ...string) route {
+	needed := operators
+	if strings.HasPrefix(pattern, http.MethodGet) {
+		needed = readers
+	}
+	return route{pattern, needed, s.asJob(func(w http.ResponseWriter, r *web.Request) error {
+		if unread, _ := r.Body.Read(make([]byte, 1)); unread > 0 {
+			return web.BadRequest("this body cannot be read; give the parameters in the URL")
+		}
+		for _, name := range slices.Sorted(maps.Keys(r.Form)) {
+			switch {
+			case !slices.Contains(parameters, name):
+				return web.BadRequest("there is no parameter %q; this request takes %s", name, cmp.Or(strings.Join(parameters, ", "), "none"))
+			case len(r.Form[name]) > 1:
+				return web.BadRequest("%s is given more than once", name)
+			}
+		}
+		return serve(w, r)
+	})}
+}
+
+// answer makes a handler of a function that returns a result.
+func answer[T any](compute func(*web.Request) (T, error)) web.Handler {
+	return func(w http.ResponseWriter, r *web.Request) error {
+		value, err := compute(r)
+		if err == nil {
+			writeJSON(w, http.StatusOK, value)
+		}
+		return err
+	}
+}
+
+func serveOpenAPI(w http.ResponseWriter, _ *web.Request) error {
 	w.Header().Set("Content-Type", "application/yaml")
 	_, err := w.Write(openAPI)
 	return err
 }
 
-func (s *Server) find(r *http.Request) (store.Found, error) {
-	p := web.Params{Lookup: r.FormValue}
-	value, limit := p.Text("value"), p.Limit(web.LargestPage)
-	if strings.TrimSpace(value) == "" {
-		p.Refuse("value", "the number or name to look for")
+func find(r *web.Request) (store.Found, error) {
+	if strings.TrimSpace(r.Text("value")) == "" {
+		r.Refuse("value", "the number or name to look for")
 	}
-	if p.Err != nil {
-		return store.Found{}, p.Err
-	}
-	return s.store.Find(r.Context(), value, limit)
+	return r.Store.Find(r.Ctx, r.Text("value"), r.Limit(web.LargestPage))
 }
 
-func (s *Server) changes(r *http.Request) (store.ChangePage, error) {
-	p := web.Params{Lookup: r.FormValue}
-	after, limit := p.Number("after"), p.Limit(web.LargestPage)
-	if p.Err != nil {
-		return store.ChangePage{}, p.Err
-	}
-	if p.Text("after") == "" {
+func changes(r *web.Request) (store.ChangePage, error) {
+	after := r.Number("after")
+	if r.Text("after") == "" {
 		after = store.Oldest
 	}
-	return s.store.Changes(r.Context(), after, limit)
+	return r.Store.Changes(r.Ctx, after, r.Limit(web.LargestPage))
 }
 
-func (s *Server) content(r *http.Request, w io.Writer) (name string, _ error) {
-	format, err := outbound.ParseFormat(r.FormValue("format"))
+func content(w http.ResponseWriter, r *web.Request) error {
+	format, err := outbound.ParseFormat(r.Text("format"))
 	if err != nil {
-		return "", web.BadRequest("%v", err)
+		return web.BadRequest("%v", err)
 	}
-	return s.export(r, w, outbound.Export, outbound.Options{Format: format}, http.StatusUnprocessableEntity)
+	report, err := outbound.Export(r.Ctx, r.Store, r.ReserveDocuments(r.PathID()), download{w, ""}, outbound.Options{Format: format})
+	return cmp.Or(err, failureOf(report, http.StatusUnprocessableEntity))
 }
 
-func (s *Server) original(r *http.Request, w io.Writer) (name string, _ error) {
-	name, err := s.export(r, w, outbound.Originals, outbound.Options{}, http.StatusNotFound)
-	return "original-" + name, err
+func original(w http.ResponseWriter, r *web.Request) error {
+	report, err := outbound.Originals(r.Ctx, r.Store, r.ReserveDocuments(r.PathID()), download{w, "original-"}, outbound.Options{})
+	return cmp.Or(err, failureOf(report, http.StatusNotFound))
 }
 
-type exporter func(context.Context, *store.Store, store.Selection, record.Destination, outbound.Options) (outbound.Report, error)
-
-// export writes the request's document. If that document cannot be written, the answer has the given status.
-func (s *Server) export(r *http.Request, w io.Writer, write exporter, options outbound.Options, failed int) (name string, _ error) {
-	id, err := web.ReserveDocument(r, s.store)
-	if err != nil {
-		return "", err
+// failureOf returns an error with the given status if a document was not written.
+func failureOf(report outbound.Report, status int) error {
+	if len(report.Failures) == 0 {
+		return nil
 	}
-	to := &named{Destination: outbound.Stream(w)}
-	report, err := write(r.Context(), s.store, store.Selection{IDs: []int64{id}}, to, options)
-	if err == nil && len(report.Failures) > 0 {
-		err = &web.Error{Status: failed, Message: report.Failures[0].Error()}
-	}
-	return to.name, err
+	return &web.Error{Status: status, Message: report.Failures[0].Error()}
 }
 
-// named is a destination that remembers what its message would be called as a file.
-type named struct {
-	record.Destination
-	name string
+// A download is a destination that answers with its message. That is an attachment, so that no browser runs it.
+type download struct {
+	http.ResponseWriter
+	prefix string // of the file's name
 }
 
-func (n *named) Create(m *record.Message) (record.Output, error) {
-	n.name = outbound.FileName(m)
-	return n.Destination.Create(m)
+func (d download) Create(m *record.Message) (record.Output, error) {
+	d.Header().Set("Content-Type", "application/octet-stream")
+	d.Header().Set("Content-Disposition", mime.FormatMediaType("attachment", map[string]string{"filename": d.prefix + outbound.FileName(m)}))
+	return outbound.Stream(d).Create(m)
 }
 
 type rejectPage struct {
@@ -115,63 +134,37 @@ type rejectPage struct {
 	Next    int64          `json:"next,omitempty"`
 }
 
-func (s *Server) rejects(r *http.Request) (page rejectPage, _ error) {
-	filter, err := rejectFilterOf(r)
-	if err != nil {
-		return page, err
-	}
-	filter.Limit++ // one more shows whether there is a next page
-	page.Rejects, err = s.store.Rejects(r.Context(), filter)
-	if len(page.Rejects) == filter.Limit {
-		page.Rejects = page.Rejects[:filter.Limit-1]
-		page.Next = page.Rejects[len(page.Rejects)-1].ID
+func rejects(r *web.Request) (page rejectPage, err error) {
+	filter, limit := rejectFilterOf(r), r.Limit(web.UsualPage)
+	filter.Limit = limit + 1 // one more shows whether there is a next page
+	if page.Rejects, err = r.Store.Rejects(r.Ctx, filter); err == nil && len(page.Rejects) > limit {
+		page = rejectPage{page.Rejects[:limit], page.Rejects[limit-1].ID}
 	}
 	return page, err
 }
 
-func (s *Server) reject(r *http.Request) (store.Reject, error) {
-	id, err := web.ID(r)
-	if err != nil {
-		return store.Reject{}, err
-	}
-	return s.store.Reject(r.Context(), id)
+func reject(r *web.Request) (store.Reject, error) { return r.Store.Reject(r.Ctx, r.PathID()) }
+
+func rejectedInput(w http.ResponseWriter, r *web.Request) error {
+	found, err := reject(r)
+	r.Check(err)
+	r.Check(r.DB.ReserveRejects(r.Ctx, store.RejectFilter{IDs: []int64{found.ID}}))
+	file, _ := download{w, ""}.Create(&record.Message{ID: found.ID, Name: found.File}) // it cannot fail
+	return inbound.WriteRejected(r.Ctx, r.Store, found.ID, file)
 }
 
-func (s *Server) rejectedInput(r *http.Request, w io.Writer) (name string, _ error) {
-	reject, err := s.reject(r)
-	if err == nil {
-		err = pg.Of(s.store).ReserveRejects(r.Context(), pg.RejectFilter{IDs: []int64{reject.ID}})
-	}
-	if err != nil {
-		return "", err
-	}
-	return outbound.FileName(&record.Message{ID: reject.ID, Name: reject.File}), inbound.WriteRejected(r.Context(), s.store, reject.ID, w)
+func (s *Server) replayOne(r *web.Request) (inbound.Report, error) {
+	return r.Replay(store.RejectFilter{IDs: []int64{r.PathID()}}, s.config.Load)
 }
 
-func (s *Server) replayOne(r *http.Request) (inbound.Report, error) {
-	reject, err := s.reject(r)
-	if err != nil {
-		return inbound.Report{}, err
-	}
-	return web.Replay(r, s.store, store.RejectFilter{IDs: []int64{reject.ID}}, s.config.Load)
+func (s *Server) replayAll(r *web.Request) (inbound.Report, error) {
+	return r.Replay(rejectFilterOf(r), s.config.Load)
 }
 
-func (s *Server) replayAll(r *http.Request) (inbound.Report, error) {
-	filter, err := rejectFilterOf(r)
-	if err != nil {
-		return inbound.Report{}, err
-	}
-	filter.Limit = 0 // it has no pages
-	return web.Replay(r, s.store, filter, s.config.Load)
-}
-
-func rejectFilterOf(r *http.Request) (store.RejectFilter, error) {
-	p := web.Params{Lookup: r.FormValue}
-	filter := store.RejectFilter{
-		Mapping: p.Text("type"), Reason: record.Reason(p.Text("reason")), Path: p.Text("path"), After: p.Number("after"), Limit: p.Limit(web.UsualPage),
-	}
+func rejectFilterOf(r *web.Request) store.RejectFilter {
+	filter := store.RejectFilter{Mapping: r.Text("type"), Reason: record.Reason(r.Text("reason")), Path: r.Text("path"), After: r.Number("after")}
 	if filter.Reason != "" && !slices.Contains(record.Reasons, filter.Reason) {
-		p.Refuse("reason", fmt.Sprint("one of ", record.Reasons))
+		r.Refuse("reason", fmt.Sprint("one of ", record.Reasons))
 	}
-	return filter, p.Err
+	return filter
 }

@@ -7,17 +7,13 @@ import (
 	"io"
 	"net/http"
 
-	"example.com/idocdb/internal/pg"
 	"example.com/idocdb/internal/web"
 	"example.com/idocdb/record"
 )
 
-func (s *Server) rows(w http.ResponseWriter, r *http.Request) error {
-	id, err := web.ReserveDocument(r, s.store)
-	if err != nil {
-		return err
-	}
-	d, err := pg.Of(s.store).Document(r.Context(), id)
+func rows(w http.ResponseWriter, r *web.Request) error {
+	r.ReserveDocuments(r.PathID())
+	d, err := r.DB.Document(r.Ctx, r.PathID())
 	if err == nil {
 		w.Header().Set("Content-Type", "application/json")
 		writeRows(w, &d.Document)

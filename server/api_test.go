@@ -78,6 +78,10 @@ func TestAPIFetchesADocument(t *testing.T) {
 	}
 	s.sql("update memo.e1memo set words = chr(1) where _doc = 1", "")
 	s.get("/api/documents/1/content").is(422, "words")
+	s.sql("delete from idocdb.originals", "")
+	if got := s.get("/api/documents/1/original").is(404).header.Get("Content-Disposition"); got != "" {
+		t.Errorf("an error has the Content-Disposition %s", got)
+	}
 }
 
 func TestAPIWithoutOriginals(t *testing.T) {
@@ -97,6 +101,8 @@ func TestAPIReplaysRejects(t *testing.T) {
 	s.request("POST", "/api/rejects/1/replay", nil).is(200, `"received":1,"stored":1`)
 	s.get("/api/rejects/1").is(404)
 	s.request("POST", "/api/rejects/replay?raeson=conflict", nil).is(400, "raeson")
+	s.request("POST", "/api/rejects/replay?reason=conflcit", nil).is(400, "reason must be")
+	s.request("POST", "/api/rejects/replay?on_conflict=replcae", nil).is(400, "on_conflict")
 	s.request("POST", "/api/rejects/replay", nil).is(200, `"received":2,"stored":1,"duplicates":0,"rejected":1`)
 	s.request("POST", "/api/rejects/replay?reason=conflict&on_conflict=replace", nil).is(200, `"received":1,"stored":1`)
 	s.sql("select words from memo.e1memo order by _doc", "second\nlate\nlate")

@@ -21,63 +21,54 @@ const (
 	anyone
 )
 
-// checkOrigin says why a request is refused for every route, or returns "".
-func (s *Server) checkOrigin(r *http.Request) string {
+// checkOrigin says why a request is refused for every route, or returns nil.
+func (s *Server) checkOrigin(r *http.Request) error {
 	// Another site can point a name of its own at 127.0.0.1, and would then be the same origin.
 	if !s.config.hasCredentials() && !isLoopback((&url.URL{Host: r.Host}).Hostname()) {
-		return "without IDOCDB_TOKEN, only requests for localhost are served"
+		return forbidden("without IDOCDB_TOKEN, only requests for localhost are served")
 	}
 	// A link shows its answer only to the user who follows it, and no GET changes anything.
 	if r.Method == http.MethodGet && r.Header.Get("Sec-Fetch-Mode") == "navigate" && r.Header.Get("Sec-Fetch-Dest") == "document" {
-		return ""
+		return nil
 	}
 	// The standard check allows cross-origin reads, so each request is checked as a write.
 	asWrite := http.Request{Method: http.MethodPost, Host: r.Host, Header: r.Header, URL: r.URL}
 	if new(http.CrossOriginProtection).Check(&asWrite) != nil {
-		return "other sites may only link to this one; behind a proxy, have it pass on the Host header"
+		return forbidden("other sites may only link to this one; behind a proxy, have it pass on the Host header")
 	}
-	return ""
+	return nil
 }
+
+func forbidden(why string) error { return &web.Error{Status: http.StatusForbidden, Message: why} }
 
 func isLoopback(host string) bool {
 	address, err := netip.ParseAddr(host)
 	return strings.EqualFold(host, "localhost") || err == nil && address.IsLoopback()
 }
 
-func (s *Server) guard(needed access, next http.Handler) http.Handler {
-	if needed == anyone || !s.config.hasCredentials() {
-		return next
+// guard serves a route to those who may use it.
+func (s *Server) guard(route route, w *response, r *http.Request) error {
+	if route.access == anyone || !s.config.hasCredentials() || hasToken(r, s.config.Token) {
+		return route.serve(w, r)
 	}
-	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		given := tokenOf(r)
-		switch isSender, isReader := matches(given, s.config.IntakeToken), matches(given, s.config.ReadToken); {
-		case matches(given, s.config.Token), isSender && needed == senders:
-			next.ServeHTTP(w, r)
-		case isReader && needed == readers:
-			next.ServeHTTP(w, web.AsReader(r))
-		case isReader:
-			web.WriteError(w, web.ErrReadOnly.Status, web.ErrReadOnly.Message)
-		case isSender:
-			web.WriteError(w, http.StatusForbidden, "this token may only post to /inbound")
-		default:
-			w.Header().Set("WWW-Authenticate", `Basic realm="idocdb", charset="UTF-8"`)
-			web.WriteError(w, http.StatusUnauthorized, "give the token as a Bearer token, or as the password with any user name")
-		}
-	})
+	switch isSender, isReader := hasToken(r, s.config.IntakeToken), hasToken(r, s.config.ReadToken); {
+	case isSender && route.access == senders, isReader && route.access == readers:
+		return route.serve(w, r)
+	case isReader:
+		return web.ErrReadOnly
+	case isSender:
+		return forbidden("this token may only post to /inbound")
+	}
+	w.Header().Set("WWW-Authenticate", `Basic realm="idocdb", charset="UTF-8"`)
+	return &web.Error{Status: http.StatusUnauthorized, Message: "give the token as a Bearer token, or as the password with any user name"}
 }
 
-func tokenOf(r *http.Request) string {
-	if _, password, ok := r.BasicAuth(); ok {
-		return password
+// hasToken takes the same time however much of the token is right.
+func hasToken(r *http.Request, token string) bool {
+	_, given, _ := r.BasicAuth()
+	if scheme, bearer, _ := strings.Cut(r.Header.Get("Authorization"), " "); strings.EqualFold(scheme, "Bearer") {
+		given = strings.TrimSpace(bearer)
 	}
-	if scheme, token, _ := strings.Cut(r.Header.Get("Authorization"), " "); strings.EqualFold(scheme, "Bearer") {
-		return strings.TrimSpace(token)
-	}
-	return ""
-}
-
-// matches takes the same time however much of the token is right.
-func matches(given, token string) bool {
 	a, b := sha256.Sum256([]byte(given)), sha256.Sum256([]byte(token))
 	return subtle.ConstantTimeCompare(a[:], b[:]) == 1 && token != ""
 }

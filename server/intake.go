@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"mime"
 	"net/http"
 	"strings"
@@ -24,26 +23,26 @@ import (
 const maxAdmitted = 256
 
 // inbound answers only after the commit, since SAP takes 200 as delivered and never sends again.
-func (s *Server) inbound(w http.ResponseWriter, r *http.Request) {
+func (s *Server) inbound(w *response, r *http.Request) error {
 	select {
 	case s.admitted <- struct{}{}:
-		defer func() { <-s.admitted }()
+		w.sent = func() { <-s.admitted }
 	default:
-		w.Header().Set("Retry-After", "1")
-		web.WriteError(w, http.StatusServiceUnavailable, "too many messages are waiting; send this one again")
-		return
+		return &web.Error{Status: http.StatusServiceUnavailable, Message: "too many messages are waiting; send this one again"}
 	}
 	var sent, unpacked pipeline.Spool
 	defer sent.Close()
 	defer unpacked.Close()
-	body, err := s.readBody(r, &sent, &unpacked)
+	body, err := s.readMessage(r, &sent, &unpacked)
 	if err != nil {
-		web.Fail(w, s.config.Log, err)
-		return
+		return err
 	}
 	input := body.Input(describe(r))
 	input.MaxMemberSize = s.config.MaxBody
-	s.answerFromJob(r.Context(), w, input.Size, func(ctx context.Context, w http.ResponseWriter) { s.acknowledge(ctx, w, input) })
+	return s.runJob(r.Context(), input.Size, func(ctx context.Context) error {
+		s.acknowledge(ctx, w, input)
+		return nil
+	})
 }
 
 // acknowledge loads a message, and writes the answer.
@@ -73,7 +72,7 @@ func (s *Server) acknowledge(ctx context.Context, w http.ResponseWriter, input r
 	case soap.Namespace != "":
 		writeSOAPReply(w, soap, receipt)
 	default:
-		web.WriteJSON(w, status, struct {
+		writeJSON(w, status, struct {
 			inbound.Receipt
 			Error string `json:"error,omitempty"`
 		}{receipt, failure})
@@ -87,23 +86,15 @@ func describe(r *http.Request) *record.Message {
 	return &record.Message{Name: "posted" + cmp.Or(extension, ".xml"), Encoding: parameters["charset"]}
 }
 
-// readBody returns the spool that holds the message. A damaged gzip stream is the message as it came, so that it is kept.
-func (s *Server) readBody(r *http.Request, sent, unpacked *pipeline.Spool) (*pipeline.Spool, error) {
+// readMessage returns the spool that holds the message. A damaged gzip stream is the message as it came, so that it is kept.
+func (s *Server) readMessage(r *http.Request, sent, unpacked *pipeline.Spool) (*pipeline.Spool, error) {
 	coding := strings.ToLower(strings.TrimSpace(r.Header.Get("Content-Encoding")))
 	zipped := coding == "gzip" || coding == "x-gzip"
 	if !zipped && coding != "" && coding != "identity" {
 		return nil, &web.Error{Status: http.StatusUnsupportedMediaType, Message: "Content-Encoding must be gzip, or absent"}
 	}
-	if r.ContentLength > s.config.MaxBody {
-		return nil, &http.MaxBytesError{Limit: s.config.MaxBody}
-	}
-	if _, err := io.Copy(sent, r.Body); isOurLimit(err) {
-		return nil, err
-	} else if err != nil {
-		return nil, &web.Error{Status: http.StatusBadRequest, Message: "the request is incomplete; send it again"}
-	}
-	if !zipped {
-		return sent, nil
+	if err := s.readBody(r, sent); err != nil || !zipped {
+		return sent, err
 	}
 	text, err := gzip.NewReader(sent.Reader())
 	if err == nil {
@@ -113,11 +104,6 @@ func (s *Server) readBody(r *http.Request, sent, unpacked *pipeline.Spool) (*pip
 		return sent, nil
 	}
 	return unpacked, err
-}
-
-// isOurLimit reports whether a body was not read because it is too large, or because of the disk.
-func isOurLimit(err error) bool {
-	return errors.As(err, new(*http.MaxBytesError)) || errors.As(err, new(*fs.PathError))
 }
 
 // receive loads a message from any source, and records it in the metrics and the log.

@@ -2,9 +2,10 @@ package server
 
 import (
 	"context"
+	"errors"
 	"io"
+	"io/fs"
 	"net/http"
-	"strconv"
 
 	"example.com/idocdb/internal/pipeline"
 	"example.com/idocdb/internal/web"
@@ -30,71 +31,37 @@ func (s *Server) runJob(ctx context.Context, size int64, work func(context.Conte
 }
 
 // asJob makes a job of each request to a handler.
-func (s *Server) asJob(next http.Handler) http.Handler {
-	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		var spool pipeline.Spool
-		defer spool.Close()
-		size, err := io.Copy(&spool, r.Body)
-		var body io.Reader = spool.Reader()
-		if err != nil {
-			body = failingReader{err} // each handler has its own words for it
+func (s *Server) asJob(serve web.Handler) handler {
+	return func(w *response, r *http.Request) error {
+		var body pipeline.Spool
+		defer body.Close()
+		if err := s.readBody(r, &body); err != nil {
+			return err
 		}
-		s.answerFromJob(r.Context(), w, size, func(ctx context.Context, w http.ResponseWriter) {
-			received := r.WithContext(ctx)
-			received.Body = io.NopCloser(body)
-			next.ServeHTTP(w, received)
-			if form := received.MultipartForm; form != nil {
-				_ = form.RemoveAll() // net/http removes only the temporary files of its own request
+		return s.runJob(r.Context(), body.Reader().Size(), func(ctx context.Context) error {
+			r := web.NewRequest(ctx, r.WithContext(ctx), s.store)
+			r.Body, r.ReadOnly = io.NopCloser(body.Reader()), hasToken(r.Request, s.config.ReadToken)
+			if err := r.ParseForm(); err != nil {
+				return web.BadRequest("the parameters cannot be read: %v", err)
 			}
+			return web.Cause(r.Ctx, serve(w, r))
 		})
-	})
+	}
 }
 
-type failingReader struct{ err error }
-
-func (r failingReader) Read([]byte) (int, error) { return 0, r.err }
-
-// answerFromJob sends what a job has written, once the job has ended.
-func (s *Server) answerFromJob(ctx context.Context, w http.ResponseWriter, size int64, work func(context.Context, http.ResponseWriter)) {
-	answer := &spooledResponse{header: w.Header(), status: http.StatusOK}
-	defer answer.body.Close()
-	err := s.runJob(ctx, size, func(ctx context.Context) error {
-		work(ctx, answer)
-		return answer.err
-	})
-	if err != nil {
-		web.Fail(answer, s.config.Log, err)
+// readBody reads a request to its end.
+func (s *Server) readBody(r *http.Request, to *pipeline.Spool) error {
+	if r.ContentLength > s.config.MaxBody {
+		return &http.MaxBytesError{Limit: s.config.MaxBody}
 	}
-	if answer.status == http.StatusServiceUnavailable {
-		w.Header().Set("Retry-After", "5")
+	_, err := io.Copy(to, http.MaxBytesReader(nil, r.Body, s.config.MaxBody))
+	if err != nil && !isOurLimit(err) {
+		return web.BadRequest("the request is incomplete; send it again")
 	}
-	body := answer.body.Reader()
-	if body.Size() > 0 {
-		w.Header().Set("Content-Length", strconv.FormatInt(body.Size(), 10))
-	}
-	w.WriteHeader(answer.status)
-	_, _ = io.CopyN(w, body, body.Size()) // it fails only if the client has disconnected
+	return err
 }
 
-// spooledResponse holds an answer until it is complete.
-type spooledResponse struct {
-	header http.Header
-	status int
-	body   pipeline.Spool
-	err    error // of the disk
-}
-
-func (r *spooledResponse) Header() http.Header { return r.header }
-
-// WriteHeader discards what was written, so that a handler that fails halfway can still answer with an error.
-func (r *spooledResponse) WriteHeader(status int) {
-	r.body.Close()
-	*r = spooledResponse{header: r.header, status: status}
-}
-
-func (r *spooledResponse) Write(p []byte) (n int, _ error) {
-	if r.err == nil {
-		n, r.err = r.body.Write(p)
-	}
-	return n, r.err
+// isOurLimit reports whether a body was not read because it is too large, or because of the disk.
+func isOurLimit(err error) bool {
+	return errors.As(err, new(*http.MaxBytesError)) || errors.As(err, new(*fs.PathError))
 }

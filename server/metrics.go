@@ -48,6 +48,11 @@ func newMetrics(s *Server) *metrics {
 	}
 }
 
+func (m *metrics) serve(w *response, r *http.Request) error {
+	m.handler.ServeHTTP(w, r)
+	return nil
+}
+
 func (m *metrics) received(source string, r inbound.Report) {
 	m.documents.WithLabelValues(source, string(record.Stored)).Add(float64(r.Stored))
 	m.documents.WithLabelValues(source, string(record.Duplicate)).Add(float64(r.Duplicates))

@@ -8,11 +8,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"log/slog"
 	"net"
 	"net/http"
 	"strconv"
+	"strings"
 	"sync"
 	"time"
 
@@ -69,8 +69,13 @@ func New(ctx context.Context, s *store.Store, config Config) (*Server, error) {
 	if config.Evolve != nil {
 		server.evolver = server.newEvolver(*config.Evolve)
 	}
-	for _, r := range server.routes() {
-		server.mux.Handle(r.pattern, server.guard(r.access, r.handler))
+	for _, route := range server.routes() {
+		server.mux.HandleFunc(route.pattern, func(w http.ResponseWriter, r *http.Request) {
+			answer := w.(*response) // from ServeHTTP
+			if err := server.guard(route, answer, r); err != nil {
+				answer.err = err
+			}
+		})
 	}
 	return server, nil
 }
@@ -79,23 +84,25 @@ func New(ctx context.Context, s *store.Store, config Config) (*Server, error) {
 type route struct {
 	pattern string
 	access  access
-	handler http.Handler
+	serve   handler
 }
+
+// A handler answers a request, or returns why it cannot.
+type handler func(*response, *http.Request) error
 
 func (s *Server) routes() []route {
 	return append(append(s.apiRoutes(), s.workbenchRoutes()...),
-		route{"GET /healthz", anyone, http.HandlerFunc(s.healthz)},
-		route{"GET /readyz", anyone, http.HandlerFunc(s.readyz)},
-		route{"GET /metrics", readers, s.metrics.handler},
-		route{"POST /inbound", senders, http.HandlerFunc(s.inbound)},
+		route{"GET /healthz", anyone, healthz},
+		route{"GET /readyz", anyone, s.readyz},
+		route{"GET /metrics", readers, s.metrics.serve},
+		route{"POST /inbound", senders, s.inbound},
 	)
 }
 
 func (s *Server) workbenchRoutes() (routes []route) {
-	config := workbench.Config{Registry: s.config.Registry, MaxBody: s.config.MaxBody, Load: s.config.Load, Log: s.config.Log}
-	for pattern, handler := range workbench.Routes(s.store, config) {
+	for pattern, serve := range workbench.Routes(workbench.Config{Registry: s.config.Registry, MaxBody: s.config.MaxBody, Load: s.config.Load}) {
 		// The pages refuse a reader's changes themselves, since one form of Tune both tries and applies.
-		routes = append(routes, route{pattern, readers, s.asJob(handler)})
+		routes = append(routes, route{pattern, readers, s.asJob(serve)})
 	}
 	return routes
 }
@@ -149,66 +156,52 @@ func (s *Server) Run(ctx context.Context, listener net.Listener) error {
 }
 
 // ServeHTTP implements http.Handler.
-func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	start, recorder := time.Now(), &statusRecorder{ResponseWriter: w, status: http.StatusOK, body: r.Body}
-	if r.Header.Get("Expect") != "" { // the client sends the body only after 100 Continue
-		recorder.body = http.NoBody
-	}
+func (s *Server) ServeHTTP(client http.ResponseWriter, r *http.Request) {
+	start, w := time.Now(), &response{client: client, status: http.StatusOK}
 	header := w.Header()
 	header.Set("Content-Security-Policy", contentSecurityPolicy)
 	header.Set("X-Content-Type-Options", "nosniff")
 	header.Set("Cache-Control", "no-store")
 	header.Set("Referrer-Policy", "same-origin")
-	r.Body = http.MaxBytesReader(w, r.Body, s.config.MaxBody)
-	workbench.WithErrorPages(recorder, r, func(w http.ResponseWriter) {
-		if refusal := s.checkOrigin(r); refusal != "" {
-			web.WriteError(w, http.StatusForbidden, refusal)
-		} else {
-			s.mux.ServeHTTP(w, r)
-		}
-	})
-	s.metrics.requests.WithLabelValues(r.Pattern, strconv.Itoa(recorder.status)).Inc()
+	if w.err = s.checkOrigin(r); w.err == nil {
+		s.mux.ServeHTTP(w, r)
+	}
+	switch failure := web.Explain(w.err); {
+	case failure != nil:
+		w.fail(r, failure)
+	case w.err != nil:
+		s.config.Log.Error("request failed", "error", w.err)
+		w.fail(r, &web.Error{Status: http.StatusServiceUnavailable, Message: "the database or the disk is unavailable; the service's log says more"})
+	case r.Pattern == "" && w.status >= http.StatusBadRequest: // no route has it
+		w.fail(r, &web.Error{Status: w.status, Message: strings.ToLower(http.StatusText(w.status))})
+	}
+	w.send(r)
+	s.metrics.requests.WithLabelValues(r.Pattern, strconv.Itoa(w.status)).Inc()
 	s.metrics.durations.WithLabelValues(r.Pattern).Observe(time.Since(start).Seconds())
 	level := slog.LevelDebug
-	if recorder.status >= http.StatusBadRequest {
+	if w.status >= http.StatusBadRequest {
 		level = slog.LevelWarn
 	}
 	// The pattern, since the URL may hold a key that was searched for.
-	s.config.Log.Log(r.Context(), level, "request", "route", r.Pattern, "status", recorder.status, "remote", r.RemoteAddr, "took", time.Since(start))
+	s.config.Log.Log(r.Context(), level, "request", "route", r.Pattern, "status", w.status, "remote", r.RemoteAddr, "took", time.Since(start))
 }
 
 const contentSecurityPolicy = "default-src 'none'; style-src 'self'; script-src 'self'; img-src 'self'; connect-src 'self'; " +
 	"form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
 
-type statusRecorder struct {
-	http.ResponseWriter
-	status int
-	body   io.Reader // of the request
+func healthz(w *response, _ *http.Request) error {
+	_, err := fmt.Fprintln(w, "ok")
+	return err
 }
 
-// WriteHeader first lets a client finish a request that is refused. Most read the
-// answer only then, and would see a broken connection in its place.
-func (r *statusRecorder) WriteHeader(status int) {
-	r.status = status
-	if status >= http.StatusBadRequest {
-		_ = http.NewResponseController(r.ResponseWriter).SetReadDeadline(time.Now().Add(lingerTimeout))
-		_, _ = io.Copy(io.Discard, r.body)
-	}
-	r.ResponseWriter.WriteHeader(status)
-}
-
-func (r *statusRecorder) Unwrap() http.ResponseWriter { return r.ResponseWriter }
-
-func (*Server) healthz(w http.ResponseWriter, _ *http.Request) { fmt.Fprintln(w, "ok") }
-
-func (s *Server) readyz(w http.ResponseWriter, r *http.Request) {
+func (s *Server) readyz(w *response, r *http.Request) error {
 	_, err, _ := s.readiness.Do("", func() (any, error) {
 		return nil, pg.Of(s.store).CheckWritable(context.WithoutCancel(r.Context()), readyTimeout)
 	})
 	if err != nil {
 		s.config.Log.Error("not ready", "error", err)
 		http.Error(w, "the database is unavailable or does not let intake write; the service's log says more", http.StatusServiceUnavailable)
-		return
+		return nil
 	}
-	fmt.Fprintln(w, "ok")
+	return healthz(w, r)
 }

@@ -13,59 +13,57 @@ const (
 	LargestPage = 1000
 )
 
-// Params reads the parameters of a request or a query, and keeps the first mistake.
-type Params struct {
-	Lookup func(name string) string
-	Err    error
-}
-
-// Refuse records that a parameter is invalid, and what it must be.
-func (p *Params) Refuse(name, want string) {
-	if p.Err == nil {
-		p.Err = BadRequest("%s must be %s", name, want)
-	}
-}
+// Refuse fails the request because a parameter is invalid, and says what it must be.
+func (r *Request) Refuse(name, want string) { r.Check(BadRequest("%s must be %s", name, want)) }
 
 // Text returns a parameter, or "".
-func (p *Params) Text(name string) string {
-	text := p.Lookup(name)
+func (r *Request) Text(name string) string {
+	text := r.Form.Get(name)
 	if !utf8.ValidString(text) || strings.Contains(text, "\x00") {
-		p.Refuse(name, "text in UTF-8")
-		return ""
+		r.Refuse(name, "text in UTF-8")
 	}
 	return text
 }
 
 // Number returns 0 for a parameter that is absent.
-func (p *Params) Number(name string) int64 {
-	n, err := strconv.ParseInt(p.Text(name), 10, 64)
-	if p.Text(name) != "" && (err != nil || n < 0) {
-		p.Refuse(name, "a whole number")
+func (r *Request) Number(name string) int64 {
+	n, err := strconv.ParseInt(r.Text(name), 10, 64)
+	if r.Text(name) != "" && (err != nil || n < 0) {
+		r.Refuse(name, "a whole number")
 	}
 	return n
 }
 
+// PathID returns the {id} of the request's path.
+func (r *Request) PathID() int64 {
+	id, err := strconv.ParseInt(r.PathValue("id"), 10, 64)
+	if err != nil || id < 1 {
+		r.Refuse("an id", "a positive whole number")
+	}
+	return id
+}
+
 // Limit returns the size of a page.
-func (p *Params) Limit(otherwise int) int {
-	if p.Text("limit") == "" {
+func (r *Request) Limit(otherwise int) int {
+	if r.Text("limit") == "" {
 		return otherwise
 	}
-	limit := p.Number("limit")
+	limit := r.Number("limit")
 	if limit < 1 || limit > LargestPage {
-		p.Refuse("limit", "from 1 to "+strconv.Itoa(LargestPage))
+		r.Refuse("limit", "from 1 to "+strconv.Itoa(LargestPage))
 	}
 	return int(limit)
 }
 
 // time reads a time, or a date or a time without a zone, which are taken as UTC.
-func (p *Params) time(name string) time.Time {
+func (r *Request) time(name string) time.Time {
 	for _, layout := range []string{time.RFC3339, "2006-01-02T15:04", time.DateOnly} {
-		if t, err := time.Parse(layout, p.Text(name)); err == nil {
+		if t, err := time.Parse(layout, r.Text(name)); err == nil {
 			return t
 		}
 	}
-	if p.Text(name) != "" {
-		p.Refuse(name, "like 2026-01-31 or 2026-01-31T08:15:00Z")
+	if r.Text(name) != "" {
+		r.Refuse(name, "like 2026-01-31 or 2026-01-31T08:15:00Z")
 	}
 	return time.Time{}
 }

@@ -54,13 +54,13 @@ func (b *bench) planOrApply(d *draft) (err error) {
 		return errDraftChanged
 	}
 	// An apply must not wait for memory once it holds its locks.
-	if err := b.db.ReserveDocuments(b.ctx, pg.Selection{Type: d.Name}); err != nil {
+	if err := b.DB.ReserveDocuments(b.Ctx, pg.Selection{Type: d.Name}); err != nil {
 		return err
 	}
 	if b.action == "apply" {
 		err = b.attempt(d, p)
 	} else {
-		p.Result, err = remap.Apply(b.ctx, b.store, d.mapping, remap.Options{DryRun: true, AllowLoss: p.AllowLoss})
+		p.Result, err = remap.Apply(b.Ctx, b.Store, d.mapping, remap.Options{DryRun: true, AllowLoss: p.AllowLoss})
 	}
 	if err != nil {
 		return err
@@ -68,7 +68,7 @@ func (b *bench) planOrApply(d *draft) (err error) {
 	if b.Plan = p; p.Applied {
 		d.Pristine, d.Unsaved = fingerprint(d.Text), false
 		// The mapping is applied, even if the following queries fail.
-		if catalog, err := b.db.Catalog(b.ctx); err == nil {
+		if catalog, err := b.DB.Catalog(b.Ctx); err == nil {
 			b.catalog = catalog
 		}
 		p.Rejects = b.linkToRejects(d.mapping)
@@ -83,7 +83,7 @@ func (p *applyPlan) OffersLoss() bool {
 
 // linkToRejects leads to the largest group of rejects that a mapping may accept, or is empty.
 func (b *bench) linkToRejects(m *metadata.Mapping) string {
-	groups, _ := b.db.RejectGroups(b.ctx, "", 0, maxSearchedGroups)
+	groups, _ := b.DB.RejectGroups(b.Ctx, "", 0, maxSearchedGroups)
 	for _, g := range groups {
 		isSameType := slices.Contains(m.IDocTypes(), g.IDocType) || g.IDocType == "" && m.IDoc == ""
 		if g.Mapping == m.Name || g.Mapping == "" && g.Reason == record.Unclaimed && isSameType {
@@ -95,11 +95,11 @@ func (b *bench) linkToRejects(m *metadata.Mapping) string {
 
 // attempt ends as soon as the change has to wait for a lock, so that the page can say why, and the user can leave it.
 func (b *bench) attempt(d *draft, p *applyPlan) error {
-	attempt, stop := context.WithCancelCause(b.ctx)
+	attempt, stop := context.WithCancelCause(b.Ctx)
 	defer stop(nil)
 	var blockers []int32
 	p.Against = b.form.Get("plan_against")
-	_, err := remap.Apply(attempt, b.store, d.mapping, remap.Options{
+	_, err := remap.Apply(attempt, b.Store, d.mapping, remap.Options{
 		AllowLoss: p.AllowLoss,
 		Check: func(stored *metadata.Mapping) error {
 			switch storedFingerprint(stored) {
@@ -121,7 +121,7 @@ func (b *bench) attempt(d *draft, p *applyPlan) error {
 		p.Result, p.WasDone, err = &remap.Result{Mapping: d.Name, Applied: true}, true, nil
 	case errors.Is(err, errWaiting):
 		p.IsWaiting = true
-		p.Blockers, err = b.db.Processes(b.ctx, blockers)
+		p.Blockers, err = b.DB.Processes(b.Ctx, blockers)
 	}
 	return err
 }

@@ -23,7 +23,6 @@ type bench struct {
 	Done     string         // what the action did
 	Refusal  *notice        // or why it did not
 	Question string         // that must be answered before a dropped mapping is taken
-	ReadOnly bool
 	Warnings []*notice
 	Plan     *applyPlan
 	trial
@@ -38,7 +37,7 @@ type bench struct {
 
 // runBench carries out the form's action, and then tries the mappings on the samples.
 func (r *request) runBench() *bench {
-	b := &bench{request: r, options: metadata.Options{Registry: r.config.Registry}, upload: upload{form: url.Values{}}, ReadOnly: web.IsReader(r.Request)}
+	b := &bench{request: r, options: metadata.Options{Registry: r.config.Registry}, upload: upload{form: url.Values{}}}
 	b.readUpload()
 	b.action, b.target, _ = strings.Cut(b.form.Get("action"), " ")
 	b.catalog = b.readCatalog()
@@ -49,9 +48,9 @@ func (r *request) runBench() *bench {
 	for _, input := range slices.Concat(b.Documents, b.Definitions) {
 		size += input.Size
 	}
-	b.check(memory.Reserve(b.ctx, size))
+	b.Check(memory.Reserve(b.Ctx, size))
 	for _, step := range []func(){b.readDrafts, b.act, b.try, b.arrangeDrafts} {
-		if b.ok(nil) {
+		if b.OK(nil) {
 			step()
 		}
 	}
@@ -68,7 +67,7 @@ func (b *bench) act() {
 	switch d, mistaken := b.draftNamed(name), b.mistakenDraft(); {
 	case slices.Contains([]string{"run", "show", "pick", "choose", "discard"}, b.action):
 	case b.ReadOnly && (b.action == "plan" || b.action == "apply"):
-		b.check(web.ErrReadOnly)
+		b.Check(web.ErrReadOnly)
 	case mistaken != nil:
 		b.refuse(fmt.Errorf("the mapping %s has a mistake; fix or discard it first", mistaken.Name))
 	case b.action == "accept-all":
@@ -82,7 +81,7 @@ func (b *bench) act() {
 	case b.action == "plan" || b.action == "apply":
 		b.refuse(b.planOrApply(d))
 	default:
-		b.check(web.BadRequest("there is no action %q", b.action))
+		b.Check(web.BadRequest("there is no action %q", b.action))
 	}
 }
 
@@ -94,7 +93,7 @@ func (b *bench) refuse(err error) {
 }
 
 func (b *bench) tune() (*tune.Tuning, error) {
-	return tune.Tune(b.ctx, b.mappings(), slices.Concat(b.Definitions, b.Documents).inputs, tune.Options{Registry: b.options.Registry})
+	return tune.Tune(b.Ctx, b.mappings(), slices.Concat(b.Definitions, b.Documents).inputs, tune.Options{Registry: b.options.Registry})
 }
 
 // goesWith reports whether a change must be made when the user accepts the one at a path.

@@ -23,8 +23,8 @@ func (b *bench) choose() {
 	}
 	// From a sample that already matches, inference could make a second mapping that takes its envelope for the document.
 	_, unmatched := b.matchedBy(b.mappings())
-	inference, err := tune.Infer(b.ctx, slices.Concat(b.Definitions, unmatched).inputs, tune.Options{Registry: b.options.Registry})
-	if !b.ok(err) {
+	inference, err := tune.Infer(b.Ctx, slices.Concat(b.Definitions, unmatched).inputs, tune.Options{Registry: b.options.Registry})
+	if !b.OK(err) {
 		return
 	}
 	for _, m := range inference.Mappings {

@@ -63,7 +63,7 @@ func (b *bench) readDrafts() {
 	texts := b.form["mapping"]
 	pristine := b.form["pristine"]
 	if len(names) != len(texts) || len(pristine) != len(texts) {
-		b.check(web.BadRequest("each mapping needs its name and fingerprint; load the page again"))
+		b.Check(web.BadRequest("each mapping needs its name and fingerprint; load the page again"))
 		return
 	}
 	for i, text := range texts {

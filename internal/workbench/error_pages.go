@@ -1,65 +1,38 @@
 package workbench
 
 import (
-	"bytes"
 	"crypto/sha256"
 	"encoding/base64"
-	"encoding/json"
 	"html/template"
 	"net/http"
 	"strings"
 
 	"example.com/idocdb/internal/textview"
+	"example.com/idocdb/internal/web"
 )
 
-// WithErrorPages calls serve. If a browser is to show the answer, an error in JSON or plain text becomes a page.
-func WithErrorPages(w http.ResponseWriter, r *http.Request, serve func(http.ResponseWriter)) {
+// IsFromBrowser reports whether a browser is to show the answer. That is not so for the parts that Tune's script swaps in.
+func IsFromBrowser(r *http.Request) bool {
 	const acceptOfJava = "text/html, image/gif" // Java's HTTP client sends this, and is not a browser
-	if accept := r.Header.Get("Accept"); !strings.HasPrefix(accept, "text/html") || strings.HasPrefix(accept, acceptOfJava) || r.URL.Path == "/inbound" {
-		serve(w)
+	accept := r.Header.Get("Accept")
+	return strings.HasPrefix(accept, "text/html") && !strings.HasPrefix(accept, acceptOfJava)
+}
+
+// WriteError answers with a page.
+func WriteError(w http.ResponseWriter, failure *web.Error) {
+	if failure.Status != http.StatusUnauthorized && failure.Status != http.StatusForbidden {
+		_ = writeHTML(w, failure.Status, "failure", failure.Message) // there is nothing left to answer with
 		return
 	}
-	held := &heldError{ResponseWriter: w}
-	if serve(held); held.status == 0 {
-		return
-	}
-	var answer struct{ Error string }
-	if json.Unmarshal(held.body.Bytes(), &answer) != nil {
-		answer.Error = strings.TrimSpace(held.body.String())
-	}
-	// The page has its style inside, since a browser without a token could not load it.
+	// The page has its style inside, since a browser that is refused could not load it.
 	sum := sha256.Sum256([]byte(textview.CSS))
-	header := w.Header()
-	header.Set("Content-Security-Policy", strings.Replace(header.Get("Content-Security-Policy"),
+	w.Header().Set("Content-Security-Policy", strings.Replace(w.Header().Get("Content-Security-Policy"),
 		"style-src", "style-src 'sha256-"+base64.StdEncoding.EncodeToString(sum[:])+"'", 1))
-	header.Del("Content-Length")
-	_ = writeHTML(w, held.status, "error", errorPage{answer.Error, held.status == http.StatusUnauthorized, template.CSS(textview.CSS)}) //nolint:gosec // it is our own
+	_ = writeHTML(w, failure.Status, "error", errorPage{failure.Message, failure.Status == http.StatusUnauthorized, template.CSS(textview.CSS)}) //nolint:gosec // it is our own
 }
 
 type errorPage struct {
 	Message    string
 	NeedsToken bool
 	CSS        template.CSS
-}
-
-// heldError keeps an error response from the client, unless it is already a page.
-type heldError struct {
-	http.ResponseWriter
-	status int
-	body   bytes.Buffer
-}
-
-func (h *heldError) WriteHeader(status int) {
-	if status >= http.StatusBadRequest && !strings.HasPrefix(h.Header().Get("Content-Type"), "text/html") {
-		h.status = status
-	} else {
-		h.ResponseWriter.WriteHeader(status)
-	}
-}
-
-func (h *heldError) Write(p []byte) (int, error) {
-	if h.status != 0 {
-		return h.body.Write(p)
-	}
-	return h.ResponseWriter.Write(p)
 }

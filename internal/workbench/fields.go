@@ -30,8 +30,8 @@ type listedField struct {
 }
 
 func (b *bench) listFields(mappings []*metadata.Mapping) {
-	examples, err := tune.ExampleTexts(b.ctx, mappings, b.Documents.inputs)
-	b.check(err)
+	examples, err := tune.ExampleTexts(b.Ctx, mappings, b.Documents.inputs)
+	b.Check(err)
 	var withoutExample []listedField
 	for _, m := range mappings {
 		for _, e := range m.Elements {

@@ -141,7 +141,9 @@ func (w *testSite) request(method, path string, body io.Reader, headers ...strin
 	return response{w.t, answer}
 }
 
-func (w *testSite) get(path string) response { return w.request(http.MethodGet, path, nil) }
+func (w *testSite) get(path string) response {
+	return w.request(http.MethodGet, path, nil, "Accept", "text/html")
+}
 
 func (w *testSite) post(path string, form url.Values) response {
 	return w.request(http.MethodPost, path, strings.NewReader(form.Encode()), "Content-Type", "application/x-www-form-urlencoded")

@@ -2,7 +2,6 @@ package workbench
 
 import (
 	"fmt"
-	"net/http"
 	"net/url"
 	"slices"
 	"strconv"
@@ -24,7 +23,7 @@ type documentsPage struct {
 	Types         []*metadata.Mapping
 	Query         url.Values
 	Filtered      bool
-	Mistake       string
+	Mistake       *web.Error
 	Latest, Older string // links
 }
 
@@ -32,11 +31,9 @@ func (r *request) documentsPage() documentsPage {
 	p := documentsPage{Types: r.readCatalog().Mappings, Query: r.URL.Query()}
 	p.Filtered = slices.ContainsFunc([]string{"type", "key", "from", "to", "after"}, func(name string) bool { return p.Query.Get(name) != "" })
 	var err error
-	if p.Page, err = web.Search(r.Request, r.store); err != nil && r.ok(nil) {
-		var status int
-		if status, p.Mistake = web.Explain(r.config.Log, err); status == http.StatusServiceUnavailable {
-			r.check(&web.Error{Status: status, Message: p.Mistake})
-		}
+	p.Page, err = web.NewRequest(r.Ctx, r.Request.Request, r.Store).Search() // apart, so that a mistake shows beside the form
+	if p.Mistake = web.Explain(err); p.Mistake == nil {
+		r.Check(err)
 	}
 	if p.Next != "" {
 		p.Older = r.linkWith("after", string(p.Next))
@@ -45,6 +42,16 @@ func (r *request) documentsPage() documentsPage {
 		p.Latest = r.linkWith("after", "")
 	}
 	return p
+}
+
+// linkWith returns the request's address with one parameter set, or left out if value is empty.
+func (r *request) linkWith(name, value string) string {
+	query := r.URL.Query()
+	query.Del(name)
+	if value != "" {
+		query.Set(name, value)
+	}
+	return r.URL.Path + "?" + query.Encode()
 }
 
 type documentPage struct {
@@ -61,15 +68,15 @@ type documentPage struct {
 }
 
 func (r *request) documentPage() documentPage {
-	summary, err := web.Document(r.Request, r.store)
-	r.check(err)
-	verification := r.verify([]int64{summary.ID})
+	summary, err := r.Store.Summary(r.Ctx, r.PathID())
+	r.Check(err)
+	verification := r.verify(summary.ID)
 	p := documentPage{Summary: summary, Authored: verification.Authored > 0}
 	if len(verification.Changed) > 0 {
 		p.Edit = &verification.Changed[0]
 	}
-	d, err := r.db.Document(r.ctx, p.ID)
-	if !r.ok(err) {
+	d, err := r.DB.Document(r.Ctx, p.ID)
+	if !r.OK(err) {
 		return p
 	}
 	entries, err := outline(d, p.Edit != nil)
@@ -84,11 +91,9 @@ func (r *request) documentPage() documentPage {
 	return p
 }
 
-// verify first waits for the memory to read the documents.
-func (r *request) verify(ids []int64) outbound.Verification {
-	r.check(r.db.ReserveDocuments(r.ctx, store.Selection{IDs: ids}))
-	verification, err := outbound.Verify(r.ctx, r.store, store.Selection{IDs: ids}, outbound.Options{})
-	r.check(err)
+func (r *request) verify(ids ...int64) outbound.Verification {
+	verification, err := outbound.Verify(r.Ctx, r.Store, r.ReserveDocuments(ids...), outbound.Options{})
+	r.Check(err)
 	return verification
 }
 
@@ -115,7 +120,7 @@ func (p *documentPage) markEdits(r *request, entries []entry) {
 
 // selectPage keeps the page of the entries that the request asks for.
 func (p *documentPage) selectPage(r *request, entries []entry) {
-	from := int(min(max(r.query.Number("from"), 1), int64(len(entries)))) - 1
+	from := int(min(max(r.Number("from"), 1), int64(len(entries)))) - 1
 	to := min(from+entriesPerPage, len(entries))
 	p.Entries = entries[from:to]
 	p.First, p.Last, p.Total = from+1, to, len(entries)
@@ -125,5 +130,4 @@ func (p *documentPage) selectPage(r *request, entries []entry) {
 	if to < len(entries) {
 		p.Next = r.linkWith("from", strconv.Itoa(to+1))
 	}
-	r.check(r.query.Err)
 }

@@ -15,10 +15,9 @@ type findPage struct {
 }
 
 func (r *request) findPage() findPage {
-	value, limit := strings.TrimSpace(r.query.Text("value")), r.query.Limit(web.LargestPage)
-	r.check(r.query.Err)
-	found, err := r.store.Find(r.ctx, value, limit)
-	r.check(err)
+	value, limit := strings.TrimSpace(r.Text("value")), r.Limit(web.LargestPage)
+	found, err := r.Store.Find(r.Ctx, value, limit)
+	r.Check(err)
 	filter := store.RejectFilter{IDs: []int64{}}
 	for _, m := range found.Matches {
 		if m.Status == record.Rejected {

@@ -28,16 +28,16 @@ type typeCard struct {
 }
 
 func (r *request) overviewPage() overviewPage {
-	counts, err := r.store.Counts(r.ctx)
-	r.check(err)
-	p := overviewPage{Counts: counts, Hourly: r.FormValue("by") == "hour"}
+	counts, err := r.Store.Counts(r.Ctx)
+	r.Check(err)
+	p := overviewPage{Counts: counts, Hourly: r.Text("by") == "hour"}
 	axis := timeAxis{period: 24 * time.Hour, periods: 30, layout: "2 Jan"}
 	if p.Hourly {
 		axis = timeAxis{period: time.Hour, periods: 24, layout: "2 Jan 15:04"}
 	}
 	axis.start = time.Now().UTC().Truncate(axis.period).Add(-time.Duration(axis.periods-1) * axis.period)
-	intake, err := r.db.Intake(r.ctx, axis.start, axis.period)
-	r.check(err)
+	intake, err := r.DB.Intake(r.Ctx, axis.start, axis.period)
+	r.Check(err)
 	for _, t := range p.Types {
 		card := typeCard{TypeCount: t, Chart: axis.chart(intake, t.Mapping)}
 		r.countFields(&card)
@@ -55,10 +55,10 @@ func (r *request) overviewPage() overviewPage {
 
 func (r *request) countFields(card *typeCard) {
 	latest := r.latest(card.Mapping)
-	fields, err := outbound.ResidueNotes(r.ctx, r.store, latest)
-	if isGone(err) && r.ok(nil) { // one was deleted meanwhile
+	fields, err := outbound.ResidueNotes(r.Ctx, r.Store, latest)
+	if isGone(err) && r.OK(nil) { // one was deleted meanwhile
 		r.countFields(card)
-	} else if r.ok(err) {
+	} else if r.OK(err) {
 		card.Examined = len(latest.IDs)
 		card.Fields, card.MoreFields = firstOf(fields, maxOverviewFields)
 	}

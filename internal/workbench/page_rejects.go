@@ -47,7 +47,7 @@ func (g rejectGroup) TuneLink() string {
 	return tuneLink(g.Mapping, g.Path)
 }
 
-func causeOf(query *web.Params) pg.Cause {
+func causeOf(query *web.Request) pg.Cause {
 	return pg.Cause{Mapping: query.Text("mapping"), IDocType: query.Text("idoc"), Reason: record.Reason(query.Text("reason")), Path: query.Text("path")}
 }
 
@@ -60,15 +60,14 @@ func groupFilter(c pg.Cause) store.RejectFilter {
 }
 
 func (r *request) rejects(filter store.RejectFilter) []store.Reject {
-	rejects, err := r.store.Rejects(r.ctx, filter)
-	r.check(err)
+	rejects, err := r.Store.Rejects(r.Ctx, filter)
+	r.Check(err)
 	return rejects
 }
 
 func (r *request) rejectsPage() rejectsPage {
-	p := rejectsPage{Type: r.query.Text("type"), Replayed: replayedOf(&r.query), ReadOnly: web.IsReader(r.Request)}
-	cause, skip, after := causeOf(&r.query), r.query.Number("skip"), r.query.Number("after")
-	r.check(r.query.Err)
+	p := rejectsPage{Type: r.Text("type"), Replayed: replayedOf(r.Request), ReadOnly: r.ReadOnly}
+	cause, skip, after := causeOf(r.Request), r.Number("skip"), r.Number("after")
 	if r.listGroups(&p, skip, cause); p.Chosen != nil {
 		filter := groupFilter(p.Chosen.Cause)
 		if p.Chosen.Cause == cause && after < p.Through {
@@ -81,17 +80,15 @@ func (r *request) rejectsPage() rejectsPage {
 
 // rejectPage shows one reject beside the list of groups.
 func (r *request) rejectPage() rejectsPage {
-	id, err := web.ID(r.Request)
-	r.check(err)
-	reject, err := r.store.Reject(r.ctx, id)
-	r.check(err)
+	reject, err := r.Store.Reject(r.Ctx, r.PathID())
+	r.Check(err)
 	cause := pg.Cause{Mapping: reject.Mapping, Reason: reject.Reason, Path: reject.Path}
 	if reject.Mapping == "" {
 		cause.IDocType = reject.IDocType
 	}
-	p := rejectsPage{IsSingle: true, ReadOnly: web.IsReader(r.Request)}
+	p := rejectsPage{IsSingle: true, ReadOnly: r.ReadOnly}
 	if r.listGroups(&p, 0, cause); p.Chosen != nil {
-		r.listRejects(&p, store.RejectFilter{IDs: []int64{id}})
+		r.listRejects(&p, store.RejectFilter{IDs: []int64{reject.ID}})
 	}
 	return p
 }
@@ -99,8 +96,8 @@ func (r *request) rejectPage() rejectsPage {
 // listGroups lists a page of groups, or the first page if that one is now empty. It chooses the
 // wanted group, which need not be on the page, or else the largest.
 func (r *request) listGroups(p *rejectsPage, skip int64, wanted pg.Cause) {
-	groups, err := r.db.RejectGroups(r.ctx, p.Type, skip, groupsPerPage+1)
-	if r.check(err); len(groups) == 0 {
+	groups, err := r.DB.RejectGroups(r.Ctx, p.Type, skip, groupsPerPage+1)
+	if r.Check(err); len(groups) == 0 {
 		if skip > 0 {
 			r.listGroups(p, 0, wanted)
 		}
@@ -118,11 +115,11 @@ func (r *request) listGroups(p *rejectsPage, skip int64, wanted pg.Cause) {
 	if len(groups) > groupsPerPage {
 		groups, p.MoreGroups = groups[:groupsPerPage], link(skip+groupsPerPage, pg.Cause{})
 	}
-	p.Through, err = r.db.LastReject(r.ctx)
-	r.check(err)
+	p.Through, err = r.DB.LastReject(r.Ctx)
+	r.Check(err)
 	for _, cause := range []pg.Cause{wanted, groups[0].Cause} {
 		p.Chosen = &rejectGroup{RejectGroup: pg.RejectGroup{Cause: cause}, Link: link(skip, cause)}
-		if p.Chosen.Count, err = r.db.CountRejects(r.ctx, cause); !r.ok(err) || p.Chosen.Count > 0 {
+		if p.Chosen.Count, err = r.DB.CountRejects(r.Ctx, cause); !r.OK(err) || p.Chosen.Count > 0 {
 			break
 		}
 	}
@@ -132,11 +129,11 @@ func (r *request) listGroups(p *rejectsPage, skip int64, wanted pg.Cause) {
 }
 
 func (r *request) listRejects(p *rejectsPage, filter store.RejectFilter) {
-	if r.FormValue("confirm") != "" && !p.ReadOnly && p.Chosen.Reason == record.Conflict {
+	if r.Text("confirm") != "" && !p.ReadOnly && p.Chosen.Reason == record.Conflict {
 		p.Replacement = r.planReplacement(filter)
 	}
 	filter.Limit = rejectsPerPage + 1
-	r.check(r.db.ReserveRejects(r.ctx, filter))
+	r.Check(r.DB.ReserveRejects(r.Ctx, filter))
 	rejects, more := firstOf(r.rejects(filter), rejectsPerPage)
 	if filter.After > 0 {
 		p.FirstRejects = p.Chosen.Link

@@ -14,11 +14,11 @@ type tunePage struct {
 func (r *request) tunePage() tunePage {
 	catalog := r.readCatalog()
 	p := tunePage{
-		Types: catalog.Mappings, Field: r.FormValue("field"), Rejects: r.FormValue("rejects"), Limit: r.sampleLimit(), TooLarge: r.tooManySamples(),
+		Types: catalog.Mappings, Field: r.Text("field"), Rejects: r.Text("rejects"), Limit: r.sampleLimit(), TooLarge: r.tooManySamples(),
 		Steps: r.config.Registry.Steps(),
 	}
-	if name := r.FormValue("type"); name != "" {
-		if m, err := catalog.Type(name); r.ok(err) {
+	if name := r.Text("type"); name != "" {
+		if m, err := catalog.Type(name); r.OK(err) {
 			p.Type = m.Name
 		}
 	}

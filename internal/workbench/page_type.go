@@ -13,9 +13,9 @@ type typePage struct {
 func (r *request) typePage() (page typePage) {
 	const listed = 100
 	var err error
-	if page.Mapping, err = r.readCatalog().Type(r.PathValue("name")); r.ok(err) {
-		page.Evolutions, err = r.db.Evolutions(r.ctx, page.Name, listed)
-		r.check(err)
+	if page.Mapping, err = r.readCatalog().Type(r.PathValue("name")); r.OK(err) {
+		page.Evolutions, err = r.DB.Evolutions(r.Ctx, page.Name, listed)
+		r.Check(err)
 	}
 	return page
 }

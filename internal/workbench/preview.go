@@ -59,8 +59,8 @@ func (b *bench) openField(field fieldName) {
 	if e == nil || e.Column == nil && !e.Fixed.Valid {
 		return
 	}
-	texts, err := tune.FieldTexts(b.ctx, d.mapping, field.Path, b.Documents.inputs)
-	b.check(err)
+	texts, err := tune.FieldTexts(b.Ctx, d.mapping, field.Path, b.Documents.inputs)
+	b.Check(err)
 	spec := d.mapping.Spec()
 	p := probe{Named: spec.Formatters, Senders: map[string]map[string]string{}}
 	for _, text := range texts {
@@ -69,7 +69,7 @@ func (b *bench) openField(field fieldName) {
 	p.Texts = slices.DeleteFunc(texts, func(t tune.TextCount) bool { return len(t.Text) > maxPreviewedBytes })
 	p.Long = len(texts) - len(p.Texts)
 	encoded, err := json.Marshal(p)
-	b.check(err)
+	b.Check(err)
 	format := ""
 	if e.Column != nil {
 		format = e.Column.FormatText
@@ -85,11 +85,11 @@ func (b *bench) openField(field fieldName) {
 
 func (r *request) previewFormat() preview {
 	var p probe
-	if err := json.Unmarshal([]byte(r.PostFormValue("probe")), &p); err != nil || len(p.Texts) > tune.MaxTexts {
-		r.check(web.BadRequest("the field's texts did not arrive; run again"))
+	if err := json.Unmarshal([]byte(r.Text("probe")), &p); err != nil || len(p.Texts) > tune.MaxTexts {
+		r.Check(web.BadRequest("the field's texts did not arrive; run again"))
 		return preview{}
 	}
-	return p.preview(r.config.Registry, r.PostFormValue("format"))
+	return p.preview(r.config.Registry, r.Text("format"))
 }
 
 func (p probe) preview(registry *formatter.Registry, format string) preview {

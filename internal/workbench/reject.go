@@ -36,8 +36,8 @@ type conflict struct {
 // showReject leaves out the text of a reject that has just been removed.
 func (r *request) showReject(reject store.Reject) shownReject {
 	shown := shownReject{Reject: reject}
-	found, err := r.db.RejectedInputs(r.ctx, pg.RejectFilter{IDs: []int64{reject.ID}})
-	if !r.ok(err) || len(found) == 0 {
+	found, err := r.DB.RejectedInputs(r.Ctx, pg.RejectFilter{IDs: []int64{reject.ID}})
+	if !r.OK(err) || len(found) == 0 {
 		return shown
 	}
 	if reject.Reason == record.Conflict && reject.Stored != 0 {
@@ -51,9 +51,9 @@ func (r *request) showReject(reject store.Reject) shownReject {
 
 // compareWithStored returns nil if the stored document is gone, or one of the two cannot be read.
 func (r *request) compareWithStored(reject *pg.RejectedInput, id int64) *conflict {
-	r.check(r.db.ReserveDocuments(r.ctx, pg.Selection{IDs: []int64{id}}))
-	d, err := r.db.Document(r.ctx, id)
-	if isGone(err) || !r.ok(err) {
+	r.ReserveDocuments(id)
+	d, err := r.DB.Document(r.Ctx, id)
+	if isGone(err) || !r.OK(err) {
 		return nil
 	}
 	var coder codec.Coder
@@ -76,8 +76,8 @@ func (r *request) textOf(reject *pg.RejectedInput) string {
 		return reject.Input
 	}
 	var head headWriter
-	if err := inbound.WriteRejected(r.ctx, r.store, reject.ID, &head); !errors.Is(err, io.ErrShortWrite) {
-		r.check(err)
+	if err := inbound.WriteRejected(r.Ctx, r.Store, reject.ID, &head); !errors.Is(err, io.ErrShortWrite) {
+		r.Check(err)
 	}
 	text := head.kept.String()
 	if encoding, err := charset.Of(text, reject.Message.Encoding); err == nil {

@@ -30,7 +30,7 @@ func (r *request) planReplacement(filter store.RejectFilter) *replacement {
 		return nil
 	}
 	plan := &replacement{Rejects: len(rejects), After: filter.After, Through: rejects[len(rejects)-1].ID}
-	stored := []int64{}
+	var stored []int64
 	for _, reject := range rejects {
 		if reject.Superseded {
 			plan.Superseded++
@@ -46,7 +46,7 @@ func (r *request) planReplacement(filter store.RejectFilter) *replacement {
 			}
 		}
 	}
-	verified := r.verify(stored)
+	verified := r.verify(stored...)
 	plan.Documents, plan.Edited = verified.Documents-verified.Missing, verified.Edited
 	for _, changed := range verified.Changed {
 		if !changed.Missing && len(plan.EditedIDs) < rejectsPerPage {
@@ -59,38 +59,36 @@ func (r *request) planReplacement(filter store.RejectFilter) *replacement {
 // replayed is the outcome of a replay, which the page gets in its address.
 type replayed struct{ Stored, Duplicates, Rejected, Skipped int64 }
 
-func replayedOf(query *web.Params) *replayed {
+func replayedOf(query *web.Request) *replayed {
 	if query.Text("stored") == "" {
 		return nil
 	}
 	return &replayed{query.Number("stored"), query.Number("duplicates"), query.Number("rejected"), query.Number("skipped")}
 }
 
-// replayFromPage replays one reject or its group, and leads back to the group. Before it replaces anything, it leads to the question.
-func replayFromPage(w http.ResponseWriter, r *request) error {
-	cause, id := causeOf(&r.query), r.query.Number("id")
+// replay replays one reject or its group, and leads back to the group. Before it replaces anything, it leads to the question.
+func (c Config) replay(w http.ResponseWriter, r *web.Request) error {
+	cause, id := causeOf(r), r.Number("id")
 	back, filter := causeQuery(cause), groupFilter(cause)
-	back.Set("type", r.query.Text("type"))
-	if filter.After, filter.Through = r.query.Number("after"), r.query.Number("through"); id != 0 {
+	back.Set("type", r.Text("type"))
+	if filter.After, filter.Through = r.Number("after"), r.Number("through"); id != 0 {
 		filter = store.RejectFilter{IDs: []int64{id}}
 	}
 	next := "/rejects?" + back.Encode()
-	switch needsConfirmation := r.FormValue("on_conflict") == "replace" && r.FormValue("confirmed") == ""; {
-	case web.IsReader(r.Request):
+	switch needsConfirmation := r.Text("on_conflict") == "replace" && r.Text("confirmed") == ""; {
+	case r.ReadOnly:
 		return web.ErrReadOnly
-	case r.query.Err != nil:
-		return r.query.Err
 	case needsConfirmation && id != 0:
 		next = fmt.Sprintf("/rejects/%d?confirm=replace", id)
 	case needsConfirmation:
 		next = "/rejects?confirm=replace&" + back.Encode()
 	default:
-		report, err := web.Replay(r.Request, r.store, filter, r.config.Load)
+		report, err := r.Replay(filter, c.Load)
 		if err != nil && !isGone(err) { // it is gone after a second click
-			return web.Cause(r.ctx, err)
+			return err
 		}
 		next += fmt.Sprintf("&stored=%d&duplicates=%d&rejected=%d&skipped=%d", report.Stored, report.Duplicates, report.Rejected-report.Skipped, report.Skipped)
 	}
 	http.Redirect(w, r.Request, next, http.StatusSeeOther)
-	return nil
+	return r.Err()
 }

@@ -27,7 +27,7 @@ func (all samples) inputs(yield func(record.Input, error) bool) {
 func (b *bench) readIntoMemory(input *record.Input) []byte {
 	content := make([]byte, input.Size)
 	_, err := io.ReadFull(input.Reader(), content)
-	b.check(err)
+	b.Check(err)
 	input.Body = bytes.NewReader(content)
 	return content
 }
@@ -37,12 +37,12 @@ func (b *bench) matchedBy(mappings []*metadata.Mapping) (matching []*metadata.Ma
 	set := codec.NewSet(mappings)
 	for _, input := range b.Documents {
 		message, err := set.Open(input)
-		if !b.ok(err) {
+		if !b.OK(err) {
 			break
 		}
 		allMatch := message.Problem == nil
 		for raw, err := range message.RawDocuments() {
-			if !b.ok(err) || raw.Mapping == nil {
+			if !b.OK(err) || raw.Mapping == nil {
 				allMatch = false
 			} else if !slices.Contains(matching, raw.Mapping) {
 				matching = append(matching, raw.Mapping)

@@ -5,7 +5,6 @@ import (
 
 	"example.com/idocdb/inbound"
 	"example.com/idocdb/internal/pg"
-	"example.com/idocdb/internal/web"
 	"example.com/idocdb/outbound"
 	"example.com/idocdb/record"
 	"example.com/idocdb/store"
@@ -21,8 +20,8 @@ const (
 
 // latest selects those of a type's latest documents that fit the limits, or the newest if none does. It reserves the memory to read them.
 func (r *request) latest(mapping string) store.Selection {
-	page, err := r.store.Search(r.ctx, store.Search{Type: mapping, Limit: latestDocuments, NoNumbers: true})
-	r.check(err)
+	page, err := r.Store.Search(r.Ctx, store.Search{Type: mapping, Limit: latestDocuments, NoNumbers: true})
+	r.Check(err)
 	selection, size := store.Selection{Type: mapping, IDs: []int64{}}, 0
 	for _, d := range page.Documents {
 		if size+d.Size <= latestBytes {
@@ -32,7 +31,7 @@ func (r *request) latest(mapping string) store.Selection {
 	if len(selection.IDs) == 0 && len(page.Documents) > 0 {
 		selection.IDs = append(selection.IDs, page.Documents[0].ID)
 	}
-	r.check(r.db.ReserveDocuments(r.ctx, selection))
+	r.Check(r.DB.ReserveDocuments(r.Ctx, selection))
 	return selection
 }
 
@@ -57,26 +56,25 @@ func (b *bench) readStored() {
 	switch mapping := b.form.Get("stored"); {
 	case mapping != "":
 		documents = b.latest(mapping)
-		groups, err := b.db.RejectGroups(b.ctx, mapping, 0, sampledCauses)
-		b.check(err)
+		groups, err := b.DB.RejectGroups(b.Ctx, mapping, 0, sampledCauses)
+		b.Check(err)
 		for _, group := range groups {
 			addRejects(group.Cause, rejectsPerCause)
 		}
 	case b.form.Get("rejects") != "":
-		values, _ := url.ParseQuery(b.form.Get("rejects")) // as in a request, a malformed pair is left out
-		query := web.Params{Lookup: values.Get}
-		addRejects(causeOf(&query), latestDocuments)
-		b.check(query.Err)
+		// The page has the cause as a query, whose names would clash with those of the drafts.
+		b.Form, _ = url.ParseQuery(b.form.Get("rejects"))
+		addRejects(causeOf(b.request.Request), latestDocuments)
 	default:
 		return
 	}
-	b.check(b.db.ReserveRejects(b.ctx, rejects))
+	b.Check(b.DB.ReserveRejects(b.Ctx, rejects))
 	b.Stored = &storedSamples{Type: documents.Type, Documents: len(documents.IDs), Rejects: len(rejects.IDs)}
 	room := int64(maxSampleBytes)
-	for _, inputs := range []record.Inputs{outbound.Inputs(b.ctx, b.store, documents), inbound.Rejected(b.ctx, b.store, rejects)} {
+	for _, inputs := range []record.Inputs{outbound.Inputs(b.Ctx, b.Store, documents), inbound.Rejected(b.Ctx, b.Store, rejects)} {
 		for input, err := range inputs {
 			switch {
-			case !b.ok(err):
+			case !b.OK(err):
 				return
 			case input.Size > room:
 				b.Stored.LeftOut++

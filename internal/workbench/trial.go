@@ -109,7 +109,7 @@ func (b *bench) try() {
 	}
 	var differing []*reselect.Result
 	// It runs one job, because memory is reserved for one batch at a time.
-	report, err := reselect.Run(b.ctx, b.store, mappings, b.Documents.inputs, reselect.Options{Jobs: 1, Each: func(r *reselect.Result) error {
+	report, err := reselect.Run(b.Ctx, b.Store, mappings, b.Documents.inputs, reselect.Options{Jobs: 1, Each: func(r *reselect.Result) error {
 		if r.Conflict != nil && len(b.Conflicts) < maxConflicts {
 			b.Conflicts = append(b.Conflicts, r.Conflict)
 		}
@@ -119,7 +119,7 @@ func (b *bench) try() {
 		}
 		return nil
 	}})
-	if b.Report = report; !b.ok(err) {
+	if b.Report = report; !b.OK(err) {
 		return
 	}
 	tuning := b.propose(b.Report)

@@ -32,18 +32,18 @@ type upload struct {
 func (b *bench) readUpload() {
 	files, err := b.readForm()
 	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
-		b.check(b.tooManySamples())
+		b.Check(b.tooManySamples())
 	} else if err != nil {
-		b.check(web.BadRequest("the form is incomplete; try again"))
+		b.Check(web.BadRequest("the form is incomplete; try again"))
 	}
 	var size int64
 	for _, file := range files {
-		file.Body = pipeline.InterruptibleBody{Body: file.Body, Interrupted: b.ctx.Err}
+		file.Body = pipeline.InterruptibleBody{Body: file.Body, Interrupted: b.Ctx.Err}
 		for message, err := range inbound.Messages(file) {
 			if size += message.Size; err == nil && size > b.sampleLimit() {
 				err = b.tooManySamples()
 			}
-			if !b.ok(err) || !b.ok(memory.Reserve(b.ctx, size)) {
+			if !b.OK(err) || !b.OK(memory.Reserve(b.Ctx, size)) {
 				return
 			}
 			b.add(message)
@@ -51,9 +51,9 @@ func (b *bench) readUpload() {
 	}
 }
 
-func (s *site) tooManySamples() error {
+func (r *request) tooManySamples() error {
 	return &web.Error{Status: http.StatusRequestEntityTooLarge, Message: fmt.Sprintf(
-		"a run takes up to %.3g MiB of samples and mappings; remove some, or use idocdb tune", float64(s.sampleLimit())/(1<<20))}
+		"a run takes up to %.3g MiB of samples and mappings; remove some, or use idocdb tune", float64(r.sampleLimit())/(1<<20))}
 }
 
 // readForm reads the form by hand, because ParseMultipartForm may leave files on the disk.
@@ -84,7 +84,7 @@ func (b *bench) readForm() (files samples, _ error) {
 func (b *bench) add(message record.Input) {
 	content := b.readIntoMemory(&message)
 	isDefinition, err := definition.Is(message)
-	b.check(err)
+	b.Check(err)
 	switch extension := strings.ToLower(path.Ext(message.Name)); {
 	case extension == ".yaml", extension == ".yml":
 		b.packed = append(b.packed, droppedDraft(message.Name, content))
@@ -95,4 +95,4 @@ func (b *bench) add(message record.Input) {
 	}
 }
 
-func (s *site) sampleLimit() int64 { return min(maxSampleBytes, s.config.MaxBody) }
+func (r *request) sampleLimit() int64 { return min(maxSampleBytes, r.config.MaxBody) }

@@ -2,13 +2,12 @@
 package workbench
 
 import (
-	"bytes"
+	"bufio"
 	"cmp"
 	"context"
 	"embed"
 	"errors"
 	"html/template"
-	"log/slog"
 	"net/http"
 	"net/url"
 	"strings"
@@ -23,7 +22,6 @@ import (
 	"example.com/idocdb/internal/textview"
 	"example.com/idocdb/internal/web"
 	"example.com/idocdb/record"
-	"example.com/idocdb/store"
 )
 
 var (
@@ -49,75 +47,67 @@ type Config struct {
 	Registry *formatter.Registry
 	MaxBody  int64
 	Load     inbound.Options
-	Log      *slog.Logger
 }
 
-// site serves the pages.
-type site struct {
-	store  *store.Store
-	config Config
-}
-
-// Routes returns the handlers, by their patterns for an http.ServeMux. The caller must check who may use
-// them, and mark those who may only read with [web.AsReader].
-func Routes(db *store.Store, config Config) map[string]http.Handler {
-	s := &site{db, config}
-	return map[string]http.Handler{
-		"GET /{$}":             page(s, "tune", (*request).tunePage),
-		"POST /tune/run":       page(s, "bench", (*request).runBench),
-		"POST /tune/preview":   page(s, "preview", (*request).previewFormat),
-		"GET /overview":        page(s, "overview", (*request).overviewPage),
-		"GET /find":            page(s, "find", (*request).findPage),
-		"GET /types/{name}":    page(s, "type", (*request).typePage),
-		"GET /rejects/{id}":    page(s, "rejects", (*request).rejectPage),
-		"GET /documents":       page(s, "documents", (*request).documentsPage),
-		"GET /documents/{id}":  page(s, "document", (*request).documentPage),
-		"GET /rejects":         page(s, "rejects", (*request).rejectsPage),
-		"POST /rejects/replay": s.handle(replayFromPage),
-		"GET /static/base.css": http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-			http.ServeContent(w, r, "base.css", time.Time{}, strings.NewReader(textview.CSS))
-		}),
-		"GET /static/{file}": http.FileServerFS(staticFiles),
+// Routes returns the handlers, by their patterns for an http.ServeMux. The caller must check who may use them.
+func Routes(c Config) map[string]web.Handler {
+	return map[string]web.Handler{
+		"GET /{$}":             page(c, "tune", (*request).tunePage),
+		"POST /tune/run":       page(c, "bench", (*request).runBench),
+		"POST /tune/preview":   page(c, "preview", (*request).previewFormat),
+		"GET /overview":        page(c, "overview", (*request).overviewPage),
+		"GET /find":            page(c, "find", (*request).findPage),
+		"GET /types/{name}":    page(c, "type", (*request).typePage),
+		"GET /rejects/{id}":    page(c, "rejects", (*request).rejectPage),
+		"GET /documents":       page(c, "documents", (*request).documentsPage),
+		"GET /documents/{id}":  page(c, "document", (*request).documentPage),
+		"GET /rejects":         page(c, "rejects", (*request).rejectsPage),
+		"POST /rejects/replay": c.replay,
+		"GET /static/{file}":   serveStatic,
 	}
 }
 
+func serveStatic(w http.ResponseWriter, r *web.Request) error {
+	if r.PathValue("file") == "base.css" {
+		http.ServeContent(w, r.Request, "base.css", time.Time{}, strings.NewReader(textview.CSS))
+	} else {
+		http.FileServerFS(staticFiles).ServeHTTP(w, r.Request)
+	}
+	return nil
+}
+
+// A request is the work on one page, which is not shown if the request fails.
+type request struct {
+	*web.Request
+	config Config
+}
+
 // page makes a handler of a template and the function that fills it.
-func page[T any](s *site, name string, fill func(*request) T) http.Handler {
-	return s.handle(func(w http.ResponseWriter, r *request) error {
-		data := fill(r)
-		if err := context.Cause(r.ctx); errors.Is(err, context.Canceled) { // a later request has replaced it
+func page[T any](c Config, name string, fill func(*request) T) web.Handler {
+	return func(w http.ResponseWriter, r *web.Request) error {
+		data := fill(&request{r, c})
+		if err := r.Err(); errors.Is(err, context.Canceled) { // a later request has replaced it
 			return nil
 		} else if err != nil {
 			return err
 		}
 		return writeHTML(w, http.StatusOK, name, data)
-	})
-}
-
-// handle answers a request that fails with a page, or with JSON for the parts that Tune's script swaps in.
-func (s *site) handle(serve func(http.ResponseWriter, *request) error) http.Handler {
-	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		ctx, cancel := context.WithCancelCause(r.Context())
-		defer cancel(nil)
-		if err := serve(w, &request{r, s, pg.Of(s.store), web.Params{Lookup: r.FormValue}, ctx, cancel}); err != nil {
-			status, message := web.Explain(s.config.Log, err)
-			if strings.HasPrefix(r.URL.Path, "/tune/") || writeHTML(w, status, "failure", message) != nil {
-				web.WriteError(w, status, message)
-			}
-		}
-	})
-}
-
-// writeHTML writes nothing unless the template runs to its end.
-func writeHTML[T any](w http.ResponseWriter, status int, name string, data T) error {
-	var html bytes.Buffer
-	if err := templates.ExecuteTemplate(&html, name, data); err != nil {
-		return err
 	}
+}
+
+func writeHTML[T any](w http.ResponseWriter, status int, name string, data T) error {
 	w.Header().Set("Content-Type", "text/html; charset=utf-8")
 	w.WriteHeader(status)
-	_, _ = html.WriteTo(w) // it fails only if the client has disconnected
-	return nil
+	buffer := bufio.NewWriter(w) // a template writes in many small pieces
+	return cmp.Or(templates.ExecuteTemplate(buffer, name, data), buffer.Flush())
+}
+
+// readCatalog returns an empty one if the request fails.
+func (r *request) readCatalog() *pg.Catalog {
+	if catalog, err := r.DB.Catalog(r.Ctx); r.OK(err) {
+		return catalog
+	}
+	return &pg.Catalog{}
 }
 
 // tuneLink leads to a field on Tune, with the stored documents as samples.

@@ -19,7 +19,7 @@ func TestRequiresAuthorisation(t *testing.T) {
 	t.Parallel()
 	w := startSite(t, server.Config{Token: "operator", IntakeToken: "sender"})
 	const operator = "Bearer operator"
-	for pattern := range workbench.Routes(w.store, workbench.Config{}) {
+	for pattern := range workbench.Routes(workbench.Config{}) {
 		method, path, _ := strings.Cut(strings.NewReplacer("{$}", "", "{id}", "1", "{file}", "base.css", "{name}", "slip").Replace(pattern), " ")
 		for name, c := range map[string]struct {
 			headers []string
@@ -54,7 +54,9 @@ func TestSaysWhatToDoFirst(t *testing.T) {
 	w.get("/documents?from=lately").says(200, "from must be like")
 	w.get("/documents/7").says(404, "there is no document 7")
 	w.get("/rejects").says(200, "Nothing is rejected")
-	w.get("/?type=slip").says(404, `there is no type "slip"`)
+	w.get("/?type=slip").says(404, "That did not work", `there is no type "slip"`)
+	w.request(http.MethodGet, "/documents/7", nil).says(404, `{"error":"there is no document 7`)
+	w.request(http.MethodGet, "/nowhere", nil).says(404, `{"error":"not found"}`)
 }
 
 func TestChoosesAMappingForEachType(t *testing.T) {
@@ -132,7 +134,7 @@ func TestLimitsRuns(t *testing.T) {
 	}
 	t.Parallel()
 	w := startSite(t, server.Config{MaxBody: 1 << 20})
-	w.run(url.Values{"action": {"choose"}}, strings.Repeat("x", 2<<20)).says(413, "up to 1 MiB of samples")
+	w.run(url.Values{"action": {"choose"}}, strings.Repeat("x", 2<<20)).says(413, "limit of 1 MiB")
 
 	w.run(url.Values{"action": {"choose"}}, packed.Gzip(strings.Repeat("x", 2<<20))).says(413, "up to 1 MiB of samples")
 

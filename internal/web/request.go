@@ -1,0 +1,74 @@
+// Package web is what the API and the workbench share: reading requests, and what a client is told of a failure.
+package web
+
+import (
+	"context"
+	"net/http"
+
+	"example.com/idocdb/inbound"
+	"example.com/idocdb/internal/pg"
+	"example.com/idocdb/record"
+	"example.com/idocdb/store"
+)
+
+// A Handler answers a request, or returns why it cannot. It runs as a job, which sends nothing until it has ended.
+type Handler func(http.ResponseWriter, *Request) error
+
+// A Request is the work on one answer. Its first error cancels Ctx, so nothing reaches the database after
+// that. The work therefore asks [Request.OK] only before it uses a result that may be nil.
+type Request struct {
+	*http.Request
+	Store    *store.Store
+	DB       *pg.DB
+	ReadOnly bool // its token may change nothing
+	Ctx      context.Context
+	cancel   context.CancelCauseFunc
+}
+
+// NewRequest starts the work on a request whose form has been parsed. It ends with ctx.
+func NewRequest(ctx context.Context, r *http.Request, s *store.Store) *Request {
+	ctx, cancel := context.WithCancelCause(ctx)
+	return &Request{Request: r, Store: s, DB: pg.Of(s), Ctx: ctx, cancel: cancel}
+}
+
+// Check fails the request if there is an error.
+func (r *Request) Check(err error) {
+	if err != nil {
+		r.cancel(err)
+	}
+}
+
+// OK is Check, and reports whether all has succeeded so far.
+func (r *Request) OK(err error) bool {
+	r.Check(err)
+	return r.Ctx.Err() == nil
+}
+
+// Err returns the first error.
+func (r *Request) Err() error { return context.Cause(r.Ctx) }
+
+// ReserveDocuments selects documents, once there is memory to read them.
+func (r *Request) ReserveDocuments(ids ...int64) store.Selection {
+	selection := store.Selection{IDs: append([]int64{}, ids...)} // nil would select all
+	r.Check(r.DB.ReserveDocuments(r.Ctx, selection))
+	return selection
+}
+
+// Replay replays the selected rejects, and settles conflicts only as the request says.
+func (r *Request) Replay(filter store.RejectFilter, options inbound.Options) (_ inbound.Report, err error) {
+	if options.OnConflict, err = record.ParseOnConflict(r.Text("on_conflict")); err != nil {
+		r.Check(BadRequest("on_conflict %v", err))
+	}
+	r.Check(r.DB.ReserveRejects(r.Ctx, filter))
+	options.Jobs = 1 // memory is reserved for one batch at a time
+	return inbound.Replay(r.Ctx, r.Store, filter, "", options)
+}
+
+// Search returns the page of documents that the request asks for.
+func (r *Request) Search() (store.Page, error) {
+	page, err := r.Store.Search(r.Ctx, store.Search{
+		Type: r.Text("type"), Key: r.Text("key"), From: r.time("from"), To: r.time("to"),
+		After: store.Cursor(r.Text("after")), Limit: r.Limit(UsualPage),
+	})
+	return page, Cause(r.Ctx, err)
+}

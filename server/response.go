@@ -1,0 +1,73 @@
+package server
+
+import (
+	"encoding/json"
+	"io"
+	"net/http"
+	"strconv"
+	"time"
+
+	"example.com/idocdb/internal/pipeline"
+	"example.com/idocdb/internal/web"
+	"example.com/idocdb/internal/workbench"
+)
+
+// A response holds an answer until it is complete, so that no work waits for a client.
+type response struct {
+	client http.ResponseWriter
+	status int
+	body   pipeline.Spool
+	err    error  // of the handler or of the disk; it takes the place of the answer
+	sent   func() // if set, it is called once the client has the answer, or is gone
+}
+
+func (w *response) Header() http.Header { return w.client.Header() }
+
+func (w *response) WriteHeader(status int) { w.status = status }
+
+func (w *response) Write(p []byte) (n int, _ error) {
+	if w.err == nil {
+		n, w.err = w.body.Write(p)
+	}
+	return n, w.err
+}
+
+// fail discards what was written, and answers with a page for a browser or else with JSON.
+func (w *response) fail(r *http.Request, failure *web.Error) {
+	w.body.Close()
+	w.body, w.err = pipeline.Spool{}, nil
+	w.Header().Del("Content-Disposition")
+	if r.URL.Path != "/inbound" && workbench.IsFromBrowser(r) {
+		workbench.WriteError(w, failure)
+	} else {
+		writeJSON(w, failure.Status, failure)
+	}
+}
+
+// send first lets a client finish a request that is refused. Most read the
+// answer only then, and would see a broken connection in its place.
+func (w *response) send(r *http.Request) {
+	defer w.body.Close()
+	if w.sent != nil {
+		defer w.sent()
+	}
+	if w.status >= http.StatusBadRequest && r.Header.Get("Expect") == "" { // with Expect, the body comes only after 100 Continue
+		_ = http.NewResponseController(w.client).SetReadDeadline(time.Now().Add(lingerTimeout))
+		_, _ = io.Copy(io.Discard, r.Body)
+	}
+	if w.status == http.StatusServiceUnavailable {
+		w.Header().Set("Retry-After", "5")
+	}
+	body := w.body.Reader()
+	if body.Size() > 0 {
+		w.Header().Set("Content-Length", strconv.FormatInt(body.Size(), 10))
+	}
+	w.client.WriteHeader(w.status)
+	_, _ = io.CopyN(w.client, body, body.Size()) // it fails only if the client has disconnected
+}
+
+func writeJSON[T any](w http.ResponseWriter, status int, value T) {
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(status)
+	_ = json.NewEncoder(w).Encode(value) // the response keeps an error of the disk
+}
