@@ -19,9 +19,11 @@ const BytesPerWeight = 48
 // Budget is memory that jobs wait for. A quarter of it is kept for small jobs, so that they never wait behind a large one.
 type Budget struct {
 	Timeout time.Duration // how long a job waits
+	size    int64
 
-	mu           sync.Mutex
-	small, large queue
+	mu      sync.Mutex
+	changed sync.Cond // a job that waits may now start, or has to give up
+	jobs    []*job    // those that have asked for memory, in the order of their last requests
 }
 
 // smallJobs is how many of the largest small jobs can run at once.
@@ -29,14 +31,21 @@ const smallJobs = 16
 
 // NewBudget returns a budget of size bytes.
 func NewBudget(size int64) *Budget {
-	return &Budget{Timeout: 20 * time.Second, small: queue{size: size / 4}, large: queue{size: size - size/4}}
+	b := &Budget{Timeout: 20 * time.Second, size: size}
+	b.changed.L = &b.mu
+	return b
 }
 
 // Usage returns the bytes that are reserved, and the number of jobs that wait.
 func (b *Budget) Usage() (reserved int64, waiting int) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	return b.small.used + b.large.used, len(b.small.waiting) + len(b.large.waiting)
+	for _, j := range b.jobs {
+		if reserved += j.held; j.isWaiting {
+			waiting++
+		}
+	}
+	return reserved, waiting
 }
 
 type job struct {
@@ -44,9 +53,8 @@ type job struct {
 	reserving sync.Mutex // its goroutines wait one at a time
 
 	// The budget's mutex guards the rest.
-	queue        *queue // nil before it reserves, and after its end
-	held, wanted int64
-	granted      chan struct{}
+	held               int64
+	isLarge, isWaiting bool
 }
 
 type jobKey struct{}
@@ -57,9 +65,13 @@ func (b *Budget) Start(ctx context.Context) (_ context.Context, end func()) {
 	return context.WithValue(ctx, jobKey{}, j), func() {
 		b.mu.Lock()
 		defer b.mu.Unlock()
-		j.leave()
-		b.grant()
+		b.remove(j)
 	}
+}
+
+func (b *Budget) remove(j *job) {
+	b.jobs = slices.DeleteFunc(b.jobs, func(other *job) bool { return other == j })
+	b.changed.Broadcast()
 }
 
 // Reserve waits until the job in ctx has room for data of this weight. A job keeps the most that it
@@ -71,99 +83,57 @@ func Reserve(ctx context.Context, weight int64) error {
 	}
 	j.reserving.Lock()
 	defer j.reserving.Unlock()
-	granted := j.request(weight * BytesPerWeight)
-	if granted == nil {
-		return nil
-	}
-	select {
-	case <-granted:
-		return nil
-	case <-ctx.Done():
-		return j.withdraw(ctx.Err())
-	case <-time.After(j.budget.Timeout):
-		return j.withdraw(ErrBusy)
-	}
-}
-
-// request returns a channel that is closed when the job holds size bytes, or nil if it holds them now.
-func (j *job) request(size int64) <-chan struct{} {
-	b := j.budget
+	b, size := j.budget, weight*BytesPerWeight
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	if size <= j.held {
 		return nil
 	}
-	q := &b.small
-	if size > b.small.size/smallJobs || j.queue == &b.large {
-		q = &b.large
-	}
-	j.leave()
-	j.queue, j.wanted, j.granted = q, size, make(chan struct{})
-	q.add(j)
-	b.grant()
-	if j.held == size {
-		return nil
-	}
-	return j.granted
-}
-
-// withdraw ends the wait of a job, which keeps what it holds. It returns nil if the request has just been granted.
-func (j *job) withdraw(cause error) error {
-	j.budget.mu.Lock()
-	defer j.budget.mu.Unlock()
-	at := slices.Index(j.queue.waiting, j)
-	if at < 0 {
-		return nil
-	}
-	j.queue.waiting = slices.Delete(j.queue.waiting, at, at+1)
-	j.queue.running++
-	j.budget.grant()
-	return cause
-}
-
-// leave takes a running job out of its queue's accounts.
-func (j *job) leave() {
-	if j.queue != nil {
-		j.queue.used -= j.held
-		j.queue.running--
-		j.queue = nil
-	}
-}
-
-func (b *Budget) grant() {
-	b.small.grant()
-	b.large.grant()
-}
-
-// queue is a part of the budget, and the jobs that use it.
-type queue struct {
-	size, used int64
-	running    int
-	waiting    []*job
-}
-
-// add puts those that hold the most first, since they free the most when they end. Equals keep their order.
-func (q *queue) add(j *job) {
-	at := len(q.waiting)
-	for at > 0 && q.waiting[at-1].held < j.held {
-		at--
-	}
-	q.waiting = slices.Insert(q.waiting, at, j)
-	q.used += j.held
-}
-
-// grant starts the first jobs while they fit. If none is running, the first starts whatever it wants, and then runs alone.
-// So no job is too large, and jobs that each hold some memory and want more cannot deadlock.
-func (q *queue) grant() {
-	for len(q.waiting) > 0 {
-		j := q.waiting[0]
-		if q.running > 0 && q.used+j.wanted-j.held > q.size {
-			return
+	b.remove(j)
+	b.jobs = append(b.jobs, j)
+	if j.isLarge = j.isLarge || size > b.size/4/smallJobs; !b.mayStart(j, size) {
+		if err := b.await(ctx, j, size); err != nil {
+			return err
 		}
-		q.waiting = slices.Delete(q.waiting, 0, 1)
-		q.used += j.wanted - j.held
-		q.running++
-		j.held = j.wanted
-		close(j.granted)
 	}
+	j.held = size
+	return nil
+}
+
+// await is called with the mutex held.
+func (b *Budget) await(ctx context.Context, j *job, size int64) error {
+	ctx, cancel := context.WithTimeoutCause(ctx, b.Timeout, ErrBusy)
+	defer cancel() // which also wakes the next in line
+	context.AfterFunc(ctx, func() {
+		b.mu.Lock()
+		defer b.mu.Unlock()
+		b.changed.Broadcast()
+	})
+	for j.isWaiting = true; ctx.Err() == nil && !b.mayStart(j, size); {
+		b.changed.Wait()
+	}
+	j.isWaiting = false
+	return context.Cause(ctx)
+}
+
+// mayStart reports whether it is a job's turn, and it fits into its part of the budget. Those that hold the most go first,
+// since they free the most when they end. If none is running, the first starts whatever it wants, and then runs alone.
+// So no job is too large, and jobs that each hold some memory and want more cannot deadlock.
+func (b *Budget) mayStart(j *job, size int64) bool {
+	room, isAlone, isEarlier := b.size/4, true, true
+	if j.isLarge {
+		room = b.size - room
+	}
+	for _, other := range b.jobs {
+		switch {
+		case other == j:
+			isEarlier = false
+		case other.isLarge != j.isLarge:
+		case other.isWaiting && (other.held > j.held || other.held == j.held && isEarlier):
+			return false
+		default:
+			room, isAlone = room-other.held, isAlone && other.isWaiting
+		}
+	}
+	return isAlone || size <= room
 }
