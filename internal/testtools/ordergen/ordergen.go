@@ -5,6 +5,7 @@ package ordergen
 import (
 	"fmt"
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"time"
 )
@@ -23,7 +24,7 @@ type Generator struct {
 	random  *rand.Rand
 	number  int
 	out     []byte
-	depth   int
+	open    []string // the tags of the elements that have not ended
 }
 
 // New returns a generator.
@@ -49,10 +50,9 @@ func (g *Generator) Packet(n int) []byte {
 // Order returns the next IDOC element. It is valid until the next call.
 func (g *Generator) Order() []byte {
 	g.number++
-	g.out, g.depth = g.out[:0], 1
+	g.out, g.open = g.out[:0], []string{"ORDERS05"}
 	day := time.Date(2025, 1, 1+g.random.IntN(730), 0, 0, 0, 0, time.UTC)
-	g.line(`<IDOC BEGIN="1">`)
-	g.depth++
+	g.element(1, `IDOC BEGIN="1"`)
 	g.header(day)
 	items, total := g.options.Items, 0
 	if items == 0 {
@@ -61,39 +61,39 @@ func (g *Generator) Order() []byte {
 	for position := 1; position <= items; position++ {
 		total += g.item(position, day)
 	}
-	g.segment("E1EDS01", nil, "SUMID", "001", "SUMME", fmt.Sprint(items))
-	g.segment("E1EDS01", nil, "SUMID", "002", "SUMME", money(total), "SUNIT", "EUR")
+	g.segment(0, "E1EDS01", "SUMID", "001", "SUMME", fmt.Sprint(items))
+	g.segment(0, "E1EDS01", "SUMID", "002", "SUMME", money(total), "SUNIT", "EUR")
 	if g.options.Irregular {
+		g.endBelow(2)
 		g.line("<!-- checked -->")
-		g.segment("Z1AUDIT", nil, "ZUSER", g.digits(6))
+		g.segment(0, "Z1AUDIT", "ZUSER", g.digits(6))
 	}
-	g.depth--
-	g.line("</IDOC>")
+	g.endBelow(1)
 	return g.out
 }
 
 func (g *Generator) header(day time.Time) {
 	order := "45" + g.digits(8)
-	g.segment("EDI_DC40", nil, "TABNAM", "EDI_DC40", "MANDT", "100", "DOCNUM", fmt.Sprintf("%016d", g.number), "DOCREL", "758",
+	g.segment(0, "EDI_DC40", "TABNAM", "EDI_DC40", "MANDT", "100", "DOCNUM", fmt.Sprintf("%016d", g.number), "DOCREL", "758",
 		"STATUS", "30", "DIRECT", "1", "OUTMOD", "2", "IDOCTYP", "ORDERS05", "MESTYP", "ORDERS", "SNDPOR", "SAPERP", "SNDPRT", "LS",
 		"SNDPRN", "ERPCLNT100", "RCVPOR", "XMLPORT", "RCVPRT", "LI", "RCVPFC", "LF", "RCVPRN", "000000"+g.digits(4),
 		"CREDAT", dats(day), "CRETIM", g.clock(), "SERIAL", dats(day)+g.clock())
-	g.segment("E1EDK01", nil, "CURCY", "EUR", "HWAER", "EUR", "WKURS", "1.00000", "ZTERM", g.pick("0001", "NT30"), "BSART", "NB",
+	g.segment(0, "E1EDK01", "CURCY", "EUR", "HWAER", "EUR", "WKURS", "1.00000", "ZTERM", g.pick("0001", "NT30"), "BSART", "NB",
 		"BELNR", order, "RECIPNT_NO", g.maybe("000000"+g.digits(4)))
 	for _, qualifier := range g.some(3, "014", "009", "013", "011") {
-		g.segment("E1EDK14", nil, "QUALF", qualifier, "ORGID", "00"+g.digits(2))
+		g.segment(0, "E1EDK14", "QUALF", qualifier, "ORGID", "00"+g.digits(2))
 	}
 	for _, qualifier := range g.some(2, "012", "011", "002") {
-		g.segment("E1EDK03", nil, "IDDAT", qualifier, "DATUM", dats(day), "UZEIT", g.maybe(g.clock()))
+		g.segment(0, "E1EDK03", "IDDAT", qualifier, "DATUM", dats(day), "UZEIT", g.maybe(g.clock()))
 	}
 	for _, role := range g.some(3, "AG", "LF", "WE", "RE") {
-		g.segment("E1EDKA1", nil, "PARVW", role, "PARTN", "00000"+g.digits(5),
+		g.segment(0, "E1EDKA1", "PARVW", role, "PARTN", "00000"+g.digits(5),
 			"NAME1", g.pick("Halvenbrück Pumpen GmbH", "Tessel &amp; Marr Fittings", "Orrowfield Cycles Ltd", "Żurawnik Stal Sp. z o.o.", "灯岬工業株式会社"),
 			"NAME2", g.maybe("Goods inward"), "STRAS", g.pick("Am Wehrgraben ", "Marr Wharf ")+g.digits(2), "ORT01", g.pick("Halvenbrück", "Eastmere"),
 			"PSTLZ", g.digits(5), "LAND1", g.pick("DE", "GB", "PL"), "TELF1", g.maybe("555-01"+g.digits(2)), "SPRAS", g.maybe("E"))
 	}
 	for _, qualifier := range g.some(1, "001", "004", "017") {
-		g.segment("E1EDK02", nil, "QUALF", qualifier, "BELNR", order, "DATUM", dats(day), "UZEIT", g.maybe(g.clock()))
+		g.segment(0, "E1EDK02", "QUALF", qualifier, "BELNR", order, "DATUM", dats(day), "UZEIT", g.maybe(g.clock()))
 	}
 }
 
@@ -104,50 +104,59 @@ func (g *Generator) item(position int, day time.Time) int {
 	if g.options.Irregular && position == 1 {
 		number = "10"
 	}
-	children := func() {
-		for range 1 + g.random.IntN(5)/3 + g.random.IntN(5)/4 {
-			g.segment("E1EDP20", nil, "WMENG", amount, "AMENG", g.maybe("0.000"), "EDATU", dats(day.AddDate(0, 0, 3+g.random.IntN(90))))
-		}
-		for _, qualifier := range g.some(1, "001", "002") {
-			g.segment("E1EDP19", nil, "QUALF", qualifier, "IDTNR", "000000000000"+g.digits(6),
-				"KTEXT", g.maybe(g.pick("Flange DN50, stainless", "Dichtring Ø 40 mm, ölfest", "Clamp &amp; sleeve set", "Drive belt 1250 mm")))
-		}
-		if g.random.IntN(5) < 2 {
-			g.segment("E1EDPT1", g.notes, "TDID", "F01", "TSSPRAS", "E", "TSSPRAS_ISO", "EN")
-		}
-	}
-	g.segment("E1EDP01", children, "POSEX", number, "ACTION", g.maybe("001"), "PSTYP", "0", "MENGE", amount, "MENEE", "PCE",
+	g.segment(0, "E1EDP01", "POSEX", number, "ACTION", g.maybe("001"), "PSTYP", "0", "MENGE", amount, "MENEE", "PCE",
 		"BMNG2", g.maybe(amount), "PMENE", "PCE", "VPREI", money(price), "PEINH", "1", "NETWR", money(price*quantity),
 		"NTGEW", g.maybe(money(g.random.IntN(90_000))+"0"), "GEWEI", g.maybe("KGM"), "MATKL", g.maybe(g.digits(5)),
 		"WERKS", "00"+g.digits(2), "LGORT", g.maybe("000"+g.digits(1)))
+	for range 1 + g.random.IntN(5)/3 + g.random.IntN(5)/4 {
+		g.segment(1, "E1EDP20", "WMENG", amount, "AMENG", g.maybe("0.000"), "EDATU", dats(day.AddDate(0, 0, 3+g.random.IntN(90))))
+	}
+	for _, qualifier := range g.some(1, "001", "002") {
+		g.segment(1, "E1EDP19", "QUALF", qualifier, "IDTNR", "000000000000"+g.digits(6),
+			"KTEXT", g.maybe(g.pick("Flange DN50, stainless", "Dichtring Ø 40 mm, ölfest", "Clamp &amp; sleeve set", "Drive belt 1250 mm")))
+	}
+	if g.random.IntN(5) < 2 {
+		g.segment(1, "E1EDPT1", "TDID", "F01", "TSSPRAS", "E", "TSSPRAS_ISO", "EN")
+		for _, note := range g.some(1, "Unload at the rear ramp before noon.", "Store dry and at &lt; 30 °C at all times.", "Lieferschein außen anbringen.") {
+			g.segment(2, "E1EDPT2", "TDLINE", note, "TDFORMAT", g.maybe("*"))
+		}
+	}
 	return price * quantity
 }
 
-func (g *Generator) notes() {
-	for _, note := range g.some(1, "Unload at the rear ramp before noon.", "Store dry and at &lt; 30 °C at all times.", "Lieferschein außen anbringen.") {
-		g.segment("E1EDPT2", nil, "TDLINE", note, "TDFORMAT", g.maybe("*"))
+// segment starts one with a number of segments above it.
+func (g *Generator) segment(level int, name string, fields ...string) {
+	g.element(level+2, name+` SEGMENT="1"`, fields...)
+}
+
+// element starts one with a number of elements above it. It writes the fields, given as tags and values, except the empty ones.
+func (g *Generator) element(depth int, tag string, fields ...string) {
+	g.endBelow(depth)
+	g.line("<", tag, ">")
+	g.open = append(g.open, tag)
+	for i := 0; i < len(fields); i += 2 {
+		if fields[i+1] != "" {
+			g.line("<", fields[i], ">", fields[i+1], "</", nameOf(fields[i]), ">")
+		}
 	}
 }
 
-// segment writes fields, given as names and values, except the empty ones.
-func (g *Generator) segment(name string, children func(), fields ...string) {
-	g.line("<", name, ` SEGMENT="1">`)
-	g.depth++
-	for i := 0; i < len(fields); i += 2 {
-		if fields[i+1] != "" {
-			g.line("<", fields[i], ">", fields[i+1], "</", fields[i], ">")
-		}
+// endBelow leaves only the given number of elements open.
+func (g *Generator) endBelow(depth int) {
+	for _, tag := range slices.Backward(g.open[depth:]) {
+		g.open = g.open[:len(g.open)-1]
+		g.line("</", nameOf(tag), ">")
 	}
-	if children != nil {
-		children()
-	}
-	g.depth--
-	g.line("</", name, ">")
+}
+
+func nameOf(tag string) string {
+	name, _, _ := strings.Cut(tag, " ")
+	return name
 }
 
 func (g *Generator) line(parts ...string) {
 	if g.options.Indented {
-		g.out = append(append(g.out, '\n'), strings.Repeat("  ", g.depth)...)
+		g.out = append(append(g.out, '\n'), strings.Repeat("  ", len(g.open))...)
 	}
 	for _, part := range parts {
 		g.out = append(g.out, part...)
