@@ -80,10 +80,10 @@ func (w *watcher) scan(ctx, work context.Context) error {
 			break
 		}
 		seen := w.seen[path]
-		ready, err := w.ready(work, path, seen)
-		if ready {
-			err = w.load(work, path, seen.info)
+		if time.Now().Before(seen.notBefore) {
+			continue
 		}
+		err := w.load(work, path, seen)
 		_, isPathError := errors.AsType[*fs.PathError](err)
 		_, isMoveError := errors.AsType[*os.LinkError](err)
 		switch {
@@ -129,30 +129,20 @@ func unchanged(a, b fs.FileInfo) bool {
 	return os.SameFile(a, b) && a.Size() == b.Size() && a.ModTime().Equal(b.ModTime())
 }
 
-func (w *watcher) input(file *os.File, info fs.FileInfo) record.Input {
-	return record.Input{Name: info.Name(), Body: file, Size: info.Size(), Encoding: w.config.WatchEncoding}
+// isAt reports whether the file is at a path, and still as it was seen.
+func (f *fileState) isAt(path string) bool {
+	now, err := os.Lstat(path)
+	return err == nil && unchanged(f.info, now)
 }
 
-// ready reports whether a file is complete, as far as can be told.
-func (w *watcher) ready(ctx context.Context, path string, seen *fileState) (bool, error) {
-	if time.Now().Before(seen.notBefore) {
-		return false, nil
-	}
-	file, err := os.Open(path)
-	if err != nil {
-		return false, err
-	}
-	defer file.Close()
-	if isBeingWritten(file) {
-		return false, nil
-	}
+// isComplete reports whether a file that nobody has open for writing is complete, as far as can be told.
+func (w *watcher) isComplete(ctx context.Context, input record.Input, seen *fileState) (complete bool, _ error) {
 	settled := seen.since.Add(w.config.Settle)
 	if !time.Now().Before(settled) {
 		return true, nil
 	}
-	complete := false
-	err = w.runJob(ctx, seen.info.Size(), func(context.Context) error {
-		complete, _ = w.intake.AreComplete(inbound.Messages(w.input(file, seen.info))) // if it cannot be read, loading will say so
+	err := w.runJob(ctx, input.Size, func(context.Context) error {
+		complete, _ = w.intake.AreComplete(inbound.Messages(input)) // if it cannot be read, loading will say so
 		return nil
 	})
 	if !complete {
@@ -161,35 +151,32 @@ func (w *watcher) ready(ctx context.Context, path string, seen *fileState) (bool
 	return complete, err
 }
 
-func (w *watcher) load(ctx context.Context, path string, ready fs.FileInfo) (err error) {
-	if now, err := os.Lstat(path); err != nil || !unchanged(ready, now) {
-		return err
-	}
-	if filepath.Dir(path) != w.path(loadingFolder) {
-		seen := w.seen[path]
-		if path, err = w.move(path, loadingFolder); err != nil {
-			return err
-		}
-		w.seen[path] = seen // so that it keeps its place in the order if the database is unavailable
-	}
+// load loads a file if it is complete. One that changes meanwhile is left for a later scan.
+func (w *watcher) load(ctx context.Context, path string, seen *fileState) error {
 	file, err := os.Open(path)
 	if err != nil {
 		return err
 	}
 	defer file.Close()
-	isUnchanged := func() bool {
-		now, err := file.Stat()
-		return err == nil && unchanged(ready, now)
+	if isBeingWritten(file) {
+		return nil
 	}
-	if !isUnchanged() {
-		return nil // a later scan finds it there
+	input := record.Input{Name: seen.info.Name(), Body: file, Size: seen.info.Size(), Encoding: w.config.WatchEncoding}
+	if complete, err := w.isComplete(ctx, input, seen); !complete || !seen.isAt(path) {
+		return err
+	}
+	if filepath.Dir(path) != w.path(loadingFolder) {
+		if path, err = w.move(path, loadingFolder); err != nil || !seen.isAt(path) {
+			return err
+		}
+		w.seen[path] = seen // so that it keeps its place in the order if the database is unavailable
 	}
 	var receipt inbound.Receipt
-	err = w.runJob(ctx, ready.Size(), func(ctx context.Context) (err error) {
-		receipt, err = w.receive(ctx, "folder", w.input(file, ready))
+	err = w.runJob(ctx, input.Size, func(ctx context.Context) (err error) {
+		receipt, err = w.receive(ctx, "folder", input)
 		return err
 	})
-	if err != nil || !isUnchanged() {
+	if err != nil || !seen.isAt(path) {
 		return err
 	}
 	folder := doneFolder
