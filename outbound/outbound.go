@@ -125,39 +125,37 @@ func Originals(ctx context.Context, s *store.Store, sel store.Selection, to reco
 	report := Report{Failures: []Failure{}}
 	query := pg.Query{Selection: sel, WithMissing: true, WithoutRows: true}
 	err := pg.Of(s).Snapshot(ctx, query, func(snapshot *pg.Snapshot) error {
-		if err := report.writeOriginals(ctx, snapshot, to, options); err != nil || query.IsNarrowed() {
+		var last *record.Message
+		var isKept bool
+		write := func(m *record.Message) error {
+			err := writeOriginal(ctx, snapshot, m, to)
+			if last, isKept = m, err == nil; isKept {
+				report.Messages++
+			} else if errors.Is(err, record.ErrNoOriginal) {
+				return nil
+			}
 			return err
 		}
-		return visitAll(snapshot.MessagesWithoutDocuments(ctx), nil, func(m *record.Message) error {
-			if err := report.writeOriginal(ctx, snapshot, m, to); !errors.Is(err, record.ErrNoOriginal) {
-				return err
+		err := visitAll(snapshot.Documents(ctx), options.Progress, func(d *pg.Document) (err error) {
+			if d.Message != last || last == nil {
+				if err = write(d.Message); err == nil && !isKept {
+					report.Failures = append(report.Failures, Failure{d.ID, record.ErrNoOriginal.Error()})
+				}
 			}
-			return nil
+			if isKept {
+				report.Documents++
+			}
+			return err
 		})
+		if err != nil || query.IsNarrowed() {
+			return err
+		}
+		return visitAll(snapshot.MessagesWithoutDocuments(ctx), nil, write)
 	})
 	return report, err
 }
 
-func (r *Report) writeOriginals(ctx context.Context, snapshot *pg.Snapshot, to record.Destination, options Options) error {
-	var last *record.Message
-	var lastErr error
-	return visitAll(snapshot.Documents(ctx), options.Progress, func(d *pg.Document) error {
-		if d.Message != last || last == nil {
-			last, lastErr = d.Message, r.writeOriginal(ctx, snapshot, d.Message, to)
-			if errors.Is(lastErr, record.ErrNoOriginal) {
-				r.Failures = append(r.Failures, Failure{d.ID, lastErr.Error()})
-			} else if lastErr != nil {
-				return lastErr
-			}
-		}
-		if lastErr == nil {
-			r.Documents++
-		}
-		return nil
-	})
-}
-
-func (r *Report) writeOriginal(ctx context.Context, snapshot *pg.Snapshot, m *record.Message, to record.Destination) error {
+func writeOriginal(ctx context.Context, snapshot *pg.Snapshot, m *record.Message, to record.Destination) error {
 	if m == nil {
 		return record.ErrNoOriginal
 	}
@@ -169,10 +167,7 @@ func (r *Report) writeOriginal(ctx context.Context, snapshot *pg.Snapshot, m *re
 	if err := snapshot.Original(ctx, m, output); err != nil {
 		return err
 	}
-	if err = output.Commit(); err == nil {
-		r.Messages++
-	}
-	return err
+	return output.Commit()
 }
 
 // ResidueNotes counts, for each field, the selected documents in which it is unmapped, invalid or irregular.

@@ -7,7 +7,9 @@ import (
 	"io"
 	"net/http"
 
+	"example.com/idocdb/internal/slice"
 	"example.com/idocdb/internal/web"
+	"example.com/idocdb/metadata"
 	"example.com/idocdb/record"
 )
 
@@ -29,17 +31,14 @@ func writeRows(w io.Writer, d *record.Document) {
 	defer out.Flush()
 	fmt.Fprintf(out, `{"id":%d,"mapping":%s,"tables":{`, d.ID, quoted(d.Mapping.Name))
 	var keys []string
+	endOfTable := ""
 	for i, row := range d.Rows {
-		if i > 0 {
+		if i > 0 && row.Table == d.Rows[i-1].Table {
 			_ = out.WriteByte(',')
-		}
-		if i == 0 || row.Table != d.Rows[i-1].Table {
+		} else {
 			table := d.Mapping.Tables[row.Table]
-			fmt.Fprintf(out, "%s:[", quoted(table.Name))
-			keys = keys[:0]
-			for _, column := range table.Columns {
-				keys = append(keys, fmt.Sprintf(",%s:", quoted(column.Name)))
-			}
+			fmt.Fprintf(out, "%s%s:[", endOfTable, quoted(table.Name))
+			endOfTable, keys = "],", slice.Map(table.Columns, func(c *metadata.Column) string { return fmt.Sprintf(",%s:", quoted(c.Name)) })
 		}
 		fmt.Fprintf(out, `{"_parent":"%d","_seq":"%d"`, row.Parent, row.Seq)
 		for k, value := range row.Values {
@@ -51,11 +50,8 @@ func writeRows(w io.Writer, d *record.Document) {
 			}
 		}
 		_ = out.WriteByte('}')
-		if i == len(d.Rows)-1 || row.Table != d.Rows[i+1].Table {
-			_ = out.WriteByte(']')
-		}
 	}
-	_, _ = out.WriteString("}}\n")
+	_, _ = out.WriteString("]}}\n") // every document has a row
 }
 
 func quoted(text string) []byte {
