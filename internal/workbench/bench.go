@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"example.com/idocdb/finding"
-	"example.com/idocdb/internal/memory"
 	"example.com/idocdb/internal/pg"
 	"example.com/idocdb/internal/textview"
 	"example.com/idocdb/internal/web"
@@ -44,11 +43,6 @@ func (r *request) runBench() *bench {
 	if len(b.Documents) == 0 {
 		b.readStored()
 	}
-	var size int64 // of the samples, which also stands for what a run learns from them
-	for _, input := range slices.Concat(b.Documents, b.Definitions) {
-		size += input.Size
-	}
-	b.Check(memory.Reserve(b.Ctx, size))
 	for _, step := range []func(){b.readDrafts, b.act, b.try, b.arrangeDrafts} {
 		if b.OK(nil) {
 			step()

@@ -28,7 +28,7 @@ func (b *bench) readIntoMemory(input *record.Input) []byte {
 	content := make([]byte, input.Size)
 	_, err := io.ReadFull(input.Reader(), content)
 	b.Check(err)
-	input.Body = bytes.NewReader(content)
+	input.Body, b.size = bytes.NewReader(content), b.size+input.Size
 	return content
 }
 

@@ -4,6 +4,7 @@ import (
 	"net/url"
 
 	"example.com/idocdb/inbound"
+	"example.com/idocdb/internal/memory"
 	"example.com/idocdb/internal/pg"
 	"example.com/idocdb/outbound"
 	"example.com/idocdb/record"
@@ -70,18 +71,18 @@ func (b *bench) readStored() {
 	}
 	b.Check(b.DB.ReserveRejects(b.Ctx, rejects))
 	b.Stored = &storedSamples{Type: documents.Type, Documents: len(documents.IDs), Rejects: len(rejects.IDs)}
-	room := int64(maxSampleBytes)
 	for _, inputs := range []record.Inputs{outbound.Inputs(b.Ctx, b.Store, documents), inbound.Rejected(b.Ctx, b.Store, rejects)} {
 		for input, err := range inputs {
 			switch {
 			case !b.OK(err):
 				return
-			case input.Size > room:
+			case b.size+input.Size > maxSampleBytes:
 				b.Stored.LeftOut++
 			default:
 				b.readIntoMemory(&input)
-				b.Documents, room = append(b.Documents, input), room-input.Size
+				b.Documents = append(b.Documents, input)
 			}
 		}
 	}
+	b.Check(memory.Reserve(b.Ctx, b.size))
 }

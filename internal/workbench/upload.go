@@ -23,6 +23,7 @@ import (
 type upload struct {
 	form                   url.Values
 	Documents, Definitions samples
+	size                   int64 // of all that was read into memory, which also stands for what a run learns from it
 
 	dropped []*draft // mappings that came as files
 	packed  []*draft // found in archives, which come again with each action
@@ -30,20 +31,13 @@ type upload struct {
 
 // readUpload sorts the messages in the uploaded files, which may be archives. All of them count towards the limit.
 func (b *bench) readUpload() {
-	files, err := b.readForm()
-	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
-		b.Check(b.tooManySamples())
-	} else if err != nil {
-		b.Check(web.BadRequest("the form is incomplete; try again"))
-	}
-	var size int64
-	for _, file := range files {
+	for _, file := range b.readForm() {
 		file.Body = pipeline.InterruptibleBody{Body: file.Body, Interrupted: b.Ctx.Err}
 		for message, err := range inbound.Messages(file) {
-			if size += message.Size; err == nil && size > b.sampleLimit() {
+			if err == nil && b.size+message.Size > b.sampleLimit() {
 				err = b.tooManySamples()
 			}
-			if !b.OK(err) || !b.OK(memory.Reserve(b.Ctx, size)) {
+			if !b.OK(err) || !b.OK(memory.Reserve(b.Ctx, b.size+message.Size)) {
 				return
 			}
 			b.add(message)
@@ -57,13 +51,13 @@ func (r *request) tooManySamples() error {
 }
 
 // readForm reads the form by hand, because ParseMultipartForm may leave files on the disk.
-func (b *bench) readForm() (files samples, _ error) {
+func (b *bench) readForm() (files samples) {
 	b.Body = http.MaxBytesReader(nil, b.Body, b.sampleLimit())
 	parts, err := b.MultipartReader()
 	for err == nil {
 		var part *multipart.Part
 		if part, err = parts.NextPart(); err == io.EOF { //nolint:errorlint // a wrapped EOF means an incomplete form
-			return files, nil
+			return files
 		} else if err != nil {
 			break
 		}
@@ -77,7 +71,12 @@ func (b *bench) readForm() (files samples, _ error) {
 			b.form.Add(part.FormName(), strings.ReplaceAll(string(content), "\r\n", "\n"))
 		}
 	}
-	return nil, err
+	if errors.As(err, new(*http.MaxBytesError)) {
+		b.Check(b.tooManySamples())
+	} else {
+		b.Check(web.BadRequest("the form is incomplete; try again"))
+	}
+	return nil
 }
 
 // add keeps a message in memory. Like the page, it knows a mapping by its name.
