@@ -26,7 +26,7 @@ const maxAdmitted = 256
 func (s *Server) inbound(w *response, r *http.Request) error {
 	select {
 	case s.admitted <- struct{}{}:
-		w.sent = func() { <-s.admitted }
+		w.release = func() { <-s.admitted }
 	default:
 		return &web.Error{Status: http.StatusServiceUnavailable, Message: "too many messages are waiting; send this one again"}
 	}

@@ -14,11 +14,11 @@ import (
 
 // A response holds an answer until it is complete, so that no work waits for a client.
 type response struct {
-	client http.ResponseWriter
-	status int
-	body   pipeline.Spool
-	err    error  // of the handler or of the disk; it takes the place of the answer
-	sent   func() // if set, it is called once the client has the answer, or is gone
+	client  http.ResponseWriter
+	status  int
+	body    pipeline.Spool
+	err     error  // of the handler or of the disk; it takes the place of the answer
+	release func() // if set, it frees what the request holds until the client has the answer
 }
 
 func (w *response) Header() http.Header { return w.client.Header() }
@@ -47,10 +47,6 @@ func (w *response) fail(r *http.Request, failure *web.Error) {
 // send first lets a client finish a request that is refused. Most read the
 // answer only then, and would see a broken connection in its place.
 func (w *response) send(r *http.Request) {
-	defer w.body.Close()
-	if w.sent != nil {
-		defer w.sent()
-	}
 	if w.status >= http.StatusBadRequest && r.Header.Get("Expect") == "" { // with Expect, the body comes only after 100 Continue
 		_ = http.NewResponseController(w.client).SetReadDeadline(time.Now().Add(lingerTimeout))
 		_, _ = io.Copy(io.Discard, r.Body)
@@ -64,6 +60,13 @@ func (w *response) send(r *http.Request) {
 	}
 	w.client.WriteHeader(w.status)
 	_, _ = io.CopyN(w.client, body, body.Size()) // it fails only if the client has disconnected
+}
+
+func (w *response) close() {
+	w.body.Close()
+	if w.release != nil {
+		w.release()
+	}
 }
 
 func writeJSON[T any](w http.ResponseWriter, status int, value T) {

@@ -158,6 +158,7 @@ func (s *Server) Run(ctx context.Context, listener net.Listener) error {
 // ServeHTTP implements http.Handler.
 func (s *Server) ServeHTTP(client http.ResponseWriter, r *http.Request) {
 	start, w := time.Now(), &response{client: client, status: http.StatusOK}
+	defer w.close()
 	header := w.Header()
 	header.Set("Content-Security-Policy", contentSecurityPolicy)
 	header.Set("X-Content-Type-Options", "nosniff")
