@@ -23,6 +23,7 @@ import (
 type upload struct {
 	form                   url.Values
 	Documents, Definitions samples
+	size                   int64 // of all that was read into memory, which also stands for what a run learns from it
 
 	dropped []*draft // mappings that came as files
 	packed  []*draft // found in archives, which come again with each action
@@ -30,20 +31,13 @@ type upload struct {
 
 // readUpload sorts the messages in the uploaded files, which may be archives. All of them count towards the limit.
 func (b *bench) readUpload() {
-	files, err := b.readForm()
-	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
-		b.check(b.tooManySamples())
-	} else if err != nil {
-		b.check(web.BadRequest("the form is incomplete; try again"))
-	}
-	var size int64
-	for _, file := range files {
-		file.Body = pipeline.InterruptibleBody{Body: file.Body, Interrupted: b.ctx.Err}
+	for _, file := range b.readForm() {
+		file.Body = pipeline.InterruptibleBody{Body: file.Body, Interrupted: b.Ctx.Err}
 		for message, err := range inbound.Messages(file) {
-			if size += message.Size; err == nil && size > b.sampleLimit() {
+			if err == nil && b.size+message.Size > b.sampleLimit() {
 				err = b.tooManySamples()
 			}
-			if !b.ok(err) || !b.ok(memory.Reserve(b.ctx, size)) {
+			if !b.OK(err) || !b.OK(memory.Reserve(b.Ctx, b.size+message.Size)) {
 				return
 			}
 			b.add(message)
@@ -51,19 +45,19 @@ func (b *bench) readUpload() {
 	}
 }
 
-func (s *site) tooManySamples() error {
+func (r *request) tooManySamples() error {
 	return &web.Error{Status: http.StatusRequestEntityTooLarge, Message: fmt.Sprintf(
-		"a run takes up to %.3g MiB of samples and mappings; remove some, or use idocdb tune", float64(s.sampleLimit())/(1<<20))}
+		"a run takes up to %.3g MiB of samples and mappings; remove some, or use idocdb tune", float64(r.sampleLimit())/(1<<20))}
 }
 
 // readForm reads the form by hand, because ParseMultipartForm may leave files on the disk.
-func (b *bench) readForm() (files samples, _ error) {
+func (b *bench) readForm() (files samples) {
 	b.Body = http.MaxBytesReader(nil, b.Body, b.sampleLimit())
 	parts, err := b.MultipartReader()
 	for err == nil {
 		var part *multipart.Part
 		if part, err = parts.NextPart(); err == io.EOF { //nolint:errorlint // a wrapped EOF means an incomplete form
-			return files, nil
+			return files
 		} else if err != nil {
 			break
 		}
@@ -77,14 +71,19 @@ func (b *bench) readForm() (files samples, _ error) {
 			b.form.Add(part.FormName(), strings.ReplaceAll(string(content), "\r\n", "\n"))
 		}
 	}
-	return nil, err
+	if errors.As(err, new(*http.MaxBytesError)) {
+		b.Check(b.tooManySamples())
+	} else {
+		b.Check(web.BadRequest("the form is incomplete; try again"))
+	}
+	return nil
 }
 
 // add keeps a message in memory. Like the page, it knows a mapping by its name.
 func (b *bench) add(message record.Input) {
 	content := b.readIntoMemory(&message)
 	isDefinition, err := definition.Is(message)
-	b.check(err)
+	b.Check(err)
 	switch extension := strings.ToLower(path.Ext(message.Name)); {
 	case extension == ".yaml", extension == ".yml":
 		b.packed = append(b.packed, droppedDraft(message.Name, content))
@@ -95,4 +94,4 @@ func (b *bench) add(message record.Input) {
 	}
 }
 
-func (s *site) sampleLimit() int64 { return min(maxSampleBytes, s.config.MaxBody) }
+func (r *request) sampleLimit() int64 { return min(maxSampleBytes, r.config.MaxBody) }
