@@ -83,14 +83,18 @@ func (p *place) childByName(parent, n *tree.Node) *place {
 		return known
 	}
 	e := p.matcher.Child(p.element, parent, n)
+	key := n.Name
+	if e != nil && e.Qualifier != nil {
+		key, known = e.Name, p.children[e.Name]
+	}
 	if known != nil && known.element == e {
 		return known
 	}
 	const maxCached = 2000 // so that documents with ever new names take no memory
-	name := strings.Clone(n.Name)
-	child := newPlace(p.scope, append(slices.Clip(p.path), name), e, p.met)
-	if child.isPlain = isPlain; len(p.children) < maxCached {
-		p.children[name] = child
+	child := newPlace(p.scope, append(slices.Clip(p.path), strings.Clone(n.Name)), e, p.met)
+	hasVariants := func(sibling *metadata.Element) bool { return sibling.Variants != nil && sibling.Local == n.Name }
+	if child.isPlain = isPlain && (p.element == nil || !slices.ContainsFunc(p.element.Children, hasVariants)); len(p.children) < maxCached {
+		p.children[strings.Clone(key)] = child
 	}
 	return child
 }

@@ -43,7 +43,9 @@ func (m *Matcher) Child(e *metadata.Element, parent, child *tree.Node) *metadata
 		return nil
 	}
 	if e.Parent == nil {
-		m.rootNamespace = parent.Namespace
+		if m.rootNamespace = parent.Namespace; child == parent.Children[0] {
+			clear(m.firsts) // this tree may have the memory of the last one
+		}
 	}
 	if !child.IsAttribute() {
 		return m.variant(e.Match(nameOf(child), m.rootNamespace), parent, child)
