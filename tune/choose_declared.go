@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/idocdb/internal/definition"
 	"example.com/idocdb/internal/xsd"
 	"example.com/idocdb/metadata"
 	"example.com/idocdb/record"
@@ -57,20 +58,20 @@ func (x *declarer) isOverLimit() bool {
 func (x *declarer) declare(e *element, declared *xsd.Element, isGuest bool) {
 	content := declared.Content()
 	if content.Err != nil && x.root.visits == 0 {
-		x.problems = append(x.problems, unreadablePart(content.Err, e.path, ""))
+		x.problems = append(x.problems, content.ProblemAt(e.path))
 		return
 	}
 	if content.Err != nil {
 		if e.defined.repeats = e.parent != nil && declared.Repeats; e.mapped == nil {
-			x.warnOnce(content.Err, e.path, "it is mapped from the samples alone: ")
+			x.warnOnce(content.ProblemAt(e.path), "it is mapped from the samples alone: ")
 		}
 		return
 	}
 	x.elements++
 	repeats := e.defined.repeats || declared.Repeats // in any version
-	e.defined = part{isKnown: true, description: declared.Description, content: content, isLax: content.Lax}
+	e.defined = part{Part: definition.Part{Description: declared.Description}, isKnown: true, content: content, isLax: content.Lax}
 	if e.parent != nil {
-		e.defined.required, e.defined.repeats, e.defined.isLarge = declared.Required && len(x.versions) < 2, repeats, x.rows.isLarge[declared]
+		e.defined.Presence, e.defined.repeats, e.defined.isLarge = definition.RequiredIf(declared.Required && len(x.versions) < 2), repeats, x.rows.isLarge[declared]
 	}
 	if content.Value != nil && (!declared.Attribute || !declared.Required) {
 		e.defined.byDefault = declared.Default
@@ -117,28 +118,23 @@ func (x *declarer) wants(parent *element, c *xsd.Element, n name) bool {
 	if !c.Required && !x.all && (!c.Attribute || c.Default == "") && !x.hasTwins(parent, n.local) || slices.Contains(x.open, c.Content()) {
 		return false
 	}
-	err := c.Content().Err
-	if err != nil && (!c.Required || x.root.visits > 0) {
-		x.warnOnce(err, pathBelow(parent.path, n.local), "it is left without columns: ")
+	if content := c.Content(); content.Err != nil && (!c.Required || x.root.visits > 0) {
+		x.warnOnce(content.ProblemAt(pathBelow(parent.path, n.local)), "it is left without columns: ")
 		return false
 	}
 	return true
 }
 
-func (x *declarer) warnOnce(err *xsd.Error, path, consequence string) {
-	if !slices.ContainsFunc(x.warnings, func(w *record.Problem) bool { return strings.HasSuffix(w.Cause, err.Cause) }) {
-		x.warnings = append(x.warnings, unreadablePart(err, path, consequence))
+func (x *declarer) warnOnce(p *record.Problem, consequence string) {
+	if !slices.ContainsFunc(x.warnings, func(w *record.Problem) bool { return strings.HasSuffix(w.Cause, p.Cause) }) {
+		p.Cause, x.warnings = consequence+p.Cause, append(x.warnings, p)
 	}
-}
-
-func unreadablePart(err *xsd.Error, path, consequence string) *record.Problem {
-	return &record.Problem{Reason: record.Unusable, File: err.File, Line: err.Line, Path: path, Cause: consequence + err.Cause}
 }
 
 // isMark reports whether an element says something only by being there, so that it needs a column although it has no text.
 func (p part) isMark() bool {
 	isRequired := func(e *xsd.Element) bool { return e.Required }
-	return !p.required && !p.repeats && !p.content.Open && !p.content.HasElements() && !slices.ContainsFunc(p.content.Children, isRequired)
+	return !p.isRequired() && !p.repeats && !p.content.Open && !p.content.HasElements() && !slices.ContainsFunc(p.content.Children, isRequired)
 }
 
 // isExtensible reports whether a wildcard stands beside declared elements.

@@ -6,17 +6,14 @@ import (
 
 	"example.com/idocdb/internal/definition"
 	"example.com/idocdb/internal/idoc"
+	"example.com/idocdb/internal/slice"
 	"example.com/idocdb/internal/xsd"
 )
 
 // A part is what an IDoc definition or a schema says about an element.
 type part struct {
-	isKnown     bool // it says anything at all
-	isSegment   bool
-	required    bool
-	width       int
-	description string
-	definitions []string
+	definition.Part      // a schema gives only its Description and Presence
+	isKnown         bool // it says anything at all
 
 	content   *xsd.Content // nil unless a schema declares it
 	byDefault string       // the text that it stands for if it is empty or, as an attribute, absent
@@ -28,22 +25,17 @@ type part struct {
 	declared *xsd.Element
 }
 
-// define makes e a segment with a marker and all that s has in it, whether samples showed it or not.
-func (e *element) define(s *definition.Segment, marker string) {
-	e.defined = part{isKnown: true, isSegment: true, required: s.Required, description: s.Description, definitions: s.Definitions}
-	e.ensureChild(name{local: marker})
-	var defined []*element
-	for _, f := range s.Fields {
-		child := e.ensureChild(name{local: f.Name})
-		child.defined = part{isKnown: true, required: f.Required, width: f.Width, description: f.Description}
-		defined = append(defined, child)
+func (p part) isRequired() bool { return p.Presence == definition.Required }
+
+// define gives e all that p has in it, whether samples showed it or not. A segment also gets a marker.
+func (e *element) define(p *definition.Part, marker string) *element {
+	if e.defined = (part{Part: *p, isKnown: true}); p.IsSegment {
+		e.ensureChild(name{local: marker})
 	}
-	for _, segment := range s.Segments {
-		child := e.ensureChild(name{local: segment.Name})
-		child.define(segment, idoc.SegmentMarker)
-		defined = append(defined, child)
-	}
-	e.fixOrder(defined)
+	e.fixOrder(slice.Map(p.Parts, func(child *definition.Part) *element {
+		return e.ensureChild(name{local: child.Name}).define(child, idoc.SegmentMarker)
+	}))
+	return e
 }
 
 // fixOrder gives the defined children of e their order. Flat files and validators depend on it, so no number of samples outweighs it.

@@ -11,7 +11,7 @@ import (
 // It follows the definition, unless samples show elements inside its field.
 func (e *element) isSegment() bool {
 	if e.defined.isKnown {
-		return e.defined.isSegment || e.hasChildElements()
+		return e.defined.IsSegment || e.hasChildElements()
 	}
 	return e.hasChildElements() || e.child(idoc.SegmentMarker) != nil || idoc.LooksLikeSegment(e.local) && e.texts.blank()
 }
@@ -43,7 +43,7 @@ func (d *drafter) completeControl() {
 		if control.local == idoc.ControlRecord || control.child(field.Name) != nil || slices.Contains(idoc.KeyFields(), field.Name) {
 			e := control.ensureChild(name{local: field.Name})
 			if usualOrder = append(usualOrder, e); e.mapped == nil && d.hasWidths() {
-				e.defined.width = field.Width
+				e.defined.Width = field.Width
 			}
 		}
 	}

@@ -145,7 +145,7 @@ func (d *drafter) fit(e *element, field field) fit {
 func (d *drafter) addEntry(e *element) (mayBeOmitted bool) {
 	p := e.defined
 	spec := &metadata.ElementSpec{
-		Name: d.key(e), Required: p.required, Width: p.width, Description: p.description, Definitions: p.definitions, Extensible: p.isExtensible(),
+		Name: d.key(e), Required: p.isRequired(), Width: p.Width, Description: p.Description, Definitions: p.Definitions, Extensible: p.isExtensible(),
 		Mixed: e.mixing.isMixed, Identity: e.identity,
 	}
 	e.entry, spec.Repeats = spec, repeatsKey(e)
@@ -250,7 +250,7 @@ func (d *drafter) field(e *element, isRow bool) field {
 		f = f.withExamples(slice.Filter(f.examples, func(ex *example) bool { return ex.text != "" }))
 	}
 	if d.sap {
-		if len(f.filled()) == 0 && !f.meaning.allowsWidth(e.defined.width) {
+		if len(f.filled()) == 0 && !f.meaning.allowsWidth(e.defined.Width) {
 			f.meaning = label
 		}
 		if described := describedMeaning(e.defined); described != unknown && (f.meaning == unknown || f.meaning == label) {

@@ -156,15 +156,15 @@ var afterSubject = regexp.MustCompile(`(?i)( (of|in|on|at|for|from|to|until|per|
 // describedMeaning reads the description of an IDoc's field like a name. It counts only if the field's width agrees.
 func describedMeaning(p part) meaning {
 	const longestCode = 8 // "Sales tax" with fewer characters is rather a code than an amount
-	subject := afterSubject.ReplaceAllString(p.description, "")
-	if subject == "" || p.width == 0 {
+	subject := afterSubject.ReplaceAllString(p.Description, "")
+	if subject == "" || p.Width == 0 {
 		return unknown
 	}
 	m := meaningOf(subject)
-	if temporalStepNames[m] != nil && timestamp.allowsWidth(p.width) {
+	if temporalStepNames[m] != nil && timestamp.allowsWidth(p.Width) {
 		return timestamp
 	}
-	if m.allowsWidth(p.width) && (m == date || m == timeOfDay || m == amount && p.width > longestCode) {
+	if m.allowsWidth(p.Width) && (m == date || m == timeOfDay || m == amount && p.Width > longestCode) {
 		return m
 	}
 	return unknown

@@ -68,12 +68,12 @@ func (r *revision) displace(e *element) {
 // followDefined gives an entry what it needs to read every document that its definition or schema allows. Evolving only adds the layout of flat files.
 func (r *revision) followDefined(e *element) {
 	defined, spec := e.defined, e.entry
-	if defined.width > 0 && spec.Width != defined.width && !spec.Fixed.Valid && (r.evolving == nil || spec.Width <= 0) {
-		spec.Width = defined.width
+	if defined.Width > 0 && spec.Width != defined.Width && !spec.Fixed.Valid && (r.evolving == nil || spec.Width <= 0) {
+		spec.Width = defined.Width
 		e.because("the definition gives it this width")
 	}
-	if len(spec.Definitions) == 0 && len(defined.definitions) > 0 {
-		spec.Definitions = defined.definitions
+	if len(spec.Definitions) == 0 && len(defined.Definitions) > 0 {
+		spec.Definitions = defined.Definitions
 		e.because("flat files have it under this name")
 	}
 	if r.evolving != nil {

@@ -26,7 +26,7 @@ type revision struct {
 func newRevision(m *metadata.Mapping, registry *formatter.Registry, l *library, twins twins) *revision {
 	t := typeOfMapping(m)
 	for _, idocType := range m.IDocTypes() { // of several definitions, the last counts
-		t.definition = cmp.Or(l.idocs[idocType], t.definition)
+		t.definition = cmp.Or(l.IDocs[idocType], t.definition)
 	}
 	r := &revision{drafter: newDrafter(m.Spec(), newObservation(t, newFormats(registry), twins))}
 	r.versions, r.views = versionsOf(m), slices.Clone(m.Views)

@@ -40,7 +40,7 @@ func (t *Tuning) addVersions(l *library, options Options) (isAdded bool) {
 		}
 		isDone[kind] = true
 		for _, version := range versionsOf(kind.standard.Mapping) {
-			isInInputs := l.sampled[version] || l.idocs[version] != nil || l.declarationOf(docType{document: m.Document, namespace: version}).Element != nil
+			isInInputs := l.sampled[version] || l.IDocs[version] != nil || l.declarationOf(docType{document: m.Document, namespace: version}).Element != nil
 			if !isInInputs || slices.Contains(versionsOf(m), version) {
 				continue
 			}
@@ -70,30 +70,19 @@ func obstacleTo(version string, m *metadata.Mapping, all []*metadata.Mapping, l 
 	owner := slice.Find(all, func(other *metadata.Mapping) bool {
 		return other.Document == m.Document && slices.Contains(versionsOf(other), version)
 	})
-	switch defined := l.idocs[version]; {
+	switch defined := l.IDocs[version]; {
 	case owner != nil:
 		return fmt.Errorf("the mapping %s has it", owner.Name)
 	case len(m.When) > 0:
 		return errors.New("that mapping has when:; add the type under idoc: if its conditions suit it")
-	case defined != nil && !hasLayout(m.Root, defined.Root):
+	case defined != nil && !layoutOf(m.Root).Agrees(defined.Root):
 		return errors.New(otherLayout)
 	}
 	return nil
 }
 
-// hasLayout reports whether a mapping reads flat files as a definition does. Either may have more fields at the end of a segment.
-func hasLayout(e *metadata.Element, s *definition.Segment) bool {
-	fields := s.Fields
-	for _, child := range e.Children {
-		if segment := s.Segment(child.Local); segment != nil && !idoc.IsControl(child.Local) && !hasLayout(child, segment) {
-			return false
-		}
-		if child.Width > 0 && len(fields) > 0 {
-			if f := fields[0]; f.Name != child.Local || f.Width > 0 && f.Width != child.Width {
-				return false
-			}
-			fields = fields[1:]
-		}
-	}
-	return true
+// layoutOf returns what a mapping defines for flat files. The control record has one layout in all of them.
+func layoutOf(e *metadata.Element) *definition.Part {
+	children := slice.Filter(e.Children, func(child *metadata.Element) bool { return !idoc.IsControl(child.Local) })
+	return &definition.Part{Name: e.Local, Width: e.Width, IsSegment: e.Width <= 0, Parts: slice.Map(children, layoutOf)}
 }

@@ -65,7 +65,8 @@ func (o *Options) start(ctx context.Context, inputs record.Inputs) (*library, er
 			return nil, fmt.Errorf("%q is not the path of an element; give one such as /Document/Stmt/Ntry, or Ntry for any depth", path)
 		}
 	}
-	return readLibrary(ctx, inputs)
+	found, err := definition.Read(ctx, inputs) // in a pass of its own, because a flat sample cannot be read before its definition
+	return &library{Library: found, sampled: map[string]bool{}}, err
 }
 
 // Inference is the result of [Infer].
@@ -98,14 +99,14 @@ func infer(ctx context.Context, inputs record.Inputs, options Options) (*Inferen
 		return nil, err
 	}
 	for _, m := range options.Known {
-		maps.DeleteFunc(library.idocs, func(idocType string, _ *definition.IDoc) bool { return m.HasType(idocType) && len(m.When) == 0 })
+		maps.DeleteFunc(library.IDocs, func(idocType string, _ *definition.IDoc) bool { return m.HasType(idocType) && len(m.When) == 0 })
 	}
 	s := &sampler{Options: options, formats: newFormats(options.Registry), library: library, twins: twins{}, isTried: map[docType]bool{}}
 	s.draftDefinitions()
 	for _, path := range s.Documents {
 		s.addType(path, "")
 	}
-	s.Progress(library.size)
+	s.Progress(library.Size)
 	return s.infer(ctx)
 }
 
@@ -114,14 +115,14 @@ func infer(ctx context.Context, inputs record.Inputs, options Options) (*Inferen
 func (s *sampler) infer(ctx context.Context) (*Inference, error) {
 	known := len(s.twins)
 	s.startPass()
-	if err := series.Each(s.library.samples, func(input record.Input) error { return s.read(ctx, input) }); err != nil {
+	if err := series.Each(s.library.Samples, func(input record.Input) error { return s.read(ctx, input) }); err != nil {
 		return nil, err
 	}
 	if s.needsRestart {
 		return s.infer(ctx)
 	}
 	inference := &Inference{Documents: map[string]int{}, Definitions: map[string]int{}, Warnings: s.attachSchemas()}
-	inference.Problems = slices.Concat(s.library.problems, s.problems)
+	inference.Problems = slices.Concat(s.library.Problems, s.problems)
 	// The order does not depend on that of the inputs.
 	observations := slices.SortedFunc(maps.Values(s.observations), func(a, b *observation) int {
 		return cmp.Or(cmp.Compare(a.document, b.document), cmp.Compare(a.namespace, b.namespace), cmp.Compare(a.idoc, b.idoc))
@@ -132,7 +133,7 @@ func (s *sampler) infer(ctx context.Context) (*Inference, error) {
 		if first != o && o.standard != nil && o.idoc != "" {
 			inference.Warnings = append(inference.Warnings, apart(o.file, o.idoc, names[first], otherLayout))
 		}
-		inference.add(names[o], o, s.library, s.Options)
+		inference.add(names[o], o, s.Options)
 	}
 	if len(s.twins) > known {
 		return s.infer(ctx)
@@ -142,14 +143,14 @@ func (s *sampler) infer(ctx context.Context) (*Inference, error) {
 }
 
 // add adds the mapping for an observation, or says why there can be none.
-func (inference *Inference) add(name string, o *observation, l *library, options Options) {
+func (inference *Inference) add(name string, o *observation, options Options) {
 	options.All = options.All || o.root.seen == 0
 	d := draft(name, o, options)
 	if len(d.problems) > 0 {
 		inference.Problems = append(inference.Problems, d.problems...)
 		return
 	}
-	definitions, kind := l.counts[o.idoc], "definition"
+	definitions, kind := cmp.Or(o.definition, &definition.IDoc{}).Count, "definition"
 	if o.declared.Element != nil {
 		definitions, kind = 1, "schema"
 	}

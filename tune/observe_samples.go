@@ -131,7 +131,7 @@ func (s *sampler) observe(message *codec.Message, piece codec.RawDocument, enclo
 	if err != nil {
 		return err
 	}
-	t := docType{idoc: piece.Type, definition: s.library.definitionOf(piece.Type)}
+	t := docType{idoc: piece.Type, definition: s.library.IDocOf(piece.Type)}
 	if t.definition != nil && message.Style.Form != codec.XML {
 		root = asXML(root, t.definition.Root, idoc.BeginMarker)
 	}
@@ -172,14 +172,14 @@ func (s *sampler) advance(position int64) {
 }
 
 // asXML returns a segment of a flat sample as SAP would have sent it in XML, so
-// that its markers do not count as absent. What s does not define is
+// that its markers do not count as absent. What p does not define is
 // left out: without a width, it could not be read into a column.
-func asXML(n *tree.Node, s *definition.Segment, marker string) *tree.Node {
+func asXML(n *tree.Node, p *definition.Part, marker string) *tree.Node {
 	marked := &tree.Node{Name: n.Name, Line: n.Line, Children: []*tree.Node{{Name: marker, Text: idoc.MarkerText}}}
 	for _, child := range n.Children {
-		if segment := s.Segment(child.Name); segment != nil {
-			marked.Children = append(marked.Children, asXML(child, segment, idoc.SegmentMarker))
-		} else if s.Field(child.Name) != nil {
+		if defined := p.Part(child.Name); defined != nil && defined.IsSegment {
+			marked.Children = append(marked.Children, asXML(child, defined, idoc.SegmentMarker))
+		} else if defined != nil {
 			marked.Children = append(marked.Children, child)
 		}
 	}

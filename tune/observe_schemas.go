@@ -22,9 +22,9 @@ type declaration struct {
 
 // declarationOf finds a document element among the schemas. The result is zero if none declares it.
 func (l *library) declarationOf(t docType) declaration {
-	for _, schema := range l.schemas {
+	for _, schema := range l.Schemas {
 		if e := schema.Global(xml.Name{Space: t.namespace, Local: t.rootName()}); e != nil && t.idoc == "" {
-			return declaration{e, schema, l.schemas, nil}
+			return declaration{e, schema, l.Schemas, nil}
 		}
 	}
 	return slice.Find(l.declarationsAt(t.document), func(d declaration) bool { return d.Name.Space == t.namespace })
@@ -42,9 +42,9 @@ func (l *library) attach(o *observation) {
 // declarationsAt follows a path of local names in each schema. For one at any depth, it takes the element that is nearest to the top.
 func (l *library) declarationsAt(document string) (found []declaration) {
 	steps := strings.Split(strings.TrimLeft(document, "/"), "/")
-	for _, schema := range l.schemas {
+	for _, schema := range l.Schemas {
 		if chain := findChain(schema, steps, strings.HasPrefix(document, "//")); chain != nil {
-			found = append(found, declaration{chain[len(chain)-1], schema, l.schemas, chain[:len(chain)-1]})
+			found = append(found, declaration{chain[len(chain)-1], schema, l.Schemas, chain[:len(chain)-1]})
 		}
 	}
 	return found
@@ -114,29 +114,29 @@ func (s *sampler) attachSchemas() (warnings []*record.Problem) {
 		}
 	}
 	namespaces := s.namespaces()
-	if !hasSamples && len(s.Documents) > 0 && len(s.library.schemas) > 0 {
+	if !hasSamples && len(s.Documents) > 0 && len(s.library.Schemas) > 0 {
 		s.observeDeclaredPaths()
 		return nil
 	}
 	hasElements := func(schema *xsd.Schema) bool { return len(schema.Globals()) > 0 }
 	isFound := root == ""
-	for _, schema := range s.library.schemas {
+	for _, schema := range s.library.Schemas {
 		candidates := rootsOf(schema, root)
 		switch {
 		case len(candidates) == 1 && (root != "" || !hasSamples):
-			s.observeSchema("/"+candidates[0].Name.Local, declaration{candidates[0], schema, s.library.schemas, nil})
+			s.observeSchema("/"+candidates[0].Name.Local, declaration{candidates[0], schema, s.library.Schemas, nil})
 			isFound = true
 		case root != "", isUsed[schema], hasSamples && !lacksSchema:
 		case hasSamples && slices.ContainsFunc(schema.Globals(), func(e *xsd.Element) bool { return namespaces[e.Name.Space] }): // of another type, or of a part
-		case !hasElements(schema) && slices.ContainsFunc(s.library.schemas, hasElements): // a spare file of types in a folder
+		case !hasElements(schema) && slices.ContainsFunc(s.library.Schemas, hasElements): // a spare file of types in a folder
 		case hasSamples:
 			warnings = append(warnings, schemaProblem(schema, "this schema is not used, since no sample has one of its elements as the root; check the samples' namespace"))
 		default:
 			s.problems = append(s.problems, rootProblem(schema, "", candidates))
 		}
 	}
-	if !isFound && len(s.library.schemas) > 0 {
-		schema := s.library.schemas[0]
+	if !isFound && len(s.library.Schemas) > 0 {
+		schema := s.library.Schemas[0]
 		s.problems = append(s.problems, rootProblem(schema, fmt.Sprintf("it has no global element %q; ", root), rootsOf(schema, "")))
 	}
 	return warnings
@@ -162,7 +162,7 @@ func (s *sampler) observeDeclaredPaths() {
 	for _, path := range s.Documents {
 		all := s.library.declarationsAt(path)
 		if all == nil {
-			s.problems = append(s.problems, schemaProblem(s.library.schemas[0], "it has no element at "+path+"; correct --document"))
+			s.problems = append(s.problems, schemaProblem(s.library.Schemas[0], "it has no element at "+path+"; correct --document"))
 		}
 		for _, found := range all {
 			if o := s.observeSchema(path, found); o != nil && len(found.around) > 0 {

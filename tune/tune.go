@@ -80,7 +80,7 @@ func tune(ctx context.Context, mappings []*metadata.Mapping, inputs record.Input
 	}
 	t := &trial{revisions: revisions}
 	for t.incomplete = options.Evolving == nil; ; {
-		tuning := &Tuning{Problems: slices.Clone(library.problems), Warnings: slices.Clone(start.Warnings), LeavesInputs: library.size > 0 || library.hasUnclaimed}
+		tuning := &Tuning{Problems: slices.Clone(library.Problems), Warnings: slices.Clone(start.Warnings), LeavesInputs: library.Size > 0 || library.hasUnclaimed}
 		for i, m := range mappings {
 			r := t.revisions[m.Name]
 			tuned, err := r.result(*start.Mappings[i])
@@ -97,7 +97,7 @@ func tune(ctx context.Context, mappings []*metadata.Mapping, inputs record.Input
 			return tuning, nil
 		}
 		t.incomplete, t.problems = false, nil
-		if err := eachDocument(ctx, tuning.results(), library.samples, options.Progress, t.run); err != nil {
+		if err := eachDocument(ctx, tuning.results(), library.Samples, options.Progress, t.run); err != nil {
 			return nil, err
 		}
 	}
@@ -137,7 +137,7 @@ func revise(ctx context.Context, mappings []*metadata.Mapping, l *library, optio
 		}
 	}
 	isStored = false
-	err := eachDocument(ctx, mappings, l.samples, options.Progress, func(s sample) error {
+	err := eachDocument(ctx, mappings, l.Samples, options.Progress, func(s sample) error {
 		l.noteVersion(s)
 		return observe(s)
 	})

@@ -1,6 +1,7 @@
 package definition
 
 import (
+	"cmp"
 	"slices"
 
 	"example.com/idocdb/internal/idoc"
@@ -9,18 +10,17 @@ import (
 // completeControl puts the standard control record first in root. What the
 // definition says of it gives the descriptions, and any further fields. Schemas
 // leave out the widths of the standard ones.
-func completeControl(root *Segment) {
-	control := &Segment{Name: idoc.ControlRecord}
-	if i := root.indexOf(idoc.ControlRecord); i >= 0 {
-		control = root.Segments[i]
-		root.Segments = slices.Delete(root.Segments, i, i+1)
+func completeControl(root *Part) {
+	control := cmp.Or(root.Part(idoc.ControlRecord), &Part{Name: idoc.ControlRecord, IsSegment: true})
+	control.forgetLayout()
+	control.Presence = Required
+	for _, f := range slices.Backward(idoc.ControlFields()) {
+		control.putFirst(cmp.Or(control.Part(f.Name), &Part{Name: f.Name}))
+		control.Parts[0].Width = f.Width
 	}
-	control.Required = true
-	given := control.Fields
-	control.Fields = nil
-	for _, f := range idoc.ControlFields() {
-		control.Fields = append(control.Fields, Field{Name: f.Name, Width: f.Width})
-	}
-	control.addFields(given, false)
-	root.Segments = slices.Insert(root.Segments, 0, control)
+	root.putFirst(control)
+}
+
+func (p *Part) putFirst(child *Part) {
+	p.Parts = slices.Insert(slices.DeleteFunc(p.Parts, func(other *Part) bool { return other == child }), 0, child)
 }

@@ -2,18 +2,17 @@
 // WSDL, and the parser exports of SAP's transaction WE60. It finds the IDoc types among them.
 //
 // An IDoc type is read whole or not at all, because one field left out would shift all
-// that follow it in a flat file. An [Error] says why a type cannot be read.
+// that follow it in a flat file. A problem says why a type cannot be read.
 package definition
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 	"unicode"
 
 	"example.com/idocdb/internal/slice"
 	"example.com/idocdb/internal/xmlscan"
-	"example.com/idocdb/internal/xsd"
+	"example.com/idocdb/record"
 )
 
 // No IDoc type comes near these limits, and no mapping could hold more.
@@ -25,108 +24,103 @@ const (
 
 // IDoc is the structure of one IDoc type.
 type IDoc struct {
-	Type string // the basic type, as it is written in IDOCTYP
-	File string
-	Line int      // 0 if unknown
-	Root *Segment // the IDOC element, whose first segment is the control record
+	Type  string // the basic type, as it is written in IDOCTYP
+	File  string
+	Line  int   // 0 if unknown
+	Root  *Part // the IDOC element, whose first part is the control record
+	Count int   // how many definitions it was merged from
 }
 
-// Segment is a record of fields, and the segments that may follow it as its children.
-type Segment struct {
-	Name        string // of its type, as it is written in XML
-	Description string
-	Required    bool     // wherever its parent is
-	Definitions []string // its names in flat files, the latest version first
-	Fields      []Field
-	Segments    []*Segment
-}
-
-// Field is a text in a segment.
-type Field struct {
+// A Part is a field, or a segment: a record of fields, and the segments that may follow it as its children.
+type Part struct {
 	Name        string // as it is written in XML
 	Description string
-	Width       int // 0 if unknown
-	Required    bool
+	Presence    Presence
+	Width       int // of a field; 0 if unknown
+	IsSegment   bool
+	Definitions []string // a segment's names in flat files, the latest version first
+	Parts       []*Part  // its fields, and then its segments
 
-	fixed    string // the only value that a schema allows
-	optional bool   // a definition says so; a parser export says neither this nor Required
+	fixed string // the only value that a schema allows
 }
 
-// Error says what keeps a definition from being used, and where it is.
-type Error = xsd.Error
+// Presence says whether a part must be wherever its parent is. Among several definitions, the greatest counts.
+type Presence int
 
-func errorAt(path, format string, args ...any) *Error {
-	return &Error{Path: path, Cause: fmt.Sprintf(format, args...)}
-}
+// A parser export leaves that unstated for its fields.
+const (
+	Unstated Presence = iota
+	Required
+	Optional
+)
 
-// Field returns the field with that name, or nil.
-func (s *Segment) Field(name string) *Field {
-	if i := slices.IndexFunc(s.Fields, func(f Field) bool { return f.Name == name }); i >= 0 {
-		return &s.Fields[i]
+// RequiredIf returns Required or Optional.
+func RequiredIf(isRequired bool) Presence {
+	if isRequired {
+		return Required
 	}
-	return nil
+	return Optional
 }
 
-// Segment returns the child with that name, or nil.
-func (s *Segment) Segment(name string) *Segment {
-	return slice.Find(s.Segments, func(child *Segment) bool { return child.Name == name })
+// Part returns the child with that name, or nil.
+func (p *Part) Part(name string) *Part {
+	return slice.Find(p.Parts, func(child *Part) bool { return child.Name == name })
 }
 
-func (s *Segment) indexOf(name string) int {
-	return slices.IndexFunc(s.Segments, func(child *Segment) bool { return child.Name == name })
+// Fields returns the parts that are no segments.
+func (p *Part) Fields() []*Part {
+	return slice.Filter(p.Parts, func(child *Part) bool { return !child.IsSegment })
 }
 
-// size counts the segments and the fields below s.
-func (s *Segment) size() (segments, fields int) {
-	segments, fields = len(s.Segments), len(s.Fields)
-	for _, child := range s.Segments {
+// size counts the segments and the fields below p.
+func (p *Part) size() (segments, fields int) {
+	fields = len(p.Fields())
+	for _, child := range p.Parts[fields:] {
 		moreSegments, moreFields := child.size()
-		segments += moreSegments
-		fields += moreFields
+		segments, fields = segments+1+moreSegments, fields+moreFields
 	}
 	return segments, fields
 }
 
-// add checks what a reader has found, and gives it the whole control record.
-func (d *Definitions) add(found *IDoc) {
-	if err := found.check(); err != nil {
-		err.File, err.Line = found.File, found.Line
-		d.Errors = append(d.Errors, err)
-		return
-	}
-	found.Root.Required = false // it has no parent in a mapping
-	completeControl(found.Root)
-	d.IDocs = append(d.IDocs, found)
+func problemAt(path, format string, args ...any) *record.Problem {
+	return &record.Problem{Reason: record.Unusable, Path: record.Excerpt(path), Cause: fmt.Sprintf(format, args...)}
 }
 
-func (d *IDoc) check() *Error {
+// addIDoc checks what a reader has found, and gives it the whole control record.
+func (r *reader) addIDoc(found *IDoc) {
+	if problem := found.check(); problem != nil {
+		problem.File, problem.Line = found.File, found.Line
+		r.Problems = append(r.Problems, problem)
+		return
+	}
+	found.Root.Presence, found.Count = Unstated, 1 // it has no parent in a mapping
+	completeControl(found.Root)
+	r.found = append(r.found, found)
+}
+
+func (d *IDoc) check() *record.Problem {
 	if d.Type == "" || strings.ContainsFunc(d.Type, isBlank) {
-		return errorAt("", "%q is not the name of an IDoc type", d.Type)
+		return problemAt("", "%q is not the name of an IDoc type", d.Type)
 	}
 	if segments, _ := d.Root.size(); segments > maxSegments {
-		return errorAt(d.Type, "it has more than %d segments", maxSegments)
+		return problemAt(d.Type, "it has more than %d segments", maxSegments)
 	}
 	return d.Root.check(d.Type)
 }
 
-func (s *Segment) check(path string) *Error {
-	if len(s.Fields) > maxFields {
-		return errorAt(path, "it has more than %d fields", maxFields)
+func (p *Part) check(path string) *record.Problem {
+	if len(p.Fields()) > maxFields {
+		return problemAt(path, "it has more than %d fields", maxFields)
 	}
-	names := slice.Map(s.Fields, func(f Field) string { return f.Name })
-	for _, child := range s.Segments {
-		if err := child.check(path + "/" + child.Name); err != nil {
-			return err
+	for _, child := range p.Parts {
+		if !xmlscan.IsLocalName(child.Name) {
+			return problemAt(path, "%q is not the name of a field or segment", child.Name)
 		}
-		names = append(names, child.Name)
-	}
-	slices.Sort(names)
-	for i, name := range names {
-		switch {
-		case !xmlscan.IsLocalName(name):
-			return errorAt(path, "%q is not the name of a field or segment", name)
-		case i > 0 && name == names[i-1]:
-			return errorAt(path, "it has %s twice", name)
+		if p.Part(child.Name) != child {
+			return problemAt(path, "it has %s twice", child.Name)
+		}
+		if problem := child.check(path + "/" + child.Name); problem != nil {
+			return problem
 		}
 	}
 	return nil

@@ -2,6 +2,7 @@ package definition_test
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"testing"
@@ -13,39 +14,53 @@ import (
 	"example.com/idocdb/record"
 )
 
-func read(t testing.TB, name, text string) *definition.Definitions {
+func inputOf(name, text string) record.Input {
+	return record.Input{Name: name, Body: strings.NewReader(text), Size: int64(len(text))}
+}
+
+func readAll(t testing.TB, inputs ...record.Input) *definition.Library {
 	t.Helper()
-	var set definition.Set
-	isDefinition, err := set.Add(record.Input{Name: name, Body: strings.NewReader(text), Size: int64(len(text))})
+	library, err := definition.Read(t.Context(), func(yield func(record.Input, error) bool) {
+		for i := 0; i < len(inputs) && yield(inputs[i], nil); i++ {
+		}
+	})
 	if err != nil {
-		t.Fatalf("Add: %v", err)
+		t.Fatalf("Read: %v", err)
 	}
-	if !isDefinition {
+	return library
+}
+
+// read returns nil for a text that is no definition.
+func read(t testing.TB, name, text string) *definition.Library {
+	t.Helper()
+	library := readAll(t, inputOf(name, text))
+	for range library.Samples {
 		return nil
 	}
-	return new(set.Definitions())
+	return library
 }
 
 // outline shows IDocs without their control records, and then errors.
-func outline(idocs []*definition.IDoc, errs []*definition.Error) string {
+func outline(library *definition.Library) string {
 	var lines []string
-	for _, idoc := range idocs {
-		lines = append(lines, idoc.Type+parts(nil, idoc.Root.Segments[1:]))
+	for _, name := range slices.Sorted(maps.Keys(library.IDocs)) {
+		lines = append(lines, name+parts(library.IDocs[name].Root.Parts[1:]))
 	}
-	for _, err := range errs {
+	for _, err := range library.Problems {
 		lines = append(lines, fmt.Sprintf("%s:%d:%s: %s", err.File, err.Line, err.Path, err.Cause))
 	}
 	return strings.Join(lines, "\n")
 }
 
-func parts(fields []definition.Field, segments []*definition.Segment) string {
+func parts(all []*definition.Part) string {
 	var texts []string
 	quoted := func(description string) string { return strings.TrimSuffix("'"+description+"'", "''") }
-	for _, f := range fields {
-		texts = append(texts, fmt.Sprintf("%s/%d%s", f.Name, f.Width, quoted(f.Description)))
-	}
-	for _, s := range segments {
-		texts = append(texts, strings.Join(append([]string{s.Name}, s.Definitions...), "=")+quoted(s.Description)+parts(s.Fields, s.Segments))
+	for _, p := range all {
+		if p.IsSegment {
+			texts = append(texts, strings.Join(append([]string{p.Name}, p.Definitions...), "=")+quoted(p.Description)+parts(p.Parts))
+		} else {
+			texts = append(texts, fmt.Sprintf("%s/%d%s", p.Name, p.Width, quoted(p.Description)))
+		}
 	}
 	return "(" + strings.Join(texts, " ") + ")"
 }
@@ -60,7 +75,7 @@ func checkCases(t *testing.T, cases []readCase) {
 			if file == nil {
 				t.Fatal("not recognised")
 			}
-			got := outline(file.IDocs, file.Errors)
+			got := outline(file)
 			if start, open := strings.CutSuffix(c.want, "…"); got != c.want && (!open || !strings.HasPrefix(got, start)) {
 				t.Errorf("got  %s\nwant %s", got, c.want)
 			}
@@ -98,7 +113,7 @@ func TestOtherInputIsNoDefinition(t *testing.T) {
 	t.Parallel()
 	for _, text := range []string{"", "\x00", "a log line", "EDI_DC40  100", "<schema/>", "<a>\nBEGIN_IDOC X\n</a>", "<broken"} {
 		if file := read(t, "f", text); file != nil {
-			t.Errorf("%q is read as %s", text, outline(file.IDocs, file.Errors))
+			t.Errorf("%q is read as %s", text, outline(file))
 		}
 	}
 }
@@ -107,12 +122,12 @@ func TestTheControlRecordIsAlwaysWhole(t *testing.T) {
 	t.Parallel()
 	given := element("EDI_DC40", `<x:element name="DIRECT">`+note("Way")+`</x:element>`, field("MANDT", 9))
 	for _, segments := range []string{"", given} {
-		control := read(t, "f", schemaOf(packet("T", element("E1A"), segments))).IDocs[0].Root.Segments[0]
+		control := read(t, "f", schemaOf(packet("T", element("E1A"), segments))).IDocs["T"].Root.Parts[0]
 		width := 0
-		for _, f := range control.Fields {
+		for _, f := range control.Parts {
 			width += f.Width
 		}
-		described := control.Field("DIRECT").Description == "Way"
+		described := control.Part("DIRECT").Description == "Way"
 		if control.Name != "EDI_DC40" || width != 524 || described != (segments != "") {
 			t.Errorf("the control record is %d wide: %+v", width, control)
 		}
@@ -153,11 +168,11 @@ func TestMerge(t *testing.T) {
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			for _, reversed := range []bool{false, true} {
-				idocs := slices.Concat(read(t, "a", c.a).IDocs, read(t, "b", c.b).IDocs)
+				inputs := []record.Input{inputOf("a", c.a), inputOf("b", c.b)}
 				if reversed {
-					slices.Reverse(idocs)
+					slices.Reverse(inputs)
 				}
-				if got := outline(definition.Merge(idocs)); got != c.want {
+				if got := outline(readAll(t, inputs...)); got != c.want {
 					t.Errorf("got  %s\nwant %s", got, c.want)
 				}
 			}

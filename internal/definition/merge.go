@@ -4,112 +4,99 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+
+	"example.com/idocdb/record"
 )
 
-// Merge makes one definition of all those of a type, such as a basic type and its
-// extensions. The result is ordered by type, does not depend on the order of
-// idocs, and reuses their parts.
-//
-// Where two disagree on the layout of a segment, the one with more fields in total
-// is used, and an error names the other. What one of them lacks or leaves optional is not required.
-func Merge(idocs []*IDoc) (merged []*IDoc, conflicts []*Error) {
-	largestFirst := func(a, b *IDoc) int {
+// merge makes one definition of all those of a type, such as a basic type and its extensions, whatever their order.
+// Where two disagree on the layout of a segment, the one with more fields in total is used, and a problem names the other.
+// The versions of a standard share a definition only if they agree.
+func (r *reader) merge() {
+	slices.SortStableFunc(r.found, func(a, b *IDoc) int {
 		_, inA := a.Root.size()
 		_, inB := b.Root.size()
 		return cmp.Or(cmp.Compare(a.Type, b.Type), inB-inA, cmp.Compare(a.File, b.File))
-	}
-	for _, idoc := range slices.SortedStableFunc(slices.Values(idocs), largestFirst) {
-		if len(merged) == 0 || merged[len(merged)-1].Type != idoc.Type {
-			merged = append(merged, idoc)
-			continue
-		}
-		base := merged[len(merged)-1]
-		for _, conflict := range base.Root.merge(idoc.Root, idoc.Type) {
-			conflict.File, conflict.Line = idoc.File, idoc.Line
-			conflict.Cause += fmt.Sprintf(" in %s, whose layout is used; give the definitions of one release", base.File)
-			conflicts = append(conflicts, conflict)
+	})
+	var merged []*IDoc
+	for _, d := range r.found {
+		if len(merged) == 0 || merged[len(merged)-1].Type != d.Type {
+			merged = append(merged, d)
+		} else {
+			r.Problems = append(r.Problems, merged[len(merged)-1].merge(d)...)
 		}
 	}
-	return merged, conflicts
+	for _, d := range merged {
+		first := r.IDocOf(d.Type)
+		if r.IDocs[d.Type] = d; first != nil && first.Root.Agrees(d.Root) {
+			first.merge(d)
+			r.IDocs[d.Type] = first
+		}
+	}
 }
 
-func (s *Segment) merge(other *Segment, path string) (conflicts []*Error) {
-	s.Description = cmp.Or(s.Description, other.Description)
-	s.Required = s.Required && other.Required
-	conflict := s.compareLayout(other, path)
-	s.relax(other)
-	other.relax(s)
-	s.addFields(other.Fields, conflict == nil)
-	if conflict != nil {
-		conflicts = append(conflicts, conflict)
-	} else {
-		names := slices.Concat(s.Definitions, other.Definitions)
-		slices.SortFunc(names, func(a, b string) int { return cmp.Compare(b, a) })
-		s.Definitions = slices.Compact(names)
-	}
-
-	next := 0 // a new segment follows the one that it follows in other
-	for _, child := range other.Segments {
-		if i := s.indexOf(child.Name); i >= 0 {
-			conflicts = append(conflicts, s.Segments[i].merge(child, path+"/"+child.Name)...)
-			next = i
-		} else {
-			s.Segments = slices.Insert(s.Segments, next, child)
-		}
-		next++
+func (d *IDoc) merge(other *IDoc) []*record.Problem {
+	d.Count += other.Count
+	conflicts := d.Root.merge(other.Root, d.Type)
+	for _, conflict := range conflicts {
+		conflict.File, conflict.Line = other.File, other.Line
+		conflict.Cause += fmt.Sprintf(" in %s, whose layout is used; give the definitions of one release", d.File)
 	}
 	return conflicts
 }
 
-// relax makes optional the fields and segments of s that other lacks.
-func (s *Segment) relax(other *Segment) {
-	for i := range s.Fields {
-		if f := &s.Fields[i]; other.Field(f.Name) == nil {
-			f.Required, f.optional = false, true
+// merge reuses the parts of other. What one of the two lacks is optional.
+func (p *Part) merge(other *Part, path string) (conflicts []*record.Problem) {
+	if conflict := p.compareLayout(other, path); conflict != nil {
+		conflicts = append(conflicts, conflict)
+		other.forgetLayout()
+	}
+	p.Description, p.Width, p.Presence = cmp.Or(p.Description, other.Description), cmp.Or(p.Width, other.Width), max(p.Presence, other.Presence)
+	p.Definitions = slices.Compact(slices.Sorted(slices.Values(slices.Concat(p.Definitions, other.Definitions))))
+	slices.Reverse(p.Definitions)
+	for _, child := range slices.Concat(p.Parts, other.Parts) {
+		if p.Part(child.Name) == nil || other.Part(child.Name) == nil {
+			child.Presence = Optional
 		}
 	}
-	for _, child := range s.Segments {
-		child.Required = child.Required && other.Segment(child.Name) != nil
+	next := len(p.Fields()) // a new field goes last, and a new segment follows the one that it follows in other
+	for _, child := range other.Parts {
+		known := p.Part(child.Name)
+		if known == nil {
+			p.Parts, next = slices.Insert(p.Parts, next, child), next+1
+			continue
+		}
+		conflicts = append(conflicts, known.merge(child, path+"/"+child.Name)...)
+		if known.IsSegment && child.IsSegment {
+			next = slices.Index(p.Parts, known) + 1
+		}
+	}
+	return conflicts
+}
+
+// forgetLayout takes from a segment what only flat files need.
+func (p *Part) forgetLayout() {
+	p.Definitions = nil
+	for _, field := range p.Parts {
+		field.Width = 0
 	}
 }
 
 // compareLayout allows one segment to be longer: a later version only appends fields.
-func (s *Segment) compareLayout(other *Segment, path string) *Error {
-	for i := range min(len(s.Fields), len(other.Fields)) {
-		switch ours, theirs := s.Fields[i], other.Fields[i]; {
-		case ours.Name != theirs.Name:
-			return errorAt(path, "field %d is %s here, but %s", i+1, theirs.Name, ours.Name)
-		case ours.Width != theirs.Width && ours.Width != 0 && theirs.Width != 0:
-			return errorAt(path, "%s is %d wide here, but %d", ours.Name, theirs.Width, ours.Width)
+func (p *Part) compareLayout(other *Part, path string) *record.Problem {
+	ours, theirs := p.Fields(), other.Fields()
+	for i := range min(len(ours), len(theirs)) {
+		switch a, b := ours[i], theirs[i]; {
+		case a.Name != b.Name:
+			return problemAt(path, "field %d is %s here, but %s", i+1, b.Name, a.Name)
+		case a.Width != b.Width && a.Width != 0 && b.Width != 0:
+			return problemAt(path, "%s is %d wide here, but %d", a.Name, b.Width, a.Width)
 		}
 	}
 	return nil
 }
 
-// addFields adds the fields and descriptions that s lacks. Their widths count
-// only if they are aligned: at the same positions as in s.
-func (s *Segment) addFields(fields []Field, aligned bool) {
-	for _, f := range fields {
-		if !aligned {
-			f.Width = 0
-		}
-		if known := s.Field(f.Name); known != nil {
-			known.Description = cmp.Or(known.Description, f.Description)
-			known.Width = cmp.Or(known.Width, f.Width)
-			known.optional = known.optional || f.optional
-			known.Required = (known.Required || f.Required) && !known.optional
-		} else {
-			s.Fields = append(s.Fields, f)
-		}
-	}
-}
-
-// Join merges the definition of another version into d, and reports whether it did. It does not if they disagree on a layout.
-func (d *IDoc) Join(other *IDoc) bool {
-	return d.Root.agrees(other.Root) && d.Root.merge(other.Root, d.Type) == nil
-}
-
-func (s *Segment) agrees(other *Segment) bool {
-	differs := func(child *Segment) bool { return s.Segment(child.Name) != nil && !s.Segment(child.Name).agrees(child) }
-	return s.compareLayout(other, "") == nil && !slices.ContainsFunc(other.Segments, differs)
+// Agrees reports whether the segments that two definitions share have one layout in flat files.
+func (p *Part) Agrees(other *Part) bool {
+	differs := func(child *Part) bool { return p.Part(child.Name) != nil && !p.Part(child.Name).Agrees(child) }
+	return p.compareLayout(other, "") == nil && !slices.ContainsFunc(other.Parts, differs)
 }

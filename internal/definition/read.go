@@ -1,6 +1,7 @@
 package definition
 
 import (
+	"cmp"
 	"encoding/xml"
 	"errors"
 	"fmt"
@@ -16,39 +17,22 @@ import (
 
 const headSize = 4 << 10
 
-// A kind is what an input is.
-type kind int
-
-const (
-	other kind = iota
-	schemaOrWSDL
-	parserExport
-)
-
-// read returns the text of a definition. Of any other input it reads only the start. An [*Error] refuses the definition.
-func read(input record.Input) (text string, _ kind, _ error) {
-	k, set, err := recognize(input)
-	switch {
-	case k == other:
-		return "", k, err
-	case input.Size > xsd.MaxFileSize:
-		return "", k, &Error{File: input.Name, Cause: fmt.Sprintf("a definition may have at most %d MiB", xsd.MaxFileSize>>20)}
-	}
-	text, err = decode(input, set)
-	if loss, ok := errors.AsType[*charset.LossError](err); ok {
-		err = &Error{File: input.Name, Line: loss.Line, Cause: loss.Error()}
-	}
-	return text, k, err
-}
-
 var exportKeyword = regexp.MustCompile(`(?m)(^|\r)\s*BEGIN_(RECORD_SECTION|SEGMENT_SECTION|IDOC)\s`)
 
-// recognize returns the kind of an input, and its charset. Whatever is wrong with other
-// input is left for its own reader to report.
-func recognize(input record.Input) (_ kind, set charset.Charset, _ error) {
+// Is reports whether an input is a schema, a WSDL or a parser export. It reads only the start.
+func Is(input record.Input) (bool, error) {
+	set, start, err := startOf(input)
+	if strings.HasPrefix(start, "<") {
+		return xsd.IsRoot(rootName(set.NewReader(input.Reader()))), nil
+	}
+	return exportKeyword.MatchString(start + "\n"), err
+}
+
+// startOf returns the charset of an input and its first text, which is empty if the charset is unknown.
+func startOf(input record.Input) (set charset.Charset, _ string, _ error) {
 	first, err := io.ReadAll(io.LimitReader(input.Reader(), headSize))
 	if err != nil {
-		return other, set, err
+		return set, "", err
 	}
 	head, encoding := string(first), input.Encoding
 	switch strings.IndexByte(head, 0) { // UTF-16 without a byte order mark
@@ -59,17 +43,10 @@ func recognize(input record.Input) (_ kind, set charset.Charset, _ error) {
 	}
 	set, unknown := charset.Of(head, encoding)
 	if unknown != nil {
-		return other, set, nil //nolint:nilerr // the reader of documents reports it
+		return set, "", nil //nolint:nilerr // the reader of documents reports it
 	}
 	start, _ := io.ReadAll(set.NewReader(strings.NewReader(head))) // it may end in mid-character
-	text := strings.TrimSpace(strings.TrimPrefix(string(start), charset.BOM))
-	switch isXML := strings.HasPrefix(text, "<"); {
-	case isXML && xsd.IsRoot(rootName(set.NewReader(input.Reader()))):
-		return schemaOrWSDL, set, nil
-	case !isXML && exportKeyword.MatchString(text+"\n"):
-		return parserExport, set, nil
-	}
-	return other, set, nil
+	return set, strings.TrimSpace(strings.TrimPrefix(string(start), charset.BOM)), nil
 }
 
 // rootName returns the name of the first element in r, or else the zero name.
@@ -85,12 +62,19 @@ func rootName(r io.Reader) xml.Name {
 	}
 }
 
-// decode reads invalid UTF-8 as Latin-1, because SAP GUI saves Latin-1 without declaring it.
-func decode(input record.Input, set charset.Charset) (string, error) {
-	text, err := io.ReadAll(set.NewReader(input.Reader()))
-	if err == nil && !utf8.Valid(text) {
-		latin1, _ := charset.Lookup("ISO-8859-1")
-		return decode(input, latin1)
+// read returns the text of a definition. A [*record.Problem] refuses it.
+func read(input record.Input) (string, error) {
+	if input.Size > xsd.MaxFileSize {
+		return "", &record.Problem{Reason: record.Unusable, File: input.Name, Cause: fmt.Sprintf("a definition may have at most %d MiB", xsd.MaxFileSize>>20)}
 	}
-	return strings.TrimPrefix(string(text), charset.BOM), err
+	set, _, errStart := startOf(input)
+	text, err := io.ReadAll(set.NewReader(input.Reader()))
+	if err == nil && !utf8.Valid(text) { // SAP GUI saves Latin-1 without declaring it
+		latin1, _ := charset.Lookup("ISO-8859-1")
+		text, err = io.ReadAll(latin1.NewReader(input.Reader()))
+	}
+	if loss, ok := errors.AsType[*charset.LossError](err); ok {
+		err = &record.Problem{Reason: record.Unusable, File: input.Name, Line: loss.Line, Cause: loss.Error()}
+	}
+	return strings.TrimPrefix(string(text), charset.BOM), cmp.Or(errStart, err)
 }

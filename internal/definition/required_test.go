@@ -1,20 +1,17 @@
 package definition_test
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 
 	"example.com/idocdb/internal/definition"
+	"example.com/idocdb/record"
 )
 
-func requiredIn(s *definition.Segment) (names []string) {
-	for _, f := range s.Fields {
-		if f.Required {
-			names = append(names, f.Name)
-		}
-	}
-	for _, child := range s.Segments {
-		if child.Required {
+func requiredIn(s *definition.Part) (names []string) {
+	for _, child := range s.Parts {
+		if child.Presence == definition.Required {
 			names = append(names, child.Name)
 		}
 		names = append(names, requiredIn(child)...)
@@ -41,12 +38,11 @@ func TestWhatIsRequired(t *testing.T) {
 		"a disagreement":       {[]string{schema(a), schema(optional(element("E1A", optional(field("X", 1)))))}, ""},
 		"both kinds":           {[]string{exportOf("T", mandatory("A")), schema(a)}, "E1A X"},
 	} {
-		var idocs []*definition.IDoc
-		for _, text := range c.definitions {
-			idocs = append(idocs, read(t, "f", text).IDocs...)
+		var inputs []record.Input
+		for i, text := range c.definitions {
+			inputs = append(inputs, inputOf(fmt.Sprint(i), text))
 		}
-		merged, _ := definition.Merge(idocs)
-		if got := strings.Join(requiredIn(merged[0].Root), " "); got != strings.TrimSpace("EDI_DC40 "+c.want) {
+		if got := strings.Join(requiredIn(readAll(t, inputs...).IDocs["T"].Root), " "); got != strings.TrimSpace("EDI_DC40 "+c.want) {
 			t.Errorf("%s: got %s, want EDI_DC40 %s", name, got, c.want)
 		}
 	}

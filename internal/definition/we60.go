@@ -9,6 +9,8 @@ import (
 
 	"example.com/idocdb/internal/idoc"
 	"example.com/idocdb/internal/phrase"
+	"example.com/idocdb/internal/slice"
+	"example.com/idocdb/record"
 )
 
 // dataStart is where a segment's fields start in its record, counted from one.
@@ -24,54 +26,55 @@ type export struct {
 	line           int
 	keyword, value string // of that line; the keyword is empty at the end
 	depth          int    // of groups
-	err            *Error
+	err            *record.Problem
 }
 
-func parseExport(found *Definitions, name, text string) {
+func (r *reader) parseExport(name, text string) {
 	x := &export{name: name, rest: strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text)}
 	x.advance()
-	var control []Field
+	var control []*Part
 	for x.keyword != "" {
 		if x.accept("BEGIN_RECORD_SECTION") {
 			control = x.records()
 		}
 		x.expect("BEGIN_SEGMENT_SECTION")
 		for more := true; more; more = x.keyword == "BEGIN_IDOC" {
-			x.idoc(found, control)
+			x.idoc(r, control)
 		}
 		x.expect("END_SEGMENT_SECTION")
 	}
 	if x.err != nil {
-		found.Errors = append(found.Errors, x.err)
+		r.Problems = append(r.Problems, x.err)
 	}
 }
 
 // records returns the fields of the control record. The other two are the same for all types.
-func (x *export) records() (control []Field) {
-	for _, record := range []string{"CONTROL_RECORD", "DATA_RECORD", "STATUS_RECORD"} {
-		if !x.accept("BEGIN_" + record) {
+func (x *export) records() (control []*Part) {
+	for _, kind := range []string{"CONTROL_RECORD", "DATA_RECORD", "STATUS_RECORD"} {
+		if !x.accept("BEGIN_" + kind) {
 			continue
 		}
-		if fields := x.fields(1); record == "CONTROL_RECORD" {
+		if fields := x.fields(1); kind == "CONTROL_RECORD" {
 			control = fields
 		}
-		x.expect("END_" + record)
+		x.expect("END_" + kind)
 	}
 	x.expect("END_RECORD_SECTION")
 	return control
 }
 
-func (x *export) idoc(found *Definitions, control []Field) {
+func (x *export) idoc(r *reader, control []*Part) {
 	line := x.line
 	idocType := x.expect("BEGIN_IDOC")
 	x.accept("EXTENSION")
-	root := &Segment{Name: idoc.Element, Segments: append([]*Segment{{Name: idoc.ControlRecord, Fields: control}}, x.nodes()...)}
+	control = slice.Map(control, func(f *Part) *Part { return new(*f) }) // each type may change its own
+	root := &Part{Name: idoc.Element, IsSegment: true, Parts: append([]*Part{{Name: idoc.ControlRecord, IsSegment: true, Parts: control}}, x.nodes()...)}
 	if x.expect("END_IDOC"); x.err == nil {
-		found.add(&IDoc{Type: idocType, File: x.name, Line: line, Root: root})
+		r.addIDoc(&IDoc{Type: idocType, File: x.name, Line: line, Root: root})
 	}
 }
 
-func (x *export) nodes() (segments []*Segment) {
+func (x *export) nodes() (segments []*Part) {
 	for {
 		switch x.keyword {
 		case "BEGIN_SEGMENT":
@@ -85,44 +88,45 @@ func (x *export) nodes() (segments []*Segment) {
 }
 
 // group returns a group's first segment, which is the parent of the rest.
-func (x *export) group() *Segment {
+func (x *export) group() *Part {
 	if x.depth++; x.depth > maxSegments {
 		x.fail(x.line, "the groups are nested more than %d deep", maxSegments)
 	}
 	x.expect("BEGIN_GROUP")
-	required := x.occurrence()
+	presence := x.occurrence()
 	parent := x.segment()
-	parent.Required = required // its own status is that within the group
-	parent.Segments = x.nodes()
+	parent.Presence = presence // its own status is that within the group
+	parent.Parts = append(parent.Parts, x.nodes()...)
 	x.expect("END_GROUP")
 	x.depth--
 	return parent
 }
 
-func (x *export) segment() *Segment {
+func (x *export) segment() *Part {
 	line := x.line
 	definition := x.expect("BEGIN_SEGMENT")
 	if definition == "" || strings.ContainsFunc(definition, isBlank) {
 		x.fail(line, "%q is not the name of a segment definition", definition)
 	}
-	s := &Segment{Name: idoc.EscapedXMLName(x.expect("SEGMENTTYPE")), Definitions: []string{definition}}
-	s.Required = x.occurrence()
-	s.Fields = x.fields(dataStart)
+	s := &Part{IsSegment: true, Name: idoc.EscapedXMLName(x.expect("SEGMENTTYPE")), Definitions: []string{definition}}
+	s.Presence = x.occurrence()
+	s.Parts = x.fields(dataStart)
 	x.expect("END_SEGMENT")
 	return s
 }
 
 // occurrence reports whether a segment or group is mandatory. Only STATUS tells: LOOPMIN is 1 for optional ones too.
-func (x *export) occurrence() (required bool) {
+func (x *export) occurrence() Presence {
+	required := false
 	for slices.Contains([]string{"QUALIFIED", "LEVEL", "STATUS", "LOOPMIN", "LOOPMAX"}, x.keyword) {
 		required = required || x.keyword == "STATUS" && x.value == "MANDATORY"
 		x.advance()
 	}
-	return required
+	return RequiredIf(required)
 }
 
 // fields reads fields that must follow each other without a gap, from position on.
-func (x *export) fields(position int) (fields []Field) {
+func (x *export) fields(position int) (fields []*Part) {
 	x.expect("BEGIN_FIELDS")
 	for x.keyword == "NAME" {
 		f := x.field(position)
@@ -133,10 +137,10 @@ func (x *export) fields(position int) (fields []Field) {
 	return fields
 }
 
-func (x *export) field(position int) Field {
+func (x *export) field(position int) *Part {
 	line := x.line
 	name := x.expect("NAME")
-	f := Field{Name: idoc.EscapedXMLName(name)}
+	f := &Part{Name: idoc.EscapedXMLName(name)}
 	var first, last int
 	for ; x.keyword != "NAME" && x.keyword != "END_FIELDS" && x.keyword != ""; x.advance() {
 		switch x.keyword {
@@ -216,6 +220,6 @@ func (x *export) unexpected(wanted string) {
 }
 
 func (x *export) fail(line int, format string, args ...any) {
-	x.err = cmp.Or(x.err, &Error{File: x.name, Line: line, Cause: fmt.Sprintf(format, args...)})
+	x.err = cmp.Or(x.err, &record.Problem{Reason: record.Unusable, File: x.name, Line: line, Cause: fmt.Sprintf(format, args...)})
 	x.rest, x.keyword = "", ""
 }

@@ -66,27 +66,27 @@ func FuzzExport(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, rest string) {
 		file := read(t, "f", "BEGIN_SEGMENT_SECTION\n"+rest)
-		if file == nil || len(file.IDocs)+len(file.Errors) == 0 {
+		if file == nil || len(file.IDocs)+len(file.Problems) == 0 {
 			t.Fatal("passed over in silence")
 		}
-		for _, err := range file.Errors {
+		for _, err := range file.Problems {
 			if err.Line < 1 {
 				t.Errorf("no line for: %s", err.Cause)
 			}
 		}
 		for _, idoc := range file.IDocs {
-			checkWidths(t, idoc.Root.Segments[1:])
+			checkWidths(t, idoc.Root.Parts[1:])
 		}
 	})
 }
 
-func checkWidths(t *testing.T, segments []*definition.Segment) {
+func checkWidths(t *testing.T, segments []*definition.Part) {
 	for _, s := range segments {
-		for _, f := range s.Fields {
+		for _, f := range s.Fields() {
 			if f.Width < 1 || f.Name == "" {
 				t.Errorf("%s has the field %+v", s.Name, f)
 			}
 		}
-		checkWidths(t, s.Segments)
+		checkWidths(t, s.Parts)
 	}
 }

@@ -9,6 +9,7 @@ import (
 
 	"example.com/idocdb/internal/slice"
 	"example.com/idocdb/internal/xmlscan"
+	"example.com/idocdb/record"
 )
 
 // Content returns what e may hold.
@@ -36,7 +37,7 @@ func (e *Element) Content() *Content {
 type expander struct {
 	*Schema
 	open []node // the groups and types being expanded
-	err  *Error
+	err  *record.Problem
 }
 
 func (x *expander) content(e *Element) *Content {
@@ -75,7 +76,7 @@ func (x *expander) content(e *Element) *Content {
 }
 
 // fail keeps the first error, and reports whether there is one.
-func (x *expander) fail(err *Error) bool {
+func (x *expander) fail(err *record.Problem) bool {
 	x.err = cmp.Or(x.err, err)
 	return x.err != nil
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"example.com/idocdb/internal/xmlscan"
+	"example.com/idocdb/record"
 )
 
 // A typeRef is a declared type, or a built-in one.
@@ -103,7 +104,7 @@ func (s *Schema) reference(use node) (declaration node, undeclared *Element) {
 }
 
 // typeOfElement gives an element without a type that of its substitution group.
-func (s *Schema) typeOfElement(n node) (typeRef, *Error) {
+func (s *Schema) typeOfElement(n node) (typeRef, *record.Problem) {
 	for range maxNesting {
 		t, err := s.typeOf(n, "type")
 		heads := strings.Fields(n.get("substitutionGroup"))
@@ -123,7 +124,7 @@ func (s *Schema) typeOfElement(n node) (typeRef, *Error) {
 }
 
 // typeOf returns the type that n names in an attribute or else has inside it, or the zero typeRef.
-func (s *Schema) typeOf(n node, key string) (typeRef, *Error) {
+func (s *Schema) typeOf(n node, key string) (typeRef, *record.Problem) {
 	reference := n.get(key)
 	if reference == "" {
 		return typeRef{node: n.child("complexType", "simpleType")}, nil

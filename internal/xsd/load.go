@@ -10,6 +10,7 @@ import (
 	"github.com/beevik/etree"
 
 	"example.com/idocdb/internal/xmlscan"
+	"example.com/idocdb/record"
 )
 
 // A Document is a parsed file: a schema, or a WSDL with schemas in it.
@@ -25,12 +26,12 @@ func IsRoot(name xml.Name) bool {
 		name == xml.Name{Space: "http://www.w3.org/ns/wsdl", Local: "description"}
 }
 
-// Parse parses the text of a file.
-func Parse(name, text string) (*Document, *Error) {
+// Parse parses the text of a file. The error is a [*record.Problem].
+func Parse(name, text string) (*Document, error) {
 	parsed := etree.NewDocument()
 	parsed.ReadSettings.Entity = entitiesOf(text)
 	if err := parsed.ReadFromString(text); err != nil {
-		malformed := &Error{File: name, Cause: fmt.Sprintf("the schema is not well-formed: %v", err)}
+		malformed := &record.Problem{Reason: record.Unusable, File: name, Cause: fmt.Sprintf("the schema is not well-formed: %v", err)}
 		if syntax, ok := errors.AsType[*xml.SyntaxError](err); ok {
 			malformed.Line = syntax.Line
 		}
@@ -38,7 +39,7 @@ func Parse(name, text string) (*Document, *Error) {
 	}
 	switch root := parsed.Root(); {
 	case root == nil || !IsRoot(xml.Name{Space: root.NamespaceURI(), Local: root.Tag}):
-		return nil, &Error{File: name, Cause: "it is not an XML schema"}
+		return nil, &record.Problem{Reason: record.Unusable, File: name, Cause: "it is not an XML schema"}
 	case root.Tag == "schema":
 		return &Document{name, []*etree.Element{root}}, nil
 	default:
@@ -66,17 +67,17 @@ type Resolver func(Reference) (*Document, error)
 // Schema is the declarations of a file, and of all that it imports and includes.
 type Schema struct {
 	File string
-	// Uses lists the files that its imports and includes have led to.
-	Uses []*Document
+	// Uses has the names of the files that its imports and includes have led to.
+	Uses map[string]bool
 
 	resolve  Resolver
 	files    map[file]bool
 	all      []node // the global declarations, in order
 	own      []node // the global elements of the first file and its includes
 	globals  map[globalName]node
-	replaced map[node]node     // what a redefinition redefines
-	missing  map[string]*Error // why a file of a namespace could not be read
-	prefixes map[string]string // by namespace
+	replaced map[node]node              // what a redefinition redefines
+	missing  map[string]*record.Problem // why a file of a namespace could not be read
+	prefixes map[string]string          // by namespace
 
 	substitutes map[node][]node // by the head of their group
 	derived     map[node][]node // complex types, by their base
@@ -93,8 +94,8 @@ type globalName struct {
 // Load reads the declarations of a document.
 func Load(d *Document, resolve Resolver) *Schema {
 	s := &Schema{
-		File: d.Name, resolve: resolve, files: map[file]bool{}, globals: map[globalName]node{}, replaced: map[node]node{},
-		missing: map[string]*Error{}, prefixes: map[string]string{xmlscan.XMLNamespace: "xml", xmlscan.XSINamespace: "xsi"},
+		File: d.Name, Uses: map[string]bool{}, resolve: resolve, files: map[file]bool{}, globals: map[globalName]node{}, replaced: map[node]node{},
+		missing: map[string]*record.Problem{}, prefixes: map[string]string{xmlscan.XMLNamespace: "xml", xmlscan.XSINamespace: "xsi"},
 		substitutes: map[node][]node{}, derived: map[node][]node{}, contents: map[string]*Content{},
 	}
 	s.add(d, "", true)
@@ -148,9 +149,7 @@ func (s *Schema) follow(n node, namespace string, isOwn bool) {
 		s.missing[namespace] = n.errorf("its %s of %q cannot be read: %v", n.Tag, cmp.Or(reference.Location, namespace), err)
 		return
 	}
-	if !slices.Contains(s.Uses, d) {
-		s.Uses = append(s.Uses, d)
-	}
+	s.Uses[d.Name] = true
 	s.add(d, inherited, isOwn)
 }
 
@@ -188,7 +187,7 @@ func (s *Schema) notePrefixes(root *etree.Element) {
 func (s *Schema) Prefix(namespace string) string { return s.prefixes[namespace] }
 
 // find returns the declaration that a reference in n names. For a built-in type, that is the zero node.
-func (s *Schema) find(n node, kind, reference string) (node, *Error) {
+func (s *Schema) find(n node, kind, reference string) (node, *record.Problem) {
 	name := globalName{n.expand(reference), kind}
 	found := s.globals[name]
 	// A file without a target namespace takes another's. Middleware also adds one to SAP's schemas, and leaves their references alone.

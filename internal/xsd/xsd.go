@@ -8,6 +8,8 @@ package xsd
 import (
 	"encoding/xml"
 	"fmt"
+
+	"example.com/idocdb/record"
 )
 
 // Namespace is that of XML Schema itself.
@@ -37,7 +39,7 @@ type Element struct {
 
 	schema *Schema
 	types  []typeRef // several if the parent declares the name more than once
-	err    *Error
+	err    *record.Problem
 }
 
 // Content is what an element may hold, under its declared type and all that xsi:type may choose.
@@ -53,7 +55,7 @@ type Content struct {
 	// Lax means that those must follow their global declaration, if there is one.
 	Lax bool
 	// Err says why the type cannot be read. All else is then empty.
-	Err *Error
+	Err *record.Problem
 }
 
 // Value is a simple type.
@@ -76,18 +78,13 @@ const (
 	Collapse = "collapse"
 )
 
-// Error says what keeps a schema or another definition, or a part of it, from being read.
-type Error struct {
-	File  string
-	Line  int    // 0 if unknown
-	Path  string // of element names; may be empty
-	Cause string
+// ProblemAt returns Err, with the path of an element that has this content.
+func (c *Content) ProblemAt(path string) *record.Problem {
+	return &record.Problem{Reason: record.Unusable, File: c.Err.File, Path: record.Excerpt(path), Cause: c.Err.Cause}
 }
 
-func (e *Error) Error() string { return e.File + ": " + e.Cause }
-
-func (n node) errorf(format string, args ...any) *Error {
-	return &Error{File: n.file.name, Cause: fmt.Sprintf(format, args...)}
+func (n node) errorf(format string, args ...any) *record.Problem {
+	return &record.Problem{File: n.file.name, Cause: fmt.Sprintf(format, args...)}
 }
 
 // Child returns the child element or attribute with a name, or nil.

@@ -20,7 +20,7 @@ func schema(declarations string) string {
 }
 
 // load reads the first of the files, which are named 0, 1 and so on.
-func load(files ...string) (*xsd.Schema, *xsd.Error) {
+func load(files ...string) (*xsd.Schema, error) {
 	parsed := map[string]*xsd.Document{}
 	for i, text := range files {
 		d, err := xsd.Parse(fmt.Sprint(i), text)

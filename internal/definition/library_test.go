@@ -6,7 +6,6 @@ import (
 	"strings"
 	"testing"
 
-	"example.com/idocdb/internal/definition"
 	"example.com/idocdb/record"
 )
 
@@ -40,14 +39,11 @@ func TestImportsAreFoundOnlyAmongLocalFiles(t *testing.T) {
 		if c.isGiven {
 			texts[stored] = types
 		}
-		var set definition.Set
+		var inputs []record.Input
 		for name, text := range texts {
-			if _, err := set.Add(record.Input{Name: name, Body: strings.NewReader(text), Size: int64(len(text)), IsFile: !c.isUpload}); err != nil {
-				t.Fatal(err)
-			}
+			inputs = append(inputs, record.Input{Name: name, Body: strings.NewReader(text), Size: int64(len(text)), IsFile: !c.isUpload})
 		}
-		result := set.Definitions()
-		if got := outline(result.IDocs, result.Errors); !strings.Contains(got, c.want) {
+		if got := outline(readAll(t, inputs...)); !strings.Contains(got, c.want) {
 			t.Errorf("%s: got %s, want %s", name, got, c.want)
 		}
 	}
@@ -58,13 +54,9 @@ func TestASchemaMayDeclareEntities(t *testing.T) {
 	for value, want := range map[string]string{"urn:a": "urn:a", strings.Repeat("a", 1<<20): "not well-formed"} {
 		text := `<!DOCTYPE schema [<!ENTITY ns '` + value + `'>]><schema xmlns="http://www.w3.org/2001/XMLSchema" targetNamespace="&ns;">` +
 			`<element name="R"/><annotation>` + strings.Repeat("&ns;", 100) + `</annotation></schema>`
-		var set definition.Set
-		if _, err := set.Add(record.Input{Name: "r.xsd", Body: strings.NewReader(text), Size: int64(len(text))}); err != nil {
-			t.Fatal(err)
-		}
-		result := set.Definitions()
+		result := read(t, "r.xsd", text)
 		var got strings.Builder
-		got.WriteString(outline(nil, result.Errors))
+		got.WriteString(outline(result))
 		for _, schema := range result.Schemas {
 			got.WriteString(schema.Globals()[0].Name.Space)
 		}
