@@ -30,9 +30,9 @@ func (l *lesson) mappings() []*metadata.Mapping {
 	return slice.Map(l.steps, func(s *Step) *metadata.Mapping { return s.Mapping })
 }
 
-func (l *lesson) tuneOptions() tune.Options {
+func (l *lesson) tuneOptions(evolving *tune.Evolving) tune.Options {
 	options := l.options.Tune
-	options.Evolving, options.Known = &l.evolving, l.mappings()
+	options.Evolving, options.Known = evolving, l.mappings()
 	return options
 }
 
@@ -66,7 +66,7 @@ func newStep(before, m *metadata.Mapping) *Step {
 
 // create makes the mappings for new types. One that cannot be made stops no other.
 func (l *lesson) create(ctx context.Context) error {
-	inference, err := tune.Infer(ctx, l.samples, l.tuneOptions())
+	inference, err := tune.Infer(ctx, l.samples, l.tuneOptions(&l.evolving))
 	if err != nil {
 		return err
 	}
