@@ -32,11 +32,11 @@ type declarer struct {
 // declare notes what the schema says of the observed elements, and adds those that it requires.
 // If all is true, it adds the optional ones too.
 func (o *observation) declare(all bool) (problems, warnings []*record.Problem) {
-	x := &declarer{observation: o, all: all, rows: planRows(o.declared.Element), warnings: o.declared.rivals()}
+	x := &declarer{observation: o, all: all, rows: planRows(o.declared), warnings: rivalsOf(o.declared)}
 	for _, e := range o.root.all() { // of the schema of another version, the names do not count
 		e.defined.declared = nil
 	}
-	x.declare(o.root, o.declared.Element, false)
+	x.declare(o.root, o.declared, false)
 	x.admitWaiting()
 	if x.isOverLimit() {
 		cause := fmt.Sprintf("%s expands to more than %d tables or %d elements", o.root.local, metadata.MaxTables, maxElements)
@@ -45,7 +45,7 @@ func (o *observation) declare(all bool) (problems, warnings []*record.Problem) {
 		} else if all {
 			cause += "; leave out --all, which maps every path"
 		}
-		return []*record.Problem{schemaProblem(o.declared.schema, cause)}, nil
+		return []*record.Problem{schemaProblem(o.declared.Schema, cause)}, nil
 	}
 	return x.problems, x.warnings
 }
@@ -82,7 +82,7 @@ func (x *declarer) declare(e *element, declared *xsd.Element, isGuest bool) {
 	if e.defined.repeats || e.defined.isLarge {
 		x.tables++
 	}
-	e.prefix = cmp.Or(x.declared.schema.Prefix(declared.Name.Space), e.prefix)
+	e.prefix = cmp.Or(x.declared.Schema.Prefix(declared.Name.Space), e.prefix)
 	e.unqualified = declared.Name.Space == "" && !declared.Attribute
 	x.dropMarkup(e)
 	x.open = append(x.open, content)

@@ -45,7 +45,7 @@ func (x *declarer) admitWaiting() {
 	}
 	if len(left) > 0 {
 		x.warnings = append(x.warnings, &record.Problem{
-			Reason: record.Unmapped, File: x.declared.schema.File, Path: left[0].path,
+			Reason: record.Unmapped, File: x.declared.Schema.File, Path: left[0].path,
 			Cause: fmt.Sprintf("each element under a wildcard needs a table, and there are too many, so the mapping leaves %d of them to the residue, such as this one; "+
 				"add those that you need", len(left)),
 		})
@@ -76,7 +76,7 @@ func (x *declarer) declareGuest(g *element) {
 // globalFor returns the declaration of a guest, or nil. It may be in a schema that the document's does not import, as CFDI's complements are.
 func (x *declarer) globalFor(g *element) *xsd.Element {
 	name := xml.Name{Space: x.namespaceOf(g), Local: g.local}
-	for _, schema := range append([]*xsd.Schema{x.declared.schema}, x.declared.others...) {
+	for _, schema := range append([]*xsd.Schema{x.declared.Schema}, x.declared.Schema.Peers...) {
 		if global := schema.Global(name); g.parent.defined.isLax && global != nil && global.Content().Err == nil {
 			return global
 		}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"example.com/idocdb/internal/tree"
+	"example.com/idocdb/internal/xsd"
 	"example.com/idocdb/metadata"
 )
 
@@ -40,11 +41,10 @@ func (o *observation) startEnclosure(local, namespace string) {
 }
 
 // encloseAsDeclared takes the elements around a document from its schema, where there is no sample.
-func (o *observation) encloseAsDeclared() {
-	top := o.declared.around[0]
-	o.startEnclosure(top.Name.Local, top.Name.Space)
-	o.enclosure.declared = declaration{top, o.declared.schema, o.declared.others, nil}
-	for _, declared := range o.declared.around[1:] {
+func (o *observation) encloseAsDeclared(around []*xsd.Element) {
+	o.startEnclosure(around[0].Name.Local, around[0].Name.Space)
+	o.enclosure.declared = around[0]
+	for _, declared := range around[1:] {
 		o.container = o.container.ensureChild(o.enclosure.declaredName(o.container, declared))
 	}
 }
@@ -52,7 +52,7 @@ func (o *observation) encloseAsDeclared() {
 // deriveEnclosing returns a derived column for each field that the enclosing elements have once, the nearest first.
 // Their names are made unique later.
 func (d *drafter) deriveEnclosing(all bool) (columns []metadata.DeriveSpec) {
-	if d.enclosure.declared.Element != nil {
+	if d.enclosure.declared != nil {
 		_, _ = d.enclosure.declare(all) // what the schema fails to describe follows the samples
 	}
 	var start, inner *element // the enclosing element whose fields are being added, and the one before it

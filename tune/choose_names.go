@@ -93,7 +93,7 @@ func (d *drafter) name(relations nameSet) {
 func bestNames(o *observation) *namer {
 	n := &namer{speller: speller{wordsOf(o.root.local)}, isWhole: o.definition != nil, tables: map[*element]string{}, columns: map[*element]string{}}
 	if slices.ContainsFunc(o.root.all(), (*element).isDeclared) {
-		n.schema = newSchemaNames(n.speller, o.declared.Element)
+		n.schema = newSchemaNames(n.speller, o.declared)
 	}
 	n.nameColumns(o.root)
 	var claimants []*claimant

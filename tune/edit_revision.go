@@ -97,7 +97,7 @@ func (r *revision) revise(options Options) {
 
 // isConcerned reports whether the inputs have a sample, a definition or a schema for the mapping.
 func (r *revision) isConcerned() bool {
-	return r.root.visits > 0 || r.definition != nil || r.declared.Element != nil
+	return r.root.visits > 0 || r.definition != nil || r.declared != nil
 }
 
 // result adds the changes so far, in the mapping's order, to those that were made before the samples were observed.

@@ -40,7 +40,7 @@ func (t *Tuning) addVersions(l *library, options Options) (isAdded bool) {
 		}
 		isDone[kind] = true
 		for _, version := range versionsOf(kind.standard.Mapping) {
-			isInInputs := l.sampled[version] || l.IDocs[version] != nil || l.declarationOf(docType{document: m.Document, namespace: version}).Element != nil
+			isInInputs := l.sampled[version] || l.IDocs[version] != nil || l.declarationOf(docType{document: m.Document, namespace: version}) != nil
 			if !isInInputs || slices.Contains(versionsOf(m), version) {
 				continue
 			}

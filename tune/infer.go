@@ -151,7 +151,7 @@ func (inference *Inference) add(name string, o *observation, options Options) {
 		return
 	}
 	definitions, kind := cmp.Or(o.definition, &definition.IDoc{}).Count, "definition"
-	if o.declared.Element != nil {
+	if o.declared != nil {
 		definitions, kind = 1, "schema"
 	}
 	source := heading(definitions, kind, o.root.seen)

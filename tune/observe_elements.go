@@ -6,6 +6,7 @@ import (
 	"example.com/idocdb/internal/codec"
 	"example.com/idocdb/internal/idoc"
 	"example.com/idocdb/internal/tree"
+	"example.com/idocdb/internal/xsd"
 	"example.com/idocdb/metadata"
 	"example.com/idocdb/record"
 )
@@ -24,9 +25,9 @@ type observation struct {
 	file     string // of the first sample
 	line     int
 	versions []string // the IDoc types or namespaces that it has, in the order in which they were seen
-	// schemas has the root as each version's schema declares it. The last one is declared, which is zero without any.
-	schemas  []declaration
-	declared declaration
+	// schemas has the root as each version's schema declares it. The last one is declared, which is nil without any.
+	schemas  []*xsd.Element
+	declared *xsd.Element
 	// enclosure sums up the elements around the documents, such as the statement around its entries, and
 	// container is the innermost of them. Both are nil unless the type's path leads through other elements.
 	enclosure    *observation

@@ -12,46 +12,33 @@ import (
 	"example.com/idocdb/record"
 )
 
-// A declaration is a document element with its schema.
-type declaration struct {
-	*xsd.Element
-	schema *xsd.Schema
-	others []*xsd.Schema  // all that were given, for what its wildcards allow
-	around []*xsd.Element // the elements that it is in, the outermost first
-}
-
-// declarationOf finds a document element among the schemas. The result is zero if none declares it.
-func (l *library) declarationOf(t docType) declaration {
+// declarationOf finds a document element among the schemas, or returns nil.
+func (l *library) declarationOf(t docType) *xsd.Element {
 	for _, schema := range l.Schemas {
 		if e := schema.Global(xml.Name{Space: t.namespace, Local: t.rootName()}); e != nil && t.idoc == "" {
-			return declaration{e, schema, l.Schemas, nil}
+			return e
 		}
 	}
-	return slice.Find(l.declarationsAt(t.document), func(d declaration) bool { return d.Name.Space == t.namespace })
+	for _, schema := range l.Schemas {
+		if chain := findChain(schema, t.document); chain != nil && chain[len(chain)-1].Name.Space == t.namespace {
+			return chain[len(chain)-1]
+		}
+	}
+	return nil
 }
 
 // attach gives an observation the schemas of its versions.
 func (l *library) attach(o *observation) {
 	for _, version := range o.versions {
-		if found := l.declarationOf(docType{idoc: o.idoc, document: o.document, namespace: version}); found.Element != nil {
+		if found := l.declarationOf(docType{idoc: o.idoc, document: o.document, namespace: version}); found != nil {
 			o.declared, o.schemas = found, append(o.schemas, found)
 		}
 	}
 }
 
-// declarationsAt follows a path of local names in each schema. For one at any depth, it takes the element that is nearest to the top.
-func (l *library) declarationsAt(document string) (found []declaration) {
-	steps := strings.Split(strings.TrimLeft(document, "/"), "/")
-	for _, schema := range l.Schemas {
-		if chain := findChain(schema, steps, strings.HasPrefix(document, "//")); chain != nil {
-			found = append(found, declaration{chain[len(chain)-1], schema, l.Schemas, chain[:len(chain)-1]})
-		}
-	}
-	return found
-}
-
-// findChain returns the elements from a global one down to the last of the steps, or nil.
-func findChain(schema *xsd.Schema, steps []string, atAnyDepth bool) []*xsd.Element {
+// findChain returns the elements from a global one down to the end of a path of local names, or nil.
+// For a path at any depth, it takes the element that is nearest to the top.
+func findChain(schema *xsd.Schema, document string) []*xsd.Element {
 	childrenOf := func(chain []*xsd.Element) []*xsd.Element {
 		if len(chain) == 0 {
 			return schema.Globals()
@@ -59,7 +46,7 @@ func findChain(schema *xsd.Schema, steps []string, atAnyDepth bool) []*xsd.Eleme
 		return chain[len(chain)-1].Content().Children
 	}
 	follow := func(chain []*xsd.Element) []*xsd.Element {
-		for _, step := range steps {
+		for step := range strings.SplitSeq(strings.TrimLeft(document, "/"), "/") {
 			child := slice.Find(childrenOf(chain), func(c *xsd.Element) bool { return c.Name.Local == step && !c.Attribute })
 			if child == nil {
 				return nil
@@ -70,7 +57,7 @@ func findChain(schema *xsd.Schema, steps []string, atAnyDepth bool) []*xsd.Eleme
 	}
 	seen := map[*xsd.Content]bool{}
 	for starts := [][]*xsd.Element{nil}; len(starts) > 0; starts = starts[1:] {
-		if chain := follow(starts[0]); chain != nil || !atAnyDepth {
+		if chain := follow(starts[0]); chain != nil || !strings.HasPrefix(document, "//") {
 			return chain
 		}
 		for _, child := range childrenOf(starts[0]) {
@@ -83,9 +70,9 @@ func findChain(schema *xsd.Schema, steps []string, atAnyDepth bool) []*xsd.Eleme
 }
 
 // rivals warns if other schemas declare the same element, as the profiles of Factur-X do.
-func (d declaration) rivals() []*record.Problem {
+func rivalsOf(d *xsd.Element) []*record.Problem {
 	var files []string
-	for _, schema := range d.others {
+	for _, schema := range d.Schema.Peers {
 		if e := schema.Global(d.Name); e != nil && e.File != d.File {
 			files = append(files, schema.File)
 		}
@@ -93,7 +80,7 @@ func (d declaration) rivals() []*record.Problem {
 	if len(files) == 0 {
 		return nil
 	}
-	return []*record.Problem{schemaProblem(d.schema, fmt.Sprintf(
+	return []*record.Problem{schemaProblem(d.Schema, fmt.Sprintf(
 		"the mapping follows this schema, but %s is also declared by %s; give only the one that your documents follow", d.Name.Local, listSome(files)))}
 }
 
@@ -108,14 +95,16 @@ func (s *sampler) attachSchemas() (warnings []*record.Problem) {
 			around.declared = s.library.declarationOf(around.docType)
 		}
 		hasSamples = hasSamples || o.idoc == "" || s.Evolving != nil && o.root.seen > 0
-		lacksSchema = lacksSchema || o.idoc == "" && o.declared.Element == nil
+		lacksSchema = lacksSchema || o.idoc == "" && o.declared == nil
 		for _, declared := range o.schemas {
-			isUsed[declared.schema] = true
+			isUsed[declared.Schema] = true
 		}
 	}
 	namespaces := s.namespaces()
 	if !hasSamples && len(s.Documents) > 0 && len(s.library.Schemas) > 0 {
-		s.observeDeclaredPaths()
+		for _, path := range s.Documents {
+			s.observeDeclaredPath(path)
+		}
 		return nil
 	}
 	hasElements := func(schema *xsd.Schema) bool { return len(schema.Globals()) > 0 }
@@ -124,7 +113,7 @@ func (s *sampler) attachSchemas() (warnings []*record.Problem) {
 		candidates := rootsOf(schema, root)
 		switch {
 		case len(candidates) == 1 && (root != "" || !hasSamples):
-			s.observeSchema("/"+candidates[0].Name.Local, declaration{candidates[0], schema, s.library.Schemas, nil})
+			s.observeSchema("/"+candidates[0].Name.Local, candidates[0])
 			isFound = true
 		case root != "", isUsed[schema], hasSamples && !lacksSchema:
 		case hasSamples && slices.ContainsFunc(schema.Globals(), func(e *xsd.Element) bool { return namespaces[e.Name.Space] }): // of another type, or of a part
@@ -158,25 +147,26 @@ func (s *sampler) namespaces() map[string]bool {
 	return all
 }
 
-func (s *sampler) observeDeclaredPaths() {
-	for _, path := range s.Documents {
-		all := s.library.declarationsAt(path)
-		if all == nil {
-			s.problems = append(s.problems, schemaProblem(s.library.Schemas[0], "it has no element at "+path+"; correct --document"))
-		}
-		for _, found := range all {
-			if o := s.observeSchema(path, found); o != nil && len(found.around) > 0 {
-				o.encloseAsDeclared()
+func (s *sampler) observeDeclaredPath(path string) {
+	isFound := false
+	for _, schema := range s.library.Schemas {
+		if chain := findChain(schema, path); chain != nil {
+			if o := s.observeSchema(path, chain[len(chain)-1]); o != nil && len(chain) > 1 {
+				o.encloseAsDeclared(chain[:len(chain)-1])
 			}
+			isFound = true
 		}
+	}
+	if !isFound {
+		s.problems = append(s.problems, schemaProblem(s.library.Schemas[0], "it has no element at "+path+"; correct --document"))
 	}
 }
 
 // observeSchema adds an observation without samples, and returns it.
 // It returns nil if the element already has an observation or a mapping.
-func (s *sampler) observeSchema(document string, root declaration) *observation {
+func (s *sampler) observeSchema(document string, root *xsd.Element) *observation {
 	for _, o := range s.observations {
-		if slices.ContainsFunc(o.schemas, func(d declaration) bool { return d.Name == root.Name }) && (o.document == document || o.root.seen > 0) {
+		if slices.ContainsFunc(o.schemas, func(d *xsd.Element) bool { return d.Name == root.Name }) && (o.document == document || o.root.seen > 0) {
 			return nil
 		}
 	}
@@ -186,7 +176,7 @@ func (s *sampler) observeSchema(document string, root declaration) *observation 
 		}
 	}
 	o := s.observationOf(docType{document: document, namespace: root.Name.Space}.withStandard())
-	o.file, o.declared, o.schemas = root.schema.File, root, append(o.schemas, root)
+	o.file, o.declared, o.schemas = root.Schema.File, root, append(o.schemas, root)
 	return o
 }
 

@@ -41,7 +41,7 @@ type Part struct {
 	Definitions []string // a segment's names in flat files, the latest version first
 	Parts       []*Part  // its fields, and then its segments
 
-	fixed string // the only value that a schema allows
+	fixed string // the value that a schema gives it
 }
 
 // Presence says whether a part must be wherever its parent is. Among several definitions, the greatest counts.

@@ -120,6 +120,9 @@ func (r *reader) loadSchemas() {
 			r.Schemas = append(r.Schemas, schema)
 		}
 	}
+	for _, schema := range r.Schemas {
+		schema.Peers = r.Schemas
+	}
 }
 
 // resolve looks where a reference points, then for a file of that name beside the referring one, and then among the inputs.

@@ -88,7 +88,7 @@ func (x *expander) addChild(parent *Part, e *xsd.Element, path string) {
 	case value.MaxLength > maxWidth:
 		x.err = problemAt(path, "its length must be at most %d", maxWidth)
 	default:
-		f := &Part{Name: e.Name.Local, Description: e.Description, Width: value.MaxLength, Presence: RequiredIf(e.Required), fixed: e.Fixed}
+		f := &Part{Name: e.Name.Local, Description: e.Description, Width: value.MaxLength, Presence: RequiredIf(e.Required), fixed: e.Default}
 		if len(value.Values) == 1 {
 			f.fixed = cmp.Or(f.fixed, value.Values[0])
 		}

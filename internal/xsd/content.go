@@ -22,13 +22,13 @@ func (e *Element) Content() *Content {
 	for _, t := range e.types {
 		fmt.Fprintf(&key, " %p%p%s", t.Element, t.file, t.builtin)
 	}
-	content := e.schema.contents[key.String()]
+	content := e.Schema.contents[key.String()]
 	if content == nil {
-		x := &expander{Schema: e.schema}
+		x := &expander{Schema: e.Schema}
 		if content = x.content(e); x.err != nil {
 			content = &Content{Err: x.err}
 		}
-		e.schema.contents[key.String()] = content
+		e.Schema.contents[key.String()] = content
 	}
 	return content
 }
@@ -56,7 +56,7 @@ func (x *expander) content(e *Element) *Content {
 	c := oneOf(alternatives)
 	instance := func(local string, required bool) {
 		name := xml.Name{Space: xmlscan.XSINamespace, Local: local}
-		c.Children = append(c.Children, &Element{Name: name, Attribute: true, Required: required, schema: x.Schema, types: []typeRef{{builtin: "QName"}}})
+		c.Children = append(c.Children, &Element{Name: name, Attribute: true, Required: required, Schema: x.Schema, types: []typeRef{{builtin: "QName"}}})
 	}
 	if mayChoose {
 		instance("type", mustChoose)

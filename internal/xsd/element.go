@@ -78,11 +78,10 @@ func (s *Schema) element(use, declaration node) *Element {
 	t, err := s.typeOfElement(declaration)
 	return &Element{
 		Name: declaration.name(), Attribute: declaration.Tag == "attribute", Required: true, Nillable: declaration.isTrue("nillable"),
-		Fixed:       cmp.Or(use.get("fixed"), declaration.get("fixed")),
 		Default:     cmp.Or(use.get("fixed"), use.get("default"), declaration.get("fixed"), declaration.get("default")),
 		Description: cmp.Or(use.documentation(), declaration.documentation(), t.documentation()),
 		File:        declaration.file.name,
-		schema:      s, types: []typeRef{t}, err: err,
+		Schema:      s, types: []typeRef{t}, err: err,
 	}
 }
 
@@ -96,7 +95,7 @@ func (s *Schema) reference(use node) (declaration node, undeclared *Element) {
 	if err == nil {
 		return declaration, nil
 	}
-	undeclared = &Element{Name: use.expand(reference), Attribute: use.Tag == "attribute", Required: true, schema: s, err: err}
+	undeclared = &Element{Name: use.expand(reference), Attribute: use.Tag == "attribute", Required: true, Schema: s, err: err}
 	if undeclared.Name.Space == xmlscan.XMLNamespace { // schemas import xml:lang from the web, and it is only text
 		undeclared.types, undeclared.err = []typeRef{{builtin: "string"}}, nil
 	}
@@ -142,9 +141,6 @@ func (e *Element) absorb(other *Element) {
 		if !slices.Contains(e.types, t) {
 			e.types = append(slices.Clip(e.types), t)
 		}
-	}
-	if e.Fixed != other.Fixed {
-		e.Fixed = ""
 	}
 	if e.Default != other.Default {
 		e.Default = ""

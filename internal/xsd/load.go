@@ -69,6 +69,8 @@ type Schema struct {
 	File string
 	// Uses has the names of the files that its imports and includes have led to.
 	Uses map[string]bool
+	// Peers are all the schemas that were given with it, and may declare what its wildcards allow. The caller sets them.
+	Peers []*Schema
 
 	resolve  Resolver
 	files    map[file]bool

@@ -32,14 +32,13 @@ type Element struct {
 	// Repeats means that one occurrence of the parent may have it more than once.
 	Repeats     bool
 	Nillable    bool
-	Fixed       string // the only text that it may have, or ""
-	Default     string // what it means if it is empty or, as an attribute, absent; Fixed is one too
+	Default     string // what it means if it is empty or, as an attribute, absent; a fixed value is one too
 	Description string
 	File        string // that declares it
+	Schema      *Schema
 
-	schema *Schema
-	types  []typeRef // several if the parent declares the name more than once
-	err    *record.Problem
+	types []typeRef // several if the parent declares the name more than once
+	err   *record.Problem
 }
 
 // Content is what an element may hold, under its declared type and all that xsi:type may choose.
