@@ -26,7 +26,7 @@ type revision struct {
 func newRevision(m *metadata.Mapping, registry *formatter.Registry, l *library, twins twins) *revision {
 	t := typeOfMapping(m)
 	for _, idocType := range m.IDocTypes() { // of several definitions, the last counts
-		t.definition = cmp.Or(l.idocs[idocType], t.definition)
+		t.definition = cmp.Or(l.IDocs[idocType], t.definition)
 	}
 	r := &revision{drafter: newDrafter(m.Spec(), newObservation(t, newFormats(registry), twins))}
 	r.versions, r.views = versionsOf(m), slices.Clone(m.Views)
@@ -97,7 +97,7 @@ func (r *revision) revise(options Options) {
 
 // isConcerned reports whether the inputs have a sample, a definition or a schema for the mapping.
 func (r *revision) isConcerned() bool {
-	return r.root.visits > 0 || r.definition != nil || r.declared.Element != nil
+	return r.root.visits > 0 || r.definition != nil || r.declared != nil
 }
 
 // result adds the changes so far, in the mapping's order, to those that were made before the samples were observed.

@@ -9,6 +9,7 @@ import (
 
 	"example.com/idocdb/internal/slice"
 	"example.com/idocdb/internal/xmlscan"
+	"example.com/idocdb/record"
 )
 
 // Content returns what e may hold.
@@ -21,13 +22,13 @@ func (e *Element) Content() *Content {
 	for _, t := range e.types {
 		fmt.Fprintf(&key, " %p%p%s", t.Element, t.file, t.builtin)
 	}
-	content := e.schema.contents[key.String()]
+	content := e.Schema.contents[key.String()]
 	if content == nil {
-		x := &expander{Schema: e.schema}
+		x := &expander{Schema: e.Schema}
 		if content = x.content(e); x.err != nil {
 			content = &Content{Err: x.err}
 		}
-		e.schema.contents[key.String()] = content
+		e.Schema.contents[key.String()] = content
 	}
 	return content
 }
@@ -36,7 +37,7 @@ func (e *Element) Content() *Content {
 type expander struct {
 	*Schema
 	open []node // the groups and types being expanded
-	err  *Error
+	err  *record.Problem
 }
 
 func (x *expander) content(e *Element) *Content {
@@ -55,7 +56,7 @@ func (x *expander) content(e *Element) *Content {
 	c := oneOf(alternatives)
 	instance := func(local string, required bool) {
 		name := xml.Name{Space: xmlscan.XSINamespace, Local: local}
-		c.Children = append(c.Children, &Element{Name: name, Attribute: true, Required: required, schema: x.Schema, types: []typeRef{{builtin: "QName"}}})
+		c.Children = append(c.Children, &Element{Name: name, Attribute: true, Required: required, Schema: x.Schema, types: []typeRef{{builtin: "QName"}}})
 	}
 	if mayChoose {
 		instance("type", mustChoose)
@@ -75,7 +76,7 @@ func (x *expander) content(e *Element) *Content {
 }
 
 // fail keeps the first error, and reports whether there is one.
-func (x *expander) fail(err *Error) bool {
+func (x *expander) fail(err *record.Problem) bool {
 	x.err = cmp.Or(x.err, err)
 	return x.err != nil
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"example.com/idocdb/internal/xmlscan"
+	"example.com/idocdb/record"
 )
 
 // A typeRef is a declared type, or a built-in one.
@@ -77,11 +78,10 @@ func (s *Schema) element(use, declaration node) *Element {
 	t, err := s.typeOfElement(declaration)
 	return &Element{
 		Name: declaration.name(), Attribute: declaration.Tag == "attribute", Required: true, Nillable: declaration.isTrue("nillable"),
-		Fixed:       cmp.Or(use.get("fixed"), declaration.get("fixed")),
 		Default:     cmp.Or(use.get("fixed"), use.get("default"), declaration.get("fixed"), declaration.get("default")),
 		Description: cmp.Or(use.documentation(), declaration.documentation(), t.documentation()),
 		File:        declaration.file.name,
-		schema:      s, types: []typeRef{t}, err: err,
+		Schema:      s, types: []typeRef{t}, err: err,
 	}
 }
 
@@ -95,7 +95,7 @@ func (s *Schema) reference(use node) (declaration node, undeclared *Element) {
 	if err == nil {
 		return declaration, nil
 	}
-	undeclared = &Element{Name: use.expand(reference), Attribute: use.Tag == "attribute", Required: true, schema: s, err: err}
+	undeclared = &Element{Name: use.expand(reference), Attribute: use.Tag == "attribute", Required: true, Schema: s, err: err}
 	if undeclared.Name.Space == xmlscan.XMLNamespace { // schemas import xml:lang from the web, and it is only text
 		undeclared.types, undeclared.err = []typeRef{{builtin: "string"}}, nil
 	}
@@ -103,7 +103,7 @@ func (s *Schema) reference(use node) (declaration node, undeclared *Element) {
 }
 
 // typeOfElement gives an element without a type that of its substitution group.
-func (s *Schema) typeOfElement(n node) (typeRef, *Error) {
+func (s *Schema) typeOfElement(n node) (typeRef, *record.Problem) {
 	for range maxNesting {
 		t, err := s.typeOf(n, "type")
 		heads := strings.Fields(n.get("substitutionGroup"))
@@ -123,7 +123,7 @@ func (s *Schema) typeOfElement(n node) (typeRef, *Error) {
 }
 
 // typeOf returns the type that n names in an attribute or else has inside it, or the zero typeRef.
-func (s *Schema) typeOf(n node, key string) (typeRef, *Error) {
+func (s *Schema) typeOf(n node, key string) (typeRef, *record.Problem) {
 	reference := n.get(key)
 	if reference == "" {
 		return typeRef{node: n.child("complexType", "simpleType")}, nil
@@ -141,9 +141,6 @@ func (e *Element) absorb(other *Element) {
 		if !slices.Contains(e.types, t) {
 			e.types = append(slices.Clip(e.types), t)
 		}
-	}
-	if e.Fixed != other.Fixed {
-		e.Fixed = ""
 	}
 	if e.Default != other.Default {
 		e.Default = ""
