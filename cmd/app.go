@@ -10,67 +10,100 @@ import (
 
 	"example.com/idocdb/formatter"
 	"example.com/idocdb/internal/localdb"
+	"example.com/idocdb/internal/report"
+	"example.com/idocdb/metadata"
+	"example.com/idocdb/record"
 	"example.com/idocdb/store"
 )
 
-// app is what the commands of one run share.
+// app is one run of a command: the flags that several commands have, and what the steps of this one have prepared so far.
 type app struct {
 	*streams
 	stdin    io.Reader
 	registry *formatter.Registry
 
-	db, dataDir string
-	json        bool
+	args         []string
+	db, dataDir  string
+	json         bool
+	mappingPaths []string
+	params       map[string]string
+	input        inputFlags
+	selection    store.Selection
+	junit, html  string
 
-	private *localdb.Server
-	closers []func()
+	mappings  []*metadata.Mapping // from loadMappings
+	inputs    record.Inputs       // from findInputs
+	inputSize int64
+	store     *store.Store   // from open or connect
+	reports   *report.Writer // from startReports
+	private   *localdb.Server
+	closers   []func()
 }
 
-// open returns the database, with its catalog.
-func (a *app) open(ctx context.Context) (*store.Store, error) { return a.dial(ctx, store.Open) }
+// A step is a part of a command. The steps that can do without a database come first, so that their errors start no server.
+type step func(context.Context) error
 
-// withStore returns the RunE of a command that starts by opening the database.
-func (a *app) withStore(run func(context.Context, *store.Store) error) func(*cobra.Command, []string) error {
-	return func(c *cobra.Command, _ []string) error {
-		s, err := a.open(c.Context())
-		if err != nil {
-			return err
-		}
-		return run(c.Context(), s)
+// inOrder ends at the first step that fails.
+func inOrder(ctx context.Context, steps ...step) (err error) {
+	for i := 0; err == nil && i < len(steps); i++ {
+		err = steps[i](ctx)
+	}
+	return err
+}
+
+// steps returns the RunE of a command.
+func (a *app) steps(steps ...step) func(*cobra.Command, []string) error {
+	return func(c *cobra.Command, args []string) error {
+		a.args = args
+		return inOrder(c.Context(), steps...)
 	}
 }
 
-// connect returns the database, without creating or upgrading its catalog.
-func (a *app) connect(ctx context.Context) (*store.Store, error) { return a.dial(ctx, store.Connect) }
+func (a *app) mappingOptions() metadata.Options {
+	return metadata.Options{Registry: a.registry, Params: a.params}
+}
 
-func (a *app) dial(ctx context.Context, dial func(context.Context, string, store.Options) (*store.Store, error)) (*store.Store, error) {
-	url, err := a.url(ctx)
-	if err != nil {
-		return nil, err
-	}
-	s, err := dial(ctx, url, store.Options{Registry: a.registry})
+func (a *app) loadMappings(context.Context) (err error) {
+	a.mappings, err = metadata.Load(a.mappingPaths, a.mappingOptions())
+	return err
+}
+
+// open opens the database, with its catalog.
+func (a *app) open(ctx context.Context) error { return a.dial(ctx, store.Open) }
+
+// connect opens the database, without creating or upgrading its catalog.
+func (a *app) connect(ctx context.Context) error { return a.dial(ctx, store.Connect) }
+
+func (a *app) dial(ctx context.Context, dial func(context.Context, string, store.Options) (*store.Store, error)) error {
+	err := a.findServer(ctx)
 	if err == nil {
-		a.closers = append(a.closers, s.Close)
+		a.store, err = dial(ctx, a.db, store.Options{Registry: a.registry})
 	}
-	return s, err
+	if err == nil {
+		a.closers = append(a.closers, a.store.Close)
+	}
+	return err
 }
 
-// url prefers a flag to the environment, whichever kind of server it names.
-func (a *app) url(ctx context.Context) (_ string, err error) {
-	if url := cmp.Or(a.db, os.Getenv("IDOCDB_DB")); a.db != "" || url != "" && a.dataDir == "" {
-		return url, nil
+// findServer makes db the URL of the database in use. It prefers a flag to the environment, whichever kind of server it names.
+func (a *app) findServer(ctx context.Context) (err error) {
+	if a.dataDir == "" {
+		a.db = cmp.Or(a.db, os.Getenv("IDOCDB_DB"))
+	}
+	if a.db != "" {
+		return nil
 	}
 	dir := cmp.Or(a.dataDir, os.Getenv("IDOCDB_DATA_DIR"))
 	if dir == "" {
 		if dir, err = localdb.DefaultDir(); err != nil {
-			return "", err
+			return err
 		}
 	}
 	a.notef("Using the private PostgreSQL in %s (--db names another).", dir)
-	if a.private, err = localdb.Start(ctx, dir); err != nil {
-		return "", err
+	if a.private, err = localdb.Start(ctx, dir); err == nil {
+		a.db = a.private.URL()
 	}
-	return a.private.URL(), nil
+	return err
 }
 
 func (a *app) close() error {

@@ -1,6 +1,7 @@
 package cmd
 
 import (
+	"context"
 	"fmt"
 
 	"github.com/spf13/cobra"
@@ -10,7 +11,6 @@ import (
 )
 
 func (a *app) apply() *cobra.Command {
-	var flags mappingFlags
 	var options remap.Options
 	c := &cobra.Command{
 		Use:   "apply -m MAPPING",
@@ -23,15 +23,7 @@ in one transaction; its loads wait while it works.`,
 		Example: `  idocdb apply -m mappings/orders05.yaml --dry-run
   idocdb apply -m mappings/ && idocdb replay`,
 		Args: cobra.NoArgs,
-		RunE: func(c *cobra.Command, _ []string) error {
-			mappings, err := a.loadMappings(flags)
-			if err != nil {
-				return err
-			}
-			s, err := a.open(c.Context())
-			if err != nil {
-				return err
-			}
+		RunE: a.steps(a.loadMappings, a.open, func(ctx context.Context) error {
 			var advance func(int)
 			options.Progress = func(documents int) { advance(documents) }
 			options.Waiting = a.noteWaiting
@@ -42,8 +34,8 @@ in one transaction; its loads wait while it works.`,
 				advance = a.documentProgress("converting")
 			}
 			results, refused := []*remap.Result{}, false
-			for _, m := range mappings {
-				result, err := remap.Apply(c.Context(), s, m, options)
+			for _, m := range a.mappings {
+				result, err := remap.Apply(ctx, a.store, m, options)
 				if err != nil {
 					return err
 				}
@@ -54,9 +46,9 @@ in one transaction; its loads wait while it works.`,
 				}
 			}
 			return a.conclude(map[string][]*remap.Result{"mappings": results}, refused, func() {})
-		},
+		}),
 	}
-	flags.addRequired(c)
+	a.requireMappings(c)
 	c.Flags().BoolVar(&options.DryRun, "dry-run", false, "print the plan and check the documents, but change nothing")
 	c.Flags().BoolVar(&options.AllowLoss, "allow-loss", false, "let new text steps cut stored values")
 	c.Flags().BoolVar(&options.Force, "force", false, "apply an earlier version, and so undo what --evolve has changed since")

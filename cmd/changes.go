@@ -14,7 +14,6 @@ import (
 func (a *app) changes() *cobra.Command {
 	var after int64
 	var limit int
-	var follow bool
 	c := &cobra.Command{
 		Use:   "changes",
 		Short: "List the documents that were stored, replaced or deleted, in order",
@@ -25,22 +24,16 @@ have handled as --after, and you miss nothing. The table idocdb.changes has the 
 		Example: `  idocdb changes --after 4200
   idocdb changes --after "$(cat position)" --follow --json`,
 		Args: cobra.NoArgs,
-		RunE: func(c *cobra.Command, _ []string) error {
-			a.oneLineJSON = follow // also for an error
-			if after < 0 || limit < 1 {
-				return usageError(c, "--after cannot be negative, and --limit must be at least 1")
-			}
+		PreRun: func(c *cobra.Command, _ []string) {
 			if !c.Flags().Changed("after") {
 				after = store.Oldest
 			}
-			s, err := a.open(c.Context())
-			if err != nil {
-				return err
+		},
+		RunE: a.steps(a.open, func(ctx context.Context) error {
+			if a.follows {
+				return a.followChanges(ctx, after)
 			}
-			if follow {
-				return a.followChanges(c.Context(), s, after)
-			}
-			page, err := s.Changes(c.Context(), after, limit)
+			page, err := a.store.Changes(ctx, after, limit)
 			if err != nil {
 				return err
 			}
@@ -48,12 +41,13 @@ have handled as --after, and you miss nothing. The table idocdb.changes has the 
 				defer a.notef("There are more; continue with --after %d.", page.Next)
 			}
 			return a.result(page, func() { a.printFeed(page.Changes) })
-		},
+		}),
 	}
 	c.Flags().Int64Var(&after, "after", 0, "only the changes after this `seq`; it fails if prune has removed some of them")
 	c.Flags().IntVar(&limit, "limit", 100_000, "list at most this `many`")
-	c.Flags().BoolVarP(&follow, "follow", "f", false, "wait for more changes")
+	c.Flags().BoolVarP(&a.follows, "follow", "f", false, "wait for more changes")
 	c.MarkFlagsMutuallyExclusive("follow", "limit")
+	refuse(c, "--after cannot be negative, and --limit must be at least 1", func() bool { return after < 0 || limit < 1 })
 	return c
 }
 
@@ -66,9 +60,9 @@ func (a *app) printFeed(changes []record.Change) {
 func timeText(t time.Time) string { return t.UTC().Format(time.RFC3339) }
 
 // followChanges succeeds when it is interrupted, since that is the only way to end it.
-func (a *app) followChanges(ctx context.Context, s *store.Store, after int64) error {
+func (a *app) followChanges(ctx context.Context, after int64) error {
 	lines := json.NewEncoder(a.data)
-	for changes, err := range s.Follow(ctx, after) {
+	for changes, err := range a.store.Follow(ctx, after) {
 		if ctx.Err() != nil {
 			break
 		} else if err != nil {

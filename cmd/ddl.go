@@ -1,6 +1,7 @@
 package cmd
 
 import (
+	"context"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -10,7 +11,6 @@ import (
 )
 
 func (a *app) ddl() *cobra.Command {
-	var flags mappingFlags
 	var draw bool
 	c := &cobra.Command{
 		Use:     "ddl -m MAPPING",
@@ -18,19 +18,15 @@ func (a *app) ddl() *cobra.Command {
 		Long:    "Print the SQL that ingest runs for a new mapping, or a diagram of its tables. It needs no database.",
 		Example: "  idocdb ddl -m mappings/orders05.yaml\n  idocdb ddl -m mappings/ --mermaid",
 		Args:    cobra.NoArgs,
-		RunE: func(*cobra.Command, []string) error {
-			mappings, err := a.loadMappings(flags)
-			if err != nil {
-				return err
-			}
-			kind, text := "ddl", strings.Join(slice.Map(mappings, store.DDL), "\n")
+		RunE: a.steps(a.loadMappings, func(context.Context) error {
+			kind, text := "ddl", strings.Join(slice.Map(a.mappings, store.DDL), "\n")
 			if draw {
-				kind, text = "mermaid", mermaid(mappings)
+				kind, text = "mermaid", mermaid(a.mappings)
 			}
 			return a.result(map[string]string{kind: text}, func() { a.printf("%s", strings.TrimSuffix(text, "\n")) })
-		},
+		}),
 	}
-	flags.addRequired(c)
+	a.requireMappings(c)
 	c.Flags().BoolVar(&draw, "mermaid", false, "draw the tables as a Mermaid diagram")
 	return c
 }

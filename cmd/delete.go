@@ -18,7 +18,6 @@ import (
 )
 
 func (a *app) delete() *cobra.Command {
-	var selection selectionFlags
 	var flags eraseFlags
 	var rejects bool
 	var before time.Time
@@ -35,28 +34,24 @@ selects by the time of their first arrival, alone or with the other flags.`,
   idocdb delete --type orders05 --where "credat < '2016-01-01'" --dry-run
   idocdb delete --rejects --id 7
   idocdb delete --rejects --older-than 180d`,
-		Args: func(c *cobra.Command, args []string) error {
-			switch {
-			case before.IsZero():
-				return selection.required(c, args)
-			case !rejects:
-				return errors.New("--older-than goes with --rejects; choose old documents with --where")
-			}
-			return cobra.NoArgs(c, args)
-		},
-		RunE: a.withStore(func(ctx context.Context, s *store.Store) error {
-			if !rejects {
-				return a.erase(ctx, flags, func(confirm store.Confirm) (store.Erased, error) { return s.Delete(ctx, selection.Selection, confirm) })
-			}
-			filter := store.RejectFilter{All: selection.All, IDs: selection.IDs, Mapping: selection.Type, Before: before}
-			return a.erase(ctx, flags, func(confirm store.Confirm) (store.Erased, error) { return s.DeleteRejects(ctx, filter, confirm) })
+		Args: cobra.NoArgs,
+		RunE: a.steps(a.open, func(ctx context.Context) error {
+			return a.erase(ctx, flags, func(confirm store.Confirm) (store.Erased, error) {
+				if !rejects {
+					return a.store.Delete(ctx, a.selection, confirm)
+				}
+				filter := store.RejectFilter{All: a.selection.All, IDs: a.selection.IDs, Mapping: a.selection.Type, Before: before}
+				return a.store.DeleteRejects(ctx, filter, confirm)
+			})
 		}),
 	}
-	selection.add(c)
+	a.addSelection(c)
 	flags.add(c)
 	c.Flags().BoolVar(&rejects, "rejects", false, "delete rejects, not documents")
 	addOlderThan(c, &before, "with --rejects: the minimum age, such as 180d")
 	c.MarkFlagsMutuallyExclusive("rejects", "where")
+	refuse(c, chooseDocuments, func() bool { return a.selection.IsEmpty() && before.IsZero() })
+	refuse(c, "--older-than goes with --rejects; choose old documents with --where", func() bool { return !rejects && !before.IsZero() })
 	return c
 }
 

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"slices"
 	"strings"
@@ -18,9 +17,6 @@ import (
 )
 
 type diffFlags struct {
-	mappings  mappingFlags
-	input     inputFlags
-	reports   reportFlags
 	rules     compare.Rules
 	matches   []string
 	rulesFile string
@@ -45,16 +41,11 @@ a condition, as in 'E1EDK03[IDDAT=012]/DATUM'.`,
   idocdb diff old/ new/ --pair-by E1EDK01/BELNR --ignore DOCNUM --match E1EDP01=POSEX
   idocdb diff old.zip new.zip --rules rules.yaml --junit diff.xml --html diff.html`,
 		Args: cobra.ExactArgs(2),
-		RunE: func(c *cobra.Command, args []string) error {
-			if args[0] == "-" && args[1] == "-" {
-				return usageError(c, "only one of A and B can be stdin")
-			}
-			return a.runDiff(c.Context(), f, args)
-		},
+		RunE: a.steps(a.loadMappings, a.startReports("diff", "A", "B"), func(ctx context.Context) error { return a.runDiff(ctx, f) }),
 	}
-	f.mappings.add(c)
-	f.input.addEncoding(c)
-	f.reports.add(c)
+	a.addMappings(c)
+	a.input.addEncoding(c)
+	a.addReports(c)
 	c.Flags().StringArrayVar(&f.rules.PairBy, "pair-by", nil, "pair documents by the field at this `path`; may repeat")
 	c.Flags().StringArrayVar(&f.rules.Ignore, "ignore", nil, "leave out the field or segment at this `path`; may repeat")
 	c.Flags().StringArrayVar(&f.rules.Unordered, "unordered", nil, "let the repeats of the segment at this `path` come in any order; may repeat")
@@ -62,6 +53,7 @@ a condition, as in 'E1EDK03[IDDAT=012]/DATUM'.`,
 	c.Flags().BoolVar(&f.rules.Typed, "typed", false, "compare column values, so that 7.000 equals 7")
 	c.Flags().BoolVar(&f.rules.IgnoreNamespaces, "ignore-namespaces", false, "compare local names only")
 	c.Flags().StringVar(&f.rulesFile, "rules", "", "read pair_by, ignore, unordered, match, typed and ignore_namespaces from this YAML `file`")
+	refuse(c, "only one of A and B can be stdin", func() bool { return slices.Equal(c.Flags().Args(), []string{"-", "-"}) })
 	return c
 }
 
@@ -87,18 +79,15 @@ func (f *diffFlags) allRules() (rules compare.Rules, err error) {
 	return rules, err
 }
 
-func (a *app) runDiff(ctx context.Context, f diffFlags, paths []string) (err error) {
-	options := compare.Options{Registry: a.registry, Texts: f.reports.html != ""}
+func (a *app) runDiff(ctx context.Context, f diffFlags) (err error) {
+	options := compare.Options{Registry: a.registry, Mappings: a.mappings, Texts: a.html != ""}
 	if options.Rules, err = f.allRules(); err != nil {
-		return err
-	}
-	if options.Mappings, err = a.loadMappings(f.mappings); err != nil {
 		return err
 	}
 	var sides [2]compare.Side
 	var total int64
-	for i, path := range paths {
-		inputs, size, err := a.inputs(ctx, f.input, []string{path})
+	for i, path := range a.args {
+		inputs, size, err := a.messagesIn(ctx, path)
 		if err != nil {
 			return err
 		}
@@ -108,14 +97,9 @@ func (a *app) runDiff(ctx context.Context, f diffFlags, paths []string) (err err
 			sides[i].Path = "stdin"
 		}
 	}
-	reports, err := report.Create(report.Suite{Title: "idocdb diff " + strings.Join(paths, " "), Sides: [2]string{"A", "B"}}, f.reports.junit, f.reports.html)
-	if err != nil {
-		return err
-	}
-	defer reports.Discard()
 	result := diffResult{Pairs: []*compare.Pair{}}
 	options.Progress, options.Each = a.bytesProgress("comparing", total), func(pair *compare.Pair) error {
-		err := reports.Add(caseOfPair(pair))
+		err := a.reports.Add(caseOfPair(pair))
 		if pair.TextA, pair.TextB = "", ""; a.json || pair.Status != compare.Equal && len(result.Pairs) < shown {
 			result.Pairs = append(result.Pairs, pair)
 		}
@@ -127,12 +111,12 @@ func (a *app) runDiff(ctx context.Context, f diffFlags, paths []string) (err err
 	if result.Report.Pairs() == 0 {
 		return errors.New("there is no file to compare")
 	}
-	reports.Notes = diffNotes(result.Report)
-	for _, note := range reports.Notes {
+	a.reports.Notes = diffNotes(result.Report)
+	for _, note := range a.reports.Notes {
 		a.notef("%s", note)
 	}
-	reports.Totals, reports.Findings = diffTotals(result.Report), result.Findings
-	if err := reports.Finish(); err != nil {
+	a.reports.Totals, a.reports.Findings = diffTotals(result.Report), result.Findings
+	if err := a.reports.Finish(); err != nil {
 		return err
 	}
 	return a.conclude(result, len(result.Findings) > 0, func() { a.printDiff(result) })
@@ -197,10 +181,8 @@ func (a *app) printDiff(r diffResult) {
 		return
 	}
 	a.printf("\nNot equal:")
-	a.table(func(w io.Writer) {
-		for _, pair := range r.Pairs {
-			fmt.Fprintf(w, "  %s\t%s\t%s\n", oneLine(pair.Key), statusWords[pair.Status], strings.Join(placesOf(pair), "  "))
-		}
-	})
-	a.printRest(r.Report.Pairs() - r.Equal)
+	for _, pair := range r.Pairs {
+		a.printf("  %s\t%s\t%s", oneLine(pair.Key), statusWords[pair.Status], strings.Join(placesOf(pair), "  "))
+	}
+	endList(a.printf, r.Report.Pairs()-r.Equal)
 }

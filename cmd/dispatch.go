@@ -21,17 +21,16 @@ import (
 const passwordVariable = "IDOCDB_DISPATCH_PASSWORD"
 
 type dispatchFlags struct {
-	selection selectionFlags
-	to        string
-	set       []string
-	validate  string
-	dryRun    bool
-	http      outbound.HTTPOptions
-	options   outbound.DispatchOptions
+	to       string
+	validate string
+	dryRun   bool
+	http     outbound.HTTPOptions
+	options  outbound.DispatchOptions
+	target   outbound.Target
 }
 
 func (a *app) dispatch() *cobra.Command {
-	var f dispatchFlags
+	f := dispatchFlags{options: outbound.DispatchOptions{Set: map[string]string{}}}
 	c := &cobra.Command{
 		Use:   "dispatch --to URL|DIR (--all | --id N | --type T | --where SQL)",
 		Short: "Deliver documents to a URL or a folder, each once",
@@ -45,35 +44,20 @@ document "unknown", and it is sent again only with --resend.`,
   idocdb dispatch --type pain --to bank/ --validate 'xmllint --noout --schema pain.xsd -'
   idocdb dispatch --type orders05 --to 'https://sap.example.com/sap/bc/idoc_xml?sap-client=100' \
       --user EDI --set EDI_DC40/DIRECT=2 --dry-run`,
-		Args: f.selection.required,
-		RunE: func(c *cobra.Command, _ []string) error {
-			target, err := f.target()
-			if err != nil {
+		Args: cobra.NoArgs,
+		PreRunE: func(c *cobra.Command, _ []string) (err error) {
+			if f.target, err = f.parseTarget(); err != nil {
 				return usageError(c, err.Error())
 			}
-			f.options.Set = map[string]string{}
-			for _, text := range f.set {
-				path, value, err := fieldpath.CutAssignment(text)
-				if err != nil {
-					return usageError(c, fmt.Sprintf("--set %s: %v; write it as PATH=VALUE, such as 'E1EDKA1[PARVW=WE]/NAME1=Smith'", text, err))
-				}
-				f.options.Set[path] = value
-			}
-			if c.Flags().Changed("validate") {
-				if strings.TrimSpace(f.validate) == "" { // as from a variable that is not set; it would accept everything
-					return usageError(c, "--validate needs a command, such as 'xmllint --noout --schema pain.xsd -'")
-				}
-				environment := slices.DeleteFunc(os.Environ(), func(v string) bool { return strings.HasPrefix(v, passwordVariable+"=") })
-				f.options.Validate = outbound.ValidateWith(f.validate, environment, f.http.Timeout)
-			}
-			return a.runDispatch(c.Context(), f, target)
+			return nil
 		},
+		RunE: a.steps(a.open, func(ctx context.Context) error { return a.runDispatch(ctx, f) }),
 	}
-	f.selection.add(c)
+	a.requireSelection(c)
 	addFormat(c, &f.options.Format)
 	flags := c.Flags()
 	flags.StringVar(&f.to, "to", "", "an http or https `URL`, or a folder")
-	flags.StringArrayVar(&f.set, "set", nil, "`PATH=VALUE` replaces a field's text in what is sent; a step may have [FIELD=VALUE]; may repeat")
+	flags.Func("set", "`PATH=VALUE` replaces a field's text in what is sent; a step may have [FIELD=VALUE]; may repeat", f.set)
 	flags.StringVar(&f.http.User, "user", "", "the `name` for Basic authentication; the password is $"+passwordVariable)
 	flags.DurationVar(&f.http.Timeout, "timeout", time.Minute, "how long to wait for an answer, and for --validate")
 	flags.IntVar(&f.options.Attempts, "attempts", 5, "how often to try a document that cannot be sent")
@@ -90,13 +74,21 @@ document "unknown", and it is sent again only with --resend.`,
 	c.MarkFlagsMutuallyExclusive("mark-sent", "resend")
 	c.MarkFlagsMutuallyExclusive("mark-sent", "dry-run")
 	_ = c.MarkFlagRequired("to")
+	refuse(c, "--validate needs a command, such as 'xmllint --noout --schema pain.xsd -'", isBlank(c, "validate"))
+	refuse(c, "--timeout and --attempts must be more than 0", func() bool { return f.http.Timeout <= 0 || f.options.Attempts <= 0 })
 	return c
 }
 
-func (f dispatchFlags) target() (outbound.Target, error) {
-	if f.http.Timeout <= 0 || f.options.Attempts <= 0 {
-		return nil, errors.New("--timeout and --attempts must be more than 0")
+func (f *dispatchFlags) set(assignment string) error {
+	path, value, err := fieldpath.CutAssignment(assignment)
+	if err != nil {
+		return fmt.Errorf("%w; write it as PATH=VALUE, such as 'E1EDKA1[PARVW=WE]/NAME1=Smith'", err)
 	}
+	f.options.Set[path] = value
+	return nil
+}
+
+func (f *dispatchFlags) parseTarget() (outbound.Target, error) {
 	if f.to != "" && !strings.Contains(f.to, "://") {
 		// A mistyped URL must not become a folder, where every document would count as delivered.
 		if looksLikeURL(f.to) {
@@ -125,10 +117,10 @@ func looksLikeURL(path string) bool {
 	return strings.ContainsAny(path, ":?@") || hasMore && absent != nil && strings.Index(first, ".") > 0
 }
 
-func (a *app) runDispatch(ctx context.Context, f dispatchFlags, target outbound.Target) error {
-	s, err := a.open(ctx)
-	if err != nil {
-		return err
+func (a *app) runDispatch(ctx context.Context, f dispatchFlags) (err error) {
+	if f.validate != "" {
+		environment := slices.DeleteFunc(os.Environ(), func(v string) bool { return strings.HasPrefix(v, passwordVariable+"=") })
+		f.options.Validate = outbound.ValidateWith(f.validate, environment, f.http.Timeout)
 	}
 	var result struct {
 		outbound.Dispatched
@@ -143,7 +135,7 @@ func (a *app) runDispatch(ctx context.Context, f dispatchFlags, target outbound.
 	default:
 		f.options.Preview = previewTo(a.data)
 	}
-	result.Dispatched, err = outbound.Dispatch(ctx, s, f.selection.Selection, target, f.options)
+	result.Dispatched, err = outbound.Dispatch(ctx, a.store, a.selection, f.target, f.options)
 	a.printFailures(result.Failures)
 	if err != nil {
 		return err
@@ -155,14 +147,14 @@ func (a *app) runDispatch(ctx context.Context, f dispatchFlags, target outbound.
 	}
 	return a.conclude(result, len(r.Failures) > 0, func() {
 		if f.options.MarkSent {
-			a.printf("%s marked as sent to %s", phrase.Count(r.Sent, "document"), target)
+			a.printf("%s marked as sent to %s", phrase.Count(r.Sent, "document"), f.target)
 			return
 		}
 		done := fmt.Sprintf("%d sent, %d pending", r.Sent, r.Pending)
 		if f.dryRun {
 			done = fmt.Sprintf("%d would be sent", r.Pending)
 		}
-		a.printf("%s for %s: %s, %d sent before, %d failed, %d unknown", phrase.Count(r.Documents, "document"), target, done, r.Unchanged, r.Failed, r.Unknown)
+		a.printf("%s for %s: %s, %d sent before, %d failed, %d unknown", phrase.Count(r.Documents, "document"), f.target, done, r.Unchanged, r.Failed, r.Unknown)
 	})
 }
 

@@ -1,14 +1,14 @@
 package cmd
 
 import (
-	"cmp"
 	"context"
+	"fmt"
 	"slices"
 	"strings"
 
 	"example.com/idocdb/evolve"
-	"example.com/idocdb/inbound"
 	"example.com/idocdb/internal/phrase"
+	"example.com/idocdb/internal/slice"
 	"example.com/idocdb/metadata"
 	"example.com/idocdb/record"
 	"example.com/idocdb/remap"
@@ -23,106 +23,61 @@ type evolved struct {
 	Replayed       int               `json:"replayed,omitempty"`
 }
 
-// evolution is one run of ingest or replay with --evolve.
-type evolution struct {
-	*app
-	evolved
-	files   *mappingFiles
-	steps   []*evolve.Step
-	verbose bool
-}
-
-// reporting returns the options with the calls that tell e what happens.
-func (e *evolution) reporting(options evolve.Options) evolve.Options {
-	options.Waiting, options.Done = e.noteWaiting, func(step *evolve.Step) error {
-		e.steps = append(e.steps, step)
+// checkDryRun refuses a dry run with a new mapping, whose tables it would have to create.
+func (l *loading) checkDryRun(ctx context.Context) error {
+	if !l.evolving.DryRun {
 		return nil
 	}
-	return options
+	stored, err := l.store.Mappings(ctx)
+	if m := slice.Find(l.mappings, func(m *metadata.Mapping) bool { return named(stored, m.Name) == nil }); m != nil && err == nil {
+		return fmt.Errorf("%s is not in the database yet, and a dry run creates nothing; run `idocdb apply -m %[1]s` first", m.File)
+	}
+	return err
 }
 
-func (a *app) evolve(ctx context.Context, flags mappingFlags, inputs record.Inputs, size int64, load inbound.Options, options evolve.Options, verbose bool) error {
-	files, err := a.openToEvolve(ctx, flags, options.DryRun)
-	if err != nil {
+func (l *loading) dryRun(ctx context.Context) error {
+	result, err := evolve.Run(ctx, l.store, l.inputs, l.evolving)
+	if l.finishEvolving(ctx, result); err != nil {
 		return err
 	}
-	e := &evolution{app: a, files: files, verbose: verbose}
-	options = e.reporting(options)
-	if options.DryRun {
-		result, err := evolve.Run(ctx, e.files.store, inputs, options)
-		if e.finish(ctx, result, true); err != nil {
-			return err
-		}
-		isRefused := slices.ContainsFunc(e.Evolved, func(plan *remap.Result) bool { return len(plan.Obstacles) > 0 })
-		return a.conclude(e.evolved, isRefused || len(e.SchemaProblems) > 0, func() { a.printf("Dry run: nothing was changed or loaded.") })
-	}
-	return a.load(load, &e.evolved, func(load inbound.Options) (inbound.Report, error) {
-		load.Progress = a.bytesProgress("loading", size)
-		report, result, err := evolve.New(e.files.store, options).Ingest(ctx, inputs, load)
-		e.finish(ctx, result, false)
-		return report, err
-	})
+	isRefused := slices.ContainsFunc(l.done, func(step *evolve.Step) bool { return len(step.Plan.Obstacles) > 0 })
+	return l.conclude(l.loaded.evolved, isRefused || len(result.Problems) > 0, func() { l.printf("Dry run: nothing was changed or loaded.") })
 }
 
-func (e *evolution) printStep(step *evolve.Step) {
-	if len(step.Plan.Steps) > 0 {
-		e.printf("%s: %s", step.Mapping.Name, summaryOf(step))
+func (l *loading) printStep(step *evolve.Step) {
+	switch steps := step.Plan.Steps; {
+	case len(steps) == 0:
+	case step.Before == nil:
+		l.printf("%s: new type, with %s", step.Mapping.Name, phrase.Count(len(step.Mapping.Tables), "table"))
+	default:
+		l.printf("%s: %s: %s", step.Mapping.Name, phrase.Count(len(steps), "change"), record.Excerpt(strings.Join(steps, "; ")))
 	}
-	for i := 0; e.verbose && i < len(step.Plan.Steps); i++ {
-		e.printf("  %s", step.Plan.Steps[i])
+	for i := 0; l.verbose && i < len(step.Plan.Steps); i++ {
+		l.printf("  %s", step.Plan.Steps[i])
 	}
 	for _, obstacle := range step.Plan.Obstacles {
-		e.printf("%s: refused: %s", step.Mapping.Name, obstacle.Summary())
+		l.printf("%s: refused: %s", step.Mapping.Name, obstacle.Summary())
 	}
 }
 
-func summaryOf(step *evolve.Step) string {
-	if step.Before == nil {
-		return "new type, with " + phrase.Count(len(step.Mapping.Tables), "table")
-	}
-	change, counts := metadata.Compare(step.Before, step.Mapping), map[string]int{}
-	for _, e := range step.Mapping.Elements {
-		old := cmp.Or(change.Elements.Old(e), &metadata.Element{})
-		if e.Repeats && !old.Repeats {
-			counts["new table"]++
-		}
-		switch {
-		case e.Column == nil:
-		case old.Column == nil:
-			counts["new column"]++
-		case change.Columns.Old(e.Column) == nil:
-			counts["moved column"]++
-		case !change.Keeps(e.Column):
-			counts["changed format"]++
+// finishEvolving prints a line for each type that has changed, writes the files, and prints what the user should check.
+func (l *loading) finishEvolving(ctx context.Context, result evolve.Result) {
+	l.loaded.evolved = evolved{SchemaProblems: result.Problems, Warnings: result.Warnings, Untyped: result.Untyped, Replayed: result.Replayed}
+	for _, step := range l.done {
+		if l.loaded.Evolved = append(l.loaded.Evolved, step.Plan); !l.json {
+			l.printStep(step)
 		}
 	}
-	var parts []string
-	for _, what := range []string{"new table", "new column", "moved column", "changed format"} {
-		if counts[what] > 0 {
-			parts = append(parts, phrase.Count(counts[what], what))
-		}
-	}
-	return cmp.Or(strings.Join(parts, ", "), record.Excerpt(step.Plan.Steps[0]))
-}
-
-// finish prints a line for each type that has changed, writes the files, and prints what the user should check.
-func (e *evolution) finish(ctx context.Context, result evolve.Result, isDryRun bool) {
-	e.SchemaProblems, e.Warnings, e.Untyped, e.Replayed = result.Problems, result.Warnings, result.Untyped, result.Replayed
-	for _, step := range e.steps {
-		if e.Evolved = append(e.Evolved, step.Plan); !e.json {
-			e.printStep(step)
-		}
-	}
-	if !isDryRun {
-		written, err := e.files.follow(context.WithoutCancel(ctx), result.Types)
+	if !l.evolving.DryRun {
+		written, err := l.follow(context.WithoutCancel(ctx), result.Types)
 		if len(written) > shownWarnings {
 			written = []string{phrase.Count(len(written), "mapping file")}
 		}
-		if len(written) > 0 && !e.json {
-			e.printf("Wrote %s.", strings.Join(written, ", "))
+		if len(written) > 0 && !l.json {
+			l.printf("Wrote %s.", strings.Join(written, ", "))
 		}
 		if err != nil {
-			e.notef("warning: the database has the current mappings, but a file could not be written: %v", err)
+			l.notef("warning: the database has the current mappings, but a file could not be written: %v", err)
 		}
 	}
 	others := 0
@@ -130,20 +85,20 @@ func (e *evolution) finish(ctx context.Context, result evolve.Result, isDryRun b
 		if warning.Reason != record.Evolved {
 			others++
 		}
-		if e.verbose || others <= shownWarnings || warning.Reason == record.Evolved {
-			e.notef("warning: %v", warning)
+		if l.verbose || others <= shownWarnings || warning.Reason == record.Evolved {
+			l.notef("warning: %v", warning)
 		}
 	}
-	if e.verbose {
-		e.printUntyped(result.Untyped)
+	if l.verbose {
+		l.printUntyped(result.Untyped)
 	} else if hidden := max(others-shownWarnings, 0) + len(result.Untyped); hidden > 0 {
-		e.notef("--verbose lists %s to check, such as fields that look like amounts or dates and stay text.", phrase.Count(hidden, "more choice"))
+		l.notef("--verbose lists %s to check, such as fields that look like amounts or dates and stay text.", phrase.Count(hidden, "more choice"))
 	}
 	for _, problem := range result.Problems {
-		e.notef("%v", problem)
+		l.notef("%v", problem)
 	}
-	if e.files.folder == "" && slices.ContainsFunc(e.Evolved, func(plan *remap.Result) bool { return plan.New && plan.Applied }) {
-		e.notef("The new mappings are only in the database. With -m FOLDER, --evolve also keeps them as files, which `idocdb tune` needs.")
+	if l.folder == "" && slices.ContainsFunc(l.loaded.Evolved, func(plan *remap.Result) bool { return plan.New && plan.Applied }) {
+		l.notef("The new mappings are only in the database. With -m FOLDER, --evolve also keeps them as files, which `idocdb tune` needs.")
 	}
 }
 

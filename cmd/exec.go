@@ -18,11 +18,6 @@ import (
 	"github.com/spf13/cobra"
 )
 
-// exitStatus ends a command with the status of the program that it ran.
-type exitStatus int
-
-func (s exitStatus) Error() string { return "exit status " + strconv.Itoa(int(s)) }
-
 func (a *app) exec() *cobra.Command {
 	c := &cobra.Command{
 		Use:   "exec -- COMMAND [ARGUMENT...]",
@@ -33,43 +28,39 @@ the program does. The exit status is the program's.`,
 		Example: `  idocdb exec -- psql
   idocdb exec -- pg_dump --format=custom --file=edi.dump`,
 		Args: cobra.MinimumNArgs(1),
-		RunE: func(c *cobra.Command, args []string) error {
-			command, err := a.clientCommand(c.Context(), args)
-			if err != nil {
-				return err
-			}
-			return runUntilExit(command)
-		},
+		RunE: a.steps(a.findServer, a.runClient),
 	}
 	c.Flags().SetInterspersed(false)
 	return c
 }
 
-func (a *app) clientCommand(ctx context.Context, args []string) (*exec.Cmd, error) {
-	address, err := a.url(ctx)
+func (a *app) runClient(ctx context.Context) error {
+	variables, err := clientVariables(a.db)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	variables, err := clientVariables(address)
-	if err != nil {
-		return nil, err
-	}
-	program := args[0]
+	program := a.args[0]
 	if a.private != nil && filepath.Base(program) == program { // pg_dump must not be older than the server
 		folder, err := a.private.Programs(ctx)
 		if err != nil {
-			return nil, err
+			return err
 		}
 		if own, err := exec.LookPath(filepath.Join(folder, program)); err == nil {
 			program = own
 		}
 	}
-	command := exec.CommandContext(context.WithoutCancel(ctx), program, args[1:]...)
+	// Only SIGTERM is passed on. The terminal itself sends Ctrl-C to the program, and in psql that only cancels a query.
+	_, stopIgnoring := signal.NotifyContext(ctx, os.Interrupt)
+	defer stopIgnoring()
+	terminated, stop := signal.NotifyContext(context.WithoutCancel(ctx), syscall.SIGTERM)
+	defer stop()
+	command := exec.CommandContext(terminated, program, a.args[1:]...)
+	command.Cancel = func() error { return command.Process.Signal(syscall.SIGTERM) }
 	command.Stdin, command.Stdout, command.Stderr = a.stdin, a.rawStdout, a.stderr
 	// libpq would prefer these two to the host that we give it.
 	overridesHost := func(v string) bool { return strings.HasPrefix(v, "PGSERVICE=") || strings.HasPrefix(v, "PGHOSTADDR=") }
 	command.Env = append(slices.DeleteFunc(os.Environ(), overridesHost), variables...)
-	return command, nil
+	return runToEnd(command)
 }
 
 // clientVariables returns the environment in which libpq connects as pgx does. It keeps the password off the command line.
@@ -109,31 +100,18 @@ func clientVariables(address string) ([]string, error) {
 	return variables, nil
 }
 
-// runUntilExit ignores Ctrl-C, which the terminal also sends to the program. In psql that only cancels a query.
-func runUntilExit(command *exec.Cmd) error {
-	signals := make(chan os.Signal, 4)
-	signal.Notify(signals, os.Interrupt, syscall.SIGTERM)
-	defer close(signals)
-	defer signal.Stop(signals)
-	if err := command.Start(); errors.Is(err, exec.ErrNotFound) {
+// runToEnd returns the program's exit status, unless that is 0.
+func runToEnd(command *exec.Cmd) error {
+	switch err := command.Run(); {
+	case errors.Is(err, exec.ErrNotFound):
 		return fmt.Errorf("%w; install it, or put its folder on PATH", err)
-	} else if err != nil {
+	case command.ProcessState == nil:
 		return err
+	case command.ProcessState.Success():
+		return nil
 	}
-	go func() {
-		for received := range signals {
-			if received == syscall.SIGTERM {
-				_ = command.Process.Signal(received) // it fails only if the program has ended
-			}
-		}
-	}()
-	err := command.Wait()
-	failure, ok := errors.AsType[*exec.ExitError](err)
-	if !ok {
-		return err
-	}
-	if status, ok := failure.Sys().(syscall.WaitStatus); ok && status.Signaled() {
+	if status, ok := command.ProcessState.Sys().(syscall.WaitStatus); ok && status.Signaled() {
 		return exitStatus(128 + int(status.Signal())) // as a shell does
 	}
-	return exitStatus(failure.ExitCode())
+	return exitStatus(command.ProcessState.ExitCode())
 }

@@ -1,6 +1,8 @@
 package cmd
 
 import (
+	"context"
+
 	"github.com/spf13/cobra"
 
 	"example.com/idocdb/internal/phrase"
@@ -8,7 +10,6 @@ import (
 )
 
 func (a *app) export() *cobra.Command {
-	var selection selectionFlags
 	var out string
 	var options outbound.Options
 	var original bool
@@ -25,15 +26,8 @@ duplicates or rejects.`,
   idocdb export --type orders05 --where "credat >= '2026-01-01'"
   idocdb export --id 42 --format flat
   idocdb export --id 42 --original`,
-		Args: selection.required,
-		RunE: func(c *cobra.Command, _ []string) (err error) {
-			if a.json && out == "" {
-				return usageError(c, "--json needs --out, since the documents would go to stdout too")
-			}
-			s, err := a.open(c.Context())
-			if err != nil {
-				return err
-			}
+		Args: cobra.NoArgs,
+		RunE: a.steps(a.open, func(ctx context.Context) (err error) {
 			to := outbound.Stream(a.data)
 			if out != "" {
 				if to, err = outbound.Folder(out); err != nil {
@@ -47,19 +41,20 @@ duplicates or rejects.`,
 			if original {
 				write = outbound.Originals
 			}
-			report, err := write(c.Context(), s, selection.Selection, to, options)
+			report, err := write(ctx, a.store, a.selection, to, options)
 			if err != nil {
 				return err
 			}
 			a.printFailures(report.Failures)
 			return a.conclude(report, len(report.Failures) > 0, func() { a.printExport(report, out) })
-		},
+		}),
 	}
-	selection.add(c)
+	a.requireSelection(c)
 	c.Flags().StringVarP(&out, "out", "o", "", "write a file for each message into this `folder`, not to stdout")
 	c.Flags().BoolVar(&original, "original", false, "write the messages as they were received")
 	addFormat(c, &options.Format)
 	c.MarkFlagsMutuallyExclusive("original", "format")
+	refuse(c, "--json needs --out, since the documents would go to stdout too", func() bool { return a.json && out == "" })
 	return c
 }
 
@@ -74,9 +69,7 @@ func (a *app) printExport(report outbound.Report, out string) {
 	for _, p := range report.Partial[:min(len(report.Partial), shown)] {
 		a.notef("%s has only %d of the %d documents that its message had.", p.File, p.Documents, p.Had)
 	}
-	if more := report.PartialCount - shown; more > 0 {
-		a.notef("The same is true of %s.", phrase.Count(more, "more file"))
-	}
+	endList(a.notef, report.PartialCount)
 	if report.PartialCount > 0 {
 		a.notef("The missing documents are duplicates, rejected, replaced, deleted or not selected; --original writes whole messages.")
 	}

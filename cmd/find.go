@@ -2,8 +2,7 @@ package cmd
 
 import (
 	"cmp"
-	"fmt"
-	"io"
+	"context"
 	"maps"
 	"slices"
 	"strings"
@@ -24,27 +23,20 @@ leading zeros do not count.`,
 		Example: `  idocdb find 4500018801
   idocdb find order-4711.xml --json`,
 		Args: cobra.ExactArgs(1),
-		RunE: func(c *cobra.Command, args []string) error {
-			if strings.TrimSpace(args[0]) == "" {
-				return usageError(c, "the value is empty")
-			} else if limit < 1 {
-				return usageError(c, "--limit must be at least 1")
-			}
-			s, err := a.open(c.Context())
-			if err != nil {
-				return err
-			}
-			found, err := s.Find(c.Context(), args[0], limit)
+		RunE: a.steps(a.open, func(ctx context.Context) error {
+			found, err := a.store.Find(ctx, a.args[0], limit)
 			if err != nil {
 				return err
 			}
 			if found.More {
 				defer a.notef("There are later ones; raise --limit to see them.")
 			}
-			return a.result(found, func() { a.printFound(args[0], found) })
-		},
+			return a.result(found, func() { a.printFound(a.args[0], found) })
+		}),
 	}
 	c.Flags().IntVar(&limit, "limit", 1000, "list at most this `many`")
+	refuse(c, "the value is empty", func() bool { return strings.TrimSpace(c.Flags().Arg(0)) == "" })
+	refuse(c, "--limit must be at least 1", func() bool { return limit < 1 })
 	return c
 }
 
@@ -57,15 +49,13 @@ func (a *app) printFound(value string, found store.Found) {
 		a.printf("To search more, give a field `search: true` or run `idocdb tune --search`, and then `idocdb apply`.")
 		return
 	}
-	a.table(func(w io.Writer) {
-		fmt.Fprintln(w, "received\tstatus\tid\ttype\tfield\tvalue\tfile")
-		for _, m := range found.Matches {
-			received := "-"
-			if m.ReceivedAt != nil {
-				received = timeText(*m.ReceivedAt)
-			}
-			fmt.Fprintf(w, "%s\t%s\t%d\t%s\t%s\t%s\t%s\n",
-				received, m.Status, m.ID, cmp.Or(m.Mapping, "-"), m.Path, oneCell.Replace(m.Value), cmp.Or(oneCell.Replace(m.File), "-"))
+	a.printf("received\tstatus\tid\ttype\tfield\tvalue\tfile")
+	for _, m := range found.Matches {
+		received := "-"
+		if m.ReceivedAt != nil {
+			received = timeText(*m.ReceivedAt)
 		}
-	})
+		a.printf("%s\t%s\t%d\t%s\t%s\t%s\t%s",
+			received, m.Status, m.ID, cmp.Or(m.Mapping, "-"), m.Path, oneCell.Replace(m.Value), cmp.Or(oneCell.Replace(m.File), "-"))
+	}
 }

@@ -8,68 +8,46 @@ import (
 	"github.com/spf13/cobra"
 
 	"example.com/idocdb/internal/charset"
-	"example.com/idocdb/metadata"
 	"example.com/idocdb/outbound"
-	"example.com/idocdb/store"
 )
 
-// mappingFlags name the mappings of a command.
-type mappingFlags struct {
-	paths  []string
-	params map[string]string
-}
-
-func (f *mappingFlags) add(c *cobra.Command) {
-	c.Flags().StringArrayVarP(&f.paths, "mapping", "m", nil, "a mapping `file`, or a folder of them; may repeat")
-	f.params = map[string]string{}
+func (a *app) addMappings(c *cobra.Command) {
+	c.Flags().StringArrayVarP(&a.mappingPaths, "mapping", "m", nil, "a mapping `file`, or a folder of them; may repeat")
 	c.Flags().Func("param", "`NAME=VALUE` for ${NAME} in the mappings; may repeat", func(pair string) error {
 		name, value, ok := strings.Cut(pair, "=")
 		if !ok || name == "" {
 			return errors.New("write it as NAME=VALUE")
 		}
-		f.params[name] = value
+		a.params[name] = value
 		return nil
 	})
 }
 
-func (f *mappingFlags) addRequired(c *cobra.Command) {
-	f.add(c)
+func (a *app) requireMappings(c *cobra.Command) {
+	a.addMappings(c)
 	_ = c.MarkFlagRequired("mapping")
 }
 
-func (a *app) mappingOptions(f mappingFlags) metadata.Options {
-	return metadata.Options{Registry: a.registry, Params: f.params}
-}
-
-func (a *app) loadMappings(f mappingFlags) ([]*metadata.Mapping, error) {
-	return metadata.Load(f.paths, a.mappingOptions(f))
-}
-
-// selectionFlags choose stored documents.
-type selectionFlags struct {
-	store.Selection
-}
-
-func (f *selectionFlags) add(c *cobra.Command) {
+// addSelection adds the flags that choose stored documents.
+func (a *app) addSelection(c *cobra.Command) {
 	flags := c.Flags()
-	flags.BoolVar(&f.All, "all", false, "every stored document")
-	flags.Int64SliceVar(&f.IDs, "id", nil, "the document with this `id`, its _doc; may repeat")
-	flags.StringVar(&f.Type, "type", "", "the documents of this `mapping` or IDoc type")
-	flags.StringVar(&f.Where, "where", "", "the documents whose row in the table document meets this SQL `condition`")
+	flags.BoolVar(&a.selection.All, "all", false, "every stored document")
+	flags.Int64SliceVar(&a.selection.IDs, "id", nil, "the document with this `id`, its _doc; may repeat")
+	flags.StringVar(&a.selection.Type, "type", "", "the documents of this `mapping` or IDoc type")
+	flags.StringVar(&a.selection.Where, "where", "", "the documents whose row in the table document meets this SQL `condition`")
+	refuse(c, "--type is empty", isBlank(c, "type"))
+	refuse(c, "--where is empty", isBlank(c, "where"))
 	for _, narrower := range []string{"id", "type", "where"} {
 		c.MarkFlagsMutuallyExclusive("all", narrower)
 	}
 }
 
-// required is an Args function for commands that must not act on everything by accident.
-func (f *selectionFlags) required(c *cobra.Command, args []string) error {
-	if err := cobra.NoArgs(c, args); err != nil {
-		return err
-	}
-	if f.IsEmpty() {
-		return errors.New("choose the documents with --all, --id, --type or --where")
-	}
-	return nil
+const chooseDocuments = "choose the documents with --all, --id, --type or --where"
+
+// requireSelection is for commands that must not act on everything by accident.
+func (a *app) requireSelection(c *cobra.Command) {
+	a.addSelection(c)
+	refuse(c, chooseDocuments, func() bool { return a.selection.IsEmpty() })
 }
 
 // A parsedFlag is a flag whose text is checked at once, and goes straight to where its value is used.
@@ -97,12 +75,7 @@ const maxJobs = 32
 
 func addJobs(c *cobra.Command, jobs *int) {
 	c.Flags().IntVarP(jobs, "jobs", "j", 0, "how many batches to work on at once, each on a connection (default 4)")
-	c.PreRunE = func(*cobra.Command, []string) error {
-		if *jobs < 0 || *jobs > maxJobs {
-			return usageError(c, fmt.Sprintf("--jobs must be from 0 to %d", maxJobs))
-		}
-		return nil
-	}
+	refuse(c, fmt.Sprintf("--jobs must be from 0 to %d", maxJobs), func() bool { return *jobs < 0 || *jobs > maxJobs })
 }
 
 func addEncoding(c *cobra.Command, encoding *string, usage string) {

@@ -2,7 +2,6 @@ package cmd
 
 import (
 	"fmt"
-	"io"
 	"strconv"
 	"strings"
 
@@ -80,14 +79,12 @@ func (a *app) printFormat(text string, r formatResult) {
 		}
 		return strconv.Quote(*text)
 	}
-	a.table(func(w io.Writer) {
-		fmt.Fprintf(w, "inbound\t%q\n", text)
-		for _, step := range r.Steps {
-			fmt.Fprintf(w, "  %s\t%s\n", step.Step, show(step.Value, "NULL"))
-		}
-		if r.Error == "" {
-			fmt.Fprintf(w, "column (%s)\t%s\n", r.Type, show(r.Value, "NULL"))
-			fmt.Fprintf(w, "outbound\t%s\n", show(r.Outbound, "(left out)"))
-		}
-	})
+	a.printf("inbound\t%q", text)
+	for _, step := range r.Steps {
+		a.printf("  %s\t%s", step.Step, show(step.Value, "NULL"))
+	}
+	if r.Error == "" {
+		a.printf("column (%s)\t%s", r.Type, show(r.Value, "NULL"))
+		a.printf("outbound\t%s", show(r.Outbound, "(left out)"))
+	}
 }

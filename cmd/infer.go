@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"path/filepath"
 
@@ -49,7 +48,6 @@ func (m inferredMapping) sources() string {
 }
 
 func (a *app) infer() *cobra.Command {
-	var input inputFlags
 	var out string
 	var force bool
 	var options tune.Options
@@ -69,12 +67,8 @@ field, their descriptions, and the widths that flat files need.`,
   idocdb infer statements/ --document Ntry --out mappings/
   idocdb infer camt.053.001.02.xsd --zone Europe/Berlin --out mappings/`,
 		Args: needsInputs,
-		RunE: func(c *cobra.Command, args []string) error {
-			inputs, size, err := a.inputs(c.Context(), input, args)
-			if err != nil {
-				return err
-			}
-			inference, err := a.inferFrom(c.Context(), inputs, size, options)
+		RunE: a.steps(a.findInputs, func(ctx context.Context) error {
+			inference, err := a.inferWith(ctx, options)
 			if err != nil {
 				return err
 			}
@@ -90,9 +84,9 @@ field, their descriptions, and the widths that flat files need.`,
 				return err
 			}
 			return a.conclude(result, len(result.Problems) > 0, func() { a.printInferred(result) })
-		},
+		}),
 	}
-	input.add(c)
+	a.input.add(c)
 	c.Flags().StringVarP(&out, "out", "o", "", "the `folder` for the mappings")
 	c.Flags().BoolVar(&force, "force", false, "replace existing mapping files")
 	c.Flags().StringArrayVar(&options.Documents, "document", nil, "the `path` of the element that is the document, such as /Document/Stmt/Ntry; may repeat")
@@ -111,9 +105,9 @@ func addZone(c *cobra.Command, options *tune.Options) {
 	c.Flags().StringVar(&options.Zone, "zone", "", "the time `zone` of timestamps without an offset (default the mapping's, else the samples' commonest offset, else UTC)")
 }
 
-func (a *app) inferFrom(ctx context.Context, inputs record.Inputs, size int64, options tune.Options) (*tune.Inference, error) {
-	options.Registry, options.Progress = a.registry, a.bytesProgress("inferring", size)
-	inference, err := tune.Infer(ctx, inputs, options)
+func (a *app) inferWith(ctx context.Context, options tune.Options) (*tune.Inference, error) {
+	options.Registry, options.Progress = a.registry, a.bytesProgress("inferring", a.inputSize)
+	inference, err := tune.Infer(ctx, a.inputs, options)
 	if err == nil {
 		a.printWarnings(inference.Warnings)
 	}
@@ -130,9 +124,7 @@ func (a *app) printUntyped(fields []*record.Problem) {
 	for _, field := range fields[:min(len(fields), shown)] {
 		a.notef("stays text: %v", field)
 	}
-	if len(fields) > shown {
-		a.notef("%d more fields stay text; --json lists them all", len(fields)-shown)
-	}
+	endList(a.notef, len(fields))
 }
 
 // writeMappings writes none if one would replace a file, which may have been tuned by hand.
@@ -167,9 +159,7 @@ func writeMappings(inference *tune.Inference, folder string, force bool) (inferR
 }
 
 func (a *app) printInferred(r inferResult) {
-	a.table(func(w io.Writer) {
-		for _, m := range r.Mappings {
-			fmt.Fprintf(w, "%s\t%s, %s, from %s\n", m.File, phrase.Count(m.Tables, "table"), phrase.Count(m.Columns, "column"), m.sources())
-		}
-	})
+	for _, m := range r.Mappings {
+		a.printf("%s\t%s, %s, from %s", m.File, phrase.Count(m.Tables, "table"), phrase.Count(m.Columns, "column"), m.sources())
+	}
 }

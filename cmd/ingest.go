@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -14,15 +13,10 @@ import (
 	"example.com/idocdb/inbound"
 	"example.com/idocdb/internal/phrase"
 	"example.com/idocdb/record"
-	"example.com/idocdb/store"
 )
 
 func (a *app) ingest() *cobra.Command {
-	var mappings mappingFlags
-	var input inputFlags
-	var load inbound.Options
-	var evolves, verbose bool
-	var options evolve.Options
+	l := &loading{app: a}
 	c := &cobra.Command{
 		Use:   "ingest [--evolve] [-m MAPPING] INPUT...",
 		Short: "Load documents into the database",
@@ -40,93 +34,36 @@ value changes. XML schemas and IDoc definitions among the inputs are used as inf
   idocdb ingest --on-conflict replace corrected.xml
   idocdb ingest january.zip packet.xml.gz`,
 		Args: needsInputs,
-		RunE: func(c *cobra.Command, args []string) error {
-			ctx := c.Context()
-			inputs, size, err := a.inputs(ctx, input, args)
-			if err != nil {
-				return err
-			}
-			switch {
-			case evolves:
-				return a.evolve(ctx, mappings, inputs, size, load, options, verbose)
-			case options.Tune.Zone != "":
-				return errors.New("--zone changes the mapping, so it needs --evolve; give that too, or run `idocdb tune --zone`")
-			case options.DryRun:
-				return errors.New("--dry-run shows what --evolve would change, so give that too; `idocdb reselect` tries a load")
-			}
-			s, err := a.openWith(ctx, mappings)
-			if err != nil {
-				return err
-			}
-			if stored, err := s.Mappings(ctx); err != nil || len(stored) == 0 {
-				return cmp.Or(err, errors.New("the database has no mapping yet; give --evolve, or write one with `idocdb infer` and pass it with -m"))
-			}
-			return a.load(load, &evolved{}, func(options inbound.Options) (inbound.Report, error) {
-				options.Progress = a.bytesProgress("loading", size)
-				return inbound.Ingest(ctx, s, inputs, options)
-			})
-		},
+		RunE: a.steps(a.findInputs, l.openWithMappings, l.ingest),
 	}
-	mappings.add(c)
-	input.add(c)
-	addLoadPolicy(c, &load)
-	addJobs(c, &load.Jobs)
-	c.Flags().BoolVar(&evolves, "evolve", false, "give the database the types, tables and columns that the inputs need")
-	c.Flags().BoolVar(&options.DryRun, "dry-run", false, "show what --evolve would change, and neither change nor load anything")
-	c.Flags().BoolVar(&verbose, "verbose", false, "print each step and each warning of --evolve")
-	addZone(c, &options.Tune)
+	a.addMappings(c)
+	a.input.add(c)
+	l.addFlags(c, "give the database the types, tables and columns that the inputs need")
+	addJobs(c, &l.options.Jobs)
+	c.Flags().BoolVar(&l.evolving.DryRun, "dry-run", false, "show what --evolve would change, and neither change nor load anything")
+	c.Flags().BoolVar(&l.verbose, "verbose", false, "print each step and each warning of --evolve")
+	addZone(c, &l.evolving.Tune)
+	refuse(c, "--zone changes the mapping, so it needs --evolve; give that too, or run `idocdb tune --zone`",
+		func() bool { return !l.evolves && l.evolving.Tune.Zone != "" })
+	refuse(c, "--dry-run shows what --evolve would change, so give that too; `idocdb reselect` tries a load",
+		func() bool { return !l.evolves && l.evolving.DryRun })
 	return c
 }
 
-// openWith opens the database and registers the mappings.
-func (a *app) openWith(ctx context.Context, f mappingFlags) (*store.Store, error) {
-	mappings, err := a.loadMappings(f)
-	if err != nil {
-		return nil, err
+func (l *loading) ingest(ctx context.Context) error {
+	l.start("loading", l.inputSize)
+	switch {
+	case l.evolving.DryRun:
+		return l.dryRun(ctx)
+	case l.evolves:
+		report, result, err := evolve.New(l.store, l.evolving).Ingest(ctx, l.inputs, l.options)
+		l.finishEvolving(ctx, result)
+		return l.finish(report, err)
 	}
-	s, err := a.open(ctx)
-	if err != nil {
-		return nil, err
+	if stored, err := l.store.Mappings(ctx); err != nil || len(stored) == 0 {
+		return cmp.Or(err, errors.New("the database has no mapping yet; give --evolve, or write one with `idocdb infer` and pass it with -m"))
 	}
-	return s, s.Register(ctx, mappings...)
-}
-
-// addLoadPolicy adds the flags of all commands that load documents.
-func addLoadPolicy(c *cobra.Command, options *inbound.Options) {
-	onConflict := parsed(&options.OnConflict, "reject|keep|replace", "reject", record.ParseOnConflict)
-	c.Flags().Var(onConflict, "on-conflict", "what to do with a document that has the same key as a stored one but different content")
-	c.Flags().BoolVar(&options.NoOriginals, "no-originals", false, "do not keep the messages as they were received")
-}
-
-// load runs a load, and reports on it.
-func (a *app) load(options inbound.Options, changes *evolved, run func(inbound.Options) (inbound.Report, error)) error {
-	result := struct {
-		inbound.Report
-		*evolved
-		Problems []*record.Problem `json:"problems"` // the first few
-	}{evolved: changes, Problems: []*record.Problem{}}
-	options.Rejected = func(p *record.Problem) {
-		if len(result.Problems) < shown {
-			result.Problems = append(result.Problems, p)
-		}
-	}
-	report, err := run(options)
-	for _, p := range result.Problems {
-		a.notef("%v", p)
-	}
-	if err != nil {
-		if report.Received > 0 {
-			a.notef("Before it stopped: %s", loadSummary(report))
-		}
-		return err
-	}
-	result.Report = report
-	return a.conclude(result, report.Rejected > 0 || len(changes.SchemaProblems) > 0, func() {
-		a.printLoad(report)
-		if changes.Replayed > 0 {
-			a.printf("The changes also let %s in.", phrase.Count(changes.Replayed, "earlier reject"))
-		}
-	})
+	return l.finish(inbound.Ingest(ctx, l.store, l.inputs, l.options))
 }
 
 func loadSummary(r inbound.Report) string {
@@ -181,9 +118,7 @@ func (a *app) noteDuplicates(r inbound.Report) {
 		for _, d := range r.DoubtfulDuplicates[:min(len(r.DoubtfulDuplicates), shown)] {
 			a.notef("  %s equals document %d", place(d.File, d.Line), d.Document)
 		}
-		if r.Doubtful > shown {
-			a.notef("  and %d more; --json lists more of them", r.Doubtful-shown)
-		}
+		endList(a.notef, r.Doubtful)
 		a.notef("If they were sent again, nothing is lost. If they are new, load the file again with --on-conflict keep, or give the mapping a `key`.")
 	}
 	if r.Pruned > 0 && r.Stored > 0 {
@@ -195,12 +130,10 @@ func (a *app) noteDuplicates(r inbound.Report) {
 }
 
 func (a *app) printNoteCounts(counts []record.NoteCount) {
-	a.table(func(w io.Writer) {
-		for _, t := range counts[:min(len(counts), shown)] {
-			fmt.Fprintf(w, "  %s\t%s\t%s\t%s\n", t.Mapping, pathText(t.Path), t.Kind, phrase.Count(t.Documents, "document"))
-		}
-	})
-	a.printRest(len(counts))
+	for _, t := range counts[:min(len(counts), shown)] {
+		a.printf("  %s\t%s\t%s\t%s", t.Mapping, pathText(t.Path), t.Kind, phrase.Count(t.Documents, "document"))
+	}
+	endList(a.printf, len(counts))
 }
 
 func pathText(path string) string {

@@ -49,9 +49,9 @@ func parseInspect(side string) (string, error) {
 }
 
 // inspector returns what --inspect asks for.
-func (a *app) inspector(f inputFlags) record.Inspector {
+func (a *app) inspector() record.Inspector {
 	log := func(side string) func(string, int, string) {
-		if f.inspect != side && f.inspect != "both" {
+		if a.input.inspect != side && a.input.inspect != "both" {
 			return nil
 		}
 		return func(file string, line int, text string) { a.notef("%-6s %s:%d %q", side, file, line, text) }
@@ -65,8 +65,13 @@ func (a *app) inspector(f inputFlags) record.Inspector {
 	return record.Inspector{Line: log("input"), Record: log("output"), Warning: warn}
 }
 
-// inputs returns the messages that the arguments name, and their size.
-func (a *app) inputs(ctx context.Context, f inputFlags, paths []string) (record.Inputs, int64, error) {
+func (a *app) findInputs(ctx context.Context) (err error) {
+	a.inputs, a.inputSize, err = a.messagesIn(ctx, a.args...)
+	return err
+}
+
+// messagesIn returns the messages that paths name, and their size.
+func (a *app) messagesIn(ctx context.Context, paths ...string) (record.Inputs, int64, error) {
 	files, err := inbound.Find(ctx, paths, a.stdin)
 	if err != nil {
 		return nil, 0, err
@@ -75,9 +80,9 @@ func (a *app) inputs(ctx context.Context, f inputFlags, paths []string) (record.
 	if files.Len() == 0 {
 		a.notef("There is no file in %s.", strings.Join(paths, ", "))
 	}
-	files.Encoding, files.Inspect = f.encoding, a.inspector(f)
-	if f.splitter != nil {
-		return f.splitter.Messages(files.Members()), files.Size, nil
+	files.Encoding, files.Inspect = a.input.encoding, a.inspector()
+	if a.input.splitter != nil {
+		return a.input.splitter.Messages(files.Members()), files.Size, nil
 	}
 	return files.Inputs(), files.Size, nil
 }

@@ -14,7 +14,6 @@ import (
 
 func (a *app) prune() *cobra.Command {
 	var flags eraseFlags
-	var selection selectionFlags
 	var before time.Time
 	var invalid []string
 	c := &cobra.Command{
@@ -34,28 +33,22 @@ A text that "invalid: keep" holds is in no column, and only --invalid removes it
 too. If one stays, its field is named and the exit status is 1.`,
 		Example: `  idocdb prune --older-than 90d
   idocdb prune --id 42`,
-		Args: func(c *cobra.Command, args []string) error {
-			if selection.IsEmpty() && before.IsZero() {
-				return errors.New("give --older-than, or choose documents with --all, --id, --type or --where")
-			}
-			if selection.IsEmpty() && invalid != nil {
-				return errors.New("--invalid needs documents; choose them with --all, --id, --type or --where")
-			}
-			return cobra.NoArgs(c, args)
-		},
-		RunE: a.withStore(func(ctx context.Context, s *store.Store) error {
+		Args: cobra.NoArgs,
+		RunE: a.steps(a.open, func(ctx context.Context) error {
 			return a.erase(ctx, flags, func(confirm store.Confirm) (store.Erased, error) {
-				if !selection.IsEmpty() {
-					return s.PruneDocuments(ctx, selection.Selection, before, confirm, invalid...)
+				if !a.selection.IsEmpty() {
+					return a.store.PruneDocuments(ctx, a.selection, before, confirm, invalid...)
 				}
-				return s.Prune(ctx, before, confirm)
+				return a.store.Prune(ctx, before, confirm)
 			})
 		}),
 	}
-	selection.add(c)
+	a.addSelection(c)
 	flags.add(c)
 	addOlderThan(c, &before, "the minimum age, such as 90d or 12h")
 	c.Flags().StringArrayVar(&invalid, "invalid", nil, "also remove the invalid texts that are kept for the field with this `path`; may repeat")
+	refuse(c, "give --older-than, or choose documents with --all, --id, --type or --where", func() bool { return a.selection.IsEmpty() && before.IsZero() })
+	refuse(c, "--invalid needs documents; "+chooseDocuments, func() bool { return a.selection.IsEmpty() && invalid != nil })
 	return c
 }
 

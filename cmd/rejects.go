@@ -1,6 +1,8 @@
 package cmd
 
 import (
+	"context"
+	"fmt"
 	"strconv"
 
 	"github.com/spf13/cobra"
@@ -19,18 +21,11 @@ was received, or a document in its envelope. The reason then goes to stderr.`,
 		Example: `  idocdb rejects
   idocdb rejects 7 > fix-me.xml`,
 		Args: cobra.MaximumNArgs(1),
-		RunE: func(c *cobra.Command, args []string) error {
-			if filter.Limit < 0 {
-				return usageError(c, "--limit cannot be negative")
+		RunE: a.steps(a.open, func(ctx context.Context) error {
+			if len(a.args) == 1 {
+				return a.showReject(ctx, a.args[0])
 			}
-			s, err := a.open(c.Context())
-			if err != nil {
-				return err
-			}
-			if len(args) == 1 {
-				return a.showReject(c, s, args[0])
-			}
-			rejects, err := s.Rejects(c.Context(), filter)
+			rejects, err := a.store.Rejects(ctx, filter)
 			if err != nil {
 				return err
 			}
@@ -38,11 +33,13 @@ was received, or a document in its envelope. The reason then goes to stderr.`,
 				defer a.notef("There may be more; continue with --after %d.", rejects[n-1].ID)
 			}
 			return a.result(map[string][]store.Reject{"rejects": rejects}, func() { a.printRejects(rejects) })
-		},
+		}),
 	}
 	c.Flags().StringVar(&filter.Mapping, "type", "", "only the rejects of this `mapping` or IDoc type")
 	c.Flags().Int64Var(&filter.After, "after", 0, "only the rejects after this `id`")
 	c.Flags().IntVar(&filter.Limit, "limit", 1000, "list at most this `many`; 0 for all")
+	refuse(c, "--type is empty", isBlank(c, "type"))
+	refuse(c, "--limit cannot be negative", func() bool { return filter.Limit < 0 })
 	return c
 }
 
@@ -58,12 +55,12 @@ func (a *app) printRejects(rejects []store.Reject) {
 	}
 }
 
-func (a *app) showReject(c *cobra.Command, s *store.Store, argument string) error {
+func (a *app) showReject(ctx context.Context, argument string) error {
 	id, err := strconv.ParseInt(argument, 10, 64)
 	if err != nil {
-		return usageError(c, "the id of a reject must be a number, not "+strconv.Quote(argument))
+		return fmt.Errorf("the id of a reject must be a number, not %q; `idocdb rejects` lists them", argument)
 	}
-	reject, err := s.Reject(c.Context(), id)
+	reject, err := a.store.Reject(ctx, id)
 	if err != nil {
 		return err
 	}
@@ -71,5 +68,5 @@ func (a *app) showReject(c *cobra.Command, s *store.Store, argument string) erro
 		return a.printJSON(reject)
 	}
 	a.notef("%v", &reject.Problem)
-	return inbound.WriteRejected(c.Context(), s, id, a.data)
+	return inbound.WriteRejected(ctx, a.store, id, a.data)
 }

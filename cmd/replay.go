@@ -12,9 +12,8 @@ import (
 
 func (a *app) replay() *cobra.Command {
 	var filter store.RejectFilter
-	var load inbound.Options
 	var encoding string
-	var evolves bool
+	l := &loading{app: a}
 	c := &cobra.Command{
 		Use:   "replay",
 		Short: "Try rejected input again",
@@ -27,24 +26,21 @@ itself, or that lacks a part of its key, unless --id names it.`,
   idocdb replay --id 7 --on-conflict replace
   idocdb replay --id 9 --encoding ISO-8859-1`,
 		Args: cobra.NoArgs,
-		RunE: a.withStore(func(ctx context.Context, s *store.Store) error {
-			e := &evolution{app: a, files: &mappingFiles{store: s}}
-			return a.load(load, &e.evolved, func(load inbound.Options) (inbound.Report, error) {
-				load.Progress = a.bytesProgress("replaying", -1)
-				if !evolves {
-					return inbound.Replay(ctx, s, filter, encoding, load)
-				}
-				report, result, err := evolve.New(s, e.reporting(evolve.Options{})).Replay(ctx, filter, encoding, load)
-				e.finish(ctx, result, false)
-				return report, err
-			})
+		RunE: a.steps(a.open, func(ctx context.Context) error {
+			l.start("replaying", -1)
+			if !l.evolves {
+				return l.finish(inbound.Replay(ctx, a.store, filter, encoding, l.options))
+			}
+			report, result, err := evolve.New(a.store, l.evolving).Replay(ctx, filter, encoding, l.options)
+			l.finishEvolving(ctx, result)
+			return l.finish(report, err)
 		}),
 	}
 	c.Flags().Int64SliceVar(&filter.IDs, "id", nil, "only the reject with this `id`; may repeat")
 	c.Flags().StringVar(&filter.Mapping, "type", "", "only the rejects of this `mapping` or IDoc type")
-	c.Flags().BoolVar(&evolves, "evolve", false, "change the mappings as the rejects need, as ingest --evolve does")
+	refuse(c, "--type is empty", isBlank(c, "type"))
 	addEncoding(c, &encoding, "the encoding of the messages that were rejected whole")
-	addLoadPolicy(c, &load)
-	addJobs(c, &load.Jobs)
+	l.addFlags(c, "change the mappings as the rejects need, as ingest --evolve does")
+	addJobs(c, &l.options.Jobs)
 	return c
 }

@@ -1,6 +1,7 @@
 package cmd
 
 import (
+	"context"
 	"fmt"
 	"strconv"
 	"strings"
@@ -11,12 +12,20 @@ import (
 	"example.com/idocdb/internal/report"
 )
 
-// reportFlags are --junit and --html.
-type reportFlags struct{ junit, html string }
+func (a *app) addReports(c *cobra.Command) {
+	c.Flags().StringVar(&a.junit, "junit", "", "write a test case for each document to this `file`, for CI")
+	c.Flags().StringVar(&a.html, "html", "", "write the findings and the differing documents to this `file`, as one page")
+}
 
-func (f *reportFlags) add(c *cobra.Command) {
-	c.Flags().StringVar(&f.junit, "junit", "", "write a test case for each document to this `file`, for CI")
-	c.Flags().StringVar(&f.html, "html", "", "write the findings and the differing documents to this `file`, as one page")
+// startReports returns the step that starts the reports of a command, with its names for the two sides.
+func (a *app) startReports(command, left, right string) step {
+	return func(context.Context) (err error) {
+		suite := report.Suite{Title: "idocdb " + command + " " + strings.Join(a.args, " "), Sides: [2]string{left, right}}
+		if a.reports, err = report.Create(suite, a.junit, a.html); err == nil {
+			a.closers = append(a.closers, a.reports.Discard)
+		}
+		return err
+	}
 }
 
 func place(file string, line int) string { return fmt.Sprintf("%s:%d", file, line) }

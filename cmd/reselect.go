@@ -14,21 +14,15 @@ import (
 	"example.com/idocdb/internal/diff"
 	"example.com/idocdb/internal/phrase"
 	reporting "example.com/idocdb/internal/report"
-	"example.com/idocdb/metadata"
 	"example.com/idocdb/outbound"
-	"example.com/idocdb/record"
 	"example.com/idocdb/reselect"
 	"example.com/idocdb/tune"
 )
 
 type reselectFlags struct {
-	mappings mappingFlags
-	input    inputFlags
-	reports  reportFlags
-	out      string
-	diff     bool
-	jobs     int
-	expect   reselect.Expect
+	out     string
+	diff    bool
+	options reselect.Options
 }
 
 func (a *app) reselect() *cobra.Command {
@@ -49,66 +43,45 @@ Each document is graded by what the columns and formatters give without the resi
   idocdb reselect -m mappings/ samples/ --diff
   idocdb reselect -m mappings/ samples/ --expect golden/ --update`,
 		Args: needsInputs,
-		RunE: func(c *cobra.Command, args []string) error {
-			if f.expect.Update && f.expect.Dir == "" {
-				return usageError(c, "--update needs --expect, which names the folder of the golden files")
-			}
-			return a.runReselect(c.Context(), f, args)
-		},
+		RunE: a.steps(a.findInputs, a.loadOrInfer, a.startReports("reselect", "Inbound", "Outbound"), a.connect,
+			func(ctx context.Context) error { return a.runReselect(ctx, f) }),
 	}
-	f.mappings.add(c)
-	f.input.add(c)
-	f.reports.add(c)
-	addJobs(c, &f.jobs)
+	a.addMappings(c)
+	a.input.add(c)
+	a.addReports(c)
+	addJobs(c, &f.options.Jobs)
 	c.Flags().StringVarP(&f.out, "out", "o", "", "keep what the formatters alone wrote, in this `folder`")
 	c.Flags().BoolVar(&f.diff, "diff", false, "also print a unified diff of each document that is not identical")
-	c.Flags().StringVar(&f.expect.Dir, "expect", "", "also compare the rows with the golden files in this `folder`")
-	c.Flags().BoolVar(&f.expect.Update, "update", false, "with --expect, write the golden files")
+	c.Flags().StringVar(&f.options.Expect.Dir, "expect", "", "also compare the rows with the golden files in this `folder`")
+	c.Flags().BoolVar(&f.options.Expect.Update, "update", false, "with --expect, write the golden files")
+	refuse(c, "--update needs --expect, which names the folder of the golden files", func() bool { return f.options.Expect.Update && f.options.Expect.Dir == "" })
 	return c
 }
 
-func (a *app) runReselect(ctx context.Context, f reselectFlags, paths []string) error {
-	inputs, size, err := a.inputs(ctx, f.input, paths)
-	if err != nil {
-		return err
-	}
-	mappings, err := a.loadOrInfer(ctx, f.mappings, inputs, size)
-	if err != nil {
-		return err
-	}
-	s, err := a.connect(ctx)
-	if err != nil {
-		return err
-	}
-	options := reselect.Options{Jobs: f.jobs, Expect: f.expect, Progress: a.bytesProgress("reselecting", size)}
+func (a *app) runReselect(ctx context.Context, f reselectFlags) (err error) {
+	f.options.Progress = a.bytesProgress("reselecting", a.inputSize)
 	if f.out != "" {
-		if options.Out, err = outbound.Folder(f.out); err != nil {
+		if f.options.Out, err = outbound.Folder(f.out); err != nil {
 			return err
 		}
 	}
-	suite := reporting.Suite{Title: "idocdb reselect " + strings.Join(paths, " "), Sides: [2]string{"Inbound", "Outbound"}}
-	reports, err := reporting.Create(suite, f.reports.junit, f.reports.html)
-	if err != nil {
-		return err
-	}
-	defer reports.Discard()
 	var diffs strings.Builder
-	options.Each = func(r *reselect.Result) error {
+	f.options.Each = func(r *reselect.Result) error {
 		if name := place(r.Message.Name, r.FirstLine()); f.diff && r.Grade != reselect.Rejected {
 			diffs.WriteString(diff.Documents(name+" (inbound)", r.Input, name+" (outbound)", r.Outbound))
 		}
-		return reports.Add(caseOfResult(r))
+		return a.reports.Add(caseOfResult(r))
 	}
-	report, err := reselect.Run(ctx, s, mappings, inputs, options)
+	report, err := reselect.Run(ctx, a.store, a.mappings, a.inputs, f.options)
 	if err != nil {
 		return err
 	}
 	if report.Documents == 0 {
 		return errors.New("the input holds no file to test")
 	}
-	a.propose(ctx, report, mappings, inputs)
-	reports.Totals, reports.Findings = gradeTotals(report), report.Findings
-	if err := reports.Finish(); err != nil {
+	a.propose(ctx, report)
+	a.reports.Totals, a.reports.Findings = gradeTotals(report), report.Findings
+	if err := a.reports.Finish(); err != nil {
 		return err
 	}
 	result := struct {
@@ -118,21 +91,22 @@ func (a *app) runReselect(ctx context.Context, f reselectFlags, paths []string) 
 	return a.conclude(result, !report.Clean(), func() {
 		a.printReselect(report)
 		if result.Diff != "" {
-			_, _ = io.WriteString(a.data, "\n"+result.Diff)
+			a.printf("")
+			_, _ = io.WriteString(a.data, result.Diff)
 		}
 	})
 }
 
-func (a *app) loadOrInfer(ctx context.Context, f mappingFlags, inputs record.Inputs, size int64) ([]*metadata.Mapping, error) {
-	if len(f.paths) > 0 {
-		return a.loadMappings(f)
+func (a *app) loadOrInfer(ctx context.Context) error {
+	if len(a.mappingPaths) > 0 {
+		return a.loadMappings(ctx)
 	}
-	inference, err := a.inferFrom(ctx, inputs, size, tune.Options{})
-	if err != nil {
-		return nil, err
+	inference, err := a.inferWith(ctx, tune.Options{})
+	if err == nil {
+		a.mappings = inference.Mappings
+		a.notef("Using %s inferred from the input (-m names yours).", phrase.Count(len(a.mappings), "mapping"))
 	}
-	a.notef("Using %s inferred from the input (-m names yours).", phrase.Count(len(inference.Mappings), "mapping"))
-	return inference.Mappings, nil
+	return err
 }
 
 func fails(grade reselect.Grade) bool {
@@ -176,11 +150,9 @@ func (a *app) printReselect(r *reselect.Report) {
 	a.printFindings(r.Findings, "inbound", "outbound")
 	if len(r.Tolerated) > 0 {
 		a.printf("\nAccepted by the mapping:")
-		a.table(func(w io.Writer) {
-			for _, f := range r.Tolerated[:min(len(r.Tolerated), shown)] {
-				fmt.Fprintf(w, "  %d×\t%s\t%s\n", f.Count, f.Field(), f.Kind)
-			}
-		})
-		a.printRest(len(r.Tolerated))
+		for _, f := range r.Tolerated[:min(len(r.Tolerated), shown)] {
+			a.printf("  %d×\t%s\t%s", f.Count, f.Field(), f.Kind)
+		}
+		endList(a.printf, len(r.Tolerated))
 	}
 }

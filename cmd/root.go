@@ -4,6 +4,7 @@
 package cmd
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io"
@@ -12,6 +13,7 @@ import (
 	"runtime"
 	"runtime/debug"
 	"slices"
+	"strconv"
 	"syscall"
 
 	"github.com/spf13/cobra"
@@ -25,15 +27,15 @@ type Options struct {
 	Registry *formatter.Registry
 }
 
-// The exit statuses.
-const (
-	exitOK       = 0
-	exitFindings = 1 // differences or rejections
-	exitFailure  = 2 // it could not run
-)
+// An exitStatus ends a command that has said all there is to say.
+type exitStatus int
 
-// errFindings ends a command that has run, and has reported differences or rejections.
-var errFindings = errors.New("findings")
+func (s exitStatus) Error() string { return "exit status " + strconv.Itoa(int(s)) }
+
+const (
+	exitFindings exitStatus = 1 // differences or rejections
+	exitFailure             = 2 // it could not run
+)
 
 // version is set by the linker in release builds.
 var version string
@@ -57,24 +59,17 @@ func Main(options Options) {
 // Run runs one command, and returns its exit status: 0 for success, 1 for
 // differences or rejections, 2 if it could not run.
 func Run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer, options Options) int {
-	a := &app{registry: options.Registry, stdin: stdin, streams: newStreams(stdout, stderr)}
-	if a.registry == nil {
-		a.registry = formatter.NewRegistry()
-	}
+	a := &app{registry: cmp.Or(options.Registry, formatter.NewRegistry()), stdin: stdin, streams: newStreams(stdout, stderr), params: map[string]string{}}
 	root := a.root()
 	root.SetArgs(args)
 	err := root.ExecuteContext(ctx)
-	if cleanup := errors.Join(a.close(), a.flush()); cleanup != nil && (err == nil || errors.Is(err, errFindings)) {
+	if cleanup := errors.Join(a.close(), a.flush()); cleanup != nil && (err == nil || errors.Is(err, exitFindings)) {
 		err = cleanup
 	}
 	var status exitStatus
 	switch {
-	case err == nil:
-		return exitOK
-	case errors.As(err, &status):
+	case err == nil, errors.As(err, &status):
 		return int(status)
-	case errors.Is(err, errFindings):
-		return exitFindings
 	case ctx.Err() != nil:
 		err = errors.New("interrupted; what was committed stays, and nothing is left half done")
 	}

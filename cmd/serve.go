@@ -13,17 +13,13 @@ import (
 	"github.com/spf13/cobra"
 
 	"example.com/idocdb/evolve"
-	"example.com/idocdb/inbound"
 	"example.com/idocdb/server"
-	"example.com/idocdb/store"
 )
 
 func (a *app) serve() *cobra.Command {
-	var mappings mappingFlags
+	l := &loading{app: a}
 	var config server.Config
 	var maxBodyMiB, memoryMiB int64
-	var evolves bool
-	var options evolve.Options
 	c := &cobra.Command{
 		Use:   "serve [--evolve [SCHEMA...]]",
 		Short: "Run the service: HTTP intake, a watched folder, the API and the workbench",
@@ -41,19 +37,9 @@ It listens on loopback unless there are credentials:
 		Example: `  idocdb serve -m mappings/ --watch inbox/
   IDOCDB_TOKEN=... idocdb serve --listen :8443 --tls-cert cert.pem --tls-key key.pem`,
 		Args: cobra.ArbitraryArgs,
-		RunE: func(c *cobra.Command, args []string) error {
-			ctx := c.Context()
-			if len(args) > 0 && !evolves {
-				return usageError(c, "schemas are for --evolve; a folder to load files from is given with --watch")
-			}
+		RunE: a.steps(func(ctx context.Context) error {
 			config.Token, config.IntakeToken = strings.TrimSpace(os.Getenv("IDOCDB_TOKEN")), strings.TrimSpace(os.Getenv("IDOCDB_INTAKE_TOKEN"))
 			config.ReadToken = strings.TrimSpace(os.Getenv("IDOCDB_READ_TOKEN"))
-			if maxBodyMiB < 1 || maxBodyMiB > 1<<20 {
-				return usageError(c, "--max-body must be a number of MiB, from 1 to 1048576")
-			}
-			if memoryMiB < 64 || memoryMiB > 1<<24 {
-				return usageError(c, "--memory must be a number of MiB, from 64 to 16777216")
-			}
 			config.Settle = cmp.Or(config.Settle, time.Nanosecond) // to the server, zero means the default
 			config.MaxBody = maxBodyMiB << 20
 			config.Memory = memoryMiB << 20
@@ -61,7 +47,7 @@ It listens on loopback unless there are credentials:
 				// Otherwise garbage may grow as large as the memory in use. The limit leaves room for the program's code.
 				defer debug.SetMemoryLimit(debug.SetMemoryLimit(config.Memory - config.Memory/8))
 			}
-			config.Registry = a.registry
+			config.Registry, config.Load = a.registry, l.options
 			config.Log = slog.New(slog.NewTextHandler(a.stderr, nil))
 			if a.json {
 				config.Log = slog.New(slog.NewJSONHandler(a.stderr, nil))
@@ -71,25 +57,21 @@ It listens on loopback unless there are credentials:
 				return err
 			}
 			defer listener.Close()
-			var s *store.Store
-			if evolves {
-				config.Evolve = &options
-				s, err = a.openForService(ctx, mappings, args, config)
-			} else {
-				s, err = a.openWith(ctx, mappings)
-			}
-			if err != nil {
+			if err := inOrder(ctx, l.findSchemas, l.openWithMappings); err != nil {
 				return err
 			}
-			service, err := server.New(ctx, s, config)
+			if l.evolves {
+				config.Evolve = l.keepFiles(ctx, config.Log)
+			}
+			service, err := server.New(ctx, a.store, config)
 			if err != nil {
 				return err
 			}
 			return service.Run(ctx, listener)
-		},
+		}),
 	}
-	mappings.add(c)
-	addLoadPolicy(c, &config.Load)
+	a.addMappings(c)
+	l.addFlags(c, "give the database the types, tables and columns that the messages need")
 	flags := c.Flags()
 	flags.StringVar(&config.Listen, "listen", server.DefaultListen, "the `address` to listen on")
 	flags.StringVar(&config.CertFile, "tls-cert", "", "serve HTTPS with the certificate in this `file`")
@@ -99,41 +81,42 @@ It listens on loopback unless there are credentials:
 	flags.StringVar(&config.Watch, "watch", "", "load the files that appear in this `folder`")
 	flags.DurationVar(&config.Settle, "settle", server.DefaultSettle, "how long a watched file must stay unchanged, unless it is well-formed XML")
 	addEncoding(c, &config.WatchEncoding, "the encoding of the watched files (default what they declare, else UTF-8)")
-	flags.BoolVar(&evolves, "evolve", false, "give the database the types, tables and columns that the messages need")
-	flags.IntVar(&options.Limits.Types, "max-types", 100, "with --evolve, the `number` of types at which it adds no more; 0 for no limit")
-	flags.IntVar(&options.Limits.Tables, "max-tables", 5000, "with --evolve, the `number` of tables at which it adds no more")
-	flags.IntVar(&options.Limits.Changes, "max-changes", 600, "with --evolve, the `number` of changes that it may make in an hour")
+	flags.IntVar(&l.evolving.Limits.Types, "max-types", 100, "with --evolve, the `number` of types at which it adds no more; 0 for no limit")
+	flags.IntVar(&l.evolving.Limits.Tables, "max-tables", 5000, "with --evolve, the `number` of tables at which it adds no more")
+	flags.IntVar(&l.evolving.Limits.Changes, "max-changes", 600, "with --evolve, the `number` of changes that it may make in an hour")
 	c.MarkFlagsRequiredTogether("tls-cert", "tls-key")
+	refuse(c, "schemas are for --evolve; a folder to load files from is given with --watch", func() bool { return flags.NArg() > 0 && !l.evolves })
+	refuse(c, "--max-body must be a number of MiB, from 1 to 1048576", func() bool { return maxBodyMiB < 1 || maxBodyMiB > 1<<20 })
+	refuse(c, "--memory must be a number of MiB, from 64 to 16777216", func() bool { return memoryMiB < 64 || memoryMiB > 1<<24 })
 	return c
 }
 
-// openForService opens the database for serve --evolve, and completes the options with the schemas and the files that follow.
-func (a *app) openForService(ctx context.Context, mappings mappingFlags, schemas []string, config server.Config) (*store.Store, error) {
-	if len(schemas) > 0 {
-		found, err := inbound.Find(context.WithoutCancel(ctx), schemas, a.stdin) // requests read them while it drains
-		if err != nil {
-			return nil, err
-		}
-		a.closers, config.Evolve.Schemas = append(a.closers, found.Close), found.Inputs()
-		for input, err := range evolve.Documents(found.Inputs()) {
-			return nil, cmp.Or(err, fmt.Errorf("%s is no XML schema or IDoc definition; load documents with `idocdb ingest --evolve`", input.Name))
-		}
+func (l *loading) findSchemas(ctx context.Context) (err error) {
+	if len(l.args) == 0 {
+		return nil
 	}
-	files, err := a.openToEvolve(ctx, mappings, false)
-	if err != nil {
-		return nil, err
+	if l.evolving.Schemas, _, err = l.messagesIn(context.WithoutCancel(ctx), l.args...); err != nil { // requests read them while it drains
+		return err
 	}
+	for input, err := range evolve.Documents(l.evolving.Schemas) {
+		return cmp.Or(err, fmt.Errorf("%s is no XML schema or IDoc definition; load documents with `idocdb ingest --evolve`", input.Name))
+	}
+	return nil
+}
+
+// keepFiles brings the files of the mappings up to date, and returns the options with which they stay so.
+func (l *loading) keepFiles(ctx context.Context, log *slog.Logger) *evolve.Options {
 	follow := func(types ...string) {
-		if _, err := files.follow(context.WithoutCancel(ctx), types); err != nil {
-			config.Log.Warn("the files of the mappings could not be written; the database has the current ones", "error", err)
+		if _, err := l.follow(context.WithoutCancel(ctx), types); err != nil {
+			log.Warn("the files of the mappings could not be written; the database has the current ones", "error", err)
 		}
 	}
-	config.Evolve.Done = func(step *evolve.Step) error {
+	l.evolving.Done = func(step *evolve.Step) error {
 		if step.Plan.Applied {
 			follow(step.Mapping.Name)
 		}
 		return nil
 	}
 	follow()
-	return files.store, nil
+	return &l.evolving
 }

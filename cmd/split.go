@@ -23,7 +23,6 @@ import (
 )
 
 func (a *app) split() *cobra.Command {
-	var input inputFlags
 	printer := recordPrinter{app: a}
 	c := &cobra.Command{
 		Use:   "split --start REGEXP INPUT...",
@@ -41,14 +40,14 @@ it, and text before the first match is a record of its own. It needs no database
 				}
 			}
 			for _, path := range args {
-				if err := a.splitPath(c.Context(), input, path, printer.print); err != nil {
+				if err := a.splitPath(c.Context(), path, printer.print); err != nil {
 					return printer.abort(err)
 				}
 			}
 			return printer.finish()
 		},
 	}
-	input.add(c)
+	a.input.add(c)
 	c.Flags().StringVarP(&printer.folder, "out", "o", "", "write a file for each record into this `folder`")
 	c.Flags().BoolVarP(&printer.null, "null", "0", false, "end each record with a NUL, and print no headings")
 	c.MarkFlagsMutuallyExclusive("out", "null")
@@ -57,10 +56,10 @@ it, and text before the first match is a record of its own. It needs no database
 }
 
 // splitPath reads stdin as it comes, where other commands first read it to its end.
-func (a *app) splitPath(ctx context.Context, f inputFlags, path string, print func(string, inbound.Record) error) error {
-	inspect := a.inspector(f)
+func (a *app) splitPath(ctx context.Context, path string, print func(string, inbound.Record) error) error {
+	inspect := a.inspector()
 	stream := func(name string, r io.Reader) error {
-		records := f.splitter.Records(record.Input{Name: name, Encoding: f.encoding, Inspect: inspect}, r)
+		records := a.input.splitter.Records(record.Input{Name: name, Encoding: a.input.encoding, Inspect: inspect}, r)
 		return series.Each(records, func(r inbound.Record) error { return print(name, r) })
 	}
 	if path == "-" {

@@ -28,20 +28,15 @@ for statements. Changes to the tables show in the next export.`,
   idocdb sql --json 'select credat from orders05.document'
   idocdb sql < corrections.sql`,
 		Args: cobra.MaximumNArgs(1),
-		RunE: func(c *cobra.Command, args []string) (err error) {
-			ctx := c.Context()
-			s, err := a.connect(ctx)
-			if err != nil {
-				return err
-			}
-			console, err := pg.Of(s).Console(ctx)
+		RunE: a.steps(a.connect, func(ctx context.Context) (err error) {
+			console, err := pg.Of(a.store).Console(ctx)
 			if err != nil {
 				return err
 			}
 			defer func() { err = errors.Join(err, console.Close(ctx)) }()
 			switch {
-			case len(args) == 1:
-				return a.runSQL(ctx, console, args[0])
+			case len(a.args) == 1:
+				return a.runSQL(ctx, console, a.args[0])
 			case isTerminal(a.stdin):
 				return a.promptSQL(ctx, console)
 			}
@@ -50,7 +45,7 @@ for statements. Changes to the tables show in the next export.`,
 				return err
 			}
 			return a.runSQL(ctx, console, strings.TrimPrefix(string(script), charset.BOM))
-		},
+		}),
 	}
 }
 

@@ -2,8 +2,6 @@ package cmd
 
 import (
 	"context"
-	"fmt"
-	"io"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -26,12 +24,12 @@ func (a *app) status() *cobra.Command {
 		Long:    "Count the documents and rejects of each type, and list the fields that only the residue holds in full.",
 		Example: "  idocdb status",
 		Args:    cobra.NoArgs,
-		RunE: a.withStore(func(ctx context.Context, s *store.Store) (err error) {
+		RunE: a.steps(a.open, func(ctx context.Context) (err error) {
 			var status statusResult
-			if status.Counts, err = s.CountAll(ctx); err != nil {
+			if status.Counts, err = a.store.CountAll(ctx); err != nil {
 				return err
 			}
-			if status.Fields, err = outbound.ResidueNotes(ctx, s, store.Selection{}); err != nil {
+			if status.Fields, err = outbound.ResidueNotes(ctx, a.store, store.Selection{}); err != nil {
 				return err
 			}
 			return a.result(status, func() { a.printStatus(status) })
@@ -47,25 +45,21 @@ func (a *app) printStatus(s statusResult) {
 		}
 		return
 	}
-	a.table(func(w io.Writer) {
-		fmt.Fprintln(w, "TYPE\tVERSION\tDOCUMENTS\tREJECTS\tLAST RECEIVED")
-		for _, t := range s.Types {
-			last := "never"
-			if t.LastReceived != nil {
-				last = t.LastReceived.Local().Format(time.DateTime)
-			}
-			fmt.Fprintf(w, "%s\t%d\t%d\t%d\t%s\n", t.Mapping, t.Version, t.Documents, t.Rejects, last)
+	a.printf("TYPE\tVERSION\tDOCUMENTS\tREJECTS\tLAST RECEIVED")
+	for _, t := range s.Types {
+		last := "never"
+		if t.LastReceived != nil {
+			last = t.LastReceived.Local().Format(time.DateTime)
 		}
-	})
+		a.printf("%s\t%d\t%d\t%d\t%s", t.Mapping, t.Version, t.Documents, t.Rejects, last)
+	}
 	a.printf("\nIn all: %s, %s, %s, %.1f MB of originals",
 		phrase.Count(s.Documents, "document"), phrase.Count(s.Rejects, "reject"), phrase.Count(s.Messages, "message"), float64(s.OriginalBytes)/1e6)
 	if len(s.Outbox) > 0 {
 		a.printf("\nOutbox:")
-		a.table(func(w io.Writer) {
-			for _, o := range s.Outbox {
-				fmt.Fprintf(w, "  %s\t%s\t%s\n", o.Destination, o.State, phrase.Count(o.Documents, "document"))
-			}
-		})
+		for _, o := range s.Outbox {
+			a.printf("  %s\t%s\t%s", o.Destination, o.State, phrase.Count(o.Documents, "document"))
+		}
 	}
 	if len(s.Fields) > 0 {
 		a.printf("\nFields that need the residue:")

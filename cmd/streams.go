@@ -2,10 +2,12 @@ package cmd
 
 import (
 	"bufio"
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"io"
 	"os"
+	"strings"
 	"sync"
 	"text/tabwriter"
 	"time"
@@ -25,18 +27,20 @@ type streams struct {
 	messages io.Writer // stderr
 
 	stdout      *bufio.Writer
-	rawStdout   io.Writer // for another program
+	table       *tabwriter.Writer // holds the rows until their table ends
+	rawStdout   io.Writer         // for another program
 	stderr      io.Writer
 	bar         *progressbar.ProgressBar
 	toTerminal  bool
 	printedJSON bool
-	oneLineJSON bool
-	noteLock    sync.Mutex
+	follows     bool // the result has no end, so JSON, also that of an error, is one object a line
+	lock        sync.Mutex
 }
 
 func newStreams(stdout, stderr io.Writer) *streams {
 	s := &streams{stdout: bufio.NewWriterSize(stdout, 256<<10), rawStdout: stdout, stderr: stderr, messages: escapeControls(stderr)}
 	s.data, s.text = s.stdout, escapeControls(s.stdout)
+	s.table = tabwriter.NewWriter(s.text, 0, 0, 2, ' ', 0)
 	if s.toTerminal = isTerminal(stdout); s.toTerminal {
 		s.data = s.text
 	}
@@ -62,18 +66,25 @@ func isTerminal[T any](stream T) bool {
 }
 
 // flush returns any error from earlier writes to stdout.
-func (s *streams) flush() error { return s.stdout.Flush() }
+func (s *streams) flush() error { return cmp.Or(s.table.Flush(), s.stdout.Flush()) }
 
-// printf prints a line of the result.
+// printf prints a line of the result. If the format has tabs, it is a row, and is aligned with the rows around it.
 func (s *streams) printf(format string, args ...any) {
 	s.endProgress()
+	s.lock.Lock()
+	defer s.lock.Unlock()
+	if strings.Contains(format, "\t") {
+		fmt.Fprintf(s.table, format+"\n", args...)
+		return
+	}
+	_ = s.table.Flush() // the error stays for the last flush
 	fmt.Fprintf(s.text, format+"\n", args...)
 }
 
 // notef prints a line on stderr, after the result so far. Goroutines may call it at once.
 func (s *streams) notef(format string, args ...any) {
-	s.noteLock.Lock()
-	defer s.noteLock.Unlock()
+	s.lock.Lock()
+	defer s.lock.Unlock()
 	if s.bar != nil {
 		_ = s.bar.Clear()
 	}
@@ -81,20 +92,12 @@ func (s *streams) notef(format string, args ...any) {
 	fmt.Fprintf(s.messages, format+"\n", args...)
 }
 
-// table prints aligned columns: what rows writes with tabs between the cells.
-func (s *streams) table(rows func(w io.Writer)) {
-	s.endProgress()
-	w := tabwriter.NewWriter(s.text, 0, 0, 2, ' ', 0)
-	rows(w)
-	_ = w.Flush()
-}
-
 func (s *streams) printJSON(result any) error {
 	s.endProgress()
 	s.printedJSON = true
 	encoder := json.NewEncoder(s.data)
 	encoder.SetEscapeHTML(false)
-	if !s.oneLineJSON {
+	if !s.follows {
 		encoder.SetIndent("", "  ")
 	}
 	return encoder.Encode(result)
@@ -114,16 +117,16 @@ func (a *app) conclude(result any, found bool, print func()) error {
 	if err := a.result(result, print); err != nil || !found {
 		return err
 	}
-	return errFindings
+	return exitFindings
 }
 
 // shown is how many problems or fields a command lists before it points to the rest.
 const shown = 20
 
-// printRest ends a list that was cut short at shown.
-func (s *streams) printRest(total int) {
+// endList ends a list that was cut short at shown. Print is printf or notef.
+func endList(print func(string, ...any), total int) {
 	if total > shown {
-		s.printf("  and %d more, which --json lists", total-shown)
+		print("  and %d more; --json lists more of them", total-shown)
 	}
 }
 

@@ -12,18 +12,10 @@ import (
 	"example.com/idocdb/internal/atomicfile"
 	"example.com/idocdb/internal/phrase"
 	"example.com/idocdb/internal/slice"
-	"example.com/idocdb/metadata"
 	"example.com/idocdb/record"
 	"example.com/idocdb/reselect"
 	"example.com/idocdb/tune"
 )
-
-type tuneFlags struct {
-	mappings mappingFlags
-	input    inputFlags
-	write    bool
-	options  tune.Options
-}
 
 type tuneResult struct {
 	Documents int               `json:"documents"`
@@ -44,7 +36,8 @@ type tunedMapping struct {
 }
 
 func (a *app) tune() *cobra.Command {
-	var f tuneFlags
+	var options tune.Options
+	var write bool
 	c := &cobra.Command{
 		Use:   "tune -m MAPPING [INPUT...]",
 		Short: "Fix mappings so that they reproduce their documents",
@@ -60,32 +53,24 @@ are changes that were not written, or input that no change fixes.`,
 		Example: `  idocdb tune -m mappings/ samples/
   idocdb tune -m mappings/ --write`,
 		Args: cobra.ArbitraryArgs,
-		RunE: func(c *cobra.Command, args []string) error { return a.runTune(c.Context(), f, args) },
+		RunE: a.steps(a.loadMappings, a.findSamples, func(ctx context.Context) error { return a.runTune(ctx, options, write) }),
 	}
-	f.mappings.addRequired(c)
-	f.input.add(c)
-	addAll(c, &f.options)
-	addZone(c, &f.options)
-	c.Flags().BoolVar(&f.options.Search, "search", false, "also let find look in the fields that people quote, such as order numbers")
-	c.Flags().BoolVar(&f.options.Standard, "standard", false, "also add the key, identities and views of the mapping's standard, and the fields that they read")
-	c.Flags().BoolVar(&f.write, "write", false, "make the changes in the mapping files")
+	a.requireMappings(c)
+	a.input.add(c)
+	addAll(c, &options)
+	addZone(c, &options)
+	c.Flags().BoolVar(&options.Search, "search", false, "also let find look in the fields that people quote, such as order numbers")
+	c.Flags().BoolVar(&options.Standard, "standard", false, "also add the key, identities and views of the mapping's standard, and the fields that they read")
+	c.Flags().BoolVar(&write, "write", false, "make the changes in the mapping files")
 	return c
 }
 
-func (a *app) runTune(ctx context.Context, f tuneFlags, paths []string) error {
-	mappings, err := a.loadMappings(f.mappings)
+func (a *app) runTune(ctx context.Context, options tune.Options, write bool) error {
+	tuning, err := a.tuneWith(ctx, options)
 	if err != nil {
 		return err
 	}
-	inputs, err := a.samples(ctx, f.input, paths, mappings)
-	if err != nil {
-		return err
-	}
-	tuning, err := a.tuneWith(ctx, mappings, inputs, f.options)
-	if err != nil {
-		return err
-	}
-	result, err := a.rewriteMappings(tuning, f)
+	result, err := a.rewriteMappings(tuning, write)
 	if err != nil {
 		return err
 	}
@@ -102,22 +87,20 @@ func (a *app) runTune(ctx context.Context, f tuneFlags, paths []string) error {
 	return err
 }
 
-// samples returns the inputs that paths name, or else what the database has.
-func (a *app) samples(ctx context.Context, f inputFlags, paths []string, mappings []*metadata.Mapping) (record.Inputs, error) {
-	if len(paths) > 0 {
-		inputs, _, err := a.inputs(ctx, f, paths)
-		return inputs, err
+// findSamples takes the inputs that the arguments name, or else what the database has.
+func (a *app) findSamples(ctx context.Context) (err error) {
+	if len(a.args) > 0 {
+		return a.findInputs(ctx)
 	}
-	s, err := a.open(ctx)
-	if err != nil {
-		return nil, err
+	if err = a.open(ctx); err == nil {
+		a.inputs, err = evolve.Stored(ctx, a.store, a.mappings)
 	}
-	return evolve.Stored(ctx, s, mappings)
+	return err
 }
 
-func (a *app) tuneWith(ctx context.Context, mappings []*metadata.Mapping, inputs record.Inputs, options tune.Options) (*tune.Tuning, error) {
+func (a *app) tuneWith(ctx context.Context, options tune.Options) (*tune.Tuning, error) {
 	options.Registry, options.Progress = a.registry, a.bytesProgress("tuning", -1)
-	tuning, err := tune.Tune(ctx, mappings, inputs, options)
+	tuning, err := tune.Tune(ctx, a.mappings, a.inputs, options)
 	if err == nil {
 		a.printWarnings(tuning.Warnings)
 	}
@@ -125,11 +108,11 @@ func (a *app) tuneWith(ctx context.Context, mappings []*metadata.Mapping, inputs
 }
 
 // propose adds proposals to a report that has findings. The report is still valid if that fails.
-func (a *app) propose(ctx context.Context, report *reselect.Report, mappings []*metadata.Mapping, inputs record.Inputs) {
+func (a *app) propose(ctx context.Context, report *reselect.Report) {
 	if len(report.Findings) == 0 {
 		return
 	}
-	tuning, err := a.tuneWith(ctx, mappings, inputs, tune.Options{})
+	tuning, err := a.tuneWith(ctx, tune.Options{})
 	if err != nil {
 		a.notef("No proposals: %v", err)
 		return
@@ -138,7 +121,7 @@ func (a *app) propose(ctx context.Context, report *reselect.Report, mappings []*
 }
 
 // rewriteMappings writes no file until every new text is known to be valid.
-func (a *app) rewriteMappings(tuning *tune.Tuning, f tuneFlags) (tuneResult, error) {
+func (a *app) rewriteMappings(tuning *tune.Tuning, write bool) (tuneResult, error) {
 	result := tuneResult{
 		Mappings: []tunedMapping{},
 		Problems: append([]*record.Problem{}, tuning.Problems...),
@@ -155,12 +138,12 @@ func (a *app) rewriteMappings(tuning *tune.Tuning, f tuneFlags) (tuneResult, err
 		if err != nil {
 			return result, err
 		}
-		if m.text, m.Diff, err = t.Rewrite(source, a.mappingOptions(f.mappings)); err != nil {
+		if m.text, m.Diff, err = t.Rewrite(source, a.mappingOptions()); err != nil {
 			return result, err
 		}
 		result.Mappings = append(result.Mappings, m)
 	}
-	if result.Written = f.write && result.Changes > 0; result.Written {
+	if result.Written = write && result.Changes > 0; result.Written {
 		for _, m := range result.Mappings {
 			if err := atomicfile.Write(m.File, m.text); err != nil {
 				return result, err

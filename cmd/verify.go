@@ -8,11 +8,9 @@ import (
 
 	"example.com/idocdb/internal/phrase"
 	"example.com/idocdb/outbound"
-	"example.com/idocdb/store"
 )
 
 func (a *app) verify() *cobra.Command {
-	var selection selectionFlags
 	c := &cobra.Command{
 		Use:   "verify",
 		Short: "Check that stored documents still come back as they were loaded",
@@ -22,15 +20,15 @@ is gone. Without a selection it checks all.`,
 		Example: `  idocdb verify
   idocdb verify --type orders05 --json`,
 		Args: cobra.NoArgs,
-		RunE: a.withStore(func(ctx context.Context, s *store.Store) error {
-			v, err := outbound.Verify(ctx, s, selection.Selection, outbound.Options{Progress: a.documentProgress("verifying")})
+		RunE: a.steps(a.open, func(ctx context.Context) error {
+			v, err := outbound.Verify(ctx, a.store, a.selection, outbound.Options{Progress: a.documentProgress("verifying")})
 			if err != nil {
 				return err
 			}
 			return a.conclude(v, !v.Clean(), func() { a.printVerification(v) })
 		}),
 	}
-	selection.add(c)
+	a.addSelection(c)
 	return c
 }
 
