@@ -48,7 +48,7 @@ selects by the time of their first arrival, alone or with the other flags.`,
 	a.addSelection(c)
 	flags.add(c)
 	c.Flags().BoolVar(&rejects, "rejects", false, "delete rejects, not documents")
-	addOlderThan(c, &before, "with --rejects: the minimum age, such as 180d")
+	c.Flags().Func("older-than", "with --rejects: the minimum `age`, such as 180d", into(&before, timeAgo))
 	c.MarkFlagsMutuallyExclusive("rejects", "where")
 	refuse(c, chooseDocuments, func() bool { return a.selection.IsEmpty() && before.IsZero() })
 	refuse(c, "--older-than goes with --rejects; choose old documents with --where", func() bool { return !rejects && !before.IsZero() })

@@ -50,24 +50,12 @@ func (a *app) requireSelection(c *cobra.Command) {
 	refuse(c, chooseDocuments, func() bool { return a.selection.IsEmpty() })
 }
 
-// A parsedFlag is a flag whose text is checked at once, and goes straight to where its value is used.
-type parsedFlag[T any] struct {
-	kind, text string // as the help shows them: what it takes, and its default
-	value      *T
-	parse      func(string) (T, error)
-}
-
-func parsed[T any](value *T, kind, usual string, parse func(string) (T, error)) *parsedFlag[T] {
-	return &parsedFlag[T]{kind, usual, value, parse}
-}
-
-func (f *parsedFlag[T]) Type() string   { return f.kind }
-func (f *parsedFlag[T]) String() string { return f.text }
-
-func (f *parsedFlag[T]) Set(text string) (err error) {
-	f.text = text
-	*f.value, err = f.parse(text)
-	return err
+// into returns the function of a flag whose text is checked at once, and goes straight to where its value is used.
+func into[T any](value *T, parse func(string) (T, error)) func(string) error {
+	return func(text string) (err error) {
+		*value, err = parse(text)
+		return err
+	}
 }
 
 // maxJobs stays below the store's limit of connections.
@@ -79,12 +67,13 @@ func addJobs(c *cobra.Command, jobs *int) {
 }
 
 func addEncoding(c *cobra.Command, encoding *string, usage string) {
-	c.Flags().Var(parsed(encoding, "encoding", "", func(name string) (string, error) {
+	c.Flags().Func("encoding", usage, func(name string) error {
+		*encoding = name
 		_, err := charset.Lookup(name)
-		return name, err
-	}), "encoding", usage)
+		return err
+	})
 }
 
 func addFormat(c *cobra.Command, format *outbound.Format) {
-	c.Flags().Var(parsed(format, "xml|flat", "", outbound.ParseFormat), "format", "convert IDocs (default the form that they came in)")
+	c.Flags().Func("format", "convert IDocs to `xml|flat` (default the form that they came in)", into(format, outbound.ParseFormat))
 }

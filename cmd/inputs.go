@@ -10,33 +10,34 @@ import (
 	"github.com/spf13/cobra"
 
 	"example.com/idocdb/inbound"
+	"example.com/idocdb/internal/split"
+	"example.com/idocdb/internal/unpack"
 	"example.com/idocdb/record"
 )
 
 // inputFlags say how to read the INPUT arguments.
 type inputFlags struct {
 	encoding string
-	splitter *inbound.Splitter
+	splitter unpack.Splitter
 	inspect  string
 }
 
 func (f *inputFlags) addEncoding(c *cobra.Command) {
-	addEncoding(c, &f.encoding, "the inputs' encoding, such as ISO-8859-1 (default what they declare, else UTF-8)")
+	addEncoding(c, &f.encoding, "the inputs' `encoding`, such as ISO-8859-1 (default what they declare, else UTF-8)")
 }
 
 func (f *inputFlags) add(c *cobra.Command) {
 	f.addEncoding(c)
-	start := parsed(&f.splitter, "regexp", "", f.parseStart)
-	c.Flags().Var(start, "start", "split each input into records, at the lines that match this `regexp`, which begins with ^")
-	inspect := parsed(&f.inspect, strings.Join(inspectChoices, "|"), "none", parseInspect)
-	c.Flags().Var(inspect, "inspect", "log what enters and leaves the record splitter to stderr")
+	c.Flags().Func("start", "split each input into records, at the lines that match this `regexp`, which begins with ^", f.setStart)
+	c.Flags().Func("inspect", "log the `input|output|both` of the record splitter to stderr (default none)", into(&f.inspect, parseInspect))
 }
 
-func (f *inputFlags) parseStart(expression string) (*inbound.Splitter, error) {
-	if f.splitter != nil {
-		return nil, errors.New("an input takes one pattern; join the alternatives with |")
+func (f *inputFlags) setStart(expression string) (err error) {
+	if f.splitter.Start != nil {
+		return errors.New("an input takes one pattern; join the alternatives with |")
 	}
-	return inbound.NewSplitter(expression)
+	f.splitter.Start, err = split.Compile(expression)
+	return err
 }
 
 var inspectChoices = []string{"none", "input", "output", "both"}
@@ -81,8 +82,8 @@ func (a *app) messagesIn(ctx context.Context, paths ...string) (record.Inputs, i
 		a.notef("There is no file in %s.", strings.Join(paths, ", "))
 	}
 	files.Encoding, files.Inspect = a.input.encoding, a.inspector()
-	if a.input.splitter != nil {
-		return a.input.splitter.Messages(files.Members()), files.Size, nil
+	if a.input.splitter.Start != nil {
+		return files.CutBy(a.input.splitter.Messages), files.Size, nil
 	}
 	return files.Inputs(), files.Size, nil
 }

@@ -42,7 +42,7 @@ func (l *loading) follow(ctx context.Context, types []string) (written []string,
 		count = len(written)
 		stored, err := l.store.Mappings(ctx)
 		for _, m := range stored {
-			file, failure := l.write(ctx, m, slices.Contains(types, m.Name))
+			file, failure := l.writeFile(ctx, m, slices.Contains(types, m.Name))
 			if err = cmp.Or(err, failure); file != "" {
 				written = append(written, file)
 			}
@@ -54,8 +54,8 @@ func (l *loading) follow(ctx context.Context, types []string) (written []string,
 	return slices.Compact(slices.Sorted(slices.Values(written))), nil
 }
 
-// write returns the file that it has written for a stored mapping, if any. One that the user has changed is left alone.
-func (l *loading) write(ctx context.Context, stored *metadata.Mapping, needsFile bool) (string, error) {
+// writeFile returns the file that it has written for a stored mapping, if any. One that the user has changed is left alone.
+func (l *loading) writeFile(ctx context.Context, stored *metadata.Mapping, needsFile bool) (string, error) {
 	file, given := filepath.Join(l.folder, filepath.Base(stored.Name)+".yaml"), named(l.mappings, stored.Name)
 	for slices.ContainsFunc(l.mappings, func(m *metadata.Mapping) bool { return m.File == file }) {
 		file = strings.TrimSuffix(file, ".yaml") + "_other.yaml"

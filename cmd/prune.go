@@ -45,18 +45,14 @@ too. If one stays, its field is named and the exit status is 1.`,
 	}
 	a.addSelection(c)
 	flags.add(c)
-	addOlderThan(c, &before, "the minimum age, such as 90d or 12h")
+	c.Flags().Func("older-than", "the minimum `age`, such as 90d or 12h", into(&before, timeAgo))
 	c.Flags().StringArrayVar(&invalid, "invalid", nil, "also remove the invalid texts that are kept for the field with this `path`; may repeat")
 	refuse(c, "give --older-than, or choose documents with --all, --id, --type or --where", func() bool { return a.selection.IsEmpty() && before.IsZero() })
 	refuse(c, "--invalid needs documents; "+chooseDocuments, func() bool { return a.selection.IsEmpty() && invalid != nil })
 	return c
 }
 
-// addOlderThan adds a flag that takes a duration, also in days, and sets the time that long ago.
-func addOlderThan(c *cobra.Command, before *time.Time, usage string) {
-	c.Flags().Var(parsed(before, "age", "", timeAgo), "older-than", usage)
-}
-
+// timeAgo takes a duration, also in days.
 func timeAgo(text string) (time.Time, error) {
 	age, err := time.ParseDuration(text)
 	if days, ok := strings.CutSuffix(text, "d"); ok {

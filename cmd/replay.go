@@ -39,7 +39,7 @@ itself, or that lacks a part of its key, unless --id names it.`,
 	c.Flags().Int64SliceVar(&filter.IDs, "id", nil, "only the reject with this `id`; may repeat")
 	c.Flags().StringVar(&filter.Mapping, "type", "", "only the rejects of this `mapping` or IDoc type")
 	refuse(c, "--type is empty", isBlank(c, "type"))
-	addEncoding(c, &encoding, "the encoding of the messages that were rejected whole")
+	addEncoding(c, &encoding, "the `encoding` of the messages that were rejected whole")
 	l.addFlags(c, "change the mappings as the rejects need, as ingest --evolve does")
 	addJobs(c, &l.options.Jobs)
 	return c

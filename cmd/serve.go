@@ -80,7 +80,7 @@ It listens on loopback unless there are credentials:
 	flags.Int64Var(&memoryMiB, "memory", server.DefaultMemory>>20, "the memory that all work shares, in `MiB`; a larger job runs alone")
 	flags.StringVar(&config.Watch, "watch", "", "load the files that appear in this `folder`")
 	flags.DurationVar(&config.Settle, "settle", server.DefaultSettle, "how long a watched file must stay unchanged, unless it is well-formed XML")
-	addEncoding(c, &config.WatchEncoding, "the encoding of the watched files (default what they declare, else UTF-8)")
+	addEncoding(c, &config.WatchEncoding, "the `encoding` of the watched files (default what they declare, else UTF-8)")
 	flags.IntVar(&l.evolving.Limits.Types, "max-types", 100, "with --evolve, the `number` of types at which it adds no more; 0 for no limit")
 	flags.IntVar(&l.evolving.Limits.Tables, "max-tables", 5000, "with --evolve, the `number` of tables at which it adds no more")
 	flags.IntVar(&l.evolving.Limits.Changes, "max-changes", 600, "with --evolve, the `number` of changes that it may make in an hour")

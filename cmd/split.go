@@ -18,6 +18,7 @@ import (
 	"example.com/idocdb/internal/phrase"
 	"example.com/idocdb/internal/pipeline"
 	"example.com/idocdb/internal/series"
+	"example.com/idocdb/internal/unpack"
 	"example.com/idocdb/outbound"
 	"example.com/idocdb/record"
 )
@@ -33,19 +34,15 @@ it, and text before the first match is a record of its own. It needs no database
   idocdb split --start '^<\?xml' --out messages/ concatenated.xml
   tail -f server.log | idocdb split --start '^\S' --null - | xargs -0 -n 1 logger`,
 		Args: needsInputs,
-		RunE: func(c *cobra.Command, args []string) error {
+		RunE: a.steps(func(ctx context.Context) (err error) {
 			if printer.folder != "" {
-				if err := os.MkdirAll(printer.folder, 0o777); err != nil {
-					return err
-				}
+				err = os.MkdirAll(printer.folder, 0o777)
 			}
-			for _, path := range args {
-				if err := a.splitPath(c.Context(), path, printer.print); err != nil {
-					return printer.abort(err)
-				}
+			for i := 0; err == nil && i < len(a.args); i++ {
+				err = a.splitPath(ctx, a.args[i], printer.print)
 			}
-			return printer.finish()
-		},
+			return printer.finish(err)
+		}),
 	}
 	a.input.add(c)
 	c.Flags().StringVarP(&printer.folder, "out", "o", "", "write a file for each record into this `folder`")
@@ -56,11 +53,11 @@ it, and text before the first match is a record of its own. It needs no database
 }
 
 // splitPath reads stdin as it comes, where other commands first read it to its end.
-func (a *app) splitPath(ctx context.Context, path string, print func(string, inbound.Record) error) error {
+func (a *app) splitPath(ctx context.Context, path string, print func(string, unpack.Record) error) error {
 	inspect := a.inspector()
 	stream := func(name string, r io.Reader) error {
 		records := a.input.splitter.Records(record.Input{Name: name, Encoding: a.input.encoding, Inspect: inspect}, r)
-		return series.Each(records, func(r inbound.Record) error { return print(name, r) })
+		return series.Each(records, func(r unpack.Record) error { return print(name, r) })
 	}
 	if path == "-" {
 		err := stream("stdin", hookedReader{pipeline.Interruptible(ctx, a.stdin), a.flush})
@@ -71,12 +68,8 @@ func (a *app) splitPath(ctx context.Context, path string, print func(string, inb
 		return err
 	}
 	defer files.Close()
-	return series.Each(files.Members(), func(input record.Input) error {
-		if input.Problem != nil {
-			return fmt.Errorf("%s: %s", input.Name, input.Problem.Cause)
-		}
-		return stream(input.Name, input.Reader())
-	})
+	damaged := files.CutBy(func(file record.Input, _ func(record.Input) error) error { return stream(file.Name, file.Reader()) })
+	return series.Each(damaged, func(archive record.Input) error { return fmt.Errorf("%s: %s", archive.Name, archive.Problem.Cause) })
 }
 
 // hookedReader calls the function before at the start of each read, since the read may block.
@@ -100,7 +93,7 @@ type recordPrinter struct {
 	count  int64
 }
 
-func (p *recordPrinter) print(file string, r inbound.Record) error {
+func (p *recordPrinter) print(file string, r unpack.Record) error {
 	p.count++
 	if p.folder != "" {
 		name := outbound.FileName(&record.Message{ID: p.count, Name: file})
@@ -128,23 +121,19 @@ func (p *recordPrinter) print(file string, r inbound.Record) error {
 	return err
 }
 
-func (p *recordPrinter) finish() error {
+// finish leaves stdout one JSON object, also after a failure.
+func (p *recordPrinter) finish(err error) error {
 	switch {
+	case p.printedJSON && err != nil:
+		message, _ := json.Marshal(err.Error())
+		p.printf("\n], \"error\": %s}", message)
 	case p.printedJSON:
 		p.printf("\n]}")
+	case err != nil:
 	case p.json:
 		return p.printJSON(map[string][]string{"records": {}})
 	case p.folder != "":
 		p.printf("%s written to %s", phrase.Count(p.count, "record"), p.folder)
-	}
-	return nil
-}
-
-// abort leaves stdout one JSON object.
-func (p *recordPrinter) abort(err error) error {
-	if p.printedJSON {
-		message, _ := json.Marshal(err.Error())
-		p.printf("\n], \"error\": %s}", message)
 	}
 	return err
 }

@@ -116,7 +116,7 @@ func (e *Evolver) Replay(ctx context.Context, filter store.RejectFilter, encodin
 // Receive is [Evolver.Ingest] for an intake. A schema among the inputs is a document like any other, since it comes from a sender.
 func (e *Evolver) Receive(ctx context.Context, intake *inbound.Intake, inputs record.Inputs) (inbound.Receipt, Result, error) {
 	l := e.learner(Documents(inputs))
-	receipt, err := intake.ReceiveWith(ctx, inputs, l)
+	receipt, err := intake.Receive(ctx, inputs, l)
 	if err == nil {
 		if failure := l.replay(ctx, intake.Options()); failure != nil { // the message is committed all the same
 			l.result.Problems = append(l.result.Problems, &record.Problem{Reason: record.Unusable, Cause: "earlier rejects were not tried again: " + failure.Error()})

@@ -3,6 +3,7 @@ package inbound
 import (
 	"bytes"
 	"context"
+	"fmt"
 	"io"
 	"io/fs"
 	"os"
@@ -11,6 +12,7 @@ import (
 	"strings"
 
 	"example.com/idocdb/internal/pipeline"
+	"example.com/idocdb/internal/series"
 	"example.com/idocdb/internal/unpack"
 	"example.com/idocdb/record"
 )
@@ -21,22 +23,18 @@ type Files struct {
 	Inspect  record.Inspector
 	Size     int64 // the total size
 
-	files []file
-	ctx   context.Context
-}
-
-type file struct {
-	name  string
-	spool *pipeline.Spool // of a stream
+	names  []string
+	spools map[int]*pipeline.Spool // of the streams, by the index of their names
+	ctx    context.Context
 }
 
 // Find lists the files that paths name. A folder means the files at
 // any depth in it, in name order, except hidden ones; "-" stands for stdin.
 // Streams are read to their end at once. Reading the files fails once ctx is done. Close the result.
 func Find(ctx context.Context, paths []string, stdin io.Reader) (*Files, error) {
-	f := &Files{ctx: ctx}
+	f := &Files{ctx: ctx, spools: map[int]*pipeline.Spool{}}
 	for _, path := range paths {
-		if err := f.add(ctx, path, stdin); err != nil {
+		if err := f.add(path, stdin); err != nil {
 			f.Close()
 			return nil, err
 		}
@@ -44,19 +42,19 @@ func Find(ctx context.Context, paths []string, stdin io.Reader) (*Files, error) 
 	return f, nil
 }
 
-func (f *Files) add(ctx context.Context, path string, stdin io.Reader) error {
+func (f *Files) add(path string, stdin io.Reader) error {
 	if path == "-" {
-		return f.addStream(ctx, "stdin", stdin)
+		return f.addStream("stdin", stdin)
 	}
 	if isAdded, err := f.addStored(path, nil); isAdded || err != nil {
 		return err
 	}
-	stream, err := pipeline.Await(ctx, func() (*os.File, error) { return os.Open(path) }) // a named pipe waits for its writer
+	stream, err := pipeline.Await(f.ctx, func() (*os.File, error) { return os.Open(path) }) // a named pipe waits for its writer
 	if err != nil {
 		return err
 	}
 	defer stream.Close()
-	return f.addStream(ctx, path, stream)
+	return f.addStream(path, stream)
 }
 
 // addStored adds a file or a folder, and reports whether the path is one. It follows symbolic links, except those back to a folder above.
@@ -66,7 +64,7 @@ func (f *Files) addStored(path string, above []fs.FileInfo) (bool, error) {
 	case err != nil:
 		return false, err
 	case info.Mode().IsRegular():
-		f.files = append(f.files, file{name: path})
+		f.names = append(f.names, path)
 		f.Size += info.Size()
 		return true, nil
 	case !info.IsDir() || slices.ContainsFunc(above, func(a fs.FileInfo) bool { return os.SameFile(a, info) }):
@@ -81,78 +79,72 @@ func (f *Files) addStored(path string, above []fs.FileInfo) (bool, error) {
 	return true, err
 }
 
-func (f *Files) addStream(ctx context.Context, name string, stream io.Reader) error {
+func (f *Files) addStream(name string, stream io.Reader) error {
 	spool := &pipeline.Spool{}
-	size, err := io.Copy(spool, pipeline.Interruptible(ctx, stream))
-	f.files = append(f.files, file{name, spool})
+	f.spools[len(f.names)] = spool
+	f.names = append(f.names, name)
+	size, err := io.Copy(spool, pipeline.Interruptible(f.ctx, stream))
+	if err != nil {
+		return fmt.Errorf("%s: %w", name, err)
+	}
 	f.Size += size
-	return withLocation(name, err)
+	return nil
 }
 
 // Len returns the number of files.
-func (f *Files) Len() int { return len(f.files) }
+func (f *Files) Len() int { return len(f.names) }
 
 // Inputs opens the files one at a time, and yields their [Messages].
-func (f *Files) Inputs() record.Inputs { return each(f.Members(), unpack.Joined) }
+func (f *Files) Inputs() record.Inputs { return f.CutBy(unpack.Joined) }
 
-// Members is Inputs, except that it leaves joined XML files as one, for a [Splitter].
-func (f *Files) Members() record.Inputs {
-	return pipeline.InterruptibleInputs(f.ctx, each(pipeline.InterruptibleInputs(f.ctx, f.open), unpack.Members))
+// CutBy is Inputs with another way to cut the files and the members of archives.
+func (f *Files) CutBy(cut record.Cut) record.Inputs {
+	cutMember := func(member record.Input, emit func(record.Input) error) error {
+		return cut(f.interruptible(member), emit)
+	}
+	return series.Of(func(emit func(record.Input) error) (err error) {
+		for i := 0; err == nil && i < len(f.names); i++ {
+			err = f.read(i, cutMember, emit)
+		}
+		return err
+	})
 }
 
-func (f *Files) open(yield func(record.Input, error) bool) {
-	for _, file := range f.files {
-		if !file.open(record.Input{Name: file.name, Encoding: f.Encoding, Inspect: f.Inspect}, yield) {
-			return
+func (f *Files) read(i int, cut record.Cut, emit func(record.Input) error) error {
+	input := record.Input{Name: f.names[i], Encoding: f.Encoding, Inspect: f.Inspect}
+	if spool := f.spools[i]; spool != nil {
+		input.Body, input.Size = spool.Body()
+	} else {
+		opened, err := os.Open(input.Name)
+		if err != nil {
+			return err
+		}
+		defer opened.Close()
+		input.Body, input.IsFile = opened, true
+		if input.Size, err = opened.Seek(0, io.SeekEnd); err != nil {
+			return err
 		}
 	}
+	return unpack.Members(f.interruptible(input), cut, emit)
 }
 
-func (f file) open(input record.Input, yield func(record.Input, error) bool) bool {
-	if f.spool != nil {
-		input.Body, input.Size = f.spool.Body()
-		return yield(input, nil)
-	}
-	opened, err := os.Open(f.name)
-	if err != nil {
-		return yield(input, err)
-	}
-	defer opened.Close()
-	input.Body, input.IsFile = opened, true
-	input.Size, err = opened.Seek(0, io.SeekEnd)
-	return yield(input, err)
+// interruptible keeps a large input from being read to its end once the context is done.
+func (f *Files) interruptible(input record.Input) record.Input {
+	input.Body = pipeline.InterruptibleBody{Body: input.Body, Interrupted: f.ctx.Err}
+	return input
 }
 
 // Close frees the copies of streams.
 func (f *Files) Close() {
-	for _, file := range f.files {
-		if file.spool != nil {
-			file.spool.Close()
-		}
+	for _, spool := range f.spools {
+		spool.Close()
 	}
 }
 
 // Messages returns the messages in one file or request body. All input passes through it, from any source.
 // Each member of a zip, gzip or tar archive is a message named archive!member, and so is each of several XML files that were joined.
-func Messages(input record.Input) record.Inputs { return each(unpack.Members(input), unpack.Joined) }
-
-// each replaces every input that is fit to read with its parts.
-func each(inputs record.Inputs, parts func(record.Input) record.Inputs) record.Inputs {
-	return func(yield func(record.Input, error) bool) {
-		for input, err := range inputs {
-			if err != nil || input.Problem != nil {
-				if !yield(input, err) {
-					return
-				}
-				continue
-			}
-			for part, err := range parts(input) {
-				if !yield(part, err) {
-					return
-				}
-			}
-		}
-	}
+func Messages(input record.Input) record.Inputs {
+	return series.Of(func(emit func(record.Input) error) error { return unpack.Members(input, unpack.Joined, emit) })
 }
 
 // Bytes is Messages for a file that is in memory.

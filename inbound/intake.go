@@ -56,13 +56,8 @@ type Received struct {
 }
 
 // Receive loads the messages of one request or file, and returns once all of them are committed.
-// After an error, the receipt has what was committed, and sending them again is safe.
-func (in *Intake) Receive(ctx context.Context, inputs record.Inputs) (Receipt, error) {
-	return in.ReceiveWith(ctx, inputs, nil)
-}
-
-// ReceiveWith is Receive with a learner for these inputs.
-func (in *Intake) ReceiveWith(ctx context.Context, inputs record.Inputs, learner Learner) (Receipt, error) {
+// After an error, the receipt has what was committed, and sending them again is safe. The learner may be nil.
+func (in *Intake) Receive(ctx context.Context, inputs record.Inputs, learner Learner) (Receipt, error) {
 	receipt := Receipt{Documents: []Received{}}
 	report, err := in.loader.load(ctx, receipt.add, learner, func(ctx context.Context, r *run) error { return r.submitInputs(ctx, inputs) })
 	receipt.Report = report

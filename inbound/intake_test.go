@@ -28,13 +28,13 @@ func TestIntakeTimesOutIfTheDatabaseDoesNotAnswer(t *testing.T) {
 
 	intake.SetTimeout(50 * time.Millisecond)
 	gate.Lock()
-	_, err = intake.Receive(ctx, input)
+	_, err = intake.Receive(ctx, input, nil)
 	gate.Unlock()
 	if err == nil || err.Error() != "the database does not answer" {
 		t.Fatalf("got %v", err)
 	}
 	intake.SetTimeout(time.Minute)
-	if receipt, err := intake.Receive(ctx, input); err != nil || receipt.Stored != 1 {
+	if receipt, err := intake.Receive(ctx, input, nil); err != nil || receipt.Stored != 1 {
 		t.Errorf("got %+v, %v", receipt, err)
 	}
 }

@@ -47,14 +47,3 @@ func (h Hint) After(cause string) string {
 	}
 	return cause
 }
-
-// UnmarshalText reads what MarshalText wrote. Words that it does not know give no hint.
-func (h *Hint) UnmarshalText(words []byte) error {
-	*h = ""
-	for hint, known := range commandLineWords {
-		if known == string(words) {
-			*h = hint
-		}
-	}
-	return nil
-}

@@ -41,6 +41,9 @@ type Inspector struct {
 // A Body may be closed as soon as the next Input is asked for.
 type Inputs = iter.Seq2[Input, error]
 
+// A Cut emits the messages in one file.
+type Cut func(file Input, emit func(Input) error) error
+
 // Destination is where messages are written to.
 type Destination interface {
 	// Create starts a message. The one before it has been committed or discarded.

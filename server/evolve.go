@@ -36,7 +36,7 @@ func (s *Server) newEvolver(options evolve.Options) *evolve.Evolver {
 // load loads the messages of a request or a file, and evolves if the server does.
 func (s *Server) load(ctx context.Context, inputs record.Inputs) (inbound.Receipt, error) {
 	if s.evolver == nil {
-		return s.intake.Receive(ctx, inputs)
+		return s.intake.Receive(ctx, inputs, nil)
 	}
 	receipt, result, err := s.evolver.Receive(ctx, s.intake, inputs)
 	for _, p := range slices.Concat(result.Problems, result.Warnings) {

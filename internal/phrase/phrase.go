@@ -9,15 +9,13 @@ import (
 
 	"github.com/agnivade/levenshtein"
 	"github.com/dustin/go-humanize/english"
+
+	"example.com/idocdb/internal/slice"
 )
 
 // IDs lists the first of total ids: "4, 7 and 12 more".
 func IDs(first []int64, total int64) string {
-	texts := make([]string, len(first))
-	for i, id := range first {
-		texts[i] = strconv.FormatInt(id, 10)
-	}
-	list := strings.Join(texts, ", ")
+	list := strings.Join(slice.Map(first, func(id int64) string { return strconv.FormatInt(id, 10) }), ", ")
 	if more := total - int64(len(first)); more > 0 {
 		return fmt.Sprintf("%s and %d more", list, more)
 	}

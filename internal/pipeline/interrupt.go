@@ -3,8 +3,6 @@ package pipeline
 import (
 	"context"
 	"io"
-
-	"example.com/idocdb/record"
 )
 
 // Interruptible returns a reader of r that fails once ctx is done, even in a
@@ -18,18 +16,6 @@ func Interruptible(ctx context.Context, r io.Reader) io.Reader {
 		writer.CloseWithError(err)
 	}()
 	return reader
-}
-
-// InterruptibleInputs returns inputs whose bodies fail once ctx is done, so that a large one is not read to its end.
-func InterruptibleInputs(ctx context.Context, inputs record.Inputs) record.Inputs {
-	return func(yield func(record.Input, error) bool) {
-		for input, err := range inputs {
-			input.Body = InterruptibleBody{Body: input.Body, Interrupted: ctx.Err}
-			if !yield(input, err) {
-				return
-			}
-		}
-	}
 }
 
 // InterruptibleBody is a body that fails once Interrupted returns an error.

@@ -1,4 +1,4 @@
-// Package unpack finds the messages in a file: the members of an archive, and XML files that were joined.
+// Package unpack finds the messages in a file: the members of an archive, XML files that were joined, and the records of a pattern.
 package unpack
 
 import (
@@ -18,42 +18,36 @@ import (
 	"golang.org/x/text/encoding/charmap"
 
 	"example.com/idocdb/internal/pipeline"
-	"example.com/idocdb/internal/series"
 	"example.com/idocdb/record"
 )
 
-// Members yields the files in an archive, or any other input as it is. An archive is read to its
-// end first, so one that is damaged or exceeds a limit yields only itself, with a Problem.
-func Members(input record.Input) record.Inputs {
-	return series.Of(func(emit func(record.Input) error) error {
-		head := make([]byte, min(input.Size, headSize))
-		_, err := io.ReadFull(input.Reader(), head)
-		if err != nil {
-			return fmt.Errorf("%s: %w", input.Name, err)
+// Members cuts each file in an archive, or any other input as it is. An archive is read to its
+// end first, so one that is damaged or exceeds a limit is emitted whole, with a Problem.
+func Members(input record.Input, cut record.Cut, emit func(record.Input) error) error {
+	head := make([]byte, min(input.Size, headSize))
+	_, err := io.ReadFull(input.Reader(), head)
+	if err != nil {
+		return fmt.Errorf("%s: %w", input.Name, err)
+	}
+	if kindOf(head) == plain {
+		return cut(input, emit)
+	}
+	if input.Problem, err = check(input); err != nil {
+		return err
+	} else if input.Problem != nil {
+		return emit(input)
+	}
+	w := walker{input: input, visit: func(name string, content io.Reader) error {
+		var spool pipeline.Spool
+		defer spool.Close()
+		if _, err := io.Copy(&spool, content); err != nil {
+			return fmt.Errorf("%s: %w", name, err)
 		}
-		if kindOf(head) == plain {
-			return emit(input)
-		}
-		if input.Problem, err = check(input); err != nil {
-			return err
-		} else if input.Problem != nil {
-			return emit(input)
-		}
-		w := walker{input: input, visit: func(name string, content io.Reader) error {
-			var spool pipeline.Spool
-			defer spool.Close()
-			if _, err := io.Copy(&spool, content); err != nil {
-				return err
-			}
-			member := record.Input{Name: name, Encoding: input.Encoding, ReceivedAt: input.ReceivedAt, Inspect: input.Inspect}
-			member.Body, member.Size = spool.Body()
-			return emit(member)
-		}}
-		if err := w.walk(); err != nil {
-			return fmt.Errorf("%s: %w", w.current, err)
-		}
-		return nil
-	})
+		member := record.Input{Name: name, Encoding: input.Encoding, ReceivedAt: input.ReceivedAt, Inspect: input.Inspect}
+		member.Body, member.Size = spool.Body()
+		return cut(member, emit)
+	}}
+	return w.walk()
 }
 
 // check returns why an archive cannot be loaded. The error is for a fault of this machine, and not of the archive.

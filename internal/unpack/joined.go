@@ -10,28 +10,25 @@ import (
 	"strings"
 
 	"example.com/idocdb/internal/charset"
-	"example.com/idocdb/internal/series"
 	"example.com/idocdb/internal/xmlscan"
 	"example.com/idocdb/record"
 )
 
-// Joined yields each of the XML files that were joined into one input, or any other input as it is.
+// Joined emits each of the XML files that were joined into one input, or any other input as it is.
 // A declaration after the end of a root element starts a file. Each may have its own encoding.
-func Joined(input record.Input) record.Inputs {
-	return series.Of(func(emit func(record.Input) error) error {
-		for isFirst := true; ; isFirst = false {
-			size, lines, err := firstFile(input, isFirst)
-			if err != nil {
-				return fmt.Errorf("%s: %w", input.Name, err)
-			}
-			first := input
-			first.Size = size
-			if err := emit(first); err != nil || size == input.Size {
-				return err
-			}
-			input.Body, input.Size, input.Line = skip(input, size), input.Size-size, input.Line+lines
+func Joined(input record.Input, emit func(record.Input) error) error {
+	for isFirst := true; ; isFirst = false {
+		size, lines, err := firstFile(input, isFirst)
+		if err != nil {
+			return fmt.Errorf("%s: %w", input.Name, err)
 		}
-	})
+		first := input
+		first.Size = size
+		if err := emit(first); err != nil || size == input.Size {
+			return err
+		}
+		input.Body, input.Size, input.Line = skip(input, size), input.Size-size, input.Line+lines
+	}
 }
 
 // skip returns the body without its start. It does not nest readers, since there may be millions of files.

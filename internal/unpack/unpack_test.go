@@ -15,6 +15,7 @@ import (
 	"testing"
 	"unicode/utf16"
 
+	"example.com/idocdb/internal/series"
 	"example.com/idocdb/internal/testtools/packed"
 	"example.com/idocdb/internal/unpack"
 	"example.com/idocdb/record"
@@ -59,6 +60,16 @@ func tarOf(members ...string) string {
 
 func inputOf(name, content string) record.Input {
 	return record.Input{Name: name, Body: strings.NewReader(content), Size: int64(len(content))}
+}
+
+func members(input record.Input) record.Inputs {
+	return series.Of(func(emit func(record.Input) error) error { return unpack.Members(input, whole, emit) })
+}
+
+func whole(file record.Input, emit func(record.Input) error) error { return emit(file) }
+
+func joined(input record.Input) record.Inputs {
+	return series.Of(func(emit func(record.Input) error) error { return unpack.Joined(input, emit) })
 }
 
 // list returns each input as its name, the lines before it and its content or its problem.
@@ -107,7 +118,7 @@ func TestNamesBeyondASCII(t *testing.T) {
 		"zip with a Unicode path":   {zipped(zip.FileHeader{Name: "\x8C\xA8\xE0", Extra: unicodePath("\x8C\xA8\xE0", "Мир")}), "Мир"},
 		"zip with an outdated path": {zipped(zip.FileHeader{Name: "new", Extra: unicodePath("old", "Мир")}), "new"},
 	} {
-		if got := strings.Join(list(t, unpack.Members(inputOf("in", c.content))), " "); got != "in!"+c.want+":0=1" {
+		if got := strings.Join(list(t, members(inputOf("in", c.content))), " "); got != "in!"+c.want+":0=1" {
 			t.Errorf("%s: got %s, want %s", name, got, c.want)
 		}
 	}
@@ -130,7 +141,7 @@ func TestMembers(t *testing.T) {
 		"hidden in a tar": {tarOf(hidden...), "in.gz!./a:0=1 in.gz!../b:0=2"},
 		"nested":          {tarOf("z", zipOf("a.GZ", packed.Gzip("1"))), "in.gz!z!a.GZ!a:0=1"},
 	} {
-		if got := strings.Join(list(t, unpack.Members(inputOf("in.gz", c.content))), " "); got != c.want {
+		if got := strings.Join(list(t, members(inputOf("in.gz", c.content))), " "); got != c.want {
 			t.Errorf("%s: got %s, want %s", name, got, c.want)
 		}
 	}
@@ -158,7 +169,7 @@ func TestABadArchiveYieldsOnlyItself(t *testing.T) {
 	} {
 		input := inputOf("in", c.content)
 		input.MaxMemberSize = 1999
-		if got := list(t, unpack.Members(input)); len(got) != 1 || !strings.HasPrefix(got[0], "in:0=") || !strings.Contains(got[0], c.want) {
+		if got := list(t, members(input)); len(got) != 1 || !strings.HasPrefix(got[0], "in:0=") || !strings.Contains(got[0], c.want) {
 			t.Errorf("%s: got %q, want %s", name, got, c.want)
 		}
 	}
@@ -174,7 +185,7 @@ func TestLimits(t *testing.T) {
 		"expands to more than 500 times": strings.Repeat(packed.Gzip(strings.Repeat("x", 16<<20)), 1000),
 		"more than 200000 members":       strings.Repeat(packed.Gzip(strings.Repeat(header, 1000)), 201),
 	} {
-		if got := list(t, unpack.Members(inputOf("in", content))); len(got) != 1 || !strings.Contains(got[0], want) {
+		if got := list(t, members(inputOf("in", content))); len(got) != 1 || !strings.Contains(got[0], want) {
 			t.Errorf("got %.200q, want %s", got, want)
 		}
 	}
@@ -195,7 +206,7 @@ func TestAFailureToReadIsNoDamage(t *testing.T) {
 	t.Parallel()
 	input := inputOf("in", tarOf("a", "1"))
 	input.Body = failingBody{input.Body}
-	for input, err := range unpack.Members(input) {
+	for input, err := range members(input) {
 		if !errors.Is(err, errDisk) || input.Problem != nil {
 			t.Errorf("got %v and %v", err, input.Problem)
 		}
@@ -235,7 +246,7 @@ func TestJoined(t *testing.T) {
 		for i, file := range c.files {
 			want = append(want, fmt.Sprintf("in:%d=%s", c.lines[i], file))
 		}
-		if got := list(t, unpack.Joined(inputOf("in", strings.Join(c.files, "")))); fmt.Sprint(got) != fmt.Sprint(want) {
+		if got := list(t, joined(inputOf("in", strings.Join(c.files, "")))); fmt.Sprint(got) != fmt.Sprint(want) {
 			t.Errorf("%s:\ngot  %.300q\nwant %.300q", name, got, want)
 		}
 	}

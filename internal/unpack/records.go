@@ -1,4 +1,4 @@
-package inbound
+package unpack
 
 import (
 	"bufio"
@@ -18,16 +18,7 @@ import (
 
 // Splitter cuts streams into records. A line that matches its pattern opens a
 // record, other lines continue it, and text before the first match is a record of its own.
-type Splitter struct{ start *split.Pattern }
-
-// NewSplitter takes a regular expression in Go's syntax, which must begin with ^.
-func NewSplitter(start string) (*Splitter, error) {
-	pattern, err := split.Compile(start)
-	if err != nil {
-		return nil, err
-	}
-	return &Splitter{pattern}, nil
-}
+type Splitter struct{ Start *split.Pattern }
 
 // Record is some lines of a stream, with their line ends.
 type Record struct {
@@ -48,7 +39,7 @@ func (r Record) Bytes() []byte {
 
 // Records yields each record of a stream as soon as the next one starts. Of
 // the input it takes the name, the encoding and the inspector.
-func (s *Splitter) Records(input record.Input, stream io.Reader) iter.Seq2[Record, error] {
+func (s Splitter) Records(input record.Input, stream io.Reader) iter.Seq2[Record, error] {
 	return series.Of(func(emit func(Record) error) error {
 		buffered := bufio.NewReader(stream)
 		bom, _ := buffered.Peek(len(charset.BOM)) // an error comes again on reading
@@ -57,7 +48,7 @@ func (s *Splitter) Records(input record.Input, stream io.Reader) iter.Seq2[Recor
 		if err != nil {
 			return err
 		}
-		records := split.Records(input.Name, encoding.NewReader(buffered), s.start, split.Inspector(input.Inspect))
+		records := split.Records(input.Name, encoding.NewReader(buffered), s.Start, split.Inspector(input.Inspect))
 		return withLocation(input.Name, series.Each(records, func(r split.Record) error { return emit(Record{r.Text, r.Line, encoding}) }))
 	})
 }
@@ -77,15 +68,9 @@ func withLocation(file string, err error) error {
 	return fmt.Errorf("%s: %w", file, err)
 }
 
-// Messages makes a message of each record of the inputs, as for XML files without declarations
+// Messages is a [record.Cut] that makes a message of each record, as for XML files without declarations
 // that were joined. Blank lines before the first go with it.
-func (s *Splitter) Messages(inputs record.Inputs) record.Inputs {
-	return each(inputs, func(input record.Input) record.Inputs {
-		return series.Of(func(emit func(record.Input) error) error { return s.emitMessages(input, emit) })
-	})
-}
-
-func (s *Splitter) emitMessages(input record.Input, emit func(record.Input) error) error {
+func (s Splitter) Messages(input record.Input, emit func(record.Input) error) error {
 	message := func(r Record) error {
 		raw := r.Bytes()
 		return emit(record.Input{
