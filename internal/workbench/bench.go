@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"example.com/idocdb/finding"
-	"example.com/idocdb/internal/memory"
 	"example.com/idocdb/internal/pg"
 	"example.com/idocdb/internal/textview"
 	"example.com/idocdb/internal/web"
@@ -23,7 +22,6 @@ type bench struct {
 	Done     string         // what the action did
 	Refusal  *notice        // or why it did not
 	Question string         // that must be answered before a dropped mapping is taken
-	ReadOnly bool
 	Warnings []*notice
 	Plan     *applyPlan
 	trial
@@ -38,20 +36,15 @@ type bench struct {
 
 // runBench carries out the form's action, and then tries the mappings on the samples.
 func (r *request) runBench() *bench {
-	b := &bench{request: r, options: metadata.Options{Registry: r.config.Registry}, upload: upload{form: url.Values{}}, ReadOnly: web.IsReader(r.Request)}
+	b := &bench{request: r, options: metadata.Options{Registry: r.config.Registry}, upload: upload{form: url.Values{}}}
 	b.readUpload()
 	b.action, b.target, _ = strings.Cut(b.form.Get("action"), " ")
 	b.catalog = b.readCatalog()
 	if len(b.Documents) == 0 {
 		b.readStored()
 	}
-	var size int64 // of the samples, which also stands for what a run learns from them
-	for _, input := range slices.Concat(b.Documents, b.Definitions) {
-		size += input.Size
-	}
-	b.check(memory.Reserve(b.ctx, size))
 	for _, step := range []func(){b.readDrafts, b.act, b.try, b.arrangeDrafts} {
-		if b.ok(nil) {
+		if b.OK(nil) {
 			step()
 		}
 	}
@@ -68,7 +61,7 @@ func (b *bench) act() {
 	switch d, mistaken := b.draftNamed(name), b.mistakenDraft(); {
 	case slices.Contains([]string{"run", "show", "pick", "choose", "discard"}, b.action):
 	case b.ReadOnly && (b.action == "plan" || b.action == "apply"):
-		b.check(web.ErrReadOnly)
+		b.Check(web.ErrReadOnly)
 	case mistaken != nil:
 		b.refuse(fmt.Errorf("the mapping %s has a mistake; fix or discard it first", mistaken.Name))
 	case b.action == "accept-all":
@@ -82,7 +75,7 @@ func (b *bench) act() {
 	case b.action == "plan" || b.action == "apply":
 		b.refuse(b.planOrApply(d))
 	default:
-		b.check(web.BadRequest("there is no action %q", b.action))
+		b.Check(web.BadRequest("there is no action %q", b.action))
 	}
 }
 
@@ -94,7 +87,7 @@ func (b *bench) refuse(err error) {
 }
 
 func (b *bench) tune() (*tune.Tuning, error) {
-	return tune.Tune(b.ctx, b.mappings(), slices.Concat(b.Definitions, b.Documents).inputs, tune.Options{Registry: b.options.Registry})
+	return tune.Tune(b.Ctx, b.mappings(), slices.Concat(b.Definitions, b.Documents).inputs, tune.Options{Registry: b.options.Registry})
 }
 
 // goesWith reports whether a change must be made when the user accepts the one at a path.
