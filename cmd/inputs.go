@@ -10,33 +10,34 @@ import (
 	"github.com/spf13/cobra"
 
 	"example.com/idocdb/inbound"
+	"example.com/idocdb/internal/split"
+	"example.com/idocdb/internal/unpack"
 	"example.com/idocdb/record"
 )
 
 // inputFlags say how to read the INPUT arguments.
 type inputFlags struct {
 	encoding string
-	splitter *inbound.Splitter
+	splitter unpack.Splitter
 	inspect  string
 }
 
 func (f *inputFlags) addEncoding(c *cobra.Command) {
-	addEncoding(c, &f.encoding, "the inputs' encoding, such as ISO-8859-1 (default what they declare, else UTF-8)")
+	addEncoding(c, &f.encoding, "the inputs' `encoding`, such as ISO-8859-1 (default what they declare, else UTF-8)")
 }
 
 func (f *inputFlags) add(c *cobra.Command) {
 	f.addEncoding(c)
-	start := parsed(&f.splitter, "regexp", "", f.parseStart)
-	c.Flags().Var(start, "start", "split each input into records, at the lines that match this `regexp`, which begins with ^")
-	inspect := parsed(&f.inspect, strings.Join(inspectChoices, "|"), "none", parseInspect)
-	c.Flags().Var(inspect, "inspect", "log what enters and leaves the record splitter to stderr")
+	c.Flags().Func("start", "split each input into records, at the lines that match this `regexp`, which begins with ^", f.setStart)
+	c.Flags().Func("inspect", "log the `input|output|both` of the record splitter to stderr (default none)", into(&f.inspect, parseInspect))
 }
 
-func (f *inputFlags) parseStart(expression string) (*inbound.Splitter, error) {
-	if f.splitter != nil {
-		return nil, errors.New("an input takes one pattern; join the alternatives with |")
+func (f *inputFlags) setStart(expression string) (err error) {
+	if f.splitter.Start != nil {
+		return errors.New("an input takes one pattern; join the alternatives with |")
 	}
-	return inbound.NewSplitter(expression)
+	f.splitter.Start, err = split.Compile(expression)
+	return err
 }
 
 var inspectChoices = []string{"none", "input", "output", "both"}
@@ -49,9 +50,9 @@ func parseInspect(side string) (string, error) {
 }
 
 // inspector returns what --inspect asks for.
-func (a *app) inspector(f inputFlags) record.Inspector {
+func (a *app) inspector() record.Inspector {
 	log := func(side string) func(string, int, string) {
-		if f.inspect != side && f.inspect != "both" {
+		if a.input.inspect != side && a.input.inspect != "both" {
 			return nil
 		}
 		return func(file string, line int, text string) { a.notef("%-6s %s:%d %q", side, file, line, text) }
@@ -65,8 +66,13 @@ func (a *app) inspector(f inputFlags) record.Inspector {
 	return record.Inspector{Line: log("input"), Record: log("output"), Warning: warn}
 }
 
-// inputs returns the messages that the arguments name, and their size.
-func (a *app) inputs(ctx context.Context, f inputFlags, paths []string) (record.Inputs, int64, error) {
+func (a *app) findInputs(ctx context.Context) (err error) {
+	a.inputs, a.inputSize, err = a.messagesIn(ctx, a.args...)
+	return err
+}
+
+// messagesIn returns the messages that paths name, and their size.
+func (a *app) messagesIn(ctx context.Context, paths ...string) (record.Inputs, int64, error) {
 	files, err := inbound.Find(ctx, paths, a.stdin)
 	if err != nil {
 		return nil, 0, err
@@ -75,9 +81,9 @@ func (a *app) inputs(ctx context.Context, f inputFlags, paths []string) (record.
 	if files.Len() == 0 {
 		a.notef("There is no file in %s.", strings.Join(paths, ", "))
 	}
-	files.Encoding, files.Inspect = f.encoding, a.inspector(f)
-	if f.splitter != nil {
-		return f.splitter.Messages(files.Members()), files.Size, nil
+	files.Encoding, files.Inspect = a.input.encoding, a.inspector()
+	if a.input.splitter.Start != nil {
+		return files.CutBy(a.input.splitter.Messages), files.Size, nil
 	}
 	return files.Inputs(), files.Size, nil
 }
