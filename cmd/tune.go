@@ -2,7 +2,9 @@ package cmd
 
 import (
 	"context"
+	"fmt"
 	"os"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -12,6 +14,7 @@ import (
 	"example.com/idocdb/internal/atomicfile"
 	"example.com/idocdb/internal/phrase"
 	"example.com/idocdb/internal/slice"
+	"example.com/idocdb/metadata"
 	"example.com/idocdb/record"
 	"example.com/idocdb/reselect"
 	"example.com/idocdb/tune"
@@ -99,6 +102,18 @@ func (a *app) findSamples(ctx context.Context) (err error) {
 }
 
 func (a *app) tuneWith(ctx context.Context, options tune.Options) (*tune.Tuning, error) {
+	var err error
+	if slices.ContainsFunc(a.mappings, (*metadata.Mapping).HasTargets) {
+		if a.store == nil {
+			err = a.connect(ctx)
+		}
+		if err == nil {
+			options.ColumnTypes, err = a.store.ColumnTypes(ctx, a.mappings)
+		}
+		if err != nil {
+			return nil, fmt.Errorf("reading the tables that `into` names: %w", err)
+		}
+	}
 	options.Registry, options.Progress = a.registry, a.bytesProgress("tuning", -1)
 	tuning, err := tune.Tune(ctx, a.mappings, a.inputs, options)
 	if err == nil {

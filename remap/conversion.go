@@ -116,7 +116,7 @@ func (c *conversion) convert(batch []*pg.Document) (rewrites []pg.Rewrite, _ err
 
 // convert returns the zero value for a document that the change cannot affect.
 func (w *worker) convert(d *pg.Document, scope Scope) (codec.Converted, error) {
-	if scope == WithResidue && !w.coder.HasOtherContent(&d.Document) {
+	if scope == WithResidue && !d.Mapping.HasTargets() && !w.coder.HasOtherContent(&d.Document) {
 		return codec.Converted{}, nil
 	}
 	message, style, err := w.coder.MessageFor(d.Message, &d.Document)

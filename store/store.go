@@ -82,6 +82,11 @@ func (s *Store) Mappings(ctx context.Context) ([]*metadata.Mapping, error) {
 	return catalog.Mappings, nil
 }
 
+// ColumnTypes returns, for package tune, the types of format that the columns take in the tables that mappings go into.
+func (s *Store) ColumnTypes(ctx context.Context, mappings []*metadata.Mapping) (map[string][]formatter.Type, error) {
+	return s.db().ColumnTypes(ctx, mappings)
+}
+
 // DDL returns the statements that Register runs for a new mapping.
 func DDL(m *metadata.Mapping) string { return pg.DDL(m) }
 

@@ -29,7 +29,7 @@ func (d *drafter) isGuess(e *element) bool {
 
 // mayChangeType reports whether evolving may give a column another type. The column may be nil.
 func mayChangeType(m *metadata.Mapping, c *metadata.Column) bool {
-	return c != nil && c.IsGuess && m.Evolve == metadata.EvolveAll
+	return c != nil && c.IsGuess && !c.Table.Into.IsSet() && m.Evolve == metadata.EvolveAll
 }
 
 // leavesOpen reports whether a text does not show the type of a field: it is empty, a whole number that may be a code, or a date such as 01/02/2026.

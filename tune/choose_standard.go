@@ -172,7 +172,9 @@ func bare(identity []string) string {
 // viewNeeds returns the column, of the mapping or of the standard, whose type a view needs e to have. It is nil
 // if no view reads e, or only in code(…), which takes text and numbers alike.
 func (d *drafter) viewNeeds(e *element) (typed *metadata.Column, isCode bool) {
-	if d.evolving != nil && e.hasMappedColumn() && e.mapped.Column.IsGuess { // the view's column may change with it
+	if e.isInTarget() {
+		return e.mapped.Column, false
+	} else if d.evolving != nil && e.hasMappedColumn() && e.mapped.Column.IsGuess { // the view's column may change with it
 		return nil, false
 	}
 	for _, view := range d.views {

@@ -29,7 +29,11 @@ func (r *revision) fix(e *element) {
 		e.entry.Identity = e.identity
 		e.because("its standard says which rows are one object")
 	}
-	if typed, _ := r.viewNeeds(e); e.mapped.Column != nil && (typed == nil || typed.Type == e.mapped.Column.Type) {
+	if typed, _ := r.viewNeeds(e); e.isInTarget() {
+		if !r.retypeForTarget(e) && e.mapped.Column != nil {
+			r.fixFormat(e)
+		}
+	} else if e.mapped.Column != nil && (typed == nil || typed.Type == e.mapped.Column.Type) {
 		r.fixFormat(e)
 	} else if reason := r.columnNeeded(e); reason != "" {
 		e.entry.Fixed, e.entry.Format = formatter.Value{}, textFormat
@@ -94,7 +98,7 @@ func (r *revision) followDefined(e *element) {
 }
 
 // mustStayInRow reports whether a derived column or a view of the enclosing row
-// reads a field at or below e, which it could not do if e had its own table.
+// reads a field at or below e, which it could not do if e had its own table. So does an application.
 func (o *observation) mustStayInRow(e *metadata.Element) bool {
 	for _, column := range e.Table.Columns {
 		if slices.ContainsFunc(column.Parts, func(p metadata.Part) bool { return isWithin(p.Source, e) }) {
@@ -108,7 +112,7 @@ func (o *observation) mustStayInRow(e *metadata.Element) bool {
 	if e.Table.Current != nil {
 		read = append(read, slices.Concat(e.Table.Current.Identity...)...)
 	}
-	return slices.ContainsFunc(read, func(c *metadata.Column) bool { return c != nil && isWithin(c.Element, e) })
+	return e.Table.Into.IsSet() || slices.ContainsFunc(read, func(c *metadata.Column) bool { return c != nil && isWithin(c.Element, e) })
 }
 
 // isWithin reports whether a field is at or below e.

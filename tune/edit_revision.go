@@ -20,6 +20,8 @@ type revision struct {
 	adopted   []*Change  // from the standard, at the top level
 	lacks     string     // as in [Tuned]
 	isMatched bool       // by some sample, which may be a text record
+
+	columnTypes map[string][]formatter.Type // as in [Options]
 }
 
 // newRevision returns one that is ready for samples.
@@ -50,7 +52,10 @@ func (r *revision) revise(options Options) {
 	if r.evolving = options.Evolving; r.evolving != nil && (r.mapping.Evolve == metadata.EvolveNone || !r.isConcerned()) {
 		return
 	}
+	options.Standard = options.Standard && !r.mapping.HasTargets() // it would add columns
+	r.columnTypes = options.ColumnTypes
 	r.complete(options)
+	r.dropNewInTargets()
 	missing, _ := r.mapping.MissingStep()
 	if missing != "" && r.isConcerned() {
 		r.problems = append(r.problems, r.problem(record.Unusable, fmt.Sprintf(
@@ -73,7 +78,7 @@ func (r *revision) revise(options Options) {
 	r.renameBelowMoved(relations)
 	if options.Standard {
 		r.adopted = r.standardChanges()
-	} else if r.standard != nil && r.lacksStandard() {
+	} else if r.standard != nil && !r.mapping.HasTargets() && r.lacksStandard() {
 		r.lacks = r.standard.Name
 	}
 	for _, e := range r.root.all() {

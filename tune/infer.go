@@ -43,6 +43,8 @@ type Options struct {
 	Search bool
 	// Standard makes [Tune] add what a mapping lacks of its standard, as [Infer] does: the key, identities, views, and what those read.
 	Standard bool
+	// ColumnTypes lets [Tune] fit formats to the tables that mappings go into. It is what a store's ColumnTypes returns.
+	ColumnTypes map[string][]formatter.Type
 	// Known makes [Infer] pass over the documents that these mappings match, and avoid their names. [Tune] leaves them their versions.
 	Known []*metadata.Mapping
 }

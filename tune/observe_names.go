@@ -98,11 +98,18 @@ func (o *observation) matchedName(parent *element, n metadata.Name, own string) 
 	if parent.mapped != nil {
 		mapped = parent.mapped.Match(n, own)
 	}
+	if mapped != nil && mapped.Variants != nil { // what a schema says of a name is for its plain key
+		mapped = mapped.Choose(func(*metadata.Element) bool { return false })
+	}
 	return o.nameIn(parent, newName(n.Local, n.Namespace, n.Attribute), own, mapped)
 }
 
 func nameOf(mapped *metadata.Element) name {
-	return newName(mapped.Local, mapped.Namespace, mapped.Attribute)
+	local := mapped.Local
+	if mapped.Qualifier != nil {
+		local += mapped.Name[strings.Index(mapped.Name, "["):]
+	}
+	return newName(local, mapped.Namespace, mapped.Attribute)
 }
 
 func newName(local, namespace string, isAttribute bool) name {

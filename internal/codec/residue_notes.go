@@ -16,10 +16,13 @@ func (c *Coder) ResidueNotes(dst []record.ResidueNote, document *record.Document
 }
 
 // HasOtherContent reports whether a document has what its mapping does not foresee: content without a column, or markup in a field that is not `mixed`.
+// The rows in an application's tables do not count, since those get no new columns.
 func (c *Coder) HasOtherContent(document *record.Document) (has bool) {
 	isContent := func(note record.ResidueNote) bool { return note.Kind != record.Irregular }
 	c.eachOverridden(document, func(n *node, row *record.Row) {
-		has = has || n.overrides.is(slotMixed) && !n.Mixed && n.verbatim || slices.ContainsFunc(n.notes(nil, row), isContent)
+		if !n.Table.Into.IsSet() {
+			has = has || n.overrides.is(slotMixed) && !n.Mixed && n.verbatim || slices.ContainsFunc(n.notes(nil, row), isContent)
+		}
 	})
 	return has
 }

@@ -1,6 +1,7 @@
 package pg
 
 import (
+	"context"
 	"fmt"
 	"slices"
 	"strings"
@@ -82,6 +83,22 @@ func readTargets(tx *transaction, m *metadata.Mapping) targets {
 		return nil
 	}
 	return all
+}
+
+// ColumnTypes returns the types of format that each column of the mappings' targets takes, the best first, by schema.table.column.
+func (db *DB) ColumnTypes(ctx context.Context, mappings []*metadata.Mapping) (map[string][]formatter.Type, error) {
+	types := map[string][]formatter.Type{}
+	return types, db.session(ctx, func(tx *transaction) {
+		tx.exec("begin")
+		for _, m := range mappings {
+			all, _ := describeTargets(tx, m)
+			for _, t := range all {
+				for name, c := range t.columns {
+					types[t.Into.String()+"."+name] = c.types()
+				}
+			}
+		}
+	})
 }
 
 func describeTargets(tx *transaction, m *metadata.Mapping) (all targets, mistakes []string) {

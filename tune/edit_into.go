@@ -1,0 +1,55 @@
+package tune
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"example.com/idocdb/formatter"
+	"example.com/idocdb/metadata"
+)
+
+// An application's table has the columns that it has. So what lacks one stays in the residue, and a format must suit its column.
+
+// isInTarget reports whether e is mapped, and its row goes into an application's table.
+func (e *element) isInTarget() bool { return e.mapped != nil && e.mapped.Table.Into.IsSet() }
+
+// dropNewInTargets leaves out the elements that would need a new entry in such a row.
+func (r *revision) dropNewInTargets() {
+	for _, e := range r.root.all()[1:] {
+		if e.mapped == nil && e.parent.isInTarget() {
+			e.remove()
+		}
+	}
+}
+
+// isBelowTarget reports whether the last mapped element on a path is in such a row.
+func isBelowTarget(m *metadata.Mapping, path string) bool {
+	for m.Find(path) == nil {
+		path = path[:max(strings.LastIndex(path, "/"), 0)]
+	}
+	return m.Find(path).Table.Into.IsSet()
+}
+
+// retypeForTarget gives a field a format of its column's type, if it needs one, and reports whether it did.
+func (r *revision) retypeForTarget(e *element) bool {
+	c := e.mapped.Column
+	if c == nil {
+		return false
+	}
+	name := c.Table.Into.String() + "." + c.Name
+	types, isTooNarrow := r.columnTypes[name], c.Type == formatter.Bigint && e.texts.firstWith(c.Format, unreadable) != nil
+	if len(types) == 0 || types[0] == c.Type || slices.Contains(types, c.Type) && !isTooNarrow {
+		return false
+	}
+	field := r.field(e, e.isTable())
+	field.typed, field.meaning = &metadata.Column{Type: types[0]}, cmp.Or(meaningOfType[types[0]], label)
+	fit := r.fit(e, field)
+	if fit.format != "" {
+		e.entry.Format = r.formatFor(e, fit.format, fit.bySender)
+		e.entry.Search = e.entry.Search && metadata.IsSearchable(types[0])
+		e.changeFormat(fmt.Sprintf("%s takes %s", name, types[0]))
+	}
+	return fit.format != ""
+}
