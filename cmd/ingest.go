@@ -84,7 +84,7 @@ func (a *app) printLoad(r inbound.Report) {
 		return slices.ContainsFunc(r.Fields, func(t record.NoteCount) bool { return t.Kind == kind })
 	}
 	if has(record.NoColumn) {
-		a.notef("`idocdb tune` maps what is unmapped.")
+		a.notef("`idocdb tune` maps what is unmapped, except in a table of your own.")
 	}
 	if has(record.MixedText) {
 		a.notef("Mixed text stands between child elements. With `mixed: true`, the column of their parent holds all the text.")

@@ -60,7 +60,7 @@ type Finding struct {
 	// Exceptions are some sample texts that even the proposal does not reproduce.
 	Exceptions []string `json:"exceptions,omitempty"`
 
-	Accepted bool `json:"-"` // the mapping cuts here, or says irregular
+	Accepted bool `json:"-"` // the mapping cuts here, says irregular, or has no column in an application's table
 	Rejects  bool `json:"-"` // a load would reject the document
 	// Row says in which rows an edit is, such as "E1EDP01 item 50". It is empty in the document's own row.
 	Row string `json:"-"`

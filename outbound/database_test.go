@@ -24,9 +24,13 @@ type database struct {
 	store *store.Store
 }
 
-func newDatabase(t *testing.T, mapping string) *database {
+// newDatabase runs some SQL before it registers the mapping.
+func newDatabase(t *testing.T, mapping string, setup ...string) *database {
 	t.Helper()
 	db := &database{t: t, url: pgtest.URL(t)}
+	for _, sql := range setup {
+		db.query(sql)
+	}
 	m, err := metadata.Parse("mapping.yaml", []byte(mapping), metadata.Options{})
 	db.check(err)
 	db.store, err = store.Open(t.Context(), db.url, store.Options{})

@@ -21,7 +21,12 @@ type flatEdit func(t *rapid.T, f *flatFile, at int) string
 func TestFlatExactAndColumnsWin(t *testing.T) {
 	t.Parallel()
 	seeded(t)
-	db := newDatabase(t, flatMapping)
+	checkFlatModel(t, newDatabase(t, flatMapping), func(sql string) string { return sql })
+}
+
+// checkFlatModel passes the SQL of each edit through translate.
+func checkFlatModel(t *testing.T, db *database, translate func(string) string) {
+	t.Helper()
 	docnum := 0
 	rapid.Check(t, func(t *rapid.T) {
 		docnum++
@@ -34,7 +39,7 @@ func TestFlatExactAndColumnsWin(t *testing.T) {
 
 		edit := rapid.SampledFrom([]flatEdit{updateField, deleteSegment, insertNote}).Draw(t, "edit")
 		sql := edit(t, f, rapid.IntRange(0, len(f.segments)-1).Draw(t, "segment"))
-		db.query(strings.ReplaceAll(sql, "$doc", doc))
+		db.query(strings.ReplaceAll(translate(sql), "$doc", doc))
 		if got := db.export(sel); got != f.String() {
 			t.Fatalf("after %s\n got %q\nwant %q", sql, got, f)
 		}

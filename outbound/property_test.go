@@ -25,7 +25,12 @@ const hole = "\x00"
 func TestExactAndColumnsWin(t *testing.T) {
 	t.Parallel()
 	seeded(t)
-	db := newDatabase(t, modelMapping)
+	checkXMLModel(t, newDatabase(t, modelMapping), func(sql string) string { return sql })
+}
+
+// checkXMLModel passes the SQL of each edit through translate.
+func checkXMLModel(t *testing.T, db *database, translate func(string) string) {
+	t.Helper()
 	id := 0
 	rapid.Check(t, func(t *rapid.T) {
 		id++
@@ -41,7 +46,7 @@ func TestExactAndColumnsWin(t *testing.T) {
 		}
 
 		sql, filling := rapid.SampledFrom([]edit{update, setNull, deleteRow, insertRow}).Draw(t, "edit")(t, g, order)
-		db.query(strings.ReplaceAll(sql, "$doc", doc))
+		db.query(strings.ReplaceAll(translate(sql), "$doc", doc))
 		want := strings.Replace(regexp.QuoteMeta(g.message(order)), hole, filling, 1)
 		if got := db.export(sel); !regexp.MustCompile("^" + want + "$").MatchString(got) {
 			t.Fatalf("after %s\n got %q\nwant %q, with %s in the hole", sql, got, g.message(order), filling)

@@ -16,7 +16,7 @@ type Grade string
 const (
 	Identical  Grade = "identical"  // the same bytes
 	Equivalent Grade = "equivalent" // only markup differs
-	Accepted   Grade = "accepted"   // it differs only where the mapping cuts, or says irregular
+	Accepted   Grade = "accepted"   // it differs only where the mapping cuts, says irregular, or goes into an application's table
 	Different  Grade = "different"
 	Rejected   Grade = "rejected"
 )

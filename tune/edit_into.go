@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 
 	"example.com/idocdb/formatter"
 	"example.com/idocdb/metadata"
@@ -22,14 +21,6 @@ func (r *revision) dropNewInTargets() {
 			e.remove()
 		}
 	}
-}
-
-// isBelowTarget reports whether the last mapped element on a path is in such a row.
-func isBelowTarget(m *metadata.Mapping, path string) bool {
-	for m.Find(path) == nil {
-		path = path[:max(strings.LastIndex(path, "/"), 0)]
-	}
-	return m.Find(path).Table.Into.IsSet()
 }
 
 // retypeForTarget gives a field a format of its column's type, if it needs one, and reports whether it did.

@@ -57,7 +57,7 @@ func (t *trial) run(s sample) error {
 		e := piece.Mapping.Find(strings.TrimPrefix(f.Path, finding.RootPath))
 		problem := &record.Problem{Reason: record.Unmapped, File: f.File, Line: f.Line, Path: f.Path}
 		switch {
-		case f.Accepted, e == nil && isBelowTarget(piece.Mapping, f.Path):
+		case f.Accepted:
 			continue
 		case message.Style.Form != codec.XML && f.Kind == finding.Unmapped:
 			problem.Cause = "a flat file does not say which fields it has; add them with their widths, or infer the mapping from a definition"

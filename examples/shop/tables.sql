@@ -3,27 +3,29 @@ create schema shop;
 
 create table shop.customers (
     id         bigint primary key generated always as identity,
-    sap_number text   not null unique,
-    name       text   not null
+    sap_number varchar(10) not null unique,
+    name       text not null
 );
 
 create table shop.orders (
     id          bigint primary key generated always as identity,
-    document    bigint not null unique, -- the _doc that it came from
+    number      varchar(16) not null unique,
     customer_id bigint not null references shop.customers,
-    po_number   text   not null,
-    currency    text,
-    ordered_on  date
+    customer_no varchar(10),
+    po_number   varchar(35) not null,
+    currency    char(3),
+    ordered_on  date,
+    status      text not null default 'new'
 );
 
 create table shop.order_lines (
     id        bigint primary key generated always as identity,
     order_id  bigint not null references shop.orders on delete cascade,
-    item      bigint not null,
-    material  text,
-    quantity  numeric,
-    unit      text,
-    net_value numeric,
+    item      smallint not null,
+    material  varchar(18),
+    quantity  numeric(13, 3),
+    unit      varchar(3),
+    net_value numeric(15, 2),
     unique (order_id, item)
 );
 

@@ -36,14 +36,20 @@ func (r *RoundTrip) locate(d Located) (finding.Finding, *metadata.Element) {
 	return d.Finding, e
 }
 
+// innermost returns the last mapped element of a trail. The root always is one.
+func innermost(trail []*metadata.Element) *metadata.Element {
+	if i := slices.Index(trail, nil); i >= 0 {
+		return trail[i-1]
+	}
+	return trail[len(trail)-1]
+}
+
 // explainLoss is for a difference between the input and its export.
 func (r *RoundTrip) explainLoss(d Located) {
 	f, e := r.locate(d)
 	f.Kind = finding.Lost
-	for _, above := range d.Resolve(r.Mapping) { // the markup of mixed content goes with a cut of its text
-		if above != nil && !d.Node().IsAttribute() {
-			e = above
-		}
+	if !d.Node().IsAttribute() { // the markup of mixed content goes with a cut of its text
+		e = innermost(d.Resolve(r.Mapping))
 	}
 	if formatOf(e) != "" && r.sender.Format(e.Column.Format).Cuts() {
 		f.Kind, f.Accepted = finding.Cut, true
@@ -74,7 +80,7 @@ func (r *RoundTrip) explainFormat(d Located) {
 	if e != nil && f.Outbound != "" && strings.Trim(f.Outbound, codec.Overflow+"…") == "" {
 		f.Outbound = record.Excerpt(cmp.Or(r.formatted(e, text), f.Outbound))
 	}
-	f.Accepted = e != nil && e.Irregular
+	f.Accepted = e != nil && e.Irregular || e == nil && innermost(d.Resolve(r.Mapping)).Table.Into.IsSet() // it can get no column there
 	r.Findings = append(r.Findings, f)
 }
 
