@@ -57,20 +57,17 @@ func (f *formats) typesFor(field field) (types []formatter.Type) {
 }
 
 // stepsOfType returns the candidates for a column of one type. For a mapped field, its own format comes first,
-// then the mapping's formatters and the smallest changes. All keep what follows its first "or".
+// then the smallest changes. All keep what follows its first "or".
 func (f *formats) stepsOfType(t formatter.Type, field field) []step {
 	steps := f.stepsFor(t, field)
 	switch {
 	case field.current == "" && field.typed != nil && t != formatter.Numeric && !decidesType(field.declared) && len(field.filled()) == 0:
 		steps = []step{f.parseStep(field.typed.FormatText)} // only the standard says how it is written
-	case field.current == "":
-	case field.onlyWidens:
+	case field.current != "" && field.onlyWidens:
 		steps = []step{newStep(field.current)}
-	case f.typeOf(field.current) != t:
-		steps = append(f.namedSteps(), steps...)
-	default:
+	case field.current != "" && f.typeOf(field.current) == t:
 		head := f.parseStep(field.current)
-		steps = slices.Concat(f.namedSteps(), variations(head, steps), steps)
+		steps = slices.Concat(variations(head, steps), steps)
 		for i := range steps {
 			steps[i].tail = head.tail
 		}

@@ -33,7 +33,7 @@ func newDrafter(spec *metadata.Spec, o *observation) *drafter {
 		d.prefixes[uri] = max(prefix, d.prefixes[uri])
 	}
 	spec.Formatters = spec.FormattersOf("") // never nil, so the formats see what is added
-	o.formats = o.formats.with(spec.Formatters)
+	o.formats = newFormats(o.formats.registry, spec.Formatters)
 	return d
 }
 

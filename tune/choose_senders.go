@@ -29,14 +29,14 @@ func (d *drafter) formatFor(e *element, format string, bySender map[*sender]stri
 		name = numbered(name, func(name string) bool { return d.spec.Formatters[name] == "" })
 	}
 	e.named = &namedFormat{name: name, format: format, bySender: bySender}
-	d.spec.Formatters[name], d.formats.varying[name] = format, true
+	d.spec.Formatters[name] = format
 	delete(d.formats.chains, name)
 	return name
 }
 
 // ownName returns the formatter that is the format of e alone and depends on the sender, or "". It can be changed in place.
 func (d *drafter) ownName(e *element) string {
-	if !e.hasMappedColumn() || !d.formats.varying[e.mapped.Column.FormatText] {
+	if !e.hasMappedColumn() || !d.mapping.Varies(e.mapped.Column.Format) || d.spec.Formatters[e.mapped.Column.FormatText] == "" {
 		return ""
 	}
 	if typed, _ := d.viewNeeds(e); typed != nil && typed.Type != e.mapped.Column.Type {

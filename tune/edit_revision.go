@@ -28,16 +28,11 @@ func newRevision(m *metadata.Mapping, registry *formatter.Registry, l *library, 
 	for _, idocType := range m.IDocTypes() { // of several definitions, the last counts
 		t.definition = cmp.Or(l.IDocs[idocType], t.definition)
 	}
-	r := &revision{drafter: newDrafter(m.Spec(), newObservation(t, newFormats(registry), twins))}
+	r := &revision{drafter: newDrafter(m.Spec(), newObservation(t, newFormats(registry, nil), twins))}
 	r.versions, r.views = versionsOf(m), slices.Clone(m.Views)
 	l.attach(r.observation)
-	for _, s := range r.spec.Senders {
-		for name := range s.Formatters {
-			r.formats.varying[name] = true
-		}
-	}
 	for _, s := range m.Senders {
-		r.senders.byMapped = put(r.senders.byMapped, s, &sender{mapped: s, formats: r.formats.with(r.spec.FormattersOf(s.Name))})
+		r.senders.byMapped = put(r.senders.byMapped, s, &sender{mapped: s, formats: newFormats(registry, r.spec.FormattersOf(s.Name))})
 	}
 	r.mapping, r.namesWrapper = m, slices.ContainsFunc(slices.Collect(maps.Values(m.Namespaces)), xmlscan.IsWrapper)
 	r.addMapped(r.root, m.Root, &r.spec.Root)

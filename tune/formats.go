@@ -1,11 +1,6 @@
 package tune
 
-import (
-	"maps"
-	"slices"
-
-	"example.com/idocdb/formatter"
-)
+import "example.com/idocdb/formatter"
 
 const textFormat = "text"
 
@@ -13,23 +8,11 @@ const textFormat = "text"
 type formats struct {
 	registry *formatter.Registry
 	named    map[string]string // the formatters of a mapping that is being tuned
-	varying  map[string]bool   // the names among those that some sender has its own of
 	chains   map[string]*formatter.Chain
 }
 
-func newFormats(registry *formatter.Registry) *formats {
-	return &formats{registry: registry, varying: map[string]bool{}, chains: map[string]*formatter.Chain{}}
-}
-
-// with returns formats that have other formatters.
-func (f *formats) with(named map[string]string) *formats {
-	return &formats{registry: f.registry, named: named, varying: maps.Clone(f.varying), chains: map[string]*formatter.Chain{}}
-}
-
-// varies reports whether a format means something else for some sender.
-func (f *formats) varies(format string) bool {
-	calls, _ := formatter.ParseCalls(format) // it has been compiled
-	return slices.ContainsFunc(calls, func(c formatter.Call) bool { return f.varying[c.Name] || f.varies(f.named[c.Name]) })
+func newFormats(registry *formatter.Registry, named map[string]string) *formats {
+	return &formats{registry: registry, named: named, chains: map[string]*formatter.Chain{}}
 }
 
 // compile returns nil for a format that the registry refuses, such as one with
@@ -68,16 +51,6 @@ func try(chain formatter.Formatter, text string) (formatter.Value, outcome) {
 		return value, altered
 	}
 	return value, reproduced
-}
-
-// namedSteps returns the mapping's own formatters, except those that cut or depend on the sender.
-func (f *formats) namedSteps() (steps []step) {
-	for _, name := range slices.Sorted(maps.Keys(f.named)) {
-		if chain := f.compile(name); chain != nil && !chain.Cuts() && !f.varies(name) {
-			steps = append(steps, newStep(name))
-		}
-	}
-	return steps
 }
 
 func reads(chain formatter.Formatter, text string) bool {

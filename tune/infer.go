@@ -101,7 +101,7 @@ func infer(ctx context.Context, inputs record.Inputs, options Options) (*Inferen
 	for _, m := range options.Known {
 		maps.DeleteFunc(library.IDocs, func(idocType string, _ *definition.IDoc) bool { return m.HasType(idocType) && len(m.When) == 0 })
 	}
-	s := &sampler{Options: options, formats: newFormats(options.Registry), library: library, twins: twins{}, isTried: map[docType]bool{}}
+	s := &sampler{Options: options, formats: newFormats(options.Registry, nil), library: library, twins: twins{}, isTried: map[docType]bool{}}
 	s.draftDefinitions()
 	for _, path := range s.Documents {
 		s.addType(path, "")

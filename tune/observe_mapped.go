@@ -35,8 +35,5 @@ func (o *observation) probesFor(column *metadata.Column) (probes []formatter.For
 			seen[format.String()], probes = true, append(probes, format.Typed())
 		}
 	}
-	for _, s := range o.formats.namedSteps() {
-		probes = append(probes, o.formats.compile(s.name))
-	}
 	return probes
 }

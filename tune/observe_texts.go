@@ -33,7 +33,7 @@ type texts struct {
 
 	isMapped  bool                  // a mapping that is being tuned has the field
 	ownFormat *formatter.Chain      // that it has there; nil if that changes no text
-	ownProbes []formatter.Formatter // what that mapping does to the texts, or might; the field's own typed steps come first
+	ownProbes []formatter.Formatter // its typed steps there, and those of its senders
 }
 
 // An example is the first of count texts that are alike.
