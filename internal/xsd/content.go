@@ -227,9 +227,12 @@ func (x *expander) ofPart(n node) *Content {
 
 // ofElement returns an attribute, or an element as a choice among its substitution group.
 func (x *expander) ofElement(use node) *Content {
-	declaration, undeclared := x.reference(use)
-	if undeclared != nil {
-		return &Content{Children: []*Element{undeclared}}
+	declaration := use
+	if reference := use.get("ref"); reference != "" {
+		var err *record.Problem
+		if declaration, err = x.find(use, use.Tag, reference); err != nil {
+			return &Content{Children: []*Element{x.undeclared(use, err)}}
+		}
 	}
 	var members []*Content
 	for _, member := range family(declaration, x.substitutes) {

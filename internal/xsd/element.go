@@ -34,10 +34,7 @@ func (s *Schema) link(n node) {
 
 // derivationOf returns the extension or restriction of a complex type, if it has one.
 func derivationOf(complexType node) node {
-	if content := complexType.child("simpleContent", "complexContent"); content.exists() {
-		return content.child("extension", "restriction")
-	}
-	return node{}
+	return complexType.child("simpleContent", "complexContent").child("extension", "restriction")
 }
 
 // family returns n and all that may stand in for it, directly or not, except what is abstract.
@@ -85,21 +82,13 @@ func (s *Schema) element(use, declaration node) *Element {
 	}
 }
 
-// reference returns the declaration of an element or attribute. If there is none, it returns an element that says why.
-func (s *Schema) reference(use node) (declaration node, undeclared *Element) {
-	reference := use.get("ref")
-	if reference == "" {
-		return use, nil
+// undeclared returns an element or attribute whose reference leads to no declaration.
+func (s *Schema) undeclared(use node, err *record.Problem) *Element {
+	e := &Element{Name: use.expand(use.get("ref")), Attribute: use.Tag == "attribute", Required: true, Schema: s, err: err}
+	if e.Name.Space == xmlscan.XMLNamespace { // schemas import xml:lang from the web, and it is only text
+		e.types, e.err = []typeRef{{builtin: "string"}}, nil
 	}
-	declaration, err := s.find(use, use.Tag, reference)
-	if err == nil {
-		return declaration, nil
-	}
-	undeclared = &Element{Name: use.expand(reference), Attribute: use.Tag == "attribute", Required: true, Schema: s, err: err}
-	if undeclared.Name.Space == xmlscan.XMLNamespace { // schemas import xml:lang from the web, and it is only text
-		undeclared.types, undeclared.err = []typeRef{{builtin: "string"}}, nil
-	}
-	return node{}, undeclared
+	return e
 }
 
 // typeOfElement gives an element without a type that of its substitution group.

@@ -161,13 +161,12 @@ func (s *Schema) declare(n node, redefines, isOwn bool) {
 	if n.Tag == "complexType" || n.Tag == "simpleType" {
 		name.kind = "type"
 	}
-	earlier := s.globals[name]
-	if earlier.exists() && !redefines {
+	switch earlier := s.globals[name]; {
+	case earlier.exists() && !redefines:
 		return
-	}
-	if earlier.exists() {
+	case earlier.exists():
 		s.replaced[n] = earlier
-	} else if isOwn && n.Tag == "element" {
+	case isOwn && n.Tag == "element":
 		s.own = append(s.own, n)
 	}
 	s.globals[name] = n

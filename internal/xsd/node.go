@@ -9,10 +9,11 @@ import (
 	"github.com/beevik/etree"
 
 	"example.com/idocdb/internal/phrase"
+	"example.com/idocdb/internal/slice"
 	"example.com/idocdb/internal/xmlscan"
 )
 
-// A node is an element of a schema's own XML. The zero node is none.
+// A node is an element of a schema's own XML. The zero node is none, and has no children.
 type node struct {
 	*etree.Element
 	file *file
@@ -30,6 +31,9 @@ func (n node) exists() bool { return n.Element != nil }
 
 // children returns the children that have one of the tags, or without tags all but annotations.
 func (n node) children(tags ...string) (children []node) {
+	if !n.exists() {
+		return nil
+	}
 	for child := range n.ChildElementsSeq() {
 		if slices.Contains(tags, child.Tag) || len(tags) == 0 && child.Tag != "annotation" {
 			children = append(children, node{child, n.file})
@@ -104,24 +108,19 @@ func (n node) occurs() (allowed, required, repeats bool) {
 	return !hasMost || most != "", !hasLeast || least != "", hasMost && most != "" && most != "1"
 }
 
-// documentation returns a declaration's description on one line. UBL and ISO 20022 mark theirs as the definition, among other notes.
+// descriptions are the places of a declaration's description, the best first. UBL and ISO 20022 mark theirs as the definition, among other notes.
+var descriptions = slice.Map([]string{
+	"documentation[@source='Definition']", "documentation/*/Definition", "documentation/Definition", "documentation",
+}, etree.MustCompilePath)
+
+// documentation returns a declaration's description on one line.
 func (n node) documentation() string {
-	if !n.exists() || !n.child("annotation").exists() {
-		return ""
-	}
-	notes := n.child("annotation").children("documentation")
-	for _, note := range notes {
-		if note.get("source") == "Definition" {
-			return phrase.OneLine(note.Text())
-		}
-		for _, parent := range append(note.children(), note) {
-			if definition := parent.child("Definition"); definition.exists() {
-				return phrase.OneLine(definition.Text())
+	if annotation := n.child("annotation"); annotation.exists() {
+		for _, place := range descriptions {
+			if found := annotation.FindElementPath(place); found != nil {
+				return phrase.OneLine(found.Text())
 			}
 		}
 	}
-	if len(notes) == 0 {
-		return ""
-	}
-	return phrase.OneLine(notes[0].Text())
+	return ""
 }

@@ -9,6 +9,7 @@ import (
 	"encoding/xml"
 	"fmt"
 
+	"example.com/idocdb/internal/slice"
 	"example.com/idocdb/record"
 )
 
@@ -88,12 +89,7 @@ func (n node) errorf(format string, args ...any) *record.Problem {
 
 // Child returns the child element or attribute with a name, or nil.
 func (c *Content) Child(name xml.Name, attribute bool) *Element {
-	for _, child := range c.Children {
-		if child.Name == name && child.Attribute == attribute {
-			return child
-		}
-	}
-	return nil
+	return slice.Find(c.Children, func(e *Element) bool { return e.key() == childKey{name, attribute} })
 }
 
 // HasElements reports whether it declares any child that is not an attribute.
