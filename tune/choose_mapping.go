@@ -118,8 +118,9 @@ func (d *drafter) report() (warnings, untyped []*record.Problem) {
 	return warnings, untyped
 }
 
-// fit chooses the format of a field, and notes in its entry what goes with that choice.
-func (d *drafter) fit(e *element, field field) fit {
+// chooseFormat gives the entry of a field a new format, and what goes with that choice.
+func (d *drafter) chooseFormat(e *element) fit {
+	field := d.field(e, e.isTable())
 	fit := d.formats.fit(field)
 	if text := e.defined.byDefault; text != "" && !e.hasMappedColumn() {
 		if reads(d.formats.compile(fit.format), text) {
@@ -128,16 +129,22 @@ func (d *drafter) fit(e *element, field field) fit {
 			fit.misses, fit.nulls = fit.misses+1, append(fit.nulls, "")
 		}
 	}
-	if fit.keepInvalid || e.isRead && field.current == "" && e.known != nil && e.known.KeepInvalid || d.formats.needsKeep(fit.format, field) {
+	if fit.keepInvalid || e.isRead && e.known != nil && e.known.KeepInvalid || d.formats.needsKeep(fit.format, field) {
 		e.entry.Invalid = metadata.Keep
 	}
+	d.explain(e, field, fit)
+	e.entry.Format = d.formatFor(e, fit.format, fit.bySender)
+	return fit
+}
+
+// explain notes what the user should know of a field's format.
+func (d *drafter) explain(e *element, field field, fit fit) {
 	if fit.warning != nil {
 		e.warnings = append(e.warnings, fit.warning)
 	} else if d.formats.typeOf(fit.format) == formatter.Text {
 		e.untyped = d.formats.whyText(field)
 	}
 	d.noteZoneUse(fit.format, field)
-	return fit
 }
 
 // addEntry drafts e and all below it. An element may be omitted if some occurrence may
@@ -172,9 +179,8 @@ func (d *drafter) addEntry(e *element) (mayBeOmitted bool) {
 	case typed == nil && e.seen == 0 && spec.Width > 0 && idoc.IsItemNumber(e.local) && counter.allowsWidth(spec.Width):
 		spec.Format = sizedStep("leading_zeros", spec.Width).String()
 	default:
-		fit := d.fit(e, d.field(e, e.isTable()))
-		spec.Format, spec.Irregular = d.formatFor(e, fit.format, fit.bySender), fit.misses > 0
-		spec.Guess = d.isGuess(e)
+		fit := d.chooseFormat(e)
+		spec.Irregular, spec.Guess = fit.misses > 0, d.isGuess(e)
 		isUnread := fit.keepInvalid || slices.ContainsFunc(fit.nulls, isWord)
 		e.unread = e.unread || isUnread
 		mayBeOmitted = mayBeOmitted && len(fit.nulls) > 0 || !e.isTable() && isUnread

@@ -87,13 +87,9 @@ func (r *revision) settle(e *element) {
 	spec, column, field := e.entry, e.mapped.Column, r.field(e, e.isTable())
 	isUnread := e.texts.firstWith(column.Format, unreadable) != nil && (e.change == nil || !e.change.Rereads) && !r.mapping.Varies(column.Format)
 	if !e.hasChildElements() && (e.texts.ownFormat == nil || isUnread && !column.Format.Cuts() && !slices.Contains(r.formats.typesFor(field), column.Type)) {
-		before, warnings := *spec, e.warnings
-		fit := r.fit(e, field)
-		if t := r.formats.typeOf(fit.format); t == column.Type {
-			*spec, e.warnings, e.untyped = before, warnings, nil
-		} else {
-			spec.Format, spec.Search = r.formatFor(e, fit.format, fit.bySender), spec.Search && metadata.IsSearchable(t)
-			spec.Irregular = spec.Irregular || fit.misses > 0
+		if t := r.formats.typeOf(r.formats.fit(field).format); t != column.Type {
+			fit := r.chooseFormat(e)
+			spec.Irregular, spec.Search = spec.Irregular || fit.misses > 0, spec.Search && metadata.IsSearchable(t)
 			e.changeFormat("its values show that it is " + string(t))
 			e.change.Rereads = true
 		}

@@ -37,8 +37,7 @@ func (r *revision) fix(e *element) {
 			e.entry.Invalid, e.entry.Search = "", e.entry.Search && metadata.IsSearchable(typed.Type)
 		}
 		if !e.hasChildElements() || typed != nil {
-			fit := r.fit(e, r.field(e, e.isTable()))
-			e.entry.Format = r.formatFor(e, fit.format, fit.bySender)
+			r.chooseFormat(e)
 		}
 		e.entry.Guess = r.isGuess(e)
 		e.changeFormat(reason)

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"example.com/idocdb/formatter"
+	"example.com/idocdb/metadata"
 )
 
 // fixFormat changes the format of a mapped field, if the samples show a better one.
@@ -39,13 +40,15 @@ func (r *revision) fixFormat(e *element) {
 	if field.rejectsWords = r.evolving != nil; !mayRetype {
 		field.typed, field.onlyWidens = column, true
 	}
-	invalid, warnings := spec.Invalid, e.warnings
-	best := r.fit(e, field)
+	best := r.formats.fit(field)
+	sameSenders, addsKeep := maps.Equal(best.bySender, field.bySender), mayRetype && best.keepInvalid && spec.Invalid != metadata.Keep
 	// Evolving changes a format only so that more values reach their column, a sender is not misread, or a guessed one keeps what is odd.
-	sameSenders := maps.Equal(best.bySender, field.bySender)
-	if r.evolving != nil && (odd == 0 || best.odd >= odd && sameSenders && (!mayRetype || spec.Invalid == invalid)) {
-		spec.Invalid, e.warnings, e.untyped = invalid, warnings, nil
+	if r.evolving != nil && (odd == 0 || best.odd >= odd && sameSenders && !addsKeep) {
 		return
+	}
+	r.explain(e, field, best)
+	if addsKeep {
+		spec.Invalid = metadata.Keep
 	}
 	isSame := best.format == field.current && sameSenders
 	switch wider := r.formats.typeOf(best.format); {
@@ -53,18 +56,15 @@ func (r *revision) fixFormat(e *element) {
 		reason += fmt.Sprintf(", so the column becomes %s", wider)
 	case wider != column.Type:
 		reason += fmt.Sprintf(", so the column becomes %s (or say `invalid: keep`: it stays %s, and is NULL for such values)", wider, column.Type)
-	case spec.Invalid != invalid:
+	case addsKeep:
 		reason += "; few values are like this, so with `invalid: keep` they are NULL, and the column keeps its type"
 	case isSame:
 		return
 	case spec.Irregular && best.odd == odd && r.evolving == nil:
 		return
-	case field.lenient && wider.IsNumber() && odd > 0 && best.odd == 0:
+	case mayRetype && field.lenient && wider.IsNumber() && odd > 0 && best.odd == 0:
 		spec.Invalid = ""
 		reason += "; without `invalid: keep`, a number that cannot be read rejects its document, and is not left out of sums"
-	}
-	if !mayRetype {
-		spec.Invalid = invalid
 	}
 	if e.because(reason).Rereads = true; isSame {
 		return
