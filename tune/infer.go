@@ -121,8 +121,8 @@ func (s *sampler) infer(ctx context.Context) (*Inference, error) {
 	if s.needsRestart {
 		return s.infer(ctx)
 	}
-	inference := &Inference{Documents: map[string]int{}, Definitions: map[string]int{}, Warnings: s.attachSchemas()}
-	inference.Problems = slices.Concat(s.library.Problems, s.problems)
+	s.attachSchemas()
+	inference := &Inference{Documents: map[string]int{}, Definitions: map[string]int{}, Problems: slices.Concat(s.library.Problems, s.problems)}
 	// The order does not depend on that of the inputs.
 	observations := slices.SortedFunc(maps.Values(s.observations), func(a, b *observation) int {
 		return cmp.Or(cmp.Compare(a.document, b.document), cmp.Compare(a.namespace, b.namespace), cmp.Compare(a.idoc, b.idoc))

@@ -3,7 +3,6 @@ package tune
 import (
 	"encoding/xml"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
@@ -69,7 +68,7 @@ func findChain(schema *xsd.Schema, document string) []*xsd.Element {
 	return nil
 }
 
-// rivals warns if other schemas declare the same element, as the profiles of Factur-X do.
+// rivalsOf warns if other schemas declare the same element, as the profiles of Factur-X do.
 func rivalsOf(d *xsd.Element) []*record.Problem {
 	var files []string
 	for _, schema := range d.Schema.Peers {
@@ -84,67 +83,49 @@ func rivalsOf(d *xsd.Element) []*record.Problem {
 		"the mapping follows this schema, but %s is also declared by %s; give only the one that your documents follow", d.Name.Local, listSome(files)))}
 }
 
-// attachSchemas gives each observation its declaration. Where no sample chooses a
-// document element, it adds an observation for the one that the options name, or for the only one that can be the root.
-func (s *sampler) attachSchemas() (warnings []*record.Problem) {
-	root := s.Root
-	hasSamples, lacksSchema, isUsed := s.passedOver, false, map[*xsd.Schema]bool{}
+// attachSchemas gives each observation its declaration, and adds observations for the document elements that no sample chooses.
+func (s *sampler) attachSchemas() {
+	if len(s.library.Schemas) == 0 {
+		return
+	}
+	hasSamples := s.passedOver
 	for _, o := range s.observations {
-		s.library.attach(o)
+		hasSamples = hasSamples || o.idoc == "" || s.Evolving != nil && o.root.seen > 0
 		if around := o.enclosure; around != nil {
 			around.declared = s.library.declarationOf(around.docType)
 		}
-		hasSamples = hasSamples || o.idoc == "" || s.Evolving != nil && o.root.seen > 0
-		lacksSchema = lacksSchema || o.idoc == "" && o.declared == nil
-		for _, declared := range o.schemas {
-			isUsed[declared.Schema] = true
+		if s.library.attach(o); o.declared == nil && o.idoc == "" {
+			o.root.warnings = append(o.root.warnings, o.problem(record.Unusable, fmt.Sprintf(
+				"none of the schemas declares %s, so its mapping follows the samples alone; if one should, check the namespace", o.root.local)))
 		}
 	}
-	namespaces := s.namespaces()
-	if !hasSamples && len(s.Documents) > 0 && len(s.library.Schemas) > 0 {
+	if !hasSamples && len(s.Documents) > 0 {
 		for _, path := range s.Documents {
 			s.observeDeclaredPath(path)
 		}
-		return nil
+	} else if !hasSamples || s.Root != "" {
+		s.observeRoots()
 	}
+}
+
+// observeRoots adds an observation for the element that the options name, or else for the only one of each schema that can be the root.
+func (s *sampler) observeRoots() {
 	hasElements := func(schema *xsd.Schema) bool { return len(schema.Globals()) > 0 }
-	isFound := root == ""
+	isFound := s.Root == ""
 	for _, schema := range s.library.Schemas {
-		candidates := rootsOf(schema, root)
-		switch {
-		case len(candidates) == 1 && (root != "" || !hasSamples):
+		switch candidates := rootsOf(schema, s.Root); {
+		case len(candidates) == 1:
 			s.observeSchema("/"+candidates[0].Name.Local, candidates[0])
 			isFound = true
-		case root != "", isUsed[schema], hasSamples && !lacksSchema:
-		case hasSamples && slices.ContainsFunc(schema.Globals(), func(e *xsd.Element) bool { return namespaces[e.Name.Space] }): // of another type, or of a part
+		case s.Root != "":
 		case !hasElements(schema) && slices.ContainsFunc(s.library.Schemas, hasElements): // a spare file of types in a folder
-		case hasSamples:
-			warnings = append(warnings, schemaProblem(schema, "this schema is not used, since no sample has one of its elements as the root; check the samples' namespace"))
 		default:
 			s.problems = append(s.problems, rootProblem(schema, "", candidates))
 		}
 	}
-	if !isFound && len(s.library.Schemas) > 0 {
-		schema := s.library.Schemas[0]
-		s.problems = append(s.problems, rootProblem(schema, fmt.Sprintf("it has no global element %q; ", root), rootsOf(schema, "")))
+	if schema := s.library.Schemas[0]; !isFound {
+		s.problems = append(s.problems, rootProblem(schema, fmt.Sprintf("it has no global element %q; ", s.Root), rootsOf(schema, "")))
 	}
-	return warnings
-}
-
-// namespaces returns those that a known mapping or a sample has, at any depth.
-func (s *sampler) namespaces() map[string]bool {
-	all := map[string]bool{}
-	for _, m := range s.Known {
-		for _, uri := range slices.AppendSeq(versionsOf(m), maps.Values(m.Namespaces)) {
-			all[uri] = true
-		}
-	}
-	for _, o := range s.observations {
-		for _, e := range o.root.all()[1:] {
-			all[e.namespace] = all[e.namespace] || e.namespace != ""
-		}
-	}
-	return all
 }
 
 func (s *sampler) observeDeclaredPath(path string) {

@@ -259,7 +259,7 @@ func TestTheDocumentElementIsChosen(t *testing.T) {
 		"by name":                       {options: tune.Options{Root: "part"}, inputs: []string{one}, want: "[/part] [] []"},
 		"by nothing":                    {inputs: []string{two}, want: "[] [1.xml: give samples, to show which of these is the document element: d, part; or name it with --root]"},
 		"by a wrong name":               {options: tune.Options{Root: "D"}, inputs: []string{one}, want: `no global element "D"`},
-		"a sample in another namespace": {inputs: []string{one, `<d xmlns="urn:o"/>`}, want: "[/d] [] [1.xml: this schema is not used"},
+		"a sample in another namespace": {inputs: []string{one, `<d xmlns="urn:o"/>`}, want: "[/d] [] [2.xml:1: none of the schemas declares d,"},
 		"in two schemas":                {inputs: []string{one, two, "<d/>"}, want: "[/d] [] [1.xml: the mapping follows this schema, but d is also declared by 2.xml"},
 		"beside a file of types":        {inputs: []string{one, `<schema xmlns="http://www.w3.org/2001/XMLSchema"/>`}, want: "[/d] [] []"},
 		"too large":                     {inputs: []string{huge}, want: "[] [1.xml: d expands to more than"},
