@@ -79,13 +79,9 @@ func (n *namedFormat) addTo(spec *metadata.Spec) {
 
 // String says what the name stands for.
 func (n *namedFormat) String() string {
-	const shown = 3
 	parts := []string{fmt.Sprintf("%s is %s", n.name, n.format)}
 	for _, s := range sortedSenders(n.bySender) {
 		parts = append(parts, fmt.Sprintf("for the sender %s %s", quote(s.String()), n.bySender[s]))
 	}
-	if len(parts) > shown+1 {
-		parts = append(parts[:shown], fmt.Sprintf("and another for %d more senders", len(parts)-shown))
-	}
-	return strings.Join(parts, ", ")
+	return listSome(parts)
 }
