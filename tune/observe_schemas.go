@@ -94,7 +94,7 @@ func (s *sampler) attachSchemas() {
 		if around := o.enclosure; around != nil {
 			around.declared = s.library.declarationOf(around.docType)
 		}
-		if s.library.attach(o); o.declared == nil && o.idoc == "" {
+		if s.library.attach(o); o.declared == nil && o.idoc == "" && !s.passedOver { // the schemas may be meant for a known type
 			o.root.warnings = append(o.root.warnings, o.problem(record.Unusable, fmt.Sprintf(
 				"none of the schemas declares %s, so its mapping follows the samples alone; if one should, check the namespace", o.root.local)))
 		}
