@@ -103,7 +103,7 @@ func infer(ctx context.Context, inputs record.Inputs, options Options) (*Inferen
 	for _, m := range options.Known {
 		maps.DeleteFunc(library.IDocs, func(idocType string, _ *definition.IDoc) bool { return m.HasType(idocType) && len(m.When) == 0 })
 	}
-	s := &sampler{Options: options, formats: newFormats(options.Registry), library: library, twins: twins{}, isTried: map[docType]bool{}}
+	s := &sampler{Options: options, formats: newFormats(options.Registry, nil), library: library, twins: twins{}, isTried: map[docType]bool{}}
 	s.draftDefinitions()
 	for _, path := range s.Documents {
 		s.addType(path, "")
@@ -123,8 +123,8 @@ func (s *sampler) infer(ctx context.Context) (*Inference, error) {
 	if s.needsRestart {
 		return s.infer(ctx)
 	}
-	inference := &Inference{Documents: map[string]int{}, Definitions: map[string]int{}, Warnings: s.attachSchemas()}
-	inference.Problems = slices.Concat(s.library.Problems, s.problems)
+	s.attachSchemas()
+	inference := &Inference{Documents: map[string]int{}, Definitions: map[string]int{}, Problems: slices.Concat(s.library.Problems, s.problems)}
 	// The order does not depend on that of the inputs.
 	observations := slices.SortedFunc(maps.Values(s.observations), func(a, b *observation) int {
 		return cmp.Or(cmp.Compare(a.document, b.document), cmp.Compare(a.namespace, b.namespace), cmp.Compare(a.idoc, b.idoc))
