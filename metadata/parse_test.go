@@ -83,6 +83,8 @@ func TestDocumentedMappings(t *testing.T) {
 		"document(sndprn text)",
 		"item(menge numeric)",
 		"document(idoctyp text)",
+		"document(customer_no text, ship_to text)",
+		"other_partner(parvw text, partn text)",
 		"document(issue_date date, payable_amount numeric, currency_id text)",
 		"note(note text)",
 		"document(record text, day date)",

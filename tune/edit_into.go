@@ -36,8 +36,9 @@ func (r *revision) retypeForTarget(e *element) bool {
 	}
 	field := r.field(e, e.isTable())
 	field.typed, field.meaning = &metadata.Column{Type: types[0]}, cmp.Or(meaningOfType[types[0]], label)
-	fit := r.fit(e, field)
+	fit := r.formats.fit(field)
 	if fit.format != "" {
+		r.explain(e, field, fit)
 		e.entry.Format = r.formatFor(e, fit.format, fit.bySender)
 		e.entry.Search = e.entry.Search && metadata.IsSearchable(types[0])
 		e.changeFormat(fmt.Sprintf("%s takes %s", name, types[0]))
