@@ -234,6 +234,8 @@ func TestRules(t *testing.T) {
 		"ignore: [NULL, ~]":         `ignore "~": this is not a path`,
 		"typed: true\nignore: [a":   "rules.yaml:2: did not find expected",
 		"match: [a]":                "PATH=FIELD",
+		"match:\n- a=b\n- c":        `rules.yaml:3: match "c": `,
+		"\nmatch: {a: 'b//c'}":      `rules.yaml:2: match "a=b//c": `,
 		"typed: often":              "rules.yaml:1: this value has the wrong form; rules look like {pair_by: ",
 		"ignore: ['a//b']":          "this is not a path",
 	} {

@@ -53,7 +53,18 @@ func ParseRules(file string, source []byte) (Rules, error) {
 	if err := decoder.Decode(&read); err != nil && !errors.Is(err, io.EOF) {
 		return Rules{}, rulesError(file, err)
 	}
-	return Rules{read.PairBy, read.Ignore, read.Unordered, read.Match, read.Typed, read.IgnoreNamespaces}, nil
+	var err error
+	check := func(kind ruleKind, all texts) (written []string) {
+		for _, text := range all {
+			if _, bad := parseRule(kind, text.Value); bad != nil {
+				err = errors.Join(err, fmt.Errorf("%s:%d: %w", file, text.Line, bad))
+			}
+			written = append(written, text.Value)
+		}
+		return written
+	}
+	rules := Rules{check(pairBy, read.PairBy), check(ignore, read.Ignore), check(unordered, read.Unordered), check(match, read.Match), read.Typed, read.IgnoreNamespaces}
+	return rules, err
 }
 
 var (
@@ -79,7 +90,7 @@ func rulesError(file string, err error) error {
 }
 
 // texts is a list, one text, or a map whose entries count as KEY=VALUE.
-type texts []string
+type texts []yaml.Node
 
 func (t *texts) UnmarshalYAML(n *yaml.Node) error {
 	for i, item := range n.Content {
@@ -87,13 +98,13 @@ func (t *texts) UnmarshalYAML(n *yaml.Node) error {
 		case item.Kind != yaml.ScalarNode:
 			return item.Decode(new(string)) // which words the error
 		case n.Kind == yaml.MappingNode && i%2 == 1:
-			(*t)[i/2] += "=" + item.Value
+			(*t)[i/2].Value += "=" + item.Value
 		default:
-			*t = append(*t, item.Value)
+			*t = append(*t, *item)
 		}
 	}
 	if n.Kind == yaml.ScalarNode {
-		*t = texts{n.Value}
+		*t = texts{*n}
 	}
 	return nil
 }
@@ -118,37 +129,37 @@ type rule struct {
 }
 
 func (r Rules) compile() (rules []*rule, err error) {
-	add := func(kind ruleKind, all []string, form string) {
+	add := func(kind ruleKind, all []string) {
 		for i, written := range all {
-			added := &rule{kind: kind, written: written, part: i}
-			if bad := added.parse(); bad != nil {
-				err = errors.Join(err, fmt.Errorf("%s %q: this is not a path for a rule: %w; write %s", kind, written, bad, form))
-			}
-			rules = append(rules, added)
+			added, bad := parseRule(kind, written)
+			added.part, rules, err = i, append(rules, added), errors.Join(err, bad)
 		}
 	}
-	const path = "names joined by /, such as EDI_DC40/DOCNUM, Amount/@currency or E1EDK03[IDDAT=012]/DATUM"
-	add(pairBy, r.PairBy, path)
-	add(ignore, r.Ignore, path)
-	add(unordered, r.Unordered, path)
-	add(match, r.Match, "it as PATH=FIELD, such as E1EDP01=POSEX")
+	add(pairBy, r.PairBy)
+	add(ignore, r.Ignore)
+	add(unordered, r.Unordered)
+	add(match, r.Match)
 	return rules, err
 }
 
-func (r *rule) parse() (err error) {
+func parseRule(kind ruleKind, written string) (r *rule, err error) {
 	parse := func(text string) fieldpath.Path {
 		path, bad := fieldpath.ParseSimple(text)
 		err = cmp.Or(err, bad)
 		dropPrefixes(path)
 		return path
 	}
-	path, field := strings.TrimPrefix(r.written, "//"), "" // as in XPath, that start means anywhere
-	if r.kind == match {
+	r = &rule{kind: kind, written: written}
+	path, field := strings.TrimPrefix(written, "//"), "" // as in XPath, that start means anywhere
+	form := "names joined by /, such as EDI_DC40/DOCNUM, Amount/@currency or E1EDK03[IDDAT=012]/DATUM"
+	if kind == match {
 		path, field, err = fieldpath.CutAssignment(path)
-		r.field = parse(field).Steps
+		r.field, form = parse(field).Steps, "it as PATH=FIELD, such as E1EDP01=POSEX"
 	}
-	r.path = parse(path)
-	return err
+	if r.path = parse(path); err != nil {
+		err = fmt.Errorf("%s %q: this is not a path for a rule: %w; write %s", kind, written, err, form)
+	}
+	return r, err
 }
 
 // dropPrefixes makes a rule hold for a name in any namespace.
