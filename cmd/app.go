@@ -11,6 +11,7 @@ import (
 	"example.com/idocdb/formatter"
 	"example.com/idocdb/internal/localdb"
 	"example.com/idocdb/internal/report"
+	"example.com/idocdb/internal/slice"
 	"example.com/idocdb/metadata"
 	"example.com/idocdb/record"
 	"example.com/idocdb/store"
@@ -44,11 +45,8 @@ type app struct {
 type step func(context.Context) error
 
 // inOrder ends at the first step that fails.
-func inOrder(ctx context.Context, steps ...step) (err error) {
-	for i := 0; err == nil && i < len(steps); i++ {
-		err = steps[i](ctx)
-	}
-	return err
+func inOrder(ctx context.Context, steps ...step) error {
+	return slice.Each(steps, func(s step) error { return s(ctx) })
 }
 
 // steps returns the RunE of a command.

@@ -11,6 +11,7 @@ import (
 
 	"example.com/idocdb/internal/atomicfile"
 	"example.com/idocdb/internal/phrase"
+	"example.com/idocdb/internal/slice"
 	"example.com/idocdb/record"
 	"example.com/idocdb/tune"
 )
@@ -31,6 +32,7 @@ type inferredMapping struct {
 	Columns     int    `json:"columns"`
 
 	isIDoc bool
+	source string
 }
 
 func (m inferredMapping) sources() string {
@@ -137,7 +139,7 @@ func writeMappings(inference *tune.Inference, folder string, force bool) (inferR
 	for _, m := range inference.Mappings {
 		written := inferredMapping{
 			Name: m.Name, File: filepath.Join(folder, m.File), Tables: len(m.Tables),
-			Documents: inference.Documents[m.Name], Definitions: inference.Definitions[m.Name], isIDoc: m.IDoc != "",
+			Documents: inference.Documents[m.Name], Definitions: inference.Definitions[m.Name], isIDoc: m.IDoc != "", source: m.Source,
 		}
 		if present, err := os.ReadFile(written.File); err == nil && string(present) != m.Source && !force {
 			return result, fmt.Errorf("%s exists; fix it with `idocdb tune`, or replace it with --force", written.File)
@@ -150,12 +152,7 @@ func writeMappings(inference *tune.Inference, folder string, force bool) (inferR
 	if err := os.MkdirAll(folder, 0o777); err != nil {
 		return result, err
 	}
-	for i, m := range inference.Mappings {
-		if err := atomicfile.Write(result.Mappings[i].File, []byte(m.Source)); err != nil {
-			return result, err
-		}
-	}
-	return result, nil
+	return result, slice.Each(result.Mappings, func(m inferredMapping) error { return atomicfile.Write(m.File, []byte(m.source)) })
 }
 
 func (a *app) printInferred(r inferResult) {

@@ -144,11 +144,7 @@ func (a *app) rewriteMappings(tuning *tune.Tuning, write bool) (tuneResult, erro
 		result.Mappings = append(result.Mappings, m)
 	}
 	if result.Written = write && result.Changes > 0; result.Written {
-		for _, m := range result.Mappings {
-			if err := atomicfile.Write(m.File, m.text); err != nil {
-				return result, err
-			}
-		}
+		return result, slice.Each(result.Mappings, func(m tunedMapping) error { return atomicfile.Write(m.File, m.text) })
 	}
 	return result, nil
 }

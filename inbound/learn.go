@@ -19,8 +19,11 @@ type Learner interface {
 	Explain(a *record.Arrival) *record.Problem
 }
 
-// learn calls the learner, and then takes the current mappings.
-func (r *run) learn(ctx context.Context) error {
+// learn calls the learner once the earlier jobs are committed, and then takes the current mappings.
+func (r *run) learn(ctx context.Context, earlier progress) error {
+	if err := earlier.committed.await(ctx); err != nil {
+		return err
+	}
 	if err := r.learner.Learn(ctx); err != nil {
 		return err
 	}
@@ -41,13 +44,10 @@ func (r *run) decode(ctx context.Context, coder *codec.Coder, j *job) (*mappings
 	arrivals := j.Decode(coder, used.set)
 	misfit := func(a *record.Arrival) bool { return !r.learner.Fits(a, coder.HasOtherContent(&a.Document)) }
 	if mayLearn && slices.ContainsFunc(arrivals, misfit) {
-		if !j.isFirst() && !wait(ctx, j.previousCommitted) {
-			return nil, nil, ctx.Err()
-		}
-		if err := r.learn(ctx); err != nil {
+		if err := r.learn(ctx, j.previous); err != nil {
 			return nil, nil, err
 		}
-		if r.isShared && j.isFirst() && !isClosed(j.reserved) && r.mappings.Load() != used {
+		if r.mayRestart(j) && r.mappings.Load() != used {
 			return nil, nil, errRestart
 		}
 	}

@@ -71,7 +71,7 @@ type run struct {
 
 	// Only the source of the jobs uses these.
 	emit     func(*job) error
-	last     *job
+	last     progress
 	unpacked []record.Digest // messages that were rejected whole, and are deleted once their parts are committed
 
 	// A job uses these only after the previous job has reserved its identities, so they need no lock.
@@ -133,22 +133,18 @@ func (r *run) submitInputs(ctx context.Context, inputs record.Inputs) error {
 		mayLearn := r.mayLearn()
 		message, err := r.mappings.Load().set.Open(input)
 		if err == nil && mayLearn && message.Problem != nil && !r.learner.Fits(&record.Arrival{Problem: message.Problem}, false) {
-			if err := r.awaitCommits(ctx, flush); err != nil {
-				return nil, err
-			}
-			if err := r.learn(ctx); err != nil {
+			flush()
+			if err := r.learn(ctx, r.last); err != nil {
 				return nil, err
 			}
 			message, err = r.mappings.Load().set.Open(input) // a mapping says what its documents are
 		}
-		if err != nil {
-			return nil, err
-		}
-		if !message.IsLog() {
-			return message, nil
+		if err != nil || !message.IsLog() {
+			return message, err
 		}
 		if logs[message.Log.Start] { // an earlier input may be another version of it
-			if err := r.awaitCommits(ctx, flush); err != nil {
+			flush()
+			if err := r.last.committed.await(ctx); err != nil {
 				return nil, err
 			}
 		}
@@ -183,15 +179,15 @@ func (r *run) loadJob(ctx context.Context, _ *struct{}, j *job) (result, error) 
 	j.Parts = nil // frees their memory
 	for try := 0; ; try++ {
 		used, arrivals, err := r.decode(ctx, coder, j)
+		if err == nil {
+			err = j.previous.reserved.await(ctx)
+		}
 		if err != nil {
 			return result{}, err
 		}
 		batch.Catalog, batch.Arrivals = used.catalog, arrivals
-		if !j.isFirst() && !wait(ctx, j.previousReserved) {
-			return result{}, ctx.Err()
-		}
-		r.equal.number(j, batch.Arrivals)
-		if try == 0 && !r.pending.await(ctx, j, batch.Arrivals) { // on a retry, the next job may already be using r.pending
+		r.equal.number(j, arrivals)
+		if try == 0 && r.pending.await(ctx, j, arrivals) != nil { // on a retry, the next job may already be using r.pending
 			return result{}, ctx.Err()
 		}
 		loaded, err := r.committer.commit(ctx, batch)
@@ -201,7 +197,7 @@ func (r *run) loadJob(ctx context.Context, _ *struct{}, j *job) (result, error) 
 		if err := r.followMappings(ctx, used, err); err != nil {
 			return result{}, err
 		}
-		if r.isShared && j.isFirst() && !isClosed(j.reserved) {
+		if r.mayRestart(j) {
 			return result{}, errRestart
 		}
 	}

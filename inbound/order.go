@@ -16,49 +16,51 @@ type job struct {
 	*pipeline.Batch
 	occurrences []int // of its items, if they are known
 
-	previousReserved  <-chan struct{} // is closed when the job before it has reserved its identities
-	previousCommitted <-chan struct{}
-	reserved          chan struct{} // is closed when this job has reserved its identities
-	committed         chan struct{} // is closed once this job and all before it are committed
+	previous progress // of the job before it; zero for the first
+	progress
 }
 
-// submit links a job to the one before it, and hands it to the workers.
-func (r *run) submit(j *job) error {
-	j.reserved, j.committed = make(chan struct{}), make(chan struct{})
-	if r.last != nil {
-		j.previousReserved, j.previousCommitted = r.last.reserved, r.last.committed
+// progress says how far a job has come.
+type progress struct {
+	reserved  event // it has reserved its identities
+	committed event // it and all before it are committed
+}
+
+// An event happens when it is closed. A nil event is one that nobody has to wait for.
+type event chan struct{}
+
+// await returns the error of ctx if that is done first.
+func (e event) await(ctx context.Context) error {
+	if e == nil {
+		return nil
 	}
-	r.last = j
-	return r.emit(j)
-}
-
-// awaitCommits returns when all that the source has read so far is committed.
-func (r *run) awaitCommits(ctx context.Context, flush func()) error {
-	if flush(); r.last != nil && !wait(ctx, r.last.committed) {
+	select {
+	case <-e:
+		return nil
+	case <-ctx.Done():
 		return ctx.Err()
 	}
-	return nil
 }
 
-func (j *job) isFirst() bool { return j.previousReserved == nil }
-
-// wait reports whether a channel was closed before ctx was done.
-func wait(ctx context.Context, closed <-chan struct{}) bool {
+func (e event) hasHappened() bool {
 	select {
-	case <-closed:
-		return true
-	case <-ctx.Done():
-		return false
-	}
-}
-
-func isClosed(c <-chan struct{}) bool {
-	select {
-	case <-c:
+	case <-e:
 		return true
 	default:
 		return false
 	}
+}
+
+// submit links a job to the one before it, and hands it to the workers.
+func (r *run) submit(j *job) error {
+	j.previous, j.progress = r.last, progress{make(event), make(event)}
+	r.last = j.progress
+	return r.emit(j)
+}
+
+// mayRestart reports whether a run must split its messages again if the mappings have changed. See errRestart.
+func (r *run) mayRestart(j *job) bool {
+	return r.isShared && j.previous == progress{} && !j.reserved.hasHappened()
 }
 
 // equalDocuments numbers the documents of a message that have the same content and no key.
@@ -95,12 +97,12 @@ type pendingIdentities struct{ jobs []pendingJob }
 
 type pendingJob struct {
 	identities map[record.Digest]bool
-	committed  chan struct{}
+	committed  event
 }
 
-// await reports whether those jobs were committed before ctx was done. One that fails never is.
-func (p *pendingIdentities) await(ctx context.Context, j *job, arrivals []*record.Arrival) bool {
-	p.jobs = slices.DeleteFunc(p.jobs, func(earlier pendingJob) bool { return isClosed(earlier.committed) })
+// await returns when those jobs are committed, or when ctx is done. One that fails never is committed.
+func (p *pendingIdentities) await(ctx context.Context, j *job, arrivals []*record.Arrival) error {
+	p.jobs = slices.DeleteFunc(p.jobs, func(earlier pendingJob) bool { return earlier.committed.hasHappened() })
 	identities := make(map[record.Digest]bool, len(arrivals))
 	for _, a := range arrivals {
 		if a.Problem != nil {
@@ -111,11 +113,11 @@ func (p *pendingIdentities) await(ctx context.Context, j *job, arrivals []*recor
 		identity := withoutContext.Identity()
 		identities[identity] = true
 		for _, earlier := range p.jobs {
-			if earlier.identities[identity] && !wait(ctx, earlier.committed) {
-				return false
+			if earlier.identities[identity] && earlier.committed.await(ctx) != nil {
+				return ctx.Err()
 			}
 		}
 	}
 	p.jobs = append(p.jobs, pendingJob{identities, j.committed})
-	return true
+	return nil
 }

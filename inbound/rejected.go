@@ -9,6 +9,7 @@ import (
 	"example.com/idocdb/internal/pg"
 	"example.com/idocdb/internal/pipeline"
 	"example.com/idocdb/internal/series"
+	"example.com/idocdb/internal/slice"
 	"example.com/idocdb/record"
 	"example.com/idocdb/store"
 )
@@ -42,14 +43,14 @@ func writeRejected(ctx context.Context, db *pg.DB, r *pg.RejectedInput, w io.Wri
 func Rejected(ctx context.Context, s *store.Store, filter store.RejectFilter) record.Inputs {
 	return series.Of(func(emit func(record.Input) error) error {
 		return pg.Of(s).EachPageOfRejects(ctx, filter, func(page []*pg.RejectedInput) error {
-			return series.Each(rejectedMessages(ctx, pg.Of(s), page, "", new([]record.Digest)), emit)
+			return emitRejected(ctx, pg.Of(s), page, "", emit, new([]record.Digest))
 		})
 	})
 }
 
-// rejectedMessages adds to unpacked the fingerprint of each that turns out to be an archive, or several files.
-func rejectedMessages(ctx context.Context, db *pg.DB, rejects []*pg.RejectedInput, encoding string, unpacked *[]record.Digest) record.Inputs {
-	one := func(r *pg.RejectedInput, emit func(record.Input) error) error {
+// emitRejected emits the messages in some rejects. It adds to unpacked the fingerprint of each that turns out to be an archive, or several files.
+func emitRejected(ctx context.Context, db *pg.DB, rejects []*pg.RejectedInput, encoding string, emit func(record.Input) error, unpacked *[]record.Digest) error {
+	return slice.Each(rejects, func(r *pg.RejectedInput) error {
 		var spool pipeline.Spool
 		defer spool.Close()
 		if err := writeRejected(ctx, db, r, &spool); err != nil {
@@ -68,13 +69,5 @@ func rejectedMessages(ctx context.Context, db *pg.DB, rejects []*pg.RejectedInpu
 			*unpacked = append(*unpacked, r.Message.Fingerprint)
 		}
 		return err
-	}
-	return series.Of(func(emit func(record.Input) error) error {
-		for _, r := range rejects {
-			if err := one(r, emit); err != nil {
-				return err
-			}
-		}
-		return nil
 	})
 }

@@ -7,6 +7,8 @@ import (
 	"example.com/idocdb/internal/memory"
 	"example.com/idocdb/internal/pg"
 	"example.com/idocdb/internal/pipeline"
+	"example.com/idocdb/internal/series"
+	"example.com/idocdb/record"
 	"example.com/idocdb/store"
 )
 
@@ -44,7 +46,10 @@ func (r *run) replayMessages(ctx context.Context, page []*pg.RejectedInput, enco
 	for n < len(page) && page[n].IsWhole() {
 		n++
 	}
-	return n, r.submitInputs(ctx, rejectedMessages(ctx, r.db, page[:n], encoding, &r.unpacked))
+	messages := func(emit func(record.Input) error) error {
+		return emitRejected(ctx, r.db, page[:n], encoding, emit, &r.unpacked)
+	}
+	return n, r.submitInputs(ctx, series.Of(messages))
 }
 
 // replayDocuments submits the rejected documents that a page starts with, until the batch is full. It returns their number.

@@ -15,6 +15,7 @@ import (
 	"example.com/idocdb/internal/pg"
 	"example.com/idocdb/internal/pipeline"
 	"example.com/idocdb/internal/series"
+	"example.com/idocdb/internal/slice"
 	"example.com/idocdb/record"
 )
 
@@ -94,10 +95,10 @@ func (d *dispatcher) preview(ctx context.Context, s step) (stop bool, _ error) {
 func (d *dispatcher) eachDocument(ctx context.Context, snapshot *pg.Snapshot, visit func(*pg.Document, pg.History) error) error {
 	return series.Each(snapshot.Documents(ctx), func(batch []*pg.Document) error {
 		histories, err := d.outbox.Histories(ctx, snapshot, batch)
-		for i := 0; err == nil && i < len(batch); i++ {
-			err = visit(batch[i], histories[batch[i].ID])
+		if err != nil {
+			return err
 		}
-		return err
+		return slice.Each(batch, func(document *pg.Document) error { return visit(document, histories[document.ID]) })
 	})
 }
 

@@ -45,15 +45,11 @@ func regenerate(ctx context.Context, snapshot *pg.Snapshot, options Options, vis
 // visitAll visits the items of each batch, and then calls progress, if that is set.
 func visitAll[T any](batches iter.Seq2[[]T, error], progress func(int), visit func(T) error) error {
 	return series.Each(batches, func(batch []T) error {
-		for _, item := range batch {
-			if err := visit(item); err != nil {
-				return err
-			}
-		}
-		if progress != nil {
+		err := slice.Each(batch, visit)
+		if err == nil && progress != nil {
 			progress(len(batch))
 		}
-		return nil
+		return err
 	})
 }
 

@@ -16,6 +16,7 @@ import (
 	"example.com/idocdb/internal/diff"
 	"example.com/idocdb/internal/pg"
 	"example.com/idocdb/internal/pipeline"
+	"example.com/idocdb/internal/slice"
 	"example.com/idocdb/metadata"
 	"example.com/idocdb/record"
 	"example.com/idocdb/store"
@@ -44,8 +45,8 @@ func Run(ctx context.Context, s *store.Store, mappings []*metadata.Mapping, inpu
 		return pipeline.Batches(ctx, inputs, r.open, pipeline.Originals{})
 	}
 	for batch, err := range pipeline.Map(ctx, cmp.Or(max(options.Jobs, 0), pipeline.DefaultJobs), batches, r.try) {
-		for i := 0; err == nil && i < len(batch.results); i++ {
-			err = r.add(batch.results[i])
+		if err == nil {
+			err = slice.Each(batch.results, r.add)
 		}
 		if err != nil {
 			return nil, err

@@ -28,6 +28,16 @@ func Find[T any](items []T, test func(T) bool) (found T) {
 	return found
 }
 
+// Each visits the items, and ends at the first error.
+func Each[T any](items []T, visit func(T) error) error {
+	for _, item := range items {
+		if err := visit(item); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 // LongestSorted returns the indexes of a longest series of ranks that never decrease, from the last to the first.
 // It leaves out negative ranks.
 func LongestSorted(ranks []int) (indexes []int) {
