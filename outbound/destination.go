@@ -17,13 +17,14 @@ import (
 )
 
 // Stream returns a destination that writes one message after another to w.
-func Stream(w io.Writer) record.Destination { return stream{w} }
+func Stream(w io.Writer) record.Destination {
+	return func(*record.Message) (record.Output, error) { return stream{w}, nil }
+}
 
 type stream struct{ io.Writer }
 
-func (s stream) Create(*record.Message) (record.Output, error) { return s, nil }
-func (stream) Commit() error                                   { return nil }
-func (stream) Discard()                                        {}
+func (stream) Commit() error { return nil }
+func (stream) Discard()      {}
 
 // JoinsMessages asks for a line end between two messages, where the last record of the first has none.
 func (stream) JoinsMessages() {}
@@ -31,13 +32,10 @@ func (stream) JoinsMessages() {}
 // Folder returns a destination that writes a file for each message, named by
 // [FileName], into a folder that it creates. Each file is written atomically.
 func Folder(path string) (record.Destination, error) {
-	return folder(path), os.MkdirAll(path, 0o777)
-}
-
-type folder string
-
-func (f folder) Create(m *record.Message) (record.Output, error) {
-	return atomicfile.Create(filepath.Join(string(f), FileName(m)))
+	create := func(m *record.Message) (record.Output, error) {
+		return atomicfile.Create(filepath.Join(path, FileName(m)))
+	}
+	return create, os.MkdirAll(path, 0o777)
 }
 
 // FileName returns a safe name for a message, such as 000012-orders.xml. The
@@ -60,22 +58,17 @@ func FileName(m *record.Message) string {
 // Inputs returns what Export would write, as input for tuning or testing a mapping.
 func Inputs(ctx context.Context, s *store.Store, sel store.Selection) record.Inputs {
 	return series.Of(func(emit func(record.Input) error) error {
-		_, err := Export(ctx, s, sel, yielder(emit), Options{})
+		create := func(m *record.Message) (record.Output, error) { return &yielded{message: m, yield: emit}, nil }
+		_, err := Export(ctx, s, sel, create, Options{})
 		return err
 	})
 }
 
-// yielder is a destination that yields each message once it is complete.
-type yielder func(record.Input) error
-
-func (y yielder) Create(m *record.Message) (record.Output, error) {
-	return &yielded{message: m, yield: y}, nil
-}
-
+// yielded is a message that is yielded once it is complete.
 type yielded struct {
 	pipeline.Spool
 	message *record.Message
-	yield   yielder
+	yield   func(record.Input) error
 }
 
 func (y *yielded) Commit() error {

@@ -159,7 +159,7 @@ func writeOriginal(ctx context.Context, snapshot *pg.Snapshot, m *record.Message
 	if m == nil {
 		return record.ErrNoOriginal
 	}
-	output, err := to.Create(m)
+	output, err := to(m)
 	if err != nil {
 		return err
 	}

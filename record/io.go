@@ -44,11 +44,8 @@ type Inputs = iter.Seq2[Input, error]
 // A Cut emits the messages in one file.
 type Cut func(file Input, emit func(Input) error) error
 
-// Destination is where messages are written to.
-type Destination interface {
-	// Create starts a message. The one before it has been committed or discarded.
-	Create(m *Message) (Output, error)
-}
+// A Destination is where messages are written to. It starts one; the one before it has been committed or discarded.
+type Destination func(*Message) (Output, error)
 
 // Output is one message that is being written.
 type Output interface {

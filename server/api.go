@@ -100,12 +100,12 @@ func content(w http.ResponseWriter, r *web.Request) error {
 	if err != nil {
 		return web.BadRequest("%v", err)
 	}
-	report, err := outbound.Export(r.Ctx, r.Store, r.ReserveDocuments(r.PathID()), download{w, ""}, outbound.Options{Format: format})
+	report, err := outbound.Export(r.Ctx, r.Store, r.ReserveDocuments(r.PathID()), download(w, ""), outbound.Options{Format: format})
 	return cmp.Or(err, failureOf(report, http.StatusUnprocessableEntity))
 }
 
 func original(w http.ResponseWriter, r *web.Request) error {
-	report, err := outbound.Originals(r.Ctx, r.Store, r.ReserveDocuments(r.PathID()), download{w, "original-"}, outbound.Options{})
+	report, err := outbound.Originals(r.Ctx, r.Store, r.ReserveDocuments(r.PathID()), download(w, "original-"), outbound.Options{})
 	return cmp.Or(err, failureOf(report, http.StatusNotFound))
 }
 
@@ -117,16 +117,13 @@ func failureOf(report outbound.Report, status int) error {
 	return &web.Error{Status: status, Message: report.Failures[0].Error()}
 }
 
-// A download is a destination that answers with its message. That is an attachment, so that no browser runs it.
-type download struct {
-	http.ResponseWriter
-	prefix string // of the file's name
-}
-
-func (d download) Create(m *record.Message) (record.Output, error) {
-	d.Header().Set("Content-Type", "application/octet-stream")
-	d.Header().Set("Content-Disposition", mime.FormatMediaType("attachment", map[string]string{"filename": d.prefix + outbound.FileName(m)}))
-	return outbound.Stream(d).Create(m)
+// download returns the destination that answers with its message, under a name with a prefix. That is an attachment, so that no browser runs it.
+func download(w http.ResponseWriter, prefix string) record.Destination {
+	return func(m *record.Message) (record.Output, error) {
+		w.Header().Set("Content-Type", "application/octet-stream")
+		w.Header().Set("Content-Disposition", mime.FormatMediaType("attachment", map[string]string{"filename": prefix + outbound.FileName(m)}))
+		return outbound.Stream(w)(m)
+	}
 }
 
 type rejectPage struct {
@@ -149,7 +146,7 @@ func rejectedInput(w http.ResponseWriter, r *web.Request) error {
 	found, err := reject(r)
 	r.Check(err)
 	r.Check(r.DB.ReserveRejects(r.Ctx, store.RejectFilter{IDs: []int64{found.ID}}))
-	file, _ := download{w, ""}.Create(&record.Message{ID: found.ID, Name: found.File}) // it cannot fail
+	file, _ := download(w, "")(&record.Message{ID: found.ID, Name: found.File}) // it cannot fail
 	return inbound.WriteRejected(r.Ctx, r.Store, found.ID, file)
 }
 

@@ -18,13 +18,13 @@ type Messages struct {
 // Write writes a document. Those of one message come together, in order.
 func (m *Messages) Write(message *record.Message, style *codec.Style, position int, text []byte) error {
 	if message != m.message {
-		if _, joins := m.To.(interface{ JoinsMessages() }); joins && m.message != nil {
+		if _, joins := m.output.(interface{ JoinsMessages() }); joins && m.message != nil {
 			m.writer.EndLine()
 		}
 		if err := m.Close(); err != nil {
 			return err
 		}
-		output, err := m.To.Create(message)
+		output, err := m.To(message)
 		if err != nil {
 			return err
 		}
