@@ -99,12 +99,9 @@ func (f *Files) Inputs() record.Inputs { return f.CutBy(unpack.Joined) }
 
 // CutBy is Inputs with another way to cut the files and the members of archives.
 func (f *Files) CutBy(cut record.Cut) record.Inputs {
-	cutMember := func(member record.Input, emit func(record.Input) error) error {
-		return cut(f.interruptible(member), emit)
-	}
 	return series.Of(func(emit func(record.Input) error) (err error) {
 		for i := 0; err == nil && i < len(f.names); i++ {
-			err = f.read(i, cutMember, emit)
+			err = f.read(i, cut, emit)
 		}
 		return err
 	})
@@ -125,13 +122,7 @@ func (f *Files) read(i int, cut record.Cut, emit func(record.Input) error) error
 			return err
 		}
 	}
-	return unpack.Members(f.interruptible(input), cut, emit)
-}
-
-// interruptible keeps a large input from being read to its end once the context is done.
-func (f *Files) interruptible(input record.Input) record.Input {
-	input.Body = pipeline.InterruptibleBody{Body: input.Body, Interrupted: f.ctx.Err}
-	return input
+	return unpack.Members(f.ctx, input, cut, emit)
 }
 
 // Close frees the copies of streams.
@@ -143,11 +134,12 @@ func (f *Files) Close() {
 
 // Messages returns the messages in one file or request body. All input passes through it, from any source.
 // Each member of a zip, gzip or tar archive is a message named archive!member, and so is each of several XML files that were joined.
-func Messages(input record.Input) record.Inputs {
-	return series.Of(func(emit func(record.Input) error) error { return unpack.Members(input, unpack.Joined, emit) })
+// Reading them fails once ctx is done.
+func Messages(ctx context.Context, input record.Input) record.Inputs {
+	return series.Of(func(emit func(record.Input) error) error { return unpack.Members(ctx, input, unpack.Joined, emit) })
 }
 
 // Bytes is Messages for a file that is in memory.
 func Bytes(name string, content []byte) record.Inputs {
-	return Messages(record.Input{Name: name, Body: bytes.NewReader(content), Size: int64(len(content))})
+	return Messages(context.Background(), record.Input{Name: name, Body: bytes.NewReader(content), Size: int64(len(content))})
 }

@@ -199,7 +199,7 @@ func (db *database) warns(log string, want counts, words string) {
 	var warning string
 	input := record.Input{Name: "in.xml", Body: strings.NewReader(log), Size: int64(len(log))}
 	input.Inspect.Warning = func(_ string, _ int, text string) { warning = text }
-	r, err := inbound.Ingest(db.t.Context(), db.store, inbound.Messages(input), inbound.Options{})
+	r, err := inbound.Ingest(db.t.Context(), db.store, inbound.Messages(db.t.Context(), input), inbound.Options{})
 	if db.check(err); (counts{r.Stored, r.Duplicates, r.Rejected}) != want || !strings.Contains(warning, words) || words == "" && warning != "" {
 		db.t.Errorf("got %+v and the warning %q, want %+v and %q", r, warning, want, words)
 	}
@@ -303,7 +303,7 @@ func TestALogIsReadAgainInTheEncodingThatIsNamed(t *testing.T) {
 	const log = "08:14 INFO Gr\xfc\xdfe\n08:15 INFO plain\n08:16 INFO \xc3\xa9\n"
 	db.ingest(log, inbound.Options{}, counts{stored: 2, rejected: 1})
 	_, err := inbound.Ingest(t.Context(), db.store,
-		inbound.Messages(record.Input{Name: "app.log", Body: strings.NewReader(log), Size: int64(len(log)), Encoding: "ISO-8859-1"}), inbound.Options{})
+		inbound.Messages(t.Context(), record.Input{Name: "app.log", Body: strings.NewReader(log), Size: int64(len(log)), Encoding: "ISO-8859-1"}), inbound.Options{})
 	db.check(err)
 	db.expectLog(log)
 	db.ingest(log+"08:17 INFO \xe4\n", inbound.Options{}, counts{stored: 1, duplicates: 3})

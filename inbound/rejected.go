@@ -61,7 +61,7 @@ func emitRejected(ctx context.Context, db *pg.DB, rejects []*pg.RejectedInput, e
 			input.Line, input.Encoding = r.Line-1, cmp.Or(encoding, input.Encoding)
 			input.ReceivedAt = r.Message.ReceivedAt
 		}
-		err := series.Each(Messages(input), func(message record.Input) error {
+		err := series.Each(Messages(ctx, input), func(message record.Input) error {
 			isWhole = message.Name == input.Name && message.Size == input.Size
 			return emit(message)
 		})

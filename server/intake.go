@@ -111,8 +111,7 @@ func (s *Server) receive(ctx context.Context, source string, input record.Input)
 	input.Inspect.Warning = func(file string, line int, text string) {
 		s.config.Log.WarnContext(ctx, text, "source", source, "name", file, "line", line)
 	}
-	input.Body = pipeline.InterruptibleBody{Body: input.Body, Interrupted: ctx.Err}
-	receipt, err := s.load(ctx, inbound.Messages(input))
+	receipt, err := s.load(ctx, inbound.Messages(ctx, input))
 	s.metrics.received(source, receipt.Report)
 	if err = web.Cause(ctx, err); err != nil {
 		s.config.Log.ErrorContext(ctx, "message not committed", "source", source, "name", input.Name, "error", err)

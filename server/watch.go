@@ -141,8 +141,8 @@ func (w *watcher) isComplete(ctx context.Context, input record.Input, seen *file
 	if !time.Now().Before(settled) {
 		return true, nil
 	}
-	err := w.runJob(ctx, input.Size, func(context.Context) error {
-		complete, _ = w.intake.AreComplete(inbound.Messages(input)) // if it cannot be read, loading will say so
+	err := w.runJob(ctx, input.Size, func(ctx context.Context) error {
+		complete, _ = w.intake.AreComplete(inbound.Messages(ctx, input)) // if it cannot be read, loading will say so
 		return nil
 	})
 	if !complete {

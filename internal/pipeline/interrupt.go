@@ -18,20 +18,6 @@ func Interruptible(ctx context.Context, r io.Reader) io.Reader {
 	return reader
 }
 
-// InterruptibleBody is a body that fails once Interrupted returns an error.
-type InterruptibleBody struct {
-	Body        io.ReaderAt
-	Interrupted func() error
-}
-
-// ReadAt implements io.ReaderAt.
-func (b InterruptibleBody) ReadAt(p []byte, offset int64) (int, error) {
-	if err := b.Interrupted(); err != nil {
-		return 0, err
-	}
-	return b.Body.ReadAt(p, offset)
-}
-
 // Await returns the result of work that cannot be interrupted, or abandons it once ctx is done.
 func Await[T any](ctx context.Context, work func() (T, error)) (T, error) {
 	var result T

@@ -8,6 +8,7 @@ import (
 	"bytes"
 	"cmp"
 	"compress/gzip"
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -23,7 +24,9 @@ import (
 
 // Members cuts each file in an archive, or any other input as it is. An archive is read to its
 // end first, so one that is damaged or exceeds a limit is emitted whole, with a Problem.
-func Members(input record.Input, cut record.Cut, emit func(record.Input) error) error {
+// Reading any of them fails once ctx is done, so that a large one is not read to its end.
+func Members(ctx context.Context, input record.Input, cut record.Cut, emit func(record.Input) error) error {
+	input.Body = interruptible{ctx, input.Body}
 	head := make([]byte, min(input.Size, headSize))
 	_, err := io.ReadFull(input.Reader(), head)
 	if err != nil {
@@ -44,7 +47,7 @@ func Members(input record.Input, cut record.Cut, emit func(record.Input) error) 
 			return fmt.Errorf("%s: %w", name, err)
 		}
 		member := record.Input{Name: name, Encoding: input.Encoding, ReceivedAt: input.ReceivedAt, Inspect: input.Inspect}
-		member.Body, member.Size = spool.Body()
+		member.Body, member.Size = interruptible{ctx, spool.Reader()}, spool.Reader().Size()
 		return cut(member, emit)
 	}}
 	return w.walk()
@@ -144,8 +147,8 @@ func (w *walker) file(name string, r io.Reader, depth int) error {
 	if _, err := io.Copy(&spool, limited(content, w.input.MaxMemberSize)); err != nil {
 		return err
 	}
-	body, size := spool.Body()
-	return w.zip(name, body, size, depth+1)
+	body := spool.Reader()
+	return w.zip(name, body, body.Size(), depth+1)
 }
 
 func (w *walker) gzip(name string, r *bufio.Reader, depth int) error {

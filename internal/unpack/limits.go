@@ -1,6 +1,7 @@
 package unpack
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -81,6 +82,19 @@ func (w *walker) ReadAt(p []byte, offset int64) (int, error) {
 		w.readErr = err
 	}
 	return n, err
+}
+
+// interruptible is a body that fails once its context is done.
+type interruptible struct {
+	ctx  context.Context
+	body io.ReaderAt
+}
+
+func (b interruptible) ReadAt(p []byte, offset int64) (int, error) {
+	if err := b.ctx.Err(); err != nil {
+		return 0, err
+	}
+	return b.body.ReadAt(p, offset)
 }
 
 // directoryReader limits what is read of a zip until its list of members is complete.

@@ -4,6 +4,7 @@ import (
 	"archive/tar"
 	"archive/zip"
 	"bytes"
+	"context"
 	"encoding/binary"
 	"errors"
 	"fmt"
@@ -63,7 +64,9 @@ func inputOf(name, content string) record.Input {
 }
 
 func members(input record.Input) record.Inputs {
-	return series.Of(func(emit func(record.Input) error) error { return unpack.Members(input, whole, emit) })
+	return series.Of(func(emit func(record.Input) error) error {
+		return unpack.Members(context.Background(), input, whole, emit)
+	})
 }
 
 func whole(file record.Input, emit func(record.Input) error) error { return emit(file) }
@@ -249,5 +252,19 @@ func TestJoined(t *testing.T) {
 		if got := list(t, joined(inputOf("in", strings.Join(c.files, "")))); fmt.Sprint(got) != fmt.Sprint(want) {
 			t.Errorf("%s:\ngot  %.300q\nwant %.300q", name, got, want)
 		}
+	}
+}
+
+func TestAMemberIsNotReadOnceTheContextIsDone(t *testing.T) {
+	t.Parallel()
+	ctx, cancel := context.WithCancel(t.Context())
+	defer cancel()
+	err := unpack.Members(ctx, inputOf("in", tarOf("a", "1")), whole, func(member record.Input) error {
+		cancel()
+		_, err := io.ReadAll(member.Reader())
+		return err
+	})
+	if !errors.Is(err, context.Canceled) {
+		t.Errorf("got %v", err)
 	}
 }

@@ -14,7 +14,6 @@ import (
 	"example.com/idocdb/inbound"
 	"example.com/idocdb/internal/definition"
 	"example.com/idocdb/internal/memory"
-	"example.com/idocdb/internal/pipeline"
 	"example.com/idocdb/internal/web"
 	"example.com/idocdb/record"
 )
@@ -32,8 +31,7 @@ type upload struct {
 // readUpload sorts the messages in the uploaded files, which may be archives. All of them count towards the limit.
 func (b *bench) readUpload() {
 	for _, file := range b.readForm() {
-		file.Body = pipeline.InterruptibleBody{Body: file.Body, Interrupted: b.Ctx.Err}
-		for message, err := range inbound.Messages(file) {
+		for message, err := range inbound.Messages(b.Ctx, file) {
 			if err == nil && b.size+message.Size > b.sampleLimit() {
 				err = b.tooManySamples()
 			}
