@@ -29,7 +29,7 @@ func (f *inputFlags) addEncoding(c *cobra.Command) {
 func (f *inputFlags) add(c *cobra.Command) {
 	f.addEncoding(c)
 	c.Flags().Func("start", "split each input into records, at the lines that match this `regexp`, which begins with ^", f.setStart)
-	c.Flags().Func("inspect", "log the `input|output|both` of the record splitter to stderr (default none)", into(&f.inspect, parseInspect))
+	c.Flags().Func("inspect", "`input|output|both`: log what enters and leaves the record splitter to stderr (default none)", into(&f.inspect, parseInspect))
 }
 
 func (f *inputFlags) setStart(expression string) (err error) {
