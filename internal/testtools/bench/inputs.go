@@ -18,6 +18,7 @@ type input struct {
 	folder    string
 	documents int
 	mapping   *metadata.Mapping
+	setup     string // SQL to run before a load
 }
 
 func (b *bench) path(name string) string { return filepath.Join(b.dir, name) }

@@ -93,12 +93,12 @@ func (b *bench) sql(script string) result {
 }
 
 // dropSchemas leaves the database as new, with nothing left to write to disk.
-const dropSchemas = "drop schema if exists idocdb, orders05, invoice, matmas05, baseline cascade; checkpoint"
+const dropSchemas = "drop schema if exists idocdb, orders05, invoice, matmas05, baseline, app cascade; checkpoint"
 
 // ingest loads an input into an empty database with default settings, and checks that it is all there.
 func (b *bench) ingest(in input) step {
 	return func() result {
-		b.sql(dropSchemas)
+		b.sql(dropSchemas + ";" + in.setup)
 		used := run(b.command("ingest", "-m", in.mapping.File, in.folder))
 		expect("stored documents", b.sql("select count(*) from "+in.mapping.Name+".document; vacuum analyze").output, fmt.Sprint(in.documents))
 		return used

@@ -23,6 +23,7 @@ var scenarios = []struct {
 	{"xmltable", (*bench).xmltable},
 	{"styles", (*bench).styles},
 	{"shapes", (*bench).shapes},
+	{"into", (*bench).into},
 	{"flat", (*bench).flat},
 	{"service", (*bench).service},
 	{"lookups", (*bench).lookups},
@@ -52,7 +53,7 @@ func (b *bench) packets() {
 func (b *bench) ubl() {
 	g := ordergen.New(ordergen.Options{Indented: true})
 	folder := b.folder("ubl", b.documents, func(w io.Writer, _ int) { fmt.Fprintf(w, "%s", g.Invoice()) })
-	b.againstCopy("one invoice a file", input{folder, b.documents, b.infer(folder)})
+	b.againstCopy("one invoice a file", input{folder: folder, documents: b.documents, mapping: b.infer(folder)})
 }
 
 // apply gives the items' quantity another type.
@@ -108,6 +109,24 @@ func (b *bench) shapes() {
 		})
 	}
 	b.against("mapping of 200 tables", b.regularWith(wide), "regular", b.regular())
+}
+
+// into gives every table a target with a generated key, an indexed foreign key, and numbers of a fixed scale.
+func (b *bench) into() {
+	spec, setup := b.mapping.Spec(), "create schema app;"
+	for _, t := range b.mapping.Tables {
+		spec.Find(t.Element.Path).Into = "app." + t.Name
+		setup += "create table app." + t.Name + " (id bigserial primary key"
+		for _, c := range t.Columns {
+			setup += ", " + c.Name + " " + strings.Replace(string(c.Type), "numeric", "numeric(18, 3)", 1)
+		}
+		if setup += ");"; t.Parent != nil {
+			setup += fmt.Sprintf("alter table app.%s add parent bigint references app.%s; create index on app.%[1]s (parent);", t.Name, t.Parent.Name)
+		}
+	}
+	in := b.regularWith(spec)
+	in.setup = setup
+	b.against("into an application's tables", in, "our own", b.regular())
 }
 
 // flat has idocdb convert the orders, under a mapping with widths like SAP's.
