@@ -5,6 +5,7 @@ import (
 	"io"
 	"os"
 	"regexp"
+	"slices"
 	"strings"
 
 	"example.com/idocdb/internal/testtools/ordergen"
@@ -23,7 +24,7 @@ var scenarios = []struct {
 	{"xmltable", (*bench).xmltable},
 	{"styles", (*bench).styles},
 	{"shapes", (*bench).shapes},
-	{"into", (*bench).into},
+	{"into", func(b *bench) { b.into("orders and items", "", "E1EDP01"); b.into("all tables") }},
 	{"flat", (*bench).flat},
 	{"service", (*bench).service},
 	{"lookups", (*bench).lookups},
@@ -111,10 +112,13 @@ func (b *bench) shapes() {
 	b.against("mapping of 200 tables", b.regularWith(wide), "regular", b.regular())
 }
 
-// into gives every table a target with a generated key, an indexed foreign key, and numbers of a fixed scale.
-func (b *bench) into() {
+// into gives the tables at some paths, or else all, a target with a generated key, an indexed foreign key, and numbers of a fixed scale.
+func (b *bench) into(what string, paths ...string) {
 	spec, setup := b.mapping.Spec(), "create schema app;"
 	for _, t := range b.mapping.Tables {
+		if paths != nil && !slices.Contains(paths, t.Element.Path) {
+			continue
+		}
 		spec.Find(t.Element.Path).Into = "app." + t.Name
 		setup += "create table app." + t.Name + " (id bigserial primary key"
 		for _, c := range t.Columns {
@@ -126,7 +130,7 @@ func (b *bench) into() {
 	}
 	in := b.regularWith(spec)
 	in.setup = setup
-	b.against("into an application's tables", in, "our own", b.regular())
+	b.against(what+" in targets", in, "our own", b.regular())
 }
 
 // flat has idocdb convert the orders, under a mapping with widths like SAP's.
