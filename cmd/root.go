@@ -34,7 +34,7 @@ func (s exitStatus) Error() string { return "exit status " + strconv.Itoa(int(s)
 
 const (
 	exitFindings exitStatus = 1 // differences or rejections
-	exitFailure             = 2 // it could not run
+	exitFailure  exitStatus = 2 // it could not run
 )
 
 // version is set by the linker in release builds.
@@ -79,7 +79,7 @@ func Run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 		_ = a.printJSON(map[string]string{"error": err.Error()})
 		_ = a.flush()
 	}
-	return exitFailure
+	return int(exitFailure)
 }
 
 func (a *app) root() *cobra.Command {

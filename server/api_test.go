@@ -101,7 +101,7 @@ func TestAPIReplaysRejects(t *testing.T) {
 	s.request("POST", "/api/rejects/1/replay", nil).is(200, `"received":1,"stored":1`)
 	s.get("/api/rejects/1").is(404)
 	s.request("POST", "/api/rejects/replay?raeson=conflict", nil).is(400, "raeson")
-	s.request("POST", "/api/rejects/replay?reason=conflcit", nil).is(400, "reason must be")
+	s.request("POST", "/api/rejects/replay?reason=conflicted", nil).is(400, "reason must be")
 	s.request("POST", "/api/rejects/replay?on_conflict=replcae", nil).is(400, "on_conflict")
 	s.request("POST", "/api/rejects/replay", nil).is(200, `"received":2,"stored":1,"duplicates":0,"rejected":1`)
 	s.request("POST", "/api/rejects/replay?reason=conflict&on_conflict=replace", nil).is(200, `"received":1,"stored":1`)

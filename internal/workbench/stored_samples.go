@@ -65,7 +65,7 @@ func (b *bench) readStored() {
 	case b.form.Get("rejects") != "":
 		// The page has the cause as a query, whose names would clash with those of the drafts.
 		b.Form, _ = url.ParseQuery(b.form.Get("rejects"))
-		addRejects(causeOf(b.request.Request), latestDocuments)
+		addRejects(causeOf(b.Request), latestDocuments)
 	default:
 		return
 	}
