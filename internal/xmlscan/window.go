@@ -25,6 +25,7 @@ type window struct {
 	source          io.Reader // nil once text reaches the end of the input
 	readErr         error     // the source's failure, to be reported once text is used up
 	read, readLimit int       // the size of the next read, and what that may grow to
+	buffer          []byte
 }
 
 // slide drops the text before index keep and appends more input.
@@ -35,10 +36,13 @@ func (w *window) slide(keep int) {
 	want := min(max(w.read, len(kept)), MaxHeld+1-len(kept))
 	w.read = min(2*w.read, w.readLimit)
 
+	if w.buffer == nil {
+		w.buffer = make([]byte, want)
+	}
 	var text strings.Builder
 	text.Grow(len(kept) + want)
 	text.WriteString(kept)
-	got, err := io.Copy(&text, io.LimitReader(w.source, int64(want)))
+	got, err := io.CopyBuffer(&text, io.LimitReader(w.source, int64(want)), w.buffer)
 	if err == nil && got < int64(want) {
 		w.source = nil
 	}
