@@ -82,7 +82,7 @@ func (c *conversion) convert(batch []*pg.Document) (rewrites []pg.Rewrite, _ err
 		if i := slices.IndexFunc(converted.Values, c.changesMeaning); i >= 0 && c.options.Evolves {
 			v := converted.Values[i]
 			addObstacle(&c.result.Obstacles, d.ID, &record.Problem{
-				Path: v.Table.Name + "." + v.Column.Name, Value: record.Excerpt(v.Was.Text), Cause: "this stored value would become " + cmp.Or(record.Excerpt(v.Is.Text), "NULL"),
+				Path: v.Column.Table.Name + "." + v.Column.Name, Value: record.Excerpt(v.Was.Text), Cause: "this stored value would become " + cmp.Or(record.Excerpt(v.Is.Text), "NULL"),
 			})
 			continue
 		}
@@ -138,7 +138,7 @@ func isOtherNumber(v codec.NewValue) bool {
 }
 
 func (c *conversion) countValue(id int64, v codec.NewValue) {
-	all, column := &c.result.NewValues, v.Table.Name+"."+v.Column.Name
+	all, column := &c.result.NewValues, v.Column.Table.Name+"."+v.Column.Name
 	if i := slices.IndexFunc(*all, func(n NewValues) bool { return n.Column == column }); i >= 0 {
 		(*all)[i].Count++
 		return
@@ -152,14 +152,14 @@ func (c *conversion) countValue(id int64, v codec.NewValue) {
 }
 
 // countCuts counts a document once for each field that it loses text of.
-func (c *conversion) countCuts(id int64, cuts []codec.Cut) {
+func (c *conversion) countCuts(id int64, cuts []codec.NewValue) {
 	counted := map[*metadata.Column]bool{}
 	for _, cut := range cuts {
 		if counted[cut.Column] {
 			continue
 		}
 		counted[cut.Column] = true
-		was, is := record.Excerpts(cut.Was, cut.Is.Text)
+		was, is := record.Excerpts(cut.Was.Text, cut.Is.Text)
 		p := &record.Problem{Path: cut.Column.Element.Path, Value: was}
 		if c.options.AllowLoss {
 			p.Cause = fmt.Sprintf("the format %s cuts it to %q, and it cannot be restored", cut.Column.FormatText, is)

@@ -61,10 +61,7 @@ func fieldSpans(p *plan) map[*metadata.Element][2]int {
 // NewConverter returns a converter. If loss is allowed, it also takes documents whose typed step this program lacks.
 func NewConverter(change *metadata.Change, allowLoss bool) *Converter {
 	c := &Converter{change: change, plan: newPlan(change.New)}
-	c.plan.rejectUnmapped, c.plan.listsCuts = false, true // a stored document must not be rejected
-	c.plan.rereads, c.plan.changesWidths = true, change.ChangesWidths()
-	c.plan.keepsInvalid = change.Old == change.New // nobody has asked for a new format, so nobody can be asked to fix it
-	c.plan.before = c.coder.plan(change.Old)
+	c.plan.before, c.plan.changesWidths = c.coder.plan(change.Old), change.ChangesWidths()
 	c.keptNone = findKept(change, func(*metadata.Element) bool { return true })
 	if allowLoss {
 		c.plan.before.cannotWrite = false
@@ -119,23 +116,15 @@ type Converted struct {
 	// Changed has the rows that need more than their tables' new shape. If OtherRows, it has all, and they replace the stored ones.
 	Changed   []record.Row
 	OtherRows bool
-	Values    []NewValue
-	Cuts      []Cut
+	Values    []NewValue // those that become NULL, or another value of their type, or get a zone
+	Cuts      []NewValue // stored texts that a new text step shortens, or makes NULL
 
 	moved     bool                // a table has gained or lost rows
 	differing []*metadata.Element // whose columns were read anew, and are not as they were
 }
 
-// A Cut is stored text that a new text step shortens, or makes NULL.
-type Cut struct {
-	Column *metadata.Column
-	Was    string
-	Is     formatter.Value
-}
-
-// NewValue is a stored value that becomes NULL, or another value of its type, or gets a zone.
+// NewValue is what a stored value becomes.
 type NewValue struct {
-	Table   *metadata.Table
 	Column  *metadata.Column
 	Was, Is formatter.Value
 }
@@ -286,7 +275,7 @@ func (c *Converter) carryOver(converted *Converted, kept keptColumns) {
 			}
 			changed = changed || row.Values[k] != was || was.Valid && before.Type != column.Type
 			if is := row.Values[k]; was.Valid && (!is.Valid || before.Type+"tz" == column.Type || before.Type == column.Type && formatter.Shortest(column.Type, was) != formatter.Shortest(column.Type, is)) {
-				converted.Values = append(converted.Values, NewValue{c.change.New.Tables[row.Table], column, was, is})
+				converted.Values = append(converted.Values, NewValue{column, was, is})
 			}
 		}
 		if changed {

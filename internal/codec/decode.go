@@ -19,10 +19,10 @@ type decoder struct {
 	plan       *plan // nil if no mapping matches the document
 	style      *Style
 	arrival    *record.Arrival
-	cut        bool  // a text step changed a value
-	cuts       []Cut // those values, if the plan asks for them
-	keyOnly    bool  // the text is parsed already, and reading may stop once it has the key
-	valueCount int   // how many values the rows have
+	cut        bool       // a text step changed a value
+	cuts       []NewValue // those values, in a conversion
+	keyOnly    bool       // the text is parsed already, and reading may stop once it has the key
+	valueCount int        // how many values the rows have
 
 	content            []byte            // the document's content without markup
 	normalized         []byte            // content with DOCNUM in 16 digits, or with LF for CR; nil if that changes nothing
@@ -200,7 +200,7 @@ func (d *decoder) derive(column *metadata.Column, r *openRow, at int) formatter.
 			format = part.Format
 		}
 		value, err := format.Parse(inbound.Text)
-		if err != nil && !source.KeepInvalid && !d.plan.keepsInvalid {
+		if err != nil && !d.plan.keepsInvalid(source) {
 			otherwise := "give the field `invalid: keep`"
 			if source.Up > 0 {
 				otherwise = "remove it, which makes the column text"
@@ -288,8 +288,8 @@ func (d *decoder) readValue(n *node, r *openRow, text string, at int) reading {
 		kept := n.cuts.Cut(text)
 		if kept.Text != text {
 			d.cut = true
-			if d.plan.listsCuts {
-				d.cuts = append(d.cuts, Cut{n.Column, text, kept})
+			if d.plan.converts() {
+				d.cuts = append(d.cuts, NewValue{n.Column, formatter.Of(text), kept})
 			}
 		}
 		text = kept.Text
@@ -319,7 +319,7 @@ func (d *decoder) readValue(n *node, r *openRow, text string, at int) reading {
 
 // invalid rejects a text that gives no value, unless the field keeps such texts.
 func (d *decoder) invalid(n *node, text string, at int, cause string) reading {
-	if !n.KeepInvalid && !d.plan.keepsInvalid {
+	if !d.plan.keepsInvalid(n.Element) {
 		d.rejectWith(record.HintTune, record.Invalid, at, n.Path, n.inbound.Text, cause)
 	}
 	return reading{text, slotInvalid, false}
@@ -346,7 +346,7 @@ func (d *decoder) notePresence(n *node, r *openRow, hasContent bool) bool {
 
 // unmapped rejects content that has no column, if the mapping asks for that.
 func (d *decoder) unmapped(at int, path, text string) {
-	if d.plan.rejectUnmapped {
+	if d.plan.RejectUnmapped && !d.plan.converts() {
 		d.rejectWith(record.HintTune, record.Unmapped, at, path, text, "the mapping has no column for it, and says `unmapped: reject`")
 	}
 }

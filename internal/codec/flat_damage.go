@@ -30,7 +30,7 @@ func (f *flatReader) controlProblem() string {
 	switch {
 	case !isControl(control.text):
 		return noControlCause(f.arrival.Input)
-	case f.plan != nil && f.plan.rereads || len(f.records) > 1 || control.end != "" || !f.isShorter(control, controlLength):
+	case f.plan != nil && f.plan.converts() || len(f.records) > 1 || control.end != "" || !f.isShorter(control, controlLength):
 		return ""
 	}
 	return truncatedCause // even if it is trimmed, since no IDoc comes without data
@@ -38,10 +38,10 @@ func (f *flatReader) controlProblem() string {
 
 // checkRecords looks for damage in the records, which must have been placed.
 func (f *flatReader) checkRecords() {
-	if !f.plan.rereads || f.plan.changesWidths {
+	if !f.plan.converts() || f.plan.changesWidths {
 		f.checkMeasure()
 	}
-	if f.plan.rereads {
+	if f.plan.converts() {
 		return
 	}
 	if last := &f.records[len(f.records)-1]; len(f.records) > 1 && f.isTruncated(last) {

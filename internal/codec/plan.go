@@ -23,17 +23,13 @@ type plan struct {
 	sender    *metadata.Sender // of the latest document; the nodes have its formats
 	varying   []*node          // those whose format depends on the sender
 
-	before *plan // of the old mapping, in a conversion
+	missingStep string // that this program lacks
+	cannotWrite bool   // because of it
 
-	keepsInvalid              bool // every field does
-	rejectUnmapped, listsCuts bool
-	missingStep               string // that this program lacks
-	cannotWrite               bool   // because of it
-
-	// These are for reading stored flat documents again, which must not be rejected.
-	rereads       bool // the checks for damaged files are off
-	changesWidths bool // but each document must suit the new measure
-	placesByOrder bool // PSGNUM and HLEVEL do not count
+	// These are set for a conversion.
+	before        *plan // of the old mapping
+	changesWidths bool  // each flat document must suit the new measure
+	placesByOrder bool  // PSGNUM and HLEVEL do not count
 }
 
 type planTable struct {
@@ -102,7 +98,7 @@ type siblings struct {
 const textName = "#text"
 
 func newPlan(m *metadata.Mapping) *plan {
-	p := &plan{Mapping: m, nodes: make([]*node, len(m.Elements)), tables: make([]planTable, len(m.Tables)), rejectUnmapped: m.RejectUnmapped}
+	p := &plan{Mapping: m, nodes: make([]*node, len(m.Elements)), tables: make([]planTable, len(m.Tables))}
 	for i, table := range m.Tables {
 		p.tables[i].nodes = map[string]*node{}
 		p.tables[i].derived = slice.Filter(table.Columns, func(c *metadata.Column) bool { return c.Element == nil })
@@ -110,6 +106,15 @@ func newPlan(m *metadata.Mapping) *plan {
 	p.missingStep, p.cannotWrite = m.MissingStep()
 	p.root = p.add(m.Root, 0)
 	return p
+}
+
+// converts reports whether p reads stored documents. Those must not be rejected for unmapped content, or as damaged files.
+func (p *plan) converts() bool { return p.before != nil }
+
+// keepsInvalid reports whether a field may have a text that gives no value. In a conversion
+// to the same mapping every field may: nobody has asked for a new format, so nobody can be asked to fix it.
+func (p *plan) keepsInvalid(field *metadata.Element) bool {
+	return field.KeepInvalid || p.converts() && p.before.Mapping == p.Mapping
 }
 
 // nodeOf returns nil for nil.
