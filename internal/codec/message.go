@@ -17,6 +17,7 @@ import (
 	"example.com/idocdb/internal/charset"
 	"example.com/idocdb/internal/idoc"
 	"example.com/idocdb/internal/series"
+	"example.com/idocdb/internal/slice"
 	"example.com/idocdb/internal/tree"
 	"example.com/idocdb/metadata"
 	"example.com/idocdb/record"
@@ -78,17 +79,21 @@ func (p *pass) outside(text string) {
 // The error is for input that cannot be read; bad input has a Problem.
 func (s *Set) Open(input record.Input) (*Message, error) {
 	m := &Message{Message: &record.Message{Name: input.Name, Size: input.Size, Encoding: input.Encoding, ReceivedAt: input.ReceivedAt}, set: s, input: input}
-	if err := m.digest(); err != nil {
+	start, err := m.readThrough()
+	if err != nil {
 		return nil, fmt.Errorf("%s: %w", input.Name, err)
 	}
-	err := m.analyze()
+	m.head = start[:min(len(start), headSize)]
+	err = m.analyze()
 	var loss *charset.LossError
 	if variant := m.encoding.WindowsVariant(); variant != "" && errors.As(err, &loss) { // one label stands for both
 		m.set, m.input.Encoding = s, variant
 		err = m.analyze()
 	}
-	if err != nil && !m.isKnownForm {
-		err = m.nameUnsupportedForm(err)
+	if err != nil && !m.isKnownForm && input.Problem == nil {
+		if unsupported := unsupportedProblem(start, m.encoding); unsupported != nil { // it has better advice
+			err, m.IsNewType = unsupported, false
+		}
 	}
 	problem, isProblem := errors.AsType[*record.Problem](err)
 	switch {
@@ -115,21 +120,22 @@ func (m *Message) forget() {
 
 func (m *Message) small() bool { return m.Size <= InMemory }
 
-func (m *Message) digest() error {
-	body := io.NewSectionReader(m.input.Body, 0, m.Size)
+// readThrough digests the message, and keeps it if it is small. It returns enough of its start to tell what it is.
+func (m *Message) readThrough() (start string, _ error) {
 	if m.small() {
 		raw := make([]byte, m.Size)
-		_, err := io.ReadFull(body, raw)
+		_, err := io.ReadFull(m.Reader(), raw)
 		m.raw, m.input.Body = asString(raw), bytes.NewReader(raw)
 		if !m.set.ContentOnly {
 			m.Digest = record.Sum(raw)
 		}
-		return err
+		return m.raw[:min(m.Size, unsupportedHeadSize)], err
 	}
+	head, headErr := m.Bytes(0, unsupportedHeadSize)
 	hash, checksum := sha256.New(), xxhash.New()
-	_, err := io.CopyBuffer(io.MultiWriter(hash, checksum), body, make([]byte, 256<<10))
+	_, err := io.CopyBuffer(io.MultiWriter(hash, checksum), m.Reader(), make([]byte, 256<<10))
 	m.Digest, m.checksum = record.Digest(hash.Sum(nil)), checksum.Sum64()
-	return err
+	return asString(head), cmp.Or(err, headErr)
 }
 
 // Reader returns a reader of the message as received.
@@ -145,21 +151,12 @@ func (m *Message) Bytes(offset, size int64) ([]byte, error) {
 	return part, err
 }
 
-// start returns up to size bytes from the start of the message.
-func (m *Message) start(size int64) (string, error) {
-	head, err := m.Bytes(0, min(size, m.Size))
-	return asString(head), err
-}
-
 // decoded returns a reader of the message in UTF-8.
 func (m *Message) decoded() io.Reader { return m.encoding.NewReader(m.Reader()) }
 
 func (m *Message) analyze() (err error) {
 	if m.input.Problem != nil {
 		return new(*m.input.Problem)
-	}
-	if m.head, err = m.start(headSize); err != nil {
-		return err
 	}
 	if m.encoding, err = charset.Of(m.head, m.input.Encoding); err != nil {
 		return &record.Problem{Reason: record.Malformed, Cause: err.Error()}
@@ -204,19 +201,6 @@ func Fingerprint(m *record.Message, style *Style) record.Digest {
 		parts = append(parts, rule[:]...)
 	}
 	return record.Sum(parts)
-}
-
-// nameUnsupportedForm replaces the failure to find a document with a better one, if the message is of a kind that is known and not read.
-func (m *Message) nameUnsupportedForm(failure error) error {
-	raw, err := m.start(unsupportedHeadSize)
-	if err != nil || m.input.Problem != nil {
-		return cmp.Or(err, failure)
-	}
-	if problem := unsupportedProblem(raw, m.encoding); problem != nil {
-		m.IsNewType = false
-		return problem
-	}
-	return failure
 }
 
 func (m *Message) analyzeAs(form Form) error {
@@ -265,12 +249,7 @@ func (m *Message) analyzeAsText(notXML error) error {
 func (m *Message) RawDocuments() iter.Seq2[RawDocument, error] {
 	return series.Of(func(yield func(RawDocument) error) error {
 		if m.small() || m.Problem != nil {
-			for _, doc := range m.rawDocuments {
-				if err := yield(doc); err != nil {
-					return err
-				}
-			}
-			return nil
+			return slice.Each(m.rawDocuments, yield)
 		}
 		hash := xxhash.New()
 		scratch := &Message{Message: &record.Message{}, Style: &Style{charset: m.encoding}, set: m.set, input: record.Input{Line: m.input.Line}}
