@@ -63,7 +63,7 @@ type counted struct {
 func newCounted(coder *codec.Coder, a *record.Arrival, outcome pg.Outcome) counted {
 	d := counted{Outcome: outcome, message: a.Message, mapping: a.Mapping, line: a.FirstLine(), hasKey: a.Key != nil}
 	if outcome.Status == record.Stored {
-		d.notes = slices.DeleteFunc(coder.ResidueNotes(nil, &a.Document), func(n record.ResidueNote) bool { return n.Kind == record.Irregular })
+		d.notes = slices.DeleteFunc(coder.ResidueNotes(&a.Document), func(n record.ResidueNote) bool { return n.Kind == record.Irregular })
 	}
 	return d
 }

@@ -175,7 +175,7 @@ func ResidueNotes(ctx context.Context, s *store.Store, sel store.Selection) ([]r
 	var coder codec.Coder
 	var counts codec.NoteCounter
 	err := visitAll(pg.Of(s).Read(ctx, pg.Query{Selection: sel, WithResidue: true}), nil, func(d *pg.Document) error {
-		counts.Add(d.Mapping.Name, coder.ResidueNotes(nil, &d.Document))
+		counts.Add(d.Mapping.Name, coder.ResidueNotes(&d.Document))
 		return nil
 	})
 	return counts.Sorted(), err

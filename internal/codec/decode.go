@@ -3,6 +3,7 @@ package codec
 import (
 	"cmp"
 	"fmt"
+	"path"
 	"slices"
 	"strings"
 	"unsafe"
@@ -272,7 +273,7 @@ func (d *decoder) readValue(n *node, r *openRow, text string, at int) reading {
 	n.inbound = formatter.Of(text)
 	if n.column < 0 {
 		if text != n.Fixed.Text {
-			d.unmapped(at, n.Path, text)
+			d.unmapped(at, n, "", text)
 			return reading{text, slotInvalid, false}
 		}
 		return reading{text, slotNull, true}
@@ -344,10 +345,10 @@ func (d *decoder) notePresence(n *node, r *openRow, hasContent bool) bool {
 	return true
 }
 
-// unmapped rejects content that has no column, if the mapping asks for that.
-func (d *decoder) unmapped(at int, path, text string) {
+// unmapped rejects content that has no column, if the mapping asks for that. It is n's child with a name, or else n's own text.
+func (d *decoder) unmapped(at int, n *node, name, text string) {
 	if d.plan.RejectUnmapped && !d.plan.converts() {
-		d.rejectWith(record.HintTune, record.Unmapped, at, path, text, "the mapping has no column for it, and says `unmapped: reject`")
+		d.rejectWith(record.HintTune, record.Unmapped, at, path.Join(n.Path, name), text, "the mapping has no column for it, and says `unmapped: reject`")
 	}
 }
 
@@ -371,13 +372,6 @@ const blanks = " \t\r\n"
 // lineEnds counts LF, CRLF and lone CR.
 func lineEnds(text string) int {
 	return strings.Count(text, "\n") + strings.Count(text, "\r") - strings.Count(text, "\r\n")
-}
-
-func joinPath(parent, name string) string {
-	if parent == "" || name == "" {
-		return parent + name
-	}
-	return parent + "/" + name
 }
 
 // asBytes shares the bytes of text, which must not be changed.

@@ -155,7 +155,7 @@ func (f *flatReader) extra(parent *node, r *placedRecord) child {
 	if r.isBlank() {
 		return child{kind: extraMarkup, raw: raw}
 	}
-	f.unmapped(r.at, joinPath(parent.Path, idoc.XMLName(r.name())), "")
+	f.unmapped(r.at, parent, idoc.XMLName(r.name()), "")
 	f.numbers.count(0, columns(r.text, atNumber, atLevel))
 	if len(r.text)+r.pad >= atNumber && columns(r.text, atIDs, atNumber) == f.ids {
 		return child{kind: extraRecord, raw: usualIDs + raw}
@@ -205,7 +205,7 @@ func (f *flatReader) fields(n *node, r *openRow, rec *placedRecord, data string)
 		case field == nil:
 			unmapped = append(unmapped, padded...)
 			if text != "" {
-				f.unmapped(rec.at, joinPath(n.Path, fields[i].name), text)
+				f.unmapped(rec.at, n, fields[i].name, text)
 			}
 		case text != "":
 			f.markSeen(field, r, rec.at)
@@ -221,7 +221,7 @@ func (f *flatReader) fields(n *node, r *openRow, rec *placedRecord, data string)
 		f.reject(record.Invalid, rec.at, n.Path, "", f.measure.splitCharacter())
 	}
 	if rest != "" {
-		f.unmapped(rec.at, n.Path, strings.TrimSpace(rest))
+		f.unmapped(rec.at, n, "", strings.TrimSpace(rest))
 	}
 	if rest = trimPadding(string(unmapped) + rest); rest != "" {
 		r.residue.add(slotRest, n, rest)

@@ -1,6 +1,10 @@
 package codec
 
-import "slices"
+import (
+	"slices"
+
+	"example.com/idocdb/internal/slice"
+)
 
 // hints says which numbers of the headers must agree with the tree of records.
 type hints struct{ parents, levels bool } // PSGNUM and HLEVEL
@@ -79,15 +83,8 @@ func (f *flatParser) arrange(p *plan, by hints) (ok bool) {
 
 // hasNodes reports whether the data records that have a node have these.
 func (f *flatParser) hasNodes(nodes []*node) bool {
-	for i := 1; i < len(f.records); i++ {
-		if n := f.records[i].node; n != nil {
-			if len(nodes) == 0 || nodes[0] != n {
-				return false
-			}
-			nodes = nodes[1:]
-		}
-	}
-	return len(nodes) == 0
+	placed := slice.Filter(f.records[1:], func(r placedRecord) bool { return r.node != nil })
+	return slices.EqualFunc(placed, nodes, func(r placedRecord, n *node) bool { return r.node == n })
 }
 
 // allow reports whether a record may be the child of another. A blank number allows any parent.

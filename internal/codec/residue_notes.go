@@ -1,6 +1,7 @@
 package codec
 
 import (
+	"path"
 	"slices"
 	"strings"
 
@@ -9,10 +10,10 @@ import (
 	"example.com/idocdb/record"
 )
 
-// ResidueNotes appends what a document's residues hold beyond markup.
-func (c *Coder) ResidueNotes(dst []record.ResidueNote, document *record.Document) []record.ResidueNote {
-	c.eachOverridden(document, func(n *node, row *record.Row) { dst = n.notes(dst, row) })
-	return dst
+// ResidueNotes returns what a document's residues hold beyond markup.
+func (c *Coder) ResidueNotes(document *record.Document) (notes []record.ResidueNote) {
+	c.eachOverridden(document, func(n *node, row *record.Row) { notes = n.notes(notes, row) })
+	return notes
 }
 
 // HasOtherContent reports whether a document has what its mapping does not foresee: content without a column, or markup in a field that is not `mixed`.
@@ -52,12 +53,15 @@ func (c *Coder) eachOverridden(document *record.Document, visit func(*node, *rec
 func (n *node) notes(dst []record.ResidueNote, row *record.Row) []record.ResidueNote {
 	o := &n.overrides
 	null := n.column < 0 || !row.Values[n.column].Valid
+	note := func(child string, kind record.NoteKind) {
+		dst = append(dst, record.ResidueNote{Path: path.Join(n.Path, child), Kind: kind})
+	}
 	irregular := false
 	switch {
 	case null && o.is(slotInvalid) && n.column < 0:
-		dst = append(dst, record.ResidueNote{Path: n.Path, Kind: record.NoColumn})
+		note("", record.NoColumn)
 	case null && o.is(slotInvalid):
-		dst = append(dst, record.ResidueNote{Path: n.Path, Kind: record.KeptInvalid})
+		note("", record.KeptInvalid)
 	case null:
 		irregular = o.is(slotNull) || o.is(slotPresent) || o.is(slotAbsent)
 	case o.is(slotValue) && !n.verbatim:
@@ -66,12 +70,12 @@ func (n *node) notes(dst []record.ResidueNote, row *record.Row) []record.Residue
 		irregular = err == nil && written != xmlscan.Unescape(o.texts[slotValue])
 	}
 	if o.is(slotRest) {
-		dst = append(dst, record.ResidueNote{Path: n.Path, Kind: record.NoColumn})
+		note("", record.NoColumn)
 	}
 	for _, in := range o.amongAttributes {
 		if in.kind == extraContent {
 			name, _, _ := strings.Cut(in.raw, "=")
-			dst = append(dst, record.ResidueNote{Path: joinPath(n.Path, "@"+strings.TrimSpace(name)), Kind: record.NoColumn})
+			note("@"+strings.TrimSpace(name), record.NoColumn)
 		}
 	}
 	replaced := n.replacesMixed(row)
@@ -81,16 +85,16 @@ func (n *node) notes(dst []record.ResidueNote, row *record.Row) []record.Residue
 			irregular = true
 		case in.kind == extraRecord:
 			unknown := flatRecord{text: strings.TrimRight(in.raw[1:], blanks)}
-			dst = append(dst, record.ResidueNote{Path: joinPath(n.Path, idoc.XMLName(unknown.name())), Kind: record.NoColumn})
+			note(idoc.XMLName(unknown.name()), record.NoColumn)
 		case in.kind != extraContent || replaced:
-		case elementName(in.raw) == "" && (n.column >= 0 || n.Irregular):
-			dst = append(dst, record.ResidueNote{Path: n.Path, Kind: record.MixedText})
+		case in.isText() && (n.column >= 0 || n.Irregular):
+			note("", record.MixedText)
 		default:
-			dst = append(dst, record.ResidueNote{Path: joinPath(n.Path, elementName(in.raw)), Kind: record.NoColumn})
+			note(elementName(in.raw), record.NoColumn)
 		}
 	}
 	if irregular {
-		dst = append(dst, record.ResidueNote{Path: n.Path, Kind: record.Irregular})
+		note("", record.Irregular)
 	}
 	return dst
 }

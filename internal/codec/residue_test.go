@@ -50,7 +50,7 @@ func FuzzResidue(f *testing.F) {
 		damaged := &document.Rows[int(row)%len(document.Rows)]
 		var coder codec.Coder
 		damaged.Residue = residue
-		coder.ResidueNotes(nil, document)
+		coder.ResidueNotes(document)
 		_, _ = coder.Encode(nil, l.message.Style, document)
 		damaged.Residue = nil
 		if out, err := coder.Encode(nil, l.message.Style, document); err != nil || string(out) != text {

@@ -103,7 +103,7 @@ derive: {region: 'plant | cut(0, 2)'}
 func TestResidueNotesIgnoreMarkup(t *testing.T) {
 	t.Parallel()
 	l := load(t, newSet(t, orderMapping), `<order version="1" x="y"><!-- c --><id>&#55;</id><day>soon</day><item><no>10</no><z/></item></order>`)
-	got := new(codec.Coder).ResidueNotes(nil, &l.arrivals[0].Document)
+	got := new(codec.Coder).ResidueNotes(&l.arrivals[0].Document)
 	want := []record.ResidueNote{
 		{Path: "@x", Kind: record.NoColumn}, {Path: "day", Kind: record.KeptInvalid},
 		{Path: "item/no", Kind: record.Irregular}, {Path: "item/z", Kind: record.NoColumn},

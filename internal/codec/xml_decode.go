@@ -146,7 +146,7 @@ func (x *xmlReader) attributes(n *node, e *xmlscan.Element, r *openRow) (hasCont
 			hasContent = x.attribute(mapped, a, r, x.at(e.Start)) || hasContent
 			x.children = append(x.children, child{node: mapped})
 		} else {
-			x.unmapped(x.at(e.Start), joinPath(n.Path, "@"+a.Name), a.Value)
+			x.unmapped(x.at(e.Start), n, "@"+a.Name, a.Value)
 			x.children = append(x.children, child{kind: extraContent, raw: rawAttribute(a)})
 			hasContent = true
 		}
@@ -275,7 +275,7 @@ func (x *xmlReader) elementContent(n *node, i int32, r *openRow) (hasContent, mi
 			extra := child{kind: extraMarkup, raw: text[int(c.Start)-len(lead) : c.End]}
 			if whole == notWhole {
 				extra.kind = extraContent
-				x.unmapped(x.at(c.Start), joinPath(n.Path, x.tree.Name(c)), "")
+				x.unmapped(x.at(c.Start), n, x.tree.Name(c), "")
 			}
 			x.children, hasContent = append(x.children, extra), true
 		case previous.Repeats:
@@ -338,7 +338,7 @@ func (x *xmlReader) between(n *node, gap string, at int32, whole wholeness) (lea
 	extra := child{kind: extraMarkup, raw: strings.TrimRight(gap, blanks)}
 	if text := xmlscan.Unescape(gap); whole == notWhole && !xmlscan.IsBlank(text) {
 		extra.kind = extraContent
-		x.unmapped(x.at(at)+len(gap)-len(strings.TrimLeft(gap, blanks)), n.Path, strings.TrimSpace(text))
+		x.unmapped(x.at(at)+len(gap)-len(strings.TrimLeft(gap, blanks)), n, "", strings.TrimSpace(text))
 	}
 	x.children = append(x.children, extra)
 	return gap[len(extra.raw):]

@@ -29,7 +29,7 @@ derive:
 `
 
 func (l *loaded) notes() []record.ResidueNote {
-	return new(codec.Coder).ResidueNotes(nil, &l.arrivals[0].Document)
+	return new(codec.Coder).ResidueNotes(&l.arrivals[0].Document)
 }
 
 func TestAColumnHoldsAllOfItsText(t *testing.T) {

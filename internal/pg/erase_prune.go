@@ -115,7 +115,7 @@ func pruneRows(tx *transaction, m *metadata.Mapping, invalid []string, kept *cod
 				tx.fail(fmt.Errorf("nothing was pruned, because of document %d: %w", d.ID, d.err))
 				return
 			}
-			kept.Add(m.Name, filter(coder.ResidueNotes(nil, &d.arrival.Document), func(n record.ResidueNote) bool { return n.Kind == record.KeptInvalid }))
+			kept.Add(m.Name, filter(coder.ResidueNotes(&d.arrival.Document), func(n record.ResidueNote) bool { return n.Kind == record.KeptInvalid }))
 			if key := keyText(d.arrival).String; d.HasKey && key != d.Key {
 				tx.queue(`update idocdb.documents set key = $2, number = $3 where id = $1`, d.ID, key, keyNumber(d.arrival))
 			}
