@@ -52,21 +52,17 @@ func (l *load) findAtPositions(entries []*entry) {
 	messages := each(entries, func(e *entry) int64 { return e.arrived.message })
 	positions := each(entries, func(e *entry) int32 { return int32(e.Position) })
 	l.queueFindDeleted(entries)
-	var i int
 	if l.OnConflict == record.ConflictReplace { // loading a reject's file again is like a replay
-		var at time.Time
 		l.queue(`
 			select a.n - 1, r.rejected_at from unnest($1::bigint[], $2::int[]) with ordinality a (message, position, n),
 				lateral (select rejected_at from idocdb.rejects where (message, position) = (a.message, a.position) offset 0) r`, messages, positions,
-		).each([]any{&i, &at}, func() { entries[i].arrived.receivedAt = at })
+		).visit(func(i int, at time.Time) { entries[i].arrived.receivedAt = at })
 	}
-	var id int64
-	var mapping string
 	l.queue(`
 		select a.n - 1, d.id, d.mapping from unnest($1::bigint[], $2::int[]) with ordinality a (message, position, n),
 			lateral (select id, mapping from idocdb.documents where (message, position) = (a.message, a.position) offset 0) d
 		where d.mapping = any($3) order by d.id`, messages, positions, names(l.Catalog.Mappings),
-	).each([]any{&i, &id, &mapping}, func() {
+	).visit(func(i int, id int64, mapping string) {
 		m := l.Catalog.Named(mapping)
 		ids[m], found[entries[i]] = append(ids[m], id), id
 	})
@@ -95,12 +91,11 @@ func (l *load) queueFindDeleted(entries []*entry) {
 	}
 	for log, records := range logs {
 		positions := each(records, func(e *entry) int32 { return int32(e.Position) })
-		var i int
 		l.queue(`
 			with log as materialized (select deleted * int4multirange(int4range($2, $3, '[]')) as deleted from idocdb.messages where id = $1)
 			select n - 1 from log, unnest($4::int[]) with ordinality a (position, n) where deleted @> position`,
 			log, slices.Min(positions), slices.Max(positions), positions,
-		).each([]any{&i}, func() { records[i].isDeleted = true })
+		).visit(func(i int) { records[i].isDeleted = true })
 	}
 }
 
@@ -127,10 +122,8 @@ func (l *load) reserveIdentities() {
 		return
 	}
 	if l.OnConflict == record.ConflictKeep { // a taken identity may still give a new document, whose id must follow the order of arrival
-		var id int64
-		var i int
 		l.query(`select n - 1, nextval('idocdb.document_ids') from generate_series(1, $1::int) n`, len(wanted)).
-			each([]any{&i, &id}, func() { wanted[i].id = id })
+			visit(func(i int, id int64) { wanted[i].id = id })
 	}
 	first := make(map[record.Digest]*entry, len(wanted))
 	var inserts []*entry
@@ -145,7 +138,7 @@ func (l *load) reserveIdentities() {
 		insert into idocdb.documents (id, `+documentColumns+`)
 		select * from numbered order by identity
 		on conflict (identity, twin) do nothing returning id, identity`, documentArguments(inserts)...,
-	).eachID(func(id int64, identity record.Digest) {
+	).visit(func(id int64, identity record.Digest) {
 		d := &storedDocument{id: id, mapping: first[identity].Mapping}
 		l.twins[identity], l.reservedFor[d] = []*storedDocument{d}, first[identity]
 	})
@@ -194,8 +187,8 @@ func (l *load) queueRead(m *metadata.Mapping, column string, values any, lockRow
 		row += " for update"
 	}
 	found := storedDocument{mapping: m}
-	columns := []any{&found.id, fromUUID(&found.identity), &found.twin, &found.message, &found.position,
-		fromUUID(&found.content), fromUUID(&found.digest), &found.size, &found.receivedAt, &found.pruned, &found.exists}
+	columns := []any{&found.id, &found.identity, &found.twin, &found.message, &found.position,
+		&found.content, &found.digest, &found.size, &found.receivedAt, &found.pruned, &found.exists}
 	l.queue(`
 		select id, identity, twin, message, position, content, digest, size, coalesce(first_received_at, received_at),
 			(select pruned from idocdb.messages where id = d.message) is true, (`+row+`) is true
@@ -229,16 +222,18 @@ func (l *load) readEarlierVersions() {
 	if len(documents) == 0 {
 		return
 	}
-	var id int64
-	var v version
-	var at place
 	l.queue(`
 		select document, content, digest, pruned, coalesce((select id from idocdb.messages where id = r.message), 0)
 		from (select * from idocdb.replaced where document = any($1) offset 0) r where content = any($2) or digest = any($2)`, documents, digests,
-	).each([]any{&id, fromUUID(&v.content), fromUUID(&v.digest), &v.pruned, &v.message}, func() { l.documents[id].replaced = append(l.documents[id].replaced, v) })
+	).visit(func(id int64, content, digest record.Digest, pruned bool, message int64) {
+		d := l.documents[id]
+		d.replaced = append(d.replaced, version{place: place{message: message}, content: content, digest: digest, pruned: pruned})
+	})
 	l.queue(`
 		select c.document, c.message, c.position from (select distinct * from unnest($1::bigint[], $2::bigint[])) a (document, message),
 			lateral (select * from idocdb.copies where (document, message) = (a.document, a.message) offset 0) c`, documents, messages,
-	).each([]any{&id, &at.message, &at.position}, func() { l.documents[id].copies = append(l.documents[id].copies, at) })
+	).visit(func(id, message int64, position int) {
+		l.documents[id].copies = append(l.documents[id].copies, place{message, position})
+	})
 	l.send()
 }

@@ -58,15 +58,12 @@ func (l *load) queueFindUnder(m *metadata.Mapping, entries []*entry, visit func(
 		return uuid(under.Identity())
 	})
 	fields, columns := l.conditionColumns(m)
-	var i int
-	var id int64
-	var values []string
 	l.queue(`
 		select a.n - 1, d.id, array[`+strings.Join(columns, ", ")+`]::text[]
 		from unnest($1::uuid[], $2::uuid[]) with ordinality a (identity, own, n)
 		join idocdb.documents d using (identity) join `+inSchema(m, m.Tables[0])+` r on r._doc = d.id
 		where not exists (select from idocdb.documents where identity = a.own) order by d.identity, d.id for key share of d`, identities, own,
-	).each([]any{&i, &id, &values}, func() {
+	).visit(func(i int, id int64, values []string) {
 		visit(namesake{entries[i], id, mayNowMatch(entries[i].Mapping, m, fields, values)})
 	})
 }

@@ -179,13 +179,12 @@ func (l *load) queueFindEqual() {
 	if len(outcomes) == 0 {
 		return
 	}
-	var id int64
 	l.queue(`
 		select id from idocdb.documents d where id = any($1) and twin = 0 and exists (
 			select from idocdb.documents
 			where key is null and (content, occurrence, mapping) = (d.content, d.occurrence, d.mapping) and id < d.id offset 0)`,
 		slices.Collect(maps.Keys(outcomes)),
-	).each([]any{&id}, func() { outcomes[id].InOtherMessage = true })
+	).visit(func(id int64) { outcomes[id].InOtherMessage = true })
 }
 
 const (

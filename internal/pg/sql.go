@@ -32,9 +32,7 @@ func storable(text string) string {
 // uuid is NULL for the zero digest.
 func uuid(d record.Digest) pgtype.UUID { return pgtype.UUID{Bytes: d, Valid: d != record.Digest{}} }
 
-// fromUUID returns the target that scans a uuid into a digest, and NULL as zero.
-func fromUUID(d *record.Digest) pgtype.UUIDScanner { return (*digestScanner)(d) }
-
+// A digestScanner scans a uuid into a digest, and NULL as zero.
 type digestScanner record.Digest
 
 func (d *digestScanner) ScanUUID(v pgtype.UUID) error {
