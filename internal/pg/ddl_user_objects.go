@@ -40,72 +40,68 @@ func (w *alterer) queueBlockingColumns(add func(reason string)) {
 // queueBlockingIndexes names the indexes and constraints that PostgreSQL would silently drop with a column, or that would
 // mean something else afterwards. An index on plain columns outlasts a change of their types. For evolving, it also names triggers.
 func (w *alterer) queueBlockingIndexes() result {
-	var relations, columns, verbs []string
-	changes := func(t *metadata.Table, column, verb string) {
-		relations, columns, verbs = append(relations, inSchema(w.Change.Old, t)), append(columns, column), append(verbs, verb)
-	}
+	var changed rowSet // the relation, the column and a verb
 	ours := []string{}
 	for _, t := range w.Change.Old.Tables {
+		table := inSchema(w.Change.Old, t)
 		ours = append(ours, each(indexes(w.Change.Old, t), func(index attachment) string { return index.name })...)
 		for _, c := range t.Columns {
 			if w.Change.Columns.New(c) == nil {
-				changes(t, c.Name, "drops")
+				changed.add(table, c.Name, "drops")
 			} else if w.Evolved != nil && w.dropsOrRetypes(c) {
-				changes(t, c.Name, "alters")
+				changed.add(table, c.Name, "alters")
 			}
 		}
 		if w.Change.Reparents(t) {
-			changes(t, "_parent", "alters")
+			changed.add(table, "_parent", "alters")
 		}
 	}
-	return w.queue(`
+	return w.queueFor(changed, `
 		select distinct format('the %s uses %s, which this change %s; drop that first',
 			coalesce('index ' || i.indexrelid::regclass, 'constraint ' || quote_ident(c.conname) || ' on ' || c.conrelid::regclass),
 			(pg_identify_object('pg_class'::regclass, a.attrelid, a.attnum)).identity, verb)
-		from unnest($1::text[], $2::text[], $4::text[]) changed (relation, name, verb)
+		from unnest($1::text[], $2::text[], $3::text[]) changed (relation, name, verb)
 		join pg_attribute a on a.attrelid = to_regclass(relation) and a.attname = name
 		join pg_depend d on d.refclassid = 'pg_class'::regclass and d.refobjid = a.attrelid and d.refobjsubid = a.attnum
 		left join pg_index i on d.classid = 'pg_class'::regclass and i.indexrelid = d.objid
 		left join pg_constraint c on d.classid = 'pg_constraint'::regclass and c.oid = d.objid and c.contype <> 'n'
-		where (select relname <> all($3::text[]) from pg_class where oid = i.indexrelid)
+		where (select relname <> all($4::text[]) from pg_class where oid = i.indexrelid)
 			and (verb = 'drops' or i.indisunique or i.indexprs is not null or i.indpred is not null) or c.oid is not null
 		union select format('the trigger %s on %s uses %s.%s, which this change %s; change that first', quote_ident(tgname), tgrelid::regclass, t.oid::regclass, name, verb)
-		from unnest($1::text[], $2::text[], $4::text[]) changed (relation, name, verb)
+		from unnest($1::text[], $2::text[], $3::text[]) changed (relation, name, verb)
 		join pg_class t on t.oid = to_regclass(relation)
 		join pg_trigger on not tgisinternal and tgname !~ '^_' and $5 and tgrelid in (select oid from pg_class where relnamespace = t.relnamespace)
 		join pg_proc p on p.oid = tgfoid, regexp_split_to_array(lower(prosrc), '\W+') words
 		where lower(name) = any(words) and (tgrelid = t.oid or relname = any(words)) or name = '_parent' and relname = any(words)
-		order by 1`, relations, columns, ours, verbs, w.Evolved != nil)
+		order by 1`, ours, w.Evolved != nil)
 }
 
 // queueBlockingViews names the users' views that block the change.
 func (w *alterer) queueBlockingViews() result {
 	old := w.Change.Old
-	var relations, columns, ours []string
-	changes := func(relation, column string) {
-		relations, columns = append(relations, relation), append(columns, column)
-	}
+	var changed rowSet // the relation, and the column or "" for all
+	var ours []string
 	views := w.targets.viewsOf(w.Change.New)
 	for _, v := range targets(nil).viewsOf(old) {
 		if ours = append(ours, identifier(old.Name, v.name)); !w.staysInPlace(v, views) {
-			changes(identifier(old.Name, v.name), "")
+			changed.add(identifier(old.Name, v.name), "")
 		}
 	}
 	for _, t := range old.Tables {
 		if w.Change.Tables.New(t) == nil {
-			changes(inSchema(old, t), "")
+			changed.add(inSchema(old, t), "")
 			continue
 		}
 		if w.Change.Reparents(t) { // a join on it would give wrong rows
-			changes(inSchema(old, t), "_parent")
+			changed.add(inSchema(old, t), "_parent")
 		}
 		for _, c := range t.Columns {
 			if w.dropsOrRetypes(c) {
-				changes(inSchema(old, t), c.Name)
+				changed.add(inSchema(old, t), c.Name)
 			}
 		}
 	}
-	return w.queue(`
+	return w.queueFor(changed, `
 		select distinct format('the view %s uses %s, which this change alters; drop the view, apply the mapping, and create it again',
 			(pg_identify_object('pg_class'::regclass, r.ev_class, 0)).identity,
 			(pg_identify_object('pg_class'::regclass, d.refobjid, coalesce(a.attnum, 0))).identity)
@@ -115,5 +111,5 @@ func (w *alterer) queueBlockingViews() result {
 		join pg_rewrite r on d.classid = 'pg_rewrite'::regclass and r.oid = d.objid and r.ev_class <> d.refobjid
 			and (name = '' or d.refobjsubid = a.attnum or $4 and r.ev_action::text ~ ':varattno 0 ') -- a whole row, as in to_jsonb(t)
 		where not exists (select from unnest($3::text[]) own where to_regclass(own) = r.ev_class)
-		order by 1`, relations, columns, ours, w.Evolved != nil)
+		order by 1`, ours, w.Evolved != nil)
 }

@@ -17,7 +17,6 @@ type entry struct {
 	*record.Arrival
 	arrived version
 	id      int64 // of the document that it is stored as; 0 leaves that to the insert
-	twin    int
 
 	isDeleted  bool // it is a record that was deleted from its log
 	atPosition *storedDocument
@@ -45,23 +44,22 @@ func (l *load) find() {
 // findAtPositions looks for the entries of messages that were loaded before.
 func (l *load) findAtPositions(entries []*entry) {
 	entries = filter(entries, func(e *entry) bool { return !l.messages[e.Message.Fingerprint].added })
-	if len(entries) == 0 {
-		return
+	var places rowSet
+	for _, e := range entries {
+		places.add(e.arrived.message, e.Position)
 	}
-	ids, found := map[*metadata.Mapping][]int64{}, map[*entry]int64{}
-	messages := each(entries, func(e *entry) int64 { return e.arrived.message })
-	positions := each(entries, func(e *entry) int32 { return int32(e.Position) })
 	l.queueFindDeleted(entries)
 	if l.OnConflict == record.ConflictReplace { // loading a reject's file again is like a replay
-		l.queue(`
+		l.queueFor(places, `
 			select a.n - 1, r.rejected_at from unnest($1::bigint[], $2::int[]) with ordinality a (message, position, n),
-				lateral (select rejected_at from idocdb.rejects where (message, position) = (a.message, a.position) offset 0) r`, messages, positions,
+				lateral (select rejected_at from idocdb.rejects where (message, position) = (a.message, a.position) offset 0) r`,
 		).visit(func(i int, at time.Time) { entries[i].arrived.receivedAt = at })
 	}
-	l.queue(`
+	ids, found := map[*metadata.Mapping][]int64{}, map[*entry]int64{}
+	l.queueFor(places, `
 		select a.n - 1, d.id, d.mapping from unnest($1::bigint[], $2::int[]) with ordinality a (message, position, n),
 			lateral (select id, mapping from idocdb.documents where (message, position) = (a.message, a.position) offset 0) d
-		where d.mapping = any($3) order by d.id`, messages, positions, names(l.Catalog.Mappings),
+		where d.mapping = any($3) order by d.id`, names(l.Catalog.Mappings),
 	).visit(func(i int, id int64, mapping string) {
 		m := l.Catalog.Named(mapping)
 		ids[m], found[entries[i]] = append(ids[m], id), id
@@ -118,30 +116,28 @@ func (l *load) findEdits(ids map[*metadata.Mapping][]int64) {
 // reserveIdentities inserts the identities that are free, and locks and reads the others.
 func (l *load) reserveIdentities() {
 	wanted := filter(l.entries, func(e *entry) bool { return e.Problem == nil && !e.isFound() && !l.isCutOff(e) })
-	if len(wanted) == 0 {
-		return
-	}
-	if l.OnConflict == record.ConflictKeep { // a taken identity may still give a new document, whose id must follow the order of arrival
+	if l.OnConflict == record.ConflictKeep && len(wanted) > 0 { // a taken identity may still give a new document, whose id must follow the order of arrival
 		l.query(`select n - 1, nextval('idocdb.document_ids') from generate_series(1, $1::int) n`, len(wanted)).
 			visit(func(i int, id int64) { wanted[i].id = id })
 	}
 	first := make(map[record.Digest]*entry, len(wanted))
-	var inserts []*entry
+	var inserts rowSet
 	for _, e := range wanted {
 		if e.identity = e.Identity(); first[e.identity] == nil {
 			first[e.identity] = e
-			inserts = append(inserts, e)
+			addDocument(&inserts, e.id, e.identity, 0, e)
 		}
 	}
-	l.query(`
-		with numbered as materialized (select coalesce(id, nextval('idocdb.document_ids')), `+documentColumns+` from `+documentArrays+`)
+	l.queueFor(inserts, `
+		with numbered as materialized (select coalesce(nullif(id, 0), nextval('idocdb.document_ids')), `+documentColumns+` from `+documentArrays+`)
 		insert into idocdb.documents (id, `+documentColumns+`)
 		select * from numbered order by identity
-		on conflict (identity, twin) do nothing returning id, identity`, documentArguments(inserts)...,
+		on conflict (identity, twin) do nothing returning id, identity`,
 	).visit(func(id int64, identity record.Digest) {
 		d := &storedDocument{id: id, mapping: first[identity].Mapping}
 		l.twins[identity], l.reservedFor[d] = []*storedDocument{d}, first[identity]
 	})
+	l.send()
 	taken := filter(wanted, func(e *entry) bool { return l.twins[e.identity] == nil })
 	l.readTaken(taken)
 	// Another load of the same log has been faster.
@@ -204,7 +200,7 @@ func (l *load) queueRead(m *metadata.Mapping, column string, values any, lockRow
 
 // readEarlierVersions reads what is known of the replaced versions that the entries may be.
 func (l *load) readEarlierVersions() {
-	var documents, messages []int64
+	var documents, inMessages rowSet
 	var digests []pgtype.UUID
 	for _, e := range l.entries {
 		candidates := l.twins[e.identity]
@@ -214,24 +210,22 @@ func (l *load) readEarlierVersions() {
 		for _, d := range candidates {
 			// An earlier entry may replace even the document that this one repeats.
 			if d.exists && e.Key != nil && (l.OnConflict == record.ConflictReplace || !d.isRepeatedBy(e.Arrival)) {
-				documents, messages = append(documents, d.id), append(messages, e.arrived.message)
+				documents.add(d.id)
+				inMessages.add(d.id, e.arrived.message)
 				digests = append(digests, uuid(e.Content), uuid(e.PlainContent), uuid(e.Digest))
 			}
 		}
 	}
-	if len(documents) == 0 {
-		return
-	}
-	l.queue(`
+	l.queueFor(documents, `
 		select document, content, digest, pruned, coalesce((select id from idocdb.messages where id = r.message), 0)
-		from (select * from idocdb.replaced where document = any($1) offset 0) r where content = any($2) or digest = any($2)`, documents, digests,
+		from (select * from idocdb.replaced where document = any($1) offset 0) r where content = any($2) or digest = any($2)`, digests,
 	).visit(func(id int64, content, digest record.Digest, pruned bool, message int64) {
 		d := l.documents[id]
 		d.replaced = append(d.replaced, version{place: place{message: message}, content: content, digest: digest, pruned: pruned})
 	})
-	l.queue(`
+	l.queueFor(inMessages, `
 		select c.document, c.message, c.position from (select distinct * from unnest($1::bigint[], $2::bigint[])) a (document, message),
-			lateral (select * from idocdb.copies where (document, message) = (a.document, a.message) offset 0) c`, documents, messages,
+			lateral (select * from idocdb.copies where (document, message) = (a.document, a.message) offset 0) c`,
 	).visit(func(id, message int64, position int) {
 		l.documents[id].copies = append(l.documents[id].copies, place{message, position})
 	})

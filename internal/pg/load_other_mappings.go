@@ -4,8 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/jackc/pgx/v5/pgtype"
-
 	"example.com/idocdb/internal/idoc"
 	"example.com/idocdb/metadata"
 )
@@ -25,9 +23,7 @@ func (l *load) findUnderOtherMappings() {
 	var found []namesake
 	ids := map[*metadata.Mapping][]int64{}
 	for _, m := range l.Catalog.Mappings {
-		if entries := l.candidatesFor(m); len(entries) > 0 {
-			l.queueFindUnder(m, entries, func(n namesake) { found, ids[m] = append(found, n), append(ids[m], n.id) })
-		}
+		l.queueFindUnder(m, func(n namesake) { found, ids[m] = append(found, n), append(ids[m], n.id) })
 	}
 	l.send()
 	if l.read(ids, false); !l.send() {
@@ -40,31 +36,30 @@ func (l *load) findUnderOtherMappings() {
 	}
 }
 
-// candidatesFor returns the entries of other mappings that have one of m's types, and its key.
-func (l *load) candidatesFor(m *metadata.Mapping) []*entry {
+// queueFindUnder looks for the identities that m would give the entries of other mappings that have one of its types, and its key.
+// It passes over those that their own mapping has a document for.
+func (l *load) queueFindUnder(m *metadata.Mapping, visit func(namesake)) {
+	var candidates rowSet
 	types := m.IDocTypes()
 	samePart := func(a, b metadata.KeyPart) bool { return a.String() == b.String() }
-	return filter(l.entries, func(e *entry) bool {
-		return e.Problem == nil && !e.isFound() && e.Mapping != m && slices.Contains(types, e.Type) && slices.EqualFunc(e.Mapping.KeyParts, m.KeyParts, samePart)
-	})
-}
-
-// queueFindUnder looks for the identities that m would give the entries. It passes over those that their own mapping has a document for.
-func (l *load) queueFindUnder(m *metadata.Mapping, entries []*entry, visit func(namesake)) {
-	own := each(entries, func(e *entry) pgtype.UUID { return uuid(e.Identity()) })
-	identities := each(entries, func(e *entry) pgtype.UUID {
-		under := *e.Arrival
-		under.Mapping = m
-		return uuid(under.Identity())
-	})
+	for i, e := range l.entries {
+		if e.Problem == nil && !e.isFound() && e.Mapping != m && slices.Contains(types, e.Type) && slices.EqualFunc(e.Mapping.KeyParts, m.KeyParts, samePart) {
+			under := *e.Arrival
+			under.Mapping = m
+			candidates.add(i, uuid(under.Identity()), uuid(e.Identity()))
+		}
+	}
+	if candidates == nil {
+		return
+	}
 	fields, columns := l.conditionColumns(m)
-	l.queue(`
-		select a.n - 1, d.id, array[`+strings.Join(columns, ", ")+`]::text[]
-		from unnest($1::uuid[], $2::uuid[]) with ordinality a (identity, own, n)
+	l.queueFor(candidates, `
+		select a.entry, d.id, array[`+strings.Join(columns, ", ")+`]::text[]
+		from unnest($1::int[], $2::uuid[], $3::uuid[]) a (entry, identity, own)
 		join idocdb.documents d using (identity) join `+inSchema(m, m.Tables[0])+` r on r._doc = d.id
-		where not exists (select from idocdb.documents where identity = a.own) order by d.identity, d.id for key share of d`, identities, own,
+		where not exists (select from idocdb.documents where identity = a.own) order by d.identity, d.id for key share of d`,
 	).visit(func(i int, id int64, values []string) {
-		visit(namesake{entries[i], id, mayNowMatch(entries[i].Mapping, m, fields, values)})
+		visit(namesake{l.entries[i], id, mayNowMatch(l.entries[i].Mapping, m, fields, values)})
 	})
 }
 

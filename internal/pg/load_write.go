@@ -1,7 +1,6 @@
 package pg
 
 import (
-	"maps"
 	"slices"
 	"strings"
 
@@ -15,18 +14,12 @@ import (
 type writes struct {
 	stored   []*storedDocument // in the order of arrival
 	rowsFrom map[*storedDocument]*entry
-	copies   []documentVersion
-	replaced []documentVersion
-	restored []documentVersion // that had been deleted in SQL
-	twins    []*entry
-	feed     []record.Change
+
+	copies, replaced, feed rowSet // for the tables copies, replaced and pending_changes
+	restored               rowSet // each document that had been deleted in SQL, its old message and its new one
+	twins                  rowSet // the message and position of each
 
 	afterRows string // statements to run when the new rows are there
-}
-
-type documentVersion struct {
-	document int64
-	version
 }
 
 // judge gives each entry its outcome, in order. Each sees the documents as the earlier ones leave them.
@@ -38,7 +31,8 @@ func (l *load) judge() *writes {
 		if v.writes && d == nil {
 			twins := l.twins[e.identity]
 			d = &storedDocument{id: e.id, mapping: e.Mapping, twin: slices.Max(each(twins, func(d *storedDocument) int { return d.twin })) + 1}
-			l.twins[e.identity], w.twins = append(twins, d), append(w.twins, e)
+			l.twins[e.identity] = append(twins, d)
+			w.twins.add(e.arrived.message, e.Position)
 		}
 		if l.outcomes[i] = v.Outcome; d == nil {
 			continue
@@ -47,7 +41,7 @@ func (l *load) judge() *writes {
 		if v.writes {
 			w.store(d, e, v.Outcome)
 		} else if e.arrived.place != d.place {
-			w.addCopy(d, e.arrived)
+			w.addCopy(d, e.arrived.place)
 		}
 	}
 	return w
@@ -73,19 +67,20 @@ func (l *load) verdictOn(e *entry) verdict {
 
 // store makes an entry the current version of a document.
 func (w *writes) store(d *storedDocument, e *entry, outcome Outcome) {
-	switch old := (documentVersion{d.id, d.version}); {
+	switch {
 	case d.exists && d.place != e.arrived.place:
-		w.addCopy(d, d.version)
-		d.replaced, w.replaced = append(d.replaced, d.version), append(w.replaced, old)
+		w.addCopy(d, d.place)
+		d.replaced = append(d.replaced, d.version)
+		w.replaced.add(d.id, uuid(d.content), uuid(d.digest), d.message, d.pruned)
 	case !d.exists && d.message != 0:
-		w.restored = append(w.restored, old)
+		w.restored.add(d.id, d.message, e.arrived.message)
 	}
 	if outcome.Status == record.Stored {
 		kind := record.ChangeStored
 		if outcome.Replaced {
 			kind = record.ChangeReplaced
 		}
-		w.feed = append(w.feed, record.Change{Document: d.id, Mapping: e.Mapping.Name, Kind: kind})
+		w.feed.add(d.id, e.Mapping.Name, string(kind))
 	}
 	if w.rowsFrom[d] == nil {
 		w.stored = append(w.stored, d)
@@ -95,65 +90,42 @@ func (w *writes) store(d *storedDocument, e *entry, outcome Outcome) {
 }
 
 // addCopy notes another place of a document, so that an erasure finds that original, and a load of that file adds nothing.
-func (w *writes) addCopy(d *storedDocument, v version) {
-	d.copies, w.copies = append(d.copies, v.place), append(w.copies, documentVersion{d.id, v})
+func (w *writes) addCopy(d *storedDocument, at place) {
+	d.copies = append(d.copies, at)
+	w.copies.add(d.id, at.message, at.position)
 }
 
 func (l *load) queueWrites(w *writes) {
-	document := func(v documentVersion) int64 { return v.document }
-	message := func(v documentVersion) int64 { return v.message }
-	if len(w.restored) > 0 { // such a document starts anew, but an erasure must still find its old messages
-		ids := each(w.restored, document)
-		l.queue(`delete from idocdb.replaced where document = any($1)`, ids)
-		l.queue(`
-			with old as (delete from idocdb.copies where document = any($1) and position >= 0 returning document, message)
-			insert into idocdb.copies select *, -1 from (
-				table old union select * from unnest($1::bigint[], $2::bigint[]) except select * from unnest($1::bigint[], $3::bigint[])) places
-			on conflict do nothing`,
-			ids, each(w.restored, message), each(w.restored, func(v documentVersion) int64 { return l.documents[v.document].message }))
-	}
-	if len(w.copies) > 0 {
-		l.queue(`insert into idocdb.copies select * from unnest($1::bigint[], $2::bigint[], $3::int[]) order by 1, 2, 3 on conflict do nothing`,
-			each(w.copies, document), each(w.copies, message), each(w.copies, func(v documentVersion) int32 { return int32(v.position) }))
-	}
-	if len(w.replaced) > 0 {
-		l.queue(`
-			insert into idocdb.replaced select distinct on (1, 2) * from unnest($1::bigint[], $2::uuid[], $3::uuid[], $4::bigint[], $5::boolean[])
-			on conflict (document, content) do update set (digest, message, pruned) = (excluded.digest, excluded.message, excluded.pruned)`,
-			each(w.replaced, document), each(w.replaced, func(v documentVersion) pgtype.UUID { return uuid(v.content) }),
-			each(w.replaced, func(v documentVersion) pgtype.UUID { return uuid(v.digest) }), each(w.replaced, message),
-			each(w.replaced, func(v documentVersion) bool { return v.pruned }))
-	}
-	if len(w.twins) > 0 { // an earlier load took them for duplicates
-		l.queue(`delete from idocdb.copies where message = any($1) and (message, position) in (select * from unnest($1::bigint[], $2::int[]))`,
-			each(w.twins, func(e *entry) int64 { return e.arrived.message }), each(w.twins, func(e *entry) int32 { return int32(e.Position) }))
-	}
+	// A restored document starts anew, but an erasure must still find its old messages.
+	l.queueFor(w.restored, `
+		with forgotten as (delete from idocdb.replaced where document = any($1)),
+		old as (delete from idocdb.copies where document = any($1) and position >= 0 returning document, message)
+		insert into idocdb.copies select *, -1 from (
+			table old union select * from unnest($1::bigint[], $2::bigint[]) except select * from unnest($1::bigint[], $3::bigint[])) places
+		on conflict do nothing`)
+	l.queueFor(w.copies, `insert into idocdb.copies select * from unnest($1::bigint[], $2::bigint[], $3::int[]) order by 1, 2, 3 on conflict do nothing`)
+	l.queueFor(w.replaced, `
+		insert into idocdb.replaced select distinct on (1, 2) * from unnest($1::bigint[], $2::uuid[], $3::uuid[], $4::bigint[], $5::boolean[])
+		on conflict (document, content) do update set (digest, message, pruned) = (excluded.digest, excluded.message, excluded.pruned)`)
+	// An earlier load took the twins for duplicates.
+	l.queueFor(w.twins, `delete from idocdb.copies where message = any($1) and (message, position) in (select * from unnest($1::bigint[], $2::int[]))`)
 	l.queueDocuments(w)
-	if len(w.feed) > 0 {
-		l.queue(`insert into idocdb.pending_changes values ($1, $2, $3)`,
-			each(w.feed, func(c record.Change) int64 { return c.Document }),
-			each(w.feed, func(c record.Change) string { return c.Mapping }),
-			each(w.feed, func(c record.Change) string { return string(c.Kind) }))
-	}
+	l.queueFor(w.feed, `insert into idocdb.pending_changes values ($1, $2, $3)`)
 }
 
 // queueDocuments writes the catalog's rows that the reservation has not written, and makes room for the new versions.
 func (l *load) queueDocuments(w *writes) {
-	var rows []*entry
+	var rows rowSet
 	emptied := map[*metadata.Mapping][]int64{}
 	for _, d := range w.stored {
 		if e := w.rowsFrom[d]; e != l.reservedFor[d] {
-			e.id, e.identity, e.twin = d.id, e.Identity(), d.twin
-			rows, emptied[d.mapping] = append(rows, e), append(emptied[d.mapping], d.id)
+			addDocument(&rows, d.id, e.Identity(), d.twin, e)
+			emptied[d.mapping] = append(emptied[d.mapping], d.id)
 		}
 	}
-	if len(rows) == 0 {
-		return
-	}
-	l.queue(`
+	l.queueFor(rows, `
 		insert into idocdb.documents (id, `+documentColumns+`) select * from `+documentArrays+`
-		on conflict (id) do update set (received_at, `+documentColumns+`) = (now(), excluded.`+strings.ReplaceAll(documentColumns, ", ", ", excluded.")+`)`,
-		documentArguments(rows)...)
+		on conflict (id) do update set (received_at, `+documentColumns+`) = (now(), excluded.`+strings.ReplaceAll(documentColumns, ", ", ", excluded.")+`)`)
 	for m, ids := range emptied {
 		for _, t := range slices.Backward(m.Tables) { // children go first, in case of a user's foreign keys
 			if !hasTarget(t) {
@@ -170,20 +142,18 @@ func (l *load) queueDocuments(w *writes) {
 
 // queueFindEqual marks the documents without a key that are stored only because their context is new.
 func (l *load) queueFindEqual() {
+	var ids rowSet
 	outcomes := map[int64]*Outcome{}
 	for i, e := range l.entries {
 		if outcome := &l.outcomes[i]; outcome.Status == record.Stored && e.Key == nil {
 			outcomes[outcome.ID] = outcome
+			ids.add(outcome.ID)
 		}
 	}
-	if len(outcomes) == 0 {
-		return
-	}
-	l.queue(`
+	l.queueFor(ids, `
 		select id from idocdb.documents d where id = any($1) and twin = 0 and exists (
 			select from idocdb.documents
 			where key is null and (content, occurrence, mapping) = (d.content, d.occurrence, d.mapping) and id < d.id offset 0)`,
-		slices.Collect(maps.Keys(outcomes)),
 	).visit(func(id int64) { outcomes[id].InOtherMessage = true })
 }
 
@@ -193,24 +163,10 @@ const (
 		$11::text[], $12::text[], $13::text[], $14::timestamptz[]) as a (id, ` + documentColumns + `)`
 )
 
-// documentArguments returns the arguments of documentArrays.
-func documentArguments(rows []*entry) []any {
-	return []any{
-		each(rows, func(e *entry) pgtype.Int8 { return pgtype.Int8{Int64: e.id, Valid: e.id != 0} }),
-		each(rows, func(e *entry) pgtype.UUID { return uuid(e.identity) }),
-		each(rows, func(e *entry) int32 { return int32(e.twin) }),
-		each(rows, func(e *entry) pgtype.UUID { return uuid(e.Content) }),
-		each(rows, func(e *entry) pgtype.UUID { return uuid(e.Digest) }),
-		each(rows, func(e *entry) int64 { return e.arrived.message }),
-		each(rows, func(e *entry) int32 { return int32(e.Position) }),
-		each(rows, func(e *entry) int32 { return int32(e.Occurrence) }),
-		each(rows, func(e *entry) int32 { return int32(len(e.Input)) }),
-		each(rows, func(e *entry) int32 { return int32(e.Weight) }),
-		each(rows, func(e *entry) string { return e.Mapping.Name }),
-		each(rows, func(e *entry) pgtype.Text { return keyText(e.Arrival) }),
-		each(rows, func(e *entry) pgtype.Text { return keyNumber(e.Arrival) }),
-		each(rows, func(e *entry) pgtype.Timestamptz { return timestamp(e.arrived.receivedAt) }),
-	}
+// addDocument adds a row of documentArrays.
+func addDocument(rows *rowSet, id int64, identity record.Digest, twin int, e *entry) {
+	rows.add(id, uuid(identity), twin, uuid(e.Content), uuid(e.Digest), e.arrived.message, e.Position, e.Occurrence, len(e.Input), e.Weight,
+		e.Mapping.Name, keyText(e.Arrival), keyNumber(e.Arrival), timestamp(e.arrived.receivedAt))
 }
 
 func keyText(a *record.Arrival) pgtype.Text {

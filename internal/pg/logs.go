@@ -62,10 +62,9 @@ func (j logJoiner) join() Joined {
 	logs := j.lockCandidates()
 	versions := j.versionsAmong(logs)
 	if len(versions) == 0 {
-		j.query(`
+		j.queueFor(messageRows(j.Message.Message), `
 			insert into idocdb.messages (`+messageColumns+`, received_at, marks)
-			select `+messageColumns+`, coalesce(received_at, now()), $13 from `+messageArrays+` returning id`,
-			append(messageArguments(j.Message.Message), j.marks.sums)...).into(&j.ID)
+			select `+messageColumns+`, coalesce(received_at, now()), $13 from `+messageArrays+` returning id`, j.marks.sums).into(&j.ID)
 		isNamesake := func(log storedLog) bool { return log.name == storable(j.Name) && log.Start == j.Log.Start }
 		return Joined{HasNamesake: slices.ContainsFunc(logs, isNamesake)}
 	}
@@ -234,10 +233,10 @@ func (j logJoiner) queueExtend(longest storedLog, others []int64) {
 		j.queue(addVersions, []int64{longest.id}, longest.id)
 		j.queue(`delete from idocdb.originals where message = $1 and chunk >= $2`, longest.id, longest.size/ChunkSize)
 	}
-	j.queue(`
+	j.queueFor(messageRows(j.Message.Message), `
 		update idocdb.messages m set (`+messageColumns+`, received_at, marks) =
 			(select `+messageColumns+`, case when a.size > m.size then now() else m.received_at end, $13::bytea from `+messageArrays+`)
-		where id = $14`, append(messageArguments(j.Message.Message), j.marks.sums, longest.id)...)
+		where id = $14`, j.marks.sums, longest.id)
 }
 
 // queueMergeLogs merges versions of a log that are messages of their own, as in an upgraded database. A record whose position

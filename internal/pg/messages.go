@@ -19,11 +19,9 @@ type messageRow struct {
 
 func (l *load) messageID(m *record.Message) int64 { return l.messages[m.Fingerprint].id }
 
-func (l *load) isOutdated(m *record.Message) bool { return l.messages[m.Fingerprint].outdated }
-
 // isCutOff reports whether an entry is the last record of a log's shorter version. The longer one has that record as it really is.
 func (l *load) isCutOff(e *entry) bool {
-	return e.Message.IsLog() && e.Position == e.Message.Documents-1 && l.isOutdated(e.Message)
+	return e.Message.IsLog() && e.Position == e.Message.Documents-1 && l.messages[e.Message.Fingerprint].outdated
 }
 
 // unknownMessages returns the batch's messages that have no id yet, in order of arrival.
@@ -48,35 +46,31 @@ func (l *load) unknownMessages() []*record.Message {
 // findMessages looks up the messages that were loaded before, and those
 // that were once rejected whole: their fingerprint is their plain digest.
 func (l *load) findMessages() {
-	var wanted, logs []pgtype.UUID
+	var wanted, logs rowSet
 	readable := map[record.Digest]bool{}
 	for _, m := range l.unknownMessages() {
-		wanted = append(wanted, uuid(m.Fingerprint), uuid(m.Digest))
+		wanted.add(uuid(m.Fingerprint))
+		wanted.add(uuid(m.Digest))
 		readable[m.Digest] = m.Style != nil
 		if m.IsLog() {
-			logs = append(logs, uuid(m.Fingerprint))
+			logs.add(uuid(m.Fingerprint))
 		}
 	}
-	if len(wanted) == 0 {
-		return
-	}
 	// The lock keeps a message from being deleted, and a log from growing, before this load commits.
-	l.queue(`select id, fingerprint from idocdb.messages where fingerprint = any($1) for key share`, wanted).visit(func(id int64, fingerprint record.Digest) {
+	l.queueFor(wanted, `select id, fingerprint from idocdb.messages where fingerprint = any($1) for key share`).visit(func(id int64, fingerprint record.Digest) {
 		l.messages[fingerprint] = messageRow{id: id}
 		if readable[fingerprint] && !slices.Contains(l.superseded, fingerprint) {
 			l.superseded = append(l.superseded, fingerprint)
 		}
 	})
-	if len(logs) > 0 {
-		l.queue(`
-			select m.id, v.fingerprint from idocdb.log_versions v join idocdb.messages m on m.id = v.message
-			where v.fingerprint = any($1) for key share of m`, logs,
-		).visit(func(id int64, fingerprint record.Digest) {
-			if l.messages[fingerprint].id == 0 {
-				l.messages[fingerprint] = messageRow{id: id, outdated: true}
-			}
-		})
-	}
+	l.queueFor(logs, `
+		select m.id, v.fingerprint from idocdb.log_versions v join idocdb.messages m on m.id = v.message
+		where v.fingerprint = any($1) for key share of m`,
+	).visit(func(id int64, fingerprint record.Digest) {
+		if l.messages[fingerprint].id == 0 {
+			l.messages[fingerprint] = messageRow{id: id, outdated: true}
+		}
+	})
 	l.send()
 }
 
@@ -86,35 +80,26 @@ const (
 		$10::text[], $11::text[], $12::timestamptz[]) as a (` + messageColumns + `, received_at)`
 )
 
-// messageArguments returns the arguments of messageArrays.
-func messageArguments(messages ...*record.Message) []any {
-	type message = *record.Message
-	return []any{
-		each(messages, func(m message) pgtype.UUID { return uuid(m.Fingerprint) }),
-		each(messages, func(m message) pgtype.UUID { return uuid(m.Digest) }),
-		each(messages, func(m message) string { return storable(m.Name) }),
-		each(messages, func(m message) int64 { return m.Size }),
-		each(messages, func(m message) []byte { return m.Style }),
-		each(messages, func(m message) []byte { return m.Envelope }),
-		each(messages, func(m message) int32 { return int32(m.Documents) }),
-		each(messages, func(m message) pgtype.UUID { return uuid(m.Context) }),
-		each(messages, func(m message) pgtype.UUID { return uuid(m.Log.Start) }),
-		each(messages, func(m message) pgtype.Text { return pgtype.Text{String: m.Log.Mapping, Valid: m.IsLog()} }),
-		each(messages, func(m message) pgtype.Text { return pgtype.Text{String: m.Log.Pattern, Valid: m.IsLog()} }),
-		each(messages, func(m message) pgtype.Timestamptz { return timestamp(m.ReceivedAt) }),
+// messageRows returns the rows of messageArrays.
+func messageRows(messages ...*record.Message) (rows rowSet) {
+	for _, m := range messages {
+		rows.add(uuid(m.Fingerprint), uuid(m.Digest), storable(m.Name), m.Size, m.Style, m.Envelope, m.Documents, uuid(m.Context), uuid(m.Log.Start),
+			pgtype.Text{String: m.Log.Mapping, Valid: m.IsLog()}, pgtype.Text{String: m.Log.Pattern, Valid: m.IsLog()}, timestamp(m.ReceivedAt))
 	}
+	return rows
 }
 
 // addMessages numbers new messages in order of arrival, and inserts them in an order that cannot deadlock.
 func (l *load) addMessages() {
 	// Another load may add some meanwhile, and one of those may be deleted again before it is found.
 	for unknown := l.unknownMessages(); len(unknown) > 0 && l.send(); unknown = l.unknownMessages() {
-		l.query(`
+		l.queueFor(messageRows(unknown...), `
 			with numbered as materialized (select nextval('idocdb.message_ids') as id, * from `+messageArrays+`)
 			insert into idocdb.messages (id, `+messageColumns+`, received_at)
 			select id, `+messageColumns+`, coalesce(received_at, now()) from numbered order by fingerprint
-			on conflict do nothing returning id, fingerprint`, messageArguments(unknown...)...,
+			on conflict do nothing returning id, fingerprint`,
 		).visit(func(id int64, fingerprint record.Digest) { l.messages[fingerprint] = messageRow{id: id, added: true} })
+		l.send()
 		l.findMessages()
 	}
 }

@@ -56,22 +56,20 @@ func (l *load) queueOriginals() {
 		l.queue(`update idocdb.messages set withheld = true where id = any($1) and not (pruned or withheld)`, withheld)
 		l.queue(`delete from idocdb.originals where message = any($1)`, withheld)
 	}
-	chunks := filter(l.Chunks, func(c Chunk) bool {
-		return !l.isOutdated(c.Message) && !slices.Contains(withheld, l.messageID(c.Message))
-	})
-	if len(chunks) == 0 {
-		return
+	var chunks rowSet
+	var known []int64 // the messages that this load has not added
+	for _, c := range l.Chunks {
+		if m := l.messages[c.Message.Fingerprint]; !m.outdated && !slices.Contains(withheld, m.id) {
+			if chunks.add(m.id, c.Number, c.Data); !m.added {
+				known = append(known, m.id)
+			}
+		}
 	}
-	message := func(c Chunk) int64 { return l.messageID(c.Message) }
 	// The lock makes the update above wait for these chunks, or these wait for that update.
-	l.queue(`
+	l.queueFor(chunks, `
 		with known as materialized (select id, pruned or withheld as is_closed from idocdb.messages where id = any($4) order by id for share)
 		insert into idocdb.originals select * from unnest($1::bigint[], $2::int[], $3::bytea[]) c (message)
-		where message <> all(array(select id from known where is_closed)) order by 1, 2 on conflict do nothing`,
-		each(chunks, message),
-		each(chunks, func(c Chunk) int32 { return int32(c.Number) }),
-		each(chunks, func(c Chunk) []byte { return c.Data }),
-		each(filter(chunks, func(c Chunk) bool { return !l.messages[c.Message.Fingerprint].added }), message))
+		where message <> all(array(select id from known where is_closed)) order by 1, 2 on conflict do nothing`, known)
 }
 
 // Original writes a message as it was received. If it returns [record.ErrNoOriginal], it has written nothing.

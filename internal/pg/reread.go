@@ -6,7 +6,6 @@ import (
 	"fmt"
 
 	"github.com/jackc/pgx/v5"
-	"github.com/jackc/pgx/v5/pgtype"
 
 	"example.com/idocdb/internal/codec"
 	"example.com/idocdb/metadata"
@@ -80,10 +79,11 @@ type newIdentity struct {
 
 // queueIdentities leaves a document its old identity if another has the new one. Both stay then, and each is found by its position.
 func queueIdentities(tx *transaction, changes []newIdentity) {
-	if len(changes) == 0 {
-		return
+	var rows rowSet
+	for _, c := range changes {
+		rows.add(c.id, uuid(c.identity), uuid(c.content))
 	}
-	tx.queue(`
+	tx.queueFor(rows, `
 		with wanted (id, identity, content) as (select * from unnest($1::bigint[], $2::uuid[], $3::uuid[])),
 		free as (
 			select distinct on (identity) id, identity from wanted w
@@ -91,8 +91,5 @@ func queueIdentities(tx *transaction, changes []newIdentity) {
 		rejects as (
 			update idocdb.rejects r set identity = free.identity from free join idocdb.documents d using (id) where r.identity = d.identity)
 		update idocdb.documents d set content = wanted.content, identity = coalesce(free.identity, d.identity)
-		from wanted left join free using (id) where d.id = wanted.id`,
-		each(changes, func(c newIdentity) int64 { return c.id }),
-		each(changes, func(c newIdentity) pgtype.UUID { return uuid(c.identity) }),
-		each(changes, func(c newIdentity) pgtype.UUID { return uuid(c.content) }))
+		from wanted left join free using (id) where d.id = wanted.id`)
 }

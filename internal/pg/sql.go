@@ -66,6 +66,6 @@ func columnNames(t *metadata.Table) []string {
 
 func columnList(t *metadata.Table) string { return strings.Join(columnNames(t), ", ") }
 
-// each and filter have short names, because statements take their rows as one array for each column.
+// each and filter have short names, because most statements are made from lists.
 func each[T, V any](rows []T, column func(T) V) []V { return slice.Map(rows, column) }
 func filter[T any](rows []T, test func(T) bool) []T { return slice.Filter(rows, test) }

@@ -85,6 +85,27 @@ func (tx *transaction) queue(statement string, arguments ...any) result {
 	return result{tx, tx.batch.Queue(statement, arguments...).Query}
 }
 
+// A rowSet is rows for a statement, which takes them as one array for each column.
+type rowSet []reflect.Value
+
+// add appends a row. A column has the same type in all rows, since pgx may have to choose its encoding by that.
+func (s *rowSet) add(values ...any) {
+	for i, value := range values {
+		if i == len(*s) {
+			*s = append(*s, reflect.Zero(reflect.SliceOf(reflect.TypeOf(value))))
+		}
+		(*s)[i] = reflect.Append((*s)[i], reflect.ValueOf(value))
+	}
+}
+
+// queueFor queues a statement that takes the arrays of some rows, and then the arguments. Without a row, it does nothing.
+func (tx *transaction) queueFor(rows rowSet, statement string, arguments ...any) result {
+	if rows == nil {
+		return result{tx, func(func(pgx.Rows) error) {}}
+	}
+	return tx.queue(statement, append(each(rows, reflect.Value.Interface), arguments...)...)
+}
+
 // query runs a statement as soon as its result is read.
 func (tx *transaction) query(statement string, arguments ...any) result {
 	return result{tx, func(read func(pgx.Rows) error) {
