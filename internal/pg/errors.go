@@ -1,6 +1,7 @@
 package pg
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -22,33 +23,33 @@ func IsMissingTable(err error) bool {
 	return hasCode(err, undefinedTable, invalidSchemaName)
 }
 
+// serverError returns what the server has said in err. All its fields are empty if err has another source.
+func serverError(err error) *pgconn.PgError {
+	failure, _ := errors.AsType[*pgconn.PgError](err)
+	return cmp.Or(failure, &pgconn.PgError{})
+}
+
 // hasCode reports whether err is from the server, with an SQLSTATE that starts with one of the prefixes.
 func hasCode(err error, prefixes ...string) bool {
-	failure, ok := errors.AsType[*pgconn.PgError](err)
-	return ok && slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(failure.Code, prefix) })
+	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(serverError(err).Code, prefix) })
 }
 
 // withDetail adds to a server's error its detail, which names the blocking object.
 func withDetail(err error) error {
-	if failure, ok := errors.AsType[*pgconn.PgError](err); ok && failure.Detail != "" {
-		return fmt.Errorf("%w: %s", err, failure.Detail)
+	if detail := serverError(err).Detail; detail != "" {
+		return fmt.Errorf("%w: %s", err, detail)
 	}
 	return err
 }
 
 // isRaised reports whether err comes from a RAISE, as in a user's trigger, which may choose any code.
-func isRaised(err error) bool { return comesFrom(err, "exec_stmt_raise") }
-
-// comesFrom reports whether a function of the server raised err. Unlike the message, its name is never translated.
-func comesFrom(err error, routine string) bool {
-	failure, ok := errors.AsType[*pgconn.PgError](err)
-	return ok && failure.Routine == routine
-}
+// Unlike a message, the name of the server's routine is never translated.
+func isRaised(err error) bool { return serverError(err).Routine == "exec_stmt_raise" }
 
 // explainRowSecurity replaces the advice that COPY gives, which is to use INSERT.
 func explainRowSecurity(err error) error {
 	const featureNotSupported = "0A000"
-	if hasCode(err, featureNotSupported) && comesFrom(err, "DoCopy") {
+	if hasCode(err, featureNotSupported) && serverError(err).Routine == "DoCopy" {
 		return fmt.Errorf("a table has row-level security, under which PostgreSQL cannot load rows; %s: %w", bypassRowSecurity, err)
 	}
 	return err
@@ -73,9 +74,9 @@ func bisect(from, to int, try func(from, to int) error, reject func(at int, refu
 
 // isRefusal reports whether some document's rows may have caused an error, and not the state of the server or its tables.
 func isRefusal(err error) bool {
-	failure, ok := errors.AsType[*pgconn.PgError](err)
+	failure := serverError(err)
 	switch {
-	case !ok || failure.SeverityUnlocalized != "ERROR":
+	case failure.SeverityUnlocalized != "ERROR":
 		return false
 	case isRaised(err):
 		return true
@@ -86,18 +87,15 @@ func isRefusal(err error) bool {
 	return !hasCode(err, "0A", "3F", "42", "55") || failure.InternalQuery != "" || strings.Contains(failure.Where, "PL/pgSQL")
 }
 
+// refused words an error of which isRefusal holds.
 func refused(a *record.Arrival, refusal error) *record.Problem {
-	problem := &record.Problem{Reason: record.Refused, File: a.Message.Name, Line: a.FirstLine(), Cause: refusal.Error()}
-	if failure, ok := errors.AsType[*pgconn.PgError](refusal); ok {
-		problem.Path = failure.TableName
+	failure := serverError(refusal)
+	problem := &record.Problem{Reason: record.Refused, File: a.Message.Name, Line: a.FirstLine(), Path: failure.TableName, Cause: failure.Message, Hint: record.HintReplay}
+	if failure.Code == doesNotFit {
+		problem.Path, problem.Value = failure.ColumnName, record.Excerpt(failure.Detail)
+		problem.Cause += "; change the column or the mapping"
+	} else if !hasCode(refusal, ourRefusals) {
 		problem.Cause = "PostgreSQL refused its rows: " + failure.Message + "; change the table or the mapping"
-		problem.Hint = record.HintReplay
-		if failure.Code == doesNotFit {
-			problem.Path, problem.Value = failure.ColumnName, record.Excerpt(failure.Detail)
-			problem.Cause = failure.Message + "; change the column or the mapping"
-		} else if hasCode(refusal, ourRefusals) {
-			problem.Cause = failure.Message
-		}
 	}
 	return problem
 }

@@ -2,13 +2,11 @@ package pg
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"iter"
 	"time"
 
 	"github.com/jackc/pgx/v5"
-	"github.com/jackc/pgx/v5/pgconn"
 	"github.com/jackc/pgx/v5/pgxpool"
 
 	"example.com/idocdb/record"
@@ -31,7 +29,7 @@ func (db *DB) Changes(ctx context.Context, after int64, limit int) (changes []re
 			where seq > $1 and ($1 < 0 or idocdb.check_position($1)) order by seq limit $2`, after, limit))
 	})
 	const noDataFound = "P0002"
-	if failure, ok := errors.AsType[*pgconn.PgError](err); ok && failure.Code == noDataFound {
+	if failure := serverError(err); failure.Code == noDataFound {
 		err = &record.PrunedError{Message: failure.Message}
 	}
 	return changes, err

@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"github.com/jackc/pgx/v5"
-	"github.com/jackc/pgx/v5/pgconn"
 	"github.com/jackc/pgx/v5/pgxpool"
 	"golang.org/x/sync/singleflight"
 )
@@ -50,7 +49,7 @@ func (w *Watchdog) Watch(parent context.Context) (_ context.Context, stop func()
 func (w *Watchdog) ping(timeout time.Duration) error {
 	for deadline := time.Now().Add(timeout); time.Now().Before(deadline); time.Sleep(timeout / 16) {
 		err := w.db.probe(context.Background(), time.Until(deadline), func(tx *transaction) { tx.fail(tx.conn.Ping(tx.ctx)) })
-		if _, refused := errors.AsType[*pgconn.PgError](err); err == nil || refused {
+		if err == nil || serverError(err).Code != "" {
 			return nil
 		}
 	}
