@@ -75,10 +75,9 @@ type load struct {
 	messages   map[record.Digest]messageRow // by fingerprint
 	superseded []record.Digest
 
-	entries     []*entry                            // one for each arrival
-	documents   map[int64]*storedDocument           // that were read
-	twins       map[record.Digest][]*storedDocument // by identity, the oldest first
-	reservedFor map[*storedDocument]*entry          // of the documents that the reservation has inserted
+	entries   []*entry                            // one for each arrival
+	documents map[int64]*storedDocument           // that were read
+	twins     map[record.Digest][]*storedDocument // by identity, the oldest first
 }
 
 // commit writes what the load has decided, and reports whether it is committed.

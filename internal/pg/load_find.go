@@ -22,6 +22,7 @@ type entry struct {
 	atPosition *storedDocument
 	underOther *storedDocument
 	identity   record.Digest // set if it is looked for by that
+	isReserved bool          // the reservation has inserted its row in the catalog
 }
 
 func (e *entry) isFound() bool { return e.isDeleted || e.atPosition != nil || e.underOther != nil }
@@ -30,7 +31,6 @@ func (e *entry) isFound() bool { return e.isDeleted || e.atPosition != nil || e.
 func (l *load) find() {
 	l.documents = map[int64]*storedDocument{}
 	l.twins = make(map[record.Digest][]*storedDocument, len(l.Arrivals))
-	l.reservedFor = make(map[*storedDocument]*entry, len(l.Arrivals))
 	l.entries = each(l.Arrivals, func(a *record.Arrival) *entry {
 		at := place{l.messageID(a.Message), a.Position}
 		return &entry{Arrival: a, arrived: version{place: at, content: a.Content, digest: a.Digest, size: len(a.Input), receivedAt: a.Message.ReceivedAt}}
@@ -134,8 +134,8 @@ func (l *load) reserveIdentities() {
 		select * from numbered order by identity
 		on conflict (identity, twin) do nothing returning id, identity`,
 	).visit(func(id int64, identity record.Digest) {
-		d := &storedDocument{id: id, mapping: first[identity].Mapping}
-		l.twins[identity], l.reservedFor[d] = []*storedDocument{d}, first[identity]
+		e := first[identity]
+		e.isReserved, l.twins[identity] = true, []*storedDocument{{id: id, mapping: e.Mapping}}
 	})
 	l.send()
 	taken := filter(wanted, func(e *entry) bool { return l.twins[e.identity] == nil })

@@ -118,7 +118,7 @@ func (l *load) queueDocuments(w *writes) {
 	var rows rowSet
 	emptied := map[*metadata.Mapping][]int64{}
 	for _, d := range w.stored {
-		if e := w.rowsFrom[d]; e != l.reservedFor[d] {
+		if e := w.rowsFrom[d]; !e.isReserved {
 			addDocument(&rows, d.id, e.Identity(), d.twin, e)
 			emptied[d.mapping] = append(emptied[d.mapping], d.id)
 		}
