@@ -109,10 +109,6 @@ func names(mappings []*metadata.Mapping) []string {
 	return each(mappings, func(m *metadata.Mapping) string { return m.Name })
 }
 
-func tableNames(tables []*metadata.Table) []string {
-	return each(tables, func(t *metadata.Table) string { return t.Name })
-}
-
 // queueCheck fails with ErrStale unless c is current.
 func (c *Catalog) queueCheck(tx *transaction) {
 	tx.queue(`select count(*), count(distinct nspname) from idocdb.mappings left join pg_namespace on nspname = name::name`).visit(func(revision, schemas int) {
@@ -146,10 +142,11 @@ func commitVersion(tx *transaction, m *metadata.Mapping, evolved []string) {
 	if len(m.When) > 0 {
 		defaultFor = ""
 	}
+	tables := each(m.Tables, func(t *metadata.Table) string { return t.Name })
 	tx.queue(`
 		insert into idocdb.mappings (name, version, source, canonical, idoc_type, tables, fields, evolved)
 		select $1, count(*) + 1, $2, $3, $4, $5, $6::text::jsonb, $7 from idocdb.mappings where name = $1`,
-		m.Name, m.Source, m.Canonical(), defaultFor, tableNames(m.Tables), fieldsOf(m), evolved)
+		m.Name, m.Source, m.Canonical(), defaultFor, tables, fieldsOf(m), evolved)
 	tx.queue("commit")
 }
 

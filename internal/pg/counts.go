@@ -6,8 +6,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/jackc/pgx/v5"
-
 	"example.com/idocdb/record"
 )
 
@@ -81,10 +79,9 @@ type Intake struct {
 
 // Intake sums up what has arrived since a time, in periods of one length. It leaves out those in which nothing did.
 func (db *DB) Intake(ctx context.Context, since time.Time, period time.Duration) ([]Intake, error) {
-	rows, _ := db.pool.Query(ctx, `
+	return selectAll[Intake](ctx, db, `
 		select mapping, floor(date_part('epoch', at - $1) / $2)::int, sum(stored), sum(duplicates), sum(rejected)
 		from idocdb.intake where at >= $1 group by 1, 2 order by 1, 2`, since, period.Seconds())
-	return pgx.CollectRows(rows, pgx.RowToStructByPos[Intake])
 }
 
 // Cause is what the rejects of a group have in common.
@@ -103,10 +100,9 @@ type RejectGroup struct {
 
 // RejectGroups returns a page of groups, the largest first: of one mapping, or of all if it is empty.
 func (db *DB) RejectGroups(ctx context.Context, mapping string, skip int64, limit int) ([]RejectGroup, error) {
-	rows, _ := db.pool.Query(ctx, `
+	return selectAll[RejectGroup](ctx, db, `
 		select subject[2], subject[3], subject[4], subject[5], sum(amount) from idocdb.totals where subject[1] = 'rejects' and $1 in ('', subject[2])
 		group by subject having sum(amount) > 0 order by 5 desc, 1, 2, 3, 4 offset $2 limit $3`, mapping, skip, limit)
-	return pgx.CollectRows(rows, pgx.RowToStructByPos[RejectGroup])
 }
 
 // CountRejects returns how many rejects have a cause.

@@ -4,8 +4,6 @@ import (
 	"context"
 	"slices"
 
-	"github.com/jackc/pgx/v5"
-
 	"example.com/idocdb/metadata"
 	"example.com/idocdb/record"
 )
@@ -64,9 +62,8 @@ func (db *DB) UsedNames(ctx context.Context, mappings []string) (names map[strin
 
 // Evolutions lists the latest versions of a mapping that evolving has made, the newest first.
 func (db *DB) Evolutions(ctx context.Context, mapping string, limit int) ([]record.Evolution, error) {
-	rows, _ := db.pool.Query(ctx, `
+	return selectAll[record.Evolution](ctx, db, `
 		select version, applied_at, evolved from idocdb.mappings where name = $1 and evolved is not null order by version desc limit $2`, mapping, limit)
-	return pgx.CollectRows(rows, pgx.RowToStructByPos[record.Evolution])
 }
 
 // RecentEvolutions counts the versions that evolving has made in the last hour.

@@ -6,8 +6,6 @@ import (
 	"slices"
 	"strings"
 	"time"
-
-	"github.com/jackc/pgx/v5"
 )
 
 // Each mapping has an advisory lock, which is shared to write its tables and exclusive to change them.
@@ -83,8 +81,7 @@ type Process struct {
 
 // Processes describes those that still exist.
 func (db *DB) Processes(ctx context.Context, ids []int32) ([]Process, error) {
-	rows, _ := db.pool.Query(ctx, `
+	return selectAll[Process](ctx, db, `
 		select pid, coalesce(usename::text, ''), coalesce(application_name, ''), coalesce(state, ''), xact_start
 		from pg_stat_activity where pid = any($1) order by pid`, ids)
-	return pgx.CollectRows(rows, pgx.RowToStructByPos[Process])
 }

@@ -143,6 +143,12 @@ func (r result) visit(function any) {
 // into scans the one row. If there is none, the columns keep their values.
 func (r result) into(columns ...any) { r.each(columns, func() {}) }
 
+// selectAll is [collect] for a single statement, which goes straight to the pool.
+func selectAll[T any](ctx context.Context, db *DB, statement string, arguments ...any) ([]T, error) {
+	rows, _ := db.pool.Query(ctx, statement, arguments...)
+	return pgx.CollectRows(rows, pgx.RowToStructByPos[T])
+}
+
 // collect scans each row into the fields of a struct, in their order.
 func collect[T any](list *[]T, r result) {
 	r.read(func(rows pgx.Rows) (err error) {
