@@ -6,7 +6,6 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
-	"example.com/idocdb/metadata"
 	"example.com/idocdb/record"
 )
 
@@ -150,11 +149,8 @@ func (s scope) fillRows(tx *transaction, batch []*Document) {
 	if s.WithoutRows {
 		return
 	}
-	wanted := map[*metadata.Mapping]bool{}
 	for _, d := range batch {
 		d.packed.data = make([]byte, 0, min(d.weight/2, 64<<10)) // a guess that saves most of the growing
-		wanted[d.Mapping] = true
 	}
-	tables := filter(s.tables, func(t mappedTable) bool { return wanted[t.mapping] })
-	readRows(tx, inSchema, tables, batch, s.Packed)
+	readRows(tx, inSchema, s.tables, batch, s.Packed)
 }

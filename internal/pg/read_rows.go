@@ -18,14 +18,15 @@ import (
 // readRows fills in the rows that the documents have in the tables, in one round trip, and may leave them packed.
 // The statements are not prepared, because columns change type.
 func readRows(tx *transaction, name tableNamer, tables []mappedTable, documents []*Document, packed bool) {
-	if len(tables) == 0 || !tx.send() {
-		return
-	}
 	byID := make(map[int64]*Document, len(documents))
 	ids := map[*metadata.Mapping][]int64{}
 	for _, d := range documents {
 		byID[d.ID] = d
 		ids[d.Mapping] = append(ids[d.Mapping], d.ID)
+	}
+	tables = filter(tables, func(t mappedTable) bool { return ids[t.mapping] != nil })
+	if len(tables) == 0 || !tx.send() {
+		return
 	}
 	conditions := map[*metadata.Mapping]string{}
 	for m := range ids {
