@@ -8,8 +8,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"strconv"
-	"strings"
 	"sync"
 	"time"
 
@@ -114,8 +112,8 @@ func checkServer(conn *pgx.Conn) error {
 		return fmt.Errorf("the pool's client_encoding is %s; set it to UTF8", encoding)
 	}
 	version := conn.PgConn().ParameterStatus("server_version")
-	digits := strings.FieldsFunc(version+" 0", func(r rune) bool { return r < '0' || r > '9' })
-	if major, _ := strconv.Atoi(digits[0]); major < oldestServer {
+	var major int
+	if _, _ = fmt.Sscanf(version, "%d", &major); major < oldestServer {
 		return fmt.Errorf("the server is PostgreSQL %s; idocdb needs %d or later", version, oldestServer)
 	}
 	return nil
