@@ -116,7 +116,7 @@ func (tx *transaction) query(statement string, arguments ...any) result {
 	}}
 }
 
-// each scans each row into the columns, and then calls visit. It stops if that fails the transaction.
+// each scans each row into the columns, and then calls visit. It stops if that fails the transaction. A NULL gives the zero digest.
 func (r result) each(columns []any, visit func()) {
 	for i, column := range columns {
 		if digest, ok := column.(*record.Digest); ok {
@@ -132,7 +132,7 @@ func (r result) each(columns []any, visit func()) {
 	})
 }
 
-// visit is each for a function that has a parameter for each column.
+// visit calls a function for each row, with the columns as its arguments. It stops if that fails the transaction.
 func (r result) visit(function any) {
 	f := reflect.ValueOf(function)
 	columns := each(slices.Collect(f.Type().Ins()), reflect.New)

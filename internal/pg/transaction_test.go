@@ -2,11 +2,13 @@ package pg
 
 import (
 	"errors"
+	"maps"
 	"testing"
 
 	"github.com/jackc/pgx/v5"
 
 	"example.com/idocdb/internal/pgtest"
+	"example.com/idocdb/record"
 )
 
 func TestNothingRunsAfterTheFirstError(t *testing.T) {
@@ -34,5 +36,27 @@ func TestNothingRunsAfterTheFirstError(t *testing.T) {
 	}
 	if got := pgtest.Query(t, url, "select n from numbers"); got != "1" {
 		t.Errorf("the table has %q, want 1", got)
+	}
+}
+
+func TestRowsGoAsArraysAndComeBackAsArguments(t *testing.T) {
+	t.Parallel()
+	conn, err := pgx.Connect(t.Context(), pgtest.URL(t))
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer conn.Close(t.Context())
+	want := map[int]record.Digest{11: record.Sum([]byte("a")), 12: {}}
+	got := map[int]record.Digest{}
+	err = steps(t.Context(), conn, func(tx *transaction) {
+		var rows rowSet
+		tx.queueFor(rows, "a statement without rows is not sent").visit(func() { t.Error("it has a row") })
+		rows.add(1, uuid(want[11]))
+		rows.add(2, uuid(want[12]))
+		tx.queueFor(rows, "select n + $3::int, digest from unnest($1::int[], $2::uuid[]) a (n, digest)", 10).
+			visit(func(n int, digest record.Digest) { got[n] = digest })
+	})
+	if err != nil || !maps.Equal(got, want) {
+		t.Errorf("got %v and %v; want %v", got, err, want)
 	}
 }
