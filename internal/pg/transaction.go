@@ -92,9 +92,12 @@ type rowSet []reflect.Value
 func (s *rowSet) add(values ...any) {
 	for i, value := range values {
 		if i == len(*s) {
-			*s = append(*s, reflect.Zero(reflect.SliceOf(reflect.TypeOf(value))))
+			*s = append(*s, reflect.New(reflect.SliceOf(reflect.TypeOf(value))).Elem())
 		}
-		(*s)[i] = reflect.Append((*s)[i], reflect.ValueOf(value))
+		column := (*s)[i]
+		column.Grow(1) // unlike reflect.Append, this seldom allocates
+		column.SetLen(column.Len() + 1)
+		column.Index(column.Len() - 1).Set(reflect.ValueOf(value))
 	}
 }
 
