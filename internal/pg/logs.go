@@ -62,10 +62,9 @@ func (j logJoiner) join() Joined {
 	logs := j.lockCandidates()
 	versions := j.versionsAmong(logs)
 	if len(versions) == 0 {
-		j.query(`
+		j.queueFor(messageRows(j.Message.Message), `
 			insert into idocdb.messages (`+messageColumns+`, received_at, marks)
-			select `+messageColumns+`, coalesce(received_at, now()), $13 from `+messageArrays+` returning id`,
-			append(messageArguments(j.Message.Message), j.marks.sums)...).into(&j.ID)
+			select `+messageColumns+`, coalesce(received_at, now()), $13 from `+messageArrays+` returning id`, j.marks.sums).into(&j.ID)
 		isNamesake := func(log storedLog) bool { return log.name == storable(j.Name) && log.Start == j.Log.Start }
 		return Joined{HasNamesake: slices.ContainsFunc(logs, isNamesake)}
 	}
@@ -101,7 +100,7 @@ func (j logJoiner) lockCandidates() (logs []storedLog) {
 	var log storedLog
 	var style []byte
 	var coder codec.Coder
-	columns := []any{&log.id, &log.size, fromUUID(&log.digest), &log.name, fromUUID(&log.Start), &log.Mapping, &log.Pattern, &style, &log.isKnown, &log.marks}
+	columns := []any{&log.id, &log.size, &log.digest, &log.name, &log.Start, &log.Mapping, &log.Pattern, &style, &log.isKnown, &log.marks}
 	j.queue(`
 		select id, size, digest, name, log, coalesce(mapping, ''), coalesce(pattern, ''), style,
 			id = any(known), case when size >= $3 then substring(marks from $4::int + 1 for $5::int) end
@@ -196,13 +195,11 @@ func (j logJoiner) startsRecords(log storedLog) bool {
 		}
 	}
 	m := j.catalog.Named(log.Mapping)
-	var known, text string
-	var position int
-	var digest record.Digest
+	var known string
 	j.query(`
 		select d.position, d.digest, coalesce(`+recordColumn(m)+`, '') from idocdb.documents d join `+inSchema(m, m.Tables[0])+` t on _doc = d.id
 		where d.message = $1 and d.position in ($2, $2::int + 1) order by 1`, log.id, last.Position,
-	).each([]any{&position, fromUUID(&digest), &text}, func() {
+	).visit(func(position int, digest record.Digest, text string) {
 		if (position == last.Position || known != "") && digest == record.Checksum([]byte(text)) {
 			known += text
 		}
@@ -236,10 +233,10 @@ func (j logJoiner) queueExtend(longest storedLog, others []int64) {
 		j.queue(addVersions, []int64{longest.id}, longest.id)
 		j.queue(`delete from idocdb.originals where message = $1 and chunk >= $2`, longest.id, longest.size/ChunkSize)
 	}
-	j.queue(`
+	j.queueFor(messageRows(j.Message.Message), `
 		update idocdb.messages m set (`+messageColumns+`, received_at, marks) =
 			(select `+messageColumns+`, case when a.size > m.size then now() else m.received_at end, $13::bytea from `+messageArrays+`)
-		where id = $14`, append(messageArguments(j.Message.Message), j.marks.sums, longest.id)...)
+		where id = $14`, j.marks.sums, longest.id)
 }
 
 // queueMergeLogs merges versions of a log that are messages of their own, as in an upgraded database. A record whose position

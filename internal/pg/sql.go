@@ -32,9 +32,7 @@ func storable(text string) string {
 // uuid is NULL for the zero digest.
 func uuid(d record.Digest) pgtype.UUID { return pgtype.UUID{Bytes: d, Valid: d != record.Digest{}} }
 
-// fromUUID returns the target that scans a uuid into a digest, and NULL as zero.
-func fromUUID(d *record.Digest) pgtype.UUIDScanner { return (*digestScanner)(d) }
-
+// A digestScanner scans a uuid into a digest, and NULL as zero.
 type digestScanner record.Digest
 
 func (d *digestScanner) ScanUUID(v pgtype.UUID) error {
@@ -68,6 +66,6 @@ func columnNames(t *metadata.Table) []string {
 
 func columnList(t *metadata.Table) string { return strings.Join(columnNames(t), ", ") }
 
-// each and filter have short names, because statements take their rows as one array for each column.
+// each and filter have short names, because most statements are made from lists.
 func each[T, V any](rows []T, column func(T) V) []V { return slice.Map(rows, column) }
 func filter[T any](rows []T, test func(T) bool) []T { return slice.Filter(rows, test) }

@@ -3,10 +3,13 @@ package pg
 import (
 	"cmp"
 	"context"
+	"reflect"
 	"slices"
 	"strings"
 
 	"github.com/jackc/pgx/v5"
+
+	"example.com/idocdb/record"
 )
 
 // A transaction runs statements until one fails. As in PostgreSQL, nothing runs after that, and queries find no rows.
@@ -82,6 +85,30 @@ func (tx *transaction) queue(statement string, arguments ...any) result {
 	return result{tx, tx.batch.Queue(statement, arguments...).Query}
 }
 
+// A rowSet is rows for a statement, which takes them as one array for each column.
+type rowSet []reflect.Value
+
+// add appends a row. A column has the same type in all rows, since pgx may have to choose its encoding by that.
+func (s *rowSet) add(values ...any) {
+	for i, value := range values {
+		if i == len(*s) {
+			*s = append(*s, reflect.New(reflect.SliceOf(reflect.TypeOf(value))).Elem())
+		}
+		column := (*s)[i]
+		column.Grow(1) // unlike reflect.Append, this seldom allocates
+		column.SetLen(column.Len() + 1)
+		column.Index(column.Len() - 1).Set(reflect.ValueOf(value))
+	}
+}
+
+// queueFor queues a statement that takes the arrays of some rows, and then the arguments. Without a row, it does nothing.
+func (tx *transaction) queueFor(rows rowSet, statement string, arguments ...any) result {
+	if rows == nil {
+		return result{tx, func(func(pgx.Rows) error) {}}
+	}
+	return tx.queue(statement, append(each(rows, reflect.Value.Interface), arguments...)...)
+}
+
 // query runs a statement as soon as its result is read.
 func (tx *transaction) query(statement string, arguments ...any) result {
 	return result{tx, func(read func(pgx.Rows) error) {
@@ -92,8 +119,13 @@ func (tx *transaction) query(statement string, arguments ...any) result {
 	}}
 }
 
-// each scans each row into the columns, and then calls visit. It stops if that fails the transaction.
+// each scans each row into the columns, and then calls visit. It stops if that fails the transaction. A NULL gives the zero digest.
 func (r result) each(columns []any, visit func()) {
+	for i, column := range columns {
+		if digest, ok := column.(*record.Digest); ok {
+			columns[i] = (*digestScanner)(digest)
+		}
+	}
 	r.read(func(rows pgx.Rows) error {
 		_, err := pgx.ForEachRow(rows, columns, func() error {
 			visit()
@@ -103,8 +135,22 @@ func (r result) each(columns []any, visit func()) {
 	})
 }
 
+// visit calls a function for each row, with the columns as its arguments. It stops if that fails the transaction.
+func (r result) visit(function any) {
+	f := reflect.ValueOf(function)
+	columns := each(slices.Collect(f.Type().Ins()), reflect.New)
+	arguments := each(columns, reflect.Value.Elem)
+	r.each(each(columns, reflect.Value.Interface), func() { f.Call(arguments) })
+}
+
 // into scans the one row. If there is none, the columns keep their values.
 func (r result) into(columns ...any) { r.each(columns, func() {}) }
+
+// selectAll is [collect] for a single statement, which goes straight to the pool.
+func selectAll[T any](ctx context.Context, db *DB, statement string, arguments ...any) ([]T, error) {
+	rows, _ := db.pool.Query(ctx, statement, arguments...)
+	return pgx.CollectRows(rows, pgx.RowToStructByPos[T])
+}
 
 // collect scans each row into the fields of a struct, in their order.
 func collect[T any](list *[]T, r result) {
