@@ -65,8 +65,10 @@ func (j *Judge) Fits(a *record.Arrival, hasOtherContent bool) bool {
 		return p.Reason != record.Unclaimed
 	case m.Evolve == metadata.EvolveNone || m.Records != nil:
 		return true
+	case p != nil && p.Reason == record.Repeated:
+		return p.Hint != record.HintTune // it is in an application's table
 	case p != nil:
-		return !slices.Contains([]record.Reason{record.Invalid, record.Repeated, record.Unmapped, record.Unclaimed}, p.Reason)
+		return !slices.Contains([]record.Reason{record.Invalid, record.Unmapped, record.Unclaimed}, p.Reason)
 	case hasOtherContent:
 		return false
 	}

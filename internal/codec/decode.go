@@ -232,7 +232,11 @@ func (d *decoder) inboundText(field *metadata.Element, r *openRow) formatter.Val
 
 // markSeen records an occurrence of n in a row, and rejects a second one.
 func (d *decoder) markSeen(n *node, r *openRow, at int) {
-	if n.seenIn == r.generation {
+	switch {
+	case n.seenIn != r.generation:
+	case n.Table.Into.IsSet():
+		d.reject(record.Repeated, at, n.Path, "", "it occurs more than once in a row of "+n.Table.Into.String()+"; give its entry a `table` or a qualifier, or remove it")
+	default:
 		d.rejectWith(record.HintTune, record.Repeated, at, n.Path, "", "it occurs more than once, and a column holds one value, so it needs a `table`")
 	}
 	n.seenIn, n.inbound, n.isNil, n.tookDefault = r.generation, formatter.Of(""), false, false
@@ -329,7 +333,7 @@ func (d *decoder) invalid(n *node, text string, at int, cause string) reading {
 // noteOrder records how the order of the children from index base on differs from the mapping's, and pops them.
 func (d *decoder) noteOrder(n *node, r *openRow, s slot, base int) {
 	if children := d.children[base:]; !inDefaultOrder(children) {
-		for _, in := range insertionsFor(children) {
+		for _, in := range insertionsFor(children, &n.content) {
 			r.residue.add(s, n, in.String())
 		}
 	}

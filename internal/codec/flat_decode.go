@@ -131,9 +131,14 @@ func (f *flatReader) segments(n *node, r *openRow, index, number int) (hasConten
 	for f.next < len(f.records) && f.records[f.next].parent == index {
 		i := f.next
 		f.next++
-		switch rec := &f.records[i]; {
+		rec := &f.records[i]
+		if rec.follows != nil {
+			r.keepFirst(rec.follows)
+		}
+		switch {
 		case rec.node == nil:
 			f.children = append(f.children, f.extra(n, rec))
+			f.children[len(f.children)-1].namesake = rec.namesake
 			hasContent = true
 		case rec.node.Repeats:
 			row := f.open(rec.node, r.seq)

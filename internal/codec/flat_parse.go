@@ -14,6 +14,9 @@ type placedRecord struct {
 	node   *node // nil for a blank line or an unknown segment
 	parent int   // the index of its parent's record; the control record, 0, stands for the document
 	known  bool  // the order of the records gives it a node
+
+	namesake *node // see [child]
+	follows  *node // the variant that would take it, but has an earlier record
 }
 
 // flatParser cuts a document into records, and builds their tree.

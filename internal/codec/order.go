@@ -33,6 +33,8 @@ type child struct {
 	row  *record.Row // the same, when writing
 	kind extraKind
 	raw  string // an extra's text, with the white space before it
+
+	namesake *node // when reading an extra that has the name of keys with a qualifier: one of those
 }
 
 type insertion struct {
@@ -61,7 +63,8 @@ func inDefaultOrder(children []child) bool {
 }
 
 // insertionsFor returns the fewest insertions that turn the default order into that of children.
-func insertionsFor(children []child) []insertion {
+// Extras are anchored so that an absent key with a qualifier, once it is filled, follows the others of its name.
+func insertionsFor(children []child, among *siblings) []insertion {
 	var runs, insertions []insertion
 	latest := map[*node]int{}
 	for i, c := range children {
@@ -87,6 +90,18 @@ func insertionsFor(children []child) []insertion {
 		if len(inOrder) > 0 && inOrder[0] == i {
 			next, inOrder = run.child, inOrder[1:]
 			continue
+		}
+		if run.namesake != nil {
+			from, to := 0, len(among.nodes)
+			if len(inOrder) > 0 {
+				from = runs[inOrder[0]].node.rank + 1
+			}
+			if next.node != nil {
+				to = next.node.rank
+			}
+			if absent := slice.Find(among.nodes[from:max(from, to)], func(n *node) bool { return n.isOrIsVariantOf(run.namesake.Element) }); absent != nil {
+				next = child{node: absent}
+			}
 		}
 		run.anchor, run.anchorSeq = next.node, next.seq
 		insertions = append(insertions, run)

@@ -23,44 +23,56 @@ func (n *node) isOrIsVariantOf(e *metadata.Element) bool {
 
 // variant returns the variant of n that element i is, or nil.
 func (x *xmlReader) variant(n *node, i int32, r *openRow) *node {
-	e, height := &x.tree.Elements[i], len(x.scope)
-	x.scope.declareAmong(x.tree.AttributesOf(e))
+	height := len(x.scope)
+	x.scope.declareAmong(x.tree.AttributesOf(&x.tree.Elements[i]))
 	defer func() { x.scope = x.scope[:height] }()
 	return x.plan.nodeOf(n.Choose(func(v *metadata.Element) bool {
-		if !v.Repeats && x.plan.nodes[v.ID].seenIn == r.generation {
+		meets, taker := qualifies(v, x.qualifier(v, i)), x.plan.nodeOf(v)
+		if meets && !v.Repeats && taker.seenIn == r.generation {
+			r.keepFirst(taker)
 			return false
 		}
-		for _, a := range x.tree.AttributesOf(e) {
-			if v.Qualifier.Attribute && v.Match(x.scope.attributeName(a.Name), "") == v.Qualifier {
-				return qualifies(v, xmlscan.UnescapeAttribute(a.Value))
-			}
-		}
-		for j := i + 1; j < e.Next; j = x.tree.Elements[j].Next {
-			if v.Match(x.nameOf(&x.tree.Elements[j]), x.rootNamespace) == v.Qualifier {
-				return qualifies(v, strings.Join(x.appendTexts(nil, j), ""))
-			}
-		}
-		return false
+		return meets
 	}))
 }
+
+// qualifier returns the text that element i has for the qualifier of v.
+func (x *xmlReader) qualifier(v *metadata.Element, i int32) string {
+	e := &x.tree.Elements[i]
+	for _, a := range x.tree.AttributesOf(e) {
+		if v.Qualifier.Attribute && v.Match(x.scope.attributeName(a.Name), "") == v.Qualifier {
+			return xmlscan.UnescapeAttribute(a.Value)
+		}
+	}
+	for j := i + 1; j < e.Next; j = x.tree.Elements[j].Next {
+		if v.Match(x.nameOf(&x.tree.Elements[j]), x.rootNamespace) == v.Qualifier {
+			return strings.Join(x.appendTexts(nil, j), "")
+		}
+	}
+	return ""
+}
+
+// keepFirst has a variant written even when its columns are cleared, since a later occurrence would then be read in its place.
+func (r *openRow) keepFirst(variant *node) { r.residue.add(slotPresent, variant, "") }
 
 // variant takes a record that has its parent, and any variant as its node. A variant that cannot be read takes it, and so reports why.
 func (f *flatParser) variant(p *plan, r *placedRecord) *node {
 	if f.taken == nil {
 		f.taken = map[*metadata.Element]int{}
 	}
-	return p.nodeOf(r.node.Choose(func(v *metadata.Element) (takes bool) {
+	r.namesake = r.node
+	return p.nodeOf(r.node.Choose(func(v *metadata.Element) (meets bool) {
 		layout := &p.flat().segments[v.ID]
-		if parent, isTaken := f.taken[v]; isTaken && parent == r.parent && !v.Repeats {
-			return false
-		}
 		f.measure.eachField(layout.fields, r.data(), func(i int, padded string) {
-			takes = takes || layout.fields[i].node.Element == v.Qualifier && qualifies(v, padded)
+			meets = meets || layout.fields[i].node.Element == v.Qualifier && qualifies(v, padded)
 		})
-		if takes {
+		if parent, isTaken := f.taken[v]; meets && isTaken && parent == r.parent && !v.Repeats {
+			r.follows = p.nodeOf(v)
+			return false
+		} else if meets {
 			f.taken[v] = r.parent
 		}
-		return takes || layout.unusable != ""
+		return meets || layout.unusable != ""
 	}))
 }
 

@@ -260,8 +260,9 @@ func (x *xmlReader) elementContent(n *node, i int32, r *openRow) (hasContent, mi
 		c := &x.tree.Elements[j]
 		from = c.End
 		previous = x.match(n, c, previous) // from here on it is c's node, and the hint for the next child
+		var namesake *node
 		if previous != nil && previous.Variants != nil {
-			previous = x.variant(previous, j, r)
+			namesake, previous = previous, x.variant(previous, j, r)
 		}
 		if n.Extensible && previous != nil && !previous.Repeats && previous.seenIn == r.generation {
 			previous = nil
@@ -272,7 +273,7 @@ func (x *xmlReader) elementContent(n *node, i int32, r *openRow) (hasContent, mi
 		switch {
 		case previous == nil && whole == wholeCut:
 		case previous == nil:
-			extra := child{kind: extraMarkup, raw: text[int(c.Start)-len(lead) : c.End]}
+			extra := child{kind: extraMarkup, raw: text[int(c.Start)-len(lead) : c.End], namesake: namesake}
 			if whole == notWhole {
 				extra.kind = extraContent
 				x.unmapped(x.at(c.Start), n, x.tree.Name(c), "")
