@@ -197,12 +197,43 @@ begin
 end $$;
 comment on function idocdb.adopt is 'Makes a document of the row with this primary key, in the table that a mapping goes into, unless it is one. Returns its _doc.';
 
-create function idocdb.written_since(loaded jsonb, line jsonb, target regclass) returns text[] language sql stable return array(
-    select key from jsonb_each_text(line) where hashtext(value) is distinct from (loaded ->> key)::integer and value is not null and not exists (
-        select from pg_attribute where (attrelid, attname) = (target, key::name)
-            and (attgenerated <> '' or not loaded ? key and array_to_json(attmissingval) ->> 0 = value)));
+create function idocdb.hashes(line anyelement) returns jsonb language sql stable set timezone = 'UTC' as $$
+    select jsonb_object_agg(key, jsonb_hash(value)) from jsonb_each(to_jsonb(line))
+$$;
+comment on function idocdb.hashes is 'A hash of the value in each column of a row.';
+
+create function idocdb.written_since(loaded jsonb, line anyelement) returns text[] language plpgsql set timezone = 'UTC' as $$
+declare
+    hashes jsonb := idocdb.hashes(line);
+    written text[] := '{}';
+    c record;
+    is_default boolean;
+begin
+    if hashes = loaded then
+        return written;
+    end if;
+    for c in
+        select key, value, format_type(atttypid, atttypmod) as type, case when not loaded ? key then pg_get_expr(adbin, adrelid) end as initial
+        from jsonb_each(to_jsonb(line)) join pg_attribute on attname = key::name left join pg_attrdef on (adrelid, adnum) = (attrelid, attnum)
+        where attrelid = (select typrelid from pg_type where oid = pg_typeof(line)) and attgenerated = '' and case
+            when loaded ? key then hashes -> key <> loaded -> key
+            when value = 'null' or attidentity <> '' or to_jsonb(attmissingval) -> 0 = value then false
+            else not exists (select from jsonb_each(loaded) renamed where not hashes ? renamed.key and renamed.value = hashes -> attname::text)
+                and not exists (select from regexp_matches(adbin::text, ':funcid (\d+)', 'g') f join pg_proc p on p.oid = f[1]::oid where provolatile = 'v') end
+        order by attnum
+    loop
+        is_default := false;
+        if c.initial is not null then
+            execute format('select to_jsonb((%s)::%s) = $1', c.initial, c.type) into is_default using c.value;
+        end if;
+        if is_default is not true then
+            written := written || c.key;
+        end if;
+    end loop;
+    return written;
+end $$;
 comment on function idocdb.written_since is
-    'The columns of a row that have another value than a load left, given a hash of each. The default of a column that was added since does not count.';
+    'The columns of a row that have another value than a load left, given their hashes. One without a hash counts unless it is NULL, has its default or was only renamed.';
 
 create function idocdb.foreign_key_join(foreign_key pg_constraint, referring text, referred text) returns text language sql stable return (
     select string_agg(format('%s.%I = %s.%I', referring, a.attname, referred, b.attname), ' and ')
@@ -210,7 +241,7 @@ create function idocdb.foreign_key_join(foreign_key pg_constraint, referring tex
     where (a.attrelid, a.attnum, b.attrelid, b.attnum) = (foreign_key.conrelid, k.a, foreign_key.confrelid, k.b));
 
 -- Foreign keys are looked up each time, since an application may add one at any time.
-create function idocdb.remove_rows(links regclass, documents bigint[], is_replace boolean) returns void language plpgsql
+create function idocdb.remove_rows(links regclass, documents bigint[]) returns void language plpgsql
 set row_security = off set enable_seqscan = on as $$
 declare
     link pg_constraint := (select c from pg_constraint c where conrelid = links and contype = 'f' and conparentid = 0);
@@ -225,13 +256,10 @@ begin
     execute format('select count(*) from (select from %s u, %s for update of u) locked', target, marked) into amount using documents;
     if amount = 0 then
         return;
-    elsif is_replace then
-        execute format($q$select %s, array_to_string(written, ', ') from %s u, lateral (select * from %s) s,
-            idocdb.written_since(s._loaded, to_jsonb(u.*), $2) written where written <> '{}'$q$, row_key, target, marked)
-        into blocked, columns using documents, target;
-        perform idocdb.refuse('the replace would remove the row (%s) of %s, in which the application has written %s; undo that, or delete the row',
-            blocked, target::text, columns) where blocked is not null;
     end if;
+    execute format($q$select %s, array_to_string(s._written, ', ') from %s u, %s and s._written <> '{}'$q$, row_key, target, marked) into blocked, columns using documents;
+    perform idocdb.refuse('the replace would remove the row (%s) of %s, in which the application has added or written %s; undo that, or delete the row',
+        blocked, target::text, columns) where blocked is not null;
     for reference in select * from pg_constraint where contype = 'f' and conparentid = 0 and conrelid <> links
         and confrelid in (select target union select relid from pg_partition_tree(target))
     loop

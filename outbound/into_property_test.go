@@ -114,3 +114,14 @@ func TestReplaceInTargetsIsExact(t *testing.T) {
 		}
 	})
 }
+
+func TestDefaultsOfTargetsHaveTheTimeZoneOfTheDatabase(t *testing.T) {
+	t.Parallel()
+	db := newDatabase(t, "{name: event, document: /EVENT, into: public.events, elements: {ID: {column: id}}}",
+		`do $$ begin execute format('alter database %I set timezone = ''Asia/Tokyo''', current_database()); end $$`,
+		`create table public.events (id text primary key, zone text default current_setting('timezone'))`)
+	db.ingest("<EVENT><ID>1</ID></EVENT>")
+	if got := db.query("select zone from public.events"); got != "Asia/Tokyo" {
+		t.Errorf("the default had the time zone %q", got)
+	}
+}

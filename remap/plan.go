@@ -86,7 +86,7 @@ func (p *plan) table(t *metadata.Table) {
 	old := p.Tables.Old(t)
 	switch {
 	case old == nil:
-		p.add("create the table %s, for %s", tableText(t), t.Element.Path)
+		p.add("create the table %s, for %s", tableText(t), cmp.Or(t.Element.Path, "the document"))
 		p.current(nil, t.Current)
 		return
 	case old.Name != t.Name:
@@ -205,7 +205,7 @@ func (p *plan) contentDestination(old *metadata.Element) string {
 		return "it was derived"
 	}
 	if e := p.Elements.New(old); e != nil && (e.Column != nil || old.Column == nil) {
-		return "its content moves to the table " + e.Table.Name
+		return "its content moves to the table " + tableText(e.Table)
 	}
 	return "its content moves to the residue"
 }

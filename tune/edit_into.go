@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"slices"
 
-	"example.com/idocdb/formatter"
 	"example.com/idocdb/metadata"
 )
 
@@ -30,8 +29,8 @@ func (r *revision) retypeForTarget(e *element) bool {
 		return false
 	}
 	name := c.Table.Into.String() + "." + c.Name
-	types, isTooNarrow := r.columnTypes[name], c.Type == formatter.Bigint && e.texts.firstWith(c.Format, unreadable) != nil
-	if len(types) == 0 || types[0] == c.Type || slices.Contains(types, c.Type) && !isTooNarrow {
+	types := r.columnTypes[name]
+	if len(types) == 0 || slices.Contains(types, c.Type) {
 		return false
 	}
 	field := r.field(e, e.isTable())

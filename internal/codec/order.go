@@ -1,6 +1,7 @@
 package codec
 
 import (
+	"cmp"
 	"encoding/binary"
 	"math"
 	"slices"
@@ -63,7 +64,7 @@ func inDefaultOrder(children []child) bool {
 }
 
 // insertionsFor returns the fewest insertions that turn the default order into that of children.
-// Extras are anchored so that an absent key with a qualifier, once it is filled, follows the others of its name.
+// Extras are anchored so that an absent key with a qualifier, once it is filled, stands next to the others of its name.
 func insertionsFor(children []child, among *siblings) []insertion {
 	var runs, insertions []insertion
 	latest := map[*node]int{}
@@ -91,15 +92,15 @@ func insertionsFor(children []child, among *siblings) []insertion {
 			next, inOrder = run.child, inOrder[1:]
 			continue
 		}
-		if run.namesake != nil {
-			from, to := 0, len(among.nodes)
+		if namesake := cmp.Or(run.namesake, next.node); namesake != nil && namesake.Variants != nil {
+			from, to := 0, len(among.nodes) // the ranks between the run's neighbours, whose nodes are absent
 			if len(inOrder) > 0 {
 				from = runs[inOrder[0]].node.rank + 1
 			}
 			if next.node != nil {
 				to = next.node.rank
 			}
-			if absent := slice.Find(among.nodes[from:max(from, to)], func(n *node) bool { return n.isOrIsVariantOf(run.namesake.Element) }); absent != nil {
+			if absent := slice.Find(among.nodes[from:max(from, to)], func(n *node) bool { return n.isOrIsVariantOf(namesake.Element) }); absent != nil {
 				next = child{node: absent}
 			}
 		}

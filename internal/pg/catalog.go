@@ -170,7 +170,7 @@ func (db *DB) register(tx *transaction, m *metadata.Mapping, evolved []string) {
 	}
 	if all := readTargets(tx, m); tx.send() {
 		if tx.exec(all.createSchema(m)); tx.err != nil {
-			tx.err = asObstacle(fmt.Errorf("%s: creating the tables: %w", m.File, tx.err), evolved)
+			tx.err = asObstacle(fmt.Errorf("%s: creating the tables: %w", m.File, tx.err), m, evolved)
 		}
 	}
 	// A retired mapping of this name has nothing left to upgrade or to count.

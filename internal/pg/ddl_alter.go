@@ -94,7 +94,7 @@ func (w *alterer) commit() {
 		return
 	}
 	if w.finish(); w.err != nil {
-		w.err = asObstacle(fmt.Errorf("changing the tables of %s: %w", w.Change.New.Name, withDetail(w.err)), w.Evolved)
+		w.err = asObstacle(fmt.Errorf("changing the tables of %s: %w", w.Change.New.Name, withDetail(w.err)), w.Change.New, w.Evolved)
 	}
 	if w.Change.New == w.Change.Old {
 		w.queue("commit")
@@ -218,8 +218,8 @@ func (w *alterer) finish() {
 	w.exec(script...)
 	before, after := w.viewStatements()
 	detach, attach, analyze := w.attachmentStatements()
-	script = slices.Concat([]string{withinPatience(lockTables(w.tables, "access exclusive")...)}, w.linkRewritten(), before, detach,
-		w.reshape(), attach, after, []string{w.targets.createRoutines(w.Change.New)}, w.merges(), analyze, []string{`
+	script = slices.Concat([]string{withinPatience(lockTables(w.tables, "access exclusive")...)}, onRewritten(w.Change.Old, linkRows), before, detach,
+		w.reshape(), attach, after, []string{w.targets.createRoutines(w.Change.New)}, w.merges(), onRewritten(w.Change.New, settleRows), analyze, []string{`
 		update idocdb.documents d set digest = r.digest from pg_temp.rewritten r where d.id = r.id and d.digest <> r.digest`})
 	if w.Change.Rekeys() {
 		script = append(script, "update idocdb.documents set identity = null where mapping = "+literal(w.Change.New.Name), rekey("digest is not null"))
@@ -272,10 +272,10 @@ type BlockedError struct{ Reasons []string }
 
 func (e *BlockedError) Error() string { return strings.Join(e.Reasons, "\n") }
 
-// asObstacle makes a [*BlockedError] of our own refusals, and of a statement that evolving cannot run, unless the server is to blame.
-func asObstacle(err error, evolved []string) error {
+// asObstacle makes a [*BlockedError] of what an application's tables refuse, and of a statement that evolving cannot run, unless the server is to blame.
+func asObstacle(err error, m *metadata.Mapping, evolved []string) error {
 	const insufficientPrivilege = "42501"
-	if hasCode(err, ourRefusals) || evolved != nil && (isRefusal(err) || hasCode(err, "0A", "42") && !hasCode(err, insufficientPrivilege)) {
+	if m.HasTargets() && isRefusal(err) || evolved != nil && (isRefusal(err) || hasCode(err, "0A", "42") && !hasCode(err, insufficientPrivilege)) {
 		return &BlockedError{[]string{err.Error()}}
 	}
 	return err

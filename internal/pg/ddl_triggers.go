@@ -87,10 +87,10 @@ end`},
 
 // triggers has none for inserts into a table of links, since only our functions write there.
 func triggers(m *metadata.Mapping, t *metadata.Table) (list []attachment) {
-	table := storage(m, t)
+	table, when := storage(m, t), notLoading
 	add := func(kind, name, event, scope, condition, function string, arguments ...string) {
 		create := fmt.Sprintf("create %s %s %s on %s %s\n    when (%s%s)\n    execute function %s(%s);\n",
-			kind, name, event, table, scope, notLoading, condition, identifier(m.Name, function), strings.Join(each(arguments, literal), ", "))
+			kind, name, event, table, scope, when, condition, identifier(m.Name, function), strings.Join(each(arguments, literal), ", "))
 		list = append(list, attachment{name: name, create: create, drop: "drop trigger if exists " + name + " on " + table})
 	}
 	if t.Parent == nil {
@@ -104,10 +104,15 @@ func triggers(m *metadata.Mapping, t *metadata.Table) (list []attachment) {
 		add("constraint trigger", "_require_parent", "after insert or update of _doc, _seq, _parent",
 			"initially deferred for each row", "", "_require_parent", storageName(t.Parent))
 	}
-	if children := each(filter(m.Tables, func(child *metadata.Table) bool { return child.Parent == t }), storageName); len(children) > 0 {
-		add("trigger", "_cascade_delete", "after delete", "referencing old table as deleted", "", "_cascade", children...)
+	// Between two targets, the application's foreign key does this.
+	follows := func(child *metadata.Table) bool { return child.Parent == t && (!hasTarget(t) || !hasTarget(child)) }
+	if children := each(filter(m.Tables, follows), storageName); len(children) > 0 {
 		add("trigger", "_cascade_truncate", "after truncate", "for each statement", "", "_cascade", children...)
 		add("trigger", "_cascade_update", "after update", "for each row", " and (old._doc, old._seq) <> (new._doc, new._seq)", "_cascade", children...)
+		if hasTarget(t) { // a load may remove the link of a row that has moved out of another document
+			when = "true"
+		}
+		add("trigger", "_cascade_delete", "after delete", "referencing old table as deleted", "", "_cascade", children...)
 	}
 	for _, c := range t.Columns {
 		if outdated := outdatedWhen(c); outdated != "" && !hasTarget(t) {

@@ -188,8 +188,7 @@ func (e erasure) count(tx *transaction, dryRun bool) (n record.Erased) {
 func deleteListedRows(tx *transaction, mappings []*metadata.Mapping) {
 	var script []string
 	for _, m := range filter(mappings, (*metadata.Mapping).HasTargets) {
-		release, remove := releaseRows(m, "array(table pg_temp.idocdb_documents_to_delete)", false)
-		script = append(script, release, remove)
+		script = append(script, theirTimeZone, callOn(m, discardRows, listedDocuments), callOn(m, settleRows, listedDocuments))
 	}
 	for _, t := range slices.Backward(newScope(tx, Query{}, mappings...).tables) {
 		statement := "delete from " + t.storage() + " where _doc" + isListedDocument
@@ -212,7 +211,8 @@ const createLists = `
 // These test a column against a list. With byIndex, each id is looked up in an
 // index, whatever the statistics say. A join could scan a whole table for one document.
 const (
-	isListedDocument = ` = any(array(table pg_temp.idocdb_documents_to_delete))`
+	listedDocuments  = `array(table pg_temp.idocdb_documents_to_delete)`
+	isListedDocument = ` = any(` + listedDocuments + `)`
 	isListedReject   = ` = any(array(table pg_temp.idocdb_rejects_to_delete))`
 	isListedOriginal = ` = any(array(table pg_temp.idocdb_originals_to_delete))`
 )

@@ -95,6 +95,9 @@ func pruneListed(tx *transaction, mappings []*metadata.Mapping, invalid []string
 	}
 	var kept codec.NoteCounter
 	for _, m := range mappings {
+		if m.HasTargets() && !dryRun {
+			tx.exec(refreshLinks(m)...)
+		}
 		erased.Residues += pruneRows(tx, m, invalid, &kept, dryRun)
 	}
 	erased.KeptInvalid = append(erased.KeptInvalid, kept.Sorted()...)
@@ -102,6 +105,14 @@ func pruneListed(tx *transaction, mappings []*metadata.Mapping, invalid []string
 	tx.exec(`
 		truncate pg_temp.idocdb_documents_to_delete, pg_temp.idocdb_rejects_to_delete;
 		delete from pg_temp.idocdb_originals_to_delete o where (select style is null from idocdb.messages where id = o.id)`)
+}
+
+// refreshLinks removes from the links of the listed documents the spellings and hashes of values that the application has changed.
+func refreshLinks(m *metadata.Mapping) []string {
+	rewrite := func(t *metadata.Table) string {
+		return "update " + inSchema(m, t) + " set _residue = _residue where _doc" + isListedDocument
+	}
+	return slices.Concat([]string{callOn(m, linkRows, listedDocuments)}, each(filter(m.Tables, hasTarget), rewrite), []string{callOn(m, settleRows, listedDocuments)})
 }
 
 // pruneRows removes from the residues and keys of the listed documents the text that is no longer in their columns,

@@ -36,8 +36,10 @@ func hasCode(err error, prefixes ...string) bool {
 
 // withDetail adds to a server's error its detail, which names the blocking object.
 func withDetail(err error) error {
-	if detail := serverError(err).Detail; detail != "" {
-		return fmt.Errorf("%w: %s", err, detail)
+	if failure := serverError(err); failure.Code == refusedByUs {
+		return &BlockedError{[]string{failure.Message}}
+	} else if failure.Detail != "" {
+		return fmt.Errorf("%w: %s", err, failure.Detail)
 	}
 	return err
 }
@@ -94,7 +96,7 @@ func refused(a *record.Arrival, refusal error) *record.Problem {
 	if failure.Code == doesNotFit {
 		problem.Path, problem.Value = failure.ColumnName, record.Excerpt(failure.Detail)
 		problem.Cause += "; change the column or the mapping"
-	} else if !hasCode(refusal, ourRefusals) {
+	} else if failure.Code != refusedByUs {
 		problem.Cause = "PostgreSQL refused its rows: " + failure.Message + "; change the table or the mapping"
 	}
 	return problem

@@ -24,9 +24,9 @@ type target struct {
 
 	primaryKey             []string
 	foreignKey, referenced []string // to the parent
-	// A replace finds the row of a document by its link, and other rows by matchedBy, if it finds their parent too.
+	// A replace finds the row of a document by its link, and other rows by one of these unique keys, if it finds their parent too.
 	isMatched bool
-	matchedBy []string
+	matchedBy [][]string
 }
 
 // targets has those of a mapping's tables that have one.
@@ -41,10 +41,10 @@ type targetColumn struct {
 }
 
 // holds has the types of format that each kind of column takes, the best first. The others take that of their name.
+// A format can show every value of its column, since the application may write any.
 var holds = map[string][]formatter.Type{
 	"int2": {formatter.Bigint, formatter.Numeric}, "int4": {formatter.Bigint, formatter.Numeric}, "int8": {formatter.Bigint, formatter.Numeric},
-	"numeric": {formatter.Numeric, formatter.Bigint}, "float4": {formatter.Numeric, formatter.Bigint}, "float8": {formatter.Numeric, formatter.Bigint},
-	"bpchar": {formatter.Text}, "enum": {formatter.Text}, "uuid": {formatter.Text}, "bool": {formatter.Boolean},
+	"float4": {formatter.Numeric}, "float8": {formatter.Numeric}, "bpchar": {formatter.Text}, "enum": {formatter.Text}, "uuid": {formatter.Text}, "bool": {formatter.Boolean},
 }
 
 func (c targetColumn) types() []formatter.Type {
@@ -59,13 +59,15 @@ func targetName(t *metadata.Table) string { return identifier(t.Into.Schema, t.I
 // A domain has the output function of its base type. A trigger may fill a column that it names.
 const selectColumns = `
 	select attname::text, format_type(atttypid, atttypmod),
-		case when typcategory = 'S' and typoutput <> 'bpcharout'::regproc then 'text' else regexp_replace(typoutput::text, '_?out$', '') end,
+		case when format_type(coalesce(nullif(typbasetype, 0), atttypid), greatest(atttypmod, typtypmod)) ~ '^numeric\((.|1[0-8]),0\)$' then 'int8'
+			when typcategory = 'S' and typoutput <> 'bpcharout'::regproc then 'text' else regexp_replace(typoutput::text, '_?out$', '') end,
 		initial, attidentity = 'a' or attgenerated <> '',
 		(attnotnull or typnotnull) and initial = '' and attidentity = '' and not exists (
 			select from pg_trigger join pg_proc p on p.oid = tgfoid
-			where tgrelid = attrelid and tgtype & 7 = 7 and tgenabled <> 'D' and strpos(lower(prosrc || pg_get_triggerdef(pg_trigger.oid)), lower(attname)) > 0)
+			where tgrelid = attrelid and tgtype & 7 = 7 and tgenabled <> 'D' and prosrc || pg_get_triggerdef(pg_trigger.oid) ~* ('\y' || regexp_replace(attname, '\W', '.', 'g') || '\y'))
 	from pg_attribute join pg_type t on t.oid = atttypid left join pg_attrdef on (adrelid, adnum) = (attrelid, attnum),
-		coalesce(pg_get_expr(adbin, adrelid), pg_get_expr(typdefaultbin, 0), '') initial
+		coalesce(pg_get_expr(adbin, adrelid), case attidentity when 'd' then format('nextval(%L)', pg_get_serial_sequence($1, attname)) end,
+			pg_get_expr(typdefaultbin, 0), '') initial
 	where attrelid = (select oid from pg_class where oid = to_regclass($1) and relkind in ('r', 'p')) and attnum > 0 and not attisdropped order by attnum`
 
 // columnsAt returns the expression for the names of some columns of a table.
@@ -137,7 +139,7 @@ func (t *target) read(tx *transaction, report reporter) {
 
 	switch at := t.Element.Position; {
 	case len(columns) == 0:
-		report(at, "there is no table %s; create it, or correct `into`, where capital letters count", t.Into)
+		report(at, "there is no table %s; create it, or correct `into`, where capital letters count and a view does not", t.Into)
 		return
 	case len(uniqueKeys) == 0 || !uniqueKeys[0].IsPrimary:
 		report(at, "%s has no primary key, by which its rows could be found again; add one", t.Into)
@@ -157,21 +159,21 @@ func (t *target) read(tx *transaction, report reporter) {
 	t.checkColumns(columns, report)
 	t.isMatched = t.Parent == nil
 	for _, key := range uniqueKeys {
-		isKnown := !slices.ContainsFunc(key.Columns, func(name string) bool { return !slices.Contains(t.written(), name) })
-		if !t.isMatched && isKnown && (t.parent == nil || t.parent.isMatched) {
-			t.isMatched, t.matchedBy = true, slices.Concat(t.foreignKey, key.Columns)
+		isKnown := !slices.ContainsFunc(key.Columns, func(name string) bool { return !slices.Contains(t.filled(), name) })
+		if t.Parent != nil && isKnown && (t.parent == nil || t.parent.isMatched) {
+			t.isMatched, t.matchedBy = true, append(t.matchedBy, slices.Concat(t.foreignKey, key.Columns))
 		}
 	}
 }
 
-// written returns the columns that get a value from a document.
-func (t *target) written() []string {
+// filled returns the columns that get a value from a document.
+func (t *target) filled() []string {
 	return slices.Concat(t.foreignKey, each(t.Columns, func(c *metadata.Column) string { return c.Name }))
 }
 
 func (t *target) checkColumns(columns []targetColumn, report reporter) {
 	for _, c := range columns {
-		if t.columns[c.Name] = c; c.NeedsValue && !slices.Contains(t.written(), c.Name) {
+		if t.columns[c.Name] = c; c.NeedsValue && !slices.Contains(t.filled(), c.Name) {
 			report(t.Element.Position, "%s.%s is NOT NULL, and nothing fills it; map a field to it, or give it a default or a trigger", t.Into, c.Name)
 		}
 	}

@@ -36,10 +36,10 @@ func (w *alterer) checkTargets() {
 	}
 }
 
-// linkRewritten gives the rows that the application has added the _seq that they were read with.
-func (w *alterer) linkRewritten() (statements []string) {
-	if old := w.Change.Old; old.HasTargets() {
-		statements = append(statements, "select "+identifier(old.Name, "_link")+"(array_agg(id)) from pg_temp.rewritten having count(*) > 0")
+// onRewritten calls one of a mapping's functions on the rewritten documents, if it has targets.
+func onRewritten(m *metadata.Mapping, function string) (statements []string) {
+	if m.HasTargets() {
+		statements = append(statements, theirTimeZone, callOn(m, function, "array_agg(id)")+" from pg_temp.rewritten having count(*) > 0")
 	}
 	return statements
 }
@@ -54,11 +54,19 @@ func (w *alterer) forgetSpellings(old *metadata.Table) []string {
 // protectTarget returns the statements to run before the staged rows go into a target.
 func (w *alterer) protectTarget(t *target) (statements []string) {
 	view, staging := inSchema(t.mapping, t.Table), stagingTable(nil, t.Table)
+	statements = append(statements, theirTimeZone)
 	refuse := func(message, from string) {
 		statements = append(statements, fmt.Sprintf("select idocdb.refuse(%s, _doc::text) from %s limit 1", literal(strings.ReplaceAll(message, "%", "%%")+" (document %s)"), from))
 	}
 	if !w.staged[t.Table] {
 		statements = append(statements, createTemporary(staging, t.Table))
+	}
+	// Rows that an earlier `into` has left there would count twice.
+	if sent := filter(t.Columns, func(c *metadata.Column) bool { return t.columns[c.Name].Default == "" }); t.Parent == nil && w.Change.Tables.Old(t.Table) == nil && sent != nil {
+		theirs, ours := each(sent, func(c *metadata.Column) string { return t.stored("u", c) }), each(sent, func(c *metadata.Column) string { return identifier(c.Name) })
+		refuse(fmt.Sprintf("%s has a row with the values of a stored document, and would get it a second time; delete one of the two", t.Into),
+			fmt.Sprintf("(select min(_doc) as _doc from (select _doc, %s from %s union all select null, %s from %s u) r group by %[1]s having count(_doc) between 1 and count(*) - 1) d",
+				strings.Join(ours, ", "), staging, strings.Join(theirs, ", "), targetName(t.Table)))
 	}
 	places := func(table string) string {
 		return "(select array_agg(array[_seq, _parent] order by _seq) from " + table + " where _doc = r.id)"

@@ -47,7 +47,8 @@ func (t *target) isLinked(row, link string) string {
 }
 
 // createLinks returns the table of links. In _spelled, a column that does not hold a value as it came, such as 5.5 or NULL, has what
-// it holds and what came. Like a residue, that counts only while the column is unchanged. For _loaded, see idocdb.written_since.
+// it holds and what came. Like a residue, that counts only while the column is unchanged.
+// For _written and _loaded, see [linkRows] and [settleRows].
 func (t *target) createLinks() string {
 	var key []string
 	for i, name := range t.linkKey() {
@@ -57,21 +58,18 @@ func (t *target) createLinks() string {
 	}
 	return fmt.Sprintf(`create table %s (
     _doc bigint not null, _seq integer not null, _parent integer not null, %s,
-    _residue bytea, `+noDataDefinition+`, _spelled jsonb, _loaded jsonb,
+    _residue bytea, `+noDataDefinition+`, _spelled jsonb, _written text[], _loaded jsonb,
     primary key (_doc, _seq), unique (%s), foreign key (%[3]s) references %s (%s) on delete cascade on update cascade);
 comment on table %[1]s is %[6]s;
 `, t.links(), strings.Join(key, ", "), listOf("", t.linkKey()), targetName(t.Table), listOf("", t.primaryKey),
 		literal("Links the rows of "+t.Into.String()+" to their documents. Only idocdb writes here."))
 }
 
-// stored returns the value that a row of the target has in c, in the type of c. It fails where a cast would round.
+// stored returns the value that a row of the target has in c, in the type of c.
 func (t *target) stored(row string, c *metadata.Column) string {
-	value, kind := row+"."+identifier(c.Name), t.columns[c.Name].Kind
-	if strings.HasPrefix(kind, "float") {
-		value += "::text::numeric"
-	}
-	if c.Type == formatter.Bigint && !strings.HasPrefix(kind, "int") {
-		value = "trim_scale(" + value + ")::text"
+	value := row + "." + identifier(c.Name)
+	if strings.HasPrefix(t.columns[c.Name].Kind, "float") { // a direct cast would round
+		value += "::text"
 	}
 	return value + "::" + string(c.Type)
 }

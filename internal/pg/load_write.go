@@ -116,8 +116,9 @@ func (l *load) queueWrites(w *writes) {
 // queueDocuments writes the catalog's rows that the reservation has not written, and makes room for the new versions.
 func (l *load) queueDocuments(w *writes) {
 	var rows rowSet
-	emptied := map[*metadata.Mapping][]int64{}
+	stored, emptied := map[*metadata.Mapping][]int64{}, map[*metadata.Mapping][]int64{}
 	for _, d := range w.stored {
+		stored[d.mapping] = append(stored[d.mapping], d.id)
 		if e := w.rowsFrom[d]; !e.isReserved {
 			addDocument(&rows, d.id, e.Identity(), d.twin, e)
 			emptied[d.mapping] = append(emptied[d.mapping], d.id)
@@ -126,6 +127,12 @@ func (l *load) queueDocuments(w *writes) {
 	l.queueFor(rows, `
 		insert into idocdb.documents (id, `+documentColumns+`) select * from `+documentArrays+`
 		on conflict (id) do update set (received_at, `+documentColumns+`) = (now(), excluded.`+strings.ReplaceAll(documentColumns, ", ", ", excluded.")+`)`)
+	for m, ids := range stored {
+		if m.HasTargets() {
+			l.queue(theirTimeZone)
+			w.afterRows += callOn(m, settleRows, idArray(ids)) + ";"
+		}
+	}
 	for m, ids := range emptied {
 		for _, t := range slices.Backward(m.Tables) { // children go first, in case of a user's foreign keys
 			if !hasTarget(t) {
@@ -133,9 +140,7 @@ func (l *load) queueDocuments(w *writes) {
 			}
 		}
 		if m.HasTargets() {
-			release, remove := releaseRows(m, idArray(ids), true)
-			l.queue(release)
-			w.afterRows += remove
+			l.queue(callOn(m, releaseRows, "$1"), ids)
 		}
 	}
 }

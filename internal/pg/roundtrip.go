@@ -16,6 +16,7 @@ func (db *DB) RoundTrip(ctx context.Context, arrivals []*record.Arrival) error {
 		return db.session(ctx, func(tx *transaction) { roundTrip(tx, arrivals[from:to]) })
 	}, func(at int, refusal error) error {
 		arrivals[at].Problem = refused(arrivals[at], refusal)
+		arrivals[at].Problem.Hint = "" // nothing is stored that could be replayed
 		return nil
 	})
 }
