@@ -35,12 +35,15 @@ func (db *DB) Catalog(ctx context.Context) (catalog *Catalog, err error) {
 
 func (db *DB) readCatalog(tx *transaction) *Catalog {
 	var catalog Catalog
+	var name, source, canonical string
+	var version int
+	var exists bool
 	tx.query(`
 		select distinct on (name) name, version, source, canonical, count(*) over (),
 			exists (select from pg_namespace where nspname = name)
 		from idocdb.mappings order by name, version desc`,
-	).visit(func(name string, version int, source, canonical string, revision int, exists bool) {
-		if catalog.revision = revision; !exists { // dropping its schema retires a mapping
+	).each([]any{&name, &version, &source, &canonical, &catalog.revision, &exists}, func() {
+		if !exists { // dropping its schema retires a mapping
 			return
 		}
 		m, err := db.parse(name, version, source, canonical)
@@ -111,7 +114,8 @@ func names(mappings []*metadata.Mapping) []string {
 
 // queueCheck fails with ErrStale unless c is current.
 func (c *Catalog) queueCheck(tx *transaction) {
-	tx.queue(`select count(*), count(distinct nspname) from idocdb.mappings left join pg_namespace on nspname = name::name`).visit(func(revision, schemas int) {
+	var revision, schemas int
+	tx.queue(`select count(*), count(distinct nspname) from idocdb.mappings left join pg_namespace on nspname = name::name`).each([]any{&revision, &schemas}, func() {
 		if revision != c.revision || schemas != len(c.Mappings) {
 			tx.fail(ErrStale)
 		}
@@ -197,10 +201,11 @@ func (db *DB) newAmong(tx *transaction, mappings ...*metadata.Mapping) (added []
 	if tx.fail(metadata.CheckSet(append(catalog.Mappings, added...))); len(added) == 0 {
 		return nil
 	}
+	var i int
 	tx.query(`
 		select n - 1 from unnest($1::text[]) with ordinality wanted (name, n) join pg_namespace on nspname = name
 		where not exists (select from idocdb.mappings m where m.name = wanted.name) order by n`, names(added),
-	).visit(func(i int) {
+	).each([]any{&i}, func() {
 		tx.fail(fmt.Errorf("%s: the schema %s exists, and idocdb did not create it; give the mapping another name, and name the tables that it should fill with `into`",
 			added[i].File, added[i].Name))
 	})

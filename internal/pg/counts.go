@@ -33,8 +33,10 @@ func (db *DB) Counts(ctx context.Context, readAll bool) (counts record.Counts, _
 				where destination = o.destination)
 			group by 1, 2`))
 		tx.queue("set local enable_seqscan = on")
-		tx.queue(`select subject[1], coalesce(subject[2], ''), sum(amount) from ` + totals + ` group by 1, 2`).
-			visit(func(what, name string, amount int64) { addTotal(&counts, what, name, amount, types[name]) })
+		var what, name string
+		var amount int64
+		tx.queue(`select subject[1], coalesce(subject[2], ''), sum(amount) from `+totals+` group by 1, 2`).
+			each([]any{&what, &name, &amount}, func() { addTotal(&counts, what, name, amount, types[name]) })
 		tx.queue("commit")
 	})
 	slices.SortFunc(counts.Outbox, func(a, b record.OutboxCount) int {

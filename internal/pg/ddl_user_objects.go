@@ -9,29 +9,31 @@ import (
 // checkUsersObjects reports the users' objects that block the change or would be lost, before any work is done.
 func (w *alterer) checkUsersObjects() {
 	var reasons []string
-	add := func(reason string) { reasons = append(reasons, reason) }
-	w.queueBlockingViews().visit(add)
-	w.queueBlockingColumns(add)
-	w.queueBlockingIndexes().visit(add)
+	var reason string
+	add := func() { reasons = append(reasons, reason) }
+	w.queueBlockingViews().each([]any{&reason}, add)
+	w.queueBlockingColumns(&reasons)
+	w.queueBlockingIndexes().each([]any{&reason}, add)
 	if w.send() && len(reasons) > 0 {
 		w.fail(&BlockedError{reasons})
 	}
 }
 
 // queueBlockingColumns names the users' own columns that would be dropped with their table, or whose names the new mapping uses.
-func (w *alterer) queueBlockingColumns(add func(reason string)) {
+func (w *alterer) queueBlockingColumns(reasons *[]string) {
+	var column string
 	name := func(c *metadata.Column) string { return c.Name }
 	for _, old := range w.Change.Old.Tables {
 		t, ours := w.Change.Tables.New(old), append(each(old.Columns, name), "_doc", "_seq", "_parent", "_residue", noDataColumn)
 		w.queue(`select attname::text from pg_attribute
 			where attrelid = to_regclass($1) and attnum > 0 and not attisdropped and attname <> all($2::text[]) order by attnum`,
 			inSchema(w.Change.Old, old), ours,
-		).visit(func(column string) {
+		).each([]any{&column}, func() {
 			yours := "your column " + w.Change.Old.Name + "." + old.Name + "." + column
 			if t == nil {
-				add(yours + " would be dropped with its table; save what you need of it, and drop it")
+				*reasons = append(*reasons, yours+" would be dropped with its table; save what you need of it, and drop it")
 			} else if slices.Contains(each(t.Columns, name), column) {
-				add(yours + " has a name that the new mapping uses; rename it, or give the field another `column`")
+				*reasons = append(*reasons, yours+" has a name that the new mapping uses; rename it, or give the field another `column`")
 			}
 		})
 	}

@@ -101,10 +101,12 @@ func checkRenamed(tx *transaction) {
 		where d.refclassid = 'pg_class'::regclass and d.refobjid = 'idocdb.document_ids'::regclass and c.relname = 'document'
 			and c.relpersistence <> 't'`).into(&schemas)
 	for _, schema := range schemas {
+		var id int64
+		var mapping string
 		tx.query(`
 			select id, mapping from pg_temp.idocdb_documents_to_delete d, lateral (select mapping from idocdb.documents where id = d.id offset 0) listed
 			where mapping <> $1 and exists (select from `+identifier(schema, "document")+` where _doc = d.id offset 0) limit 1`, schema,
-		).visit(func(id int64, mapping string) {
+		).each([]any{&id, &mapping}, func() {
 			tx.fail(fmt.Errorf("nothing was removed: document %d has rows in the schema %s, but its mapping is %s; "+
 				"rename the schema back, or delete those rows in SQL first", id, schema, mapping))
 		})

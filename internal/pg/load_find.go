@@ -49,18 +49,22 @@ func (l *load) findAtPositions(entries []*entry) {
 		places.add(e.arrived.message, e.Position)
 	}
 	l.queueFindDeleted(entries)
+	var i int
 	if l.OnConflict == record.ConflictReplace { // loading a reject's file again is like a replay
+		var at time.Time
 		l.queueFor(places, `
 			select a.n - 1, r.rejected_at from unnest($1::bigint[], $2::int[]) with ordinality a (message, position, n),
 				lateral (select rejected_at from idocdb.rejects where (message, position) = (a.message, a.position) offset 0) r`,
-		).visit(func(i int, at time.Time) { entries[i].arrived.receivedAt = at })
+		).each([]any{&i, &at}, func() { entries[i].arrived.receivedAt = at })
 	}
 	ids, found := map[*metadata.Mapping][]int64{}, map[*entry]int64{}
+	var id int64
+	var mapping string
 	l.queueFor(places, `
 		select a.n - 1, d.id, d.mapping from unnest($1::bigint[], $2::int[]) with ordinality a (message, position, n),
 			lateral (select id, mapping from idocdb.documents where (message, position) = (a.message, a.position) offset 0) d
 		where d.mapping = any($3) order by d.id`, names(l.Catalog.Mappings),
-	).visit(func(i int, id int64, mapping string) {
+	).each([]any{&i, &id, &mapping}, func() {
 		m := l.Catalog.Named(mapping)
 		ids[m], found[entries[i]] = append(ids[m], id), id
 	})
@@ -89,11 +93,12 @@ func (l *load) queueFindDeleted(entries []*entry) {
 	}
 	for log, records := range logs {
 		positions := each(records, func(e *entry) int32 { return int32(e.Position) })
+		var i int
 		l.queue(`
 			with log as materialized (select deleted * int4multirange(int4range($2, $3, '[]')) as deleted from idocdb.messages where id = $1)
 			select n - 1 from log, unnest($4::int[]) with ordinality a (position, n) where deleted @> position`,
 			log, slices.Min(positions), slices.Max(positions), positions,
-		).visit(func(i int) { records[i].isDeleted = true })
+		).each([]any{&i}, func() { records[i].isDeleted = true })
 	}
 }
 
@@ -117,8 +122,10 @@ func (l *load) findEdits(ids map[*metadata.Mapping][]int64) {
 func (l *load) reserveIdentities() {
 	wanted := filter(l.entries, func(e *entry) bool { return e.Problem == nil && !e.isFound() && !l.isCutOff(e) })
 	if l.OnConflict == record.ConflictKeep && len(wanted) > 0 { // a taken identity may still give a new document, whose id must follow the order of arrival
+		var i int
+		var id int64
 		l.query(`select n - 1, nextval('idocdb.document_ids') from generate_series(1, $1::int) n`, len(wanted)).
-			visit(func(i int, id int64) { wanted[i].id = id })
+			each([]any{&i, &id}, func() { wanted[i].id = id })
 	}
 	first := make(map[record.Digest]*entry, len(wanted))
 	var inserts rowSet
@@ -133,7 +140,7 @@ func (l *load) reserveIdentities() {
 		insert into idocdb.documents (id, `+documentColumns+`)
 		select * from numbered order by identity
 		on conflict (identity, twin) do nothing returning id, identity`,
-	).visit(func(id int64, identity record.Digest) {
+	).eachID(func(id int64, identity record.Digest) {
 		e := first[identity]
 		e.isReserved, l.twins[identity] = true, []*storedDocument{{id: id, mapping: e.Mapping}}
 	})
@@ -183,8 +190,8 @@ func (l *load) queueRead(m *metadata.Mapping, column string, values any, lockRow
 		row += " for update"
 	}
 	found := storedDocument{mapping: m}
-	columns := []any{&found.id, &found.identity, &found.twin, &found.message, &found.position,
-		&found.content, &found.digest, &found.size, &found.receivedAt, &found.pruned, &found.exists}
+	columns := []any{&found.id, fromUUID(&found.identity), &found.twin, &found.message, &found.position,
+		fromUUID(&found.content), fromUUID(&found.digest), &found.size, &found.receivedAt, &found.pruned, &found.exists}
 	l.queue(`
 		select id, identity, twin, message, position, content, digest, size, coalesce(first_received_at, received_at),
 			(select pruned from idocdb.messages where id = d.message) is true, (`+row+`) is true
@@ -216,18 +223,20 @@ func (l *load) readEarlierVersions() {
 			}
 		}
 	}
+	var id int64
+	var v version
+	var at place
 	l.queueFor(documents, `
 		select document, content, digest, pruned, coalesce((select id from idocdb.messages where id = r.message), 0)
 		from (select * from idocdb.replaced where document = any($1) offset 0) r where content = any($2) or digest = any($2)`, digests,
-	).visit(func(id int64, content, digest record.Digest, pruned bool, message int64) {
-		d := l.documents[id]
-		d.replaced = append(d.replaced, version{place: place{message: message}, content: content, digest: digest, pruned: pruned})
+	).each([]any{&id, fromUUID(&v.content), fromUUID(&v.digest), &v.pruned, &v.message}, func() {
+		l.documents[id].replaced = append(l.documents[id].replaced, v)
 	})
 	l.queueFor(inMessages, `
 		select c.document, c.message, c.position from (select distinct * from unnest($1::bigint[], $2::bigint[])) a (document, message),
 			lateral (select * from idocdb.copies where (document, message) = (a.document, a.message) offset 0) c`,
-	).visit(func(id, message int64, position int) {
-		l.documents[id].copies = append(l.documents[id].copies, place{message, position})
+	).each([]any{&id, &at.message, &at.position}, func() {
+		l.documents[id].copies = append(l.documents[id].copies, at)
 	})
 	l.send()
 }

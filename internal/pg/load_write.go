@@ -150,11 +150,12 @@ func (l *load) queueFindEqual() {
 			ids.add(outcome.ID)
 		}
 	}
+	var id int64
 	l.queueFor(ids, `
 		select id from idocdb.documents d where id = any($1) and twin = 0 and exists (
 			select from idocdb.documents
 			where key is null and (content, occurrence, mapping) = (d.content, d.occurrence, d.mapping) and id < d.id offset 0)`,
-	).visit(func(id int64) { outcomes[id].InOtherMessage = true })
+	).each([]any{&id}, func() { outcomes[id].InOtherMessage = true })
 }
 
 const (

@@ -100,7 +100,7 @@ func (j logJoiner) lockCandidates() (logs []storedLog) {
 	var log storedLog
 	var style []byte
 	var coder codec.Coder
-	columns := []any{&log.id, &log.size, &log.digest, &log.name, &log.Start, &log.Mapping, &log.Pattern, &style, &log.isKnown, &log.marks}
+	columns := []any{&log.id, &log.size, fromUUID(&log.digest), &log.name, fromUUID(&log.Start), &log.Mapping, &log.Pattern, &style, &log.isKnown, &log.marks}
 	j.queue(`
 		select id, size, digest, name, log, coalesce(mapping, ''), coalesce(pattern, ''), style,
 			id = any(known), case when size >= $3 then substring(marks from $4::int + 1 for $5::int) end
@@ -195,11 +195,13 @@ func (j logJoiner) startsRecords(log storedLog) bool {
 		}
 	}
 	m := j.catalog.Named(log.Mapping)
-	var known string
+	var known, text string
+	var position int
+	var digest record.Digest
 	j.query(`
 		select d.position, d.digest, coalesce(`+recordColumn(m)+`, '') from idocdb.documents d join `+inSchema(m, m.Tables[0])+` t on _doc = d.id
 		where d.message = $1 and d.position in ($2, $2::int + 1) order by 1`, log.id, last.Position,
-	).visit(func(position int, digest record.Digest, text string) {
+	).each([]any{&position, fromUUID(&digest), &text}, func() {
 		if (position == last.Position || known != "") && digest == record.Checksum([]byte(text)) {
 			known += text
 		}

@@ -57,7 +57,7 @@ func (l *load) findMessages() {
 		}
 	}
 	// The lock keeps a message from being deleted, and a log from growing, before this load commits.
-	l.queueFor(wanted, `select id, fingerprint from idocdb.messages where fingerprint = any($1) for key share`).visit(func(id int64, fingerprint record.Digest) {
+	l.queueFor(wanted, `select id, fingerprint from idocdb.messages where fingerprint = any($1) for key share`).eachID(func(id int64, fingerprint record.Digest) {
 		l.messages[fingerprint] = messageRow{id: id}
 		if readable[fingerprint] && !slices.Contains(l.superseded, fingerprint) {
 			l.superseded = append(l.superseded, fingerprint)
@@ -66,7 +66,7 @@ func (l *load) findMessages() {
 	l.queueFor(logs, `
 		select m.id, v.fingerprint from idocdb.log_versions v join idocdb.messages m on m.id = v.message
 		where v.fingerprint = any($1) for key share of m`,
-	).visit(func(id int64, fingerprint record.Digest) {
+	).eachID(func(id int64, fingerprint record.Digest) {
 		if l.messages[fingerprint].id == 0 {
 			l.messages[fingerprint] = messageRow{id: id, outdated: true}
 		}
@@ -98,10 +98,17 @@ func (l *load) addMessages() {
 			insert into idocdb.messages (id, `+messageColumns+`, received_at)
 			select id, `+messageColumns+`, coalesce(received_at, now()) from numbered order by fingerprint
 			on conflict do nothing returning id, fingerprint`,
-		).visit(func(id int64, fingerprint record.Digest) { l.messages[fingerprint] = messageRow{id: id, added: true} })
+		).eachID(func(id int64, fingerprint record.Digest) { l.messages[fingerprint] = messageRow{id: id, added: true} })
 		l.send()
 		l.findMessages()
 	}
+}
+
+// eachID scans rows of an id and a digest.
+func (r result) eachID(visit func(int64, record.Digest)) {
+	var id int64
+	var digest record.Digest
+	r.each([]any{&id, fromUUID(&digest)}, func() { visit(id, digest) })
 }
 
 // readMessages returns the messages with the given ids.
@@ -118,8 +125,8 @@ func readMessages(tx *transaction, ids []int64) map[int64]*record.Message {
 // selectMessages returns the messages that meet a condition, which may end with their order.
 func selectMessages(tx *transaction, condition string, arguments ...any) (messages []*record.Message) {
 	var m record.Message
-	columns := []any{&m.ID, &m.Fingerprint, &m.Digest, &m.Name, &m.Size, &m.Style, &m.Envelope, &m.Documents,
-		&m.Context, &m.Log.Start, &m.Log.Mapping, &m.Log.Pattern, &m.ReceivedAt}
+	columns := []any{&m.ID, fromUUID(&m.Fingerprint), fromUUID(&m.Digest), &m.Name, &m.Size, &m.Style, &m.Envelope, &m.Documents,
+		fromUUID(&m.Context), fromUUID(&m.Log.Start), &m.Log.Mapping, &m.Log.Pattern, &m.ReceivedAt}
 	tx.query(`
 		select id, fingerprint, digest, name, size, style, envelope, documents, context, log, coalesce(mapping, ''), coalesce(pattern, ''), received_at
 		from idocdb.messages where `+condition, arguments...).each(columns, func() { messages = append(messages, new(m)) })

@@ -88,11 +88,11 @@ func (s *Snapshot) Original(ctx context.Context, m *record.Message, w io.Writer)
 func writeOriginal(tx *transaction, m *record.Message, w io.Writer) {
 	chunks, hash := (m.Size+ChunkSize-1)/ChunkSize, sha256.New()
 	var found int64
-	var raw []byte
+	var data, raw []byte
 	tx.query(`
 		select data from idocdb.originals
 		where message = $1 and (select count(*) from idocdb.originals where message = $1) = $2 order by chunk`, m.ID, chunks,
-	).visit(func(data []byte) {
+	).each([]any{&data}, func() {
 		found++
 		if raw, tx.err = decompress(raw, data); tx.err != nil {
 			tx.err = fmt.Errorf("the original of %s is damaged: %w", m.Name, tx.err)

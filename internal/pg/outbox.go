@@ -64,7 +64,7 @@ func (o *Outbox) Histories(ctx context.Context, s *Snapshot, documents []*Docume
 	var e PastEntry
 	var receivedAt pgtype.Timestamptz
 	var prunings int
-	columns := []any{&document, &receivedAt, &prunings, &e.ID, &e.State, &e.Digest, &e.MessageID, &e.Outdated, &e.Stopped}
+	columns := []any{&document, &receivedAt, &prunings, &e.ID, &e.State, fromUUID(&e.Digest), fromUUID(&e.MessageID), &e.Outdated, &e.Stopped}
 	return histories, s.use(ctx, func(tx *transaction) {
 		tx.query(`
 			select d.id, c.received_at, coalesce(c.prunings, 0), coalesce(e.id, 0), coalesce(state, ''), digest, message_id, `+isOutdated+`, coalesce(stopped, 0)

@@ -39,6 +39,8 @@ func (o *Outbox) addToBacklog(tx *transaction, b *Backlog, m *metadata.Mapping, 
 	tx.queue(byIndex)
 	// The position is read first. A change that commits in between is then seen twice, and not missed.
 	tx.queue(`select greatest((select max(seq) from idocdb.changes), (select max(through) from idocdb.changes_pruned))`).into(&through)
+	var id int64
+	var state record.Delivery
 	// OFFSET keeps the planner to the indexes that skip what was sent, whatever the statistics say.
 	tx.queue(`
 		with known as (
@@ -56,7 +58,7 @@ func (o *Outbox) addToBacklog(tx *transaction, b *Backlog, m *metadata.Mapping, 
 				where exists (table known) and exists (select from `+document+` where _doc = listed.id offset 0)) d (id)
 			`+withEntries("order by id desc limit 1")+`) states (id, state)
 		where state <> 'sent' order by id`, m.Name, o.names, o.destination,
-	).visit(func(id int64, state record.Delivery) {
+	).each([]any{&id, &state}, func() {
 		if unsent = append(unsent, id); slices.Contains(states, state) {
 			b.Wanted[m.Name] = append(b.Wanted[m.Name], id)
 		} else {

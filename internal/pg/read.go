@@ -91,9 +91,10 @@ func (s scope) checkIDs(tx *transaction) {
 	if s.IDs == nil {
 		return
 	}
+	var absent int64
 	s.Where, s.WithResidue, s.Only = "", false, nil
 	tx.query(`select unnest($1::bigint[]) except select id from (`+s.query()+`) s order by 1 limit 1`, pgx.QueryExecModeExec, s.IDs).
-		visit(func(absent int64) { tx.fail(NoDocument(absent)) })
+		each([]any{&absent}, func() { tx.fail(NoDocument(absent)) })
 }
 
 const fetchSize = 2000
@@ -102,7 +103,7 @@ func (s scope) fetch(tx *transaction) (documents []*Document) {
 	var d Document
 	var mapping int
 	columns := []any{&d.ID, &mapping, &d.Missing, &d.messageID, &d.Position, &d.weight, &d.envelope,
-		&d.Key, &d.HasKey, &d.identity, &d.Digest, &d.Content, &d.Occurrence, &d.FromFormat1}
+		&d.Key, &d.HasKey, fromUUID(&d.identity), fromUUID(&d.Digest), fromUUID(&d.Content), &d.Occurrence, &d.FromFormat1}
 	tx.query(fmt.Sprintf("fetch %d from selection", fetchSize)).each(columns, func() {
 		d.Mapping = s.mappings[mapping]
 		documents = append(documents, new(d))

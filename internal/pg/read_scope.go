@@ -61,12 +61,14 @@ func wholeScope(tx *transaction, sel Query, mappings []*metadata.Mapping) (s sco
 			s.tables = append(s.tables, tables...)
 		}
 	}
+	var i int
+	var isFiltered, seemsEmpty bool
 	tx.query(`
 		select n - 1, coalesce(row_security_active(to_regclass(t)), false),
 			(select relkind = 'r' and not relhassubclass and pg_relation_size(oid) = 0 and relfilenode = pg_relation_filenode(oid)
 				from pg_class where oid = to_regclass(t)) is true
 		from unnest($1::text[]) with ordinality tables (t, n) order by n`, each(s.tables, mappedTable.source),
-	).visit(func(i int, isFiltered, seemsEmpty bool) {
+	).each([]any{&i, &isFiltered, &seemsEmpty}, func() {
 		if t := s.tables[i]; isFiltered {
 			tx.fail(fmt.Errorf("row-level security may hide rows of %s.%s from this role; %s", t.mapping.Name, t.table.Name, bypassRowSecurity))
 		} else if seemsEmpty && t.table.Parent != nil {
@@ -118,8 +120,9 @@ func (db *DB) narrowMappings(tx *transaction, sel Query) (c *Catalog, mappings [
 		select array(select distinct mapping from idocdb.documents where id = any($1)),
 			array(select unnest($1::bigint[]) except select id from idocdb.documents where id = any($1))`, sel.IDs).into(&listed, &others.IDs)
 	if len(others.IDs) > 0 {
+		var i int
 		tx.query("select distinct mapping from ("+others.query()+") s", pgx.QueryExecModeExec).
-			visit(func(i int) { listed = append(listed, mappings[i].Name) })
+			each([]any{&i}, func() { listed = append(listed, mappings[i].Name) })
 	}
 	return c, filter(mappings, func(m *metadata.Mapping) bool { return slices.Contains(listed, m.Name) })
 }

@@ -32,7 +32,9 @@ func storable(text string) string {
 // uuid is NULL for the zero digest.
 func uuid(d record.Digest) pgtype.UUID { return pgtype.UUID{Bytes: d, Valid: d != record.Digest{}} }
 
-// A digestScanner scans a uuid into a digest, and NULL as zero.
+// fromUUID returns the target that scans a uuid into a digest, and NULL as zero.
+func fromUUID(d *record.Digest) pgtype.UUIDScanner { return (*digestScanner)(d) }
+
 type digestScanner record.Digest
 
 func (d *digestScanner) ScanUUID(v pgtype.UUID) error {

@@ -8,8 +8,6 @@ import (
 	"strings"
 
 	"github.com/jackc/pgx/v5"
-
-	"example.com/idocdb/record"
 )
 
 // A transaction runs statements until one fails. As in PostgreSQL, nothing runs after that, and queries find no rows.
@@ -119,13 +117,8 @@ func (tx *transaction) query(statement string, arguments ...any) result {
 	}}
 }
 
-// each scans each row into the columns, and then calls visit. It stops if that fails the transaction. A NULL gives the zero digest.
+// each scans each row into the columns, and then calls visit. It stops if that fails the transaction.
 func (r result) each(columns []any, visit func()) {
-	for i, column := range columns {
-		if digest, ok := column.(*record.Digest); ok {
-			columns[i] = (*digestScanner)(digest)
-		}
-	}
 	r.read(func(rows pgx.Rows) error {
 		_, err := pgx.ForEachRow(rows, columns, func() error {
 			visit()
@@ -133,14 +126,6 @@ func (r result) each(columns []any, visit func()) {
 		})
 		return err
 	})
-}
-
-// visit calls a function for each row, with the columns as its arguments. It stops if that fails the transaction.
-func (r result) visit(function any) {
-	f := reflect.ValueOf(function)
-	columns := each(slices.Collect(f.Type().Ins()), reflect.New)
-	arguments := each(columns, reflect.Value.Elem)
-	r.each(each(columns, reflect.Value.Interface), func() { f.Call(arguments) })
 }
 
 // into scans the one row. If there is none, the columns keep their values.

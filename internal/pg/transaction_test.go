@@ -48,13 +48,15 @@ func TestRowsGoAsArraysAndComeBackAsArguments(t *testing.T) {
 	defer conn.Close(t.Context())
 	want := map[int]record.Digest{11: record.Sum([]byte("a")), 12: {}}
 	got := map[int]record.Digest{}
+	var n int
+	var digest record.Digest
 	err = steps(t.Context(), conn, func(tx *transaction) {
 		var rows rowSet
-		tx.queueFor(rows, "a statement without rows is not sent").visit(func() { t.Error("it has a row") })
+		tx.queueFor(rows, "a statement without rows is not sent").each(nil, func() { t.Error("it has a row") })
 		rows.add(1, uuid(want[11]))
 		rows.add(2, uuid(want[12]))
 		tx.queueFor(rows, "select n + $3::int, digest from unnest($1::int[], $2::uuid[]) a (n, digest)", 10).
-			visit(func(n int, digest record.Digest) { got[n] = digest })
+			each([]any{&n, fromUUID(&digest)}, func() { got[n] = digest })
 	})
 	if err != nil || !maps.Equal(got, want) {
 		t.Errorf("got %v and %v; want %v", got, err, want)

@@ -1,6 +1,8 @@
 package pg
 
 import (
+	"github.com/jackc/pgx/v5/pgtype"
+
 	"example.com/idocdb/internal/codec"
 	"example.com/idocdb/metadata"
 	"example.com/idocdb/record"
@@ -24,13 +26,16 @@ func (db *DB) upgradeLogs(tx *transaction, m *metadata.Mapping) {
 		left join `+inSchema(m, m.Tables[0])+` t on t._doc = logs.document
 		left join idocdb.rejects r on r.id = logs.reject`, m.Name)
 	var coder codec.Coder
-	patterns := map[string]string{} // by the canonical text of the mapping that a log was loaded with
-	logs.visit(func(id int64, digest record.Digest, storedStyle, envelope []byte, checksum record.Digest, first, canonical []byte) {
-		style, err := coder.Style(storedStyle)
+	var log record.Message
+	var checksum pgtype.UUID
+	var first, canonical []byte     // the second is the mapping that it was loaded with
+	patterns := map[string]string{} // by that mapping
+	logs.each([]any{&log.ID, fromUUID(&log.Digest), &log.Style, &log.Envelope, &checksum, &first, &canonical}, func() {
+		style, err := coder.Style(log.Style)
 		if err != nil || style.Form != codec.Text {
 			return
 		}
-		if edited := checksum != (record.Digest{}) && checksum != record.Checksum(first); edited || style.Encoding != "" {
+		if edited := checksum.Valid && checksum.Bytes != record.Checksum(first); edited || style.Encoding != "" {
 			first = nil // its bytes are not known, so every log is compared with it
 		}
 		pattern, isKnown := patterns[string(canonical)]
@@ -41,9 +46,9 @@ func (db *DB) upgradeLogs(tx *transaction, m *metadata.Mapping) {
 			}
 			patterns[string(canonical)] = pattern
 		}
-		log := record.Message{Digest: digest, Style: storedStyle, Envelope: envelope, Log: record.Log{Start: codec.LogStart(string(first)), Pattern: pattern}}
+		log.Log = record.Log{Start: codec.LogStart(string(first)), Pattern: pattern}
 		tx.queue(`update idocdb.messages set (log, mapping, pattern, context, fingerprint) = ($2, $3, $4, null, case when log is null then $5 else fingerprint end) where id = $1`,
-			id, uuid(log.Log.Start), m.Name, pattern, uuid(codec.Fingerprint(&log, style)))
+			log.ID, uuid(log.Log.Start), m.Name, log.Log.Pattern, uuid(codec.Fingerprint(&log, style)))
 	})
 	tx.run(closeGaps, m.Name)
 }
