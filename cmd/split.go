@@ -56,8 +56,8 @@ it, and text before the first match is a record of its own. It needs no database
 func (a *app) splitPath(ctx context.Context, path string, print func(string, unpack.Record) error) error {
 	inspect := a.inspector()
 	stream := func(name string, r io.Reader) error {
-		records := a.input.splitter.Records(record.Input{Name: name, Encoding: a.input.encoding, Inspect: inspect}, r)
-		return series.Each(records, func(r unpack.Record) error { return print(name, r) })
+		input := record.Input{Name: name, Encoding: a.input.encoding, Inspect: inspect}
+		return a.input.splitter.Each(input, r, func(r unpack.Record) error { return print(name, r) })
 	}
 	if path == "-" {
 		err := stream("stdin", hookedReader{pipeline.Interruptible(ctx, a.stdin), a.flush})

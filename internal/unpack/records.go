@@ -7,11 +7,9 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"iter"
 	"strings"
 
 	"example.com/idocdb/internal/charset"
-	"example.com/idocdb/internal/series"
 	"example.com/idocdb/internal/split"
 	"example.com/idocdb/record"
 )
@@ -37,33 +35,33 @@ func (r Record) Bytes() []byte {
 	return raw.Bytes()
 }
 
-// Records yields each record of a stream as soon as the next one starts. Of
+// Each visits each record of a stream as soon as the next one starts. Of
 // the input it takes the name, the encoding and the inspector.
-func (s Splitter) Records(input record.Input, stream io.Reader) iter.Seq2[Record, error] {
-	return series.Of(func(emit func(Record) error) error {
-		buffered := bufio.NewReader(stream)
-		bom, _ := buffered.Peek(len(charset.BOM)) // an error comes again on reading
-		// An XML declaration applies only to its own record, so it is ignored here.
-		encoding, err := charset.Of(string(bom), cmp.Or(input.Encoding, "UTF-8"))
+func (s Splitter) Each(input record.Input, stream io.Reader, visit func(Record) error) error {
+	buffered := bufio.NewReader(stream)
+	bom, _ := buffered.Peek(len(charset.BOM)) // an error comes again on reading
+	// An XML declaration applies only to its own record, so it is ignored here.
+	encoding, err := charset.Of(string(bom), cmp.Or(input.Encoding, "UTF-8"))
+	if err != nil {
+		return err
+	}
+	for r, err := range split.Records(input.Name, encoding.NewReader(buffered), s.Start, split.Inspector(input.Inspect)) {
 		if err != nil {
+			return withLocation(input.Name, err)
+		}
+		if err := visit(Record{r.Text, r.Line, encoding}); err != nil {
 			return err
 		}
-		records := split.Records(input.Name, encoding.NewReader(buffered), s.Start, split.Inspector(input.Inspect))
-		return withLocation(input.Name, series.Each(records, func(r split.Record) error { return emit(Record{r.Text, r.Line, encoding}) }))
-	})
+	}
+	return nil
 }
 
-// withLocation puts the file, and the line if it is known, before an error. Nil stays nil.
+// withLocation puts the file, and the line if it is known, before an error.
 func withLocation(file string, err error) error {
-	var tooLarge *split.TooLargeError
-	var loss *charset.LossError
-	switch {
-	case err == nil:
-		return nil
-	case errors.As(err, &tooLarge):
-		return fmt.Errorf("%s:%d: %w", file, tooLarge.Line, err)
-	case errors.As(err, &loss):
-		return fmt.Errorf("%s:%d: %w", file, loss.Line, err)
+	if tooLarge, ok := errors.AsType[*split.TooLargeError](err); ok {
+		file += fmt.Sprintf(":%d", tooLarge.Line)
+	} else if loss, ok := errors.AsType[*charset.LossError](err); ok {
+		file += fmt.Sprintf(":%d", loss.Line)
 	}
 	return fmt.Errorf("%s: %w", file, err)
 }
@@ -79,7 +77,7 @@ func (s Splitter) Messages(input record.Input, emit func(record.Input) error) er
 		})
 	}
 	blank, some := Record{Line: 1}, false
-	err := series.Each(s.Records(input, input.Reader()), func(r Record) error {
+	err := s.Each(input, input.Reader(), func(r Record) error {
 		if !some {
 			r.Text, r.Line = blank.Text+r.Text, 1
 			if some = strings.Trim(r.Text, charset.BOM+" \t\r\n") != ""; !some {
