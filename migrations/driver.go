@@ -2,7 +2,6 @@ package migrations
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"io"
 
@@ -13,6 +12,8 @@ import (
 // driver lets golang-migrate work within one transaction of the caller's. The library's own
 // driver locks the session, which a pooler may give to another client after each transaction.
 type driver struct {
+	database.Driver // stays nil: the caller owns the connection and migrations only go up, so nothing calls Open, Close or Drop
+
 	ctx  context.Context // the interface has no parameter for it
 	conn *pgx.Conn
 }
@@ -65,12 +66,3 @@ func (d driver) Run(migration io.Reader) error {
 	}
 	return d.exec(string(script))
 }
-
-// Open is not supported: the caller owns the connection.
-func (driver) Open(string) (database.Driver, error) { return nil, errors.ErrUnsupported }
-
-// Close leaves the caller's connection open.
-func (driver) Close() error { return nil }
-
-// Drop is not supported: migrations only go up.
-func (driver) Drop() error { return errors.ErrUnsupported }

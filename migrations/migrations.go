@@ -26,7 +26,7 @@ var files embed.FS
 // nothing to do it only reads. Any number of processes may call it at once.
 // The mappings' tables and documents follow when a store opens the database.
 func Up(ctx context.Context, conn *pgx.Conn) error {
-	d := driver{ctx, conn}
+	d := driver{ctx: ctx, conn: conn}
 	if version, dirty, err := d.Version(); err != nil || version == Version && !dirty {
 		return err
 	}
