@@ -45,7 +45,7 @@ func upgradeFormat1Mapping(tx *transaction, m *metadata.Mapping) {
 		from pg_trigger where tgrelid = any($1::text[]::regclass[]) and tgenabled = 'O' and not tgisinternal`,
 		each(tablesOf(m), mappedTable.name)).into(&owner, &disable, &enable)
 	// Creating triggers also keeps edits out until the commit.
-	script := []string{upgradeLineage(m), disable, createAttachments(m, attachments), addMissingToFeed(m), correctTotal(m)}
+	script := append(upgradeLineage(m), disable, createAttachments(m, attachments), addMissingToFeed(m), correctTotal(m))
 	for _, f := range triggerFunctions {
 		script = append(script, "alter function "+identifier(m.Name, f.name)+" owner to "+owner)
 	}
@@ -138,16 +138,13 @@ func queueOutboxDigests(tx *transaction, coder *codec.Coder, old *codec.Format1,
 }
 
 // upgradeLineage returns the statements that give a mapping of storage format 1 its fields and comments.
-func upgradeLineage(m *metadata.Mapping) string {
-	script := fmt.Sprintf(`update idocdb.mappings set fields = %s where (name, version) in (select name, max(version) from idocdb.mappings where name = %s group by name);`,
-		literal(fieldsOf(m)), literal(m.Name))
-	var comments strings.Builder
+func upgradeLineage(m *metadata.Mapping) []string {
+	script := []string{fmt.Sprintf(`update idocdb.mappings set fields = %s where (name, version) in (select name, max(version) from idocdb.mappings where name = %s group by name)`,
+		literal(fieldsOf(m)), literal(m.Name))}
 	for _, t := range m.Tables {
-		for _, c := range commentsOf(m, t) {
-			comments.WriteString(c.replace(c.description))
-		}
+		script = append(script, each(commentsOf(m, t), func(c comment) string { return c.replace(c.description) })...)
 	}
-	return script + comments.String()
+	return script
 }
 
 // addMissingToFeed is for the documents that were authored in SQL while their mapping waited for its upgrade.
