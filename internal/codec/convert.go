@@ -238,7 +238,7 @@ func (c *Converter) read(style *Style, kept keptColumns) *record.Arrival {
 func (c *Converter) dropMisalignedRows() (some bool) {
 	for i := range c.plan.tables {
 		t := &c.plan.tables[i]
-		if len(t.oldRows) > 0 && (t.documentGeneration != c.coder.decoder.documentGeneration || t.count != len(t.oldRows)) {
+		if len(t.oldRows) > 0 && int(c.coder.decoder.counts[i]) != len(t.oldRows) {
 			t.oldRows, some = nil, true
 		}
 	}

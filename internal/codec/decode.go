@@ -33,6 +33,7 @@ type decoder struct {
 	generation         int               // numbers documents and rows, so that no scratch state needs clearing
 	documentGeneration int               // the generation of the current document
 	rows               []record.Row
+	counts             []int32           // of the rows, by table
 	values             []formatter.Value // a slab for the rows to come
 	children           []child           // a stack: those of the open elements
 	scratch            []byte
@@ -95,6 +96,7 @@ func (d *decoder) begin(p *plan, style *Style, a *record.Arrival) {
 	if p.missingStep != "" {
 		d.rejectWith(record.HintReplay, record.Invalid, 0, "", "", p.missingStepCause()+"; use the program that has it, or apply a mapping without it")
 	}
+	d.counts = append(d.counts[:0], make([]int32, len(p.tables))...)
 	d.key = append(d.key, make([]formatter.Value, len(p.Key))...)
 	for i, field := range p.Key {
 		if field.Up > 0 {
@@ -148,15 +150,11 @@ func (d *decoder) isDone() bool {
 
 // open starts a row of n's table.
 func (d *decoder) open(n *node, parentSeq int32) openRow {
-	table := &d.plan.tables[n.Table.Index]
-	if table.documentGeneration != d.documentGeneration {
-		table.documentGeneration, table.count = d.documentGeneration, 0
-	}
-	table.count++
-	seq := int32(table.count)
+	d.counts[n.Table.Index]++
+	seq := d.counts[n.Table.Index]
 	var old *record.Row
-	if table.count <= len(table.oldRows) {
-		old = table.oldRows[table.count-1]
+	if oldRows := d.plan.tables[n.Table.Index].oldRows; int(seq) <= len(oldRows) {
+		old = oldRows[seq-1]
 		seq = old.Seq
 	}
 	if n == d.plan.root {

@@ -36,9 +36,7 @@ type planTable struct {
 	nodes   map[string]*node // by their names in a residue
 	derived []*metadata.Column
 
-	count              int // of rows in the document being read
-	documentGeneration int // count is valid only for the document of this generation
-	filledIn           int // the generation of the last document written that had rows in it
+	filledIn int // the generation of the last document written that had rows in it
 	// oldRows are the document's rows in this table before a conversion. The new rows take their Seq.
 	oldRows []*record.Row
 }
