@@ -38,9 +38,7 @@ func (b *builder) addElement(e *Element, depth int) {
 	b.addTarget(e)
 	b.addField(e)
 	b.addChildren(e, depth+1)
-	if e.Parent != nil && b.err == nil {
-		b.addVariant(e)
-	}
+	b.addQualifier(e)
 	b.addDerived(e)
 	b.addView(e)
 }
@@ -59,6 +57,7 @@ func (b *builder) addChildren(parent *Element, depth int) {
 		e := b.newChild(parent, spec)
 		b.mapping.adopt(parent, e)
 		b.checkKeys(e, b.origins[spec])
+		b.addVariant(e)
 		b.addTable(e)
 		b.addElement(e, depth)
 	}

@@ -45,14 +45,21 @@ func (e *ElementSpec) completeQualifier(written entry) {
 	}
 }
 
+// addQualifier finds the child that the key of e names, if any.
+func (b *builder) addQualifier(e *Element) {
+	_, field, value := cutQualifier(e.Name)
+	if field == "" || b.err != nil {
+		return
+	}
+	e.Qualifier, e.QualifierValue = e.descendant(field), value
+	if q := e.Qualifier; q.Repeats || q.Column == nil && q.Fixed.Text != value {
+		b.fail(q.Position, "%s is the qualifier of %s, so it has no table, and is fixed to %q or has a column", q.Name, e.Name, value)
+	}
+}
+
 // addVariant lists e with the other entries of its name, after checking that an occurrence cannot be two of them.
 func (b *builder) addVariant(e *Element) {
 	_, field, value := cutQualifier(e.Name)
-	if e.Qualifier, e.QualifierValue = e.descendant(field), value; field != "" {
-		if q := e.Qualifier; q.Repeats || q.Column == nil && q.Fixed.Text != value {
-			b.fail(q.Position, "%s is the qualifier of %s, so it has no table, and is fixed to %q or has a column", q.Name, e.Name, value)
-		}
-	}
 	first := e.Parent.sameAs(e)
 	if first == e && field == "" {
 		return
