@@ -149,16 +149,15 @@ func (x *xmlReader) noteNamespace(parts ...string) {
 
 func (xmlForm) tree(c *Coder, style *Style, doc RawDocument) (*tree.Node, error) {
 	x := &c.decoder.xml
-	lead, err := x.parse(doc.Text, style)
-	if err != nil {
+	if err := x.parse(doc.Text, style); err != nil {
 		return nil, err
 	}
-	return x.nodes(c.Arena, doc.Line+lineEnds(lead)), nil
+	return x.nodes(c.Arena, doc.Line), nil
 }
 
 // nodes returns the parsed text, which starts at a line. The arena may be nil.
 func (x *xmlReader) nodes(arena *tree.Arena, line int) *tree.Node {
-	b := treeBuilder{xmlReader: x, arena: cmp.Or(arena, &tree.Arena{}), line: line, hasLines: lineEnds(x.tree.Text) > 0}
+	b := treeBuilder{xmlReader: x, arena: cmp.Or(arena, &tree.Arena{}), line: line, hasLines: lineEnds(x.tree.Text[x.tree.Elements[0].Start:]) > 0}
 	b.arena.Nodes.Reserve(len(x.tree.Elements) + len(x.tree.Attributes))
 	b.arena.Links.Reserve(len(x.tree.Elements) + len(x.tree.Attributes))
 	return b.element(0)
@@ -167,7 +166,7 @@ func (x *xmlReader) nodes(arena *tree.Arena, line int) *tree.Node {
 type treeBuilder struct {
 	*xmlReader
 	arena    *tree.Arena
-	hasLines bool
+	hasLines bool // within the root
 	line     int
 	counted  int32 // the offset that line belongs to
 }
@@ -184,7 +183,7 @@ func (b *treeBuilder) add(name, marker, text string) *tree.Node {
 
 func (b *treeBuilder) element(i int32) *tree.Node {
 	e := &b.tree.Elements[i]
-	if b.hasLines {
+	if b.hasLines || i == 0 {
 		b.line, b.counted = b.line+lineEnds(b.tree.Text[b.counted:e.Start]), e.Start
 	}
 	height, attributes := len(b.scope), b.tree.AttributesOf(e)

@@ -18,7 +18,6 @@ type xmlReader struct {
 	tree    xmlscan.Tree
 	scope   scope
 	leftOut []volatileField // those that appendContent has yet to meet
-	base    int             // where the tree's text starts in the document's text
 
 	rootNamespace string
 }
@@ -26,18 +25,15 @@ type xmlReader struct {
 func (xmlForm) decode(d *decoder) {
 	x := &d.xml
 	if x.decoder = d; d.keyOnly {
-		x.rootNamespace = x.nameOf(&x.tree.Elements[0]).Namespace
 		x.row(d.plan.root, 0, "", 0)
 		return
 	}
-	lead, err := x.parse(d.arrival.Input, d.style)
-	if err != nil {
+	if err := x.parse(d.arrival.Input, d.style); err != nil {
 		d.reject(record.Malformed, 0, "", "", err.Error())
 		return
 	}
 	if d.plan != nil {
-		x.rootNamespace = x.nameOf(&x.tree.Elements[0]).Namespace
-		x.row(d.plan.root, 0, lead, 0)
+		x.row(d.plan.root, 0, x.tree.Text[:x.tree.Elements[0].Start], 0)
 	}
 	x.leftOut = d.volatile
 	d.content = x.appendContent(d.content, 0)
@@ -46,27 +42,23 @@ func (xmlForm) decode(d *decoder) {
 	}
 }
 
-func (x *xmlReader) parse(doc string, style *Style) (lead string, err error) {
-	element := strings.TrimLeft(doc, blanks)
-	x.base = len(doc) - len(element)
+func (x *xmlReader) parse(doc string, style *Style) error {
 	x.scope = x.scope[:0].with(style.Scope...)
-	return doc[:x.base], x.tree.Parse(element)
+	return x.tree.Parse(doc)
 }
-
-func (x *xmlReader) at(offset int32) int { return x.base + int(offset) }
 
 // row reads element i as a row of n's table, and returns its seq.
 func (x *xmlReader) row(n *node, i int32, lead string, parentSeq int32) int32 {
 	r := x.open(n, parentSeq)
 	x.element(n, i, lead, &r)
-	x.close(n, &r, x.at(x.tree.Elements[i].Start))
+	x.close(n, &r, int(x.tree.Elements[i].Start))
 	return r.seq
 }
 
 // element reads element i, and reports whether it has content, so that the writer will write it.
 func (x *xmlReader) element(n *node, i int32, lead string, r *openRow) (hasContent bool) {
 	e, text := &x.tree.Elements[i], x.tree.Text
-	x.markSeen(n, r, x.at(e.Start))
+	x.markSeen(n, r, int(e.Start))
 	if lead != x.style.lead(n.depth) {
 		r.residue.add(slotLead, n, lead)
 	}
@@ -79,7 +71,7 @@ func (x *xmlReader) element(n *node, i int32, lead string, r *openRow) (hasConte
 	x.notePrefix(n, r, name)
 
 	if n.text != nil && e.Next == i+1 && len(n.content.implied) == 0 {
-		hasContent = x.value(n, r, text[e.Open:e.Close], e.Plain, inText, x.at(e.Start)) || hasContent
+		hasContent = x.value(n, r, text[e.Open:e.Close], e.Plain, inText, int(e.Start)) || hasContent
 	} else {
 		var childrenHaveContent bool
 		childrenHaveContent, mixed = x.elementContent(n, i, r)
@@ -131,6 +123,7 @@ func (x *xmlReader) attributes(n *node, e *xmlscan.Element, r *openRow) (hasCont
 	attributes := x.tree.AttributesOf(e)
 	x.scope.declareAmong(attributes)
 	if n.depth == 0 {
+		x.rootNamespace = x.nameOf(e).Namespace
 		attributes = x.skipDeclarations(n, r, attributes)
 	}
 	base := len(x.children)
@@ -143,10 +136,10 @@ func (x *xmlReader) attributes(n *node, e *xmlscan.Element, r *openRow) (hasCont
 			if mapped.Volatile {
 				x.volatile = append(x.volatile, volatileField{at: int(e.Start), attribute: a.Name})
 			}
-			hasContent = x.attribute(mapped, a, r, x.at(e.Start)) || hasContent
+			hasContent = x.attribute(mapped, a, r, int(e.Start)) || hasContent
 			x.children = append(x.children, child{node: mapped})
 		} else {
-			x.unmapped(x.at(e.Start), n, "@"+a.Name, a.Value)
+			x.unmapped(int(e.Start), n, "@"+a.Name, a.Value)
 			x.children = append(x.children, child{kind: extraContent, raw: rawAttribute(a)})
 			hasContent = true
 		}
@@ -246,7 +239,7 @@ func (x *xmlReader) elementContent(n *node, i int32, r *openRow) (hasContent, mi
 		case whole == wholeCut:
 			lead = ""
 		case from == textAt:
-			hasContent = x.value(n, r, lead, false, inText, x.at(from)) || hasContent
+			hasContent = x.value(n, r, lead, false, inText, int(from)) || hasContent
 			if lead != "" {
 				x.children = append(x.children, child{node: n.text})
 				lead = ""
@@ -276,7 +269,7 @@ func (x *xmlReader) elementContent(n *node, i int32, r *openRow) (hasContent, mi
 			extra := child{kind: extraMarkup, raw: text[int(c.Start)-len(lead) : c.End], namesake: namesake}
 			if whole == notWhole {
 				extra.kind = extraContent
-				x.unmapped(x.at(c.Start), n, x.tree.Name(c), "")
+				x.unmapped(int(c.Start), n, x.tree.Name(c), "")
 			}
 			x.children, hasContent = append(x.children, extra), true
 		case previous.Repeats:
@@ -284,8 +277,8 @@ func (x *xmlReader) elementContent(n *node, i int32, r *openRow) (hasContent, mi
 			x.children = append(x.children, child{node: previous, seq: seq})
 			hasContent = true
 		case x.isPlainField(previous, c, lead):
-			x.markSeen(previous, r, x.at(c.Start))
-			hasContent = x.notePresence(previous, r, x.value(previous, r, text[c.Open:c.Close], c.Plain, inText, x.at(c.Start))) || hasContent
+			x.markSeen(previous, r, int(c.Start))
+			hasContent = x.notePresence(previous, r, x.value(previous, r, text[c.Open:c.Close], c.Plain, inText, int(c.Start))) || hasContent
 			x.children = append(x.children, child{node: previous})
 		default:
 			hasContent = x.element(previous, j, lead, r) || hasContent
@@ -339,7 +332,7 @@ func (x *xmlReader) between(n *node, gap string, at int32, whole wholeness) (lea
 	extra := child{kind: extraMarkup, raw: strings.TrimRight(gap, blanks)}
 	if text := xmlscan.Unescape(gap); whole == notWhole && !xmlscan.IsBlank(text) {
 		extra.kind = extraContent
-		x.unmapped(x.at(at)+len(gap)-len(strings.TrimLeft(gap, blanks)), n, "", strings.TrimSpace(text))
+		x.unmapped(int(at)+len(gap)-len(strings.TrimLeft(gap, blanks)), n, "", strings.TrimSpace(text))
 	}
 	x.children = append(x.children, extra)
 	return gap[len(extra.raw):]

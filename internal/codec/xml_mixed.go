@@ -43,10 +43,10 @@ func (x *xmlReader) readWhole(n *node, i int32, r *openRow, textAt int32) wholen
 	if isTyped && len(slices.DeleteFunc(parts, xmlscan.IsBlank)) > 1 {
 		text = x.tree.Text[e.Open:e.Close]
 		n.inbound = formatter.Of(text)
-		read = x.invalid(n, text, x.at(e.Start), "child elements split its text, so it is not one value; fix the value, or make the field text")
+		read = x.invalid(n, text, int(e.Start), "child elements split its text, so it is not one value; fix the value, or make the field text")
 		n.inbound = formatter.Value{}
 	} else {
-		read = x.readValue(n, r, text, x.at(e.Start))
+		read = x.readValue(n, r, text, int(e.Start))
 	}
 	if isKept {
 		r.values[n.column] = stored
