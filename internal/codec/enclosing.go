@@ -59,7 +59,7 @@ func (c *Coder) EnclosingText(m *metadata.Mapping, field *metadata.Element, mess
 // readField sets the values of the runs for which a field's steps start at element i, or below it.
 func (x *envelopeTree) readField(values []formatter.Value, field *metadata.Element, i int32) {
 	e := &x.tree.Elements[i]
-	from, to := x.runsBefore(i), x.runsBefore(e.Next)
+	from, to := x.runsBefore(e.Start), x.runsBefore(e.End)
 	if from == to {
 		return
 	}
@@ -81,7 +81,7 @@ func (x *envelopeTree) runsBelow(runs []int, i int32, levels int) []int {
 			runs = x.runsBelow(runs, j, levels-1)
 		}
 	} else if x.isMark(i) {
-		runs = append(runs, x.runsBefore(i))
+		runs = append(runs, x.runsBefore(x.tree.Elements[i].Start))
 	}
 	return runs
 }
@@ -110,7 +110,7 @@ func (x *envelopeTree) follow(all []occurrence, i int32, steps []*metadata.Eleme
 	e := &x.tree.Elements[i]
 	if len(steps) == 0 {
 		if e.Next == i+1 {
-			all = append(all, occurrence{strings.Clone(x.textOf(i)), x.runsBefore(i)})
+			all = append(all, occurrence{strings.Clone(x.textOf(i)), x.runsBefore(e.Start)})
 		}
 		return all
 	}
@@ -120,7 +120,7 @@ func (x *envelopeTree) follow(all []occurrence, i int32, steps []*metadata.Eleme
 	if step.Attribute {
 		attributes := slices.DeleteFunc(slices.Clone(x.tree.AttributesOf(e)), func(a xmlscan.Attribute) bool { return isDeclaration(a.Name) })
 		for _, a := range matching(attributes, step, own, func(a xmlscan.Attribute) metadata.Name { return x.scope.attributeName(a.Name) }) {
-			all = append(all, occurrence{strings.Clone(xmlscan.UnescapeAttribute(a.Value)), x.runsBefore(i)})
+			all = append(all, occurrence{strings.Clone(xmlscan.UnescapeAttribute(a.Value)), x.runsBefore(e.Start)})
 		}
 		return all
 	}

@@ -14,7 +14,7 @@ import (
 type envelopeTree struct {
 	xmlReader
 	runs      []int   // the position of each run's first document
-	marks     []int32 // the element of each run
+	marks     []int32 // the offset of the element of each run
 	documents int     // how many there are at least
 }
 
@@ -24,35 +24,31 @@ const mark = "<d/>"
 func parseEnvelope(envelope []byte) (*envelopeTree, error) {
 	x := &envelopeTree{}
 	var text strings.Builder
-	var offsets []int32
 	for r := (fieldReader{rest: asString(envelope)}); r.rest != "" && !r.failed; {
 		if text.Len() > 0 {
-			x.runs, offsets = append(x.runs, x.documents), append(offsets, int32(text.Len()))
+			x.runs, x.marks = append(x.runs, x.documents), append(x.marks, int32(text.Len()))
 			text.WriteString(mark)
 		}
 		x.documents = int(r.number())
 		text.WriteString(r.string())
 	}
-	if len(offsets) == 0 {
+	if len(x.marks) == 0 {
 		return x, nil
 	}
 	if err := x.tree.Parse(text.String()); err != nil {
 		return &envelopeTree{}, err
 	}
-	for _, offset := range offsets {
-		x.marks = append(x.marks, int32(sort.Search(len(x.tree.Elements), func(i int) bool { return x.tree.Elements[i].Start >= offset })))
-	}
 	return x, nil
 }
 
 func (x *envelopeTree) isMark(i int32) bool {
-	_, found := slices.BinarySearch(x.marks, i)
+	_, found := slices.BinarySearch(x.marks, x.tree.Elements[i].Start)
 	return found
 }
 
-// runsBefore counts the runs that start before element i.
-func (x *envelopeTree) runsBefore(i int32) int {
-	n, _ := slices.BinarySearch(x.marks, i)
+// runsBefore counts the runs that start before an offset.
+func (x *envelopeTree) runsBefore(offset int32) int {
+	n, _ := slices.BinarySearch(x.marks, offset)
 	return n
 }
 
@@ -80,7 +76,7 @@ func EnclosingTree(m *Message, position int) (chain []*tree.Node, _ error) {
 	}
 	var dropMarks func(n *tree.Node, i int32)
 	dropMarks = func(n *tree.Node, i int32) {
-		if own := x.marks[run]; i < own && own < x.tree.Elements[i].Next {
+		if e, own := &x.tree.Elements[i], x.marks[run]; e.Start < own && own < e.End {
 			chain = append(chain, n)
 		}
 		elements := slices.DeleteFunc(slices.Clone(n.Children), (*tree.Node).IsAttribute)
