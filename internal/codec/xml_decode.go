@@ -44,7 +44,11 @@ func (xmlForm) decode(d *decoder) {
 
 func (x *xmlReader) parse(doc string, style *Style) error {
 	x.scope = x.scope[:0].with(style.Scope...)
-	return x.tree.Parse(doc)
+	if err := x.tree.Parse(doc); err != nil {
+		return err
+	}
+	x.rootNamespace = x.nameOf(&x.tree.Elements[0]).Namespace
+	return nil
 }
 
 // row reads element i as a row of n's table, and returns its seq.
@@ -123,7 +127,6 @@ func (x *xmlReader) attributes(n *node, e *xmlscan.Element, r *openRow) (hasCont
 	attributes := x.tree.AttributesOf(e)
 	x.scope.declareAmong(attributes)
 	if n.depth == 0 {
-		x.rootNamespace = x.nameOf(e).Namespace
 		attributes = x.skipDeclarations(n, r, attributes)
 	}
 	base := len(x.children)
