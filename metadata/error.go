@@ -52,6 +52,14 @@ func (p Position) errorf(format string, args ...any) error {
 	return &Error{Position: p, Message: fmt.Sprintf(format, args...)}
 }
 
+// didYouMean returns the advice for a name that is not known: the guess, if there is one.
+func didYouMean(guess, otherwise string) string {
+	if guess == "" {
+		return otherwise
+	}
+	return "did you mean " + guess + "?"
+}
+
 // ChangedError refuses to register a mapping that differs from the stored one of its name.
 type ChangedError struct{ Mapping *Mapping }
 

@@ -15,15 +15,13 @@ func (b *builder) findField(from *Element, path string, at node) *Element {
 	if path != ownText {
 		field = from.descendant(path)
 	}
-	if field != nil && field.Column != nil {
-		return field
-	}
-	if field != nil {
+	switch {
+	case field == nil:
+		b.fail(at, "there is no field %q; %s", path, didYouMean(suggestField(from, path), "give a path of names under elements:, joined by /"))
+	case field.Column == nil:
 		b.fail(at, "%q has no column; name a field that has a format", path)
-	} else if suggestion := suggestField(from, path); suggestion != "" {
-		b.fail(at, "there is no field %q; did you mean %s?", path, suggestion)
-	} else {
-		b.fail(at, "there is no field %q; give a path of names under elements:, joined by /", path)
+	default:
+		return field
 	}
 	standIn := &Element{Table: from.Table}
 	standIn.Column = &Column{Element: standIn, Format: b.compile(defaultFormat, at, 0)}

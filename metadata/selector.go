@@ -89,12 +89,8 @@ func (b *builder) addConditions(when node) {
 	for _, field := range when.entries() {
 		switch path := field.key.Value; {
 		case !slices.Contains(paths, path):
-			suggestion := phrase.Nearest(idoc.ControlRecord+"/"+strings.ToUpper(path[strings.LastIndexByte(path, '/')+1:]), paths)
-			if suggestion != "" {
-				b.fail(field.key, "%q is not a field of the control record; did you mean %s?", path, suggestion)
-			} else {
-				b.fail(field.key, "%q is not a field of the control record; name one such as EDI_DC40/SNDPRN or EDI_DC40/MESTYP", path)
-			}
+			guess := phrase.Nearest(idoc.ControlRecord+"/"+strings.ToUpper(path[strings.LastIndexByte(path, '/')+1:]), paths)
+			b.fail(field.key, "%q is not a field of the control record; %s", path, didYouMean(guess, "name one such as EDI_DC40/SNDPRN or EDI_DC40/MESTYP"))
 		case len(b.spec.When[path]) == 0:
 			b.fail(field.value, "%s needs a value, or a list of them", path)
 		}

@@ -133,13 +133,9 @@ func (b *builder) addSenderConditions(s *Sender, origin entry) {
 func (b *builder) addSenderFormats(s *Sender, origin entry, formats []string) {
 	named := b.spec.FormattersOf(s.Name)
 	for _, own := range origin.field("formatters").value.entries() {
-		name := own.key.Value
-		if b.spec.Formatters[name] == "" {
-			if guess := phrase.Nearest(name, slices.Sorted(maps.Keys(b.spec.Formatters))); guess != "" {
-				b.fail(own.key, "the mapping has no formatter %s; did you mean %s?", name, guess)
-			} else {
-				b.fail(own.key, "the mapping has no formatter %s; define it under the formatters: at the top level, for all other senders", name)
-			}
+		if name := own.key.Value; b.spec.Formatters[name] == "" {
+			guess := phrase.Nearest(name, slices.Sorted(maps.Keys(b.spec.Formatters)))
+			b.fail(own.key, "the mapping has no formatter %s; %s", name, didYouMean(guess, "define it under the formatters: at the top level, for all other senders"))
 		}
 		b.compileWith(named, own.value.Value, own.value, 0)
 	}

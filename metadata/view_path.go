@@ -125,8 +125,7 @@ func (r *resolver) route(e *Element, path fieldpath.Path, takesAll bool) (*Route
 		default:
 			names := slice.Map(e.Children, func(child *Element) string { return child.Name })
 			guess := cmp.Or(suggestField(e, step.Name), phrase.Nearest(step.Name, names))
-			r.require(guess == "", "%s has no %s; did you mean %s?", e.Name, step.Name, guess)
-			r.require(false, "%s has no %s; add it under elements:, or start the path with / or ../", e.Name, step.Name)
+			r.fail(r.at, "%s has no %s; %s", e.Name, step.Name, didYouMean(guess, "add it under elements:, or start the path with / or ../"))
 		}
 		stop.Tests = slice.Map(conditions, func(c fieldpath.Condition) Test { return r.test(e, c) })
 		route.Stops = append(route.Stops, stop)
