@@ -81,11 +81,11 @@ func (c *Change) findOldTwin(oldParent, e *Element) *Element {
 
 // findOld returns the old child that has e's key, or else the one that e takes the place of.
 func findOld(oldParent, e *Element) *Element {
-	if old := oldParent.descendant(e.Name); old != nil {
+	if old := oldParent.Find(e.Name); old != nil {
 		return old
 	}
 	if old := oldParent.Closest(e.name()); old != nil && old.Variants == nil && e.Variants == nil &&
-		e.Parent.descendant(old.Name) == nil && e.Parent.Closest(old.name()) == e {
+		e.Parent.Find(old.Name) == nil && e.Parent.Closest(old.name()) == e {
 		return old
 	}
 	return nil

@@ -69,7 +69,7 @@ func (b *builder) addCurrent(top entry) {
 func (b *builder) addFunction(at node) {
 	name, isUsed := b.spec.Current.Function, false
 	for _, t := range b.mapping.Tables {
-		if field := t.Element.descendant(name); field != nil && field.Column != nil && field.Table == t {
+		if field := t.Element.Find(name); field != nil && field.Column != nil && field.Table == t {
 			t.Function, isUsed = field.Column, true
 		}
 	}

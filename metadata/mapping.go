@@ -71,12 +71,7 @@ type Mapping struct {
 }
 
 // Find returns the element whose [Element.Path] is path, or nil. The document element is also ".".
-func (m *Mapping) Find(path string) *Element {
-	if path == "" || path == "." {
-		return m.Root
-	}
-	return m.Root.descendant(path)
-}
+func (m *Mapping) Find(path string) *Element { return m.Root.Find(cmp.Or(path, ownText)) }
 
 // MissingStep returns a step of the mapping that is only a stand-in, or ""; see [formatter.Registry.WithStandIns].
 // Documents cannot be read then. If stopsWriting is true, they cannot be written either.
@@ -164,8 +159,11 @@ type Element struct {
 	elements, attributes map[string][]*Element // the children, by local name
 }
 
-// descendant follows a path of names down from e. It returns nil if there is no such element.
-func (e *Element) descendant(path string) *Element {
+// Find follows a path of names down from e, or stays there for ".". It returns nil if there is no such element.
+func (e *Element) Find(path string) *Element {
+	if path == ownText {
+		return e
+	}
 	for name := range strings.SplitSeq(path, "/") {
 		if e = slice.Find(e.Children, func(child *Element) bool { return child.Name == name }); e == nil {
 			return nil

@@ -11,11 +11,7 @@ import (
 
 // findField returns the element with a column that path leads to.
 func (b *builder) findField(from *Element, path string, at node) *Element {
-	field := from
-	if path != ownText {
-		field = from.descendant(path)
-	}
-	switch {
+	switch field := from.Find(path); {
 	case field == nil:
 		b.fail(at, "there is no field %q; %s", path, didYouMean(suggestField(from, path), "give a path of names under elements:, joined by /"))
 	case field.Column == nil:

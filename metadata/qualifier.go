@@ -51,7 +51,7 @@ func (b *builder) addQualifier(e *Element) {
 	if field == "" || b.err != nil {
 		return
 	}
-	e.Qualifier, e.QualifierValue = e.descendant(field), value
+	e.Qualifier, e.QualifierValue = e.Find(field), value
 	if q := e.Qualifier; q.Repeats || q.Column == nil && q.Fixed.Text != value {
 		b.fail(q.Position, "%s is the qualifier of %s, so it has no table, and is fixed to %q or has a column", q.Name, e.Name, value)
 	}
@@ -93,21 +93,6 @@ func (e *Element) Choose(takes func(*Element) bool) (plain *Element) {
 		}
 	}
 	return plain
-}
-
-// Follow returns the child that a step of a path names, or nil, and the conditions that are not part of its key.
-func (e *Element) Follow(step fieldpath.Step) (*Element, []fieldpath.Condition) {
-	for i, c := range step.Conditions {
-		if steps := c.Subject.Path.Steps; !c.Not && len(c.Values) == 1 && len(steps) == 1 {
-			if v := e.descendant(step.Name + "[" + steps[0].Name + "=" + c.Values[0] + "]"); v != nil {
-				return v, slices.Delete(slices.Clone(step.Conditions), i, i+1)
-			}
-		}
-	}
-	if step.Name == ownText {
-		return e, step.Conditions
-	}
-	return e.descendant(step.Name), step.Conditions
 }
 
 // missedVariant returns a variant whose occurrences would meet some conditions on the plain key e, or nil.

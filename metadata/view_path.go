@@ -106,7 +106,7 @@ func (r *resolver) route(e *Element, path fieldpath.Path, takesAll bool) (*Route
 	}
 	for _, step := range path.Steps {
 		var stop Stop
-		child, conditions := e.Follow(step)
+		child, conditions := fieldpath.Follow(step, e.Find)
 		switch derived := e.Table.derived(step.Name); {
 		case step.Name == ownText:
 		case step.Name == "..":

@@ -70,7 +70,7 @@ type reached struct{ row, start *record.Row }
 func follow(d *record.Document, e *metadata.Element, rows []reached, p fieldpath.Path) (_ *metadata.Element, _ []reached, err error) {
 	for _, step := range p.Steps {
 		above := e
-		if e, step.Conditions = e.Follow(step); e == nil {
+		if e, step.Conditions = fieldpath.Follow(step, e.Find); e == nil {
 			break
 		}
 		if e.Table != above.Table {

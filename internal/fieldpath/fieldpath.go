@@ -195,3 +195,15 @@ func (p *parser) value() string {
 	p.require(false, "a closing "+strconv.Quote(rest[:1]))
 	return ""
 }
+
+// Follow returns what find has for a step, or nil, and the conditions that are still to be met. A key such as NAME[FIELD=VALUE] takes its own.
+func Follow[T any](step Step, find func(key string) *T) (*T, []Condition) {
+	for i, c := range step.Conditions {
+		if steps := c.Subject.Path.Steps; !c.Not && len(c.Values) == 1 && len(steps) == 1 {
+			if found := find(step.Name + "[" + steps[0].Name + "=" + c.Values[0] + "]"); found != nil {
+				return found, slices.Delete(slices.Clone(step.Conditions), i, i+1)
+			}
+		}
+	}
+	return find(step.Name), step.Conditions
+}

@@ -3,7 +3,6 @@ package main
 import (
 	"bufio"
 	"bytes"
-	"context"
 	"fmt"
 	"io"
 	"net/http"
@@ -32,14 +31,11 @@ func (b *bench) service() {
 	for i := range messages {
 		messages[i] = g.Packet(1)
 	}
-	r := b.medians(
-		func() result { return b.post(messages[:(len(messages)+3)/4]) }, func() result { return b.post(messages) },
-		func() result { return b.insert(oneByOne) }, func() result { return b.insert(pipelined) })
-	quarter, all, single, batched := r[0], r[1], r[2], r[3]
+	r := b.medians(func() result { return b.post(messages[:(len(messages)+3)/4]) }, func() result { return b.post(messages) }, b.insert)
+	quarter, all, baseline := r[0], r[1], r[2]
 	rate := func(r result) float64 { return float64(b.documents) / r.seconds }
 	fmt.Printf("  %d clients post %.0f documents a second: %.2f × the rate of INSERTs (%.0f); p99 %.1f ms\n",
-		clients, rate(all), rate(all)/rate(single), rate(single), all.p99)
-	fmt.Printf("  %.2f × the rate of INSERTs that are sent in one round trip for each document (%.0f)\n", rate(all)/rate(batched), rate(batched))
+		clients, rate(all), rate(all)/rate(baseline), rate(baseline), all.p99)
 	fmt.Printf("  peak memory %d MiB after a quarter of them, %d MiB after all\n", quarter.memory, all.memory)
 }
 
@@ -94,8 +90,8 @@ func (b *bench) post(messages [][]byte) result {
 	return r
 }
 
-// insert stores the rows that the service has stored again: a transaction for each document, a prepared INSERT for each row.
-func (b *bench) insert(send func(context.Context, *pgconn.PgConn, *pg.Document) error) result {
+// insert stores the rows that the service has stored again: a transaction and a round trip for each document, a prepared INSERT for each row.
+func (b *bench) insert() result {
 	s := must(store.Open(b.ctx, b.url, store.Options{}))
 	defer s.Close()
 	var stored []*pg.Document
@@ -116,27 +112,13 @@ func (b *bench) insert(send func(context.Context, *pgconn.PgConn, *pg.Document) 
 			must(connections[i].Prepare(b.ctx, t.Name, fmt.Sprintf("insert into baseline.%s values (%s)", t.Name, strings.Join(values, ", ")), nil))
 		}
 	}
-	return inParallel(len(stored), func(client, i int) error { return send(b.ctx, connections[client], stored[i]) })
-}
-
-func oneByOne(ctx context.Context, conn *pgconn.PgConn, d *pg.Document) error {
-	if err := conn.Exec(ctx, "begin").Close(); err != nil {
-		return err
-	}
-	for _, row := range d.Rows {
-		if _, err := conn.ExecPrepared(ctx, d.Mapping.Tables[row.Table].Name, parameters(d.ID, row), nil, nil).Close(); err != nil {
-			return err
+	return inParallel(len(stored), func(client, i int) error {
+		var batch pgconn.Batch // one implicit transaction
+		for _, row := range stored[i].Rows {
+			batch.ExecPrepared(b.mapping.Tables[row.Table].Name, parameters(stored[i].ID, row), nil, nil)
 		}
-	}
-	return conn.Exec(ctx, "commit").Close()
-}
-
-func pipelined(ctx context.Context, conn *pgconn.PgConn, d *pg.Document) error {
-	var batch pgconn.Batch // one implicit transaction
-	for _, row := range d.Rows {
-		batch.ExecPrepared(d.Mapping.Tables[row.Table].Name, parameters(d.ID, row), nil, nil)
-	}
-	return conn.ExecBatch(ctx, &batch).Close()
+		return connections[client].ExecBatch(b.ctx, &batch).Close()
+	})
 }
 
 func parameters(document int64, row record.Row) [][]byte {
