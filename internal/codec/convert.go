@@ -23,6 +23,7 @@ type Converter struct {
 
 	kept, keptFlat keptColumns // the second is for flat IDocs
 	keptNone       keptColumns // for documents whose text moves to other columns, as by a change of `widths`
+	shiftsFields   bool        // some field has another place in its flat record
 }
 
 // keptColumns gives, by table and column, the old column whose values stay, or -1.
@@ -79,10 +80,11 @@ func NewConverter(change *metadata.Change, allowLoss bool) *Converter {
 	}
 	before, after := fieldSpans(c.plan.before), fieldSpans(c.plan)
 	c.kept = findKept(change, func(*metadata.Element) bool { return false })
-	c.keptFlat = findKept(change, func(e *metadata.Element) bool {
+	isShifted := func(e *metadata.Element) bool {
 		was, had := before[change.Elements.Old(e)]
 		return had && was != after[e]
-	})
+	}
+	c.keptFlat, c.shiftsFields = findKept(change, isShifted), slices.ContainsFunc(change.New.Elements, isShifted)
 	return c
 }
 

@@ -22,7 +22,7 @@ const (
 func (c *Converter) Scope() Scope {
 	change := c.change
 	removed := func(e *metadata.Element) bool { return change.Elements.New(e) == nil }
-	if change.Rekeys() || change.ChangesWidths() || slices.ContainsFunc(change.Old.Elements, removed) || !c.sameDocuments() ||
+	if change.Rekeys() || change.ChangesWidths() || c.shiftsFields || slices.ContainsFunc(change.Old.Elements, removed) || !c.sameDocuments() ||
 		change.Old.NamespaceAware != change.New.NamespaceAware ||
 		change.New.NamespaceAware && !slices.Equal(change.Old.DocumentNamespaces(), change.New.DocumentNamespaces()) {
 		return EveryDocument
@@ -63,8 +63,8 @@ func (c *Converter) scopeOf(n *node) Scope {
 
 // displaces reports whether a new node may match content that another element has matched so far.
 func (c *Converter) displaces(n *node, oldParent *metadata.Element) bool {
-	isNew := func(n *node) bool { return c.change.Elements.Old(n.Element) == nil }
+	wasKnown := func(name string) bool { return c.plan.before.flat().typeOf(name) != "" }
 	sized := func(e *metadata.Element) bool { return e.Width > 0 }
 	return len(oldParent.Namesakes(n.Local, n.Attribute)) > 0 ||
-		slices.ContainsFunc(c.change.Old.Elements, sized) && c.plan.flat().shifts(n, isNew, c.plan.before.flat())
+		isSegment(n) && slices.ContainsFunc(c.change.Old.Elements, sized) && slices.ContainsFunc(recordNames(n), wasKnown)
 }

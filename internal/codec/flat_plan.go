@@ -175,7 +175,7 @@ func (f *flatPlan) usual(n *node, style *Style) (_ segmentStyle, ok bool) {
 	if s, ok := f.usuals[n.Local]; ok {
 		return s, true
 	}
-	s := segmentStyle{Name: slices.Concat(n.Definitions, idoc.FlatNames(n.Local))[0], Level: "  "}
+	s := segmentStyle{Name: recordNames(n)[0], Level: "  "}
 	if !style.NoParents {
 		s.Level = levelOf(n)
 	}
@@ -190,13 +190,5 @@ func (f *flatPlan) usual(n *node, style *Style) (_ segmentStyle, ok bool) {
 
 func levelOf(n *node) string { return fmt.Sprintf("%02d", min(n.depth+1, 99)) }
 
-// shifts reports whether a node that is new to a mapping changes how the old one's flat records are read.
-func (f *flatPlan) shifts(n *node, isNew func(*node) bool, old *flatPlan) bool {
-	if isSegment(n) {
-		return slices.ContainsFunc(slices.Concat(n.Definitions, idoc.FlatNames(n.Local)), func(name string) bool { return old.typeOf(name) != "" })
-	}
-	fields := f.segments[n.Parent.ID].fields
-	at := slices.IndexFunc(fields, func(field flatField) bool { return field.node == n })
-	return at >= 0 && (f.control == nil || n.Parent != f.control.Element) &&
-		slices.ContainsFunc(fields[at:], func(field flatField) bool { return !isNew(field.node) })
-}
+// recordNames returns the names that a segment may have in a flat file, the usual one first.
+func recordNames(n *node) []string { return slices.Concat(n.Definitions, idoc.FlatNames(n.Local)) }
