@@ -61,17 +61,15 @@ func (d *decoder) keys(n node, keys []key, into reflect.Value) {
 func (d *decoder) unknownKey(in node, field entry, keys []key) {
 	known := slice.Map(keys, func(k key) string { return k.name })
 	slices.Sort(known)
-	at, name := field.key, field.key.Value
-	switch suggestion := phrase.Nearest(name, known); {
-	case in.isFlow() && field.value.isEmpty():
-		d.fail(at, "unknown key %q; inside { }, put a format that has a comma in single quotes", name)
-	case suggestion != "":
-		d.fail(at, "unknown key %q; did you mean %s?", name, suggestion)
-	case slices.Contains(known, elementsKey):
-		d.fail(at, "unknown key %q; child elements go under elements:, and the keys here are %s", name, strings.Join(known, ", "))
-	default:
-		d.fail(at, "unknown key %q; the keys here are %s", name, strings.Join(known, ", "))
+	advice := "the keys here are " + strings.Join(known, ", ")
+	if slices.Contains(known, elementsKey) {
+		advice = "child elements go under elements:, and " + advice
 	}
+	advice = didYouMean(phrase.Nearest(field.key.Value, known), advice)
+	if in.isFlow() && field.value.isEmpty() {
+		advice = "inside { }, put a format that has a comma in single quotes"
+	}
+	d.fail(field.key, "unknown key %q; %s", field.key.Value, advice)
 }
 
 // value stores one in a field of any type that a Spec uses.

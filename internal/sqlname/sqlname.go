@@ -3,6 +3,7 @@
 package sqlname
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"strings"
@@ -17,20 +18,16 @@ const MaxLength = 63
 // case, joined by "_". IssueDate gives issue_date, and _-POSDW_-E1X gives posdw_e1x.
 // A name without letters or digits gives "field". [Check] may still refuse the result.
 func Default(local string) string {
-	var words []string
-	for field := range strings.FieldsFuncSeq(local, func(r rune) bool { return !isAlphanumeric(r) }) {
-		runes, start := []rune(field), 0
-		for i := 1; i < len(runes); i++ {
-			if startsWord(runes, i) {
-				words, start = append(words, string(runes[start:i])), i
-			}
+	var spaced []rune
+	runes := []rune(local)
+	for i, r := range runes {
+		if i > 0 && startsWord(runes, i) {
+			spaced = append(spaced, ' ')
 		}
-		words = append(words, string(runes[start:]))
+		spaced = append(spaced, r)
 	}
-	if len(words) == 0 {
-		return "field"
-	}
-	return strings.ToLower(strings.Join(words, "_"))
+	words := strings.FieldsFunc(string(spaced), func(r rune) bool { return !isAlphanumeric(r) })
+	return cmp.Or(strings.ToLower(strings.Join(words, "_")), "field")
 }
 
 // startsWord finds where a word starts in CamelCase: the I of currencyID, and the V of UBLVersion.
