@@ -13,7 +13,7 @@
 //   - A node has content if it has a value, a row, or an override that requires it to be written.
 //   - A node is implied if it is written whenever its parent is, as a fixed attribute is.
 //     That alone does not give the parent content.
-//   - A generation numbers a row or a document. Scratch state from an older one is ignored, so it is never cleared.
+//   - A generation numbers a row or a document that is read. Scratch state from an older one is ignored, so it is never cleared.
 package codec
 
 import (

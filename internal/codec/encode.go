@@ -15,7 +15,7 @@ type encoder struct {
 	plan       *plan
 	style      *Style
 	rows       []record.Row
-	generation int // numbers the documents
+	hasRows    []bool // by table
 	out        []byte
 	err        error         // the first; writing continues after it
 	misread    cell          // the first; see wroteNothing
@@ -36,9 +36,9 @@ func (e *encoder) begin(p *plan, style *Style, document *record.Document, dst []
 	if p.cannotWrite {
 		e.err = errors.New(p.missingStepCause())
 	}
-	e.generation++
+	e.hasRows = append(e.hasRows[:0], make([]bool, len(p.tables))...)
 	for i := range e.rows {
-		p.tables[e.rows[i].Table].filledIn = e.generation
+		e.hasRows[e.rows[i].Table] = true
 	}
 	clear(e.visited)
 	e.visited = e.visited[:0]
@@ -66,7 +66,7 @@ func (e *encoder) leave(height int) {
 // rowsOf returns the rows of n's table that belong to a parent.
 func (e *encoder) rowsOf(n *node, parent *record.Row) []record.Row {
 	table := n.Table.Index
-	if e.plan.tables[table].filledIn != e.generation {
+	if !e.hasRows[table] {
 		return nil
 	}
 	from := sort.Search(len(e.rows), func(i int) bool {

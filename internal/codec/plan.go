@@ -35,8 +35,6 @@ type plan struct {
 type planTable struct {
 	nodes   map[string]*node // by their names in a residue
 	derived []*metadata.Column
-
-	filledIn int // the generation of the last document written that had rows in it
 	// oldRows are the document's rows in this table before a conversion. The new rows take their Seq.
 	oldRows []*record.Row
 }
