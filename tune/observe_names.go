@@ -106,8 +106,8 @@ func (o *observation) matchedName(parent *element, n metadata.Name, own string) 
 
 func nameOf(mapped *metadata.Element) name {
 	local := mapped.Local
-	if mapped.Qualifier != nil {
-		local += mapped.Name[strings.Index(mapped.Name, "["):]
+	if _, qualifier, has := strings.Cut(mapped.Name, "["); has {
+		local += "[" + qualifier
 	}
 	return newName(local, mapped.Namespace, mapped.Attribute)
 }

@@ -98,3 +98,37 @@ func KindOf(field string) Kind {
 
 // IsItemNumber reports whether SAP pads a field's number with zeros to the field's width.
 func IsItemNumber(field string) bool { return slices.Contains(itemNumbers, field) }
+
+// QualifierValues returns the common values of one of SAP's qualifiers, and nil for any other field.
+func QualifierValues(field string) []string {
+	switch field {
+	case "PARVW", "PARTNER_Q":
+		return []string{"AG", "WE", "RE", "RG", "LF"}
+	case "QUALF", "QUALP", "QUALZ", "QUAL", "QUALIFIER":
+		return []string{"001", "002", "003", "004", "005", "006", "007", "008", "009", "010", "011", "012"}
+	case "IDDAT":
+		return []string{"001", "002", "011", "012", "022", "026"}
+	case "SUMID":
+		return []string{"001", "002", "005", "010", "011"}
+	case "TDID":
+		return []string{"0001", "0002", "F01", "F02"}
+	case "KSCHL":
+		return []string{"PR00", "PB00", "MWST"}
+	}
+	return nil
+}
+
+// IsQualifier reports whether a field says what the rest of its segment is about, such as the role of a partner.
+func IsQualifier(field string) bool { return QualifierValues(field) != nil }
+
+// PrecedesQualifier reports whether a field is one of the flags that some segments have before their qualifier.
+func PrecedesQualifier(field string) bool { return field == FunctionField || field == "ALCKZ" }
+
+// quoted has the numbers of orders, deliveries, invoices and the like. Custom types have these segments too.
+var quoted = strings.Fields(`
+	E1EDK01/BELNR E1EDK02/BELNR E1EDP02/BELNR E1EDK07/VBELN E1EDK08/VBELN E1EDK09/VTRNR E1EDP07/BSTNK E1EDP09/VBELN
+	E1EDL20/VBELN E1EDL20/LIFEX E1EDL24/VGBEL E1EDL41/BSTNR E1EDL43/BELNR E1EDT20/TKNUM
+	E1AFKOL/AUFNR E1FIKPF/BELNR E1FIKPF/XBLNR E1IDKU1/BGMREF E1BPMEPOHEADER/PO_NUMBER E1BPSDHD1/PURCH_NO_C E1BP2017_GM_ITEM_CREATE/PO_NUMBER`)
+
+// IsQuoted reports whether a field of a segment has a number that people quote when they ask for a document.
+func IsQuoted(segment, field string) bool { return slices.Contains(quoted, segment+"/"+field) }

@@ -6,8 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/jackc/pgx/v5/pgtype"
-
 	"example.com/idocdb/internal/codec"
 	"example.com/idocdb/metadata"
 	"example.com/idocdb/record"
@@ -180,9 +178,11 @@ func stagingTable(_ *metadata.Mapping, t *metadata.Table) string {
 func (w *alterer) stage(rewrites []Rewrite) {
 	var rows copier
 	var identities []newIdentity
+	var rewritten rowSet
 	for _, r := range rewrites {
+		rewritten.add(r.ID, r.OtherRows, uuid(r.Digest), uuid(r.Identity()), keyText(r.Arrival), keyNumber(r.Arrival))
 		if w.DryRun {
-			break
+			continue
 		}
 		if rows.add(r.ID, &r.Document); r.NewContent {
 			change := newIdentity{id: r.ID, content: r.Content}
@@ -199,14 +199,7 @@ func (w *alterer) stage(rewrites []Rewrite) {
 		}
 	}
 	queueIdentities(w.transaction, identities)
-	w.queue(`
-		insert into pg_temp.rewritten select * from unnest($1::bigint[], $2::boolean[], $3::uuid[], $4::uuid[], $5::text[], $6::text[])`,
-		each(rewrites, func(r Rewrite) int64 { return r.ID }),
-		each(rewrites, func(r Rewrite) bool { return r.OtherRows }),
-		each(rewrites, func(r Rewrite) pgtype.UUID { return uuid(r.Digest) }),
-		each(rewrites, func(r Rewrite) pgtype.UUID { return uuid(r.Identity()) }),
-		each(rewrites, func(r Rewrite) pgtype.Text { return keyText(r.Arrival) }),
-		each(rewrites, func(r Rewrite) pgtype.Text { return keyNumber(r.Arrival) }))
+	w.queueFor(rewritten, `insert into pg_temp.rewritten select * from unnest($1::bigint[], $2::boolean[], $3::uuid[], $4::uuid[], $5::text[], $6::text[])`)
 	w.copyRows(&rows, stagingTable, "")
 }
 

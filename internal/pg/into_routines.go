@@ -2,6 +2,7 @@ package pg
 
 import (
 	"fmt"
+	"strings"
 
 	"example.com/idocdb/metadata"
 )
@@ -78,9 +79,9 @@ func (t *target) addLinks() string {
 }
 
 func (t *target) createAdopter() string {
-	var assign string
+	var assign []string
 	for i, name := range t.primaryKey {
-		assign += fmt.Sprintf("_row.%s := $1[%d]; ", identifier(name), i+1)
+		assign = append(assign, fmt.Sprintf("_row.%s := $1[%d];", identifier(name), i+1))
 	}
 	return createFunction(identifier(t.mapping.Name, "_adopt")+"(text[])", "bigint", t.fill(`
 declare
@@ -99,6 +100,6 @@ begin
     end if;
     perform {linkRows}(array[_id]);
     return _id;
-end`, "{assign}", assign, "{hasKey}", equal("u", t.primaryKey, "_row", t.primaryKey), "{length}", fmt.Sprint(len(t.primaryKey)),
+end`, "{assign}", strings.Join(assign, " "), "{hasKey}", equal("u", t.primaryKey, "_row", t.primaryKey), "{length}", fmt.Sprint(len(t.primaryKey)),
 		"{key}", listOf("_row", t.primaryKey), "{mapping}", literal(t.mapping.Name), "{linkRows}", identifier(t.mapping.Name, linkRows)))
 }

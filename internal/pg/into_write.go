@@ -74,16 +74,17 @@ func (t *target) createWriter() string {
 		matches = fmt.Sprintf("(%s) in (select %s from %s u where %s)",
 			listOf("s", t.linkKey()), listOf("u", t.primaryKey), targetName(t.Table), strings.Join(sameKeys, " or "))
 	}
-	spelled, keepDefaults := "'{}'::jsonb", ""
+	spelled, keepDefaults := []string{"'{}'::jsonb"}, []string{}
 	for _, c := range filter(t.Columns, t.respells) {
 		key, name := literal(c.Name), identifier(c.Name)
-		spelled += fmt.Sprintf(" || jsonb_build_object(%s, case when %s::text is distinct from new.%s::text then jsonb_build_array(%[2]s, new.%[3]s) end)",
-			key, t.stored("_new", c), name)
+		spelled = append(spelled, fmt.Sprintf("jsonb_build_object(%s, case when %s::text is distinct from new.%s::text then jsonb_build_array(%[2]s, new.%[3]s) end)",
+			key, t.stored("_new", c), name))
 		if t.columns[c.Name].Default != "" { // a field that neither version has does not get a second default
-			keepDefaults += fmt.Sprintf("if new.%s is null and _link._spelled -> %s -> 1 = 'null' then _new.%[1]s := _old.%[1]s; end if; ", name, key)
+			keepDefaults = append(keepDefaults, fmt.Sprintf("if new.%s is null and _link._spelled -> %s -> 1 = 'null' then _new.%[1]s := _old.%[1]s; end if;", name, key))
 		}
 	}
-	body := t.fill(writeRow, "{isLinked}", t.isLinked("u", "_link"), "{assign}", t.assign(), "{spelled}", spelled, "{keepDefaults}", keepDefaults,
+	body := t.fill(writeRow, "{isLinked}", t.isLinked("u", "_link"), "{assign}", t.assign(), "{spelled}", strings.Join(spelled, " || "),
+		"{keepDefaults}", strings.Join(keepDefaults, "\n"),
 		"{findParent}", findParent, "{matches}", matches, "{filled}", "array["+strings.Join(each(t.filled(), literal), ", ")+"]",
 		"{columns}", listOf("", t.filled()), "{old}", listOf("_old", t.filled()), "{new}", listOf("_new", t.filled()),
 		"{oldKey}", listOf("_old", t.primaryKey), "{newKey}", listOf("_new", t.primaryKey))

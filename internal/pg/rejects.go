@@ -14,33 +14,23 @@ import (
 
 // queueRejects keeps what is rejected, and drops the rejects whose documents have now been accepted.
 func (l *load) queueRejects() {
-	var rejected, taken []*record.Arrival
-	var identities []pgtype.UUID
+	var rejected, taken rowSet
 	for i, e := range l.entries {
-		if problem := l.outcomes[i].Problem; problem != nil {
-			reject := *e.Arrival
-			reject.Problem = problem
+		if p := l.outcomes[i].Problem; p != nil {
 			identity := e.Identity()
 			if e.underOther != nil { // so that an erasure of that document names it
 				identity = e.underOther.identity
 			}
-			rejected, identities = append(rejected, &reject), append(identities, uuid(identity))
+			rejected.add(l.messageID(e.Message), e.Position, e.Occurrence, uuid(identity), mappingName(e.Arrival), storable(e.Type), string(p.Reason),
+				storable(p.File), p.Line, storable(p.Path), storable(p.Value), storable(p.Cause), e.Line, append([]byte{}, e.Input...),
+				storable(e.Message.Encoding), string(p.Hint), keyText(e.Arrival), searchedJSON(e.Arrival), timestamp(e.Message.ReceivedAt))
 		} else if !l.messages[e.Message.Fingerprint].added && !l.isCutOff(e) {
-			taken = append(taken, e.Arrival)
+			taken.add(l.messageID(e.Message), e.Position)
 		}
 	}
-	type arrival = *record.Arrival
-	message := func(a arrival) int64 { return l.messageID(a.Message) }
-	position := func(a arrival) int32 { return int32(a.Position) }
-	if len(taken) > 0 {
-		l.queue(`delete from idocdb.rejects where (message, position) in (select * from unnest($1::bigint[], $2::int[]))`,
-			each(taken, message), each(taken, position))
-	}
-	if len(rejected) == 0 {
-		return
-	}
+	l.queueFor(taken, `delete from idocdb.rejects where (message, position) in (select * from unnest($1::bigint[], $2::int[]))`)
 	const columns = `message, position, occurrence, identity, mapping, idoc_type, reason, file, line, path, value, cause, first_line, input, encoding, hint, key, searched`
-	l.queue(`
+	l.queueFor(rejected, `
 		insert into idocdb.rejects (`+columns+`, rejected_at)
 		select distinct on (1, 2) `+columns+`, coalesce(received_at, now()) from unnest($1::bigint[], $2::int[], $3::int[], $4::uuid[], $5::text[], $6::text[], $7::text[],
 			$8::text[], $9::int[], $10::text[], $11::text[], $12::text[], $13::int[], $14::bytea[], $15::text[], $16::text[],
@@ -48,26 +38,7 @@ func (l *load) queueRejects() {
 		on conflict (message, position) do update set
 			(occurrence, identity, mapping, reason, line, path, value, cause, hint, input, encoding, key, searched) =
 			(excluded.occurrence, excluded.identity, excluded.mapping, excluded.reason, excluded.line, excluded.path, excluded.value,
-				excluded.cause, excluded.hint, excluded.input, excluded.encoding, excluded.key, excluded.searched)`,
-		each(rejected, message),
-		each(rejected, position),
-		each(rejected, func(a arrival) int32 { return int32(a.Occurrence) }),
-		identities,
-		each(rejected, mappingName),
-		each(rejected, func(a arrival) string { return storable(a.Type) }),
-		each(rejected, func(a arrival) string { return string(a.Problem.Reason) }),
-		each(rejected, func(a arrival) string { return storable(a.Problem.File) }),
-		each(rejected, func(a arrival) int32 { return int32(a.Problem.Line) }),
-		each(rejected, func(a arrival) string { return storable(a.Problem.Path) }),
-		each(rejected, func(a arrival) string { return storable(a.Problem.Value) }),
-		each(rejected, func(a arrival) string { return storable(a.Problem.Cause) }),
-		each(rejected, func(a arrival) int32 { return int32(a.Line) }),
-		each(rejected, func(a arrival) []byte { return append([]byte{}, a.Input...) }),
-		each(rejected, func(a arrival) string { return storable(a.Message.Encoding) }),
-		each(rejected, func(a arrival) string { return string(a.Problem.Hint) }),
-		each(rejected, keyText),
-		each(rejected, searchedJSON),
-		each(rejected, func(a arrival) pgtype.Timestamptz { return timestamp(a.Message.ReceivedAt) }))
+				excluded.cause, excluded.hint, excluded.input, excluded.encoding, excluded.key, excluded.searched)`)
 }
 
 // rejectCondition selects rows of idocdb.rejects, given rejectArguments.
