@@ -197,14 +197,8 @@ begin
 end $$;
 comment on function idocdb.adopt is 'Makes a document of the row with this primary key, in the table that a mapping goes into, unless it is one. Returns its _doc.';
 
-create function idocdb.hashes(line anyelement) returns jsonb language sql stable set timezone = 'UTC' as $$
-    select jsonb_object_agg(key, jsonb_hash(value)) from jsonb_each(to_jsonb(line))
-$$;
-comment on function idocdb.hashes is 'A hash of the value in each column of a row.';
-
-create function idocdb.written_since(loaded jsonb, line anyelement) returns text[] language plpgsql set timezone = 'UTC' as $$
+create function idocdb.written_since(loaded jsonb, hashes jsonb, line anyelement) returns text[] language plpgsql as $$
 declare
-    hashes jsonb := idocdb.hashes(line);
     written text[] := '{}';
     c record;
     is_default boolean;
@@ -239,6 +233,19 @@ create function idocdb.foreign_key_join(foreign_key pg_constraint, referring tex
     select string_agg(format('%s.%I = %s.%I', referring, a.attname, referred, b.attname), ' and ')
     from unnest(foreign_key.conkey, foreign_key.confkey) k (a, b), pg_attribute a, pg_attribute b
     where (a.attrelid, a.attnum, b.attrelid, b.attnum) = (foreign_key.conrelid, k.a, foreign_key.confrelid, k.b));
+
+-- Columns are looked up each time, since an application may add one at any time.
+create function idocdb.update_links(links regclass, documents bigint[], link_column text, new_value text) returns void language plpgsql set timezone = 'UTC' as $$
+declare
+    link pg_constraint := (select c from pg_constraint c where conrelid = links and contype = 'f' and conparentid = 0);
+begin
+    execute (
+        select format('update %s s set %I = (select %s from %s u where %s) where s._doc = any($1)', links, link_column,
+            format(new_value, format('jsonb_object(%L, array[%s]::text[])', array_agg(attname), string_agg(format('jsonb_hash(to_jsonb(u.%I))', attname), ', '))),
+            link.confrelid::regclass, idocdb.foreign_key_join(link, 's', 'u'))
+        from pg_attribute where attrelid = link.confrelid and attnum > 0 and not attisdropped) using documents;
+end $$;
+comment on function idocdb.update_links is 'Sets a column in the links s of some documents. In the new value, u is the linked row, and %s stands for a hash of each of its columns.';
 
 -- Foreign keys are looked up each time, since an application may add one at any time.
 create function idocdb.remove_rows(links regclass, documents bigint[]) returns void language plpgsql

@@ -46,14 +46,16 @@ func (all targets) createRoutines(m *metadata.Mapping) string {
 			script += t.createAdopter()
 			continue
 		}
-		link += t.fill(`perform from {links} s join {target} u on {linked} where s._doc = any($1) for no key update of u;
-			update {links} s set _written = idocdb.written_since(s._loaded, u.*) from {target} u where s._doc = any($1) and {linked};`)
-		hash += t.fill("update {links} s set _loaded = idocdb.hashes(u.*) - coalesce(s._written, '{}') from {target} u where s._doc = any($1) and {linked};\n")
+		withHashes := "perform idocdb.update_links(" + literal(t.links()) + ", $1, "
+		link += t.fill("perform from {links} s join {target} u on {linked} where s._doc = any($1) for no key update of u;\n")
+		link += withHashes + "'_written', 'idocdb.written_since(s._loaded, %s, u.*)');\n"
+		hash += withHashes + "'_loaded', '%s - coalesce(s._written, array[]::text[])');\n"
 	}
 	define := func(name, body string) string {
 		return createFunction(identifier(m.Name, name)+"(bigint[])", "void", "begin\n"+body+"end")
 	}
 	first := "perform " + identifier(m.Name, linkRows) + "($1), set_config('idocdb.replacing', 'on', true);\n"
+	remove = "if current_setting('idocdb.replacing', true) = 'on' then\n" + remove + "end if;\n"
 	return script + define(linkRows, link) + define(releaseRows, first+release+removeUnmatched) + define(discardRows, first+discard) + define(settleRows, remove+hash)
 }
 

@@ -14,7 +14,7 @@ const (
 // writeRow is the trigger by which loads and conversions write a row of a view. _new is the row that the target is to get.
 const writeRow = `
 declare
-    _old {target}; _new {target}; _link {links}; _field text[]; _spelled jsonb; _lost text;
+    _old {target}; _new {target}; _link {links}; _field text[]; _spellings jsonb; _lost text;
 begin
     if current_setting('idocdb.loading', true) is distinct from 'on' then
         raise feature_not_supported using message = format('%I.%I only shows %s; write there, and call idocdb.adopt to make a document of a row',
@@ -39,21 +39,22 @@ begin
                 _lost, concat_ws(', ', {oldKey}), {name}) where _lost is not null;
         end if;
     end if;
-    _spelled := nullif(jsonb_strip_nulls({spelled}), '{}'); -- before the application's triggers, so that what they change shows
+    {spelled} -- before the application's triggers, so that what they change shows
     if _link._doc is null then
         insert into {target} as u ({columns}) values ({new}) returning u.* into _new;
     elsif row({old})::text <> row({new})::text then
-        update {target} u set ({columns}) = row({new}) where {isLinked} returning u.* into _new;
+        update {target} u set ({columns}) = row({new}) where {isLinked};
     else
-        _new := _old;
         found := true;
     end if;
     if not found then
         perform idocdb.refuse('a trigger on %s has skipped a row, so the document would not be whole', {name});
+    elsif _link._doc is null then
+        insert into {links} values (new._doc, new._seq, new._parent, {newKey}, new._residue, new._no_data, _spellings);
+    else
+        update {links} s set (_seq, _parent, _residue, _no_data, _spelled, _written) = (new._seq, new._parent, new._residue, new._no_data, _spellings, _link._written)
+        where (s._doc, s._seq) = (_link._doc, _link._seq);
     end if;
-    insert into {links} values (new._doc, new._seq, new._parent, {newKey}, new._residue, new._no_data, _spelled, _link._written)
-    on conflict ({linkKey}) do update set (_seq, _parent, _residue, _no_data, _spelled, _written) =
-        (excluded._seq, excluded._parent, excluded._residue, excluded._no_data, excluded._spelled, excluded._written);
     return new;
 end`
 
@@ -74,16 +75,16 @@ func (t *target) createWriter() string {
 		matches = fmt.Sprintf("(%s) in (select %s from %s u where %s)",
 			listOf("s", t.linkKey()), listOf("u", t.primaryKey), targetName(t.Table), strings.Join(sameKeys, " or "))
 	}
-	spelled, keepDefaults := []string{"'{}'::jsonb"}, []string{}
+	var spelled, keepDefaults []string
 	for _, c := range filter(t.Columns, t.respells) {
 		key, name := literal(c.Name), identifier(c.Name)
-		spelled = append(spelled, fmt.Sprintf("jsonb_build_object(%s, case when %s::text is distinct from new.%s::text then jsonb_build_array(%[2]s, new.%[3]s) end)",
-			key, t.stored("_new", c), name))
+		spelled = append(spelled, fmt.Sprintf(`if %s::text is distinct from new.%s::text then
+			_spellings := jsonb_set(coalesce(_spellings, '{}'), array[%s], jsonb_build_array(%[1]s, new.%[2]s)); end if;`, t.stored("_new", c), name, key))
 		if t.columns[c.Name].Default != "" { // a field that neither version has does not get a second default
 			keepDefaults = append(keepDefaults, fmt.Sprintf("if new.%s is null and _link._spelled -> %s -> 1 = 'null' then _new.%[1]s := _old.%[1]s; end if;", name, key))
 		}
 	}
-	body := t.fill(writeRow, "{isLinked}", t.isLinked("u", "_link"), "{assign}", t.assign(), "{spelled}", strings.Join(spelled, " || "),
+	body := t.fill(writeRow, "{isLinked}", t.isLinked("u", "_link"), "{assign}", t.assign(), "{spelled}", strings.Join(spelled, "\n"),
 		"{keepDefaults}", strings.Join(keepDefaults, "\n"),
 		"{findParent}", findParent, "{matches}", matches, "{filled}", "array["+strings.Join(each(t.filled(), literal), ", ")+"]",
 		"{columns}", listOf("", t.filled()), "{old}", listOf("_old", t.filled()), "{new}", listOf("_new", t.filled()),
@@ -101,16 +102,19 @@ func (t *target) assign() string {
 		if c.Element != nil {
 			path = pathOf(c.Element)
 		}
-		value := "new." + name
+		value, isNew := "new."+name, fmt.Sprintf("new.%s::text is distinct from old.%[1]s::text", name) // in an insert, old has only NULLs
+		if there.Default != "" || there.NeedsValue {
+			isNew += " or tg_op = 'INSERT'"
+		}
 		if there.Default != "" {
 			value = fmt.Sprintf("case when %s is null then (%s)::text else %[1]s::text end", value, there.Default)
 		}
-		fmt.Fprintf(&b, "\n        if tg_op = 'INSERT' or new.%s::text is distinct from old.%[1]s::text then _field := array[%s, %s, %s]; _new.%[1]s := %[5]s; ",
-			name, literal(c.Name), literal(path), literal(fmt.Sprintf("%s.%s, which is %s", t.Into, c.Name, there.Type)), value)
+		fmt.Fprintf(&b, "\n        if %s then _field := array[%s, %s, %s]; _new.%s := %s; ",
+			isNew, literal(c.Name), literal(path), literal(fmt.Sprintf("%s.%s, which is %s", t.Into, c.Name, there.Type)), name, value)
 		if there.NeedsValue {
 			fmt.Fprintf(&b, "if new.%s is null then raise not_null_violation using message = 'it is NOT NULL, and the document has no value'; end if; ", name)
 		}
-		if there.Kind != "bpchar" && there.Kind != "uuid" {
+		if there.Kind != "bpchar" && there.Kind != "uuid" && there.Type != string(c.Type) {
 			fmt.Fprintf(&b, `if %s <> new.%s then raise data_exception using message = format('it would become "%%s"', _new.%[2]s); end if; `, t.stored("_new", c), name)
 		}
 		b.WriteString("end if;")
