@@ -18,7 +18,6 @@ import (
 
 type diffFlags struct {
 	rules     compare.Rules
-	matches   []string
 	rulesFile string
 }
 
@@ -49,10 +48,12 @@ a condition, as in 'E1EDK03[IDDAT=012]/DATUM'.`,
 	c.Flags().StringArrayVar(&f.rules.PairBy, "pair-by", nil, "pair documents by the field at this `path`; may repeat")
 	c.Flags().StringArrayVar(&f.rules.Ignore, "ignore", nil, "leave out the field or segment at this `path`; may repeat")
 	c.Flags().StringArrayVar(&f.rules.Unordered, "unordered", nil, "let the repeats of the segment at this `path` come in any order; may repeat")
-	c.Flags().StringArrayVar(&f.matches, "match", nil, "pair the repeats of a segment by a field, as `PATH=FIELD`; may repeat")
+	c.Flags().StringArrayVar(&f.rules.Match, "match", nil, "pair the repeats of a segment by fields, as `PATH=FIELD[,FIELD]`; may repeat")
+	c.Flags().StringArrayVar(&f.rules.Tolerance, "tolerance", nil, "let the numbers in a field differ by an amount, as `PATH=AMOUNT`; may repeat")
+	c.Flags().BoolVar(&f.rules.IgnoreEmpty, "ignore-empty", false, "count an empty element or attribute as absent")
 	c.Flags().BoolVar(&f.rules.Typed, "typed", false, "compare column values, so that 7.000 equals 7")
 	c.Flags().BoolVar(&f.rules.IgnoreNamespaces, "ignore-namespaces", false, "compare local names only")
-	c.Flags().StringVar(&f.rulesFile, "rules", "", "read pair_by, ignore, unordered, match, typed and ignore_namespaces from this YAML `file`")
+	c.Flags().StringVar(&f.rulesFile, "rules", "", "read these rules from a YAML `file`, with keys such as pair_by")
 	refuse(c, "only one of A and B can be stdin", func() bool { return slices.Equal(c.Flags().Args(), []string{"-", "-"}) })
 	return c
 }
@@ -73,7 +74,8 @@ func (f *diffFlags) allRules() (rules compare.Rules, err error) {
 	}
 	rules.Ignore, rules.Unordered = slices.Concat(rules.Ignore, f.rules.Ignore), slices.Concat(rules.Unordered, f.rules.Unordered)
 	rules.Typed, rules.IgnoreNamespaces = rules.Typed || f.rules.Typed, rules.IgnoreNamespaces || f.rules.IgnoreNamespaces
-	rules.Match = append(rules.Match, f.matches...)
+	rules.Match, rules.Tolerance = append(rules.Match, f.rules.Match...), append(rules.Tolerance, f.rules.Tolerance...)
+	rules.IgnoreEmpty = rules.IgnoreEmpty || f.rules.IgnoreEmpty
 	return rules, nil
 }
 
@@ -95,13 +97,15 @@ func (a *app) runDiff(ctx context.Context, f diffFlags) (err error) {
 			sides[i].Path = "stdin"
 		}
 	}
-	result := diffResult{Pairs: []*compare.Pair{}}
+	result := diffResult{Pairs: []*compare.Pair{}, first: map[bool][]*compare.Pair{}}
 	options.Progress, options.Each = a.bytesProgress("comparing", total), func(pair *compare.Pair) error {
-		err := a.reports.Add(caseOfPair(pair))
-		if pair.TextA, pair.TextB = "", ""; a.json || pair.Status != compare.Equal && len(result.Pairs) < shown {
+		c := caseOfPair(pair)
+		if pair.TextA, pair.TextB = "", ""; a.json {
 			result.Pairs = append(result.Pairs, pair)
+		} else if c.Failed && len(result.first[c.IsMinor()]) < shown {
+			result.first[c.IsMinor()] = append(result.first[c.IsMinor()], pair)
 		}
-		return err
+		return a.reports.Add(c)
 	}
 	if result.Report, err = compare.Run(ctx, sides[0], sides[1], options); err != nil {
 		return err
@@ -135,7 +139,8 @@ func diffNotes(r *compare.Report) (notes []string) {
 
 type diffResult struct {
 	*compare.Report
-	Pairs []*compare.Pair `json:"pairs"` // without --json, only the first that are not equal
+	Pairs []*compare.Pair          `json:"pairs"`
+	first map[bool][]*compare.Pair // without --json: some that are not equal, by whether only their formats differ
 }
 
 var statusWords = map[compare.Status]string{compare.Equal: "equal", compare.Different: "different", compare.OnlyA: "only in A", compare.OnlyB: "only in B"}
@@ -175,11 +180,12 @@ func (a *app) printDiff(r diffResult) {
 	}
 	a.printf("%s", line)
 	a.printFindings(r.Findings, "A", "B")
-	if r.OfTwoFiles || len(r.Pairs) == 0 {
+	pairs := slices.Concat(r.first[false], r.first[true])
+	if r.OfTwoFiles || len(pairs) == 0 {
 		return
 	}
 	a.printf("\nNot equal:")
-	for _, pair := range r.Pairs {
+	for _, pair := range pairs[:min(len(pairs), shown)] {
 		a.printf("  %s\t%s\t%s", oneLine(pair.Key), statusWords[pair.Status], strings.Join(placesOf(pair), "  "))
 	}
 	endList(a.printf, r.Report.Pairs()-r.Equal)

@@ -49,8 +49,8 @@ func (a *app) printFindings(findings []finding.Finding, inbound, outbound string
 	for _, f := range findings {
 		a.printf("\n%s", oneLine(f.String()))
 		switch {
-		case f.Cause != "" && f.HasInbound():
-			value("value", f.Inbound, true)
+		case f.Cause != "" && f.Inbound+f.Outbound != "":
+			value("value", f.Inbound+f.Outbound, true)
 		case f.Cause != "":
 		case f.Kind == finding.Unexpected:
 			value("expected", f.Inbound, true)

@@ -19,6 +19,7 @@ import (
 	"example.com/idocdb/formatter"
 	"example.com/idocdb/internal/codec"
 	"example.com/idocdb/internal/pipeline"
+	"example.com/idocdb/internal/slice"
 	"example.com/idocdb/metadata"
 	"example.com/idocdb/record"
 )
@@ -33,7 +34,7 @@ type Side struct {
 // Options says how to compare. The zero value is fine.
 type Options struct {
 	Rules
-	// Mappings find the documents, and give keys, formats and the widths of flat files. Formats that they lack are inferred.
+	// Mappings find the documents, and give keys, formats and the widths of flat files. Where their formats fail, inferred ones are tried.
 	Mappings []*metadata.Mapping
 	Registry *formatter.Registry // for inferring; nil means the built-in steps
 	// Texts asks for TextA and TextB of each pair that is different.
@@ -46,7 +47,7 @@ type Options struct {
 // Status is the verdict on a pair.
 type Status string
 
-// The verdicts. A document that cannot be read or paired is OnlyA or OnlyB, with a finding that says why.
+// The verdicts. A document that cannot be paired is OnlyA or OnlyB. A file that cannot be read is one pair, with a finding that says why.
 const (
 	Equal     Status = "equal"
 	Different Status = "different"
@@ -74,7 +75,7 @@ type Report struct {
 	Different int `json:"different"`
 	OnlyA     int `json:"only_a"`
 	OnlyB     int `json:"only_b"`
-	// Findings are by field and kind, the most frequent first. It is empty only if the sides are equal.
+	// Findings are by field and kind, the most frequent first, and those of the kind Format last. It is empty only if the sides are equal.
 	Findings []finding.Finding `json:"findings"`
 	// UnusedRules match nothing in any document, such as "ignore CRETIME".
 	UnusedRules []string `json:"unused_rules,omitempty"`
@@ -85,6 +86,8 @@ type Report struct {
 // Pairs returns how many there are.
 func (r *Report) Pairs() int { return r.Equal + r.Different + r.OnlyA + r.OnlyB }
 
+const bothSides = 2
+
 type comparison struct {
 	Options
 	rules     []*rule
@@ -92,8 +95,8 @@ type comparison struct {
 	seed      maphash.Seed
 	jobs      int
 	spools    [2]pipeline.Spool
-	inferred  []*metadata.Mapping
-	reporting sync.Mutex // held while Progress runs
+	inferred  [bothSides + 1][]*metadata.Mapping // from A, from B and from both
+	reporting sync.Mutex                         // held while Progress runs
 }
 
 func (c *comparison) pairsByMapping() bool { return len(c.PairBy) == 0 }
@@ -177,8 +180,15 @@ func (c *comparison) judgeAll(ctx context.Context, groups []*group, report *Repo
 			}
 		}
 	}
-	report.Findings = sum.findings(report.OfTwoFiles)
+	report.Findings = formatsLast(sum.findings(report.OfTwoFiles))
 	return nil
+}
+
+// formatsLast keeps a changed value from hiding behind many that are only written differently.
+func formatsLast(findings []finding.Finding) []finding.Finding {
+	isFormat := func(f finding.Finding) bool { return f.Kind == finding.Format }
+	formats := slice.Filter(findings, isFormat)
+	return append(slices.DeleteFunc(findings, isFormat), formats...)
 }
 
 // totals group findings both by their rows and by their fields alone.

@@ -93,13 +93,28 @@ func TestFindings(t *testing.T) {
 
 		"a value among formats": {
 			a: items("10", "5.000", "20", "6.000", "30", "7.000"), b: items("10", "5", "20", "6", "30", "999"),
-			want: `2 E1ITEM/MENGE format "5.000" "5"; 1 E1ITEM/MENGE changed "7.000" "999"`,
+			want: `1 E1ITEM/MENGE changed "7.000" "999"; 2 E1ITEM/MENGE format "5.000" "5"`,
 		},
-		"typed":                 {rules: "typed: true", a: items("000010", "7.000-", "20", "70"), b: items("10", "-7", "20", "7"), want: `1 E1ITEM/MENGE changed "70" "7"`},
-		"typed leaves a label":  {rules: "typed: true", a: "<a><ItemID>1.0</ItemID></a>", b: "<a><ItemID>1</ItemID></a>", want: `1 ItemID changed "1.0" "1"`},
-		"typed by the mapping":  {rules: "typed: true", mapping: dated, a: "<a><d>00000000</d><m>000000000000004711</m></a>", b: "<a><m>4711</m></a>"},
-		"no data is not NULL":   {rules: "typed: true", mapping: dated, a: "<a><d>/</d></a>", b: "<a/>", want: `1 d missing "/" ""`},
-		"what cannot be read":   {rules: "typed: true", mapping: dated, a: "<a><d>20260131</d></a>", b: "<a><d>2026-01-31</d></a>", want: `1 d changed "20260131" "2026-01-31"`},
+		"typed":                           {rules: "typed: true", a: items("000010", "7.000-", "20", "70"), b: items("10", "-7", "20", "7"), want: `1 E1ITEM/MENGE changed "70" "7"`},
+		"typed leaves a label":            {rules: "typed: true", a: "<a><ItemID>1.0</ItemID></a>", b: "<a><ItemID>1</ItemID></a>", want: `1 ItemID changed "1.0" "1"`},
+		"typed by the mapping":            {rules: "typed: true", mapping: dated, a: "<a><d>00000000</d><m>000000000000004711</m></a>", b: "<a><m>4711</m></a>"},
+		"no data is not NULL":             {rules: "typed: true", mapping: dated, a: "<a><d>/</d></a>", b: "<a/>", want: `1 d missing "/" ""`},
+		"what cannot be read":             {rules: "typed: true", mapping: dated, a: "<a><d>20260131</d></a>", b: "<a><d>2026-31-31</d></a>", want: `1 d changed "20260131" "2026-31-31"`},
+		"what only another format reads":  {mapping: dated, a: "<a><d>20260131</d></a>", b: "<a><d>2026-01-31</d></a>", want: `1 d format "20260131" "2026-01-31"`},
+		"a text of the mapping stays one": {mapping: cutting, a: "<a><t>1.50</t></a>", b: "<a><t>1.5</t></a>", want: `1 t changed "1.50" "1.5"`},
+		"day first on one side, month first on the other": {
+			rules: "typed: true", a: "<a><Date>31/01/2026</Date><Date>03/04/2026</Date><Date>05/06/2026</Date></a>",
+			b: "<a><Date>01/31/2026</Date><Date>04/03/2026</Date><Date>05/06/2026</Date></a>", want: `1 Date changed "2026-06-05" "2026-05-06"`,
+		},
+		"within a tolerance":     {rules: "tolerance: {n: 0.005}", a: "<a><n>10.005</n><n>7</n><m>1.001</m></a>", b: "<a><n>10.00</n><n>7.0</n><m>1.0</m></a>", want: `1 m changed "1.001" "1.0"`},
+		"past a tolerance":       {rules: "tolerance: n=0.005", a: "<a><n>10.00</n></a>", b: "<a><n>10.0051</n></a>", want: `1 n changed "10.00" "10.0051"`},
+		"a tolerance for values": {rules: "tolerance: MENGE=0.5", a: items("10", "7.2500-", "20", "1.0000-"), b: items("10", "-7", "20", "1"), want: `1 E1ITEM/MENGE changed "1.0000-" "1"`},
+		"no tolerance for words": {rules: "tolerance: n=5", a: "<a><n>x</n><n/></a>", b: "<a><n>y</n><n>0</n></a>", want: `2 n changed "x" "y"`},
+		"empty is absent":        {rules: "ignore_empty: true", a: `<a k=""><s><n/><n> </n></s><t u="1"/></a>`, b: "<a><z/></a>", want: `1 t missing "" ""`},
+		"matched by two fields": {
+			rules: "match: {l: [k, 'r[q=1,2]/n']}", a: "<a><l><k>x</k><r><q>1</q><n>A</n></r><v>p</v></l><l><k>x</k><r><q>1</q><n>B</n></r><v>q</v></l></a>",
+			b: "<a><l><k>x</k><r><q>1</q><n>B</n></r><v>p</v></l><l><k>x</k><r><q>1</q><n>A</n></r><v>p</v></l></a>", want: `1 l[k=x,r/n=B]/v changed "q" "p"`,
+		},
 		"what is cut off":       {rules: "typed: true", mapping: cutting, a: "<a><n>123456</n></a>", b: "<a><n>123999</n></a>", want: `1 n changed "123456" "123999"`},
 		"blanks that are cut":   {mapping: cutting, a: "<a><t> x</t></a>", b: "<a><t>x</t></a>", want: `1 t format " x" "x"`},
 		"another offset":        {rules: "typed: true", a: "<a><t>2026-01-31T08:00:00Z</t></a>", b: "<a><t>2026-01-31T09:00:00+01:00</t></a>"},
@@ -200,7 +215,12 @@ func TestPairing(t *testing.T) {
 			want: "1 only_a duplicate_key; 1 only_a duplicate_key; 1 only_b duplicate_key",
 		},
 		"no key":     {rules: "pair_by: t", a: folder("1", doc("1", "")), b: folder("1", doc("1", "")), want: "1 only_a no_key; 1 only_b no_key"},
-		"unreadable": {a: folder("1", "<a>", "2", "<a/>"), b: folder("1", "<a/>", "2", "<a/>"), want: "1 only_a malformed; 2 equal; 1 only_b added"},
+		"unreadable": {a: folder("1", "<a>", "2", "<a/>"), b: folder("1", "<a/>", "2", "<a/>"), want: "1 different malformed; 2 equal"},
+		"a packet that is broken in B": {
+			mapping: keyed, a: folder("1", "<p>"+doc("1", "x")+doc("2", "x")+doc("3", "x")+"</p>"), b: folder("1", "<p>"+doc("1", "x"), "2", doc("3", "x")),
+			want: "1 different malformed; 3 equal",
+		},
+		"broken on both sides, and alone": {a: folder("1", "<a>", "2", "<a>"), b: folder("1", "<b>"), want: "1 different malformed; 2 only_a malformed"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			_, pairs := run(t, c.a, c.b, compare.Options{Rules: parseRules(t, c.rules), Mappings: mappings(t, c.mapping)})

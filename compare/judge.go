@@ -21,6 +21,10 @@ type judged struct {
 }
 
 func (c *comparison) judge(w *worker, g *group, out *judged) {
+	if g.isBroken {
+		out.pairs = append(out.pairs, brokenPair(g))
+		return
+	}
 	as, bs := g.sides[0], slices.Clone(g.sides[1])
 	partners := slices.Repeat([]int{-1}, len(as))
 	switch {
@@ -52,11 +56,41 @@ func (c *comparison) judge(w *worker, g *group, out *judged) {
 	}
 }
 
+// brokenPair says why a file cannot be compared. Its text stands under its own side.
+func brokenPair(g *group) *Pair {
+	pair := &Pair{Key: g.key, Status: Different}
+	if pair.locate(g.sides[0], g.sides[1]); pair.FileA == "" {
+		pair.Status = OnlyB
+	} else if pair.FileB == "" {
+		pair.Status = OnlyA
+	}
+	for _, d := range slices.Concat(g.sides[:]...) {
+		if d.problem != nil {
+			f := finding.Of(d.problem)
+			if f.File, f.Line = d.file, cmp.Or(f.Line, d.line); d.side == 1 {
+				f.Inbound, f.Outbound = "", f.Inbound
+			}
+			pair.Findings = append(pair.Findings, f)
+		}
+	}
+	return pair
+}
+
+// locate takes the place of the first document of each side, if it has one.
+func (pair *Pair) locate(as, bs []*document) {
+	if len(as) > 0 && as[0] != nil {
+		pair.FileA, pair.LineA = as[0].file, as[0].line
+	}
+	if len(bs) > 0 && bs[0] != nil {
+		pair.FileB, pair.LineB = bs[0].file, bs[0].line
+	}
+}
+
 // align pairs the documents of two files by their content.
 func (c *comparison) align(w *worker, as, bs []*document, out *judged) []int {
 	w.coder.Arena = nil // it would keep the memory of whole files
 	trees, _ := w.comparableTrees(slices.Concat(as, bs)...)
-	rulesFor := func(root *tree.Node) diff.Rules { return w.placeOf(c, nil, root) }
+	rulesFor := func(root *tree.Node) diff.Rules { return w.placeOf(c, root) }
 	partners, orderA, orderB := diff.Align(trees[:len(as)], trees[len(as):], rulesFor)
 	if orderA != orderB {
 		out.findings = append(out.findings, finding.Finding{
@@ -82,12 +116,7 @@ func (w *worker) comparableTrees(documents ...*document) (trees []*tree.Node, is
 func (c *comparison) pairOf(w *worker, g *group, a, b *document) *Pair {
 	w.reset()
 	pair := &Pair{Key: g.key, Status: Equal, Findings: []finding.Finding{}}
-	if a != nil {
-		pair.FileA, pair.LineA = a.file, a.line
-	}
-	if b != nil {
-		pair.FileB, pair.LineB = b.file, b.line
-	}
+	pair.locate([]*document{a}, []*document{b})
 	switch {
 	case a == nil:
 		pair.Status = OnlyB
@@ -111,7 +140,7 @@ func (w *worker) noteUnpaired(g *group, d *document, pair *Pair) {
 	default:
 		f.Kind, f.Outbound = finding.Added, summaryOf(w.treeOf(d))
 	}
-	f.Path, f.Count, f.File, f.Line = finding.RootPath, 1, d.file, cmp.Or(f.Line, d.line)
+	f.Path, f.Count, f.File, f.Line = finding.RootPath, 1, d.file, d.line
 	pair.Findings = append(pair.Findings, f)
 }
 
@@ -127,18 +156,18 @@ func (c *comparison) noteDifferences(w *worker, a, b *document, pair *Pair) {
 		addPacket(right, packetB)
 	}
 	var tally finding.Tally
-	m, showsNamespaces := c.mappingFor(a, b), false
-	inA, inB := w.placeOf(c, m, left), w.placeOf(c, m, right)
+	showsNamespaces := false
+	inA, inB := w.placeOf(c, left, c.mappingsFor(a, b)...), w.placeOf(c, right, c.mappingsFor(b, a)...)
 	inA.hasFlat = isMixed || a.style.Form == codec.Flat
 	inB.hasFlat = inA.hasFlat
 	w.comparer.IgnoresNamespaces = c.IgnoreNamespaces || isMixed
 	for _, d := range w.comparer.Compare(inA, inB, left, right) {
-		if d.File = a.file; d.Kind != finding.Format || !c.Typed {
+		if d.File = a.file; (d.Kind != finding.Format || !c.Typed) && !isTolerated(d, inA, inB) {
 			tally.Add(d.Finding)
 			showsNamespaces = showsNamespaces || d.Kind == finding.Namespace || strings.ContainsAny(d.Path, ":{")
 		}
 	}
-	if pair.Findings = tally.Findings(); len(pair.Findings) == 0 {
+	if pair.Findings = formatsLast(tally.Findings()); len(pair.Findings) == 0 {
 		return
 	}
 	if pair.Status = Different; c.Texts {

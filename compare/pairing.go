@@ -19,6 +19,8 @@ type group struct {
 	byName bool // its documents are paired by their content
 	sides  [2][]*document
 	size   int64 // of their texts
+	// isBroken says that it is what cannot be read of a file, and what lacks a partner in the file of that name.
+	isBroken bool
 	// fault is set where its documents cannot be paired.
 	fault *finding.Finding
 }
@@ -26,13 +28,15 @@ type group struct {
 // groupAll returns the groups in the order of A, and then of B.
 func (c *comparison) groupAll(sides [2]Side, documents [2][]*document) (groups []*group) {
 	names := pairNames(sides, documents)
-	identities, filesWithoutKey := [2]map[string]bool{{}, {}}, [2]map[string]bool{{}, {}}
+	identities, filesWithoutKey, brokenFiles := [2]map[string]bool{{}, {}}, [2]map[string]bool{{}, {}}, [2]map[string]bool{{}, {}}
 	for side := range documents {
 		for _, d := range documents[side] {
 			if d.isKeyed {
 				identities[side][d.identity] = true
 			} else if d.problem == nil {
 				filesWithoutKey[side][names[side][d.file]] = true
+			} else {
+				brokenFiles[side][names[side][d.file]] = true
 			}
 		}
 	}
@@ -41,8 +45,8 @@ func (c *comparison) groupAll(sides [2]Side, documents [2][]*document) (groups [
 		for _, d := range documents[side] {
 			g, id := &group{key: names[side][d.file]}, ""
 			switch {
-			case d.problem != nil:
-				g.fault = new(finding.Of(d.problem))
+			case d.problem != nil, brokenFiles[1-side][g.key] && !filesWithoutKey[1-side][g.key] && !identities[1-side][d.identity]:
+				g.isBroken, id = true, "broken "+g.key
 			// A partner that has lost its namespace has lost its mapping, too.
 			case !d.isKeyed, filesWithoutKey[1-side][g.key] && !identities[1-side][d.identity] && d.raw.Mapping.Namespace != "":
 				g.byName, id = true, "name "+g.key
@@ -57,7 +61,7 @@ func (c *comparison) groupAll(sides [2]Side, documents [2][]*document) (groups [
 				byID[id], groups = g, append(groups, g)
 			}
 			g.size += d.size + 1
-			if g.sides[side] = append(g.sides[side], d); !g.byName && len(g.sides[side]) > 1 {
+			if g.sides[side] = append(g.sides[side], d); !g.byName && !g.isBroken && len(g.sides[side]) > 1 {
 				g.fault = &finding.Finding{Kind: finding.DuplicateKey, Inbound: g.key, Cause: fmt.Sprintf(
 					"several documents of one side have this key, so none is paired; name more fields than %s", c.keyPaths(d))}
 			}

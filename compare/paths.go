@@ -35,7 +35,7 @@ func (p *place) variantFor(n *tree.Node) *place {
 			continue
 		}
 		if at.variants[step] == nil {
-			at.variants[step] = newPlace(p.scope, p.path, p.element, append(slices.Clip(at.met), meeting{step, len(p.path) - 1}))
+			at.variants[step] = newPlace(p.scope, p.path, p.elements, append(slices.Clip(at.met), meeting{step, len(p.path) - 1}))
 		}
 		at = at.variants[step]
 	}

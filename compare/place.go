@@ -1,17 +1,17 @@
 package compare
 
 import (
-	"regexp"
+	"cmp"
+	"iter"
+	"math/big"
 	"slices"
 	"strings"
-	"unicode"
 
 	"example.com/idocdb/formatter"
 	"example.com/idocdb/internal/codec"
 	"example.com/idocdb/internal/diff"
 	"example.com/idocdb/internal/fieldpath"
 	"example.com/idocdb/internal/idoc"
-	"example.com/idocdb/internal/phrase"
 	"example.com/idocdb/internal/tree"
 	"example.com/idocdb/metadata"
 )
@@ -21,7 +21,7 @@ import (
 type place struct {
 	*scope
 	path     []string // from the document's own element
-	element  *metadata.Element
+	elements [sources]*metadata.Element
 	isPlain  bool // it was made for a name without a namespace, below the root, so any such name has the same element
 	children map[string]*place
 
@@ -32,21 +32,21 @@ type place struct {
 	own                    []*rule
 	isIgnored, isUnordered bool
 	match                  *rule
-	format                 *formatter.Chain // nil if the text is its value
+	tolerance              *big.Rat
+	formats                []fieldFormat // none if the text is its value
 	byDefault              formatter.Value
 }
 
 // A scope is what the places of one type of document, from one sender, share.
 type scope struct {
 	*comparison
-	sender     *metadata.Sender
-	isInferred bool
-	hasFlat    bool // one of the documents that are being compared is flat
-	matcher    codec.Matcher
+	senders [sources]*metadata.Sender
+	hasFlat bool // one of the documents that are being compared is flat
+	matcher codec.Matcher
 }
 
-func newPlace(s *scope, path []string, e *metadata.Element, met []meeting) *place {
-	p := &place{scope: s, path: path, element: e, met: met}
+func newPlace(s *scope, path []string, elements [sources]*metadata.Element, met []meeting) *place {
+	p := &place{scope: s, path: path, elements: elements, met: met}
 	p.children, p.variants = map[string]*place{}, map[*fieldpath.Step]*place{}
 	for _, r := range s.rules {
 		for i, step := range r.path.Steps {
@@ -58,17 +58,13 @@ func newPlace(s *scope, path []string, e *metadata.Element, met []meeting) *plac
 			p.own = append(p.own, r)
 			p.isIgnored = p.isIgnored || r.kind == ignore
 			p.isUnordered = p.isUnordered || r.kind == unordered || r.kind == match
-			if r.kind == match {
+			if p.tolerance = cmp.Or(r.amount, p.tolerance); r.kind == match {
 				p.match = r
 			}
 		}
 	}
-	if e != nil && e.Column != nil {
-		if format := s.sender.Format(e.Column.Format); !format.Verbatim() || format.Cuts() {
-			p.format = format
-		}
-	}
-	if e != nil && e.Default.Valid {
+	p.chooseFormats()
+	if e := elements[given]; e != nil && e.Default.Valid {
 		p.byDefault = formatter.Shortest(e.Column.Type, e.Column.Default)
 	}
 	return p
@@ -77,23 +73,34 @@ func newPlace(s *scope, path []string, e *metadata.Element, met []meeting) *plac
 // child returns the place of a child of the node at p.
 func (p *place) child(parent, n *tree.Node) *place { return p.childByName(parent, n).variantFor(n) }
 
+// at returns the place of the last of some nodes that lead down from the one at p.
+func (p *place) at(trail []*tree.Node) *place {
+	for i, n := range trail[1:] {
+		p = p.child(trail[i], n)
+	}
+	return p
+}
+
 func (p *place) childByName(parent, n *tree.Node) *place {
 	known, isPlain := p.children[n.Name], n.Prefix == "" && n.Namespace == "" && len(p.path) > 1
 	if known != nil && known.isPlain && isPlain {
 		return known
 	}
-	e := p.matcher.Child(p.element, parent, n)
-	key := n.Name
-	if e != nil && e.Qualifier != nil {
+	var elements [sources]*metadata.Element
+	for source, above := range p.elements {
+		elements[source] = p.matcher.Child(above, parent, n)
+	}
+	key, above := n.Name, p.elements[given]
+	if e := elements[given]; e != nil && e.Qualifier != nil {
 		key, known = e.Name, p.children[e.Name]
 	}
-	if known != nil && known.element == e {
+	if known != nil && known.elements == elements {
 		return known
 	}
 	const maxCached = 2000 // so that documents with ever new names take no memory
-	child := newPlace(p.scope, append(slices.Clip(p.path), strings.Clone(n.Name)), e, p.met)
+	child := newPlace(p.scope, append(slices.Clip(p.path), strings.Clone(n.Name)), elements, p.met)
 	hasVariants := func(sibling *metadata.Element) bool { return sibling.Variants != nil && sibling.Local == n.Name }
-	if child.isPlain = isPlain && (p.element == nil || !slices.ContainsFunc(p.element.Children, hasVariants)); len(p.children) < maxCached {
+	if child.isPlain = isPlain && (above == nil || !slices.ContainsFunc(above.Children, hasVariants)); len(p.children) < maxCached {
 		p.children[strings.Clone(key)] = child
 	}
 	return child
@@ -113,45 +120,42 @@ func (p *place) isLikeAbsent(n *tree.Node) bool {
 	return p.Typed && p.byDefault.Valid && (n.IsAttribute() || p.hasFlat) && p.Value(n.Text) == p.byDefault.Text
 }
 
+// isNull also holds of an empty node, if the rules say so.
 func (p *place) isNull(n *tree.Node) bool {
-	return p.Typed && p.format != nil && p.format.Type() != formatter.Text && p.Value(n.Text) == "" &&
+	isTyped := p.Typed && p.formats != nil && p.formats[0].Type() != formatter.Text
+	return (isTyped && p.Value(n.Text) == "" || p.IgnoreEmpty && strings.TrimSpace(n.Text) == "") &&
 		!slices.ContainsFunc(n.Children, func(child *tree.Node) bool { return p.Child(n, child) != nil })
 }
 
-// Value keeps a text that the format cannot read, or from which it cuts more than blanks and punctuation.
-// It also keeps SAP's no-data mark, which does not mean an empty field.
+// Value keeps SAP's no-data mark, which does not mean an empty field.
 func (p *place) Value(text string) string {
-	if text == "" && p.byDefault.Valid && !p.element.Attribute {
+	if text == "" && p.byDefault.Valid && !p.elements[given].Attribute {
 		return p.byDefault.Text
 	}
-	if p.format == nil || text == idoc.NoData {
-		return text
+	value := text
+	for i := 0; i < len(p.formats) && text != idoc.NoData && (i == 0 || value == diff.Unreadable+text); i++ {
+		value = p.formats[i].read(text)
 	}
-	value, err := p.format.Parse(text)
-	switch {
-	case err != nil, p.format.Cuts() && phrase.LettersAndDigits(text) != phrase.LettersAndDigits(p.format.Cut(text).Text):
-		return diff.Unreadable + text
-	case p.isInferred && !value.Valid && strings.ContainsFunc(text, unicode.IsLetter):
-		return diff.Unreadable + text // two words for NULL may well differ
-	case p.isInferred && strings.HasSuffix(string(p.format.Type()), "tz") && value.Valid && !endsInOffset.MatchString(text):
-		return diff.Unreadable + value.Text // its zone is only a guess
-	}
-	return formatter.Shortest(p.format.Type(), value).Text
+	return value
 }
-
-var endsInOffset = regexp.MustCompile(`(Z|[+-]\d\d(:?\d\d)?)\s*$`)
 
 func (p *place) Row(n *tree.Node) (row string, isUnordered bool) {
-	if field, at := p.rowField(n); field != nil && !at.isLikeAbsent(field) {
-		row = strings.Join(at.path[len(p.path):], "/") + "=" + strings.TrimPrefix(at.Value(field.Text), diff.Unreadable)
+	var parts []string
+	for field, at := range p.rowFields(n) {
+		if !at.isLikeAbsent(field) && (field.Text != "" || !p.IgnoreEmpty) {
+			parts = append(parts, strings.Join(at.path[len(p.path):], "/")+"="+strings.TrimPrefix(at.Value(field.Text), diff.Unreadable))
+		}
 	}
-	return row, p.isUnordered
+	return strings.Join(parts, ","), p.isUnordered
 }
 
-// rowField returns the field by which n is matched, or nil.
-func (p *place) rowField(n *tree.Node) (*tree.Node, *place) {
-	if p.match == nil {
-		return nil, nil
+// rowFields yields the fields by which n is matched, as far as it has them.
+func (p *place) rowFields(n *tree.Node) iter.Seq2[*tree.Node, *place] {
+	return func(yield func(*tree.Node, *place) bool) {
+		for i := 0; p.match != nil && i < len(p.match.fields); i++ {
+			if field, at := p.first(n, p.match.fields[i].Steps); field != nil && !yield(field, at) {
+				return
+			}
+		}
 	}
-	return p.first(n, p.match.field)
 }

@@ -15,6 +15,7 @@ import (
 
 	"example.com/idocdb/internal/codec"
 	"example.com/idocdb/internal/diff"
+	"example.com/idocdb/internal/fieldpath"
 	"example.com/idocdb/internal/idoc"
 	"example.com/idocdb/internal/pipeline"
 	"example.com/idocdb/internal/tree"
@@ -24,6 +25,7 @@ import (
 
 // A document is what stays in memory of one. Its text waits in the spool, and is read again only if it differs from its partner.
 type document struct {
+	side    int
 	file    string
 	line    int
 	problem *record.Problem // why it cannot be read; nothing below is set then
@@ -57,27 +59,27 @@ func (w *worker) reset() {
 }
 
 type placeKey struct {
-	mapping *metadata.Mapping
-	sender  *metadata.Sender
-	root    string
+	elements [sources]*metadata.Element
+	senders  [sources]*metadata.Sender
+	root     string
 }
 
-// placeOf returns the place of a document's own element. The mapping may be nil.
-func (w *worker) placeOf(c *comparison, m *metadata.Mapping, document *tree.Node) *place {
-	root, sender := document.Name, codec.SenderOf(m, document)
+// placeOf returns the place of a document's own element, given the mapping of each source or none.
+func (w *worker) placeOf(c *comparison, document *tree.Node, mappings ...*metadata.Mapping) *place {
+	key := placeKey{root: document.Name}
+	for source, m := range mappings {
+		if m != nil {
+			key.elements[source], key.senders[source] = m.Root, codec.SenderOf(m, document)
+		}
+	}
 	if w.places == nil {
 		w.places = map[placeKey]*place{}
 	}
-	p := w.places[placeKey{m, sender, root}]
-	if p == nil {
-		var e *metadata.Element
-		if root = strings.Clone(root); m != nil {
-			e = m.Root
-		}
-		p = newPlace(&scope{comparison: c, sender: sender, isInferred: slices.Contains(c.inferred, m)}, []string{root}, e, nil)
-		w.places[placeKey{m, sender, root}] = p
+	if w.places[key] == nil {
+		key.root = strings.Clone(key.root)
+		w.places[key] = newPlace(&scope{comparison: c, senders: key.senders}, []string{key.root}, key.elements, nil)
 	}
-	return p.variantFor(document)
+	return w.places[key].variantFor(document)
 }
 
 // readBoth returns the documents of each side, in order. It reads both at once, since one goroutine opens all files of a side.
@@ -85,7 +87,7 @@ func (c *comparison) readBoth(ctx context.Context, sides [2]Side) (documents [2]
 	group, ctx := errgroup.WithContext(ctx)
 	for side := range sides {
 		group.Go(func() (err error) {
-			documents[side], err = c.read(ctx, sides[side].Inputs, &c.spools[side])
+			documents[side], err = c.read(ctx, sides[side].Inputs, side)
 			return err
 		})
 	}
@@ -93,7 +95,8 @@ func (c *comparison) readBoth(ctx context.Context, sides [2]Side) (documents [2]
 	return documents, err
 }
 
-func (c *comparison) read(ctx context.Context, inputs record.Inputs, spool *pipeline.Spool) (documents []*document, _ error) {
+func (c *comparison) read(ctx context.Context, inputs record.Inputs, side int) (documents []*document, _ error) {
+	spool := &c.spools[side]
 	batches := func(ctx context.Context) iter.Seq2[*pipeline.Batch, error] {
 		return pipeline.Batches(ctx, inputs, c.open, pipeline.Originals{})
 	}
@@ -117,7 +120,7 @@ func (c *comparison) read(ctx context.Context, inputs record.Inputs, spool *pipe
 		texts = texts[:0]
 		for i, d := range batch.documents {
 			text := batch.Items[i].RawDocument.Text
-			d.spool, d.at, d.size, texts = spool, start+int64(len(texts)), int64(len(text)), append(texts, text...)
+			d.side, d.spool, d.at, d.size, texts = side, spool, start+int64(len(texts)), int64(len(text)), append(texts, text...)
 		}
 		if _, err := spool.Write(texts); err != nil {
 			return nil, err
@@ -174,7 +177,7 @@ func (c *comparison) summarize(w *worker, item *pipeline.Item) (*document, error
 	d.root, d.header = strings.Clone(root.Name), w.headerOf(raw.Mapping, item)
 	d.addHeader(root)
 	s := scan{comparison: c, root: root, keys: make([]string, len(c.PairBy)), depths: make([]int, len(c.PairBy))}
-	if d.digest = s.visit(root, w.placeOf(c, nil, root)); raw.Packet != nil {
+	if d.digest = s.visit(root, w.placeOf(c, root)); raw.Packet != nil {
 		d.digest = diff.Mix(d.digest, s.hash(raw.Packet))
 	}
 	if sender := codec.SenderOf(raw.Mapping, root); sender != nil { // the same texts may mean other values
@@ -210,7 +213,8 @@ type scan struct {
 
 func (s *scan) visit(n *tree.Node, p *place) (digest uint64) {
 	for _, r := range p.own {
-		if found, _ := p.first(n, r.field); found != nil && !r.isUsed.Load() { // reading shares the cache line among the workers
+		lacks := func(field fieldpath.Path) bool { found, _ := p.first(n, field.Steps); return found == nil }
+		if !r.isUsed.Load() && !slices.ContainsFunc(r.fields, lacks) { // reading shares the cache line among the workers
 			r.isUsed.Store(true)
 		}
 		if r.kind == pairBy && cmp.Or(s.depths[r.part], len(p.path)+1) > len(p.path) {
@@ -218,8 +222,8 @@ func (s *scan) visit(n *tree.Node, p *place) (digest uint64) {
 		}
 	}
 	digest = s.hash(n)
-	if row, _ := p.rowField(n); row != nil { // it counts even if it is ignored
-		digest += maphash.String(s.seed, row.Text)
+	for field := range p.rowFields(n) { // it counts even if it is ignored
+		digest = diff.Mix(digest, maphash.String(s.seed, field.Text))
 	}
 	for _, child := range n.Children {
 		if child.TextBefore != "" {

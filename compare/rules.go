@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math/big"
 	"regexp"
 	"strconv"
 	"strings"
@@ -14,6 +15,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"example.com/idocdb/internal/fieldpath"
+	"example.com/idocdb/internal/slice"
 	"example.com/idocdb/internal/xmlscan"
 )
 
@@ -27,25 +29,31 @@ type Rules struct {
 	Ignore []string
 	// Unordered are segments whose repeats may come in any order.
 	Unordered []string
-	// Match pairs the repeats of a segment, in any order, by a field below it. Each is written as PATH=FIELD.
+	// Match pairs the repeats of a segment, in any order, by fields below it. Each is written as PATH=FIELD or PATH=FIELD,FIELD.
 	Match []string
+	// Tolerance lets the numbers in a field differ by an amount. Each is written as PATH=AMOUNT.
+	Tolerance []string
 	// Typed compares what the columns would hold, so that a change of format alone is no difference.
 	Typed bool
 	// IgnoreNamespaces compares local names only.
 	IgnoreNamespaces bool
+	// IgnoreEmpty counts an empty element or attribute as absent.
+	IgnoreEmpty bool
 }
 
-const exampleRules = `{pair_by: [BELNR], ignore: [CRETIM, "@id", "E1EDK03[IDDAT=012]/DATUM"], unordered: [E1EDKA1], match: {E1EDP01: POSEX}, typed: true}`
+const exampleRules = `{pair_by: [BELNR], ignore: [CRETIM, "@id", "E1EDK03[IDDAT=012]/DATUM"], unordered: [E1EDKA1], match: {E1EDP01: POSEX}, tolerance: {NETWR: 0.01}, typed: true}`
 
-// ParseRules reads rules in YAML, with the keys pair_by, ignore, unordered, match, typed and ignore_namespaces. Any other key is an error.
+// ParseRules reads rules in YAML, with the keys pair_by, ignore, unordered, match, tolerance, typed, ignore_namespaces and ignore_empty. Any other key is an error.
 func ParseRules(file string, source []byte) (Rules, error) {
 	var read struct {
 		PairBy    texts `yaml:"pair_by"`
 		Ignore    texts `yaml:"ignore"`
 		Unordered texts `yaml:"unordered"`
 		Match     texts `yaml:"match"`
-		Typed     bool  `yaml:"typed"`
+		Tolerance texts `yaml:"tolerance"`
 
+		Typed            bool `yaml:"typed"`
+		IgnoreEmpty      bool `yaml:"ignore_empty"`
 		IgnoreNamespaces bool `yaml:"ignore_namespaces"`
 	}
 	decoder := yaml.NewDecoder(bytes.NewReader(source))
@@ -63,7 +71,8 @@ func ParseRules(file string, source []byte) (Rules, error) {
 		}
 		return written
 	}
-	rules := Rules{check(pairBy, read.PairBy), check(ignore, read.Ignore), check(unordered, read.Unordered), check(match, read.Match), read.Typed, read.IgnoreNamespaces}
+	rules := Rules{check(pairBy, read.PairBy), check(ignore, read.Ignore), check(unordered, read.Unordered), check(match, read.Match),
+		check(tolerance, read.Tolerance), read.Typed, read.IgnoreNamespaces, read.IgnoreEmpty}
 	return rules, err
 }
 
@@ -89,16 +98,20 @@ func rulesError(file string, err error) error {
 	return fmt.Errorf("%s:%d: %s; rules look like %s", file, line, cause, exampleRules)
 }
 
-// texts is a list, one text, or a map whose entries count as KEY=VALUE.
+// texts is a list, one text, or a map whose entries count as KEY=VALUE, or as KEY=VALUE,VALUE.
 type texts []yaml.Node
 
 func (t *texts) UnmarshalYAML(n *yaml.Node) error {
 	for i, item := range n.Content {
 		switch item = cmp.Or(item.Alias, item); {
+		case n.Kind == yaml.MappingNode && i%2 == 1 && item.Kind != yaml.MappingNode:
+			var values texts
+			if err := values.UnmarshalYAML(item); err != nil {
+				return err
+			}
+			(*t)[i/2].Value += "=" + strings.Join(slice.Map(values, func(value yaml.Node) string { return value.Value }), ",")
 		case item.Kind != yaml.ScalarNode:
 			return item.Decode(new(string)) // which words the error
-		case n.Kind == yaml.MappingNode && i%2 == 1:
-			(*t)[i/2].Value += "=" + item.Value
 		default:
 			*t = append(*t, *item)
 		}
@@ -116,6 +129,7 @@ const (
 	ignore    ruleKind = "ignore"
 	unordered ruleKind = "unordered"
 	match     ruleKind = "match"
+	tolerance ruleKind = "tolerance"
 )
 
 // A rule is one path of the Rules.
@@ -123,7 +137,8 @@ type rule struct {
 	kind    ruleKind
 	written string
 	path    fieldpath.Path
-	field   []fieldpath.Step // of a match
+	fields  []fieldpath.Path // of a match
+	amount  *big.Rat         // of a tolerance
 	part    int              // of a key
 	isUsed  atomic.Bool
 }
@@ -139,24 +154,31 @@ func (r Rules) compile() (rules []*rule, err error) {
 	add(ignore, r.Ignore)
 	add(unordered, r.Unordered)
 	add(match, r.Match)
+	add(tolerance, r.Tolerance)
 	return rules, err
 }
 
 func parseRule(kind ruleKind, written string) (r *rule, err error) {
-	parse := func(text string) fieldpath.Path {
-		path, bad := fieldpath.ParseSimple(text)
-		err = cmp.Or(err, bad)
-		dropPrefixes(path)
-		return path
-	}
 	r = &rule{kind: kind, written: written}
-	path, field := strings.TrimPrefix(written, "//"), "" // as in XPath, that start means anywhere
+	path, value := strings.TrimPrefix(written, "//"), "" // as in XPath, that start means anywhere
 	form := "names joined by /, such as EDI_DC40/DOCNUM, Amount/@currency or E1EDK03[IDDAT=012]/DATUM"
-	if kind == match {
-		path, field, err = fieldpath.CutAssignment(path)
-		r.field, form = parse(field).Steps, "it as PATH=FIELD, such as E1EDP01=POSEX"
+	var errValue, errPath error
+	switch kind {
+	case match:
+		path, value, err = fieldpath.CutAssignment(path)
+		r.fields, errValue = fieldpath.ParseList(value)
+		form = "it as PATH=FIELD or PATH=FIELD,FIELD, such as E1EDP01=POSEX"
+	case tolerance:
+		path, value, err = fieldpath.CutAssignment(path)
+		if r.amount, form = numberOf(value), "it as PATH=AMOUNT, such as NETWR=0.01"; r.amount == nil || r.amount.Sign() < 0 {
+			errValue = errors.New("expected a number that is not negative")
+		}
 	}
-	if r.path = parse(path); err != nil {
+	r.path, errPath = fieldpath.ParseSimple(path)
+	for _, p := range append(r.fields, r.path) {
+		dropPrefixes(p)
+	}
+	if err = cmp.Or(err, errValue, errPath); err != nil {
 		err = fmt.Errorf("%s %q: this is not a path for a rule: %w; write %s", kind, written, err, form)
 	}
 	return r, err

@@ -215,6 +215,15 @@ func ParseSimple(text string) (Path, error) {
 	return path, p.end()
 }
 
+// ParseList reads simple paths with commas between them.
+func ParseList(text string) (paths []Path, _ error) {
+	p := &parser{rest: text, isSimple: true}
+	for more := true; more; more = p.accept(",") {
+		paths = append(paths, p.path())
+	}
+	return paths, p.end()
+}
+
 // CutAssignment splits PATH=VALUE at the "=" that follows a simple path. The value is not changed.
 func CutAssignment(text string) (path, value string, err error) {
 	p := &parser{rest: text, isSimple: true}

@@ -10,7 +10,10 @@ import (
 )
 
 // junit writes the JUnit XML that CI servers read.
-type junit struct{ tests, failures int }
+type junit struct {
+	tests, failures int
+	uses            map[string]int // of each name. A CI server shows only one case of a name
+}
 
 type junitCase struct {
 	XMLName   xml.Name      `xml:"testcase"`
@@ -30,7 +33,11 @@ func (*junit) start() string { return xml.Header + "<testsuites " }
 func (j *junit) writeCase(w io.Writer, suite *Suite, c *Case) error {
 	j.tests++
 	written := junitCase{Name: c.Name, ClassName: suite.Title}
-	if c.Failed {
+	for j.uses[written.Name] > 0 {
+		j.uses[c.Name]++
+		written.Name = fmt.Sprintf("%s (%d)", c.Name, j.uses[c.Name])
+	}
+	if j.uses[written.Name]++; c.Failed {
 		j.failures++
 		var lines []string
 		for _, f := range c.Findings {

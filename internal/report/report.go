@@ -6,6 +6,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"example.com/idocdb/finding"
 	"example.com/idocdb/internal/atomicfile"
@@ -40,6 +41,11 @@ type Case struct {
 	FirstLine int
 }
 
+// IsMinor reports whether its values are all the same, and only written differently.
+func (c *Case) IsMinor() bool {
+	return len(c.Findings) > 0 && !slices.ContainsFunc(c.Findings, func(f finding.Finding) bool { return f.Kind != finding.Format })
+}
+
 // A format writes cases as they come. The text before them is known only at the end.
 type format interface {
 	start() string // of every such report
@@ -49,11 +55,11 @@ type format interface {
 
 type output struct {
 	format
-	file  *atomicfile.File
-	cases pipeline.Spool
+	file              *atomicfile.File
+	cases, minorCases pipeline.Spool
 }
 
-// Writer writes reports. Memory does not grow with the number of cases.
+// Writer writes reports. The cases wait in temporary files, and the minor ones come last.
 type Writer struct {
 	Suite
 	outputs []*output
@@ -66,7 +72,7 @@ func Create(suite Suite, junitPath, htmlPath string) (*Writer, error) {
 		return nil, errors.New(htmlPath + ": both reports would go to the same file; give each its own")
 	}
 	w := &Writer{Suite: suite}
-	for path, f := range map[string]format{junitPath: &junit{}, htmlPath: &page{}} {
+	for path, f := range map[string]format{junitPath: &junit{uses: map[string]int{}}, htmlPath: &page{shown: map[bool]int{}}} {
 		if path == "" {
 			continue
 		}
@@ -112,7 +118,11 @@ func startsWith(path, start string) bool {
 func (w *Writer) Add(c *Case) (err error) {
 	w.failed = w.failed || c.Failed
 	for _, o := range w.outputs {
-		err = errors.Join(err, o.writeCase(&o.cases, &w.Suite, c))
+		spool := &o.cases
+		if c.IsMinor() {
+			spool = &o.minorCases
+		}
+		err = errors.Join(err, o.writeCase(spool, &w.Suite, c))
 	}
 	return err
 }
@@ -125,7 +135,7 @@ func (w *Writer) Finish() (err error) {
 	}
 	for _, o := range w.outputs {
 		if err == nil {
-			err = o.writeAll(o.file, &w.Suite, o.cases.Reader())
+			err = o.writeAll(o.file, &w.Suite, io.MultiReader(o.cases.Reader(), o.minorCases.Reader()))
 		}
 		if err == nil {
 			err = o.file.Commit()
@@ -138,6 +148,7 @@ func (w *Writer) Finish() (err error) {
 func (w *Writer) Discard() {
 	for _, o := range w.outputs {
 		o.cases.Close()
+		o.minorCases.Close()
 		o.file.Discard()
 	}
 }
