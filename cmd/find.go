@@ -9,6 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"example.com/idocdb/internal/phrase"
 	"example.com/idocdb/store"
 )
 
@@ -30,6 +31,10 @@ leading zeros do not count.`,
 			}
 			if found.More {
 				defer a.notef("There are later ones; raise --limit to see them.")
+			}
+			for _, g := range slices.Backward(found.Unsearched) {
+				defer a.notef("Only file names and IDoc numbers were searched in %s: %s.",
+					phrase.Count(g.Count, string(g.Reason)+" reject"), cmp.Or(g.Mapping, g.IDocType, g.Path, "no type"))
 			}
 			return a.result(found, func() { a.printFound(a.args[0], found) })
 		}),

@@ -33,7 +33,7 @@ type loadResult struct {
 }
 
 func (l *loading) addFlags(c *cobra.Command, evolveUsage string) {
-	c.Flags().Func("on-conflict", "`reject|keep|replace`: what to do with a document that has the same key as a stored one but different content (default reject)",
+	c.Flags().Func("on-conflict", "`reject|keep|replace|skip`: what to do with a document that has the same key as a stored one but different content (default reject)",
 		into(&l.options.OnConflict, record.ParseOnConflict))
 	c.Flags().BoolVar(&l.options.NoOriginals, "no-originals", false, "do not keep the messages as they were received")
 	c.Flags().BoolVar(&l.evolves, "evolve", false, evolveUsage)

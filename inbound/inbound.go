@@ -19,8 +19,9 @@ type Options struct {
 	Jobs        int     // how many batches are loaded at once, each on a connection; 0 chooses
 	Learner     Learner // may be nil
 
-	// Progress and Rejected, if set, are called from the caller's goroutine, in the order of the input.
+	// Progress, Accepted and Rejected, if set, are called from the caller's goroutine, in the order of the input.
 	Progress func(bytes int64)
+	Accepted func(document int64, status record.Status) // stored as that document, or a duplicate of it
 	Rejected func(*record.Problem)
 }
 

@@ -104,6 +104,8 @@ func (l *loader) load(ctx context.Context, o observer, learner Learner, source f
 			sum.add(d)
 			if d.Problem != nil && l.options.Rejected != nil {
 				l.options.Rejected(d.Problem)
+			} else if d.ID != 0 && l.options.Accepted != nil {
+				l.options.Accepted(d.ID, d.Status)
 			}
 			if r.committed != nil {
 				r.committed(done.arrivals[i], d.Outcome)

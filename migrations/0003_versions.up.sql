@@ -15,6 +15,10 @@ alter table idocdb.documents
 comment on column idocdb.documents.twin is 'Numbers the documents that --on-conflict keep has stored with one identity. One of them always has 0.';
 comment on column idocdb.documents.prunings is 'How often prune has selected it. A dispatch that read it before then stores no body.';
 
+-- Lists go by the time of arrival, which a replay does not change.
+drop index idocdb.documents_by_mapping;
+create index documents_by_mapping on idocdb.documents (mapping, coalesce(first_received_at, received_at), id);
+
 update idocdb.copies c set position = case when (select documents from idocdb.messages where id = c.message) = 1 then 0 else -1 end
 where position is null;
 alter table idocdb.copies drop constraint copies_pkey, add primary key (document, message, position);

@@ -25,6 +25,8 @@ type Summary struct {
 type Page struct {
 	Documents []Summary `json:"documents"`
 	Next      Cursor    `json:"next,omitempty"`
+	// LeftOut names the mappings that were not searched, since they have no column for one of the fields.
+	LeftOut []string `json:"left_out,omitempty"`
 }
 
 // Match is a document or a reject that has a value.
@@ -54,6 +56,22 @@ type Found struct {
 	More    bool    `json:"more"`    // there are later ones than the limit allows
 	// Searched has the paths of the fields that were searched, by mapping. Keys and file names always are.
 	Searched map[string][]string `json:"searched"`
+	// Unsearched has the largest groups of rejects whose fields no mapping could read. Only their file names and IDoc numbers were searched.
+	Unsearched []RejectGroup `json:"unsearched"`
+}
+
+// Cause is what the rejects of a group have in common.
+type Cause struct {
+	Mapping  string `json:"mapping"`
+	IDocType string `json:"idoc_type"` // only if no mapping matches them
+	Reason   Reason `json:"reason"`
+	Path     string `json:"path"`
+}
+
+// RejectGroup counts the rejects that have one cause.
+type RejectGroup struct {
+	Cause
+	Count int64 `json:"count"`
 }
 
 // Reject is a rejected document, or a message that was rejected whole.
@@ -193,17 +211,18 @@ const (
 	ConflictReject  OnConflict = ""
 	ConflictKeep    OnConflict = "keep"    // store it beside the other; and so an equal document without a key from another message
 	ConflictReplace OnConflict = "replace" // store it in the other's place, under the same id
+	ConflictSkip    OnConflict = "skip"    // leave the other as it is, and count this one as its duplicate
 )
 
 // ParseOnConflict returns the choice with a name. The empty name rejects.
 func ParseOnConflict(name string) (OnConflict, error) {
 	switch choice := OnConflict(name); choice {
-	case ConflictKeep, ConflictReplace:
+	case ConflictKeep, ConflictReplace, ConflictSkip:
 		return choice, nil
 	case ConflictReject, "reject":
 		return ConflictReject, nil
 	}
-	return "", errors.New("must be reject, keep or replace")
+	return "", errors.New("must be reject, keep, replace or skip")
 }
 
 // Delivery is the state of an outbox entry.

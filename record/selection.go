@@ -46,8 +46,11 @@ type Search struct {
 	Type     string // a mapping's name, or its IDoc type
 	Key      string // a whole key, or its last part; leading zeros do not count there
 	From, To time.Time
-	After    Cursor // the Next of the page before
-	Limit    int    // 1 if it is less
+	// Fields has values that the document's own row must have, as whole values in which leading zeros do not count.
+	// A name is a column, or the end of a path, or several of them joined by "|", of which one must match.
+	Fields map[string]string
+	After  Cursor // the Next of the page before
+	Limit  int    // 1 if it is less
 	// NoNumbers leaves each Number empty, which saves reading the searched fields.
 	NoNumbers bool
 }

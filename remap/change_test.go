@@ -38,7 +38,7 @@ func TestEachKindOfChange(t *testing.T) {
 		},
 		"swap tables": {
 			changed("table: item", "table: note", "table: note", "table: item"),
-			"rename the table item to note; rename the table note to item; create the view note_by_kind; drop the view item_by_kind", remap.None,
+			"drop the view item_by_kind; rename the table item to note; rename the table note to item; create the view note_by_kind", remap.None,
 			"select a_no from o.note_by_kind where _doc = 3", "0030",
 		},
 		"retype": {
@@ -72,12 +72,12 @@ func TestEachKindOfChange(t *testing.T) {
 		},
 		"give a wrapper a table": {
 			changed("  head:\n", "  head:\n    table: head\n"),
-			"create the table head, for head; drop the column document.who; its content moves to the table head; drop the column document.day; its content moves to the table head",
+			"drop the column document.who; its content moves to the table head; drop the column document.day; its content moves to the table head; create the table head, for head",
 			remap.All, "select _doc, who, day from o.head order by 1", "1|Ann|20260131\n2|Ann|",
 		},
 		"take a leaf's table": {
 			changed("{table: note, format: text}", "text"),
-			"add the column item.note text; drop the table note; its content moves to the table item; change the columns of the view item_by_kind", remap.All,
+			"drop the table note; its content moves to the table item; add the column item.note text; change the columns of the view item_by_kind", remap.All,
 			"select note from o.item where _doc = 1 order by _seq", "x\ny\n",
 		},
 		"derive again": {

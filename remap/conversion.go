@@ -37,7 +37,7 @@ func newConversion(change *metadata.Change, result *Result, options Options) pg.
 		c.workers = append(c.workers, &worker{converter: codec.NewConverter(change, options.AllowLoss)})
 	}
 	alteration := pg.Alteration{Change: change, Start: c.start, Convert: c.convert, Approve: c.approve, DryRun: options.DryRun, Waiting: options.Waiting}
-	result.Steps = steps(change)
+	result.Steps, result.Drops = stepsOf(change)
 	switch c.workers[0].converter.Scope() {
 	case codec.WithResidue:
 		result.Scope, alteration.Query = WithResidue, &pg.Query{WithResidue: true}

@@ -157,7 +157,7 @@ func TestViewsFollowTheMapping(t *testing.T) {
 
 	result := change("identity: [code(NR or LONG)]", "", "identity: [CODE], ", "", "current:", "#")
 	db.equal("plan", strings.Join(result.Steps, "; "),
-		"count documents in the order of their arrival; take deletions from no field; drop the view supplier_current; drop the view company_current")
+		"drop the view supplier_current; drop the view company_current; count documents in the order of their arrival; take deletions from no field")
 	db.sql(`select count(*), (select count(*) from pg_indexes where schemaname = 'v' and indexname like '\_identity%')
 		from information_schema.columns where table_schema = 'v' and (column_name = '_no_data' or table_name like '%current')`, "0|0")
 	db.equal("export", db.export(store.Selection{}), before)

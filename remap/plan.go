@@ -15,10 +15,17 @@ import (
 type plan struct {
 	*metadata.Change
 	steps []string
+	drops int // the first steps, which drop or move something
 }
 
 func (p *plan) add(format string, args ...any) {
 	p.steps = append(p.steps, fmt.Sprintf(format, args...))
+}
+
+// drop adds a step that users must not overlook.
+func (p *plan) drop(format string, args ...any) {
+	p.steps = slices.Insert(p.steps, p.drops, fmt.Sprintf(format, args...))
+	p.drops++
 }
 
 func creation(m *metadata.Mapping) []string {
@@ -33,7 +40,7 @@ func tableText(t *metadata.Table) string {
 	return t.Name
 }
 
-func steps(change *metadata.Change) []string {
+func stepsOf(change *metadata.Change) (steps []string, drops int) {
 	p := &plan{Change: change}
 	if selectorText(p.Old) != selectorText(p.New) {
 		p.add("match %s, not %s; the stored documents stay", selectorText(p.New), selectorText(p.Old))
@@ -54,7 +61,7 @@ func steps(change *metadata.Change) []string {
 		p.table(t)
 	}
 	for _, old := range p.Old.Tables {
-		p.drops(old)
+		p.leftOut(old)
 	}
 	p.views()
 	for _, e := range p.New.Elements {
@@ -63,7 +70,7 @@ func steps(change *metadata.Change) []string {
 	if len(p.steps) == 0 {
 		p.add("store the new settings; no table changes")
 	}
-	return p.steps
+	return p.steps, p.drops
 }
 
 func selectorText(m *metadata.Mapping) string {
@@ -174,27 +181,27 @@ func (p *plan) views() {
 	}
 	for _, old := range p.Old.Views {
 		if !slices.ContainsFunc(p.New.Views, func(v *metadata.View) bool { return v.Name == old.Name }) {
-			p.add("drop the view %s", old.Name)
+			p.drop("drop the view %s", old.Name)
 		}
 	}
 }
 
-func (p *plan) drops(old *metadata.Table) {
+func (p *plan) leftOut(old *metadata.Table) {
 	t := p.Tables.New(old)
 	if old.Current != nil && (t == nil || t.Current == nil || t.Current.Name != old.Current.Name) {
-		p.add("drop the view %s", old.Current.Name)
+		p.drop("drop the view %s", old.Current.Name)
 	}
 	dropTable, dropColumn, name := "drop the table", "drop the column", old.Name
 	if old.Into.IsSet() {
 		dropTable, dropColumn, name = "leave the rows of", "leave the column", old.Into.String()
 	}
 	if t == nil {
-		p.add("%s %s; %s", dropTable, name, p.contentDestination(old.Element))
+		p.drop("%s %s; %s", dropTable, name, p.contentDestination(old.Element))
 		return
 	}
 	for _, c := range old.Columns {
 		if p.Columns.New(c) == nil {
-			p.add("%s %s.%s; %s", dropColumn, name, c.Name, p.contentDestination(c.Element))
+			p.drop("%s %s.%s; %s", dropColumn, name, c.Name, p.contentDestination(c.Element))
 		}
 	}
 }

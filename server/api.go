@@ -10,6 +10,7 @@ import (
 	"maps"
 	"mime"
 	"net/http"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -32,7 +33,7 @@ func (s *Server) apiRoutes() []route {
 		api("GET /api/status", answer(func(r *web.Request) (store.Counts, error) { return r.Store.Counts(r.Ctx) })),
 		api("GET /api/find", answer(find), "value", "limit"),
 		api("GET /api/changes", answer(changes), "after", "limit"),
-		api("GET /api/documents", answer((*web.Request).Search), "type", "key", "from", "to", "after", "limit"),
+		api("GET /api/documents", answer((*web.Request).Search), "type", "key", "field.NAME", "from", "to", "after", "limit"),
 		api("GET /api/documents/{id}", answer(func(r *web.Request) (store.Summary, error) { return r.Store.Summary(r.Ctx, r.PathID()) })),
 		api("GET /api/documents/{id}/content", content, "format"),
 		api("GET /api/documents/{id}/original", original),
@@ -44,6 +45,8 @@ func (s *Server) apiRoutes() []route {
 		api("POST /api/rejects/{id}/replay", answer(s.replayOne), "on_conflict"),
 	}
 }
+
+var fieldParameter = regexp.MustCompile(`^field\..+`)
 
 // apiRoute returns the route of a handler that takes these parameters. It refuses an unknown parameter, one that is
 // given twice, and a body that is not a URL-encoded form. A filter that is ignored would select everything.
@@ -58,7 +61,7 @@ func (s *Server) apiRoute(pattern string, serve web.Handler, parameters ...strin
 		}
 		for _, name := range slices.Sorted(maps.Keys(r.Form)) {
 			switch {
-			case !slices.Contains(parameters, name):
+			case !slices.Contains(parameters, fieldParameter.ReplaceAllString(name, "field.NAME")):
 				return web.BadRequest("there is no parameter %q; this request takes %s", name, cmp.Or(strings.Join(parameters, ", "), "none"))
 			case len(r.Form[name]) > 1:
 				return web.BadRequest("%s is given more than once", name)

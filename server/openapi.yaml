@@ -96,6 +96,12 @@ paths:
       parameters:
         - {name: type, in: query, schema: {type: string}, description: A mapping or an IDoc type.}
         - {name: key, in: query, schema: {type: string}, description: "A whole key, or its last part with or without leading zeros."}
+        - name: field.NAME
+          in: query
+          schema: {type: string}
+          description: >-
+            A whole value of a field of the document's own row, as in field.MESTYP=ORDERS. NAME is a column or the end of a path.
+            Of several names that are joined by |, one must match. Give one such parameter for each field.
         - {name: from, in: query, schema: {type: string}, description: Received at or after this RFC 3339 time or UTC date.}
         - {name: to, in: query, schema: {type: string}, description: Received before this time or date.}
         - {name: after, in: query, schema: {type: string}, description: The field next of the previous page.}
@@ -211,7 +217,7 @@ components:
     mapping: {name: type, in: query, schema: {type: string}, description: A mapping or an IDoc type.}
     reason: {name: reason, in: query, schema: {$ref: "#/components/schemas/Reason"}}
     path: {name: path, in: query, schema: {type: string}, description: The field that has the problem.}
-    on_conflict: {name: on_conflict, in: query, schema: {enum: [reject, keep, replace], default: reject}}
+    on_conflict: {name: on_conflict, in: query, schema: {enum: [reject, keep, replace, skip], default: reject}}
   responses:
     Error:
       description: What is wrong.
@@ -269,6 +275,7 @@ components:
       properties:
         documents: {type: array, items: {$ref: "#/components/schemas/Document"}}
         next: {type: string, description: Absent on the last page.}
+        left_out: {type: array, items: {type: string}, description: "The mappings that were not searched, since they have no column for one of the fields."}
     Found:
       type: object
       properties:
@@ -291,6 +298,17 @@ components:
           type: object
           description: The fields that were searched, by mapping. Keys and file names always are.
           additionalProperties: {type: array, items: {type: string}}
+        unsearched:
+          type: array
+          description: The 100 largest groups of rejects whose fields no mapping could read. Only their file names and IDoc numbers were searched.
+          items:
+            type: object
+            properties:
+              mapping: {type: string}
+              idoc_type: {type: string}
+              reason: {type: string}
+              path: {type: string}
+              count: {type: integer}
     ChangePage:
       type: object
       properties:

@@ -164,6 +164,7 @@ func TestOpenAPIHasTheAnswers(t *testing.T) {
 	s.check(err)
 	everyRoute()
 	holds("GET", "/api/find", s.get("/api/find?value=3"))
+	holds("GET", "/api/documents", s.get("/api/documents?field.DOCNUM=3"))
 	_, err = s.store.Prune(t.Context(), time.Now(), nil)
 	s.check(err)
 	holds("GET", "/api/changes", s.get("/api/changes?after=1").is(410))

@@ -1,20 +1,23 @@
 package tune
 
 import (
-	"slices"
 	"strings"
 
 	"example.com/idocdb/finding"
+	"example.com/idocdb/internal/slice"
 )
 
 // Propose fills in the Proposal and the Exceptions of each finding that a change
 // fixes. The findings must be of the mappings and inputs that were tuned.
 func (t *Tuning) Propose(findings []finding.Finding) {
-	for _, tuned := range t.Mappings {
-		for i := range findings {
-			if f := &findings[i]; f.Mapping == tuned.Mapping.Name && f.Kind != finding.Unexpected {
-				propose(f, tuned.Changes)
-			}
+	for i := range findings {
+		f := &findings[i]
+		switch c := t.ChangeFor(*f); {
+		case c == nil:
+		case c.place == placeOf(f.Path):
+			f.Proposal, f.Exceptions = c.proposal(f.Kind), c.Exceptions
+		default:
+			f.Proposal = "at " + c.Path + ", " + c.proposal(f.Kind)
 		}
 	}
 }
@@ -28,21 +31,24 @@ func placeOf(path string) string {
 	return localPath(path) + "/"
 }
 
-// propose looks for the change at a finding's place. If there is none, the finding
-// is in an element that is not written at all, or follows from one below it.
-func propose(f *finding.Finding, changes []*Change) {
-	place := placeOf(f.Path)
-	if i := slices.IndexFunc(changes, func(c *Change) bool { return c.spec != nil && c.place == place }); i >= 0 {
-		f.Proposal, f.Exceptions = changes[i].proposal(f.Kind), changes[i].Exceptions
-		return
+// ChangeFor returns the change that fixes a finding, or nil. If it is not at the finding's place,
+// the finding is in an element that is not written at all, or follows from one below it.
+func (t *Tuning) ChangeFor(f finding.Finding) (found *Change) {
+	tuned := slice.Find(t.Mappings, func(tuned *Tuned) bool { return tuned.Mapping.Name == f.Mapping })
+	if tuned == nil || f.Kind == finding.Unexpected {
+		return nil
 	}
-	for _, c := range slices.Backward(changes) {
-		isAbove := c.place != "" && c.spec.Irregular && strings.HasPrefix(place, c.place)
-		if isAbove || c.spec != nil && strings.HasPrefix(c.place, place) {
-			f.Proposal = "at " + c.Path + ", " + c.proposal(f.Kind)
-			return
+	place := placeOf(f.Path)
+	for _, c := range tuned.Changes {
+		switch {
+		case c.spec == nil:
+		case c.place == place:
+			return c
+		case strings.HasPrefix(c.place, place), c.place != "" && c.spec.Irregular && strings.HasPrefix(place, c.place):
+			found = c
 		}
 	}
+	return found
 }
 
 func (c *Change) proposal(kind finding.Kind) string {

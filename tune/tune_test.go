@@ -207,7 +207,7 @@ func TestFieldTexts(t *testing.T) {
 	t.Parallel()
 	m := parseMapping(t, mappingTop+"elements: {row: {table: line, elements: {F: trim}}}")
 	got, err := tune.FieldTexts(t.Context(), m, "row/F", inputsOf("<d>"+rows("row", "F", []string{"a", " b", absent, " b"})+"</d>"))
-	if want := []tune.TextCount{{Text: " b", Count: 2}, {Text: "a", Count: 1}}; err != nil || !slices.Equal(got, want) {
+	if want := []tune.TextCount{{Text: " b", Count: 2}, {Absent: true, Count: 1}, {Text: "a", Count: 1}}; err != nil || !slices.Equal(got, want) {
 		t.Errorf("got %v, %v; want %v", got, err, want)
 	}
 }

@@ -23,7 +23,7 @@ func (db *DB) Counts(ctx context.Context, readAll bool) (counts record.Counts, _
 		for i, m := range catalog.Mappings {
 			t := &counts.Types[i]
 			t.Mapping, types[m.Name] = m.Name, t
-			tx.queue(`select (select max(version) from idocdb.mappings where name = $1), (select max(received_at) from idocdb.documents where mapping = $1)`,
+			tx.queue(`select (select max(version) from idocdb.mappings where name = $1), (select max(`+arrivedAt+`) from idocdb.documents where mapping = $1)`,
 				m.Name).into(&t.Version, &t.LastReceived)
 		}
 		// Only those that are not sent are looked up. The rest of a destination's documents are sent.
@@ -86,29 +86,18 @@ func (db *DB) Intake(ctx context.Context, since time.Time, period time.Duration)
 		from idocdb.intake where at >= $1 group by 1, 2 order by 1, 2`, since, period.Seconds())
 }
 
-// Cause is what the rejects of a group have in common.
-type Cause struct {
-	Mapping  string
-	IDocType string // only if no mapping matches them
-	Reason   record.Reason
-	Path     string
-}
-
-// RejectGroup counts the rejects that have one cause.
-type RejectGroup struct {
-	Cause
-	Count int64
-}
-
 // RejectGroups returns a page of groups, the largest first: of one mapping, or of all if it is empty.
-func (db *DB) RejectGroups(ctx context.Context, mapping string, skip int64, limit int) ([]RejectGroup, error) {
-	return selectAll[RejectGroup](ctx, db, `
-		select subject[2], subject[3], subject[4], subject[5], sum(amount) from idocdb.totals where subject[1] = 'rejects' and $1 in ('', subject[2])
-		group by subject having sum(amount) > 0 order by 5 desc, 1, 2, 3, 4 offset $2 limit $3`, mapping, skip, limit)
+func (db *DB) RejectGroups(ctx context.Context, mapping string, skip int64, limit int) ([]record.RejectGroup, error) {
+	return selectAll[record.RejectGroup](ctx, db, rejectGroups("$1 in ('', subject[2])")+" offset $2 limit $3", mapping, skip, limit)
+}
+
+func rejectGroups(condition string) string {
+	return `select subject[2], subject[3], subject[4], subject[5], sum(amount) from idocdb.totals where subject[1] = 'rejects' and ` + condition + `
+		group by subject having sum(amount) > 0 order by 5 desc, 1, 2, 3, 4`
 }
 
 // CountRejects returns how many rejects have a cause.
-func (db *DB) CountRejects(ctx context.Context, c Cause) (count int64, err error) {
+func (db *DB) CountRejects(ctx context.Context, c record.Cause) (count int64, err error) {
 	err = db.pool.QueryRow(ctx, `
 		select coalesce(sum(amount), 0) from idocdb.totals where subject = 'rejects'::text || idocdb.reject_group($1, $2, $3, $4)`,
 		c.Mapping, c.IDocType, string(c.Reason), c.Path).Scan(&count)

@@ -90,6 +90,8 @@ func (p Policy) decide(a *record.Arrival, arrived version, twins []*storedDocume
 	}
 	if len(live) == 0 {
 		return storeAs(cmp.Or(free, twins[0]))
+	} else if d := live[len(live)-1]; p.OnConflict == record.ConflictSkip {
+		return duplicateOf(d, arrived.place, d.pruned)
 	}
 	if a.Key != nil && (!p.ByID || p.OnConflict == record.ConflictReject) {
 		for _, d := range live {
@@ -144,8 +146,8 @@ func (p Policy) decideConflict(a *record.Arrival, arrived version, live []*store
 
 // decideUnderOtherMapping judges an arrival by its document under a mapping that does not match it any more.
 // A conflict has no hint, since a replacement cannot move a document to other tables.
-func (d *storedDocument) decideUnderOtherMapping(a *record.Arrival, arrived place) verdict {
-	if d.isEqualTo(a) {
+func (p Policy) decideUnderOtherMapping(a *record.Arrival, arrived place, d *storedDocument) verdict {
+	if d.isEqualTo(a) || p.OnConflict == record.ConflictSkip {
 		return duplicateOf(d, arrived, d.pruned)
 	}
 	if v, found := d.decideEarlierVersion(a, arrived); found {

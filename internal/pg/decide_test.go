@@ -61,6 +61,8 @@ func TestTheLoadersDecision(t *testing.T) {
 
 		{"other content", Policy{}, key, 0, twins{stored(1, "old")}, "rejected, replace: document 1 has the same key but different content"},
 		{"other content, to be kept", keep, key, 0, twins{stored(1, "old")}, "stored"},
+		{"other content, to be skipped", Policy{OnConflict: record.ConflictSkip}, key, 0, twins{stored(1, "old")}, "duplicate of 1, elsewhere"},
+		{"nothing to skip for", Policy{OnConflict: record.ConflictSkip}, key, 0, twins{stored(1, "old", deleted)}, "stored as 1"},
 		{"other content, to replace", replace, key, 0, twins{stored(1, "old")}, "stored as 1, replaced"},
 		{"a later reject", replace, key, time.Hour, twins{stored(1, "old")}, "stored as 1, replaced"},
 		{"an earlier reject", replace, key, -time.Hour, twins{stored(1, "old")}, "rejected, older, replace-by-id: …and it arrived later"},

@@ -64,7 +64,7 @@ func (db *DB) PruneDocuments(ctx context.Context, sel Selection, before time.Tim
 		}
 		if !before.IsZero() {
 			tx.run(`
-				delete from pg_temp.idocdb_documents_to_delete c where not exists (select from idocdb.documents where id = c.id and received_at < $1 offset 0)`, before)
+				delete from pg_temp.idocdb_documents_to_delete c where not exists (select from idocdb.documents where id = c.id and `+arrivedAt+` < $1 offset 0)`, before)
 		}
 		return nil
 	}

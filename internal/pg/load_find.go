@@ -1,6 +1,7 @@
 package pg
 
 import (
+	"context"
 	"maps"
 	"slices"
 	"time"
@@ -193,7 +194,7 @@ func (l *load) queueRead(m *metadata.Mapping, column string, values any, lockRow
 	columns := []any{&found.id, fromUUID(&found.identity), &found.twin, &found.message, &found.position,
 		fromUUID(&found.content), fromUUID(&found.digest), &found.size, &found.receivedAt, &found.pruned, &found.exists}
 	l.queue(`
-		select id, identity, twin, message, position, content, digest, size, coalesce(first_received_at, received_at),
+		select id, identity, twin, message, position, content, digest, size, `+arrivedAt+`,
 			(select pruned from idocdb.messages where id = d.message) is true, (`+row+`) is true
 		from (select * from idocdb.documents where `+column+` = any($1) order by id offset 0) d where mapping = $2`, values, m.Name,
 	).each(columns, func() {
@@ -239,4 +240,24 @@ func (l *load) readEarlierVersions() {
 		l.documents[id].copies = append(l.documents[id].copies, at)
 	})
 	l.send()
+}
+
+// Conflicts returns a problem for each arrival that has the key of a stored document, and other content. It changes nothing.
+func (db *DB) Conflicts(ctx context.Context, arrivals []*record.Arrival) ([]*record.Problem, error) {
+	return withCatalog(ctx, db, func(tx *transaction, catalog *Catalog) (conflicts []*record.Problem) {
+		l, twins := load{transaction: tx, documents: map[int64]*storedDocument{}}, map[record.Digest][]*storedDocument{}
+		identities := each(arrivals, func(a *record.Arrival) pgtype.UUID { return uuid(a.Identity()) })
+		for _, m := range catalog.Mappings {
+			if slices.ContainsFunc(arrivals, func(a *record.Arrival) bool { return a.Mapping.Name == m.Name }) {
+				l.queueRead(m, "identity", identities, false, func(d *storedDocument) { twins[d.identity] = append(twins[d.identity], d) })
+			}
+		}
+		l.send()
+		for _, a := range filter(arrivals, func(a *record.Arrival) bool { return twins[a.Identity()] != nil }) {
+			if v := (Policy{}).decide(a, version{}, twins[a.Identity()]); v.Problem != nil {
+				conflicts = append(conflicts, v.Problem)
+			}
+		}
+		return conflicts
+	})
 }

@@ -58,7 +58,7 @@ func (l *load) verdictOn(e *entry) verdict {
 	case e.atPosition != nil: // an earlier entry has replaced it
 		return duplicateOf(e.atPosition, e.arrived.place, false)
 	case e.underOther != nil:
-		return e.underOther.decideUnderOtherMapping(e.Arrival, e.arrived.place)
+		return l.decideUnderOtherMapping(e.Arrival, e.arrived.place, e.underOther)
 	case e.Problem != nil:
 		return reject(e.Problem)
 	}

@@ -5,10 +5,12 @@ import (
 	"context"
 	"fmt"
 	"strconv"
+	"strings"
 
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgtype"
 
+	"example.com/idocdb/metadata"
 	"example.com/idocdb/record"
 )
 
@@ -142,20 +144,23 @@ func (db *DB) EachPageOfRejects(ctx context.Context, f RejectFilter, visit func(
 }
 
 // Rejects lists rejects, without their input.
-func (db *DB) Rejects(ctx context.Context, f RejectFilter) (rejects []record.Reject, err error) {
-	err = db.session(ctx, func(tx *transaction) {
+func (db *DB) Rejects(ctx context.Context, f RejectFilter) ([]record.Reject, error) {
+	return withCatalog(ctx, db, func(tx *transaction, catalog *Catalog) (rejects []record.Reject) {
+		exists := each(catalog.Mappings, func(m *metadata.Mapping) string {
+			return " or mapping = " + literal(m.Name) + " and " + isStored(m, "same.id")
+		})
 		collect(&rejects, tx.query(`
 			select r.id, mapping, idoc_type, coalesce(key, ''), reason, file, line, path, value, cause, hint, position < 0, rejected_at,
 				coalesce(d.id, 0), coalesce(d.is_later, false)
 			from (select * from idocdb.rejects where `+rejectCondition+`) r
 			left join lateral (
-				select id, (coalesce(first_received_at, received_at), message, position) > (r.rejected_at, r.message, r.position) as is_later
+				select id, (`+arrivedAt+`, message, position) > (r.rejected_at, r.message, r.position) as is_later
 				from (select * from idocdb.documents where identity = r.identity
 					-- An IDoc without a mapping has no identity. Its number is all that it is searched by.
 					union all select * from idocdb.documents
 						where r.mapping = '' and number = any(array(select jsonb_object_keys(r.searched))) and key = r.key) same
-				order by id desc limit 1) d on true
+				where false`+strings.Join(exists, "")+` order by id desc limit 1) d on true
 			order by r.id`, db.rejectArguments(tx, f)...))
+		return rejects
 	})
-	return rejects, err
 }

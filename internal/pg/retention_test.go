@@ -99,7 +99,7 @@ func TestRunningCountsAgreeWithCountingAll(t *testing.T) {
 	sql := func(script string) func() { return func() { pgtest.Query(t, p.url, script) } }
 	steps := []func(){
 		func() {
-			choices := []record.OnConflict{record.ConflictReject, record.ConflictKeep, record.ConflictReplace}
+			choices := []record.OnConflict{record.ConflictReject, record.ConflictKeep, record.ConflictReplace, record.ConflictSkip}
 			p.load(messageOf(anyone(), anyone(), anyone()), inbound.Options{OnConflict: choices[random.IntN(len(choices))]})
 		},
 		func() { p.load(messageOf(anyone(), anyone()), inbound.Options{NoOriginals: true}) },

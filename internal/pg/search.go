@@ -3,6 +3,7 @@ package pg
 import (
 	"context"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"time"
@@ -10,9 +11,19 @@ import (
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgtype"
 
+	"example.com/idocdb/formatter"
 	"example.com/idocdb/metadata"
 	"example.com/idocdb/record"
 )
+
+// arrivedAt is when a row of idocdb.documents arrived, which a replay does not change. An index has this expression.
+const arrivedAt = "coalesce(first_received_at, received_at)"
+
+// isStored is the condition that a document of the catalog has not been deleted in SQL.
+// OFFSET makes PostgreSQL look up each row by its key, so that it can stop when a page is full.
+func isStored(m *metadata.Mapping, id string) string {
+	return fmt.Sprintf("exists (select from %s where _doc = %s offset 0)", inSchema(m, m.Tables[0]), id)
+}
 
 // Search returns one page of documents. The limit must be positive.
 func (db *DB) Search(ctx context.Context, q record.Search) (record.Page, error) {
@@ -20,32 +31,70 @@ func (db *DB) Search(ctx context.Context, q record.Search) (record.Page, error) 
 }
 
 func search(tx *transaction, catalog *Catalog, q record.Search) record.Page {
-	found := []record.Summary{}
+	page := record.Page{Documents: []record.Summary{}}
 	mappings := catalog.selected(tx, Selection{Type: q.Type})
-	if len(mappings) == 0 {
-		return record.Page{Documents: found}
-	}
 	where, arguments := searchConditions(tx, q)
-	const latestFirst = " order by received_at desc, id desc limit @limit"
+	const latestFirst = " order by " + arrivedAt + " desc, id desc limit @limit"
 	var parts []string
 	for _, m := range mappings {
-		// OFFSET makes PostgreSQL look up each row by its key, so that it can stop when the page is full.
-		parts = append(parts, fmt.Sprintf(
-			"(select * from idocdb.documents d where mapping = %s%s and exists (select from %s where _doc = d.id offset 0)%s)",
-			literal(m.Name), where, inSchema(m, m.Tables[0]), latestFirst))
+		if hasRow, canTell := hasFields(m, q.Fields); canTell {
+			parts = append(parts, fmt.Sprintf("(select * from idocdb.documents d where mapping = %s%s and %s%s)", literal(m.Name), where, hasRow, latestFirst))
+		} else {
+			page.LeftOut = append(page.LeftOut, m.Name)
+		}
 	}
-	collect(&found, tx.query(`
-		select id, mapping, coalesce(key, ''), coalesce((select name from idocdb.messages m where m.id = d.message), ''), size, received_at,
+	if len(parts) == 0 {
+		if len(mappings) > 0 {
+			tx.fail(&record.NotFoundError{What: "column in the document's own row for", Name: strings.Join(slices.Sorted(maps.Keys(q.Fields)), " and ")})
+		}
+		return page
+	}
+	collect(&page.Documents, tx.query(`
+		select id, mapping, coalesce(key, ''), coalesce((select name from idocdb.messages m where m.id = d.message), ''), size, `+arrivedAt+`,
 			exists (select from idocdb.originals o where o.message = d.message offset 0)
 		from (`+strings.Join(parts, " union all ")+`) d`+latestFirst, arguments))
 	if !q.NoNumbers {
-		fillNumbers(tx, mappings, found, func(d *record.Summary) (string, int64, *string) { return d.Mapping, d.ID, &d.Number })
+		fillNumbers(tx, mappings, page.Documents, func(d *record.Summary) (string, int64, *string) { return d.Mapping, d.ID, &d.Number })
 	}
-	if len(found) <= q.Limit {
-		return record.Page{Documents: found}
+	if len(page.Documents) > q.Limit {
+		last := page.Documents[q.Limit-1]
+		page.Documents, page.Next = page.Documents[:q.Limit], record.Cursor(fmt.Sprintf("%d-%d", last.ReceivedAt.UnixMicro(), last.ID))
 	}
-	last := found[q.Limit-1]
-	return record.Page{Documents: found[:q.Limit], Next: record.Cursor(fmt.Sprintf("%d-%d", last.ReceivedAt.UnixMicro(), last.ID))}
+	return page
+}
+
+// hasFields returns the condition that the document d is stored and has some values. It cannot tell if a name stands for no column.
+func hasFields(m *metadata.Mapping, fields map[string]string) (condition string, canTell bool) {
+	if len(fields) == 0 {
+		return isStored(m, "d.id"), true
+	}
+	for names, text := range fields {
+		var alternatives []string
+		for _, c := range m.Tables[0].Columns {
+			isNamed := func(name string) bool {
+				return name == c.Name || c.Element != nil && strings.HasSuffix("/"+c.Element.Path, "/"+name)
+			}
+			if slices.ContainsFunc(strings.Split(names, "|"), isNamed) {
+				alternatives = append(alternatives, hasValue(c, storable(strings.TrimSpace(text))))
+			}
+		}
+		if alternatives == nil {
+			return "", false
+		}
+		condition += " and (" + strings.Join(alternatives, " or ") + ")"
+	}
+	return "exists (select from " + inSchema(m, m.Tables[0]) + " where _doc = d.id" + condition + ")", true
+}
+
+// hasValue takes a value as the column has it, or as a document does.
+func hasValue(c *metadata.Column, text string) string {
+	condition := hasTerm(c, literal(text))
+	if c.Element != nil {
+		if value, err := c.Format.Parse(text); err == nil && value.Valid && (c.Type != formatter.Text || value.Text != text) {
+			condition += " or " + identifier(c.Name) + " = " + literal(value.Text)
+		}
+	}
+	return condition
 }
 
 func searchConditions(tx *transaction, q record.Search) (where string, _ pgx.NamedArgs) {
@@ -63,9 +112,9 @@ func searchConditions(tx *transaction, q record.Search) (where string, _ pgx.Nam
 	}{
 		{q.ID != 0, "id = @id"},
 		{key != "", "number = any(@numbers) and (number = @number or key = @key)"},
-		{!q.From.IsZero(), "received_at >= @from"},
-		{!q.To.IsZero(), "received_at < @to"},
-		{q.After != "", "(received_at, id) < (@at, @after)"},
+		{!q.From.IsZero(), arrivedAt + " >= @from"},
+		{!q.To.IsZero(), arrivedAt + " < @to"},
+		{q.After != "", "(" + arrivedAt + ", id) < (@at, @after)"},
 	} {
 		if c.applies {
 			where += " and " + c.condition

@@ -31,7 +31,7 @@ func withCatalog[T any](ctx context.Context, db *DB, read func(*transaction, *Ca
 }
 
 func find(tx *transaction, mappings []*metadata.Mapping, value string, limit int) record.Found {
-	found := record.Found{Matches: []record.Match{}, Searched: map[string][]string{}}
+	found := record.Found{Matches: []record.Match{}, Searched: map[string][]string{}, Unsearched: []record.RejectGroup{}}
 	for _, m := range mappings {
 		found.Searched[m.Name] = each(m.Searched, func(field *metadata.Element) string { return field.Path })
 	}
@@ -40,6 +40,7 @@ func find(tx *transaction, mappings []*metadata.Mapping, value string, limit int
 	}
 	tx.queue(byIndex)
 	collect(&found.Matches, tx.queue(findQuery(mappings), value, searchable(value), keyNumbers(value), limit+1))
+	collect(&found.Unsearched, tx.queue(rejectGroups("(subject[2] = '' or subject[4] = 'malformed')")+" limit 100"))
 	tx.send()
 	if found.More = len(found.Matches) > limit; found.More {
 		found.Matches = found.Matches[:limit]
@@ -69,8 +70,7 @@ func findQuery(mappings []*metadata.Mapping) string {
 			isOutdated = "is_number"
 		}
 		inDocuments = append(inDocuments, fmt.Sprintf(
-			"select id, mapping, path, value, rank from in_catalog c where mapping = %s and not %s and exists (select from %s where _doc = c.id offset 0)",
-			literal(m.Name), isOutdated, inSchema(m, m.Tables[0])))
+			"select id, mapping, path, value, rank from in_catalog c where mapping = %s and not %s and %s", literal(m.Name), isOutdated, isStored(m, "c.id")))
 	}
 	return `
 		with files as materialized (
@@ -95,7 +95,7 @@ func findQuery(mappings []*metadata.Mapping) string {
 			select f.id, f.mapping, 'stored' as status, f.path, f.value, d.*
 			from (select distinct on (id) * from in_documents order by id, rank, value) f
 			left join lateral (
-				select key, message, position, coalesce(first_received_at, received_at) as at from idocdb.documents where id = f.id offset 0) d on true
+				select key, message, position, ` + arrivedAt + ` as at from idocdb.documents where id = f.id offset 0) d on true
 			union all
 			select f.id, r.mapping, 'rejected', f.path, f.value, r.key, r.message, r.position, r.rejected_at
 			from (select distinct on (id) * from in_rejects order by id, rank) f, lateral (select * from idocdb.rejects where id = f.id offset 0) r

@@ -24,8 +24,8 @@ func newBill(t *testing.T) people {
 
 func TestSearchGivesNumbers(t *testing.T) {
 	p := newBill(t)
-	for q, want := range map[store.Search]string{{Limit: 1}: "45", {Limit: math.MaxInt}: "45", {}: "45", {Limit: 1, NoNumbers: true}: ""} {
-		if page, err := p.Search(t.Context(), q); err != nil || len(page.Documents) != 1 || page.Documents[0].Number != want {
+	for q, want := range map[*store.Search]string{{Limit: 1}: "45", {Limit: math.MaxInt}: "45", {}: "45", {Limit: 1, NoNumbers: true}: ""} {
+		if page, err := p.Search(t.Context(), *q); err != nil || len(page.Documents) != 1 || page.Documents[0].Number != want {
 			t.Errorf("%+v: got %+v, %v", q, page, err)
 		}
 	}
@@ -38,7 +38,7 @@ func TestSearchSurvivesAnApplyBetweenItsQueries(t *testing.T) {
 	config, err := pgxpool.ParseConfig(p.url)
 	check(t, err)
 	searched := false
-	config.ConnConfig.Tracer = beforeQuery(func(sql string) { searched = searched || strings.Contains(sql, "order by received_at desc") })
+	config.ConnConfig.Tracer = beforeQuery(func(sql string) { searched = searched || strings.Contains(sql, "desc, id desc limit") })
 	config.PrepareConn = func(ctx context.Context, _ *pgx.Conn) (_ bool, err error) {
 		if searched {
 			_, err = remap.Apply(ctx, p.Store, renamed, remap.Options{})

@@ -90,6 +90,14 @@ func IsReserved(name string) bool {
 	return false
 }
 
+// Quote writes a name for people to read and paste: in quotes only if SQL needs them.
+func Quote(name string) string {
+	if IsReserved(name) || strings.Trim(name, "abcdefghijklmnopqrstuvwxyz_0123456789") != "" || name < "_" {
+		return `"` + strings.ReplaceAll(name, `"`, `""`) + `"`
+	}
+	return name
+}
+
 // View returns the name of the view of a table by its qualifier's column, such as e1edka1_by_parvw.
 func View(table, qualifier string) string { return table + "_by_" + qualifier }
 

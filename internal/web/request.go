@@ -3,6 +3,7 @@ package web
 
 import (
 	"context"
+	"maps"
 	"net/http"
 	"strconv"
 	"strings"
@@ -70,8 +71,18 @@ func (r *Request) Replay(filter store.RejectFilter, options inbound.Options) (_ 
 
 // Search returns the page of documents that the request asks for.
 func (r *Request) Search() (store.Page, error) {
+	fields := map[string]string{r.Text("field"): r.Text("value")} // as a form sends one
+	for parameter := range r.Form {
+		if name, isField := strings.CutPrefix(parameter, "field."); isField && r.Text(parameter) != "" {
+			fields[name] = r.Text(parameter)
+		}
+	}
+	maps.DeleteFunc(fields, func(_, value string) bool { return strings.TrimSpace(value) == "" })
+	if fields[""] != "" {
+		r.Refuse("field", "the name of the field that has the value")
+	}
 	page, err := r.Store.Search(r.Ctx, store.Search{
-		Type: r.Text("type"), Key: r.Text("key"), From: r.time("from"), To: r.time("to"),
+		Type: r.Text("type"), Key: r.Text("key"), Fields: fields, From: r.time("from"), To: r.time("to"),
 		After: store.Cursor(r.Text("after")), Limit: r.Limit(UsualPage),
 	})
 	return page, Cause(r.Ctx, err)

@@ -27,13 +27,12 @@ type applyPlan struct {
 	Blockers  []pg.Process
 	// WasDone says that an earlier request applied it, and that the answer was lost.
 	WasDone bool
-	// Of and Against are the fingerprints of what would be applied, and of what it would replace.
-	Of, Against string
+	Of      string // the fingerprint of what would be applied
 }
 
 var (
 	errDraftChanged  = errors.New("the mapping was edited after its plan was shown; look at the plan again")
-	errStoredChanged = errors.New("the stored mapping has changed since the plan was shown; look at the plan again")
+	errStoredChanged = errors.New("another version was applied after you opened this one; choose below which to go on with")
 	errDone          = errors.New("it is applied already")
 	errWaiting       = errors.New("it waits for a lock")
 )
@@ -47,11 +46,14 @@ func storedFingerprint(m *metadata.Mapping) string {
 
 // planOrApply shows the plan for a draft, or carries out the plan that the form shows, and no other.
 func (b *bench) planOrApply(d *draft) (err error) {
-	p := &applyPlan{AllowLoss: b.form.Get("allow_loss") == d.Name, Against: storedFingerprint(b.catalog.Named(d.Name))}
+	p := &applyPlan{AllowLoss: b.form.Get("allow_loss") == d.Name}
 	p.Of = fingerprint(d.Text, strconv.FormatBool(p.AllowLoss))
 	p.Cutting = slice.Filter(d.mapping.Elements, func(e *metadata.Element) bool { return e.Column != nil && e.Column.Format.Cuts() })
 	if b.action == "apply" && p.Of != b.form.Get("plan_of") {
 		return errDraftChanged
+	}
+	if b.action == "plan" {
+		b.compareWithBase(d)
 	}
 	// An apply must not wait for memory once it holds its locks.
 	if err := b.DB.ReserveDocuments(b.Ctx, pg.Selection{Type: d.Name}); err != nil {
@@ -60,7 +62,7 @@ func (b *bench) planOrApply(d *draft) (err error) {
 	if b.action == "apply" {
 		err = b.attempt(d, p)
 	} else {
-		p.Result, err = remap.Apply(b.Ctx, b.Store, d.mapping, remap.Options{DryRun: true, AllowLoss: p.AllowLoss})
+		p.Result, err = remap.Apply(b.Ctx, b.Store, d.mapping, remap.Options{DryRun: true, AllowLoss: p.AllowLoss, Check: d.checkBase})
 	}
 	if err != nil {
 		return err
@@ -76,6 +78,17 @@ func (b *bench) planOrApply(d *draft) (err error) {
 	return nil
 }
 
+// checkBase keeps a draft from undoing a change that its user has not seen.
+func (d *draft) checkBase(stored *metadata.Mapping) error {
+	switch storedFingerprint(stored) {
+	case d.Base:
+		return nil
+	case storedFingerprint(d.mapping):
+		return errDone
+	}
+	return errStoredChanged
+}
+
 // OffersLoss reports whether the user has to decide about cutting stored text.
 func (p *applyPlan) OffersLoss() bool {
 	return p.AllowLoss || slices.ContainsFunc(p.Obstacles, func(o remap.Obstacle) bool { return o.Hint == record.HintAllowLoss })
@@ -87,7 +100,7 @@ func (b *bench) linkToRejects(m *metadata.Mapping) string {
 	for _, g := range groups {
 		isSameType := slices.Contains(m.IDocTypes(), g.IDocType) || g.IDocType == "" && m.IDoc == ""
 		if g.Mapping == m.Name || g.Mapping == "" && g.Reason == record.Unclaimed && isSameType {
-			return "/rejects?" + causeQuery(g.Cause).Encode()
+			return groupLink(g.Cause)
 		}
 	}
 	return ""
@@ -98,19 +111,10 @@ func (b *bench) attempt(d *draft, p *applyPlan) error {
 	attempt, stop := context.WithCancelCause(b.Ctx)
 	defer stop(nil)
 	var blockers []int32
-	p.Against = b.form.Get("plan_against")
 	_, err := remap.Apply(attempt, b.Store, d.mapping, remap.Options{
 		AllowLoss: p.AllowLoss,
-		Check: func(stored *metadata.Mapping) error {
-			switch storedFingerprint(stored) {
-			case p.Against:
-				return nil
-			case storedFingerprint(d.mapping):
-				return errDone
-			}
-			return errStoredChanged
-		},
-		Planned: func(result *remap.Result) { p.Result = result },
+		Check:     d.checkBase,
+		Planned:   func(result *remap.Result) { p.Result = result },
 		Waiting: func(processes []int32) {
 			blockers = processes
 			stop(errWaiting)

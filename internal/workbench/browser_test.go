@@ -34,7 +34,7 @@ func goesFromDroppedFilesToAnAppliedMapping(b browserTab) {
 	b.await("#verdict", "1 finding")
 
 	b.fill("#format", "leading_zeros(4)")
-	b.await("#preview", "2 of 2 distinct texts wrong")
+	b.await("#preview", "writes 2 of 2 distinct texts differently")
 	b.fill("#format", "leading_zeros(6)")
 	b.await("#preview", "fits every text")
 	b.press("\r")
@@ -246,8 +246,47 @@ func TestBrowserFindsAConflictAndAsksBeforeReplacing(t *testing.T) {
 	b.press("\r")
 	b.sql("select note from slip.document", "first")
 	b.click("#confirm-replace")
-	b.await("#replayed", "1 stored")
+	b.await("#replayed", "1 document replaced")
 	b.sql("select note from slip.document", "second")
+	b.click("#replayed a")
+	b.await("#outline", "second")
+}
+
+func TestBrowserAsksBeforeItSettlesAConflict(t *testing.T) {
+	b := inChromium(t)
+	b.apply(slipMapping)
+	b.load(slip(1, "20260131", "first"), slip(1, "20260131", "second"), slip(1, "20260131", "third"))
+	b.open("/rejects/1")
+	b.asked("drop this reject", false, func() { b.click(`.reject [value="skip"]`) })
+	b.asked("drop this reject", true, func() { b.click(`.reject [value="skip"]`) })
+	b.await("#replayed", "1 reject dropped")
+	b.asked("Totals will count both", true, func() { b.click(`.reject [value="keep"]`) })
+	b.await("#replayed", "1 stored")
+	b.sql("select note from slip.document order by _doc", "first\nthird")
+}
+
+func TestBrowserDoesNotIgnoreATypedFormat(t *testing.T) {
+	b := inChromium(t)
+	b.open("/")
+	b.drop(map[string]string{"a.xml": slip(1, "20260131", "a"), "slip.yaml": slipMapping})
+	b.await("#preview", "differently") // the format of the mapping, and not the proposal
+	b.click("#try")
+	b.await("#preview", "fits every text")
+	b.asked("not used it", false, func() { b.click("#apply-slip") })
+	b.asked("not used it", false, func() { b.click("[data-download]") })
+	if b.evaluate(`String(dispatchEvent(new Event("beforeunload", {cancelable: true})))`) != "false" {
+		t.Error("leaving the page would lose the format")
+	}
+
+	b.fill("#format", "leading_zeros(4)")
+	b.press("\r")
+	b.await("#done", "leading_zeros(4)")
+	b.await("#preview", "differently")
+	b.click("#apply-slip")
+	b.await("#plan", "create the schema slip")
+	b.fill("#format", "leading_zeros(6)")
+	b.asked("Line/ITEM: leading_zeros(6)", true, func() { b.click("#confirm") })
+	b.await("#plan", "Applied")
 }
 
 func TestBrowserScrollsNoPageSidewaysOnAPhone(t *testing.T) {
@@ -258,7 +297,7 @@ func TestBrowserScrollsNoPageSidewaysOnAPhone(t *testing.T) {
 	long := strings.Repeat("w", 300)
 	b.apply(slipMapping)
 	b.load(withKey("20260131", long), withKey("20260131", "other"), withKey(long, "a"))
-	b.sql("update slip.document set note = note || 'x'", "")
+	b.sql("update slip.document set note = note || 'x'; update idocdb.messages set name = repeat('n', 200)", "")
 	for _, path := range []string{
 		"/", "/?type=slip", "/?type=slip&field=NOTE", "/overview", "/types/slip", "/documents", "/documents/1", "/rejects", "/rejects/2",
 		"/rejects/1?confirm=replace", "/find?value=" + key, "/find?value=" + long, "/nowhere",

@@ -23,7 +23,7 @@ func (b *bench) choose() {
 	}
 	// From a sample that already matches, inference could make a second mapping that takes its envelope for the document.
 	_, unmatched := b.matchedBy(b.mappings())
-	inference, err := tune.Infer(b.Ctx, slices.Concat(b.Definitions, unmatched).inputs, tune.Options{Registry: b.options.Registry})
+	inference, err := b.infer(slices.Concat(b.Definitions, unmatched), nil)
 	if !b.OK(err) {
 		return
 	}
@@ -39,6 +39,18 @@ func (b *bench) choose() {
 		return slices.ContainsFunc(b.Definitions, func(input record.Input) bool { return input.Name == problem.File })
 	}))
 	slices.SortStableFunc(b.Drafts, func(a, b *draft) int { return cmp.Compare(a.Name, b.Name) })
+}
+
+// infer gives no mapping the name of a stored type for other documents, which applying it would replace.
+func (b *bench) infer(from samples, known []*metadata.Mapping) (*tune.Inference, error) {
+	inference, err := tune.Infer(b.Ctx, from.inputs, tune.Options{Registry: b.options.Registry, Known: known})
+	namesakes := slice.Filter(b.catalog.Mappings, func(other *metadata.Mapping) bool {
+		return err == nil && slices.ContainsFunc(inference.Mappings, func(m *metadata.Mapping) bool { return m.Name == other.Name && !overlap(other, m) })
+	})
+	if len(namesakes) > 0 {
+		return b.infer(from, append(known, namesakes[0]))
+	}
+	return inference, err
 }
 
 // adoptPacked makes drafts of the mappings in archives, and says which it cannot use.

@@ -21,6 +21,9 @@ type draft struct {
 	// Pristine is the fingerprint of the text that the workbench chose. Until
 	// the user edits that text, the workbench may replace it when the samples change.
 	Pristine string
+	// Base is the fingerprint of the stored mapping that the text was made from. If IsBehind, another one is stored by now.
+	Base     string
+	IsBehind bool
 	// Unsaved says that it has edits which were neither applied nor downloaded.
 	Unsaved bool
 	Mistake error
@@ -59,11 +62,9 @@ func (d *draft) parse(options metadata.Options) {
 
 // readDrafts takes the drafts from the form.
 func (b *bench) readDrafts() {
-	names := b.form["name"]
-	texts := b.form["mapping"]
-	pristine := b.form["pristine"]
-	if len(names) != len(texts) || len(pristine) != len(texts) {
-		b.Check(web.BadRequest("each mapping needs its name and fingerprint; load the page again"))
+	names, texts, pristine, bases := b.form["name"], b.form["mapping"], b.form["pristine"], b.form["base"]
+	if len(names) != len(texts) || len(pristine) != len(texts) || len(bases) != len(texts) {
+		b.Check(web.BadRequest("each mapping needs its name and fingerprints; load the page again"))
 		return
 	}
 	for i, text := range texts {
@@ -75,6 +76,9 @@ func (b *bench) readDrafts() {
 			d.mapping = stored // a step that this program lacks is no mistake, which would stop the other drafts
 		} else {
 			d.parse(b.options)
+		}
+		if d.Name == d.sentAs && (b.action != "rebase" || b.target != d.Name) {
+			d.Base = bases[i]
 		}
 		b.Drafts = append(b.Drafts, d)
 	}
@@ -95,6 +99,9 @@ func (b *bench) takeDropped(dropped *draft) {
 	if i >= 0 && b.form.Get("replace") == "" {
 		b.Question += fmt.Sprintf("Replace the mapping %s with the dropped file? Your edits to it are not saved.\n", b.Drafts[i].Name)
 		return
+	}
+	if former := slice.Find(b.Drafts, func(d *draft) bool { return d.Name == dropped.Name }); former != nil {
+		dropped.Base = former.Base // the file may be a download of it
 	}
 	b.Drafts = append(slices.DeleteFunc(b.Drafts, isReplaced), dropped)
 }
@@ -175,9 +182,19 @@ func (d *draft) rewrite(text []byte, options metadata.Options) {
 	d.parse(options)
 }
 
+// compareWithBase gives a draft the stored mapping as its base, if it is new or has the same text.
+func (b *bench) compareWithBase(d *draft) {
+	stored := b.catalog.Named(d.Name)
+	if d.Base == "" || stored != nil && stored.Source == d.Text {
+		d.Base = storedFingerprint(stored)
+	}
+	d.IsBehind = d.Base != storedFingerprint(stored)
+}
+
 // arrangeDrafts sets each draft's status, and opens the one that needs attention, at the top.
 func (b *bench) arrangeDrafts() {
 	for _, d := range b.Drafts {
+		b.compareWithBase(d)
 		d.Status = b.statusOf(d)
 	}
 	if len(b.Drafts) == 0 {
@@ -202,8 +219,8 @@ func (b *bench) currentDraft() *draft {
 	switch mistaken := b.mistakenDraft(); {
 	case mistaken != nil:
 		return mistaken
-	case b.Plan != nil:
-		return b.draftNamed(b.Plan.Mapping)
+	case b.action == "plan" || b.action == "apply":
+		return b.draftNamed(b.target)
 	case b.shownField().Mapping != "" && b.action != "run":
 		return b.draftNamed(b.shownField().Mapping)
 	}
@@ -216,6 +233,8 @@ func (b *bench) statusOf(d *draft) string {
 	switch {
 	case d.Mistake != nil:
 		return "has a mistake"
+	case d.IsBehind:
+		return "behind the stored one"
 	case stored == nil && (d.Edited() || isPacked):
 		return "not applied"
 	case stored == nil:

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"html"
 	"io"
+	"maps"
 	"mime/multipart"
 	"net/http"
 	"net/http/httptest"
@@ -173,16 +174,33 @@ func (w *testSite) replay(form url.Values) response {
 	return w.get(w.post("/rejects/replay", form).says(http.StatusSeeOther).Header().Get("Location"))
 }
 
+// confirm answers the question whether to replace.
+func (w *testSite) confirm(form url.Values, question response) response {
+	answer := maps.Clone(form)
+	if !form.Has("id") {
+		answer.Set("through", question.attribute(`name="through" value=`))
+	}
+	answer.Set("confirmed", question.attribute(`name="confirmed" value=`))
+	return w.replay(answer)
+}
+
+func (w *testSite) replaceWith(reject string) response {
+	form := url.Values{"id": {reject}, "on_conflict": {"replace"}}
+	return w.confirm(form, w.replay(form))
+}
+
 // confirmation is the form that confirms a plan.
 func confirmation(plan response, mapping string) url.Values {
-	form := tuneForm("apply slip", mapping)
+	name := plan.attribute(`name="name" value=`)
+	form := tuneForm("apply "+name, mapping)
+	form.Set("name", name)
 	form.Set("plan_of", plan.attribute(`name="plan_of" value=`))
-	form.Set("plan_against", plan.attribute(`name="plan_against" value=`))
+	form.Set("base", plan.attribute(`name="base" value=`))
 	return form
 }
 
 func tuneForm(action, mapping string) url.Values {
-	return url.Values{"action": {action}, "name": {"slip"}, "pristine": {""}, "mapping": {mapping}}
+	return url.Values{"action": {action}, "name": {"slip"}, "pristine": {""}, "base": {""}, "mapping": {mapping}}
 }
 
 var tags = regexp.MustCompile(`(?:\s|<[^>]*>)+`)

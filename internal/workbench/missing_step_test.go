@@ -38,6 +38,7 @@ func TestAMissingStepStopsOnlyItsOwnType(t *testing.T) {
 	both := tuneForm("accept-all", slipMapping)
 	both.Add("name", "day")
 	both.Add("pristine", "")
+	both.Add("base", "")
 	both.Add("mapping", m.Canonical())
 	w.run(both, slip(1, "20260131", "a"), day).says(http.StatusOK, "Made 2 changes", lacking).lacks("has a mistake")
 }

@@ -24,8 +24,8 @@ var hints = map[record.Hint]hint{
 	record.HintDocument:    {"make each of its repeating elements a document, with a mapping from", "idocdb infer --document"},
 	record.HintSplit:       {"try the pattern with", "idocdb split"},
 	record.HintReplay:      {Words: "then replay it"},
-	record.HintReplace:     {"leave it rejected, replace that document, or store both with a longer key or", "idocdb replay --on-conflict keep"},
-	record.HintReplaceByID: {"leave it rejected, replace that document with this reject alone, or store both with", "idocdb replay --on-conflict keep --id"},
+	record.HintReplace:     {Words: "replace that document, keep it, or keep both"},
+	record.HintReplaceByID: {Words: "decide about this reject alone"},
 	record.HintForce:       {Words: "start again from the type's current mapping"},
 	record.HintAllowLoss:   {Words: "permit that below"},
 	// HintTune needs no words, since the pages show the proposal or lead to it. HintRoot needs none, since its cause asks for samples.

@@ -20,16 +20,19 @@ const (
 
 type documentsPage struct {
 	store.Page
-	Types         []*metadata.Mapping
-	Query         url.Values
-	Filtered      bool
-	Mistake       *web.Error
-	Latest, Older string // links
+	Types              []*metadata.Mapping
+	Query              url.Values
+	Filtered, HasIDocs bool
+	Mistake            *web.Error
+	Latest, Older      string // links
 }
 
 func (r *request) documentsPage() documentsPage {
 	p := documentsPage{Types: r.readCatalog().Mappings, Query: r.URL.Query()}
-	p.Filtered = slices.ContainsFunc([]string{"type", "key", "from", "to", "after"}, func(name string) bool { return p.Query.Get(name) != "" })
+	p.HasIDocs = slices.ContainsFunc(p.Types, func(m *metadata.Mapping) bool { return m.IDoc != "" })
+	for name := range p.Query {
+		p.Filtered = p.Filtered || p.Query.Get(name) != ""
+	}
 	var err error
 	p.Page, err = web.NewRequest(r.Ctx, r.Request.Request, r.Store).Search() // apart, so that a mistake shows beside the form
 	if p.Mistake = web.Explain(err); p.Mistake == nil {

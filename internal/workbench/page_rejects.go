@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"net/url"
 
-	"example.com/idocdb/internal/pg"
 	"example.com/idocdb/internal/slice"
 	"example.com/idocdb/internal/web"
 	"example.com/idocdb/record"
@@ -25,13 +24,14 @@ type rejectsPage struct {
 	IsSingle                  bool // the page is about one reject
 	Replayed                  *replayed
 	Replacement               *replacement // that waits to be confirmed
+	AsksAgain                 bool         // since the stored documents have changed
 	FirstGroups, MoreGroups   string       // links
 	FirstRejects, MoreRejects string
 	ReadOnly                  bool
 }
 
 type rejectGroup struct {
-	pg.RejectGroup
+	record.RejectGroup
 	Link   string
 	Chosen bool
 }
@@ -47,15 +47,17 @@ func (g rejectGroup) TuneLink() string {
 	return tuneLink(g.Mapping, g.Path)
 }
 
-func causeOf(query *web.Request) pg.Cause {
-	return pg.Cause{Mapping: query.Text("mapping"), IDocType: query.Text("idoc"), Reason: record.Reason(query.Text("reason")), Path: query.Text("path")}
+func causeOf(query *web.Request) record.Cause {
+	return record.Cause{Mapping: query.Text("mapping"), IDocType: query.Text("idoc"), Reason: record.Reason(query.Text("reason")), Path: query.Text("path")}
 }
 
-func causeQuery(c pg.Cause) url.Values {
+func causeQuery(c record.Cause) url.Values {
 	return url.Values{"mapping": {c.Mapping}, "idoc": {c.IDocType}, "reason": {string(c.Reason)}, "path": {c.Path}}
 }
 
-func groupFilter(c pg.Cause) store.RejectFilter {
+func groupLink(c record.Cause) string { return "/rejects?" + causeQuery(c).Encode() }
+
+func groupFilter(c record.Cause) store.RejectFilter {
 	return store.RejectFilter{Mapping: c.Mapping, IDocType: c.IDocType, Reason: c.Reason, Path: c.Path, Exact: true}
 }
 
@@ -82,7 +84,7 @@ func (r *request) rejectsPage() rejectsPage {
 func (r *request) rejectPage() rejectsPage {
 	reject, err := r.Store.Reject(r.Ctx, r.PathID())
 	r.Check(err)
-	cause := pg.Cause{Mapping: reject.Mapping, Reason: reject.Reason, Path: reject.Path}
+	cause := record.Cause{Mapping: reject.Mapping, Reason: reject.Reason, Path: reject.Path}
 	if reject.Mapping == "" {
 		cause.IDocType = reject.IDocType
 	}
@@ -94,8 +96,8 @@ func (r *request) rejectPage() rejectsPage {
 }
 
 // listGroups lists a page of groups, or the first page if that one is now empty. It chooses the
-// wanted group, which need not be on the page, or else the largest.
-func (r *request) listGroups(p *rejectsPage, skip int64, wanted pg.Cause) {
+// wanted group, which need not be on the page, or else the largest. A group that a replay has emptied stays chosen.
+func (r *request) listGroups(p *rejectsPage, skip int64, wanted record.Cause) {
 	groups, err := r.DB.RejectGroups(r.Ctx, p.Type, skip, groupsPerPage+1)
 	if r.Check(err); len(groups) == 0 {
 		if skip > 0 {
@@ -103,23 +105,23 @@ func (r *request) listGroups(p *rejectsPage, skip int64, wanted pg.Cause) {
 		}
 		return
 	}
-	link := func(skip int64, c pg.Cause) string {
+	link := func(skip int64, c record.Cause) string {
 		query := causeQuery(c)
 		query.Set("type", p.Type)
 		query.Set("skip", fmt.Sprint(skip))
 		return "/rejects?" + query.Encode()
 	}
 	if skip > 0 {
-		p.FirstGroups = link(0, pg.Cause{})
+		p.FirstGroups = link(0, record.Cause{})
 	}
 	if len(groups) > groupsPerPage {
-		groups, p.MoreGroups = groups[:groupsPerPage], link(skip+groupsPerPage, pg.Cause{})
+		groups, p.MoreGroups = groups[:groupsPerPage], link(skip+groupsPerPage, record.Cause{})
 	}
 	p.Through, err = r.DB.LastReject(r.Ctx)
 	r.Check(err)
-	for _, cause := range []pg.Cause{wanted, groups[0].Cause} {
-		p.Chosen = &rejectGroup{RejectGroup: pg.RejectGroup{Cause: cause}, Link: link(skip, cause)}
-		if p.Chosen.Count, err = r.DB.CountRejects(r.Ctx, cause); !r.OK(err) || p.Chosen.Count > 0 {
+	for _, cause := range []record.Cause{wanted, groups[0].Cause} {
+		p.Chosen = &rejectGroup{RejectGroup: record.RejectGroup{Cause: cause}, Link: link(skip, cause)}
+		if p.Chosen.Count, err = r.DB.CountRejects(r.Ctx, cause); !r.OK(err) || p.Chosen.Count > 0 || p.Replayed != nil {
 			break
 		}
 	}
@@ -130,7 +132,7 @@ func (r *request) listGroups(p *rejectsPage, skip int64, wanted pg.Cause) {
 
 func (r *request) listRejects(p *rejectsPage, filter store.RejectFilter) {
 	if r.Text("confirm") != "" && !p.ReadOnly && p.Chosen.Reason == record.Conflict {
-		p.Replacement = r.planReplacement(filter)
+		p.Replacement, p.AsksAgain = r.planReplacement(filter), r.Text("confirm") == "again"
 	}
 	filter.Limit = rejectsPerPage + 1
 	r.Check(r.DB.ReserveRejects(r.Ctx, filter))

@@ -70,13 +70,11 @@ func TestReplacingTakesOnlyWhatWasShownAndNoLaterVersion(t *testing.T) {
 	w := startSite(t, server.Config{})
 	w.apply(slipMapping)
 	w.load(slip(1, "20260131", "a"), slip(2, "20260131", "a"), slip(1, "20260131", "b"), slip(2, "20260131", "b"), slip(2, "20260131", "c"))
-	w.replay(url.Values{"id": {"3"}, "on_conflict": {"replace"}, "confirmed": {"yes"}}).says(200, "1 stored")
+	w.replaceWith("3").says(200, "1 document replaced")
 	form := url.Values{"mapping": {"slip"}, "reason": {"conflict"}, "path": {"ID"}, "on_conflict": {"replace"}}
-	question := w.replay(form).says(200, "Replace 1 stored document?", "overwritten with 1 reject.", "Left alone: 1 reject").lacks("Edits in SQL")
+	question := w.replay(form).says(200, "Replace 1 stored document?", "Left alone: 1 reject").lacks("Edits in SQL")
 	w.load(slip(1, "20260131", "unseen"))
-	form.Set("through", question.attribute(`name="through" value=`))
-	form.Set("confirmed", "yes")
-	w.replay(form).says(200, "1 stored", "1 left alone")
+	w.confirm(form, question).says(200, "1 document replaced", "1 left alone")
 	w.sql("select note from slip.document order by id", "b\nc")
 }
 
@@ -86,8 +84,8 @@ func TestTheQuestionSaysWhichRejectsWouldBeKept(t *testing.T) {
 	w.apply(slipMapping)
 	w.load(slip(1, "20260131", "a"), slip(1, "20260131", "b"), slip(1, "20260131", "c"), slip(1, "20260131", "d"))
 	form := url.Values{"mapping": {"slip"}, "reason": {"conflict"}, "path": {"ID"}, "on_conflict": {"replace"}}
-	w.replay(form).says(200, "Replace 1 stored document?", "overwritten with 3 rejects", "only the last one is kept")
-	w.replay(url.Values{"id": {"3"}, "on_conflict": {"replace"}, "confirmed": {"yes"}}).says(200, "1 stored")
+	w.replay(form).says(200, "Replace 1 stored document?", "3 rejects will be loaded", "only the last one is kept")
+	w.replaceWith("3").says(200, "1 document replaced")
 	w.replay(form).says(200, "Nothing would be replaced", "Left alone: 2 rejects").lacks("overwritten", "Replace")
 }
 
@@ -99,8 +97,8 @@ func TestAConflictWithoutDifferencesCanBeReplaced(t *testing.T) {
 	w.sql("update slip.document set note = 'b'", "")
 	w.get("/rejects").says(200, "has the same values as the stored document 1", "differs from the version that arrived", "Replace…")
 	w.sql("delete from slip.document", "")
-	w.get("/rejects").says(200, "Replace…")
-	w.replay(url.Values{"id": {"1"}, "on_conflict": {"replace"}, "confirmed": {"yes"}}).says(200, "1 stored")
+	w.get("/rejects").says(200, "Replay").lacks("Replace…", "Keep both")
+	w.replay(url.Values{"id": {"1"}}).says(200, "1 stored")
 }
 
 func TestUnknownTypesAreGroupedAndOpenInTune(t *testing.T) {
@@ -126,7 +124,7 @@ func TestSearchAndListsShowBusinessNumbers(t *testing.T) {
 	if order := `stored orders 4500018801 .*rejected INVOIC02 .*rejected orders ERP//0+2 E1EDK01/BELNR`; !regexp.MustCompile(order).MatchString(page.text()) {
 		t.Errorf("no %s in %s", order, page.text())
 	}
-	w.get("/find?value=45").says(200, "Nothing has 45", "orders EDI_DC40/DOCNUM , E1EDK01/BELNR")
+	w.get("/find?value=45").says(200, "Nothing that could be searched has 45", "1 unclaimed reject of INVOIC02", "orders EDI_DC40/DOCNUM , E1EDK01/BELNR")
 	w.get("/types/ORDERS05").says(200, "document IDOC · 3 columns head E1EDK01 · 2 columns", "E1EDK01/BELNR searched belnr text Order number", "E1EDP01/POSEX posex bigint")
 	for _, path := range []string{"/", "/overview", "/documents", "/documents/1", "/documents/9", "/rejects", "/types/orders", "/find"} {
 		w.get(path).attribute(`<form role="search" action=`)
@@ -172,7 +170,7 @@ func TestAReaderSeesAllAndChangesNothing(t *testing.T) {
 		"/api/documents/1/content", "/api/documents/1/original", "/api/rejects/1/input", "/api/changes",
 	} {
 		if page := w.get(path).says(200); strings.HasPrefix(path, "/rejects") {
-			page.lacks("Replay", "Replace")
+			page.lacks("Replay", "Replace", "Keep both")
 		}
 	}
 	w.run(tuneForm("accept-all", slipMapping), slip(1, "20260131", "a")).says(200, "Clean", "Download").lacks("Apply")

@@ -1,19 +1,21 @@
 package workbench
 
 import (
-	"cmp"
 	"encoding/json"
 	"maps"
 	"slices"
+	"strings"
 
 	"example.com/idocdb/formatter"
 	"example.com/idocdb/internal/web"
+	"example.com/idocdb/record"
 	"example.com/idocdb/tune"
 )
 
 const (
-	maxPreviewed      = 100  // rows
-	maxPreviewedBytes = 2000 // of one text
+	maxPreviewed  = 100     // rows
+	maxProbeBytes = 1 << 20 // which the page sends with each keystroke
+	textOverhead  = 50      // bytes around a text in a probe, as it is sent
 )
 
 // fieldEditor is the box in which to type a field's format.
@@ -29,17 +31,17 @@ type probe struct {
 	Named   map[string]string            `json:"named"`
 	Senders map[string]map[string]string `json:"senders"` // the formatters that some have in place of those
 	Texts   []tune.TextCount             `json:"texts"`
-	Long    int                          `json:"long"` // how many more texts were too long to send
+	Untried int                          `json:"untried"` // how many more texts there is no room for
 }
 
 // preview is what a format makes of a field's texts.
 type preview struct {
-	Mistake      string // in the format
-	Type         formatter.Type
-	Rows         []previewRow // those that do not come back are first
-	Texts, Wrong int          // distinct ones
-	Values, Cut  int          // occurrences
-	Long         int
+	Mistake string // in the format
+	Type    formatter.Type
+	Rows    []previewRow // those that do not come back are first
+	// These count distinct texts.
+	Texts, Unreadable, Differing, Untried int
+	Values, Cut                           int // occurrences
 }
 
 type previewRow struct {
@@ -63,29 +65,33 @@ func (b *bench) openField(field fieldName) {
 	b.Check(err)
 	spec := d.mapping.Spec()
 	p := probe{Named: spec.Formatters, Senders: map[string]map[string]string{}}
-	for _, text := range texts {
-		p.Senders[text.Sender] = spec.Senders[text.Sender].Formatters
+	if i := slices.IndexFunc(texts, b.Chosen.isAbout); i > 0 {
+		texts = slices.Concat(texts[i:i+1], texts[:i], texts[i+1:])
 	}
-	p.Texts = slices.DeleteFunc(texts, func(t tune.TextCount) bool { return len(t.Text) > maxPreviewedBytes })
-	p.Long = len(texts) - len(p.Texts)
+	room := int(min(maxProbeBytes, b.config.MaxBody/8)) // escapes may make a text several times longer
+	for _, text := range texts {
+		if size := len(text.Text) + textOverhead; size <= room {
+			p.Texts, p.Senders[text.Sender], room = append(p.Texts, text), spec.Senders[text.Sender].Formatters, room-size
+		}
+	}
+	p.Untried = len(texts) - len(p.Texts)
 	encoded, err := json.Marshal(p)
 	b.Check(err)
 	format := ""
 	if e.Column != nil {
 		format = e.Column.FormatText
 	}
-	if b.Change != nil && b.Change.Path == field.Path {
-		format = cmp.Or(b.Change.Format, format)
-	}
-	if b.action == "format" && b.Refusal != nil {
-		format = b.form.Get("format")
-	}
 	b.Field = &fieldEditor{field, format, string(encoded), p.preview(b.options.Registry, format)}
+}
+
+// isAbout reports whether a finding, which may be nil, shows a text.
+func (f *listedFinding) isAbout(text tune.TextCount) bool {
+	return f != nil && !text.Absent && (text.Text == f.Inbound || record.Excerpt(text.Text) == f.Inbound)
 }
 
 func (r *request) previewFormat() preview {
 	var p probe
-	if err := json.Unmarshal([]byte(r.Text("probe")), &p); err != nil || len(p.Texts) > tune.MaxTexts {
+	if err := json.Unmarshal([]byte(r.Text("probe")), &p); err != nil {
 		r.Check(web.BadRequest("the field's texts did not arrive; run again"))
 		return preview{}
 	}
@@ -100,9 +106,9 @@ func (p probe) preview(registry *formatter.Registry, format string) preview {
 	if chain.DeriveOnly() {
 		return preview{Mistake: "identifier cannot be written back, so it is allowed only under derive: in the mapping"}
 	}
-	result := preview{Type: chain.Type(), Texts: len(p.Texts), Long: p.Long}
+	result := preview{Type: chain.Type(), Texts: len(p.Texts), Untried: p.Untried}
 	chains := map[string]*formatter.Chain{"": chain}
-	var wrong, cut, right []previewRow
+	rows := map[string][]previewRow{} // by verdict
 	for _, text := range p.Texts {
 		result.Values += text.Count
 		if chains[text.Sender] == nil {
@@ -113,28 +119,32 @@ func (p probe) preview(registry *formatter.Registry, format string) preview {
 				return preview{Mistake: "for the sender " + text.Sender + ": " + err.Error()}
 			}
 		}
-		switch row := tryText(chains[text.Sender], text); row.Verdict {
-		case "same":
-			right = append(right, row)
-		case "cut":
-			cut, result.Cut = append(cut, row), result.Cut+text.Count
-		default:
-			wrong = append(wrong, row)
+		row := tryText(chains[text.Sender], text)
+		if rows[row.Verdict] = append(rows[row.Verdict], row); row.Verdict == "cut" {
+			result.Cut += text.Count
 		}
 	}
-	result.Rows, result.Wrong = slices.Concat(wrong, cut, right)[:min(len(p.Texts), maxPreviewed)], len(wrong)
+	result.Unreadable, result.Differing = len(rows["unreadable"]), len(rows["differs"])
+	result.Rows, _ = firstOf(slices.Concat(rows["unreadable"], rows["differs"], rows["cut"], rows["same"]), maxPreviewed)
 	return result
 }
 
 func tryText(chain *formatter.Chain, text tune.TextCount) previewRow {
 	row := previewRow{TextCount: text}
 	var err error
-	if row.Value, err = chain.Parse(text.Text); err == nil {
+	if !text.Absent {
+		row.Value, err = chain.Parse(text.Text)
+	}
+	if err == nil {
 		row.Outbound.Text, row.Outbound.Valid, err = chain.Format(row.Value)
 	}
 	switch {
 	case err != nil:
 		row.Verdict, row.Error = "unreadable", err.Error()
+	case text.Absent && (!row.Outbound.Valid || text.Flat && strings.TrimSpace(row.Outbound.Text) == ""):
+		row.Verdict = "same"
+	case text.Absent:
+		row.Verdict = "differs"
 	case chain.Cut(text.Text).Text != text.Text:
 		row.Verdict = "cut"
 	case row.Outbound == formatter.Of(text.Text):

@@ -1,11 +1,14 @@
 package workbench
 
 import (
+	"crypto/sha256"
 	"fmt"
 	"net/http"
+	"net/url"
 	"slices"
 
 	"example.com/idocdb/internal/web"
+	"example.com/idocdb/outbound"
 	"example.com/idocdb/record"
 	"example.com/idocdb/store"
 )
@@ -21,6 +24,7 @@ type replacement struct {
 	After, Through      int64
 	Documents, Edited   int
 	EditedIDs           []int64 // the first of them
+	State               string  // a fingerprint of the documents, so that an answer counts only for what was asked
 }
 
 func (r *request) planReplacement(filter store.RejectFilter) *replacement {
@@ -46,6 +50,10 @@ func (r *request) planReplacement(filter store.RejectFilter) *replacement {
 			}
 		}
 	}
+	selection, hash := r.ReserveDocuments(stored...), sha256.New()
+	exported, err := outbound.Export(r.Ctx, r.Store, selection, outbound.Stream(hash), outbound.Options{})
+	r.Check(err)
+	plan.State = fingerprint(fmt.Sprint(stored, exported.Failures, hash.Sum(nil)))
 	verified := r.verify(stored...)
 	plan.Documents, plan.Edited = verified.Documents-verified.Missing, verified.Edited
 	for _, changed := range verified.Changed {
@@ -57,13 +65,19 @@ func (r *request) planReplacement(filter store.RejectFilter) *replacement {
 }
 
 // replayed is the outcome of a replay, which the page gets in its address.
-type replayed struct{ Stored, Duplicates, Rejected, Skipped int64 }
+type replayed struct {
+	Stored, Replaced, Duplicates, Rejected, Skipped int64
+	Overwritten                                     int64    // rejects that a later one of the same replay has replaced
+	Documents                                       []string // the ids of the first few
+	OnConflict                                      string
+}
 
 func replayedOf(query *web.Request) *replayed {
 	if query.Text("stored") == "" {
 		return nil
 	}
-	return &replayed{query.Number("stored"), query.Number("duplicates"), query.Number("rejected"), query.Number("skipped")}
+	return &replayed{query.Number("stored"), query.Number("replaced"), query.Number("duplicates"), query.Number("rejected"),
+		query.Number("skipped"), query.Number("overwritten"), query.Form["document"], query.Text("on_conflict")}
 }
 
 // replay replays one reject or its group, and leads back to the group. Before it replaces anything, it leads to the question.
@@ -71,24 +85,57 @@ func (c Config) replay(w http.ResponseWriter, r *web.Request) error {
 	cause, id := causeOf(r), r.Number("id")
 	back, filter := causeQuery(cause), groupFilter(cause)
 	back.Set("type", r.Text("type"))
+	back.Set("on_conflict", r.Text("on_conflict"))
 	if filter.After, filter.Through = r.Number("after"), r.Number("through"); id != 0 {
 		filter = store.RejectFilter{IDs: []int64{id}}
 	}
-	next := "/rejects?" + back.Encode()
-	switch needsConfirmation := r.Text("on_conflict") == "replace" && r.Text("confirmed") == ""; {
-	case r.ReadOnly:
+	if r.ReadOnly {
 		return web.ErrReadOnly
-	case needsConfirmation && id != 0:
-		next = fmt.Sprintf("/rejects/%d?confirm=replace", id)
-	case needsConfirmation:
-		next = "/rejects?confirm=replace&" + back.Encode()
-	default:
-		report, err := r.Replay(filter, c.Load)
-		if err != nil && !isGone(err) { // it is gone after a second click
-			return err
-		}
-		next += fmt.Sprintf("&stored=%d&duplicates=%d&rejected=%d&skipped=%d", report.Stored, report.Duplicates, report.Rejected-report.Skipped, report.Skipped)
 	}
-	http.Redirect(w, r.Request, next, http.StatusSeeOther)
+	path, answer := "/rejects", r.Text("confirmed")
+	if r.Text("on_conflict") != "replace" || (&request{r, c}).isConfirmed(filter, answer) {
+		c.replayInto(back, r, filter)
+	} else {
+		if back.Set("confirm", "replace"); answer != "" {
+			back.Set("confirm", "again")
+		}
+		if id != 0 {
+			path = fmt.Sprint("/rejects/", id)
+		}
+	}
+	http.Redirect(w, r.Request, path+"?"+back.Encode(), http.StatusSeeOther)
 	return r.Err()
+}
+
+func (r *request) isConfirmed(filter store.RejectFilter, answer string) bool {
+	if answer == "" {
+		return false
+	}
+	plan := r.planReplacement(filter)
+	return plan == nil || plan.State == answer // there is none after a second click
+}
+
+// replayInto writes the outcome into a query, for replayedOf.
+func (c Config) replayInto(outcome url.Values, r *web.Request, filter store.RejectFilter) {
+	options, written, overwritten := c.Load, map[int64]bool{}, 0
+	options.Accepted = func(id int64, status record.Status) {
+		if text := fmt.Sprint(id); len(outcome["document"]) < rejectsPerPage && !slices.Contains(outcome["document"], text) {
+			outcome.Add("document", text)
+		}
+		if status == record.Stored && written[id] {
+			overwritten++
+		} else if status == record.Stored && len(written) < replacedAtOnce {
+			written[id] = true
+		}
+	}
+	report, err := r.Replay(filter, options)
+	if !isGone(err) { // it is gone after a second click
+		r.Check(err)
+	}
+	for name, n := range map[string]int{
+		"stored": report.Stored - report.Replaced, "replaced": report.Replaced - overwritten, "overwritten": overwritten,
+		"duplicates": report.Duplicates, "rejected": report.Rejected - report.Skipped, "skipped": report.Skipped,
+	} {
+		outcome.Set(name, fmt.Sprint(n))
+	}
 }

@@ -5,7 +5,6 @@ import (
 
 	"example.com/idocdb/inbound"
 	"example.com/idocdb/internal/memory"
-	"example.com/idocdb/internal/pg"
 	"example.com/idocdb/outbound"
 	"example.com/idocdb/record"
 	"example.com/idocdb/store"
@@ -47,7 +46,7 @@ type storedSamples struct {
 // documents and its first rejects of each cause, or else the first rejects of a group without a type.
 func (b *bench) readStored() {
 	documents, rejects := store.Selection{IDs: []int64{}}, store.RejectFilter{IDs: []int64{}}
-	addRejects := func(cause pg.Cause, limit int) {
+	addRejects := func(cause record.Cause, limit int) {
 		filter := groupFilter(cause)
 		filter.Limit = limit
 		for _, reject := range b.rejects(filter) {

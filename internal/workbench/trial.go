@@ -20,16 +20,16 @@ import (
 const (
 	maxListedFindings = 300
 	maxExamples       = 50
-	maxConflicts      = 10
 )
 
 // trial is the round trip of the samples, as the page shows it.
 type trial struct {
-	Report              *reselect.Report // nil if there was nothing to try
-	Findings, Tolerated []*listedFinding // the first of the report's
-	Cuts                []*listedFinding // which the report counts as tolerated
-	Conflicts           []*record.Problem
-	Changes             int // that tuning proposes
+	Report              *reselect.Report  // nil if there was nothing to try
+	Findings, Tolerated []*listedFinding  // the first of the report's
+	Cuts                []*listedFinding  // which the report counts as tolerated
+	Conflicts           []*record.Problem // among the samples, then with stored documents
+	Rejected            map[string]int    // samples, by their mapping's name, or "" if none matches
+	Changes             int               // that tuning proposes
 	Chosen              *listedFinding
 	Change              *tune.Change // that fixes the chosen finding
 	NeedsWidths         bool         // or else it is a flat IDoc under a mapping for XML, which no single change fixes
@@ -58,7 +58,7 @@ func (t trial) shownField() fieldName {
 
 // IsClean reports whether the samples would all be stored, and lose nothing.
 func (t trial) IsClean() bool {
-	return t.Report != nil && t.Report.Clean() && t.Report.Conflicts == 0 && len(t.Cuts) == 0
+	return t.Report != nil && t.Report.Clean() && len(t.Conflicts) == 0 && len(t.Cuts) == 0
 }
 
 // Advice leaves out the hints that Tune has already followed.
@@ -108,25 +108,34 @@ func (b *bench) try() {
 		return
 	}
 	var differing []*reselect.Result
+	var keyed []*record.Arrival
+	b.Rejected = map[string]int{}
 	// It runs one job, because memory is reserved for one batch at a time.
 	report, err := reselect.Run(b.Ctx, b.Store, mappings, b.Documents.inputs, reselect.Options{Jobs: 1, Each: func(r *reselect.Result) error {
-		if r.Conflict != nil && len(b.Conflicts) < maxConflicts {
+		r.Rows = nil // an example shows only texts
+		switch {
+		case r.Grade == reselect.Rejected:
+			b.Rejected[r.Findings[0].Mapping]++
+		case r.Conflict != nil:
 			b.Conflicts = append(b.Conflicts, r.Conflict)
+		case r.Key != nil && b.Stored == nil: // a stored document that was edited would conflict with itself
+			keyed = append(keyed, r.Arrival)
 		}
 		if r.Grade != reselect.Identical {
-			r.Rows = nil // an example shows only texts
 			differing = append(differing, r)
 		}
 		return nil
 	}})
-	if b.Report = report; !b.OK(err) {
+	b.Check(err)
+	withStored, err := b.DB.Conflicts(b.Ctx, keyed)
+	if b.Report, b.Conflicts = report, append(b.Conflicts, withStored...); !b.OK(err) {
 		return
 	}
 	tuning := b.propose(b.Report)
 	b.listFindings()
 	b.Picked = b.pickedField()
 	if b.Chosen = b.chooseFinding(); b.Chosen != nil {
-		b.Chosen.Chosen, b.Change = true, changeFor(tuning, b.Chosen.Finding)
+		b.Chosen.Chosen, b.Change = true, tuning.ChangeFor(b.Chosen.Finding)
 	}
 	if b.Change != nil && b.Chosen.Hint == record.HintDefinition && !b.draftNamed(b.Chosen.Mapping).hasWidths(b.Chosen.Path) {
 		b.Change, b.NeedsWidths = nil, true
@@ -154,23 +163,6 @@ func (b *bench) propose(report *reselect.Report) *tune.Tuning {
 		b.Changes += len(tuned.Changes)
 	}
 	return tuning
-}
-
-// changeFor returns the change behind a finding's proposal: the one that proposes the same on its own.
-func changeFor(tuning *tune.Tuning, f finding.Finding) *tune.Change {
-	proposal := f.Proposal
-	f.Proposal = ""
-	for _, tuned := range tuning.Mappings {
-		for _, change := range tuned.Changes {
-			alone := tune.Tuning{Mappings: []*tune.Tuned{{Mapping: tuned.Mapping, Changes: []*tune.Change{change}}}}
-			findings := []finding.Finding{f}
-			alone.Propose(findings)
-			if proposal != "" && findings[0].Proposal == proposal {
-				return change
-			}
-		}
-	}
-	return nil
 }
 
 func (b *bench) listFindings() {

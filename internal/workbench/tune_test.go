@@ -137,7 +137,7 @@ func TestSchemasAndArchivesCanBeDropped(t *testing.T) {
 func TestApplySaysWhichOtherMappingIsInItsWay(t *testing.T) {
 	t.Parallel()
 	w := startSite(t, server.Config{})
-	form := url.Values{"action": {"plan slip"}, "name": {"slip", "other"}, "pristine": {"", ""}, "mapping": {slipMapping, "name: ["}}
+	form := url.Values{"action": {"plan slip"}, "name": {"slip", "other"}, "pristine": {"", ""}, "base": {"", ""}, "mapping": {slipMapping, "name: ["}}
 	w.run(form).says(200, "Not done: the mapping other has a mistake")
 }
 

@@ -19,6 +19,7 @@ import (
 	"example.com/idocdb/formatter"
 	"example.com/idocdb/inbound"
 	"example.com/idocdb/internal/pg"
+	"example.com/idocdb/internal/sqlname"
 	"example.com/idocdb/internal/textview"
 	"example.com/idocdb/internal/web"
 	"example.com/idocdb/record"
@@ -32,7 +33,7 @@ var (
 )
 
 var templates = template.Must(textview.Templates().Funcs(template.FuncMap{
-	"noticeWith": noticeWith, "noticeOf": noticeOf, "tuneLink": tuneLink, "tablesBelow": tablesBelow,
+	"noticeWith": noticeWith, "noticeOf": noticeOf, "tuneLink": tuneLink, "groupLink": groupLink, "tablesBelow": tablesBelow, "joinOf": joinOf, "quote": sqlname.Quote,
 	"maxListedFindings": func() int { return maxListedFindings },
 	"heading":           func(title, searched string) heading { return heading{title, searched} },
 	"size":              func(n int) string { return humanize.Bytes(uint64(n)) },

@@ -90,7 +90,7 @@ func TestShowsMistakesInPlace(t *testing.T) {
 
 	w.store.Close() // a preview needs no database
 	w.post("/tune/preview", url.Values{"probe": {probe}, "format": {"leading_zeros(6)"}}).says(200, "000010 10 000010", "fits every text")
-	w.post("/tune/preview", url.Values{"probe": {probe}, "format": {"date"}}).says(200, "unreadable", "2 of 2 distinct texts wrong")
+	w.post("/tune/preview", url.Values{"probe": {probe}, "format": {"date"}}).says(200, "unreadable", "cannot read 2 of 2 distinct texts")
 }
 
 func TestGivesAdviceThatFitsTheBrowser(t *testing.T) {
@@ -116,7 +116,7 @@ func TestAppliesOnlyThePlanThatWasShown(t *testing.T) {
 	w.run(confirmation(plan, strings.Replace(fixed, "decimal", "text", 1))).says(200, "edited after its plan was shown")
 	w.sql(version, "1")
 	w.apply(strings.Replace(slipMapping, "DAY: date", "DAY: text", 1))
-	w.run(confirmation(plan, fixed)).says(200, "the stored mapping has changed")
+	w.run(confirmation(plan, fixed)).says(200, "another version was applied")
 	w.sql(version, "2")
 	w.run(confirmation(w.run(tuneForm("plan slip", fixed)), fixed)).says(200, "Applied", "as stored")
 	w.sql("select source from idocdb.mappings where version = 3", fixed)
@@ -206,10 +206,9 @@ func TestReplaysOneGroupOnly(t *testing.T) {
 	w.replay(url.Values{}).says(200, "Nothing was left to replay")
 	w.replay(conflict).says(200, "1 rejected again")
 	conflict.Set("on_conflict", "replace")
-	w.replay(conflict).says(200, "Replace 1 stored document?", "NOTE first second", "document 1")
+	question := w.replay(conflict).says(200, "Replace 1 stored document?", "NOTE first second", "document 1")
 	w.sql("select note from slip.document", "first")
-	conflict.Set("confirmed", "yes")
-	w.replay(conflict).says(200, "1 stored")
+	w.confirm(conflict, question).says(200, "1 document replaced")
 	w.sql("select note, (select count(*) from idocdb.rejects) from slip.document", "second|12")
 }
 

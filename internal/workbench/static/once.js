@@ -2,7 +2,8 @@
 const sent = new Set();
 
 document.querySelector("main").addEventListener("submit", (event) => {
-  if (sent.has(event.target)) event.preventDefault();
+  const question = event.submitter?.dataset.confirm;
+  if (sent.has(event.target) || (question && !confirm(question))) return event.preventDefault();
   sent.add(event.target);
   setTimeout(() => sent.delete(event.target), 10_000); // in case the user has stopped it
 });

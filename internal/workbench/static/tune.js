@@ -106,7 +106,7 @@ function swap(html, action, focused) {
   bench.innerHTML = html;
   bench.removeAttribute("data-outdated");
   form.elements.field.value = ""; // it only says where to start
-  if (byId("done")) typedFormats.delete(field);
+  if (byId("done") && action !== "accept-all") typedFormats.delete(field);
   restoreTypedFormat();
   filterFields(filter);
   for (const { id, scrollTop } of scrolled) byId(id)?.scrollTo({ top: scrollTop });
@@ -128,7 +128,23 @@ function restoreTypedFormat() {
   const input = byId("format");
   if (!typedFormats.has(input?.dataset.field)) return;
   input.value = typedFormats.get(input.dataset.field);
+  if (input.value === input.defaultValue) typedFormats.delete(input.dataset.field);
   preview(input);
+}
+
+function typeFormat(input) {
+  if (input.value === input.defaultValue) typedFormats.delete(input.dataset.field);
+  else typedFormats.set(input.dataset.field, input.value);
+  cancelPreview();
+  previewTimer = setTimeout(preview, 80, input);
+  byId("plan")?.setAttribute("data-typed-since", "yes");
+}
+
+// mayIgnoreTypedFormats asks before a mapping is taken without the formats that were typed for it.
+function mayIgnoreTypedFormats(name) {
+  const unused = [...typedFormats].filter(([field]) => field.startsWith(`${name} `));
+  const lines = unused.map(([field, format]) => `${field.slice(name.length + 1)}: ${format}\n`);
+  return !unused.length || confirm(`You have typed a format, and not used it:\n${lines.join("")}Go on without it?`);
 }
 
 function filterFields(text = "") {
@@ -224,6 +240,7 @@ function chip(file) {
 }
 
 function download(draft) {
+  if (!mayIgnoreTypedFormats(draft.dataset.name)) return;
   const text = draft.querySelector("textarea").value;
   const name = text.match(/^name: *["']?(\w+)/m)?.[1] ?? draft.dataset.name; // it may have been edited since the last run
   const href = URL.createObjectURL(new Blob([text], { type: "application/yaml" }));
@@ -263,18 +280,21 @@ document.addEventListener("drop", (event) => {
 form.addEventListener("submit", (event) => {
   event.preventDefault();
   const { value = "run", dataset } = event.submitter ?? {};
+  const [action, name] = value.split(" ");
+  // A format may be typed while the plan is shown.
+  const takesMapping = action === "plan" || (action === "apply" && byId("plan").dataset.typedSince);
+  if (takesMapping && !mayIgnoreTypedFormats(name)) return;
   if (!dataset?.confirm || confirm(dataset.confirm)) run(value);
 });
 form.addEventListener("change", ({ target }) => target.dataset.action && run(target.dataset.action));
 form.addEventListener("click", ({ target }) => {
   if (target.matches("[data-download]")) download(target.closest(".draft"));
   else if (target.matches("[data-cancel]")) cancel();
+  else if (target.id === "try") typeFormat(Object.assign(byId("format"), { value: target.dataset.format }));
 });
 form.addEventListener("input", ({ target }) => {
   if (target.id === "format") {
-    typedFormats.set(target.dataset.field, target.value);
-    cancelPreview();
-    previewTimer = setTimeout(preview, 80, target);
+    typeFormat(target);
   } else if (target.id === "field-filter") {
     filterFields(target.value);
   } else if (target.name === "mapping") {
@@ -299,7 +319,7 @@ form.addEventListener("keydown", (event) => {
 });
 
 addEventListener("beforeunload", (event) => {
-  if (bench.querySelector("[data-unsaved]")) event.preventDefault();
+  if (typedFormats.size || bench.querySelector("[data-unsaved]")) event.preventDefault();
 });
 
 if (form.elements.stored.value || form.elements.rejects.value) run("choose");
