@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strconv"
 
 	"example.com/idocdb/internal/slice"
 )
@@ -74,4 +75,71 @@ func (s Step) validate() error {
 		}
 	}
 	return nil
+}
+
+// Args are the arguments of one use of a [Step], with defaults filled in.
+type Args struct {
+	byName map[string]string // in canonical form
+	list   []string          // for a parameter that is a list, without quotes
+}
+
+// Int returns the argument for p, or 0 if it is unset.
+func (a Args) Int(p IntParam) int {
+	number, _ := strconv.Atoi(a.byName[p.Name])
+	return number
+}
+
+// String returns the argument for p, or "" if it is unset.
+func (a Args) String(p StringParam) string {
+	text, _ := strconv.Unquote(a.byName[p.Name])
+	return text
+}
+
+// Has reports whether p has an argument. Only an [Optional] one may lack it.
+func (a Args) Has(p Param) bool { return a.byName[p.describe().name] != "" }
+
+// Refuse returns an error about the argument for p. The reason goes on from the parameter's name: "must not be empty".
+func (Args) Refuse(p Param, reason string) error { return errors.New(p.describe().name + " " + reason) }
+
+// bind matches arguments to the parameters of a step. It also writes the step with every argument named, in the order of its parameters.
+func bind(step Step, arguments []Argument) (_ Args, canonical string, _ error) {
+	params, args, call := step.params(), Args{byName: map[string]string{}}, Call{Name: step.Name}
+	for position, arg := range arguments {
+		if arg.Name != "" {
+			position = slices.IndexFunc(params, func(p param) bool { return p.name == arg.Name })
+		} else if len(params) > 0 && params[0].isList {
+			position = 0
+		}
+		switch {
+		case position < 0:
+			return Args{}, "", fmt.Errorf("it has no argument %s; the step is %s", arg.Name, step.signature())
+		case position >= len(params):
+			return Args{}, "", errors.New("too many arguments; the step is " + step.signature())
+		}
+		p := params[position]
+		value, err := p.canonical(arg.Value)
+		switch {
+		case err != nil:
+			return Args{}, "", args.Refuse(p, err.Error())
+		case p.isList:
+			text, _ := strconv.Unquote(value)
+			args.list, call.Arguments = append(args.list, text), append(call.Arguments, Argument{Value: value})
+		case args.Has(p):
+			return Args{}, "", args.Refuse(p, "is given twice")
+		}
+		args.byName[p.name] = value
+	}
+	for _, p := range params {
+		switch {
+		case args.Has(p):
+		case p.need == Required:
+			return Args{}, "", args.Refuse(p, "is missing; the step is "+step.signature())
+		case p.need == Defaulted:
+			args.byName[p.name] = p.fallback
+		}
+		if args.Has(p) && !p.isList {
+			call.Arguments = append(call.Arguments, Argument{p.name, args.byName[p.name]})
+		}
+	}
+	return args, call.String(), nil
 }

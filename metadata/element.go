@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/idocdb/formatter"
+	"example.com/idocdb/internal/slice"
 	"example.com/idocdb/internal/sqlname"
 	"example.com/idocdb/internal/xmlscan"
 )
@@ -206,4 +208,31 @@ func (b *builder) addColumn(table *Table, column *Column, at Position) {
 	b.columns[name] = at
 	column.Index, column.Table = len(table.Columns), table
 	table.Columns = append(table.Columns, column)
+}
+
+// derived returns the derived column with a name, or nil.
+func (t *Table) derived(name string) *Column {
+	return slice.Find(t.Columns, func(c *Column) bool { return c.Element == nil && c.Name == name })
+}
+
+// addDerived adds e's derived columns. All the fields of its table exist by now, so these come last.
+func (b *builder) addDerived(e *Element) {
+	for i, spec := range e.spec.Derive {
+		origin := b.origins[e.spec].field("derive").value.entries()[i]
+		column := &Column{Name: spec.Name, Type: formatter.Text}
+		for _, text := range origin.value.list() {
+			path, format := b.cutFormat(text)
+			if format == nil {
+				format = b.compile(defaultFormat, text, 0)
+			}
+			column.Parts = append(column.Parts, Part{b.findSource(e, path, text, b.findFieldInRow), format})
+		}
+		switch len(column.Parts) {
+		case 0:
+			b.fail(origin.value, "%s needs a field to read, as in PATH | format", spec.Name)
+		case 1:
+			column.Type = column.Parts[0].Format.Type()
+		}
+		b.addColumn(e.Table, column, origin.key.position())
+	}
 }

@@ -1,6 +1,7 @@
 package record
 
 import (
+	"errors"
 	"fmt"
 	"strings"
 	"unicode/utf8"
@@ -88,4 +89,73 @@ func Excerpts(a, b string) (shortA, shortB string) {
 		from--
 	}
 	return "…" + Excerpt(a[from:]), "…" + Excerpt(b[from:])
+}
+
+// NotFoundError says that what was asked for by id or name does not exist.
+type NotFoundError struct {
+	What  string // document, reject, type or page
+	ID    int64
+	Name  string   // if it was not asked for by id
+	Known []string // the names that there are, if they are few
+}
+
+func (e *NotFoundError) Error() string {
+	switch {
+	case e.Known != nil:
+		return fmt.Sprintf("there is no %s %q; the database has: %s", e.What, e.Name, strings.Join(e.Known, ", "))
+	case e.Name != "":
+		return fmt.Sprintf("there is no %s %q", e.What, e.Name)
+	}
+	return fmt.Sprintf("there is no %s %d", e.What, e.ID)
+}
+
+// ErrNoOriginal says that a message's original is not, or not wholly, in the database.
+var ErrNoOriginal = errors.New("its original is not kept; unless something in it was erased, load the file again without --no-originals")
+
+// Hint names the step that a user can take against a problem. The command line and the browser
+// offer different actions, so each has its own words for it. The values are stored with rejects.
+type Hint string
+
+// The hints. A problem may have none.
+const (
+	HintInfer       Hint = "infer"
+	HintDefinition  Hint = "definition"
+	HintTune        Hint = "tune"
+	HintTuneStored  Hint = "tune-stored"
+	HintEncoding    Hint = "encoding"
+	HintDocument    Hint = "document"
+	HintRoot        Hint = "root"
+	HintSplit       Hint = "split"
+	HintReplay      Hint = "replay"
+	HintReplace     Hint = "replace"
+	HintReplaceByID Hint = "replace-by-id"
+	HintAllowLoss   Hint = "allow-loss"
+	HintForce       Hint = "force"
+)
+
+var commandLineWords = map[Hint]string{
+	HintInfer:       "write a mapping with `idocdb infer` and pass it with -m",
+	HintTune:        "`idocdb tune` proposes a change",
+	HintDefinition:  "pass that file to `idocdb infer`, or to `idocdb tune` for a mapping that you have",
+	HintTuneStored:  "if documents are stored, run `idocdb tune` without inputs instead, so that they count too",
+	HintEncoding:    "name the file's encoding with --encoding, such as ISO-8859-1",
+	HintDocument:    "make each of its repeating elements a document, with a mapping from `idocdb infer --document PATH`; without the flag, infer chooses the element",
+	HintRoot:        "or name it with --root",
+	HintSplit:       "try the pattern with `idocdb split`",
+	HintReplay:      "then run `idocdb replay`",
+	HintReplace:     "store both with --on-conflict keep or a longer key, leave it rejected, or overwrite the stored one with --on-conflict replace",
+	HintReplaceByID: "leave it rejected, or name it in `idocdb replay --id`, with --on-conflict keep to store both or replace to overwrite",
+	HintAllowLoss:   "permit that with --allow-loss",
+	HintForce:       "`idocdb ingest --evolve -m` brings its file up to date, and --force applies it anyway",
+}
+
+// MarshalText returns the hint in the words of the command line.
+func (h Hint) MarshalText() ([]byte, error) { return []byte(commandLineWords[h]), nil }
+
+// After returns a cause followed by the hint, in the words of the command line.
+func (h Hint) After(cause string) string {
+	if words := commandLineWords[h]; words != "" {
+		return cause + "; " + words
+	}
+	return cause
 }

@@ -13,5 +13,5 @@
 //     new entries in the same way, try the result on the samples, and list each [Change].
 //
 // Infer observes and chooses. Tune observes, chooses and edits. All three jobs use
-// formats.go and step.go to try formats, and element.go for the one tree on which they all work.
+// formats.go to try formats, and element.go for the one tree on which they all work.
 package tune

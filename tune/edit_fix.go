@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"example.com/idocdb/formatter"
+	"example.com/idocdb/internal/slice"
 	"example.com/idocdb/metadata"
 )
 
@@ -166,5 +167,81 @@ func (r *revision) declarePrefix(c *Change, e *element) {
 	if prefix := e.entryPrefix(); prefix != "" && prefix != "xml" {
 		uri := r.spec.Namespaces[prefix]
 		c.edits = append(c.edits, func(s *metadata.Spec) { s.Namespaces = put(s.Namespaces, prefix, uri) })
+	}
+}
+
+// extendView gives the view of a qualifier the values that the samples have and it lacks, as far as they fit.
+// New values go last, so that the view's columns keep their places.
+func extendView(qualifier *element) {
+	table := qualifier.row()
+	old := table.entry.Values
+	added := slices.DeleteFunc(valuesThatFit(slices.Concat(old, qualifier.values), table), func(value string) bool { return slices.Contains(old, value) })
+	if added = added[:min(len(added), max(maxViewValues-len(old), 0))]; len(added) > 0 {
+		table.entry.Values = slices.Concat(old, added)
+		table.because(fmt.Sprintf("its view has no columns for the %s %s", table.entry.Qualifier, strings.Join(added, ", ")))
+	}
+}
+
+// makeRoom makes room for what tuning added or widened. The other entries move
+// only if the samples themselves may not fit their row.
+func (r *revision) makeRoom() {
+	needed := map[*metadata.Table]int{} // by the longest texts
+	for _, e := range r.root.all() {
+		if e.mapped != nil && e.visits > 0 {
+			needed[e.mapped.Table] += min(1+e.longest, mappedBytes(e.mapped))
+		}
+	}
+	moved := r.splitRows(func(e *element) bool {
+		was := e.mapped
+		return was == nil || !was.Repeats && r.evolving == nil && !r.mustStayInRow(was) &&
+			(needed[was.Table] > rowBytes || r.formats.entryBytes(e) > mappedBytes(was))
+	})
+	for _, e := range moved {
+		if e.mapped != nil {
+			e.because("its row may be too big for PostgreSQL, so it needs a table")
+		}
+	}
+}
+
+func mappedBytes(e *metadata.Element) int {
+	if e.Column == nil {
+		return 0
+	}
+	return columnBytes(e.Column.Type, e.Width)
+}
+
+// arrange puts the mapped children of e in the order of the samples, if these
+// agree on one, and adds the new children in their places.
+func (r *revision) arrange(e *element) {
+	attributes, elements, regular := r.order(e)
+	if regular && !e.entry.Irregular && (r.evolving == nil || r.definition != nil && e.defined.isKnown) {
+		reorder(e, slice.Filter(elements, func(e *element) bool { return e.mapped != nil }))
+	}
+	byEntry := map[*metadata.ElementSpec]*element{}
+	for _, siblings := range [][]*element{attributes, elements} {
+		var predecessors []*metadata.ElementSpec
+		for _, child := range siblings {
+			if child.mapped == nil {
+				r.addNew(child)
+				insertAfter(e.entry, child.entry, predecessors)
+			}
+			predecessors, byEntry[child.entry] = append(predecessors, child.entry), child
+		}
+	}
+	for i, entry := range e.entry.Children {
+		e.children[i] = byEntry[entry]
+	}
+}
+
+// reorder puts the entries of e's child elements in the given order. Its attributes stay where they are.
+func reorder(e *element, elements []*element) {
+	for i, old := range e.entry.Children {
+		if isAttribute(old) {
+			continue
+		}
+		e.entry.Children[i], elements = elements[0].entry, elements[1:]
+		if now := e.entry.Children[i]; now != old && (e.change == nil || !e.change.reordered) {
+			e.because(fmt.Sprintf("the samples agree on another order, with %s before %s", now.Name, old.Name)).reordered = true
+		}
 	}
 }

@@ -3,6 +3,7 @@ package codec
 import (
 	"encoding/json"
 	"fmt"
+	"slices"
 
 	"example.com/idocdb/internal/charset"
 )
@@ -57,4 +58,30 @@ func (c *Coder) Style(stored []byte) (_ *Style, err error) {
 	}
 	c.styles[string(stored)] = s
 	return s, nil
+}
+
+// counter finds the most frequent value. It counts only the first eight distinct values.
+type counter[T comparable] struct {
+	values [8]T
+	counts [8]int
+}
+
+func (c *counter[T]) add(value T) {
+	for i := range c.counts {
+		if c.counts[i] == 0 {
+			c.values[i] = value
+		} else if c.values[i] != value {
+			continue
+		}
+		c.counts[i]++
+		return
+	}
+}
+
+// mostFrequent returns the earliest of the most frequent values, or fallback if none was added.
+func (c *counter[T]) mostFrequent(fallback T) T {
+	if most := slices.Max(c.counts[:]); most > 0 {
+		return c.values[slices.Index(c.counts[:], most)]
+	}
+	return fallback
 }
