@@ -74,7 +74,7 @@ func TestTheResultOfAReplacementHasTheNumberOfItsQuestion(t *testing.T) {
 	form := url.Values{"mapping": {"slip"}, "reason": {"conflict"}, "path": {"ID"}, "on_conflict": {"replace"}}
 	question := w.replay(form).says(200, "Replace 2 stored documents?", "4 rejects will be loaded")
 	w.confirm(form, question).says(200,
-		"1 stored. 2 documents replaced. 1 reject gave way to a later one with the same key. Open the documents 1 , 2 , 3 . No more rejects of slip at ID").lacks("soon")
+		"1 stored. 2 documents replaced. 1 reject gave way to a later one with the same key. Open the documents 1 , 2 , 3 . No more rejects of slip").lacks("soon")
 }
 
 func TestThePreviewTriesEveryTextOrSaysSo(t *testing.T) {
