@@ -5,6 +5,7 @@ import (
 	"math/rand/v2"
 	"strings"
 	"testing"
+	"time"
 
 	"example.com/idocdb/compare"
 	"example.com/idocdb/finding"
@@ -294,6 +295,25 @@ func TestOneChangeShowsAmongShuffledRowsAndFormats(t *testing.T) {
 		}
 		if pair := pairs[0]; want != "" && strings.Replace(pair.TextB, ">999<", ">"+a[2*changed+1][:1]+"<", 1) != pair.TextA {
 			t.Fatalf("the texts differ elsewhere too:\n%s\n%s", pair.TextA, pair.TextB)
+		}
+	}
+}
+
+func TestADateWithDayAndMonthSwappedIsTheOneChange(t *testing.T) {
+	t.Parallel()
+	for _, layouts := range [][3]string{{"20060102", "02/01/2006", "01/02/2006"}, {"2006-01-02", "01.02.2006", "02.01.2006"}, {"02/01/2006", "01/02/2006", "02/01/2006 "}} {
+		var a, b []string
+		for i := range 200 {
+			day, name := time.Date(2024, 1, 1+i, 0, 0, 0, 0, time.UTC), fmt.Sprint(i, ".xml")
+			layout := layouts[1]
+			if i == 103 {
+				layout = layouts[2]
+			}
+			a, b = append(a, name, "<r><q>"+day.Format(layouts[0])+"</q></r>"), append(b, name, "<r><q>"+day.Format(layout)+"</q></r>")
+		}
+		report, pairs := run(t, folder(a...), folder(b...), compare.Options{Rules: compare.Rules{Typed: true}})
+		if report.Different != 1 || pairs[103].Status != compare.Different {
+			t.Errorf("%q: %s", layouts, list(report.Findings))
 		}
 	}
 }

@@ -171,7 +171,7 @@ func parseRule(kind ruleKind, written string) (r *rule, err error) {
 	case tolerance:
 		path, value, err = fieldpath.CutAssignment(path)
 		if r.amount, form = numberOf(value), "it as PATH=AMOUNT, such as NETWR=0.01"; r.amount == nil || r.amount.Sign() < 0 {
-			errValue = errors.New("expected a number that is not negative")
+			return r, fmt.Errorf("%s %q: the amount must be a number that is not negative, with a point; write %s", kind, written, form)
 		}
 	}
 	r.path, errPath = fieldpath.ParseSimple(path)

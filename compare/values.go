@@ -53,7 +53,7 @@ func (c *comparison) infer(ctx context.Context, samples []*document) ([]*metadat
 				return
 			}
 		}
-	}, tune.Options{Registry: c.Registry})
+	}, tune.Options{Registry: c.Registry, OneDayOrder: true})
 	return cmp.Or(inference, &tune.Inference{}).Mappings, err
 }
 
@@ -97,6 +97,9 @@ func (p *place) chooseFormats() {
 		}
 	}
 	wanted := cmp.Or(types[given], types[inferredFromBoth], types[inferredFromOther])
+	if (wanted == formatter.Date || wanted == formatter.Timestamp) && types[inferredFromOwn] == wanted { // the other side may have the other order
+		types[inferredFromBoth] = ""
+	}
 	for source, e := range p.elements[:inferredFromOther] {
 		if types[source] == wanted && wanted != "" {
 			if format := p.senders[source].Format(e.Column.Format); !format.Verbatim() || format.Cuts() {

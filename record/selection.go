@@ -47,7 +47,7 @@ type Search struct {
 	Key      string // a whole key, or its last part; leading zeros do not count there
 	From, To time.Time
 	// Fields has values that the document's own row must have, as whole values in which leading zeros do not count.
-	// A name is a column, or the end of a path, or several of them joined by "|", of which one must match.
+	// A name is a column, a path, an end that only one path has, or several of them joined by "|", of which one must match.
 	Fields map[string]string
 	After  Cursor // the Next of the page before
 	Limit  int    // 1 if it is less

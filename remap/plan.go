@@ -42,8 +42,10 @@ func tableText(t *metadata.Table) string {
 
 func stepsOf(change *metadata.Change) (steps []string, drops int) {
 	p := &plan{Change: change}
-	if selectorText(p.Old) != selectorText(p.New) {
-		p.add("match %s, not %s; the stored documents stay", selectorText(p.New), selectorText(p.Old))
+	if was, is := selectorText(p.Old), selectorText(p.New); strings.HasPrefix(is, was+" or ") {
+		p.add("match %s, not %s; the stored documents stay", is, was)
+	} else if was != is {
+		p.drop("match %s, not %s; the stored documents stay", is, was)
 	}
 	if p.Rekeys() {
 		p.add("identify documents by %s", cmp.Or(strings.Join(p.New.Spec().Key, ", "), "their content"))
@@ -60,7 +62,8 @@ func stepsOf(change *metadata.Change) (steps []string, drops int) {
 	for _, t := range p.New.Tables {
 		p.table(t)
 	}
-	for _, old := range p.Old.Tables {
+	isGone := func(old *metadata.Table) bool { return p.Tables.New(old) == nil }
+	for _, old := range append(slice.Filter(p.Old.Tables, isGone), slices.DeleteFunc(slices.Clone(p.Old.Tables), isGone)...) {
 		p.leftOut(old)
 	}
 	p.views()

@@ -42,7 +42,7 @@ type Result struct {
 	Mapping string   `json:"mapping"`
 	New     bool     `json:"new"`   // the database had no mapping of this name
 	Steps   []string `json:"steps"` // none if it is the current one
-	Drops   int      `json:"drops"` // how many of the first steps drop a table, a column or a view, and move its content
+	Drops   int      `json:"drops"` // how many of the first steps drop or move something, or stop matching documents
 	// Scope says which documents have to be looked at: none, those with a residue, or all.
 	Scope     Scope `json:"scope"`
 	Examined  int   `json:"examined"`

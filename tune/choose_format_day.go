@@ -76,6 +76,20 @@ func (t *texts) orders() (orders []dayOrder) {
 	return orders
 }
 
+// dropRarerOrder forgets the dates that contradict the order which more of them settle.
+func (t *texts) dropRarerOrder() {
+	counts := map[dayOrder]int{}
+	for _, ex := range t.examples {
+		if order, isSettled := orderOf(ex.text); isSettled {
+			counts[order] += ex.count
+		}
+	}
+	t.examples = slices.DeleteFunc(t.examples, func(ex *example) bool {
+		order, isSettled := orderOf(ex.text)
+		return isSettled && counts[order] < counts[dayOrder{order.separator, !order.isDayFirst}]
+	})
+}
+
 // usualWithPoints is taken where nothing settles the order, since those who write the month first use no points.
 var usualWithPoints = dayOrder{".", true}
 

@@ -40,6 +40,9 @@ func newDrafter(spec *metadata.Spec, o *observation) *drafter {
 // complete ends the observation. It chooses the zone, and adds what the definition, the standard and the schemas say.
 func (d *drafter) complete(options Options) {
 	for _, e := range d.root.all() {
+		if options.OneDayOrder {
+			e.texts.dropRarerOrder()
+		}
 		d.dropMarkup(e)
 	}
 	d.zone = chooseZone(d.root, d.mapping, options.Zone)

@@ -35,6 +35,8 @@ type Options struct {
 	// Zone is the time zone of timestamps that have no offset: "UTC", an offset such as "+01:00", or an IANA name.
 	// Where one is needed, the default is the zone of the mapping, or else the commonest offset in the samples, or else UTC.
 	Zone string
+	// OneDayOrder says that one system wrote the samples. Where they have day and month in both orders, the format reads only the commoner one.
+	OneDayOrder bool
 
 	// Evolving, if set, makes [Tune] change a mapping only as far as its key evolve allows, and for the Zone.
 	// Neither Tune nor [Infer] then promises that the samples fit.

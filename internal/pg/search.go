@@ -1,9 +1,11 @@
 package pg
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -44,8 +46,8 @@ func search(tx *transaction, catalog *Catalog, q record.Search) record.Page {
 		}
 	}
 	if len(parts) == 0 {
-		if len(mappings) > 0 {
-			tx.fail(&record.NotFoundError{What: "column in the document's own row for", Name: strings.Join(slices.Sorted(maps.Keys(q.Fields)), " and ")})
+		if page.LeftOut = nil; len(mappings) > 0 {
+			tx.fail(&record.NotFoundError{What: "type whose own row has exactly one column for", Name: strings.Join(slices.Sorted(maps.Keys(q.Fields)), " and ")})
 		}
 		return page
 	}
@@ -70,11 +72,8 @@ func hasFields(m *metadata.Mapping, fields map[string]string) (condition string,
 	}
 	for names, text := range fields {
 		var alternatives []string
-		for _, c := range m.Tables[0].Columns {
-			isNamed := func(name string) bool {
-				return name == c.Name || c.Element != nil && strings.HasSuffix("/"+c.Element.Path, "/"+name)
-			}
-			if slices.ContainsFunc(strings.Split(names, "|"), isNamed) {
+		for name := range strings.SplitSeq(names, "|") {
+			if c := columnNamed(m.Tables[0], name); c != nil {
 				alternatives = append(alternatives, hasValue(c, storable(strings.TrimSpace(text))))
 			}
 		}
@@ -86,7 +85,24 @@ func hasFields(m *metadata.Mapping, fields map[string]string) (condition string,
 	return "exists (select from " + inSchema(m, m.Tables[0]) + " where _doc = d.id" + condition + ")", true
 }
 
-// hasValue takes a value as the column has it, or as a document does.
+var prefixes = regexp.MustCompile(`[^/@]*:`)
+
+// columnNamed takes a column's name or its field's path. Without prefixes, it takes the path or its end, if only one has that.
+func columnNamed(t *metadata.Table, name string) *metadata.Column {
+	local := "/" + prefixes.ReplaceAllString(name, "")
+	for _, isNamed := range []func(column, path string) bool{
+		func(column, path string) bool { return name == column || name == path },
+		func(_, path string) bool { return "/"+prefixes.ReplaceAllString(path, "") == local },
+		func(_, path string) bool { return strings.HasSuffix(prefixes.ReplaceAllString(path, ""), local) },
+	} {
+		if found := filter(t.Columns, func(c *metadata.Column) bool { return isNamed(c.Name, cmp.Or(c.Element, &metadata.Element{}).Path) }); len(found) == 1 {
+			return found[0]
+		}
+	}
+	return nil
+}
+
+// hasValue takes a value as the column has it, or as its format reads it.
 func hasValue(c *metadata.Column, text string) string {
 	condition := hasTerm(c, literal(text))
 	if c.Element != nil {

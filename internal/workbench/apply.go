@@ -81,7 +81,7 @@ func (b *bench) planOrApply(d *draft) (err error) {
 // checkBase keeps a draft from undoing a change that its user has not seen.
 func (d *draft) checkBase(stored *metadata.Mapping) error {
 	switch storedFingerprint(stored) {
-	case d.Base:
+	case d.Bases.Get(d.Name):
 		return nil
 	case storedFingerprint(d.mapping):
 		return errDone

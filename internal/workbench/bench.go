@@ -59,7 +59,7 @@ func (b *bench) act() {
 	b.separateNames()
 	name, field, _ := strings.Cut(b.target, " ")
 	switch d, mistaken := b.draftNamed(name), b.mistakenDraft(); {
-	case slices.Contains([]string{"run", "show", "pick", "choose", "discard", "rebase"}, b.action):
+	case slices.Contains([]string{"run", "show", "pick", "choose", "discard", "rebase", "reopen"}, b.action):
 	case b.ReadOnly && (b.action == "plan" || b.action == "apply"):
 		b.Check(web.ErrReadOnly)
 	case mistaken != nil:

@@ -3,6 +3,7 @@ package workbench
 import (
 	"cmp"
 	"fmt"
+	"net/url"
 	"slices"
 
 	"example.com/idocdb/internal/slice"
@@ -78,7 +79,7 @@ func (b *bench) warn(warnings []*record.Problem) {
 func (b *bench) adopt(candidates ...*metadata.Mapping) {
 	for _, m := range candidates {
 		if !slices.ContainsFunc(b.Drafts, func(d *draft) bool { return d.standsFor(m) }) {
-			b.Drafts = append(b.Drafts, &draft{Name: m.Name, Text: m.Source, Pristine: fingerprint(m.Source), mapping: m})
+			b.Drafts = append(b.Drafts, &draft{Name: m.Name, Text: m.Source, Pristine: fingerprint(m.Source), Bases: url.Values{}, mapping: m})
 		}
 	}
 }

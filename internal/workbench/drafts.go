@@ -5,6 +5,7 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
+	"net/url"
 	"path"
 	"slices"
 	"strings"
@@ -21,8 +22,8 @@ type draft struct {
 	// Pristine is the fingerprint of the text that the workbench chose. Until
 	// the user edits that text, the workbench may replace it when the samples change.
 	Pristine string
-	// Base is the fingerprint of the stored mapping that the text was made from. If IsBehind, another one is stored by now.
-	Base     string
+	// Bases has, for each name that it has had, the fingerprint of the stored mapping of that time. If IsBehind, another one is stored by now.
+	Bases    url.Values
 	IsBehind bool
 	// Unsaved says that it has edits which were neither applied nor downloaded.
 	Unsaved bool
@@ -43,7 +44,7 @@ func fingerprint(parts ...string) string {
 func droppedDraft(file string, source []byte) *draft {
 	text, err := metadata.Text(source)
 	name := strings.Join(strings.Fields(strings.TrimSuffix(file, path.Ext(file))), "_")
-	return &draft{Name: name, sentAs: name, Text: text, Mistake: err}
+	return &draft{Name: name, sentAs: name, Text: text, Mistake: err, Bases: url.Values{}}
 }
 
 // Edited reports whether the draft has changes that the user made.
@@ -72,13 +73,17 @@ func (b *bench) readDrafts() {
 			continue
 		}
 		d := &draft{Name: names[i], sentAs: names[i], Text: text, Pristine: pristine[i], Unsaved: slices.Contains(b.form["unsaved"], names[i])}
-		if stored := b.catalog.Named(d.Name); stored != nil && stored.Source == text {
+		d.Bases, _ = url.ParseQuery(bases[i])
+		stored := b.catalog.Named(d.Name)
+		if b.target == d.Name && b.action == "rebase" {
+			d.Bases.Del(d.Name)
+		} else if b.target == d.Name && b.action == "reopen" && stored != nil {
+			d.Text, d.Pristine, d.Unsaved = stored.Source, fingerprint(stored.Source), false
+		}
+		if stored != nil && stored.Source == d.Text {
 			d.mapping = stored // a step that this program lacks is no mistake, which would stop the other drafts
 		} else {
 			d.parse(b.options)
-		}
-		if d.Name == d.sentAs && (b.action != "rebase" || b.target != d.Name) {
-			d.Base = bases[i]
 		}
 		b.Drafts = append(b.Drafts, d)
 	}
@@ -101,7 +106,7 @@ func (b *bench) takeDropped(dropped *draft) {
 		return
 	}
 	if former := slice.Find(b.Drafts, func(d *draft) bool { return d.Name == dropped.Name }); former != nil {
-		dropped.Base = former.Base // the file may be a download of it
+		dropped.Bases = former.Bases // the file may be a download of it
 	}
 	b.Drafts = append(slices.DeleteFunc(b.Drafts, isReplaced), dropped)
 }
@@ -185,10 +190,10 @@ func (d *draft) rewrite(text []byte, options metadata.Options) {
 // compareWithBase gives a draft the stored mapping as its base, if it is new or has the same text.
 func (b *bench) compareWithBase(d *draft) {
 	stored := b.catalog.Named(d.Name)
-	if d.Base == "" || stored != nil && stored.Source == d.Text {
-		d.Base = storedFingerprint(stored)
+	if !d.Bases.Has(d.Name) || stored != nil && stored.Source == d.Text {
+		d.Bases.Set(d.Name, storedFingerprint(stored))
 	}
-	d.IsBehind = d.Base != storedFingerprint(stored)
+	d.IsBehind = d.Bases.Get(d.Name) != storedFingerprint(stored)
 }
 
 // arrangeDrafts sets each draft's status, and opens the one that needs attention, at the top.

@@ -72,6 +72,8 @@ type replayed struct {
 	OnConflict                                      string
 }
 
+func (r *replayed) HasMore() bool { return r.Stored+r.Replaced+r.Duplicates > rejectsPerPage }
+
 func replayedOf(query *web.Request) *replayed {
 	if query.Text("stored") == "" {
 		return nil

@@ -131,6 +131,11 @@ func (b *bench) try() {
 	if b.Report, b.Conflicts = report, append(b.Conflicts, withStored...); !b.OK(err) {
 		return
 	}
+	for _, m := range mappings {
+		if stored := b.catalog.Named(m.Name); stored != nil && keyed != nil && metadata.Compare(stored, m).Rekeys() {
+			b.Warnings = append(b.Warnings, &notice{Text: "The samples were not compared with the stored documents of " + m.Name + ", since those still have the old key."})
+		}
+	}
 	tuning := b.propose(b.Report)
 	b.listFindings()
 	b.Picked = b.pickedField()

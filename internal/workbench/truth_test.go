@@ -25,7 +25,7 @@ func TestAPlanStartsWithWhatIsDroppedOrRejected(t *testing.T) {
 	changed := strings.Replace(slipMapping, "  NOTE: text\n", "  MEMO: text\n", 1)
 	w.run(tuneForm("plan slip", changed), slip(1, "soon", "a"), "<Other/>").says(200,
 		"This mapping rejects 1 of its samples. No mapping here reads 1 of the samples. "+
-			"Drops and moves drop the column document.note; its content moves to the residue add the column document.memo text")
+			"Drops and moves: 1 step drop the column document.note; its content moves to the residue add the column document.memo text")
 	w.run(tuneForm("plan slip", tunedSlipMapping), slip(1, "20260131", "a")).says(200, "Plan for").lacks("Drops and moves", "rejects")
 }
 
@@ -42,10 +42,19 @@ func TestADraftDoesNotUndoAChangeThatCameAfterIt(t *testing.T) {
 	form.Set("base", told.attribute(`name="base" value=`))
 	w.run(form).says(200, "Not done")
 
+	for _, name := range []string{"other", "slip"} { // a new name, and the old one again
+		form.Set("mapping", strings.Replace(mine, "slip", name, 1))
+		form.Set("base", w.run(form).attribute(`name="base" value=`))
+		form.Set("name", name)
+	}
+	w.run(form).says(200, "Not done")
+	form.Set("action", "reopen slip")
+	w.run(form).says(200, "as stored", "MEMO")
+
 	form.Set("action", "rebase slip")
 	form.Set("base", w.run(form).says(200, "differs from stored").attribute(`name="base" value=`))
 	form.Set("action", "plan slip")
-	w.run(form).says(200, "Drops and moves drop the column document.memo")
+	w.run(form).says(200, "Drops and moves: 1 step drop the column document.memo")
 }
 
 func TestAnEditAfterTheQuestionBringsANewQuestion(t *testing.T) {
@@ -120,6 +129,7 @@ func TestASampleThatConflictsWithAStoredDocumentIsNotClean(t *testing.T) {
 	run := func(sample string) response { return w.run(tuneForm("run", tunedSlipMapping), sample) }
 	run(slip(1, "20260131", "a")).says(200, "Clean")
 	run(slip(1, "20260131", "b")).says(200, "1 conflict", "document 1 has the same key").lacks("Clean")
+	w.run(tuneForm("run", strings.Replace(tunedSlipMapping, "[ID]", "[ID, DAY]", 1)), slip(1, "20260131", "b")).says(200, "were not compared")
 	w.sql("delete from slip.document", "")
 	run(slip(1, "20260131", "b")).says(200, "Clean")
 }
@@ -167,8 +177,15 @@ func TestDocumentsAreFilteredByTheirOwnFields(t *testing.T) {
 			t.Errorf("%s: got %q, want %q", query, got, want)
 		}
 	}
+	w.apply(`{name: bill, document: /B, namespaces: {a: "urn:a"}, elements: {"a:ID": text, O: {elements: {"a:ID": {column: o_id}, X: text}}, P: {elements: {X: {column: p_x}}}}}`)
+	w.load(`<B xmlns:a="urn:a"><a:ID>1</a:ID><O><a:ID>2</a:ID></O></B>`)
+	for query, want := range map[string]string{"a:ID=1": `"id":5`, "ID=1": `"id":5`, "O/ID=2": `"id":5`, "a:ID=2": `"documents":[]`, "X=1": "exactly one column"} {
+		if got := w.get("/api/documents?type=bill&field." + query).Body.String(); !strings.Contains(got, want) {
+			t.Errorf("%s: no %s in %s", query, want, got)
+		}
+	}
 	w.get("/api/documents?field.PRICE=1").says(404, "PRICE")
-	w.get("/documents?field=MESTYP&value=ORDCHG").says(200, "Partner", "no column for such a field: slip", "Document 2").lacks("Document 1")
+	w.get("/documents?field=MESTYP&value=ORDCHG").says(200, "Partner", "no column for such a field: bill , slip", "Document 2").lacks("Document 1")
 	w.get("/documents?value=ORDCHG").says(200, "field must be")
 }
 

@@ -107,6 +107,10 @@ function swap(html, action, focused) {
   bench.removeAttribute("data-outdated");
   form.elements.field.value = ""; // it only says where to start
   if (byId("done") && action !== "accept-all") typedFormats.delete(field);
+  for (const typed of typedFormats.keys()) {
+    const [name] = typed.split(" ");
+    if (!byId(`mapping-${name}`) || action === `discard ${name}` || action === `reopen ${name}`) typedFormats.delete(typed);
+  }
   restoreTypedFormat();
   filterFields(filter);
   for (const { id, scrollTop } of scrolled) byId(id)?.scrollTo({ top: scrollTop });
@@ -144,7 +148,7 @@ function typeFormat(input) {
 function mayIgnoreTypedFormats(name) {
   const unused = [...typedFormats].filter(([field]) => field.startsWith(`${name} `));
   const lines = unused.map(([field, format]) => `${field.slice(name.length + 1)}: ${format}\n`);
-  return !unused.length || confirm(`You have typed a format, and not used it:\n${lines.join("")}Go on without it?`);
+  return !unused.length || confirm(`You have tried a format, and not used it:\n${lines.join("")}Go on without it?`);
 }
 
 function filterFields(text = "") {
