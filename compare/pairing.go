@@ -31,11 +31,12 @@ func (c *comparison) groupAll(sides [2]Side, documents [2][]*document) (groups [
 	identities, filesWithoutKey, brokenFiles := [2]map[string]bool{{}, {}}, [2]map[string]bool{{}, {}}, [2]map[string]bool{{}, {}}
 	for side := range documents {
 		for _, d := range documents[side] {
-			if d.isKeyed {
+			switch {
+			case d.isKeyed:
 				identities[side][d.identity] = true
-			} else if d.problem == nil {
+			case d.problem == nil:
 				filesWithoutKey[side][names[side][d.file]] = true
-			} else {
+			default:
 				brokenFiles[side][names[side][d.file]] = true
 			}
 		}

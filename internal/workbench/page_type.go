@@ -2,6 +2,7 @@ package workbench
 
 import (
 	"fmt"
+	"slices"
 
 	"example.com/idocdb/internal/slice"
 	"example.com/idocdb/internal/sqlname"
@@ -22,7 +23,7 @@ func (r *request) typePage() (page typePage) {
 		page.Evolutions, err = r.DB.Evolutions(r.Ctx, page.Name, listed)
 		r.Check(err)
 		byPaths := slice.Filter(page.Mapping.Views, func(v *metadata.View) bool { return v.Qualifier == nil })
-		page.Views = append(byPaths, slice.Filter(page.Mapping.Views, func(v *metadata.View) bool { return v.Qualifier != nil })...)
+		page.Views = slices.Concat(byPaths, slice.Filter(page.Mapping.Views, func(v *metadata.View) bool { return v.Qualifier != nil }))
 	}
 	return page
 }

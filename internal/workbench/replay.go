@@ -53,7 +53,7 @@ func (r *request) planReplacement(filter store.RejectFilter) *replacement {
 	selection, hash := r.ReserveDocuments(stored...), sha256.New()
 	exported, err := outbound.Export(r.Ctx, r.Store, selection, outbound.Stream(hash), outbound.Options{})
 	r.Check(err)
-	plan.State = fingerprint(fmt.Sprint(stored, exported.Failures, hash.Sum(nil)))
+	plan.State = fingerprint(fmt.Sprint(stored, exported.Failures), string(hash.Sum(nil)))
 	verified := r.verify(stored...)
 	plan.Documents, plan.Edited = verified.Documents-verified.Missing, verified.Edited
 	for _, changed := range verified.Changed {
