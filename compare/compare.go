@@ -111,7 +111,7 @@ func Run(ctx context.Context, a, b Side, options Options) (*Report, error) {
 	if err != nil {
 		return nil, err
 	}
-	c := &comparison{Options: options, rules: rules, set: contentSet(options.Mappings...), seed: maphash.MakeSeed(), jobs: min(runtime.GOMAXPROCS(0), 8)}
+	c := &comparison{Options: options, rules: rules, set: codec.NewContentSet(options.Mappings...), seed: maphash.MakeSeed(), jobs: min(runtime.GOMAXPROCS(0), 8)}
 	defer c.spools[0].Close()
 	defer c.spools[1].Close()
 	sides := [2]Side{a, b}

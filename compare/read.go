@@ -135,19 +135,13 @@ func (c *comparison) read(ctx context.Context, inputs record.Inputs, side int) (
 	return documents, nil
 }
 
-func contentSet(mappings ...*metadata.Mapping) *codec.Set {
-	set := codec.NewSet(mappings)
-	set.ContentOnly = true
-	return set
-}
-
 // open treats XML that no mapping matches as one document. Its mapping then has only a path, and no Root.
 func (c *comparison) open(input record.Input, _ func()) (*codec.Message, error) {
 	message, err := c.set.Open(input)
 	if err != nil || message.Root == nil {
 		return message, err
 	}
-	return contentSet(&metadata.Mapping{Document: "/" + message.Root.Name}).Open(input)
+	return codec.NewContentSet(&metadata.Mapping{Document: "/" + message.Root.Name}).Open(input)
 }
 
 func (c *comparison) summarize(w *worker, item *pipeline.Item) (*document, error) {

@@ -107,6 +107,9 @@ func (f *Files) CutBy(cut record.Cut) record.Inputs {
 	})
 }
 
+// A smallFile is read once, and not by each step that looks into it.
+const smallFile = 64 << 10
+
 func (f *Files) read(i int, cut record.Cut, emit func(record.Input) error) error {
 	input := record.Input{Name: f.names[i], Encoding: f.Encoding, Inspect: f.Inspect}
 	if spool := f.spools[i]; spool != nil {
@@ -120,6 +123,13 @@ func (f *Files) read(i int, cut record.Cut, emit func(record.Input) error) error
 		input.Body, input.IsFile = opened, true
 		if input.Size, err = opened.Seek(0, io.SeekEnd); err != nil {
 			return err
+		}
+		if input.Size <= smallFile {
+			content := make([]byte, input.Size)
+			if _, err := opened.ReadAt(content, 0); err != nil {
+				return fmt.Errorf("%s: %w", input.Name, err)
+			}
+			input.Body = bytes.NewReader(content)
 		}
 	}
 	return unpack.Members(f.ctx, input, cut, emit)

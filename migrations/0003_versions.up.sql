@@ -90,7 +90,14 @@ end $$;
 
 -- Dispatch: what --new tries again, and what goes last.
 
-alter table idocdb.outbox add received_at timestamptz, add stopped bigint;
+alter table idocdb.outbox add received_at timestamptz, add stopped bigint, add staging text;
+comment on column idocdb.outbox.staging is 'The hidden folder that its file passes through, until an answer is recorded.';
+do $$
+begin
+    alter table idocdb.outbox alter body set compression lz4; -- the default takes longer than all the rest of a dispatch
+exception when feature_not_supported then
+    null;
+end $$;
 comment on column idocdb.outbox.received_at is
     'That of the document in this entry, so it differs once the document is replaced. NULL in entries that were sent before format 3.';
 comment on column idocdb.outbox.stopped is 'Set if the last attempt at this document stopped a run: the id of the entry that did. The highest goes last.';

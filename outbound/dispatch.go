@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"example.com/idocdb/internal/pg"
+	"example.com/idocdb/internal/slice"
 	"example.com/idocdb/record"
 	"example.com/idocdb/store"
 )
@@ -112,6 +113,9 @@ func Dispatch(ctx context.Context, s *store.Store, sel store.Selection, to Targe
 	if err != nil {
 		return d.result, err
 	}
+	if folder, isFolder := to.(folderTarget); isFolder {
+		d.staging = folder.newStaging()
+	}
 	d.query = pg.Query{Selection: sel, ByArrival: d.InOrder}
 	if d.outbox, err = d.db.Outbox(ctx, to.String()); err != nil {
 		return d.result, err
@@ -119,19 +123,28 @@ func Dispatch(ctx context.Context, s *store.Store, sel store.Selection, to Targe
 	if d.Preview != nil && !d.MarkSent { // it takes no turn, so that a pager holds up no other run
 		err = d.run(ctx)
 	} else {
-		err = d.outbox.InTurn(ctx, func() error { return d.run(ctx) })
+		err = d.outbox.InTurn(ctx, func() error {
+			if err := d.finishEarlierRuns(ctx); err != nil {
+				return err
+			}
+			return d.run(ctx)
+		})
 	}
 	return d.result, err
 }
 
 type dispatcher struct {
 	DispatchOptions
-	db     *pg.DB
-	query  pg.Query
-	target Target
-	outbox *pg.Outbox
-	result Dispatched
+	db      *pg.DB
+	query   pg.Query
+	target  Target
+	staging staging // zero unless the target is a folder
+	outbox  *pg.Outbox
+	result  Dispatched
 }
+
+// Entries are stored in groups, and delivered so to a folder.
+const groupEntries, groupBytes = 250, 4 << 20
 
 const waitsForResend = "it may have arrived; check at the receiver, then dispatch it with --resend or --mark-sent"
 
@@ -147,8 +160,16 @@ func (d *dispatcher) run(ctx context.Context) (err error) {
 		return d.markSent(ctx)
 	}
 	queue, err := d.enqueue(ctx)
-	for proceed := true; err == nil && proceed && len(queue) > 0; queue = queue[1:] {
-		proceed, err = d.deliver(ctx, queue[0])
+	largest := 1
+	if d.staging.name != "" && !d.InOrder && d.Validate == nil { // those need the answer to one before the next
+		largest = groupEntries
+	}
+	for proceed, limit := true, 1; err == nil && proceed && len(queue) > 0; limit = min(2*limit, largest) { // the first shows whether the target works
+		var group []record.OutboxEntry
+		for size := 0; len(queue) > 0 && len(group) < limit && size < groupBytes; queue = queue[1:] {
+			group, size = append(group, record.OutboxEntry{ID: queue[0].entry, Document: queue[0].document}), size+queue[0].size
+		}
+		proceed, err = d.deliver(ctx, group)
 	}
 	d.result.Pending += len(queue)
 	if err == nil && d.New && d.result.Sent > 0 {
@@ -187,70 +208,118 @@ func (d *dispatcher) markSent(ctx context.Context) error {
 	return err
 }
 
-// deliver sends one entry, and reports whether to continue with the next.
-func (d *dispatcher) deliver(ctx context.Context, q queued) (proceed bool, _ error) {
+// deliver sends some entries, and reports whether to continue with the next.
+func (d *dispatcher) deliver(ctx context.Context, group []record.OutboxEntry) (proceed bool, _ error) {
 	if d.Progress != nil {
-		defer d.Progress(1)
+		defer d.Progress(len(group))
 	}
 	var refusal error
-	if d.Validate != nil { // while the entry is pending, so that an interrupt leaves nothing unknown
-		body, err := d.outbox.Body(ctx, q.entry)
-		if err == nil && body != nil {
-			refusal = d.Validate(ctx, body)
-		}
-		if err = cmp.Or(err, ctx.Err()); err != nil {
-			return false, err
-		}
+	err := d.outbox.Read(ctx, group)
+	if err == nil && d.Validate != nil && group[0].Body != nil { // while the entry is pending, so that an interrupt leaves nothing unknown
+		refusal = d.Validate(ctx, group[0].Body)
 	}
-	r := &d.result
-	pause := cmp.Or(d.Backoff, 500*time.Millisecond)
-	for attempt := 1; ; attempt, pause = attempt+1, min(2*pause, time.Minute) {
-		// An interrupt between here and Mark would record a known result as unknown.
-		entry, err := d.outbox.MarkInFlight(context.WithoutCancel(ctx), q.document, q.entry)
-		switch {
-		case errors.Is(err, pg.ErrDeleted):
-			r.Documents--
-			return true, nil
-		case errors.Is(err, pg.ErrTaken):
-			r.note(&r.Pending, q.document, err.Error()+"; dispatch again to see the outcome")
-			return !d.InOrder, nil
-		case err != nil:
-			return false, err
-		}
-		answer := Answer{State: record.Failed, Detail: "it was pruned before it was sent; the next dispatch sends it"}
-		isSendable := refusal == nil && entry.Body != nil
-		if isSendable {
-			answer = d.target.Send(ctx, entry)
-		} else if refusal != nil { // its text is not stored, since it may quote what is erased later
-			answer.Detail, answer.Stop = "the validator did not accept it", errors.Is(refusal, ErrNoVerdict)
-		}
-		state, detail := answer.State, answer.Detail
-		result := pg.Attempt{
-			State: state, Detail: detail, RemoteID: answer.RemoteID,
-			Retry: state == record.Failed && (answer.Stop || !isSendable), Stopped: ctx.Err() == nil && (answer.Stop || state == record.Pending),
-		}
-		if err := d.outbox.Mark(context.WithoutCancel(ctx), q.entry, result); err != nil {
-			return false, fmt.Errorf("document %d stays unknown, since its answer (%s: %s) was not recorded: %w", q.document, state, detail, err)
-		}
-		switch {
-		case state == record.Sent:
-			r.Sent++
-		case refusal != nil:
-			r.note(&r.Failed, q.document, refusal.Error())
-		case state == record.Failed:
-			r.note(&r.Failed, q.document, detail)
-		case state == record.Unknown:
-			r.note(&r.Unknown, q.document, detail+"; "+waitsForResend)
-		case attempt >= cmp.Or(d.Attempts, 5):
-			r.note(&r.Pending, q.document, detail+"; dispatch again later")
-			return false, nil
-		default:
-			select {
-			case <-time.After(pause):
+	r, proceed := &d.result, true
+	for try, pause := 1, cmp.Or(d.Backoff, 500*time.Millisecond); cmp.Or(err, ctx.Err()) == nil; try, pause = try+1, min(2*pause, time.Minute) {
+		var attempts []*pg.Attempt
+		attempts, err = d.attempt(ctx, group, refusal)
+		group = nil
+		for _, a := range attempts {
+			switch {
+			case errors.Is(a.Lost, pg.ErrDeleted):
+				r.Documents--
 				continue
-			case <-ctx.Done():
+			case a.Lost != nil:
+				r.note(&r.Pending, a.Document, a.Lost.Error()+"; dispatch again to see the outcome")
+			case a.State == record.Sent:
+				r.Sent++
+			case refusal != nil:
+				r.note(&r.Failed, a.Document, refusal.Error())
+			case a.State == record.Failed:
+				r.note(&r.Failed, a.Document, a.Detail)
+			case a.State == record.Unknown:
+				r.note(&r.Unknown, a.Document, a.Detail+"; "+waitsForResend)
+			case try >= cmp.Or(d.Attempts, 5):
+				r.note(&r.Pending, a.Document, a.Detail+"; dispatch again later")
+			default:
+				group = append(group, a.OutboxEntry)
+				continue
 			}
+			proceed = proceed && !a.Stopped && (a.State == record.Sent || !d.InOrder)
 		}
-		return !answer.Stop && (state == record.Sent || !d.InOrder), ctx.Err()
+		if group == nil {
+			break
+		}
+		select {
+		case <-time.After(pause):
+		case <-ctx.Done():
+		}
 	}
+	return proceed, cmp.Or(err, ctx.Err())
+}
+
+// attempt tries each entry once, and records that. Files are written before they are marked as unknown, and get their names after that.
+func (d *dispatcher) attempt(ctx context.Context, group []record.OutboxEntry, refusal error) ([]*pg.Attempt, error) {
+	lasting := context.WithoutCancel(ctx) // an interrupt between the two marks would record a known result as unknown
+	if d.staging.name != "" && refusal == nil {
+		if err := d.staging.write(group); err != nil {
+			d.staging.discard()
+			attempts := slice.Map(group, func(e record.OutboxEntry) *pg.Attempt {
+				return &pg.Attempt{OutboxEntry: e, State: record.Pending, Detail: err.Error(), Stopped: true}
+			})
+			return attempts, d.outbox.Mark(lasting, record.Pending, attempts)
+		}
+	}
+	attempts, err := d.outbox.MarkInFlight(lasting, group)
+	if err == nil {
+		err = d.send(ctx, d.staging, slice.Filter(attempts, func(a *pg.Attempt) bool { return a.Lost == nil }), refusal)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return attempts, nil
+}
+
+const wasPruned = "it was pruned before it was sent; the next dispatch sends it"
+
+// send sends entries that are in flight, and records the answers.
+func (d *dispatcher) send(ctx context.Context, from staging, attempts []*pg.Attempt, refusal error) error {
+	var published []Answer
+	if from.name != "" && refusal == nil {
+		published = from.publish(slice.Map(attempts, func(a *pg.Attempt) record.OutboxEntry { return a.OutboxEntry }))
+	}
+	for i, a := range attempts {
+		answer := Answer{State: record.Failed, Detail: wasPruned}
+		switch {
+		case refusal != nil: // its text is not stored, since it may quote what is erased later
+			answer.Detail, answer.Stop = "the validator did not accept it", errors.Is(refusal, ErrNoVerdict)
+		case published != nil:
+			answer = published[i]
+		case a.Body != nil:
+			answer = d.target.Send(ctx, a.OutboxEntry)
+		}
+		a.State, a.Detail, a.RemoteID = answer.State, answer.Detail, answer.RemoteID
+		a.Retry = a.State == record.Failed && (answer.Stop || refusal != nil || a.Body == nil)
+		a.Stopped = ctx.Err() == nil && (answer.Stop || a.State == record.Pending)
+	}
+	if err := d.outbox.Mark(context.WithoutCancel(ctx), record.Unknown, attempts); err != nil && len(attempts) > 0 {
+		return fmt.Errorf("document %d stays unknown, since its answer (%s: %s) was not recorded: %w", attempts[0].Document, attempts[0].State, attempts[0].Detail, err)
+	}
+	from.discard()
+	return nil
+}
+
+// finishEarlierRuns publishes the files that a crash has left in flight, and removes those that were not yet.
+func (d *dispatcher) finishEarlierRuns(ctx context.Context) error {
+	if d.staging.name == "" {
+		return nil
+	}
+	stagings, err := d.outbox.Stagings(ctx)
+	return cmp.Or(err, slice.Each(stagings, func(left pg.Staging) error {
+		entries := slice.Map(left.InFlight, func(id int64) record.OutboxEntry { return record.OutboxEntry{ID: id} })
+		if err := d.outbox.Read(ctx, entries); err != nil {
+			return err
+		}
+		attempts := slice.Map(entries, func(e record.OutboxEntry) *pg.Attempt { return &pg.Attempt{OutboxEntry: e} })
+		return d.send(ctx, staging{d.staging.folder, left.Name}, attempts, nil)
+	}))
 }

@@ -20,15 +20,16 @@ import (
 )
 
 // queued is an outbox entry that is to be sent.
-type queued struct{ document, entry, stopped int64 }
+type queued struct {
+	document, entry, stopped int64
+	size                     int
+}
 
 // A step is a change to the outbox, or a preview of one. Steps wait in a spool until the snapshot in which they were decided has ended.
 type step struct {
-	Mapping   string
-	Entry     pg.NewEntry
-	Unchanged bool   // store no entry, and record that the one that went out is current
-	Hold      bool   // store it and do not send it, because it must not overtake an earlier document
-	Diff      string // for a preview
+	Entry pg.NewEntry
+	Hold  bool   // store it and do not send it, because it must not overtake an earlier document
+	Diff  string // for a preview
 }
 
 // enqueue copies the selected documents to the outbox, and returns the entries to send.
@@ -47,36 +48,45 @@ func (d *dispatcher) enqueue(ctx context.Context) (queue []queued, _ error) {
 		return nil, err
 	}
 	var isStopped bool // a preview has reached the document at which the run would stop
-	for steps := gob.NewDecoder(bufio.NewReader(spool.Reader())); ; {
+	var group []step
+	for steps, size, isAtEnd := gob.NewDecoder(bufio.NewReader(spool.Reader())), 0, false; !isAtEnd && err == nil; {
 		var s step
-		if err := steps.Decode(&s); errors.Is(err, io.EOF) {
-			break
-		} else if err != nil {
-			return nil, err
-		}
-		switch {
-		case d.Preview != nil && (s.Hold || isStopped):
+		switch err = steps.Decode(&s); {
+		case errors.Is(err, io.EOF):
+			isAtEnd, err = true, nil
+		case err != nil:
+		case d.Preview == nil:
+			group, size = append(group, s), size+len(s.Entry.Body)
+		case s.Hold || isStopped:
 			d.result.Documents-- // a preview counts as pending only what would be sent
-		case d.Preview != nil:
-			isStopped, err = d.preview(ctx, s)
-		case s.Unchanged:
-			err = d.outbox.MarkUnchanged(ctx, s.Entry.Document, s.Entry.Seen)
 		default:
-			var id int64
-			if id, err = d.outbox.Enqueue(ctx, catalog.Named(s.Mapping), s.Entry); s.Hold {
-				d.result.Pending++
-			} else {
-				queue = append(queue, queued{s.Entry.Document, id, s.Entry.Seen.Last.Stopped})
-			}
+			isStopped, err = d.preview(ctx, s)
 		}
-		if err != nil {
-			return nil, err
+		if isAtEnd && group != nil || len(group) == groupEntries || size >= groupBytes {
+			queue, err = d.store(ctx, catalog, group, queue)
+			group, size = nil, 0
 		}
+	}
+	if err != nil {
+		return nil, err
 	}
 	if !d.InOrder { // so that neither one document nor several in turn can block the rest
 		slices.SortStableFunc(queue, func(a, b queued) int { return cmp.Compare(a.stopped, b.stopped) })
 	}
 	return queue, nil
+}
+
+// store carries out steps, and adds the entries to be sent to the queue.
+func (d *dispatcher) store(ctx context.Context, catalog *pg.Catalog, steps []step, queue []queued) ([]queued, error) {
+	ids, err := d.outbox.Enqueue(ctx, catalog, slice.Map(steps, func(s step) pg.NewEntry { return s.Entry }))
+	for _, s := range steps {
+		if e := s.Entry; s.Hold {
+			d.result.Pending++
+		} else if !e.Unchanged {
+			queue = append(queue, queued{e.Document, ids[e.Document], e.Seen.Last.Stopped, len(e.Body)})
+		}
+	}
+	return queue, err
 }
 
 // preview shows a step, and reports whether the validator would stop the run there.
@@ -125,7 +135,7 @@ func (p *planner) plan(ctx context.Context, document *pg.Document, history pg.Hi
 			return nil
 		}
 		// An edit that never arrived was undone, or a replacement has the bytes that were sent.
-		return p.steps.Encode(step{Unchanged: true, Entry: pg.NewEntry{OutboxEntry: record.OutboxEntry{Document: document.ID}, Seen: history}})
+		return p.steps.Encode(step{Entry: pg.NewEntry{OutboxEntry: record.OutboxEntry{Document: document.ID}, Mapping: document.Mapping.Name, Seen: history, Unchanged: true}})
 	case history.Last.State == record.Unknown && !p.Resend:
 		r.note(&r.Unknown, document.ID, waitsForResend)
 		return nil
@@ -138,8 +148,8 @@ func (p *planner) plan(ctx context.Context, document *pg.Document, history pg.Hi
 		r.note(&r.Failed, document.ID, v.err.Error())
 		return nil
 	}
-	entry.Seen = history
-	s := step{Mapping: document.Mapping.Name, Entry: entry, Hold: hold}
+	entry.Mapping, entry.Seen, entry.Staging = document.Mapping.Name, history, p.staging.name
+	s := step{Entry: entry, Hold: hold}
 	if p.Preview != nil && !hold {
 		raw, _ := p.originals.find(ctx, v.written) // without one, all of the document shows
 		name := fmt.Sprintf("document %d", v.ID)

@@ -18,7 +18,6 @@ const maxProblems = 1000
 // still differs cannot be fixed, and is declared irregular. The guarantee of [Tune]
 // depends on this trial, and not on how well the formats were chosen.
 type trial struct {
-	tester    diff.Tester
 	revisions map[string]*revision // by the mapping's name
 	problems  []*record.Problem
 	// incomplete means that a change was made for a rejected document, whose differences are still unseen.
@@ -35,41 +34,42 @@ func (t *trial) report(p *record.Problem) {
 	}
 }
 
-func (t *trial) run(s sample) error {
-	message, piece := s.message, s.RawDocument
-	if message.Problem != nil {
-		t.report(message.Problem)
-		return nil
+// run is the task for one sample.
+func (t *trial) run(tester *diff.Tester, s sample) (rest func() error) {
+	problem, result, err := s.message.Problem, diff.RoundTrip{}, error(nil)
+	if style := s.message.Style; problem == nil {
+		a := tester.Coder.Decode(s.message.Message, style, s.RawDocument)
+		if problem = a.Problem; problem == nil && style.Form != codec.Text && tester.NeedsResidue(style, a) {
+			result, err = tester.RoundTrip(a)
+		}
 	}
-	a := t.tester.Coder.Decode(message.Message, message.Style, piece)
-	if a.Problem != nil {
-		t.rejected(piece.Mapping, a.Problem)
-		return nil
-	}
-	if message.Style.Form == codec.Text || !a.HasResidue() {
-		return nil
-	}
-	result, err := t.tester.RoundTrip(a)
-	if err != nil {
+	findings := result.Findings
+	return func() error {
+		if problem != nil {
+			t.rejected(s.Mapping, problem)
+		}
+		t.differs(s, findings)
 		return err
 	}
-	for _, f := range result.Findings {
-		e := piece.Mapping.Find(strings.TrimPrefix(f.Path, finding.RootPath))
+}
+
+func (t *trial) differs(s sample, findings []finding.Finding) {
+	for _, f := range findings {
+		e := s.Mapping.Find(strings.TrimPrefix(f.Path, finding.RootPath))
 		problem := &record.Problem{Reason: record.Unmapped, File: f.File, Line: f.Line, Path: f.Path}
 		switch {
 		case f.Accepted:
 			continue
-		case message.Style.Form != codec.XML && f.Kind == finding.Unmapped:
+		case s.message.Style.Form != codec.XML && f.Kind == finding.Unmapped:
 			problem.Cause = "a flat file does not say which fields it has; add them with their widths, or infer the mapping from a definition"
 		case e == nil, e.Column != nil && f.Kind == finding.Unmapped: // then it is only a namesake of e
 			problem.Cause = "no entry can be proposed for it"
 		default:
-			t.revisions[piece.Mapping.Name].markIrregular(e.Path, f)
+			t.revisions[s.Mapping.Name].markIrregular(e.Path, f)
 			continue
 		}
 		t.report(problem)
 	}
-	return nil
 }
 
 // rejected sets `invalid: keep` where a derived column cannot read a text, since no format of the field itself would help.

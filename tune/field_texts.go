@@ -78,8 +78,11 @@ func eachText(ctx context.Context, mappings []*metadata.Mapping, inputs record.I
 			}
 		}
 	}
-	return eachDocument(ctx, mappings, inputs, func(int64) {}, withTree(func(s sample, root *tree.Node) {
+	return eachTree(ctx, mappings, inputs, func(int64) {}, func(s sample, root *tree.Node) {
+		if root == nil {
+			return
+		}
 		one = TextCount{Count: 1, Sender: cmp.Or(codec.SenderOf(s.Mapping, root), &metadata.Sender{}).Name, Flat: s.message.Style.Form == codec.Flat}
 		descend(s.Mapping.Root, root)
-	}))
+	})
 }

@@ -119,7 +119,11 @@ func infer(ctx context.Context, inputs record.Inputs, options Options) (*Inferen
 func (s *sampler) infer(ctx context.Context) (*Inference, error) {
 	known := len(s.twins)
 	s.startPass()
-	if err := series.Each(s.library.Samples, func(input record.Input) error { return s.read(ctx, input) }); err != nil {
+	err := inParallel(ctx, func(submit func(int, task) error) error {
+		s.submit = submit
+		return series.Each(s.library.Samples, func(input record.Input) error { return s.read(ctx, input) })
+	})
+	if err != nil {
 		return nil, err
 	}
 	if s.needsRestart {

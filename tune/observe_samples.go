@@ -9,6 +9,7 @@ import (
 
 	"example.com/idocdb/internal/codec"
 	"example.com/idocdb/internal/definition"
+	"example.com/idocdb/internal/diff"
 	"example.com/idocdb/internal/idoc"
 	"example.com/idocdb/internal/standard"
 	"example.com/idocdb/internal/tree"
@@ -76,6 +77,7 @@ type sampler struct {
 // A pass is what one reading of the inputs has found.
 type pass struct {
 	observations map[docType]*observation
+	submit       func(int, task) error // only those tasks use the observations
 	problems     []*record.Problem
 	position     int64 // in the inputs, taken end to end
 	// needsRestart means that the known types changed after documents were observed. The
@@ -90,7 +92,7 @@ func (s *sampler) read(ctx context.Context, input record.Input) error {
 		if t.idoc == "" {
 			t.document = "/" + read.Root.Name
 		}
-		s.observationOf(t).add(input.Name, read.Root)
+		s.observationOf(t).add(input.Name, read.Root) // at once, since its memory is used again. No other kind of input comes with it
 		return nil
 	}
 	message, err := s.open(input)
@@ -147,15 +149,17 @@ func (s *sampler) observe(message *codec.Message, piece codec.RawDocument, enclo
 		}
 		t = docType{document: m.Document, namespace: m.Namespace}
 	}
-	o := s.observationOf(t.withStandard())
-	o.add(message.Name, root)
-	if enclosed[o] || strings.Count(t.document, "/") < 2 {
-		return nil
+	add := func() error {
+		o := s.observationOf(t.withStandard())
+		if o.add(message.Name, root); enclosed[o] || strings.Count(t.document, "/") < 2 {
+			return nil
+		}
+		enclosed[o] = true
+		chain, err := codec.EnclosingTree(message, piece.Position)
+		o.enclose(message.Name, chain)
+		return err
 	}
-	enclosed[o] = true
-	chain, err := codec.EnclosingTree(message, piece.Position)
-	o.enclose(message.Name, chain)
-	return err
+	return s.submit(max(len(piece.Text), int(message.Size)/message.Documents), func(*diff.Tester) func() error { return add })
 }
 
 func holdsIDoc(n *tree.Node) bool {
@@ -189,7 +193,7 @@ func asXML(n *tree.Node, p *definition.Part, marker string) *tree.Node {
 // open opens an input, and adds types until one matches its documents, or none can.
 func (s *sampler) open(input record.Input) (*codec.Message, error) {
 	for {
-		message, err := codec.NewSet(slices.Concat(s.Known, s.defined, s.stubs)).Open(input)
+		message, err := codec.NewContentSet(slices.Concat(s.Known, s.defined, s.stubs)...).Open(input)
 		if err != nil {
 			return nil, err
 		}

@@ -98,7 +98,7 @@ func tune(ctx context.Context, mappings []*metadata.Mapping, inputs record.Input
 			return tuning, nil
 		}
 		t.incomplete, t.problems = false, nil
-		if err := eachDocument(ctx, tuning.results(), library.Samples, options.Progress, t.run); err != nil {
+		if err := eachDocument(ctx, codec.NewSet(tuning.results()), library.Samples, options.Progress, t.run); err != nil {
 			return nil, err
 		}
 	}
@@ -115,7 +115,10 @@ func revise(ctx context.Context, mappings []*metadata.Mapping, l *library, optio
 		revisions[m.Name] = newRevision(m, options.Registry, l, twins)
 	}
 	isStored := false
-	observeTree := withTree(func(s sample, root *tree.Node) {
+	observe := func(s sample, root *tree.Node) {
+		if v := options.Evolving; root == nil || v != nil && v.Only != nil && !slices.Contains(v.Only, s.Mapping.Name) {
+			return
+		}
 		r, form := revisions[s.Mapping.Name], s.message.Style.Form
 		if r.isMatched = true; form != codec.Text {
 			r.omitsEmptyFields, r.sample.isStored = form != codec.XML, isStored
@@ -124,23 +127,17 @@ func revise(ctx context.Context, mappings []*metadata.Mapping, l *library, optio
 				r.sample.sender.isSettled = true
 			}
 		}
-	})
-	observe := func(s sample) error {
-		if v := options.Evolving; v != nil && v.Only != nil && (s.Mapping == nil || !slices.Contains(v.Only, s.Mapping.Name)) {
-			return nil
-		}
-		return observeTree(s)
 	}
 	if v := options.Evolving; v != nil && v.Stored != nil { // they come first, so that they are the examples of their texts
 		isStored = true
-		if err := eachDocument(ctx, mappings, v.Stored, func(int64) {}, observe); err != nil {
+		if err := eachTree(ctx, mappings, v.Stored, func(int64) {}, observe); err != nil {
 			return nil, err
 		}
 	}
 	isStored = false
-	err := eachDocument(ctx, mappings, l.Samples, options.Progress, func(s sample) error {
+	err := eachTree(ctx, mappings, l.Samples, options.Progress, func(s sample, root *tree.Node) {
 		l.noteVersion(s)
-		return observe(s)
+		observe(s, root)
 	})
 	if err != nil {
 		return nil, err

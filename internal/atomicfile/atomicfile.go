@@ -57,26 +57,14 @@ func (f *File) Commit() error {
 	return os.Rename(f.temporary.Name(), f.path)
 }
 
-// CommitDurably is Commit for a file that must survive a power cut.
-func (f *File) CommitDurably() error {
-	defer f.Discard()
-	if err := errors.Join(f.buffer.Flush(), f.temporary.Sync()); err != nil {
-		return f.withPath(err)
-	}
-	if err := f.Commit(); err != nil {
-		return err
-	}
-	return SyncFolder(filepath.Dir(f.path))
-}
-
-// SyncFolder makes the new names in a folder survive a power cut.
-func SyncFolder(path string) error {
-	folder, err := os.Open(path)
+// Sync makes a file, or the new names in a folder, survive a power cut.
+func Sync(path string) error {
+	file, err := os.Open(path)
 	if err != nil {
 		return err
 	}
-	defer folder.Close()
-	return folder.Sync()
+	defer file.Close()
+	return file.Sync()
 }
 
 // Discard removes the file, unless it was committed.

@@ -47,6 +47,9 @@ var (
 // first, because that of HTML takes Latin-1 and ASCII for Windows-1252.
 func Lookup(name string) (Charset, error) {
 	written := strings.ToLower(cmp.Or(strings.TrimSpace(name), "utf-8"))
+	if written == "utf-8" { // as most files say, and the search is slow
+		return Charset{}, nil
+	}
 	hyphenated := isoPart.ReplaceAllString(strings.ReplaceAll(written, "_", "-"), "iso-8859-$1")
 	spelled := codePage.ReplaceAllString(hyphenated, "windows-$1")
 	spelled, isWindows := strings.CutSuffix(cmp.Or(aliases[spelled], spelled), strings.ToLower(windowsSuffix))

@@ -72,7 +72,7 @@ type RawDocument struct {
 	Line     int               // where Text starts
 	Type     string            // the IDoc type, if it is an IDoc
 	Mapping  *metadata.Mapping // nil if no mapping matches it
-	Packet   *tree.Node        // the element around an IDoc in XML, without its content; only if the set is ContentOnly
+	Packet   *tree.Node        // the element around an IDoc in XML, without its content; only from a content set
 }
 
 // Weight is about how much memory and work the document's text takes, in bytes of compact XML. Padding gives no rows.

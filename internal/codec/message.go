@@ -126,7 +126,7 @@ func (m *Message) readThrough() (start string, _ error) {
 		raw := make([]byte, m.Size)
 		_, err := io.ReadFull(m.Reader(), raw)
 		m.raw, m.input.Body = asString(raw), bytes.NewReader(raw)
-		if !m.set.ContentOnly {
+		if !m.set.contentOnly {
 			m.Digest = record.Sum(raw)
 		}
 		return m.raw[:min(m.Size, unsupportedHeadSize)], err

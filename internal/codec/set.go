@@ -14,9 +14,7 @@ import (
 
 // Set holds the mappings that documents are matched against. Goroutines may share it.
 type Set struct {
-	// ContentOnly makes Open skip the digest and most of the style. Its documents are then good only for [Coder.Tree] and [Coder.KeyOfTree].
-	ContentOnly bool
-
+	contentOnly bool
 	mappings []*metadata.Mapping
 	idocs    map[string][]*metadata.Mapping // by type; those with conditions come first
 	records  []recordsMapping
@@ -36,6 +34,13 @@ func NewSet(mappings []*metadata.Mapping) *Set {
 			s.records = append(s.records, newRecordsMapping(m, m.Records.String()))
 		}
 	}
+	return s
+}
+
+// NewContentSet returns a set whose Open skips the digest and most of the style. Its documents are good only for [Coder.Tree] and [Coder.KeyOfTree].
+func NewContentSet(mappings ...*metadata.Mapping) *Set {
+	s := NewSet(mappings)
+	s.contentOnly = true
 	return s
 }
 

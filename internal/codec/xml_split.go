@@ -190,13 +190,13 @@ func (s *xmlSplitter) document(start *xmlscan.Token, mapping *metadata.Mapping, 
 	if mapping == nil {
 		doc.Mapping = s.set.matchIDoc(doc.Type, doc.Text)
 	}
-	if mapping == nil && s.set.ContentOnly {
+	if mapping == nil && s.set.contentOnly {
 		doc.Packet = s.packet(parent)
 	}
 	if s.scanner.Count()-partsBefore > MaxParts {
 		return s.rejectOversized(doc, tooManyElements)
 	}
-	if !s.isKnown && !s.set.ContentOnly {
+	if !s.isKnown && !s.set.contentOnly {
 		s.detector.document(doc.Text)
 	}
 	if m := doc.Mapping; m != nil && !s.isKnown && (outside != "" || m != s.latest) { // else it has the paths of the one before

@@ -12,15 +12,13 @@ import (
 	"example.com/idocdb/internal/xmlscan"
 )
 
-var (
-	lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
-	toBlanks = strings.NewReplacer("\n", " ", "\r", " ", "\t", " ")
-)
+var toBlanks = strings.NewReplacer("\n", " ", "\r", " ", "\t", " ")
 
 // ParseXML returns the content of one element, whose text starts in a line. The declarations are those of its
 // envelope. It uses the standard library's parser, so that a bug in ours cannot hide a difference.
 func ParseXML(text string, line int, declarations ...string) (*tree.Node, error) {
-	text = "<envelope" + toBlanks.Replace(strings.Join(declarations, "")) + ">" + lineEnds.Replace(text) + "</envelope>"
+	text = strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\r", "\n")
+	text = "<envelope" + toBlanks.Replace(strings.Join(declarations, "")) + ">" + text + "</envelope>"
 	p := parser{text: text, linesBefore: line - 1}
 	if strings.Contains(text, "&#") {
 		p.text = references.ReplaceAllStringFunc(text, hideControl)
@@ -140,3 +138,42 @@ func (p parser) newElement(start xml.StartElement, tag string, line int, scope m
 }
 
 func isBlank(s string) bool { return strings.Trim(s, " \t\r\n") == "" }
+
+// differOnlyInLayout reports whether two texts of XML are equal but for blanks and comments that
+// stand alone between elements. If it cannot tell, it says no. Like ParseXML, it does not use our scanner.
+func differOnlyInLayout(a, b string) bool {
+	for isOpen := false; a != "" && b != ""; {
+		var partA, partB string
+		partA, a = nextPart(a, isOpen)
+		if partB, b = nextPart(b, isOpen); partA != partB {
+			return false
+		}
+		tag := partA[strings.IndexByte(partA, '<')+1:]
+		if tag == "" || tag[0] == '!' || tag[0] == '?' { // such markup may hold what looks like tags
+			return a == b
+		}
+		isOpen = tag[0] != '/' && !strings.HasSuffix(tag, "/>")
+	}
+	return a == b
+}
+
+// nextPart cuts off the next tag, with the text before it unless that is layout. IsOpen says that a start tag came before.
+func nextPart(text string, isOpen bool) (part, rest string) {
+	for rest = text; ; _, rest, _ = strings.Cut(rest[len("<!--"):], "-->") {
+		for rest != "" && rest[0] <= ' ' {
+			rest = rest[1:]
+		}
+		if !strings.HasPrefix(rest, "<!--") {
+			break
+		}
+	}
+	if len(rest) > 1 && rest[0] == '<' && rest[1] != '!' && rest[1] != '?' && (!isOpen || rest[1] != '/') {
+		text = rest
+	}
+	start := max(strings.IndexByte(text, '<'), 0)
+	end := start + strings.IndexByte(text[start:], '>') + 1
+	if end == start {
+		return text, ""
+	}
+	return text[:end], text[end:]
+}

@@ -40,14 +40,25 @@ func (t *Tester) RoundTrip(a *record.Arrival) (RoundTrip, error) {
 	r := RoundTrip{Arrival: a, Style: style, Outbound: exported, Restored: exported == a.Input, sender: a.Sender()}
 	t.explain(&r, a.Input, exported, r.explainLoss)
 	if a.HasResidue() {
-		bare := record.Document{Mapping: a.Mapping, Rows: slices.Clone(a.Rows)}
-		for i := range bare.Rows {
-			bare.Rows[i].Residue = nil
+		r.Outbound = t.text(t.withoutResidue(style, a), exported)
+		if style.Form != codec.XML || !differOnlyInLayout(exported, r.Outbound) { // which is usual, and spares parsing both
+			t.explain(&r, t.text(t.Coder.PlainDraft(t.buffer[:0], style, &a.Document), exported), r.Outbound, r.explainFormat)
 		}
-		r.Outbound = t.text(t.Coder.Draft(t.buffer[:0], style, &bare), exported)
-		t.explain(&r, t.text(t.Coder.PlainDraft(t.buffer[:0], style, &a.Document), exported), r.Outbound, r.explainFormat)
 	}
 	return r, nil
+}
+
+// NeedsResidue reports whether a document that was just decoded may have a finding other than a cut. It is much quicker than RoundTrip.
+func (t *Tester) NeedsResidue(style *codec.Style, a *record.Arrival) bool {
+	return a.HasResidue() && (style.Form != codec.XML || !differOnlyInLayout(a.Input, t.text(t.withoutResidue(style, a), a.Input)))
+}
+
+func (t *Tester) withoutResidue(style *codec.Style, a *record.Arrival) []byte {
+	bare := record.Document{Mapping: a.Mapping, Rows: slices.Clone(a.Rows)}
+	for i := range bare.Rows {
+		bare.Rows[i].Residue = nil
+	}
+	return t.Coder.Draft(t.buffer[:0], style, &bare)
 }
 
 // explain passes on each difference between two texts of a document.

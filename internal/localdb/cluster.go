@@ -52,7 +52,7 @@ func (t *task) ensureCluster(startLock *os.File) {
 	t.fail(cmp.Or(t.ctx.Err(), err))
 	t.do(func() error { return os.Rename(t.path(stagingDir), t.path(clusterDir)) })
 	// If a power cut undid the rename, the next start would discard its data as staging.
-	t.do(func() error { return atomicfile.SyncFolder(t.dir) })
+	t.do(func() error { return atomicfile.Sync(t.dir) })
 }
 
 // initdb makes a cluster in a new staging folder.

@@ -4,12 +4,12 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/jackc/pgx/v5/pgtype"
 
 	"example.com/idocdb/internal/destination"
-	"example.com/idocdb/metadata"
 	"example.com/idocdb/record"
 )
 
@@ -69,7 +69,7 @@ func (o *Outbox) Histories(ctx context.Context, s *Snapshot, documents []*Docume
 	return histories, s.use(ctx, func(tx *transaction) {
 		tx.query(`
 			select d.id, c.received_at, coalesce(c.prunings, 0), coalesce(e.id, 0), coalesce(state, ''), digest, message_id, `+isOutdated+`, coalesce(stopped, 0)
-			from unnest($1::bigint[]) d (id) `+withEntries("")+` order by e.id`, each(documents, func(d *Document) int64 { return d.ID }), o.names,
+			from unnest($1::bigint[]) d (id) `+o.withEntries("")+` order by e.id`, each(documents, func(d *Document) int64 { return d.ID }),
 		).each(columns, func() {
 			h := histories[document]
 			h.ReceivedAt, h.Prunings = receivedAt.Time, prunings
@@ -81,67 +81,104 @@ func (o *Outbox) Histories(ctx context.Context, s *Snapshot, documents []*Docume
 	})
 }
 
-// entriesOf returns a subquery for a document's entries under the names in $2. OFFSET keeps the planner
-// from the index on the destination, which statistics that lag behind a large dispatch would make look better.
-func entriesOf(document string) string {
+// isOurs is the condition that an entry is for this destination.
+func (o *Outbox) isOurs() string {
+	return "destination in (" + strings.Join(each(o.names, literal), ", ") + ")"
+}
+
+// entriesOf returns a subquery for a document's entries. OFFSET keeps the planner from
+// the index on the destination, which statistics that lag behind a large dispatch would make look better.
+func (o *Outbox) entriesOf(document string) string {
 	return `lateral (select * from (select id, document, destination, state, denied, stopped, digest, message_id, received_at, updated_at from idocdb.outbox
-		where document = ` + document + ` offset 0) entries where destination = any($2))`
+		where document = ` + document + ` offset 0) entries where ` + o.isOurs() + `)`
 }
 
 // withEntries joins each document d to its row c in the catalog, and to those of its entries e that a clause leaves.
-func withEntries(clause string) string {
+func (o *Outbox) withEntries(clause string) string {
 	return `left join lateral (select received_at, prunings from idocdb.documents where id = d.id offset 0) c on true
-		left join lateral (select * from ` + entriesOf("d.id") + ` e ` + clause + `) e on true`
-}
-
-// These take a document, the names, and the id and state of History.Out.
-var (
-	isAsSeen = `coalesce((select (id, state) = ($3::bigint, $4::text) from ` + entriesOf("$1") + ` e
-		where state in ('sent', 'unknown') order by id desc limit 1), $3 = 0)`
-	withdraw = `delete from idocdb.outbox where id in (select id from ` + entriesOf("$1") + ` e) and state in ('pending', 'failed') and ` + isAsSeen
-)
-
-// MarkUnchanged records that the entry that went out holds the document as it was seen. It removes
-// the entries that did not arrive, unless another has gone out since the history was read.
-func (o *Outbox) MarkUnchanged(ctx context.Context, document int64, seen History) error {
-	return o.db.session(ctx, committed(func(tx *transaction) {
-		tx.queue(withdraw, document, o.names, seen.Out.ID, string(seen.Out.State))
-		tx.queue(`update idocdb.outbox set received_at = $2 where id = $1`, seen.Out.ID, timestamp(seen.ReceivedAt))
-	}))
+		left join lateral (select * from ` + o.entriesOf("d.id") + ` e ` + clause + `) e on true`
 }
 
 // NewEntry is an entry to be stored.
 type NewEntry struct {
 	record.OutboxEntry
+	Mapping   string
 	Digest    record.Digest // tells the versions of a document apart
 	MessageID record.Digest
 	Seen      History // of the document, when it was decided to send it
+	Unchanged bool    // store nothing, and record that the entry that went out holds the document as it was seen
+	Staging   string  // the hidden folder that its file passes through, if any
 }
 
-// Enqueue stores a pending entry, and returns its id. It takes the place of earlier ones that did not arrive. If the document
-// has been deleted since it was read, or another entry has gone out, nothing is stored, and MarkInFlight does not find the id.
+// Enqueue stores pending entries, and returns their ids by document. Each takes the place of earlier ones that did not arrive.
+// If a document has been deleted since it was read, or another entry has gone out, nothing is stored for it.
 // If it has been pruned since, the body may have erased text, and is left out.
-func (o *Outbox) Enqueue(ctx context.Context, m *metadata.Mapping, e NewEntry) (id int64, _ error) {
-	seen := []any{e.Document, o.names, e.Seen.Out.ID, string(e.Seen.Out.State)}
-	err := o.db.session(ctx, committed(func(tx *transaction) {
+func (o *Outbox) Enqueue(ctx context.Context, catalog *Catalog, entries []NewEntry) (ids map[int64]int64, _ error) {
+	isAsSeen := `coalesce((select (id, state) = (n.went_out, n.state) from ` + o.entriesOf("n.document") + ` e
+		where state in ('sent', 'unknown') order by id desc limit 1), n.went_out = 0)`
+	documents := map[string][]int64{}
+	for _, e := range entries {
+		documents[e.Mapping] = append(documents[e.Mapping], e.Document)
+	}
+	err := o.db.retry(ctx, committed(func(tx *transaction) {
 		// It is flushed with MarkInFlight, which comes before anything is sent. The lock lets only one process at a time replace entries.
 		tx.queue(`select set_config('synchronous_commit', 'off', true), pg_advisory_xact_lock(hashtext('idocdb enqueue'), hashtext($1))`, o.destination)
-		// Delete and prune lock the document before its entries, and so must we.
-		lockDocument := storage(m, m.Tables[0]) + ` where _doc = $1 for key share`
-		tx.queue(`select from `+lockDocument, e.Document)
-		tx.queue(withdraw, seen...)
-		tx.queue(`
-			with inserted as (
-				insert into idocdb.outbox (document, destination, state, name, content_type, digest, message_id, body, received_at, stopped)
-				select _doc, $5, 'pending', $6, $7, $8, $9,
-					case when not exists (select from idocdb.documents where id = $1 and prunings <> $13) then $10::bytea end, $11, nullif($12::bigint, 0)
-				from (select _doc from `+lockDocument+`) d where `+isAsSeen+` returning id)
-			select coalesce(max(id), 0) from inserted`,
-			append(seen, o.destination, e.Name, e.ContentType, uuid(e.Digest), uuid(e.MessageID), append([]byte{}, e.Body...),
-				timestamp(e.Seen.ReceivedAt), e.Seen.Last.Stopped, e.Seen.Prunings)...,
-		).into(&id)
+		tx.queue(byIndex)
+		var id, document int64
+		exists := map[int64]bool{}
+		for name, ids := range documents { // delete and prune lock a document before its entries, and so must we
+			m := catalog.Named(name)
+			tx.query(`select _doc from `+storage(m, m.Tables[0])+` where _doc = any($1) order by _doc for key share`, ids).each([]any{&id}, func() { exists[id] = true })
+		}
+		var seen, unchanged, added rowSet
+		for _, e := range filter(entries, func(e NewEntry) bool { return exists[e.Document] }) {
+			if seen.add(e.Document, e.Seen.Out.ID, string(e.Seen.Out.State)); e.Unchanged {
+				unchanged.add(e.Seen.Out.ID, timestamp(e.Seen.ReceivedAt))
+			} else {
+				added.add(e.Document, e.Seen.Out.ID, string(e.Seen.Out.State), e.Name, e.ContentType, uuid(e.Digest), uuid(e.MessageID),
+					append([]byte{}, e.Body...), timestamp(e.Seen.ReceivedAt), e.Seen.Last.Stopped, e.Seen.Prunings, e.Staging)
+			}
+		}
+		tx.queueFor(seen, `
+			delete from idocdb.outbox where state in ('pending', 'failed') and id = any(array(
+				select old.id from unnest($1::bigint[], $2::bigint[], $3::text[]) n (document, went_out, state), `+o.entriesOf("n.document")+` old where `+isAsSeen+`))`)
+		tx.queueFor(unchanged, `update idocdb.outbox o set received_at = n.at from unnest($1::bigint[], $2::timestamptz[]) n (id, at) where o.id = n.id`)
+		ids = map[int64]int64{}
+		tx.queueFor(added, `
+			insert into idocdb.outbox (document, destination, state, name, content_type, digest, message_id, body, received_at, stopped, staging)
+			select document, $13, 'pending', name, content_type, digest, message_id,
+				case when not exists (select from idocdb.documents where id = n.document and prunings <> n.prunings offset 0) then body end,
+				received_at, nullif(stopped, 0), nullif(staging, '')
+			from unnest($1::bigint[], $2::bigint[], $3::text[], $4::text[], $5::text[], $6::uuid[], $7::uuid[], $8::bytea[], $9::timestamptz[], $10::bigint[], $11::int[], $12::text[])
+				n (document, went_out, state, name, content_type, digest, message_id, body, received_at, stopped, prunings, staging)
+			where `+isAsSeen+` returning id, document`, o.destination,
+		).each([]any{&id, &document}, func() { ids[document] = id })
 	}))
-	return id, err
+	return ids, err
+}
+
+// Read fills in entries that have their ids. A Body stays nil if the entry is gone, or has been pruned.
+func (o *Outbox) Read(ctx context.Context, entries []record.OutboxEntry) error {
+	var i int
+	var e record.OutboxEntry
+	return o.db.session(ctx, func(tx *transaction) {
+		tx.query(`
+			select n - 1, id, document, name, content_type, body from unnest($1::bigint[]) with ordinality wanted (entry, n),
+				lateral (select * from idocdb.outbox where id = entry offset 0) e`, each(entries, entryID),
+		).each([]any{&i, &e.ID, &e.Document, &e.Name, &e.ContentType, &e.Body}, func() { entries[i] = e })
+	})
+}
+
+func entryID(e record.OutboxEntry) int64 { return e.ID }
+
+// An Attempt is the sending of one entry, and its result.
+type Attempt struct {
+	record.OutboxEntry
+	Lost             error // ErrDeleted or ErrTaken, if the entry was no longer pending
+	State            record.Delivery
+	Detail, RemoteID string
+	Retry            bool // it failed, but the receiver has not judged the document, so it stays in the backlog
+	Stopped          bool // the run ends because of it
 }
 
 // The reasons why an entry cannot be sent.
@@ -150,43 +187,62 @@ var (
 	ErrTaken   = errors.New("another dispatch has taken it over")
 )
 
-// MarkInFlight marks a pending entry as unknown, durably, and returns it for sending. Its Body is nil if that has been pruned.
-// It returns [ErrDeleted] or [ErrTaken] if the entry is no longer pending.
-func (o *Outbox) MarkInFlight(ctx context.Context, document, id int64) (p record.OutboxEntry, _ error) {
-	var hasEntries bool
-	err := o.db.session(ctx, committed(func(tx *transaction) {
+// MarkInFlight marks pending entries as unknown, durably, and starts an attempt for each. Its Body is nil if that has been pruned by now.
+// Only the run that has stored an entry marks it, so one that is unknown is from a try whose answer was lost.
+func (o *Outbox) MarkInFlight(ctx context.Context, entries []record.OutboxEntry) ([]*Attempt, error) {
+	attempts := each(entries, func(e record.OutboxEntry) *Attempt { return &Attempt{OutboxEntry: e} })
+	return attempts, o.db.retry(ctx, committed(func(tx *transaction) {
+		var id int64
+		var i int
+		var isPruned, hasEntries bool
+		pruned := map[int64]bool{} // has those that are marked
+		tx.queue(byIndex)
 		tx.queue(`
 			update idocdb.outbox set state = 'unknown', attempts = attempts + 1, detail = 'no answer was recorded', updated_at = now()
-			where id = $1 and state = 'pending' returning id, document, name, content_type, body`, id,
-		).into(&p.ID, &p.Document, &p.Name, &p.ContentType, &p.Body)
-		tx.queue(`select exists (select from `+entriesOf("$1")+` e)`, document, o.names).into(&hasEntries)
+			where id = any($1) and state in ('pending', 'unknown') returning id, body is null`, each(entries, entryID),
+		).each([]any{&id, &isPruned}, func() { pruned[id] = isPruned })
+		tx.queue(`select n - 1, exists (select from `+o.entriesOf("d.id")+` e) from unnest($1::bigint[]) with ordinality d (id, n)`,
+			each(entries, func(e record.OutboxEntry) int64 { return e.Document }),
+		).each([]any{&i, &hasEntries}, func() {
+			switch isPruned, isMarked := pruned[entries[i].ID]; {
+			case isPruned:
+				attempts[i].Body = nil
+			case !isMarked && hasEntries:
+				attempts[i].Lost = ErrTaken
+			case !isMarked:
+				attempts[i].Lost = ErrDeleted
+			}
+		})
 	}))
-	switch {
-	case err != nil || p.ID != 0:
-		return p, err
-	case hasEntries:
-		return p, ErrTaken
+}
+
+// Mark records the attempts whose entries are still in a state. It outlasts a lost connection.
+func (o *Outbox) Mark(ctx context.Context, from record.Delivery, attempts []*Attempt) error {
+	var rows rowSet
+	for _, a := range attempts {
+		rows.add(a.ID, string(a.State), storable(a.Detail), storable(a.RemoteID), a.Retry, a.Stopped)
 	}
-	return p, ErrDeleted
-}
-
-// An Attempt is the result of sending an entry once.
-type Attempt struct {
-	State            record.Delivery
-	Detail, RemoteID string
-	Retry            bool // it failed, but the receiver has not judged the document, so it stays in the backlog
-	Stopped          bool // the run ends because of it
-}
-
-// Mark records an attempt, unless the entry has been marked as sent since. It outlasts a lost connection.
-func (o *Outbox) Mark(ctx context.Context, id int64, a Attempt) error {
 	return o.db.retry(ctx, committed(func(tx *transaction) {
-		tx.queue(`
-			update idocdb.outbox set state = $2, detail = $3, remote_id = nullif($4, ''), denied = $5,
-				stopped = case when $6 then id end, updated_at = now()
-			where id = $1 and state = 'unknown'`,
-			id, string(a.State), storable(a.Detail), storable(a.RemoteID), a.Retry, a.Stopped)
+		tx.queue(byIndex)
+		tx.queueFor(rows, `
+			update idocdb.outbox o set (state, detail, remote_id, denied, stopped, updated_at, attempts, staging) = (a.state, a.detail, nullif(a.remote_id, ''), a.denied,
+				case when a.stopped then o.id end, now(), attempts + (o.state = 'pending')::int, case when a.state = 'pending' then staging end)
+			from unnest($1::bigint[], $2::text[], $3::text[], $4::text[], $5::boolean[], $6::boolean[]) a (id, state, detail, remote_id, denied, stopped)
+			where o.id = a.id and o.state = $7`, string(from))
 	}))
+}
+
+// A Staging is a hidden folder that a run may have left, and the entries in it that were being published.
+type Staging struct {
+	Name     string
+	InFlight []int64
+}
+
+// Stagings returns those of the runs that did not finish.
+func (o *Outbox) Stagings(ctx context.Context) ([]Staging, error) {
+	return selectAll[Staging](ctx, o.db, `
+		select staging, array_agg(id order by id) filter (where state = 'unknown')
+		from (select id, destination, state, staging from idocdb.outbox where state <> 'sent' offset 0) o where staging is not null and `+o.isOurs()+` group by 1`)
 }
 
 // Confirm marks as sent those of the entries that are unknown, and counts them.
@@ -194,12 +250,6 @@ func (o *Outbox) Confirm(ctx context.Context, ids []int64) (int, error) {
 	tag, err := o.db.pool.Exec(ctx, `
 		update idocdb.outbox set state = 'sent', detail = 'marked as sent', updated_at = now() where id = any($1) and state = 'unknown'`, ids)
 	return int(tag.RowsAffected()), err
-}
-
-// Body returns that of an entry, or nil if either is gone.
-func (o *Outbox) Body(ctx context.Context, id int64) (body []byte, err error) {
-	err = o.db.pool.QueryRow(ctx, `select (select body from idocdb.outbox where id = $1)`, id).Scan(&body)
-	return body, err
 }
 
 // InTurn calls work once no other process is working on the destination.

@@ -45,7 +45,7 @@ func (o *Outbox) addToBacklog(tx *transaction, b *Backlog, m *metadata.Mapping, 
 	tx.queue(`
 		with known as (
 			select through, unsent from idocdb.outbox_backlogs
-			where (mapping, destination) = ($1, $3) and through >= (select max(through) from idocdb.changes_pruned))
+			where (mapping, destination) = ($1, $2) and through >= (select max(through) from idocdb.changes_pruned))
 		select id, state from (
 			select d.id, case when e.id is null or e.state = 'failed' and e.denied or e.state <> 'unknown' and `+isOutdated+` then 'pending' else e.state end
 			from (
@@ -54,10 +54,10 @@ func (o *Outbox) addToBacklog(tx *transaction, b *Backlog, m *metadata.Mapping, 
 					select unnest(unsent) from known
 					union select document from idocdb.changes where seq > (select through from known) and mapping = $1
 					union select document from (select document, destination from idocdb.outbox where state <> 'sent' offset 0) o
-						where destination = any($2)) listed (id)
+						where `+o.isOurs()+`) listed (id)
 				where exists (table known) and exists (select from `+document+` where _doc = listed.id offset 0)) d (id)
-			`+withEntries("order by id desc limit 1")+`) states (id, state)
-		where state <> 'sent' order by id`, m.Name, o.names, o.destination,
+			`+o.withEntries("order by id desc limit 1")+`) states (id, state)
+		where state <> 'sent' order by id`, m.Name, o.destination,
 	).each([]any{&id, &state}, func() {
 		if unsent = append(unsent, id); slices.Contains(states, state) {
 			b.Wanted[m.Name] = append(b.Wanted[m.Name], id)
