@@ -8,6 +8,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"strings"
 	"sync"
 	"time"
 
@@ -21,10 +22,11 @@ import (
 
 // DB is a database. Goroutines may share it.
 type DB struct {
-	pool     *pgxpool.Pool
-	ownsPool bool
-	registry *formatter.Registry
-	turns    chan struct{} // has a place for each dispatch that may hold a connection, so that one is left for their work
+	pool       *pgxpool.Pool
+	ownsPool   bool
+	keepsPlans bool // loads may leave named statements in their sessions
+	registry   *formatter.Registry
+	turns      chan struct{} // has a place for each dispatch that may hold a connection, so that one is left for their work
 
 	mu     sync.Mutex
 	parsed map[string]storedMapping // the latest that was read, by name
@@ -66,12 +68,24 @@ func Connect(ctx context.Context, url string, registry *formatter.Registry) (*DB
 		return nil, err
 	}
 	db, err := Borrow(ctx, pool, registry)
+	if err == nil && !strings.Contains(url, "default_query_exec_mode") {
+		err = pool.AcquireFunc(ctx, func(c *pgxpool.Conn) (err error) {
+			db.keepsPlans, err = isDirect(ctx, c)
+			return err
+		})
+	}
 	if err != nil {
 		pool.Close()
 		return nil, err
 	}
 	db.ownsPool = true
 	return db, nil
+}
+
+// isDirect reports whether a connection is to a primary server, and has its session to itself. A pooler gives its clients process ids of its own.
+func isDirect(ctx context.Context, c *pgxpool.Conn) (direct bool, err error) {
+	err = c.QueryRow(ctx, `select not pg_is_in_recovery() and pg_backend_pid() = $1::bigint`, int64(c.Conn().PgConn().PID())).Scan(&direct)
+	return direct, err
 }
 
 func poolConfig(url string) (*pgxpool.Config, error) {

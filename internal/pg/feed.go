@@ -82,9 +82,8 @@ func (l *listener) wait(ctx context.Context) {
 // listen takes a connection out of the pool, whose hooks may have supplied the password or set the role.
 func (l *listener) listen(ctx context.Context) error {
 	return l.db.pool.AcquireFunc(ctx, func(c *pgxpool.Conn) error {
-		// A pooler gives its clients process ids of its own.
-		err := c.QueryRow(ctx, `select pg_is_in_recovery() or pg_backend_pid() <> $1::bigint`, int64(c.Conn().PgConn().PID())).Scan(&l.polls)
-		if err == nil && !l.polls {
+		direct, err := isDirect(ctx, c)
+		if l.polls = err == nil && !direct; direct {
 			if _, err = c.Exec(ctx, "listen idocdb_changes"); err == nil {
 				l.conn = c.Hijack()
 			}

@@ -48,7 +48,7 @@ func (db *DB) Load(ctx context.Context, b Batch) (Loaded, error) {
 	try := func(from, to int) error {
 		return db.retry(ctx, func(tx *transaction) {
 			l := load{Batch: b, transaction: tx, outcomes: loaded.Outcomes[from:to], messages: map[record.Digest]messageRow{}}
-			l.Arrivals = b.Arrivals[from:to]
+			l.Arrivals, l.keepsPlans = b.Arrivals[from:to], db.keepsPlans
 			l.begin()
 			l.addMessages()
 			l.find()

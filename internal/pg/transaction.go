@@ -17,6 +17,8 @@ type transaction struct {
 	conn  *pgx.Conn
 	batch pgx.Batch // goes out in one round trip, before any other statement
 	err   error     // the first
+	// keepsPlans makes the queued statements named ones. Their texts must be few, and their columns must never change.
+	keepsPlans bool
 }
 
 // steps runs work on a connection, and returns its first error. Work must begin and commit.
@@ -41,6 +43,11 @@ func (tx *transaction) fail(err error) { tx.err = cmp.Or(tx.err, err) }
 
 // send sends what is queued, if anything, and reports whether all has succeeded so far.
 func (tx *transaction) send() bool {
+	for _, queued := range tx.batch.QueuedQueries {
+		if tx.keepsPlans && tx.err == nil {
+			_, tx.err = tx.conn.Prepare(tx.ctx, queued.SQL, queued.SQL) // once for each connection
+		}
+	}
 	if tx.err == nil {
 		tx.fail(tx.conn.SendBatch(tx.ctx, &tx.batch).Close())
 	}
