@@ -62,11 +62,11 @@ func (p *Problem) Summary() string {
 
 const excerptLength = 200
 
-// Excerpt shortens text to what a message can show.
+// Excerpt shortens text to what a message can show. It is a copy, so it does not keep the whole input in memory.
 func Excerpt(text string) string {
 	end := excerptLength
 	if len(text) <= end {
-		return text
+		return strings.Clone(text)
 	}
 	for end > 0 && !utf8.RuneStart(text[end]) {
 		end--

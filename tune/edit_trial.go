@@ -29,7 +29,6 @@ func (t *trial) report(p *record.Problem) {
 		return q.File == p.File && q.Path == p.Path && q.Cause == p.Cause
 	})
 	if !known && len(t.problems) < maxProblems {
-		p.Value = strings.Clone(p.Value) // so that the message can be freed
 		t.problems = append(t.problems, p)
 	}
 }
@@ -40,6 +39,7 @@ func (t *trial) run(tester *diff.Tester, s sample) (rest func() error) {
 	if style := s.message.Style; problem == nil {
 		a := tester.Coder.Decode(s.message.Message, style, s.RawDocument)
 		if problem = a.Problem; problem == nil && style.Form != codec.Text && tester.NeedsResidue(style, a) {
+			tester.TrustsScanner = true
 			result, err = tester.RoundTrip(a)
 		}
 	}

@@ -67,7 +67,7 @@ func (flatForm) tree(c *Coder, style *Style, doc RawDocument) (*tree.Node, error
 	}
 	if doc.Mapping == nil {
 		return nil, &record.Problem{
-			Reason: record.Unclaimed, Line: doc.Line, Value: doc.Type,
+			Reason: record.Unclaimed, Line: doc.Line, Value: record.Excerpt(doc.Type),
 			Cause: "a flat file can be read only with the field widths of its IDoc type; " + WhereWidthsAre, Hint: record.HintDefinition,
 		}
 	}

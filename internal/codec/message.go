@@ -107,6 +107,7 @@ func (s *Set) Open(input record.Input) (*Message, error) {
 		return nil, fmt.Errorf("%s: %w", input.Name, err)
 	}
 	m.Problem.File, m.Problem.Line = input.Name, max(m.Problem.Line, 1)+input.Line
+	m.Problem.Path, m.Problem.Value = strings.Clone(m.Problem.Path), strings.Clone(m.Problem.Value) // so that the message can be freed
 	m.Fingerprint = m.Digest
 	m.forget()
 	return m, nil

@@ -15,10 +15,10 @@ import (
 // Set holds the mappings that documents are matched against. Goroutines may share it.
 type Set struct {
 	contentOnly bool
-	mappings []*metadata.Mapping
-	idocs    map[string][]*metadata.Mapping // by type; those with conditions come first
-	records  []recordsMapping
-	widths   map[*metadata.Mapping]*rowWidths
+	mappings    []*metadata.Mapping
+	idocs       map[string][]*metadata.Mapping // by type; those with conditions come first
+	records     []recordsMapping
+	widths      map[*metadata.Mapping]*rowWidths
 }
 
 // NewSet returns the set of mappings, which must have passed [metadata.CheckSet].

@@ -55,22 +55,23 @@ const (
 
 // unsupportedForms are tried in order, and only on a text in which no mapping has found a document.
 var unsupportedForms = []struct {
+	word  string // in lower case. Looking for it first spares most texts the slow search
 	signs *regexp.Regexp
 	cause string
 }{
 	{
-		regexp.MustCompile(`<(\w+:)?idocData[\s>]`),
+		"idocdata", regexp.MustCompile(`<(\w+:)?idocData[\s>]`),
 		"it is an IDoc as BizTalk and Logic Apps write it, in <idocData>" + whatIsRead + "; if that element holds the records as text, save them as a flat file",
 	},
 	{
-		regexp.MustCompile(`(?s)<(\w+:)?(EDI_DD40|IDOC_DATA_REC_40)[\s>].*<(\w+:)?SDATA[\s>]`),
+		"sdata", regexp.MustCompile(`(?s)<(\w+:)?(EDI_DD40|IDOC_DATA_REC_40)[\s>].*<(\w+:)?SDATA[\s>]`),
 		"it is an IDoc as BizTalk, Logic Apps and RFC calls write it, with its fields packed into EDI_DD40/SDATA" + whatIsRead,
 	},
-	{regexp.MustCompile(`(?s)^\s*(<\?xml[^>]*>|<!--.*?-->|<!DOCTYPE[^\[>]*\[|\s)*<!ELEMENT\s.*\b(IDOC|` + idoc.ControlRecord + `)\b`), "it is the DTD of an IDoc type" + notADefinition},
-	{regexp.MustCompile(`(?is)^\s*(/\*|#|typedef).*(\bidoc\b.*typedef\s+struct|typedef\s+struct\s+(edi_d[cd]|[ez][12]))`), "it is the C header of an IDoc type" + notADefinition},
-	{regexp.MustCompile(`(?is)^\s*(<\?xml[^>]*>|<!--.*?-->|<!doctype[^>]*>|\s)*<html[\s>].*(\bidoc|\b[ez][12][a-z]{2}\w+)`), "it is an HTML page, such as the documentation of an IDoc type" + notADefinition},
+	{"<!element", regexp.MustCompile(`(?s)^\s*(<\?xml[^>]*>|<!--.*?-->|<!DOCTYPE[^\[>]*\[|\s)*<!ELEMENT\s.*\b(IDOC|` + idoc.ControlRecord + `)\b`), "it is the DTD of an IDoc type" + notADefinition},
+	{"typedef", regexp.MustCompile(`(?is)^\s*(/\*|#|typedef).*(\bidoc\b.*typedef\s+struct|typedef\s+struct\s+(edi_d[cd]|[ez][12]))`), "it is the C header of an IDoc type" + notADefinition},
+	{"<html", regexp.MustCompile(`(?is)^\s*(<\?xml[^>]*>|<!--.*?-->|<!doctype[^>]*>|\s)*<html[\s>].*(\bidoc|\b[ez][12][a-z]{2}\w+)`), "it is an HTML page, such as the documentation of an IDoc type" + notADefinition},
 	{
-		regexp.MustCompile(`(?is)^\s*[^<\s].*\b[ez][12][a-z]{2}\w+.*(segment ?defini|min\. ?(number|anzahl)|(internal data type|interner datentyp))`),
+		"", regexp.MustCompile(`(?is)^\s*[^<\s].*\b[ez][12][a-z]{2}\w+.*(segment ?defini|min\. ?(number|anzahl)|(internal data type|interner datentyp))`),
 		"it is a saved list of an IDoc type's documentation" + notADefinition,
 	},
 }
@@ -81,8 +82,9 @@ func unsupportedProblem(head string, encoding charset.Charset) *record.Problem {
 		return &record.Problem{Reason: record.Malformed, Cause: cause}
 	}
 	text := strings.TrimPrefix(encoding.Preview(head), charset.BOM)
+	lower := strings.ToLower(text)
 	for _, form := range unsupportedForms {
-		if form.signs.MatchString(text) {
+		if strings.Contains(lower, form.word) && form.signs.MatchString(text) {
 			return &record.Problem{Reason: record.Unclaimed, Cause: form.cause}
 		}
 	}

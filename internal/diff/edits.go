@@ -18,10 +18,11 @@ import (
 type Version struct {
 	Style *codec.Style
 	codec.RawDocument
+	trustsScanner bool
 }
 
 func (v Version) tree(coder *codec.Coder) (*tree.Node, error) {
-	if v.Style.Form != codec.XML {
+	if v.Style.Form != codec.XML || v.trustsScanner {
 		return coder.Tree(v.Style, v.RawDocument)
 	}
 	return ParseXML(v.Text, v.Line, v.Style.Scope...)

@@ -25,8 +25,10 @@ type RoundTrip struct {
 
 // Tester compares documents with what their rows give. The zero value is ready for one goroutine.
 type Tester struct {
-	Coder  codec.Coder
-	buffer []byte
+	Coder codec.Coder
+	// TrustsScanner makes it read XML with our own parser, which is much faster, and may hide a fault of its own.
+	TrustsScanner bool
+	buffer        []byte
 }
 
 // RoundTrip takes two steps, so that a cut does not hide a wrong format of the same field: from the input to what
@@ -67,7 +69,7 @@ func (t *Tester) explain(r *RoundTrip, from, to string, explain func(Located)) {
 		return
 	}
 	version := func(text string) Version {
-		return Version{Style: r.Style, RawDocument: codec.RawDocument{Text: text, Line: r.Line, Mapping: r.Mapping}}
+		return Version{Style: r.Style, RawDocument: codec.RawDocument{Text: text, Line: r.Line, Mapping: r.Mapping}, trustsScanner: t.TrustsScanner}
 	}
 	differences, err := Versions(&t.Coder, version(from), version(to))
 	if err != nil {

@@ -24,7 +24,7 @@ import (
 type DB struct {
 	pool       *pgxpool.Pool
 	ownsPool   bool
-	keepsPlans bool // loads may leave named statements in their sessions
+	keepsPlans bool // it may leave named statements in its sessions
 	registry   *formatter.Registry
 	turns      chan struct{} // has a place for each dispatch that may hold a connection, so that one is left for their work
 

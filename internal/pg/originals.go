@@ -82,14 +82,17 @@ func (db *DB) Original(ctx context.Context, m *record.Message, w io.Writer) erro
 
 // Original is [DB.Original] on the snapshot's connection.
 func (s *Snapshot) Original(ctx context.Context, m *record.Message, w io.Writer) error {
-	return s.use(ctx, func(tx *transaction) { writeOriginal(tx, m, w) })
+	return s.use(ctx, func(tx *transaction) {
+		tx.keepsPlans = s.keepsPlans
+		writeOriginal(tx, m, w)
+	})
 }
 
 func writeOriginal(tx *transaction, m *record.Message, w io.Writer) {
 	chunks, hash := (m.Size+ChunkSize-1)/ChunkSize, sha256.New()
 	var found int64
 	var data, raw []byte
-	tx.query(`
+	tx.queue(`
 		select data from idocdb.originals
 		where message = $1 and (select count(*) from idocdb.originals where message = $1) = $2 order by chunk`, m.ID, chunks,
 	).each([]any{&data}, func() {
@@ -100,7 +103,7 @@ func writeOriginal(tx *transaction, m *record.Message, w io.Writer) {
 			_, tx.err = io.MultiWriter(hash, w).Write(raw)
 		}
 	})
-	if found != chunks || m.Digest == (record.Digest{}) {
+	if tx.send(); found != chunks || m.Digest == (record.Digest{}) {
 		tx.fail(record.ErrNoOriginal)
 	} else if record.Digest(hash.Sum(nil)) != m.Digest {
 		tx.fail(fmt.Errorf("the original of %s is damaged: it does not match its digest", m.Name))

@@ -71,10 +71,14 @@ func readRows(tx *transaction, name tableNamer, tables []mappedTable, documents 
 }
 
 // idCondition returns a condition that the rows of the documents meet, and no others.
-// One range is far cheaper to plan and to scan than a list.
+// One range is far cheaper to plan and to scan than a list, even if it has some other documents.
 func idCondition(ids []int64) string {
-	if first, last := slices.Min(ids), slices.Max(ids); last-first == int64(len(ids)-1) {
-		return fmt.Sprintf("_doc between %d and %d", first, last)
+	first, last, count := slices.Min(ids), slices.Max(ids), int64(len(ids))
+	switch inRange := fmt.Sprintf("_doc between %d and %d", first, last); {
+	case last-first == count-1:
+		return inRange
+	case uint64(last-first) < uint64(16*count): //nolint:gosec // also right if the difference overflows
+		return inRange + " and coalesce(" + amongIDs("_doc", ids) + ")" // which hides the list from the planner
 	}
 	return amongIDs("_doc", ids)
 }

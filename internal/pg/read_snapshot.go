@@ -17,8 +17,9 @@ import (
 // It holds locks on their tables. Whoever has it must not wait on another connection: a statement such as VACUUM FULL
 // would wait for the snapshot, the other connection for that statement, and PostgreSQL cannot see such a deadlock.
 type Snapshot struct {
-	Catalog *Catalog
-	scope   scope
+	Catalog    *Catalog
+	scope      scope
+	keepsPlans bool
 
 	mu   sync.Mutex
 	conn *pgx.Conn
@@ -86,7 +87,7 @@ func (db *DB) beginSnapshot(tx *transaction, sel Query, setup ...string) *Snapsh
 		catalog, locked := db.lockScope(tx, sel, setup, &filled)
 		mayBeStale := IsMissingTable(tx.err) && (before == nil || !before.Equal(catalog))
 		if !errors.Is(tx.err, ErrStale) && !mayBeStale && !hasCode(tx.err, deadlock) {
-			return &Snapshot{Catalog: catalog, scope: locked, conn: tx.conn}
+			return &Snapshot{Catalog: catalog, scope: locked, keepsPlans: db.keepsPlans, conn: tx.conn}
 		}
 		before, tx.err = catalog, nil
 		tx.exec("rollback")
