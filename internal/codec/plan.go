@@ -48,6 +48,7 @@ type node struct {
 
 	depth    int
 	rank     int              // among its siblings
+	end      int              // the ids from its own up to this one are of its subtree
 	rowPath  string           // from its row's element down to it
 	keyField int              // its place in the mapping's Key, or -1
 	column   int              // -1 if it has none
@@ -70,6 +71,8 @@ type node struct {
 	startTag, endTag string
 	// segmentTag is the start tag of an element that has children, no text and no namespace, if its attributes are all plain constants.
 	segmentTag string
+
+	lastPrefix, lastName string // as it was written
 
 	hasNamesakes bool // among its mapped siblings
 	// namesakes counts the elements with its name in the document of the generation namesakesIn.
@@ -126,7 +129,7 @@ func (p *plan) missingStepCause() string {
 }
 
 func (p *plan) add(e *metadata.Element, depth int) *node {
-	n := &node{Element: e, depth: depth, column: -1, keyField: slices.Index(p.Key, e), null: e.Fixed}
+	n := &node{Element: e, depth: depth, end: e.ID + 1, column: -1, keyField: slices.Index(p.Key, e), null: e.Fixed}
 	n.rowPath = e.PathInRow()
 	n.hasNamesakes = e.Parent != nil && len(e.Parent.Namesakes(e.Local, e.Attribute)) > 1
 	p.nodes[e.ID] = n
@@ -147,6 +150,7 @@ func (p *plan) add(e *metadata.Element, depth int) *node {
 		} else {
 			n.content.add(p.add(child, depth+1))
 		}
+		n.end = p.nodes[child.ID].end
 	}
 	if depth > 0 && !n.hasText() && len(n.content.nodes) > 0 && e.Namespace == "" {
 		n.segmentTag = constantTag(n)

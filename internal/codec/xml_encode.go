@@ -68,13 +68,12 @@ func (x *xmlWriter) element(n *node, row *record.Row) (hasContent bool) {
 	if start != x.textEnd {
 		x.write(m.or(slotLead, x.style.lead(n.depth)))
 	}
-	x.write("<")
 	prefix, declaration := x.prefix(n)
 	if n.depth == 0 {
 		x.rootNamespace = x.scope.uri(prefix)
 	}
-	x.name(prefix, n)
-	x.write(declaration)
+	name := n.nameWith(prefix)
+	x.out = append(append(append(x.out, '<'), name...), declaration...)
 	for _, raw := range declarations {
 		x.write(raw)
 	}
@@ -83,8 +82,7 @@ func (x *xmlWriter) element(n *node, row *record.Row) (hasContent bool) {
 		hasContent = x.attributes(n, row)
 	}
 	attributesEnd := len(x.out)
-	x.write(m.or(slotOpenSpace, ""))
-	x.write(">")
+	x.out = append(append(x.out, m.or(slotOpenSpace, "")...), '>')
 
 	open := len(x.out)
 	hasContent = x.content(n, row) || hasContent
@@ -100,16 +98,26 @@ func (x *xmlWriter) element(n *node, row *record.Row) (hasContent bool) {
 	if ending := m.or(slotEmpty, x.style.empty()); isEmpty && ending != pairedTags {
 		x.out = append(x.out[:attributesEnd], ending...)
 	} else {
-		x.write("</")
-		x.name(prefix, n)
-		x.write(m.or(slotCloseSpace, ""))
-		x.write(">")
+		x.out = append(append(append(append(x.out, "</"...), name...), m.or(slotCloseSpace, "")...), '>')
 	}
 	x.scope = x.scope[:height]
 	if hasContent = x.keep(n, start, hasContent); len(x.out) == start {
 		x.misread = misread
 	}
 	return hasContent
+}
+
+// isBlank reports whether element would write n only to remove it again, as with most parts of a large standard.
+func (x *xmlWriter) isBlank(n *node, row *record.Row) bool {
+	for id := n.ID; id < n.end; id++ {
+		switch part := x.plan.nodes[id]; {
+		case part.Repeats && !x.hasRows[part.Table.Index]:
+			id = part.end - 1
+		case part.Repeats, part.overrides.any, part.column >= 0 && row.Values[part.column].Valid:
+			return false
+		}
+	}
+	return !n.implied() && !x.style.writesRequired
 }
 
 // plainRow is the short path of element for a row without a residue. It reports whether it has written n.
@@ -214,12 +222,15 @@ func (s *Style) declarations(in scope) (written []string) {
 	return written
 }
 
-func (x *xmlWriter) name(prefix string, n *node) {
-	if prefix != "" {
-		x.write(prefix)
-		x.write(":")
+// nameWith keeps the last result, since the prefix seldom changes.
+func (n *node) nameWith(prefix string) string {
+	if prefix == "" {
+		return n.Local
+	} else if prefix != n.lastPrefix {
+		n.lastName = prefix + ":" + n.Local
+		n.lastPrefix = n.lastName[:len(prefix)]
 	}
-	x.write(n.Local)
+	return n.lastName
 }
 
 func (x *xmlWriter) attributes(n *node, row *record.Row) (hasContent bool) {
@@ -242,7 +253,7 @@ func (x *xmlWriter) attribute(n *node, row *record.Row) (hasContent bool) {
 	prefix, declaration := x.prefix(n)
 	x.write(declaration)
 	x.write(n.overrides.or(slotLead, " "))
-	x.name(prefix, n)
+	x.write(n.nameWith(prefix))
 	assign := n.overrides.or(slotAssign, x.style.assign())
 	quote := assign[len(assign)-1]
 	x.write(assign)
@@ -282,6 +293,7 @@ func (x *xmlWriter) content(n *node, row *record.Row) (hasContent bool) {
 		case c.node.Repeats:
 			x.row(c.node, c.row)
 			hasContent = true
+		case x.isBlank(c.node, row):
 		case x.plainField(c.node, row): // has written it
 			hasContent = true
 		default:
