@@ -138,6 +138,7 @@ func TestLogsAndMetricsHaveNoContentOrSecrets(t *testing.T) {
 func TestMetrics(t *testing.T) {
 	s := runService(t, server.Config{})
 	s.post(memos(memo(1, "a"), memo(2, "b"), memo(1, "a"), undatedMemo(3))).is(422)
+	s.await("the count of the request", func() bool { return strings.Contains(s.get("/metrics").body, `status="422"`) }) // it follows the answer
 	metrics := s.get("/metrics").is(200,
 		`idocdb_documents_total{source="http",status="stored"} 2`+"\n",
 		`idocdb_documents_total{source="http",status="duplicate"} 1`+"\n",

@@ -51,10 +51,25 @@ func (b *bench) packets() {
 	compare("reselect", b.medians(b.idocdb("reselect", "-m", b.mapping.File, b.regular().folder))[0], "ingest plus export", both)
 }
 
+// ubl has invoices that need the residue for a comment and stray blanks, as real ones do.
 func (b *bench) ubl() {
-	g := ordergen.New(ordergen.Options{Indented: true})
-	folder := b.folder("ubl", b.documents, func(w io.Writer, _ int) { fmt.Fprintf(w, "%s", g.Invoice()) })
-	b.againstCopy("one invoice a file", input{folder: folder, documents: b.documents, mapping: b.infer(folder)})
+	g, byHand := ordergen.New(ordergen.Options{Indented: true}), strings.NewReplacer("<cac:TaxTotal>", "<!-- VAT --><cac:TaxTotal>", "</cac:Price>", "</cac:Price>  ")
+	folder := b.folder("ubl", b.documents, func(w io.Writer, _ int) { fmt.Fprint(w, byHand.Replace(string(g.Invoice()))) })
+	in, out := input{folder: folder, documents: b.documents, mapping: b.infer(folder)}, b.path("out")
+	b.againstCopy("one invoice a file", in)
+	after := func(prepare func(), args ...string) step {
+		return func() result { prepare(); return b.idocdb(args...)() }
+	}
+	empty := func() { check(os.RemoveAll(out)) }
+	r := b.medians(after(func() { b.sql(dropSchemas) }, "ingest", "--evolve", folder), b.ingest(in),
+		b.idocdb("reselect", "-m", in.mapping.File, folder), b.idocdb("tune", "-m", in.mapping.File, folder),
+		b.idocdb("ingest", "--evolve", folder), b.idocdb("ingest", folder),
+		after(empty, "dispatch", "--all", "--to", out), after(empty, "export", "--all", "--out", out))
+	compare("ingest --evolve, first time", r[0], "ingest", r[1].seconds)
+	compare("reselect", r[2], "ingest", r[1].seconds)
+	compare("tune", r[3], "ingest", r[1].seconds)
+	compare("ingest --evolve, nothing new", r[4], "ingest of the same", r[5].seconds)
+	compare("dispatch to a folder", r[6], "export --out", r[7].seconds)
 }
 
 // apply gives the items' quantity another type.
