@@ -3,6 +3,7 @@ package pg
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -122,3 +123,198 @@ func (w *alterer) successor(old *view, views []*view) *view {
 }
 
 func (v *view) isNamesake(other *view) bool { return v.name == other.name }
+
+// A pathQuery is the query of a view by path, or by qualifier. Each row of the view is a row of one table, joined to its ancestors.
+// Whatever lies in other rows comes from subqueries, and PostgreSQL skips those that a query does not use.
+type pathQuery struct {
+	mapping  *metadata.Mapping
+	view     *metadata.View
+	writing  string // the column or other entry, as an error names it
+	laterals []*lateral
+	tests    int // how many the current expression is inside of
+}
+
+// A lateral has the aggregates over the rows of one route.
+type lateral struct {
+	source     string
+	aggregates []string
+}
+
+// aliases have the name of the current row of each table.
+type aliases map[*metadata.Table]string
+
+func pathView(m *metadata.Mapping, v *metadata.View) *view {
+	q, s := &pathQuery{mapping: m, view: v}, aliases{v.Table: "r"}
+	result := &view{name: v.Name, columns: []viewColumn{{name: "_doc", value: "r._doc"}}, from: inSchema(m, v.Table) + " r"}
+	for t := v.Table; t.Parent != nil; t = t.Parent {
+		s[t.Parent] = fmt.Sprintf("t%d", t.Parent.Index)
+		result.from += fmt.Sprintf("\nleft join %s %s on (%[2]s._doc, %[2]s._seq) = (r._doc, %s._parent)", inSchema(m, t.Parent), s[t.Parent], s[t])
+	}
+	if v.Qualifier != nil { // so that it joins to its parent with USING
+		result.owner = v.Qualifier.Table
+		result.columns = append(result.columns, viewColumn{name: "_seq", value: "r._seq"})
+	}
+	name := m.Name + "." + v.Name
+	for _, c := range v.Columns {
+		q.writing = name + "." + c.Name
+		result.columns = append(result.columns, viewColumn{c.Name, q.value(s, c.Expression), c.Source, c.Expression.Type})
+	}
+	q.writing = "prefer: in the view " + name
+	conditions, isPreferred := []string{"true"}, q.finds(s, v.Prefer)
+	q.writing = "rows: in the view " + name
+	for _, stop := range v.Rows {
+		conditions = append(conditions, q.conditions(s, stop)...)
+	}
+	values := func(key string, all []*metadata.Expression) []string {
+		q.writing = key + ": in the view " + name
+		return each(all, func(x *metadata.Expression) string { return q.value(s, x) })
+	}
+	identity, order := values("latest", v.Latest), values("order", v.Order)
+	for i, l := range q.laterals {
+		result.from += fmt.Sprintf("\nleft join lateral (select %s\n    %s) q%d on true", strings.Join(l.aggregates, ",\n    "), l.source, i)
+	}
+	switch result.from += "\nwhere " + strings.Join(conditions, " and "); {
+	case len(v.Same) > 0:
+		result.countOnce(each(v.Same, func(name string) string { return identifier(name) }), isPreferred)
+	case len(identity) > 0:
+		result.wrap(fmt.Sprintf("(select %s is null or r._doc = first_value(r._doc) over (partition by %s order by %s desc) as _counts, %s) found where _counts",
+			identity[len(identity)-1], strings.Join(identity, ", "), strings.Join(append(order, "r._doc"), " desc nulls last, "), result.query()))
+	}
+	return result
+}
+
+// countOnce keeps one of the rows that agree in some columns, and have the same place among such rows of their parents.
+func (v *view) countOnce(same []string, isPreferred string) {
+	v.wrap(fmt.Sprintf(`(select *, row_number() over (partition by %s, _place order by _preferred desc, _doc desc, _seq desc) as _rank
+from (select *, row_number() over (partition by %[1]s, _doc, _parent order by _seq) as _place
+from (select r._seq, r._parent, %[2]s as _preferred, %[3]s) found) placed) ranked
+where _rank = 1 or num_nulls(%[1]s) > 0`, strings.Join(same, ", "), isPreferred, v.query()))
+}
+
+// wrap makes the view take its columns from a query around its own.
+func (v *view) wrap(from string) {
+	v.from = from
+	for i, c := range v.columns {
+		v.columns[i].value = identifier(c.name)
+	}
+}
+
+func (q *pathQuery) value(s aliases, x *metadata.Expression) string {
+	switch x.Function {
+	case metadata.Or:
+		return "coalesce(" + strings.Join(each(x.Arguments, func(a *metadata.Expression) string { return filled(q.value(s, a), a.Type) }), ", ") + ")"
+	case metadata.Code:
+		return withoutZeros(q.value(s, x.Arguments[0]) + "::text")
+	case metadata.Signed:
+		return fmt.Sprintf("(%s * case when %s then -1 else 1 end)", q.value(s, x.Arguments[0]), q.finds(s, q.view.Negative))
+	case metadata.Sum:
+		sums := each(x.Arguments, func(a *metadata.Expression) string { return q.aggregate(s, a.Route, "{}::numeric", "sum({})") })
+		if len(sums) == 1 {
+			return sums[0]
+		}
+		return "(select sum(n) from (values (" + strings.Join(sums, "), (") + ")) parts (n))"
+	case metadata.First:
+		return q.aggregate(s, x.Arguments[0].Route, filled("{}", x.Type), "(array_agg({} order by {order}) filter (where {} is not null))[1]")
+	case metadata.Join:
+		return q.aggregate(s, x.Arguments[0].Route, filled("{}", x.Type), "string_agg({}, ' ' order by {order})")
+	}
+	all := "array_agg(distinct {}) filter (where " + filled("{}", x.Type) + " is not null)"
+	if x.Type.IsNumber() { // two equal amounts are not one
+		all = "array_agg({}) filter (where {} is not null)"
+	}
+	found := q.aggregate(s, x.Route, "{}", all)
+	if !slices.ContainsFunc(x.Route.Stops, func(stop metadata.Stop) bool { return stop.Rows != nil }) {
+		return found
+	}
+	return fmt.Sprintf("idocdb.only_value(%s, r._doc, %s)", found, literal(q.writing))
+}
+
+func withoutZeros(text string) string {
+	return "regexp_replace(" + withoutBlanks(text) + `, '^0+(?=[0-9]+$)', '')`
+}
+
+// filled makes a blank text NULL.
+func filled(value string, t formatter.Type) string {
+	if t != formatter.Text {
+		return value
+	}
+	return "nullif(" + withoutBlanks(value) + ", '')"
+}
+
+func withoutBlanks(text string) string { return "btrim(" + text + `, E' \t\r\n')` }
+
+// finds reports whether a route, which may be nil, leads anywhere.
+func (q *pathQuery) finds(s aliases, route *metadata.Route) string {
+	if route == nil {
+		return "false"
+	}
+	return "(" + q.aggregate(s, route, "true", "(count(*) > 0)") + " is true)"
+}
+
+// aggregate applies one pattern to the column of each row that a route finds, and another to all those values.
+// In a pattern, {} is what it applies to. A route that enters no table has one value, and needs no second pattern.
+func (q *pathQuery) aggregate(s aliases, route *metadata.Route, ofEach, ofAll string) string {
+	s = maps.Clone(s)
+	var from, conditions, order []string
+	for _, stop := range route.Stops {
+		if t := stop.Rows; t != nil {
+			alias := fmt.Sprintf("t%d_%d", t.Index, q.tests)
+			from, order = append(from, childRows(q.mapping, t)+" "+alias), append(order, alias+"._seq")
+			if conditions = append(conditions, alias+"._doc = r._doc"); isNested(t) {
+				conditions = append(conditions, alias+"._parent = "+s[t.Parent]+"._seq")
+			}
+			s[t] = alias
+		}
+		conditions = append(conditions, q.conditions(s, stop)...)
+	}
+	if c := route.Column; c != nil {
+		ofEach = strings.Replace(ofEach, "{}", s[c.Table]+"."+identifier(c.Name), 1)
+	}
+	switch where := strings.Join(conditions, " and "); {
+	case where == "":
+		return ofEach
+	case from == nil:
+		return "(case when " + where + " then " + ofEach + " end)"
+	default:
+		return q.over("from "+strings.Join(from, ", ")+"\n    where "+where, strings.NewReplacer("{}", ofEach, "{order}", strings.Join(order, ", ")).Replace(ofAll))
+	}
+}
+
+// over returns an aggregate over some rows. As a subquery it runs only for the rows that a query's joins have left.
+// The many columns of a qualifier's value share one that is joined instead.
+func (q *pathQuery) over(source, aggregate string) string {
+	if q.view.Qualifier == nil {
+		return "(select " + aggregate + " " + source + ")"
+	}
+	i := slices.IndexFunc(q.laterals, func(l *lateral) bool { return l.source == source })
+	if i < 0 {
+		i, q.laterals = len(q.laterals), append(q.laterals, &lateral{source: source})
+	}
+	l := q.laterals[i]
+	l.aggregates = append(l.aggregates, fmt.Sprintf("%s as v%d", aggregate, len(l.aggregates)))
+	return fmt.Sprintf("q%d.v%d", i, len(l.aggregates)-1)
+}
+
+// conditions returns the tests of a stop. None of them is ever NULL.
+func (q *pathQuery) conditions(s aliases, stop metadata.Stop) []string {
+	q.tests++
+	defer func() { q.tests-- }()
+	return each(stop.Tests, func(t metadata.Test) string {
+		subject, holds := "{}", ""
+		if t.Subject.Type == formatter.Text {
+			subject = withoutBlanks(subject)
+		}
+		values := each(filter(t.Values, func(value string) bool { return value != "" || t.Subject.Type == formatter.Text }), literal)
+		switch {
+		case t.Other != nil:
+			holds = q.aggregate(s, t.Subject.Route, "("+subject+" = "+q.value(s, t.Other)+")", "bool_or({})")
+		case len(values) > 0:
+			holds = q.aggregate(s, t.Subject.Route, "("+subject+" in ("+strings.Join(values, ", ")+"))", "bool_or({})")
+		case t.Values != nil: // only "", which no number or date is
+			holds = q.aggregate(s, t.Subject.Route, "({}::text = '')", "bool_or({})")
+		default:
+			holds = q.value(s, t.Subject) + " < 0"
+		}
+		return fmt.Sprintf("coalesce(%s, %t) = %t", holds, slices.Contains(t.Values, ""), !t.Not)
+	})
+}
