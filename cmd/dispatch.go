@@ -144,6 +144,9 @@ func (a *app) runDispatch(ctx context.Context, f dispatchFlags) (err error) {
 	if r.Left > 0 {
 		a.notef("--new left out %s that earlier runs did not deliver. Dispatch without --new to see why, and to send the failed ones again.", phrase.Count(r.Left, "document"))
 	}
+	if r.Finished > 0 {
+		a.notef("Finished %s of an interrupted run first.", phrase.Count(r.Finished, "file"))
+	}
 	return a.conclude(result, len(r.Failures) > 0, func() {
 		if f.options.MarkSent {
 			a.printf("%s marked as sent to %s", phrase.Count(r.Sent, "document"), f.target)

@@ -1,6 +1,7 @@
 package metadata
 
 import (
+	_ "embed"
 	"reflect"
 	"slices"
 	"strings"
@@ -48,3 +49,8 @@ func keysOf(t reflect.Type) (keys []key) {
 	}
 	return keys
 }
+
+// JSONSchema describes a mapping file, for editors. [Parse] checks more than it can say.
+//
+//go:embed mapping.schema.json
+var JSONSchema string

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"example.com/idocdb/internal/pg"
@@ -91,6 +92,8 @@ type Dispatched struct {
 	Unknown   int `json:"unknown"`   // may have arrived, and waits for Resend
 	// Left counts the failed and unknown documents of the selected types, from earlier runs, that New did not look at.
 	Left int `json:"left,omitempty"`
+	// Finished counts the files of an interrupted run, of any selection, that are now known to be in the folder. It has moved the rest there.
+	Finished int `json:"finished,omitempty"`
 	// Failures says what happened to the first of those that are not delivered.
 	Failures []Failure `json:"failures"`
 }
@@ -113,9 +116,7 @@ func Dispatch(ctx context.Context, s *store.Store, sel store.Selection, to Targe
 	if err != nil {
 		return d.result, err
 	}
-	if folder, isFolder := to.(folderTarget); isFolder {
-		d.staging = folder.newStaging()
-	}
+	d.folder, _ = to.(folderTarget)
 	d.query = pg.Query{Selection: sel, ByArrival: d.InOrder}
 	if d.outbox, err = d.db.Outbox(ctx, to.String()); err != nil {
 		return d.result, err
@@ -135,12 +136,12 @@ func Dispatch(ctx context.Context, s *store.Store, sel store.Selection, to Targe
 
 type dispatcher struct {
 	DispatchOptions
-	db      *pg.DB
-	query   pg.Query
-	target  Target
-	staging staging // zero unless the target is a folder
-	outbox  *pg.Outbox
-	result  Dispatched
+	db     *pg.DB
+	query  pg.Query
+	target Target
+	folder folderTarget // empty for any other target
+	outbox *pg.Outbox
+	result Dispatched
 }
 
 // Entries are stored in groups, and delivered so to a folder.
@@ -161,13 +162,13 @@ func (d *dispatcher) run(ctx context.Context) (err error) {
 	}
 	queue, err := d.enqueue(ctx)
 	largest := 1
-	if d.staging.name != "" && !d.InOrder && d.Validate == nil { // those need the answer to one before the next
+	if d.folder != "" && !d.InOrder && d.Validate == nil { // those need the answer to one before the next
 		largest = groupEntries
 	}
 	for proceed, limit := true, 1; err == nil && proceed && len(queue) > 0; limit = min(2*limit, largest) { // the first shows whether the target works
-		var group []record.OutboxEntry
+		var group []*pg.Attempt
 		for size := 0; len(queue) > 0 && len(group) < limit && size < groupBytes; queue = queue[1:] {
-			group, size = append(group, record.OutboxEntry{ID: queue[0].entry, Document: queue[0].document}), size+queue[0].size
+			group, size = append(group, &pg.Attempt{OutboxEntry: record.OutboxEntry{ID: queue[0].entry, Document: queue[0].document}}), size+queue[0].size
 		}
 		proceed, err = d.deliver(ctx, group)
 	}
@@ -209,7 +210,7 @@ func (d *dispatcher) markSent(ctx context.Context) error {
 }
 
 // deliver sends some entries, and reports whether to continue with the next.
-func (d *dispatcher) deliver(ctx context.Context, group []record.OutboxEntry) (proceed bool, _ error) {
+func (d *dispatcher) deliver(ctx context.Context, group []*pg.Attempt) (proceed bool, _ error) {
 	if d.Progress != nil {
 		defer d.Progress(len(group))
 	}
@@ -220,10 +221,11 @@ func (d *dispatcher) deliver(ctx context.Context, group []record.OutboxEntry) (p
 	}
 	r, proceed := &d.result, true
 	for try, pause := 1, cmp.Or(d.Backoff, 500*time.Millisecond); cmp.Or(err, ctx.Err()) == nil; try, pause = try+1, min(2*pause, time.Minute) {
-		var attempts []*pg.Attempt
-		attempts, err = d.attempt(ctx, group, refusal)
-		group = nil
-		for _, a := range attempts {
+		if err := d.attempt(ctx, group, refusal); err != nil {
+			return false, err
+		}
+		var again []*pg.Attempt
+		for _, a := range group {
 			switch {
 			case errors.Is(a.Lost, pg.ErrDeleted):
 				r.Documents--
@@ -241,12 +243,12 @@ func (d *dispatcher) deliver(ctx context.Context, group []record.OutboxEntry) (p
 			case try >= cmp.Or(d.Attempts, 5):
 				r.note(&r.Pending, a.Document, a.Detail+"; dispatch again later")
 			default:
-				group = append(group, a.OutboxEntry)
+				again = append(again, a)
 				continue
 			}
 			proceed = proceed && !a.Stopped && (a.State == record.Sent || !d.InOrder)
 		}
-		if group == nil {
+		if group = again; group == nil {
 			break
 		}
 		select {
@@ -258,68 +260,70 @@ func (d *dispatcher) deliver(ctx context.Context, group []record.OutboxEntry) (p
 }
 
 // attempt tries each entry once, and records that. Files are written before they are marked as unknown, and get their names after that.
-func (d *dispatcher) attempt(ctx context.Context, group []record.OutboxEntry, refusal error) ([]*pg.Attempt, error) {
+func (d *dispatcher) attempt(ctx context.Context, group []*pg.Attempt, refusal error) error {
 	lasting := context.WithoutCancel(ctx) // an interrupt between the two marks would record a known result as unknown
-	if d.staging.name != "" && refusal == nil {
-		if err := d.staging.write(group); err != nil {
-			d.staging.discard()
-			attempts := slice.Map(group, func(e record.OutboxEntry) *pg.Attempt {
-				return &pg.Attempt{OutboxEntry: e, State: record.Pending, Detail: err.Error(), Stopped: true}
-			})
-			return attempts, d.outbox.Mark(lasting, record.Pending, attempts)
+	var files staging
+	defer files.close()
+	if d.folder != "" && refusal == nil {
+		if err := files.write(d.folder, d.outbox.Database, group); err != nil {
+			for _, a := range group {
+				a.State, a.Detail, a.Stopped = record.Pending, err.Error(), true
+			}
+			return d.outbox.Mark(lasting, record.Pending, group)
 		}
 	}
-	attempts, err := d.outbox.MarkInFlight(lasting, group)
-	if err == nil {
-		err = d.send(ctx, d.staging, slice.Filter(attempts, func(a *pg.Attempt) bool { return a.Lost == nil }), refusal)
+	files.isNeeded = true
+	if err := d.outbox.MarkInFlight(lasting, group, files.name); err != nil {
+		return err
 	}
-	if err != nil {
-		return nil, err
+	group = slice.Filter(group, func(a *pg.Attempt) bool { return a.Lost == nil })
+	if files.name != "" {
+		return d.publish(ctx, &files, group)
 	}
-	return attempts, nil
-}
-
-const wasPruned = "it was pruned before it was sent; the next dispatch sends it"
-
-// send sends entries that are in flight, and records the answers.
-func (d *dispatcher) send(ctx context.Context, from staging, attempts []*pg.Attempt, refusal error) error {
-	var published []Answer
-	if from.name != "" && refusal == nil {
-		published = from.publish(slice.Map(attempts, func(a *pg.Attempt) record.OutboxEntry { return a.OutboxEntry }))
-	}
-	for i, a := range attempts {
+	for _, a := range group {
 		answer := Answer{State: record.Failed, Detail: wasPruned}
-		switch {
-		case refusal != nil: // its text is not stored, since it may quote what is erased later
+		if refusal != nil { // its text is not stored, since it may quote what is erased later
 			answer.Detail, answer.Stop = "the validator did not accept it", errors.Is(refusal, ErrNoVerdict)
-		case published != nil:
-			answer = published[i]
-		case a.Body != nil:
+		} else if a.Body != nil {
 			answer = d.target.Send(ctx, a.OutboxEntry)
 		}
 		a.State, a.Detail, a.RemoteID = answer.State, answer.Detail, answer.RemoteID
 		a.Retry = a.State == record.Failed && (answer.Stop || refusal != nil || a.Body == nil)
 		a.Stopped = ctx.Err() == nil && (answer.Stop || a.State == record.Pending)
 	}
-	if err := d.outbox.Mark(context.WithoutCancel(ctx), record.Unknown, attempts); err != nil && len(attempts) > 0 {
-		return fmt.Errorf("document %d stays unknown, since its answer (%s: %s) was not recorded: %w", attempts[0].Document, attempts[0].State, attempts[0].Detail, err)
+	return d.record(ctx, group)
+}
+
+const wasPruned = "it was pruned before it was sent; the next dispatch sends it"
+
+func (d *dispatcher) record(ctx context.Context, group []*pg.Attempt) error {
+	if err := d.outbox.Mark(context.WithoutCancel(ctx), record.Unknown, group); err != nil && len(group) > 0 {
+		return fmt.Errorf("document %d stays unknown, since its answer (%s: %s) was not recorded: %w", group[0].Document, group[0].State, group[0].Detail, err)
 	}
-	from.discard()
 	return nil
 }
 
-// finishEarlierRuns publishes the files that a crash has left in flight, and removes those that were not yet.
+// publish keeps the hidden folder for as long as it may show what became of an entry.
+func (d *dispatcher) publish(ctx context.Context, files *staging, group []*pg.Attempt) error {
+	files.publish(group)
+	err := d.record(ctx, group)
+	files.isNeeded = files.isSealed() && (err != nil || slices.ContainsFunc(group, func(a *pg.Attempt) bool { return a.State == record.Unknown }))
+	return err
+}
+
+// finishEarlierRuns publishes the files that a crash has left in flight, and removes any others that it has left.
 func (d *dispatcher) finishEarlierRuns(ctx context.Context) error {
-	if d.staging.name == "" {
-		return nil
-	}
-	stagings, err := d.outbox.Stagings(ctx)
-	return cmp.Or(err, slice.Each(stagings, func(left pg.Staging) error {
-		entries := slice.Map(left.InFlight, func(id int64) record.OutboxEntry { return record.OutboxEntry{ID: id} })
-		if err := d.outbox.Read(ctx, entries); err != nil {
-			return err
+	return slice.Each(d.folder.stagings(d.outbox.Database), func(name string) error {
+		files := staging{folder: d.folder, name: name, isNeeded: true}
+		defer files.close()
+		if files.lock() != nil { // its run is still going
+			return nil //nolint:nilerr // or else its entries stay unknown
 		}
-		attempts := slice.Map(entries, func(e record.OutboxEntry) *pg.Attempt { return &pg.Attempt{OutboxEntry: e} })
-		return d.send(ctx, staging{d.staging.folder, left.Name}, attempts, nil)
-	}))
+		group, err := d.outbox.InFlight(ctx, name)
+		if err == nil {
+			err = d.publish(ctx, &files, group)
+		}
+		d.result.Finished += len(slice.Filter(group, func(a *pg.Attempt) bool { return a.State == record.Sent }))
+		return err
+	})
 }

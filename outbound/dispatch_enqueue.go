@@ -136,6 +136,9 @@ func (p *planner) plan(ctx context.Context, document *pg.Document, history pg.Hi
 		}
 		// An edit that never arrived was undone, or a replacement has the bytes that were sent.
 		return p.steps.Encode(step{Entry: pg.NewEntry{OutboxEntry: record.OutboxEntry{Document: document.ID}, Mapping: document.Mapping.Name, Seen: history, Unchanged: true}})
+	case history.Last.State == record.Unknown && !p.Resend && p.Preview != nil && p.folder != "":
+		r.note(&r.Unknown, document.ID, "it may have arrived; if a crash has left it so, the next run finds out")
+		return nil
 	case history.Last.State == record.Unknown && !p.Resend:
 		r.note(&r.Unknown, document.ID, waitsForResend)
 		return nil
@@ -148,7 +151,7 @@ func (p *planner) plan(ctx context.Context, document *pg.Document, history pg.Hi
 		r.note(&r.Failed, document.ID, v.err.Error())
 		return nil
 	}
-	entry.Mapping, entry.Seen, entry.Staging = document.Mapping.Name, history, p.staging.name
+	entry.Mapping, entry.Seen = document.Mapping.Name, history
 	s := step{Entry: entry, Hold: hold}
 	if p.Preview != nil && !hold {
 		raw, _ := p.originals.find(ctx, v.written) // without one, all of the document shows

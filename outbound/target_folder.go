@@ -9,11 +9,14 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
+	"syscall"
 
 	"golang.org/x/sync/errgroup"
 
 	"example.com/idocdb/internal/atomicfile"
 	"example.com/idocdb/internal/destination"
+	"example.com/idocdb/internal/pg"
 	"example.com/idocdb/internal/slice"
 	"example.com/idocdb/record"
 )
@@ -30,82 +33,106 @@ func ToFolder(path string) (Target, error) {
 
 func (t folderTarget) String() string { return string(t) }
 
+// Send is for a caller's target that wraps this one. A dispatch does not use it, and so can finish what a crash has left.
 func (t folderTarget) Send(_ context.Context, e record.OutboxEntry) Answer {
-	s := t.newStaging()
-	defer s.discard()
-	if err := s.write([]record.OutboxEntry{e}); err != nil {
+	var files staging
+	defer files.close()
+	one := []*pg.Attempt{{OutboxEntry: e}}
+	if err := files.write(t, 0, one); err != nil {
 		return Answer{State: record.Pending, Detail: err.Error()}
 	}
-	return s.publish([]record.OutboxEntry{e})[0]
+	files.publish(one)
+	return Answer{State: one[0].State, Detail: one[0].Detail}
 }
 
-// A staging is a hidden folder in the target. Files are written there, and then moved out, so one that it lacks has been delivered.
-type staging struct{ folder, name string }
+// hidden holds the stagings, so that finding them does not list all delivered files.
+func (t folderTarget) hidden() string { return filepath.Join(string(t), ".idocdb") }
 
-func (t folderTarget) newStaging() staging { return staging{string(t), ".idocdb-" + rand.Text()} }
-
-func (s staging) path() string { return filepath.Join(s.folder, filepath.Base(s.name)) }
-
-// seal is an empty file. Without it, someone has cleared the folder, and an absent file proves nothing.
-func (s staging) seal() string { return filepath.Join(s.path(), ".seal") }
-
-// paths returns where an entry is hidden, and where it is delivered. A receiver that looks into folders finds no name with its extension.
-func (s staging) paths(e record.OutboxEntry) (hidden, final string) {
-	return filepath.Join(s.path(), fmt.Sprint(".", e.ID)), filepath.Join(s.folder, FileName(&record.Message{ID: e.ID, Name: e.Name}))
+// stagings returns the names of those of one database.
+func (t folderTarget) stagings(database int64) []string {
+	if t == "" {
+		return nil
+	}
+	entries, _ := os.ReadDir(t.hidden())
+	return slice.Filter(slice.Map(entries, fs.DirEntry.Name), func(name string) bool { return strings.HasPrefix(name, fmt.Sprint(database, "-")) })
 }
 
-// write makes the files survive a power cut. The disk takes many at once in little more time than one.
-func (s staging) write(entries []record.OutboxEntry) error {
-	err := cmp.Or(os.MkdirAll(s.path(), 0o777), os.WriteFile(s.seal(), nil, 0o600))
+// A staging is a hidden folder for one group. Its files are written, it is sealed, and they are moved out. So one that a
+// sealed folder lacks has been delivered. Whoever works on it holds the lock on its seal, which ends with the process.
+type staging struct {
+	folder   folderTarget
+	name     string
+	seal     *os.File
+	isNeeded bool // so close leaves it
+}
+
+func (s *staging) path(name string) string { return filepath.Join(s.folder.hidden(), s.name, name) }
+
+// fileOf has no extension, in case the receiver looks into folders.
+func (s *staging) fileOf(a *pg.Attempt) string { return s.path(fmt.Sprint(".", a.ID)) }
+
+func (s *staging) lock() (err error) {
+	if s.seal, err = os.OpenFile(s.path(".seal"), os.O_RDWR|os.O_CREATE, 0o666); err != nil { //nolint:gosec // the next run may be another user's
+		return err
+	}
+	return syscall.Flock(int(s.seal.Fd()), syscall.LOCK_EX|syscall.LOCK_NB)
+}
+
+// isSealed is false once someone has cleared the folder. An absent file then proves nothing.
+func (s *staging) isSealed() bool {
+	info, err := os.Stat(s.path(".seal"))
+	return err == nil && info.Size() > 0
+}
+
+// write starts a staging whose files survive a power cut. The disk takes many at once in little more time than one.
+func (s *staging) write(folder folderTarget, database int64, group []*pg.Attempt) error {
+	s.folder, s.name = folder, fmt.Sprint(database, "-", rand.Text())
+	if err := cmp.Or(os.MkdirAll(s.path(""), 0o777), s.lock()); err != nil {
+		return err
+	}
+	err := slice.Each(group, func(a *pg.Attempt) error { return os.WriteFile(s.fileOf(a), a.Body, 0o666) }) //nolint:gosec // the receiver may be another user
+	_, errSeal := s.seal.WriteString("\n")
 	var syncing errgroup.Group
 	syncing.SetLimit(32)
-	for _, e := range entries {
-		if hidden, _ := s.paths(e); err == nil {
-			err = os.WriteFile(hidden, e.Body, 0o666) //nolint:gosec // the receiver may be another user
-		}
+	for _, path := range append(slice.Map(group, s.fileOf), s.path(".seal"), s.path(""), folder.hidden(), string(folder)) {
+		syncing.Go(func() error { return atomicfile.Sync(path) })
 	}
-	for _, e := range entries {
-		hidden, _ := s.paths(e)
-		syncing.Go(func() error { return atomicfile.Sync(hidden) })
-	}
-	return cmp.Or(err, syncing.Wait(), atomicfile.Sync(s.path()), atomicfile.Sync(s.folder))
+	return cmp.Or(err, errSeal, syncing.Wait())
 }
 
-// publish moves out the files that are still there, and answers for each entry. One without a body stays.
-func (s staging) publish(entries []record.OutboxEntry) []Answer {
+// publish moves out the files that are still there, and gives each attempt its answer.
+func (s *staging) publish(group []*pg.Attempt) {
 	exists := func(path string) bool { _, err := os.Lstat(path); return err == nil }
-	answers := slice.Map(entries, func(e record.OutboxEntry) Answer {
-		hidden, final := s.paths(e)
+	for _, a := range group {
+		hidden, final := s.fileOf(a), filepath.Join(string(s.folder), FileName(&record.Message{ID: a.ID, Name: a.Name}))
+		a.State, a.Detail, a.Stopped = record.Sent, final, false
 		switch _, err := os.Lstat(hidden); {
-		case errors.Is(err, fs.ErrNotExist) && exists(s.seal()):
+		case errors.Is(err, fs.ErrNotExist) && s.isSealed():
 		case err != nil:
-			return Answer{State: record.Unknown, Detail: err.Error()}
-		case e.Body == nil:
-			return Answer{State: record.Failed, Detail: wasPruned}
+			a.State, a.Detail = record.Unknown, err.Error()
+		case a.Body == nil:
+			a.State, a.Detail, a.Retry = record.Failed, wasPruned, true
 		case exists(final):
-			return Answer{State: record.Failed, Detail: final + " exists, and is left as it is; dispatch again for another name"}
+			a.State, a.Detail = record.Failed, final+" exists, and is left as it is; dispatch again for another name"
 		default:
 			if err := os.Rename(hidden, final); err != nil && exists(hidden) {
-				return Answer{State: record.Pending, Detail: err.Error()}
+				a.State, a.Detail, a.Stopped = record.Pending, err.Error(), true
 			} else if err != nil {
-				return Answer{State: record.Unknown, Detail: err.Error()}
+				a.State, a.Detail = record.Unknown, err.Error()
 			}
 		}
-		return Answer{State: record.Sent, Detail: final}
-	})
-	err := atomicfile.Sync(s.folder)
-	for i, a := range answers {
+	}
+	err := atomicfile.Sync(string(s.folder))
+	for _, a := range group {
 		if err != nil && a.State == record.Sent {
-			answers[i] = Answer{State: record.Unknown, Detail: err.Error()}
+			a.State, a.Detail = record.Unknown, err.Error()
 		}
 	}
-	return answers
 }
 
-// discard renames it first, so that nobody takes a file that it removes for one that was delivered.
-func (s staging) discard() {
-	if s.name != "" {
-		_ = os.Rename(s.path(), s.path()+"~")
-		_ = os.RemoveAll(s.path() + "~")
+func (s *staging) close() {
+	if _ = s.seal.Close(); s.name != "" && !s.isNeeded {
+		_ = os.RemoveAll(s.path(""))
+		_ = os.Remove(s.folder.hidden()) // if it is empty
 	}
 }

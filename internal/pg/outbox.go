@@ -18,6 +18,7 @@ import (
 type Outbox struct {
 	db          *DB
 	destination string   // of new entries
+	Database    int64    // tells this database from others: when its first mapping was applied
 	names       []string // that and the other names under which it has entries
 }
 
@@ -31,7 +32,8 @@ func (db *DB) Outbox(ctx context.Context, target string) (*Outbox, error) {
 		with recursive names (name) as (
 			select min(destination) from idocdb.outbox
 			union all select (select min(destination) from idocdb.outbox where destination > names.name) from names where name is not null)
-		select array(select name from names where name <> $1)`, o.destination).Scan(&names)
+		select array(select name from names where name <> $1), coalesce(extract(epoch from min(applied_at)) * 1e6, 0)::bigint from idocdb.mappings`,
+		o.destination).Scan(&names, &o.Database)
 	o.names = append(filter(names, func(name string) bool { return destination.IsSame(target, name) }), o.destination)
 	return o, err
 }
@@ -107,7 +109,6 @@ type NewEntry struct {
 	MessageID record.Digest
 	Seen      History // of the document, when it was decided to send it
 	Unchanged bool    // store nothing, and record that the entry that went out holds the document as it was seen
-	Staging   string  // the hidden folder that its file passes through, if any
 }
 
 // Enqueue stores pending entries, and returns their ids by document. Each takes the place of earlier ones that did not arrive.
@@ -136,7 +137,7 @@ func (o *Outbox) Enqueue(ctx context.Context, catalog *Catalog, entries []NewEnt
 				unchanged.add(e.Seen.Out.ID, timestamp(e.Seen.ReceivedAt))
 			} else {
 				added.add(e.Document, e.Seen.Out.ID, string(e.Seen.Out.State), e.Name, e.ContentType, uuid(e.Digest), uuid(e.MessageID),
-					append([]byte{}, e.Body...), timestamp(e.Seen.ReceivedAt), e.Seen.Last.Stopped, e.Seen.Prunings, e.Staging)
+					append([]byte{}, e.Body...), timestamp(e.Seen.ReceivedAt), e.Seen.Last.Stopped, e.Seen.Prunings)
 			}
 		}
 		tx.queueFor(seen, `
@@ -145,31 +146,38 @@ func (o *Outbox) Enqueue(ctx context.Context, catalog *Catalog, entries []NewEnt
 		tx.queueFor(unchanged, `update idocdb.outbox o set received_at = n.at from unnest($1::bigint[], $2::timestamptz[]) n (id, at) where o.id = n.id`)
 		ids = map[int64]int64{}
 		tx.queueFor(added, `
-			insert into idocdb.outbox (document, destination, state, name, content_type, digest, message_id, body, received_at, stopped, staging)
-			select document, $13, 'pending', name, content_type, digest, message_id,
+			insert into idocdb.outbox (document, destination, state, name, content_type, digest, message_id, body, received_at, stopped)
+			select document, $12, 'pending', name, content_type, digest, message_id,
 				case when not exists (select from idocdb.documents where id = n.document and prunings <> n.prunings offset 0) then body end,
-				received_at, nullif(stopped, 0), nullif(staging, '')
-			from unnest($1::bigint[], $2::bigint[], $3::text[], $4::text[], $5::text[], $6::uuid[], $7::uuid[], $8::bytea[], $9::timestamptz[], $10::bigint[], $11::int[], $12::text[])
-				n (document, went_out, state, name, content_type, digest, message_id, body, received_at, stopped, prunings, staging)
+				received_at, nullif(stopped, 0)
+			from unnest($1::bigint[], $2::bigint[], $3::text[], $4::text[], $5::text[], $6::uuid[], $7::uuid[], $8::bytea[], $9::timestamptz[], $10::bigint[], $11::int[])
+				n (document, went_out, state, name, content_type, digest, message_id, body, received_at, stopped, prunings)
 			where `+isAsSeen+` returning id, document`, o.destination,
 		).each([]any{&id, &document}, func() { ids[document] = id })
 	}))
 	return ids, err
 }
 
-// Read fills in entries that have their ids. A Body stays nil if the entry is gone, or has been pruned.
-func (o *Outbox) Read(ctx context.Context, entries []record.OutboxEntry) error {
+// Read fills in the entries of attempts that have their ids. A Body stays nil if the entry is gone, or has been pruned.
+func (o *Outbox) Read(ctx context.Context, attempts []*Attempt) error {
 	var i int
 	var e record.OutboxEntry
 	return o.db.session(ctx, func(tx *transaction) {
 		tx.query(`
 			select n - 1, id, document, name, content_type, body from unnest($1::bigint[]) with ordinality wanted (entry, n),
-				lateral (select * from idocdb.outbox where id = entry offset 0) e`, each(entries, entryID),
-		).each([]any{&i, &e.ID, &e.Document, &e.Name, &e.ContentType, &e.Body}, func() { entries[i] = e })
+				lateral (select * from idocdb.outbox where id = entry offset 0) e`, each(attempts, entryID),
+		).each([]any{&i, &e.ID, &e.Document, &e.Name, &e.ContentType, &e.Body}, func() { attempts[i].OutboxEntry = e })
 	})
 }
 
-func entryID(e record.OutboxEntry) int64 { return e.ID }
+func entryID(a *Attempt) int64 { return a.ID }
+
+// InFlight returns the attempts without an answer whose files were written to a hidden folder.
+func (o *Outbox) InFlight(ctx context.Context, staging string) ([]*Attempt, error) {
+	entries, err := selectAll[record.OutboxEntry](ctx, o.db, `
+		select id, document, name, content_type, body from idocdb.outbox where state = 'unknown' and staging = $1 order by id`, staging)
+	return each(entries, func(e record.OutboxEntry) *Attempt { return &Attempt{OutboxEntry: e} }), err
+}
 
 // An Attempt is the sending of one entry, and its result.
 type Attempt struct {
@@ -187,24 +195,23 @@ var (
 	ErrTaken   = errors.New("another dispatch has taken it over")
 )
 
-// MarkInFlight marks pending entries as unknown, durably, and starts an attempt for each. Its Body is nil if that has been pruned by now.
+// MarkInFlight marks pending entries as unknown, durably. It sets Lost, and removes a Body that has been pruned by now.
 // Only the run that has stored an entry marks it, so one that is unknown is from a try whose answer was lost.
-func (o *Outbox) MarkInFlight(ctx context.Context, entries []record.OutboxEntry) ([]*Attempt, error) {
-	attempts := each(entries, func(e record.OutboxEntry) *Attempt { return &Attempt{OutboxEntry: e} })
-	return attempts, o.db.retry(ctx, committed(func(tx *transaction) {
+func (o *Outbox) MarkInFlight(ctx context.Context, attempts []*Attempt, staging string) error {
+	return o.db.retry(ctx, committed(func(tx *transaction) {
 		var id int64
 		var i int
 		var isPruned, hasEntries bool
 		pruned := map[int64]bool{} // has those that are marked
 		tx.queue(byIndex)
 		tx.queue(`
-			update idocdb.outbox set state = 'unknown', attempts = attempts + 1, detail = 'no answer was recorded', updated_at = now()
-			where id = any($1) and state in ('pending', 'unknown') returning id, body is null`, each(entries, entryID),
+			update idocdb.outbox set state = 'unknown', attempts = attempts + 1, detail = 'no answer was recorded', updated_at = now(), staging = nullif($2, '')
+			where id = any($1) and state in ('pending', 'unknown') returning id, body is null`, each(attempts, entryID), staging,
 		).each([]any{&id, &isPruned}, func() { pruned[id] = isPruned })
 		tx.queue(`select n - 1, exists (select from `+o.entriesOf("d.id")+` e) from unnest($1::bigint[]) with ordinality d (id, n)`,
-			each(entries, func(e record.OutboxEntry) int64 { return e.Document }),
+			each(attempts, func(a *Attempt) int64 { return a.Document }),
 		).each([]any{&i, &hasEntries}, func() {
-			switch isPruned, isMarked := pruned[entries[i].ID]; {
+			switch isPruned, isMarked := pruned[attempts[i].ID]; {
 			case isPruned:
 				attempts[i].Body = nil
 			case !isMarked && hasEntries:
@@ -226,23 +233,10 @@ func (o *Outbox) Mark(ctx context.Context, from record.Delivery, attempts []*Att
 		tx.queue(byIndex)
 		tx.queueFor(rows, `
 			update idocdb.outbox o set (state, detail, remote_id, denied, stopped, updated_at, attempts, staging) = (a.state, a.detail, nullif(a.remote_id, ''), a.denied,
-				case when a.stopped then o.id end, now(), attempts + (o.state = 'pending')::int, case when a.state = 'pending' then staging end)
+				case when a.stopped then o.id end, now(), attempts + (o.state = 'pending')::int, case when a.state = 'unknown' then staging end)
 			from unnest($1::bigint[], $2::text[], $3::text[], $4::text[], $5::boolean[], $6::boolean[]) a (id, state, detail, remote_id, denied, stopped)
 			where o.id = a.id and o.state = $7`, string(from))
 	}))
-}
-
-// A Staging is a hidden folder that a run may have left, and the entries in it that were being published.
-type Staging struct {
-	Name     string
-	InFlight []int64
-}
-
-// Stagings returns those of the runs that did not finish.
-func (o *Outbox) Stagings(ctx context.Context) ([]Staging, error) {
-	return selectAll[Staging](ctx, o.db, `
-		select staging, array_agg(id order by id) filter (where state = 'unknown')
-		from (select id, destination, state, staging from idocdb.outbox where state <> 'sent' offset 0) o where staging is not null and `+o.isOurs()+` group by 1`)
 }
 
 // Confirm marks as sent those of the entries that are unknown, and counts them.
