@@ -121,7 +121,7 @@ Exit status: 0 success, 1 differences or rejections, 2 it could not run.`,
 	group("Make and test mappings", a.infer(), a.reselect(), a.tune(), a.apply(), a.diff(), a.format(), a.split(), a.ddl(), a.schema())
 	group("Move documents", a.ingest(), a.replay(), a.export(), a.dispatch(), a.serve())
 	group("Ask the database", a.status(), a.find(), a.changes(), a.rejects(), a.sql())
-	group("Manage the database", a.verify(), a.delete(), a.prune(), a.exec())
+	group("Manage the database", a.verify(), a.delete(), a.prune(), a.distribute(), a.exec())
 	addCompletion(root)
 	return root
 }

@@ -1,7 +1,9 @@
 package cmd_test
 
 import (
+	"context"
 	"errors"
+	"log"
 	"os"
 	"os/exec"
 	"path"
@@ -14,6 +16,7 @@ import (
 
 	"example.com/idocdb/cmd"
 	"example.com/idocdb/internal/pgtest"
+	"example.com/idocdb/store"
 )
 
 type withDatabases struct{ *testing.M }
@@ -21,7 +24,27 @@ type withDatabases struct{ *testing.M }
 func (m withDatabases) Run() int { return pgtest.Run(m.M.Run) }
 
 func TestMain(m *testing.M) {
-	testscript.Main(withDatabases{m}, map[string]func(){"idocdb": func() { cmd.Main(cmd.Options{}) }})
+	testscript.Main(withDatabases{m}, map[string]func(){"idocdb": idocdb})
+}
+
+// idocdb is the program. If $DISTRIBUTE is set, it then distributes every type that can be.
+func idocdb() {
+	if os.Getenv("DISTRIBUTE") == "" {
+		cmd.Main(cmd.Options{})
+	}
+	ctx := context.Background()
+	status := cmd.Run(ctx, os.Args[1:], os.Stdin, os.Stdout, os.Stderr, cmd.Options{})
+	if s, err := store.Connect(ctx, os.Getenv("IDOCDB_DB"), store.Options{}); err == nil {
+		mappings, _ := s.Mappings(ctx) // there may be no catalog yet
+		for _, m := range mappings {
+			if m.Records == nil && !m.HasTargets() {
+				if _, err := s.Distribute(ctx, m.Name, nil); err != nil {
+					log.Fatal(err)
+				}
+			}
+		}
+	}
+	os.Exit(status)
 }
 
 // shortScripts are those that run under -short. Each command is a new process, so all would take too long.
@@ -43,7 +66,20 @@ func TestScriptsThroughAPooler(t *testing.T) {
 	runScripts(t, func(t testing.TB) string { return pgtest.ThroughPooler(t, pgtest.URL(t)) })
 }
 
-func runScripts(t *testing.T, database func(testing.TB) string) {
+// onOneServer are the scripts that do what a distributed type refuses, or have no use for a cluster.
+var onOneServer = []string{}
+
+func TestScriptsOnACluster(t *testing.T) {
+	c := newCluster(t)
+	runScripts(t, func(t testing.TB) string {
+		if slices.Contains(onOneServer, path.Base(t.Name())) {
+			t.Skip("it is in onOneServer")
+		}
+		return c.database(t)
+	}, "DISTRIBUTE=all")
+}
+
+func runScripts(t *testing.T, database func(testing.TB) string, variables ...string) {
 	t.Helper()
 	examples, err := filepath.Abs("../examples")
 	if err != nil {
@@ -57,6 +93,7 @@ func runScripts(t *testing.T, database func(testing.TB) string) {
 				env.T().Skip("-short: only the scripts in shortScripts run")
 			}
 			env.Values[testKey{}] = env.T()
+			env.Vars = append(env.Vars, variables...)
 			env.Setenv("EXAMPLES", examples)
 			env.Setenv("IDOCDB_DB", database(env.T().(testing.TB)))
 			return nil

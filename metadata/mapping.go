@@ -63,6 +63,8 @@ type Mapping struct {
 	File   string // where it was read from, for messages
 	Source string // the YAML as written, with parameters filled in
 
+	Distributed bool // the store that has returned it keeps its tables on the workers of a Citus cluster
+
 	spec      *Spec
 	canonical func() string
 	around    map[int]*Element // the enclosing elements, by Up

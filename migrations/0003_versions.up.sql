@@ -177,6 +177,10 @@ begin
         regexp_match(f.path, '^(EDI_DC[^/]*)/(TABNAM|IDOCTYP)$') step
     where first_type is not null and step is not null and f.table_name = 'document' and f.type = 'text';
     insert into idocdb.documents (mapping) values (schema_name) returning id into new_id;
+    if (select distributed from idocdb.mappings where name = schema_name order by version desc limit 1) then -- it has no triggers
+        execute format('insert into %I._documents values ($1)', schema_name) using new_id;
+        insert into idocdb.pending_changes values (array[new_id], array[schema_name], '{stored}');
+    end if;
     execute format('insert into %I.document (_doc%s) values ($1%s)', schema_name, columns, texts) using new_id;
     return new_id;
 end $$;
@@ -292,3 +296,24 @@ begin
     perform idocdb.refuse('a trigger on %s has kept a row that is no longer in its document', target::text) where amount > 0;
 end $$;
 comment on function idocdb.remove_rows is 'Deletes the rows of an application whose links have a negative _seq, unless that would lose something of the application.';
+
+-- Citus.
+
+alter table idocdb.mappings add distributed boolean not null default false;
+comment on column idocdb.mappings.distributed is 'Its tables are on the workers of a Citus cluster.';
+
+-- Every commit that adds, replaces or removes a document writes to the feed, and holds that lock until the workers have committed too.
+create view idocdb.commits as select from idocdb.changes limit 0;
+grant update on idocdb.commits to public;
+comment on view idocdb.commits is 'It has no rows, and takes none. Locking it in share mode, which needs the grant, waits for commits and holds back new ones.';
+
+create function idocdb.finish_commits() returns void language plpgsql security definer set search_path = pg_catalog, pg_temp as $$
+begin
+    if not (select rolsuper from pg_roles where rolname = current_user) then
+        raise insufficient_privilege using message = 'only a superuser can finish the commits of a worker that has crashed; '
+            'as one, run: alter function idocdb.finish_commits owner to current_user';
+    end if;
+    perform recover_prepared_transactions();
+end $$;
+grant execute on function idocdb.finish_commits to public;
+comment on function idocdb.finish_commits is 'Has the workers commit what the coordinator has committed. Citus itself does that only once a minute.';

@@ -82,6 +82,12 @@ func (s *Store) Mappings(ctx context.Context) ([]*metadata.Mapping, error) {
 	return catalog.Mappings, nil
 }
 
+// Distribute spreads a type's tables over the workers of a Citus cluster, with the stored documents. It reports whether that was still to do.
+// Waiting, if set, is called when other PostgreSQL processes block it.
+func (s *Store) Distribute(ctx context.Context, name string, waiting func(processes []int32)) (bool, error) {
+	return s.db().Distribute(ctx, name, waiting)
+}
+
 // ColumnTypes returns, for package tune, the types of format that the columns take in the tables that mappings go into.
 func (s *Store) ColumnTypes(ctx context.Context, mappings []*metadata.Mapping) (map[string][]formatter.Type, error) {
 	return s.db().ColumnTypes(ctx, mappings)

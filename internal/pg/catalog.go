@@ -15,7 +15,7 @@ import (
 // Catalog is the mappings that were current at one moment.
 type Catalog struct {
 	Mappings []*metadata.Mapping // by name
-	revision int                 // how many versions there were; none is ever removed
+	revision int                 // grows with each version, and when a type is distributed
 }
 
 // ErrStale says that a mapping was added, changed or retired since the Catalog was read. Nothing was done.
@@ -37,16 +37,16 @@ func (db *DB) readCatalog(tx *transaction) *Catalog {
 	var catalog Catalog
 	var name, source, canonical string
 	var version int
-	var exists bool
+	var distributed, exists bool
 	tx.query(`
-		select distinct on (name) name, version, source, canonical, count(*) over (),
+		select distinct on (name) name, version, source, canonical, distributed, sum(1 + distributed::int) over (),
 			exists (select from pg_namespace where nspname = name)
 		from idocdb.mappings order by name, version desc`,
-	).each([]any{&name, &version, &source, &canonical, &catalog.revision, &exists}, func() {
+	).each([]any{&name, &version, &source, &canonical, &distributed, &catalog.revision, &exists}, func() {
 		if !exists { // dropping its schema retires a mapping
 			return
 		}
-		m, err := db.parse(name, version, source, canonical)
+		m, err := db.parse(name, version, source, canonical, distributed)
 		if tx.fail(err); err == nil {
 			catalog.Mappings = append(catalog.Mappings, m)
 		}
@@ -55,10 +55,10 @@ func (db *DB) readCatalog(tx *transaction) *Catalog {
 }
 
 // parse prefers the user's source text, as long as it still means what it meant when it was stored.
-func (db *DB) parse(name string, version int, source, canonical string) (*metadata.Mapping, error) {
+func (db *DB) parse(name string, version int, source, canonical string, distributed bool) (*metadata.Mapping, error) {
 	db.mu.Lock()
 	defer db.mu.Unlock()
-	if known := db.parsed[name]; known.version == version && known.source == source {
+	if known := db.parsed[name]; known.version == version && known.source == source && known.mapping.Distributed == distributed {
 		return known.mapping, nil
 	}
 	file, options := "the stored mapping "+name, metadata.Options{Registry: db.registry}
@@ -75,6 +75,7 @@ func (db *DB) parse(name string, version int, source, canonical string) (*metada
 			m = meant
 		}
 	}
+	m.Distributed = distributed
 	db.parsed[name] = storedMapping{version, source, m}
 	return m, nil
 }
@@ -115,7 +116,9 @@ func names(mappings []*metadata.Mapping) []string {
 // queueCheck fails with ErrStale unless c is current.
 func (c *Catalog) queueCheck(tx *transaction) {
 	var revision, schemas int
-	tx.queue(`select count(*), count(distinct nspname) from idocdb.mappings left join pg_namespace on nspname = name::name`).each([]any{&revision, &schemas}, func() {
+	tx.queue(`
+		select coalesce(sum(1 + distributed::int), 0), count(distinct nspname) from idocdb.mappings left join pg_namespace on nspname = name::name`,
+	).each([]any{&revision, &schemas}, func() {
 		if revision != c.revision || schemas != len(c.Mappings) {
 			tx.fail(ErrStale)
 		}
@@ -148,9 +151,9 @@ func commitVersion(tx *transaction, m *metadata.Mapping, evolved []string) {
 	}
 	tables := each(m.Tables, func(t *metadata.Table) string { return t.Name })
 	tx.queue(`
-		insert into idocdb.mappings (name, version, source, canonical, idoc_type, tables, fields, evolved)
-		select $1, count(*) + 1, $2, $3, $4, $5, $6::text::jsonb, $7 from idocdb.mappings where name = $1`,
-		m.Name, m.Source, m.Canonical(), defaultFor, tables, fieldsOf(m), evolved)
+		insert into idocdb.mappings (name, version, source, canonical, idoc_type, tables, fields, evolved, distributed)
+		select $1, count(*) + 1, $2, $3, $4, $5, $6::text::jsonb, $7, $8 from idocdb.mappings where name = $1`,
+		m.Name, m.Source, m.Canonical(), defaultFor, tables, fieldsOf(m), evolved, m.Distributed)
 	tx.queue("commit")
 }
 
@@ -160,7 +163,7 @@ func commitVersion(tx *transaction, m *metadata.Mapping, evolved []string) {
 func (db *DB) Create(ctx context.Context, evolved []string, mappings ...*metadata.Mapping) error {
 	return db.session(ctx, func(tx *transaction) {
 		for _, m := range db.newAmong(tx, mappings...) {
-			db.register(tx, m, evolved)
+			db.register(tx, placed(m, false), evolved)
 		}
 	})
 }

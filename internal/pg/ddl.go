@@ -19,7 +19,7 @@ const (
 )
 
 // DDL returns the statements that create a mapping's schema. What depends on an application's tables is left out.
-func DDL(m *metadata.Mapping) string { return targets(nil).createSchema(m) }
+func DDL(m *metadata.Mapping) string { return targets(nil).createSchema(placed(m, false)) }
 
 func (all targets) createSchema(m *metadata.Mapping) string {
 	statements := []string{"create schema " + identifier(m.Name) + ";\n"}

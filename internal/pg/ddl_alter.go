@@ -31,6 +31,8 @@ type Alteration struct {
 	Waiting func(processes []int32)
 }
 
+func (a Alteration) hasNewVersion() bool { return a.Change.New.Root != a.Change.Old.Root }
+
 // Rewrite is a document under the new mapping, with the rows that change. Its Digest is zero if it has none.
 type Rewrite struct {
 	*record.Arrival
@@ -58,10 +60,13 @@ func RewriteOf(d *Document, converted codec.Converted, rekeys bool) Rewrite {
 // The new rows are first staged in temporary tables, so memory use does not grow with the number of documents.
 func (db *DB) Alter(ctx context.Context, a Alteration) error {
 	tables := each(tablesOf(a.Change.Old), mappedTable.storage)
+	a.Change = new(*a.Change)
+	a.Change.New = placed(a.Change.New, a.Change.Old.Distributed || a.Change.New.Distributed && !a.hasNewVersion())
 	attempt := func(tx *transaction) {
 		a.Start()
 		w := db.newAlterer(tx, a)
 		w.begin()
+		w.checkCluster()
 		w.checkTargets()
 		w.checkUsersObjects()
 		w.convert()
@@ -94,7 +99,7 @@ func (w *alterer) commit() {
 	if w.finish(); w.err != nil {
 		w.err = asObstacle(fmt.Errorf("changing the tables of %s: %w", w.Change.New.Name, withDetail(w.err)), w.Change.New, w.Evolved)
 	}
-	if w.Change.New == w.Change.Old {
+	if !w.hasNewVersion() {
 		w.queue("commit")
 		return
 	}
@@ -133,8 +138,9 @@ func (w *alterer) begin() {
 		w.checkChange()
 		return
 	}
-	w.exec(checkClientConnection, lockExclusive(old.Name))
+	w.exec(checkClientConnection, clusterSettings, lockExclusive(old.Name))
 	w.checkChange()
+	reachWorkers(w.transaction, old)
 	// The last step has to wait for every reader, so the work does not start while one is in the way.
 	// Readers may come in again while it runs. Edits in SQL may not: they would be overwritten.
 	locks := slices.Concat([]string{"savepoint trial"}, lockTables(w.tables, "access exclusive"), []string{"rollback to trial; release trial"},
@@ -211,13 +217,18 @@ func (w *alterer) finish() {
 	w.exec(script...)
 	before, after := w.viewStatements()
 	detach, attach, analyze := w.attachmentStatements()
+	if w.Change.New.Distributed { // its constraints would refuse the steps of a merge
+		attach, analyze = w.spread(), append(attach, analyze...)
+	}
 	script = slices.Concat([]string{withinPatience(lockTables(w.tables, "access exclusive")...)}, onRewritten(w.Change.Old, linkRows), before, detach,
 		w.reshape(), attach, after, []string{w.targets.createRoutines(w.Change.New)}, w.merges(), onRewritten(w.Change.New, settleRows), analyze, []string{`
 		update idocdb.documents d set digest = r.digest from pg_temp.rewritten r where d.id = r.id and d.digest <> r.digest`})
 	if w.Change.Rekeys() {
 		script = append(script, "update idocdb.documents set identity = null where mapping = "+literal(w.Change.New.Name), rekey("digest is not null"))
 	}
-	w.exec(script...)
+	for _, statement := range script { // Citus passes on the whole text of a query that alters a table
+		w.exec(statement)
+	}
 }
 
 // rekey gives the rewritten documents that meet a condition their new keys. Those that share one all stay, after any that have it already.
@@ -344,7 +355,7 @@ func (w *alterer) reshapeColumns(old, t *metadata.Table) []string {
 		case before == nil:
 			actions = append(actions, fmt.Sprintf("add %s %s", name, c.Type))
 		case before.Type == c.Type:
-		case !w.staged[t]:
+		case !w.staged[t] || w.Change.New.Distributed: // a worker cannot read the staged rows, so the merge fills the column
 			actions = append(actions, fmt.Sprintf("alter %s type %s using null", name, c.Type))
 		default:
 			// The table is rewritten once, with its final values, which users' constraints then see.

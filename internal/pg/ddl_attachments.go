@@ -10,13 +10,16 @@ import (
 	"example.com/idocdb/record"
 )
 
-// An attachment is a trigger or an index of ours on a mapped table.
+// An attachment is a trigger, a constraint or an index of ours on a mapped table.
 type attachment struct {
 	name, create, drop string
-	indexed            []*metadata.Column // nil for a trigger
+	indexed            []*metadata.Column // nil for a trigger or a rule
 }
 
 func attachments(m *metadata.Mapping, t *metadata.Table) []attachment {
+	if m.Distributed {
+		return append(indexes(m, t), constraints(m, t)...)
+	}
 	return append(indexes(m, t), triggers(m, t)...)
 }
 
@@ -48,22 +51,28 @@ func isNested(t *metadata.Table) bool { return t.Parent != nil && t.Parent.Paren
 
 // childRows returns t as a FROM item in which the rows of one parent are quickly found.
 func childRows(m *metadata.Mapping, t *metadata.Table) string {
-	if !isNested(t) || hasTarget(t) {
+	if !isNested(t) || hasTarget(t) || m.Distributed {
 		return inSchema(m, t)
 	}
 	columns := append([]string{"_doc", "_seq", "_parent"}, exportedColumns(t)[ownColumns:]...)
 	return fmt.Sprintf("(select %s from %s where %s\n        union all select %[1]s from %[2]s where %[4]s)", strings.Join(columns, ", "), inSchema(m, t), earlyRows, laterRows)
 }
 
-// indexes are named after paths, which stay when a table or a column is renamed.
+// pathName names an index or a constraint after a path, which stays when a table or a column is renamed.
+func pathName(purpose, path string) string {
+	sum := record.Sum([]byte(path))
+	return fmt.Sprintf("_%s_%x", purpose, sum[:8])
+}
+
 func indexes(m *metadata.Mapping, t *metadata.Table) (list []attachment) {
 	add := func(purpose, path, definition string, columns ...*metadata.Column) {
-		sum := record.Sum([]byte(path))
-		name := fmt.Sprintf("_%s_%x", purpose, sum[:8])
+		name := pathName(purpose, path)
 		create := fmt.Sprintf("create index if not exists %s on %s %s;\n", name, storage(m, t), definition)
 		list = append(list, attachment{name, create, "drop index if exists " + identifier(m.Name, name), columns})
 	}
-	if isNested(t) {
+	if isNested(t) && m.Distributed { // a foreign key cannot use a partial index
+		add("parent", t.Element.Path, "(_doc, _parent)", []*metadata.Column{}...)
+	} else if isNested(t) {
 		add("parent", t.Element.Path, "(_doc, _parent) where "+laterRows, []*metadata.Column{}...)
 	}
 	if hasTarget(t) { // the application chooses its own indexes
@@ -97,8 +106,8 @@ func (w *alterer) attachmentStatements() (before, after, last []string) {
 				used = old.Columns
 			}
 			kept[a.create] = slices.Contains(wanted, a.create) && !slices.ContainsFunc(used, w.dropsOrRetypes) && !slices.ContainsFunc(a.indexed, w.renames)
-			if !kept[a.create] {
-				before = append(before, a.drop)
+			if isRule := change.Old.Distributed && a.indexed == nil; isRule || !kept[a.create] {
+				kept[a.create], before = false, append(before, a.drop)
 			}
 		}
 	}

@@ -82,6 +82,7 @@ func (db *DB) lockSelection(tx *transaction, sel Query) []*metadata.Mapping {
 		catalog, mappings := db.narrowMappings(tx, sel)
 		queueSharedLocks(tx, names(mappings)...)
 		catalog.queueCheck(tx)
+		reachWorkers(tx, mappings...)
 		if tx.exec(searchPath(mappings)); !errors.Is(tx.err, ErrStale) {
 			return mappings
 		}
@@ -104,8 +105,8 @@ func checkRenamed(tx *transaction) {
 		var id int64
 		var mapping string
 		tx.query(`
-			select id, mapping from pg_temp.idocdb_documents_to_delete d, lateral (select mapping from idocdb.documents where id = d.id offset 0) listed
-			where mapping <> $1 and exists (select from `+identifier(schema, "document")+` where _doc = d.id offset 0) limit 1`, schema,
+			select id, mapping from idocdb.documents
+			where mapping <> $1 and id = any(array(select _doc from `+identifier(schema, "document")+` where _doc`+isListedDocument+`)) limit 1`, schema,
 		).each([]any{&id, &mapping}, func() {
 			tx.fail(fmt.Errorf("nothing was removed: document %d has rows in the schema %s, but its mapping is %s; "+
 				"rename the schema back, or delete those rows in SQL first", id, schema, mapping))
@@ -155,7 +156,7 @@ type erasure struct {
 // erase removes what an erasure lists. It locks only those documents and messages, and only after confirm has accepted.
 func (db *DB) erase(ctx context.Context, e erasure, confirm record.Confirm) (erased record.Erased, _ error) {
 	err := db.givingWay(ctx, func(tx *transaction) {
-		tx.exec(createLists)
+		tx.exec(createLists, clusterSettings)
 		mappings := e.choose(tx)
 		if confirm != nil {
 			if erased = e.count(tx, true); !tx.send() || !confirm(erased) {
@@ -188,13 +189,17 @@ func (e erasure) count(tx *transaction, dryRun bool) (n record.Erased) {
 // deleteListedRows deletes the rows of the listed documents, and tells the change feed.
 // Children go first, in case of a user's foreign keys.
 func deleteListedRows(tx *transaction, mappings []*metadata.Mapping) {
+	reachWorkers(tx, mappings...) // for a load that has replaced one of them just before it was locked
 	var script []string
 	for _, m := range filter(mappings, (*metadata.Mapping).HasTargets) {
 		script = append(script, theirTimeZone, callOn(m, discardRows, listedDocuments), callOn(m, settleRows, listedDocuments))
 	}
 	for _, t := range slices.Backward(newScope(tx, Query{}, mappings...).tables) {
 		statement := "delete from " + t.storage() + " where _doc" + isListedDocument
-		if t.table.Parent == nil {
+		if t.table.Parent == nil && t.mapping.Distributed {
+			script = append(script, statement, "delete from "+guardTable(t.mapping)+" where _doc"+isListedDocument)
+			statement = addToFeed("(select _doc, "+literal(t.mapping.Name)+"::text from "+documentRows(t.mapping, storage)+" where _doc"+isListedDocument+")", record.ChangeDeleted)
+		} else if t.table.Parent == nil {
 			statement = "with deleted as (" + statement + " returning _doc, " + literal(t.mapping.Name) + "::text) " + addToFeed("deleted", record.ChangeDeleted)
 		}
 		script = append(script, statement)

@@ -77,7 +77,7 @@ func (db *DB) PruneDocuments(ctx context.Context, sel Selection, before time.Tim
 // countPruning keeps a dispatch that has read the documents already from copying them to the outbox. It waits for one that is doing so.
 func countPruning(m *metadata.Mapping) string {
 	return `insert into idocdb.documents as d (id, mapping, prunings)
-		select _doc, ` + literal(m.Name) + `, 1 from ` + storage(m, m.Tables[0]) + ` where _doc` + isListedDocument + ` for update
+		select _doc, ` + literal(m.Name) + `, 1 from ` + documentRows(m, storage) + ` where _doc` + isListedDocument + ` for update
 		on conflict (id) do update set prunings = d.prunings + 1`
 }
 

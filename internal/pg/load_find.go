@@ -42,6 +42,7 @@ func (l *load) find() {
 	l.findUnderOtherMappings()
 	l.reserveIdentities()
 	l.readEarlierVersions()
+	l.checkWorkers()
 }
 
 // findAtPositions looks for the entries of messages that were loaded before.
@@ -188,7 +189,7 @@ func (l *load) read(ids map[*metadata.Mapping][]int64, lock bool) {
 // queueRead reads the documents of a mapping that have one of some values in a column, the oldest first.
 // Locking their rows waits for a user's UPDATE or DELETE, so that a document which is then replaced does exist.
 func (l *load) queueRead(m *metadata.Mapping, column string, values any, lockRows bool, visit func(*storedDocument)) {
-	row := "select true from " + inSchema(m, m.Tables[0]) + " where _doc = d.id"
+	row := "select true from " + documentRows(m, inSchema) + " where _doc = d.id"
 	if lockRows {
 		row += " for update"
 	}

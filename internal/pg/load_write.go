@@ -131,6 +131,8 @@ func (l *load) queueDocuments(w *writes) {
 		if m.HasTargets() {
 			l.queue(theirTimeZone)
 			w.afterRows += callOn(m, settleRows, idArray(ids)) + ";"
+		} else if m.Distributed {
+			l.queue("insert into "+guardTable(m)+" select unnest($1::bigint[]) on conflict do nothing", ids)
 		}
 	}
 	for m, ids := range emptied {

@@ -129,7 +129,7 @@ func (o *Outbox) Enqueue(ctx context.Context, catalog *Catalog, entries []NewEnt
 		exists := map[int64]bool{}
 		for name, ids := range documents { // delete and prune lock a document before its entries, and so must we
 			m := catalog.Named(name)
-			tx.query(`select _doc from `+storage(m, m.Tables[0])+` where _doc = any($1) order by _doc for key share`, ids).each([]any{&id}, func() { exists[id] = true })
+			tx.query(`select _doc from `+documentRows(m, storage)+` where _doc = any($1) order by _doc for key share`, ids).each([]any{&id}, func() { exists[id] = true })
 		}
 		var seen, unchanged, added rowSet
 		for _, e := range filter(entries, func(e NewEntry) bool { return exists[e.Document] }) {

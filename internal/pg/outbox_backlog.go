@@ -34,7 +34,7 @@ func (o *Outbox) Backlog(ctx context.Context, sel Query, states []record.Deliver
 func (o *Outbox) addToBacklog(tx *transaction, b *Backlog, m *metadata.Mapping, states []record.Delivery, remember bool) {
 	var through int64
 	unsent := []int64{}
-	document := inSchema(m, m.Tables[0])
+	document := documentRows(m, inSchema)
 	tx.queue(beginWriting)
 	tx.queue(byIndex)
 	// The position is read first. A change that commits in between is then seen twice, and not missed.

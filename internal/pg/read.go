@@ -219,8 +219,8 @@ func (s scope) query() string {
 		parts = append(parts, part)
 		if s.WithMissing && s.Where == "" {
 			parts = append(parts, fmt.Sprintf(
-				"select id, %d, true from idocdb.documents d where mapping = %s and %s and not exists (select from %s where _doc = d.id)",
-				i, literal(m.Name), amongIDs("id", s.IDs), document))
+				"select id, %d, true from (select id from idocdb.documents where mapping = %s and %s except select _doc from %s where %s) gone",
+				i, literal(m.Name), amongIDs("id", s.IDs), document, amongIDs("_doc", s.IDs)))
 		}
 	}
 	return strings.Join(parts, "\nunion all ")

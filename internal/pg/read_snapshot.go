@@ -105,8 +105,10 @@ func (db *DB) lockScope(tx *transaction, sel Query, setup []string, filled *[]ma
 	locked, seemEmpty := wholeScope(tx, sel, mappings)
 	skipped := without(seemEmpty, *filled)
 	locked.tables = without(locked.tables, skipped)
-	tx.exec(slices.Concat([]string{"begin isolation level repeatable read"}, lockTables(each(locked.tables, mappedTable.name), "access share"),
-		setup, []string{"set transaction read only", noTimeouts, textSettings})...)
+	begin := []string{"begin isolation level repeatable read", clusterSettings, locksStayHere}
+	tx.exec(append(begin, lockTables(each(locked.tables, mappedTable.name), "access share")...)...)
+	reachWorkers(tx, mappings...)
+	tx.exec(slices.Concat(setup, []string{"set transaction read only", noTimeouts, textSettings})...)
 	catalog.queueCheck(tx)
 	found := tablesWithRows(tx, skipped)
 	*filled = append(*filled, found...)
@@ -193,7 +195,7 @@ func tablesWithRows(tx *transaction, tables []mappedTable) (filled []mappedTable
 	const lockedAtOnce = 16 // with their indexes, that is within the default max_locks_per_transaction
 	script := []string{"savepoint probe"}
 	for some := range slices.Chunk(tables, lockedAtOnce) {
-		tests := each(some, func(t mappedTable) string { return "exists (select from " + t.name() + ")" })
+		tests := each(some, func(t mappedTable) string { return "exists (select 1 from " + t.name() + ")" }) // Citus needs a column
 		script = append(script, "select "+strings.Join(tests, ", "), "rollback to probe")
 	}
 	for i, hasRows := range tx.ask(append(script, "release probe")...) {

@@ -27,7 +27,7 @@ const arrivedAt = "coalesce(first_received_at, received_at)"
 // isStored is the condition that a document of the catalog has not been deleted in SQL.
 // OFFSET makes PostgreSQL look up each row by its key, so that it can stop when a page is full.
 func isStored(m *metadata.Mapping, id string) string {
-	return fmt.Sprintf("exists (select from %s where _doc = %s offset 0)", inSchema(m, m.Tables[0]), id)
+	return fmt.Sprintf("exists (select from %s where _doc = %s offset 0)", documentRows(m, inSchema), id)
 }
 
 // Search returns one page of documents. The limit must be positive.
@@ -85,7 +85,7 @@ func hasFields(m *metadata.Mapping, fields map[string]string) (condition string,
 		}
 		condition += " and (" + strings.Join(alternatives, " or ") + ")"
 	}
-	return "exists (select from " + inSchema(m, m.Tables[0]) + " where _doc = d.id" + condition + ")", true
+	return "d.id in (select _doc from " + inSchema(m, m.Tables[0]) + " where true" + condition + ")", true
 }
 
 var prefixes = regexp.MustCompile(`[^/@]*:`)
@@ -169,14 +169,14 @@ func fillNumbers[T any](tx *transaction, mappings []*metadata.Mapping, list []T,
 		var candidates []string
 		for _, field := range m.Searched {
 			if !slices.Contains(m.Key, field) {
-				candidates = append(candidates, fmt.Sprintf("(select %s::text from %s where _doc = _wanted._id and %[1]s::text not in ('', '/') order by _seq limit 1)",
+				candidates = append(candidates, fmt.Sprintf("(select %s::text from %s where _doc = _wanted._doc and %[1]s::text not in ('', '/') order by _seq limit 1)",
 					identifier(field.Column.Name), inSchema(m, field.Table)))
 			}
 		}
 		if len(candidates) == 0 || len(ids[m.Name]) == 0 {
 			continue
 		}
-		query := "select _id, coalesce(" + strings.Join(candidates, ", ") + ", '') from unnest($1::bigint[]) _wanted (_id)"
+		query := "select _doc, coalesce(" + strings.Join(candidates, ", ") + ", '') from " + inSchema(m, m.Tables[0]) + " _wanted where _doc = any($1)"
 		var id int64
 		var number string
 		tx.queue(byIndex)

@@ -1,0 +1,184 @@
+package pg
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"example.com/idocdb/internal/phrase"
+	"example.com/idocdb/metadata"
+)
+
+// A distributed type has its tables on the workers of a Citus cluster, and the catalog on the coordinator. Citus allows no trigger
+// on such a table, so only idocdb may add or remove its documents. The catalog therefore lists exactly those that are stored.
+
+// clusterSettings keep a transaction to one connection, and so one snapshot, for each worker. Without Citus they do nothing.
+const clusterSettings = `set local citus.multi_shard_modify_mode = sequential; set local citus.select_opens_transaction_block = on;
+	set local citus.max_intermediate_result_size = -1`
+
+// locksStayHere keeps a LOCK from the workers, where it would take their snapshots too early. It is for read-only transactions.
+const locksStayHere = `set local citus.enable_ddl_propagation = off`
+
+// Distribute spreads the tables of a type over the workers, in one transaction. It reports whether that was still to do.
+func (db *DB) Distribute(ctx context.Context, name string, waiting func(processes []int32)) (bool, error) {
+	catalog, err := db.Catalog(ctx)
+	if err != nil {
+		return false, err
+	}
+	m, err := catalog.Type(name)
+	switch {
+	case err != nil || m.Distributed:
+		return false, err
+	case m.Records != nil:
+		return false, fmt.Errorf("%s is a log, and logs cannot be distributed", m.Name)
+	}
+	err = db.Alter(ctx, Alteration{Change: metadata.Compare(m, placed(m, true)), Start: func() {}, Waiting: waiting})
+	if errors.Is(err, ErrStale) {
+		return db.Distribute(ctx, name, waiting)
+	}
+	return err == nil, err
+}
+
+// placed returns the mapping for a distributed type, or for one on a single server.
+func placed(m *metadata.Mapping, distributed bool) *metadata.Mapping {
+	if m.Distributed != distributed {
+		m = new(*m)
+		m.Distributed = distributed
+	}
+	return m
+}
+
+func isDistributed(m *metadata.Mapping) bool { return m.Distributed }
+
+// documentRows returns a FROM item with the _doc of each stored document. A query may lock its rows, and join them to the catalog.
+func documentRows(m *metadata.Mapping, name tableNamer) string {
+	if m.Distributed {
+		return "(select id as _doc from idocdb.documents where mapping = " + literal(m.Name) + ") _listed"
+	}
+	return name(m, m.Tables[0])
+}
+
+// guardTable has the id of each document. Foreign keys tie it to the table document both ways, and so refuse a user's INSERT or DELETE there.
+func guardTable(m *metadata.Mapping) string { return identifier(m.Name, "_documents") }
+
+// betweenCommits calls work for the distributed ones of some mappings, at a moment when the workers have all that the catalog has.
+// A commit reaches them after the coordinator, and much later if one of them has crashed.
+func betweenCommits(tx *transaction, mappings []*metadata.Mapping, work func(*metadata.Mapping)) {
+	if mappings = filter(mappings, isDistributed); len(mappings) == 0 {
+		return
+	}
+	// Unlike an advisory lock, this one is taken before the transaction's snapshot.
+	tx.exec("savepoint between_commits", "lock idocdb.commits in share mode", "select idocdb.finish_commits()")
+	for _, m := range mappings {
+		work(m)
+	}
+	tx.exec("rollback to between_commits", "release between_commits")
+}
+
+// reachWorkers makes the workers catch up with the catalog. If the transaction has one snapshot, it takes it on all nodes at one moment.
+func reachWorkers(tx *transaction, mappings ...*metadata.Mapping) {
+	betweenCommits(tx, mappings, func(m *metadata.Mapping) { tx.exec("select min(_doc) from " + inSchema(m, m.Tables[0])) })
+}
+
+// checkStored fails if documents of the catalog have lost their rows. Nil stands for all of a mapping.
+func checkStored(tx *transaction, m *metadata.Mapping, ids []int64) {
+	var first []int64
+	var count int64
+	tx.query(fmt.Sprintf(`
+		select (array_agg(id order by id))[:5], count(*) from (
+			select id from idocdb.documents where mapping = $1 and %s except select _doc from %s where %s) lost`,
+		amongIDs("id", ids), inSchema(m, m.Tables[0]), amongIDs("_doc", ids)), m.Name).into(&first, &count)
+	if count > 0 {
+		tx.fail(fmt.Errorf("%s.document has lost documents to a DELETE or TRUNCATE in SQL: %s; a distributed type allows none, so remove what is left of them with `idocdb delete`",
+			m.Name, phrase.IDs(first, count)))
+	}
+}
+
+// checkWorkers confirms that the workers have the stored documents that a load has found.
+func (l *load) checkWorkers() {
+	ids := map[*metadata.Mapping][]int64{}
+	for id, d := range l.documents {
+		if d.mapping.Distributed {
+			ids[d.mapping] = append(ids[d.mapping], id)
+		}
+	}
+	found := filter(l.Catalog.Mappings, func(m *metadata.Mapping) bool { return ids[m] != nil })
+	betweenCommits(l.transaction, found, func(m *metadata.Mapping) { checkStored(l.transaction, m, ids[m]) })
+}
+
+func (w *alterer) distributes() bool { return w.Change.New.Distributed && !w.Change.Old.Distributed }
+
+// checkCluster refuses what a cluster cannot do.
+func (w *alterer) checkCluster() {
+	m := w.Change.New
+	if m.Distributed && m.HasTargets() {
+		w.fail(&BlockedError{[]string{m.Name + " has `into`, which needs triggers, and Citus allows none on a distributed table"}})
+	}
+	if !w.distributes() {
+		return
+	}
+	var hasCitus, hasWorkers bool
+	if w.query(`select exists (select from pg_extension where extname = 'citus')`).into(&hasCitus); !hasCitus {
+		w.fail(errors.New("the extension Citus is missing in this database; connect to the coordinator of a cluster, as docs/cluster.md sets it up"))
+	}
+	if w.query(`select exists (select from citus_get_active_worker_nodes())`).into(&hasWorkers); !hasWorkers {
+		w.fail(errors.New("the cluster has no workers; add them with citus_add_node"))
+	}
+	reachWorkers(w.transaction, m)
+	checkStored(w.transaction, m, nil)
+}
+
+// spread returns the statements that distribute those tables of the new mapping that are still on the coordinator.
+func (w *alterer) spread() (statements []string) {
+	m := w.Change.New
+	document, guard, sequence := inSchema(m, m.Tables[0]), guardTable(m), identifier(m.Name, "_inserted")
+	distribute := func(table, colocated string) {
+		// Citus copies the rows, and would leave the old ones where no erasure finds them.
+		statements = append(statements, fmt.Sprintf("select create_distributed_table(%s, '_doc', colocate_with => %s), truncate_local_data_after_distributing_table(%[1]s)",
+			literal(table), literal(colocated)))
+	}
+	if w.distributes() {
+		statements = []string{
+			"update idocdb.mappings set distributed = true where name = " + literal(m.Name),
+			fmt.Sprintf("insert into idocdb.documents (id, mapping) select _doc, %s from %s on conflict do nothing", literal(m.Name), document),
+			fmt.Sprintf("create sequence %s as integer minvalue %d cycle", sequence, firstInsertedSeq),
+			fmt.Sprintf("select setval(%s, max(last_value)) from pg_sequences where schemaname = %s and min_value = %d", literal(sequence), literal(m.Name), firstInsertedSeq),
+			fmt.Sprintf("create table %s (_doc bigint, _seq integer default 0, primary key (_doc, _seq)); insert into %[1]s select _doc from %s", guard, document),
+			fmt.Sprintf("grant select, insert, delete on %s to public; grant usage on %s to public", guard, sequence), // the foreign keys allow no change to it alone
+			"select create_distributed_function('idocdb.refuse(text, text[])')",
+		}
+		distribute(document, "none")
+		distribute(guard, document)
+		statements = append(statements,
+			fmt.Sprintf(`alter table %s add constraint "add a document with idocdb.new_document" foreign key (_doc, _seq) references %s`, document, guard),
+			fmt.Sprintf(`alter table %s add constraint "remove a document with idocdb delete" foreign key (_doc, _seq) references %s initially deferred`, guard, document))
+	}
+	for _, t := range m.Tables[1:] {
+		if w.distributes() || m.Distributed && w.Change.Tables.Old(t) == nil {
+			// Citus has no identity columns of the type integer.
+			statements = append(statements, fmt.Sprintf("alter table %s alter _seq drop identity; alter table %[1]s alter _seq set default nextval(%s)", inSchema(m, t), literal(sequence)))
+			distribute(inSchema(m, t), document)
+		}
+	}
+	return statements
+}
+
+// constraints take the place of triggers. What those would put right after a user's statement, these refuse.
+func constraints(m *metadata.Mapping, t *metadata.Table) (list []attachment) {
+	table := inSchema(m, t)
+	if t.Parent != nil {
+		create := fmt.Sprintf("alter table %s add constraint %s foreign key (_doc, _parent) references %s on delete cascade deferrable;\n",
+			table, pathName("parent_key", t.Element.Path), inSchema(m, t.Parent))
+		list = []attachment{{create: create, drop: "alter table " + table + " drop constraint " + pathName("parent_key", t.Element.Path), indexed: []*metadata.Column{}}}
+	}
+	for _, c := range t.Columns {
+		if outdated := outdatedWhen(c); outdated != "" {
+			name := fmt.Sprintf("_refuse_%d", c.Index)
+			create := fmt.Sprintf(`create rule %s as on update to %s where %s and old.%s::text = new.%[4]s::text do also
+				insert into %s select idocdb.refuse('this update makes %%s outdated; set that too, to NULL or to its new value', %s)::text::bigint;`,
+				name, table, outdated, identifier(c.Name), guardTable(m), literal(m.Name+"."+t.Name+"."+c.Name))
+			list = append(list, attachment{create: create, drop: "drop rule " + name + " on " + table})
+		}
+	}
+	return list
+}
