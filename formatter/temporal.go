@@ -120,14 +120,11 @@ func (t *temporal) read(m *dateTime, text string) (offset string, ok bool, err e
 			offset, err = rest, nil
 		}
 	}
-	if err != nil {
+	if err == nil && offset != "" && (!t.hasOffsets() || !isOffset(offset)) {
+		err = t.field.mismatch()
+	}
+	if err != nil || hasDate && *m == (dateTime{}) {
 		return "", false, err
-	}
-	if offset != "" && (!t.hasOffsets() || !isOffset(offset)) {
-		return "", false, t.field.mismatch()
-	}
-	if hasDate && *m == (dateTime{}) {
-		return "", false, nil
 	}
 	if hasDate {
 		err = m.checkDate()

@@ -1,6 +1,7 @@
 package formatter
 
 import (
+	"cmp"
 	"errors"
 	"strings"
 	"time"
@@ -162,13 +163,7 @@ func parseOffset(s string) (_ time.Duration, ok bool) {
 	if len(s) < len("+hh") || s[0] != '+' && s[0] != '-' {
 		return 0, false
 	}
-	hours, minutes := s[1:3], s[3:]
-	switch {
-	case minutes == "":
-		minutes = "00"
-	case minutes[0] == ':':
-		minutes = minutes[1:]
-	}
+	hours, minutes := s[1:3], strings.TrimPrefix(cmp.Or(s[3:], "00"), ":")
 	if len(minutes) != len("mm") || !isDigits(hours) || !isDigits(minutes) || hours > "15" || minutes > "59" {
 		return 0, false
 	}
