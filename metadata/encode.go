@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"reflect"
 	"slices"
-	"strconv"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
@@ -69,13 +68,11 @@ func (k key) encode(from reflect.Value) node {
 		return newText(value)
 	case formatter.Value:
 		return newText(value.Text)
-	case bool:
-		return node{&yaml.Node{Kind: yaml.ScalarNode, Value: strconv.FormatBool(value)}}
-	case int:
+	case bool, int:
 		if value == NotFlat {
 			return newText(notFlat)
 		}
-		return node{&yaml.Node{Kind: yaml.ScalarNode, Value: strconv.Itoa(value)}}
+		return node{&yaml.Node{Kind: yaml.ScalarNode, Value: fmt.Sprint(value)}}
 	case []string:
 		return newList(yaml.FlowStyle, value, k.is("one"))
 	case []*ElementSpec:

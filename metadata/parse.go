@@ -1,6 +1,7 @@
 package metadata
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -38,10 +39,7 @@ func Parse(file string, source []byte, options Options) (_ *Mapping, err error) 
 	if err != nil {
 		return nil, err
 	}
-	if options.Registry == nil {
-		options.Registry = formatter.NewRegistry()
-	}
-	m, err := build(text, top, options.Registry)
+	m, err := build(text, top, cmp.Or(options.Registry, formatter.NewRegistry()))
 	if err != nil {
 		return nil, err
 	}
@@ -54,17 +52,15 @@ func Parse(file string, source []byte, options Options) (_ *Mapping, err error) 
 // hidden ones. A file that is named twice is read once.
 func Load(paths []string, options Options) ([]*Mapping, error) {
 	var mappings []*Mapping
-	seen := map[string]bool{}
 	for _, path := range paths {
 		files, err := mappingFiles(path)
 		if err != nil {
 			return nil, err
 		}
 		for _, file := range files {
-			if seen[file] {
+			if slices.ContainsFunc(mappings, func(m *Mapping) bool { return m.File == file }) {
 				continue
 			}
-			seen[file] = true
 			source, err := os.ReadFile(file)
 			if err != nil {
 				return nil, fmt.Errorf("read mapping: %w", err)

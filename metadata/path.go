@@ -1,6 +1,7 @@
 package metadata
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -90,8 +91,5 @@ func (b *builder) findSource(from *Element, path string, at node, find func(*Ele
 }
 
 func relativePath(from, to *Element) string {
-	if from == to {
-		return ownText
-	}
-	return strings.TrimPrefix(to.Path[len(from.Path):], "/")
+	return cmp.Or(strings.TrimPrefix(to.Path[len(from.Path):], "/"), ownText)
 }
