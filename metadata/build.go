@@ -161,6 +161,6 @@ func (b *builder) addRoot(top entry) {
 	}
 	m.Root = &Element{Name: name, Local: name, Namespace: m.Namespace, Repeats: true, Position: top.key.position(), spec: &b.spec.Root}
 	m.Root.Table = &Table{Name: documentTable, Element: m.Root}
-	m.Tables = []*Table{m.Root.Table}
+	m.Tables, m.Relations = []*Table{m.Root.Table}, []string{documentTable}
 	b.addElement(m.Root, 0)
 }

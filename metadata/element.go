@@ -154,6 +154,7 @@ func (b *builder) reserveRelation(name string, at node) {
 		b.fail(at, "the table or view %s is already defined on line %d; choose another name with table:", name, first.Line)
 	}
 	b.relations[name] = at.position()
+	b.mapping.Relations = append(b.mapping.Relations, name)
 }
 
 // addField gives e's text its column, if it has one.

@@ -58,7 +58,8 @@ type Mapping struct {
 	Enclosing []*Element
 	Tables    []*Table // all of them, parents first, indexed by Index; the first is "document"
 
-	Views []*View // by qualifier and by path
+	Views     []*View  // by qualifier and by path
+	Relations []string // the names of all its tables and views, also those of the current state
 
 	File   string // where it was read from, for messages
 	Source string // the YAML as written, with parameters filled in

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"example.com/idocdb/internal/idoc"
+	"example.com/idocdb/internal/slice"
 	"example.com/idocdb/internal/sqlname"
 	"example.com/idocdb/internal/xsd"
 	"example.com/idocdb/metadata"
@@ -66,10 +67,8 @@ func (d *drafter) name(relations nameSet) {
 	var visit func(e *element, row nameSet, hasView bool)
 	visit = func(e *element, row nameSet, hasView bool) {
 		if m := e.mapped; m != nil && m == m.Table.Element {
-			row = d.evolving.usedIn(d.spec.Name + "." + m.Table.Name)
-			for _, column := range m.Table.Columns { // even in a new table below it these are avoided, so that each change stands alone
-				row[column.Name] = true
-			}
+			// Even in a new table below it these are avoided, so that each change stands alone.
+			row = d.evolving.takenIn(d.spec.Name+"."+m.Table.Name, slice.Map(m.Table.Columns, func(c *metadata.Column) string { return c.Name }))
 		} else if m == nil && e.isTable() {
 			row = nameSet{}
 		}
@@ -210,14 +209,11 @@ var genericRoots = listOf(`document doc root message data request response`)
 
 // mappingNames names the mapping of each observation after its type or root, or after its
 // namespace where that says more. Of several types that want one name, the commonest gets it.
-func mappingNames(observations []*observation, known []*metadata.Mapping, taken nameSet) map[*observation]string {
+func mappingNames(observations []*observation, taken nameSet) map[*observation]string {
 	commonestFirst := slices.SortedStableFunc(slices.Values(observations), func(a, b *observation) int {
 		return cmp.Or(b.root.seen-a.root.seen, min(len(b.namespace), 1)-min(len(a.namespace), 1))
 	})
 	names := map[*observation]string{}
-	for _, m := range known {
-		taken[m.Name] = true
-	}
 	for _, o := range commonestFirst {
 		words := wordsOf(cmp.Or(o.idoc, o.rootName()))
 		if len(words) > 1 && len(words[0]) == 1 { // cXML, eInvoice

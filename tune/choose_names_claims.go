@@ -6,7 +6,6 @@ import (
 
 	"example.com/idocdb/internal/slice"
 	"example.com/idocdb/internal/sqlname"
-	"example.com/idocdb/metadata"
 )
 
 // A nameSet hands out SQL names: each once, and none that would need quotes.
@@ -111,18 +110,4 @@ func (taken nameSet) settleAmong(claimants []*claimant, names map[*element]strin
 			names[c.owner] = taken.take(c.choices[c.at])
 		}
 	}
-}
-
-// relationsOf returns the names of a mapping's tables and views.
-func relationsOf(m *metadata.Mapping) nameSet {
-	taken := nameSet{}
-	for _, view := range m.Views {
-		taken[view.Name] = true
-	}
-	for _, table := range m.Tables {
-		if taken[table.Name] = true; table.Current != nil {
-			taken[table.Current.Name] = true
-		}
-	}
-	return taken
 }

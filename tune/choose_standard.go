@@ -97,8 +97,7 @@ func (d *drafter) lacking() *metadata.Spec {
 		s.Current.Function = ""
 	}
 	if d.mapping != nil {
-		taken := relationsOf(d.mapping)
-		maps.DeleteFunc(s.Views, func(name string, _ metadata.ViewSpec) bool { return taken[name] })
+		maps.DeleteFunc(s.Views, func(name string, _ metadata.ViewSpec) bool { return slices.Contains(d.mapping.Relations, name) })
 	}
 	return s
 }

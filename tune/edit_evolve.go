@@ -23,13 +23,13 @@ type Evolving struct {
 	KeepsRows bool
 }
 
-// usedIn returns the names under one key of Used. The receiver may be nil.
-func (v *Evolving) usedIn(outer string) nameSet {
-	used := nameSet{}
-	for _, name := range cmp.Or(v, &Evolving{}).Used[outer] {
-		used[name] = true
+// takenIn returns the present names, and those under one key of Used. The receiver may be nil.
+func (v *Evolving) takenIn(outer string, present []string) nameSet {
+	taken := nameSet{}
+	for _, name := range slices.Concat(present, cmp.Or(v, &Evolving{}).Used[outer]) {
+		taken[name] = true
 	}
-	return used
+	return taken
 }
 
 // move gives tables to the mapped elements that have begun to repeat, as far as evolving may.

@@ -61,8 +61,7 @@ func (r *revision) revise(options Options) {
 	}
 	r.move()
 	r.fix(r.root)
-	relations := relationsOf(r.mapping)
-	maps.Copy(relations, r.evolving.usedIn(r.mapping.Name))
+	relations := r.evolving.takenIn(r.mapping.Name, r.mapping.Relations)
 	if r.standard != nil && options.Standard {
 		r.addDerived(relations)
 	}

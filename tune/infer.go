@@ -135,7 +135,7 @@ func (s *sampler) infer(ctx context.Context) (*Inference, error) {
 	observations := slices.SortedFunc(maps.Values(s.observations), func(a, b *observation) int {
 		return cmp.Or(cmp.Compare(a.document, b.document), cmp.Compare(a.namespace, b.namespace), cmp.Compare(a.idoc, b.idoc))
 	})
-	names := mappingNames(observations, s.Known, s.Evolving.usedIn(""))
+	names := mappingNames(observations, s.Evolving.takenIn("", slice.Map(s.Known, func(m *metadata.Mapping) string { return m.Name })))
 	for _, o := range observations {
 		first := slice.Find(observations, func(other *observation) bool { return other.standard == o.standard })
 		if first != o && o.standard != nil && o.idoc != "" {
