@@ -164,9 +164,6 @@ func (field field) withExamples(examples []*example) field {
 
 // adapt takes out of a mapping's typed steps what contradicts a habit: the other order of day and month, or another reading of 1.250.
 func (f *formats) adapt(typed string, h habit) string {
-	if typed == "" {
-		return ""
-	}
 	speaksOfThousands := h.notation.onlyCertain || h.notation.group == "." || h.notation.group == ","
 	var kept []string
 	isChanged := false

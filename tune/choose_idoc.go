@@ -24,9 +24,8 @@ func isControl(e *element) bool { return idoc.IsControl(e.local) && e.namespace 
 
 // controlRecord returns the control record, and adds it if no sample had one.
 func controlRecord(root *element) *element {
-	other := slices.IndexFunc(root.children, isControl)
-	if root.child(idoc.ControlRecord) == nil && other >= 0 {
-		return root.children[other]
+	if other := slice.Find(root.children, isControl); other != nil && root.child(idoc.ControlRecord) == nil {
+		return other
 	}
 	return root.ensureChild(name{local: idoc.ControlRecord})
 }

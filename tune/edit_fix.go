@@ -31,7 +31,7 @@ func (r *revision) fix(e *element) {
 		e.because("its standard says which rows are one object")
 	}
 	if typed, _ := r.viewNeeds(e); e.isInTarget() {
-		if !r.retypeForTarget(e) && e.mapped.Column != nil {
+		if e.mapped.Column != nil && !r.retypeForTarget(e) {
 			r.fixFormat(e)
 		}
 	} else if e.mapped.Column != nil && (typed == nil || typed.Type == e.mapped.Column.Type) {

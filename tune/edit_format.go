@@ -152,9 +152,6 @@ func (r *revision) dropNewInTargets() {
 // retypeForTarget gives a field a format of its column's type, if it needs one, and reports whether it did.
 func (r *revision) retypeForTarget(e *element) bool {
 	c := e.mapped.Column
-	if c == nil {
-		return false
-	}
 	name := c.Table.Into.String() + "." + c.Name
 	types := r.columnTypes[name]
 	if len(types) == 0 || slices.Contains(types, c.Type) {

@@ -1,6 +1,7 @@
 package tune
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 
@@ -110,16 +111,12 @@ func (s step) has(name string) bool {
 	return slices.ContainsFunc(s.args, func(arg argument) bool { return arg.Name == name })
 }
 
+var predefinedNames = map[string]string{"leading_zeros(6)": "ITEM_NO", "leading_zeros(4)": "LINE_NO"}
+
 // String returns the shortest way to write the step, which may be a predefined name.
 func (s step) String() string {
 	format := formatter.Call{Name: s.name, Arguments: s.args}.String()
-	switch format {
-	case "leading_zeros(6)":
-		format = "ITEM_NO"
-	case "leading_zeros(4)":
-		format = "LINE_NO"
-	}
-	return format + s.tail
+	return cmp.Or(predefinedNames[format], format) + s.tail
 }
 
 // appendNew appends a step that is not in the list yet.

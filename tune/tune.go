@@ -114,8 +114,7 @@ func revise(ctx context.Context, mappings []*metadata.Mapping, l *library, optio
 	for _, m := range mappings {
 		revisions[m.Name] = newRevision(m, options.Registry, l, twins)
 	}
-	isStored := false
-	observe := func(s sample, root *tree.Node) {
+	observe := func(s sample, root *tree.Node, isStored bool) {
 		if v := options.Evolving; root == nil || v != nil && v.Only != nil && !slices.Contains(v.Only, s.Mapping.Name) {
 			return
 		}
@@ -129,15 +128,13 @@ func revise(ctx context.Context, mappings []*metadata.Mapping, l *library, optio
 		}
 	}
 	if v := options.Evolving; v != nil && v.Stored != nil { // they come first, so that they are the examples of their texts
-		isStored = true
-		if err := eachTree(ctx, mappings, v.Stored, func(int64) {}, observe); err != nil {
+		if err := eachTree(ctx, mappings, v.Stored, func(int64) {}, func(s sample, root *tree.Node) { observe(s, root, true) }); err != nil {
 			return nil, err
 		}
 	}
-	isStored = false
 	err := eachTree(ctx, mappings, l.Samples, options.Progress, func(s sample, root *tree.Node) {
 		l.noteVersion(s)
-		observe(s, root)
+		observe(s, root, false)
 	})
 	if err != nil {
 		return nil, err
