@@ -97,9 +97,7 @@ func draft(name string, o *observation, options Options) *drafter {
 	if d.sap {
 		addViews(o.root, relations)
 	}
-	for _, field := range d.quotedFields() {
-		field.entry.Search = true
-	}
+	d.addSearch(false)
 	return d
 }
 

@@ -25,9 +25,10 @@ var (
 		bestellnummer auftragsnummer rechnungsnummer lieferscheinnummer`)
 )
 
-// quotedFields returns the fields that people are likely to quote, and that do not have `search` yet.
+// addSearch gives `search` to the new fields that people are likely to quote, and perhaps to the mapped ones too.
 // The outermost come first, and there are no more than a mapping has room for.
-func (d *drafter) quotedFields() (fields []*element) {
+func (d *drafter) addSearch(toMapped bool) {
+	var fields []*element
 	room := maxSearched
 	for _, e := range d.root.all() {
 		switch parent := e.parent; {
@@ -40,7 +41,14 @@ func (d *drafter) quotedFields() (fields []*element) {
 		}
 	}
 	slices.SortStableFunc(fields, func(a, b *element) int { return strings.Count(a.path, "/") - strings.Count(b.path, "/") })
-	return fields[:max(0, min(len(fields), room))]
+	for _, e := range fields[:max(0, min(len(fields), room))] {
+		if e.mapped == nil {
+			e.entry.Search = true
+		} else if toMapped && !d.mapping.IsSearched(e.mapped) {
+			e.entry.Search = true
+			e.because("people quote it, so `find` should look in it")
+		}
+	}
 }
 
 // isQuoted reads the name of a field, and that of its parent if it says only "number". The document's own number is always quoted.

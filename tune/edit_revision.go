@@ -84,14 +84,7 @@ func (r *revision) revise(options Options) {
 			c.edits, c.Senders = append(c.edits, e.named.addTo), c.Senders+fmt.Sprint(sortedSenders(e.named.bySender))
 		}
 	}
-	for _, e := range r.quotedFields() {
-		if e.mapped == nil {
-			e.entry.Search = true
-		} else if options.Search && !r.mapping.IsSearched(e.mapped) {
-			e.entry.Search = true
-			e.because("people quote it, so `find` should look in it")
-		}
-	}
+	r.addSearch(options.Search)
 }
 
 // isConcerned reports whether the inputs have a sample, a definition or a schema for the mapping.
