@@ -309,17 +309,15 @@ func (n node) expand(reference string) xml.Name {
 
 // name returns the name that an element or attribute of this declaration has in documents.
 func (n node) name() xml.Name {
-	if namespace, isSet := attribute(n.Element, "targetNamespace"); isSet {
-		return xml.Name{Space: namespace, Local: n.get("name")}
-	}
 	form, isSet := attribute(n.Element, "form")
 	if !isSet {
 		form, _ = attribute(n.file.root, n.Tag+"FormDefault")
 	}
-	if n.isGlobal() || form == "qualified" {
-		return xml.Name{Space: n.file.namespace, Local: n.get("name")}
+	namespace, isSet := attribute(n.Element, "targetNamespace")
+	if !isSet && (n.isGlobal() || form == "qualified") {
+		namespace = n.file.namespace
 	}
-	return xml.Name{Local: n.get("name")}
+	return xml.Name{Space: namespace, Local: n.get("name")}
 }
 
 func (n node) isGlobal() bool {
