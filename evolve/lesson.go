@@ -110,21 +110,15 @@ func (l *lesson) finish(step *Step) error {
 
 // note adds warnings and new problems to the result. It leaves out the problems of documents, since the load reports those.
 func (l *lesson) note(problems, warnings []*record.Problem) {
-	add := func(list *[]*record.Problem, p *record.Problem) {
-		if !slices.ContainsFunc(*list, func(known *record.Problem) bool { return *known == *p }) {
-			*list = append(*list, p)
+	add := func(list *[]*record.Problem, more []*record.Problem, counts func(*record.Problem) bool) {
+		for _, p := range more {
+			if counts(p) && !slices.ContainsFunc(*list, func(known *record.Problem) bool { return *known == *p }) {
+				*list = append(*list, p)
+			}
 		}
 	}
-	for _, p := range problems {
-		if p.Reason == record.Unusable {
-			add(&l.result.Problems, p)
-		}
-	}
-	for _, p := range warnings {
-		if p.Hint != record.HintTuneStored { // the stored documents have been checked
-			add(&l.result.Warnings, p)
-		}
-	}
+	add(&l.result.Problems, problems, func(p *record.Problem) bool { return p.Reason == record.Unusable })
+	add(&l.result.Warnings, warnings, func(p *record.Problem) bool { return p.Hint != record.HintTuneStored }) // the stored documents have been checked
 }
 
 // warningsOf names what queries will notice: columns that have moved, tables with new names, and new types.

@@ -71,13 +71,9 @@ func withFirstDocument(inputs record.Inputs, definitions map[int]bool) record.In
 
 // concat returns the inputs of one part after another. A part may be nil.
 func concat(parts ...record.Inputs) record.Inputs {
-	return series.Of(func(emit func(record.Input) error) (err error) {
-		for _, part := range parts {
-			if part != nil && err == nil {
-				err = series.Each(part, emit)
-			}
-		}
-		return err
+	parts = slice.Filter(parts, func(part record.Inputs) bool { return part != nil })
+	return series.Of(func(emit func(record.Input) error) error {
+		return slice.Each(parts, func(part record.Inputs) error { return series.Each(part, emit) })
 	})
 }
 
