@@ -71,18 +71,18 @@ func (g *golden) check(a *Result, ofFiles *finding.Tally) error {
 			Inbound: want, Outbound: got,
 		})
 	}
-	for _, c := range cells(&a.Document) {
-		want, ok := expected[c.name]
-		delete(expected, c.name) // what is left at the end is NULL in the tables
+	eachCell(&a.Document, func(cell, value string) {
+		want, ok := expected[cell]
+		delete(expected, cell) // what is left at the end is NULL in the tables
 		switch {
 		case g.Update:
-			fmt.Fprintf(&g.updated, "  %s = %q\n", c.name, c.value)
+			fmt.Fprintf(&g.updated, "  %s = %q\n", cell, value)
 		case !ok:
-			differs(c.name, null, c.value)
-		case want != c.value:
-			differs(c.name, want, c.value)
+			differs(cell, null, value)
+		case want != value:
+			differs(cell, want, value)
 		}
-	}
+	})
 	for _, name := range slices.Sorted(maps.Keys(expected)) {
 		differs(name, expected[name], null)
 	}
@@ -91,24 +91,20 @@ func (g *golden) check(a *Result, ofFiles *finding.Tally) error {
 
 const null = "NULL"
 
-type cell struct{ name, value string }
-
-func cells(d *record.Document) []cell {
-	var cells []cell
+func eachCell(d *record.Document, visit func(cell, value string)) {
 	d.Sort()
 	for _, row := range d.Rows {
 		table := d.Mapping.Tables[row.Table]
 		prefix := fmt.Sprintf("%s[%d].", table.Name, row.Seq)
 		if table.Parent != nil {
-			cells = append(cells, cell{prefix + "_parent", strconv.Itoa(int(row.Parent))})
+			visit(prefix+"_parent", strconv.Itoa(int(row.Parent)))
 		}
 		for i, value := range row.Values {
 			if value.Valid {
-				cells = append(cells, cell{prefix + table.Columns[i].Name, value.Text})
+				visit(prefix+table.Columns[i].Name, value.Text)
 			}
 		}
 	}
-	return cells
 }
 
 func (g *golden) start(input string) error {

@@ -7,6 +7,7 @@ import (
 	"example.com/idocdb/finding"
 	"example.com/idocdb/internal/codec"
 	"example.com/idocdb/internal/diff"
+	"example.com/idocdb/internal/slice"
 	"example.com/idocdb/record"
 )
 
@@ -74,16 +75,10 @@ func (r *run) conflict(result *Result) *record.Problem {
 }
 
 func (r *run) report() *Report {
-	c := &r.counts
-	c.Findings, c.Tolerated = []finding.Finding{}, []finding.Finding{}
-	for _, f := range r.findings.Findings() {
-		if f.Accepted {
-			c.Tolerated = append(c.Tolerated, f)
-		} else {
-			c.Findings = append(c.Findings, f)
-		}
-	}
-	return c
+	all := r.findings.Findings()
+	r.counts.Findings = slice.Filter(all, func(f finding.Finding) bool { return !f.Accepted })
+	r.counts.Tolerated = slice.Filter(all, func(f finding.Finding) bool { return f.Accepted })
+	return &r.counts
 }
 
 // Grade says how well the columns and formatters reproduce a document.
