@@ -103,11 +103,10 @@ func (e entry) field(key string) entry {
 
 // walk visits n and all below it in the order of the text, until there is an error.
 func (n node) walk(visit func(node) error) error {
-	err := visit(n)
-	for i := 0; err == nil && i < len(n.Content); i++ {
-		err = node{n.Content[i]}.walk(visit)
+	if err := visit(n); err != nil {
+		return err
 	}
-	return err
+	return slice.Each(n.Content, func(inner *yaml.Node) error { return node{inner}.walk(visit) })
 }
 
 // equal reports whether two nodes differ at most in layout, quotes and comments.

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"example.com/idocdb/internal/sqlname"
+	"example.com/idocdb/internal/xmlscan"
 	"example.com/idocdb/metadata"
 	"example.com/idocdb/record"
 )
@@ -119,10 +120,8 @@ func (e *element) entryPath() string {
 
 // entryPrefix returns the prefix of the entry's name, such as cbc for cbc:ID, or "" if it has none.
 func (e *element) entryPrefix() string {
-	if prefix, _, found := strings.Cut(strings.TrimPrefix(e.entry.Name, "@"), ":"); found {
-		return prefix
-	}
-	return ""
+	prefix, _ := xmlscan.SplitName(strings.TrimPrefix(e.entry.Name, "@"))
+	return prefix
 }
 
 func (e *element) isTable() bool { return e.parent == nil || e.entry.Table != "" }
