@@ -69,9 +69,7 @@ func (a *app) printPlan(r *remap.Result) {
 		return
 	}
 	a.printf("Plan for %s:", r.Mapping)
-	for _, step := range r.Steps {
-		a.printf("  %s", step)
-	}
+	printEach(a.printf, "  %s", r.Steps)
 	_ = a.flush() // before the wait; an error stays for the last flush
 }
 
@@ -79,9 +77,7 @@ func (a *app) printApplied(r *remap.Result) {
 	switch {
 	case len(r.Obstacles) > 0:
 		a.printf("Refused, and nothing changed:")
-		for _, obstacle := range r.Obstacles {
-			a.printf("  %v", obstacle)
-		}
+		printEach(a.printf, "  %v", r.Obstacles)
 		return
 	case len(r.Steps) == 0:
 	case r.New && r.Applied:
@@ -91,10 +87,6 @@ func (a *app) printApplied(r *remap.Result) {
 	default:
 		a.printf("Dry run: %s would be rewritten.", phrase.Count(r.Rewritten, "document"))
 	}
-	for _, loss := range r.Losses {
-		a.printf("  %v", loss)
-	}
-	for _, values := range r.NewValues {
-		a.printf("  %v", values)
-	}
+	printEach(a.printf, "  %v", r.Losses)
+	printEach(a.printf, "  %v", r.NewValues)
 }

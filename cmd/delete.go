@@ -112,14 +112,14 @@ func erasedText(removes, loses string, e store.Erased) string {
 	var text strings.Builder
 	text.WriteString(removes + " " + cmp.Or(strings.Join(parts, ", "), "nothing") + ".")
 	if e.Neighbours > 0 {
-		ids := phrase.IDs(e.NeighbourIDs[:min(len(e.NeighbourIDs), shown)], e.Neighbours)
+		ids := phrase.IDs(firstShown(e.NeighbourIDs), e.Neighbours)
 		fmt.Fprintf(&text, "\nThese documents stay, and %s their original: %s.", loses, ids)
 	}
-	if n := len(e.KeptRejects); n > 0 {
+	if len(e.KeptRejects) > 0 {
 		fmt.Fprintf(&text, "\nThese rejects hold other versions, and stay until `idocdb delete --rejects` removes them: %s.",
-			phrase.IDs(e.KeptRejects[:min(n, shown)], int64(n)))
+			phrase.IDs(firstShown(e.KeptRejects), int64(len(e.KeptRejects))))
 	}
-	for _, kept := range e.KeptInvalid[:min(len(e.KeptInvalid), shown)] {
+	for _, kept := range firstShown(e.KeptInvalid) {
 		fmt.Fprintf(&text, "\n%s %s has an invalid text in %s, which stays although its column is NULL. To remove it, add --invalid %[2]s.",
 			kept.Mapping, cmp.Or(kept.Path, "."), phrase.Count(kept.Documents, "document"))
 	}

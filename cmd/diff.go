@@ -114,9 +114,7 @@ func (a *app) runDiff(ctx context.Context, f diffFlags) (err error) {
 		return errors.New("there is no file to compare")
 	}
 	a.reports.Notes = diffNotes(result.Report)
-	for _, note := range a.reports.Notes {
-		a.notef("%s", note)
-	}
+	printEach(a.notef, "%s", a.reports.Notes)
 	a.reports.Totals, a.reports.Findings = diffTotals(result.Report), result.Findings
 	if err := a.reports.Finish(); err != nil {
 		return err
@@ -185,7 +183,7 @@ func (a *app) printDiff(r diffResult) {
 		return
 	}
 	a.printf("\nNot equal:")
-	for _, pair := range pairs[:min(len(pairs), shown)] {
+	for _, pair := range firstShown(pairs) {
 		a.printf("  %s\t%s\t%s", oneLine(pair.Key), statusWords[pair.Status], strings.Join(placesOf(pair), "  "))
 	}
 	endList(a.printf, r.Report.Pairs()-r.Equal)

@@ -52,8 +52,8 @@ func (l *loading) printStep(step *evolve.Step) {
 	default:
 		l.printf("%s: %s: %s", step.Mapping.Name, phrase.Count(len(steps), "change"), record.Excerpt(strings.Join(steps, "; ")))
 	}
-	for i := 0; l.verbose && i < len(step.Plan.Steps); i++ {
-		l.printf("  %s", step.Plan.Steps[i])
+	if l.verbose {
+		printEach(l.printf, "  %s", step.Plan.Steps)
 	}
 	for _, obstacle := range step.Plan.Obstacles {
 		l.printf("%s: refused: %s", step.Mapping.Name, obstacle.Summary())
@@ -94,9 +94,7 @@ func (l *loading) finishEvolving(ctx context.Context, result evolve.Result) {
 	} else if hidden := max(others-shownWarnings, 0) + len(result.Untyped); hidden > 0 {
 		l.notef("--verbose lists %s to check, such as fields that look like amounts or dates and stay text.", phrase.Count(hidden, "more choice"))
 	}
-	for _, problem := range result.Problems {
-		l.notef("%v", problem)
-	}
+	printEach(l.notef, "%v", result.Problems)
 	if l.folder == "" && slices.ContainsFunc(l.loaded.Evolved, func(plan *remap.Result) bool { return plan.New && plan.Applied }) {
 		l.notef("The new mappings are only in the database. With -m FOLDER, --evolve also keeps them as files, which `idocdb tune` needs.")
 	}

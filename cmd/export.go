@@ -66,7 +66,7 @@ func (a *app) printExport(report outbound.Report, out string) {
 		return
 	}
 	a.printf("%s written to %s in %s", phrase.Count(report.Documents, "document"), phrase.Count(report.Messages, "file"), out)
-	for _, p := range report.Partial[:min(len(report.Partial), shown)] {
+	for _, p := range firstShown(report.Partial) {
 		a.notef("%s has only %d of the %d documents that its message had.", p.File, p.Documents, p.Had)
 	}
 	endList(a.notef, report.PartialCount)
@@ -76,9 +76,7 @@ func (a *app) printExport(report outbound.Report, out string) {
 }
 
 func (a *app) printFailures(failures []outbound.Failure) {
-	for _, failure := range failures[:min(len(failures), shown)] {
-		a.notef("%v", failure)
-	}
+	printEach(a.notef, "%v", firstShown(failures))
 	if len(failures) > shown {
 		a.notef("and more; --json lists more of them")
 	}

@@ -74,9 +74,7 @@ field, their descriptions, and the widths that flat files need.`,
 			if err != nil {
 				return err
 			}
-			for _, problem := range inference.Problems {
-				a.notef("%v", problem)
-			}
+			printEach(a.notef, "%v", inference.Problems)
 			if len(inference.Mappings) == 0 {
 				return errors.New("the input holds no document, schema or definition that gives a mapping")
 			}
@@ -111,21 +109,13 @@ func (a *app) inferWith(ctx context.Context, options tune.Options) (*tune.Infere
 	options.Registry, options.Progress = a.registry, a.bytesProgress("inferring", a.inputSize)
 	inference, err := tune.Infer(ctx, a.inputs, options)
 	if err == nil {
-		a.printWarnings(inference.Warnings)
+		printEach(a.notef, "warning: %v", inference.Warnings)
 	}
 	return inference, err
 }
 
-func (a *app) printWarnings(warnings []*record.Problem) {
-	for _, warning := range warnings {
-		a.notef("warning: %v", warning)
-	}
-}
-
 func (a *app) printUntyped(fields []*record.Problem) {
-	for _, field := range fields[:min(len(fields), shown)] {
-		a.notef("stays text: %v", field)
-	}
+	printEach(a.notef, "stays text: %v", firstShown(fields))
 	endList(a.notef, len(fields))
 }
 

@@ -116,7 +116,7 @@ func (a *app) noteDuplicates(r inbound.Report) {
 	}
 	if r.Doubtful > 0 {
 		a.notef("%s without a key counted as already stored, in a message that also has new ones:", phrase.Count(r.Doubtful, "document"))
-		for _, d := range r.DoubtfulDuplicates[:min(len(r.DoubtfulDuplicates), shown)] {
+		for _, d := range firstShown(r.DoubtfulDuplicates) {
 			a.notef("  %s equals document %d", place(d.File, d.Line), d.Document)
 		}
 		endList(a.notef, r.Doubtful)
@@ -131,7 +131,7 @@ func (a *app) noteDuplicates(r inbound.Report) {
 }
 
 func (a *app) printNoteCounts(counts []record.NoteCount) {
-	for _, t := range counts[:min(len(counts), shown)] {
+	for _, t := range firstShown(counts) {
 		a.printf("  %s\t%s\t%s\t%s", t.Mapping, pathText(t.Path), t.Kind, phrase.Count(t.Documents, "document"))
 	}
 	endList(a.printf, len(counts))
@@ -195,9 +195,7 @@ func (l *loading) start(label string, size int64) {
 
 // finish reports on a load that has ended with err.
 func (l *loading) finish(report inbound.Report, err error) error {
-	for _, p := range l.loaded.Problems {
-		l.notef("%v", p)
-	}
+	printEach(l.notef, "%v", l.loaded.Problems)
 	if err != nil {
 		if report.Received > 0 {
 			l.notef("Before it stopped: %s", loadSummary(report))

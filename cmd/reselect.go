@@ -150,7 +150,7 @@ func (a *app) printReselect(r *reselect.Report) {
 	a.printFindings(r.Findings, "inbound", "outbound")
 	if len(r.Tolerated) > 0 {
 		a.printf("\nAccepted by the mapping:")
-		for _, f := range r.Tolerated[:min(len(r.Tolerated), shown)] {
+		for _, f := range firstShown(r.Tolerated) {
 			a.printf("  %d×\t%s\t%s", f.Count, f.Field(), f.Kind)
 		}
 		endList(a.printf, len(r.Tolerated))

@@ -123,6 +123,15 @@ func (a *app) conclude(result any, found bool, print func()) error {
 // shown is how many problems or fields a command lists before it points to the rest.
 const shown = 20
 
+func firstShown[T any](items []T) []T { return items[:min(len(items), shown)] }
+
+// printEach prints a line for each item. Print is printf or notef.
+func printEach[T any](print func(string, ...any), format string, items []T) {
+	for _, item := range items {
+		print(format, item)
+	}
+}
+
 // endList ends a list that was cut short at shown. Print is printf or notef.
 func endList(print func(string, ...any), total int) {
 	if total > shown {

@@ -84,9 +84,7 @@ func (a *app) runTune(ctx context.Context, options tune.Options, write bool) err
 			a.notef("%s lacks the key, an identity or a view of %s; --standard proposes them.", t.Mapping.Name, t.Lacks)
 		}
 	}
-	for _, problem := range result.Problems {
-		a.notef("cannot fix %v", problem)
-	}
+	printEach(a.notef, "cannot fix %v", result.Problems)
 	return err
 }
 
@@ -117,7 +115,7 @@ func (a *app) tuneWith(ctx context.Context, options tune.Options) (*tune.Tuning,
 	options.Registry, options.Progress = a.registry, a.bytesProgress("tuning", -1)
 	tuning, err := tune.Tune(ctx, a.mappings, a.inputs, options)
 	if err == nil {
-		a.printWarnings(tuning.Warnings)
+		printEach(a.notef, "warning: %v", tuning.Warnings)
 	}
 	return tuning, err
 }

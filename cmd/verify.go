@@ -40,9 +40,7 @@ func (a *app) printVerification(v outbound.Verification) {
 	if v.Authored > 0 {
 		a.printf("%s written in SQL, with nothing to check against", phrase.Count(v.Authored, "more document"))
 	}
-	for _, orphans := range v.Orphans {
-		a.printf("\n%v", orphans)
-	}
+	printEach(a.printf, "\n%v", v.Orphans)
 	for _, d := range v.Changed {
 		name := fmt.Sprintf("\ndocument %d (%s", d.ID, d.Mapping)
 		if d.Key != "" {
