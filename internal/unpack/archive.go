@@ -22,6 +22,7 @@ import (
 	"golang.org/x/text/encoding/charmap"
 
 	"example.com/idocdb/internal/pipeline"
+	"example.com/idocdb/internal/slice"
 	"example.com/idocdb/record"
 )
 
@@ -29,7 +30,8 @@ import (
 // end first, so one that is damaged or exceeds a limit is emitted whole, with a Problem.
 // Reading any of them fails once ctx is done, so that a large one is not read to its end.
 func Members(ctx context.Context, input record.Input, cut record.Cut, emit func(record.Input) error) error {
-	input.Body = interruptible{ctx, input.Body}
+	untilDone := func(int) error { return ctx.Err() }
+	input.Body = guarded{input.Body, untilDone}
 	head := make([]byte, min(input.Size, headSize))
 	_, err := io.ReadFull(input.Reader(), head)
 	if err != nil {
@@ -50,7 +52,7 @@ func Members(ctx context.Context, input record.Input, cut record.Cut, emit func(
 			return fmt.Errorf("%s: %w", name, err)
 		}
 		member := record.Input{Name: name, Encoding: input.Encoding, ReceivedAt: input.ReceivedAt, Inspect: input.Inspect}
-		member.Body, member.Size = interruptible{ctx, spool.Reader()}, spool.Reader().Size()
+		member.Body, member.Size = guarded{spool.Reader(), untilDone}, spool.Reader().Size()
 		return cut(member, emit)
 	}}
 	return w.walk()
@@ -239,23 +241,25 @@ func (onlyZeros) Write(p []byte) (int, error) {
 }
 
 func (w *walker) zip(name string, body io.ReaderAt, size int64, depth int) error {
-	directory := &directoryReader{ReaderAt: body, left: maxDirectory}
-	archive, err := zip.NewReader(directory, size)
+	read, isListed := 0, false // the limit holds until the list of members is complete
+	archive, err := zip.NewReader(guarded{body, func(n int) error {
+		if read += n; read > maxDirectory && !isListed {
+			return errTooMany
+		}
+		return nil
+	}}, size)
 	if err != nil {
 		return err
 	}
-	directory.isRead = true
-	for _, member := range archive.File {
+	isListed = true
+	return slice.Each(archive.File, func(member *zip.File) error {
 		// IsRegular would leave out a member that zip read from a pipe.
 		own, isFile := zipName(member), member.Mode()&(fs.ModeDir|fs.ModeSymlink) == 0
-		if err = w.countMember(); err == nil && isFile && isWanted(own) {
-			err = w.zipMember(name+"!"+own, member, depth)
-		}
-		if err != nil {
+		if err := w.countMember(); err != nil || !isFile || !isWanted(own) {
 			return err
 		}
-	}
-	return nil
+		return w.zipMember(name+"!"+own, member, depth)
+	})
 }
 
 func (w *walker) zipMember(name string, member *zip.File, depth int) error {

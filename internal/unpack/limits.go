@@ -1,7 +1,6 @@
 package unpack
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -84,29 +83,15 @@ func (w *walker) ReadAt(p []byte, offset int64) (int, error) {
 	return n, err
 }
 
-// interruptible is a body that fails once its context is done.
-type interruptible struct {
-	ctx  context.Context
-	body io.ReaderAt
+// guarded is a body that first shows the size of each read to a function, which may refuse it.
+type guarded struct {
+	body  io.ReaderAt
+	allow func(n int) error
 }
 
-func (b interruptible) ReadAt(p []byte, offset int64) (int, error) {
-	if err := b.ctx.Err(); err != nil {
+func (g guarded) ReadAt(p []byte, offset int64) (int, error) {
+	if err := g.allow(len(p)); err != nil {
 		return 0, err
 	}
-	return b.body.ReadAt(p, offset)
-}
-
-// directoryReader limits what is read of a zip until its list of members is complete.
-type directoryReader struct {
-	io.ReaderAt
-	left   int
-	isRead bool
-}
-
-func (r *directoryReader) ReadAt(p []byte, offset int64) (int, error) {
-	if r.left -= len(p); r.left < 0 && !r.isRead {
-		return 0, errTooMany
-	}
-	return r.ReaderAt.ReadAt(p, offset)
+	return g.body.ReadAt(p, offset)
 }
