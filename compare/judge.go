@@ -58,12 +58,7 @@ func (c *comparison) judge(w *worker, g *group, out *judged) {
 
 // brokenPair says why a file cannot be compared. Its text stands under its own side.
 func brokenPair(g *group) *Pair {
-	pair := &Pair{Key: g.key, Status: Different}
-	if pair.locate(g.sides[0], g.sides[1]); pair.FileA == "" {
-		pair.Status = OnlyB
-	} else if pair.FileB == "" {
-		pair.Status = OnlyA
-	}
+	pair := newPair(g.key, cmp.Or(g.sides[0]...), cmp.Or(g.sides[1]...), Different)
 	for _, d := range slices.Concat(g.sides[:]...) {
 		if d.problem != nil {
 			f := finding.Of(d.problem)
@@ -76,14 +71,20 @@ func brokenPair(g *group) *Pair {
 	return pair
 }
 
-// locate takes the place of the first document of each side, if it has one.
-func (pair *Pair) locate(as, bs []*document) {
-	if len(as) > 0 && as[0] != nil {
-		pair.FileA, pair.LineA = as[0].file, as[0].line
+// newPair returns a pair without findings. It has the given status, unless one of its documents is nil.
+func newPair(key string, a, b *document, status Status) *Pair {
+	pair := &Pair{Key: key, Status: status, Findings: []finding.Finding{}}
+	if a == nil {
+		pair.Status = OnlyB
+	} else {
+		pair.FileA, pair.LineA = a.file, a.line
 	}
-	if len(bs) > 0 && bs[0] != nil {
-		pair.FileB, pair.LineB = bs[0].file, bs[0].line
+	if b == nil {
+		pair.Status = OnlyA
+	} else {
+		pair.FileB, pair.LineB = b.file, b.line
 	}
+	return pair
 }
 
 // align pairs the documents of two files by their content.
@@ -115,16 +116,10 @@ func (w *worker) comparableTrees(documents ...*document) (trees []*tree.Node, is
 // pairOf gives the verdict on two documents of a group. One of them may be nil.
 func (c *comparison) pairOf(w *worker, g *group, a, b *document) *Pair {
 	w.reset()
-	pair := &Pair{Key: g.key, Status: Equal, Findings: []finding.Finding{}}
-	pair.locate([]*document{a}, []*document{b})
-	switch {
-	case a == nil:
-		pair.Status = OnlyB
-		w.noteUnpaired(g, b, pair)
-	case b == nil:
-		pair.Status = OnlyA
-		w.noteUnpaired(g, a, pair)
-	case a.digest != b.digest:
+	pair := newPair(g.key, a, b, Equal)
+	if a == nil || b == nil {
+		w.noteUnpaired(g, cmp.Or(a, b), pair)
+	} else if a.digest != b.digest {
 		c.noteDifferences(w, a, b, pair)
 	}
 	return pair
