@@ -116,7 +116,7 @@ func (c *comparison) read(ctx context.Context, inputs record.Inputs, side int) (
 		if err != nil {
 			return nil, err
 		}
-		_, start := spool.Body()
+		start := spool.Reader().Size()
 		texts = texts[:0]
 		for i, d := range batch.documents {
 			text := batch.Items[i].RawDocument.Text
@@ -245,10 +245,9 @@ func (s *scan) hash(n *tree.Node) uint64 {
 
 // treeOf reads a document again. If it cannot, the tree is empty and the worker has an error, so its verdicts do not count.
 func (w *worker) treeOf(d *document) (root *tree.Node) {
-	body, _ := d.spool.Body()
 	var text strings.Builder
 	text.Grow(int(d.size))
-	_, errRead := io.CopyN(&text, io.NewSectionReader(body, d.at, d.size), d.size)
+	_, errRead := io.CopyN(&text, io.NewSectionReader(d.spool.Reader(), d.at, d.size), d.size)
 	raw := d.raw
 	if w.err = cmp.Or(w.err, errRead); w.err == nil {
 		raw.Text = text.String()

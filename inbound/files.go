@@ -113,7 +113,7 @@ const smallFile = 64 << 10
 func (f *Files) read(i int, cut record.Cut, emit func(record.Input) error) error {
 	input := record.Input{Name: f.names[i], Encoding: f.Encoding, Inspect: f.Inspect}
 	if spool := f.spools[i]; spool != nil {
-		input.Body, input.Size = spool.Body()
+		input.Body, input.Size = spool.Reader(), spool.Reader().Size()
 	} else {
 		opened, err := os.Open(input.Name)
 		if err != nil {

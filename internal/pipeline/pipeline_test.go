@@ -84,8 +84,7 @@ func TestSpoolKeepsAnySizeAndLeavesNoFile(t *testing.T) {
 				t.Fatal(err)
 			}
 		}
-		body, size := spool.Body()
-		if got, err := io.ReadAll(io.NewSectionReader(body, 0, size)); err != nil || !bytes.Equal(got, bytes.Repeat(part, parts)) {
+		if got, err := io.ReadAll(spool.Reader()); err != nil || !bytes.Equal(got, bytes.Repeat(part, parts)) {
 			t.Errorf("%d parts: read %d bytes, %v", parts, len(got), err)
 		}
 		if entries, _ := os.ReadDir(os.TempDir()); len(entries) > 0 {

@@ -52,26 +52,18 @@ func (s *Spool) moveToFile() (err error) {
 	return err
 }
 
-// Body returns what was written, and its size.
-func (s *Spool) Body() (io.ReaderAt, int64) {
-	if s.file != nil {
-		return s.file, s.size
-	}
-	return bytes.NewReader(s.memory), s.size
-}
-
 // Reader reads what was written so far.
-func (s *Spool) Reader() *io.SectionReader { return s.Input(&record.Message{}).Reader() }
+func (s *Spool) Reader() *io.SectionReader {
+	if s.file != nil {
+		return io.NewSectionReader(s.file, 0, s.size)
+	}
+	return io.NewSectionReader(bytes.NewReader(s.memory), 0, s.size)
+}
 
 // Input returns what was written as the bytes of a message.
 func (s *Spool) Input(m *record.Message) record.Input {
-	body, size := s.Body()
-	return record.Input{Name: m.Name, Body: body, Size: size, Encoding: m.Encoding}
+	return record.Input{Name: m.Name, Body: s.Reader(), Size: s.size, Encoding: m.Encoding}
 }
 
 // Close frees the file, if there is one.
-func (s *Spool) Close() {
-	if s.file != nil {
-		_ = s.file.Close()
-	}
-}
+func (s *Spool) Close() { _ = s.file.Close() }
