@@ -14,6 +14,7 @@ import (
 	"example.com/idocdb/finding"
 	"example.com/idocdb/internal/phrase"
 	"example.com/idocdb/internal/report"
+	"example.com/idocdb/internal/slice"
 )
 
 type diffFlags struct {
@@ -122,10 +123,8 @@ func (a *app) runDiff(ctx context.Context, f diffFlags) (err error) {
 	return a.conclude(result, len(result.Findings) > 0, func() { a.printDiff(result) })
 }
 
-func diffNotes(r *compare.Report) (notes []string) {
-	for _, rule := range r.UnusedRules {
-		notes = append(notes, "The rule "+rule+" matches nothing in any document.")
-	}
+func diffNotes(r *compare.Report) []string {
+	notes := slice.Map(r.UnusedRules, func(rule string) string { return "The rule " + rule + " matches nothing in any document." })
 	has := func(kind finding.Kind) bool {
 		return slices.ContainsFunc(r.Findings, func(f finding.Finding) bool { return f.Kind == kind })
 	}

@@ -19,6 +19,7 @@ import (
 	"example.com/idocdb/formatter"
 	"example.com/idocdb/internal/codec"
 	"example.com/idocdb/internal/pipeline"
+	"example.com/idocdb/internal/series"
 	"example.com/idocdb/internal/slice"
 	"example.com/idocdb/metadata"
 	"example.com/idocdb/record"
@@ -165,23 +166,18 @@ func (c *comparison) judgeAll(ctx context.Context, groups []*group, report *Repo
 	}
 	var sum totals
 	counts := map[Status]*int{Equal: &report.Equal, Different: &report.Different, OnlyA: &report.OnlyA, OnlyB: &report.OnlyB}
-	for out, err := range pipeline.Map(ctx, c.jobs, chunks, work) {
-		if err != nil {
-			return err
-		}
+	err := series.Each(pipeline.Map(ctx, c.jobs, chunks, work), func(out judged) error {
 		sum.add(out.findings)
-		for _, pair := range out.pairs {
+		return slice.Each(out.pairs, func(pair *Pair) error {
 			*counts[pair.Status]++
-			sum.add(pair.Findings)
-			if c.Each != nil {
-				if err := c.Each(pair); err != nil {
-					return err
-				}
+			if sum.add(pair.Findings); c.Each == nil {
+				return nil
 			}
-		}
-	}
+			return c.Each(pair)
+		})
+	})
 	report.Findings = formatsLast(sum.findings(report.OfTwoFiles))
-	return nil
+	return err
 }
 
 // formatsLast keeps a changed value from hiding behind many that are only written differently.

@@ -18,6 +18,7 @@ import (
 	"example.com/idocdb/internal/fieldpath"
 	"example.com/idocdb/internal/idoc"
 	"example.com/idocdb/internal/pipeline"
+	"example.com/idocdb/internal/series"
 	"example.com/idocdb/internal/tree"
 	"example.com/idocdb/metadata"
 	"example.com/idocdb/record"
@@ -112,18 +113,12 @@ func (c *comparison) read(ctx context.Context, inputs record.Inputs, side int) (
 		return summed{batch, documents}, err
 	}
 	var texts []byte
-	for batch, err := range pipeline.Map(ctx, c.jobs, batches, sum) {
-		if err != nil {
-			return nil, err
-		}
+	err := series.Each(pipeline.Map(ctx, c.jobs, batches, sum), func(batch summed) error {
 		start := spool.Reader().Size()
 		texts = texts[:0]
 		for i, d := range batch.documents {
 			text := batch.Items[i].RawDocument.Text
 			d.side, d.spool, d.at, d.size, texts = side, spool, start+int64(len(texts)), int64(len(text)), append(texts, text...)
-		}
-		if _, err := spool.Write(texts); err != nil {
-			return nil, err
 		}
 		documents = append(documents, batch.documents...)
 		if c.Progress != nil {
@@ -131,8 +126,10 @@ func (c *comparison) read(ctx context.Context, inputs record.Inputs, side int) (
 			c.Progress(batch.Bytes)
 			c.reporting.Unlock()
 		}
-	}
-	return documents, nil
+		_, err := spool.Write(texts)
+		return err
+	})
+	return documents, err
 }
 
 // open treats XML that no mapping matches as one document. Its mapping then has only a path, and no Root.

@@ -57,11 +57,8 @@ func (s *xmlStyle) prepare() {
 	for len(s.indents) < len(s.Indents)+8 {
 		s.indents = append(s.indents, nextIndent(s.indents))
 	}
-	s.escapes = defaultEscapes
-	for i := range escapable {
-		if escaped, ok := s.Escapes[escapable[i:i+1]]; ok {
-			s.escapes[i] = escaped
-		}
+	for i, usual := range defaultEscapes {
+		s.escapes[i] = cmp.Or(s.Escapes[escapable[i:i+1]], usual)
 	}
 	s.newline = "\n"
 	if strings.Contains(s.indents[1], "\r\n") {

@@ -16,6 +16,8 @@ import (
 	"testing"
 
 	"github.com/jackc/pgx/v5/pgconn"
+
+	"example.com/idocdb/internal/slice"
 )
 
 // shared is the test binary's one server, opened when a test first needs it.
@@ -94,10 +96,7 @@ func Query(t testing.TB, url, sql string) string {
 	if len(results) == 0 {
 		return ""
 	}
-	var lines [][]byte
-	for _, row := range results[len(results)-1].Rows {
-		lines = append(lines, bytes.Join(row, []byte("|")))
-	}
+	lines := slice.Map(results[len(results)-1].Rows, func(row [][]byte) []byte { return bytes.Join(row, []byte("|")) })
 	return string(bytes.Join(lines, []byte("\n")))
 }
 

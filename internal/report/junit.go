@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"example.com/idocdb/finding"
+	"example.com/idocdb/internal/slice"
 )
 
 // junit writes the JUnit XML that CI servers read.
@@ -39,10 +40,7 @@ func (j *junit) writeCase(w io.Writer, suite *Suite, c *Case) error {
 	}
 	if j.uses[written.Name]++; c.Failed {
 		j.failures++
-		var lines []string
-		for _, f := range c.Findings {
-			lines = append(lines, line(f, suite.Sides))
-		}
+		lines := slice.Map(c.Findings, func(f finding.Finding) string { return line(f, suite.Sides) })
 		message := strings.Join(append([]string{c.Verdict}, lines[:min(len(lines), 1)]...), ": ")
 		written.Failure = &junitFailure{message, c.Verdict, strings.Join(append(lines, c.Places...), "\n")}
 	}

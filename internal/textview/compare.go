@@ -73,12 +73,11 @@ func nextEqual(a, b []Line) (endA, endB int) {
 }
 
 func (c *Comparison) addEqual(lines []Line, last bool) {
-	rows := func(lines []Line) (rows []comparedRow) {
-		for _, l := range lines {
+	rows := func(lines []Line) []comparedRow {
+		return slice.Map(lines, func(l Line) comparedRow {
 			spans := Visible(l.Text)
-			rows = append(rows, comparedRow{Pair: Pair{spans, spans}, Line: l.Number})
-		}
-		return rows
+			return comparedRow{Pair: Pair{spans, spans}, Line: l.Number}
+		})
 	}
 	from, to := contextRows, len(lines)-contextRows
 	if len(c.Blocks) == 0 {
