@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"log/slog"
 	"mime"
 	"net/http"
 	"regexp"
@@ -18,6 +19,7 @@ import (
 	"example.com/idocdb/internal/idoc"
 	"example.com/idocdb/internal/memory"
 	"example.com/idocdb/internal/pipeline"
+	"example.com/idocdb/internal/slice"
 	"example.com/idocdb/internal/web"
 	"example.com/idocdb/internal/xmlscan"
 	"example.com/idocdb/record"
@@ -117,27 +119,24 @@ func (s *Server) receive(ctx context.Context, source string, input record.Input)
 	}
 	receipt, err := s.load(ctx, inbound.Messages(ctx, input))
 	s.metrics.received(source, receipt.Report)
+	log := s.config.Log.With("source", source, "name", input.Name)
 	if err = web.Cause(ctx, err); err != nil {
-		s.config.Log.ErrorContext(ctx, "message not committed", "source", source, "name", input.Name, "error", err)
+		log.ErrorContext(ctx, "message not committed", "error", err)
 		return receipt, fmt.Errorf("loading %s: %w", input.Name, err)
 	}
-	s.config.Log.InfoContext(ctx, "message", "source", source, "name", input.Name, "bytes", input.Size,
+	log.InfoContext(ctx, "message", "bytes", input.Size,
 		"stored", receipt.Stored, "duplicates", receipt.Duplicates, "rejected", receipt.Rejected, "replaced", receipt.Replaced)
-	s.logDoubts(ctx, source, input.Name, receipt.Report)
+	s.logDoubts(ctx, log, receipt.Report)
 	return receipt, nil
 }
 
 // logDoubts warns where only the user can tell whether a document without a key has counted once.
-func (s *Server) logDoubts(ctx context.Context, source, name string, r inbound.Report) {
-	warn := func(text string, details ...any) {
-		s.config.Log.WarnContext(ctx, text, append([]any{"source", source, "name", name}, details...)...)
-	}
+func (s *Server) logDoubts(ctx context.Context, log *slog.Logger, r inbound.Report) {
+	warn := func(text string, details ...any) { log.WarnContext(ctx, text, details...) }
 	if r.Doubtful > 0 {
 		const shown = 20
-		var places []string
-		for _, d := range r.DoubtfulDuplicates[:min(len(r.DoubtfulDuplicates), shown)] {
-			places = append(places, fmt.Sprintf("%s:%d", d.File, d.Line))
-		}
+		first := r.DoubtfulDuplicates[:min(len(r.DoubtfulDuplicates), shown)]
+		places := slice.Map(first, func(d inbound.DoubtfulDuplicate) string { return fmt.Sprintf("%s:%d", d.File, d.Line) })
 		warn("documents without a key counted as duplicates beside new ones; if they are new, load the message with --on-conflict keep, or give the mapping a key",
 			"doubtful", r.Doubtful, "at", strings.Join(places, " "))
 	}
@@ -220,10 +219,8 @@ func notUnderstood(block xml.Name) string {
 
 func rejections(receipt inbound.Receipt) string {
 	text := fmt.Sprintf("%d of %d rejected, and kept", receipt.Rejected, receipt.Received)
-	for _, d := range receipt.Documents {
-		if d.Problem != nil {
-			return text + "; the first: " + d.Problem.Error()
-		}
+	if first := slice.Find(receipt.Documents, func(d inbound.Received) bool { return d.Problem != nil }); first.Problem != nil {
+		text += "; the first: " + first.Problem.Error()
 	}
 	return text
 }
