@@ -37,7 +37,7 @@ type request struct {
 	batch  pg.Batch
 	loaded pg.Loaded
 	err    error
-	done   chan struct{}
+	done   event
 }
 
 func newCommitter(db *pg.DB, workers int) *committer {
@@ -54,17 +54,15 @@ func (c *committer) close() {
 
 // commit returns when the batch is committed, or when ctx is done.
 func (c *committer) commit(ctx context.Context, batch pg.Batch) (pg.Loaded, error) {
-	r := &request{batch: batch, done: make(chan struct{})}
+	r := &request{batch: batch, done: make(event)}
 	q := c.enqueue(r)
-	select {
-	case <-r.done:
-		return r.loaded, r.err
-	case <-ctx.Done():
+	if err := r.done.await(ctx); err != nil {
 		c.mu.Lock()
 		defer c.mu.Unlock()
 		q.waiting = slices.DeleteFunc(q.waiting, func(other *request) bool { return other == r })
-		return pg.Loaded{}, ctx.Err()
+		return pg.Loaded{}, err
 	}
+	return r.loaded, r.err
 }
 
 func (c *committer) enqueue(r *request) *queue {

@@ -97,8 +97,8 @@ func (l *loader) load(ctx context.Context, o observer, learner Learner, source f
 		})
 	}
 	sum := totals{replaces: l.options.OnConflict == record.ConflictReplace}
-	err := series.Each(pipeline.Map(ctx, l.options.Jobs, jobs, r.loadJob), func(done result) error {
-		close(done.job.committed)
+	err := series.Each(pipeline.Map(ctx, l.options.Jobs, jobs, r.loadJob), func(done *job) error {
+		close(done.committed)
 		sum.superseded = append(sum.superseded, done.superseded...)
 		for i, d := range done.documents {
 			sum.add(d)
@@ -112,7 +112,7 @@ func (l *loader) load(ctx context.Context, o observer, learner Learner, source f
 			}
 		}
 		if l.options.Progress != nil {
-			l.options.Progress(done.job.Bytes)
+			l.options.Progress(done.Bytes)
 		}
 		return nil
 	})
@@ -157,16 +157,8 @@ func (r *run) submitInputs(ctx context.Context, inputs record.Inputs) error {
 	return series.Each(batches, func(batch *pipeline.Batch) error { return r.submit(&job{Batch: batch}) })
 }
 
-// result is a job that is committed.
-type result struct {
-	job        *job
-	documents  []counted
-	arrivals   []*record.Arrival // only if the observer wants them
-	superseded []record.Digest
-}
-
 // loadJob needs no state of its worker: coders come from a pool, so that short runs share them.
-func (r *run) loadJob(ctx context.Context, _ *struct{}, j *job) (result, error) {
+func (r *run) loadJob(ctx context.Context, _ *struct{}, j *job) (*job, error) {
 	coder := r.coders.Get().(*codec.Coder)
 	if j.Weight <= 2*pipeline.BatchWeight { // a coder keeps the memory of its largest document
 		defer r.coders.Put(coder)
@@ -185,22 +177,23 @@ func (r *run) loadJob(ctx context.Context, _ *struct{}, j *job) (result, error) 
 			err = j.previous.reserved.await(ctx)
 		}
 		if err != nil {
-			return result{}, err
+			return nil, err
 		}
 		batch.Catalog, batch.Arrivals = used.catalog, arrivals
 		r.equal.number(j, arrivals)
 		if try == 0 && r.pending.await(ctx, j, arrivals) != nil { // on a retry, the next job may already be using r.pending
-			return result{}, ctx.Err()
+			return nil, ctx.Err()
 		}
 		loaded, err := r.committer.commit(ctx, batch)
 		if err == nil {
-			return r.resultOf(coder, j, batch.Arrivals, loaded), nil
+			r.keepOutcomes(coder, j, arrivals, loaded)
+			return j, nil
 		}
 		if err := r.followMappings(ctx, used, err); err != nil {
-			return result{}, err
+			return nil, err
 		}
 		if r.mayRestart(j) {
-			return result{}, errRestart
+			return nil, errRestart
 		}
 	}
 }
@@ -222,15 +215,14 @@ func (r *run) followMappings(ctx context.Context, used *mappings, failure error)
 	return nil
 }
 
-// resultOf keeps no more than is needed, since a result may wait for earlier ones.
-func (r *run) resultOf(coder *codec.Coder, j *job, arrivals []*record.Arrival, loaded pg.Loaded) result {
-	done := result{job: j, documents: make([]counted, len(arrivals)), superseded: loaded.Superseded}
+// keepOutcomes keeps no more than is needed, since a job may wait for earlier ones.
+func (r *run) keepOutcomes(coder *codec.Coder, j *job, arrivals []*record.Arrival, loaded pg.Loaded) {
+	j.documents, j.superseded = make([]counted, len(arrivals)), loaded.Superseded
 	for i, a := range arrivals {
-		done.documents[i] = newCounted(coder, a, loaded.Outcomes[i])
+		j.documents[i] = newCounted(coder, a, loaded.Outcomes[i])
 	}
 	if r.committed != nil {
-		done.arrivals = arrivals
+		j.arrivals = arrivals
 	}
 	j.Items = nil
-	return done
 }

@@ -18,6 +18,11 @@ type job struct {
 
 	previous progress // of the job before it; zero for the first
 	progress
+
+	// Once it is committed, it has these in place of its items.
+	documents  []counted
+	arrivals   []*record.Arrival // only if the observer wants them
+	superseded []record.Digest
 }
 
 // progress says how far a job has come.
