@@ -59,13 +59,8 @@ func (g group) describeOrder() (a, b string) {
 		return a, b
 	}
 	return both(func(s *subtree) string {
-		number := 1
-		for _, earlier := range g.a[:s.index] {
-			if earlier.Name == s.Name {
-				number++
-			}
-		}
-		return fmt.Sprintf("%s[%d]", s.Name, number)
+		earlier := slice.Filter(g.a[:s.index], func(other *subtree) bool { return other.Name == s.Name })
+		return fmt.Sprintf("%s[%d]", s.Name, len(earlier)+1)
 	})
 }
 

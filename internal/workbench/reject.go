@@ -12,6 +12,7 @@ import (
 	"example.com/idocdb/internal/codec"
 	"example.com/idocdb/internal/diff"
 	"example.com/idocdb/internal/pg"
+	"example.com/idocdb/internal/slice"
 	"example.com/idocdb/internal/textview"
 	"example.com/idocdb/record"
 	"example.com/idocdb/store"
@@ -129,19 +130,14 @@ func excerptOf(text string, first int, problem *record.Problem) (excerpt []excer
 // offendingLine picks, among the parts of the problem's line, the first that best shows its field and its value.
 func offendingLine(lines []textview.Line, problem *record.Problem) int {
 	field := problem.Path[strings.LastIndexAny(problem.Path, "/@:")+1:]
+	signs := []string{field, problem.Value, ">" + problem.Value + "<"}
 	at, best := -1, -1
 	for i, l := range lines {
 		if l.Number != problem.Line {
 			continue
 		}
-		score := 0
-		for _, sign := range []string{field, problem.Value, ">" + problem.Value + "<"} {
-			if strings.Contains(l.Text, sign) {
-				score++
-			}
-		}
-		if score > best {
-			at, best = i, score
+		if shown := slice.Filter(signs, func(sign string) bool { return strings.Contains(l.Text, sign) }); len(shown) > best {
+			at, best = i, len(shown)
 		}
 	}
 	return at
