@@ -49,11 +49,10 @@ func (b *bench) planOrApply(d *draft) (err error) {
 	p := &applyPlan{AllowLoss: b.form.Get("allow_loss") == d.Name}
 	p.Of = fingerprint(d.Text, strconv.FormatBool(p.AllowLoss))
 	p.Cutting = slice.Filter(d.mapping.Elements, func(e *metadata.Element) bool { return e.Column != nil && e.Column.Format.Cuts() })
-	if b.action == "apply" && p.Of != b.form.Get("plan_of") {
-		return errDraftChanged
-	}
 	if b.action == "plan" {
 		b.compareWithBase(d)
+	} else if p.Of != b.form.Get("plan_of") {
+		return errDraftChanged
 	}
 	// An apply must not wait for memory once it holds its locks.
 	if err := b.DB.ReserveDocuments(b.Ctx, pg.Selection{Type: d.Name}); err != nil {

@@ -141,16 +141,13 @@ func tryText(chain *formatter.Chain, text tune.TextCount) previewRow {
 	if err == nil {
 		row.Outbound.Text, row.Outbound.Valid, err = chain.Format(row.Value)
 	}
+	isLeftOut := !row.Outbound.Valid || text.Flat && strings.TrimSpace(row.Outbound.Text) == ""
 	switch {
 	case err != nil:
 		row.Verdict, row.Error = "unreadable", err.Error()
-	case text.Absent && (!row.Outbound.Valid || text.Flat && strings.TrimSpace(row.Outbound.Text) == ""):
-		row.Verdict = "same"
-	case text.Absent:
-		row.Verdict = "differs"
-	case chain.Cut(text.Text).Text != text.Text:
+	case !text.Absent && chain.Cut(text.Text).Text != text.Text:
 		row.Verdict = "cut"
-	case row.Outbound == formatter.Of(text.Text):
+	case text.Absent && isLeftOut, !text.Absent && row.Outbound == formatter.Of(text.Text):
 		row.Verdict = "same"
 	default:
 		row.Verdict = "differs"
