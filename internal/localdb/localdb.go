@@ -192,25 +192,21 @@ func (t *task) openIfThere(name string, flag int) *os.File {
 	return f
 }
 
-type lockMode int
-
-const (
-	shared    lockMode = unix.LOCK_SH
-	exclusive lockMode = unix.LOCK_EX
-)
+// The modes of a lock.
+const shared, exclusive = unix.LOCK_SH, unix.LOCK_EX
 
 // lock waits for a lock on the named file. The kernel frees it if its holder dies.
-func (t *task) lock(name string, mode lockMode) *os.File {
+func (t *task) lock(name string, mode int) *os.File {
 	f := t.open(name, os.O_RDWR|os.O_CREATE)
 	t.poll(func() bool { return t.tryLock(f, mode) })
 	return f
 }
 
-func (t *task) tryLock(f *os.File, mode lockMode) bool {
+func (t *task) tryLock(f *os.File, mode int) bool {
 	if t.err != nil {
 		return false
 	}
-	err := unix.Flock(int(f.Fd()), int(mode)|unix.LOCK_NB)
+	err := unix.Flock(int(f.Fd()), mode|unix.LOCK_NB)
 	if !errors.Is(err, unix.EWOULDBLOCK) {
 		t.fail(os.NewSyscallError("flock", err))
 	}
