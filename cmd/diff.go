@@ -14,6 +14,7 @@ import (
 	"example.com/idocdb/finding"
 	"example.com/idocdb/internal/phrase"
 	"example.com/idocdb/internal/report"
+	"example.com/idocdb/internal/slice"
 )
 
 type diffFlags struct {
@@ -114,9 +115,7 @@ func (a *app) runDiff(ctx context.Context, f diffFlags) (err error) {
 		return errors.New("there is no file to compare")
 	}
 	a.reports.Notes = diffNotes(result.Report)
-	for _, note := range a.reports.Notes {
-		a.notef("%s", note)
-	}
+	printEach(a.notef, "%s", a.reports.Notes)
 	a.reports.Totals, a.reports.Findings = diffTotals(result.Report), result.Findings
 	if err := a.reports.Finish(); err != nil {
 		return err
@@ -124,10 +123,8 @@ func (a *app) runDiff(ctx context.Context, f diffFlags) (err error) {
 	return a.conclude(result, len(result.Findings) > 0, func() { a.printDiff(result) })
 }
 
-func diffNotes(r *compare.Report) (notes []string) {
-	for _, rule := range r.UnusedRules {
-		notes = append(notes, "The rule "+rule+" matches nothing in any document.")
-	}
+func diffNotes(r *compare.Report) []string {
+	notes := slice.Map(r.UnusedRules, func(rule string) string { return "The rule " + rule + " matches nothing in any document." })
 	has := func(kind finding.Kind) bool {
 		return slices.ContainsFunc(r.Findings, func(f finding.Finding) bool { return f.Kind == kind })
 	}
@@ -185,7 +182,7 @@ func (a *app) printDiff(r diffResult) {
 		return
 	}
 	a.printf("\nNot equal:")
-	for _, pair := range pairs[:min(len(pairs), shown)] {
+	for _, pair := range firstShown(pairs) {
 		a.printf("  %s\t%s\t%s", oneLine(pair.Key), statusWords[pair.Status], strings.Join(placesOf(pair), "  "))
 	}
 	endList(a.printf, r.Report.Pairs()-r.Equal)
