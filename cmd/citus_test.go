@@ -8,6 +8,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
+	"sync"
 	"syscall"
 	"testing"
 
@@ -18,6 +19,7 @@ import (
 type cluster struct {
 	programs, dir string
 	ports         [3]int
+	joining       sync.Mutex // adding a worker alters its roles, which all databases share
 }
 
 // Citus finishes no commit by itself here, so that the tests show that idocdb does.
@@ -90,6 +92,8 @@ func (c *cluster) database(t testing.TB) string {
 		pgtest.Query(t, c.onNode(node, name), "create extension citus")
 	}
 	url := c.onNode(0, name)
+	c.joining.Lock()
+	defer c.joining.Unlock()
 	pgtest.Query(t, url, fmt.Sprintf("select citus_set_coordinator_host('127.0.0.1', %d), citus_add_node('127.0.0.1', %d), citus_add_node('127.0.0.1', %d)",
 		c.ports[0], c.ports[1], c.ports[2]))
 	return url

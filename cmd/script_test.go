@@ -67,7 +67,7 @@ func TestScriptsThroughAPooler(t *testing.T) {
 }
 
 // onOneServer are the scripts that do what a distributed type refuses, or have no use for a cluster.
-var onOneServer = []string{}
+var onOneServer = []string{"copy_by_trigger", "edit", "exec", "full_disk", "into_apply", "live", "mixed", "private_server", "serve"}
 
 func TestScriptsOnACluster(t *testing.T) {
 	c := newCluster(t)

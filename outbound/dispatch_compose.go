@@ -49,8 +49,8 @@ func (c *composer) compose(d *pg.Document) *version {
 	case c.SOAP && v.style.Form != codec.XML:
 		v.err = errors.New("only XML can go in SOAP")
 	case c.SOAP:
-		v.message = &record.Message{}
-		v.message.Envelope, v.style = codec.InSOAP(v.style, v.message.Envelope, &d.Document)
+		envelope, style := codec.InSOAP(v.style, v.message.Envelope, &d.Document)
+		v.message, v.style = &record.Message{Envelope: envelope}, style
 	case d.Message == nil && v.style.Form == codec.XML: // its root follows a CIMTYP that was set
 		v.message, v.style, v.err = c.coder.MessageFor(nil, &d.Document)
 	}

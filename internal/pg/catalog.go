@@ -170,7 +170,7 @@ func (db *DB) Create(ctx context.Context, evolved []string, mappings ...*metadat
 
 // register creates the tables of a mapping, unless another process has just done so.
 func (db *DB) register(tx *transaction, m *metadata.Mapping, evolved []string) {
-	tx.exec(beginWriting, lockMappings)
+	tx.exec(beginWriting, onCoordinatorOnly, lockMappings)
 	if len(db.newAmong(tx, m)) == 0 || !tx.send() {
 		tx.exec("rollback")
 		return

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"example.com/idocdb/internal/phrase"
 	"example.com/idocdb/metadata"
@@ -16,8 +17,8 @@ import (
 const clusterSettings = `set local citus.multi_shard_modify_mode = sequential; set local citus.select_opens_transaction_block = on;
 	set local citus.max_intermediate_result_size = -1`
 
-// locksStayHere keeps a LOCK from the workers, where it would take their snapshots too early. It is for read-only transactions.
-const locksStayHere = `set local citus.enable_ddl_propagation = off`
+// onCoordinatorOnly keeps a transaction's DDL and locks from the workers. Citus would send them even for a type that is not distributed.
+const onCoordinatorOnly = `set local citus.enable_ddl_propagation = off`
 
 // Distribute spreads the tables of a type over the workers, in one transaction. It reports whether that was still to do.
 func (db *DB) Distribute(ctx context.Context, name string, waiting func(processes []int32)) (bool, error) {
@@ -132,11 +133,6 @@ func (w *alterer) checkCluster() {
 func (w *alterer) spread() (statements []string) {
 	m := w.Change.New
 	document, guard, sequence := inSchema(m, m.Tables[0]), guardTable(m), identifier(m.Name, "_inserted")
-	distribute := func(table, colocated string) {
-		// Citus copies the rows, and would leave the old ones where no erasure finds them.
-		statements = append(statements, fmt.Sprintf("select create_distributed_table(%s, '_doc', colocate_with => %s), truncate_local_data_after_distributing_table(%[1]s)",
-			literal(table), literal(colocated)))
-	}
 	if w.distributes() {
 		statements = []string{
 			"update idocdb.mappings set distributed = true where name = " + literal(m.Name),
@@ -145,22 +141,23 @@ func (w *alterer) spread() (statements []string) {
 			fmt.Sprintf("select setval(%s, max(last_value)) from pg_sequences where schemaname = %s and min_value = %d", literal(sequence), literal(m.Name), firstInsertedSeq),
 			fmt.Sprintf("create table %s (_doc bigint, _seq integer default 0, primary key (_doc, _seq)); insert into %[1]s select _doc from %s", guard, document),
 			fmt.Sprintf("grant select, insert, delete on %s to public; grant usage on %s to public", guard, sequence), // the foreign keys allow no change to it alone
-			"select create_distributed_function('idocdb.refuse(text, text[])')",
-		}
-		distribute(document, "none")
-		distribute(guard, document)
-		statements = append(statements,
+			distribute(document, "none"), distribute(guard, document),
 			fmt.Sprintf(`alter table %s add constraint "add a document with idocdb.new_document" foreign key (_doc, _seq) references %s`, document, guard),
-			fmt.Sprintf(`alter table %s add constraint "remove a document with idocdb delete" foreign key (_doc, _seq) references %s initially deferred`, guard, document))
+			fmt.Sprintf(`alter table %s add constraint "remove a document with idocdb delete" foreign key (_doc, _seq) references %s initially deferred`, guard, document),
+		}
 	}
 	for _, t := range m.Tables[1:] {
 		if w.distributes() || m.Distributed && w.Change.Tables.Old(t) == nil {
-			// Citus has no identity columns of the type integer.
-			statements = append(statements, fmt.Sprintf("alter table %s alter _seq drop identity; alter table %[1]s alter _seq set default nextval(%s)", inSchema(m, t), literal(sequence)))
-			distribute(inSchema(m, t), document)
+			statements = append(statements, // Citus has no identity columns of the type integer
+				fmt.Sprintf("alter table %s alter _seq drop identity; alter table %[1]s alter _seq set default nextval(%s)", inSchema(m, t), literal(sequence)), distribute(inSchema(m, t), document))
 		}
 	}
 	return statements
+}
+
+// distribute returns the statement that spreads a table like another. Citus would leave the old rows where no erasure finds them.
+func distribute(table, like string) string {
+	return fmt.Sprintf("select create_distributed_table(%s, '_doc', colocate_with => %s), truncate_local_data_after_distributing_table(%[1]s)", literal(table), literal(like))
 }
 
 // constraints take the place of triggers. What those would put right after a user's statement, these refuse.
@@ -171,14 +168,37 @@ func constraints(m *metadata.Mapping, t *metadata.Table) (list []attachment) {
 			table, pathName("parent_key", t.Element.Path), inSchema(m, t.Parent))
 		list = []attachment{{create: create, drop: "alter table " + table + " drop constraint " + pathName("parent_key", t.Element.Path), indexed: []*metadata.Column{}}}
 	}
-	for _, c := range t.Columns {
-		if outdated := outdatedWhen(c); outdated != "" {
-			name := fmt.Sprintf("_refuse_%d", c.Index)
-			create := fmt.Sprintf(`create rule %s as on update to %s where %s and old.%s::text = new.%[4]s::text do also
-				insert into %s select idocdb.refuse('this update makes %%s outdated; set that too, to NULL or to its new value', %s)::text::bigint;`,
-				name, table, outdated, identifier(c.Name), guardTable(m), literal(m.Name+"."+t.Name+"."+c.Name))
-			list = append(list, attachment{create: create, drop: "drop rule " + name + " on " + table})
+	for _, source := range watchedColumns(t) {
+		name, was := identifier(source.Name), loadedColumn(source)
+		create := fmt.Sprintf("alter table %s add %s %s; update %[1]s set %[2]s = %[4]s where %[4]s is not null", table, was, source.Type, name)
+		for _, c := range filter(t.Columns, func(c *metadata.Column) bool { return slices.Contains(sourcesOf(c), source) }) {
+			isUnset := identifier(c.Name) + " is null"
+			if c.Element != nil {
+				isUnset += " or " + identifier(c.Name) + "::text not in ('true', '1')"
+			}
+			create += fmt.Sprintf("; alter table %s add constraint %s check (%s or %s is not distinct from %s)",
+				table, identifier("set "+c.Name+" to NULL to change "+source.Name), isUnset, name, was)
 		}
+		list = append(list, attachment{create: asBlock(create), drop: "alter table " + table + " drop " + was})
 	}
 	return list
+}
+
+// watchedColumns are those of a distributed table whose change makes another column outdated. A load copies each into its loadedColumn too.
+func watchedColumns(t *metadata.Table) []*metadata.Column {
+	sources := slices.Concat(each(t.Columns, sourcesOf)...)
+	return filter(t.Columns, func(c *metadata.Column) bool { return slices.Contains(sources, c) })
+}
+
+func loadedColumn(c *metadata.Column) string { return identifier("_was_" + c.Name) }
+
+// refreshLoadedColumns removes from the listed documents the copies of values that have been changed.
+func refreshLoadedColumns(m *metadata.Mapping) (statements []string) {
+	for _, t := range m.Tables {
+		for _, c := range watchedColumns(t) {
+			statements = append(statements, fmt.Sprintf("update %s set %s = %s where %[2]s is distinct from %[3]s and _doc%[4]s",
+				inSchema(m, t), loadedColumn(c), identifier(c.Name), isListedDocument))
+		}
+	}
+	return statements
 }

@@ -63,10 +63,10 @@ func columnDefinitions(t *metadata.Table) []string {
 	return definitions
 }
 
-// createTemporary returns a table with t's columns that lasts for the transaction.
-func createTemporary(name string, t *metadata.Table) string {
+// createStaging returns a table with t's columns and no constraints.
+func createStaging(name string, t *metadata.Table) string {
 	columns := append([]string{"_doc bigint", "_seq integer", "_parent integer", "_residue bytea"}, columnDefinitions(t)...)
-	return fmt.Sprintf("create temporary table %s (%s) on commit drop;", name, strings.Join(columns, ", "))
+	return fmt.Sprintf("create table %s (%s)", name, strings.Join(columns, ", "))
 }
 
 // A field is a row of the view idocdb.fields. What is left out is NULL.
@@ -145,9 +145,9 @@ func (c comment) set() string {
 
 // replace returns a statement that sets the comment if it still has the text that we gave it, and not a user's own.
 func (c comment) replace(old string) string {
-	return "do " + literal(fmt.Sprintf(`begin
+	return asBlock(fmt.Sprintf(`
 		if coalesce(col_description(%[1]s::regclass, coalesce((select attnum from pg_attribute where attrelid = %[1]s::regclass and attname = %s), 0)), '') = %s
-		then %s end if; end`, literal(c.table), literal(c.column), literal(old), c.set())) + ";\n"
+		then %s end if`, literal(c.table), literal(c.column), literal(old), c.set()))
 }
 
 // updateComments leaves a user's own comment alone unless the description has changed.

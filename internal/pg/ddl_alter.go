@@ -140,7 +140,9 @@ func (w *alterer) begin() {
 	}
 	w.exec(checkClientConnection, clusterSettings, lockExclusive(old.Name))
 	w.checkChange()
-	reachWorkers(w.transaction, old)
+	if reachWorkers(w.transaction, old); !w.Change.New.Distributed {
+		w.exec(onCoordinatorOnly)
+	}
 	// The last step has to wait for every reader, so the work does not start while one is in the way.
 	// Readers may come in again while it runs. Edits in SQL may not: they would be overwritten.
 	locks := slices.Concat([]string{"savepoint trial"}, lockTables(w.tables, "access exclusive"), []string{"rollback to trial; release trial"},
@@ -176,8 +178,11 @@ func (w *alterer) convert() {
 	w.fail(w.Approve())
 }
 
-// stagingTable is a tableNamer that needs no mapping, since a transaction alters only one.
-func stagingTable(_ *metadata.Mapping, t *metadata.Table) string {
+// stagingTable is a tableNamer that needs no mapping, since a transaction alters only one. A temporary table cannot be distributed.
+func (w *alterer) stagingTable(_ *metadata.Mapping, t *metadata.Table) string {
+	if w.Change.Old.Distributed {
+		return identifier(w.Change.Old.Name, fmt.Sprintf("_staged_%d", t.Index))
+	}
 	return fmt.Sprintf("pg_temp.staged_%d", t.Index)
 }
 
@@ -201,32 +206,43 @@ func (w *alterer) stage(rewrites []Rewrite) {
 	for _, t := range rows.tables {
 		if !w.staged[t.table] {
 			w.staged[t.table] = true
-			w.exec(createTemporary(stagingTable(nil, t.table), t.table))
+			name := w.stagingTable(nil, t.table)
+			if w.exec(createStaging(name, t.table)); w.Change.Old.Distributed {
+				w.exec(distribute(name, guardTable(w.Change.Old)))
+			}
 		}
 	}
 	queueIdentities(w.transaction, identities)
 	w.queueFor(rewritten, `insert into pg_temp.rewritten select * from unnest($1::bigint[], $2::boolean[], $3::uuid[], $4::uuid[], $5::text[], $6::text[])`)
-	w.copyRows(&rows, stagingTable, "")
+	w.copyRows(&rows, w.stagingTable, "")
 }
 
 func (w *alterer) finish() {
+	var cleanup []string
 	script := []string{"set local enable_seqscan = on", "analyze pg_temp.rewritten"}
 	for t := range w.staged {
-		script = append(script, fmt.Sprintf("create unique index on %s (_doc, _seq); analyze %[1]s (_doc, _seq)", stagingTable(nil, t)))
+		name := w.stagingTable(nil, t)
+		script = append(script, fmt.Sprintf("create unique index _staged_%d_key on %s (_doc, _seq)", t.Index, name), "analyze "+name+" (_doc, _seq)")
+		cleanup = append(cleanup, "drop table "+name)
 	}
-	w.exec(script...)
+	w.execEach(script)
 	before, after := w.viewStatements()
 	detach, attach, analyze := w.attachmentStatements()
 	if w.Change.New.Distributed { // its constraints would refuse the steps of a merge
 		attach, analyze = w.spread(), append(attach, analyze...)
 	}
 	script = slices.Concat([]string{withinPatience(lockTables(w.tables, "access exclusive")...)}, onRewritten(w.Change.Old, linkRows), before, detach,
-		w.reshape(), attach, after, []string{w.targets.createRoutines(w.Change.New)}, w.merges(), onRewritten(w.Change.New, settleRows), analyze, []string{`
+		w.reshape(), attach, after, []string{w.targets.createRoutines(w.Change.New)}, w.merges(), onRewritten(w.Change.New, settleRows), analyze, cleanup, []string{`
 		update idocdb.documents d set digest = r.digest from pg_temp.rewritten r where d.id = r.id and d.digest <> r.digest`})
 	if w.Change.Rekeys() {
 		script = append(script, "update idocdb.documents set identity = null where mapping = "+literal(w.Change.New.Name), rekey("digest is not null"))
 	}
-	for _, statement := range script { // Citus passes on the whole text of a query that alters a table
+	w.execEach(script)
+}
+
+// execEach sends statements one by one, since Citus passes on the whole text of a query that alters a table.
+func (w *alterer) execEach(statements []string) {
+	for _, statement := range statements {
 		w.exec(statement)
 	}
 }
@@ -246,9 +262,9 @@ func rekey(condition string) string {
 func (w *alterer) merges() []string {
 	var deletes, merges []string
 	for _, t := range w.Change.New.Tables {
-		table, staging := inSchema(w.Change.New, t), stagingTable(nil, t)
+		table, staging := inSchema(w.Change.New, t), w.stagingTable(nil, t)
 		const isSame = "(s._doc, s._seq) = (t._doc, t._seq)"
-		unwanted := "delete from " + table + " t using pg_temp.rewritten r where t._doc = r.id and r.other_rows"
+		unwanted := "delete from " + table + " t where _doc in (select id from pg_temp.rewritten where other_rows)"
 		if w.staged[t] {
 			unwanted += " and not exists (select from " + staging + " s where " + isSame + ")"
 		}
@@ -260,11 +276,11 @@ func (w *alterer) merges() []string {
 		if w.staged[t] {
 			columns := columnNames(t)
 			of := func(alias string) string { return alias + "." + strings.Join(columns, ", "+alias+".") }
-			// The rows are compared as text, so that 1.50 differs from 1.5. MERGE cannot write to the view of a target.
+			// The rows are compared byte by byte, so that 1.50 differs from 1.5. MERGE cannot write to the view of a target.
 			merges = append(merges, fmt.Sprintf(`
-				update %s t set (%s) = row(%s) from %s s where %s and row(%s)::text <> row(%[3]s)::text;
+				update %s t set (%s) = row(%s) from %s s where %s and record_image_ne(row(%s), row(%[3]s));
 				insert into %[1]s (%[2]s) select %[3]s from %[4]s s where not exists (select from %[1]s t where %[5]s) order by _doc, _seq`,
-				table, columnList(t), of("s"), staging, isSame, of("t")))
+				table, strings.Join(columns, ", "), of("s"), staging, isSame, of("t")))
 		}
 	}
 	slices.Reverse(deletes)
@@ -360,7 +376,7 @@ func (w *alterer) reshapeColumns(old, t *metadata.Table) []string {
 		default:
 			// The table is rewritten once, with its final values, which users' constraints then see.
 			lookup := fmt.Sprintf("pg_temp.staged_%d_%d_%s", t.Index, c.Index, c.Type)
-			body := fmt.Sprintf("select %s from %s where _doc = $1 and _seq = $2", name, stagingTable(nil, t))
+			body := fmt.Sprintf("select %s from %s where _doc = $1 and _seq = $2", name, w.stagingTable(nil, t))
 			statements = append(statements, fmt.Sprintf("create or replace function %s(bigint, integer) returns %s language sql stable as %s",
 				lookup, c.Type, literal(body)))
 			actions = append(actions, fmt.Sprintf("alter %s type %s using %s(_doc, _seq)", name, c.Type, lookup))

@@ -13,7 +13,7 @@ import (
 // An attachment is a trigger, a constraint or an index of ours on a mapped table.
 type attachment struct {
 	name, create, drop string
-	indexed            []*metadata.Column // nil for a trigger or a rule
+	indexed            []*metadata.Column // nil for what may use any column
 }
 
 func attachments(m *metadata.Mapping, t *metadata.Table) []attachment {
@@ -106,7 +106,7 @@ func (w *alterer) attachmentStatements() (before, after, last []string) {
 				used = old.Columns
 			}
 			kept[a.create] = slices.Contains(wanted, a.create) && !slices.ContainsFunc(used, w.dropsOrRetypes) && !slices.ContainsFunc(a.indexed, w.renames)
-			if isRule := change.Old.Distributed && a.indexed == nil; isRule || !kept[a.create] {
+			if isCheck := change.Old.Distributed && a.indexed == nil; !kept[a.create] || isCheck && w.staged[change.Tables.New(old)] {
 				kept[a.create], before = false, append(before, a.drop)
 			}
 		}
@@ -264,9 +264,9 @@ func triggers(m *metadata.Mapping, t *metadata.Table) (list []attachment) {
 		add("trigger", "_cascade_delete", "after delete", "referencing old table as deleted", "", "_cascade", children...)
 	}
 	for _, c := range t.Columns {
-		if outdated := outdatedWhen(c); outdated != "" && !hasTarget(t) {
+		if len(sourcesOf(c)) > 0 && !hasTarget(t) {
 			// Triggers fire in the order of their names.
-			name, condition := fmt.Sprintf("_clear_%d_", c.Index), " and "+outdated
+			name, condition := fmt.Sprintf("_clear_%d_", c.Index), " and "+outdatedWhen(c)
 			add("trigger", name+"a", "before update of "+identifier(c.Name), "for each row", condition, "_clear_column")
 			add("trigger", name+"b", "before update", "for each row", condition, "_clear_column", c.Name)
 		}
@@ -274,20 +274,22 @@ func triggers(m *metadata.Mapping, t *metadata.Table) (list []attachment) {
 	return list
 }
 
-// outdatedWhen returns the condition under which an update of other columns makes c outdated, or "" if none does.
+// sourcesOf returns the columns of its row that c depends on: those that it is derived from, or the one that it says is nil.
+func sourcesOf(c *metadata.Column) []*metadata.Column {
+	if e := c.Element; e != nil && e.IsNil() && e.Parent.Column != nil {
+		return []*metadata.Column{e.Parent.Column}
+	}
+	inRow := filter(c.Parts, func(p metadata.Part) bool { return p.Source.Up == 0 })
+	return each(inRow, func(p metadata.Part) *metadata.Column { return p.Source.Column })
+}
+
+// outdatedWhen returns the condition under which an update of its sources makes c outdated.
 func outdatedWhen(c *metadata.Column) string {
-	changes := func(source *metadata.Column) string { // compared as text, so that 1.50 differs from 1.5
+	changes := each(sourcesOf(c), func(source *metadata.Column) string { // compared as text, so that 1.50 differs from 1.5
 		return fmt.Sprintf("old.%s::text is distinct from new.%[1]s::text", identifier(source.Name))
+	})
+	if c.Element == nil {
+		return "(" + strings.Join(changes, " or ") + ")"
 	}
-	switch e := c.Element; {
-	case e == nil:
-		inRow := filter(c.Parts, func(p metadata.Part) bool { return p.Source.Up == 0 })
-		if len(inRow) > 0 {
-			return "(" + strings.Join(each(inRow, func(p metadata.Part) string { return changes(p.Source.Column) }), " or ") + ")"
-		}
-	case e.IsNil() && e.Parent.Column != nil:
-		return fmt.Sprintf("%s and new.%s is not null and old.%s::text in ('true', '1')",
-			changes(e.Parent.Column), identifier(e.Parent.Column.Name), identifier(c.Name))
-	}
-	return ""
+	return fmt.Sprintf("%s and new.%s is not null and old.%s::text in ('true', '1')", changes[0], identifier(c.Element.Parent.Column.Name), identifier(c.Name))
 }

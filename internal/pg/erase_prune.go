@@ -97,6 +97,8 @@ func pruneListed(tx *transaction, mappings []*metadata.Mapping, invalid []string
 	for _, m := range mappings {
 		if m.HasTargets() && !dryRun {
 			tx.exec(refreshLinks(m)...)
+		} else if m.Distributed && !dryRun {
+			tx.exec(refreshLoadedColumns(m)...)
 		}
 		erased.Residues += pruneRows(tx, m, invalid, &kept, dryRun)
 	}

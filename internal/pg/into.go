@@ -242,13 +242,13 @@ func (w *alterer) forgetSpellings(old *metadata.Table) []string {
 
 // protectTarget returns the statements to run before the staged rows go into a target.
 func (w *alterer) protectTarget(t *target) (statements []string) {
-	view, staging := inSchema(t.mapping, t.Table), stagingTable(nil, t.Table)
+	view, staging := inSchema(t.mapping, t.Table), w.stagingTable(nil, t.Table)
 	statements = append(statements, theirTimeZone)
 	refuse := func(message, from string) {
 		statements = append(statements, fmt.Sprintf("select idocdb.refuse(%s, _doc::text) from %s limit 1", literal(strings.ReplaceAll(message, "%", "%%")+" (document %s)"), from))
 	}
 	if !w.staged[t.Table] {
-		statements = append(statements, createTemporary(staging, t.Table))
+		statements = append(statements, createStaging(staging, t.Table)+" on commit drop")
 	}
 	// Rows that an earlier `into` has left there would count twice.
 	if sent := filter(t.Columns, func(c *metadata.Column) bool { return t.columns[c.Name].Default == "" }); t.Parent == nil && w.Change.Tables.Old(t.Table) == nil && sent != nil {

@@ -91,7 +91,7 @@ func (l *load) commit() bool {
 	l.queueOriginals()
 	l.queueRejects()
 	l.queueIntake()
-	var rows copier
+	rows := copier{stores: true}
 	for _, d := range w.stored {
 		rows.add(d.id, &w.rowsFrom[d].Document)
 	}

@@ -14,6 +14,7 @@ import (
 	"github.com/jackc/pgx/v5/pgconn"
 	"github.com/jackc/pgx/v5/pgproto3"
 
+	"example.com/idocdb/formatter"
 	"example.com/idocdb/metadata"
 	"example.com/idocdb/record"
 )
@@ -22,11 +23,13 @@ import (
 type copier struct {
 	byMapping map[*metadata.Mapping][]*tableCopy
 	tables    []*tableCopy // those that have rows
+	stores    bool         // they go into the mapped tables, and not into temporary ones
 }
 
 type tableCopy struct {
 	mappedTable
-	data []byte // a CopyData message, whose header is filled in last
+	watched []*metadata.Column
+	data    []byte // a CopyData message, whose header is filled in last
 }
 
 const copyHeader = 5
@@ -49,16 +52,18 @@ func (c *copier) add(id int64, document *record.Document) {
 		t := tables[row.Table]
 		if t == nil {
 			t = tableCopies.Get().(*tableCopy)
-			t.mappedTable = mappedTable{m, m.Tables[row.Table]}
+			if t.mappedTable, t.watched = (mappedTable{m, m.Tables[row.Table]}), nil; c.stores && m.Distributed {
+				t.watched = watchedColumns(t.table)
+			}
 			t.data = append(t.data[:0], make([]byte, copyHeader)...)
 			tables[row.Table] = t
 			c.tables = append(c.tables, t)
 		}
-		t.data = appendRow(append(t.data, prefix...), t.table, row)
+		t.data = t.appendRow(append(t.data, prefix...), row)
 	}
 }
 
-func appendRow(dst []byte, t *metadata.Table, row *record.Row) []byte {
+func (t *tableCopy) appendRow(dst []byte, row *record.Row) []byte {
 	dst = append(strconv.AppendInt(dst, int64(row.Seq), 10), '\t')
 	dst = strconv.AppendInt(dst, int64(row.Parent), 10)
 	if row.Residue == nil {
@@ -67,25 +72,28 @@ func appendRow(dst []byte, t *metadata.Table, row *record.Row) []byte {
 		dst = hex.AppendEncode(append(dst, "\t\\\\x"...), row.Residue)
 	}
 	for _, value := range row.Values {
-		if value.Valid {
-			dst = appendCopyText(append(dst, '\t'), value.Text)
-		} else {
-			dst = append(dst, "\t\\N"...)
-		}
+		dst = appendValue(dst, value)
 	}
 	switch {
 	case row.NoData != nil: // XML names need no escapes
 		dst = fmt.Appendf(dst, "\t{\"%s\"}", strings.Join(row.NoData, `","`))
-	case t.NoData:
+	case t.table.NoData:
 		dst = append(dst, "\t\\N"...)
+	}
+	for _, c := range t.watched {
+		dst = appendValue(dst, row.Values[c.Index])
 	}
 	return append(dst, '\n')
 }
 
 var copyEscapes = [256]byte{'\\': '\\', '\t': 't', '\n': 'n', '\r': 'r'}
 
-func appendCopyText(dst []byte, text string) []byte {
-	done := 0
+func appendValue(dst []byte, value formatter.Value) []byte {
+	if !value.Valid {
+		return append(dst, "\t\\N"...)
+	}
+	dst = append(dst, '\t')
+	text, done := value.Text, 0
 	for i := range len(text) {
 		if escape := copyEscapes[text[i]]; escape != 0 {
 			dst = append(append(dst, text[done:i]...), '\\', escape)
@@ -108,7 +116,8 @@ func (c *copier) send(ctx context.Context, conn *pgconn.PgConn, name tableNamer,
 	var query strings.Builder
 	messages := net.Buffers{nil}
 	for _, t := range c.tables {
-		fmt.Fprintf(&query, "copy %s (%s) from stdin;\n", name(t.mapping, t.table), columnList(t.table))
+		columns := append(columnNames(t.table), each(t.watched, loadedColumn)...)
+		fmt.Fprintf(&query, "copy %s (%s) from stdin;\n", name(t.mapping, t.table), strings.Join(columns, ", "))
 		t.data[0] = 'd'
 		binary.BigEndian.PutUint32(t.data[1:], uint32(len(t.data)-1))
 		const copyDone = "c\x00\x00\x00\x04"

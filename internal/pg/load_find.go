@@ -314,9 +314,11 @@ func (l *load) queueFindUnder(m *metadata.Mapping, visit func(namesake)) {
 	var id int64
 	var values []string
 	l.queueFor(candidates, `
-		select a.entry, d.id, array[`+strings.Join(columns, ", ")+`]::text[]
-		from unnest($1::int[], $2::uuid[], $3::uuid[]) a (entry, identity, own)
-		join idocdb.documents d using (identity) join `+inSchema(m, m.Tables[0])+` r on r._doc = d.id
+		with stored as materialized (
+			select _doc, array[`+strings.Join(columns, ", ")+`]::text[] as fields from `+inSchema(m, m.Tables[0])+` r
+			where _doc = any(array(select id from idocdb.documents where identity = any($2))))
+		select a.entry, d.id, fields from unnest($1::int[], $2::uuid[], $3::uuid[]) a (entry, identity, own)
+		join idocdb.documents d using (identity) join stored on _doc = d.id
 		where not exists (select from idocdb.documents where identity = a.own) order by d.identity, d.id for key share of d`,
 	).each([]any{&i, &id, &values}, func() {
 		visit(namesake{l.entries[i], id, mayNowMatch(l.entries[i].Mapping, m, fields, values)})

@@ -105,7 +105,7 @@ func (db *DB) lockScope(tx *transaction, sel Query, setup []string, filled *[]ma
 	locked, seemEmpty := wholeScope(tx, sel, mappings)
 	skipped := without(seemEmpty, *filled)
 	locked.tables = without(locked.tables, skipped)
-	begin := []string{"begin isolation level repeatable read", clusterSettings, locksStayHere}
+	begin := []string{"begin isolation level repeatable read", clusterSettings, onCoordinatorOnly} // a lock on a worker would take its snapshot too early
 	tx.exec(append(begin, lockTables(each(locked.tables, mappedTable.name), "access share")...)...)
 	reachWorkers(tx, mappings...)
 	tx.exec(slices.Concat(setup, []string{"set transaction read only", noTimeouts, textSettings})...)

@@ -37,7 +37,7 @@ func roundTrip(tx *transaction, arrivals []*record.Arrival) {
 	var create []string
 	for i, t := range tables {
 		temporary[t.table] = identifier("pg_temp", fmt.Sprintf("%d %.50s", i, t.table.Name))
-		create = append(create, createTemporary(temporary[t.table], t.table))
+		create = append(create, createStaging(temporary[t.table], t.table))
 	}
 	for m := range rows.byMapping {
 		for _, t := range readTargets(tx, m) {

@@ -24,6 +24,9 @@ func literal(text string) string {
 	return quoted
 }
 
+// asBlock makes one statement of several.
+func asBlock(statements string) string { return "do " + literal("begin "+statements+"; end") + ";\n" }
+
 // storable makes a name or a message fit a text column.
 func storable(text string) string {
 	return strings.ReplaceAll(strings.ToValidUTF8(text, "\uFFFD"), "\x00", "\uFFFD")
@@ -65,8 +68,6 @@ func columnNames(t *metadata.Table) []string {
 	}
 	return exportedColumns(t)
 }
-
-func columnList(t *metadata.Table) string { return strings.Join(columnNames(t), ", ") }
 
 // each and filter have short names, because most statements are made from lists.
 func each[T, V any](rows []T, column func(T) V) []V { return slice.Map(rows, column) }

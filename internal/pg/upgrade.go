@@ -126,9 +126,5 @@ func (db *DB) rematch(tx *transaction, m *metadata.Mapping) {
 	if w.convert(); len(w.staged) > 0 {
 		w.finish()
 	}
-	script := []string{rekey("key is not null"), "drop table pg_temp.rewritten"} // an apply may follow in this transaction
-	for t := range w.staged {
-		script = append(script, "drop table "+stagingTable(nil, t))
-	}
-	tx.exec(script...)
+	tx.exec(rekey("key is not null"), "drop table pg_temp.rewritten") // an apply may follow in this transaction
 }
