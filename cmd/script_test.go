@@ -57,21 +57,21 @@ var shortScripts = []string{"round_trip", "edit", "rejects", "infer", "reselect"
 //	query SQL                     print the rows to stdout, as pgtest.Query does
 //	unescape FILE TEXT            write TEXT, with Go's escapes, to FILE
 //	datadir                       use a private server in place of $IDOCDB_DB
-func TestScripts(t *testing.T) { runScripts(t, pgtest.URL) }
+func TestScripts(t *testing.T) { runScripts(t, "testdata/script", pgtest.URL) }
 
 func TestScriptsThroughAPooler(t *testing.T) {
 	if testing.Short() {
 		t.Skip("-short: it runs the scripts again")
 	}
-	runScripts(t, func(t testing.TB) string { return pgtest.ThroughPooler(t, pgtest.URL(t)) })
+	runScripts(t, "testdata/script", func(t testing.TB) string { return pgtest.ThroughPooler(t, pgtest.URL(t)) })
 }
 
 // onOneServer are the scripts that do what a distributed type refuses, or have no use for a cluster.
-var onOneServer = []string{"copy_by_trigger", "edit", "exec", "full_disk", "into_apply", "live", "mixed", "private_server", "serve"}
+var onOneServer = []string{"copy_by_trigger", "distribute", "edit", "exec", "full_disk", "into_apply", "live", "mixed", "private_server", "serve"}
 
 func TestScriptsOnACluster(t *testing.T) {
 	c := newCluster(t)
-	runScripts(t, func(t testing.TB) string {
+	runScripts(t, "testdata/script", func(t testing.TB) string {
 		if slices.Contains(onOneServer, path.Base(t.Name())) {
 			t.Skip("it is in onOneServer")
 		}
@@ -79,14 +79,14 @@ func TestScriptsOnACluster(t *testing.T) {
 	}, "DISTRIBUTE=all")
 }
 
-func runScripts(t *testing.T, database func(testing.TB) string, variables ...string) {
+func runScripts(t *testing.T, dir string, database func(testing.TB) string, variables ...string) {
 	t.Helper()
 	examples, err := filepath.Abs("../examples")
 	if err != nil {
 		t.Fatal(err)
 	}
 	testscript.Run(t, testscript.Params{
-		Dir:                 "testdata/script",
+		Dir:                 dir,
 		RequireExplicitExec: true,
 		Setup: func(env *testscript.Env) error {
 			if name := path.Base(env.T().(testing.TB).Name()); testing.Short() && !slices.Contains(shortScripts, name) {

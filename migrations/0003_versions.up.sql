@@ -164,6 +164,7 @@ comment on function idocdb.lock_type is 'Returns the name of a mapping, or of th
 create or replace function idocdb.new_document(type text) returns bigint language plpgsql as $$
 declare
     schema_name text := idocdb.lock_type(type);
+    is_distributed boolean := (select distributed from idocdb.mappings where name = schema_name order by version desc limit 1);
     new_id bigint;
     columns text;
     texts text;
@@ -177,11 +178,14 @@ begin
         regexp_match(f.path, '^(EDI_DC[^/]*)/(TABNAM|IDOCTYP)$') step
     where first_type is not null and step is not null and f.table_name = 'document' and f.type = 'text';
     insert into idocdb.documents (mapping) values (schema_name) returning id into new_id;
-    if (select distributed from idocdb.mappings where name = schema_name order by version desc limit 1) then -- it has no triggers
+    if is_distributed then
         execute format('insert into %I._documents values ($1)', schema_name) using new_id;
-        insert into idocdb.pending_changes values (array[new_id], array[schema_name], '{stored}');
     end if;
     execute format('insert into %I.document (_doc%s) values ($1%s)', schema_name, columns, texts) using new_id;
+    if is_distributed then -- it has no triggers
+        execute format('update %I._documents set _held = 0 where _doc = $1', schema_name) using new_id;
+        insert into idocdb.pending_changes values (array[new_id], array[schema_name], '{stored}');
+    end if;
     return new_id;
 end $$;
 comment on function idocdb.new_document is 'Adds a document of a mapping or IDoc type, and returns its _doc. It is empty except for TABNAM and IDOCTYP.';

@@ -62,6 +62,11 @@ func documentRows(m *metadata.Mapping, name tableNamer) string {
 // guardTable has the id of each document. Foreign keys tie it to the table document both ways, and so refuse a user's INSERT or DELETE there.
 func guardTable(m *metadata.Mapping) string { return identifier(m.Name, "_documents") }
 
+// unguard returns the statement that lets us insert and delete the rows of some documents.
+func unguard(m *metadata.Mapping, ids string) string {
+	return "insert into " + guardTable(m) + " select unnest(" + ids + ") on conflict (_doc, _seq) do update set _held = null"
+}
+
 // betweenCommits calls work for the distributed ones of some mappings, at a moment when the workers have all that the catalog has.
 // A commit reaches them after the coordinator, and much later if one of them has crashed.
 func betweenCommits(tx *transaction, mappings []*metadata.Mapping, work func(*metadata.Mapping)) {
@@ -139,11 +144,10 @@ func (w *alterer) spread() (statements []string) {
 			fmt.Sprintf("insert into idocdb.documents (id, mapping) select _doc, %s from %s on conflict do nothing", literal(m.Name), document),
 			fmt.Sprintf("create sequence %s as integer minvalue %d cycle", sequence, firstInsertedSeq),
 			fmt.Sprintf("select setval(%s, max(last_value)) from pg_sequences where schemaname = %s and min_value = %d", literal(sequence), literal(m.Name), firstInsertedSeq),
-			fmt.Sprintf("create table %s (_doc bigint, _seq integer default 0, primary key (_doc, _seq)); insert into %[1]s select _doc from %s", guard, document),
-			fmt.Sprintf("grant select, insert, delete on %s to public; grant usage on %s to public", guard, sequence), // the foreign keys allow no change to it alone
+			fmt.Sprintf("create table %s (_doc bigint, _seq integer default 0, _held integer, primary key (_doc, _seq)); insert into %[1]s select _doc, 0, 0 from %s", guard, document),
 			distribute(document, "none"), distribute(guard, document),
 			fmt.Sprintf(`alter table %s add constraint "add a document with idocdb.new_document" foreign key (_doc, _seq) references %s`, document, guard),
-			fmt.Sprintf(`alter table %s add constraint "remove a document with idocdb delete" foreign key (_doc, _seq) references %s initially deferred`, guard, document),
+			fmt.Sprintf(`alter table %s add constraint "remove a document with idocdb delete" foreign key (_doc, _held) references %s`, guard, document),
 		}
 	}
 	for _, t := range m.Tables[1:] {
@@ -177,7 +181,7 @@ func constraints(m *metadata.Mapping, t *metadata.Table) (list []attachment) {
 				isUnset += " or " + identifier(c.Name) + "::text not in ('true', '1')"
 			}
 			create += fmt.Sprintf("; alter table %s add constraint %s check (%s or %s is not distinct from %s)",
-				table, identifier("set "+c.Name+" to NULL to change "+source.Name), isUnset, name, was)
+				table, identifier(fmt.Sprintf("_%d_%d first set %s to NULL", c.Index, source.Index, c.Name)), isUnset, name, was)
 		}
 		list = append(list, attachment{create: asBlock(create), drop: "alter table " + table + " drop " + was})
 	}
@@ -190,7 +194,7 @@ func watchedColumns(t *metadata.Table) []*metadata.Column {
 	return filter(t.Columns, func(c *metadata.Column) bool { return slices.Contains(sources, c) })
 }
 
-func loadedColumn(c *metadata.Column) string { return identifier("_was_" + c.Name) }
+func loadedColumn(c *metadata.Column) string { return identifier(fmt.Sprintf("_was_%d_%s", c.Index, c.Name)) }
 
 // refreshLoadedColumns removes from the listed documents the copies of values that have been changed.
 func refreshLoadedColumns(m *metadata.Mapping) (statements []string) {

@@ -66,7 +66,7 @@ func (w *alterer) queueBlockingIndexes() result {
 		join pg_attribute a on a.attrelid = to_regclass(relation) and a.attname = name
 		join pg_depend d on d.refclassid = 'pg_class'::regclass and d.refobjid = a.attrelid and d.refobjsubid = a.attnum
 		left join pg_index i on d.classid = 'pg_class'::regclass and i.indexrelid = d.objid
-		left join pg_constraint c on d.classid = 'pg_constraint'::regclass and c.oid = d.objid and c.contype <> 'n' and c.conname !~ '^(_parent_key_|set .* to)'
+		left join pg_constraint c on d.classid = 'pg_constraint'::regclass and c.oid = d.objid and c.contype <> 'n' and c.conname !~ '^_(parent_key_|[0-9_]+ first )'
 		where (select relname <> all($4::text[]) from pg_class where oid = i.indexrelid)
 			and (verb = 'drops' or i.indisunique or i.indexprs is not null or i.indpred is not null) or c.oid is not null
 		union select format('the trigger %s on %s uses %s.%s, which this change %s; change that first', quote_ident(tgname), tgrelid::regclass, t.oid::regclass, name, verb)

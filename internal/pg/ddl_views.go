@@ -146,9 +146,13 @@ type aliases map[*metadata.Table]string
 func pathView(m *metadata.Mapping, v *metadata.View) *view {
 	q, s := &pathQuery{mapping: m, view: v}, aliases{v.Table: "r"}
 	result := &view{name: v.Name, columns: []viewColumn{{name: "_doc", value: "r._doc"}}, from: inSchema(m, v.Table) + " r"}
+	join := "left join" // which PostgreSQL skips if a query does not use it
+	if m.Distributed { // Citus restricts outer joins, and each row has its parent there
+		join = "join"
+	}
 	for t := v.Table; t.Parent != nil; t = t.Parent {
 		s[t.Parent] = fmt.Sprintf("t%d", t.Parent.Index)
-		result.from += fmt.Sprintf("\nleft join %s %s on (%[2]s._doc, %[2]s._seq) = (r._doc, %s._parent)", inSchema(m, t.Parent), s[t.Parent], s[t])
+		result.from += fmt.Sprintf("\n%s %s %s on (%[3]s._doc, %[3]s._seq) = (r._doc, %s._parent)", join, inSchema(m, t.Parent), s[t.Parent], s[t])
 	}
 	if v.Qualifier != nil { // so that it joins to its parent with USING
 		result.owner = v.Qualifier.Table
@@ -165,9 +169,14 @@ func pathView(m *metadata.Mapping, v *metadata.View) *view {
 	for _, stop := range v.Rows {
 		conditions = append(conditions, q.conditions(s, stop)...)
 	}
-	values := func(key string, all []*metadata.Expression) []string {
+	var hidden string // Citus runs subqueries on its workers only if the window is in a query around them
+	values := func(key string, all []*metadata.Expression) (names []string) {
 		q.writing = key + ": in the view " + name
-		return each(all, func(x *metadata.Expression) string { return q.value(s, x) })
+		for i, x := range all {
+			names = append(names, fmt.Sprintf("_%s_%d", key, i))
+			hidden += q.value(s, x) + " as " + names[i] + ", "
+		}
+		return names
 	}
 	identity, order := values("latest", v.Latest), values("order", v.Order)
 	for i, l := range q.laterals {
@@ -177,8 +186,8 @@ func pathView(m *metadata.Mapping, v *metadata.View) *view {
 	case len(v.Same) > 0:
 		result.countOnce(each(v.Same, func(name string) string { return identifier(name) }), isPreferred)
 	case len(identity) > 0:
-		result.wrap(fmt.Sprintf("(select %s is null or r._doc = first_value(r._doc) over (partition by %s order by %s desc) as _counts, %s) found where _counts",
-			identity[len(identity)-1], strings.Join(identity, ", "), strings.Join(append(order, "r._doc"), " desc nulls last, "), result.query()))
+		result.wrap(fmt.Sprintf("(select %s is null or _doc = first_value(_doc) over (partition by %s order by %s desc) as _counts, * from (select %s) found) ranked where _counts",
+			identity[len(identity)-1], strings.Join(identity, ", "), strings.Join(append(order, "_doc"), " desc nulls last, "), hidden+result.query()))
 	}
 	return result
 }

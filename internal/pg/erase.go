@@ -197,7 +197,7 @@ func deleteListedRows(tx *transaction, mappings []*metadata.Mapping) {
 	for _, t := range slices.Backward(newScope(tx, Query{}, mappings...).tables) {
 		statement := "delete from " + t.storage() + " where _doc" + isListedDocument
 		if t.table.Parent == nil && t.mapping.Distributed {
-			script = append(script, statement, "delete from "+guardTable(t.mapping)+" where _doc"+isListedDocument)
+			script = append(script, unguard(t.mapping, listedDocuments), statement, "delete from "+guardTable(t.mapping)+" where _doc"+isListedDocument)
 			statement = addToFeed("(select _doc, "+literal(t.mapping.Name)+"::text from "+documentRows(t.mapping, storage)+" where _doc"+isListedDocument+")", record.ChangeDeleted)
 		} else if t.table.Parent == nil {
 			statement = "with deleted as (" + statement + " returning _doc, " + literal(t.mapping.Name) + "::text) " + addToFeed("deleted", record.ChangeDeleted)

@@ -132,7 +132,8 @@ func (l *load) queueDocuments(w *writes) {
 			l.queue(theirTimeZone)
 			w.afterRows += callOn(m, settleRows, idArray(ids)) + ";"
 		} else if m.Distributed {
-			l.queue("insert into "+guardTable(m)+" select unnest($1::bigint[]) on conflict do nothing", ids)
+			l.queue(unguard(m, "$1::bigint[]"), ids)
+			w.afterRows += "update " + guardTable(m) + " set _held = 0 where " + amongIDs("_doc", ids) + ";"
 		}
 	}
 	for m, ids := range emptied {

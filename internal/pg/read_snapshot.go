@@ -84,15 +84,17 @@ func (db *DB) Document(ctx context.Context, id int64) (*Document, error) {
 // beginSnapshot begins a read-only transaction in which the selection's tables cannot change their shape.
 // Setup is statements to run before it becomes read-only.
 func (db *DB) beginSnapshot(tx *transaction, sel Query, setup ...string) *Snapshot {
-	var before *Catalog
+	var before *Catalog // the last with which a table was missing
 	var filled []mappedTable
 	for {
 		catalog, locked := db.lockScope(tx, sel, setup, &filled)
 		mayBeStale := IsMissingTable(tx.err) && (before == nil || !before.Equal(catalog))
 		if !errors.Is(tx.err, ErrStale) && !mayBeStale && !hasCode(tx.err, deadlock) {
 			return &Snapshot{Catalog: catalog, scope: locked, keepsPlans: db.keepsPlans, conn: tx.conn}
+		} else if mayBeStale {
+			before = catalog
 		}
-		before, tx.err = catalog, nil
+		tx.err = nil
 		tx.exec("rollback")
 	}
 }
