@@ -49,8 +49,6 @@ func placed(m *metadata.Mapping, distributed bool) *metadata.Mapping {
 	return m
 }
 
-func isDistributed(m *metadata.Mapping) bool { return m.Distributed }
-
 // documentRows returns a FROM item with the _doc of each stored document. A query may lock its rows, and join them to the catalog.
 func documentRows(m *metadata.Mapping, name tableNamer) string {
 	if m.Distributed {
@@ -70,7 +68,7 @@ func unguard(m *metadata.Mapping, ids string) string {
 // betweenCommits calls work for the distributed ones of some mappings, at a moment when the workers have all that the catalog has.
 // A commit reaches them after the coordinator, and much later if one of them has crashed.
 func betweenCommits(tx *transaction, mappings []*metadata.Mapping, work func(*metadata.Mapping)) {
-	if mappings = filter(mappings, isDistributed); len(mappings) == 0 {
+	if mappings = filter(mappings, func(m *metadata.Mapping) bool { return m.Distributed }); len(mappings) == 0 {
 		return
 	}
 	// Unlike an advisory lock, this one is taken before the transaction's snapshot.

@@ -78,7 +78,7 @@ func columnsAt(table, numbers string) string {
 // readTargets fails with a [*BlockedError] that lists all that does not fit. It needs a transaction.
 func readTargets(tx *transaction, m *metadata.Mapping) targets {
 	all, mistakes := describeTargets(tx, m)
-	if tx.err == nil && len(mistakes) > 0 {
+	if len(mistakes) > 0 {
 		tx.fail(&BlockedError{mistakes})
 	}
 	if tx.err != nil {

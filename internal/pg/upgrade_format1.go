@@ -47,7 +47,11 @@ func upgradeFormat1Mapping(tx *transaction, m *metadata.Mapping) {
 		from pg_trigger where tgrelid = any($1::text[]::regclass[]) and tgenabled = 'O' and not tgisinternal`,
 		each(tablesOf(m), mappedTable.name)).into(&owner, &disable, &enable)
 	// Creating triggers also keeps edits out until the commit.
-	script := append(upgradeLineage(m), disable, createAttachments(m, attachments), addMissingToFeed(m), correctTotal(m))
+	script := []string{disable, createAttachments(m, attachments), addMissingToFeed(m), correctTotal(m), fmt.Sprintf(
+		`update idocdb.mappings set fields = %s where name = %s and version = (select max(version) from idocdb.mappings where name = %[2]s)`, literal(fieldsOf(m)), literal(m.Name))}
+	for _, t := range m.Tables {
+		script = append(script, each(commentsOf(m, t), func(c comment) string { return c.replace(c.description) })...)
+	}
 	for _, f := range triggerFunctions {
 		script = append(script, "alter function "+identifier(m.Name, f.name)+" owner to "+owner)
 	}
@@ -137,16 +141,6 @@ func queueOutboxDigests(tx *transaction, coder *codec.Coder, old *codec.Format1,
 		update idocdb.outbox set digest = encode(substring(sha256(overlay(body placing $3 from position($2 in body) for length($2))) for 16), 'hex')::uuid
 		where document = $1 and message_id is null and position($2::bytea in body) > 0`,
 		d.ID, before[start:len(before)-end], after[start:len(after)-end])
-}
-
-// upgradeLineage returns the statements that give a mapping of storage format 1 its fields and comments.
-func upgradeLineage(m *metadata.Mapping) []string {
-	script := []string{fmt.Sprintf(`update idocdb.mappings set fields = %s where (name, version) in (select name, max(version) from idocdb.mappings where name = %s group by name)`,
-		literal(fieldsOf(m)), literal(m.Name))}
-	for _, t := range m.Tables {
-		script = append(script, each(commentsOf(m, t), func(c comment) string { return c.replace(c.description) })...)
-	}
-	return script
 }
 
 // addMissingToFeed is for the documents that were authored in SQL while their mapping waited for its upgrade.

@@ -26,7 +26,6 @@ import (
 type bench struct {
 	program           string
 	documents, rounds int
-	huge              bool
 
 	ctx      context.Context
 	dir, url string
@@ -39,7 +38,6 @@ func main() {
 	flag.StringVar(&b.program, "idocdb", "bin/idocdb", "the program to measure")
 	flag.IntVar(&b.documents, "documents", 10_000, "how many orders a run loads")
 	flag.IntVar(&b.rounds, "rounds", 5, "the number of runs for each median")
-	flag.BoolVar(&b.huge, "huge", false, "also load a packet of 4.8 GB, which needs 25 GB of disk")
 	wanted := flag.String("run", "", "only the scenarios that match this `regexp`")
 	flag.Parse()
 	status := 1

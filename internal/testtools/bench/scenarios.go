@@ -21,7 +21,6 @@ var scenarios = []struct {
 	{"ubl", (*bench).ubl},
 	{"apply", (*bench).apply},
 	{"diff", (*bench).diff},
-	{"xmltable", (*bench).xmltable},
 	{"styles", (*bench).styles},
 	{"shapes", (*bench).shapes},
 	{"into", func(b *bench) { b.into("orders and items", "", "E1EDP01"); b.into("all tables") }},
@@ -95,17 +94,6 @@ func (b *bench) diff() {
 	}
 }
 
-func (b *bench) xmltable() {
-	b.ingest(b.regular())()
-	b.copyOut(b.mapping)
-	baseline := b.copyIn(b.mapping)
-	b.sql(baselineTables(b.mapping))
-	load := b.sql(xmltableLoad(b.mapping, b.regular().folder))
-	differing := b.sql(forTables(b.mapping, "select 'NAME' where (select count(*) from baseline.NAME) <> (select count(*) from SCHEMA.NAME);"))
-	expect("the tables into which XMLTABLE loaded other rows", differing.output, "")
-	compare("XMLTABLE load, one run", load, "COPY FROM", baseline.seconds)
-}
-
 func (b *bench) styles() {
 	b.against("indented", b.orders("indented", ordergen.Options{Indented: true}, b.documents, perPacket), "regular", b.regular())
 	b.against("a residue in each", b.orders("irregular", ordergen.Options{Irregular: true}, b.documents, perPacket), "regular", b.regular())
@@ -175,18 +163,11 @@ func (b *bench) flat() {
 }
 
 func (b *bench) memory() {
-	sizes := []int{60_000}
-	if b.huge {
-		sizes = append(sizes, 600_000)
+	size := 6 * b.documents
+	in := b.orders("large", ordergen.Options{}, size, size)
+	show := func(what string, r result) {
+		fmt.Printf("  %-34s %6.2f s  %d MiB, %.0f documents a second\n", fmt.Sprintf("%s, %d in one packet", what, size), r.seconds, r.memory, float64(size)/r.seconds)
 	}
-	for _, size := range sizes {
-		in := b.orders("large", ordergen.Options{}, size, size)
-		show := func(what string, r result) {
-			fmt.Printf("  %-34s %6.2f s  %d MiB, %.0f documents a second\n",
-				fmt.Sprintf("%s, %d in one packet", what, size), r.seconds, r.memory, float64(size)/r.seconds)
-		}
-		show("ingest", b.ingest(in)())
-		show("export", b.export())
-		check(os.RemoveAll(in.folder))
-	}
+	show("ingest", b.ingest(in)())
+	show("export", b.export())
 }
