@@ -22,9 +22,9 @@ type cluster struct {
 	joining       sync.Mutex // adding a worker alters its roles, which all databases share
 }
 
-// Citus finishes no commit by itself here, so that the tests show that idocdb does.
+// Citus finishes no commit by itself here, and no node has the settings that idocdb needs, so the tests show that idocdb sees to both.
 const citusSettings = "-h 127.0.0.1 -k '' -c shared_preload_libraries=citus -c citus.enable_statistics_collection=off -c citus.shard_count=4 " +
-	"-c citus.recover_2pc_interval=-1 -c max_connections=300 -c max_worker_processes=40 -c fsync=off"
+	"-c citus.recover_2pc_interval=-1 -c max_connections=300 -c max_worker_processes=40 -c fsync=off -c timezone=Pacific/Honolulu -c datestyle=German"
 
 func newCluster(t *testing.T) *cluster {
 	t.Helper()

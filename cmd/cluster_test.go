@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"strings"
 	"sync"
@@ -36,11 +37,11 @@ func newNotes(t *testing.T, c *cluster) notes {
 }
 
 func noteFile(number, version int) string {
-	text := fmt.Sprintf(`<notes n="%d" v="%d">`, number, version)
+	var text strings.Builder
 	for i := range notesInAFile {
-		text += fmt.Sprintf("<note><id>%d</id><v>%d</v><a>%[2]d</a><b>%[2]d</b></note>", 1+number*notesInAFile+i, version)
+		fmt.Fprintf(&text, "<note><id>%d</id><v>%d</v><a>%[2]d</a><b>%[2]d</b></note>", 1+number*notesInAFile+i, version)
 	}
-	return text + "</notes>"
+	return fmt.Sprintf(`<notes n="%d" v="%d">%s</notes>`, number, version, &text)
 }
 
 func (n notes) try(input string, args ...string) (output string, status int) {
@@ -152,5 +153,21 @@ func TestAWorkerDiesWithinACommit(t *testing.T) {
 			}
 			check(n)
 		})
+	}
+}
+
+func TestARestoredTypeIsDistributedAgain(t *testing.T) {
+	c := newCluster(t)
+	n := newNotes(t, c)
+	n.must(noteFile(0, 0), "ingest", "-")
+	restored := notes{t, c.database(t)}
+	const script = `"$0/pg_dump" -n idocdb -n note "$1" | "$0/psql" -q -v ON_ERROR_STOP=1 "$2"`
+	command := exec.CommandContext(t.Context(), "sh", "-c", script, c.programs, n.url, restored.url)
+	if output, err := command.CombinedOutput(); err != nil {
+		t.Fatalf("%v: %s", err, output)
+	}
+	restored.must("", "distribute", "note")
+	if got := pgtest.Query(t, restored.url, "select count(*) from pg_dist_partition"); got != "4" || restored.wholeFiles() != 1 {
+		t.Errorf("%s tables are distributed, want 4, and with their documents", got)
 	}
 }

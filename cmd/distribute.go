@@ -16,11 +16,10 @@ queries wait while it works. From then on, only idocdb can add and delete its do
 		Example: `  idocdb distribute orders05 --db postgres://coordinator/idocs`,
 		Args:    cobra.ExactArgs(1),
 		RunE: a.steps(a.open, func(ctx context.Context) error {
-			changed, err := a.store.Distribute(ctx, a.args[0], a.noteWaiting)
-			if err != nil {
+			if err := a.store.Distribute(ctx, a.args[0], a.noteWaiting); err != nil {
 				return err
 			}
-			return a.result(map[string]bool{"changed": changed}, func() { a.printf("%s is distributed.", a.args[0]) })
+			return a.result(map[string]string{"distributed": a.args[0]}, func() { a.printf("%s is distributed.", a.args[0]) })
 		}),
 	}
 }

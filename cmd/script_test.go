@@ -37,8 +37,8 @@ func idocdb() {
 	if s, err := store.Connect(ctx, os.Getenv("IDOCDB_DB"), store.Options{}); err == nil {
 		mappings, _ := s.Mappings(ctx) // there may be no catalog yet
 		for _, m := range mappings {
-			if m.Records == nil && !m.HasTargets() {
-				if _, err := s.Distribute(ctx, m.Name, nil); err != nil {
+			if !m.Distributed && m.Records == nil && !m.HasTargets() {
+				if err := s.Distribute(ctx, m.Name, nil); err != nil {
 					log.Fatal(err)
 				}
 			}

@@ -306,10 +306,31 @@ comment on function idocdb.remove_rows is 'Deletes the rows of an application wh
 alter table idocdb.mappings add distributed boolean not null default false;
 comment on column idocdb.mappings.distributed is 'Its tables are on the workers of a Citus cluster.';
 
--- Every commit that adds, replaces or removes a document writes to the feed, and holds that lock until the workers have committed too.
-create view idocdb.commits as select from idocdb.changes limit 0;
-grant update on idocdb.commits to public;
-comment on view idocdb.commits is 'It has no rows, and takes none. Locking it in share mode, which needs the grant, waits for commits and holds back new ones.';
+create table idocdb.commits ();
+grant select, update on idocdb.commits to public;
+do $$
+begin
+    execute format('alter table idocdb.commits owner to %s', (select relowner::regrole from pg_class where oid = 'idocdb.messages'::regclass));
+end $$;
+comment on table idocdb.commits is 'It has no rows. Locking it in share mode, which needs the grant, waits for the commits of documents and holds back new ones.';
+
+-- Its lock on idocdb.commits lasts until the workers have committed too. That on idocdb.changes would not do, since VACUUM takes one too.
+create or replace function idocdb.publish_changes() returns trigger language plpgsql
+security definer set search_path = pg_catalog, pg_temp set enable_seqscan = off as $$
+begin
+    if tg_op = 'INSERT' then
+        delete from idocdb.pending_changes where ctid = new.ctid;
+        perform idocdb.add_to_total(array['documents', mapping], sum(case kind when 'stored' then 1 when 'deleted' then -1 end))
+        from unnest(new.mappings, new.kinds) changed (mapping, kind) group by mapping;
+    else
+        lock idocdb.commits in row exclusive mode;
+        perform pg_advisory_xact_lock(hashtext('idocdb changes'));
+        insert into idocdb.changes (document, mapping, kind, at)
+        select *, (select clock_timestamp()) from unnest(old.documents, old.mappings, old.kinds);
+        notify idocdb_changes;
+    end if;
+    return null;
+end $$;
 
 create function idocdb.finish_commits() returns void language plpgsql security definer set search_path = pg_catalog, pg_temp as $$
 begin

@@ -26,6 +26,7 @@ func (d driver) exec(script string) error {
 // Lock waits for other upgrades. An upgrade takes as long as the database is large, so it has no time limit.
 func (d driver) Lock() error {
 	return d.exec(`select set_config('transaction_timeout', '0', true) where current_setting('transaction_timeout', true) is not null;
+		set local citus.enable_ddl_propagation = off; -- on Citus, the catalog stays on the coordinator
 		select pg_advisory_xact_lock(hashtext('idocdb migrations'))`)
 }
 

@@ -82,9 +82,9 @@ func (s *Store) Mappings(ctx context.Context) ([]*metadata.Mapping, error) {
 	return catalog.Mappings, nil
 }
 
-// Distribute spreads a type's tables over the workers of a Citus cluster, with the stored documents. It reports whether that was still to do.
+// Distribute spreads a type's tables over the workers of a Citus cluster, with the stored documents.
 // Waiting, if set, is called when other PostgreSQL processes block it.
-func (s *Store) Distribute(ctx context.Context, name string, waiting func(processes []int32)) (bool, error) {
+func (s *Store) Distribute(ctx context.Context, name string, waiting func(processes []int32)) error {
 	return s.db().Distribute(ctx, name, waiting)
 }
 

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"example.com/idocdb/internal/phrase"
 	"example.com/idocdb/metadata"
@@ -20,24 +21,20 @@ const clusterSettings = `set local citus.multi_shard_modify_mode = sequential; s
 // onCoordinatorOnly keeps a transaction's DDL and locks from the workers. Citus would send them even for a type that is not distributed.
 const onCoordinatorOnly = `set local citus.enable_ddl_propagation = off`
 
-// Distribute spreads the tables of a type over the workers, in one transaction. It reports whether that was still to do.
-func (db *DB) Distribute(ctx context.Context, name string, waiting func(processes []int32)) (bool, error) {
+// Distribute spreads the tables of a type over the workers, in one transaction.
+func (db *DB) Distribute(ctx context.Context, name string, waiting func(processes []int32)) error {
+	var m *metadata.Mapping
 	catalog, err := db.Catalog(ctx)
-	if err != nil {
-		return false, err
+	if err == nil {
+		m, err = catalog.Type(name)
 	}
-	m, err := catalog.Type(name)
-	switch {
-	case err != nil || m.Distributed:
-		return false, err
-	case m.Records != nil:
-		return false, fmt.Errorf("%s is a log, and logs cannot be distributed", m.Name)
+	if err == nil {
+		err = db.Alter(ctx, Alteration{Change: metadata.Compare(m, m), Distribute: true, Start: func() {}, Waiting: waiting})
 	}
-	err = db.Alter(ctx, Alteration{Change: metadata.Compare(m, placed(m, true)), Start: func() {}, Waiting: waiting})
 	if errors.Is(err, ErrStale) {
 		return db.Distribute(ctx, name, waiting)
 	}
-	return err == nil, err
+	return err
 }
 
 // placed returns the mapping for a distributed type, or for one on a single server.
@@ -65,14 +62,27 @@ func unguard(m *metadata.Mapping, ids string) string {
 	return "insert into " + guardTable(m) + " select unnest(" + ids + ") on conflict (_doc, _seq) do update set _held = null"
 }
 
+// shareSettings gives the workers what textSettings and noTimeouts give the coordinator. It returns the distributed ones of the mappings.
+func shareSettings(tx *transaction, mappings []*metadata.Mapping) []*metadata.Mapping {
+	if mappings = filter(mappings, func(m *metadata.Mapping) bool { return m.Distributed }); len(mappings) > 0 {
+		for _, setting := range []string{
+			"citus.propagate_set_commands = local", "datestyle = ISO", "timezone = UTC", "idle_in_transaction_session_timeout = 0", "citus.propagate_set_commands = none",
+		} {
+			tx.exec("set local " + setting) // alone, since Citus passes on the whole text of the query
+		}
+	}
+	return mappings
+}
+
 // betweenCommits calls work for the distributed ones of some mappings, at a moment when the workers have all that the catalog has.
 // A commit reaches them after the coordinator, and much later if one of them has crashed.
 func betweenCommits(tx *transaction, mappings []*metadata.Mapping, work func(*metadata.Mapping)) {
-	if mappings = filter(mappings, func(m *metadata.Mapping) bool { return m.Distributed }); len(mappings) == 0 {
+	if mappings = shareSettings(tx, mappings); len(mappings) == 0 {
 		return
 	}
-	// Unlike an advisory lock, this one is taken before the transaction's snapshot.
-	tx.exec("savepoint between_commits", "lock idocdb.commits in share mode", "select idocdb.finish_commits()")
+	// The tables come first, so that no commit waits while we wait for one. Unlike an advisory lock, LOCK comes before the transaction's snapshot.
+	documents := strings.Join(each(mappings, func(m *metadata.Mapping) string { return inSchema(m, m.Tables[0]) }), ", ")
+	tx.exec("savepoint between_commits", onCoordinatorOnly, "lock "+documents+" in access share mode", "lock idocdb.commits in share mode", "select idocdb.finish_commits()")
 	for _, m := range mappings {
 		work(m)
 	}
@@ -110,22 +120,23 @@ func (l *load) checkWorkers() {
 	betweenCommits(l.transaction, found, func(m *metadata.Mapping) { checkStored(l.transaction, m, ids[m]) })
 }
 
-func (w *alterer) distributes() bool { return w.Change.New.Distributed && !w.Change.Old.Distributed }
-
 // checkCluster refuses what a cluster cannot do.
 func (w *alterer) checkCluster() {
 	m := w.Change.New
-	if m.Distributed && m.HasTargets() {
-		w.fail(&BlockedError{[]string{m.Name + " has `into`, which needs triggers, and Citus allows none on a distributed table"}})
+	if m.Distributed && (m.HasTargets() || m.Records != nil) {
+		w.fail(&BlockedError{[]string{m.Name + " has `into` or `records`, and such a type cannot be distributed; keep it on the coordinator"}})
 	}
-	if !w.distributes() {
+	if !w.Distribute {
 		return
 	}
 	var hasCitus, hasWorkers bool
 	if w.query(`select exists (select from pg_extension where extname = 'citus')`).into(&hasCitus); !hasCitus {
 		w.fail(errors.New("the extension Citus is missing in this database; connect to the coordinator of a cluster, as docs/cluster.md sets it up"))
 	}
-	if w.query(`select exists (select from citus_get_active_worker_nodes())`).into(&hasWorkers); !hasWorkers {
+	// The tables of a restored dump are on the coordinator, whatever the catalog says.
+	w.query(`select exists (select from citus_get_active_worker_nodes()), not exists (select from pg_dist_partition where logicalrelid = $1::text::regclass)`,
+		inSchema(m, m.Tables[0])).into(&hasWorkers, &w.Distribute)
+	if !hasWorkers {
 		w.fail(errors.New("the cluster has no workers; add them with citus_add_node"))
 	}
 	reachWorkers(w.transaction, m)
@@ -136,12 +147,13 @@ func (w *alterer) checkCluster() {
 func (w *alterer) spread() (statements []string) {
 	m := w.Change.New
 	document, guard, sequence := inSchema(m, m.Tables[0]), guardTable(m), identifier(m.Name, "_inserted")
-	if w.distributes() {
+	if w.Distribute {
 		statements = []string{
 			"update idocdb.mappings set distributed = true where name = " + literal(m.Name),
 			fmt.Sprintf("insert into idocdb.documents (id, mapping) select _doc, %s from %s on conflict do nothing", literal(m.Name), document),
-			fmt.Sprintf("create sequence %s as integer minvalue %d cycle", sequence, firstInsertedSeq),
+			fmt.Sprintf("create sequence if not exists %s as integer minvalue %d cycle", sequence, firstInsertedSeq),
 			fmt.Sprintf("select setval(%s, max(last_value)) from pg_sequences where schemaname = %s and min_value = %d", literal(sequence), literal(m.Name), firstInsertedSeq),
+			"select create_distributed_function('idocdb.only_value(anyarray, bigint, text)')", "drop table if exists " + guard + " cascade",
 			fmt.Sprintf("create table %s (_doc bigint, _seq integer default 0, _held integer, primary key (_doc, _seq)); insert into %[1]s select _doc, 0, 0 from %s", guard, document),
 			distribute(document, "none"), distribute(guard, document),
 			fmt.Sprintf(`alter table %s add constraint "add a document with idocdb.new_document" foreign key (_doc, _seq) references %s`, document, guard),
@@ -149,9 +161,9 @@ func (w *alterer) spread() (statements []string) {
 		}
 	}
 	for _, t := range m.Tables[1:] {
-		if w.distributes() || m.Distributed && w.Change.Tables.Old(t) == nil {
-			statements = append(statements, // Citus has no identity columns of the type integer
-				fmt.Sprintf("alter table %s alter _seq drop identity; alter table %[1]s alter _seq set default nextval(%s)", inSchema(m, t), literal(sequence)), distribute(inSchema(m, t), document))
+		if w.Distribute || m.Distributed && w.Change.Tables.Old(t) == nil {
+			const useSequence = "alter table %s alter _seq drop identity if exists; alter table %[1]s alter _seq set default nextval(%s)" // Citus has no integer identity
+			statements = append(statements, fmt.Sprintf(useSequence, inSchema(m, t), literal(sequence)), distribute(inSchema(m, t), document))
 		}
 	}
 	return statements
@@ -172,16 +184,16 @@ func constraints(m *metadata.Mapping, t *metadata.Table) (list []attachment) {
 	}
 	for _, source := range watchedColumns(t) {
 		name, was := identifier(source.Name), loadedColumn(source)
-		create := fmt.Sprintf("alter table %s add %s %s; update %[1]s set %[2]s = %[4]s where %[4]s is not null", table, was, source.Type, name)
+		create := []string{fmt.Sprintf("alter table %s add %s %s; update %[1]s set %[2]s = %[4]s where %[4]s is not null", table, was, source.Type, name)}
 		for _, c := range filter(t.Columns, func(c *metadata.Column) bool { return slices.Contains(sourcesOf(c), source) }) {
 			isUnset := identifier(c.Name) + " is null"
 			if c.Element != nil {
 				isUnset += " or " + identifier(c.Name) + "::text not in ('true', '1')"
 			}
-			create += fmt.Sprintf("; alter table %s add constraint %s check (%s or %s is not distinct from %s)",
-				table, identifier(fmt.Sprintf("_%d_%d first set %s to NULL", c.Index, source.Index, c.Name)), isUnset, name, was)
+			create = append(create, fmt.Sprintf("alter table %s add constraint %s check (%s or record_image_eq(row(%s), row(%s)))",
+				table, identifier(fmt.Sprintf("_%d_%d first set %s to NULL", c.Index, source.Index, c.Name)), isUnset, name, was))
 		}
-		list = append(list, attachment{create: asBlock(create), drop: "alter table " + table + " drop " + was})
+		list = append(list, attachment{create: asBlock(strings.Join(create, "; ")), drop: "alter table " + table + " drop " + was, isCheck: true})
 	}
 	return list
 }
@@ -192,13 +204,15 @@ func watchedColumns(t *metadata.Table) []*metadata.Column {
 	return filter(t.Columns, func(c *metadata.Column) bool { return slices.Contains(sources, c) })
 }
 
-func loadedColumn(c *metadata.Column) string { return identifier(fmt.Sprintf("_was_%d_%s", c.Index, c.Name)) }
+func loadedColumn(c *metadata.Column) string {
+	return identifier(fmt.Sprintf("_was_%d_%s", c.Index, c.Name))
+}
 
 // refreshLoadedColumns removes from the listed documents the copies of values that have been changed.
 func refreshLoadedColumns(m *metadata.Mapping) (statements []string) {
 	for _, t := range m.Tables {
 		for _, c := range watchedColumns(t) {
-			statements = append(statements, fmt.Sprintf("update %s set %s = %s where %[2]s is distinct from %[3]s and _doc%[4]s",
+			statements = append(statements, fmt.Sprintf("update %s set %s = %s where record_image_ne(row(%[2]s), row(%[3]s)) and _doc%[4]s",
 				inSchema(m, t), loadedColumn(c), identifier(c.Name), isListedDocument))
 		}
 	}

@@ -22,16 +22,15 @@ type Alteration struct {
 	// Convert returns the documents of a batch that change.
 	Convert func([]*Document) ([]Rewrite, error)
 	// Approve is called after the last batch. An error undoes everything.
-	Approve func() error
-	DryRun  bool // stop before the first change, and block no other session
+	Approve    func() error
+	DryRun     bool // stop before the first change, and block no other session
+	Distribute bool // spread the tables over the workers of a cluster
 	// Evolved has the steps of the change, if nobody has asked for it but the documents. They are stored with the version.
 	// What PostgreSQL refuses is then a [*BlockedError], and so is a user's constraint on a column that changes its type.
 	Evolved []string
 	// Waiting, if set, is called when the change is first blocked, and whenever other server processes block it.
 	Waiting func(processes []int32)
 }
-
-func (a Alteration) hasNewVersion() bool { return a.Change.New.Root != a.Change.Old.Root }
 
 // Rewrite is a document under the new mapping, with the rows that change. Its Digest is zero if it has none.
 type Rewrite struct {
@@ -61,7 +60,7 @@ func RewriteOf(d *Document, converted codec.Converted, rekeys bool) Rewrite {
 func (db *DB) Alter(ctx context.Context, a Alteration) error {
 	tables := each(tablesOf(a.Change.Old), mappedTable.storage)
 	a.Change = new(*a.Change)
-	a.Change.New = placed(a.Change.New, a.Change.Old.Distributed || a.Change.New.Distributed && !a.hasNewVersion())
+	a.Change.New = placed(a.Change.New, a.Change.Old.Distributed || a.Distribute)
 	attempt := func(tx *transaction) {
 		a.Start()
 		w := db.newAlterer(tx, a)
@@ -99,7 +98,7 @@ func (w *alterer) commit() {
 	if w.finish(); w.err != nil {
 		w.err = asObstacle(fmt.Errorf("changing the tables of %s: %w", w.Change.New.Name, withDetail(w.err)), w.Change.New, w.Evolved)
 	}
-	if !w.hasNewVersion() {
+	if w.Change.New.Root == w.Change.Old.Root { // it is no new version
 		w.queue("commit")
 		return
 	}
@@ -227,12 +226,9 @@ func (w *alterer) finish() {
 	}
 	w.execEach(script)
 	before, after := w.viewStatements()
-	detach, attach, analyze := w.attachmentStatements()
-	if w.Change.New.Distributed { // its constraints would refuse the steps of a merge
-		attach, analyze = w.spread(), append(attach, analyze...)
-	}
+	detach, attach, last := w.attachmentStatements()
 	script = slices.Concat([]string{withinPatience(lockTables(w.tables, "access exclusive")...)}, onRewritten(w.Change.Old, linkRows), before, detach,
-		w.reshape(), attach, after, []string{w.targets.createRoutines(w.Change.New)}, w.merges(), onRewritten(w.Change.New, settleRows), analyze, cleanup, []string{`
+		w.reshape(), w.spread(), attach, after, []string{w.targets.createRoutines(w.Change.New)}, w.merges(), onRewritten(w.Change.New, settleRows), last, cleanup, []string{`
 		update idocdb.documents d set digest = r.digest from pg_temp.rewritten r where d.id = r.id and d.digest <> r.digest`})
 	if w.Change.Rekeys() {
 		script = append(script, "update idocdb.documents set identity = null where mapping = "+literal(w.Change.New.Name), rekey("digest is not null"))

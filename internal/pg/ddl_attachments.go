@@ -14,6 +14,7 @@ import (
 type attachment struct {
 	name, create, drop string
 	indexed            []*metadata.Column // nil for what may use any column
+	isCheck            bool               // it refuses any change of some columns
 }
 
 func attachments(m *metadata.Mapping, t *metadata.Table) []attachment {
@@ -68,7 +69,7 @@ func indexes(m *metadata.Mapping, t *metadata.Table) (list []attachment) {
 	add := func(purpose, path, definition string, columns ...*metadata.Column) {
 		name := pathName(purpose, path)
 		create := fmt.Sprintf("create index if not exists %s on %s %s;\n", name, storage(m, t), definition)
-		list = append(list, attachment{name, create, "drop index if exists " + identifier(m.Name, name), columns})
+		list = append(list, attachment{name, create, "drop index if exists " + identifier(m.Name, name), columns, false})
 	}
 	if isNested(t) && m.Distributed { // a foreign key cannot use a partial index
 		add("parent", t.Element.Path, "(_doc, _parent)", []*metadata.Column{}...)
@@ -105,9 +106,10 @@ func (w *alterer) attachmentStatements() (before, after, last []string) {
 			if used == nil {
 				used = old.Columns
 			}
-			kept[a.create] = slices.Contains(wanted, a.create) && !slices.ContainsFunc(used, w.dropsOrRetypes) && !slices.ContainsFunc(a.indexed, w.renames)
-			if isCheck := change.Old.Distributed && a.indexed == nil; !kept[a.create] || isCheck && w.staged[change.Tables.New(old)] {
-				kept[a.create], before = false, append(before, a.drop)
+			isInTheWay := w.Distribute && len(a.indexed) == 0 || a.isCheck && w.staged[change.Tables.New(old)]
+			kept[a.create] = slices.Contains(wanted, a.create) && !isInTheWay && !slices.ContainsFunc(used, w.dropsOrRetypes) && !slices.ContainsFunc(a.indexed, w.renames)
+			if !kept[a.create] {
+				before = append(before, a.drop)
 			}
 		}
 	}
@@ -122,6 +124,9 @@ func (w *alterer) attachmentStatements() (before, after, last []string) {
 		if needsStatistics && change.Tables.Old(t) != nil {
 			last = append(last, "analyze "+storage(change.New, t))
 		}
+	}
+	if change.New.Distributed { // its constraints would refuse the steps of a merge
+		return before, nil, append(after, last...)
 	}
 	return before, after, last
 }

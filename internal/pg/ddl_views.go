@@ -147,7 +147,7 @@ func pathView(m *metadata.Mapping, v *metadata.View) *view {
 	q, s := &pathQuery{mapping: m, view: v}, aliases{v.Table: "r"}
 	result := &view{name: v.Name, columns: []viewColumn{{name: "_doc", value: "r._doc"}}, from: inSchema(m, v.Table) + " r"}
 	join := "left join" // which PostgreSQL skips if a query does not use it
-	if m.Distributed { // Citus restricts outer joins, and each row has its parent there
+	if m.Distributed {  // Citus restricts outer joins, and each row has its parent there
 		join = "join"
 	}
 	for t := v.Table; t.Parent != nil; t = t.Parent {
@@ -169,12 +169,12 @@ func pathView(m *metadata.Mapping, v *metadata.View) *view {
 	for _, stop := range v.Rows {
 		conditions = append(conditions, q.conditions(s, stop)...)
 	}
-	var hidden string // Citus runs subqueries on its workers only if the window is in a query around them
+	var hidden []string // Citus runs subqueries on its workers only if the window is in a query around them
 	values := func(key string, all []*metadata.Expression) (names []string) {
 		q.writing = key + ": in the view " + name
 		for i, x := range all {
 			names = append(names, fmt.Sprintf("_%s_%d", key, i))
-			hidden += q.value(s, x) + " as " + names[i] + ", "
+			hidden = append(hidden, q.value(s, x)+" as "+names[i])
 		}
 		return names
 	}
@@ -187,7 +187,7 @@ func pathView(m *metadata.Mapping, v *metadata.View) *view {
 		result.countOnce(each(v.Same, func(name string) string { return identifier(name) }), isPreferred)
 	case len(identity) > 0:
 		result.wrap(fmt.Sprintf("(select %s is null or _doc = first_value(_doc) over (partition by %s order by %s desc) as _counts, * from (select %s) found) ranked where _counts",
-			identity[len(identity)-1], strings.Join(identity, ", "), strings.Join(append(order, "_doc"), " desc nulls last, "), hidden+result.query()))
+			identity[len(identity)-1], strings.Join(identity, ", "), strings.Join(append(order, "_doc"), " desc nulls last, "), strings.Join(append(hidden, result.query()), ", ")))
 	}
 	return result
 }

@@ -99,7 +99,7 @@ func checkRenamed(tx *transaction) {
 		join pg_class c on c.oid = a.adrelid
 		join pg_namespace n on n.oid = c.relnamespace
 		where d.refclassid = 'pg_class'::regclass and d.refobjid = 'idocdb.document_ids'::regclass and c.relname = 'document'
-			and c.relpersistence <> 't'`).into(&schemas)
+			and c.relpersistence <> 't' and n.nspname not in (select name from idocdb.mappings where distributed)`).into(&schemas)
 	for _, schema := range schemas {
 		var id int64
 		var mapping string

@@ -44,7 +44,7 @@ func (s scope) findOrphans(tx *transaction, among string) []record.Orphans {
 // checkOrphans refuses a change that would delete orphans or lose their values, since they cannot be converted.
 func (w *alterer) checkOrphans() {
 	old, among := w.Change.Old, "_doc in (select id from pg_temp.rewritten where other_rows)"
-	if slices.ContainsFunc(old.Tables, func(t *metadata.Table) bool { return slices.ContainsFunc(t.Columns, w.dropsOrRetypes) }) || w.distributes() {
+	if slices.ContainsFunc(old.Tables, func(t *metadata.Table) bool { return slices.ContainsFunc(t.Columns, w.dropsOrRetypes) }) || w.Distribute {
 		among = "true"
 	} else if w.Query == nil {
 		return

@@ -198,7 +198,12 @@ func withCatalog[T any](ctx context.Context, db *DB, read func(*transaction, *Ca
 	if err != nil {
 		return result, err
 	}
-	if err = db.session(ctx, func(tx *transaction) { result = read(tx, catalog) }); err != nil {
+	work := func(tx *transaction) {
+		tx.exec("begin", textSettings)
+		shareSettings(tx, catalog.Mappings)
+		result = read(tx, catalog)
+	}
+	if err = db.session(ctx, work); err != nil {
 		if now, unreadable := db.Catalog(ctx); unreadable == nil && !now.Equal(catalog) {
 			return withCatalog(ctx, db, read)
 		}
