@@ -1,4 +1,4 @@
-// Package cmd is the command line of idocdb: flags and printing, a file for each command.
+// Package cmd is the command line of idocdb: flags and printing.
 //
 // A program with formatters of its own calls [Main] with its registry, and so gets all the commands.
 package cmd
