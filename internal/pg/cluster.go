@@ -62,13 +62,12 @@ func unguard(m *metadata.Mapping, ids string) string {
 	return "insert into " + guardTable(m) + " select unnest(" + ids + ") on conflict (_doc, _seq) do update set _held = null"
 }
 
-// shareSettings gives the workers what textSettings and noTimeouts give the coordinator. It returns the distributed ones of the mappings.
-func shareSettings(tx *transaction, mappings []*metadata.Mapping) []*metadata.Mapping {
+// shareSettings gives the workers what textSettings and noTimeouts give the coordinator, and more. It returns the distributed ones of the mappings.
+func shareSettings(tx *transaction, mappings []*metadata.Mapping, more ...string) []*metadata.Mapping {
 	if mappings = filter(mappings, func(m *metadata.Mapping) bool { return m.Distributed }); len(mappings) > 0 {
-		for _, setting := range []string{
-			"citus.propagate_set_commands = local", "datestyle = ISO", "timezone = UTC", "idle_in_transaction_session_timeout = 0", "citus.propagate_set_commands = none",
-		} {
-			tx.exec("set local " + setting) // alone, since Citus passes on the whole text of the query
+		shared := []string{"citus.propagate_set_commands = local", "datestyle = ISO", "timezone = UTC", "idle_in_transaction_session_timeout = 0", "jit = off"}
+		for _, setting := range slices.Concat(shared, more, []string{"citus.propagate_set_commands = none"}) {
+			tx.queue("set local " + setting) // alone, since Citus passes on the whole text of the query
 		}
 	}
 	return mappings

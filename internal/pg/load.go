@@ -105,6 +105,7 @@ func (l *load) begin() {
 	l.queue(textSettings)
 	l.queue(byIndex)
 	l.queue(skipTriggers)
+	shareSettings(l.transaction, l.Catalog.Mappings, "enable_seqscan = off") // for the foreign keys, as in byIndex
 	queueSharedLocks(l.transaction, each(matched, mappingName)...)
 	l.Catalog.queueCheck(l.transaction)
 	l.findMessages()

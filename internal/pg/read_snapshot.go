@@ -197,7 +197,7 @@ func tablesWithRows(tx *transaction, tables []mappedTable) (filled []mappedTable
 	const lockedAtOnce = 16 // with their indexes, that is within the default max_locks_per_transaction
 	script := []string{"savepoint probe"}
 	for some := range slices.Chunk(tables, lockedAtOnce) {
-		tests := each(some, func(t mappedTable) string { return "exists (select 1 from " + t.name() + ")" }) // Citus needs a column
+		tests := each(some, func(t mappedTable) string { return "exists (select 1 from " + t.name() + " limit 1)" }) // Citus needs the column and the limit
 		script = append(script, "select "+strings.Join(tests, ", "), "rollback to probe")
 	}
 	for i, hasRows := range tx.ask(append(script, "release probe")...) {
