@@ -307,6 +307,7 @@ alter table idocdb.mappings add distributed boolean not null default false;
 comment on column idocdb.mappings.distributed is 'Its tables are on the workers of a Citus cluster.';
 
 create table idocdb.commits ();
+alter table idocdb.commits replica identity full;
 grant select, update on idocdb.commits to public;
 do $$
 begin
