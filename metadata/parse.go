@@ -1,7 +1,6 @@
 package metadata
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -39,7 +38,10 @@ func Parse(file string, source []byte, options Options) (_ *Mapping, err error) 
 	if err != nil {
 		return nil, err
 	}
-	m, err := build(text, top, cmp.Or(options.Registry, formatter.NewRegistry()))
+	if options.Registry == nil {
+		options.Registry = formatter.NewRegistry()
+	}
+	m, err := build(text, top, options.Registry)
 	if err != nil {
 		return nil, err
 	}

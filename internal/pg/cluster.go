@@ -97,10 +97,7 @@ func reachWorkers(tx *transaction, mappings ...*metadata.Mapping) {
 func checkStored(tx *transaction, m *metadata.Mapping, ids []int64) {
 	var first []int64
 	var count int64
-	tx.query(fmt.Sprintf(`
-		select (array_agg(id order by id))[:5], count(*) from (
-			select id from idocdb.documents where mapping = $1 and %s except select _doc from %s where %s) lost`,
-		amongIDs("id", ids), inSchema(m, m.Tables[0]), amongIDs("_doc", ids)), m.Name).into(&first, &count)
+	tx.query("select (array_agg(id order by id))[:5], count(*) from ("+missingIDs(m, ids)+") lost").into(&first, &count)
 	if count > 0 {
 		tx.fail(fmt.Errorf("%s.document has lost documents to a DELETE or TRUNCATE in SQL: %s; a distributed type allows none, so remove what is left of them with `idocdb delete`",
 			m.Name, phrase.IDs(first, count)))

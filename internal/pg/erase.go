@@ -31,10 +31,11 @@ func (db *DB) Delete(ctx context.Context, sel Selection, confirm record.Confirm)
 		tx.run(`insert into pg_temp.idocdb_originals_to_delete select id from idocdb.messages where log is not null and $1 in ('', mapping)`, mapping)
 		tx.query(countLeft, mapping).into(&erased.LeftRejects, &erased.LeftOriginals)
 	}
+	mark := withholdLogs
 	if isWhole {
-		return db.erase(ctx, erasure{choose, follow, releaseLogs}, confirm)
+		mark = releaseLogs
 	}
-	return db.erase(ctx, erasure{choose, follow, withholdLogs}, confirm)
+	return db.erase(ctx, erasure{choose, follow, mark}, confirm)
 }
 
 // keepUnderOtherMappings leaves the rejects that wait for a document to be deleted, so that they can be stored under their own mapping.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"example.com/idocdb/metadata"
 	"example.com/idocdb/record"
 )
 
@@ -105,7 +106,7 @@ func (l *load) begin() {
 	l.queue(textSettings)
 	l.queue(byIndex)
 	l.queue(skipTriggers)
-	shareSettings(l.transaction, l.Catalog.Mappings, "enable_seqscan = off") // for the foreign keys, as in byIndex
+	shareSettings(l.transaction, each(matched, func(a *record.Arrival) *metadata.Mapping { return a.Mapping }), "enable_seqscan = off") // for the foreign keys, as in byIndex
 	queueSharedLocks(l.transaction, each(matched, mappingName)...)
 	l.Catalog.queueCheck(l.transaction)
 	l.findMessages()

@@ -219,12 +219,16 @@ func (s scope) query() string {
 		}
 		parts = append(parts, part)
 		if s.WithMissing && s.Where == "" {
-			parts = append(parts, fmt.Sprintf(
-				"select id, %d, true from (select id from idocdb.documents where mapping = %s and %s except select _doc from %s where %s) gone",
-				i, literal(m.Name), amongIDs("id", s.IDs), document, amongIDs("_doc", s.IDs)))
+			parts = append(parts, fmt.Sprintf("select id, %d, true from (%s) gone", i, missingIDs(m, s.IDs)))
 		}
 	}
 	return strings.Join(parts, "\nunion all ")
+}
+
+// missingIDs returns a query for the documents of the catalog that have no row in the table document. Nil stands for all of a mapping.
+func missingIDs(m *metadata.Mapping, ids []int64) string {
+	return fmt.Sprintf("select id from idocdb.documents where mapping = %s and %s except select _doc from %s where %s",
+		literal(m.Name), amongIDs("id", ids), inSchema(m, m.Tables[0]), amongIDs("_doc", ids))
 }
 
 func amongIDs(column string, ids []int64) string {
