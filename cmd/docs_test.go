@@ -1,10 +1,12 @@
 package cmd_test
 
 import (
+	"cmp"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -25,16 +27,8 @@ func TestDocs(t *testing.T) {
 	if testing.Short() {
 		t.Skip("-short: it runs each command of the docs")
 	}
-	pages, err := filepath.Glob("../docs/*.md")
-	if err != nil || len(pages) == 0 {
-		t.Fatal("no pages: ", err)
-	}
-	for _, page := range append(pages, "../README.md") {
-		text, err := os.ReadFile(page)
-		if err != nil {
-			t.Fatal(err)
-		}
-		blocks := consoleBlock.FindAllStringSubmatch(string(text), -1)
+	for _, page := range manual(t) {
+		blocks := consoleBlock.FindAllStringSubmatch(readPage(t, page), -1)
 		if len(blocks) == 0 {
 			continue
 		}
@@ -75,4 +69,51 @@ func runExchange(t *testing.T, dir, db, exchange string) {
 	if status := strconv.Itoa(shell.ProcessState.ExitCode()); status != wantStatus {
 		t.Errorf("$ %s\nexit status %s, want %s", command, status, wantStatus)
 	}
+}
+
+var (
+	link      = regexp.MustCompile(`\]\(([^):]+)\)`)
+	heading   = regexp.MustCompile(`(?m)^#+ (.+)$`)
+	notInName = regexp.MustCompile(`[^\w -]`)
+)
+
+func TestLinksOfTheDocs(t *testing.T) {
+	t.Parallel()
+	for _, page := range append(manual(t), "../CHANGELOG.md") {
+		for _, found := range link.FindAllStringSubmatch(readPage(t, page), -1) {
+			file, anchor, _ := strings.Cut(found[1], "#")
+			target := filepath.Join(filepath.Dir(page), cmp.Or(file, filepath.Base(page)))
+			if _, err := os.Stat(target); err != nil {
+				t.Errorf("%s: %v", page, err)
+			} else if anchor != "" && !slices.Contains(anchors(readPage(t, target)), anchor) {
+				t.Errorf("%s: %s has no heading for #%s", page, target, anchor)
+			}
+		}
+	}
+}
+
+func anchors(text string) []string {
+	var names []string
+	for _, found := range heading.FindAllStringSubmatch(text, -1) {
+		names = append(names, strings.ReplaceAll(notInName.ReplaceAllString(strings.ToLower(found[1]), ""), " ", "-"))
+	}
+	return names
+}
+
+func manual(t *testing.T) []string {
+	t.Helper()
+	pages, err := filepath.Glob("../docs/*.md")
+	if err != nil || len(pages) == 0 {
+		t.Fatal("no pages: ", err)
+	}
+	return append(pages, "../README.md")
+}
+
+func readPage(t *testing.T, name string) string {
+	t.Helper()
+	text, err := os.ReadFile(name)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return string(text)
 }

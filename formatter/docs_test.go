@@ -9,9 +9,11 @@ import (
 	"example.com/idocdb/formatter"
 )
 
-func readDocs(t *testing.T) string {
+const manual = "../docs/formats.md"
+
+func readPage(t *testing.T, name string) string {
 	t.Helper()
-	page, err := os.ReadFile("../docs/formatters.md")
+	page, err := os.ReadFile(name)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -20,7 +22,7 @@ func readDocs(t *testing.T) string {
 
 func TestDocsListEveryStep(t *testing.T) {
 	t.Parallel()
-	page := readDocs(t)
+	page := readPage(t, manual)
 	for _, signature := range formatter.NewRegistry().Steps() {
 		if !strings.Contains(page, "\n| `"+signature+"` |") {
 			t.Errorf("no row for %s", signature)
@@ -28,10 +30,16 @@ func TestDocsListEveryStep(t *testing.T) {
 	}
 }
 
-func TestDocsExamples(t *testing.T) {
+func TestExamples(t *testing.T) {
 	t.Parallel()
+	checkExamples(t, manual)
+	checkExamples(t, "testdata/examples.md")
+}
+
+func checkExamples(t *testing.T, page string) {
+	t.Helper()
 	examples := 0
-	for block := range strings.SplitSeq(readDocs(t), "\n\n") {
+	for block := range strings.SplitSeq(readPage(t, page), "\n\n") {
 		if !strings.HasPrefix(block, "| Format | Text | Value |") {
 			continue
 		}
@@ -44,7 +52,7 @@ func TestDocsExamples(t *testing.T) {
 		}
 	}
 	if examples == 0 {
-		t.Error("found no examples")
+		t.Errorf("%s has no examples", page)
 	}
 }
 
