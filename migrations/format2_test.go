@@ -4,10 +4,7 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"os"
-	"strings"
 	"testing"
-
-	"github.com/google/go-cmp/cmp"
 
 	"example.com/idocdb/internal/pgtest"
 )
@@ -17,17 +14,7 @@ const format2 = "testdata/format2/"
 
 func TestFormat2(t *testing.T) {
 	t.Parallel()
-	db, sent, exported := pgtest.URL(t), t.TempDir(), t.TempDir()
-	script, err := os.ReadFile(format2 + "dump.sql")
-	if err != nil {
-		t.Fatal(err)
-	}
-	pgtest.Query(t, db, strings.ReplaceAll(string(script), "FOLDER", sent))
-
-	idocdb(t, db, 0, "", "export", "--all", "--out", exported)
-	if diff := cmp.Diff(readFolder(t, format2+"expected"), readFolder(t, exported)); diff != "" {
-		t.Errorf("export (-want +got):\n%s", diff)
-	}
+	db, sent := restoreAndExport(t, format2)
 	idocdb(t, db, 0, `<Account>B</Account>`, "export", "--id", "28", "--original")
 	idocdb(t, db, 1, `"intact": 25,\s+"edited": 1,\s+"missing": 0,\s+"authored": 1`, "verify", "--json")
 	query(t, db, "select matnr, brgew from matmas05.e1maram_current", "PUMP-40|12.500")

@@ -1,0 +1,1 @@
+<notes><note version="1"><id>0</id><day>00000000</day></note><note version="1"><id>0</id><day>00000000</day></note></notes>

@@ -1,0 +1,29 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<MATMAS05>
+  <IDOC BEGIN="1">
+    <EDI_DC40 SEGMENT="1">
+      <MANDT>100</MANDT>
+      <DOCNUM>0000000000005102</DOCNUM>
+      <IDOCTYP>MATMAS05</IDOCTYP>
+      <MESTYP>MATMAS</MESTYP>
+      <SNDPRN>ERPCLNT100</SNDPRN>
+      <SERIAL>20260305093000</SERIAL>
+    </EDI_DC40>
+    <E1MARAM SEGMENT="1">
+      <MSGFN>018</MSGFN>
+      <MATNR>PUMP-40</MATNR>
+      <MATKL>/</MATKL>
+      <BRGEW>/</BRGEW>
+      <E1MAKTM SEGMENT="1">
+        <MSGFN>004</MSGFN>
+        <SPRAS>E</SPRAS>
+        <MAKTX>Centrifugal pump 40</MAKTX>
+      </E1MAKTM>
+      <E1MARCM SEGMENT="1">
+        <MSGFN>003</MSGFN>
+        <WERKS>2000</WERKS>
+        <EISBE>5.000</EISBE>
+      </E1MARCM>
+    </E1MARAM>
+  </IDOC>
+</MATMAS05>

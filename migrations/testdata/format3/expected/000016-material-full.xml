@@ -1,0 +1,34 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<MATMAS05>
+  <IDOC BEGIN="1">
+    <EDI_DC40 SEGMENT="1">
+      <MANDT>100</MANDT>
+      <DOCNUM>0000000000005101</DOCNUM>
+      <IDOCTYP>MATMAS05</IDOCTYP>
+      <MESTYP>MATMAS</MESTYP>
+      <SNDPRN>ERPCLNT100</SNDPRN>
+      <SERIAL>20260301080000</SERIAL>
+    </EDI_DC40>
+    <E1MARAM SEGMENT="1">
+      <MSGFN>005</MSGFN>
+      <MATNR>PUMP-40</MATNR>
+      <MATKL>PUMPS</MATKL>
+      <BRGEW>12.500</BRGEW>
+      <E1MAKTM SEGMENT="1">
+        <MSGFN>005</MSGFN>
+        <SPRAS>E</SPRAS>
+        <MAKTX>Pump 40</MAKTX>
+      </E1MAKTM>
+      <E1MARCM SEGMENT="1">
+        <MSGFN>005</MSGFN>
+        <WERKS>1000</WERKS>
+        <EISBE>4.000</EISBE>
+      </E1MARCM>
+      <E1MARCM SEGMENT="1">
+        <MSGFN>005</MSGFN>
+        <WERKS>2000</WERKS>
+        <EISBE>5.000</EISBE>
+      </E1MARCM>
+    </E1MARAM>
+  </IDOC>
+</MATMAS05>

@@ -1,0 +1,1 @@
+<Statement xmlns="urn:example:statement:2"><Account>B</Account><Entry><Amount>9.50</Amount><At>2026-03-02T08:15:00+01:00</At><State>new</State></Entry></Statement>

@@ -1,0 +1,1 @@
+<Bill><No>1</No><Kind>384</Kind><Day>2026, Mar 2</Day><Seller><Id>NORD</Id><Name> Nord  Ltd </Name></Seller><Party role="WE"><City>Eastmere</City></Party><Party role="RE"><City>Orrow</City></Party><Note><b>Not</b> for resale</Note><Cents>031120</Cents><Line><Amount>1.200,75</Amount></Line></Bill>

@@ -1,0 +1,1 @@
+<Bill currency="USD" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"><No>2</No><Kind>381</Kind><Day>2026-03-03</Day><Seller><Name>South&#1;</Name></Seller><Note xsi:nil="true"/><Line><Amount>6.00</Amount></Line><Line><Amount>n/a</Amount></Line></Bill>

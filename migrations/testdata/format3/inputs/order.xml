@@ -1,0 +1,65 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<ORDERS05>
+  <IDOC BEGIN="1">
+    <EDI_DC40 SEGMENT="1">
+      <TABNAM>EDI_DC40</TABNAM>
+      <MANDT>100</MANDT>
+      <DOCNUM>0000000000004711</DOCNUM>
+      <DIRECT>1</DIRECT>
+      <IDOCTYP>ORDERS05</IDOCTYP>
+      <MESTYP>ORDERS</MESTYP>
+      <SNDPRT>LS</SNDPRT>
+      <SNDPRN>ERPCLNT100</SNDPRN>
+      <RCVPRT>LI</RCVPRT>
+      <RCVPRN>0000007010</RCVPRN>
+      <CREDAT>20260302</CREDAT>
+      <CRETIM>081500</CRETIM>
+    </EDI_DC40>
+    <E1EDK01 SEGMENT="1">
+      <CURCY>EUR</CURCY>
+      <BELNR>4500018801</BELNR>
+    </E1EDK01>
+    <E1EDKA1 SEGMENT="1">
+      <PARVW>AG</PARVW>
+      <PARTN>0000100231</PARTN>
+      <NAME1>Halvenbrück Pumpen GmbH</NAME1>
+      <ORT01>Halvenbrück</ORT01>
+    </E1EDKA1>
+    <E1EDKA1 SEGMENT="1">
+      <PARVW>LF</PARVW>
+      <PARTN>0000007010</PARTN>
+      <NAME1>Tessel &amp; Marr Fittings</NAME1>
+      <ORT01>Eastmere</ORT01>
+    </E1EDKA1>
+    <E1EDP01 SEGMENT="1">
+      <POSEX>000010</POSEX>
+      <MENGE>120.000</MENGE>
+      <MENEE>PCE</MENEE>
+      <NETWR>54.00</NETWR>
+      <E1EDP20 SEGMENT="1">
+        <WMENG>120.000</WMENG>
+        <EDATU>20260316</EDATU>
+      </E1EDP20>
+      <E1EDP19 SEGMENT="1">
+        <QUALF>001</QUALF>
+        <IDTNR>000000000000020415</IDTNR>
+        <KTEXT>Hex bolt M8x40</KTEXT>
+      </E1EDP19>
+    </E1EDP01>
+    <E1EDP01 SEGMENT="1">
+      <POSEX>000020</POSEX>
+      <MENGE>8.000</MENGE>
+      <MENEE>PCE</MENEE>
+      <NETWR>311.20</NETWR>
+      <E1EDP20 SEGMENT="1">
+        <WMENG>8.000</WMENG>
+        <EDATU>20260323</EDATU>
+      </E1EDP20>
+      <E1EDP19 SEGMENT="1">
+        <QUALF>001</QUALF>
+        <IDTNR>000000000000031007</IDTNR>
+        <KTEXT>Kugellager Ø 25 mm</KTEXT>
+      </E1EDP19>
+    </E1EDP01>
+  </IDOC>
+</ORDERS05>

@@ -1,0 +1,2 @@
+name: trace
+records: '^\d\d:\d\d '
