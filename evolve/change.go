@@ -39,7 +39,7 @@ func (l *lesson) change(ctx context.Context, step *Step, changes []*tune.Change)
 	var groups [][]*tune.Change // each is made whole, or not at all
 	for _, c := range changes {
 		belongsTo := func(group []*tune.Change) bool {
-			return group[0].IsLayout && c.IsLayout || group[0].Senders != "" && c.Senders != ""
+			return group[0].IsLayout && c.IsLayout || isForSenders(group[0]) && isForSenders(c)
 		}
 		if i := slices.IndexFunc(groups, belongsTo); i >= 0 {
 			groups[i] = append(groups[i], c)
@@ -98,9 +98,9 @@ func (l *lesson) refuse(step *Step, m *metadata.Mapping, changes []*tune.Change,
 	for _, c := range changes {
 		l.reasons[place{step.Mapping.Name, c.Path}] = reason
 	}
-	forSenders := slices.ContainsFunc(changes, func(c *tune.Change) bool { return c.Senders != "" })
+	forSenders := slices.ContainsFunc(changes, isForSenders)
 	if forSenders && m != nil {
-		l.wanted = append(l.wanted, wanted{m, reason})
+		l.disputes = append(l.disputes, dispute{m, reason})
 	}
 	for _, o := range obstacles {
 		if !slices.ContainsFunc(step.Plan.Obstacles, func(known remap.Obstacle) bool { return known.String() == o.String() }) {
@@ -226,7 +226,7 @@ func (l *lesson) tune(ctx context.Context, samples record.Inputs, evolving *tune
 
 func (l *lesson) noteTuning(tuning *tune.Tuning) {
 	for i, tuned := range tuning.Mappings {
-		if l.steps[i].Mapping != l.steps[i].Before {
+		if l.steps[i].isChanged() {
 			l.result.Untyped = append(l.result.Untyped, tuned.Untyped...)
 		}
 	}

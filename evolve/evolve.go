@@ -63,6 +63,7 @@ type Evolver struct {
 	judge   tune.Judge
 	turn    chan struct{} // has an entry while a load is learning, and guards refused
 	refused map[refusalKey]refusal
+	open    openDisputes
 	pending sync.Map // for the rejects that changes concern, the last id to try again
 }
 
@@ -92,6 +93,9 @@ func (e *Evolver) Ingest(ctx context.Context, inputs record.Inputs, options inbo
 	if e.options.Tune.Zone != "" { // it changes how documents that fit are read
 		err = l.Learn(ctx)
 	}
+	if err == nil {
+		err = l.recall(ctx)
+	}
 	definitions := map[int]bool{}
 	if options.Learner = l; err == nil {
 		report, err = inbound.Ingest(ctx, e.store, documents(inputs, definitions), options)
@@ -108,6 +112,9 @@ func (e *Evolver) Ingest(ctx context.Context, inputs record.Inputs, options inbo
 // Replay is [Evolver.Ingest] for rejects, which it loads as inbound.Replay does.
 func (e *Evolver) Replay(ctx context.Context, filter store.RejectFilter, encoding string, options inbound.Options) (inbound.Report, Result, error) {
 	l := e.learner(Documents(inbound.Rejected(ctx, e.store, filter)))
+	if err := l.recall(ctx); err != nil {
+		return inbound.Report{}, Result{}, err
+	}
 	options.Learner = l
 	report, err := inbound.Replay(ctx, e.store, filter, encoding, options)
 	return report, l.outcome(), err
@@ -116,6 +123,9 @@ func (e *Evolver) Replay(ctx context.Context, filter store.RejectFilter, encodin
 // Receive is [Evolver.Ingest] for an intake. A schema among the inputs is a document like any other, since it comes from a sender.
 func (e *Evolver) Receive(ctx context.Context, intake *inbound.Intake, inputs record.Inputs) (inbound.Receipt, Result, error) {
 	l := e.learner(Documents(inputs))
+	if err := l.recall(ctx); err != nil {
+		return inbound.Receipt{}, Result{}, err
+	}
 	receipt, err := intake.Receive(ctx, inputs, l)
 	if err == nil {
 		if failure := l.replay(ctx, intake.Options()); failure != nil { // the message is committed all the same

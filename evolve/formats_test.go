@@ -7,6 +7,11 @@ import (
 	"testing"
 
 	"example.com/idocdb/evolve"
+	"example.com/idocdb/inbound"
+	"example.com/idocdb/metadata"
+	"example.com/idocdb/remap"
+	"example.com/idocdb/store"
+	"example.com/idocdb/tune"
 )
 
 func TestFormatsAsValuesArrive(t *testing.T) {
@@ -172,4 +177,73 @@ func TestARefusedNotationHoldsForNoOtherSender(t *testing.T) {
 	f.evolve(with("A", "<NetAmount>2</NetAmount>"))
 	f.evolve(with("A", "<NetAmount>898.000</NetAmount>"))
 	f.expect(f.values("NetAmount"), "numeric: 1200.75 2 898.000")
+}
+
+func TestADisputedNotationHoldsInLaterRuns(t *testing.T) {
+	t.Parallel()
+	const all = "select string_agg(quantity::text, ' ' order by _doc) || ' = ' || sum(quantity) from r.document"
+	for name, c := range map[string]struct {
+		settle func(feed)
+		want   string
+	}{
+		"until the mapping has the notation": {func(f feed) {
+			mappings := []*metadata.Mapping{f.mapping()}
+			samples, err := evolve.Stored(f.Context(), f.store, mappings)
+			f.check(err)
+			tuning, err := tune.Tune(f.Context(), mappings, samples, tune.Options{})
+			f.check(err)
+			_, err = remap.Apply(f.Context(), f.store, tuning.Mappings[0].Result, remap.Options{AllowLoss: true})
+			f.check(err)
+			f.replay(store.RejectFilter{})
+		}, "5.000 1250 7 4.500 1200.75 2500 3500 = 8467.250"},
+		"until its rejects are deleted": {func(f feed) { f.query("delete from idocdb.rejects") }, "5.000 1.250 7 4.500 3.500 = 21.250"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			f := newFeed(t)
+			f.evolve(from("A", "5.000", "9.50"), from("G", "1.250", "2"))
+			f.expectIn(f.evolve(from("G", "1.200,75", "2")).rejects, "would become 1250")
+			o := f.evolve(from("G", "2.500", "2"), from("G", "7", "2"), from("A", "4.500", "2"))
+			f.expectIn(o.rejects, "0.xml:1: Quantity: it would be read as 2.5, but its sender's notation makes it 2500; an earlier reject")
+			f.replay(store.RejectFilter{After: 1}) // without the one that shows the notation
+			f.expect(f.query(all), "5.000 1.250 7 4.500 = 17.750")
+			c.settle(f)
+			f.evolve(from("G", "3.500", "2"))
+			f.expect(f.query(all), c.want)
+		})
+	}
+}
+
+func TestADisputedNotationHoldsForTheNextRequest(t *testing.T) {
+	t.Parallel()
+	f := newFeed(t)
+	intake, err := inbound.NewIntake(t.Context(), f.store, inbound.Options{})
+	f.check(err)
+	defer intake.Close()
+	evolver := evolve.New(f.store, evolve.Options{})
+	for _, quantity := range []string{"1.250", "1.200,75", "2.500", "7"} {
+		_, _, err := evolver.Receive(t.Context(), intake, inputsOf(from("G", quantity, "2")))
+		f.check(err)
+	}
+	f.expect(f.values("Quantity"), "numeric: 1.250 7")
+}
+
+func TestADisputeRejectsNoDocumentOfAnotherSender(t *testing.T) {
+	t.Parallel()
+	f := newFeed(t)
+	f.evolve(from("A", "5.000", "9.50"), from("G", "1.250", "2"))
+	f.evolve(from("G", "1.200,75", "2"), from("A", "3", "n/a"))
+	f.expect(f.values("Quantity"), "numeric: 5.000 1.250 3")
+}
+
+func TestADisputedNotationHoldsForALaterColumn(t *testing.T) {
+	t.Parallel()
+	f := newFeed(t)
+	withFee := func(sender, fee string) string {
+		return strings.Replace(from(sender, "1", "2"), "</R>", "<Fee>"+fee+"</Fee></R>", 1)
+	}
+	f.evolve(from("G", "1.250", "2"))
+	f.evolve(from("G", "1.200,75", "2"))
+	f.expectIn(f.evolve(withFee("G", "2.500"), withFee("A", "4.500")).rejects, "0.xml:1: Fee: it would be read as 2.5")
+	f.expect(f.values("Fee"), "numeric: 4.500")
 }

@@ -66,6 +66,12 @@ func (f feed) evolveWith(options evolve.Options, messages ...string) (o outcome)
 	return o
 }
 
+func (f feed) replay(filter store.RejectFilter) {
+	f.Helper()
+	_, _, err := evolve.New(f.store, evolve.Options{}).Replay(f.Context(), filter, "", inbound.Options{})
+	f.check(err)
+}
+
 // load is a load without evolving.
 func (f feed) load(messages ...string) {
 	f.Helper()

@@ -19,8 +19,10 @@ import (
 // A learner is the [inbound.Learner] of one load.
 type learner struct {
 	*Evolver
-	inputs record.Inputs
-	types  sync.Map // has the names for Result.Types
+	inputs  record.Inputs
+	types   sync.Map  // has the names for Result.Types
+	earlier []dispute // that were open at its start
+	coders  sync.Pool // for reading as a dispute would
 
 	learning   sync.Once
 	err        error // of learning
@@ -29,8 +31,7 @@ type learner struct {
 
 	hasLearned atomic.Bool      // and so the rest no longer changes
 	reasons    map[place]string // why the changes that documents need there were not made
-	wanted     []wanted
-	coders     sync.Pool // for reading with those
+	disputes   []dispute        // that it has opened
 }
 
 // A place is an element of a mapping. The zero place stands for the types that have none.
@@ -155,7 +156,9 @@ func (l *learner) replayOne(ctx context.Context, filter store.RejectFilter, opti
 	return err
 }
 
+// outcome ends a load.
 func (l *learner) outcome() Result {
+	l.remember()
 	for name := range l.types.Range {
 		l.result.Types = append(l.result.Types, name.(string))
 	}

@@ -47,6 +47,11 @@ func (l *lesson) run(ctx context.Context) error {
 	for _, step := range l.steps { // even after an error, since the database has them
 		err = cmp.Or(l.finish(step), err)
 	}
+	if err == nil && len(l.earlier) > 0 && slices.ContainsFunc(l.steps, (*Step).isChanged) { // they concern the new columns too
+		var again []dispute
+		again, err = l.findDisputes(ctx)
+		l.disputes = append(l.disputes, again...)
+	}
 	if err != nil || !needsType {
 		return err
 	}
@@ -63,6 +68,8 @@ func (l *lesson) missesType(ctx context.Context) bool {
 func newStep(before, m *metadata.Mapping) *Step {
 	return &Step{Before: before, Mapping: m, Plan: remap.NewResult(m.Name)}
 }
+
+func (s *Step) isChanged() bool { return s.Mapping != s.Before }
 
 // create makes the mappings for new types. One that cannot be made stops no other.
 func (l *lesson) create(ctx context.Context) error {
