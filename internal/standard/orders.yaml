@@ -1,6 +1,13 @@
 # SAP's purchase order. Responses and changes have the same IDoc types, and another MESTYP.
+# An order that is sent again is a new document, and the views count it once. Its number alone does not show that:
+# buyers reuse numbers, and middleware splits one order into an IDoc for each ship-to party.
 variants:
-  ORDERS: {}
+  ORDERS:
+    NUMBER: first(/E1EDK01/BELNR) or first(/E1EDK02[QUALF=001]/BELNR)
+    DATE: first(/E1EDK03[IDDAT=012]/DATUM) or first(/E1EDK02[QUALF=001]/DATUM) or first(/E1EDK03[IDDAT=022]/DATUM)
+    BUYER: code(first(/E1EDKA1[PARVW=AG]/PARTN) or first(/E1EDKA1[PARVW=AG]/LIFNR))
+    SELLER: code(first(/E1EDKA1[PARVW=LF]/PARTN) or first(/E1EDKA1[PARVW=LF]/LIFNR))
+    SHIP_TO: code(first(/E1EDKA1[PARVW=WE]/PARTN) or first(/E1EDKA1[PARVW=WE]/LIFNR))
 sender: EDI_DC40/SNDPRN
 ---
 name: orders
@@ -9,22 +16,25 @@ key: [EDI_DC40/SNDPRN, EDI_DC40/MANDT, EDI_DC40/DOCNUM]
 views:
   orders:
     rows: .[EDI_DC40/MESTYP=ORDERS,""][not(EDI_DC40/TEST=X)]
+    latest: ["/EDI_DC40/SNDPRN", "${BUYER} or first(/E1EDKA1[PARVW=AG]/NAME1)", "${SELLER} or first(/E1EDKA1[PARVW=LF]/NAME1)",
+      "${SHIP_TO} or first(/E1EDKA1[PARVW=WE]/NAME1)", "${DATE}", "${NUMBER}"]
+    order: [/EDI_DC40/CREDAT, /EDI_DC40/CRETIM, /EDI_DC40/DOCNUM]
     columns:
-      number: first(E1EDK01/BELNR) or first(E1EDK02[QUALF=001]/BELNR)
-      order_date: first(E1EDK03[IDDAT=012]/DATUM) or first(E1EDK02[QUALF=001]/DATUM) or first(E1EDK03[IDDAT=022]/DATUM)
+      number: ${NUMBER}
+      order_date: ${DATE}
       currency: first(E1EDK01/CURCY)
       sender: EDI_DC40/SNDPRN
-      buyer_id: code(first(E1EDKA1[PARVW=AG]/PARTN) or first(E1EDKA1[PARVW=AG]/LIFNR))
+      buyer_id: ${BUYER}
       buyer_name: first(E1EDKA1[PARVW=AG]/NAME1)
-      seller_id: code(first(E1EDKA1[PARVW=LF]/PARTN) or first(E1EDKA1[PARVW=LF]/LIFNR))
+      seller_id: ${SELLER}
       seller_name: first(E1EDKA1[PARVW=LF]/NAME1)
-      ship_to_id: code(first(E1EDKA1[PARVW=WE]/PARTN) or first(E1EDKA1[PARVW=WE]/LIFNR))
+      ship_to_id: ${SHIP_TO}
       ship_to_name: first(E1EDKA1[PARVW=WE]/NAME1)
       net_amount: first(E1EDS01[SUMID=002]/SUMME) or sum(E1EDP01/NETWR)
   order_lines:
     rows: E1EDP01[/EDI_DC40/MESTYP=ORDERS,""][not(/EDI_DC40/TEST=X)]
     columns:
-      number: first(/E1EDK01/BELNR) or first(/E1EDK02[QUALF=001]/BELNR)
+      number: ${NUMBER}
       currency: first(/E1EDK01/CURCY)
       item: code(POSEX)
       material: code(first(E1EDP19[QUALF=001]/IDTNR) or first(E1EDP19[QUALF=001]/IDTNR_LONG)
@@ -35,7 +45,7 @@ views:
       net_amount: NETWR
       delivery_date: first(E1EDP20/EDATU) or first(E1EDP03[IDDAT=002]/DATUM) or first(/E1EDK03[IDDAT=002]/DATUM)
 elements:
-  EDI_DC40: {elements: {MANDT: text, DOCNUM: text, TEST: text, IDOCTYP: text, MESTYP: text, SNDPRN: text}}
+  EDI_DC40: {elements: {MANDT: text, DOCNUM: text, TEST: text, IDOCTYP: text, MESTYP: text, SNDPRN: text, CREDAT: date, CRETIM: time}}
   E1EDK01: {table: e1edk01, elements: {CURCY: text, HWAER: {elements: {}}, WKURS: {elements: {}}, ZTERM: {elements: {}}, BSART: {elements: {}}, BELNR: {format: text, search: true}, NTGEW: {elements: {}}, RECIPNT_NO: {elements: {}}}}
   E1EDK03: {table: e1edk03, elements: {IDDAT: text, DATUM: date}}
   E1EDK04: {elements: {}}
