@@ -95,12 +95,13 @@ func (l *learner) misread(a *record.Arrival, d dispute) *record.Problem {
 		return again.Problem
 	}
 	meant := valuesOf(again)
-	for _, e := range a.Mapping.Elements {
+	for _, e := range d.Elements {
+		was := append(read[e.Path], make([]formatter.Value, len(meant[e.Path]))...) // what has no column yet is NULL
 		for i, value := range meant[e.Path] {
-			if was := read[e.Path]; len(was) == len(meant[e.Path]) && e.Column.Type != formatter.Text && value != was[i] {
+			if e.Column.Type != formatter.Text && value != was[i] {
 				return &record.Problem{
 					Reason: record.Invalid, File: a.Message.Name, Line: a.FirstLine(), Path: e.Path, Hint: record.HintTune,
-					Cause: fmt.Sprintf("it would be read as %s, but its sender's notation makes it %s; %s", was[i].Text, value.Text, d.reason),
+					Cause: fmt.Sprintf("it would be read as %s, but its sender's notation makes it %s; %s", cmp.Or(was[i].Text, "NULL"), value.Text, d.reason),
 				}
 			}
 		}

@@ -247,3 +247,18 @@ func TestADisputedNotationHoldsForALaterColumn(t *testing.T) {
 	f.expectIn(f.evolve(withFee("G", "2.500"), withFee("A", "4.500")).rejects, "0.xml:1: Fee: it would be read as 2.5")
 	f.expect(f.values("Fee"), "numeric: 4.500")
 }
+
+func TestTheDocumentThatShowsARefusedNotationIsRejected(t *testing.T) {
+	t.Parallel()
+	for name, stored := range map[string]string{"in a new field": "", "in a field whose type is open": "<NetAmount/>"} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			f := newFeed(t)
+			f.evolve(strings.Replace(from("G", "1.250", "2"), "</R>", stored+"</R>", 1))
+			o := f.evolve(strings.Replace(from("G", "7", "2"), "</R>", "<NetAmount>1.200,75</NetAmount></R>", 1))
+			f.expectIn(o.rejects, "0.xml:1: NetAmount: ", "makes it 1200.75", "would become 1250")
+			f.evolve(from("G", "2.500", "2"))
+			f.expect(f.values("Quantity"), "numeric: 1.250")
+		})
+	}
+}

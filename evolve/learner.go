@@ -143,11 +143,12 @@ func (l *learner) replay(ctx context.Context, options inbound.Options) error {
 	return nil
 }
 
-// replayOne evolves for the rejects of a mapping, so that none is misread. Those without one get no new types.
+// replayOne evolves for the rejects of a mapping, so that none is misread. Those without one get no new types,
+// since l learns only from its own inputs.
 func (l *learner) replayOne(ctx context.Context, filter store.RejectFilter, options inbound.Options) (err error) {
 	var report inbound.Report
 	var result Result
-	if filter.Mapping == "" {
+	if options.Learner = l; filter.Mapping == "" {
 		report, err = inbound.Replay(ctx, l.store, filter, "", options)
 	} else {
 		report, result, err = l.Replay(ctx, filter, "", options)
