@@ -296,7 +296,7 @@ func TestTheStandardLeavesWhatTheUserChose(t *testing.T) {
 		}
 	}
 	m := adopt(t, parseMapping(t, "name: m\nidoc: ORDERS05\nkey: [A]\nviews: {orders: {columns: {a: A}}}\nelements: {A: text}"))
-	if spec := m.Spec(); len(spec.Key) != 1 || len(spec.Views["orders"].Columns) != 1 || len(spec.Views) != 2 || m.Find("EDI_DC40/TABNAM") == nil {
+	if spec := m.Spec(); len(spec.Key) != 1 || len(spec.Views["orders"].Columns) != 1 || len(spec.Views) != 3 || m.Find("EDI_DC40/TABNAM") == nil {
 		t.Errorf("got\n%s", m.Source)
 	}
 }

@@ -33,6 +33,23 @@ views:
       net_amount: first(E1EDS01[SUMID=002]/SUMME) or sum(E1EDP01/NETWR)
   order_lines:
     rows: E1EDP01[/EDI_DC40/MESTYP=ORDERS,""][not(/EDI_DC40/TEST=X)]
+    latest: ["/EDI_DC40/SNDPRN", "${BUYER} or first(/E1EDKA1[PARVW=AG]/NAME1)", "${SELLER} or first(/E1EDKA1[PARVW=LF]/NAME1)",
+      "${SHIP_TO} or first(/E1EDKA1[PARVW=WE]/NAME1)", "${DATE}", "${NUMBER}"]
+    order: [/EDI_DC40/CREDAT, /EDI_DC40/CRETIM, /EDI_DC40/DOCNUM]
+    columns:
+      number: ${NUMBER}
+      currency: first(/E1EDK01/CURCY)
+      item: code(POSEX)
+      material: code(first(E1EDP19[QUALF=001]/IDTNR) or first(E1EDP19[QUALF=001]/IDTNR_LONG)
+        or first(E1EDP19[QUALF=002]/IDTNR) or first(E1EDP19[QUALF=002]/IDTNR_LONG) or MATNR) or first(E1EDP19[QUALF=003]/IDTNR)
+      description: first(E1EDP19/KTEXT)
+      quantity: MENGE
+      unit: MENEE
+      net_amount: NETWR
+      delivery_date: first(E1EDP20/EDATU) or first(E1EDP03[IDDAT=002]/DATUM) or first(/E1EDK03[IDDAT=002]/DATUM)
+  # The lines of every IDoc. Without latest, a query for one _doc reads only that.
+  all_order_lines:
+    rows: E1EDP01[/EDI_DC40/MESTYP=ORDERS,""][not(/EDI_DC40/TEST=X)]
     columns:
       number: ${NUMBER}
       currency: first(/E1EDK01/CURCY)
