@@ -116,3 +116,13 @@ func TestADocumentThatIsRejectedAnywayMovesNothing(t *testing.T) {
 	o := f.evolve("<R><Amount>abc</Amount><Vat><Rate>1.5</Rate></Vat><Vat><Rate>2.5</Rate></Vat></R>", newField)
 	f.expect(fmt.Sprint(o.Stored, o.Rejected, " ", f.query("select sum(vat_rate) from r.document")), "1 1 1.5")
 }
+
+func TestAnExistingMappingGetsNoKeyOrViews(t *testing.T) {
+	t.Parallel()
+	f := newFeed(t)
+	f.check(f.store.Register(t.Context(), f.parse("name: r\nidoc: ORDERS05\nelements: {EDI_DC40: {elements: {DOCNUM: text}}}")))
+	f.evolve("<ORDERS05><IDOC><EDI_DC40><DOCNUM>1</DOCNUM></EDI_DC40><E1EDK01><BELNR>45</BELNR></E1EDK01></IDOC></ORDERS05>")
+	if m := f.mapping(); m.Find("E1EDK01/BELNR") == nil || len(m.Key)+len(m.Views) > 0 {
+		t.Errorf("got\n%s", m.Source)
+	}
+}

@@ -37,7 +37,7 @@ const (
 
 // Spec is a mapping as it is written, for programs that write mappings. A zero
 // field is a key left out. Nothing checks a Spec until its YAML is parsed.
-// The tags give each field its key; keys.go describes them.
+// The tags give each field its key; the type [key] describes them.
 type Spec struct {
 	Name           string                `key:"name"`
 	IDoc           string                `key:"idoc,one" others:"OtherIDocs"`

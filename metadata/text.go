@@ -82,7 +82,7 @@ func isWord(text string) bool {
 	return text != "" && !strings.ContainsFunc(text, func(r rune) bool { return r == ' ' || !strconv.IsPrint(r) })
 }
 
-// Mappings may use more than the library's YAML 1.1. This file hides the difference from it.
+// Mappings may use more than the library's YAML 1.1. What follows hides the difference from it.
 
 // hiddenPlane is where characters are moved to hide them. Unicode assigns nothing there.
 const hiddenPlane = 0xD0000

@@ -70,7 +70,7 @@ func (x *declarer) declare(e *element, declared *xsd.Element, isGuest bool) {
 	x.elements++
 	repeats := e.defined.repeats || declared.Repeats // in any version
 	e.defined = part{Part: definition.Part{Description: declared.Description}, isKnown: true, content: content, isLax: content.Lax}
-	if e.parent != nil {
+	if e.parent != nil { // what one version requires, another may lack
 		e.defined.Presence, e.defined.repeats, e.defined.isLarge = definition.RequiredIf(declared.Required && len(x.versions) < 2), repeats, x.rows.isLarge[declared]
 	}
 	if content.Value != nil && (!declared.Attribute || !declared.Required) {

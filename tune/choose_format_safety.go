@@ -19,7 +19,7 @@ func (f *formats) isSafe(format string, field field) bool {
 	}
 	candidate, current := f.compile(format), f.compile(field.current)
 	if null, _, _ := candidate.Format(formatter.Value{}); trim(null) == idoc.NoData {
-		return false // a value cleared in SQL would stay in SAP
+		return false // SAP reads that mark as "leave unchanged", so it would ignore a value that was cleared in SQL
 	}
 	if strings.HasPrefix(current.String(), "alpha(") && f.parseStep(field.current).tail == "" {
 		return true // such a value is its text, but for its zeros

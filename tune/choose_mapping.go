@@ -73,7 +73,7 @@ func draft(name string, o *observation, options Options) *drafter {
 		return d
 	}
 	spec.Unqualified = o.namespace != "" && slices.ContainsFunc(o.root.all(), func(e *element) bool { return e.unqualified })
-	spec.NamespaceAware = !d.sap // middleware gives the segments of an IDoc namespaces of its own
+	spec.NamespaceAware = !d.sap // so that a foreign namesake fills no column; but middleware gives the segments of an IDoc namespaces of its own
 	d.addEntry(o.root)
 	spec.Root, o.root.entry = *o.root.entry, &spec.Root
 	spec.Root.Name = ""
@@ -261,7 +261,7 @@ func (d *drafter) field(e *element, isRow bool) field {
 			f.meaning = label
 		}
 		if described := describedMeaning(e.defined); described != unknown && (f.meaning == unknown || f.meaning == label) {
-			f.meaning, f.holdsAnything, f.namesAmount = described, len(f.filled()) == 0, false
+			f.meaning, f.holdsAnything, f.namesAmount = described, len(f.filled()) == 0, false // without samples, it may be wrong
 		}
 	}
 	if f.meaning = declaredMeaning(f); e.path == d.senders.path && e.parent != nil {

@@ -96,7 +96,8 @@ func (z zone) applyTo(s step, texts []string) step {
 	return z.replaceIn(s)
 }
 
-// chooseZone returns the given zone, or else that of the mapping, or else the commonest offset at and below root, or else UTC. The mapping may be nil.
+// chooseZone returns the given zone, or else that of the mapping, which may be nil, or else the commonest offset at and below root, or else UTC.
+// An offset ignores summer time, so the user is told.
 func chooseZone(root *element, m *metadata.Mapping, given string) zone {
 	if given != "" {
 		return givenZone(given)

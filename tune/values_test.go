@@ -118,3 +118,39 @@ func TestNumbersAreNoMarkup(t *testing.T) {
 		}
 	}
 }
+
+func TestWhatIsAGuess(t *testing.T) {
+	t.Parallel()
+	var many []string
+	for i := range 21 {
+		many = append(many, fmt.Sprintf("%d.5", i))
+	}
+	for _, c := range []struct {
+		name, field string
+		texts       []string
+		want        bool
+	}{
+		{"twenty values", "Foo", many[:20], true},
+		{"more than twenty", "Foo", many, false},
+		{"one value, however often it came", "Foo", slices.Repeat(many[:1], 30), true},
+		{"a name that says identifier", "Id", many[:1], false},
+		{"only empty", "Foo", []string{""}, true},
+		{"whole numbers that may be codes", "Foo", []string{"12", "71"}, true},
+		{"a date whose order is open", "Foo", []string{"01/02/2026"}, true},
+		{"any other text is final", "Foo", []string{"DHL"}, false},
+	} {
+		m := infer(t, documentWith(c.field, strings.Join(c.texts, "|"))).Mappings[0]
+		if got := m.Find("row/" + c.field).Column.IsGuess; got != c.want {
+			t.Errorf("%s: IsGuess is %t", c.name, got)
+		}
+	}
+}
+
+func TestSamplesAloneMakeNothingRequired(t *testing.T) {
+	t.Parallel()
+	for _, sample := range []string{documentWith("A", "a|b"), idoc("<E1A><X>x</X></E1A>")} {
+		if source := infer(t, sample, sample).Mappings[0].Source; strings.Contains(source, "required") {
+			t.Errorf("got\n%s", source)
+		}
+	}
+}

@@ -3,8 +3,8 @@
 // known about common fields and qualifiers.
 //
 // Stored documents are written and identified by these rules. Only the field
-// dictionary, the quoted fields and the qualifiers,
-// which merely guide inference, may change freely.
+// dictionary, the quoted fields and the qualifiers may change freely, since they
+// merely guide inference.
 package idoc
 
 import (

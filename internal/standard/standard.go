@@ -1,6 +1,6 @@
 // Package standard has what idocdb knows of standards such as UBL and camt: one YAML file for each.
 //
-// A file is a header, a line "---", and a mapping. docs/standards.md describes both.
+// A file is a header, a line "---", and a mapping. README.md in this folder describes both.
 package standard
 
 import (

@@ -63,7 +63,7 @@ func (x *expander) content(e *Element) *Content {
 	}
 	if e.Nillable {
 		for _, child := range c.Children {
-			child.Required = child.Required && child.Attribute
+			child.Required = child.Required && child.Attribute // a nil element has no child elements
 		}
 		instance("nil", false)
 	}
