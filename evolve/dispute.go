@@ -96,7 +96,7 @@ func (l *learner) misread(a *record.Arrival, d dispute) *record.Problem {
 	}
 	meant := valuesOf(again)
 	for _, e := range d.Elements {
-		was := append(read[e.Path], make([]formatter.Value, len(meant[e.Path]))...) // what has no column yet is NULL
+		was := slices.Concat(read[e.Path], make([]formatter.Value, len(meant[e.Path]))) // what has no column yet is NULL
 		for i, value := range meant[e.Path] {
 			if e.Column.Type != formatter.Text && value != was[i] {
 				return &record.Problem{

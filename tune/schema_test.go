@@ -359,3 +359,23 @@ func TestTooManyNamesUnderAWildcardStayUnmapped(t *testing.T) {
 		t.Errorf("tuning went from %d tables to %d, with the problems %v", len(m.Tables), len(tuned.Tables), tuning.Problems)
 	}
 }
+
+// As a number, 20260131 plus 30 would be 20260161.
+func TestAnIntegerOfEightDigitsThatIsNamedAsADate(t *testing.T) {
+	t.Parallel()
+	schema := schemaOf(sequence(`<x:element name="InvoiceDate"><x:simpleType><x:restriction base="x:integer"><x:totalDigits value="8"/>`+
+		`</x:restriction></x:simpleType></x:element>`), "")
+	if got := formatOf(onlyMapping(t, inferAsIs(t, schema)).Find("InvoiceDate")); got != "date keep" {
+		t.Errorf("without samples, its format is %s", got)
+	}
+}
+
+func TestMixedContentHoldsAllTextIfItsChildrenAreOptionalAndRepeat(t *testing.T) {
+	t.Parallel()
+	for child, want := range map[string]bool{"N*": true, "N+": false, "N?": false} {
+		schema := schemaOf(sequence(`<x:element name="A"><x:complexType mixed="true">`+sequence(declared(child, "string"))+`</x:complexType></x:element>`), "")
+		if a := onlyMapping(t, inferAsIs(t, schema)).Find("A"); a.Mixed != want || a.Column == nil {
+			t.Errorf("with %s, Mixed is %t and the column %v", child, a.Mixed, a.Column)
+		}
+	}
+}
