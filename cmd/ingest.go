@@ -77,21 +77,19 @@ func loadSummary(r inbound.Report) string {
 
 func (a *app) printLoad(r inbound.Report) {
 	a.printf("%s", loadSummary(r))
-	if len(r.Fields) > 0 {
-		a.printf("\nThis content has no column, and is kept for export:")
-		a.printNoteCounts(r.Fields)
-	}
+	a.printNoteCounts("This content has no column, and is kept for export:", r.Fields)
+	a.printNoteCounts("These values are invalid, so they are NULL in their columns. They are kept for export:", r.KeptInvalid)
 	has := func(kind record.NoteKind) bool {
 		return slices.ContainsFunc(r.Fields, func(t record.NoteCount) bool { return t.Kind == kind })
 	}
 	if has(record.NoColumn) {
-		a.notef("`idocdb tune` maps what is unmapped, except in a table of your own.")
+		a.notef("`idocdb tune` maps what is unmapped, except in a table of your own. For a flat file, it needs a newer IDoc definition among its inputs.")
 	}
 	if has(record.MixedText) {
 		a.notef("Mixed text stands between child elements. With `mixed: true`, the column of their parent holds all the text.")
 	}
-	if has(record.KeptInvalid) {
-		a.notef("An invalid value is NULL in its column. To read it, give the field another format and run `idocdb apply`.")
+	if len(r.KeptInvalid) > 0 {
+		a.notef("To read an invalid value, give its field another format and run `idocdb apply`.")
 	}
 	if r.Duplicates > 0 && has(record.InEnvelope) {
 		a.notef("The envelope of a message that held only duplicates is written by `idocdb export --all --original`.")
@@ -130,7 +128,10 @@ func (a *app) noteDuplicates(r inbound.Report) {
 	}
 }
 
-func (a *app) printNoteCounts(counts []record.NoteCount) {
+func (a *app) printNoteCounts(heading string, counts []record.NoteCount) {
+	if len(counts) > 0 {
+		a.printf("\n%s", heading)
+	}
 	for _, t := range firstShown(counts) {
 		a.printf("  %s\t%s\t%s\t%s", t.Mapping, pathText(t.Path), t.Kind, phrase.Count(t.Documents, "document"))
 	}

@@ -61,8 +61,5 @@ func (a *app) printStatus(s statusResult) {
 			a.printf("  %s\t%s\t%s", o.Destination, o.State, phrase.Count(o.Documents, "document"))
 		}
 	}
-	if len(s.Fields) > 0 {
-		a.printf("\nFields that need the residue:")
-		a.printNoteCounts(s.Fields)
-	}
+	a.printNoteCounts("Fields that need the residue:", s.Fields)
 }

@@ -63,7 +63,7 @@ are changes that were not written, or input that no change fixes.`,
 	addAll(c, &options)
 	addZone(c, &options)
 	c.Flags().BoolVar(&options.Search, "search", false, "also let find look in the fields that people quote, such as order numbers")
-	c.Flags().BoolVar(&options.Standard, "standard", false, "also add the key, identities and views of the mapping's standard, and the fields that they read")
+	c.Flags().BoolVar(&options.Standard, "standard", false, "also add the key, identity and views entries of the mapping's standard, and the fields that they read")
 	c.Flags().BoolVar(&write, "write", false, "make the changes in the mapping files")
 	return c
 }
@@ -177,6 +177,8 @@ func (a *app) printTuned(r tuneResult) {
 		a.printf("Wrote %s, from %s. For a database, run `idocdb apply` with the mapping, then `idocdb replay`.", changes, documents)
 	case r.Changes > 0:
 		a.printf("%s, from %s; --write makes them.", changes, documents)
+	case len(r.Problems) > 0:
+		a.printf("There is no change to propose.")
 	case r.Documents > 0:
 		a.printf("Nothing to change for %s.", documents)
 	default:

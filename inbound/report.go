@@ -5,6 +5,7 @@ import (
 
 	"example.com/idocdb/internal/codec"
 	"example.com/idocdb/internal/pg"
+	"example.com/idocdb/internal/slice"
 	"example.com/idocdb/metadata"
 	"example.com/idocdb/record"
 )
@@ -30,11 +31,12 @@ type Report struct {
 	EqualElsewhere int `json:"equal_elsewhere"`
 	// Skipped counts, among the rejected, those that a replay did not put in the place of a newer version.
 	Skipped int `json:"skipped"`
-	// Unmapped counts the stored documents with content that has no column:
-	// unknown elements, and values that are kept though invalid.
+	// Unmapped counts the stored documents with content that has no column.
 	Unmapped int `json:"unmapped"`
 	// Fields says which content that is, and which elements of the envelope no mapping matches.
 	Fields []record.NoteCount `json:"unmapped_fields"`
+	// KeptInvalid names the fields with a value that their format cannot read, and that `invalid: keep` has stored as NULL.
+	KeptInvalid []record.NoteCount `json:"kept_invalid,omitempty"`
 }
 
 // A document without a key that equals one of another message is a duplicate. If the rest of its
@@ -97,7 +99,7 @@ func (t *totals) add(d counted) {
 	count(&t.Pruned, d.Pruned)
 	count(&t.DeletedRecords, d.Deleted)
 	count(&t.Skipped, d.Older)
-	count(&t.Unmapped, len(d.notes) > 0)
+	count(&t.Unmapped, slices.ContainsFunc(d.notes, func(n record.ResidueNote) bool { return n.Kind != record.KeptInvalid }))
 	if d.Status == record.Stored || d.InOtherMessage { // a duplicate may come in a new envelope
 		for _, path := range d.message.UnmappedEnvelopePaths {
 			d.notes = append(d.notes, record.ResidueNote{Path: path, Kind: record.InEnvelope})
@@ -143,7 +145,9 @@ func (t *totals) endMessage() {
 
 func (t *totals) report() Report {
 	t.endMessage()
-	t.Fields = t.fields.Sorted()
+	fields, isInvalid := t.fields.Sorted(), func(n record.NoteCount) bool { return n.Kind == record.KeptInvalid }
+	t.KeptInvalid = slice.Filter(fields, isInvalid)
+	t.Fields = slices.DeleteFunc(fields, isInvalid)
 	t.DoubtfulDuplicates = append([]DoubtfulDuplicate{}, t.DoubtfulDuplicates...) // [] in JSON
 	t.WithoutKey = append([]string{}, t.WithoutKey...)
 	return t.Report

@@ -242,7 +242,7 @@ components:
         path: {type: string}
         value: {type: string}
         cause: {type: string}
-        hint: {type: string, description: "What to do next, in the words of the command line."}
+        hint: {type: string, description: "What the sender or the operator can do next."}
     Reject:
       allOf: [{$ref: "#/components/schemas/Problem"}]
       properties:
@@ -352,12 +352,15 @@ components:
         without_key: {type: array, items: {type: string}, description: Mappings whose documents could replace nothing.}
         equal_elsewhere: {type: integer, description: Stored documents without a key that equal one in another envelope or log.}
         skipped: {type: integer, description: Rejects that a replay skipped because the stored version is newer.}
-        unmapped: {type: integer}
-        unmapped_fields:
+        unmapped: {type: integer, description: Stored documents with content that has no column.}
+        unmapped_fields: {type: array, items: {$ref: "#/components/schemas/FieldCount"}}
+        kept_invalid:
           type: array
-          items:
-            type: object
-            properties: {mapping: {type: string}, path: {type: string}, kind: {type: string}, documents: {type: integer}}
+          description: "Fields with a value that their format cannot read, and that `invalid: keep` has stored as NULL. Absent if there is none."
+          items: {$ref: "#/components/schemas/FieldCount"}
+    FieldCount:
+      type: object
+      properties: {mapping: {type: string}, path: {type: string}, kind: {type: string}, documents: {type: integer}}
     Receipt:
       allOf: [{$ref: "#/components/schemas/Report"}]
       properties:
