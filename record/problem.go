@@ -1,6 +1,7 @@
 package record
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"strings"
@@ -114,6 +115,7 @@ var ErrNoOriginal = errors.New("its original is not kept; unless something in it
 
 // Hint names the step that a user can take against a problem. The command line and the browser
 // offer different actions, so each has its own words for it. The values are stored with rejects.
+// Any other value than those below is advice in its own words.
 type Hint string
 
 // The hints. A problem may have none.
@@ -134,7 +136,7 @@ const (
 )
 
 var commandLineWords = map[Hint]string{
-	HintInfer:       "write a mapping with `idocdb infer` and pass it with -m",
+	HintInfer:       "write a mapping with `idocdb infer` and pass it with -m, or to `idocdb apply` before a replay",
 	HintTune:        "`idocdb tune` proposes a change",
 	HintDefinition:  "pass that file to `idocdb infer`, or to `idocdb tune` for a mapping that you have",
 	HintTuneStored:  "if documents are stored, run `idocdb tune` without inputs instead, so that they count too",
@@ -149,13 +151,10 @@ var commandLineWords = map[Hint]string{
 	HintForce:       "`idocdb ingest --evolve -m` brings its file up to date, and --force applies it anyway",
 }
 
+func (h Hint) words() string { return cmp.Or(commandLineWords[h], string(h)) }
+
 // MarshalText returns the hint in the words of the command line.
-func (h Hint) MarshalText() ([]byte, error) { return []byte(commandLineWords[h]), nil }
+func (h Hint) MarshalText() ([]byte, error) { return []byte(h.words()), nil }
 
 // After returns a cause followed by the hint, in the words of the command line.
-func (h Hint) After(cause string) string {
-	if words := commandLineWords[h]; words != "" {
-		return cause + "; " + words
-	}
-	return cause
-}
+func (h Hint) After(cause string) string { return strings.TrimSuffix(cause+"; "+h.words(), "; ") }

@@ -145,10 +145,17 @@ func rejects(r *web.Request) (page rejectPage, err error) {
 	if page.Rejects, err = r.Store.Rejects(r.Ctx, filter); err == nil && len(page.Rejects) > limit {
 		page = rejectPage{page.Rejects[:limit], page.Rejects[limit-1].ID}
 	}
+	for i := range page.Rejects {
+		rewordHint(&page.Rejects[i].Problem)
+	}
 	return page, err
 }
 
-func reject(r *web.Request) (store.Reject, error) { return r.Store.Reject(r.Ctx, r.PathID()) }
+func reject(r *web.Request) (store.Reject, error) {
+	found, err := r.Store.Reject(r.Ctx, r.PathID())
+	rewordHint(&found.Problem)
+	return found, err
+}
 
 func rejectedInput(w http.ResponseWriter, r *web.Request) error {
 	found, err := reject(r)

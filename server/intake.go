@@ -61,6 +61,9 @@ func (s *Server) acknowledge(ctx context.Context, w http.ResponseWriter, input r
 		return
 	}
 	receipt, err := s.receive(ctx, "http", input)
+	for _, d := range receipt.Documents {
+		rewordHint(d.Problem)
+	}
 	status, failure := http.StatusOK, ""
 	switch {
 	case errors.Is(err, memory.ErrBusy):
@@ -139,7 +142,7 @@ func (s *Server) logDoubts(ctx context.Context, log *slog.Logger, r inbound.Repo
 		const shown = 20
 		first := r.DoubtfulDuplicates[:min(len(r.DoubtfulDuplicates), shown)]
 		places := slice.Map(first, func(d inbound.DoubtfulDuplicate) string { return fmt.Sprintf("%s:%d", d.File, d.Line) })
-		warn("documents without a key counted as duplicates beside new ones; if they are new, load the message with --on-conflict keep, or give the mapping a key",
+		warn("documents without a key counted as duplicates beside new ones; if they are new, load the message with `idocdb ingest --on-conflict keep`, or give the mapping a key",
 			"doubtful", r.Doubtful, "at", strings.Join(places, " "))
 	}
 	if r.EqualElsewhere > 0 {

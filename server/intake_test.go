@@ -247,3 +247,22 @@ func TestIntakeOfSeveralMessages(t *testing.T) {
 	s.post(packed.Gzip(inSOAP), "Content-Type", "application/gzip").is(200, `"stored":1`)
 	s.post(memos(memo(2, "whole"))+declaration+"<cut").is(422, `"stored":1`, `"rejected":1`)
 }
+
+func TestHintsForClientsNameNoFlags(t *testing.T) {
+	s := runService(t, server.Config{})
+	s.post(memos(memo(1, "one"))).is(200)
+	for i, c := range []struct {
+		message, hint string
+		status        int
+	}{
+		{"<stranger/>", "the service needs a mapping for it", 422},
+		{memos(memo(1, "other")), "on_conflict=keep", 422},
+		{memos(memo(2, "S\xfcd")), "the charset of Content-Type", 400},
+	} {
+		s.post(c.message).is(c.status, c.hint)
+		s.get(fmt.Sprint("/api/rejects/", i+1)).is(200, c.hint)
+		s.get("/api/rejects").is(200, c.hint)
+	}
+	const inSOAP = `<s:Envelope xmlns:s="http://schemas.xmlsoap.org/soap/envelope/"><s:Body><stranger/></s:Body></s:Envelope>`
+	s.post(inSOAP).is(500, "the service needs a mapping for it")
+}

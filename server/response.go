@@ -1,6 +1,7 @@
 package server
 
 import (
+	"cmp"
 	"encoding/json"
 	"io"
 	"net/http"
@@ -10,6 +11,7 @@ import (
 	"example.com/idocdb/internal/pipeline"
 	"example.com/idocdb/internal/web"
 	"example.com/idocdb/internal/workbench"
+	"example.com/idocdb/record"
 )
 
 // A response holds an answer until it is complete, so that no work waits for a client.
@@ -73,4 +75,19 @@ func writeJSON[T any](w http.ResponseWriter, status int, value T) {
 	w.Header().Set("Content-Type", "application/json")
 	w.WriteHeader(status)
 	_ = json.NewEncoder(w).Encode(value) // the response keeps an error of the disk
+}
+
+// clientHints take the place of the hints that name flags of the command line, which a client cannot give.
+var clientHints = map[record.Hint]record.Hint{
+	record.HintInfer:       "the service needs a mapping for it; its operator can add one in the workbench, and then replay the reject",
+	record.HintEncoding:    "send it again with its encoding as the charset of Content-Type, such as ISO-8859-1, or have the operator run `idocdb replay --encoding`",
+	record.HintReplace:     "the operator can leave it rejected, or replay it with on_conflict=keep to store both or on_conflict=replace to overwrite",
+	record.HintReplaceByID: "the operator can leave it rejected, or replay it by its id, with on_conflict=keep to store both or on_conflict=replace to overwrite",
+}
+
+// rewordHint changes the hint of a problem, which may be nil, for a client.
+func rewordHint(p *record.Problem) {
+	if p != nil {
+		p.Hint = cmp.Or(clientHints[p.Hint], p.Hint)
+	}
 }

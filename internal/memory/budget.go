@@ -11,7 +11,7 @@ import (
 )
 
 // ErrBusy says that a job has waited too long for memory.
-var ErrBusy = errors.New("other work is using the service's memory; try again in a moment, or raise --memory")
+var ErrBusy = errors.New("other work is using the service's memory; try again in a moment, or have the operator raise --memory")
 
 // BytesPerWeight is a generous estimate of the memory for one unit of weight: a byte of input, or a value in a row.
 const BytesPerWeight = 48

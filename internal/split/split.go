@@ -191,7 +191,7 @@ func (m *Misses) Explain() Record {
 	case m.nearly > 0:
 		return Record{fmt.Sprintf("the pattern misses %s only because of %s", phrase.Count(m.nearly, "line"), m.cause.advice), m.first}
 	case m.matched == 0:
-		return Record{"the pattern matches no line, so all the text is one record; compare it with the lines that --inspect input shows", 1}
+		return Record{"the pattern matches no line, so all the text is one record; compare it with the lines that `idocdb split --inspect input` shows", 1}
 	}
 	return Record{}
 }

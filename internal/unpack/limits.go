@@ -53,7 +53,7 @@ func limited(r io.Reader, size int64) io.Reader {
 	var read int64
 	return watched{r, func(n int) error {
 		if read += int64(n); size > 0 && read > size {
-			return refusal(fmt.Sprintf("unpacked, it is larger than the limit of %d bytes; raise --max-body, or use `idocdb ingest`", size))
+			return refusal(fmt.Sprintf("unpacked, it is larger than the limit of %d bytes; send smaller files, or have the operator raise --max-body", size))
 		}
 		return nil
 	}}

@@ -188,7 +188,7 @@ func Explain(err error) (told *Error) {
 		return &Error{http.StatusGone, pruned.Message}
 	case errors.As(err, &tooLarge):
 		return &Error{http.StatusRequestEntityTooLarge,
-			fmt.Sprintf("the request is larger than the limit of %d MiB; send smaller packets, or raise --max-body", tooLarge.Limit>>20)}
+			fmt.Sprintf("the request is larger than the limit of %d MiB; send smaller packets, or have the operator raise --max-body", tooLarge.Limit>>20)}
 	case errors.Is(err, memory.ErrBusy):
 		return &Error{http.StatusServiceUnavailable, memory.ErrBusy.Error()}
 	}
