@@ -61,6 +61,12 @@ func (t trial) IsClean() bool {
 	return t.Report != nil && t.Report.Clean() && len(t.Conflicts) == 0 && len(t.Cuts) == 0
 }
 
+// MayBeLog reports whether the chosen finding is about a sample that is neither an archive nor XML.
+func (b *bench) MayBeLog() bool {
+	isArchive := slices.ContainsFunc(b.Documents, func(s record.Input) bool { return s.Name == b.Chosen.File && s.Problem != nil })
+	return b.Chosen.Kind == finding.Kind(record.Malformed) && b.Chosen.Mapping == "" && b.Chosen.Path == finding.RootPath && !isArchive
+}
+
 // Advice leaves out the hints that Tune has already followed.
 func (f *listedFinding) Advice() *notice {
 	if f.Proposal != "" || f.Hint == record.HintInfer {

@@ -194,6 +194,19 @@ func TestALogWithoutAMappingIsToldWhatItNeeds(t *testing.T) {
 	w.run(url.Values{"action": {"choose"}}, w.example("logs/gateway.log")).says(200, "If this is a log, it needs a mapping with records:")
 }
 
+func TestWhatIsNoLogGetsNoAdviceAboutLogs(t *testing.T) {
+	t.Parallel()
+	w := startSite(t, server.Config{})
+	archive := w.zipOf("a.xml", slip(1, "20260131", "a"))
+	for sample, cause := range map[string]string{
+		archive[:len(archive)-30]: "the archive is damaged",
+		"<Slip><ID>1</Slip>":      "malformed",
+		"<Slip>S\xfcd</Slip>":     "--encoding",
+	} {
+		w.run(url.Values{"action": {"choose"}}, sample).says(200, cause).lacks("a log")
+	}
+}
+
 func TestStoredSamplesAreDescribedAsTheyAre(t *testing.T) {
 	t.Parallel()
 	w := startSite(t, server.Config{})
