@@ -1,12 +1,19 @@
 package cmd
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
 
 	"github.com/spf13/cobra"
 
 	"example.com/idocdb/internal/phrase"
+	"example.com/idocdb/internal/slice"
+	"example.com/idocdb/metadata"
 	"example.com/idocdb/remap"
 )
 
@@ -19,40 +26,94 @@ func (a *app) apply() *cobra.Command {
 writes the same bytes afterwards. SQL edits, ids, and your views, indexes and grants survive.
 
 A change that would lose or cannot read a stored value is refused. Each mapping is applied
-in one transaction; its loads wait while it works.`,
+in one transaction; its loads wait while it works. One that is refused or has a mistake does
+not stop the others.`,
 		Example: `  idocdb apply -m mappings/orders05.yaml --dry-run
   idocdb apply -m mappings/ && idocdb replay`,
 		Args: cobra.NoArgs,
-		RunE: a.steps(a.loadMappings, a.open, func(ctx context.Context) error {
-			var advance func(int)
-			options.Progress = func(documents int) { advance(documents) }
-			options.Waiting = a.noteWaiting
-			options.Planned = func(r *remap.Result) {
-				if !a.json {
-					a.printPlan(r)
-				}
-				advance = a.documentProgress("converting")
-			}
-			results, refused := []*remap.Result{}, false
-			for _, m := range a.mappings {
-				result, err := remap.Apply(ctx, a.store, m, options)
-				if err != nil {
-					return err
-				}
-				results = append(results, result)
-				refused = refused || len(result.Obstacles) > 0
-				if !a.json {
-					a.printApplied(result)
-				}
-			}
-			return a.conclude(map[string][]*remap.Result{"mappings": results}, refused, func() {})
-		}),
+		RunE: a.steps(func(ctx context.Context) error { return a.runApply(ctx, options) }),
 	}
 	a.requireMappings(c)
 	c.Flags().BoolVar(&options.DryRun, "dry-run", false, "print the plan and check the documents, but change nothing")
 	c.Flags().BoolVar(&options.AllowLoss, "allow-loss", false, "let new text steps cut stored values")
 	c.Flags().BoolVar(&options.Force, "force", false, "apply an earlier version, and so undo what --evolve has changed since")
 	return c
+}
+
+type applyResult struct {
+	Mappings []*remap.Result `json:"mappings"`
+	Failed   []string        `json:"failed,omitempty"` // the files that have no result
+	Error    string          `json:"error,omitempty"`
+}
+
+func (a *app) runApply(ctx context.Context, options remap.Options) (failure error) {
+	result := applyResult{Mappings: []*remap.Result{}}
+	fail := func(file string, err error) {
+		failure = errors.Join(failure, err)
+		result.Failed, result.Error = append(result.Failed, file), failure.Error()
+	}
+	for _, file := range mappingFiles(a.mappingPaths) {
+		loaded, err := metadata.Load([]string{file}, a.mappingOptions())
+		if a.mappings = append(a.mappings, loaded...); err != nil {
+			fail(file, err)
+		}
+	}
+	if len(a.mappings) == 0 {
+		return failure
+	} else if err := a.open(ctx); err != nil {
+		return errors.Join(failure, err)
+	}
+	for _, m := range a.mappings {
+		if applied, err := a.applyOne(ctx, m, options); err != nil {
+			fail(m.File, err)
+		} else {
+			result.Mappings = append(result.Mappings, applied)
+		}
+	}
+	isRefused := slices.ContainsFunc(result.Mappings, func(r *remap.Result) bool { return len(r.Obstacles) > 0 })
+	return cmp.Or(failure, a.conclude(result, isRefused, func() {}))
+}
+
+// mappingFiles replaces each folder by its mappings, and drops repeats. Any other path stays, so that loading it says what is wrong.
+func mappingFiles(paths []string) (files []string) {
+	for _, path := range paths {
+		entries, _ := os.ReadDir(path)
+		names := slice.Map(slice.Filter(entries, func(e os.DirEntry) bool { return metadata.IsFileName(e.Name()) && !e.IsDir() }), os.DirEntry.Name)
+		if len(names) == 0 {
+			names = []string{""}
+		}
+		for _, name := range names {
+			if file := filepath.Join(path, name); !slices.Contains(files, file) {
+				files = append(files, file)
+			}
+		}
+	}
+	return files
+}
+
+// applyOne applies neither of two mappings that exclude each other, since only the user knows which is meant.
+func (a *app) applyOne(ctx context.Context, m *metadata.Mapping, options remap.Options) (*remap.Result, error) {
+	for _, other := range a.mappings {
+		if err := metadata.CheckSet([]*metadata.Mapping{other, m}); err != nil && other != m {
+			return nil, err
+		}
+	}
+	var advance func(int)
+	options.Progress, options.Waiting = func(documents int) { advance(documents) }, a.noteWaiting
+	options.Planned = func(r *remap.Result) {
+		if !a.json {
+			a.printPlan(r)
+		}
+		advance = a.documentProgress("converting")
+	}
+	result, err := remap.Apply(ctx, a.store, m, options)
+	switch _, namesFile := errors.AsType[*metadata.Error](err); {
+	case err != nil && !namesFile:
+		err = fmt.Errorf("%s: %w", m.File, err)
+	case err == nil && !a.json:
+		a.printApplied(result)
+	}
+	return result, err
 }
 
 func (a *app) noteWaiting(processes []int32) {
