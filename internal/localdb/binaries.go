@@ -1,6 +1,7 @@
 package localdb
 
 import (
+	"bytes"
 	"context"
 	"fmt"
 	"os"
@@ -8,6 +9,7 @@ import (
 	"path/filepath"
 	"runtime"
 	"slices"
+	"strings"
 
 	embeddedpostgres "github.com/fergusstrange/embedded-postgres/v2"
 )
@@ -21,10 +23,14 @@ const (
 // version that a can run: an installed one, or else a download.
 func (t *task) findBinaries(a account, major int) string {
 	for _, dir := range installDirs() {
-		if found := t.majorIn(a, dir); found >= oldestMajor && (major == anyMajor || major == found) {
+		if found, _ := t.majorIn(a, dir); found >= oldestMajor && (major == anyMajor || major == found) {
 			return dir
 		}
 	}
+	return t.downloadBinaries(a, major, download)
+}
+
+func (t *task) downloadBinaries(a account, major int, download func(context.Context, embeddedpostgres.PostgresVersion) (string, error)) string {
 	if t.fail(t.ctx.Err()); t.err != nil {
 		return ""
 	}
@@ -40,8 +46,10 @@ func (t *task) findBinaries(a account, major int) string {
 	dir, err := download(t.ctx, version)
 	if err != nil {
 		t.fail(fmt.Errorf("%s, and the download of version %s failed: %w", advice, version, err))
+	} else if _, err := t.majorIn(a, dir); err != nil { // the builds for Linux need glibc 2.36
+		t.fail(fmt.Errorf("%s, and the one that was downloaded to %s does not run on this system: %w", advice, dir, err))
 	}
-	return filepath.Join(dir, "bin")
+	return dir
 }
 
 // installDirs lists PATH, then the packagers' folders, each with its newest
@@ -63,16 +71,18 @@ func installDirs() []string {
 	return dirs
 }
 
-// majorIn returns the major version of the server in dir, or 0 if dir has none
-// that a can run.
-func (t *task) majorIn(a account, dir string) (major int) {
+// majorIn returns the major version of the server in dir, or 0 and the reason if dir has none that a can run.
+func (t *task) majorIn(a account, dir string) (major int, _ error) {
 	if _, err := os.Stat(filepath.Join(dir, "initdb")); err != nil || t.err != nil {
-		return 0
+		return 0, err
 	}
-	if version, err := a.command(t.ctx, filepath.Join(dir, "postgres"), "--version").Output(); err == nil {
-		_, _ = fmt.Sscanf(string(version), "postgres (PostgreSQL) %d", &major) // any other text leaves it 0
+	output, err := a.command(t.ctx, filepath.Join(dir, "postgres"), "--version").CombinedOutput()
+	if err != nil {
+		return 0, fmt.Errorf("%w: %s", err, bytes.TrimSpace(output))
 	}
-	return major
+	_, version, _ := strings.Cut(string(output), "postgres (PostgreSQL) ") // warnings may precede it
+	_, err = fmt.Sscanf(version, "%d", &major)
+	return major, err
 }
 
 // downloads are the builds whose checksums are pinned, by major version.
@@ -84,7 +94,7 @@ var downloads = map[int]embeddedpostgres.PostgresVersion{
 	anyMajor: embeddedpostgres.V18,
 }
 
-// download fetches a build, unless it is cached.
+// download fetches a build, unless it is cached, and returns the folder of its programs.
 func download(ctx context.Context, version embeddedpostgres.PostgresVersion) (string, error) {
 	cache, err := cacheDir()
 	if err != nil {
@@ -103,7 +113,7 @@ func download(ctx context.Context, version embeddedpostgres.PostgresVersion) (st
 		// The provider unpacks into a folder that only root can enter.
 		err = exec.CommandContext(ctx, "chmod", "-R", "go+rX", filepath.Dir(installation.Dir)).Run()
 	}
-	return installation.Dir, err
+	return filepath.Join(installation.Dir, "bin"), err
 }
 
 func cacheDir() (string, error) {

@@ -3,6 +3,7 @@ package localdb
 import (
 	"context"
 	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -10,6 +11,8 @@ import (
 	"sync"
 	"syscall"
 	"testing"
+
+	embeddedpostgres "github.com/fergusstrange/embedded-postgres/v2"
 )
 
 func TestKeepsDataBetweenRuns(t *testing.T) {
@@ -226,6 +229,28 @@ func TestFailedStartsDoNotChangeTheData(t *testing.T) {
 		check(t, os.WriteFile(path, original, 0o600))
 	}
 	expectData(t, mustStart(t, dir).URL())
+}
+
+func TestADownloadIsUsedOnlyIfItRuns(t *testing.T) {
+	owner, err := accountForNewCluster()
+	check(t, err)
+	for script, reason := range map[string]string{
+		"echo 'postgres (PostgreSQL) 18.1'":               "",
+		"echo 'version GLIBC_2.36 not found' >&2; exit 1": "does not run on this system: exit status 1: version GLIBC_2.36 not found",
+	} {
+		dir := publicDir(t)
+		for _, program := range []string{"initdb", "postgres"} {
+			check(t, os.WriteFile(filepath.Join(dir, program), []byte("#!/bin/sh\n"+script), 0o755))
+		}
+		work := task{ctx: t.Context()}
+		found := work.downloadBinaries(owner, anyMajor, func(context.Context, embeddedpostgres.PostgresVersion) (string, error) { return dir, nil })
+		if reason == "" && (work.err != nil || found != dir) {
+			t.Errorf("got %q, %v", found, work.err)
+		}
+		if text := fmt.Sprint(work.err); reason != "" && (!strings.HasPrefix(text, "install PostgreSQL") || !strings.HasSuffix(text, reason)) {
+			t.Errorf("got %v, want %q", work.err, reason)
+		}
+	}
 }
 
 func TestWaitingToStartCanBeCanceled(t *testing.T) {
