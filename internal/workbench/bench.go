@@ -1,6 +1,7 @@
 package workbench
 
 import (
+	"cmp"
 	"fmt"
 	"net/url"
 	"path"
@@ -131,11 +132,11 @@ func (b *bench) accept(wanted func(mapping string, c *tune.Change) bool) error {
 }
 
 func (b *bench) setFormat(d *draft, field string) error {
-	format := b.form.Get("format")
+	format := cmp.Or(strings.TrimSpace(b.form.Get("format")), "text")
 	text, err := metadata.SetFormat(d.mapping.File, []byte(d.Text), b.options, strings.TrimPrefix(field, finding.RootPath), format)
 	if err == nil {
 		d.rewrite(text, b.options)
-		b.Done = fmt.Sprintf("%s now has the format %s", field, d.mapping.Find(field).Column.FormatText)
+		b.Done = fmt.Sprintf("%s now has the format %s", field, format)
 	}
 	return err
 }

@@ -33,6 +33,7 @@ func TestAMissingStepStopsOnlyItsOwnType(t *testing.T) {
 	for path, phrase := range map[string]string{"/overview": "day", "/types/day": "day.document", "/documents/1": lacking, "/rejects": lacking} {
 		w.get(path).says(http.StatusOK, phrase)
 	}
+	w.get("/documents/1").lacks("as it arrived") // nothing has checked that
 	w.run(url.Values{"action": {"choose"}, "stored": {"day"}}).says(http.StatusOK, lacking, "this program lacks its step our_day")
 
 	both := tuneForm("accept-all", slipMapping)

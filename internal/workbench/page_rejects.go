@@ -1,6 +1,7 @@
 package workbench
 
 import (
+	"encoding/json"
 	"fmt"
 	"net/url"
 
@@ -68,7 +69,8 @@ func (r *request) rejects(filter store.RejectFilter) []store.Reject {
 }
 
 func (r *request) rejectsPage() rejectsPage {
-	p := rejectsPage{Type: r.Text("type"), Replayed: replayedOf(r.Request), ReadOnly: r.ReadOnly}
+	p := rejectsPage{Type: r.Text("type"), ReadOnly: r.ReadOnly}
+	_ = json.Unmarshal([]byte(r.Text("replayed")), &p.Replayed) // it stays nil unless a replay has led here
 	cause, skip, after := causeOf(r.Request), r.Number("skip"), r.Number("after")
 	if r.listGroups(&p, skip, cause); p.Chosen != nil {
 		filter := groupFilter(p.Chosen.Cause)
@@ -132,7 +134,7 @@ func (r *request) listGroups(p *rejectsPage, skip int64, wanted record.Cause) {
 
 func (r *request) listRejects(p *rejectsPage, filter store.RejectFilter) {
 	if r.Text("confirm") != "" && !p.ReadOnly && p.Chosen.Reason == record.Conflict {
-		p.Replacement, p.AsksAgain = r.planReplacement(filter), r.Text("confirm") == "again"
+		p.Replacement, p.AsksAgain = r.askAboutReplacing(filter), r.Text("confirm") == "again"
 	}
 	filter.Limit = rejectsPerPage + 1
 	r.Check(r.DB.ReserveRejects(r.Ctx, filter))

@@ -2,9 +2,9 @@ package workbench
 
 import (
 	"crypto/sha256"
+	"encoding/json"
 	"fmt"
 	"net/http"
-	"net/url"
 	"slices"
 
 	"example.com/idocdb/internal/web"
@@ -24,7 +24,8 @@ type replacement struct {
 	After, Through      int64
 	Documents, Edited   int
 	EditedIDs           []int64 // the first of them
-	State               string  // a fingerprint of the documents, so that an answer counts only for what was asked
+	stored              []int64
+	State               string // a fingerprint of the documents, so that an answer counts only for what was asked
 }
 
 func (r *request) planReplacement(filter store.RejectFilter) *replacement {
@@ -34,7 +35,6 @@ func (r *request) planReplacement(filter store.RejectFilter) *replacement {
 		return nil
 	}
 	plan := &replacement{Rejects: len(rejects), After: filter.After, Through: rejects[len(rejects)-1].ID}
-	var stored []int64
 	for _, reject := range rejects {
 		if reject.Superseded {
 			plan.Superseded++
@@ -45,16 +45,25 @@ func (r *request) planReplacement(filter store.RejectFilter) *replacement {
 			plan.Doubtful++
 		default:
 			plan.Replacing++
-			if reject.Stored != 0 && !slices.Contains(stored, reject.Stored) {
-				stored = append(stored, reject.Stored)
+			if reject.Stored != 0 && !slices.Contains(plan.stored, reject.Stored) {
+				plan.stored = append(plan.stored, reject.Stored)
 			}
 		}
 	}
-	selection, hash := r.ReserveDocuments(stored...), sha256.New()
+	selection, hash := r.ReserveDocuments(plan.stored...), sha256.New()
 	exported, err := outbound.Export(r.Ctx, r.Store, selection, outbound.Stream(hash), outbound.Options{})
 	r.Check(err)
-	plan.State = fingerprint(fmt.Sprint(stored, exported.Failures), string(hash.Sum(nil)))
-	verified := r.verify(stored...)
+	plan.State = fingerprint(fmt.Sprint(plan.stored, exported.Failures), string(hash.Sum(nil)))
+	return plan
+}
+
+// askAboutReplacing looks for edits after it has taken the fingerprint, so the answer never counts for an edit that was not shown.
+func (r *request) askAboutReplacing(filter store.RejectFilter) *replacement {
+	plan := r.planReplacement(filter)
+	if plan == nil {
+		return nil
+	}
+	verified := r.verify(plan.stored...)
 	plan.Documents, plan.Edited = verified.Documents-verified.Missing, verified.Edited
 	for _, changed := range verified.Changed {
 		if !changed.Missing && len(plan.EditedIDs) < rejectsPerPage {
@@ -64,68 +73,57 @@ func (r *request) planReplacement(filter store.RejectFilter) *replacement {
 	return plan
 }
 
-// replayed is the outcome of a replay, which the page gets in its address.
+// isConfirmed takes the fingerprint last, so that the replay follows it at once. It locks nothing.
+func (r *request) isConfirmed(filter store.RejectFilter, answer string) bool {
+	r.Check(r.DB.ReserveRejects(r.Ctx, filter)) // or the replay might wait for memory
+	plan := r.planReplacement(filter)
+	return plan == nil || plan.State == answer // there is none after a second click
+}
+
+// replayed is the outcome of a replay, which the page gets in its address, as JSON.
 type replayed struct {
-	Stored, Replaced, Duplicates, Rejected, Skipped int64
-	Overwritten                                     int64    // rejects that a later one of the same replay has replaced
-	Documents                                       []string // the ids of the first few
+	Stored, Replaced, Duplicates, Rejected, Skipped int
+	Overwritten                                     int     // rejects that a later one of the same replay has replaced
+	Documents                                       []int64 // the first few
 	OnConflict                                      string
 }
 
 func (r *replayed) HasMore() bool { return r.Stored+r.Replaced+r.Duplicates > rejectsPerPage }
 
-func replayedOf(query *web.Request) *replayed {
-	if query.Text("stored") == "" {
-		return nil
-	}
-	return &replayed{query.Number("stored"), query.Number("replaced"), query.Number("duplicates"), query.Number("rejected"),
-		query.Number("skipped"), query.Number("overwritten"), query.Form["document"], query.Text("on_conflict")}
-}
-
 // replay replays one reject or its group, and leads back to the group. Before it replaces anything, it leads to the question.
-func (c Config) replay(w http.ResponseWriter, r *web.Request) error {
-	cause, id := causeOf(r), r.Number("id")
-	back, filter := causeQuery(cause), groupFilter(cause)
+func (c Config) replay(w http.ResponseWriter, form *web.Request) error {
+	r, cause, id := &request{form, c}, causeOf(form), form.Number("id")
+	path, back, filter := "/rejects", causeQuery(cause), groupFilter(cause)
 	back.Set("type", r.Text("type"))
-	back.Set("on_conflict", r.Text("on_conflict"))
 	if filter.After, filter.Through = r.Number("after"), r.Number("through"); id != 0 {
 		filter = store.RejectFilter{IDs: []int64{id}}
 	}
-	if r.ReadOnly {
+	switch answer := r.Text("confirmed"); {
+	case r.ReadOnly:
 		return web.ErrReadOnly
+	case r.Text("on_conflict") != "replace" || answer != "" && r.isConfirmed(filter, answer):
+		outcome, _ := json.Marshal(r.replayRejects(filter)) // it cannot fail
+		back.Set("replayed", string(outcome))
+	case answer == "":
+		back.Set("confirm", "replace")
+	default:
+		back.Set("confirm", "again")
 	}
-	path, answer := "/rejects", r.Text("confirmed")
-	if r.Text("on_conflict") != "replace" || (&request{r, c}).isConfirmed(filter, answer) {
-		c.replayInto(back, r, filter)
-	} else {
-		if back.Set("confirm", "replace"); answer != "" {
-			back.Set("confirm", "again")
-		}
-		if id != 0 {
-			path = fmt.Sprint("/rejects/", id)
-		}
+	if back.Has("confirm") && id != 0 {
+		path = fmt.Sprint("/rejects/", id)
 	}
-	http.Redirect(w, r.Request, path+"?"+back.Encode(), http.StatusSeeOther)
+	http.Redirect(w, form.Request, path+"?"+back.Encode(), http.StatusSeeOther)
 	return r.Err()
 }
 
-func (r *request) isConfirmed(filter store.RejectFilter, answer string) bool {
-	if answer == "" {
-		return false
-	}
-	plan := r.planReplacement(filter)
-	return plan == nil || plan.State == answer // there is none after a second click
-}
-
-// replayInto writes the outcome into a query, for replayedOf.
-func (c Config) replayInto(outcome url.Values, r *web.Request, filter store.RejectFilter) {
-	options, written, overwritten := c.Load, map[int64]bool{}, 0
+func (r *request) replayRejects(filter store.RejectFilter) replayed {
+	options, written, outcome := r.config.Load, map[int64]bool{}, replayed{OnConflict: r.Text("on_conflict")}
 	options.Accepted = func(id int64, status record.Status) {
-		if text := fmt.Sprint(id); len(outcome["document"]) < rejectsPerPage && !slices.Contains(outcome["document"], text) {
-			outcome.Add("document", text)
+		if len(outcome.Documents) < rejectsPerPage && !slices.Contains(outcome.Documents, id) {
+			outcome.Documents = append(outcome.Documents, id)
 		}
 		if status == record.Stored && written[id] {
-			overwritten++
+			outcome.Overwritten++
 		} else if status == record.Stored && len(written) < replacedAtOnce {
 			written[id] = true
 		}
@@ -134,10 +132,7 @@ func (c Config) replayInto(outcome url.Values, r *web.Request, filter store.Reje
 	if !isGone(err) { // it is gone after a second click
 		r.Check(err)
 	}
-	for name, n := range map[string]int{
-		"stored": report.Stored - report.Replaced, "replaced": report.Replaced - overwritten, "overwritten": overwritten,
-		"duplicates": report.Duplicates, "rejected": report.Rejected - report.Skipped, "skipped": report.Skipped,
-	} {
-		outcome.Set(name, fmt.Sprint(n))
-	}
+	outcome.Stored, outcome.Replaced = report.Stored-report.Replaced, report.Replaced-outcome.Overwritten
+	outcome.Duplicates, outcome.Rejected, outcome.Skipped = report.Duplicates, report.Rejected-report.Skipped, report.Skipped
+	return outcome
 }

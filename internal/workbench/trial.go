@@ -61,10 +61,10 @@ func (t trial) IsClean() bool {
 	return t.Report != nil && t.Report.Clean() && len(t.Conflicts) == 0 && len(t.Cuts) == 0
 }
 
-// MayBeLog reports whether the chosen finding is about a sample that is neither an archive nor XML.
+// MayBeLog reports whether the chosen finding is about a sample that is neither XML, an archive nor empty.
 func (b *bench) MayBeLog() bool {
-	isArchive := slices.ContainsFunc(b.Documents, func(s record.Input) bool { return s.Name == b.Chosen.File && s.Problem != nil })
-	return b.Chosen.Kind == finding.Kind(record.Malformed) && b.Chosen.Mapping == "" && b.Chosen.Path == finding.RootPath && !isArchive
+	isText := slices.ContainsFunc(b.Documents, func(s record.Input) bool { return s.Name == b.Chosen.File && s.Problem == nil && s.Size > 0 })
+	return b.Chosen.Kind == finding.Kind(record.Malformed) && b.Chosen.Mapping == "" && b.Chosen.Path == finding.RootPath && isText
 }
 
 // Advice leaves out the hints that Tune has already followed.

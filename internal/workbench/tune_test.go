@@ -194,12 +194,18 @@ func TestALogWithoutAMappingIsToldWhatItNeeds(t *testing.T) {
 	w.run(url.Values{"action": {"choose"}}, w.example("logs/gateway.log")).says(200, "If this is a log, it needs a mapping with records:")
 }
 
+func TestAFormatIsSetByAPathFromTheRoot(t *testing.T) {
+	t.Parallel()
+	startSite(t, server.Config{}).run(tuneForm("format slip /DAY", slipMapping)).says(200, "DAY now has the format text")
+}
+
 func TestWhatIsNoLogGetsNoAdviceAboutLogs(t *testing.T) {
 	t.Parallel()
 	w := startSite(t, server.Config{})
 	archive := w.zipOf("a.xml", slip(1, "20260131", "a"))
 	for sample, cause := range map[string]string{
 		archive[:len(archive)-30]: "the archive is damaged",
+		"":                        "no root element",
 		"<Slip><ID>1</Slip>":      "malformed",
 		"<Slip>S\xfcd</Slip>":     "--encoding",
 	} {
