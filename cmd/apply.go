@@ -78,15 +78,12 @@ func (a *app) runApply(ctx context.Context, options remap.Options) (failure erro
 func mappingFiles(paths []string) (files []string) {
 	for _, path := range paths {
 		entries, _ := os.ReadDir(path)
-		names := slice.Map(slice.Filter(entries, func(e os.DirEntry) bool { return metadata.IsFileName(e.Name()) && !e.IsDir() }), os.DirEntry.Name)
-		if len(names) == 0 {
-			names = []string{""}
+		entries = slice.Filter(entries, func(e os.DirEntry) bool { return metadata.IsFileName(e.Name()) && !e.IsDir() })
+		found := slice.Map(entries, func(e os.DirEntry) string { return filepath.Join(path, e.Name()) })
+		if len(found) == 0 {
+			found = []string{filepath.Clean(path)}
 		}
-		for _, name := range names {
-			if file := filepath.Join(path, name); !slices.Contains(files, file) {
-				files = append(files, file)
-			}
-		}
+		files = append(files, slice.Filter(found, func(file string) bool { return !slices.Contains(files, file) })...)
 	}
 	return files
 }

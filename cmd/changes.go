@@ -24,11 +24,6 @@ have handled as --after, and you miss nothing. The table idocdb.changes has the 
 		Example: `  idocdb changes --after 4200
   idocdb changes --after "$(cat position)" --follow --json`,
 		Args: cobra.NoArgs,
-		PreRun: func(c *cobra.Command, _ []string) {
-			if !c.Flags().Changed("after") {
-				after = store.Oldest
-			}
-		},
 		RunE: a.steps(a.open, func(ctx context.Context) error {
 			if a.follows {
 				return a.followChanges(ctx, after)
@@ -44,10 +39,11 @@ have handled as --after, and you miss nothing. The table idocdb.changes has the 
 		}),
 	}
 	c.Flags().Int64Var(&after, "after", 0, "only the changes after this `seq`; it fails if prune has removed some of them")
+	after = store.Oldest // not the flag's default, which the help would show
 	c.Flags().IntVar(&limit, "limit", 100_000, "list at most this `many`")
 	c.Flags().BoolVarP(&a.follows, "follow", "f", false, "wait for more changes")
 	c.MarkFlagsMutuallyExclusive("follow", "limit")
-	refuse(c, "--after cannot be negative, and --limit must be at least 1", func() bool { return after < 0 || limit < 1 })
+	refuse(c, "--after cannot be negative, and --limit must be at least 1", func() bool { return after < 0 && c.Flags().Changed("after") || limit < 1 })
 	return c
 }
 

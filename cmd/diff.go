@@ -101,7 +101,8 @@ func (a *app) runDiff(ctx context.Context, f diffFlags) (err error) {
 	result := diffResult{Pairs: []*compare.Pair{}, first: map[bool][]*compare.Pair{}}
 	options.Progress, options.Each = a.bytesProgress("comparing", total), func(pair *compare.Pair) error {
 		c := caseOfPair(pair)
-		if pair.TextA, pair.TextB = "", ""; a.json {
+		pair.TextA, pair.TextB = "", "" // only the reports need them
+		if a.json {
 			result.Pairs = append(result.Pairs, pair)
 		} else if c.Failed && len(result.first[c.IsMinor()]) < shown {
 			result.first[c.IsMinor()] = append(result.first[c.IsMinor()], pair)

@@ -129,7 +129,7 @@ Exit status: 0 success, 1 differences or rejections, 2 it could not run.`,
 // addCompletion offers the words that flags take. An unknown shell is an error; cobra would print help instead of a script.
 func addCompletion(root *cobra.Command) {
 	words := map[string][]string{
-		"format": {"xml", "flat"}, "on-conflict": {"reject", "keep", "replace"}, "inspect": inspectChoices,
+		"format": {"xml", "flat"}, "on-conflict": {"reject", "keep", "replace", "skip"}, "envelope": {"each", "none"}, "inspect": inspectChoices,
 	}
 	root.InitDefaultCompletionCmd()
 	for _, c := range root.Commands() {

@@ -177,9 +177,7 @@ func (a *app) printTuned(r tuneResult) {
 		a.printf("Wrote %s, from %s. For a database, run `idocdb apply` with the mapping, then `idocdb replay`.", changes, documents)
 	case r.Changes > 0:
 		a.printf("%s, from %s; --write makes them.", changes, documents)
-	case len(r.Problems) > 0:
-		a.printf("There is no change to propose.")
-	case r.Documents > 0:
+	case r.Documents > 0 || len(r.Problems) > 0:
 		a.printf("Nothing to change for %s.", documents)
 	default:
 		a.printf("Nothing to change: no sample, reject or stored residue shows a problem.")
