@@ -120,7 +120,7 @@ func (l *load) checkWorkers() {
 func (w *alterer) checkCluster() {
 	m := w.Change.New
 	if m.Distributed && (m.HasTargets() || m.Records != nil) {
-		w.fail(&BlockedError{[]string{m.Name + " has `into` or `records`, and such a type cannot be distributed; keep it on the coordinator"}})
+		w.fail(blocked("%s has `into` or `records`, and such a type cannot be distributed; keep it on the coordinator", m.Name))
 	}
 	if !w.Distribute {
 		return

@@ -67,6 +67,7 @@ func (db *DB) Alter(ctx context.Context, a Alteration) error {
 		w.begin()
 		w.checkCluster()
 		w.checkTargets()
+		w.checkRoom()
 		w.checkUsersObjects()
 		w.convert()
 		w.checkOrphans()
@@ -288,11 +289,15 @@ type BlockedError struct{ Reasons []string }
 
 func (e *BlockedError) Error() string { return strings.Join(e.Reasons, "\n") }
 
+func blocked(format string, arguments ...any) error {
+	return &BlockedError{[]string{fmt.Sprintf(format, arguments...)}}
+}
+
 // asObstacle makes a [*BlockedError] of what an application's tables refuse, and of a statement that evolving cannot run, unless the server is to blame.
 func asObstacle(err error, m *metadata.Mapping, evolved []string) error {
 	const insufficientPrivilege = "42501"
 	if m.HasTargets() && isRefusal(err) || evolved != nil && (isRefusal(err) || hasCode(err, "0A", "42") && !hasCode(err, insufficientPrivilege)) {
-		return &BlockedError{[]string{err.Error()}}
+		return blocked("%v", err)
 	}
 	return err
 }
@@ -311,7 +316,33 @@ func (w *alterer) checkIdentities() {
 		if key == "" {
 			shared = "the same content and no key"
 		}
-		w.fail(&BlockedError{[]string{fmt.Sprintf("the documents %s would have %s; choose a key that is different for each of them, or delete all but one", ids, shared)}})
+		w.fail(blocked("the documents %s would have %s; choose a key that is different for each of them, or delete all but one", ids, shared))
+	})
+}
+
+// checkRoom refuses a change that adds more columns than a table has room for. A new table would have room, but would lack the users' objects.
+func (w *alterer) checkRoom() {
+	var growing rowSet // the relation, and how many columns it gains
+	for _, t := range w.Change.New.Tables {
+		if old := w.Change.Tables.Old(t); old != nil && !hasTarget(t) {
+			added := len(filter(t.Columns, func(c *metadata.Column) bool { return w.Change.Columns.Old(c) == nil }))
+			if t.NoData && !old.NoData {
+				added++
+			}
+			if w.Change.New.Distributed { // their copies may be dropped and added again
+				added += len(watchedColumns(t))
+			}
+			growing.add(inSchema(w.Change.Old, old), added)
+		}
+	}
+	var table string
+	var dropped int
+	w.queueFor(growing, `
+		select (pg_identify_object('pg_class'::regclass, oid, 0)).identity, (select count(*) from pg_attribute where attrelid = oid and attisdropped)
+		from unnest($1::text[], $2::int[]) growing (relation, added) join pg_class on oid = to_regclass(relation) where relnatts + added > 1600`,
+	).each([]any{&table, &dropped}, func() {
+		w.fail(blocked("the table %s has no room for more columns, since PostgreSQL allows 1600 and counts the %d that were dropped. "+
+			"To free their places, dump the database with pg_dump and restore it into a new one", table, dropped))
 	})
 }
 
@@ -331,7 +362,7 @@ func (w *alterer) reshape() []string {
 		case storageName(t) != storageName(old):
 			temporary := fmt.Sprintf("_renamed_%d", old.Index)
 			toTemporary = append(toTemporary, "alter table "+inSchema(change.Old, old)+" rename to "+temporary)
-			toFinal = append(toFinal, "alter table "+identifier(schema, temporary)+" rename to "+identifier(t.Name))
+			toFinal = append(toFinal, freeName(change.New, t.Name), "alter table "+identifier(schema, temporary)+" rename to "+identifier(t.Name))
 		}
 	}
 	for _, t := range change.New.Tables {

@@ -14,9 +14,22 @@ func (w *alterer) checkUsersObjects() {
 	w.queueBlockingViews().each([]any{&reason}, add)
 	w.queueBlockingColumns(&reasons)
 	w.queueBlockingIndexes().each([]any{&reason}, add)
+	w.queueBlockingNames().each([]any{&reason}, add)
 	if w.send() && len(reasons) > 0 {
 		w.fail(&BlockedError{reasons})
 	}
+}
+
+// queueBlockingNames names the users' objects whose names the new mapping gives to a table or view.
+func (w *alterer) queueBlockingNames() result {
+	added := filter(w.Change.New.Relations, func(name string) bool { return !slices.Contains(w.Change.Old.Relations, name) })
+	return w.queue(`
+		select format('your %s %s has a name that the new mapping uses; rename it, or choose another name in the mapping', o.type, o.identity)
+		from (select tableoid, oid, relnamespace, relname from pg_class where relkind not in ('i', 'S') or relname !~ $3
+			union all select tableoid, oid, typnamespace, typname from pg_type where typrelid = 0) named (class, id, schema, name),
+			pg_identify_object(class, id, 0) o
+		where named.schema = $1::text::regnamespace and named.name = any($2::text[]::name[]) order by 1`,
+		identifier(w.Change.Old.Name), added, chosenByPostgreSQL.String())
 }
 
 // queueBlockingColumns names the users' own columns that would be dropped with their table, or whose names the new mapping uses.

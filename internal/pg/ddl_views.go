@@ -59,7 +59,7 @@ func (v *view) create(m *metadata.Mapping) string {
 	if v.kind == ofTarget { // a grant on our schema must not open the application's tables
 		options = " with (security_invoker)"
 	}
-	return fmt.Sprintf("create or replace view %s%s as select\n    %s;\n", identifier(m.Name, v.name), options, v.query())
+	return freeName(m, v.name) + fmt.Sprintf("create or replace view %s%s as select\n    %s;\n", identifier(m.Name, v.name), options, v.query())
 }
 
 // staysInPlace reports whether an old view keeps its name, and each of its columns with its type.

@@ -37,7 +37,7 @@ func hasCode(err error, prefixes ...string) bool {
 // withDetail adds to a server's error its detail, which names the blocking object.
 func withDetail(err error) error {
 	if failure := serverError(err); failure.Code == refusedByUs {
-		return &BlockedError{[]string{failure.Message}}
+		return blocked("%s", failure.Message)
 	} else if failure.Detail != "" {
 		return fmt.Errorf("%w: %s", err, failure.Detail)
 	}

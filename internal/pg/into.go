@@ -218,8 +218,8 @@ func (w *alterer) checkTargets() {
 			}
 			w.query(`select from pg_constraint where (conrelid, confrelid) = ($1::text::regclass, $2::text::regclass) and exists (select from `+storage(w.Change.Old, old)+`)`,
 				storage(w.Change.Old, old), targetName(t)).each(nil, func() {
-				w.fail(&BlockedError{[]string{fmt.Sprintf("stored documents have rows in %s, and would get them a second time; "+
-					"keep the name of that table, its element and its parent, or delete the documents first", t.Into)}})
+				w.fail(blocked("stored documents have rows in %s, and would get them a second time; "+
+					"keep the name of that table, its element and its parent, or delete the documents first", t.Into))
 			})
 		}
 	}
