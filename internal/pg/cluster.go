@@ -174,22 +174,23 @@ func distribute(table, like string) string {
 func constraints(m *metadata.Mapping, t *metadata.Table) (list []attachment) {
 	table := inSchema(m, t)
 	if t.Parent != nil {
-		create := fmt.Sprintf("alter table %s add constraint %s foreign key (_doc, _parent) references %s on delete cascade deferrable;\n",
-			table, pathName("parent_key", t.Element.Path), inSchema(m, t.Parent))
-		list = []attachment{{create: create, drop: "alter table " + table + " drop constraint " + pathName("parent_key", t.Element.Path), indexed: []*metadata.Column{}}}
+		name := pathName("parent_key", t.Element.Path)
+		create := fmt.Sprintf("alter table %s add constraint %s foreign key (_doc, _parent) references %s on delete cascade deferrable;\n", table, name, inSchema(m, t.Parent))
+		list = []attachment{{names: []string{name}, create: create, drop: "alter table " + table + " drop constraint " + name, indexed: []*metadata.Column{}}}
 	}
 	for _, source := range watchedColumns(t) {
-		name, was := identifier(source.Name), loadedColumn(source)
+		name, was, names := identifier(source.Name), loadedColumn(source), []string{loadedName(source)}
 		create := []string{fmt.Sprintf("alter table %s add %s %s; update %[1]s set %[2]s = %[4]s where %[4]s is not null", table, was, source.Type, name)}
 		for _, c := range filter(t.Columns, func(c *metadata.Column) bool { return slices.Contains(sourcesOf(c), source) }) {
 			isUnset := identifier(c.Name) + " is null"
 			if c.Element != nil {
 				isUnset += " or " + identifier(c.Name) + "::text not in ('true', '1')"
 			}
-			create = append(create, fmt.Sprintf("alter table %s add constraint %s check (%s or record_image_eq(row(%s), row(%s)))",
-				table, identifier(fmt.Sprintf("_%d_%d first set %s to NULL", c.Index, source.Index, c.Name)), isUnset, name, was))
+			check := fmt.Sprintf("_%d_%d first set %s to NULL", c.Index, source.Index, c.Name)
+			names = append(names, check)
+			create = append(create, fmt.Sprintf("alter table %s add constraint %s check (%s or record_image_eq(row(%s), row(%s)))", table, identifier(check), isUnset, name, was))
 		}
-		list = append(list, attachment{create: asBlock(strings.Join(create, "; ")), drop: "alter table " + table + " drop " + was, isCheck: true})
+		list = append(list, attachment{names: names, create: asBlock(strings.Join(create, "; ")), drop: "alter table " + table + " drop " + was, isCheck: true})
 	}
 	return list
 }
@@ -200,9 +201,8 @@ func watchedColumns(t *metadata.Table) []*metadata.Column {
 	return filter(t.Columns, func(c *metadata.Column) bool { return slices.Contains(sources, c) })
 }
 
-func loadedColumn(c *metadata.Column) string {
-	return identifier(fmt.Sprintf("_was_%d_%s", c.Index, c.Name))
-}
+func loadedName(c *metadata.Column) string   { return fmt.Sprintf("_was_%d_%s", c.Index, c.Name) }
+func loadedColumn(c *metadata.Column) string { return identifier(loadedName(c)) }
 
 // refreshLoadedColumns removes from the listed documents the copies of values that have been changed.
 func refreshLoadedColumns(m *metadata.Mapping) (statements []string) {

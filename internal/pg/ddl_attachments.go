@@ -12,9 +12,10 @@ import (
 
 // An attachment is a trigger, a constraint or an index of ours on a mapped table.
 type attachment struct {
-	name, create, drop string
-	indexed            []*metadata.Column // nil for what may use any column
-	isCheck            bool               // it refuses any change of some columns
+	names        []string // of all that it adds
+	create, drop string
+	indexed      []*metadata.Column // nil for what may use any column
+	isCheck      bool               // it refuses any change of some columns
 }
 
 func attachments(m *metadata.Mapping, t *metadata.Table) []attachment {
@@ -22,6 +23,11 @@ func attachments(m *metadata.Mapping, t *metadata.Table) []attachment {
 		return append(indexes(m, t), constraints(m, t)...)
 	}
 	return append(indexes(m, t), triggers(m, t)...)
+}
+
+// attachedNames tells our objects on a table from those of users. Compare them as the type name, which cuts them as PostgreSQL has.
+func attachedNames(m *metadata.Mapping, t *metadata.Table) []string {
+	return slices.Concat(each(attachments(m, t), func(a attachment) []string { return a.names })...)
 }
 
 // createAttachments returns the statements that create a mapping's trigger functions, and some attachments of each table.
@@ -69,7 +75,7 @@ func indexes(m *metadata.Mapping, t *metadata.Table) (list []attachment) {
 	add := func(purpose, path, definition string, columns ...*metadata.Column) {
 		name := pathName(purpose, path)
 		create := fmt.Sprintf("create index if not exists %s on %s %s;\n", name, storage(m, t), definition)
-		list = append(list, attachment{name, create, "drop index if exists " + identifier(m.Name, name), columns, false})
+		list = append(list, attachment{names: []string{name}, create: create, drop: "drop index if exists " + identifier(m.Name, name), indexed: columns})
 	}
 	if isNested(t) && m.Distributed { // a foreign key cannot use a partial index
 		add("parent", t.Element.Path, "(_doc, _parent)", []*metadata.Column{}...)
@@ -245,7 +251,7 @@ func triggers(m *metadata.Mapping, t *metadata.Table) (list []attachment) {
 	add := func(kind, name, event, scope, condition, function string, arguments ...string) {
 		create := fmt.Sprintf("create %s %s %s on %s %s\n    when (%s%s)\n    execute function %s(%s);\n",
 			kind, name, event, table, scope, when, condition, identifier(m.Name, function), strings.Join(each(arguments, literal), ", "))
-		list = append(list, attachment{name: name, create: create, drop: "drop trigger if exists " + name + " on " + table})
+		list = append(list, attachment{names: []string{name}, create: create, drop: "drop trigger if exists " + name + " on " + table})
 	}
 	if t.Parent == nil {
 		if !hasTarget(t) {

@@ -39,8 +39,8 @@ func (w *alterer) queueBlockingColumns(reasons *[]string) {
 	for _, old := range w.Change.Old.Tables {
 		t, ours := w.Change.Tables.New(old), append(each(old.Columns, name), "_doc", "_seq", "_parent", "_residue", noDataColumn)
 		w.queue(`select attname::text from pg_attribute
-			where attrelid = to_regclass($1) and attnum > 0 and not attisdropped and attname <> all($2::text[]) and attname !~ '^_was_' order by attnum`,
-			inSchema(w.Change.Old, old), ours,
+			where attrelid = to_regclass($1) and attnum > 0 and not attisdropped and attname <> all($2::text[]::name[]) order by attnum`,
+			inSchema(w.Change.Old, old), append(ours, attachedNames(w.Change.Old, old)...),
 		).each([]any{&column}, func() {
 			yours := "your column " + w.Change.Old.Name + "." + old.Name + "." + column
 			if t == nil {
@@ -59,7 +59,7 @@ func (w *alterer) queueBlockingIndexes() result {
 	ours := []string{}
 	for _, t := range w.Change.Old.Tables {
 		table := inSchema(w.Change.Old, t)
-		ours = append(ours, each(indexes(w.Change.Old, t), func(index attachment) string { return index.name })...)
+		ours = append(ours, attachedNames(w.Change.Old, t)...)
 		for _, c := range t.Columns {
 			if w.Change.Columns.New(c) == nil {
 				changed.add(table, c.Name, "drops")
@@ -79,7 +79,7 @@ func (w *alterer) queueBlockingIndexes() result {
 		join pg_attribute a on a.attrelid = to_regclass(relation) and a.attname = name
 		join pg_depend d on d.refclassid = 'pg_class'::regclass and d.refobjid = a.attrelid and d.refobjsubid = a.attnum
 		left join pg_index i on d.classid = 'pg_class'::regclass and i.indexrelid = d.objid
-		left join pg_constraint c on d.classid = 'pg_constraint'::regclass and c.oid = d.objid and c.contype <> 'n' and c.conname !~ '^_(parent_key_|[0-9_]+ first )'
+		left join pg_constraint c on d.classid = 'pg_constraint'::regclass and c.oid = d.objid and c.contype <> 'n' and c.conname <> all($4::text[]::name[])
 		where (select relname <> all($4::text[]) from pg_class where oid = i.indexrelid)
 			and (verb = 'drops' or i.indisunique or i.indexprs is not null or i.indpred is not null) or c.oid is not null
 		union select format('the trigger %s on %s uses %s.%s, which this change %s; change that first', quote_ident(tgname), tgrelid::regclass, t.oid::regclass, name, verb)

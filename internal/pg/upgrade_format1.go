@@ -47,11 +47,7 @@ func upgradeFormat1Mapping(tx *transaction, m *metadata.Mapping) {
 		from pg_trigger where tgrelid = any($1::text[]::regclass[]) and tgenabled = 'O' and not tgisinternal`,
 		each(tablesOf(m), mappedTable.name)).into(&owner, &disable, &enable)
 	// Creating triggers also keeps edits out until the commit.
-	script := []string{disable, createAttachments(m, attachments), addMissingToFeed(m), correctTotal(m), fmt.Sprintf(
-		`update idocdb.mappings set fields = %s where name = %s and version = (select max(version) from idocdb.mappings where name = %[2]s)`, literal(fieldsOf(m)), literal(m.Name))}
-	for _, t := range m.Tables {
-		script = append(script, each(commentsOf(m, t), func(c comment) string { return c.replace(c.description) })...)
-	}
+	script := append(upgradeLineage(m), disable, createAttachments(m, attachments), addMissingToFeed(m), correctTotal(m))
 	for _, f := range triggerFunctions {
 		script = append(script, "alter function "+identifier(m.Name, f.name)+" owner to "+owner)
 	}
@@ -69,6 +65,16 @@ func upgradeFormat1Mapping(tx *transaction, m *metadata.Mapping) {
 		queueIdentities(tx, changes)
 	})
 	tx.exec(enable)
+}
+
+// upgradeLineage returns the statements that give a mapping its fields and comments, which say where in a document each column comes from.
+func upgradeLineage(m *metadata.Mapping) []string {
+	script := []string{fmt.Sprintf(`update idocdb.mappings set fields = %s where name = %s and version = (select max(version) from idocdb.mappings where name = %[2]s)`,
+		literal(fieldsOf(m)), literal(m.Name))}
+	for _, t := range m.Tables {
+		script = append(script, each(commentsOf(m, t), func(c comment) string { return c.replace(c.description) })...)
+	}
+	return script
 }
 
 // correctTotal makes up for what happened while a mapping waited for its upgrade, and had no triggers.
