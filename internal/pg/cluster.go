@@ -37,6 +37,8 @@ func (db *DB) Distribute(ctx context.Context, name string, waiting func(processe
 	return err
 }
 
+func isDistributed(m *metadata.Mapping) bool { return m.Distributed }
+
 // placed returns the mapping for a distributed type, or for one on a single server.
 func placed(m *metadata.Mapping, distributed bool) *metadata.Mapping {
 	if m.Distributed != distributed {
@@ -64,7 +66,7 @@ func unguard(m *metadata.Mapping, ids string) string {
 
 // shareSettings gives the workers what textSettings and noTimeouts give the coordinator, and more. It returns the distributed ones of the mappings.
 func shareSettings(tx *transaction, mappings []*metadata.Mapping, more ...string) []*metadata.Mapping {
-	if mappings = filter(mappings, func(m *metadata.Mapping) bool { return m.Distributed }); len(mappings) > 0 {
+	if mappings = filter(mappings, isDistributed); len(mappings) > 0 {
 		shared := []string{"citus.propagate_set_commands = local", "datestyle = ISO", "timezone = UTC", "idle_in_transaction_session_timeout = 0", "jit = off"}
 		for _, setting := range slices.Concat(shared, more, []string{"citus.propagate_set_commands = none"}) {
 			tx.queue("set local " + setting) // alone, since Citus passes on the whole text of the query
@@ -101,6 +103,19 @@ func checkStored(tx *transaction, m *metadata.Mapping, ids []int64) {
 	if count > 0 {
 		tx.fail(fmt.Errorf("%s.document has lost documents to a DELETE or TRUNCATE in SQL: %s; a distributed type allows none, so remove what is left of them with `idocdb delete`",
 			m.Name, phrase.IDs(first, count)))
+	}
+}
+
+// checkUnmoved fails if a shard has moved since the transaction's snapshot. Citus then asks its new worker, whose snapshot has none of its rows.
+// The snapshot still has the shard's old placement, and its xmax shows that a later transaction has deleted it.
+func checkUnmoved(tx *transaction, mappings []*metadata.Mapping) {
+	for _, m := range filter(mappings, isDistributed) {
+		tx.query(`
+			select from pg_dist_placement p join pg_dist_shard using (shardid)
+			where logicalrelid = $1::text::regclass and age(p.xmax) <= age(pg_snapshot_xmin(pg_current_snapshot())::xid)`, inSchema(m, m.Tables[0]),
+		).each(nil, func() {
+			tx.fail(fmt.Errorf("a shard of %s has moved to another worker while its documents were read; run this again", m.Name))
+		})
 	}
 }
 
@@ -154,6 +169,7 @@ func (w *alterer) spread() (statements []string) {
 			distribute(document, "none"), distribute(guard, document),
 			fmt.Sprintf(`alter table %s add constraint "add a document with idocdb.new_document" foreign key (_doc, _seq) references %s`, document, guard),
 			fmt.Sprintf(`alter table %s add constraint "remove a document with idocdb delete" foreign key (_doc, _held) references %s`, guard, document),
+			"revoke truncate on " + guard + " from current_user", // and so a TRUNCATE of the table document, which has to cascade
 		}
 	}
 	for _, t := range m.Tables[1:] {

@@ -50,6 +50,7 @@ func (s scope) read(tx *transaction, visit func([]*Document)) {
 			pending, exhausted = slices.Concat(pending, fetched), len(fetched) < fetchSize
 		}
 		if len(pending) == 0 {
+			checkUnmoved(tx, s.mappings)
 			tx.exec("close selection")
 			return
 		}
@@ -58,7 +59,8 @@ func (s scope) read(tx *transaction, visit func([]*Document)) {
 		pending = pending[len(batch):]
 		fillMessages(tx, batch, message)
 		message = batch[len(batch)-1].Message
-		if s.fillRows(tx, batch); tx.send() {
+		s.fillRows(tx, batch)
+		if checkUnmoved(tx, s.mappings); tx.send() {
 			visit(batch)
 		}
 	}
