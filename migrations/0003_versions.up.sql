@@ -73,21 +73,6 @@ begin
 end $$;
 delete from idocdb.totals where subject in (select subject from idocdb.totals group by 1 having sum(amount) = 0);
 
--- The new table gets the owner and the grants of the old ones, whoever runs the upgrade.
-do $$
-declare
-    statement text;
-begin
-    for statement in
-        select format('alter table idocdb.replaced owner to %s', relowner::regrole) from pg_class where oid = 'idocdb.copies'::regclass
-        union all
-        select format('grant %s on idocdb.replaced to %s', privilege_type, case grantee when 0 then 'public' else grantee::regrole::text end)
-        from pg_class, aclexplode(relacl) where oid = 'idocdb.copies'::regclass and grantee <> relowner
-    loop
-        execute statement;
-    end loop;
-end $$;
-
 -- Dispatch: what --new tries again, and what goes last.
 
 alter table idocdb.outbox add received_at timestamptz, add stopped bigint, add staging text;
@@ -125,10 +110,6 @@ end $$;
 comment on function idocdb.advance_backlogs is 'Before the change feed is pruned, it adds to outbox_backlogs what they have not yet read of it.';
 revoke all on function idocdb.advance_backlogs from public;
 create trigger advance_backlogs before delete or truncate on idocdb.changes execute function idocdb.advance_backlogs();
-do $$
-begin
-    execute format('alter function idocdb.advance_backlogs owner to %s', (select relowner::regrole from pg_class where oid = 'idocdb.messages'::regclass));
-end $$;
 
 -- Views by path.
 
@@ -309,10 +290,6 @@ comment on column idocdb.mappings.distributed is 'Its tables are on the workers 
 create table idocdb.commits ();
 alter table idocdb.commits replica identity full;
 grant select, update on idocdb.commits to public;
-do $$
-begin
-    execute format('alter table idocdb.commits owner to %s', (select relowner::regrole from pg_class where oid = 'idocdb.messages'::regclass));
-end $$;
 comment on table idocdb.commits is 'It has no rows. Locking it in share mode, which needs the grant, waits for the commits of documents and holds back new ones.';
 
 -- Its lock on idocdb.commits lasts until the workers have committed too. That on idocdb.changes would not do, since VACUUM takes one too.
@@ -343,3 +320,25 @@ begin
 end $$;
 grant execute on function idocdb.finish_commits to public;
 comment on function idocdb.finish_commits is 'Has the workers commit what the coordinator has committed. Citus itself does that only once a minute.';
+
+-- Whoever runs the upgrade, the new objects get the owner of the old ones, and idocdb.replaced gets the grants of idocdb.copies.
+-- Only finish_commits keeps its owner, since that has to be a superuser.
+do $$
+declare
+    owner regrole := (select relowner from pg_class where oid = 'idocdb.messages'::regclass);
+    statement text;
+begin
+    for statement in
+        select format('alter table idocdb.%I owner to %s', name, owner) from unnest(array['replaced', 'commits']) name
+        union all
+        select format('alter function idocdb.%s owner to %s', signature, owner) from unnest(array[
+            'advance_backlogs()', 'only_value(anyarray, bigint, text)', 'lock_type(text)', 'refuse(text, text[])', 'adopt(text, anycompatiblearray)',
+            'written_since(jsonb, jsonb, anyelement)', 'foreign_key_join(pg_constraint, text, text)',
+            'update_links(regclass, bigint[], text, text)', 'remove_rows(regclass, bigint[])']) signature
+        union all
+        select format('grant %s on idocdb.replaced to %s', privilege_type, case grantee when 0 then 'public' else grantee::regrole::text end)
+        from pg_class, aclexplode(relacl) where oid = 'idocdb.copies'::regclass and grantee <> relowner
+    loop
+        execute statement;
+    end loop;
+end $$;
