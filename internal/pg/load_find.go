@@ -211,19 +211,24 @@ func (l *load) queueRead(m *metadata.Mapping, column string, values any, lockRow
 
 // readEarlierVersions reads what is known of the replaced versions that the entries may be.
 func (l *load) readEarlierVersions() {
-	var documents, inMessages rowSet
+	var documents rowSet
 	var digests []pgtype.UUID
+	var messages []int64
+	isListed := map[int64]bool{} // many entries and many documents may share one key
 	for _, e := range l.entries {
 		candidates := l.twins[e.identity]
 		if e.underOther != nil {
 			candidates = []*storedDocument{e.underOther}
 		}
+		if e.Key == nil || !slices.ContainsFunc(candidates, func(d *storedDocument) bool { return d.exists }) {
+			continue
+		}
+		digests, messages = append(digests, uuid(e.Content), uuid(e.PlainContent), uuid(e.Digest)), append(messages, e.arrived.message)
 		for _, d := range candidates {
 			// An earlier entry may replace even the document that this one repeats.
-			if d.exists && e.Key != nil && (l.OnConflict == record.ConflictReplace || !d.isRepeatedBy(e.Arrival)) {
+			if d.exists && !isListed[d.id] && (l.OnConflict == record.ConflictReplace || !d.isRepeatedBy(e.Arrival)) {
+				isListed[d.id] = true
 				documents.add(d.id)
-				inMessages.add(d.id, e.arrived.message)
-				digests = append(digests, uuid(e.Content), uuid(e.PlainContent), uuid(e.Digest))
 			}
 		}
 	}
@@ -236,9 +241,8 @@ func (l *load) readEarlierVersions() {
 	).each([]any{&id, fromUUID(&v.content), fromUUID(&v.digest), &v.pruned, &v.message}, func() {
 		l.documents[id].replaced = append(l.documents[id].replaced, v)
 	})
-	l.queueFor(inMessages, `
-		select c.document, c.message, c.position from (select distinct * from unnest($1::bigint[], $2::bigint[])) a (document, message),
-			lateral (select * from idocdb.copies where (document, message) = (a.document, a.message) offset 0) c`,
+	l.queueFor(documents, `
+		select document, message, position from (select * from idocdb.copies where document = any($1) offset 0) c where message = any($2)`, messages,
 	).each([]any{&id, &at.message, &at.position}, func() {
 		l.documents[id].copies = append(l.documents[id].copies, at)
 	})
