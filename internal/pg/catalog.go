@@ -252,7 +252,7 @@ func queueRetired(tx *transaction, change *metadata.Change) {
 		change.Old.Name, retired)
 }
 
-// UsedNames returns the names that evolving must not give: those of users' objects too, and those that old queries may still have.
+// UsedNames returns the names that evolving must not give: all that exist, and the retired ones that old queries may still use.
 // Schemas are under "", tables under "schema", and columns under "schema.table".
 func (db *DB) UsedNames(ctx context.Context, mappings []string) (names map[string][]string, err error) {
 	err = db.pool.QueryRow(ctx, `
@@ -277,4 +277,23 @@ func (db *DB) Evolutions(ctx context.Context, mapping string, limit int) ([]reco
 func (db *DB) RecentEvolutions(ctx context.Context) (n int, err error) {
 	err = db.pool.QueryRow(ctx, `select count(*) from idocdb.mappings where evolved is not null and applied_at > now() - interval '1 hour'`).Scan(&n)
 	return n, err
+}
+
+// withCatalog runs read again if it fails after an apply, which may have renamed the tables and columns that it names.
+func withCatalog[T any](ctx context.Context, db *DB, read func(*transaction, *Catalog) T) (result T, _ error) {
+	catalog, err := db.Catalog(ctx)
+	if err != nil {
+		return result, err
+	}
+	work := func(tx *transaction) {
+		tx.exec("begin", textSettings)
+		shareSettings(tx, catalog.Mappings)
+		result = read(tx, catalog)
+	}
+	if err = db.session(ctx, work); err != nil {
+		if now, unreadable := db.Catalog(ctx); unreadable == nil && !now.Equal(catalog) {
+			return withCatalog(ctx, db, read)
+		}
+	}
+	return result, err
 }

@@ -64,7 +64,7 @@ func unguard(m *metadata.Mapping, ids string) string {
 	return "insert into " + guardTable(m) + " select unnest(" + ids + ") on conflict (_doc, _seq) do update set _held = null"
 }
 
-// shareSettings gives the workers what textSettings and noTimeouts give the coordinator, and more. It returns the distributed ones of the mappings.
+// shareSettings sends the settings of textSettings and noTimeouts, and any others, to the workers. It returns the mappings that are distributed.
 func shareSettings(tx *transaction, mappings []*metadata.Mapping, more ...string) []*metadata.Mapping {
 	if mappings = filter(mappings, isDistributed); len(mappings) > 0 {
 		shared := []string{"citus.propagate_set_commands = local", "datestyle = ISO", "timezone = UTC", "idle_in_transaction_session_timeout = 0", "jit = off"}
@@ -75,7 +75,7 @@ func shareSettings(tx *transaction, mappings []*metadata.Mapping, more ...string
 	return mappings
 }
 
-// betweenCommits calls work for the distributed ones of some mappings, at a moment when the workers have all that the catalog has.
+// betweenCommits calls work for each mapping that is distributed, at a moment when the workers have every commit of the coordinator.
 // A commit reaches them after the coordinator, and much later if one of them has crashed.
 func betweenCommits(tx *transaction, mappings []*metadata.Mapping, work func(*metadata.Mapping)) {
 	if mappings = shareSettings(tx, mappings); len(mappings) == 0 {
@@ -95,7 +95,7 @@ func reachWorkers(tx *transaction, mappings ...*metadata.Mapping) {
 	betweenCommits(tx, mappings, func(m *metadata.Mapping) { tx.exec("select min(_doc) from " + inSchema(m, m.Tables[0])) })
 }
 
-// checkStored fails if documents of the catalog have lost their rows. Nil stands for all of a mapping.
+// checkStored fails if documents of the catalog have lost their rows. If ids is nil, it checks all documents of the mapping.
 func checkStored(tx *transaction, m *metadata.Mapping, ids []int64) {
 	var first []int64
 	var count int64
@@ -123,9 +123,7 @@ func checkUnmoved(tx *transaction, mappings []*metadata.Mapping) {
 func (l *load) checkWorkers() {
 	ids := map[*metadata.Mapping][]int64{}
 	for id, d := range l.documents {
-		if d.mapping.Distributed {
-			ids[d.mapping] = append(ids[d.mapping], id)
-		}
+		ids[d.mapping] = append(ids[d.mapping], id)
 	}
 	found := filter(l.Catalog.Mappings, func(m *metadata.Mapping) bool { return ids[m] != nil })
 	betweenCommits(l.transaction, found, func(m *metadata.Mapping) { checkStored(l.transaction, m, ids[m]) })
@@ -186,7 +184,7 @@ func distribute(table, like string) string {
 	return fmt.Sprintf("select create_distributed_table(%s, '_doc', colocate_with => %s), truncate_local_data_after_distributing_table(%[1]s)", literal(table), literal(like))
 }
 
-// constraints take the place of triggers. What those would put right after a user's statement, these refuse.
+// constraints take the place of triggers. Where a trigger would repair the tables after a user's statement, they refuse the statement.
 func constraints(m *metadata.Mapping, t *metadata.Table) (list []attachment) {
 	table := inSchema(m, t)
 	if t.Parent != nil {

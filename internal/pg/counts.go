@@ -45,7 +45,7 @@ func (db *DB) Counts(ctx context.Context, readAll bool) (counts record.Counts, _
 	return counts, err
 }
 
-// addTotal takes a total. Its type is nil unless the name is that of a current mapping.
+// addTotal adds one of idocdb.totals to the counts. t is nil unless the name is that of a current mapping.
 func addTotal(c *record.Counts, what, name string, amount int64, t *record.TypeCount) {
 	switch what {
 	case "messages":

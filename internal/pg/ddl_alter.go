@@ -322,28 +322,26 @@ func (w *alterer) checkIdentities() {
 
 // checkRoom refuses a change that adds more columns than a table has room for. A new table would have room, but would lack the users' objects.
 func (w *alterer) checkRoom() {
-	var growing rowSet // the relation, and how many columns it gains
 	for _, t := range w.Change.New.Tables {
-		if old := w.Change.Tables.Old(t); old != nil && !hasTarget(t) {
-			added := len(filter(t.Columns, func(c *metadata.Column) bool { return w.Change.Columns.Old(c) == nil }))
-			if t.NoData && !old.NoData {
-				added++
-			}
-			if w.Change.New.Distributed { // their copies may be dropped and added again
-				added += len(watchedColumns(t))
-			}
-			growing.add(inSchema(w.Change.Old, old), added)
+		old := w.Change.Tables.Old(t)
+		if old == nil || hasTarget(t) {
+			continue
 		}
+		added := len(filter(t.Columns, func(c *metadata.Column) bool { return w.Change.Columns.Old(c) == nil }))
+		if t.NoData && !old.NoData {
+			added++
+		}
+		if w.Change.New.Distributed { // their copies may be dropped and added again
+			added += len(watchedColumns(t))
+		}
+		var dropped int
+		w.queue(`select count(*) filter (where attisdropped) from pg_attribute where attrelid = to_regclass($1) having max(attnum) + $2::int > 1600`,
+			inSchema(w.Change.Old, old), added,
+		).each([]any{&dropped}, func() {
+			w.fail(blocked("the table %s.%s has no room for more columns, since PostgreSQL allows 1600 and counts the %d that were dropped. "+
+				"To free their places, dump the database with pg_dump and restore it into a new one", w.Change.Old.Name, old.Name, dropped))
+		})
 	}
-	var table string
-	var dropped int
-	w.queueFor(growing, `
-		select (pg_identify_object('pg_class'::regclass, oid, 0)).identity, (select count(*) from pg_attribute where attrelid = oid and attisdropped)
-		from unnest($1::text[], $2::int[]) growing (relation, added) join pg_class on oid = to_regclass(relation) where relnatts + added > 1600`,
-	).each([]any{&table, &dropped}, func() {
-		w.fail(blocked("the table %s has no room for more columns, since PostgreSQL allows 1600 and counts the %d that were dropped. "+
-			"To free their places, dump the database with pg_dump and restore it into a new one", table, dropped))
-	})
 }
 
 // reshape returns the statements that turn the old tables into the new ones.
@@ -418,4 +416,17 @@ func (w *alterer) reshapeColumns(old, t *metadata.Table) []string {
 		statements = append(statements, alter+" "+strings.Join(actions, ", "))
 	}
 	return statements
+}
+
+// checkOrphans refuses a change that would delete orphans or lose their values, since they cannot be converted.
+func (w *alterer) checkOrphans() {
+	old, among := w.Change.Old, "_doc in (select id from pg_temp.rewritten where other_rows)"
+	if slices.ContainsFunc(old.Tables, func(t *metadata.Table) bool { return slices.ContainsFunc(t.Columns, w.dropsOrRetypes) }) || w.Distribute {
+		among = "true"
+	} else if w.Query == nil {
+		return
+	}
+	if found := newScope(w.transaction, Query{}, old).findOrphans(w.transaction, among); len(found) > 0 {
+		w.fail(&BlockedError{each(found, func(o record.Orphans) string { return "this change would lose rows: " + o.String() })})
+	}
 }

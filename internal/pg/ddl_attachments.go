@@ -1,7 +1,6 @@
 package pg
 
 import (
-	"context"
 	"fmt"
 	"slices"
 	"strings"
@@ -137,35 +136,9 @@ func (w *alterer) attachmentStatements() (before, after, last []string) {
 	return before, after, last
 }
 
-// renames takes an old column that is not dropped. Two columns may swap their names.
+// renames reports whether a column gets a new name. It must be one that is not dropped.
 func (w *alterer) renames(old *metadata.Column) bool {
 	return w.Change.Columns.New(old).Name != old.Name
-}
-
-// AnalyzeGrown renews the statistics of the tables in which objects are looked up, if they have doubled since the last time.
-// Without any, a view of the current state may scan whole tables, and a private server seldom runs long enough for autovacuum.
-// It is only an optimization, so it reports no error, and PostgreSQL skips a table that is locked or is not the role's own.
-func (db *DB) AnalyzeGrown(ctx context.Context, mappings []*metadata.Mapping) {
-	var tables []string
-	for _, m := range mappings {
-		for _, t := range filter(m.Tables, isLookedUp) {
-			tables = append(tables, storage(m, t))
-		}
-	}
-	if len(tables) == 0 {
-		return
-	}
-	_ = db.session(ctx, func(tx *transaction) {
-		var grown []string
-		tx.queue(`select set_config('lock_timeout', '10ms', true)`) // the size waits for an apply
-		tx.queue(`
-			select array(select name from unnest($1::text[]) name join pg_class c on c.oid = to_regclass(name)
-				where pg_relation_size(c.oid) / current_setting('block_size')::int > 2 * greatest(relpages, 50))`, tables).into(&grown)
-		tx.send()
-		for _, table := range grown {
-			tx.exec("analyze (skip_locked) " + table)
-		}
-	})
 }
 
 // Triggers keep the tables in agreement with the export after any statement of

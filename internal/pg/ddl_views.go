@@ -81,9 +81,6 @@ func (w *alterer) dropsOrRetypes(old *metadata.Column) bool {
 // viewStatements returns what must be done to the views before and after their tables change.
 // Meanwhile a view that stays selects only NULLs, and so is in the way of nothing.
 func (w *alterer) viewStatements() (before, after []string) {
-	if !w.send() {
-		return nil, nil
-	}
 	views := w.targets.viewsOf(w.Change.New)
 	for _, old := range slices.Backward(targets(nil).viewsOf(w.Change.Old)) {
 		name, successor := identifier(w.Change.Old.Name, old.name), w.successor(old, views)
@@ -96,10 +93,6 @@ func (w *alterer) viewStatements() (before, after []string) {
 					union all select format('alter view %s set (%s)', $2::text, unnest(reloptions)) from pg_class where oid = to_regclass($1))
 			from pg_attribute where attrelid = to_regclass($1) and attnum > 0`,
 			name, identifier(w.Change.Old.Name, cmp.Or(successor, old).name)).into(&present, &nulls, &grants)
-		if w.err != nil {
-			w.err = fmt.Errorf("reading the view %s: %w", old.name, w.err)
-			return nil, nil
-		}
 		if present != nil && w.staysInPlace(old, views) {
 			before = append(before, "create or replace view "+name+" as select "+strings.Join(nulls, ", "))
 		} else {
@@ -309,11 +302,12 @@ func (q *pathQuery) conditions(s aliases, stop metadata.Stop) []string {
 	q.tests++
 	defer func() { q.tests-- }()
 	return each(stop.Tests, func(t metadata.Test) string {
-		subject, holds := "{}", ""
+		subject := "{}"
 		if t.Subject.Type == formatter.Text {
 			subject = withoutBlanks(subject)
 		}
 		values := each(filter(t.Values, func(value string) bool { return value != "" || t.Subject.Type == formatter.Text }), literal)
+		var holds string
 		switch {
 		case t.Other != nil:
 			holds = q.aggregate(s, t.Subject.Route, "("+subject+" = "+q.value(s, t.Other)+")", "bool_or({})")

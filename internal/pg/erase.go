@@ -53,7 +53,7 @@ const countLeft = `
 			except table pg_temp.idocdb_originals_to_delete except select message from idocdb.rejects) o
 			where not exists (select from idocdb.documents where message = o.message offset 0))`
 
-// A log keeps no original once a record of it is deleted. One that is released from its mapping starts anew.
+// A log keeps no original once a record of it is deleted. A log that is released from its mapping may be loaded again from its start.
 const (
 	withholdLogs = `update idocdb.messages set withheld = true where log is not null and id` + isListedOriginal
 	releaseLogs  = `update idocdb.messages set (mapping, deleted) = (null, null) where log is not null and id` + isListedOriginal

@@ -89,7 +89,7 @@ func isRefusal(err error) bool {
 	return !hasCode(err, "0A", "3F", "42", "55") || failure.InternalQuery != "" || strings.Contains(failure.Where, "PL/pgSQL")
 }
 
-// refused words an error of which isRefusal holds.
+// refused turns a refusal (see isRefusal) into the problem of a reject.
 func refused(a *record.Arrival, refusal error) *record.Problem {
 	failure := serverError(refusal)
 	problem := &record.Problem{Reason: record.Refused, File: a.Message.Name, Line: a.FirstLine(), Path: failure.TableName, Cause: failure.Message, Hint: record.HintReplay}

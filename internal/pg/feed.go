@@ -14,14 +14,14 @@ import (
 
 // Every writer puts its changes into idocdb.pending_changes. A trigger numbers them when the transaction commits.
 
-// addToFeed returns the statement for a relation of ids and mappings. No array grows with the number of documents.
+// addToFeed returns the statement that adds a relation of ids and mappings to the feed. No array grows with the number of documents.
 func addToFeed(relation string, kind record.ChangeKind) string {
 	return fmt.Sprintf(`insert into idocdb.pending_changes
 		select array_agg(id order by id), array_agg(mapping order by id), array_agg(%s::text) from %s changed (id, mapping)
 		group by id / 10000 order by id / 10000`, literal(string(kind)), relation)
 }
 
-// Changes returns the first entries of the feed after a position. A negative one is that before the oldest entry.
+// Changes returns the first entries of the feed after a position. A negative position is before the oldest entry.
 func (db *DB) Changes(ctx context.Context, after int64, limit int) (changes []record.Change, err error) {
 	err = db.retry(ctx, func(tx *transaction) {
 		collect(&changes, tx.query(`

@@ -11,9 +11,9 @@ import (
 	"example.com/idocdb/metadata"
 )
 
-// A mapped table with `into` is a view of its target, a table of an application. So whatever reads our tables reads it too.
+// A mapped table with `into` is a view of its target, a table of an application. So the code that reads our tables reads it too.
 // Its table of links says which rows of the target belong to documents, and has what they have no column for.
-// Only the making of these objects reads the target's definition. Loads need nothing but the mapping.
+// The target's definition is read only to create these objects. Loads need nothing but the mapping.
 
 // A target is the definition of an application's table, as far as a mapped table needs it.
 type target struct {

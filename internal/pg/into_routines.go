@@ -59,7 +59,7 @@ func (all targets) createRoutines(m *metadata.Mapping) string {
 	return script + define(linkRows, link) + define(releaseRows, first+release+removeUnmatched) + define(discardRows, first+discard) + define(settleRows, remove+hash)
 }
 
-// addLinks takes a row that has moved to another parent for one that was deleted there, and added here.
+// addLinks links the rows that have no link. A row that has moved counts as deleted under its old parent, and added under its new one.
 func (t *target) addLinks() string {
 	if t.parent == nil {
 		return ""

@@ -145,3 +145,10 @@ func mappingName(a *record.Arrival) string {
 	}
 	return a.Mapping.Name
 }
+
+// eachID scans rows of an id and a digest.
+func (r result) eachID(visit func(int64, record.Digest)) {
+	var id int64
+	var digest record.Digest
+	r.each([]any{&id, fromUUID(&digest)}, func() { visit(id, digest) })
+}

@@ -10,7 +10,6 @@ import (
 
 // Each mapping has an advisory lock, which is shared to write its tables and exclusive to change them.
 // Like every lock here it ends with its transaction, because a pooler may give the next one another session.
-const lockShared = `select pg_advisory_xact_lock_shared(hashtext('idocdb'), hashtext(name)) from unnest($1::text[]) name`
 
 func lockExclusive(mapping string) string {
 	return `select pg_advisory_xact_lock(hashtext('idocdb'), hashtext(` + literal(mapping) + `))`
@@ -18,7 +17,7 @@ func lockExclusive(mapping string) string {
 
 // queueSharedLocks takes the locks of mappings in the one order that everybody uses.
 func queueSharedLocks(tx *transaction, mappings ...string) {
-	tx.queue(lockShared, slices.Compact(slices.Sorted(slices.Values(mappings))))
+	tx.queue(`select pg_advisory_xact_lock_shared(hashtext('idocdb'), hashtext(name)) from unnest($1::text[]) name`, slices.Compact(slices.Sorted(slices.Values(mappings))))
 }
 
 // lockPatience is how long a request for an exclusive lock waits, and so how long loads wait behind it.

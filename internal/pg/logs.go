@@ -326,7 +326,7 @@ const (
 	agrees
 )
 
-// compare takes the marks that a longer log has in the place of the tail. They are nil if it has none at all.
+// compare compares the tail with the marks that a longer log has at the same offset. Those are nil if it has no marks at all.
 func (m *marks) compare(longer []byte) agreement {
 	tail, offset := m.tail()
 	switch {

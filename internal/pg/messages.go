@@ -110,13 +110,6 @@ func (l *load) addMessages() {
 	}
 }
 
-// eachID scans rows of an id and a digest.
-func (r result) eachID(visit func(int64, record.Digest)) {
-	var id int64
-	var digest record.Digest
-	r.each([]any{&id, fromUUID(&digest)}, func() { visit(id, digest) })
-}
-
 // readMessages returns the messages with the given ids.
 func readMessages(tx *transaction, ids []int64) map[int64]*record.Message {
 	messages := make(map[int64]*record.Message, len(ids))

@@ -61,7 +61,7 @@ type PastEntry struct {
 // isOutdated tests an entry e against its document c in the catalog. One that was sent before format 3 has only the time of its last change.
 const isOutdated = `coalesce(e.received_at <> c.received_at, e.updated_at < c.received_at, false)`
 
-// Histories returns those of documents, by their ids. It uses the snapshot's connection.
+// Histories returns the history of each document, by its id. It uses the snapshot's connection.
 func (o *Outbox) Histories(ctx context.Context, s *Snapshot, documents []*Document) (map[int64]History, error) {
 	histories := map[int64]History{}
 	var document int64

@@ -227,7 +227,7 @@ func (s scope) query() string {
 	return strings.Join(parts, "\nunion all ")
 }
 
-// missingIDs returns a query for the documents of the catalog that have no row in the table document. Nil stands for all of a mapping.
+// missingIDs returns a query for the documents of the catalog that have no row in the table document. If ids is nil, it looks at all documents of the mapping.
 func missingIDs(m *metadata.Mapping, ids []int64) string {
 	return fmt.Sprintf("select id from idocdb.documents where mapping = %s and %s except select _doc from %s where %s",
 		literal(m.Name), amongIDs("id", ids), inSchema(m, m.Tables[0]), amongIDs("_doc", ids))
@@ -280,17 +280,4 @@ func (s scope) findOrphans(tx *transaction, among string) []record.Orphans {
 		}
 	}
 	return found
-}
-
-// checkOrphans refuses a change that would delete orphans or lose their values, since they cannot be converted.
-func (w *alterer) checkOrphans() {
-	old, among := w.Change.Old, "_doc in (select id from pg_temp.rewritten where other_rows)"
-	if slices.ContainsFunc(old.Tables, func(t *metadata.Table) bool { return slices.ContainsFunc(t.Columns, w.dropsOrRetypes) }) || w.Distribute {
-		among = "true"
-	} else if w.Query == nil {
-		return
-	}
-	if found := newScope(w.transaction, Query{}, old).findOrphans(w.transaction, among); len(found) > 0 {
-		w.fail(&BlockedError{each(found, func(o record.Orphans) string { return "this change would lose rows: " + o.String() })})
-	}
 }

@@ -3,13 +3,17 @@ package pg
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgtype"
 
+	"example.com/idocdb/internal/codec"
+	"example.com/idocdb/internal/idoc"
 	"example.com/idocdb/metadata"
 	"example.com/idocdb/record"
 )
@@ -163,4 +167,50 @@ func (db *DB) Rejects(ctx context.Context, f RejectFilter) ([]record.Reject, err
 			order by r.id`, db.rejectArguments(tx, f)...))
 		return rejects
 	})
+}
+
+// searchedJSON returns the column searched of a reject: for each term, the path and the value. It is NULL if there is none.
+func searchedJSON(a *record.Arrival) pgtype.Text {
+	values := a.SearchedValues()
+	if a.Key != nil {
+		path := idoc.ControlRecord + "/" + idoc.NumberField
+		if a.Mapping != nil {
+			path = a.Mapping.KeyParts[len(a.Key)-1].Paths()
+		}
+		values = append(values, record.FieldValue{Path: path, Value: a.Key[len(a.Key)-1]})
+	}
+	terms := map[string][2]string{}
+	for _, v := range slices.Backward(values) { // the first of a term wins
+		if value := storable(strings.TrimSpace(v.Value)); value != "" {
+			terms[searchable(value)] = [2]string{v.Path, record.Excerpt(value)}
+		}
+	}
+	text, _ := json.Marshal(terms) // they are only strings
+	return pgtype.Text{String: string(text), Valid: len(terms) > 0}
+}
+
+// searchesOtherFields reports whether a change gives rejects other values to be found by.
+func searchesOtherFields(change *metadata.Change) bool {
+	return change.Rekeys() || !slices.Equal(each(change.Old.Searched, change.Elements.New), change.New.Searched)
+}
+
+// indexRejects reads the rejects that were matched by the mapping of a name again, for their identities, keys and searched values.
+func indexRejects(tx *transaction, name string, m *metadata.Mapping) {
+	var coder codec.Coder
+	for last := int64(0); ; {
+		page := readRejectedInputs(tx, "mapping = $1 and position >= 0 and id > $2 order by id limit $3", name, last, batchDocuments)
+		if len(page) == 0 {
+			return
+		}
+		for _, r := range page {
+			last = r.ID
+			// A replay reports a damaged style.
+			if style, err := coder.Style(r.Message.Style); err == nil && (m == nil || (style.Form == codec.Text) == (m.Records != nil)) {
+				a := coder.Decode(r.Message, style, codec.RawDocument{Text: r.Input, Position: r.Position, Line: r.Line, Type: r.Type, Mapping: m})
+				a.Occurrence = r.Occurrence
+				tx.queue(`update idocdb.rejects set (identity, key, searched) = ($2, $3, $4::text::jsonb) where id = $1`,
+					r.ID, uuid(a.Identity()), keyText(a), searchedJSON(a))
+			}
+		}
+	}
 }

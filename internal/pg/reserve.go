@@ -33,7 +33,7 @@ func (db *DB) ReserveRejects(ctx context.Context, f RejectFilter) error {
 			lateral (select size, envelope from idocdb.messages where id = r.message offset 0) m`, append(arguments, codec.InMemory)...)
 }
 
-// reserve takes a query for the weight of each item.
+// reserve reserves the memory for one batch, given a query for the weight of each item.
 func (db *DB) reserve(ctx context.Context, weights string, arguments ...any) error {
 	var total, heaviest int64
 	err := db.pool.QueryRow(ctx, `select coalesce(sum(weight), 0)::bigint, coalesce(max(weight), 0) from (`+weights+`) items (weight)`,

@@ -61,7 +61,7 @@ func exportedColumns(t *metadata.Table) []string {
 	return append([]string{"_doc", "_seq", "_parent", "_residue"}, each(t.Columns, func(c *metadata.Column) string { return identifier(c.Name) })...)
 }
 
-// columnNames are all those of t, in the order that rows are copied in.
+// columnNames are all the columns of t, in the order that rows are copied in.
 func columnNames(t *metadata.Table) []string {
 	if t.NoData {
 		return append(exportedColumns(t), noDataColumn)

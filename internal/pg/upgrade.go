@@ -44,7 +44,7 @@ func (db *DB) upgrade(ctx context.Context) error {
 	return nil
 }
 
-// upgradeIfPending upgrades a mapping within a transaction, unless that is done. Nil stands for the messages and the outbox.
+// upgradeIfPending upgrades a mapping within a transaction, unless that is done. If m is nil, it upgrades the messages and the outbox.
 func (db *DB) upgradeIfPending(tx *transaction, m *metadata.Mapping) {
 	var name string
 	if m != nil {
