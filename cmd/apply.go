@@ -5,14 +5,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
-	"path/filepath"
 	"slices"
 
 	"github.com/spf13/cobra"
 
 	"example.com/idocdb/internal/phrase"
-	"example.com/idocdb/internal/slice"
 	"example.com/idocdb/metadata"
 	"example.com/idocdb/remap"
 )
@@ -46,13 +43,14 @@ type applyResult struct {
 	Error    string          `json:"error,omitempty"`
 }
 
-func (a *app) runApply(ctx context.Context, options remap.Options) (failure error) {
+func (a *app) runApply(ctx context.Context, options remap.Options) error {
+	files, failure := metadata.Files(a.mappingPaths)
 	result := applyResult{Mappings: []*remap.Result{}}
 	fail := func(file string, err error) {
 		failure = errors.Join(failure, err)
 		result.Failed, result.Error = append(result.Failed, file), failure.Error()
 	}
-	for _, file := range mappingFiles(a.mappingPaths) {
+	for _, file := range files {
 		loaded, err := metadata.Load([]string{file}, a.mappingOptions())
 		if a.mappings = append(a.mappings, loaded...); err != nil {
 			fail(file, err)
@@ -72,20 +70,6 @@ func (a *app) runApply(ctx context.Context, options remap.Options) (failure erro
 	}
 	isRefused := slices.ContainsFunc(result.Mappings, func(r *remap.Result) bool { return len(r.Obstacles) > 0 })
 	return cmp.Or(failure, a.conclude(result, isRefused, func() {}))
-}
-
-// mappingFiles replaces each folder by its mappings, and drops repeats. Any other path stays, so that loading it says what is wrong.
-func mappingFiles(paths []string) (files []string) {
-	for _, path := range paths {
-		entries, _ := os.ReadDir(path)
-		entries = slice.Filter(entries, func(e os.DirEntry) bool { return metadata.IsFileName(e.Name()) && !e.IsDir() })
-		found := slice.Map(entries, func(e os.DirEntry) string { return filepath.Join(path, e.Name()) })
-		if len(found) == 0 {
-			found = []string{filepath.Clean(path)}
-		}
-		files = append(files, slice.Filter(found, func(file string) bool { return !slices.Contains(files, file) })...)
-	}
-	return files
 }
 
 // applyOne applies neither of two mappings that exclude each other, since only the user knows which is meant.

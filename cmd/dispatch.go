@@ -16,17 +16,19 @@ import (
 	"example.com/idocdb/internal/fieldpath"
 	"example.com/idocdb/internal/phrase"
 	"example.com/idocdb/outbound"
+	"example.com/idocdb/record"
 )
 
 const passwordVariable = "IDOCDB_DISPATCH_PASSWORD"
 
 type dispatchFlags struct {
-	to       string
-	validate string
-	dryRun   bool
-	http     outbound.HTTPOptions
-	options  outbound.DispatchOptions
-	target   outbound.Target
+	to          string
+	validate    string
+	dryRun      bool
+	alreadySent bool
+	http        outbound.HTTPOptions
+	options     outbound.DispatchOptions
+	target      outbound.Target
 }
 
 func (a *app) dispatch() *cobra.Command {
@@ -70,8 +72,9 @@ document "unknown", and it is sent again only with --resend.`,
 	flags.BoolVar(&f.options.Resend, "resend", false, "also send the documents that may or may not have arrived")
 	flags.BoolVar(&f.dryRun, "dry-run", false, "show what would be sent, as a diff against the original, and send nothing")
 	flags.BoolVar(&f.options.MarkSent, "mark-sent", false, "record that the documents in the state unknown did arrive, and send nothing")
+	flags.BoolVar(&f.alreadySent, "already-sent", false, "record that the receiver has all selected documents, as after a restore, and send nothing")
 	c.MarkFlagsMutuallyExclusive("mark-sent", "resend")
-	c.MarkFlagsMutuallyExclusive("mark-sent", "dry-run")
+	c.MarkFlagsMutuallyExclusive("mark-sent", "already-sent", "dry-run")
 	_ = c.MarkFlagRequired("to")
 	refuse(c, "--validate needs a command, such as 'xmllint --noout --schema pain.xsd -'", isBlank(c, "validate"))
 	refuse(c, "--timeout and --attempts must be more than 0", func() bool { return f.http.Timeout <= 0 || f.options.Attempts <= 0 })
@@ -116,7 +119,17 @@ func looksLikeURL(path string) bool {
 	return strings.ContainsAny(path, ":?@") || hasMore && absent != nil && strings.Index(first, ".") > 0
 }
 
+// hasAll is a target that has every document already, so nothing is sent to it.
+type hasAll struct{ outbound.Target }
+
+func (hasAll) Send(context.Context, record.OutboxEntry) outbound.Answer {
+	return outbound.Answer{State: record.Sent, Detail: "recorded by --already-sent"}
+}
+
 func (a *app) runDispatch(ctx context.Context, f dispatchFlags) (err error) {
+	if f.alreadySent {
+		f.target, f.options.Resend = hasAll{f.target}, true
+	}
 	if f.validate != "" {
 		environment := slices.DeleteFunc(os.Environ(), func(v string) bool { return strings.HasPrefix(v, passwordVariable+"=") })
 		f.options.Validate = outbound.ValidateWith(f.validate, environment, f.http.Timeout)
@@ -148,7 +161,7 @@ func (a *app) runDispatch(ctx context.Context, f dispatchFlags) (err error) {
 		a.notef("Finished %s of an interrupted run first.", phrase.Count(r.Finished, "file"))
 	}
 	return a.conclude(result, len(r.Failures) > 0, func() {
-		if f.options.MarkSent {
+		if f.options.MarkSent || f.alreadySent {
 			a.printf("%s marked as sent to %s", phrase.Count(r.Sent, "document"), f.target)
 			return
 		}

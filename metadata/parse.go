@@ -49,35 +49,24 @@ func Parse(file string, source []byte, options Options) (_ *Mapping, err error) 
 	return m, nil
 }
 
-// Load reads the mappings in paths, and checks them with [CheckSet]. A folder
-// stands for the .yaml and .yml files directly in it, in name order, except
-// hidden ones. A file that is named twice is read once.
-func Load(paths []string, options Options) ([]*Mapping, error) {
-	var mappings []*Mapping
-	for _, path := range paths {
-		files, err := mappingFiles(path)
+// Load reads the mappings in the [Files] of paths, and checks them with [CheckSet].
+func Load(paths []string, options Options) (mappings []*Mapping, _ error) {
+	files, err := Files(paths)
+	if err != nil {
+		return nil, err
+	}
+	for _, file := range files {
+		source, err := os.ReadFile(file)
+		if err != nil {
+			return nil, fmt.Errorf("read mapping: %w", err)
+		}
+		m, err := Parse(file, source, options)
 		if err != nil {
 			return nil, err
 		}
-		for _, file := range files {
-			if slices.ContainsFunc(mappings, func(m *Mapping) bool { return m.File == file }) {
-				continue
-			}
-			source, err := os.ReadFile(file)
-			if err != nil {
-				return nil, fmt.Errorf("read mapping: %w", err)
-			}
-			m, err := Parse(file, source, options)
-			if err != nil {
-				return nil, err
-			}
-			mappings = append(mappings, m)
-		}
+		mappings = append(mappings, m)
 	}
-	if err := CheckSet(mappings); err != nil {
-		return nil, err
-	}
-	return mappings, nil
+	return mappings, CheckSet(mappings)
 }
 
 // IsFileName reports whether [Load] takes a file of this name from a folder.
@@ -86,28 +75,22 @@ func IsFileName(name string) bool {
 	return (extension == ".yaml" || extension == ".yml") && !strings.HasPrefix(name, ".")
 }
 
-func mappingFiles(path string) ([]string, error) {
-	info, err := os.Stat(path)
-	if err != nil {
-		return nil, fmt.Errorf("read mapping: %w", err)
-	}
-	if !info.IsDir() {
-		return []string{filepath.Clean(path)}, nil
-	}
-	entries, err := os.ReadDir(path)
-	if err != nil {
-		return nil, fmt.Errorf("read mappings: %w", err)
-	}
-	var files []string
-	for _, entry := range entries {
-		if IsFileName(entry.Name()) && !entry.IsDir() {
-			files = append(files, filepath.Join(path, entry.Name()))
+// Files returns the files that paths name, each once. A folder stands for
+// the .yaml and .yml files directly in it, in name order, except hidden ones.
+// One without any is an error, which comes with the files of the other paths.
+func Files(paths []string) (files []string, err error) {
+	for _, path := range paths {
+		found := []string{filepath.Clean(path)} // if it is no folder that can be read, reading it says why
+		if entries, err := os.ReadDir(path); err == nil {
+			entries = slice.Filter(entries, func(e os.DirEntry) bool { return IsFileName(e.Name()) && !e.IsDir() })
+			found = slice.Map(entries, func(e os.DirEntry) string { return filepath.Join(path, e.Name()) })
 		}
+		if len(found) == 0 {
+			err = errors.Join(err, &Error{File: path, Message: "no .yaml or .yml file in this folder; idocdb infer writes mappings from samples"})
+		}
+		files = append(files, slice.Filter(found, func(file string) bool { return !slices.Contains(files, file) })...)
 	}
-	if len(files) == 0 {
-		return nil, &Error{File: path, Message: "no .yaml or .yml file in this folder; idocdb infer writes mappings from samples"}
-	}
-	return files, nil
+	return files, err
 }
 
 // A decoder checks keys and the shape of their values; a builder checks their meaning.

@@ -12,7 +12,7 @@ alter table idocdb.documents
     add prunings integer not null default 0,
     drop constraint documents_identity_key,
     add unique (identity, twin);
-comment on column idocdb.documents.twin is 'Numbers the documents that --on-conflict keep has stored with one identity. One of them always has 0.';
+comment on column idocdb.documents.twin is 'Numbers the documents that --on-conflict keep has stored with one key. One of them always has 0.';
 comment on column idocdb.documents.prunings is 'How often prune has selected it. A dispatch that read it before then stores no body.';
 
 -- Lists go by the time of arrival, which a replay does not change.
@@ -44,7 +44,8 @@ alter table idocdb.messages
     alter marks set storage external;
 comment on column idocdb.messages.pruned is 'prune has removed its original. No message that has one of its documents stores an original again.';
 comment on column idocdb.messages.withheld is 'Its original is never stored, since it has a pruned document or a deleted record.';
-comment on column idocdb.messages.context is 'A digest of the content of its envelope. It is part of the identity of a document without a key.';
+comment on column idocdb.messages.context is 'A digest of the content of its envelope. It helps to tell documents without a key apart.';
+comment on table idocdb.documents is 'Where each document came from. id is _doc in the mapped tables. One written in SQL has no key or digest.';
 comment on column idocdb.messages.log is 'Set for a log: a digest of the start of its first line, or of no text if that is not known.';
 comment on column idocdb.messages.mapping is 'Of a log. All its versions are loaded with this mapping.';
 comment on column idocdb.messages.pattern is 'Of a log. All its versions are cut into records with this pattern.';

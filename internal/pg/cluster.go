@@ -140,7 +140,7 @@ func (w *alterer) checkCluster() {
 	}
 	var hasCitus, hasWorkers bool
 	if w.query(`select exists (select from pg_extension where extname = 'citus')`).into(&hasCitus); !hasCitus {
-		w.fail(errors.New("the extension Citus is missing in this database; connect to the coordinator of a cluster, as docs/cluster.md sets it up"))
+		w.fail(errors.New("the extension Citus is missing in this database; connect to the coordinator of a cluster, as docs/operations.md sets it up"))
 	}
 	// The tables of a restored dump are on the coordinator, whatever the catalog says.
 	w.query(`select exists (select from citus_get_active_worker_nodes()), not exists (select from pg_dist_partition where logicalrelid = $1::text::regclass)`,
