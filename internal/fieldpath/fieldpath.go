@@ -8,7 +8,6 @@
 package fieldpath
 
 import (
-	"errors"
 	"fmt"
 	"slices"
 	"strconv"
@@ -22,6 +21,9 @@ type Path struct {
 	FromRoot bool // it starts with "/"
 	Steps    []Step
 }
+
+// isName reports whether p is one name and nothing else.
+func (p Path) isName() bool { return !p.FromRoot && len(p.Steps) == 1 && p.Steps[0].Conditions == nil }
 
 // A Step is a name such as cbc:ID or @unit, or "." or "..".
 type Step struct {
@@ -105,7 +107,10 @@ func (p *parser) end() error {
 // word takes the text up to one of some characters.
 func (p *parser) word(ends string) string {
 	text := p.next()
-	n := strings.IndexAny(text+ends[:1], ends)
+	n := strings.IndexAny(text, ends)
+	if n < 0 {
+		n = len(text)
+	}
 	p.rest = text[n:]
 	return strings.TrimSpace(text[:n])
 }
@@ -124,20 +129,32 @@ func (p *parser) expression() Expression {
 	return Expression{Function: Or, Arguments: terms}
 }
 
-func (p *parser) term() Expression {
+// open accepts an opening bracket, which close must follow.
+func (p *parser) open(bracket string) bool {
+	if !p.accept(bracket) {
+		return false
+	}
 	p.depth++
-	defer func() { p.depth-- }()
 	p.require(p.depth <= maxDepth, "fewer brackets within each other")
+	return true
+}
+
+func (p *parser) close(bracket string) {
+	p.depth--
+	p.require(p.accept(bracket), strconv.Quote(bracket))
+}
+
+func (p *parser) term() Expression {
 	ahead := *p
 	call := Expression{Function: ahead.word(nameEnds)}
-	if call.Function == "" || !ahead.accept("(") {
+	if call.Function == "" || call.Function == Or || !ahead.open("(") {
 		return Expression{Path: p.path()}
 	}
 	*p = ahead
 	for more := true; more; more = p.accept(",") {
 		call.Arguments = append(call.Arguments, p.expression())
 	}
-	p.require(p.accept(")"), `")"`)
+	p.close(")")
 	return call
 }
 
@@ -148,7 +165,7 @@ func (p *parser) path() Path {
 		step := Step{Name: ahead.word(nameEnds)}
 		p.require(step.Name == "." || step.Name == ".." || xmlscan.IsName(strings.TrimPrefix(step.Name, "@")), "a name")
 		p.require(!p.isSimple || step.Name != "..", "a name, since this path cannot go up,")
-		for p.rest = ahead.rest; p.accept("["); p.require(p.accept("]"), `"]"`) {
+		for p.rest = ahead.rest; p.open("["); p.close("]") {
 			step.Conditions = append(step.Conditions, p.condition())
 		}
 		path.Steps = append(path.Steps, step)
@@ -157,6 +174,7 @@ func (p *parser) path() Path {
 }
 
 func (p *parser) condition() (c Condition) {
+	start := p.next()
 	c.Not = p.accept("not(")
 	c.Subject = p.expression()
 	isPath := c.Subject.Function == ""
@@ -173,7 +191,7 @@ func (p *parser) condition() (c Condition) {
 		}
 	}
 	if p.isSimple && p.err == nil && (c.Values == nil || c.Subject.Path.FromRoot) {
-		p.err = errors.New("here a condition can only compare a field below its step with values")
+		p.err = fmt.Errorf("here a condition can only compare a field below its step with values, unlike the one at %.20q", start)
 	}
 	p.require(!c.Not || p.accept(")"), `")"`)
 	return c
@@ -199,8 +217,8 @@ func (p *parser) value() string {
 // Follow returns what find has for a step, or nil, and the conditions that are still to be met. A key such as NAME[FIELD=VALUE] takes its own.
 func Follow[T any](step Step, find func(key string) *T) (*T, []Condition) {
 	for i, c := range step.Conditions {
-		if steps := c.Subject.Path.Steps; !c.Not && len(c.Values) == 1 && len(steps) == 1 {
-			if found := find(step.Name + "[" + steps[0].Name + "=" + c.Values[0] + "]"); found != nil {
+		if field := c.Subject.Path; !c.Not && len(c.Values) == 1 && field.isName() {
+			if found := find(step.Name + "[" + field.Steps[0].Name + "=" + c.Values[0] + "]"); found != nil {
 				return found, slices.Delete(slices.Clone(step.Conditions), i, i+1)
 			}
 		}
