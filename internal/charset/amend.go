@@ -75,8 +75,9 @@ func (e *exceptions) add(from, to string) {
 }
 
 // find returns the index of the first exception in src, or else its length, and what takes its place.
-func (e *exceptions) find(src []byte) (at int, replacement string) {
-	for i, b := range src {
+// It looks no further than the output has room for, since each buffer of a large text would search all the rest again.
+func (e *exceptions) find(src []byte, room int) (at int, replacement string) {
+	for i, b := range src[:min(len(src), (room+1)*utf8.UTFMax)] {
 		if e.starts[b] && i+e.length <= len(src) {
 			if to, ok := e.table[string(src[i:i+e.length])]; ok {
 				return i, to
@@ -94,7 +95,7 @@ type amended struct {
 
 func (a amended) Transform(dst, src []byte, atEOF bool) (nDst, nSrc int, _ error) {
 	for {
-		at, replacement := a.find(src[nSrc:])
+		at, replacement := a.find(src[nSrc:], len(dst)-nDst)
 		written, read, err := a.Transformer.Transform(dst[nDst:], src[nSrc:nSrc+at], atEOF || replacement != "")
 		if nDst, nSrc = nDst+written, nSrc+read; err != nil || replacement == "" {
 			return nDst, nSrc, err

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 	"testing/iotest"
+	"time"
 
 	"example.com/idocdb/internal/charset"
 )
@@ -113,5 +114,18 @@ func TestBytesComeBackOrAreRefused(t *testing.T) {
 		if err := errors.Join(err, writeErr, w.Close()); err != nil || string(text) != c.text || raw.String() != c.raw {
 			t.Errorf("%s %q: read %q, wrote %q, %v", c.name, c.raw, text, raw.String(), err)
 		}
+	}
+}
+
+func TestALargeDocumentIsWrittenInLinearTime(t *testing.T) {
+	t.Parallel()
+	encoding, _ := charset.Lookup("ISO-8859-2")
+	const count = 8 << 20
+	var out strings.Builder
+	w := encoding.NewWriter(&out)
+	start := time.Now()
+	_, err := io.WriteString(w, strings.Repeat("aż", count)+"\u0096")
+	if err != nil || w.Close() != nil || out.String() != strings.Repeat("a\xBF", count)+"\x96" || time.Since(start) > 15*time.Second {
+		t.Errorf("wrote %d bytes in %v: %v", out.Len(), time.Since(start), err)
 	}
 }
