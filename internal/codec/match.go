@@ -158,8 +158,8 @@ func (m *Matcher) variant(e *metadata.Element, parent, child *tree.Node) *metada
 			field := slice.Find(n.Children, func(c *tree.Node) bool { return v.Match(nameOf(c), m.rootNamespace) == v.Qualifier })
 			return field != nil && qualifies(v, field.AllText(false)) && e.Parent.Match(nameOf(n), m.rootNamespace) == e
 		}
-		if v.Repeats {
-			return meets(child)
+		if isMet := meets(child); !isMet || v.Repeats { // so the siblings are not searched for a variant that none of them is
+			return isMet
 		}
 		if m.firsts[v].parent != parent {
 			m.firsts[v] = firstTaken{parent, slice.Find(parent.Children, meets)}
