@@ -3,6 +3,8 @@ package formatter_test
 import (
 	"testing"
 
+	"pgregory.net/rapid"
+
 	"example.com/idocdb/formatter"
 )
 
@@ -13,7 +15,7 @@ const (
 	refused = "\x00error"
 )
 
-func compile(tb testing.TB, format string) *formatter.Chain {
+func compile(tb rapid.TB, format string) *formatter.Chain {
 	tb.Helper()
 	chain, err := formatter.NewRegistry().Compile(format, nil)
 	if err != nil {

@@ -67,6 +67,7 @@ func subjects() []subject {
 		{`integer or decimal`, number},
 		{`date("D-MMM-YY") or date("MMMM D, YYYY")`, `[0-3]?[0-9]-(Jan|FEB|may)-[0-9]{2}|(May|March) [12]?[0-9], [12][0-9]{3}`},
 		{`date("D/M/YYYY") or date("M/D/YYYY")`, `[01]?[0-9]/[01]?[0-9]/2026`},
+		{`timestamp("DD/MM/YYYY hh:mm:ss", seconds="optional") or timestamp("MM/DD/YYYY hh:mm:ss")`, `0[1-3]/0[1-3]/2026 08:15(:00)?`},
 		{`timestamp("M/D/YY h:mm", pivot=1930)`, `1?[0-9]/[0-2]?[0-9]/[0-9]{2} [0-2]?[0-9]:[0-5]0`},
 		{`timestamp("iso", "America/Sao_Paulo") or date("iso")`, iso + `|` + date + `|2018-11-0[3-5]`},
 		{`timestamp("DD.MM.YY hh:mm") or date("iso")`, date},
@@ -130,6 +131,7 @@ func TestLaws(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
+	t.Run("families", rapid.MakeCheck(checkFamily))
 	for _, s := range subjects() {
 		t.Run(s.format, func(t *testing.T) {
 			chain, texts := compile(t, s.format), rapid.SliceOfN(rapid.StringMatching(s.texts), 10, 10)
@@ -167,10 +169,7 @@ func FuzzCompile(f *testing.F) {
 	f.Fuzz(func(t *testing.T, format, a string) {
 		chain, err := registry.Compile(format, map[string]string{"A": a})
 		if err != nil {
-			placed, ok := errors.AsType[*formatter.Error](err)
-			if !ok || placed.Offset < 0 || placed.Offset > utf8.RuneCountInString(format) {
-				t.Fatalf("%#v does not point into %q", err, format)
-			}
+			checkPlace(t, err, format)
 			return
 		}
 		if again := compile(t, chain.String()); again.String() != chain.String() {
@@ -182,4 +181,12 @@ func FuzzCompile(f *testing.F) {
 			}
 		}
 	})
+}
+
+func checkPlace(t *testing.T, err error, format string) {
+	t.Helper()
+	placed, ok := errors.AsType[*formatter.Error](err)
+	if !ok || placed.Offset < 0 || placed.Offset > utf8.RuneCountInString(format) {
+		t.Fatalf("%#v does not point into %q", err, format)
+	}
 }

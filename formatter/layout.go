@@ -105,14 +105,6 @@ func (l *layout) withoutSeconds() layout {
 	return layout{name: l.name, fields: fields, tail: l.tail, pivot: l.pivot}
 }
 
-// isSwapOf reports whether a layout has the day where the other has the month, and the reverse.
-func (l *layout) isSwapOf(other *layout) bool {
-	place := func(l *layout, u unit) int {
-		return slices.IndexFunc(l.fields, func(f field) bool { return f.unit == u })
-	}
-	return place(l, day) == place(other, month) && place(l, month) == place(other, day) && l.has[day]
-}
-
 // check reports why the layout cannot write the values of a column, which PostgreSQL prints in another.
 // Only seconds and their fraction may be left out, since anything more would be a guess.
 func (l *layout) check(column *layout) error {

@@ -14,6 +14,8 @@ type alternatives struct {
 	typ   Type
 	steps []Formatter
 	names []string // canonical, one for each step
+
+	hasBothOrders bool // of day and month
 }
 
 // add appends a step, if the column can hold its values.
@@ -32,6 +34,7 @@ func (a *alternatives) add(step Formatter, name string) error {
 	default:
 		return fmt.Errorf("its values are %s, and those before \"or\" are %s; a column has one type", t, a.typ)
 	}
+	a.hasBothOrders = a.hasBothOrders || slices.ContainsFunc(a.steps, func(other Formatter) bool { return areSwapped(step, other) })
 	a.steps, a.names = append(a.steps, step), append(a.names, name)
 	return nil
 }
@@ -40,10 +43,10 @@ func (a *alternatives) Type() Type { return a.typ }
 
 func (a *alternatives) Parse(text string) (Value, error) {
 	value, by, err := a.read(text)
-	if err != nil || by == 0 {
+	if err != nil || by == 0 && !a.hasBothOrders {
 		return value, err
 	}
-	// An earlier step may take for its own what a later one writes.
+	// An earlier step may take for its own what a later one writes, and a step with the other order may read it as another day.
 	if _, _, err := a.Format(value); err != nil {
 		return Value{}, fmt.Errorf("expected a value that can be written again, which %s is not", value.Text)
 	}
@@ -69,12 +72,8 @@ func (a *alternatives) read(text string) (_ Value, by int, _ error) {
 
 // checkOrder refuses a date that a later step, which has day and month the other way round, reads as another day.
 func (a *alternatives) checkOrder(text string, value Value, by int) error {
-	first := temporalOf(a.steps[by])
-	if first == nil || !value.Valid {
-		return nil
-	}
 	for _, step := range a.steps[by+1:] {
-		if t := temporalOf(step); t != nil && t.field.isSwapOf(&first.field) {
+		if a.hasBothOrders && value.Valid && areSwapped(step, a.steps[by]) {
 			if other, err := step.Parse(text); err == nil && other.Valid && other != value {
 				return &AmbiguousError{value, other}
 			}
@@ -165,6 +164,15 @@ func (m midnight) Format(value Value) (string, bool, error) {
 		return "", false, err
 	}
 	return m.date.Format(Value{Text: day, Valid: present})
+}
+
+// areSwapped reports whether one step has the day where the other has the month, and the reverse.
+func areSwapped(one, other Formatter) bool {
+	place := func(t *temporal, u unit) int {
+		return slices.IndexFunc(t.field.fields, func(f field) bool { return f.unit == u })
+	}
+	a, b := temporalOf(one), temporalOf(other)
+	return a != nil && b != nil && a.field.has[day] && place(a, day) == place(b, month) && place(a, month) == place(b, day)
 }
 
 // temporalOf returns the layouts of a step that reads dates or times, or nil.
