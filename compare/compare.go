@@ -84,7 +84,7 @@ type Report struct {
 	OfTwoFiles bool `json:"-"`
 }
 
-// Pairs returns how many there are.
+// Pairs returns the number of pairs, with the documents that have no partner.
 func (r *Report) Pairs() int { return r.Equal + r.Different + r.OnlyA + r.OnlyB }
 
 const bothSides = 2

@@ -231,10 +231,7 @@ func (s *scan) visit(n *tree.Node, p *place) (digest uint64) {
 // hash leaves out the children of n.
 func (s *scan) hash(n *tree.Node) uint64 {
 	hash := diff.Mix(maphash.String(s.seed, n.Name), maphash.String(s.seed, n.Text))
-	if n.Namespace == "" || s.IgnoreNamespaces {
-		return hash
-	}
-	if namespace := diff.Namespace(s.root, n.Prefix, n.Namespace); namespace != "" {
+	if namespace := diff.Namespace(s.root, n.Prefix, n.Namespace); namespace != "" && !s.IgnoreNamespaces {
 		hash = diff.Mix(hash, maphash.Comparable(s.seed, [2]string{namespace, n.TextNamespace}))
 	}
 	return hash

@@ -138,7 +138,7 @@ type Group struct {
 	rejects               bool
 }
 
-// Group returns that of f.
+// Group returns the group in which a Tally counts f.
 func (f Finding) Group() Group {
 	g := Group{mapping: f.Mapping, path: f.Path, kind: f.Kind, rejects: f.Rejects}
 	if f.Kind == Namespace || f.Cause != "" && f.Mapping == "" { // no field tells these apart

@@ -21,7 +21,7 @@ type measure struct{ bytesOf *charset.Charset }
 
 var characters measure
 
-// measure returns that of a mapping, which may be nil, in the style's encoding.
+// measure returns what the widths of a mapping count in the style's encoding. The mapping may be nil.
 func (s *Style) measure(m *metadata.Mapping) measure {
 	if m != nil && m.Widths == metadata.Bytes {
 		return s.bytes()

@@ -19,6 +19,7 @@ import (
 	"example.com/idocdb/internal/series"
 	"example.com/idocdb/internal/slice"
 	"example.com/idocdb/internal/tree"
+	"example.com/idocdb/internal/xmlscan"
 	"example.com/idocdb/metadata"
 	"example.com/idocdb/record"
 )
@@ -28,6 +29,26 @@ const InMemory = 8 << 20
 
 // headSize is enough of a message's start to detect its form and encoding.
 const headSize = 512
+
+// MaxEnvelope is the most text that a message may have outside its documents.
+const MaxEnvelope = 32 << 20
+
+// A document is held whole, and each of its parts takes memory however short it is.
+const (
+	// MaxDocument is the size of the largest document, in UTF-8.
+	MaxDocument = xmlscan.MaxHeld
+	// MaxParts is the most elements and attributes, or flat records, in one document.
+	MaxParts = 4_000_000
+	// MaxValues is the most that the rows of one document may have, NULLs included.
+	MaxValues = 32_000_000
+)
+
+var (
+	tooLarge        = fmt.Sprintf("the document is larger than the limit of %d MiB", MaxDocument>>20)
+	tooManyElements = fmt.Sprintf("the document has more than %d elements and attributes", MaxParts)
+	tooManyRecords  = fmt.Sprintf("the document has more than %d records", MaxParts)
+	tooManyValues   = fmt.Sprintf("its rows have more than %d values, NULLs included; split it at its source, or map fewer fields", MaxValues)
+)
 
 // Message is an input that has been read through once.
 type Message struct {
@@ -113,6 +134,15 @@ func (s *Set) Open(input record.Input) (*Message, error) {
 	return m, nil
 }
 
+// rejectOversized rejects the message of a document that passes a limit. An IDoc has no parts that could be documents themselves.
+func (m *Message) rejectOversized(doc RawDocument, cause string) error {
+	if doc.Mapping == nil || doc.Mapping.IDoc != "" {
+		return &record.Problem{Reason: record.Malformed, Line: doc.Line, Cause: cause + "; split it at its source"}
+	}
+	m.Oversized = doc.Mapping
+	return &record.Problem{Reason: record.Malformed, Line: doc.Line, Cause: cause, Hint: record.HintDocument}
+}
+
 // forget drops what a pass that has failed left behind.
 func (m *Message) forget() {
 	m.Style, m.Envelope, m.UnmappedEnvelopePaths = nil, nil, nil
@@ -194,7 +224,7 @@ func (m *Message) analyze() (err error) {
 	return nil
 }
 
-// Fingerprint computes that of a message which was not rejected whole.
+// Fingerprint returns the fingerprint of a message that was not rejected whole.
 func Fingerprint(m *record.Message, style *Style) record.Digest {
 	parts := slices.Concat(m.Digest[:], m.Style, m.Envelope)
 	if m.IsLog() {

@@ -108,27 +108,21 @@ func formatOf(e *metadata.Element) string {
 	return e.Column.FormatText
 }
 
-// locate returns the finding for a difference, and the element there if it is mapped.
-func (r *RoundTrip) locate(d Located) (finding.Finding, *metadata.Element) {
-	e := d.Resolve(r.Mapping)[len(d.Trail)-1]
-	d.Mapping, d.File, d.Format = r.Mapping.Name, r.Message.Name, formatOf(e)
-	return d.Finding, e
-}
-
-// innermost returns the last mapped element of a trail. The root always is one.
-func innermost(trail []*metadata.Element) *metadata.Element {
-	if i := slices.Index(trail, nil); i >= 0 {
-		return trail[i-1]
+// locate returns the finding for a difference, and the element there if it is mapped. Innermost is the last mapped element on the way, or the root.
+func (r *RoundTrip) locate(d Located) (_ finding.Finding, e, innermost *metadata.Element) {
+	for _, e = range d.Resolve(r.Mapping) {
+		innermost = cmp.Or(e, innermost)
 	}
-	return trail[len(trail)-1]
+	d.Mapping, d.File, d.Format = r.Mapping.Name, r.Message.Name, formatOf(e)
+	return d.Finding, e, innermost
 }
 
 // explainLoss is for a difference between the input and its export.
 func (r *RoundTrip) explainLoss(d Located) {
-	f, e := r.locate(d)
+	f, e, innermost := r.locate(d)
 	f.Kind = finding.Lost
 	if !d.Node().IsAttribute() { // the markup of mixed content goes with a cut of its text
-		e = innermost(d.Resolve(r.Mapping))
+		e = innermost
 	}
 	if formatOf(e) != "" && r.sender.Format(e.Column.Format).Cuts() {
 		f.Kind, f.Accepted = finding.Cut, true
@@ -138,7 +132,7 @@ func (r *RoundTrip) explainLoss(d Located) {
 
 // explainFormat is for a difference between the export and what the formatters write alone.
 func (r *RoundTrip) explainFormat(d Located) {
-	f, e := r.locate(d)
+	f, e, innermost := r.locate(d)
 	if f.Kind == finding.Namespace && d.Node().TextNamespace != "" {
 		return // the prefix in an xsi:type has lost its declaration, which is markup that no mapping can give
 	}
@@ -149,17 +143,18 @@ func (r *RoundTrip) explainFormat(d Located) {
 		}
 		f.Inbound = record.Excerpt(text)
 	}
+	written, isReadable := r.rewrite(e, text)
 	switch {
 	case f.Kind != finding.Changed && f.Kind != finding.Missing:
 	case e == nil, e.Column == nil && !e.Fixed.Valid && f.Kind == finding.Changed:
 		f.Kind = finding.Unmapped
-	case r.isUnreadable(e, text):
+	case !isReadable:
 		f.Kind = finding.Invalid
 	}
 	if e != nil && f.Outbound != "" && strings.Trim(f.Outbound, codec.Overflow+"…") == "" {
-		f.Outbound = record.Excerpt(cmp.Or(r.formatted(e, text), f.Outbound))
+		f.Outbound = record.Excerpt(cmp.Or(written, f.Outbound))
 	}
-	f.Accepted = e != nil && e.Irregular || e == nil && innermost(d.Resolve(r.Mapping)).Table.Into.IsSet() // it can get no column there
+	f.Accepted = e != nil && e.Irregular || e == nil && innermost.Table.Into.IsSet() // it can get no column there
 	r.Findings = append(r.Findings, f)
 }
 
@@ -170,28 +165,23 @@ func (r *RoundTrip) explainOmitted(d Located) bool {
 	for _, child := range d.Node().Children {
 		below := Located{Finding: d.Finding, Trail: append(slices.Clip(d.Trail), child)}
 		below.Inbound, below.Line = record.Excerpt(child.Text), child.Line
-		if _, e := r.locate(below); e == nil || e.Fixed != formatter.Of(child.Text) {
+		if _, e, _ := r.locate(below); e == nil || e.Fixed != formatter.Of(child.Text) {
 			r.explainFormat(below)
 		}
 	}
 	return len(r.Findings) > before
 }
 
-// formatted returns what the mapping writes for a field's text, whether or not it fits a flat record.
-func (r *RoundTrip) formatted(e *metadata.Element, text string) string {
-	if e.Column == nil {
-		return e.Fixed.Text
+// rewrite returns what the mapping writes for a field's text, whether or not it fits a flat record.
+// A text that cannot be read is written as NULL. The element may be nil.
+func (r *RoundTrip) rewrite(e *metadata.Element, text string) (written string, isReadable bool) {
+	if e == nil {
+		return "", true
+	} else if e.Column == nil {
+		return e.Fixed.Text, true
 	}
 	typed := r.sender.Format(e.Column.Format).Typed()
-	value, _ := typed.Parse(text) // NULL if it cannot be read
-	written, _, _ := typed.Format(value)
-	return written
-}
-
-func (r *RoundTrip) isUnreadable(e *metadata.Element, text string) bool {
-	if e.Column == nil {
-		return false
-	}
-	_, err := r.sender.Format(e.Column.Format).Typed().Parse(text)
-	return err != nil
+	value, err := typed.Parse(text)
+	written, _, _ = typed.Format(value)
+	return written, err == nil
 }

@@ -129,32 +129,20 @@ func (p *parser) expression() Expression {
 	return Expression{Function: Or, Arguments: terms}
 }
 
-// open accepts an opening bracket, which close must follow.
-func (p *parser) open(bracket string) bool {
-	if !p.accept(bracket) {
-		return false
-	}
-	p.depth++
-	p.require(p.depth <= maxDepth, "fewer brackets within each other")
-	return true
-}
-
-func (p *parser) close(bracket string) {
-	p.depth--
-	p.require(p.accept(bracket), strconv.Quote(bracket))
-}
-
 func (p *parser) term() Expression {
+	p.depth++
+	defer func() { p.depth-- }()
+	p.require(p.depth <= maxDepth, "fewer brackets within each other")
 	ahead := *p
 	call := Expression{Function: ahead.word(nameEnds)}
-	if call.Function == "" || call.Function == Or || !ahead.open("(") {
+	if call.Function == "" || call.Function == Or || !ahead.accept("(") {
 		return Expression{Path: p.path()}
 	}
 	*p = ahead
 	for more := true; more; more = p.accept(",") {
 		call.Arguments = append(call.Arguments, p.expression())
 	}
-	p.close(")")
+	p.require(p.accept(")"), `")"`)
 	return call
 }
 
@@ -165,7 +153,7 @@ func (p *parser) path() Path {
 		step := Step{Name: ahead.word(nameEnds)}
 		p.require(step.Name == "." || step.Name == ".." || xmlscan.IsName(strings.TrimPrefix(step.Name, "@")), "a name")
 		p.require(!p.isSimple || step.Name != "..", "a name, since this path cannot go up,")
-		for p.rest = ahead.rest; p.open("["); p.close("]") {
+		for p.rest = ahead.rest; p.accept("["); p.require(p.accept("]"), `"]"`) {
 			step.Conditions = append(step.Conditions, p.condition())
 		}
 		path.Steps = append(path.Steps, step)
@@ -184,7 +172,7 @@ func (p *parser) condition() (c Condition) {
 	case !isPath || !p.accept("="):
 		p.require(false, "a condition such as [PARVW=WE] or [NETWR<0]")
 	case strings.HasPrefix(p.next(), "/"):
-		c.Other = new(p.path())
+		c.Other = new(p.term().Path) // as a term, it counts towards maxDepth
 	default:
 		for more := true; more; more = p.accept(",") {
 			c.Values = append(c.Values, p.value())

@@ -12,7 +12,7 @@ const (
 	XSINamespace = "http://www.w3.org/2001/XMLSchema-instance"
 	// SOAP11 is the namespace of an envelope in SOAP 1.1.
 	SOAP11 = "http://schemas.xmlsoap.org/soap/envelope/"
-	// SOAP12 is that in SOAP 1.2.
+	// SOAP12 is the namespace of an envelope in SOAP 1.2.
 	SOAP12 = "http://www.w3.org/2003/05/soap-envelope"
 )
 
