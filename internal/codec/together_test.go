@@ -2,6 +2,7 @@ package codec_test
 
 import (
 	"math/rand/v2"
+	"strings"
 	"testing"
 	"time"
 
@@ -31,22 +32,22 @@ elements:
 
 func randomElement(r *rand.Rand, name string, depth int) string {
 	oneOf := func(options ...string) string { return options[r.IntN(len(options))] }
-	content := ""
+	var content strings.Builder
 	for range r.IntN(4 - depth) {
 		if r.IntN(2+depth) < 2 && depth < 2 || depth == 0 {
-			content += oneOf("", "", "", "\n ") + randomElement(r, oneOf("A", "A", "p:A", "M", "N", "p:N", "Q", "R", "E", "Z"), depth+1)
+			content.WriteString(oneOf("", "", "", "\n ") + randomElement(r, oneOf("A", "A", "p:A", "M", "N", "p:N", "Q", "R", "E", "Z"), depth+1))
 		} else {
-			content += oneOf("1", "1", "x", " ", "01", "&#49;", "<!--c-->", "<![CDATA[]]>")
+			content.WriteString(oneOf("1", "1", "x", " ", "01", "&#49;", "<!--c-->", "<![CDATA[]]>"))
 		}
 	}
 	tag := name + oneOf("", "", ` k="1"`, ` k="x"`, ` k=""`) + oneOf("", "", "", "", "", "", ` xsi:nil="true"`, ` xmlns="urn:p"`)
 	if depth == 0 {
 		tag = name + ` xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance" xmlns:p="urn:p"`
 	}
-	if content == "" && r.IntN(2) == 0 {
+	if content.Len() == 0 && r.IntN(2) == 0 {
 		return "<" + tag + "/>"
 	}
-	return "<" + tag + ">" + content + "</" + name + ">"
+	return "<" + tag + ">" + content.String() + "</" + name + ">"
 }
 
 func TestFeaturesWorkTogether(t *testing.T) {
