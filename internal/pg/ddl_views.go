@@ -162,27 +162,38 @@ func pathView(m *metadata.Mapping, v *metadata.View) *view {
 	for _, stop := range v.Rows {
 		conditions = append(conditions, q.conditions(s, stop)...)
 	}
-	var hidden []string // Citus runs subqueries on its workers only if the window is in a query around them
-	values := func(key string, all []*metadata.Expression) (names []string) {
-		q.writing = key + ": in the view " + name
-		for i, x := range all {
-			names = append(names, fmt.Sprintf("_%s_%d", key, i))
-			hidden = append(hidden, q.value(s, x)+" as "+names[i])
-		}
-		return names
-	}
-	identity, order := values("latest", v.Latest), values("order", v.Order)
 	for i, l := range q.laterals {
 		result.from += fmt.Sprintf("\nleft join lateral (select %s\n    %s) q%d on true", strings.Join(l.aggregates, ",\n    "), l.source, i)
 	}
 	switch result.from += "\nwhere " + strings.Join(conditions, " and "); {
 	case len(v.Same) > 0:
 		result.countOnce(each(v.Same, func(name string) string { return identifier(name) }), isPreferred)
-	case len(identity) > 0:
-		result.wrap(fmt.Sprintf("(select %s is null or _doc = first_value(_doc) over (partition by %s order by %s desc) as _counts, * from (select %s) found) ranked where _counts",
-			identity[len(identity)-1], strings.Join(identity, ", "), strings.Join(append(order, "_doc"), " desc nulls last, "), strings.Join(append(hidden, result.query()), ", ")))
+	case len(v.Latest) > 0:
+		result.from += "\nand not (" + q.superseded(result.from) + ") @> r._doc"
 	}
 	return result
+}
+
+// superseded returns a query for the ids of the documents that have rows in from, and are not the latest of their kind. It reads the other
+// fields only where a number is shared. Its result is one multirange, so that no plan can run it twice or search it row by row.
+func (q *pathQuery) superseded(from string) string {
+	root := q.mapping.Tables[0]
+	var fields []string // Citus runs subqueries on its workers only if the window is in a query around them
+	named := func(key string, all []*metadata.Expression) (names []string) {
+		q.writing = key + ": in the view " + q.mapping.Name + "." + q.view.Name
+		for i, x := range all {
+			names = append(names, fmt.Sprint(key, "_", i))
+			fields = append(fields, q.value(aliases{root: "r"}, x)+" as "+names[i])
+		}
+		return names
+	}
+	kind, order := named("latest", q.view.Latest), named("order", q.view.Order)
+	number := len(kind) - 1
+	return fmt.Sprintf(`select coalesce(range_agg(int8range(_doc, _doc + 1)), '{}')
+from (select _doc, row_number() over (partition by %s order by %s desc) as place from (select r._doc, %s from %s r
+    where r._doc in (select unnest(array_agg(_doc)) from (select r._doc, %s from %[4]s r) numbered group by %[6]s having count(%[6]s) > 1)
+    and r._doc in (select r._doc from %[7]s)) shared) ranked where place > 1`,
+		strings.Join(kind, ", "), strings.Join(append(order, "_doc"), " desc nulls last, "), strings.Join(fields, ", "), inSchema(q.mapping, root), fields[number], kind[number], from)
 }
 
 // countOnce keeps one of the rows that agree in some columns, and have the same place among such rows of their parents.
