@@ -80,20 +80,15 @@ func (c Config) Listener() (net.Listener, error) {
 	if !address.IP.IsLoopback() && !c.hasCredentials() {
 		return nil, fmt.Errorf("other machines could reach %s; set IDOCDB_TOKEN or IDOCDB_INTAKE_TOKEN, or listen on 127.0.0.1", c.Listen)
 	}
-	var certificate tls.Certificate
 	if c.CertFile != "" {
-		if certificate, err = tls.LoadX509KeyPair(c.CertFile, c.KeyFile); err != nil {
+		certificate, err := tls.LoadX509KeyPair(c.CertFile, c.KeyFile)
+		if err != nil {
 			return nil, err
 		}
-	} else if !address.IP.IsLoopback() {
+		return tls.Listen("tcp", address.String(), &tls.Config{Certificates: []tls.Certificate{certificate}})
+	}
+	if !address.IP.IsLoopback() {
 		c.Log.Warn("without TLS, tokens and documents are sent unencrypted")
 	}
-	listener, err := net.ListenTCP("tcp", address)
-	if err != nil {
-		return nil, err
-	}
-	if c.CertFile == "" {
-		return listener, nil
-	}
-	return tls.NewListener(listener, &tls.Config{Certificates: []tls.Certificate{certificate}}), nil
+	return net.Listen("tcp", address.String())
 }

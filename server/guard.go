@@ -48,11 +48,9 @@ func isLoopback(host string) bool {
 
 // guard serves a route to those who may use it.
 func (s *Server) guard(route route, w *response, r *http.Request) error {
-	if route.access == anyone || !s.config.hasCredentials() || hasToken(r, s.config.Token) {
-		return route.serve(w, r)
-	}
 	switch isSender, isReader := hasToken(r, s.config.IntakeToken), hasToken(r, s.config.ReadToken); {
-	case isSender && route.access == senders, isReader && route.access == readers:
+	case route.access == anyone, !s.config.hasCredentials(), hasToken(r, s.config.Token),
+		isSender && route.access == senders, isReader && route.access == readers:
 		return route.serve(w, r)
 	case isReader:
 		return web.ErrReadOnly

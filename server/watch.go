@@ -58,16 +58,15 @@ func (w *watcher) path(folder string) string { return filepath.Join(w.config.Wat
 
 // run starts no new file once ctx is done, and cancels the file in progress when work is done.
 func (w *watcher) run(ctx, work context.Context) {
-	for pause := time.Duration(0); ; {
-		select {
-		case <-ctx.Done():
-			return
-		case <-time.After(pause):
-		}
-		pause = scanEvery
+	for ctx.Err() == nil {
+		pause := scanEvery
 		if err := w.scan(ctx, work); err != nil {
 			w.config.Log.Error("watching", "error", err)
 			pause = retryAfter
+		}
+		select {
+		case <-ctx.Done():
+		case <-time.After(pause):
 		}
 	}
 }
@@ -83,13 +82,11 @@ func (w *watcher) scan(ctx, work context.Context) error {
 		if time.Now().Before(seen.notBefore) {
 			continue
 		}
-		err := w.load(work, path, seen)
-		_, isPathError := errors.AsType[*fs.PathError](err)
-		_, isMoveError := errors.AsType[*os.LinkError](err)
-		switch {
-		case err != nil && !isPathError && !isMoveError:
+		switch err := w.load(work, path, seen); {
+		case err == nil:
+		case !errors.As(err, new(*fs.PathError)) && !errors.As(err, new(*os.LinkError)):
 			return err
-		case err != nil && !errors.Is(err, fs.ErrNotExist): // if it is gone, another watcher has it
+		case !errors.Is(err, fs.ErrNotExist): // if it is gone, another watcher has it
 			w.config.Log.Error("watched file left where it is", "error", err)
 			seen.notBefore = time.Now().Add(time.Minute)
 		}
