@@ -88,7 +88,7 @@ func (b *bench) refuse(err error) {
 }
 
 func (b *bench) tune() (*tune.Tuning, error) {
-	return tune.Tune(b.Ctx, b.mappings(), slices.Concat(b.Definitions, b.Documents).inputs, tune.Options{Registry: b.options.Registry})
+	return tune.Tune(b.Ctx, b.mappings(), slices.Concat(b.Definitions, b.Documents).inputs(), tune.Options{Registry: b.options.Registry})
 }
 
 // goesWith reports whether a change must be made when the user accepts the one at a path.

@@ -174,13 +174,9 @@ func (b *bench) mappings() []*metadata.Mapping {
 }
 
 // draftNamed also finds a draft by the name that the page's buttons still have for it.
-func (b *bench) draftNamed(name string) (found *draft) {
-	for _, d := range b.Drafts {
-		if d.Name == name || found == nil && d.sentAs == name && name != "" {
-			found = d
-		}
-	}
-	return found
+func (b *bench) draftNamed(name string) *draft {
+	renamed := slice.Find(b.Drafts, func(d *draft) bool { return d.sentAs == name && name != "" })
+	return cmp.Or(slice.Find(b.Drafts, func(d *draft) bool { return d.Name == name }), renamed)
 }
 
 // rewrite gives a draft the text that an action has made of it.
@@ -272,10 +268,8 @@ func (b *bench) choose() {
 		return
 	}
 	for _, m := range inference.Mappings {
-		if i := slices.IndexFunc(stored, func(s *metadata.Mapping) bool { return overlap(s, m) }); i >= 0 {
-			m = stored[i] // only a definition has named its type
-		}
-		b.adopt(m)
+		existing := slice.Find(stored, func(s *metadata.Mapping) bool { return overlap(s, m) }) // if only a definition has named its type
+		b.adopt(cmp.Or(existing, m))
 	}
 	b.warn(inference.Warnings)
 	// The run reports a document's problem, but does not see definitions.
@@ -287,7 +281,7 @@ func (b *bench) choose() {
 
 // infer gives no mapping the name of a stored type for other documents, which applying it would replace.
 func (b *bench) infer(from samples, known []*metadata.Mapping) (*tune.Inference, error) {
-	inference, err := tune.Infer(b.Ctx, from.inputs, tune.Options{Registry: b.options.Registry, Known: known})
+	inference, err := tune.Infer(b.Ctx, from.inputs(), tune.Options{Registry: b.options.Registry, Known: known})
 	namesakes := slice.Filter(b.catalog.Mappings, func(other *metadata.Mapping) bool {
 		return err == nil && slices.ContainsFunc(inference.Mappings, func(m *metadata.Mapping) bool { return m.Name == other.Name && !overlap(other, m) })
 	})

@@ -22,9 +22,7 @@ type entry struct {
 	Column  *metadata.Column // with no Element, it is derived; with neither, the entry is unmapped
 	Value   formatter.Value  // what the column holds
 	Place   string           // see [diff.Places]
-
-	Number   int // among the entries, from 1; a derived column has none
-	IsEdited bool
+	Anchor  string           // for links to it, only if it was edited
 }
 
 // outline returns a stored document as export writes it, beside the values of
@@ -88,7 +86,7 @@ func (o *outliner) add(n *tree.Node, e *metadata.Element, row record.Row, depth 
 		}
 	}
 	text, isWhole := codec.TextOf(e, n)
-	added := entry{Number: len(o.entries) + 1, Depth: depth, Name: n.Name, Text: text, Element: e}
+	added := entry{Depth: depth, Name: n.Name, Text: text, Element: e}
 	if e != nil && e.Attribute && e.Fixed == formatter.Of(n.Text) {
 		return
 	}

@@ -1,7 +1,6 @@
 package workbench
 
 import (
-	"fmt"
 	"net/url"
 	"slices"
 	"strconv"
@@ -115,8 +114,8 @@ func (p *documentPage) markEdits(r *request, entries []entry) {
 	for _, change := range p.Edit.Changes {
 		edit := shownEdit{Finding: change}
 		if i, isListed := byPlace[change.Place]; isListed {
-			entries[i].IsEdited = true
-			edit.Link = fmt.Sprintf("%s#entry-%d", r.linkWith("from", strconv.Itoa(i-i%entriesPerPage+1)), i+1)
+			entries[i].Anchor = "entry-" + strconv.Itoa(i+1)
+			edit.Link = r.linkWith("from", strconv.Itoa(i-i%entriesPerPage+1)) + "#" + entries[i].Anchor
 		}
 		p.Edits = append(p.Edits, edit)
 	}

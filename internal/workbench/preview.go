@@ -64,7 +64,7 @@ func (b *bench) openField(field fieldName) {
 	if e == nil || e.Column == nil && !e.Fixed.Valid {
 		return
 	}
-	texts, err := tune.FieldTexts(b.Ctx, d.mapping, field.Path, b.Documents.inputs)
+	texts, err := tune.FieldTexts(b.Ctx, d.mapping, field.Path, b.Documents.inputs())
 	b.Check(err)
 	spec := d.mapping.Spec()
 	p := probe{Named: spec.Formatters, Senders: map[string]map[string]string{}}
@@ -176,7 +176,7 @@ type listedField struct {
 }
 
 func (b *bench) listFields(mappings []*metadata.Mapping) {
-	examples, err := tune.ExampleTexts(b.Ctx, mappings, b.Documents.inputs)
+	examples, err := tune.ExampleTexts(b.Ctx, mappings, b.Documents.inputs())
 	b.Check(err)
 	var withoutExample []listedField
 	for _, m := range mappings {

@@ -9,6 +9,8 @@ import (
 	"example.com/idocdb/inbound"
 	"example.com/idocdb/internal/codec"
 	"example.com/idocdb/internal/memory"
+	"example.com/idocdb/internal/series"
+	"example.com/idocdb/internal/slice"
 	"example.com/idocdb/metadata"
 	"example.com/idocdb/outbound"
 	"example.com/idocdb/record"
@@ -20,12 +22,8 @@ const maxSampleBytes = 32 << 20 // of one run
 // samples are messages in memory. They last as long as their request.
 type samples []record.Input
 
-func (all samples) inputs(yield func(record.Input, error) bool) {
-	for _, input := range all {
-		if !yield(input, nil) {
-			return
-		}
-	}
+func (all samples) inputs() record.Inputs {
+	return series.Of(func(emit func(record.Input) error) error { return slice.Each(all, emit) })
 }
 
 // readIntoMemory replaces an input's body by its content.

@@ -117,7 +117,7 @@ func (b *bench) try() {
 	var keyed []*record.Arrival
 	b.Rejected = map[string]int{}
 	// It runs one job, because memory is reserved for one batch at a time.
-	report, err := reselect.Run(b.Ctx, b.Store, mappings, b.Documents.inputs, reselect.Options{Jobs: 1, Each: func(r *reselect.Result) error {
+	report, err := reselect.Run(b.Ctx, b.Store, mappings, b.Documents.inputs(), reselect.Options{Jobs: 1, Each: func(r *reselect.Result) error {
 		r.Rows = nil // an example shows only texts
 		switch {
 		case r.Grade == reselect.Rejected:
