@@ -60,16 +60,15 @@ a condition, as in 'E1EDK03[IDDAT=012]/DATUM'.`,
 }
 
 // allRules adds the flags to the file's rules. Only --pair-by replaces its counterpart.
-func (f *diffFlags) allRules() (rules compare.Rules, err error) {
-	if f.rulesFile != "" {
-		source, err := os.ReadFile(f.rulesFile)
-		if err == nil {
-			rules, err = compare.ParseRules(f.rulesFile, source)
-		}
-		if err != nil {
-			return rules, err
-		}
+func (f *diffFlags) allRules() (compare.Rules, error) {
+	if f.rulesFile == "" {
+		return f.rules, nil
 	}
+	source, err := os.ReadFile(f.rulesFile)
+	if err != nil {
+		return compare.Rules{}, err
+	}
+	rules, err := compare.ParseRules(f.rulesFile, source)
 	if len(f.rules.PairBy) > 0 {
 		rules.PairBy = f.rules.PairBy
 	}
@@ -77,7 +76,7 @@ func (f *diffFlags) allRules() (rules compare.Rules, err error) {
 	rules.Typed, rules.IgnoreNamespaces = rules.Typed || f.rules.Typed, rules.IgnoreNamespaces || f.rules.IgnoreNamespaces
 	rules.Match, rules.Tolerance = append(rules.Match, f.rules.Match...), append(rules.Tolerance, f.rules.Tolerance...)
 	rules.IgnoreEmpty = rules.IgnoreEmpty || f.rules.IgnoreEmpty
-	return rules, nil
+	return rules, err
 }
 
 func (a *app) runDiff(ctx context.Context, f diffFlags) (err error) {

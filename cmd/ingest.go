@@ -109,9 +109,7 @@ func (a *app) printLoad(r inbound.Report) {
 
 // noteDuplicates says where a duplicate, or a replacement that did not happen, may surprise.
 func (a *app) noteDuplicates(r inbound.Report) {
-	for _, name := range r.WithoutKey {
-		a.notef("The mapping %s has no `key`, so --on-conflict replace replaces none of its documents: a changed one is stored in addition.", name)
-	}
+	printEach(a.notef, "The mapping %s has no `key`, so --on-conflict replace replaces none of its documents: a changed one is stored in addition.", r.WithoutKey)
 	if r.Doubtful > 0 {
 		a.notef("%s without a key counted as already stored, in a message that also has new ones:", phrase.Count(r.Doubtful, "document"))
 		for _, d := range firstShown(r.DoubtfulDuplicates) {
