@@ -24,14 +24,11 @@ type refusal struct {
 	until     time.Time
 }
 
-type refusalKey struct {
-	place
-	senders string
-}
+type refusalKey struct{ mapping, path, senders string }
 
 func (l *lesson) refusalOf(m *metadata.Mapping, c *tune.Change) []remap.Obstacle {
 	maps.DeleteFunc(l.refused, func(_ refusalKey, r refusal) bool { return time.Now().After(r.until) })
-	return l.refused[refusalKey{place{m.Name, c.Path}, c.Senders}].obstacles
+	return l.refused[refusalKey{m.Name, c.Path, c.Senders}].obstacles
 }
 
 // change makes those changes to a mapping that nothing is in the way of.
@@ -85,7 +82,7 @@ func (l *lesson) try(ctx context.Context, step *Step, groups [][]*tune.Change) e
 	}
 	for _, c := range changes {
 		if took := time.Since(l.start); took > time.Second && c.Rereads && !isRemembered && !l.isTrial {
-			l.refused[refusalKey{place{step.Mapping.Name, c.Path}, c.Senders}] = refusal{obstacles, time.Now().Add(10 * took)}
+			l.refused[refusalKey{step.Mapping.Name, c.Path, c.Senders}] = refusal{obstacles, time.Now().Add(10 * took)}
 		}
 	}
 	l.refuse(step, m, changes, obstacles)

@@ -98,7 +98,7 @@ func (e *Evolver) Ingest(ctx context.Context, inputs record.Inputs, options inbo
 	}
 	definitions := map[int]bool{}
 	if options.Learner = l; err == nil {
-		report, err = inbound.Ingest(ctx, e.store, documents(inputs, definitions), options)
+		report, err = inbound.Ingest(ctx, e.store, documents(inputs, func(number int) { definitions[number] = true }), options)
 	}
 	if err == nil && len(definitions) > 0 { // they may add what no document has
 		err = l.once(func() error { return l.learnFrom(ctx, withFirstDocument(inputs, definitions)) })

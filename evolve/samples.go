@@ -23,10 +23,10 @@ import (
 )
 
 // Documents returns the inputs that are neither schemas nor definitions.
-func Documents(inputs record.Inputs) record.Inputs { return documents(inputs, nil) }
+func Documents(inputs record.Inputs) record.Inputs { return documents(inputs, func(int) {}) }
 
-// documents also notes the numbers of the others, if definitions is not nil.
-func documents(inputs record.Inputs, definitions map[int]bool) record.Inputs {
+// documents also calls skipped with the number of each of the others.
+func documents(inputs record.Inputs, skipped func(number int)) record.Inputs {
 	return series.Of(func(emit func(record.Input) error) error {
 		number := -1
 		return series.Each(inputs, func(input record.Input) error {
@@ -35,9 +35,7 @@ func documents(inputs record.Inputs, definitions map[int]bool) record.Inputs {
 			if err == nil && !isDefinition {
 				return emit(input)
 			}
-			if definitions != nil {
-				definitions[number] = true
-			}
+			skipped(number)
 			return err
 		})
 	})
