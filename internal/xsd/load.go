@@ -202,23 +202,15 @@ func (s *Schema) find(n node, kind, reference string) (node, *record.Problem) {
 	for found.exists() && s.replaced[found].exists() && n.isWithin(found) && n.Tag != "element" {
 		found = s.replaced[found]
 	}
-	switch {
-	case found.exists(), kind == "type" && name.Space == Namespace:
+	if found.exists() || kind == "type" && name.Space == Namespace {
 		return found, nil
-	case s.missing[name.Space] != nil:
-		return node{}, s.missing[name.Space]
-	case name.Space == "" && s.missing[n.file.namespace] != nil:
-		return node{}, s.missing[n.file.namespace]
 	}
-	return node{}, n.errorf("the %s %s is not declared; give the schema that declares it too", kind, reference)
+	missing := cmp.Or(s.missing[name.Space], s.missing[cmp.Or(name.Space, n.file.namespace)])
+	return node{}, cmp.Or(missing, n.errorf("the %s %s is not declared; give the schema that declares it too", kind, reference))
 }
 
 func (n node) isWithin(ancestor node) bool {
-	e := n.Element
-	for e != nil && e != ancestor.Element {
-		e = e.Parent()
-	}
-	return e != nil
+	return n.exists() && (n.Element == ancestor.Element || node{n.Parent(), n.file}.isWithin(ancestor))
 }
 
 // internalEntity matches the declaration of a general entity that is plain text.
