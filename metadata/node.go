@@ -58,8 +58,7 @@ func (n node) isOneLine() bool {
 func (n node) isEmpty() bool { return n.isText() && n.Value == "" && n.Tag != textTag }
 
 // entries returns none unless n is a map.
-func (n node) entries() []entry {
-	var entries []entry
+func (n node) entries() (entries []entry) {
 	for i := 0; n.isMap() && i < len(n.Content); i += 2 {
 		entries = append(entries, entry{node{n.Content[i]}, node{n.Content[i+1]}})
 	}

@@ -70,10 +70,8 @@ func (b *builder) findSource(from *Element, path string, at node, find func(*Ele
 	for rest := path; strings.HasPrefix(rest, upwards); rest = rest[len(upwards):] {
 		field.Up++
 	}
-	if m.around[field.Up] == nil {
-		m.around[field.Up] = &Element{}
-	}
-	parent := m.around[field.Up]
+	parent := cmp.Or(m.around[field.Up], &Element{})
+	m.around[field.Up] = parent
 	for name := range strings.SplitSeq(path[field.Up*len(upwards):], "/") {
 		step := b.newElement(parent, name)
 		if !xmlscan.IsLocalName(step.Local) || parent.Attribute {

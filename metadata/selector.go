@@ -160,14 +160,11 @@ func conflict(m, other *Mapping) string {
 
 // exclude reports whether no document can meet both lists of conditions.
 func exclude(these, those []Condition) bool {
-	for _, a := range these {
-		for _, b := range those {
-			if a.Field == b.Field && !slices.ContainsFunc(a.Values, func(value string) bool { return slices.Contains(b.Values, value) }) {
-				return true
-			}
-		}
-	}
-	return false
+	return slices.ContainsFunc(these, func(c Condition) bool { return slices.ContainsFunc(those, c.excludes) })
+}
+
+func (c Condition) excludes(other Condition) bool {
+	return c.Field == other.Field && !slices.ContainsFunc(c.Values, func(value string) bool { return slices.Contains(other.Values, value) })
 }
 
 func documentsOverlap(a, b *Mapping) bool {
