@@ -250,6 +250,5 @@ func (f *formats) expects(field field, word string) bool {
 
 func isAmbiguous(chain formatter.Formatter, text string) bool {
 	_, err := chain.Parse(text)
-	_, ok := errors.AsType[*formatter.AmbiguousError](err)
-	return ok
+	return errors.As(err, new(*formatter.AmbiguousError))
 }

@@ -11,7 +11,6 @@ import (
 
 // candidates returns the typed steps that a field's meaning and texts suggest, the best first.
 func (f *formats) candidates(field field) (steps []step) {
-	filled := field.filled()
 	switch {
 	case decidesType(field.declared):
 		return f.declaredSteps(field)
@@ -30,7 +29,7 @@ func (f *formats) candidates(field field) (steps []step) {
 	}
 	switch {
 	case field.meaning == counter:
-		return append(steps, integersFor(filled)...)
+		return append(steps, integersFor(field.filled())...)
 	case field.meaning == amount:
 		return append(steps, f.decimalsFor(field)...)
 	case field.meaning == unknown && field.looksDecimal():

@@ -91,13 +91,11 @@ func writtenBy(chain *formatter.Chain) (texts []string) {
 
 // rereadText returns a text that the current format writes and the candidate reads as another value, or "".
 func rereadText(current, candidate *formatter.Chain) string {
-	for _, text := range writtenBy(current) {
+	return slice.Find(writtenBy(current), func(text string) bool {
 		was, _ := try(current, text)
-		if is, _ := try(candidate, text); was.Valid && is.Valid && !isSameValue(was, is) && !gainsZone(current, candidate) {
-			return text
-		}
-	}
-	return ""
+		is, _ := try(candidate, text)
+		return was.Valid && is.Valid && !isSameValue(was, is) && !gainsZone(current, candidate)
+	})
 }
 
 // rereadWarning says if a new format would give other values to documents that are not among the samples.

@@ -251,20 +251,16 @@ func (d *drafter) ownName(e *element) string {
 func (n *namedFormat) addTo(spec *metadata.Spec) {
 	spec.Formatters = put(spec.Formatters, n.name, n.format)
 	for _, s := range sortedSenders(n.bySender) {
-		name, when := s.String(), map[string][]string{}
+		name, when := s.String(), spec.Senders[s.String()].When
 		if s.mapped == nil {
-			when[s.field.entryPath()] = s.values
+			when = map[string][]string{s.field.entryPath(): s.values}
 			name = numbered(name, func(name string) bool {
 				taken, isTaken := spec.Senders[name]
 				return !isTaken || maps.EqualFunc(taken.When, when, slices.Equal)
 			})
 		}
-		entry, exists := spec.Senders[name]
-		if !exists {
-			entry.When = when
-		}
-		entry.Formatters = put(entry.Formatters, n.name, n.bySender[s])
-		spec.Senders = put(spec.Senders, name, entry)
+		formatters := put(spec.Senders[name].Formatters, n.name, n.bySender[s])
+		spec.Senders = put(spec.Senders, name, metadata.SenderSpec{When: when, Formatters: formatters})
 	}
 }
 

@@ -100,12 +100,10 @@ func (r *revision) followDefined(e *element) {
 // mustStayInRow reports whether a derived column or a view of the enclosing row
 // reads a field at or below e, which it could not do if e had its own table. So does an application.
 func (o *observation) mustStayInRow(e *metadata.Element) bool {
-	for _, column := range e.Table.Columns {
-		if slices.ContainsFunc(column.Parts, func(p metadata.Part) bool { return isWithin(p.Source, e) }) {
-			return true
-		}
-	}
 	read := append(slices.Clone(o.mapping.Order), e.Table.Function)
+	for _, column := range e.Table.Columns {
+		read = append(read, slice.Map(column.Parts, func(p metadata.Part) *metadata.Column { return p.Source.Column })...)
+	}
 	if e.Table.View != nil {
 		read = append(read, e.Table.View.Qualifier)
 	}

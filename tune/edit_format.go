@@ -58,9 +58,7 @@ func (r *revision) fixFormat(e *element) {
 		reason += fmt.Sprintf(", so the column becomes %s (or say `invalid: keep`: it stays %s, and is NULL for such values)", wider, column.Type)
 	case addsKeep:
 		reason += "; few values are like this, so with `invalid: keep` they are NULL, and the column keeps its type"
-	case isSame:
-		return
-	case spec.Irregular && best.odd == odd && r.evolving == nil:
+	case isSame, spec.Irregular && best.odd == odd && r.evolving == nil:
 		return
 	case mayRetype && field.lenient && wider.IsNumber() && odd > 0 && best.odd == 0:
 		spec.Invalid = ""

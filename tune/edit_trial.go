@@ -59,16 +59,15 @@ func (t *trial) differs(s sample, findings []finding.Finding) {
 		problem := &record.Problem{Reason: record.Unmapped, File: f.File, Line: f.Line, Path: f.Path}
 		switch {
 		case f.Accepted:
-			continue
 		case s.message.Style.Form != codec.XML && f.Kind == finding.Unmapped:
 			problem.Cause = "a flat file does not say which fields it has; add them with their widths, or infer the mapping from a definition"
+			t.report(problem)
 		case e == nil, e.Column != nil && f.Kind == finding.Unmapped: // then it is only a namesake of e
 			problem.Cause = "no entry can be proposed for it"
+			t.report(problem)
 		default:
 			t.revisions[s.Mapping.Name].markIrregular(e.Path, f)
-			continue
 		}
-		t.report(problem)
 	}
 }
 

@@ -110,10 +110,8 @@ func (o *observation) dropMarkup(e *element) {
 		m.isMixed = m.hasMarkup && e.parent != nil && m.texts > m.records+m.wrappers
 	}
 	e.mixing.isMixed = m.isMixed
-	for _, child := range slices.Clone(e.children) {
-		if e.isMarkup(child.name) {
-			child.remove()
-		}
+	for _, child := range slice.Filter(e.children, func(c *element) bool { return e.isMarkup(c.name) }) {
+		child.remove()
 	}
 }
 

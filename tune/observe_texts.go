@@ -140,16 +140,13 @@ func (t *texts) shapeOf(text string, formats *formats) *shape {
 // No candidate step can read that many different words.
 func (t *texts) freeShape(text string) *shape {
 	key := text[:min(len(text), maxPatternLength)]
-	s := t.free[key]
-	if s == nil && len(t.free) >= maxFreeTexts {
+	if len(t.free) >= maxFreeTexts && t.free[key] == nil {
 		key = ""
-		s = t.free[key]
 	}
-	if s == nil {
-		s = &shape{probes: t.ownProbes}
-		t.free = put(t.free, strings.Clone(key), s)
+	if t.free[key] == nil {
+		t.free = put(t.free, strings.Clone(key), &shape{probes: t.ownProbes})
 	}
-	return s
+	return t.free[key]
 }
 
 // appendNamedMonth is appendPattern for a date with the name of its month.
