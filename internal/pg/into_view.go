@@ -3,7 +3,6 @@ package pg
 import (
 	"cmp"
 	"fmt"
-	"slices"
 	"strings"
 
 	"example.com/idocdb/formatter"
@@ -49,7 +48,7 @@ func (t *target) isLinked(row, link string) string {
 
 // createLinks returns the table of links. In _spelled, a column that does not hold a value as it came, such as 5.5 or NULL, has what
 // it holds and what came. Like a residue, that counts only while the column is unchanged.
-// It also has the hashes of [target.dependency]. For _written and _loaded, see [linkRows] and [settleRows].
+// For _written and _loaded, see [linkRows] and [settleRows].
 func (t *target) createLinks() string {
 	var key []string
 	for i, name := range t.linkKey() {
@@ -78,7 +77,7 @@ func (t *target) stored(row string, c *metadata.Column) string {
 // respells reports whether the target may hold a value of c in another form than it came in. The others can use the target's indexes.
 func (t *target) respells(c *metadata.Column) bool {
 	there := t.columns[c.Name]
-	return there.Default != "" || c.Type == formatter.Numeric || there.Kind == "bpchar" || there.Kind == "uuid" || len(sourcesOf(c)) > 0
+	return there.Default != "" || c.Type == formatter.Numeric || there.Kind == "bpchar" || there.Kind == "uuid"
 }
 
 // targetAliases name the row and the link of a table in one query.
@@ -118,58 +117,38 @@ func (t *target) seq() string {
 	return "coalesce(" + own.link(t) + "._seq, " + t.afterLinks(document, rank) + ")"
 }
 
-// targetView returns the view that stands for a mapped table. Without the target, it has only the names and types of the mapped columns.
+// targetView returns the view that stands for a mapped table. Without the target, only its columns are known.
 func targetView(table *metadata.Table, t *target) *view {
 	v := &view{name: table.Name, owner: table, kind: ofTarget}
-	v.columns = each(table.Columns, func(c *metadata.Column) viewColumn { return viewColumn{name: c.Name, source: c, typ: c.Type} })
-	if t == nil {
-		return v
+	add := func(name string, c *metadata.Column, typ formatter.Type, value func() string) {
+		if v.columns = append(v.columns, viewColumn{name: name, source: c, typ: typ}); t != nil {
+			v.columns[len(v.columns)-1].value = value()
+		}
 	}
 	const own targetAliases = ""
-	link := own.link(t)
-	for i, c := range t.Columns {
-		v.columns[i].value = t.shown(own.row(t), link, c)
-	}
-	from, document := own.from(t)
-	parent := link + "._parent"
-	if t.parent != nil {
-		parent = t.parent.seq()
-	}
-	first := []viewColumn{{name: "_doc", value: document}, {name: "_seq", value: t.seq()}, {name: "_parent", value: parent}}
-	last := []viewColumn{{name: "_residue", value: link + "._residue"}, {name: noDataColumn, value: link + "." + noDataColumn}}
-	v.from, v.columns = from, slices.Concat(first, v.columns, last)
-	return v
-}
-
-// shown returns the value that the view has in c. As in our own tables, it is NULL once the application has changed its sources and not c.
-func (t *target) shown(row, link string, c *metadata.Column) string {
-	value := t.stored(row, c)
-	if !t.respells(c) {
-		return value
-	}
-	var outdated string
-	if key, hash, sources := t.dependency(row, c); sources != "" {
-		outdated = fmt.Sprintf("when %s._spelled -> %s -> 0 = %s and %[1]s._spelled -> %[2]s -> 1 <> %[4]s", link, key, hash, sources)
-		if c.Element != nil { // it is xsi:nil
-			outdated += fmt.Sprintf(" and %s::text in ('true', '1') and %s is not null", value, t.stored(row, sourcesOf(c)[0]))
+	add("_doc", nil, "", func() (document string) {
+		v.from, document = own.from(t)
+		return document
+	})
+	add("_seq", nil, "", t.seq)
+	add("_parent", nil, "", func() string {
+		if t.parent == nil {
+			return own.link(t) + "._parent"
 		}
-		outdated += " then null "
+		return t.parent.seq()
+	})
+	for _, c := range table.Columns {
+		add(c.Name, c, c.Type, func() string {
+			if !t.respells(c) {
+				return t.stored(own.row(t), c)
+			}
+			return fmt.Sprintf("case when (%s._spelled -> %s ->> 0)::%s = %s then (%[1]s._spelled -> %[2]s ->> 1)::%[3]s else %[4]s end",
+				own.link(t), literal(c.Name), c.Type, t.stored(own.row(t), c))
+		})
 	}
-	return fmt.Sprintf("case %swhen (%s._spelled -> %s ->> 0)::%s = %s then (%[2]s._spelled -> %[3]s ->> 1)::%[4]s else %[5]s end",
-		outdated, link, literal(c.Name), c.Type, value)
-}
-
-// dependency returns the hashes that a row has for c and for its sources, and the key under which _spelled has those that we left.
-// All are empty if c has no sources. The key changes with their names and types, since a change of the mapping need not touch the link.
-func (t *target) dependency(row string, c *metadata.Column) (key, hash, sources string) {
-	hashOf := func(row string, columns ...*metadata.Column) string {
-		values := each(columns, func(c *metadata.Column) string { return t.stored(row, c) })
-		return "to_jsonb(hash_record_extended(row(" + strings.Join(values, ", ") + "), 0))"
-	}
-	if len(sourcesOf(c)) == 0 {
-		return "", "", ""
-	}
-	return literal(pathName("sources", hashOf("u", append(sourcesOf(c), c)...))), hashOf(row, c), hashOf(row, sourcesOf(c)...)
+	add("_residue", nil, "", func() string { return own.link(t) + "._residue" })
+	add(noDataColumn, nil, "", func() string { return own.link(t) + "." + noDataColumn })
+	return v
 }
 
 // The SQLSTATEs of our functions.
@@ -247,9 +226,6 @@ func (t *target) createWriter() string {
 		key, name := literal(c.Name), identifier(c.Name)
 		spelled = append(spelled, fmt.Sprintf(`if %s::text is distinct from new.%s::text then
 			_spellings := jsonb_set(coalesce(_spellings, '{}'), array[%s], jsonb_build_array(%[1]s, new.%[2]s)); end if;`, t.stored("_new", c), name, key))
-		if key, hash, sources := t.dependency("_new", c); sources != "" {
-			spelled = append(spelled, fmt.Sprintf("_spellings := jsonb_set(coalesce(_spellings, '{}'), array[%s], jsonb_build_array(%s, %s));", key, hash, sources))
-		}
 		if t.columns[c.Name].Default != "" { // a field that neither version has does not get a second default
 			keepDefaults = append(keepDefaults, fmt.Sprintf("if new.%s is null and _link._spelled -> %s -> 1 = 'null' then _new.%[1]s := _old.%[1]s; end if;", name, key))
 		}
