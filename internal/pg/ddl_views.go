@@ -191,7 +191,7 @@ func (q *pathQuery) superseded(from string) string {
 	number := len(kind) - 1
 	return fmt.Sprintf(`select coalesce(range_agg(int8range(_doc, _doc + 1)), '{}')
 from (select _doc, row_number() over (partition by %s order by %s desc) as place from (select r._doc, %s from %s r
-    where r._doc in (select unnest(array_agg(_doc)) from (select r._doc, %s from %[4]s r) numbered group by %[6]s having count(%[6]s) > 1)
+    where r._doc in (select _doc from (select _doc, count(%[6]s) over (partition by %[6]s) from (select r._doc, %[5]s from %[4]s r) numbered) counted where count > 1)
     and r._doc in (select r._doc from %[7]s)) shared) ranked where place > 1`,
 		strings.Join(kind, ", "), strings.Join(append(order, "_doc"), " desc nulls last, "), strings.Join(fields, ", "), inSchema(q.mapping, root), fields[number], kind[number], from)
 }

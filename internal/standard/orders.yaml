@@ -16,8 +16,8 @@ key: [EDI_DC40/SNDPRN, EDI_DC40/MANDT, EDI_DC40/DOCNUM]
 views:
   orders:
     rows: .[EDI_DC40/MESTYP=ORDERS,""][not(EDI_DC40/TEST=X)]
-    latest: ["/EDI_DC40/SNDPRN", "${BUYER} or first(/E1EDKA1[PARVW=AG]/NAME1)", "${SELLER} or first(/E1EDKA1[PARVW=LF]/NAME1)",
-      "${SHIP_TO} or first(/E1EDKA1[PARVW=WE]/NAME1)", "${DATE}", "${NUMBER}"]
+    latest: ["/EDI_DC40/SNDPRN", "${BUYER} or first(/E1EDKA1[PARVW=AG]/NAME1)", "${SELLER} or first(/E1EDKA1[PARVW=LF]/NAME1) or /EDI_DC40/RCVPRN",
+      "${SHIP_TO} or first(/E1EDKA1[PARVW=WE]/NAME1)", "${DATE} or /EDI_DC40/CREDAT", "${NUMBER}"]
     order: [/EDI_DC40/CREDAT, /EDI_DC40/CRETIM, /EDI_DC40/DOCNUM]
     columns:
       number: ${NUMBER}
@@ -33,8 +33,8 @@ views:
       net_amount: first(E1EDS01[SUMID=002]/SUMME) or sum(E1EDP01/NETWR)
   order_lines:
     rows: E1EDP01[/EDI_DC40/MESTYP=ORDERS,""][not(/EDI_DC40/TEST=X)]
-    latest: ["/EDI_DC40/SNDPRN", "${BUYER} or first(/E1EDKA1[PARVW=AG]/NAME1)", "${SELLER} or first(/E1EDKA1[PARVW=LF]/NAME1)",
-      "${SHIP_TO} or first(/E1EDKA1[PARVW=WE]/NAME1)", "${DATE}", "${NUMBER}"]
+    latest: ["/EDI_DC40/SNDPRN", "${BUYER} or first(/E1EDKA1[PARVW=AG]/NAME1)", "${SELLER} or first(/E1EDKA1[PARVW=LF]/NAME1) or /EDI_DC40/RCVPRN",
+      "${SHIP_TO} or first(/E1EDKA1[PARVW=WE]/NAME1)", "${DATE} or /EDI_DC40/CREDAT", "${NUMBER}"]
     order: [/EDI_DC40/CREDAT, /EDI_DC40/CRETIM, /EDI_DC40/DOCNUM]
     columns:
       number: ${NUMBER}
@@ -62,7 +62,7 @@ views:
       net_amount: NETWR
       delivery_date: first(E1EDP20/EDATU) or first(E1EDP03[IDDAT=002]/DATUM) or first(/E1EDK03[IDDAT=002]/DATUM)
 elements:
-  EDI_DC40: {elements: {MANDT: text, DOCNUM: text, TEST: text, IDOCTYP: text, MESTYP: text, SNDPRN: text, CREDAT: date, CRETIM: time}}
+  EDI_DC40: {elements: {MANDT: text, DOCNUM: text, TEST: text, IDOCTYP: text, MESTYP: text, SNDPRN: text, RCVPRN: text, CREDAT: date, CRETIM: time}}
   E1EDK01: {table: e1edk01, elements: {CURCY: text, HWAER: {elements: {}}, WKURS: {elements: {}}, ZTERM: {elements: {}}, BSART: {elements: {}}, BELNR: {format: text, search: true}, NTGEW: {elements: {}}, RECIPNT_NO: {elements: {}}}}
   E1EDK03: {table: e1edk03, elements: {IDDAT: text, DATUM: date}}
   E1EDK04: {elements: {}}
