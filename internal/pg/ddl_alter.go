@@ -339,7 +339,7 @@ func (w *alterer) checkRoom() {
 			inSchema(w.Change.Old, old), added,
 		).each([]any{&dropped}, func() {
 			w.fail(blocked("the table %s.%s has no room for more columns, since PostgreSQL allows 1600 and counts the %d that were dropped. "+
-				"To free their places, dump the database with pg_dump and restore it into a new one", w.Change.Old.Name, old.Name, dropped))
+				"To free their places, dump the database with pg_dump and restore it into a new one. If this change drops columns too, apply that part first", w.Change.Old.Name, old.Name, dropped))
 		})
 	}
 }
