@@ -91,7 +91,7 @@ func (l *learner) misread(a *record.Arrival, d dispute) *record.Problem {
 	}
 	again := coder.Decode(a.Message, style, codec.RawDocument{Text: a.Input, Position: a.Position, Line: a.Line, Type: a.Type, Mapping: d.Mapping})
 	if again.Problem != nil {
-		again.Problem.Cause += "; " + d.reason
+		again.Problem.Cause, again.Problem.Hint = again.Problem.Cause+"; "+d.reason, record.HintNotation
 		return again.Problem
 	}
 	meant := valuesOf(again)
@@ -100,7 +100,7 @@ func (l *learner) misread(a *record.Arrival, d dispute) *record.Problem {
 		for i, value := range meant[e.Path] {
 			if e.Column.Type != formatter.Text && value != was[i] {
 				return &record.Problem{
-					Reason: record.Invalid, File: a.Message.Name, Line: a.FirstLine(), Path: e.Path, Hint: record.HintTune,
+					Reason: record.Invalid, File: a.Message.Name, Line: a.FirstLine(), Path: e.Path, Hint: record.HintNotation,
 					Cause: fmt.Sprintf("it would be read as %s, but its sender's notation makes it %s; %s", cmp.Or(was[i].Text, "NULL"), value.Text, d.reason),
 				}
 			}

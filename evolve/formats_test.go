@@ -206,6 +206,9 @@ func TestADisputedNotationHoldsInLaterRuns(t *testing.T) {
 			o := f.evolve(from("G", "2.500", "2"), from("G", "7", "2"), from("A", "4.500", "2"))
 			f.expectIn(o.rejects, "0.xml:1: Quantity: it would be read as 2.5, but its sender's notation makes it 2500; an earlier reject")
 			f.replay(store.RejectFilter{After: 1}) // without the one that shows the notation
+			plain, err := inbound.Replay(f.Context(), f.store, store.RejectFilter{}, "", inbound.Options{})
+			f.check(err)
+			f.expect(fmt.Sprint(plain.Rejected, " ", f.query("select count(*) from idocdb.rejects where cause like 'it would be read as 2.5%'")), "2 1")
 			f.expect(f.query(all), "5.000 1.250 7 4.500 = 17.750")
 			c.settle(f)
 			f.evolve(from("G", "3.500", "2"))

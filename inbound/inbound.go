@@ -6,6 +6,7 @@
 package inbound
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -88,8 +89,12 @@ func (r *run) decode(ctx context.Context, coder *codec.Coder, j *job) (*mappings
 	if r.mappings.Load() != used {
 		return r.decode(ctx, coder, j)
 	}
-	for i := 0; r.learner != nil && i < len(arrivals); i++ {
-		arrivals[i].Problem = r.learner.Explain(arrivals[i])
+	for i, a := range arrivals {
+		if r.learner != nil {
+			a.Problem = r.learner.Explain(a)
+		} else if j.rejected != nil && j.rejected[i].Hint == record.HintNotation && !r.byID { // only a learner can tell that it is settled
+			a.Problem = cmp.Or(a.Problem, j.rejected[i])
+		}
 	}
 	return used, arrivals, nil
 }

@@ -14,7 +14,8 @@ import (
 // job is a batch, and its place among the other batches of its run.
 type job struct {
 	*pipeline.Batch
-	occurrences []int // of its items, if they are known
+	occurrences []int             // of its items, if they are known
+	rejected    []*record.Problem // why they were rejected, in a replay
 
 	previous progress // of the job before it; zero for the first
 	progress

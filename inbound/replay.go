@@ -19,6 +19,7 @@ import (
 // its position in its message, and its reject is deleted. The encoding, if set, is for messages that were rejected whole.
 //
 // A reject that arrived before the stored version, that was replaced, or that lacks a part of its key replaces nothing, unless the filter has its id.
+// One with [record.HintNotation] needs its id too, or a learner.
 // An id that does not belong to a reject gives a [*record.NotFoundError].
 func Replay(ctx context.Context, s *store.Store, filter store.RejectFilter, encoding string, options Options) (Report, error) {
 	if err := pg.Of(s).CheckRejects(ctx, filter.IDs); err != nil {
@@ -70,7 +71,7 @@ func (r *run) replayDocuments(ctx context.Context, page []*pg.RejectedInput) (in
 		doc := codec.RawDocument{Text: reject.Input, Position: reject.Position, Line: reject.Line, Type: reject.Type}
 		doc.Mapping = set.Match(doc, reject.Mapping)
 		j.Items = append(j.Items, pipeline.Item{Message: reject.Message, Style: style, RawDocument: doc, MappingName: reject.Mapping})
-		j.occurrences = append(j.occurrences, reject.Occurrence)
+		j.occurrences, j.rejected = append(j.occurrences, reject.Occurrence), append(j.rejected, reject.Problem)
 		j.Bytes += int64(len(reject.Input))
 		j.Weight += set.Weigh(style, doc)
 	}

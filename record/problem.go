@@ -124,6 +124,7 @@ const (
 	HintDefinition  Hint = "definition"
 	HintTune        Hint = "tune"
 	HintTuneStored  Hint = "tune-stored"
+	HintNotation    Hint = "notation"
 	HintEncoding    Hint = "encoding"
 	HintDocument    Hint = "document"
 	HintRoot        Hint = "root"
@@ -140,6 +141,7 @@ var commandLineWords = map[Hint]string{
 	HintTune:        "`idocdb tune` proposes a change",
 	HintDefinition:  "pass that file to `idocdb infer`, or to `idocdb tune` for a mapping that you have",
 	HintTuneStored:  "if documents are stored, run `idocdb tune` without inputs instead, so that they count too",
+	HintNotation:    "settle that with `idocdb tune` and `idocdb apply`, and then run `idocdb replay --evolve`",
 	HintEncoding:    "name the file's encoding with --encoding, such as ISO-8859-1",
 	HintDocument:    "make each of its repeating elements a document, with a mapping from `idocdb infer --document PATH`; without the flag, infer chooses the element",
 	HintRoot:        "or name it with --root",

@@ -101,14 +101,16 @@ func (db *DB) RejectedInputs(ctx context.Context, f RejectFilter) (inputs []*Rej
 func readRejectedInputs(tx *transaction, condition string, arguments ...any) (inputs []*RejectedInput) {
 	var r RejectedInput
 	var m record.Message
+	var p record.Problem
 	var input []byte
 	tx.query(`
-		select id, mapping, message, position, occurrence, idoc_type, first_line, encoding, input from (
+		select id, mapping, message, position, occurrence, idoc_type, first_line, encoding, input, reason, file, line, path, value, cause, hint from (
 			select *, sum(octet_length(input)) over (order by id) - octet_length(input) as before
 			from (select * from idocdb.rejects where `+condition+`) selected) weighed
 		where before < `+strconv.Itoa(batchBytes)+` order by id`, arguments...,
-	).each([]any{&r.ID, &r.Mapping, &m.ID, &r.Position, &r.Occurrence, &r.Type, &r.Line, &m.Encoding, &input}, func() {
-		r.Message, r.Input = new(m), string(input)
+	).each([]any{&r.ID, &r.Mapping, &m.ID, &r.Position, &r.Occurrence, &r.Type, &r.Line, &m.Encoding, &input,
+		&p.Reason, &p.File, &p.Line, &p.Path, &p.Value, &p.Cause, &p.Hint}, func() {
+		r.Message, r.Input, r.Problem = new(m), string(input), new(p)
 		inputs = append(inputs, new(r))
 	})
 	messages := readMessages(tx, each(inputs, func(r *RejectedInput) int64 { return r.Message.ID }))

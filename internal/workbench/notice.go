@@ -27,6 +27,7 @@ var hints = map[record.Hint]hint{
 	record.HintInfer:       {Words: "open it in Tune to infer a mapping"},
 	record.HintDefinition:  {Words: "drop that file on Tune, beside the samples"},
 	record.HintTuneStored:  {Words: "if documents are stored, remove the files and use those as samples, so that they count too"},
+	record.HintNotation:    {"settle that in Tune, and then replay this reject alone, or all with", "idocdb replay --evolve"},
 	record.HintEncoding:    {"name the file's encoding with", "idocdb ingest --encoding"},
 	record.HintDocument:    {"make each of its repeating elements a document, with a mapping from", "idocdb infer --document"},
 	record.HintSplit:       {"try the pattern with", "idocdb split"},
