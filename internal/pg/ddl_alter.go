@@ -188,19 +188,18 @@ func (w *alterer) stagingTable(_ *metadata.Mapping, t *metadata.Table) string {
 
 func (w *alterer) stage(rewrites []Rewrite) {
 	var rows copier
-	var identities []newIdentity
-	var rewritten rowSet
+	var rewritten, identities rowSet
 	for _, r := range rewrites {
 		rewritten.add(r.ID, r.OtherRows, uuid(r.Digest), uuid(r.Identity()), keyText(r.Arrival), keyNumber(r.Arrival))
 		if w.DryRun {
 			continue
 		}
 		if rows.add(r.ID, &r.Document); r.NewContent {
-			change := newIdentity{id: r.ID, content: r.Content}
+			var identity record.Digest
 			if !r.HasKey && r.Key == nil {
-				change.identity = r.Identity()
+				identity = r.Identity()
 			}
-			identities = append(identities, change)
+			identities.add(r.ID, uuid(identity), uuid(r.Content))
 		}
 	}
 	for _, t := range rows.tables {

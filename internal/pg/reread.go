@@ -71,18 +71,9 @@ func readAgain(coder *codec.Coder, convert converter, batch *pgx.Batch, d *Docum
 	return a, nil
 }
 
-// newIdentity is a stored document's digests after the rules for them have changed.
-type newIdentity struct {
-	id                int64
-	identity, content record.Digest // a zero identity stays as it is
-}
-
-// queueIdentities leaves a document its old identity if another has the new one. Both stay then, and each is found by its position.
-func queueIdentities(tx *transaction, changes []newIdentity) {
-	var rows rowSet
-	for _, c := range changes {
-		rows.add(c.id, uuid(c.identity), uuid(c.content))
-	}
+// queueIdentities stores documents' digests after the rules for them have changed. Each row has an id, an identity and a content digest.
+// A document keeps its old identity if the new one is NULL, or if another has it. Both stay then, and each is found by its position.
+func queueIdentities(tx *transaction, rows rowSet) {
 	tx.queueFor(rows, `
 		with wanted (id, identity, content) as (select * from unnest($1::bigint[], $2::uuid[], $3::uuid[])),
 		free as (

@@ -55,11 +55,11 @@ func upgradeFormat1Mapping(tx *transaction, m *metadata.Mapping) {
 	var coder codec.Coder
 	var old codec.Format1
 	rereadDocuments(tx, m, Query{WithMissing: true}, codec.Upgrader(m), func(documents []reread) {
-		var changes []newIdentity
+		var changes rowSet
 		for _, d := range documents {
 			queueOutboxDigests(tx, &coder, &old, d)
-			if c := upgradedIdentity(d); d.identity != (record.Digest{}) && c != (newIdentity{d.ID, d.identity, d.Content}) {
-				changes = append(changes, c)
+			if identity, content := upgradedDigests(d); d.identity != (record.Digest{}) && (identity != d.identity || content != d.Content) {
+				changes.add(d.ID, uuid(identity), uuid(content))
 			}
 		}
 		queueIdentities(tx, changes)
@@ -85,7 +85,7 @@ func correctTotal(m *metadata.Mapping) string {
 		- (select coalesce(sum(cardinality(documents)), 0) from idocdb.pending_changes)`, literal(m.Name), inSchema(m, m.Tables[0]))
 }
 
-func upgradedIdentity(d reread) newIdentity {
+func upgradedDigests(d reread) (identity, content record.Digest) {
 	a := record.Arrival{Document: d.Document.Document, Message: d.Message, Position: d.Position, Content: d.Content, Occurrence: d.Occurrence}
 	if d.arrival != nil {
 		a.Content = d.arrival.Content
@@ -96,10 +96,10 @@ func upgradedIdentity(d reread) newIdentity {
 			return asWritten.Identity() == d.identity
 		}
 		if a.Key = splitKey(nil, d.Key, len(d.Mapping.KeyParts), isStored); a.Key == nil {
-			return newIdentity{d.ID, d.identity, a.Content}
+			return d.identity, a.Content
 		}
 	}
-	return newIdentity{d.ID, a.Identity(), a.Content}
+	return a.Identity(), a.Content
 }
 
 // splitKey splits a key's text into its parts. Its parts may have slashes of their own, so it tries each way.
