@@ -86,11 +86,8 @@ func (r *run) replayDocuments(ctx context.Context, page []*pg.RejectedInput) (in
 // a document in its envelope, so that it can be fixed and loaded as a file.
 func WriteRejected(ctx context.Context, s *store.Store, id int64, w io.Writer) error {
 	found, err := pg.Of(s).RejectedInputs(ctx, pg.RejectFilter{IDs: []int64{id}})
-	if err != nil {
-		return err
-	}
-	if len(found) == 0 {
-		return &record.NotFoundError{What: "reject", ID: id}
+	if err != nil || len(found) == 0 {
+		return cmp.Or(err, pg.NoReject(id))
 	}
 	return writeRejected(ctx, pg.Of(s), found[0], w)
 }

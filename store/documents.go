@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"iter"
@@ -20,11 +21,8 @@ func (s *Store) Search(ctx context.Context, q Search) (Page, error) {
 // Summary returns what the catalog knows of one document.
 func (s *Store) Summary(ctx context.Context, id int64) (Summary, error) {
 	page, err := s.Search(ctx, Search{ID: id, Limit: 1})
-	if err != nil {
-		return Summary{}, err
-	}
-	if len(page.Documents) == 0 || id == 0 {
-		return Summary{}, pg.NoDocument(id)
+	if err != nil || len(page.Documents) == 0 || id == 0 {
+		return Summary{}, cmp.Or(err, pg.NoDocument(id))
 	}
 	return page.Documents[0], nil
 }
@@ -44,11 +42,8 @@ func (s *Store) Rejects(ctx context.Context, f RejectFilter) ([]Reject, error) {
 // Reject returns the reject with an id.
 func (s *Store) Reject(ctx context.Context, id int64) (Reject, error) {
 	rejects, err := s.Rejects(ctx, RejectFilter{IDs: []int64{id}})
-	if err != nil {
-		return Reject{}, err
-	}
-	if len(rejects) == 0 {
-		return Reject{}, &record.NotFoundError{What: "reject", ID: id}
+	if err != nil || len(rejects) == 0 {
+		return Reject{}, cmp.Or(err, pg.NoReject(id))
 	}
 	return rejects[0], nil
 }

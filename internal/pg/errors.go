@@ -15,6 +15,9 @@ import (
 // NoDocument returns the error for an id that no document has.
 func NoDocument(id int64) error { return &record.NotFoundError{What: "document", ID: id} }
 
+// NoReject returns the error for an id that no reject has.
+func NoReject(id int64) error { return &record.NotFoundError{What: "reject", ID: id} }
+
 const deadlock = "40P01"
 
 // IsMissingTable reports whether err says that a table or its schema is gone, as when a mapping has been retired.

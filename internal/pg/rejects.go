@@ -74,7 +74,7 @@ func (db *DB) CheckRejects(ctx context.Context, ids []int64) error {
 	var absent pgtype.Int8
 	err := db.pool.QueryRow(ctx, `select min(id) from unnest($1::bigint[]) wanted (id) where not exists (select from idocdb.rejects where id = wanted.id)`, ids).Scan(&absent)
 	if err == nil && absent.Valid {
-		return &record.NotFoundError{What: "reject", ID: absent.Int64}
+		return NoReject(absent.Int64)
 	}
 	return err
 }
