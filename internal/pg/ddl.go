@@ -23,17 +23,13 @@ const (
 func DDL(m *metadata.Mapping) string { return targets(nil).createSchema(placed(m, false)) }
 
 func (all targets) createSchema(m *metadata.Mapping) string {
-	statements := []string{"create schema " + identifier(m.Name) + ";\n"}
-	for _, t := range m.Tables {
-		statements = append(statements, all.createTable(m, t))
+	tables := each(m.Tables, func(t *metadata.Table) string { return all.createTable(m, t) })
+	statements := append([]string{"create schema " + identifier(m.Name) + ";\n"}, tables...)
+	if all != nil || !m.HasTargets() {
+		statements = append(statements, each(all.viewsOf(m), func(v *view) string { return v.create(m) })...)
+		statements = append(statements, createAttachments(m, attachments)+all.createRoutines(m))
 	}
-	if all == nil && m.HasTargets() {
-		return strings.Join(statements, "\n")
-	}
-	for _, v := range all.viewsOf(m) {
-		statements = append(statements, v.create(m))
-	}
-	return strings.Join(append(statements, createAttachments(m, attachments)+all.createRoutines(m)), "\n")
+	return strings.Join(statements, "\n")
 }
 
 // createTable also sets the comments.

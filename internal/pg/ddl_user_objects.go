@@ -110,10 +110,8 @@ func (w *alterer) queueBlockingViews() result {
 		if w.Change.Reparents(t) { // a join on it would give wrong rows
 			changed.add(inSchema(old, t), "_parent")
 		}
-		for _, c := range t.Columns {
-			if w.dropsOrRetypes(c) {
-				changed.add(inSchema(old, t), c.Name)
-			}
+		for _, c := range filter(t.Columns, w.dropsOrRetypes) {
+			changed.add(inSchema(old, t), c.Name)
 		}
 	}
 	return w.queueFor(changed, `

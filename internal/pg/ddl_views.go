@@ -39,14 +39,12 @@ type viewColumn struct {
 
 // viewsOf puts each view after those that it reads.
 func (all targets) viewsOf(m *metadata.Mapping) []*view {
-	views := each(filter(m.Tables, hasTarget), func(t *metadata.Table) *view { return targetView(t, all[t]) })
-	views = append(views, each(m.Views, func(v *metadata.View) *view { return pathView(m, v) })...)
-	for _, t := range m.Tables {
-		if t.Current != nil {
-			views = append(views, currentView(m, t))
-		}
-	}
-	return views
+	hasCurrent := func(t *metadata.Table) bool { return t.Current != nil }
+	return slices.Concat(
+		each(filter(m.Tables, hasTarget), func(t *metadata.Table) *view { return targetView(t, all[t]) }),
+		each(m.Views, func(v *metadata.View) *view { return pathView(m, v) }),
+		each(filter(m.Tables, hasCurrent), func(t *metadata.Table) *view { return currentView(m, t) }),
+	)
 }
 
 // query returns what follows "select".

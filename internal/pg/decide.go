@@ -190,10 +190,7 @@ func (v version) isNewer(other version) bool {
 	if v.message == other.message {
 		return v.position > other.position
 	}
-	if v.receivedAt.IsZero() {
-		return true
-	}
-	return cmp.Or(v.receivedAt.Compare(other.receivedAt), cmp.Compare(v.message, other.message)) > 0
+	return v.receivedAt.IsZero() || cmp.Or(v.receivedAt.Compare(other.receivedAt), cmp.Compare(v.message, other.message)) > 0
 }
 
 // isRepeatedBy reports whether an arrival is a duplicate of v. A document that was edited before a field became

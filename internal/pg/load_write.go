@@ -75,12 +75,10 @@ func (w *writes) store(d *storedDocument, e *entry, outcome Outcome) {
 	case !d.exists && d.message != 0:
 		w.restored.add(d.id, d.message, e.arrived.message)
 	}
-	if outcome.Status == record.Stored {
-		kind := record.ChangeStored
-		if outcome.Replaced {
-			kind = record.ChangeReplaced
-		}
-		w.feed.add(d.id, e.Mapping.Name, string(kind))
+	if outcome.Replaced {
+		w.feed.add(d.id, e.Mapping.Name, string(record.ChangeReplaced))
+	} else if outcome.Status == record.Stored {
+		w.feed.add(d.id, e.Mapping.Name, string(record.ChangeStored))
 	}
 	if w.rowsFrom[d] == nil {
 		w.stored = append(w.stored, d)

@@ -271,7 +271,7 @@ func (j logJoiner) queueMergeLogs(shorter []int64, longest int64) {
 // that ends with a whole line is recognized even when the original is gone, and some records with it.
 type marks struct {
 	sums    []byte
-	hash    xxhash.Digest
+	hash    *xxhash.Digest
 	isEnded bool // the last line has a line end
 }
 
@@ -282,8 +282,7 @@ const (
 )
 
 func marksOf(log io.Reader) (*marks, error) {
-	m := &marks{isEnded: true}
-	m.hash.Reset()
+	m := &marks{hash: xxhash.New(), isEnded: true}
 	_, err := io.Copy(m, log)
 	if !m.isEnded {
 		m.add()

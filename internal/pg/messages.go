@@ -31,20 +31,15 @@ func (l *load) isCutOff(e *entry) bool {
 }
 
 // unknownMessages returns the batch's messages that have no id yet, in order of arrival.
-func (l *load) unknownMessages() []*record.Message {
-	var unknown []*record.Message
+func (l *load) unknownMessages() (unknown []*record.Message) {
+	ofArrivals := each(l.Arrivals, func(a *record.Arrival) *record.Message { return a.Message })
+	ofChunks := each(l.Chunks, func(c Chunk) *record.Message { return c.Message })
 	listed := map[record.Digest]bool{}
-	list := func(m *record.Message) {
+	for _, m := range append(ofArrivals, ofChunks...) {
 		if l.messageID(m) == 0 && !listed[m.Fingerprint] {
 			unknown = append(unknown, m)
 			listed[m.Fingerprint] = true
 		}
-	}
-	for _, a := range l.Arrivals {
-		list(a.Message)
-	}
-	for _, c := range l.Chunks {
-		list(c.Message)
 	}
 	return unknown
 }

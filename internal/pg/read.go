@@ -211,12 +211,10 @@ func (s scope) query() string {
 			part += " and " + amongIDs("_doc", append([]int64{}, s.Only[m.Name]...))
 		}
 		if s.WithResidue {
-			var withResidue []string
-			for _, t := range s.tables {
-				if t.mapping == m {
-					withResidue = append(withResidue, "select _doc from "+t.name()+" where _residue is not null and "+amongIDs("_doc", s.IDs))
-				}
-			}
+			tables := filter(s.tables, func(t mappedTable) bool { return t.mapping == m })
+			withResidue := each(tables, func(t mappedTable) string {
+				return "select _doc from " + t.name() + " where _residue is not null and " + amongIDs("_doc", s.IDs)
+			})
 			part += " and _doc in (" + strings.Join(withResidue, " union all ") + ")"
 		}
 		parts = append(parts, part)
@@ -266,10 +264,7 @@ func (s *Snapshot) Orphans(ctx context.Context) (found []record.Orphans, _ error
 func (s scope) findOrphans(tx *transaction, among string) []record.Orphans {
 	tx.exec("set local enable_seqscan = on", searchPath(s.mappings))
 	found := []record.Orphans{}
-	for _, t := range s.tables {
-		if t.table.Parent == nil {
-			continue
-		}
+	for _, t := range filter(s.tables, func(t mappedTable) bool { return t.table.Parent != nil }) {
 		orphans := fmt.Sprintf("from %s c where not exists (select from %s p where (p._doc, p._seq) = (c._doc, c._parent))",
 			t.name(), inSchema(t.mapping, t.table.Parent))
 		o := record.Orphans{Mapping: t.mapping.Name, Table: t.table.Name, Delete: "delete " + orphans}

@@ -144,12 +144,9 @@ func searchConditions(tx *transaction, q record.Search) (where string, _ pgx.Nam
 
 // keyNumbers returns what may be the number of a document with this key, the whole key first.
 // The last part may have slashes of its own, so each end of the key is tried.
-func keyNumbers(key string) []string {
-	numbers := []string{searchable(key)}
-	for rest, found := key, true; found && len(numbers) < 10; {
-		if _, rest, found = strings.Cut(rest, "/"); found {
-			numbers = append(numbers, searchable(rest))
-		}
+func keyNumbers(key string) (numbers []string) {
+	for parts := strings.SplitN(key, "/", 10); len(parts) > 0; parts = parts[1:] {
+		numbers = append(numbers, searchable(strings.Join(parts, "/")))
 	}
 	return numbers
 }
