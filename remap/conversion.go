@@ -2,7 +2,6 @@ package remap
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"slices"
 	"sync"
@@ -14,8 +13,6 @@ import (
 	"example.com/idocdb/metadata"
 	"example.com/idocdb/record"
 )
-
-var errRefused = errors.New("refused")
 
 // conversion converts the documents for one change.
 type conversion struct {
@@ -187,7 +184,7 @@ func addObstacle(obstacles *[]Obstacle, id int64, p *record.Problem) {
 
 func (c *conversion) approve() error {
 	if len(c.result.Obstacles) > 0 {
-		return errRefused
+		return &pg.BlockedError{} // the result has the reasons already
 	}
 	return nil
 }

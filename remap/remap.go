@@ -11,6 +11,8 @@ import (
 	"fmt"
 	"strconv"
 
+	"github.com/dustin/go-humanize/english"
+
 	"example.com/idocdb/internal/pg"
 	"example.com/idocdb/internal/phrase"
 	"example.com/idocdb/metadata"
@@ -112,11 +114,7 @@ func (o Obstacle) describe(text string) string {
 	if o.Count == 0 {
 		return text
 	}
-	ids := phrase.IDs(o.Documents, int64(o.Count))
-	if o.Count == 1 {
-		return text + " (document " + ids + ")"
-	}
-	return text + " (documents " + ids + ")"
+	return fmt.Sprintf("%s (%s %s)", text, english.PluralWord(o.Count, "document", ""), phrase.IDs(o.Documents, int64(o.Count)))
 }
 
 // Apply makes m the current mapping of its name. It is atomic: if it is killed,
@@ -177,7 +175,7 @@ func apply(ctx context.Context, s *store.Store, m *metadata.Mapping, options Opt
 		for _, reason := range blocked.Reasons {
 			result.Obstacles = append(result.Obstacles, Obstacle{Cause: reason})
 		}
-	} else if err != nil && !errors.Is(err, errRefused) {
+	} else if err != nil {
 		return nil, err
 	}
 	result.Applied = len(result.Obstacles) == 0 && !options.DryRun
