@@ -1,6 +1,7 @@
 package inbound
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"sync"
@@ -72,11 +73,8 @@ func (c *committer) enqueue(r *request) *queue {
 	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	q := c.queues[name]
-	if q == nil {
-		q = &queue{}
-		c.queues[name] = q
-	}
+	q := cmp.Or(c.queues[name], &queue{})
+	c.queues[name] = q
 	q.waiting = append(q.waiting, r)
 	if q.workers < c.workers {
 		q.workers++

@@ -311,8 +311,8 @@ func (o outputStart) String() string {
 	if len(text) > outputShown {
 		text = text[:outputShown] + "…"
 	}
-	if text = phrase.OneLine(text); text == "" {
-		return ""
-	}
-	return ": " + text
+	return addition(phrase.OneLine(text))
 }
+
+// addition returns a line of text as the end of a message, or nothing if it is empty.
+func addition(line string) string { return strings.TrimSuffix(": "+line, ": ") }

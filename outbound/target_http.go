@@ -112,11 +112,8 @@ func (t *httpTarget) read(response *http.Response, isSOAP bool) Answer {
 	}
 	status := strings.TrimSpace(fmt.Sprintf("the receiver answered %d %s", response.StatusCode, http.StatusText(response.StatusCode)))
 	answer.Detail = strings.TrimSpace(status + " " + answer.Detail)
-	if answer.State == record.Sent {
-		return answer
-	}
-	if excerpt := t.excerpt(string(body)); excerpt != "" {
-		answer.Detail += ": " + excerpt
+	if answer.State != record.Sent {
+		answer.Detail += addition(t.excerpt(string(body)))
 	}
 	return answer
 }

@@ -47,18 +47,17 @@ func (p *Problem) Error() string { return p.Hint.After(p.Summary()) }
 
 // Summary returns the problem on one line, without its hint: file:line: path: "value": cause.
 func (p *Problem) Summary() string {
-	var b strings.Builder
-	b.WriteString(p.File)
+	text := p.File
 	if p.Line > 0 {
-		fmt.Fprintf(&b, ":%d", p.Line)
+		text += fmt.Sprintf(":%d", p.Line)
 	}
 	if p.Path != "" {
-		b.WriteString(": " + p.Path)
+		text += ": " + p.Path
 	}
 	if p.Value != "" {
-		fmt.Fprintf(&b, ": %q", p.Value)
+		text += fmt.Sprintf(": %q", p.Value)
 	}
-	return b.String() + ": " + p.Cause
+	return text + ": " + p.Cause
 }
 
 const excerptLength = 200

@@ -9,6 +9,7 @@ import (
 	"example.com/idocdb/internal/codec"
 	"example.com/idocdb/internal/memory"
 	"example.com/idocdb/internal/series"
+	"example.com/idocdb/internal/slice"
 	"example.com/idocdb/record"
 )
 
@@ -46,11 +47,7 @@ type Part struct {
 
 // Decode reads the items, each with the mapping that matches it now.
 func (b *Batch) Decode(coder *codec.Coder, set *codec.Set) []*record.Arrival {
-	arrivals := make([]*record.Arrival, len(b.Items))
-	for i := range b.Items {
-		arrivals[i] = b.Items[i].decode(coder, set)
-	}
-	return arrivals
+	return slice.Map(b.Items, func(item Item) *record.Arrival { return item.decode(coder, set) })
 }
 
 func (item *Item) decode(coder *codec.Coder, set *codec.Set) *record.Arrival {
