@@ -350,7 +350,11 @@ func (d *decoder) notePresence(n *node, r *openRow, hasContent bool) bool {
 // unmapped rejects content that has no column, if the mapping asks for that. It is n's child with a name, or else n's own text.
 func (d *decoder) unmapped(at int, n *node, name, text string) {
 	if d.plan.RejectUnmapped && !d.plan.converts() {
-		d.rejectWith(record.HintTune, record.Unmapped, at, path.Join(n.Path, name), text, "the mapping has no column for it, and says `unmapped: reject`")
+		cause, hint := "the mapping has no column for it, and says `unmapped: reject`", record.HintTune
+		if d.style.Form == Flat && !n.Fixed.Valid && n != d.plan.flat().control { // the widths of those two are known
+			cause, hint = cause+"; "+WhereWidthsAre, record.HintDefinition
+		}
+		d.rejectWith(hint, record.Unmapped, at, path.Join(n.Path, name), text, cause)
 	}
 }
 

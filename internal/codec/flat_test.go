@@ -120,6 +120,28 @@ func TestFlatRejections(t *testing.T) {
 	}
 }
 
+func TestUnmappedFlatContentNeedsADefinitionUnlessItsWidthIsKnown(t *testing.T) {
+	t.Parallel()
+	const strict = flatMapping + "unmapped: reject\n"
+	for _, c := range []struct {
+		name, mapping, text string
+		hint                record.Hint
+	}{
+		{"segment", strict, with(2, 2, data("Z1NEW", "", "x")), record.HintDefinition},
+		{"data past the last field", strict, with(4, 5, data("E2POS001", numbers(4, 0, 2), "000020          later")), record.HintDefinition},
+		{"control field", strings.Replace(strict, "      MANDT: text\n", "", 1), lines(parcel()...), record.HintTune},
+		{"fixed field", strings.Replace(strict, "NAME: {format: text", "NAME: {fixed: other", 1), lines(parcel()...), record.HintTune},
+		{"XML", strict, "<PARCEL01><IDOC><Z1NEW/></IDOC></PARCEL01>", record.HintTune},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			p := load(t, newSet(t, c.mapping), c.text).problem()
+			if p == nil || p.Reason != record.Unmapped || p.Hint != c.hint || strings.HasSuffix(p.Cause, codec.WhereWidthsAre) != (c.hint == record.HintDefinition) {
+				t.Errorf("got %#v", p)
+			}
+		})
+	}
+}
+
 func TestFlatValuesThatCannotBeWritten(t *testing.T) {
 	t.Parallel()
 	for _, c := range []struct{ column, value, want string }{
