@@ -56,17 +56,11 @@ func (c Condition) Holds(texts []string) bool {
 }
 
 // Parse reads a text that is one path.
-func Parse(text string) (Path, error) {
-	p := &parser{rest: text}
-	path := p.path()
-	return path, p.end()
-}
+func Parse(text string) (Path, error) { return whole(&parser{rest: text}, (*parser).path) }
 
 // ParseExpression reads a text that is one expression. It does not check the names of functions.
 func ParseExpression(text string) (Expression, error) {
-	p := &parser{rest: text}
-	expression := p.expression()
-	return expression, p.end()
+	return whole(&parser{rest: text}, (*parser).expression)
 }
 
 const maxDepth = 20
@@ -99,9 +93,19 @@ func (p *parser) require(isThere bool, what string) {
 	}
 }
 
-func (p *parser) end() error {
+// whole reads one item, which must be all of the text.
+func whole[T any](p *parser, read func(*parser) T) (T, error) {
+	item := read(p)
 	p.require(p.next() == "", "the end")
-	return p.err
+	return item, p.err
+}
+
+// list reads items with commas between them.
+func list[T any](p *parser, read func() T) (items []T) {
+	for more := true; more; more = p.accept(",") {
+		items = append(items, read())
+	}
+	return items
 }
 
 // word takes the text up to one of some characters.
@@ -139,9 +143,7 @@ func (p *parser) term() Expression {
 		return Expression{Path: p.path()}
 	}
 	*p = ahead
-	for more := true; more; more = p.accept(",") {
-		call.Arguments = append(call.Arguments, p.expression())
-	}
+	call.Arguments = list(p, p.expression)
 	p.require(p.accept(")"), `")"`)
 	return call
 }
@@ -174,9 +176,7 @@ func (p *parser) condition() (c Condition) {
 	case strings.HasPrefix(p.next(), "/"):
 		c.Other = new(p.term().Path) // as a term, it counts towards maxDepth
 	default:
-		for more := true; more; more = p.accept(",") {
-			c.Values = append(c.Values, p.value())
-		}
+		c.Values = list(p, p.value)
 	}
 	if p.isSimple && p.err == nil && (c.Values == nil || c.Subject.Path.FromRoot) {
 		p.err = fmt.Errorf("here a condition can only compare a field below its step with values, unlike the one at %.20q", start)
@@ -216,18 +216,12 @@ func Follow[T any](step Step, find func(key string) *T) (*T, []Condition) {
 
 // ParseSimple is [Parse] for a path that only leads down, and whose conditions [Condition.Holds] can answer.
 func ParseSimple(text string) (Path, error) {
-	p := &parser{rest: text, isSimple: true}
-	path := p.path()
-	return path, p.end()
+	return whole(&parser{rest: text, isSimple: true}, (*parser).path)
 }
 
 // ParseList reads simple paths with commas between them.
-func ParseList(text string) (paths []Path, _ error) {
-	p := &parser{rest: text, isSimple: true}
-	for more := true; more; more = p.accept(",") {
-		paths = append(paths, p.path())
-	}
-	return paths, p.end()
+func ParseList(text string) ([]Path, error) {
+	return whole(&parser{rest: text, isSimple: true}, func(p *parser) []Path { return list(p, p.path) })
 }
 
 // CutAssignment splits PATH=VALUE at the "=" that follows a simple path. The value is not changed.
