@@ -127,9 +127,7 @@ func Run(ctx context.Context, a, b Side, options Options) (*Report, error) {
 			if d.problem != nil {
 				return nil, d.problem
 			}
-			if report.OfTwoFiles {
-				d.isKeyed = false
-			}
+			d.isKeyed = !report.OfTwoFiles
 		}
 	}
 	for _, r := range rules {

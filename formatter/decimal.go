@@ -1,6 +1,7 @@
 package formatter
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"strconv"
@@ -175,10 +176,7 @@ func shiftPoint(whole, fraction string, exponent int) (_, _ string, ok bool) {
 			whole, fraction = digits[:point], digits[point:]
 		}
 	}
-	if whole == "" {
-		return "0", fraction, true
-	}
-	whole = stripZeros(whole)
+	whole = cmp.Or(stripZeros(whole), "0")
 	return whole, fraction, len(whole) <= maxWholeDigits
 }
 

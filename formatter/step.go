@@ -39,18 +39,10 @@ func (s Step) params() []param {
 
 // signature returns the step as help shows it: date(layout="YYYYMMDD", [null]).
 func (s Step) signature() string {
-	c := Call{Name: s.Name}
-	for _, p := range s.params() {
-		switch p.need {
-		case Defaulted:
-			c.Arguments = append(c.Arguments, Argument{p.name, p.fallback})
-		case Required:
-			c.Arguments = append(c.Arguments, Argument{Value: p.name})
-		case Optional:
-			c.Arguments = append(c.Arguments, Argument{Value: "[" + p.name + "]"})
-		}
+	shown := func(p param) Argument {
+		return map[Need]Argument{Defaulted: {p.name, p.fallback}, Required: {Value: p.name}, Optional: {Value: "[" + p.name + "]"}}[p.need]
 	}
-	return c.String()
+	return Call{Name: s.Name, Arguments: slice.Map(s.params(), shown)}.String()
 }
 
 // validate reports what would keep the step from being called, or its

@@ -184,16 +184,11 @@ func (c *Coder) Tree(style *Style, doc RawDocument) (*tree.Node, error) {
 }
 
 func (c *Coder) plan(m *metadata.Mapping) *plan {
-	if m == nil {
-		return nil
+	if c.plans == nil {
+		c.plans = map[*metadata.Mapping]*plan{}
 	}
-	p := c.plans[m]
-	if p == nil {
-		if c.plans == nil {
-			c.plans = map[*metadata.Mapping]*plan{}
-		}
-		p = newPlan(m)
-		c.plans[m] = p
+	if m != nil && c.plans[m] == nil {
+		c.plans[m] = newPlan(m)
 	}
-	return p
+	return c.plans[m]
 }

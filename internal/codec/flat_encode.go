@@ -22,8 +22,7 @@ type flatWriter struct {
 	parser  flatParser
 	flatProgress
 
-	renumber   bool           // the stored numbers are no longer valid
-	renumbered map[string]int // the new numbers of unknown records, by their old ones
+	renumbered map[string]int // the new numbers of unknown records, by their old ones; nil while the stored numbers are valid
 	explicit   bool           // every header says where its record belongs, whatever the style
 }
 
@@ -49,7 +48,7 @@ func (flatForm) encode(e *encoder, row *record.Row) {
 	o := &e.plan.root.overrides
 	writeRenumbered := func() {
 		e.out, e.visited = e.out[:start], e.visited[:visited]
-		f.renumber, f.renumbered = true, map[string]int{}
+		f.renumbered = map[string]int{}
 		f.document(row)
 	}
 	f.document(row)
@@ -126,7 +125,7 @@ func (f *flatWriter) segment(n *node, row *record.Row, seq int32, parentNumber i
 	f.padded(o.or(slotIDs, f.ids), atNumber-atIDs)
 	f.followDocnum(f.out[start:])
 	own := o.or(slotNumbers, "")
-	if f.renumber || len(own) != atLevel-atNumber {
+	if f.renumbered != nil || len(own) != atLevel-atNumber {
 		own = ""
 		f.out = f.numbers.appendUsual(f.out, parentNumber)
 	}
@@ -285,7 +284,7 @@ func (f *flatWriter) extra(c child, parentNumber int) {
 		}
 		f.followDocnum(written)
 		own := columns(raw, atNumber, atLevel)
-		if f.renumber {
+		if f.renumbered != nil {
 			if parent, ok := f.renumbered[own[atParent-atNumber:]]; ok {
 				parentNumber = parent
 			}

@@ -72,12 +72,10 @@ func insertionsFor(children []child, among *siblings) []insertion {
 		if c.node != nil && i > 0 && children[i-1].node == c.node {
 			continue
 		}
-		if c.node != nil {
-			if previous, ok := latest[c.node]; ok {
-				runs[previous].until = c.seq
-			}
-			latest[c.node] = len(runs)
+		if previous, ok := latest[c.node]; ok && c.node != nil {
+			runs[previous].until = c.seq
 		}
+		latest[c.node] = len(runs)
 		runs = append(runs, insertion{child: c, until: math.MaxInt32})
 	}
 	inOrder := slice.LongestSorted(slice.Map(runs, func(run insertion) int {
@@ -164,10 +162,7 @@ func appendInsertion(list []insertion, s *siblings, stored string) (_ []insertio
 	anchor := r.string()
 	in := insertion{anchor: s.byName[anchor], anchorSeq: int32(r.number()), child: child{kind: extraKind(r.byte())}}
 	if in.kind == movedRun {
-		in.seq, in.until = int32(r.number()), int32(r.number())
-		if in.until == 0 {
-			in.until = math.MaxInt32
-		}
+		in.seq, in.until = int32(r.number()), cmp.Or(int32(r.number()), math.MaxInt32)
 		in.node = s.byName[r.rest]
 	} else {
 		in.raw = r.rest

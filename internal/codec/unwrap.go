@@ -25,10 +25,7 @@ func SharedContent(m *record.Message) (element string, _ error) {
 	var last byte
 	for len(content) > 0 {
 		kind, rest := content[0], content[1:]
-		end := slices.IndexFunc(rest, func(b byte) bool { return b <= contentClose })
-		if end < 0 {
-			end = len(rest)
-		}
+		end := max(slices.IndexFunc(rest, func(b byte) bool { return b <= contentClose }), 0) // only the last contentClose has none after it
 		name := string(rest[:end])
 		content = rest[end:]
 		switch {

@@ -143,11 +143,9 @@ func (s *xmlDetector) finish() {
 		style.Empty = empty
 	}
 	style.Apostrophes = s.quote.mostFrequent('"') == '\''
+	style.Escapes = map[string]string{}
 	for i, usual := range defaultEscapes {
 		if escaped := s.escapes[i].mostFrequent(usual); escaped != usual {
-			if style.Escapes == nil {
-				style.Escapes = map[string]string{}
-			}
 			style.Escapes[escapable[i:i+1]] = escaped
 		}
 	}

@@ -24,9 +24,7 @@ type xmlWriter struct {
 
 func (xmlForm) encode(e *encoder, root *record.Row) {
 	x := &e.xml
-	x.encoder = e
-	x.textEnd = -1
-	x.scope = x.scope[:0].with(e.style.Scope...)
+	*x = xmlWriter{encoder: e, scope: x.scope[:0].with(e.style.Scope...), textEnd: -1}
 	start := len(e.out)
 	x.row(e.plan.root, root)
 	// Values have character references. Names and residues cannot.

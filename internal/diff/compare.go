@@ -273,8 +273,7 @@ func (s *subtree) valueHashes() []uint64 {
 }
 
 func (s *subtree) appendValueHashes(hashes []uint64, path uint64) []uint64 {
-	const prime = 1099511628211
-	path = (path + s.local) * prime
+	path = Mix(path, s.local)
 	if s.Text != "" || len(s.attributes) == 0 && !s.hasElements() {
 		hashes = append(hashes, path+s.own)
 	}

@@ -9,6 +9,7 @@ import (
 	"example.com/idocdb/finding"
 	"example.com/idocdb/internal/codec"
 	"example.com/idocdb/internal/idoc"
+	"example.com/idocdb/internal/slice"
 	"example.com/idocdb/internal/tree"
 	"example.com/idocdb/metadata"
 	"example.com/idocdb/record"
@@ -141,8 +142,5 @@ func identifyingField(row, changed *tree.Node, e *metadata.Element) *tree.Node {
 	fields := slices.DeleteFunc(slices.Clone(row.Children[:min(len(row.Children), len(e.Children))]), func(n *tree.Node) bool {
 		return strings.TrimSpace(n.Text) == "" || n == changed || idoc.IsMarker(n.Name) || idoc.PrecedesQualifier(n.Name)
 	})
-	if len(fields) == 0 {
-		return nil
-	}
-	return fields[max(0, slices.IndexFunc(fields, func(n *tree.Node) bool { return idoc.IsItemNumber(n.Name) }))]
+	return cmp.Or(slice.Find(fields, func(n *tree.Node) bool { return idoc.IsItemNumber(n.Name) }), cmp.Or(fields...))
 }

@@ -175,8 +175,7 @@ func unescape(raw, special string, space byte) string {
 			text, raw = CutMarkup(raw)
 			value.WriteString(text)
 		case strings.HasPrefix(raw, "\r\n"):
-			value.WriteByte(space)
-			raw = raw[2:]
+			raw = raw[1:] // the LF stands for both
 		default:
 			value.WriteByte(space)
 			raw = raw[1:]
