@@ -76,23 +76,24 @@ func (b *builder) resolve(view *View, origin entry) {
 	view.Table = row.Table
 	view.Negative, _ = route("negative")
 	view.Prefer, _ = route("prefer")
-	expression := func(in node) *Expression {
+	expression := func(from *Element, in node) *Expression {
 		r.at = in
 		written, err := fieldpath.ParseExpression(in.Value)
 		r.require(err == nil, "%v", err)
-		return r.expression(row, written, false)
+		return r.expression(from, written, false)
 	}
+	ofDocument := func(in node) *Expression { return expression(b.mapping.Root, in) }
 	if latest, isSet := origin.value.find("latest"); isSet {
-		view.Latest = slice.Map(latest.value.list(), expression)
+		view.Latest = slice.Map(latest.value.list(), ofDocument)
 	}
 	if order, isSet := origin.value.find("order"); isSet {
-		view.Order = slice.Map(order.value.list(), expression)
+		view.Order = slice.Map(order.value.list(), ofDocument)
 	}
 	if len(view.Latest) > 0 && view.Same != nil || len(view.Latest) == 0 && len(view.Order) > 0 {
 		b.fail(origin.key, "order goes with latest:, and latest does not go with same:; remove one")
 	}
 	for _, column := range origin.field("columns").value.entries() {
-		b.addViewColumn(view, ViewColumn{Name: column.key.Value, Expression: expression(column.value)}, column.key)
+		b.addViewColumn(view, ViewColumn{Name: column.key.Value, Expression: expression(row, column.value)}, column.key)
 	}
 	if len(view.Columns) == 0 {
 		b.fail(origin.key, "a view needs columns:, each with a name and a path")

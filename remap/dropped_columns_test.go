@@ -14,7 +14,7 @@ import (
 )
 
 const fullTable = "the table n.document has no room for more columns, since PostgreSQL allows 1600 and counts the 1594 that were dropped. " +
-	"To free their places, dump the database with pg_dump and restore it into a new one"
+	"To free their places, dump the database with pg_dump and restore it into a new one. If this change drops columns too, apply that part first"
 
 func withFields(fields string) string {
 	return "{name: n, document: /D, key: [id], evolve: all, elements: {id: text, " + fields + "}}"

@@ -101,8 +101,9 @@ func TestSeveralValuesOutsideTheColumnsNameTheirEntry(t *testing.T) {
   by_rows: {rows: 'line[part/amount<0]', columns: {price: price}}
   by_prefer: {rows: line, same: [price], prefer: '.[part/amount<0]', columns: {price: price}}
   by_latest: {latest: [party/role], order: [kind], columns: {kind: kind}}
-  by_order: {latest: [kind], order: [party/role], columns: {kind: kind}}`)
+  by_order: {rows: line, latest: [kind], order: [party/role], columns: {price: price}}`)
 	db.ingest(bill)
+	db.ingest(strings.Replace(bill, "Birch", "Elm", 2)) // only documents that agree are put in order
 	for _, key := range []string{"rows", "prefer", "latest", "order"} {
 		want := fmt.Sprintf("error: ERROR: %s: in the view v.by_%[1]s has ", key)
 		if got := db.answer("table v.by_" + key); !strings.HasPrefix(got, want) {

@@ -5,6 +5,7 @@ variants:
   ORDERS:
     NUMBER: first(/E1EDK01/BELNR) or first(/E1EDK02[QUALF=001]/BELNR)
     DATE: first(/E1EDK03[IDDAT=012]/DATUM) or first(/E1EDK02[QUALF=001]/DATUM) or first(/E1EDK03[IDDAT=022]/DATUM)
+    CREATED_IF_UNDATED: /EDI_DC40[/E1EDK03[IDDAT=012,022]/DATUM=""][/E1EDK02[QUALF=001]/DATUM=""]/CREDAT
     BUYER: code(first(/E1EDKA1[PARVW=AG]/PARTN) or first(/E1EDKA1[PARVW=AG]/LIFNR))
     SELLER: code(first(/E1EDKA1[PARVW=LF]/PARTN) or first(/E1EDKA1[PARVW=LF]/LIFNR))
     SHIP_TO: code(first(/E1EDKA1[PARVW=WE]/PARTN) or first(/E1EDKA1[PARVW=WE]/LIFNR))
@@ -16,8 +17,8 @@ key: [EDI_DC40/SNDPRN, EDI_DC40/MANDT, EDI_DC40/DOCNUM]
 views:
   orders:
     rows: .[EDI_DC40/MESTYP=ORDERS,""][not(EDI_DC40/TEST=X)]
-    latest: ["/EDI_DC40/SNDPRN", "${BUYER} or first(/E1EDKA1[PARVW=AG]/NAME1)", "${SELLER} or first(/E1EDKA1[PARVW=LF]/NAME1) or /EDI_DC40/RCVPRN",
-      "${SHIP_TO} or first(/E1EDKA1[PARVW=WE]/NAME1)", "${DATE} or /EDI_DC40/CREDAT", "${NUMBER}"]
+    latest: ["/EDI_DC40/SNDPRN", "${BUYER} or first(/E1EDKA1[PARVW=AG]/NAME1)", "${SELLER} or first(/E1EDKA1[PARVW=LF]/NAME1) or code(/EDI_DC40/RCVPRN)",
+      "${SHIP_TO} or first(/E1EDKA1[PARVW=WE]/NAME1)", "${DATE}", "${CREATED_IF_UNDATED}", "${NUMBER}"]
     order: [/EDI_DC40/CREDAT, /EDI_DC40/CRETIM, /EDI_DC40/DOCNUM]
     columns:
       number: ${NUMBER}
@@ -33,8 +34,8 @@ views:
       net_amount: first(E1EDS01[SUMID=002]/SUMME) or sum(E1EDP01/NETWR)
   order_lines:
     rows: E1EDP01[/EDI_DC40/MESTYP=ORDERS,""][not(/EDI_DC40/TEST=X)]
-    latest: ["/EDI_DC40/SNDPRN", "${BUYER} or first(/E1EDKA1[PARVW=AG]/NAME1)", "${SELLER} or first(/E1EDKA1[PARVW=LF]/NAME1) or /EDI_DC40/RCVPRN",
-      "${SHIP_TO} or first(/E1EDKA1[PARVW=WE]/NAME1)", "${DATE} or /EDI_DC40/CREDAT", "${NUMBER}"]
+    latest: ["/EDI_DC40/SNDPRN", "${BUYER} or first(/E1EDKA1[PARVW=AG]/NAME1)", "${SELLER} or first(/E1EDKA1[PARVW=LF]/NAME1) or code(/EDI_DC40/RCVPRN)",
+      "${SHIP_TO} or first(/E1EDKA1[PARVW=WE]/NAME1)", "${DATE}", "${CREATED_IF_UNDATED}", "${NUMBER}"]
     order: [/EDI_DC40/CREDAT, /EDI_DC40/CRETIM, /EDI_DC40/DOCNUM]
     columns:
       number: ${NUMBER}
