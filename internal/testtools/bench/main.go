@@ -106,20 +106,10 @@ func (b *bench) folder(name string, files int, write func(w io.Writer, number in
 	return b.path(name)
 }
 
-// edited returns a folder with a changed copy of each file in another.
-func (b *bench) edited(name, from string, edit func(w io.Writer, number int, text string)) string {
-	files := must(filepath.Glob(from + "/*"))
-	return b.folder(name, len(files), func(w io.Writer, number int) { edit(w, number, string(must(os.ReadFile(files[number])))) })
-}
-
 func (b *bench) orders(name string, options ordergen.Options, count, perFile int) input {
 	g := ordergen.New(options)
 	return input{documents: count, mapping: b.mapping, folder: b.folder(name, (count+perFile-1)/perFile, func(w io.Writer, number int) {
-		fmt.Fprint(w, ordergen.Head)
-		for range min(perFile, count-number*perFile) {
-			fmt.Fprintf(w, "%s", g.Order())
-		}
-		fmt.Fprint(w, ordergen.Tail)
+		must(w.Write(g.Packet(min(perFile, count-number*perFile))))
 	})}
 }
 
@@ -128,7 +118,6 @@ const perPacket = 500
 func (b *bench) regular() input {
 	return b.orders("packets", ordergen.Options{}, b.documents, perPacket)
 }
-func (b *bench) singles() input { return b.orders("files", ordergen.Options{}, b.documents, 1) }
 
 func (b *bench) infer(samples string) *metadata.Mapping {
 	run(b.command("infer", "--out", samples+"-mapping", samples))

@@ -59,8 +59,7 @@ func run(command *exec.Cmd) result {
 			time.Sleep(50 * time.Millisecond)
 		}
 	}()
-	err := command.Wait()
-	if foundDifferences := command.Args[1] == "diff" && command.ProcessState.ExitCode() == 1; err != nil && !foundDifferences {
+	if err := command.Wait(); err != nil {
 		check(fmt.Errorf("%s: %w\n%s", command.Args[:2], err, &stderr))
 	}
 	return result{seconds: time.Since(start).Seconds(), memory: peak.Load()}
@@ -95,7 +94,7 @@ func (b *bench) sql(script string) result {
 }
 
 // dropSchemas leaves the database as new, with nothing left to write to disk.
-const dropSchemas = "drop schema if exists idocdb, orders05, invoice, matmas05, baseline, app cascade; checkpoint"
+const dropSchemas = "drop schema if exists idocdb, orders05, invoice, baseline, app cascade; checkpoint"
 
 // ingest loads an input into an empty database with default settings, and checks that it is all there.
 func (b *bench) ingest(in input) step {

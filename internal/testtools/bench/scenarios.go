@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"regexp"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -17,16 +17,15 @@ var scenarios = []struct {
 	run  func(*bench)
 }{
 	{"packets", (*bench).packets},
-	{"files", func(b *bench) { b.againstCopy("one document a file", b.singles()) }},
+	{"files", func(b *bench) {
+		b.againstCopy("one document a file", b.orders("files", ordergen.Options{}, b.documents, 1))
+	}},
 	{"ubl", (*bench).ubl},
 	{"apply", (*bench).apply},
-	{"diff", (*bench).diff},
-	{"styles", (*bench).styles},
 	{"shapes", (*bench).shapes},
 	{"into", func(b *bench) { b.into("orders and items", "", "E1EDP01"); b.into("all tables") }},
 	{"flat", (*bench).flat},
 	{"service", (*bench).service},
-	{"lookups", (*bench).lookups},
 	{"memory", (*bench).memory},
 }
 
@@ -77,26 +76,6 @@ func (b *bench) apply() {
 	changed.Find("E1EDP01/MENGE").Format = "text"
 	r := b.medians(b.ingest(b.regular()), b.export, b.idocdb("apply", "-m", b.regularWith(changed).mapping.File))
 	compare("one type change", r[2], "ingest plus export", r[0].seconds+r[1].seconds)
-}
-
-// diff compares the orders with copies as a new system might write them: each with another time, and some or all with quantities in another format.
-func (b *bench) diff() {
-	old, creationTime := b.singles().folder, regexp.MustCompile(`<CRETIM>\d+`)
-	for _, every := range []int{20, 1} {
-		changed := b.edited(fmt.Sprint("changed", every), old, func(w io.Writer, number int, text string) {
-			if number%every == 0 {
-				text = strings.ReplaceAll(text, ".000</MENGE>", "</MENGE>")
-			}
-			fmt.Fprint(w, creationTime.ReplaceAllString(text, "<CRETIM>235959"))
-		})
-		r := b.medians(b.idocdb("diff", old, changed, "--pair-by", "DOCNUM", "--ignore", "CRETIM"), b.idocdb("reselect", "-m", b.mapping.File, old))
-		compare(fmt.Sprintf("%d%% differ, in %d MiB", 100/every, r[0].memory), r[0], "reselect of one folder", r[1].seconds)
-	}
-}
-
-func (b *bench) styles() {
-	b.against("indented", b.orders("indented", ordergen.Options{Indented: true}, b.documents, perPacket), "regular", b.regular())
-	b.against("a residue in each", b.orders("irregular", ordergen.Options{Irregular: true}, b.documents, perPacket), "regular", b.regular())
 }
 
 func (b *bench) shapes() {
@@ -150,8 +129,9 @@ func (b *bench) flat() {
 	run(b.command("export", "--all", "--format", "flat", "--out", in.folder))
 	b.againstCopy("padded to their fields", in)
 
-	in.folder = b.edited("padded", in.folder, func(w io.Writer, _ int, text string) {
-		for line := range strings.Lines(text) {
+	files := must(filepath.Glob(in.folder + "/*"))
+	in.folder = b.folder("padded", len(files), func(w io.Writer, number int) {
+		for line := range strings.Lines(string(must(os.ReadFile(files[number])))) {
 			length := 1063
 			if strings.HasPrefix(line, "EDI_DC40") {
 				length = 524

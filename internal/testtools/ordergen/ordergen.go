@@ -32,23 +32,17 @@ func New(options Options) *Generator {
 	return &Generator{options: options, random: rand.New(rand.NewPCG(options.Seed, 0))}
 }
 
-// Head and Tail are the envelope of a packet.
-const (
-	Head = `<?xml version="1.0" encoding="UTF-8"?>` + "\n<ORDERS05>"
-	Tail = "</ORDERS05>\n"
-)
-
 // Packet returns a message with the next n orders.
 func (g *Generator) Packet(n int) []byte {
-	packet := []byte(Head)
+	packet := []byte(`<?xml version="1.0" encoding="UTF-8"?>` + "\n<ORDERS05>")
 	for range n {
-		packet = append(packet, g.Order()...)
+		packet = append(packet, g.order()...)
 	}
-	return append(packet, Tail...)
+	return append(packet, "</ORDERS05>\n"...)
 }
 
-// Order returns the next IDOC element. It is valid until the next call.
-func (g *Generator) Order() []byte {
+// order returns the next IDOC element. It is valid until the next call.
+func (g *Generator) order() []byte {
 	g.number++
 	g.out, g.open = g.out[:0], []string{"ORDERS05"}
 	day := time.Date(2025, 1, 1+g.random.IntN(730), 0, 0, 0, 0, time.UTC)
