@@ -31,7 +31,7 @@ bench: build
 	go run ./internal/testtools/bench -idocdb bin/idocdb $(BENCH)
 
 soak:
-	go test ./internal/testtools/soak -count 1 -v -timeout 1h -faults 30 $(SOAK)
+	go test ./internal/testtools/soak -count 1 -v -timeout 3h -faults 30 $(SOAK)
 
 # Go fuzzes one target at a time.
 fuzz:

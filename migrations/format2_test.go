@@ -46,7 +46,9 @@ func TestCountsAreRightAfterAnUpgradeThatWaited(t *testing.T) {
 
 // A database never runs a migration again, so an edit would reach only new databases.
 func TestReleasedMigrationsAreNotEdited(t *testing.T) {
-	for name, want := range map[string]string{"0001_catalog.up.sql": "19456dc800b9c6bf", "0002_contexts.up.sql": "ff3a4f86bdae8d56"} {
+	for name, want := range map[string]string{
+		"0001_catalog.up.sql": "19456dc800b9c6bf", "0002_contexts.up.sql": "ff3a4f86bdae8d56", "0003_versions.up.sql": "0d6a89b4a6423aa5",
+	} {
 		script, err := os.ReadFile(name)
 		if got := fmt.Sprintf("%.8x", sha256.Sum256(script)); err != nil || got != want {
 			t.Errorf("%s has the sum %s, not %s; add a new migration instead (%v)", name, got, want, err)

@@ -581,7 +581,7 @@ CREATE TABLE idocdb.documents (
     prunings integer DEFAULT 0 NOT NULL
 );
 
-COMMENT ON TABLE idocdb.documents IS 'Where each document came from. id is _doc in the mapped tables. One written in SQL has no identity or digest.';
+COMMENT ON TABLE idocdb.documents IS 'Where each document came from. id is _doc in the mapped tables. One written in SQL has no key or digest.';
 
 COMMENT ON COLUMN idocdb.documents.weight IS 'The size less most of the padding. It decides how many are read at once.';
 
@@ -589,7 +589,7 @@ COMMENT ON COLUMN idocdb.documents.number IS 'The last part of the key without l
 
 COMMENT ON COLUMN idocdb.documents.first_received_at IS 'Set if it was stored by a replay: when its message arrived.';
 
-COMMENT ON COLUMN idocdb.documents.twin IS 'Numbers the documents that --on-conflict keep has stored with one identity. One of them always has 0.';
+COMMENT ON COLUMN idocdb.documents.twin IS 'Numbers the documents that --on-conflict keep has stored with one key. One of them always has 0.';
 
 COMMENT ON COLUMN idocdb.documents.prunings IS 'How often prune has selected it. A dispatch that read it before then stores no body.';
 
@@ -691,7 +691,7 @@ COMMENT ON TABLE idocdb.messages IS 'A file or request body, less its documents.
 
 COMMENT ON COLUMN idocdb.messages.documents IS 'How many documents it had, stored or not. For a message of format 1, at least so many.';
 
-COMMENT ON COLUMN idocdb.messages.context IS 'A digest of the content of its envelope. It is part of the identity of a document without a key.';
+COMMENT ON COLUMN idocdb.messages.context IS 'A digest of the content of its envelope. It helps to tell documents without a key apart.';
 
 COMMENT ON COLUMN idocdb.messages.log IS 'Set for a log: a digest of the start of its first line, or of no text if that is not known.';
 
@@ -953,25 +953,25 @@ COMMENT ON TABLE note.tag IS 'one row for each item/tag; its parent table is ite
 
 COMMENT ON COLUMN note.tag.tag IS 'item/tag';
 
-INSERT INTO idocdb.changes OVERRIDING SYSTEM VALUE VALUES (1, 1, 'note', 'stored', '2027-01-04 13:45:35.879351+00');
-INSERT INTO idocdb.changes OVERRIDING SYSTEM VALUE VALUES (2, 2, 'note', 'stored', '2027-01-04 13:45:35.879351+00');
-INSERT INTO idocdb.changes OVERRIDING SYSTEM VALUE VALUES (3, 3, 'note', 'stored', '2027-01-04 13:45:35.879351+00');
-INSERT INTO idocdb.changes OVERRIDING SYSTEM VALUE VALUES (4, 4, 'note', 'stored', '2027-01-04 13:45:35.879351+00');
-INSERT INTO idocdb.changes OVERRIDING SYSTEM VALUE VALUES (5, 5, 'note', 'stored', '2027-01-04 13:45:35.879351+00');
-INSERT INTO idocdb.changes OVERRIDING SYSTEM VALUE VALUES (6, 6, 'note', 'stored', '2027-01-04 13:45:35.879351+00');
+INSERT INTO idocdb.changes OVERRIDING SYSTEM VALUE VALUES (1, 1, 'note', 'stored', '2027-01-04 14:29:01.609208+00');
+INSERT INTO idocdb.changes OVERRIDING SYSTEM VALUE VALUES (2, 2, 'note', 'stored', '2027-01-04 14:29:01.609208+00');
+INSERT INTO idocdb.changes OVERRIDING SYSTEM VALUE VALUES (3, 3, 'note', 'stored', '2027-01-04 14:29:01.609208+00');
+INSERT INTO idocdb.changes OVERRIDING SYSTEM VALUE VALUES (4, 4, 'note', 'stored', '2027-01-04 14:29:01.609208+00');
+INSERT INTO idocdb.changes OVERRIDING SYSTEM VALUE VALUES (5, 5, 'note', 'stored', '2027-01-04 14:29:01.609208+00');
+INSERT INTO idocdb.changes OVERRIDING SYSTEM VALUE VALUES (6, 6, 'note', 'stored', '2027-01-04 14:29:01.609208+00');
 
 INSERT INTO idocdb.changes_pruned VALUES (0);
 
-INSERT INTO idocdb.documents VALUES (6, 2, '2027-01-04 13:45:35.836376+00', 2, 0, 26, 26, '669c141a-d1b5-99d7-5db0-dcd44513efb9', 'e344e468-83de-6238-9f19-8dec78137f74', '00000000-0000-001a-8bda-eec22e6f0b49', 'note', '6', '6', NULL, 0, 0);
-INSERT INTO idocdb.documents VALUES (2, 1, '2027-01-04 13:45:35.836376+00', 1, 0, 432, 432, '7f235a8c-b3e5-ea8c-4377-73f3e526fb3b', '26c96e71-6c9a-fad9-0dc1-d52f1eda869a', '00000000-0000-01b0-ad1a-e3eabb78621a', 'note', '2', '2', NULL, 0, 0);
-INSERT INTO idocdb.documents VALUES (5, 2, '2027-01-04 13:45:35.836376+00', 1, 0, 468, 468, '8dd0f41b-d428-2f75-38bc-527457fbfed1', 'c878384c-1692-1565-7a1f-617bab587104', '00000000-0000-01d2-d069-f90b3fcb4159', 'note', '005', '5', NULL, 0, 0);
-INSERT INTO idocdb.documents VALUES (4, 2, '2027-01-04 13:45:35.836376+00', 0, 0, 119, 119, 'b0c557bb-04ba-7506-f366-91d165a1fdd6', '4c789432-b8e0-fe4a-4225-7002863a6d34', '00000000-0000-0077-191c-48494d1d6d7a', 'note', '4', '4', NULL, 0, 0);
-INSERT INTO idocdb.documents VALUES (1, 1, '2027-01-04 13:45:35.836376+00', 0, 0, 409, 409, 'bcbf0e2d-0cd3-ad1d-9d6b-18fc7ef51c10', '3c960c49-dd3e-22db-138c-5c2833b6891f', '00000000-0000-0199-394f-65eb041acb8e', 'note', '1', '1', NULL, 0, 0);
-INSERT INTO idocdb.documents VALUES (3, 1, '2027-01-04 13:45:35.836376+00', 2, 0, 409, 409, 'ca7d4469-212e-396a-177e-ff054a3a34f6', '4b79f183-fb2c-25ae-33e4-0eea09628c1b', '00000000-0000-0199-299e-d8338f131ee8', 'note', '3', '3', NULL, 0, 0);
+INSERT INTO idocdb.documents VALUES (6, 2, '2027-01-04 14:29:01.603147+00', 2, 0, 26, 26, '669c141a-d1b5-99d7-5db0-dcd44513efb9', 'e344e468-83de-6238-9f19-8dec78137f74', '00000000-0000-001a-8bda-eec22e6f0b49', 'note', '6', '6', NULL, 0, 0);
+INSERT INTO idocdb.documents VALUES (2, 1, '2027-01-04 14:29:01.603147+00', 1, 0, 432, 432, '7f235a8c-b3e5-ea8c-4377-73f3e526fb3b', '26c96e71-6c9a-fad9-0dc1-d52f1eda869a', '00000000-0000-01b0-ad1a-e3eabb78621a', 'note', '2', '2', NULL, 0, 0);
+INSERT INTO idocdb.documents VALUES (5, 2, '2027-01-04 14:29:01.603147+00', 1, 0, 468, 468, '8dd0f41b-d428-2f75-38bc-527457fbfed1', 'c878384c-1692-1565-7a1f-617bab587104', '00000000-0000-01d2-d069-f90b3fcb4159', 'note', '005', '5', NULL, 0, 0);
+INSERT INTO idocdb.documents VALUES (4, 2, '2027-01-04 14:29:01.603147+00', 0, 0, 119, 119, 'b0c557bb-04ba-7506-f366-91d165a1fdd6', '4c789432-b8e0-fe4a-4225-7002863a6d34', '00000000-0000-0077-191c-48494d1d6d7a', 'note', '4', '4', NULL, 0, 0);
+INSERT INTO idocdb.documents VALUES (1, 1, '2027-01-04 14:29:01.603147+00', 0, 0, 409, 409, 'bcbf0e2d-0cd3-ad1d-9d6b-18fc7ef51c10', '3c960c49-dd3e-22db-138c-5c2833b6891f', '00000000-0000-0199-394f-65eb041acb8e', 'note', '1', '1', NULL, 0, 0);
+INSERT INTO idocdb.documents VALUES (3, 1, '2027-01-04 14:29:01.603147+00', 2, 0, 409, 409, 'ca7d4469-212e-396a-177e-ff054a3a34f6', '4b79f183-fb2c-25ae-33e4-0eea09628c1b', '00000000-0000-0199-299e-d8338f131ee8', 'note', '3', '3', NULL, 0, 0);
 
 INSERT INTO idocdb.format VALUES (3, false);
 
-INSERT INTO idocdb.intake VALUES ('2027-01-04 13:45:35.836376+00', 'note', 6, 0, 0);
+INSERT INTO idocdb.intake VALUES ('2027-01-04 14:29:01.603147+00', 'note', 6, 0, 0);
 
 INSERT INTO idocdb.mappings VALUES ('note', 1, 'name: note
 document: //note
@@ -1043,10 +1043,10 @@ elements:
       tag: {table: tag, column: tag, format: text, invalid: reject}
 derive:
   initial: head/name | cut(from=0, to=1) | text
-', '', '{document,item,tag}', '2027-01-04 13:45:35.805465+00', '[{"path": "@lang", "type": "text", "table_name": "document", "column_name": "lang"}, {"path": "id", "type": "bigint", "table_name": "document", "column_name": "id"}, {"path": "day", "type": "date", "table_name": "document", "column_name": "day"}, {"path": "due", "type": "date", "table_name": "document", "column_name": "due"}, {"path": "clock", "type": "time", "table_name": "document", "column_name": "clock"}, {"path": "at", "type": "timestamptz", "table_name": "document", "column_name": "at"}, {"path": "urgent", "type": "boolean", "table_name": "document", "column_name": "urgent"}, {"path": "code", "type": "text", "table_name": "document", "column_name": "code"}, {"path": "x:ref", "type": "text", "table_name": "document", "column_name": "ref"}, {"path": "head/name", "type": "text", "table_name": "document", "column_name": "name"}, {"path": "head/city", "type": "text", "table_name": "document", "column_name": "city"}, {"path": "head/zip", "type": "text", "table_name": "document", "column_name": "zip"}, {"type": "text", "table_name": "document", "column_name": "initial"}, {"path": "item/role", "type": "text", "table_name": "item", "column_name": "role", "parent_table": "document"}, {"path": "item/no", "type": "bigint", "table_name": "item", "column_name": "no", "parent_table": "document"}, {"path": "item/price", "type": "numeric", "table_name": "item", "column_name": "price", "parent_table": "document"}, {"path": "item/price/@unit", "type": "text", "table_name": "item", "column_name": "unit", "parent_table": "document"}, {"path": "item/tag", "type": "text", "table_name": "tag", "column_name": "tag", "parent_table": "item"}]', NULL, NULL, true);
+', '', '{document,item,tag}', '2027-01-04 14:29:01.593642+00', '[{"path": "@lang", "type": "text", "table_name": "document", "column_name": "lang"}, {"path": "id", "type": "bigint", "table_name": "document", "column_name": "id"}, {"path": "day", "type": "date", "table_name": "document", "column_name": "day"}, {"path": "due", "type": "date", "table_name": "document", "column_name": "due"}, {"path": "clock", "type": "time", "table_name": "document", "column_name": "clock"}, {"path": "at", "type": "timestamptz", "table_name": "document", "column_name": "at"}, {"path": "urgent", "type": "boolean", "table_name": "document", "column_name": "urgent"}, {"path": "code", "type": "text", "table_name": "document", "column_name": "code"}, {"path": "x:ref", "type": "text", "table_name": "document", "column_name": "ref"}, {"path": "head/name", "type": "text", "table_name": "document", "column_name": "name"}, {"path": "head/city", "type": "text", "table_name": "document", "column_name": "city"}, {"path": "head/zip", "type": "text", "table_name": "document", "column_name": "zip"}, {"type": "text", "table_name": "document", "column_name": "initial"}, {"path": "item/role", "type": "text", "table_name": "item", "column_name": "role", "parent_table": "document"}, {"path": "item/no", "type": "bigint", "table_name": "item", "column_name": "no", "parent_table": "document"}, {"path": "item/price", "type": "numeric", "table_name": "item", "column_name": "price", "parent_table": "document"}, {"path": "item/price/@unit", "type": "text", "table_name": "item", "column_name": "unit", "parent_table": "document"}, {"path": "item/tag", "type": "text", "table_name": "tag", "column_name": "tag", "parent_table": "item"}]', NULL, NULL, true);
 
-INSERT INTO idocdb.messages VALUES (2, 'c362d257-5fb0-d220-d1bc-674b7b5828b7', '18b15a6b-0499-d6ee-383f-1a7100a9dd6b', '../format1/inputs/02-irregular.xml', 630, '\x7b22666f726d223a22786d6c222c226c656164223a225c6e2020222c22696e64656e7473223a5b225c6e2020222c225c6e20202020225d2c226465636c61726174696f6e73223a5b2220786d6c6e733a783d5c2275726e3a6578616d706c653a65787472615c22225d7d', '\x00073c6e6f7465733e030a0a3c2f6e6f7465733e0a', '2027-01-04 13:45:35.836376+00', 3, 'f01a5c30-269b-5dd7-a004-dcbee305b659', NULL, false, false, NULL, NULL, NULL, NULL);
-INSERT INTO idocdb.messages VALUES (1, 'ce5fba5a-bde3-4447-b6df-6b09a6624089', '3dceaf4f-ecf7-ed02-f210-9e023f4deee0', '../format1/inputs/01-regular.xml', 1325, '\x7b22666f726d223a22786d6c222c226c656164223a225c6e2020222c22696e64656e7473223a5b225c6e2020222c225c6e20202020225d7d', '\x002e3c3f786d6c2076657273696f6e3d22312e302220656e636f64696e673d225554462d38223f3e0a3c6e6f7465733e01130a20203c212d2d206265747765656e202d2d3e030a0a3c2f6e6f7465733e0a', '2027-01-04 13:45:35.836376+00', 3, 'f01a5c30-269b-5dd7-a004-dcbee305b659', NULL, false, false, NULL, NULL, NULL, NULL);
+INSERT INTO idocdb.messages VALUES (2, 'c362d257-5fb0-d220-d1bc-674b7b5828b7', '18b15a6b-0499-d6ee-383f-1a7100a9dd6b', '../format1/inputs/02-irregular.xml', 630, '\x7b22666f726d223a22786d6c222c226c656164223a225c6e2020222c22696e64656e7473223a5b225c6e2020222c225c6e20202020225d2c226465636c61726174696f6e73223a5b2220786d6c6e733a783d5c2275726e3a6578616d706c653a65787472615c22225d7d', '\x00073c6e6f7465733e030a0a3c2f6e6f7465733e0a', '2027-01-04 14:29:01.603147+00', 3, 'f01a5c30-269b-5dd7-a004-dcbee305b659', NULL, false, false, NULL, NULL, NULL, NULL);
+INSERT INTO idocdb.messages VALUES (1, 'ce5fba5a-bde3-4447-b6df-6b09a6624089', '3dceaf4f-ecf7-ed02-f210-9e023f4deee0', '../format1/inputs/01-regular.xml', 1325, '\x7b22666f726d223a22786d6c222c226c656164223a225c6e2020222c22696e64656e7473223a5b225c6e2020222c225c6e20202020225d7d', '\x002e3c3f786d6c2076657273696f6e3d22312e302220656e636f64696e673d225554462d38223f3e0a3c6e6f7465733e01130a20203c212d2d206265747765656e202d2d3e030a0a3c2f6e6f7465733e0a', '2027-01-04 14:29:01.603147+00', 3, 'f01a5c30-269b-5dd7-a004-dcbee305b659', NULL, false, false, NULL, NULL, NULL, NULL);
 
 INSERT INTO idocdb.originals VALUES (1, 0, '\xad0ac03c3f786d6c2076657273696f6e3d22312e302220656e636f64696e673d225554462d38223f3e0a3c6e6f7465733e0a2020050a1d312822206c616e673d22646522011f2820203c69643e313c2f69640d0f346461793e32303236303330323c2f010e092734636c6f636b3e3234303030303c2f090e091a0461740531482d30332d30325430383a31353a30302b30313a012a0461740d5924757267656e743e583c2f0d0a091730636f64653e3030303034323c2f050d0918086865610d935420203c6e616d653e4164612026616d703b20436f3c2f0513052b1c20203c636974792f090e043c2f193a103c6974656d097f2820203c726f6c653e413c2f05081115046e6f057d1431303c2f6e6f152b60707269636520756e69743d22455552223e31322e35302d3c2f05191527207461673e7265643c2f0109113c010c14626c75653c2f010a0516043c2f118901660074057e383c212d2d206265747765656e202d2d0513011c3ddd52ac0100321500c34020203c7a69703e30313233343c2f7a6970090031c31500998eb00100331500c33199150096696408733e0a');
 INSERT INTO idocdb.originals VALUES (2, 0, '\xf604243c6e6f7465733e0a2020050a9c20786d6c6e733a783d2275726e3a6578616d706c653a6578747261222076657273696f6e3d22312201312820203c69643e343c2f69640d0f346461793e32303236303330323c2f010e092720783a7265663e723c2f0909016d002f016e013709772c206c616e67203d2027656e270d840079150006306f7468657222206f64643d22311d8c0032110070212d2d206120636f6d6d656e74202d2d3e3c3f6b65657020746869733f0d2401932e9900186964203e30303501c3002011232c75653e736f6f6e3c2f6475650d1424636f64653e2037203c2f050a09152c793a757267656e743e583c2f150c091b10686561642f0d50706974656d3e3c6e6f3e31303c2f6e6f3e3c70726963653e2d312e353c2f090c043c2f052509304c756e6b6e6f776e20613d2262223e746578743c2f0d1409521473747261792001190931193c6820203c7461673e3c215b43444154415b3c623e5d5d3e3c2f746167093b0921002f560d002c726f6c653e262336363b3c2f050c0526329c006461743e323032362d30332d30325430373a31353a30305a3c2f6101fa01df3dd4143e3c69643e36215b003e111a090808733e0a');
