@@ -264,6 +264,7 @@ func FuzzParse(f *testing.F) {
 	}
 	f.Add(table+"    qualifier: A\n    values: [${PARTNER}, '$${x}']\ndescription: >\n  a ${WIDTH}\n", "a, b")
 	f.Add("name: a\nidoc: A\ndescription: two\n  lines ${WIDTH}", "\x12")
+	f.Add("name: a\nidoc: A\nviews: {v: {latest: [B], order: [C], columns: {c: code(B) or B}}}\nelements: {B: guess(text), C: guess(decimal or null(\"${WIDTH}\"))}", "n/a")
 	f.Fuzz(func(t *testing.T, source, value string) {
 		options := metadata.Options{Params: map[string]string{"PARTNER": value, "WIDTH": value}}
 		m, err := metadata.Parse("m.yaml", []byte(source), options)
