@@ -105,7 +105,8 @@ func FuzzText(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, text string) {
 		notXML := func(r rune) bool { return r < ' ' && !strings.ContainsRune("\t\n\r", r) || r == 0xFFFE || r == 0xFFFF }
-		if !utf8.ValidString(text) || strings.ContainsFunc(text, notXML) {
+		isReserved := func(r rune) bool { return r >= 0xD0000 && r <= 0xD2029 } // unassigned; the reader hides other characters there
+		if !utf8.ValidString(text) || strings.ContainsFunc(text, notXML) || strings.ContainsFunc(text, isReserved) {
 			t.Skip("no mapping holds this text")
 		}
 		spec := &metadata.Spec{Name: "m", IDoc: "T", Root: metadata.ElementSpec{

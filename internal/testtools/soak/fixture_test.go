@@ -11,6 +11,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"strconv"
 	"strings"
 	"syscall"
@@ -41,6 +42,7 @@ func TestMain(m *testing.M) {
 type fixture struct {
 	*testing.T
 	dir, url                   string
+	server                     *localdb.Server
 	random                     *rand.Rand
 	orders                     *ordergen.Generator
 	kills, crashes, statements int
@@ -57,16 +59,30 @@ func newFixture(t *testing.T) *fixture {
 	f.check(err)
 	t.Cleanup(func() { _ = os.RemoveAll(f.dir) })
 	f.check(os.Chmod(f.dir, 0o755))
-	server, err := localdb.Start(t.Context(), filepath.Join(f.dir, "data"))
-	f.check(err)
+	f.startServer()
 	t.Cleanup(func() {
-		f.check(server.Close())
+		if t.Failed() {
+			t.Logf("the end of PostgreSQL's log:\n%s", f.endOfLog())
+		}
+		f.check(f.server.Close())
 		t.Logf("%d kills, %d crashes of PostgreSQL and %d maintenance statements", f.kills, f.crashes, f.statements)
 	})
-	f.url = server.URL()
 	f.write("sample.xml", ordergen.New(ordergen.Options{}).Packet(100))
 	f.run("infer", "--out", ".", "sample.xml")
 	return f
+}
+
+func (f *fixture) startServer() {
+	var err error
+	f.server, err = localdb.Start(f.Context(), filepath.Join(f.dir, "data"))
+	f.check(err)
+	f.url = f.server.URL()
+}
+
+func (f *fixture) endOfLog() []byte {
+	log, err := os.ReadFile(filepath.Join(f.dir, "data", "postgres.log"))
+	f.check(err)
+	return log[max(0, len(log)-4000):]
 }
 
 func (f *fixture) check(err error) {
@@ -195,6 +211,10 @@ func (f *fixture) maintain(statement string) {
 	}
 }
 
+// PostgreSQL 15.18 fails to recover once if it crashes just after the creation of an unlogged table was rolled back.
+// A migration creates one, so an interrupted upgrade can meet that.
+var needsSecondStart = regexp.MustCompile(`(?s)could not create file "base/[\d/]+": File exists.*database system is shut down`)
+
 // crash kills a backend of ours. PostgreSQL then ends all others, and recovers from its log.
 func (f *fixture) crash() {
 	f.Helper()
@@ -209,6 +229,11 @@ func (f *fixture) crash() {
 	f.check(syscall.Kill(int(target.PgConn().PID()), syscall.SIGKILL))
 	f.waitUntil("the server has gone down", func() bool { return observer.Ping(f.Context()) != nil })
 	f.waitUntil("the server is back", func() bool {
+		if needsSecondStart.Match(f.endOfLog()) {
+			f.Log("PostgreSQL needs a second start")
+			f.check(f.server.Close())
+			f.startServer()
+		}
 		conn, err := pgx.Connect(f.Context(), f.url)
 		return err == nil && conn.Close(f.Context()) == nil
 	})
