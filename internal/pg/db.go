@@ -110,7 +110,10 @@ func poolConfig(url string) (*pgxpool.Config, error) {
 
 // Borrow is Connect with the caller's pool, which Close leaves open.
 func Borrow(ctx context.Context, pool *pgxpool.Pool, registry *formatter.Registry) (*DB, error) {
-	db := &DB{pool: pool, registry: cmp.Or(registry, formatter.NewRegistry()), parsed: map[string]storedMapping{}}
+	if registry == nil {
+		registry = formatter.NewRegistry()
+	}
+	db := &DB{pool: pool, registry: registry, parsed: map[string]storedMapping{}}
 	db.turns = make(chan struct{}, max(1, pool.Stat().MaxConns()-1))
 	return db, db.session(ctx, func(tx *transaction) { tx.fail(checkServer(tx.conn)) })
 }

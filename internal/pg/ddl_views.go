@@ -196,16 +196,11 @@ from (select _doc, row_number() over (partition by %s order by %s desc) as place
 
 // countOnce keeps one of the rows that agree in some columns, and have the same place among such rows of their parents.
 func (v *view) countOnce(same []string, isPreferred string) {
-	v.wrap(fmt.Sprintf(`(select *, row_number() over (partition by %s, _place order by _preferred desc, _doc desc, _seq desc) as _rank
+	v.from = fmt.Sprintf(`(select *, row_number() over (partition by %s, _place order by _preferred desc, _doc desc, _seq desc) as _rank
 from (select *, row_number() over (partition by %[1]s, _doc, _parent order by _seq) as _place
 from (select r._seq, r._parent, %[2]s as _preferred, %[3]s) found) placed) ranked
-where _rank = 1 or num_nulls(%[1]s) > 0`, strings.Join(same, ", "), isPreferred, v.query()))
-}
-
-// wrap makes the view take its columns from a query around its own.
-func (v *view) wrap(from string) {
-	v.from = from
-	for i, c := range v.columns {
+where _rank = 1 or num_nulls(%[1]s) > 0`, strings.Join(same, ", "), isPreferred, v.query())
+	for i, c := range v.columns { // they now come from the query around the view's own
 		v.columns[i].value = identifier(c.name)
 	}
 }
